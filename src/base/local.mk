@@ -1,0 +1,10 @@
+core_sources += \
+	src/base/arena.c src/base/arena.h \
+	src/base/box.h \
+	src/base/color.h \
+	src/base/diagnostics.c src/base/diagnostics.h \
+	src/base/pool.c src/base/pool.h \
+	src/base/random.h \
+	src/base/simd.c src/base/simd.h \
+	src/base/transform.c src/base/transform.h \
+	src/base/vector.h

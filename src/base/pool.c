@@ -1,0 +1,103 @@
+#include "base/pool.h"
+
+#include <pthread.h>
+#include <sched.h>
+#include <stdatomic.h>
+#include <stdlib.h>
+
+/* As much as the first thread usually has, since both run the same recursions. */
+enum { STACK_SIZE = 8 << 20 };
+
+typedef struct job {
+    ty_task *task;
+    void *context;
+    size_t count;
+    atomic_size_t next;
+    _Atomic(ty_worker *) failed;
+} job;
+
+/* One worker's part in a job. */
+typedef struct shift {
+    job *job;
+    ty_worker *worker;
+    pthread_t thread;
+} shift;
+
+static size_t processor_count(void)
+{
+    cpu_set_t allowed;
+    return sched_getaffinity(0, sizeof allowed, &allowed) == 0 ? (size_t)CPU_COUNT(&allowed) : 1;
+}
+
+ty_pool *ty_pool_create(ty_arena *arena, size_t size)
+{
+    ty_pool *pool = TY_NEW(arena, ty_pool);
+    pool->trap = arena->trap;
+    pool->size = size > 0 ? size : processor_count();
+    pool->workers = TY_NEW_ARRAY(arena, ty_worker, pool->size);
+    for (size_t i = 0; i < pool->size; i++) {
+        ty_worker *worker = &pool->workers[i];
+        worker->index = i;
+        worker->lasting = worker->scratch = (ty_arena){.trap = &worker->trap};
+    }
+    return pool;
+}
+
+static void take_tasks(void *context)
+{
+    const shift *own = context;
+    job *shared = own->job;
+    for (size_t number = shared->next++; number < shared->count && !shared->failed;
+         number = shared->next++) {
+        shared->task(shared->context, number, own->worker);
+        ty_arena_rewind(&own->worker->scratch, (ty_arena_mark){0});
+    }
+}
+
+static void *work(void *context)
+{
+    shift *own = context;
+    if (!ty_protect(&own->worker->trap, take_tasks, own))
+        own->job->failed = own->worker;
+    return NULL;
+}
+
+static bool start_thread(shift *own)
+{
+    pthread_attr_t attributes;
+    pthread_attr_init(&attributes);
+    pthread_attr_setstacksize(&attributes, STACK_SIZE);
+    bool started = pthread_create(&own->thread, &attributes, work, own) == 0;
+    pthread_attr_destroy(&attributes);
+    return started;
+}
+
+void ty_pool_run(ty_pool *pool, size_t count, ty_task *task, void *context)
+{
+    job shared = {.task = task, .context = context, .count = count};
+    shift *shifts = calloc(pool->size, sizeof *shifts);
+    if (!shifts)
+        ty_fail(pool->trap, TY_NOWHERE, "out of memory");
+    for (size_t i = 0; i < pool->size; i++)
+        shifts[i] = (shift){.job = &shared, .worker = &pool->workers[i]};
+
+    size_t busy = 1; /* If the system refuses a thread, the others do its share. */
+    while (busy < pool->size && busy < count && start_thread(&shifts[busy]))
+        busy++;
+    work(&shifts[0]);
+    for (size_t i = 1; i < busy; i++)
+        pthread_join(shifts[i].thread, NULL);
+    free(shifts);
+
+    const ty_worker *failed = shared.failed;
+    if (failed)
+        ty_fail(pool->trap, failed->trap.place, "%s", failed->trap.reason);
+}
+
+void ty_pool_free(ty_pool *pool)
+{
+    for (size_t i = 0; i < pool->size; i++) {
+        ty_arena_free(&pool->workers[i].lasting);
+        ty_arena_free(&pool->workers[i].scratch);
+    }
+}

@@ -1,0 +1,128 @@
+/* Numbers, points, directions and rays in double precision. */
+#ifndef TY_BASE_VECTOR_H
+#define TY_BASE_VECTOR_H
+
+#include <math.h>
+
+#define TY_PI 3.14159265358979323846
+
+/* One instruction each, unlike fmin and fmax. They return `b` if either is NaN. */
+static inline double ty_min(double a, double b)
+{
+    return a < b ? a : b;
+}
+
+static inline double ty_max(double a, double b)
+{
+    return a > b ? a : b;
+}
+
+/* NaN becomes `low`. */
+static inline double ty_clamp(double value, double low, double high)
+{
+    return ty_min(ty_max(value, low), high);
+}
+
+static inline double ty_lerp(double a, double b, double t)
+{
+    return a + (b - a) * t;
+}
+
+static inline double ty_radians(double degrees)
+{
+    return degrees * (TY_PI / 180);
+}
+
+/* A closed range of values, or a stretch of a ray. */
+typedef struct ty_range {
+    double low, high;
+} ty_range;
+
+typedef union ty_vec3 {
+    struct {
+        double x, y, z;
+    };
+    double at[3];
+} ty_vec3;
+
+static inline ty_vec3 ty_vec(double x, double y, double z)
+{
+    return (ty_vec3){.x = x, .y = y, .z = z};
+}
+
+static inline ty_vec3 ty_add(ty_vec3 a, ty_vec3 b)
+{
+    return ty_vec(a.x + b.x, a.y + b.y, a.z + b.z);
+}
+
+static inline ty_vec3 ty_sub(ty_vec3 a, ty_vec3 b)
+{
+    return ty_vec(a.x - b.x, a.y - b.y, a.z - b.z);
+}
+
+static inline ty_vec3 ty_mul(ty_vec3 a, ty_vec3 b)
+{
+    return ty_vec(a.x * b.x, a.y * b.y, a.z * b.z);
+}
+
+static inline ty_vec3 ty_scale(ty_vec3 a, double k)
+{
+    return ty_vec(a.x * k, a.y * k, a.z * k);
+}
+
+static inline ty_vec3 ty_negate(ty_vec3 a)
+{
+    return ty_vec(-a.x, -a.y, -a.z);
+}
+
+/* a + k b */
+static inline ty_vec3 ty_step(ty_vec3 a, ty_vec3 b, double k)
+{
+    return ty_add(a, ty_scale(b, k));
+}
+
+static inline double ty_dot(ty_vec3 a, ty_vec3 b)
+{
+    return a.x * b.x + a.y * b.y + a.z * b.z;
+}
+
+static inline ty_vec3 ty_cross(ty_vec3 a, ty_vec3 b)
+{
+    return ty_vec(a.y * b.z - a.z * b.y, a.z * b.x - a.x * b.z, a.x * b.y - a.y * b.x);
+}
+
+static inline double ty_length(ty_vec3 a)
+{
+    return sqrt(ty_dot(a, a));
+}
+
+/* The zero vector stays zero. */
+static inline ty_vec3 ty_unit(ty_vec3 a)
+{
+    double length = ty_length(a);
+    return length > 0 ? ty_scale(a, 1 / length) : a;
+}
+
+/* The largest magnitude of a component. */
+static inline double ty_magnitude(ty_vec3 a)
+{
+    return ty_max(fabs(a.x), ty_max(fabs(a.y), fabs(a.z)));
+}
+
+/* Some unit vector at right angles to `a`. */
+static inline ty_vec3 ty_perpendicular(ty_vec3 a)
+{
+    return ty_unit(fabs(a.x) > fabs(a.z) ? ty_vec(-a.y, a.x, 0) : ty_vec(0, -a.z, a.y));
+}
+
+/* In world space the direction has unit length, so the parameter is a distance. */
+typedef struct ty_ray {
+    ty_vec3 origin, direction;
+} ty_ray;
+
+static inline ty_vec3 ty_ray_at(const ty_ray *ray, double t)
+{
+    return ty_step(ray->origin, ray->direction, t);
+}
+
+#endif

@@ -1,0 +1,44 @@
+/* The media integrator, as the rest of the renderer sees it. */
+#ifndef TY_RENDER_MEDIA_MEDIA_H
+#define TY_RENDER_MEDIA_MEDIA_H
+
+#include "base/color.h"
+#include "base/pool.h"
+#include "base/vector.h"
+
+struct ty_stage;
+
+/* What media do to the light from behind them: L becomes L * transmittance + glow. */
+typedef struct ty_veil {
+    ty_rgb glow, transmittance;
+} ty_veil;
+
+/* The stretch of a ray up to the next surface, in no solid interior. */
+typedef struct ty_segment {
+    ty_ray ray;
+    double length; /* INFINITY if the ray meets nothing. */
+    uint32_t path; /* 1 from the camera; 2p passed through and 2p + 1 reflected; 0 for any other. */
+    unsigned hidden; /* Objects with one of these flags (no_image, no_reflection) are not seen. */
+    unsigned lights; /* The stage's light set of the surface at the far end; 0 if there is none. */
+    float weight;    /* The most that this segment's colour counts in its pixel. */
+} ty_segment;
+
+/* Prepared media, shared by all threads. */
+typedef struct ty_media ty_media;
+
+/* One thread's working state. */
+typedef struct ty_media_cursor ty_media_cursor;
+
+/* Resolves the scene's media and warns of those that look mistaken. Returns NULL if there are none
+ * to render. The rest of the stage must be ready. */
+ty_media *ty_media_prepare(ty_arena *arena, const struct ty_stage *stage, ty_pool *pool);
+
+/* The cursor lives in the worker's lasting arena. */
+ty_media_cursor *ty_media_cursor_create(ty_media *media, ty_worker *worker);
+
+ty_veil ty_media_gather(ty_media_cursor *cursor, const ty_segment *segment);
+
+/* The part of a light, given by its index in the stage, that media let through to a point. */
+ty_rgb ty_media_transmittance(ty_media_cursor *cursor, size_t light, ty_vec3 point);
+
+#endif
