@@ -1,0 +1,1 @@
+core_sources += src/render/render.h src/render/stats.c src/render/stats.h

@@ -21,6 +21,7 @@ typedef struct ty_segment {
     unsigned hidden; /* Objects with one of these flags (no_image, no_reflection) are not seen. */
     unsigned lights; /* The stage's light set of the surface at the far end; 0 if there is none. */
     float weight;    /* The most that this segment's colour counts in its pixel. */
+    double x, y;     /* The sample's place in the picture; pixel (i, j) has its centre at + 0.5. */
 } ty_segment;
 
 /* Prepared media, shared by all threads. */
