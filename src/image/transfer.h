@@ -1,0 +1,39 @@
+/* Transfer curves: how the numbers of a file or a scene stand for amounts of light. */
+#ifndef TY_IMAGE_TRANSFER_H
+#define TY_IMAGE_TRANSFER_H
+
+#include <stdbool.h>
+
+typedef enum ty_transfer_kind {
+    TY_TRANSFER_NONE,  /* No curve is stated: numbers pass to and from it unchanged. */
+    TY_TRANSFER_POWER, /* light = number ^ gamma */
+    TY_TRANSFER_SRGB   /* The piecewise curve of IEC 61966-2-1. */
+} ty_transfer_kind;
+
+/* All zero states no curve. */
+typedef struct ty_transfer {
+    ty_transfer_kind kind;
+    double gamma; /* Of a power; above zero. */
+} ty_transfer;
+
+static inline ty_transfer ty_transfer_power(double gamma)
+{
+    return (ty_transfer){.kind = TY_TRANSFER_POWER, .gamma = gamma};
+}
+
+static inline ty_transfer ty_transfer_srgb(void)
+{
+    return (ty_transfer){.kind = TY_TRANSFER_SRGB};
+}
+
+/* From a number to light, and back. A curve that is not linear takes a negative value to 0. */
+double ty_transfer_decode(ty_transfer curve, double number);
+double ty_transfer_encode(ty_transfer curve, double light);
+
+/* Whether ty_transfer_convert() changes nothing: the curves are equal, or one is not stated. */
+bool ty_transfer_is_identity(ty_transfer from, ty_transfer to);
+
+/* The number that stands in `to` for the light that `number` stands for in `from`. */
+double ty_transfer_convert(ty_transfer from, ty_transfer to, double number);
+
+#endif
