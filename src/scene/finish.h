@@ -1,0 +1,35 @@
+/* How one layer of a surface answers light. */
+#ifndef TY_SCENE_FINISH_H
+#define TY_SCENE_FINISH_H
+
+#include <stdbool.h>
+
+#include "base/color.h"
+
+typedef struct ty_reflection {
+    ty_rgb low, high; /* Head on, and at a grazing angle. */
+    float falloff;
+    float exponent; /* As written: the reflected colour is raised to its reciprocal. */
+    float metallic;
+    bool fresnel;
+} ty_reflection;
+
+typedef struct ty_iridescence {
+    float amount, thickness, turbulence;
+} ty_iridescence;
+
+/* `albedo` is already multiplied into diffuse, phong and specular. */
+typedef struct ty_finish {
+    ty_rgb ambient, emission;
+    float diffuse, diffuse_back, brilliance;
+    float phong, phong_size;
+    float specular, specular_exponent; /* The exponent is 1 / roughness. */
+    float metallic, crand;
+    ty_reflection reflection;
+    ty_iridescence iridescence;
+    bool conserve_energy;
+} ty_finish;
+
+extern const ty_finish ty_default_finish;
+
+#endif

@@ -1,0 +1,53 @@
+/* Light sources. */
+#ifndef TY_SCENE_LIGHT_H
+#define TY_SCENE_LIGHT_H
+
+#include "base/arena.h"
+#include "base/color.h"
+#include "base/transform.h"
+
+typedef enum ty_light_kind {
+    TY_LIGHT_POINT,
+    TY_LIGHT_SPOT,
+    TY_LIGHT_CYLINDER,
+    TY_LIGHT_SHADOWLESS,
+} ty_light_kind;
+
+/* A grid of points across the light. */
+typedef struct ty_light_area {
+    ty_vec3 axis[2];
+    int size[2];  /* At least 1 each; both 0 if this is no area light. */
+    int adaptive; /* The depth to which the grid is always divided. */
+    bool jitter, circular, orient, illumination;
+} ty_light_area;
+
+typedef struct ty_light {
+    ty_place place;
+    ty_light_kind kind;
+    ty_rgb color;
+    ty_vec3 position, point_at;
+    ty_vec3 axis; /* The unit vector from the position to `point_at`. */
+    bool parallel;
+
+    /* Of a spotlight, the cosines of the two angles; of a cylinder, lengths. */
+    double radius, falloff;
+    double tightness;
+
+    double fade_distance, fade_power; /* No fading unless both are above 0. */
+    ty_light_area area;
+    bool media_interaction, media_attenuation;
+    const struct ty_object *projected_through; /* NULL for none. */
+    uint32_t group;                            /* An index in the scene's groups. */
+} ty_light;
+
+/* A group's objects are lit by its own lights and, with `global_lights`, by all that light its
+ * parent's. Group 0 is the scene itself. */
+typedef struct ty_light_group {
+    uint32_t parent; /* Lower than the group's own index. */
+    bool global_lights;
+} ty_light_group;
+
+/* Moves the light, and the object that it is projected through. `transform` is kept. */
+void ty_light_transform(ty_arena *arena, ty_light *light, const ty_transform *transform);
+
+#endif

@@ -1,0 +1,36 @@
+/* Something that absorbs, emits or scatters light throughout a volume. */
+#ifndef TY_SCENE_MEDIUM_H
+#define TY_SCENE_MEDIUM_H
+
+#include "base/color.h"
+#include "base/diagnostics.h"
+#include "base/transform.h"
+
+/* Numbered as in the scene language. */
+typedef enum ty_scattering_type {
+    TY_SCATTERING_ISOTROPIC = 1,
+    TY_SCATTERING_MIE_HAZY,
+    TY_SCATTERING_MIE_MURKY,
+    TY_SCATTERING_RAYLEIGH,
+    TY_SCATTERING_HENYEY_GREENSTEIN,
+} ty_scattering_type;
+
+typedef struct ty_medium {
+    ty_place place;
+
+    /* Per unit of length in the world, where the density is 1. */
+    ty_rgb absorption, emission, scattering;
+    ty_scattering_type scattering_type;
+    float eccentricity;
+    float extinction; /* The part of the scattering that also dims. */
+
+    /* They multiply, channel by channel; with none the density is 1. */
+    const struct ty_pigment *const *densities;
+    size_t density_count;
+
+    /* From the densities' space to that in which the container stands (its parent's, or the
+     * world); NULL for none. */
+    const ty_transform *transform;
+} ty_medium;
+
+#endif

@@ -1,0 +1,58 @@
+/* A shape and what it is made of.
+ *
+ * Objects are immutable and shared: one node may stand at many places in a scene. The children of
+ * a CSG shape are objects too. They stand in their parent's own space, and take from the nearest
+ * ancestor whatever they leave unstated. */
+#ifndef TY_SCENE_OBJECT_H
+#define TY_SCENE_OBJECT_H
+
+#include "geometry/shape.h"
+#include "scene/interior.h"
+#include "scene/texture.h"
+
+/* Each flag holds for all of an object's parts, except that a part that states `hollow` keeps its
+ * own. */
+typedef enum ty_object_flag {
+    TY_OBJECT_HOLLOW = 1 << 0,
+    TY_OBJECT_HOLLOW_STATED = 1 << 1, /* On or off. */
+    TY_OBJECT_NO_SHADOW = 1 << 2,
+    TY_OBJECT_NO_IMAGE = 1 << 3,
+    TY_OBJECT_NO_REFLECTION = 1 << 4,
+    TY_OBJECT_DOUBLE_ILLUMINATE = 1 << 5,
+    TY_OBJECT_UV_MAPPING = 1 << 6,       /* Textures are read at (u, v, 0). */
+    TY_OBJECT_CUTAWAY_TEXTURES = 1 << 7, /* A part with no texture shows those that it cuts. */
+    TY_OBJECT_LOOKS_LIKE = 1 << 8,       /* The visible body of a light. */
+} ty_object_flag;
+
+typedef struct ty_object {
+    ty_shape shape;
+
+    /* These lie in the space in which the object stands: `shape.transform` does not act on them,
+     * and its ancestors' transforms do. Each is NULL if unstated. */
+    const ty_texture *texture;
+    const ty_texture *interior_texture; /* For the inner side of the surface. */
+    const ty_interior *interior;
+
+    /* What the texture numbers of a mesh's triangles refer to, in the space of its vertices; NULL
+     * if there are none. */
+    const ty_texture_list *face_textures;
+
+    /* What the object holds besides surfaces, until it is added to a scene. Rendering ignores it.
+     */
+    const struct ty_cargo *cargo;
+
+    ty_place place;
+    uint32_t flags;
+    uint32_t light_group; /* An index in the scene's groups; 0 for its parent's. */
+} ty_object;
+
+/* Every shape in a scene's tree of CSG children is an object. */
+static inline const ty_object *ty_object_of(const ty_shape *shape)
+{
+    return (const ty_object *)shape;
+}
+
+/* Moves the shape, and the textures and interior that it has now. `transform` is kept. */
+void ty_object_transform(ty_arena *arena, ty_object *object, const ty_transform *transform);
+
+#endif

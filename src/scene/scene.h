@@ -1,0 +1,33 @@
+/* The scene graph: plain data in one arena, which knows nothing of parsing or rendering. */
+#ifndef TY_SCENE_SCENE_H
+#define TY_SCENE_SCENE_H
+
+#include "scene/atmosphere.h"
+#include "scene/camera.h"
+#include "scene/light.h"
+#include "scene/object.h"
+#include "scene/settings.h"
+
+typedef struct ty_scene {
+    ty_settings settings;
+    ty_camera camera;
+
+    /* The body of a `looks_like` light is among them. A union may have no children. */
+    TY_LIST(const ty_object *) objects;
+    const ty_texture *default_texture; /* For a surface that neither states nor inherits one. */
+
+    /* In world space, those written inside objects included. There is always a group 0. */
+    TY_LIST(ty_light) lights;
+    TY_LIST(ty_light_group) light_groups;
+
+    TY_LIST(ty_medium) media; /* Those outside any object. */
+    TY_LIST(ty_fog) fogs;
+    TY_LIST(ty_rainbow) rainbows;
+    ty_sky_sphere sky_sphere;
+    ty_color background; /* Black and fully clear unless stated. */
+} ty_scene;
+
+/* An empty scene with the defaults of version 3.7. */
+ty_scene *ty_scene_create(ty_arena *arena);
+
+#endif
