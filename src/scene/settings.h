@@ -5,17 +5,11 @@
 #include <stdbool.h>
 
 #include "base/color.h"
-
-/* The curve that a scene's colours are encoded with. */
-typedef enum ty_working_gamma {
-    TY_WORKING_GAMMA_NONE, /* They go into the file as they are. */
-    TY_WORKING_GAMMA_POWER,
-    TY_WORKING_GAMMA_SRGB,
-} ty_working_gamma;
+#include "image/transfer.h"
 
 typedef struct ty_settings {
-    ty_working_gamma working_gamma;
-    double assumed_gamma; /* The power. */
+    /* The curve of the scene's colours. With none they go into the file as they are. */
+    ty_transfer working_gamma;
 
     ty_rgb ambient_light, irid_wavelength;
     double adc_bailout;
