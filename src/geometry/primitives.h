@@ -1,0 +1,88 @@
+/* Constructors of the primitives. Each refuses bad parameters through the arena's trap. */
+#ifndef TY_GEOMETRY_PRIMITIVES_H
+#define TY_GEOMETRY_PRIMITIVES_H
+
+#include "geometry/shape.h"
+
+struct ty_field;
+
+typedef struct ty_uv {
+    double u, v;
+} ty_uv;
+
+/* The inside is where square . (xx, yy, zz) + mixed . (xy, xz, yz) + linear . p + constant < 0. */
+typedef struct ty_quadric {
+    ty_vec3 square, mixed, linear;
+    double constant;
+} ty_quadric;
+
+/* A cylinder is a cone with equal radii. */
+typedef struct ty_cone {
+    ty_vec3 base, cap;
+    double base_radius, cap_radius;
+    bool open;
+} ty_cone;
+
+typedef struct ty_disc {
+    ty_vec3 centre, normal;
+    double radius, hole_radius;
+} ty_disc;
+
+ty_shape ty_shape_sphere(ty_arena *arena, ty_vec3 centre, double radius);
+ty_shape ty_shape_box(ty_arena *arena, ty_vec3 corner, ty_vec3 opposite);
+ty_shape ty_shape_plane(ty_arena *arena, ty_vec3 normal, double distance);
+ty_shape ty_shape_cone(ty_arena *arena, const ty_cone *cone);
+ty_shape ty_shape_torus(ty_arena *arena, double major_radius, double minor_radius);
+ty_shape ty_shape_disc(ty_arena *arena, const ty_disc *disc);
+ty_shape ty_shape_quadric(ty_arena *arena, const ty_quadric *quadric);
+
+/* `normals` is NULL for a flat triangle. A triangle without area is never hit. */
+ty_shape ty_shape_triangle(ty_arena *arena, const ty_vec3 corners[3], const ty_vec3 *normals);
+
+/* A point that repeats the first of its loop closes that loop. The points are copied. */
+ty_shape ty_shape_polygon(ty_arena *arena, const ty_vec3 *points, size_t count);
+
+/* Stands for the indices of a face that has no normals, no uv or no texture of its own. */
+#define TY_NO_INDEX UINT32_MAX
+
+typedef struct ty_face {
+    uint32_t at[3];
+} ty_face;
+
+/* The arrays are kept, not copied. Those that end in `faces` run in parallel, and all but the first
+ * may be NULL. The constructor checks every index but those of textures. */
+typedef struct ty_mesh {
+    const ty_vec3 *vertices, *normals;
+    const ty_uv *uvs;
+    size_t vertex_count, normal_count, uv_count;
+    const ty_face *faces, *normal_faces, *uv_faces, *texture_faces;
+    size_t face_count;
+    ty_vec3 inside_vector; /* Zero for none. */
+} ty_mesh;
+
+ty_shape ty_shape_mesh(ty_arena *arena, const ty_mesh *mesh);
+
+/* A copy of a mesh's node with another inside_vector; the triangles stay shared. */
+ty_shape ty_shape_mesh_with_inside(ty_arena *arena, const ty_shape *mesh, ty_vec3 inside_vector);
+
+/* Heights over the unit square, in rows of rising z; 65535 is a height of 1. They are kept. */
+typedef struct ty_height_field {
+    const uint16_t *heights;
+    size_t columns, rows;
+    double water_level;
+    bool smooth;
+} ty_height_field;
+
+ty_shape ty_shape_height_field(ty_arena *arena, const ty_height_field *field);
+
+/* The inside is where the field is below the threshold, within the container. */
+typedef struct ty_isosurface {
+    const struct ty_field *field; /* A compiled function of x, y and z. */
+    ty_shape container;           /* From ty_shape_box() or ty_shape_sphere(), unmoved. */
+    double threshold, accuracy;
+    bool open;
+} ty_isosurface;
+
+ty_shape ty_shape_isosurface(ty_arena *arena, const ty_isosurface *isosurface);
+
+#endif
