@@ -1,0 +1,91 @@
+/* User functions: the trees that a parser builds, and calls made while parsing.
+ *
+ * Trees and functions are immutable. A constructor copies the arrays that it is given and keeps
+ * the other pointers; it fails through the arena's trap, with no place. */
+#ifndef TY_FIELD_EXPRESSION_H
+#define TY_FIELD_EXPRESSION_H
+
+#include "base/arena.h"
+#include "base/transform.h"
+#include "field/operation.h"
+#include "field/spline.h"
+
+/* The parameters of one function and the variables of the sums open in it, together. */
+enum { TY_MOST_VARIABLES = 64 };
+
+typedef struct ty_expression ty_expression;
+struct ty_field;
+struct ty_pattern;
+struct ty_pigment;
+
+typedef enum ty_function_kind {
+    TY_FUNCTION_EXPRESSION,
+    TY_FUNCTION_INTERNAL,
+    TY_FUNCTION_PATTERN,
+    TY_FUNCTION_PIGMENT,
+    TY_FUNCTION_TRANSFORM,
+    TY_FUNCTION_SPLINE
+} ty_function_kind;
+
+typedef struct ty_function {
+    ty_function_kind kind;
+    int parameter_count;
+    int width; /* Components of the result: 1 to 5. */
+    union {
+        const ty_expression *body;
+        int internal;
+        const struct ty_pattern *pattern;
+        const struct ty_pigment *pigment;
+        const ty_matrix *matrix;
+        const ty_spline *spline;
+    };
+    const struct ty_field *compiled; /* For ty_function_call(). */
+} ty_function;
+
+const ty_expression *ty_expression_constant(ty_arena *arena, double value);
+
+/* Parameters count from 0; the variables of sums and products follow them, outermost first. */
+const ty_expression *ty_expression_variable(ty_arena *arena, int index);
+
+const ty_expression *ty_expression_unary(ty_arena *arena, ty_op op, const ty_expression *a);
+
+/* For `a > b` and `a >= b`, exchange the operands of TY_OP_LESS and TY_OP_LESS_EQUAL. */
+const ty_expression *ty_expression_binary(ty_arena *arena, ty_op op, const ty_expression *a,
+                                          const ty_expression *b);
+
+/* A built-in by its keyword: "sin", "int", "div", "degrees", "min", "select" and so on. Fails if
+ * functions may not use it, or if the count is wrong. */
+const ty_expression *ty_expression_builtin(ty_arena *arena, const char *name,
+                                           const ty_expression *const *arguments, size_t count);
+
+/* One component of a function's result. Fails if the count or the component is wrong. */
+const ty_expression *ty_expression_call(ty_arena *arena, const ty_function *function,
+                                        const ty_expression *const *arguments, size_t count,
+                                        int component);
+
+/* The component that `.gray` names. */
+enum { TY_COMPONENT_GREY = -1 };
+
+/* sum() with TY_OP_ADD, prod() with TY_OP_MULTIPLY. */
+const ty_expression *ty_expression_series(ty_arena *arena, ty_op op, int variable,
+                                          const ty_expression *first, const ty_expression *last,
+                                          const ty_expression *term);
+
+const ty_function *ty_function_of_expression(ty_arena *arena, const ty_expression *body,
+                                             int parameter_count);
+
+/* `function { internal(number) }`. It has its own count of parameters, x, y and z included. One
+ * that Tyndall lacks can be declared, and is refused by name where it is used. */
+const ty_function *ty_function_of_internal(ty_arena *arena, int number);
+
+const ty_function *ty_function_of_pattern(ty_arena *arena, const struct ty_pattern *pattern);
+const ty_function *ty_function_of_pigment(ty_arena *arena, const struct ty_pigment *pigment);
+const ty_function *ty_function_of_transform(ty_arena *arena, const ty_transform *transform);
+const ty_function *ty_function_of_spline(ty_arena *arena, const ty_spline *spline);
+
+/* Reads `parameter_count` arguments and writes `width` results, with the scene's noise generator
+ * (1 to 3) as it stands. Allocates nothing. */
+void ty_function_call(ty_trap *trap, const ty_function *function, const double *arguments,
+                      int noise_generator, double *results);
+
+#endif

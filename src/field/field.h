@@ -1,0 +1,128 @@
+/* Fields: patterns, pigments, densities and functions, compiled to one flat list of instructions.
+ *
+ * A field is immutable, so any thread may evaluate it. No evaluation allocates. */
+#ifndef TY_FIELD_FIELD_H
+#define TY_FIELD_FIELD_H
+
+#include "base/simd.h"
+#include "field/expression.h"
+#include "field/pattern.h"
+
+typedef struct ty_field ty_field;
+
+typedef struct ty_field_settings {
+    int noise_generator; /* 1 to 3. */
+    int number_of_waves;
+    ty_simd simd;
+} ty_field_settings;
+
+/* Holds the settings, and what fields share. It belongs to the thread that owns its arena, in which
+ * the fields live too; that arena must not be rewound past any of them while it is in use. */
+typedef struct ty_compiler ty_compiler;
+
+ty_compiler *ty_compiler_create(ty_arena *arena, ty_field_settings settings);
+
+/* In each of these, `placement` carries the description into the space of the points that the field
+ * is given; NULL is the identity. */
+
+/* Five channels: those of a ty_color. */
+const ty_field *ty_field_of_pigment(ty_compiler *compiler, const ty_pigment *pigment,
+                                    const ty_transform *placement);
+
+/* The product of the densities (1 if there are none). One channel if red, green and blue are
+ * provably equal, or else three. NaN becomes 0. */
+const ty_field *ty_field_of_densities(ty_compiler *compiler, const ty_pigment *const *densities,
+                                      size_t count, const ty_transform *placement);
+
+/* One channel: a function of x, y and z, as it is. */
+const ty_field *ty_field_of_function(ty_compiler *compiler, const ty_function *function,
+                                     const ty_transform *placement);
+
+/* What a patterned texture needs, in four channels: the value to look up in its map, then the
+ * warped point at which the entries are evaluated. The value of a material_map is the number of the
+ * texture, to be taken modulo their count; that of `average` is 0. */
+const ty_field *ty_field_of_selector(ty_compiler *compiler, const ty_pattern *pattern,
+                                     const ty_transform *placement);
+
+enum { TY_MOST_CHANNELS = 5 };
+
+int ty_field_channels(const ty_field *field);
+
+/* A place on a surface. With only `point` set, it is a place on none. */
+typedef struct ty_probe {
+    ty_vec3 point;             /* In the field's space. */
+    ty_vec3 normal, direction; /* Of the surface and the ray: unit vectors in world space. */
+    ty_vec3 world;             /* The point in world space. */
+    double u, v;
+} ty_probe;
+
+/* Whether the field reads a probe's u and v. */
+bool ty_field_reads_uv(const ty_field *field);
+
+/* One point, in double precision throughout. Writes each channel. */
+void ty_field_exact(const ty_field *field, const ty_probe *probe, double *channels);
+
+/* The same, faster: noise is in single precision, and right to about 1e-6. */
+void ty_field_sample(const ty_field *field, const ty_probe *probe, double *channels);
+
+/* ty_field_sample() of a pigment. */
+ty_color ty_field_color(const ty_field *field, const ty_probe *probe);
+
+/* The first channel of ty_field_exact(), on no surface. */
+double ty_field_value(const ty_field *field, ty_vec3 point);
+
+enum { TY_BATCH_STEP = 8 };
+
+/* Points on no surface. `count` is any multiple of TY_BATCH_STEP; the arrays need no alignment.
+ * Evaluation is fastest where each point lies close to the one before it. */
+typedef struct ty_points {
+    const double *x, *y, *z;
+    size_t count;
+} ty_points;
+
+/* Writes `count` values to the array of each channel. */
+void ty_field_batch(const ty_field *field, const ty_points *points, float *const *channels);
+
+/* Bounds each channel over a box, which may be infinite, on no surface. NaN results are left out.
+ */
+void ty_field_bound(const ty_field *field, ty_box box, ty_range *channels);
+
+/* The same over a finite stretch of a ray. Tighter than over the box around it, since the ray is
+ * carried through the field's transforms. */
+void ty_field_bound_ray(const ty_field *field, const ty_ray *ray, ty_range stretch,
+                        ty_range *channels);
+
+typedef enum ty_symmetry {
+    TY_FIELD_CONSTANT,
+    TY_FIELD_PLANAR, /* A function of axis . p alone. */
+    TY_FIELD_RADIAL, /* A function of the length of frame.inverse applied to p alone. */
+    TY_FIELD_GENERAL
+} ty_symmetry;
+
+typedef struct ty_analysis {
+    ty_symmetry symmetry;
+    double value[TY_MOST_CHANNELS]; /* If constant. */
+    ty_vec3 axis;                   /* If planar; a unit vector. */
+    ty_transform frame;             /* If radial. Of unit volume: spheres get a pure translation. */
+    double grain; /* The size of the finest lattice cell or voxel that is read; else INFINITY. */
+    double cost;  /* Rough nanoseconds for each point of a batch. */
+} ty_analysis;
+
+ty_analysis ty_field_analyse(const ty_field *field);
+
+/* Whether any function pattern that the field reads at the point is outside [0, 1], and so wraps.
+ * If so, `value` gets the function's value. */
+bool ty_field_wraps(const ty_field *field, ty_vec3 point, double *value);
+
+/* A compiled `normal`. */
+typedef struct ty_bump ty_bump;
+
+const ty_bump *ty_bump_compile(ty_compiler *compiler, const ty_normal *normal);
+bool ty_bump_reads_uv(const ty_bump *bump);
+
+/* Returns the probe's normal, perturbed: a unit vector in world space. The probe's point is in the
+ * space that the normal was written in. `frame` (NULL for the identity) is all the transforms from
+ * that space to the world, and serves only to turn normals. */
+ty_vec3 ty_bump_perturb(const ty_bump *bump, const ty_probe *probe, const ty_transform *frame);
+
+#endif
