@@ -5,7 +5,7 @@
 #include "base/diagnostics.h"
 #include "base/vector.h"
 
-typedef enum ty_projection {
+typedef enum ty_camera_projection {
     TY_PROJECTION_PERSPECTIVE,
     TY_PROJECTION_ORTHOGRAPHIC,
     TY_PROJECTION_FISHEYE,
@@ -17,7 +17,7 @@ typedef enum ty_projection {
     TY_PROJECTION_CYLINDER_2,
     TY_PROJECTION_CYLINDER_3,
     TY_PROJECTION_CYLINDER_4,
-} ty_projection;
+} ty_camera_projection;
 
 /* Focal blur needs both an aperture and samples. */
 typedef struct ty_lens {
@@ -30,7 +30,7 @@ typedef struct ty_lens {
 
 typedef struct ty_camera {
     ty_place place;
-    ty_projection projection;
+    ty_camera_projection projection;
     ty_vec3 location, direction, right, up;
 
     /* Degrees. The vectors of a perspective or orthographic camera already account for `angle`;

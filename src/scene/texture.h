@@ -2,8 +2,7 @@
 #ifndef TY_SCENE_TEXTURE_H
 #define TY_SCENE_TEXTURE_H
 
-#include "base/arena.h"
-#include "base/transform.h"
+#include "field/pattern.h"
 #include "scene/finish.h"
 
 typedef struct ty_texture ty_texture;
@@ -16,12 +15,6 @@ typedef enum ty_texture_kind {
     TY_TEXTURE_UV,           /* The one entry is read at (u, v, 0). */
 } ty_texture_kind;
 
-/* The entries of a block pattern are at positions 0, 1, 2 and so on. */
-typedef struct ty_texture_entry {
-    float position;
-    const ty_texture *texture;
-} ty_texture_entry;
-
 struct ty_texture {
     ty_texture_kind kind;
 
@@ -31,15 +24,14 @@ struct ty_texture {
 
     union {
         struct {
-            const struct ty_pigment *pigment; /* Never NULL. */
-            const struct ty_normal *normal;   /* NULL for none. */
-            const ty_finish *finish;          /* Never NULL. */
-            const ty_texture *below;          /* The next layer, which is plain too; or NULL. */
+            const ty_pigment *pigment; /* Never NULL. */
+            const ty_normal *normal;   /* NULL for none. */
+            const ty_finish *finish;   /* Never NULL. */
+            const ty_texture *below;   /* The next layer, which is plain too; or NULL. */
         };
         struct {
-            const struct ty_pattern *pattern; /* Entries are read at its warped point. */
-            const ty_texture_entry *entries;
-            size_t entry_count;
+            const ty_pattern *pattern; /* Entries are read at its warped point. */
+            const ty_map *map;
         };
     };
 };
