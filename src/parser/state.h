@@ -1,0 +1,44 @@
+/* What the grammar's actions and the builders share while a scene is read. */
+#ifndef TY_PARSER_STATE_H
+#define TY_PARSER_STATE_H
+
+#include "base/color.h"
+#include "base/vector.h"
+#include "parser/parser.h"
+#include "parser/value.h"
+
+typedef struct ty_parser {
+    /* Builders allocate here. It is the scene's arena, or that of the value being declared, which
+     * is freed once nothing uses the value. What an identifier stands for lives as long as it. */
+    ty_arena *arena;
+    ty_arena *lasting; /* The scene's arena, for what all values share, such as decoded images. */
+    ty_trap *trap;     /* A failure with no place is given that of the last token. */
+    const ty_log *log;
+    const ty_parse_options *options;
+    double version;   /* As in 3.7, which it also is until something sets it. */
+    bool version_set; /* Whether a #version or the options have set it. */
+    struct ty_builder *builder;
+    struct ty_interpreter *in;
+} ty_parser;
+
+/* These fail at `place` if the number is too wide. */
+double ty_to_float(ty_parser *p, const ty_number *number, ty_place place);
+ty_vec3 ty_to_vector(ty_parser *p, const ty_number *number, ty_place place);
+
+/* Widens to `width` components: a float fills them, and a vector is padded with zeros. */
+ty_number ty_to_width(ty_parser *p, const ty_number *number, int width, ty_place place);
+
+ty_color ty_to_color(const ty_number *number);
+
+/* Seeks a file as #include does. Returns its path, allocated from `p->arena`, or fails. */
+const char *ty_find_file(ty_parser *p, const char *name, ty_place place);
+
+/* Discards tokens up to and including the `}` that matches the `{` just read, and runs the
+ * directives among them. Call it from a rule that ends in that `{`. */
+void ty_skip_block(ty_parser *p);
+
+/* Defined in parser/build/, and called before the first token and after the last. */
+void ty_build_begin(ty_parser *p);
+const struct ty_scene *ty_build_finish(ty_parser *p);
+
+#endif
