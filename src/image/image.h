@@ -30,6 +30,11 @@ typedef struct ty_image {
  * the path if it is anything else, or damaged. */
 const ty_image *ty_image_read(ty_arena *arena, const char *path);
 
+static inline size_t ty_image_row_size(const ty_image *image)
+{
+    return image->width * image->channels * (image->max > UINT8_MAX ? 2 : 1);
+}
+
 /* One stored number; channel 0 of a palette image is the index. Row 0 is the top. */
 static inline unsigned ty_image_sample(const ty_image *image, size_t x, size_t y, unsigned channel)
 {
