@@ -1,0 +1,65 @@
+/* The prepared scene. It is immutable, and shared by all threads. */
+#ifndef TY_RENDER_STAGE_H
+#define TY_RENDER_STAGE_H
+
+#include "render/lamp.h"
+#include "render/render.h"
+#include "render/view.h"
+#include "scene/scene.h"
+
+/* Indices in the stage's lamps. */
+typedef struct ty_light_set {
+    const uint32_t *lamps;
+    size_t count;
+} ty_light_set;
+
+/* An intersection, difference or clipped CSG that cuts its parts short. */
+typedef struct ty_enclosure {
+    const ty_shape *shape;
+    const ty_transform *outer;        /* From its parent's space to the world; NULL for none. */
+    const struct ty_enclosure *above; /* The next one out, or NULL. */
+} ty_enclosure;
+
+/* An object that states an interior with media, at one of its places in the world. */
+typedef struct ty_container {
+    const ty_object *object; /* Its shape, interior and place. */
+
+    /* From its parent's space to the world; NULL for none. It places the shape, as in
+     * ty_solid_compile_one(), and follows each medium's own transform. */
+    const ty_transform *outer;
+
+    const ty_enclosure *enclosure; /* The innermost, or NULL. */
+    unsigned flags;                /* Of ty_object_flag, with those that it inherits. */
+    unsigned lights;               /* Its light set. */
+    bool hollow;                   /* As its parts leave it: the last one decides. */
+} ty_container;
+
+typedef struct ty_stage {
+    const ty_scene *scene;
+    ty_render_options options;
+    ty_stats *stats;       /* For the thread that prepares the stage alone, */
+    ty_compiler *compiler; /* as is this. */
+    ty_view view;
+
+    const ty_lamp *lamps; /* In the order of the scene's lights. */
+    size_t lamp_count;
+    const ty_light_set *light_sets; /* One for each light group; set 0 is the global lights. */
+    size_t light_set_count;
+
+    /* Every surface but those that cannot be seen: hollow, clear, dull and of ior 1. A label's
+     * flags are ty_object_flags, so shadow rays hide TY_OBJECT_NO_SHADOW; its tag is a ty_surface.
+     */
+    const ty_solid *world;
+    bool has_fading; /* Some interior fades. */
+
+    TY_LIST(ty_container) containers;
+
+    const struct ty_sky *sky;
+    struct ty_media *media; /* NULL if there are none. */
+} ty_stage;
+
+/* Prepares everything but the media. The scene and the table must outlive the stage. */
+ty_stage *ty_stage_prepare(ty_arena *arena, const ty_scene *scene, const ty_render_options *options,
+                           ty_stats *stats);
+
+#endif
