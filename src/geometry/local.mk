@@ -1,0 +1,27 @@
+core_sources += \
+	src/geometry/box.c \
+	src/geometry/bvh.c src/geometry/bvh.h \
+	src/geometry/bvh_build.c \
+	src/geometry/cast.c \
+	src/geometry/compile.c \
+	src/geometry/cone.c \
+	src/geometry/crossings.c src/geometry/crossings.h \
+	src/geometry/disc.c \
+	src/geometry/facet.h \
+	src/geometry/height_field.c \
+	src/geometry/inside.c \
+	src/geometry/leaf.c \
+	src/geometry/mesh.c \
+	src/geometry/outline.h \
+	src/geometry/plane.c \
+	src/geometry/polygon.c \
+	src/geometry/primitive.h \
+	src/geometry/primitives.h \
+	src/geometry/quadric.c \
+	src/geometry/roots.c src/geometry/roots.h \
+	src/geometry/shape.c src/geometry/shape.h \
+	src/geometry/solid.h \
+	src/geometry/sphere.c \
+	src/geometry/tolerance.h \
+	src/geometry/torus.c \
+	src/geometry/triangle.c

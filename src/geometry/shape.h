@@ -21,13 +21,14 @@ typedef enum ty_shape_kind {
     TY_SHAPE_DIFFERENCE
 } ty_shape_kind;
 
-/* The most levels that a tree may have. */
-enum { TY_SHAPE_DEPTH_LIMIT = 1000 };
+/* The most levels and nodes that a tree may have, a shared node counting each time it is used. */
+enum { TY_SHAPE_DEPTH_LIMIT = 1000, TY_SHAPE_NODE_LIMIT = 100000000 };
 
 typedef struct ty_shape {
     ty_shape_kind kind;
     bool inverse;
-    uint16_t depth; /* Levels below this node. */
+    uint16_t depth;       /* Levels below this node. */
+    uint32_t descendants; /* Nodes below it. */
     union {
         ty_primitive primitive;
         struct {

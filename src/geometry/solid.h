@@ -13,6 +13,9 @@ typedef struct ty_label {
     bool opaque;    /* The leaf stops all light, so it ends a shadow ray. */
 } ty_label;
 
+/* A part whose label has this flag is left out of ty_solid_compile()'s union. */
+#define TY_LABEL_ABSENT 0x80000000u
+
 /* `label` is called for each node, parents first, but not within clipped_by or bounded_by. `outer`
  * leads from the space of the shape's parent to the world; it may be NULL, and lives as long as the
  * solid. `inherited` is the parent's label, all zero at the top. */
@@ -50,7 +53,9 @@ struct ty_solid {
         struct {
             const ty_solid *children;
             size_t child_count;
-            const ty_bvh *bvh; /* Over the children's bounds; NULL if they are few. */
+            /* NULL if the children are few. A child that matters beyond its bounds (an `outside`
+             * one in a union, any other in an intersection) counts as unbounded. */
+            const ty_bvh *bvh;
         };
     };
 };
@@ -72,10 +77,10 @@ bool ty_solid_outline(const ty_solid *leaf, ty_outline *outline);
 /* Where a ray crosses the boundary of a leaf. */
 typedef struct ty_hit {
     double distance;
-    const ty_solid *leaf; /* Its label is the caller's. */
-    uint32_t element;     /* Which face or triangle. */
-    bool seen;            /* For CSG: false where the inside ends with no surface. */
-    bool inside;          /* For CSG: whether the ray is inside from here on. */
+    const ty_solid *leaf;       /* Its label is the caller's. */
+    uint32_t element;           /* Which face or triangle. */
+    bool seen;                  /* For CSG: false where the inside ends with no surface. */
+    bool was_inside, is_inside; /* For CSG: the ray's state before and after. */
 } ty_hit;
 
 typedef TY_LIST(ty_hit) ty_hits;
@@ -96,6 +101,7 @@ typedef struct ty_cast {
     unsigned hidden; /* Flags of leaves that are not seen. */
 } ty_cast;
 
+/* Of parts whose faces coincide, an opaque one is hit before a clear one, and else the first. */
 bool ty_solid_nearest(const ty_solid *solid, ty_probe *probe, const ty_cast *cast, ty_hit *hit);
 
 /* Returns NULL if an opaque leaf is in the way; else all the surfaces that are, nearest first. */

@@ -1,0 +1,165 @@
+/* Cones and cylinders, closed and open. */
+#include "geometry/primitive.h"
+#include "geometry/roots.h"
+
+/* At a height z along the unit axis, from 0 to `length`, the radius is radius + flare z. */
+typedef struct cone {
+    ty_vec3 base, axis;
+    double length, radius, flare;
+} cone;
+
+static ty_box cone_moved_bounds(const void *data, const ty_matrix *forward)
+{
+    const cone *c = data;
+    double cap_radius = ty_max(c->radius + c->flare * c->length, 0);
+    return ty_box_join(
+        ty_round_bounds(forward, c->base, c->axis, c->radius),
+        ty_round_bounds(forward, ty_step(c->base, c->axis, c->length), c->axis, cap_radius));
+}
+
+static ty_box cone_bounds(const void *data)
+{
+    ty_transform identity = ty_transform_identity();
+    return cone_moved_bounds(data, &identity.forward);
+}
+
+static inline ty_range between_ends(const cone *c, const ty_ray *ray)
+{
+    double height = ty_dot(ty_sub(ray->origin, c->base), c->axis);
+    double climb = ty_dot(ray->direction, c->axis);
+    if (climb == 0)
+        return height >= 0 && height <= c->length ? (ty_range){-INFINITY, INFINITY} : TY_NO_CHORD;
+    double slope = 1 / climb, base = -height * slope, cap = (c->length - height) * slope;
+    return (ty_range){ty_min(base, cap), ty_max(base, cap)};
+}
+
+/* Where a ray is within the endless wall. It may be wrong beyond the apex, which the ends cut off.
+ * The discriminant is written by Lagrange's identity, so that a thin, far cone keeps its digits. */
+static inline ty_range within_wall(const cone *c, const ty_ray *ray)
+{
+    ty_vec3 from_base = ty_sub(ray->origin, c->base);
+    double height = ty_dot(from_base, c->axis), climb = ty_dot(ray->direction, c->axis);
+    ty_vec3 p = ty_step(from_base, c->axis, -height), d = ty_step(ray->direction, c->axis, -climb);
+    double radius = c->radius + c->flare * height, growth = c->flare * climb;
+    ty_vec3 reach = ty_step(ty_scale(d, radius), p, -growth);
+    double miss = ty_dot(ty_cross(p, d), c->axis);
+    double discriminant = ty_dot(reach, reach) - miss * miss;
+    double a = ty_dot(d, d) - growth * growth;
+    if (discriminant < 0 && a >= 0)
+        return TY_NO_CHORD;
+    double b = ty_dot(p, d) - growth * radius, constant = ty_dot(p, p) - radius * radius;
+    if (a == 0)
+        return ty_linear_chord(constant, 2 * b);
+    ty_range roots = ty_quadratic_roots(a, b, constant, ty_max(discriminant, 0));
+    if (a > 0)
+        return roots;
+    return growth > 0 ? (ty_range){roots.high, INFINITY} : (ty_range){-INFINITY, roots.low};
+}
+
+static ty_range cone_chord(const void *data, const ty_ray *ray)
+{
+    ty_range wall = within_wall(data, ray);
+    return wall.low <= wall.high ? ty_range_overlap(wall, between_ends(data, ray)) : TY_NO_CHORD;
+}
+
+static void open_cross(const void *data, const ty_ray *ray, ty_tally *tally)
+{
+    ty_range wall = within_wall(data, ray), chord = ty_range_overlap(wall, between_ends(data, ray));
+    if (!(chord.low < chord.high))
+        return;
+    ty_tally_add(tally, chord.low, TY_ENTRY, chord.low == wall.low ? TY_CROSS_SKIN : TY_CROSS_GAP);
+    ty_tally_add(tally, chord.high, TY_EXIT,
+                 chord.high == wall.high ? TY_CROSS_SKIN : TY_CROSS_GAP);
+}
+
+static bool cone_inside(const void *data, ty_vec3 point)
+{
+    const cone *c = data;
+    ty_vec3 from_base = ty_sub(point, c->base);
+    double height = ty_dot(from_base, c->axis);
+    return height >= 0 && height <= c->length &&
+           ty_length(ty_step(from_base, c->axis, -height)) < c->radius + c->flare * height;
+}
+
+static void cone_touch(const void *data, const ty_ray *ray, uint32_t element, ty_contact *contact)
+{
+    const cone *c = data;
+    ty_range wall = within_wall(c, ray), ends = between_ends(c, ray);
+    contact->margin = TY_ROUNDING * (ty_magnitude(c->base) + c->length + c->radius);
+    if (element == TY_ENTRY ? ends.low > wall.low : ends.high < wall.high) {
+        bool at_cap = (ty_dot(ray->direction, c->axis) < 0) == (element == TY_ENTRY);
+        contact->true_normal = at_cap ? c->axis : ty_negate(c->axis);
+        return;
+    }
+    ty_vec3 from_base = ty_sub(contact->point, c->base);
+    ty_vec3 outwards = ty_step(from_base, c->axis, -ty_dot(from_base, c->axis));
+    contact->true_normal = ty_step(outwards, c->axis, -c->flare * ty_length(outwards));
+}
+
+static void cone_outline(const void *data, ty_outline *outline)
+{
+    const cone *c = data;
+    double base = ty_dot(c->axis, c->base);
+    outline->sides[0] = (ty_halfspace){ty_negate(c->axis), -base};
+    outline->sides[1] = (ty_halfspace){c->axis, base + c->length};
+    outline->side_count = 2;
+    outline->curved = true;
+    outline->centre = c->base;
+    ty_vec3 a = c->axis, k = ty_scale(a, -(1 + c->flare * c->flare));
+    outline->quadric = (ty_quadric){
+        .square = ty_add(ty_vec(1, 1, 1), ty_mul(a, k)),
+        .mixed = ty_vec(2 * a.x * k.y, 2 * a.x * k.z, 2 * a.y * k.z),
+        .linear = ty_scale(a, -2 * c->radius * c->flare),
+        .constant = -c->radius * c->radius,
+    };
+}
+
+static void open_outline(const void *data, ty_outline *outline)
+{
+    cone_outline(data, outline);
+    outline->open = true;
+}
+
+static const void *cone_move(ty_arena *arena, const void *data, const ty_transform *transform)
+{
+    const cone *c = data;
+    double scale = ty_matrix_similarity(&transform->forward);
+    cone moved = {ty_matrix_point(&transform->forward, c->base),
+                  ty_unit(ty_matrix_direction(&transform->forward, c->axis)), c->length * scale,
+                  c->radius * scale, c->flare};
+    return scale > 0 ? TY_CLONE(arena, &moved) : NULL;
+}
+
+static const ty_primitive_type closed_type = {
+    .name = "cone",
+    .bounds = cone_bounds,
+    .chord = cone_chord,
+    .touch = cone_touch,
+    .inside = cone_inside,
+    .outline = cone_outline,
+    .moved_bounds = cone_moved_bounds,
+    .move = cone_move,
+};
+
+static const ty_primitive_type open_type = {
+    .name = "cone",
+    .bounds = cone_bounds,
+    .cross = open_cross,
+    .touch = cone_touch,
+    .inside = cone_inside,
+    .outline = open_outline,
+    .moved_bounds = cone_moved_bounds,
+    .move = cone_move,
+};
+
+ty_shape ty_shape_cone(ty_arena *arena, const ty_cone *given)
+{
+    ty_vec3 axis = ty_sub(given->cap, given->base);
+    double length = ty_length(axis), radius = fabs(given->base_radius);
+    if (!(length > 0))
+        ty_fail(arena->trap, TY_NOWHERE, "the two ends of a %s cannot be the same point",
+                given->base_radius == given->cap_radius ? "cylinder" : "cone");
+    cone c = {given->base, ty_unit(axis), length, radius,
+              (fabs(given->cap_radius) - radius) / length};
+    return ty_shape_of(given->open ? &open_type : &closed_type, TY_CLONE(arena, &c));
+}

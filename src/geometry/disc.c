@@ -1,0 +1,67 @@
+/* A flat ring. Its inside is that of its plane. */
+#include "geometry/primitive.h"
+
+static ty_box disc_moved_bounds(const void *data, const ty_matrix *forward)
+{
+    const ty_disc *disc = data;
+    return ty_round_bounds(forward, disc->centre, disc->normal, disc->radius);
+}
+
+static ty_box disc_bounds(const void *data)
+{
+    ty_transform identity = ty_transform_identity();
+    return disc_moved_bounds(data, &identity.forward);
+}
+
+static ty_box disc_body(const void *data)
+{
+    const ty_disc *disc = data;
+    return ty_halfspace_bounds((ty_halfspace){disc->normal, ty_dot(disc->normal, disc->centre)});
+}
+
+static void disc_cross(const void *data, const ty_ray *ray, ty_tally *tally)
+{
+    const ty_disc *disc = data;
+    ty_vec3 from_centre = ty_sub(ray->origin, disc->centre);
+    double height = ty_dot(from_centre, disc->normal), climb = ty_dot(ray->direction, disc->normal);
+    tally->inside = climb == 0 ? height < 0 : climb > 0;
+    if (climb == 0)
+        return;
+    double distance = -height / climb;
+    double out = ty_length(ty_step(from_centre, ray->direction, distance));
+    bool seen = out <= disc->radius && out >= disc->hole_radius;
+    ty_tally_add(tally, distance, 0, seen ? TY_CROSS_SKIN : TY_CROSS_GAP);
+}
+
+static bool disc_inside(const void *data, ty_vec3 point)
+{
+    const ty_disc *disc = data;
+    return ty_dot(ty_sub(point, disc->centre), disc->normal) < 0;
+}
+
+static void disc_touch(const void *data, const ty_ray *ray, uint32_t element, ty_contact *contact)
+{
+    (void)ray, (void)element;
+    const ty_disc *disc = data;
+    contact->true_normal = disc->normal;
+    contact->margin = TY_ROUNDING * ty_magnitude(disc->centre);
+}
+
+static const ty_primitive_type disc_type = {
+    .name = "disc",
+    .bounds = disc_bounds,
+    .cross = disc_cross,
+    .touch = disc_touch,
+    .inside = disc_inside,
+    .body = disc_body,
+    .moved_bounds = disc_moved_bounds,
+};
+
+ty_shape ty_shape_disc(ty_arena *arena, const ty_disc *given)
+{
+    if (!(ty_length(given->normal) > 0))
+        ty_fail(arena->trap, TY_NOWHERE, "a disc's normal cannot be zero");
+    ty_disc disc = {given->centre, ty_unit(given->normal), fabs(given->radius),
+                    fabs(given->hole_radius)};
+    return ty_shape_of(&disc_type, TY_CLONE(arena, &disc));
+}

@@ -1,0 +1,107 @@
+/* What each kind of primitive provides. Everything here is in the primitive's own space, in which
+ * a ray's direction has any length. */
+#ifndef TY_GEOMETRY_PRIMITIVE_H
+#define TY_GEOMETRY_PRIMITIVE_H
+
+#include "geometry/solid.h"
+#include "geometry/tolerance.h"
+
+typedef enum ty_crossing {
+    TY_CROSS_SKIN,  /* A surface between inside and outside. */
+    TY_CROSS_SHEET, /* A surface with the same on both sides. */
+    TY_CROSS_GAP    /* The inside begins or ends, with nothing to see. */
+} ty_crossing;
+
+typedef enum ty_wanted { TY_WANT_ANY, TY_WANT_NEAREST, TY_WANT_ALL } ty_wanted;
+
+/* Takes a primitive's crossings, in any order. With TY_WANT_ALL it also follows the inside: the
+ * primitive sets `inside` for where it starts to report, and crossings before `along` turn that. */
+typedef struct ty_tally {
+    ty_range along; /* Shrinks as surfaces are found, unless all are wanted. */
+    ty_wanted wanted;
+    bool inside;
+    bool found;
+    bool by_points; /* Set by a primitive whose crossings say nothing of its inside. */
+    ty_hit hit;     /* What was found. */
+    ty_probe *probe;
+} ty_tally;
+
+void ty_tally_add(ty_tally *tally, double distance, uint32_t element, ty_crossing crossing);
+
+/* The triangles under boxes that `meets` accepts. `visit` returns false to end the search. */
+typedef struct ty_facet_query {
+    bool (*meets)(void *context, const ty_box *box);
+    bool (*visit)(void *context, const ty_vec3 corners[3]);
+    void *context;
+} ty_facet_query;
+
+/* The elements of the hits that come from a chord. */
+enum { TY_ENTRY, TY_EXIT };
+
+#define TY_NO_CHORD ((ty_range){INFINITY, -INFINITY})
+
+struct ty_primitive_type {
+    const char *name;
+    ty_box (*bounds)(const void *data);
+
+    /* One of these two. A closed convex primitive gives the stretch of a whole line inside it. */
+    ty_range (*chord)(const void *data, const ty_ray *ray);
+    void (*cross)(const void *data, const ty_ray *ray, ty_tally *tally);
+
+    /* Given `point`, sets `true_normal` (of any length), `normal` if it differs, and `margin` if
+     * the point may be off by more than its own rounding. */
+    void (*touch)(const void *data, const ty_ray *ray, uint32_t element, ty_contact *contact);
+
+    /* The rest may be NULL. */
+    bool (*inside)(const void *data, ty_vec3 point);
+    ty_box (*body)(const void *data); /* Holds the inside, where `bounds` does not. */
+    ty_uv (*uv)(const void *data, ty_vec3 point, uint32_t element);
+    bool (*textures)(const void *data, ty_vec3 point, uint32_t element, ty_corner_textures *out);
+    void (*outline)(const void *data, ty_outline *outline);
+    void (*facets)(const void *data, const ty_facet_query *query);
+
+    /* A tight box round the transformed primitive. */
+    ty_box (*moved_bounds)(const void *data, const ty_matrix *forward);
+
+    /* The transformed primitive's data, or NULL if it would no longer be of this type. */
+    const void *(*move)(ty_arena *arena, const void *data, const ty_transform *transform);
+};
+
+/* The factor by which a matrix scales all lengths, or 0 if it does not keep angles. */
+static inline double ty_matrix_similarity(const ty_matrix *m)
+{
+    double square = ty_dot(m->row[0], m->row[0]);
+    for (int i = 0; i < 3; i++) {
+        double stretch = ty_dot(m->row[i], m->row[i]) - square;
+        double shear = ty_dot(m->row[i], m->row[(i + 1) % 3]);
+        if (!(fabs(stretch) + fabs(shear) <= TY_SIMILAR * square))
+            return 0;
+    }
+    return sqrt(square);
+}
+
+/* The box of a transformed circle, whose axis is a unit vector; of a ball, if the axis is zero. */
+static inline ty_box ty_round_bounds(const ty_matrix *m, ty_vec3 centre, ty_vec3 axis,
+                                     double radius)
+{
+    ty_vec3 middle = ty_matrix_point(m, centre), reach;
+    for (int i = 0; i < 3; i++)
+        reach.at[i] = radius * ty_length(ty_step(m->row[i], axis, -ty_dot(m->row[i], axis)));
+    return (ty_box){ty_sub(middle, reach), ty_add(middle, reach)};
+}
+
+/* Where value + slope t <= 0. */
+static inline ty_range ty_linear_chord(double value, double slope)
+{
+    if (slope == 0)
+        return value <= 0 ? (ty_range){-INFINITY, INFINITY} : TY_NO_CHORD;
+    double t = -value / slope;
+    return slope > 0 ? (ty_range){-INFINITY, t} : (ty_range){t, INFINITY};
+}
+
+static inline ty_range ty_range_overlap(ty_range a, ty_range b)
+{
+    return (ty_range){ty_max(a.low, b.low), ty_min(a.high, b.high)};
+}
+
+#endif

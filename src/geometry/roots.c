@@ -1,0 +1,76 @@
+/* The roots of the derivative part the range into monotonic pieces, in each of which Newton's
+ * method runs within a bracket (Yuksel 2022). */
+#include "geometry/roots.h"
+
+#include <stdbool.h>
+
+enum { MOST_STEPS = 100 };
+
+/* Newton's method doubles the digits, so a step this small leaves no error worth another. */
+static const double LAST_STEP = 0x1p-32;
+
+static inline double evaluate(const double *coefficients, int degree, double t, double *slope)
+{
+    double value = coefficients[degree];
+    *slope = 0;
+    for (int i = degree - 1; i >= 0; i--) {
+        *slope = *slope * t + value;
+        value = value * t + coefficients[i];
+    }
+    return value;
+}
+
+static double refine(const double *coefficients, int degree, ty_range bracket, bool rises)
+{
+    double t = (bracket.low + bracket.high) / 2, enough = LAST_STEP * (bracket.high - bracket.low);
+    for (int i = 0; i < MOST_STEPS; i++) {
+        double slope, value = evaluate(coefficients, degree, t, &slope);
+        *((value < 0) == rises ? &bracket.low : &bracket.high) = t;
+        double next = t - value / slope;
+        if (fabs(next - t) <= enough)
+            return ty_clamp(next, bracket.low, bracket.high);
+        if (!(next > bracket.low && next < bracket.high))
+            next = (bracket.low + bracket.high) / 2;
+        if (next == t)
+            break;
+        t = next;
+    }
+    return t;
+}
+
+static int quadratic(const double *coefficients, ty_range within, double *roots)
+{
+    double a = coefficients[2], b = coefficients[1] / 2, c = coefficients[0];
+    if (!(b * b - a * c > 0))
+        return 0;
+    ty_range both = ty_quadratic_roots(a, b, c, b * b - a * c);
+    int count = 0;
+    if (both.low > within.low && both.low < within.high)
+        roots[count++] = both.low;
+    if (both.high > within.low && both.high < within.high)
+        roots[count++] = both.high;
+    return count;
+}
+
+int ty_polynomial_roots(const double *coefficients, int degree, ty_range within, double *roots)
+{
+    if (degree < 1)
+        return 0;
+    if (degree == 2)
+        return quadratic(coefficients, within, roots);
+    double derivative[TY_MAX_DEGREE], ends[TY_MAX_DEGREE], slope;
+    for (int i = 1; i <= degree; i++)
+        derivative[i - 1] = i * coefficients[i];
+    int pieces = ty_polynomial_roots(derivative, degree - 1, within, ends), count = 0;
+    ends[pieces++] = within.high;
+    double start = within.low;
+    bool negative = evaluate(coefficients, degree, start, &slope) < 0;
+    for (int i = 0; i < pieces; i++) {
+        if ((evaluate(coefficients, degree, ends[i], &slope) < 0) != negative) {
+            roots[count++] = refine(coefficients, degree, (ty_range){start, ends[i]}, negative);
+            negative = !negative;
+        }
+        start = ends[i];
+    }
+    return count;
+}

@@ -1,0 +1,128 @@
+#include "geometry/shape.h"
+
+#include "geometry/primitive.h"
+
+static const double ENDLESS_EXTENT = 1e10;
+
+/* Counts a subtree towards the limits of the node that takes it. */
+static void adopt(ty_arena *arena, ty_shape *parent, const ty_shape *child)
+{
+    if (child->depth >= TY_SHAPE_DEPTH_LIMIT)
+        ty_fail(arena->trap, TY_NOWHERE, "objects are nested more than %d deep",
+                TY_SHAPE_DEPTH_LIMIT);
+    if (child->depth >= parent->depth)
+        parent->depth = (uint16_t)(child->depth + 1);
+    parent->descendants += child->descendants + 1;
+    if (parent->descendants > TY_SHAPE_NODE_LIMIT)
+        ty_fail(arena->trap, TY_NOWHERE, "this object has more than %d parts", TY_SHAPE_NODE_LIMIT);
+}
+
+ty_shape ty_shape_combine(ty_arena *arena, ty_shape_kind kind, const ty_shape *const *children,
+                          size_t count)
+{
+    ty_shape shape = {.kind = kind, .children = children, .child_count = count};
+    for (size_t i = 0; i < count; i++)
+        adopt(arena, &shape, children[i]);
+    return shape;
+}
+
+static const ty_shape *moved_limit(ty_arena *arena, const ty_shape *limit,
+                                   const ty_transform *transform)
+{
+    if (!limit)
+        return NULL;
+    ty_shape *moved = TY_CLONE(arena, limit);
+    ty_shape_transform(arena, moved, transform);
+    return moved;
+}
+
+void ty_shape_transform(ty_arena *arena, ty_shape *shape, const ty_transform *transform)
+{
+    shape->clipped_by = moved_limit(arena, shape->clipped_by, transform);
+    shape->bounded_by = moved_limit(arena, shape->bounded_by, transform);
+    if (shape->transform) {
+        ty_transform both = ty_transform_then(shape->transform, transform);
+        transform = TY_CLONE(arena, &both);
+    }
+    shape->transform = transform;
+}
+
+static const ty_shape *both_limits(ty_arena *arena, const ty_shape *old, const ty_shape *added)
+{
+    if (!old)
+        return added;
+    const ty_shape *pair[] = {old, added};
+    const ty_shape **children = ty_arena_copy(arena, pair, 1, sizeof pair);
+    ty_shape both = ty_shape_combine(arena, TY_SHAPE_INTERSECTION, children, 2);
+    return TY_CLONE(arena, &both);
+}
+
+void ty_shape_clip(ty_arena *arena, ty_shape *shape, const ty_shape *limit)
+{
+    shape->clipped_by = both_limits(arena, shape->clipped_by, limit);
+    adopt(arena, shape, shape->clipped_by);
+}
+
+void ty_shape_bound(ty_arena *arena, ty_shape *shape, const ty_shape *limit)
+{
+    shape->bounded_by = both_limits(arena, shape->bounded_by, limit);
+    adopt(arena, shape, shape->bounded_by);
+}
+
+static ty_box extent(const ty_shape *shape, const ty_transform *outer);
+
+static ty_box primitive_extent(const ty_primitive *primitive, const ty_transform *transform)
+{
+    ty_box box = primitive->type->bounds(primitive->data);
+    return ty_matrix_box(&transform->forward, box);
+}
+
+static ty_box operation_extent(const ty_shape *shape, const ty_transform *transform)
+{
+    bool joins = shape->kind == TY_SHAPE_UNION || shape->kind == TY_SHAPE_MERGE;
+    ty_box box = joins || shape->child_count == 0 ? ty_box_nothing() : ty_box_everything();
+    for (size_t i = 0; i < shape->child_count; i++) {
+        const ty_shape *child = shape->children[i];
+        bool removed = shape->kind == TY_SHAPE_DIFFERENCE && i > 0;
+        if (joins)
+            box = ty_box_join(box, extent(child, transform));
+        else if (!removed && !child->inverse)
+            box = ty_box_overlap(box, extent(child, transform));
+    }
+    return box;
+}
+
+static ty_box extent(const ty_shape *shape, const ty_transform *outer)
+{
+    ty_transform transform = ty_transform_then(shape->transform, outer);
+    ty_box box = shape->kind == TY_SHAPE_PRIMITIVE ? primitive_extent(&shape->primitive, &transform)
+                                                   : operation_extent(shape, &transform);
+    if (shape->bounded_by && !shape->bounded_by->inverse)
+        box = ty_box_overlap(box, extent(shape->bounded_by, outer));
+    if (shape->clipped_by && !shape->clipped_by->inverse)
+        box = ty_box_overlap(box, extent(shape->clipped_by, outer));
+    return box;
+}
+
+ty_box ty_shape_extent(const ty_shape *shape)
+{
+    ty_box box = extent(shape, NULL);
+    if (ty_box_is_empty(box))
+        return (ty_box){0};
+    if (ty_box_is_finite(box))
+        return box;
+    ty_vec3 end = ty_vec(ENDLESS_EXTENT, ENDLESS_EXTENT, ENDLESS_EXTENT);
+    return (ty_box){ty_negate(end), end};
+}
+
+const char *ty_shape_name(const ty_shape *shape)
+{
+    switch (shape->kind) {
+    case TY_SHAPE_PRIMITIVE: break;
+    case TY_SHAPE_UNION: return "union";
+    case TY_SHAPE_MERGE: return "merge";
+    case TY_SHAPE_INTERSECTION: return "intersection";
+    case TY_SHAPE_DIFFERENCE: return "difference";
+    }
+    return shape->primitive.type->name;
+}
