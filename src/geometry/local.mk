@@ -10,6 +10,7 @@ core_sources += \
 	src/geometry/facet.h \
 	src/geometry/height_field.c \
 	src/geometry/inside.c \
+	src/geometry/isosurface.c \
 	src/geometry/leaf.c \
 	src/geometry/mesh.c \
 	src/geometry/outline.h \

@@ -1,0 +1,171 @@
+/* Level sets of a field. A ray is halved until the field's bounds rule each piece out, so no
+ * max_gradient is needed; what they cannot rule out is sampled in batches. */
+#include "field/field.h"
+#include "geometry/primitive.h"
+
+enum {
+    SAMPLES = 16,      /* In one batch. */
+    LEAST_PIECES = 32, /* Bounds are tried on pieces this small, however loose they seem. */
+    MOST_REFINEMENTS = 40,
+    ON_LEVEL_SET = TY_EXIT + 1 /* The element of a hit that is not on the container. */
+};
+
+/* As parts of `accuracy`: how far a root may be off, and how far a new ray starts from it. */
+static const double ROOT_ERROR = 1.0 / 64, CLEARANCE = 1.0 / 4;
+
+/* As a part of the container's size. */
+static const double FINEST_ACCURACY = 1e-9;
+
+/* Halving a piece is worth while if its bounds shrink to this. */
+static const double PROGRESS = 0.8;
+
+typedef struct search {
+    const ty_isosurface *surface;
+    const ty_ray *ray;
+    ty_tally *tally;
+    double accuracy, coarsest; /* In the ray's parameter. */
+    bool inside;               /* As far as the search has come. */
+} search;
+
+static double excess(const ty_isosurface *surface, ty_vec3 point)
+{
+    return ty_field_value(surface->field, point) - surface->threshold;
+}
+
+/* False position, held away from the ends so that the bracket always shrinks. */
+static double refine(const search *s, ty_range bracket, double before, double after)
+{
+    double enough = ROOT_ERROR * s->accuracy;
+    for (int i = 0; i < MOST_REFINEMENTS && bracket.high - bracket.low > enough; i++) {
+        double guard = i < 3 ? enough / 2 : (bracket.high - bracket.low) / 4;
+        double t = ty_clamp(ty_lerp(bracket.low, bracket.high, before / (before - after)),
+                            bracket.low + guard, bracket.high - guard);
+        double value = excess(s->surface, ty_ray_at(s->ray, t));
+        bool passed = (value < 0) != s->inside;
+        *(passed ? &bracket.high : &bracket.low) = t;
+        *(passed ? &after : &before) = value;
+    }
+    return ty_lerp(bracket.low, bracket.high, ty_clamp(before / (before - after), 0.01, 0.99));
+}
+
+static void add_root(search *s, double distance)
+{
+    ty_tally_add(s->tally, distance, ON_LEVEL_SET, TY_CROSS_SKIN);
+    s->inside = !s->inside;
+}
+
+/* Looks closer wherever the slopes between the samples could reach the threshold. */
+static void sample(search *s, ty_range piece)
+{
+    double x[SAMPLES], y[SAMPLES], z[SAMPLES], step = (piece.high - piece.low) / (SAMPLES - 1);
+    for (int i = 0; i < SAMPLES; i++) {
+        ty_vec3 point = ty_ray_at(s->ray, piece.low + i * step);
+        x[i] = point.x, y[i] = point.y, z[i] = point.z;
+    }
+    float values[SAMPLES];
+    ty_field_batch(s->surface->field, &(ty_points){x, y, z, SAMPLES}, (float *[]){values});
+    double steepest = 0, threshold = s->surface->threshold;
+    for (int i = 1; i < SAMPLES; i++)
+        steepest = ty_max(fabsf(values[i] - values[i - 1]), steepest);
+    for (int i = 1; i < SAMPLES && piece.low + (i - 1) * step < s->tally->along.high; i++) {
+        ty_range gap = {piece.low + (i - 1) * step, piece.low + i * step};
+        double before = values[i - 1] - threshold, after = values[i] - threshold;
+        if (step > s->accuracy && fabs(before + after) < 2 * steepest && isfinite(steepest))
+            sample(s, gap);
+        else if ((after < 0) != s->inside)
+            add_root(s, refine(s, gap, before, after));
+    }
+}
+
+/* `spread` is that of the bounds over the piece that this one is half of. */
+static void halve(search *s, ty_range piece, double spread)
+{
+    if (piece.low >= s->tally->along.high)
+        return;
+    ty_range bounds;
+    ty_field_bound_ray(s->surface->field, s->ray, piece, &bounds);
+    if (s->inside ? bounds.high < s->surface->threshold : bounds.low >= s->surface->threshold)
+        return;
+    double length = piece.high - piece.low, middle = piece.low + length / 2;
+    bool helps = bounds.high - bounds.low < PROGRESS * spread;
+    if (length <= (SAMPLES - 1) * s->accuracy || (!helps && length <= s->coarsest)) {
+        sample(s, piece);
+        return;
+    }
+    halve(s, (ty_range){piece.low, middle}, bounds.high - bounds.low);
+    halve(s, (ty_range){middle, piece.high}, bounds.high - bounds.low);
+}
+
+static ty_box isosurface_bounds(const void *data)
+{
+    const ty_primitive *container = &((const ty_isosurface *)data)->container.primitive;
+    return container->type->bounds(container->data);
+}
+
+static void isosurface_cross(const void *data, const ty_ray *ray, ty_tally *tally)
+{
+    const ty_isosurface *surface = data;
+    const ty_primitive *container = &surface->container.primitive;
+    ty_range chord = container->type->chord(container->data, ray);
+    ty_range piece = ty_range_overlap(chord, tally->along);
+    if (!(piece.low < piece.high))
+        return;
+    double unit = 1 / ty_length(ray->direction);
+    search s = {surface,
+                ray,
+                tally,
+                ty_max(surface->accuracy * unit, ty_ray_slack(ray, 0) * unit),
+                ty_length(ty_box_size(isosurface_bounds(data))) * unit / LEAST_PIECES,
+                excess(surface, ty_ray_at(ray, piece.low)) < 0};
+    ty_crossing wall = surface->open ? TY_CROSS_GAP : TY_CROSS_SKIN;
+    if (s.inside)
+        ty_tally_add(tally, chord.low, TY_ENTRY, wall);
+    halve(&s, piece, INFINITY);
+    if (s.inside)
+        ty_tally_add(tally, chord.high, TY_EXIT, wall);
+}
+
+static bool isosurface_inside(const void *data, ty_vec3 point)
+{
+    const ty_primitive *container = &((const ty_isosurface *)data)->container.primitive;
+    return container->type->inside(container->data, point) && excess(data, point) < 0;
+}
+
+static void isosurface_touch(const void *data, const ty_ray *ray, uint32_t element,
+                             ty_contact *contact)
+{
+    const ty_isosurface *surface = data;
+    const ty_primitive *container = &surface->container.primitive;
+    if (element != ON_LEVEL_SET) {
+        container->type->touch(container->data, ray, element, contact);
+        return;
+    }
+    /* Central differences over the corners of a tetrahedron. */
+    for (int i = 0; i < 4; i++) {
+        ty_vec3 corner = ty_vec(i & 1 ? 1 : -1, i & 2 ? 1 : -1, i == 0 || i == 3 ? 1 : -1);
+        ty_vec3 point = ty_step(contact->point, corner, CLEARANCE * surface->accuracy);
+        contact->true_normal = ty_step(contact->true_normal, corner, excess(surface, point));
+    }
+    contact->margin = CLEARANCE * surface->accuracy;
+}
+
+static const ty_primitive_type isosurface_type = {
+    .name = "isosurface",
+    .bounds = isosurface_bounds,
+    .cross = isosurface_cross,
+    .touch = isosurface_touch,
+    .inside = isosurface_inside,
+};
+
+ty_shape ty_shape_isosurface(ty_arena *arena, const ty_isosurface *given)
+{
+    if (!(given->accuracy > 0))
+        ty_fail(arena->trap, TY_NOWHERE, "an isosurface's accuracy must be above 0");
+    ty_box bounds = isosurface_bounds(given);
+    if (!ty_box_is_finite(bounds))
+        ty_fail(arena->trap, TY_NOWHERE, "an isosurface's container must be finite");
+    ty_isosurface *surface = TY_CLONE(arena, given);
+    double size = ty_max(ty_magnitude(bounds.low), ty_magnitude(bounds.high));
+    surface->accuracy = ty_max(given->accuracy, FINEST_ACCURACY * size);
+    return ty_shape_of(&isosurface_type, surface);
+}
