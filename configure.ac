@@ -22,5 +22,7 @@ PKG_CHECK_MODULES([CMOCKA], [cmocka], [], [AC_MSG_WARN([make check needs cmocka]
 AM_CONDITIONAL([X86_64], [test "$host_cpu" = x86_64])
 AM_CONDITIONAL([AARCH64], [test "$host_cpu" = aarch64])
 
+# The program in the build folder finds the standard includes beside itself.
+AC_CONFIG_LINKS([stdlib:stdlib])
 AC_CONFIG_FILES([Makefile])
 AC_OUTPUT

@@ -1,0 +1,1 @@
+stdlibdir = $(pkgdatadir)/stdlib

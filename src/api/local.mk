@@ -1,0 +1,6 @@
+include_HEADERS = include/tyndall.h
+core_sources += \
+	src/api/job.c src/api/job.h \
+	src/api/parse.c \
+	src/api/picture.c \
+	src/api/settings.c

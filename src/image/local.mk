@@ -2,6 +2,7 @@ core_sources += \
 	src/image/grid.c src/image/grid.h \
 	src/image/image.c src/image/image.h \
 	src/image/jpeg_read.c \
+	src/image/pixel.h \
 	src/image/png_read.c \
 	src/image/png_write.c src/image/png_write.h \
 	src/image/quantizer.c src/image/quantizer.h \

@@ -46,10 +46,10 @@ ty_png_writer *ty_png_open(ty_arena *arena, FILE *out, const ty_png_format *form
 
 /* PNG keeps colour apart from alpha. As in POV-Ray, alpha first rises to the colour's brightness,
  * so that a glow over nothing still shows. */
-static ty_png_pixel separate_alpha(ty_png_pixel pixel)
+static ty_pixel separate_alpha(ty_pixel pixel)
 {
     float alpha = (float)ty_clamp(ty_max(ty_rgb_grey(pixel.rgb), pixel.alpha), 0, 1);
-    return (ty_png_pixel){alpha > 0 ? ty_rgb_scale(pixel.rgb, 1 / alpha) : pixel.rgb, alpha};
+    return (ty_pixel){alpha > 0 ? ty_rgb_scale(pixel.rgb, 1 / alpha) : pixel.rgb, alpha};
 }
 
 static uint8_t *put_word(uint8_t *at, unsigned word)
@@ -60,10 +60,10 @@ static uint8_t *put_word(uint8_t *at, unsigned word)
 }
 
 static void store_8(const ty_quantizer *table, bool alpha, uint8_t *restrict at,
-                    const ty_png_pixel *pixels, size_t count)
+                    const ty_pixel *pixels, size_t count)
 {
     for (size_t i = 0; i < count; i++) {
-        ty_png_pixel pixel = alpha ? separate_alpha(pixels[i]) : pixels[i];
+        ty_pixel pixel = alpha ? separate_alpha(pixels[i]) : pixels[i];
         *at++ = ty_quantize_8(table, pixel.rgb.r);
         *at++ = ty_quantize_8(table, pixel.rgb.g);
         *at++ = ty_quantize_8(table, pixel.rgb.b);
@@ -73,10 +73,10 @@ static void store_8(const ty_quantizer *table, bool alpha, uint8_t *restrict at,
 }
 
 static void store_16(const ty_quantizer *table, bool alpha, uint8_t *restrict at,
-                     const ty_png_pixel *pixels, size_t count)
+                     const ty_pixel *pixels, size_t count)
 {
     for (size_t i = 0; i < count; i++) {
-        ty_png_pixel pixel = alpha ? separate_alpha(pixels[i]) : pixels[i];
+        ty_pixel pixel = alpha ? separate_alpha(pixels[i]) : pixels[i];
         for (int channel = 0; channel < 3; channel++)
             at = put_word(at, ty_quantize_16(table, pixel.rgb.at[channel]));
         if (alpha)
@@ -84,8 +84,7 @@ static void store_16(const ty_quantizer *table, bool alpha, uint8_t *restrict at
     }
 }
 
-void ty_png_store(ty_png_writer *writer, size_t x, size_t y, const ty_png_pixel *pixels,
-                  size_t count)
+void ty_png_store(ty_png_writer *writer, size_t x, size_t y, const ty_pixel *pixels, size_t count)
 {
     uint8_t *at = writer->bytes + y * writer->row_size + x * writer->pixel_size;
     if (writer->format.bits == 8)

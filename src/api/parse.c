@@ -1,0 +1,80 @@
+/* Gives a job its scene. */
+#include <unistd.h>
+
+#include "api/job.h"
+
+/* Tyndall's own includes, then those of POV-Ray as systems install them. */
+static const char *const installed_folders[] = {
+    TY_STDLIB_FOLDER,
+    "/usr/local/share/povray-3.7/include",
+    "/usr/share/povray-3.7/include",
+    "/usr/share/povray/include",
+};
+
+typedef struct request {
+    tyndall_job *job;
+    const char *path, *text;
+    size_t size;
+} request;
+
+static ty_files files_of(tyndall_job *job, const char *path)
+{
+    const char **folders = TY_NEW_ARRAY(&job->scene_arena, const char *,
+                                        job->folders.count + TY_COUNT(installed_folders));
+    size_t count = 0;
+    for (size_t i = 0; i < job->folders.count; i++)
+        folders[count++] = job->folders.items[i];
+    for (size_t i = 0; i < TY_COUNT(installed_folders); i++)
+        if (access(installed_folders[i], X_OK) == 0)
+            folders[count++] = installed_folders[i];
+    return (ty_files){.scene_path = ty_arena_format(&job->scene_arena, "%s", path),
+                      .folders = folders,
+                      .folder_count = count};
+}
+
+static void parse(void *context)
+{
+    const request *own = context;
+    tyndall_job *job = own->job;
+    double start = ty_stats_clock();
+    ty_parse_options options = {
+        .files = files_of(job, own->path),
+        .text = own->text,
+        .text_size = own->size,
+        .definitions = job->definitions.items,
+        .definition_count = job->definitions.count,
+        .version = job->settings[TYNDALL_LANGUAGE_VERSION],
+        .image_width = (int)job->settings[TYNDALL_WIDTH],
+        .image_height = (int)job->settings[TYNDALL_HEIGHT],
+        /* POV-Ray's clock has single precision. */
+        .animation = {.clock_on = job->clock_on, .clock = (float)job->settings[TYNDALL_CLOCK]},
+        .log = ty_job_log(job),
+    };
+    job->parsed = ty_parse(&options);
+    ty_stats_add(&job->stats,
+                 (ty_stat){"parse", "time", TY_STAT_SECONDS, ty_stats_clock() - start});
+}
+
+static tyndall_status replace_scene(request *own)
+{
+    tyndall_job *job = own->job;
+    ty_parsed_free(&job->parsed);
+    job->parsed = (ty_parsed){0};
+    ty_arena_free(&job->scene_arena);
+    job->stats = (ty_stats){.arena = &job->scene_arena};
+
+    tyndall_status status = ty_job_protect(job, parse, own);
+    if (status == TYNDALL_OK && !job->parsed.scene)
+        return ty_job_refuse(job, TYNDALL_FAILED, "%s", job->parsed.error);
+    return status;
+}
+
+tyndall_status tyndall_parse_file(tyndall_job *job, const char *path)
+{
+    return replace_scene(&(request){.job = job, .path = path});
+}
+
+tyndall_status tyndall_parse_text(tyndall_job *job, const char *name, const char *text, size_t size)
+{
+    return replace_scene(&(request){job, name, size > 0 ? text : "", size});
+}

@@ -1,0 +1,85 @@
+/* Messages about the option being read, and its values. */
+#include "cli/request.h"
+
+#include <math.h>
+#include <stdarg.h>
+#include <stdlib.h>
+
+#include "cli/text.h"
+
+enum { REASON_SIZE = 1024, QUOTED_LENGTH = 200, MAX_WARNINGS = 100 };
+
+static char *locate(const cli_place *place)
+{
+    if (!place->path)
+        return cli_format("tyndall");
+    unsigned line = 1, column = 1;
+    for (const char *at = place->text; at < place->start; at++) {
+        bool ends_line = *at == '\n' || (*at == '\r' && at[1] != '\n');
+        line += ends_line;
+        column = ends_line ? 1 : column + 1;
+    }
+    return cli_format("%s:%u:%u", place->path, line, column);
+}
+
+static char *compose(const cli_place *place, const char *severity, const char *reason)
+{
+    char *where = locate(place);
+    int length = (int)fmin((double)(place->end - place->start), QUOTED_LENGTH);
+    char *text = cli_format("%s: %s: '%.*s': %s\n", where, severity, length, place->start, reason);
+    free(where);
+    return text;
+}
+
+bool cli_refuse(cli_request *request, const char *format, ...)
+{
+    char reason[REASON_SIZE];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(reason, sizeof reason, format, arguments);
+    va_end(arguments);
+    char *text = compose(&request->place, "error", reason);
+    fputs(text, stderr);
+    free(text);
+    return false;
+}
+
+void cli_warn(cli_request *request, const char *reason)
+{
+    if (request->warning_count++ >= MAX_WARNINGS)
+        return;
+    char *text = compose(&request->place, "warning", reason);
+    cli_replace(&request->warnings,
+                cli_format("%s%s", request->warnings ? request->warnings : "", text));
+    free(text);
+}
+
+bool cli_refuse_unknown(cli_request *request, const char *prefix, const char *nearest)
+{
+    if (nearest)
+        return cli_refuse(request, "unknown option; did you mean %s%s?", prefix, nearest);
+    return cli_refuse(request, "unknown option; see tyndall --help");
+}
+
+bool cli_accept_status(cli_request *request, tyndall_status status)
+{
+    return status == TYNDALL_OK || cli_refuse(request, "%s", tyndall_error(request->job));
+}
+
+bool cli_read_number(cli_request *request, const char *text, double *number)
+{
+    char *end = NULL;
+    *number = strtod(text, &end);
+    if (end > text && *end == ',')
+        return cli_refuse(request, "a number is written with a decimal point, and no comma");
+    if (end == text || *end || !isfinite(*number))
+        return cli_refuse(request, "the value must be a number");
+    return true;
+}
+
+bool cli_set_number(cli_request *request, int setting, const char *text)
+{
+    double number = 0;
+    return cli_read_number(request, text, &number) &&
+           cli_accept_status(request, tyndall_set(request->job, (tyndall_setting)setting, number));
+}

@@ -1,0 +1,32 @@
+/* Strings on the heap, paths and near names. */
+#ifndef TY_CLI_TEXT_H
+#define TY_CLI_TEXT_H
+
+#include "cli/console.h"
+
+/* Returns a string from malloc(), or aborts: the program cannot even report a fault without. */
+char *cli_format(const char *format, ...) CLI_PRINTF(1);
+
+/* Frees `*slot`, and puts `text` there. */
+void cli_replace(char **slot, char *text);
+
+/* Reads to the end, and puts a zero byte after it. Returns NULL and sets errno on failure. */
+char *cli_read_all(FILE *file, size_t limit, size_t *size);
+
+/* Whether the path leads to anything but a folder. */
+bool cli_is_file(const char *path);
+
+/* The last part of a path, and its ending from the last dot on ("" if it has none). */
+const char *cli_base_name(const char *path);
+const char *cli_ending(const char *path);
+
+/* The best match so far for a misspelt word. Start with the word alone. */
+typedef struct cli_guess {
+    const char *word, *nearest;
+    size_t distance;
+} cli_guess;
+
+/* Keeps the candidate if it is near, and nearer than any before. Letter case does not count. */
+void cli_guess_try(cli_guess *guess, const char *candidate);
+
+#endif
