@@ -9,7 +9,7 @@ check_PROGRAMS =
 TESTS = $(check_PROGRAMS)
 
 AM_CPPFLAGS = -D_GNU_SOURCE -I$(srcdir)/src -I$(srcdir)/include -Isrc \
-	-DTY_STDLIB_FOLDER='"$(stdlibdir)"' \
+	-DTY_STDLIB_FOLDER='"$(pkgdatadir)/stdlib"' \
 	$(PNG_CFLAGS) $(JPEG_CFLAGS) $(SLEEF_CFLAGS)
 AM_CFLAGS = -std=c11 -pthread -Wall -Wextra -fno-math-errno -fno-trapping-math
 

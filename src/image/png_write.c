@@ -6,6 +6,7 @@
 #include <zlib.h>
 
 #include "base/vector.h"
+#include "image/pixel.h"
 #include "image/quantizer.h"
 
 enum { CHUNK_SIZE = 1 << 16 };
