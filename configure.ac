@@ -23,6 +23,6 @@ AM_CONDITIONAL([X86_64], [test "$host_cpu" = x86_64])
 AM_CONDITIONAL([AARCH64], [test "$host_cpu" = aarch64])
 
 # The program in the build folder finds the standard includes beside itself.
-AC_CONFIG_LINKS([stdlib:stdlib])
+AC_CONFIG_COMMANDS([stdlib-link], [test -e stdlib || ln -s "$ac_top_srcdir/stdlib" stdlib])
 AC_CONFIG_FILES([Makefile])
 AC_OUTPUT
