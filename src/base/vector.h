@@ -38,6 +38,31 @@ typedef struct ty_range {
     double low, high;
 } ty_range;
 
+static inline double ty_range_width(ty_range range)
+{
+    return range.high - range.low;
+}
+
+static inline double ty_range_middle(ty_range range)
+{
+    return (range.low + range.high) / 2;
+}
+
+static inline double ty_range_peak(ty_range range)
+{
+    return ty_max(fabs(range.low), fabs(range.high));
+}
+
+static inline ty_range ty_range_overlap(ty_range a, ty_range b)
+{
+    return (ty_range){ty_max(a.low, b.low), ty_min(a.high, b.high)};
+}
+
+static inline ty_range ty_range_join(ty_range a, ty_range b)
+{
+    return (ty_range){ty_min(a.low, b.low), ty_max(a.high, b.high)};
+}
+
 typedef union ty_vec3 {
     struct {
         double x, y, z;
