@@ -1,1 +1,9 @@
 stdlibdir = $(pkgdatadir)/stdlib
+dist_stdlib_DATA = \
+	stdlib/colors.inc \
+	stdlib/consts.inc \
+	stdlib/functions.inc \
+	stdlib/math.inc \
+	stdlib/rand.inc \
+	stdlib/strings.inc \
+	stdlib/transforms.inc
