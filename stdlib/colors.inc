@@ -148,7 +148,7 @@
    min(1, max(0, 2 - abs(Sextant - 4)))>
 #end
 
-// The hue of a colour, given its largest component and the span from its smallest.
+// The hue, from -60 to 300, of a colour with that largest component and that span from its least.
 #macro CRGB2H(Source, Peak, Span)
   #local Given = color Source;
   #if (Span <= 0)
@@ -160,7 +160,7 @@
   #else
     #local Sextant = 4 + (Given.red - Given.green) / Span;
   #end
-  (60 * mod(Sextant + 6, 6))
+  (60 * Sextant)
 #end
 
 #macro CHSL2RGB(Source)

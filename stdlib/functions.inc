@@ -99,21 +99,23 @@
 #declare f_gradientY = function { pattern { gradient y } }
 #declare f_gradientZ = function { pattern { gradient z } }
 #declare f_granite = function { pattern { granite } }
-#declare f_hexagon = function { pattern { hexagon } }
 #declare f_leopard = function { pattern { leopard } }
-#declare f_mandel = function { pattern { mandel 50 } }
+#declare f_mandel = function { pattern { mandel 25 } }
 #declare f_marble = function { pattern { marble } }
 #declare f_onion = function { pattern { onion } }
 #declare f_planar = function { pattern { planar } }
 #declare f_radial = function { pattern { radial } }
 #declare f_ripples = function { pattern { ripples } }
 #declare f_spherical = function { pattern { spherical } }
-#declare f_spiral1 = function { pattern { spiral1 5 } }
-#declare f_spiral2 = function { pattern { spiral2 5 } }
+#declare f_spiral1 = function { pattern { spiral1 2 } }
+#declare f_spiral2 = function { pattern { spiral2 2 } }
 #declare f_spotted = function { pattern { spotted } }
 #declare f_waves = function { pattern { waves } }
 #declare f_wood = function { pattern { wood } }
 #declare f_wrinkles = function { pattern { wrinkles } }
+
+// This one gives a colour: black, grey or white.
+#declare f_hexagon = function { pigment { hexagon rgb 0, rgb 0.5, rgb 1 } }
 
 // Noise from -1 to 1.
 #declare f_snoise3d = function { 2 * f_noise3d(x, y, z) - 1 }

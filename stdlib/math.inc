@@ -156,7 +156,9 @@
 #end
 
 #macro fn_Gradient(Fn_)
-  function { f_r(Slope_Along_(Fn_, 1, 0, 0), Slope_Along_(Fn_, 0, 1, 0), Slope_Along_(Fn_, 0, 0, 1)) }
+  function {
+    f_r(Slope_Along_(Fn_, 1, 0, 0), Slope_Along_(Fn_, 0, 1, 0), Slope_Along_(Fn_, 0, 0, 1))
+  }
 #end
 
 #macro fn_Gradient_Directional(Fn_, Heading)

@@ -23,7 +23,7 @@
   #local Turn = 2 * pi * rand(Stream);
   #local Rise = 2 * rand(Stream) - 1;
   #local Ring = sqrt(1 - Rise * Rise);
-  <Ring * cos(Turn), Rise, Ring * sin(Turn)>
+  <Ring * cos(Turn), Ring * sin(Turn), Rise>
 #end
 
 #macro VRand_In_Sphere(Stream)
@@ -53,9 +53,8 @@
 #macro Rand_Normal(Mu, Sigma, Stream)
   #local Accepted = false;
   #while (!Accepted)
-    #local Above = rand(Stream) - 0.5;
     #local Below = rand(Stream);
-    #local Ratio = sqrt(8 / exp(1)) * Above / Below;
+    #local Ratio = sqrt(8 / exp(1)) * (rand(Stream) - 0.5) / Below;
     #local Accepted = (Ratio * Ratio / 4 < -ln(Below));
   #end
   (Mu + Sigma * Ratio)
@@ -122,22 +121,25 @@
   (Share / (Share + Rand_Gamma(Beta, 1, Stream)))
 #end
 
-#macro Rand_Chi_Square(Freedom, Stream) Rand_Gamma(int(Freedom) / 2, 2, Stream) #end
+// As in POV-Ray, this has the right mean, but the shape of four degrees of freedom.
+#macro Rand_Chi_Square(Freedom, Stream) Rand_Gamma(2, int(Freedom) / 2, Stream) #end
 
 #macro Rand_Student(Freedom, Stream)
   (Rand_Gauss(0, 1, Stream) / sqrt(Rand_Chi_Square(Freedom, Stream) / Freedom))
 #end
 
+// As in POV-Ray, each part is multiplied by its degrees of freedom, not divided.
 #macro Rand_F_Dist(Upper, Lower, Stream)
-  (Lower * Rand_Chi_Square(Upper, Stream) / (Upper * Rand_Chi_Square(Lower, Stream)))
+  (Lower * Rand_Chi_Square(Lower, Stream) / (Upper * Rand_Chi_Square(Upper, Stream)))
 #end
 
+// The sum of exponential variates, each of mean Mu.
 #macro Rand_Erlang(Mu, Stages, Stream)
   #local Total = 0;
   #for (Stage, 1, Stages)
     #local Total = Total - ln(rand(Stream));
   #end
-  (Mu * Total / Stages)
+  (Mu * Total)
 #end
 
 #macro Rand_Triangle(Low, High, Peak, Stream)
@@ -173,8 +175,9 @@
   (Successes)
 #end
 
+// As in POV-Ray, the count starts at 1.
 #macro Rand_Poisson(Mu, Stream)
-  #local Events = 0;
+  #local Events = 1;
   #local Waited = Rand_Exp(1, Stream);
   #while (Waited < Mu)
     #local Events = Events + 1;

@@ -15,7 +15,8 @@
 #macro VStr(Value) Vstr(Value, 0, -1) #end
 
 #macro CRGBStr(Value, Digits, Decimals)
-  concat("color rgb <   ", vstr(3, <Value.red, Value.green, Value.blue>, ", ", Digits, Decimals), ">")
+  #local Visible = <Value.red, Value.green, Value.blue>;
+  concat("color rgb <   ", vstr(3, Visible, ", ", Digits, Decimals), ">")
 #end
 
 #macro CRGBFTStr(Value, Digits, Decimals)

@@ -43,10 +43,9 @@
   Shear_Trans(New_X, New_Y, vcross(New_X, New_Y))
 #end
 
-// Centres an object's bounding box on the origin, along the axes in which Axes is not 0.
+// Centres an object's bounding box on the origin, along the axes named, such as x + z.
 #macro Center_Trans(Body, Axes)
-  #local Chosen = (Axes != <0, 0, 0>);
-  transform { translate -Chosen * (min_extent(Body) + max_extent(Body)) / 2 }
+  transform { translate -Axes * (min_extent(Body) + max_extent(Body)) / 2 }
 #end
 
 // Moves the bounding box's high sides (where Sides is positive) and low sides (negative) to Point.
@@ -66,16 +65,16 @@
 #macro vinv_transform(Point, Motion) vtransform(Point, transform { Motion inverse }) #end
 
 // Carries an object along a spline, with z forwards and y towards Sky. It looks Foresight ahead
-// and behind, and leans into bends in proportion to Banking.
+// and behind, and leans into bends the more, the greater Banking is.
 #macro Spline_Trans(Track, Time, Sky, Foresight, Banking)
   #local Here = <0, 0, 0> + Track(Time);
   #local Ahead = <0, 0, 0> + Track(Time + Foresight) - Here;
   #local Behind = Here - Track(Time - Foresight);
-  #local Forward = vnormalize(Ahead + Behind);
+  #local Forward = vnormalize(Ahead);
   #local Sideways = VPerp_To_Plane(Sky, Forward);
   #local Upward = VPerp_To_Plane(Forward, Sideways);
-  #local Bend = VRotationD(VProject_Plane(Ahead, Upward), VProject_Plane(Behind, Upward), Upward);
-  transform { rotate Banking * Bend * z Matrix_Trans(Sideways, Upward, Forward, Here) }
+  #local Bend = VRotation(Sideways, VPerp_To_Plane(Sky, Behind), Upward);
+  transform { rotate atand(Banking * Bend) * z Matrix_Trans(Sideways, Upward, Forward, Here) }
 #end
 
 #version TRANSFORMS_INC_TEMP;
