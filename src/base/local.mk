@@ -4,6 +4,7 @@ core_sources += \
 	src/base/color.h \
 	src/base/diagnostics.c src/base/diagnostics.h \
 	src/base/octet.h \
+	src/base/files.c src/base/files.h \
 	src/base/pool.c src/base/pool.h \
 	src/base/random.h \
 	src/base/simd.c src/base/simd.h \

@@ -17,52 +17,52 @@
     X(color) X(color_map) X(component) X(composite) X(concat) X(cone) X(confidence) \
     X(conic_sweep) X(conserve_energy) X(contained_by) X(control0) X(control1) X(coords) X(count) \
     X(crackle) X(crand) X(cube) X(cubic) X(cubic_spline) X(cubic_wave) X(cutaway_textures) \
-    X(cylinder) X(cylindrical) X(datetime) X(defined) X(density) X(density_file) X(density_map) \
-    X(dents) X(deprecated) X(df3) X(difference) X(diffuse) X(dimension_size) X(dimensions) \
-    X(direction) X(disc) X(dispersion) X(dispersion_samples) X(dist_exp) X(distance) \
-    X(double_illuminate) X(eccentricity) X(emission) X(error_bound) X(evaluate) \
-    X(expand_thresholds) X(exponent) X(exr) X(exterior) X(extinction) X(face_indices) X(facets) \
-    X(fade_color) X(fade_distance) X(fade_power) X(falloff) X(falloff_angle) X(file_exists) \
-    X(filter) X(finish) X(fisheye) X(flatness) X(flip) X(focal_point) X(fog) X(fog_alt) \
-    X(fog_offset) X(fog_type) X(form) X(frequency) X(fresnel) X(function) X(gamma) X(gather) \
-    X(gif) X(global_lights) X(global_settings) X(gradient) X(granite) X(gray) X(gray_threshold) \
-    X(green) X(hdr) X(height_field) X(hexagon) X(hf_gray_16) X(hierarchy) X(hollow) \
-    X(hypercomplex) X(iff) X(image_map) X(image_pattern) X(importance) X(input_file_name) \
-    X(inside) X(inside_vector) X(interior) X(interior_texture) X(internal) X(interpolate) \
-    X(intersection) X(intervals) X(inverse) X(ior) X(irid) X(irid_wavelength) X(isosurface) \
-    X(jitter) X(jpeg) X(julia) X(julia_fractal) X(lambda) X(lathe) X(leopard) X(light_group) \
-    X(light_source) X(linear_spline) X(linear_sweep) X(load_file) X(location) X(look_at) \
-    X(looks_like) X(low_error_factor) X(magnet) X(major_radius) X(mandel) X(map_type) X(marble) \
-    X(material) X(material_map) X(matrix) X(max_extent) X(max_gradient) X(max_intersections) \
-    X(max_iteration) X(max_sample) X(max_trace) X(max_trace_level) X(maximum_reuse) X(media) \
-    X(media_attenuation) X(media_interaction) X(merge) X(mesh) X(mesh2) X(metallic) X(method) \
-    X(metric) X(min_extent) X(minimum_reuse) X(mm_per_unit) X(mortar) X(natural_spline) \
-    X(nearest_count) X(no_bump_scale) X(no_image) X(no_radiosity) X(no_reflection) X(no_shadow) \
-    X(noise_generator) X(normal) X(normal_indices) X(normal_map) X(normal_vectors) \
-    X(number_of_waves) X(object) X(octaves) X(offset) X(omega) X(omnimax) X(once) X(onion) \
-    X(open) X(orient) X(orientation) X(orthographic) X(ovus) X(panoramic) X(parallel) \
-    X(parametric) X(pass_through) X(pattern) X(pavement) X(perspective) X(pgm) X(phase) X(phong) \
-    X(phong_size) X(photons) X(pigment) X(pigment_map) X(pigment_pattern) X(planar) X(plane) \
-    X(png) X(point_at) X(poly) X(poly_wave) X(polygon) X(polynomial) X(pot) X(ppm) X(precision) \
-    X(precompute) X(premultiplied) X(pretrace_end) X(pretrace_start) X(prism) X(prod) \
-    X(projected_through) X(pwr) X(quadratic_spline) X(quadric) X(quartic) X(quaternion) \
-    X(quick_color) X(quilted) X(radial) X(radiosity) X(radius) X(rainbow) X(ramp_wave) X(ratio) \
-    X(reciprocal) X(recursion_limit) X(red) X(reflection) X(reflection_exponent) X(refraction) \
-    X(repeat) X(rgb) X(rgbf) X(rgbft) X(rgbt) X(right) X(ripples) X(rotate) X(roughness) \
-    X(samples) X(save_file) X(scale) X(scallop_wave) X(scattering) X(shadowless) X(sine_wave) \
-    X(sint16be) X(sint16le) X(sint32be) X(sint32le) X(sint8) X(size) X(sky) X(sky_sphere) \
-    X(slice) X(slope) X(slope_map) X(smooth) X(smooth_triangle) X(solid) X(sor) X(spacing) \
-    X(specular) X(sphere) X(sphere_sweep) X(spherical) X(spiral1) X(spiral2) X(spline) \
-    X(split_union) X(spotlight) X(spotted) X(sqr) X(square) X(srgb) X(srgbf) X(srgbft) X(srgbt) \
-    X(str) X(strcmp) X(strength) X(strlen) X(strlwr) X(strupr) X(sturm) X(substr) X(subsurface) \
-    X(sum) X(superellipsoid) X(sys) X(t) X(target) X(text) X(texture) X(texture_list) \
-    X(texture_map) X(tga) X(thickness) X(threshold) X(tiff) X(tightness) X(tile2) X(tiles) \
-    X(tiling) X(tolerance) X(toroidal) X(torus) X(trace) X(transform) X(translate) \
-    X(translucency) X(transmit) X(triangle) X(triangle_wave) X(triangular) X(ttf) X(turb_depth) \
-    X(turbulence) X(type) X(u) X(u_steps) X(uint16be) X(uint16le) X(uint8) X(ultra_wide_angle) \
-    X(union) X(up) X(use_alpha) X(use_color) X(use_index) X(utf8) X(uv_indices) X(uv_mapping) \
-    X(uv_vectors) X(v) X(v_steps) X(val) X(variance) X(vertex_vectors) X(vstr) X(warp) \
-    X(water_level) X(waves) X(width) X(wood) X(wrinkles) X(x) X(y) X(z)
+    X(cylinder) X(cylindrical) X(datetime) X(density) X(density_file) X(density_map) X(dents) \
+    X(deprecated) X(df3) X(difference) X(diffuse) X(direction) X(disc) X(dispersion) \
+    X(dispersion_samples) X(dist_exp) X(distance) X(double_illuminate) X(eccentricity) \
+    X(emission) X(error_bound) X(evaluate) X(expand_thresholds) X(exponent) X(exr) X(exterior) \
+    X(extinction) X(face_indices) X(facets) X(fade_color) X(fade_distance) X(fade_power) \
+    X(falloff) X(falloff_angle) X(file_exists) X(filter) X(finish) X(fisheye) X(flatness) \
+    X(flip) X(focal_point) X(fog) X(fog_alt) X(fog_offset) X(fog_type) X(form) X(frequency) \
+    X(fresnel) X(function) X(gamma) X(gather) X(gif) X(global_lights) X(global_settings) \
+    X(gradient) X(granite) X(gray) X(gray_threshold) X(green) X(hdr) X(height_field) X(hexagon) \
+    X(hf_gray_16) X(hierarchy) X(hollow) X(hypercomplex) X(iff) X(image_map) X(image_pattern) \
+    X(importance) X(input_file_name) X(inside_vector) X(interior) X(interior_texture) \
+    X(internal) X(interpolate) X(intersection) X(intervals) X(inverse) X(ior) X(irid) \
+    X(irid_wavelength) X(isosurface) X(jitter) X(jpeg) X(julia) X(julia_fractal) X(lambda) \
+    X(lathe) X(leopard) X(light_group) X(light_source) X(linear_spline) X(linear_sweep) \
+    X(load_file) X(location) X(look_at) X(looks_like) X(low_error_factor) X(magnet) \
+    X(major_radius) X(mandel) X(map_type) X(marble) X(material) X(material_map) X(matrix) \
+    X(max_gradient) X(max_intersections) X(max_iteration) X(max_sample) X(max_trace) \
+    X(max_trace_level) X(maximum_reuse) X(media) X(media_attenuation) X(media_interaction) \
+    X(merge) X(mesh) X(mesh2) X(metallic) X(method) X(metric) X(minimum_reuse) X(mm_per_unit) \
+    X(mortar) X(natural_spline) X(nearest_count) X(no_bump_scale) X(no_image) X(no_radiosity) \
+    X(no_reflection) X(no_shadow) X(noise_generator) X(normal) X(normal_indices) X(normal_map) \
+    X(normal_vectors) X(number_of_waves) X(object) X(octaves) X(offset) X(omega) X(omnimax) \
+    X(once) X(onion) X(open) X(orient) X(orientation) X(orthographic) X(ovus) X(panoramic) \
+    X(parallel) X(parametric) X(pass_through) X(pattern) X(pavement) X(perspective) X(pgm) \
+    X(phase) X(phong) X(phong_size) X(photons) X(pigment) X(pigment_map) X(pigment_pattern) \
+    X(planar) X(plane) X(png) X(point_at) X(poly) X(poly_wave) X(polygon) X(polynomial) X(pot) \
+    X(ppm) X(precision) X(precompute) X(premultiplied) X(pretrace_end) X(pretrace_start) \
+    X(prism) X(prod) X(projected_through) X(pwr) X(quadratic_spline) X(quadric) X(quartic) \
+    X(quaternion) X(quick_color) X(quilted) X(radial) X(radiosity) X(radius) X(rainbow) \
+    X(ramp_wave) X(ratio) X(reciprocal) X(recursion_limit) X(red) X(reflection) \
+    X(reflection_exponent) X(refraction) X(repeat) X(rgb) X(rgbf) X(rgbft) X(rgbt) X(right) \
+    X(ripples) X(rotate) X(roughness) X(samples) X(save_file) X(scale) X(scallop_wave) \
+    X(scattering) X(shadowless) X(sine_wave) X(sint16be) X(sint16le) X(sint32be) X(sint32le) \
+    X(sint8) X(size) X(sky) X(sky_sphere) X(slice) X(slope) X(slope_map) X(smooth) \
+    X(smooth_triangle) X(solid) X(sor) X(spacing) X(specular) X(sphere) X(sphere_sweep) \
+    X(spherical) X(spiral1) X(spiral2) X(spline) X(split_union) X(spotlight) X(spotted) X(sqr) \
+    X(square) X(srgb) X(srgbf) X(srgbft) X(srgbt) X(str) X(strcmp) X(strength) X(strlen) \
+    X(strlwr) X(strupr) X(sturm) X(substr) X(subsurface) X(sum) X(superellipsoid) X(sys) X(t) \
+    X(target) X(text) X(texture) X(texture_list) X(texture_map) X(tga) X(thickness) X(threshold) \
+    X(tiff) X(tightness) X(tile2) X(tiles) X(tiling) X(tolerance) X(toroidal) X(torus) \
+    X(transform) X(translate) X(translucency) X(transmit) X(triangle) X(triangle_wave) \
+    X(triangular) X(ttf) X(turb_depth) X(turbulence) X(type) X(u) X(u_steps) X(uint16be) \
+    X(uint16le) X(uint8) X(ultra_wide_angle) X(union) X(up) X(use_alpha) X(use_color) \
+    X(use_index) X(utf8) X(uv_indices) X(uv_mapping) X(uv_vectors) X(v) X(v_steps) X(val) \
+    X(variance) X(vertex_vectors) X(vstr) X(warp) X(water_level) X(waves) X(width) X(wood) \
+    X(wrinkles) X(x) X(y) X(z)
 
 /* Words that follow `#`. */
 #define TY_DIRECTIVE_WORDS(X) \
@@ -88,6 +88,10 @@
     X(select) X(vaxis_rotate) X(vcross) X(vdot) X(vlength) X(vnormalize) X(vrotate) \
     X(vturbulence)
 
+/* Functions that ask about an identifier. */
+#define TY_QUERY_WORDS(X) \
+    X(defined) X(dimension_size) X(dimensions) X(inside) X(max_extent) X(min_extent) X(trace)
+
 /* Other spellings, which the lexer replaces. */
 #define TY_WORD_VARIANTS(X) \
     X(colour, color) X(colour_map, color_map) X(fade_colour, fade_color) \
@@ -95,7 +99,7 @@
 
 #define TY_WORDS(X) \
     TY_GRAMMAR_WORDS(X) TY_DIRECTIVE_WORDS(X) TY_CONSTANT_WORDS(X) TY_UNARY_WORDS(X) \
-    TY_BUILTIN_WORDS(X)
+    TY_BUILTIN_WORDS(X) TY_QUERY_WORDS(X)
 
 typedef enum ty_word {
     TY_NO_WORD,
@@ -106,6 +110,16 @@ typedef enum ty_word {
 } ty_word;
 /* clang-format on */
 
+typedef enum ty_word_group {
+    TY_GRAMMAR_WORD,
+    TY_DIRECTIVE_WORD,
+    TY_CONSTANT_WORD,
+    TY_UNARY_WORD,
+    TY_BUILTIN_WORD,
+    TY_QUERY_WORD
+} ty_word_group;
+
 const char *ty_word_spelling(ty_word word);
+ty_word_group ty_word_group_of(ty_word word);
 
 #endif

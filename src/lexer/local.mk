@@ -1,1 +1,13 @@
-core_sources += src/lexer/keywords.h
+core_sources += \
+	src/lexer/keywords.c src/lexer/keywords.h \
+	src/lexer/lexer.c src/lexer/lexer.h \
+	src/lexer/names.c src/lexer/names.h \
+	src/lexer/scanner.h
+
+nodist_libcore_a_SOURCES = src/lexer/scanner.c
+EXTRA_DIST += src/lexer/scanner.re
+CLEANFILES += src/lexer/scanner.c
+
+src/lexer/scanner.c: $(srcdir)/src/lexer/scanner.re
+	$(AM_V_GEN)$(MKDIR_P) src/lexer && \
+	$(RE2C) -W --no-generation-date -o $@ $(srcdir)/src/lexer/scanner.re

@@ -17,6 +17,7 @@ typedef struct ty_parser {
     const ty_parse_options *options;
     double version;   /* As in 3.7, which it also is until something sets it. */
     bool version_set; /* Whether a #version or the options have set it. */
+    bool utf8;        /* Whether strings may hold more than ASCII. */
     struct ty_builder *builder;
     struct ty_interpreter *in;
 } ty_parser;
@@ -40,5 +41,8 @@ void ty_skip_block(ty_parser *p);
 /* Defined in parser/build/, and called before the first token and after the last. */
 void ty_build_begin(ty_parser *p);
 const struct ty_scene *ty_build_finish(ty_parser *p);
+
+/* Defined there too: the noise generator that the scene has chosen so far. */
+int ty_build_noise_generator(const ty_parser *p);
 
 #endif

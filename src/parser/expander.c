@@ -1,0 +1,260 @@
+#include "parser/expander.h"
+
+#include "parser/array.h"
+#include "parser/builtins.h"
+#include "parser/directives.h"
+#include "parser/functions.h"
+#include "parser/grammar.h"
+#include "parser/messages.h"
+#include "parser/queries.h"
+
+static bool names_macro(const ty_token *token)
+{
+    const ty_binding *binding = ty_lookup(token->name);
+    return binding && binding->reference.cell->value.type == TY_VALUE_MACRO;
+}
+
+/* Whether an operand that could end here does so before any token that cannot continue it. */
+static bool may_stop(const ty_operand *operand)
+{
+    return operand->complete && operand->stop != TY_STOP_NEVER &&
+           operand->brackets + operand->angles == 0;
+}
+
+/* A number must go on to its `;`, so the end of the branch that it stands in does not end it. */
+static bool number_passes(const ty_parser *p, const ty_token *directive)
+{
+    if (p->version < TY_SEMICOLON_VERSION || p->in->operand->last_token == '}' ||
+        directive->links.opener == 0)
+        return false;
+    ty_word opener = directive[directive->links.opener].code;
+    return opener != TY_WORD_while && opener != TY_WORD_for;
+}
+
+/* A `#` before anything but a directive is ignored, unless that looks like a misspelt one. */
+static void skip_hash(ty_parser *p)
+{
+    const ty_token *hash = p->in->next++, *next = p->in->next;
+    if (next->kind == TY_TOKEN_NAME && !ty_lookup(next->name))
+        ty_fail_directive(p, next->name, ty_token_place(p, hash));
+}
+
+/* With `stopping`, it returns a directive or a macro's name that ends the operand. */
+static inline const ty_token *expand(ty_parser *p, bool stopping)
+{
+    for (;;) {
+        const ty_token *token = ty_peek(p);
+        if (token->kind == TY_TOKEN_DIRECTIVE && (!stopping || number_passes(p, token)))
+            ty_run_directive(p);
+        else if (token->kind == TY_TOKEN_NAME && !stopping && names_macro(token))
+            ty_call_macro(p);
+        else if (ty_token_is(token, ';') && p->in->operand->drops_semicolon)
+            ty_take(p);
+        else if (ty_token_is(token, '#'))
+            skip_hash(p);
+        else
+            return token;
+    }
+}
+
+const ty_token *ty_expand(ty_parser *p)
+{
+    return expand(p, false);
+}
+
+void ty_expect_symbol(ty_parser *p, int symbol)
+{
+    if (!ty_accept_symbol(p, symbol))
+        ty_fail_expecting(p, (char[]){'\'', (char)symbol, '\'', '\0'});
+}
+
+ty_reference ty_read_identifier(ty_parser *p)
+{
+    const ty_name *name = ty_take(p)->name;
+    ty_place place = p->in->place;
+    ty_reference reference = ty_reference_share(&ty_lookup(name)->reference);
+    if (reference.cell->deprecation) {
+        ty_warn(p->log, place, "%s", reference.cell->deprecation);
+        reference.cell->deprecation = NULL;
+    }
+    const ty_value *value = ty_reference_read(p, &reference);
+    while (value->type == TY_VALUE_ARRAY && ty_token_is(ty_peek(p), '['))
+        value = ty_read_subscripts(p, &reference);
+    if (value->type == TY_VALUE_UNSET)
+        ty_fail(p->trap, place, "this element of '%s' has not been assigned a value", name->text);
+    return reference;
+}
+
+static int send_value(ty_parser *p, const ty_value *value, TY_GRAMMAR_STYPE *out)
+{
+    p->in->operand->complete = value->type != TY_VALUE_FUNCTION && value->type != TY_VALUE_SPLINE;
+    if (value->type == TY_VALUE_NUMBER) {
+        out->TOKEN_NUMBER = value->number;
+        return TOKEN_NUMBER;
+    }
+    ty_hold(p->in->memory, value->piece);
+    switch (value->type) {
+    case TY_VALUE_STRING:
+        out->TOKEN_STRING_ID = (const ty_text *)value->piece;
+        return TOKEN_STRING_ID;
+#define SEND_BLOCK(type, name) \
+    case TY_VALUE_##type: out->TOKEN_##type##_ID = value->data; return TOKEN_##type##_ID;
+        TY_SCENE_TYPES(SEND_BLOCK)
+    case TY_VALUE_ARRAY: return TOKEN_ARRAY_ID;
+    default: return TOKEN_MISFIT;
+    }
+}
+
+static int send_number(ty_parser *p, ty_number number, TY_GRAMMAR_STYPE *out)
+{
+    p->in->operand->complete = true;
+    out->TOKEN_NUMBER = number;
+    return TOKEN_NUMBER;
+}
+
+static int send_name(ty_parser *p, const ty_name *name, TY_GRAMMAR_STYPE *out)
+{
+    ty_interpreter *in = p->in;
+    if (in->operand->first_variable != SIZE_MAX) {
+        out->TOKEN_VARIABLE = ty_variable_index(p, name);
+        if (out->TOKEN_VARIABLE >= 0 && ty_take(p))
+            return TOKEN_VARIABLE;
+    }
+    const ty_binding *binding = ty_lookup(name);
+    if (!binding && ty_take(p))
+        return TOKEN_MISFIT;
+    const ty_cell *cell = binding->reference.cell;
+    if (cell->value.type != TY_VALUE_ARRAY && !binding->reference.depth && !cell->deprecation) {
+        ty_take(p);
+        return send_value(p, &cell->value, out);
+    }
+    ty_reference reference = ty_read_identifier(p);
+    int token = send_value(p, ty_reference_read(p, &reference), out);
+    ty_reference_release(p, &reference);
+    return token;
+}
+
+static bool is_whole_operand(ty_word word)
+{
+    return word == TY_WORD_x || word == TY_WORD_y || word == TY_WORD_z || word == TY_WORD_t ||
+           word == TY_WORD_u || word == TY_WORD_v;
+}
+
+static int send_word(ty_parser *p, ty_word word, TY_GRAMMAR_STYPE *out)
+{
+#define TOKEN_OF(word) [TY_WORD_##word] = TOKEN_WORD_##word,
+    static const short tokens[TY_WORD_COUNT] = {TY_GRAMMAR_WORDS(TOKEN_OF)};
+    ty_operand *operand = p->in->operand;
+    operand->complete = operand->last_token == '.' || is_whole_operand(word);
+    if (tokens[word])
+        return tokens[word];
+    switch (ty_word_group_of(word)) {
+    case TY_UNARY_WORD: out->TOKEN_UNARY = word; return TOKEN_UNARY;
+    case TY_BUILTIN_WORD: out->TOKEN_BUILTIN = word; return TOKEN_BUILTIN;
+    case TY_CONSTANT_WORD: return send_number(p, ty_float(ty_constant(p, word)), out);
+    case TY_QUERY_WORD: return send_number(p, ty_query(p, word), out);
+    case TY_DIRECTIVE_WORD:
+    case TY_GRAMMAR_WORD: break;
+    }
+    return word == TY_WORD_version ? send_number(p, ty_float(p->version), out) : TOKEN_MISFIT;
+}
+
+/* `<` and `>` are brackets only outside other brackets, and only where they cannot compare. */
+static int send_symbol(ty_parser *p, int symbol, ty_place place)
+{
+    ty_interpreter *in = p->in;
+    ty_operand *operand = in->operand;
+    bool closes = false;
+    switch (symbol) {
+    case '{': TY_PUSH(&in->memory->working, in->braces) = place; /* Falls through. */
+    case '(':
+    case '[': operand->brackets++; break;
+    case '}': in->braces.count -= in->braces.count > 0; /* Falls through. */
+    case ')':
+    case ']':
+        closes = true;
+        operand->brackets -= operand->brackets > 0;
+        break;
+    case '<': operand->angles += operand->brackets == 0 && !operand->complete; break;
+    case '>':
+        closes = operand->brackets == 0 && operand->angles > 0;
+        operand->angles -= closes;
+        break;
+    case TY_LESS_EQUAL: symbol = TOKEN_LESS_EQUAL; break;
+    case TY_GREATER_EQUAL: symbol = TOKEN_GREATER_EQUAL; break;
+    case TY_NOT_EQUAL: symbol = TOKEN_NOT_EQUAL; break;
+    default: break;
+    }
+    operand->complete = closes;
+    return symbol;
+}
+
+/* Whether a token is left unread after a complete operand. The grammar may look ahead at the rest,
+ * since reading them has no effect that ty_unread() cannot undo. */
+static bool stops_operand(const ty_token *token)
+{
+    if (token->kind == TY_TOKEN_SYMBOL)
+        return token->code == ',' || token->code == ';' || token->code == ')' ||
+               token->code == ']' || token->code == '}';
+    return token->kind != TY_TOKEN_WORD || ty_word_group_of(token->code) != TY_GRAMMAR_WORD;
+}
+
+static int send_token(ty_parser *p, TY_GRAMMAR_STYPE *out, ty_place *place)
+{
+    ty_operand *operand = p->in->operand;
+    bool stopping = may_stop(operand);
+    const ty_token *token = expand(p, stopping && operand->stop == TY_STOP_AT_DIRECTIVES);
+    *place = ty_token_place(p, token);
+    if (stopping && stops_operand(token))
+        return TOKEN_STOP;
+    operand->token_count++;
+    switch ((ty_token_kind)token->kind) {
+    case TY_TOKEN_NUMBER: return send_number(p, ty_float(ty_take(p)->number), out);
+    case TY_TOKEN_SYMBOL: return send_symbol(p, ty_take(p)->code, *place);
+    case TY_TOKEN_WORD: return send_word(p, ty_take(p)->code, out);
+    case TY_TOKEN_NAME: return send_name(p, token->name, out);
+    case TY_TOKEN_STRING: out->TOKEN_LITERAL = ty_take(p)->size; return TOKEN_LITERAL;
+    case TY_TOKEN_STRAY: ty_take(p); return TOKEN_MISFIT;
+    case TY_TOKEN_DIRECTIVE:
+    case TY_TOKEN_MORE:
+    case TY_TOKEN_END: break;
+    }
+    return TOKEN_END;
+}
+
+int ty_grammar_lex(TY_GRAMMAR_STYPE *out, ty_place *place, ty_parser *p)
+{
+    ty_operand *operand = p->in->operand;
+    int token = operand->entry;
+    if (token) {
+        *place = operand->start;
+        operand->entry = 0;
+    } else if (operand->first) {
+        *place = operand->start;
+        token = send_value(p, operand->first, out);
+        operand->first = NULL;
+    } else {
+        token = send_token(p, out, place);
+    }
+    return operand->last_token = token;
+}
+
+void ty_unread(ty_parser *p, int token)
+{
+    if (token == TOKEN_TY_GRAMMAR_EMPTY || token == TOKEN_STOP || token == TOKEN_END)
+        return;
+    p->in->next--;
+    p->in->operand->token_count--;
+    p->in->braces.count -= token == '{';
+}
+
+void ty_skip_block(ty_parser *p)
+{
+    ty_place place = p->in->place;
+    TY_GRAMMAR_STYPE ignored;
+    for (size_t outside = p->in->braces.count - 1; p->in->braces.count > outside;) {
+        ty_place at;
+        if (ty_grammar_lex(&ignored, &at, p) == TOKEN_END)
+            ty_fail(p->trap, place, "this '{' is never closed");
+    }
+}

@@ -1,0 +1,225 @@
+/* #fopen, #fclose, #read and #write. */
+#include <errno.h>
+#include <string.h>
+
+#include "parser/directives.h"
+#include "parser/messages.h"
+#include "parser/number.h"
+#include "parser/operand.h"
+
+typedef struct handle {
+    ty_counted counted;
+    ty_arena arena;
+    ty_source source; /* Of a file being written, only the path is set. */
+    FILE *out;        /* NULL if the file is being read. */
+    ty_scanner scanner;
+    ty_token next;
+} handle;
+
+static void drop_handle(ty_memory *memory, ty_counted *piece)
+{
+    (void)memory;
+    handle *file = (handle *)piece;
+    if (file->out)
+        fclose(file->out);
+    ty_arena_free(&file->arena);
+}
+
+static void open_to_read(ty_parser *p, handle *file, const char *name, ty_place place)
+{
+    const char *path = ty_seek_file(p, &file->arena, name);
+    if (!path)
+        ty_fail(p->trap, place, "cannot find the file '%s'", name);
+    file->source = ty_files_read(&file->arena, path, place);
+    file->scanner = ty_scanner_start(&file->source, &p->in->names);
+    file->next = ty_scan(&file->scanner);
+}
+
+static void open_to_write(ty_parser *p, handle *file, const char *name, bool append, ty_place place)
+{
+    file->source.path = ty_arena_format(&file->arena, "%s", name);
+    file->out = ty_files_create(&p->options->files, &file->arena, name, append, place);
+    ty_name *written = ty_names_intern(&p->in->written, name, strlen(name));
+    written->meaning = written;
+}
+
+void ty_run_fopen(ty_parser *p)
+{
+    ty_place place = p->in->place;
+    ty_reference target = ty_read_target(p, false);
+    ty_text *name = ty_read_file_name(p);
+    const ty_token *token = ty_expand(p);
+    ty_word mode = token->kind == TY_TOKEN_WORD ? token->code : TY_NO_WORD;
+    if (mode != TY_WORD_read && mode != TY_WORD_write && mode != TY_WORD_append)
+        ty_fail_expecting(p, "read, write or append");
+    ty_take(p);
+
+    handle *file = ty_counted_create(p->in->memory, sizeof *file, drop_handle);
+    file->arena.trap = p->trap;
+    ty_reference_write(p, &target, &(ty_value){TY_VALUE_FILE, .piece = &file->counted});
+    if (mode == TY_WORD_read)
+        open_to_read(p, file, name->bytes, place);
+    else
+        open_to_write(p, file, name->bytes, mode == TY_WORD_append, place);
+    ty_reference_release(p, &target);
+    ty_release(p->in->memory, &name->counted);
+}
+
+static handle *file_of(ty_parser *p, const ty_reference *reference)
+{
+    const ty_value *value = ty_reference_read(p, reference);
+    if (value->type != TY_VALUE_FILE)
+        ty_fail(p->trap, TY_NOWHERE, "expected an open file, found %s",
+                ty_value_description(value));
+    return (handle *)value->piece;
+}
+
+static void check_written(ty_parser *p, const handle *file, bool written)
+{
+    if (!written)
+        ty_fail(p->trap, TY_NOWHERE, "cannot write '%s': %s", file->source.path, strerror(errno));
+}
+
+/* The handle's name is no longer defined afterwards. */
+static void close_file(ty_parser *p, const ty_reference *reference)
+{
+    const handle *file = file_of(p, reference);
+    check_written(p, file, !file->out || fflush(file->out) == 0);
+    ty_reference_write(p, reference, &(ty_value){.type = TY_VALUE_UNSET});
+}
+
+void ty_run_fclose(ty_parser *p)
+{
+    /* Reading to its end has closed a file already. */
+    const ty_binding *binding = ty_lookup(ty_read_name(p));
+    if (binding)
+        close_file(p, &binding->reference);
+}
+
+/* Reads `(name`. */
+static ty_reference read_handle(ty_parser *p, bool writing)
+{
+    ty_expect_symbol(p, '(');
+    const ty_name *name = ty_read_name(p);
+    const ty_binding *binding = ty_lookup(name);
+    if (!binding || (file_of(p, &binding->reference)->out != NULL) != writing)
+        ty_fail(p->trap, TY_NOWHERE, "'%s' is not a file that is open for %s", name->text,
+                writing ? "writing" : "reading");
+    return ty_reference_share(&binding->reference);
+}
+
+static void write_value(ty_parser *p, const handle *file, const ty_value *value)
+{
+    const ty_number *number = &value->number;
+    if (!file->out)
+        ty_fail(p->trap, TY_NOWHERE, "'%s' is not open for writing", file->source.path);
+    if (value->type == TY_VALUE_STRING) {
+        fputs(((const ty_text *)value->piece)->bytes, file->out);
+    } else if (value->type != TY_VALUE_NUMBER) {
+        ty_fail(p->trap, TY_NOWHERE, "#write cannot write %s", ty_value_description(value));
+    } else if (number->width == 1) {
+        fprintf(file->out, "%g", number->at[0]);
+    } else {
+        for (int i = 0; i < number->width; i++)
+            fprintf(file->out, "%c%g", i == 0 ? '<' : ',', number->at[i]);
+        fputs("> ", file->out);
+    }
+    check_written(p, file, !ferror(file->out));
+}
+
+void ty_run_write(ty_parser *p)
+{
+    ty_reference reference = read_handle(p, true);
+    for (ty_accept_symbol(p, ','); !ty_accept_symbol(p, ')'); ty_accept_symbol(p, ',')) {
+        ty_value value = ty_read_value(p, TY_STOP_AT_IDENTIFIERS);
+        write_value(p, file_of(p, &reference), &value);
+        ty_value_release(p->in->memory, &value);
+    }
+    ty_reference_release(p, &reference);
+}
+
+static ty_token advance(handle *file)
+{
+    ty_token token = file->next;
+    file->next = ty_scan(&file->scanner);
+    return token;
+}
+
+static bool skip_symbol(handle *file, int symbol)
+{
+    if (!ty_token_is(&file->next, symbol))
+        return false;
+    advance(file);
+    return true;
+}
+
+static ty_place data_place(const handle *file)
+{
+    return (ty_place){&file->source, file->next.offset};
+}
+
+static ty_number scan_float(ty_parser *p, handle *file)
+{
+    bool negative = !skip_symbol(file, '+') && skip_symbol(file, '-');
+    if (file->next.kind != TY_TOKEN_NUMBER)
+        ty_fail(p->trap, data_place(file), "#read expected a float, a vector or a string here");
+    double value = advance(file).number;
+    return ty_float(negative ? -value : value);
+}
+
+static ty_value scan_string(ty_parser *p, handle *file)
+{
+    ty_memory *memory = p->in->memory;
+    size_t first_held = memory->first_held;
+    memory->first_held = memory->held.count;
+    const ty_text *text = ty_text_literal(p, data_place(file), file->next.size);
+    ty_value value = ty_value_share(&(ty_value){TY_VALUE_STRING, .piece = (ty_counted *)text});
+    ty_release_held(memory);
+    memory->first_held = first_held;
+    advance(file);
+    return value;
+}
+
+static ty_value scan_value(ty_parser *p, handle *file)
+{
+    if (file->next.kind == TY_TOKEN_STRING)
+        return scan_string(p, file);
+    if (!skip_symbol(file, '<'))
+        return (ty_value){TY_VALUE_NUMBER, .number = scan_float(p, file)};
+    ty_number vector = {.width = 0};
+    do {
+        ty_number component = scan_float(p, file);
+        ty_number_append(p, &vector, &component, data_place(file));
+        skip_symbol(file, ',');
+    } while (!skip_symbol(file, '>'));
+    return (ty_value){TY_VALUE_NUMBER, .number = ty_number_stored(&vector)};
+}
+
+/* Reads the file's next value into a target. Returns whether the file's end was met. */
+static bool read_into(ty_parser *p, handle *file, const ty_reference *target)
+{
+    if (file->next.kind == TY_TOKEN_END)
+        return true;
+    ty_value value = scan_value(p, file);
+    bool ended = file->next.kind == TY_TOKEN_END;
+    skip_symbol(file, ',');
+    ty_reference_write(p, target, &value);
+    return ended;
+}
+
+void ty_run_read(ty_parser *p)
+{
+    ty_reference reference = read_handle(p, false);
+    handle *file = file_of(p, &reference);
+    file->counted.uses++;
+    bool ended = false;
+    for (ty_take_symbol(p, ','); !ty_take_symbol(p, ')'); ty_take_symbol(p, ',')) {
+        ty_reference target = ty_read_target(p, false);
+        ended |= read_into(p, file, &target);
+        ty_reference_release(p, &target);
+    }
+    if (ended)
+        close_file(p, &reference);
+    ty_release(p->in->memory, &file->counted);
+    ty_reference_release(p, &reference);
+}

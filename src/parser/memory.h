@@ -1,0 +1,71 @@
+/* Counted memory for what a loop can make again and again: strings, arrays, macros, tokens, files
+ * and declared scene values. Every piece is also on one list, so a failure leaks nothing. */
+#ifndef TY_PARSER_MEMORY_H
+#define TY_PARSER_MEMORY_H
+
+#include "base/arena.h"
+
+typedef struct ty_memory ty_memory;
+typedef struct ty_counted ty_counted;
+
+/* Releases or frees what a piece owns. */
+typedef void ty_dropper(ty_memory *memory, ty_counted *piece);
+
+/* The first member of every piece. */
+struct ty_counted {
+    ty_counted *newer, *older;
+    ty_dropper *drop; /* May be NULL. */
+    size_t uses;
+    size_t held_at; /* Where it was last put among the held pieces. */
+};
+
+struct ty_memory {
+    ty_trap trap;
+    ty_arena lasting; /* The scene, and the sources. */
+    ty_arena working; /* What only parsing needs. */
+    ty_arena scratch; /* Emptied by whoever uses it. */
+    ty_counted *newest, *dying;
+    bool dropping;
+
+    /* The pieces that values on Bison's stacks point into. Those from `first_held` on belong to the
+     * innermost operand. */
+    TY_LIST(ty_counted *) held;
+    size_t first_held;
+};
+
+/* A zeroed piece with one use. */
+void *ty_counted_create(ty_memory *memory, size_t size, ty_dropper *drop);
+
+void ty_counted_destroy(ty_memory *memory, ty_counted *piece);
+
+static inline void ty_release(ty_memory *memory, ty_counted *piece)
+{
+    if (--piece->uses == 0)
+        ty_counted_destroy(memory, piece);
+}
+
+/* Keeps a piece alive until the innermost operand or statement has been read. */
+void ty_hold(ty_memory *memory, ty_counted *piece);
+
+/* Releases what the innermost operand holds. */
+void ty_release_held(ty_memory *memory);
+
+/* Frees every piece and the arenas. */
+void ty_memory_free(ty_memory *memory);
+
+/* An arena that is a counted piece. Each declared scene value is built in its own. */
+typedef struct ty_store {
+    ty_counted counted;
+    ty_arena arena;
+    TY_LIST(struct ty_store *) needs; /* The stores that this one points into. */
+    bool permanent;                   /* The scene points into it. */
+    const struct ty_solid *solid;     /* An object, compiled for its first query. */
+} ty_store;
+
+ty_store *ty_store_create(ty_memory *memory);
+
+/* Makes the stores that the innermost operand holds live as long as `store`, or, if that is NULL,
+ * as long as the scene. */
+void ty_store_adopt_held(ty_memory *memory, ty_store *store);
+
+#endif

@@ -1,0 +1,29 @@
+/* Reading the operands of directives and macros, each by a call of the grammar. */
+#ifndef TY_PARSER_OPERAND_H
+#define TY_PARSER_OPERAND_H
+
+#include "parser/expander.h"
+#include "parser/text.h"
+
+/* Read to the end of the scene, and to the end of the block after #default. */
+void ty_read_scene(ty_parser *p);
+void ty_read_default(ty_parser *p);
+
+/* An expression in parentheses. */
+double ty_read_condition(ty_parser *p);
+
+double ty_read_float(ty_parser *p, ty_stop stop);
+
+/* The caller owns what these return. */
+ty_text *ty_read_text(ty_parser *p);
+ty_text *ty_read_file_name(ty_parser *p);
+ty_value ty_read_value(ty_parser *p, ty_stop stop);
+
+/* Reads `( ... )` onto the stack of arguments, and returns how many it held. A lone identifier is
+ * passed by reference, and anything else in a new cell. */
+size_t ty_read_arguments(ty_parser *p);
+
+/* Releases the last `count` arguments. */
+void ty_drop_arguments(ty_parser *p, size_t count);
+
+#endif

@@ -1,0 +1,110 @@
+#include "parser/parser.h"
+
+#include <locale.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "parser/directives.h"
+#include "parser/messages.h"
+#include "parser/number.h"
+#include "parser/operand.h"
+
+typedef struct run {
+    ty_parser parser;
+    ty_interpreter in;
+    ty_operand outermost; /* Stands around the scene's, so that every operand has an outer one. */
+    const struct ty_scene *scene;
+} run;
+
+static const char out_of_memory[] = "tyndall: error: out of memory\n";
+
+static void define(ty_parser *p, const ty_definition *definition)
+{
+    ty_name *name = ty_names_intern(&p->in->names, definition->name, strlen(definition->name));
+    if (name->word != TY_NO_WORD)
+        ty_fail(p->trap, TY_NOWHERE, "cannot declare '%s': it is a reserved word", name->text);
+    ty_reference_write(p, &ty_binding_at(p, name, 0)->reference,
+                       &(ty_value){TY_VALUE_NUMBER, .number = ty_float(definition->value)});
+}
+
+static void read_all(void *context)
+{
+    run *r = context;
+    ty_parser *p = &r->parser;
+    ty_names_reserve(&r->in.names);
+    for (size_t i = 0; i < p->options->definition_count; i++)
+        define(p, &p->options->definitions[i]);
+    ty_open_scene(p);
+    ty_build_begin(p);
+    if (p->options->header)
+        ty_include(p, p->options->header, TY_NOWHERE);
+    ty_read_scene(p);
+    r->scene = ty_build_finish(p);
+
+    /* What the scene does not point to is of no more use. */
+    ty_scope_close(p, 0);
+    ty_release(r->in.memory, &r->in.frames[0].tokens->counted);
+    ty_arena_free(&r->in.memory->working);
+}
+
+static void set_up(run *r, ty_memory *memory, const ty_parse_options *options)
+{
+    memory->lasting = memory->working = memory->scratch = (ty_arena){.trap = &memory->trap};
+    ty_interpreter *in = &r->in;
+    r->parser = (ty_parser){.arena = &memory->lasting,
+                            .lasting = &memory->lasting,
+                            .trap = &memory->trap,
+                            .log = &in->log,
+                            .options = options,
+                            .version = options->version > 0 ? options->version : TY_LATEST_VERSION,
+                            .version_set = options->version > 0,
+                            .in = in};
+    in->memory = memory;
+    in->operand = &r->outermost;
+    in->names = in->sources = in->written = in->warnings = (ty_names){.arena = &memory->working};
+    in->log = ty_rationed_log(&r->parser);
+}
+
+static const char *failure_text(ty_parser *p)
+{
+    char *text = NULL;
+    size_t size = 0;
+    FILE *out = open_memstream(&text, &size);
+    if (!out)
+        return out_of_memory;
+    ty_print_failure(p, out);
+    if (fclose(out) == 0)
+        return text;
+    free(text);
+    return out_of_memory;
+}
+
+ty_parsed ty_parse(const ty_parse_options *options)
+{
+    ty_parsed parsed = {.error = out_of_memory, .memory = calloc(1, sizeof *parsed.memory)};
+    run *r = calloc(1, sizeof *r);
+    /* Numbers have a decimal point, whatever the caller's locale says. */
+    locale_t plain = newlocale(LC_ALL_MASK, "C", (locale_t)0);
+    if (parsed.memory && r && plain) {
+        locale_t callers = uselocale(plain);
+        set_up(r, parsed.memory, options);
+        bool read = ty_protect(&parsed.memory->trap, read_all, r);
+        parsed.scene = read ? r->scene : NULL;
+        parsed.error = read ? NULL : failure_text(&r->parser);
+        uselocale(callers);
+    }
+    if (plain)
+        freelocale(plain);
+    free(r);
+    return parsed;
+}
+
+void ty_parsed_free(ty_parsed *parsed)
+{
+    if (parsed->error != out_of_memory)
+        free((char *)parsed->error);
+    if (parsed->memory)
+        ty_memory_free(parsed->memory);
+    free(parsed->memory);
+    *parsed = (ty_parsed){0};
+}
