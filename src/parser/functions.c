@@ -1,5 +1,6 @@
 #include "parser/functions.h"
 
+#include "parser/build/builder.h"
 #include "parser/builtins.h"
 #include "parser/expander.h"
 
@@ -146,7 +147,7 @@ ty_number ty_call_function(ty_parser *p, const ty_function *function, size_t cou
     for (size_t i = 0; i < count; i++)
         arguments[i] = ty_to_float(p, &numbers[i], place);
     ty_number result = {.width = function->width};
-    ty_function_call(p->trap, function, arguments, ty_build_noise_generator(p), result.at);
+    ty_function_call(p->trap, function, arguments, ty_build_settings(p).noise_generator, result.at);
     return result;
 }
 

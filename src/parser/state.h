@@ -42,7 +42,4 @@ void ty_skip_block(ty_parser *p);
 void ty_build_begin(ty_parser *p);
 const struct ty_scene *ty_build_finish(ty_parser *p);
 
-/* Defined there too: the noise generator that the scene has chosen so far. */
-int ty_build_noise_generator(const ty_parser *p);
-
 #endif

@@ -1,6 +1,9 @@
-/* What the grammar tells the user about a token that it cannot take. */
+/* What the grammar tells the user about a token that it cannot take. This is the epilogue, so
+ * it comes last. */
 
-%code {
+%%
+%%
+
 #include <string.h>
 
 /* Whether a token is worth naming among those expected, given that a number is or is not one. */
@@ -33,6 +36,3 @@ static int yyreport_syntax_error(const yypcontext_t *context, ty_parser *p)
             names[count++] = yysymbol_name(symbols[i]);
     ty_fail_syntax(p, *yypcontext_location(context), names, count);
 }
-}
-
-%%

@@ -19,6 +19,8 @@ FILENAME ~ /\.h$/ {
 }
 
 $0 == "%%" {
+    if (in_rules)
+        rules[count++] = $0
     in_rules = 1
     rules[count++] = sprintf("#line %d \"%s\"", FNR + 1, FILENAME)
     next
