@@ -1,0 +1,99 @@
+#include "parser/build/atmosphere.h"
+
+#include "scene/placement.h"
+
+ty_fog *ty_fog_begin(ty_parser *p)
+{
+    ty_fog fog = {.type = TY_FOG_CONSTANT,
+                  .up = ty_vec(0, 1, 0),
+                  .turbulence = TY_DEFAULT_TURBULENCE,
+                  .turbulence_depth = 0.5f};
+    return TY_CLONE(p->arena, &fog);
+}
+
+void ty_fog_number(ty_parser *p, ty_fog *fog, const ty_number *number, ty_place place)
+{
+    if (number->width == 1)
+        fog->distance = ty_check_finite(p, number->at[0], place);
+    else
+        fog->color = ty_check_color(p, ty_to_color(number), place);
+}
+
+void ty_fog_set_type(ty_parser *p, ty_fog *fog, int type, ty_place place)
+{
+    if (type != TY_FOG_CONSTANT && type != TY_FOG_GROUND)
+        ty_warn(p->log, place, "fog_type %d is taken as 1", type);
+    fog->type = type == TY_FOG_GROUND ? TY_FOG_GROUND : TY_FOG_CONSTANT;
+}
+
+void ty_fog_transform(ty_fog *fog, const ty_transform *transform)
+{
+    fog->up = ty_matrix_direction(&transform->forward, fog->up);
+}
+
+void ty_scene_add_fog(ty_parser *p, const ty_fog *fog, ty_place place)
+{
+    if (fog->distance == 0) {
+        ty_warn(p->log, place, "this fog has no distance, and so no effect");
+        return;
+    }
+    ty_fog added = *fog;
+    added.up = ty_check_direction(p, fog->up, "the fog's up vector", place);
+    TY_PUSH(p->lasting, p->builder->scene->fogs) = added;
+}
+
+ty_rainbow *ty_rainbow_begin(ty_parser *p)
+{
+    ty_rainbow rainbow = {
+        .up = ty_vec(0, 1, 0), .distance = 1e7, .arc_angle = 360, .falloff_angle = 360};
+    return TY_CLONE(p->arena, &rainbow);
+}
+
+void ty_scene_add_rainbow(ty_parser *p, const ty_rainbow *rainbow, ty_place place)
+{
+    if (!rainbow->colors)
+        ty_fail(p->trap, place, "this rainbow has no color_map");
+    ty_rainbow added = *rainbow;
+    added.direction = ty_check_direction(p, rainbow->direction, "the rainbow's direction", place);
+    ty_vec3 side = ty_cross(rainbow->up, added.direction);
+    if (ty_length(side) == 0)
+        ty_fail(p->trap, place, "the rainbow's up vector lies along its direction");
+    added.up = ty_unit(ty_cross(added.direction, side));
+    added.falloff_angle = ty_min(rainbow->falloff_angle, rainbow->arc_angle);
+    TY_PUSH(p->lasting, p->builder->scene->rainbows) = added;
+}
+
+ty_sky_sphere *ty_sky_begin(ty_parser *p)
+{
+    ty_sky_sphere sky = {.emission = ty_rgb_all(1)};
+    return TY_CLONE(p->arena, &sky);
+}
+
+void ty_sky_add_pigment(ty_parser *p, ty_sky_sphere *sky, const ty_pigment *pigment)
+{
+    const ty_pigment **pigments =
+        ty_build_longer(p, sky->pigments, sky->pigment_count, sizeof(const ty_pigment *));
+    pigments[sky->pigment_count++] = pigment;
+    sky->pigments = pigments;
+}
+
+void ty_sky_transform(ty_parser *p, ty_sky_sphere *sky, const ty_transform *transform)
+{
+    sky->transform = ty_placement_then(p->arena, sky->transform, transform);
+}
+
+void ty_scene_set_sky(ty_parser *p, const ty_sky_sphere *sky, ty_place place)
+{
+    if (sky->pigment_count == 0)
+        ty_fail(p->trap, place, "this sky_sphere has no pigment");
+    if (p->builder->scene->sky_sphere.pigment_count > 0)
+        ty_warn(p->log, place, "this sky_sphere replaces the one before it");
+    p->builder->scene->sky_sphere = *sky;
+}
+
+void ty_scene_set_background(ty_parser *p, ty_color color)
+{
+    if (ty_build_before(p, 3.7))
+        color.filter = color.transmit = 0;
+    p->builder->scene->background = color;
+}

@@ -1,0 +1,132 @@
+#include "parser/build/builder.h"
+
+#include <string.h>
+
+#include "parser/build/finishes.h"
+
+enum { MOST_TRACE_LEVELS = 256 };
+
+void ty_build_begin(ty_parser *p)
+{
+    ty_scene *scene = ty_scene_create(p->lasting);
+    ty_texture *texture = TY_CLONE(p->lasting, scene->default_texture);
+    texture->finish = ty_finish_adopt(p->lasting, texture->finish);
+    scene->default_texture = texture;
+    p->builder = TY_NEW(p->lasting, ty_builder);
+    *p->builder = (ty_builder){.scene = scene, .default_texture = texture};
+}
+
+const ty_scene *ty_build_finish(ty_parser *p)
+{
+    p->builder->scene->settings = ty_build_settings(p);
+    return p->builder->scene;
+}
+
+bool ty_build_before(const ty_parser *p, double version)
+{
+    const double unstated = 3.62, rounding = 1e-4;
+    return (p->version_set ? p->version : unstated) < version - rounding;
+}
+
+ty_settings ty_build_settings(const ty_parser *p)
+{
+    ty_settings settings = p->builder->scene->settings;
+    bool legacy = ty_build_before(p, 3.7);
+    settings.legacy_opacity = settings.legacy_sky = legacy;
+    if (legacy && !p->builder->gamma_stated)
+        settings.working_gamma = (ty_transfer){.kind = TY_TRANSFER_NONE};
+    if (ty_build_before(p, 3.5) && !p->builder->generator_stated)
+        settings.noise_generator = 1;
+    return settings;
+}
+
+void ty_build_gamma(ty_parser *p, ty_transfer gamma)
+{
+    if (!p->builder->gamma_stated)
+        p->builder->scene->settings.working_gamma = gamma;
+    p->builder->gamma_stated = true;
+}
+
+void ty_build_noise_generator(ty_parser *p, int generator, ty_place place)
+{
+    p->builder->scene->settings.noise_generator =
+        ty_check_range(p, generator, 1, 3, "noise_generator", place);
+    p->builder->generator_stated = true;
+}
+
+void ty_build_trace_level(ty_parser *p, int level)
+{
+    p->builder->scene->settings.max_trace_level = (int)ty_clamp(level, 1, MOST_TRACE_LEVELS);
+}
+
+ty_transfer ty_build_power_curve(ty_parser *p, double gamma, ty_place place)
+{
+    if (gamma <= 0)
+        ty_fail(p->trap, place, "a gamma must be above 0");
+    return ty_transfer_power(gamma);
+}
+
+void ty_build_omit(ty_parser *p, ty_omission omission, ty_place place)
+{
+    static const char *const names[TY_OMISSION_COUNT] = {
+        [TY_OMIT_RADIOSITY] = "radiosity",
+        [TY_OMIT_PHOTONS] = "photons",
+        [TY_OMIT_SUBSURFACE] = "subsurface",
+        [TY_OMIT_HF_GRAY_16] = "hf_gray_16",
+    };
+    if (!p->builder->warned[omission])
+        ty_warn(p->log, place, "'%s' is not supported; the picture is made without it",
+                names[omission]);
+    p->builder->warned[omission] = true;
+}
+
+void ty_build_omit_block(ty_parser *p, ty_omission omission, ty_place place)
+{
+    ty_build_omit(p, omission, place);
+    ty_skip_block(p);
+}
+
+void *ty_build_longer(ty_parser *p, const void *items, size_t count, size_t size)
+{
+    void *copy = ty_arena_alloc(p->arena, count + 1, size);
+    return count ? memcpy(copy, items, count * size) : copy;
+}
+
+double ty_check_finite(ty_parser *p, double value, ty_place place)
+{
+    if (isnan(value))
+        ty_fail(p->trap, place, "this value is not a number (NaN)");
+    if (isinf(value))
+        ty_fail(p->trap, place, "this value is infinite");
+    return value;
+}
+
+ty_vec3 ty_check_vector(ty_parser *p, ty_vec3 vector, ty_place place)
+{
+    for (int i = 0; i < 3; i++)
+        ty_check_finite(p, vector.at[i], place);
+    return vector;
+}
+
+ty_color ty_check_color(ty_parser *p, ty_color color, ty_place place)
+{
+    for (int i = 0; i < TY_COLOR_WIDTH; i++)
+        ty_check_finite(p, color.at[i], place);
+    return color;
+}
+
+int ty_check_range(ty_parser *p, int value, int low, int high, const char *what, ty_place place)
+{
+    if (value < low)
+        ty_fail(p->trap, place, "%s must be at least %d, not %d", what, low, value);
+    if (value > high)
+        ty_fail(p->trap, place, "%s must be at most %d, not %d", what, high, value);
+    return value;
+}
+
+ty_vec3 ty_check_direction(ty_parser *p, ty_vec3 direction, const char *what, ty_place place)
+{
+    if (ty_length(direction) == 0)
+        ty_fail(p->trap, place, "%s has no length", what);
+    return ty_unit(direction);
+}

@@ -1,0 +1,56 @@
+/* What the builders share: the scene so far, the defaults, and the checks on numbers. */
+#ifndef TY_PARSER_BUILD_BUILDER_H
+#define TY_PARSER_BUILD_BUILDER_H
+
+#include "parser/state.h"
+#include "scene/scene.h"
+
+/* What a scene may ask for and still be rendered without. */
+typedef enum ty_omission {
+    TY_OMIT_RADIOSITY,
+    TY_OMIT_PHOTONS,
+    TY_OMIT_SUBSURFACE,
+    TY_OMIT_HF_GRAY_16,
+    TY_OMISSION_COUNT
+} ty_omission;
+
+/* All that it points to is in the parser's lasting arena. */
+typedef struct ty_builder {
+    ty_scene *scene;
+    const ty_texture *default_texture; /* Plain. */
+    const struct ty_camera_draft *default_camera; /* NULL until a #default sets it. */
+    struct ty_file_cache *files;
+    bool gamma_stated, generator_stated;
+    bool warned[TY_OMISSION_COUNT];
+} ty_builder;
+
+/* Whether the language is older than `version`. Where none is stated, it is just short of 3.7. */
+bool ty_build_before(const ty_parser *p, double version);
+
+/* The scene's settings as they stand, with those that follow from the version filled in. */
+ty_settings ty_build_settings(const ty_parser *p);
+
+void ty_build_gamma(ty_parser *p, ty_transfer gamma);
+void ty_build_noise_generator(ty_parser *p, int generator, ty_place place);
+void ty_build_trace_level(ty_parser *p, int level);
+ty_transfer ty_build_power_curve(ty_parser *p, double gamma, ty_place place);
+
+/* Warns, once in a scene, that a feature is left out. */
+void ty_build_omit(ty_parser *p, ty_omission omission, ty_place place);
+
+/* The same for a block whose `{` has just been read, which is then skipped. */
+void ty_build_omit_block(ty_parser *p, ty_omission omission, ty_place place);
+
+/* A copy of an array, which others may share, with room for one more item. */
+void *ty_build_longer(ty_parser *p, const void *items, size_t count, size_t size);
+
+/* Each returns its argument, or fails at `place`. */
+double ty_check_finite(ty_parser *p, double value, ty_place place);
+ty_vec3 ty_check_vector(ty_parser *p, ty_vec3 vector, ty_place place);
+ty_color ty_check_color(ty_parser *p, ty_color color, ty_place place);
+int ty_check_range(ty_parser *p, int value, int low, int high, const char *what, ty_place place);
+
+/* The unit vector along a direction, which `what` names if it has no length. */
+ty_vec3 ty_check_direction(ty_parser *p, ty_vec3 direction, const char *what, ty_place place);
+
+#endif

@@ -1,0 +1,172 @@
+#include "parser/build/camera.h"
+
+#include <limits.h>
+
+#include "scene/placement.h"
+
+/* The sine of the angle below which two vectors count as parallel. */
+static const double PARALLEL = 1e-10;
+
+static bool as_written(const ty_parser *p)
+{
+    return ty_build_before(p, 3.5);
+}
+
+static bool is_flat(const ty_camera *camera)
+{
+    return camera->projection == TY_PROJECTION_PERSPECTIVE ||
+           camera->projection == TY_PROJECTION_ORTHOGRAPHIC;
+}
+
+static void apply_angle(ty_parser *p, ty_camera *camera)
+{
+    if (!is_flat(camera))
+        return;
+    if (camera->angle >= 180)
+        ty_fail(p->trap, camera->place, "the angle of this camera must be below 180 degrees");
+    double length = ty_length(camera->right) / (2 * tan(ty_radians(camera->angle) / 2));
+    camera->direction = ty_scale(ty_unit(camera->direction), length);
+}
+
+/* Lengths and handedness are kept. */
+static void apply_look_at(ty_parser *p, ty_camera_draft *draft)
+{
+    ty_camera *camera = &draft->camera;
+    ty_vec3 forward = ty_unit(ty_sub(draft->look_at, camera->location));
+    if (ty_length(forward) == 0)
+        ty_fail(p->trap, camera->place, "the camera's look_at is its own location");
+    ty_vec3 right = ty_cross(ty_unit(draft->sky), forward);
+    right = ty_unit(ty_length(right) > PARALLEL ? right : camera->right);
+    double hand = ty_dot(ty_cross(camera->up, camera->direction), camera->right) > 0 ? 1 : -1;
+    camera->direction = ty_scale(forward, ty_length(camera->direction));
+    camera->up = ty_scale(ty_cross(forward, right), ty_length(camera->up));
+    camera->right = ty_scale(right, hand * ty_length(camera->right));
+}
+
+/* Shows as much, at the distance of look_at, as a perspective camera would. */
+static void fit_orthographic(ty_camera_draft *draft)
+{
+    ty_camera *camera = &draft->camera;
+    double distance = ty_length(ty_sub(draft->look_at, camera->location));
+    double length = ty_length(camera->direction);
+    if (distance == 0 || length == 0)
+        return;
+    camera->right = ty_scale(camera->right, distance / length);
+    camera->up = ty_scale(camera->up, distance / length);
+}
+
+static void apply_transform(ty_camera *camera, const ty_transform *transform)
+{
+    const ty_matrix *forward = &transform->forward;
+    camera->location = ty_matrix_point(forward, camera->location);
+    camera->direction = ty_matrix_direction(forward, camera->direction);
+    camera->right = ty_matrix_direction(forward, camera->right);
+    camera->up = ty_matrix_direction(forward, camera->up);
+}
+
+ty_camera_draft *ty_camera_begin(ty_parser *p, ty_place place)
+{
+    ty_camera_draft draft = {
+        .camera = ty_default_camera, .sky = ty_vec(0, 1, 0), .look_at = ty_vec(0, 0, 1)};
+    draft.camera.place = place;
+    if (p->builder->default_camera)
+        ty_camera_use(&draft, p->builder->default_camera);
+    return TY_CLONE(p->arena, &draft);
+}
+
+void ty_camera_use(ty_camera_draft *draft, const ty_camera_draft *declared)
+{
+    ty_place place = draft->camera.place;
+    *draft = *declared;
+    draft->camera.place = place;
+}
+
+void ty_camera_project(ty_parser *p, ty_camera_draft *draft, ty_camera_projection projection)
+{
+    bool orthographic = projection == TY_PROJECTION_ORTHOGRAPHIC;
+    draft->camera.projection = projection;
+    draft->pending.orthographic = orthographic && !as_written(p);
+    if (orthographic && as_written(p))
+        fit_orthographic(draft);
+    if (projection == TY_PROJECTION_SPHERICAL && !draft->pending.angle)
+        draft->camera.angle = 360;
+}
+
+void ty_camera_cylinder(ty_parser *p, ty_camera_draft *draft, int type, ty_place place)
+{
+    ty_check_range(p, type, 1, 4, "the type of a cylinder camera", place);
+    ty_camera_project(p, draft, (ty_camera_projection)(TY_PROJECTION_CYLINDER_1 + type - 1));
+}
+
+void ty_camera_angle(ty_parser *p, ty_camera_draft *draft, double across, double down,
+                     ty_place place)
+{
+    if (across <= 0 || down <= 0)
+        ty_fail(p->trap, place, "a camera's angle must be above 0");
+    draft->camera.angle = across;
+    draft->camera.vertical_angle = down;
+    draft->pending.angle = true;
+    if (as_written(p))
+        apply_angle(p, &draft->camera);
+}
+
+void ty_camera_look_at(ty_parser *p, ty_camera_draft *draft, ty_vec3 target)
+{
+    draft->look_at = target;
+    draft->pending.look_at = true;
+    if (as_written(p))
+        apply_look_at(p, draft);
+}
+
+void ty_camera_focus(ty_camera_draft *draft, ty_vec3 point)
+{
+    draft->focal_point = point;
+    draft->has_focal_point = true;
+}
+
+void ty_camera_samples(ty_parser *p, ty_camera_draft *draft, int least, int most, ty_place place)
+{
+    draft->camera.lens.max_samples = ty_check_range(p, most, 1, INT_MAX, "blur_samples", place);
+    draft->camera.lens.min_samples = ty_check_range(p, least, 0, most, "the least blur_samples", place);
+}
+
+void ty_camera_transform(ty_parser *p, ty_camera_draft *draft, const ty_transform *transform)
+{
+    if (as_written(p))
+        apply_transform(&draft->camera, transform);
+    else
+        draft->pending.transform = ty_placement_then(p->arena, draft->pending.transform, transform);
+}
+
+ty_vec3 *ty_camera_side(ty_camera_draft *draft, ty_vec3 *side)
+{
+    draft->pending.right_or_up = true;
+    return side;
+}
+
+static void apply_pending(ty_parser *p, ty_camera_draft *draft)
+{
+    if (draft->pending.angle)
+        apply_angle(p, &draft->camera);
+    if (draft->pending.look_at)
+        apply_look_at(p, draft);
+    if (draft->pending.orthographic && (draft->pending.angle || !draft->pending.right_or_up))
+        fit_orthographic(draft);
+}
+
+const ty_camera_draft *ty_camera_end(ty_parser *p, ty_camera_draft *draft)
+{
+    ty_camera *camera = &draft->camera;
+    ty_check_direction(p, camera->direction, "the camera's direction", camera->place);
+    ty_check_direction(p, camera->right, "the camera's right vector", camera->place);
+    ty_check_direction(p, camera->up, "the camera's up vector", camera->place);
+    if (!as_written(p))
+        apply_pending(p, draft);
+    if (draft->has_focal_point)
+        camera->lens.focal_distance = ty_length(ty_sub(draft->focal_point, camera->location));
+    if (draft->pending.transform)
+        apply_transform(camera, draft->pending.transform);
+    draft->pending = (ty_camera_draft){0}.pending;
+    draft->has_focal_point = false;
+    return draft;
+}

@@ -1,0 +1,35 @@
+/* camera. From version 3.5 on its items act in a fixed order; before, as they are written. */
+#ifndef TY_PARSER_BUILD_CAMERA_H
+#define TY_PARSER_BUILD_CAMERA_H
+
+#include "parser/build/builder.h"
+
+typedef struct ty_camera_draft {
+    ty_camera camera;
+    ty_vec3 sky, look_at, focal_point;
+    bool has_focal_point;
+
+    /* What this block has stated, and its end has still to apply. */
+    struct {
+        bool orthographic, angle, look_at, right_or_up;
+        const ty_transform *transform;
+    } pending;
+} ty_camera_draft;
+
+ty_camera_draft *ty_camera_begin(ty_parser *p, ty_place place);
+void ty_camera_use(ty_camera_draft *draft, const ty_camera_draft *declared);
+void ty_camera_project(ty_parser *p, ty_camera_draft *draft, ty_camera_projection projection);
+void ty_camera_cylinder(ty_parser *p, ty_camera_draft *draft, int type, ty_place place);
+void ty_camera_angle(ty_parser *p, ty_camera_draft *draft, double across, double down,
+                     ty_place place);
+void ty_camera_look_at(ty_parser *p, ty_camera_draft *draft, ty_vec3 target);
+void ty_camera_focus(ty_camera_draft *draft, ty_vec3 point);
+void ty_camera_samples(ty_parser *p, ty_camera_draft *draft, int least, int most, ty_place place);
+void ty_camera_transform(ty_parser *p, ty_camera_draft *draft, const ty_transform *transform);
+
+/* Returns `&draft->camera.right` or `up` as it was passed, noting that the block states it. */
+ty_vec3 *ty_camera_side(ty_camera_draft *draft, ty_vec3 *side);
+
+const ty_camera_draft *ty_camera_end(ty_parser *p, ty_camera_draft *draft);
+
+#endif

@@ -1,0 +1,18 @@
+/* Images and grids, each decoded once however often a scene names it. */
+#ifndef TY_PARSER_BUILD_FILES_H
+#define TY_PARSER_BUILD_FILES_H
+
+#include "image/grid.h"
+#include "image/image.h"
+#include "parser/build/builder.h"
+
+/* A name with no ending is also tried with those of `format`, such as "png", which may be NULL. */
+const ty_image *ty_file_image(ty_parser *p, const char *format, const char *name, ty_place place);
+
+const ty_grid *ty_file_grid(ty_parser *p, const char *name, ty_place place);
+
+/* Each level of an image, from 0 to `max`, carried from one curve to another. NULL if that changes
+ * nothing. */
+const float *ty_file_levels(ty_parser *p, unsigned max, ty_transfer from, ty_transfer to);
+
+#endif

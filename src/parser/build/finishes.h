@@ -1,0 +1,40 @@
+/* finish, with its reflection and irid blocks. */
+#ifndef TY_PARSER_BUILD_FINISHES_H
+#define TY_PARSER_BUILD_FINISHES_H
+
+#include "parser/build/builder.h"
+
+/* Every finish that the builders handle is the first member of one of these. */
+typedef struct ty_finish_draft {
+    ty_finish finish;
+
+    /* Old scenes write these in the finish, for the object's interior. Each is 0 if unstated. */
+    float ior, caustics;
+
+    /* These last for one block. */
+    bool diffuse_albedo, phong_albedo, specular_albedo;
+    bool two_reflections;
+} ty_finish_draft;
+
+static inline const ty_finish_draft *ty_finish_draft_of(const ty_finish *finish)
+{
+    return (const ty_finish_draft *)finish;
+}
+
+/* A copy of a bare finish that the builders can use. */
+const ty_finish *ty_finish_adopt(ty_arena *arena, const ty_finish *finish);
+
+ty_finish_draft *ty_finish_begin(ty_parser *p, const ty_finish *start);
+const ty_finish *ty_finish_end(ty_finish_draft *draft);
+
+void ty_finish_diffuse(ty_finish_draft *draft, bool albedo, double front, double back);
+void ty_finish_phong(ty_finish_draft *draft, bool albedo, double amount);
+void ty_finish_specular(ty_finish_draft *draft, bool albedo, double amount);
+void ty_finish_roughness(ty_parser *p, ty_finish_draft *draft, double roughness, ty_place place);
+
+/* The first colour of a reflection, and the optional second. */
+void ty_finish_reflect(ty_finish_draft *draft, ty_rgb color);
+void ty_finish_reflect_grazing(ty_finish_draft *draft, ty_rgb color);
+void ty_finish_fresnel(ty_finish_draft *draft, bool on);
+
+#endif

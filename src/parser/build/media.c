@@ -1,0 +1,60 @@
+#include "parser/build/media.h"
+
+#include "parser/build/textures.h"
+
+ty_medium *ty_medium_begin(ty_parser *p, ty_place place)
+{
+    ty_medium medium = {.place = place, .scattering_type = TY_SCATTERING_ISOTROPIC, .extinction = 1};
+    return TY_CLONE(p->arena, &medium);
+}
+
+void ty_medium_use(ty_medium *medium, const ty_medium *declared)
+{
+    ty_place place = medium->place;
+    *medium = *declared;
+    medium->place = place;
+}
+
+void ty_medium_scatter(ty_parser *p, ty_medium *medium, int type, ty_rgb color, ty_place place)
+{
+    medium->scattering_type = (ty_scattering_type)ty_check_range(
+        p, type, TY_SCATTERING_ISOTROPIC, TY_SCATTERING_HENYEY_GREENSTEIN, "the scattering type",
+        place);
+    medium->scattering = color;
+}
+
+void ty_medium_add_density(ty_parser *p, ty_medium *medium, const ty_pigment *density)
+{
+    const ty_pigment **densities =
+        ty_build_longer(p, medium->densities, medium->density_count, sizeof(const ty_pigment *));
+    densities[medium->density_count++] = density;
+    medium->densities = densities;
+}
+
+void ty_medium_transform(ty_parser *p, ty_medium *medium, const ty_transform *transform)
+{
+    const ty_pigment **densities = TY_NEW_ARRAY(p->arena, const ty_pigment *, medium->density_count);
+    for (size_t i = 0; i < medium->density_count; i++) {
+        ty_pigment *moved = TY_CLONE(p->arena, medium->densities[i]);
+        ty_pattern_move(p, &moved->pattern, transform);
+        densities[i] = moved;
+    }
+    medium->densities = densities;
+}
+
+void ty_scene_add_medium(ty_parser *p, const ty_medium *medium)
+{
+    TY_PUSH(p->lasting, p->builder->scene->media) = *medium;
+}
+
+ty_interior *ty_interior_begin(ty_parser *p, const ty_interior *start)
+{
+    return TY_CLONE(p->arena, start ? start : &ty_default_interior);
+}
+
+void ty_interior_add_medium(ty_parser *p, ty_interior *interior, const ty_medium *medium)
+{
+    ty_medium *media = ty_build_longer(p, interior->media, interior->media_count, sizeof *media);
+    media[interior->media_count++] = *medium;
+    interior->media = media;
+}

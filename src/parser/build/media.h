@@ -1,0 +1,24 @@
+/* Media and interiors. */
+#ifndef TY_PARSER_BUILD_MEDIA_H
+#define TY_PARSER_BUILD_MEDIA_H
+
+#include "parser/build/builder.h"
+
+ty_medium *ty_medium_begin(ty_parser *p, ty_place place);
+
+/* Replaces all but the medium's place. */
+void ty_medium_use(ty_medium *medium, const ty_medium *declared);
+
+void ty_medium_scatter(ty_parser *p, ty_medium *medium, int type, ty_rgb color, ty_place place);
+void ty_medium_add_density(ty_parser *p, ty_medium *medium, const ty_pigment *density);
+
+/* Moves the densities that the medium has now. */
+void ty_medium_transform(ty_parser *p, ty_medium *medium, const ty_transform *transform);
+
+void ty_scene_add_medium(ty_parser *p, const ty_medium *medium);
+
+/* `start` is NULL for the default. */
+ty_interior *ty_interior_begin(ty_parser *p, const ty_interior *start);
+void ty_interior_add_medium(ty_parser *p, ty_interior *interior, const ty_medium *medium);
+
+#endif

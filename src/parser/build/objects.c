@@ -1,0 +1,131 @@
+#include "parser/build/objects.h"
+
+#include "parser/build/media.h"
+
+ty_object *ty_object_begin(ty_parser *p, ty_shape shape, ty_place place)
+{
+    return ty_object_copy(p, &(ty_object){.shape = shape}, place);
+}
+
+ty_object *ty_object_copy(ty_parser *p, const ty_object *object, ty_place place)
+{
+    ty_object *copy = TY_CLONE(p->arena, object);
+    copy->place = place;
+    return copy;
+}
+
+ty_cargo *ty_object_edit_cargo(ty_parser *p, ty_object *object)
+{
+    ty_cargo *cargo = object->cargo ? TY_CLONE(p->arena, object->cargo) : TY_NEW(p->arena, ty_cargo);
+    object->cargo = cargo;
+    return cargo;
+}
+
+ty_object *ty_object_unsupported(ty_parser *p, const char *keyword, ty_place place)
+{
+    ty_skip_block(p);
+    ty_object *object = ty_csg_end(p, &(ty_csg_draft){.kind = TY_SHAPE_UNION}, place);
+    *ty_object_edit_cargo(p, object) = (ty_cargo){.unsupported = keyword, .unsupported_place = place};
+    return object;
+}
+
+void ty_object_require_supported(ty_parser *p, const ty_object *object, ty_place place)
+{
+    const ty_cargo *cargo = object->cargo;
+    if (!cargo || !cargo->unsupported)
+        return;
+    ty_place origin = cargo->unsupported_place;
+    if (!origin.source || origin.source == place.source)
+        ty_fail(p->trap, origin, "the shape '%s' is not supported", cargo->unsupported);
+    ty_fail(p->trap, place, "this uses the shape '%s' (%s:%u), which is not supported",
+            cargo->unsupported, origin.source->path, ty_place_position(origin).line);
+}
+
+static void take_cargo(ty_parser *p, ty_object *object, const ty_csg_draft *csg)
+{
+    for (size_t i = 0; i < csg->parts.count; i++) {
+        const ty_cargo *inner = ty_object_of(csg->parts.items[i])->cargo;
+        if (!inner || (object->cargo && (object->cargo->unsupported || !inner->unsupported)))
+            continue;
+        ty_cargo *cargo = ty_object_edit_cargo(p, object);
+        cargo->unsupported = inner->unsupported;
+        cargo->unsupported_place = inner->unsupported_place;
+    }
+}
+
+void ty_csg_add(ty_parser *p, ty_csg_draft *csg, const ty_object *part)
+{
+    TY_PUSH(p->arena, csg->parts) = &part->shape;
+}
+
+ty_object *ty_csg_end(ty_parser *p, const ty_csg_draft *csg, ty_place place)
+{
+    ty_shape shape = ty_shape_combine(p->arena, csg->kind, csg->parts.items, csg->parts.count);
+    ty_object *object = ty_object_begin(p, shape, place);
+    if (csg->light_group)
+        ty_object_edit_cargo(p, object)->light_group = true;
+    take_cargo(p, object, csg);
+    return object;
+}
+
+void ty_object_flag_set(ty_object *object, ty_object_flag flag, bool on)
+{
+    object->flags = on ? object->flags | flag : object->flags & ~(uint32_t)flag;
+}
+
+void ty_object_hollow(ty_object *object, bool on)
+{
+    ty_object_flag_set(object, TY_OBJECT_HOLLOW, on);
+    ty_object_flag_set(object, TY_OBJECT_HOLLOW_STATED, true);
+}
+
+void ty_object_global_lights(ty_parser *p, ty_object *object, bool on, ty_place place)
+{
+    if (!object->cargo || !object->cargo->light_group)
+        ty_fail(p->trap, place, "global_lights belongs in a light_group");
+    ty_object_edit_cargo(p, object)->global_lights = on;
+}
+
+void ty_object_clip(ty_parser *p, ty_object *object, const ty_csg_draft *limits)
+{
+    if (limits->parts.count == 0 && object->shape.bounded_by)
+        ty_shape_clip(p->arena, &object->shape, object->shape.bounded_by);
+    for (size_t i = 0; i < limits->parts.count; i++)
+        ty_shape_clip(p->arena, &object->shape, limits->parts.items[i]);
+    take_cargo(p, object, limits);
+}
+
+void ty_object_bound(ty_parser *p, ty_object *object, const ty_csg_draft *limits)
+{
+    if (limits->parts.count == 0 && object->shape.clipped_by)
+        ty_shape_bound(p->arena, &object->shape, object->shape.clipped_by);
+    for (size_t i = 0; i < limits->parts.count; i++)
+        ty_shape_bound(p->arena, &object->shape, limits->parts.items[i]);
+    take_cargo(p, object, limits);
+}
+
+ty_material ty_object_material(const ty_object *object)
+{
+    return (ty_material){object->texture, object->interior_texture, object->interior};
+}
+
+void ty_object_set_material(ty_object *object, ty_material material)
+{
+    object->texture = material.texture;
+    object->interior_texture = material.interior_texture;
+    object->interior = material.interior;
+}
+
+const ty_object *ty_object_end(ty_parser *p, ty_object *object)
+{
+    if (!object->texture || object->texture->kind != TY_TEXTURE_PLAIN)
+        return object;
+    const ty_finish_draft *finish = ty_finish_draft_of(object->texture->finish);
+    if (finish->ior == 0 && finish->caustics == 0)
+        return object;
+    ty_interior *interior = ty_interior_begin(p, object->interior);
+    interior->ior = finish->ior != 0 ? finish->ior : interior->ior;
+    interior->caustics = finish->caustics != 0 ? finish->caustics : interior->caustics;
+    object->interior = interior;
+    return object;
+}

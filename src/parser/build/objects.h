@@ -1,0 +1,52 @@
+/* Objects, their modifiers and CSG. */
+#ifndef TY_PARSER_BUILD_OBJECTS_H
+#define TY_PARSER_BUILD_OBJECTS_H
+
+#include "parser/build/textures.h"
+
+/* What an object holds besides surfaces. An ancestor of one with cargo has cargo too, if only an
+ * empty one, so that the scene need not search the others. */
+typedef struct ty_cargo {
+    const ty_light *light; /* In the object's own space. */
+    bool light_group, global_lights;
+
+    /* The keyword of a shape within that cannot be rendered. Declaring one is harmless. */
+    const char *unsupported;
+    ty_place unsupported_place;
+} ty_cargo;
+
+ty_object *ty_object_begin(ty_parser *p, ty_shape shape, ty_place place);
+ty_object *ty_object_copy(ty_parser *p, const ty_object *object, ty_place place);
+
+/* Gives the object a cargo of its own to change. */
+ty_cargo *ty_object_edit_cargo(ty_parser *p, ty_object *object);
+
+/* Skips the block of a shape that cannot be rendered, whose `{` has just been read. */
+ty_object *ty_object_unsupported(ty_parser *p, const char *keyword, ty_place place);
+
+/* Fails if any part of the object, which is used at `place`, cannot be rendered. */
+void ty_object_require_supported(ty_parser *p, const ty_object *object, ty_place place);
+
+typedef struct ty_csg_draft {
+    ty_shape_kind kind;
+    bool light_group;
+    TY_LIST(const ty_shape *) parts;
+} ty_csg_draft;
+
+void ty_csg_add(ty_parser *p, ty_csg_draft *csg, const ty_object *part);
+ty_object *ty_csg_end(ty_parser *p, const ty_csg_draft *csg, ty_place place);
+
+void ty_object_flag_set(ty_object *object, ty_object_flag flag, bool on);
+void ty_object_hollow(ty_object *object, bool on);
+void ty_object_global_lights(ty_parser *p, ty_object *object, bool on, ty_place place);
+
+/* Each adds the objects of a list, or else the object's own limit of the other kind. */
+void ty_object_clip(ty_parser *p, ty_object *object, const ty_csg_draft *limits);
+void ty_object_bound(ty_parser *p, ty_object *object, const ty_csg_draft *limits);
+
+ty_material ty_object_material(const ty_object *object);
+void ty_object_set_material(ty_object *object, ty_material material);
+
+const ty_object *ty_object_end(ty_parser *p, ty_object *object);
+
+#endif

@@ -1,0 +1,176 @@
+#include "parser/build/patterns.h"
+
+#include <limits.h>
+
+#include "geometry/solid.h"
+#include "parser/build/files.h"
+#include "parser/build/objects.h"
+
+ty_pattern *ty_pattern_expect(ty_parser *p, ty_draft *draft, ty_pattern_kind kind, const char *what,
+                              ty_place place)
+{
+    ty_pattern *pattern = ty_draft_pattern(p, draft, place);
+    if (pattern->kind != kind)
+        ty_fail(p->trap, place, "'%s' belongs to the pattern '%s'", what, ty_pattern_name(kind));
+    return pattern;
+}
+
+void ty_function_require_scalar(ty_parser *p, const ty_function *function, ty_place place)
+{
+    if (function->width != 1 || function->parameter_count != 3)
+        ty_fail(p->trap, place, "this function must take x, y and z, and give one number");
+}
+
+void ty_pattern_function(ty_parser *p, ty_draft *draft, const ty_function *function, ty_place place)
+{
+    ty_function_require_scalar(p, function, place);
+    ty_draft_choose(p, draft, TY_PATTERN_FUNCTION, place)->function = function;
+}
+
+static bool solid_contains(const void *solid, ty_vec3 point)
+{
+    return ty_solid_inside(solid, point);
+}
+
+void ty_pattern_object(ty_parser *p, ty_draft *draft, const ty_object *object, ty_place place)
+{
+    ty_object_require_supported(p, object, place);
+    const ty_solid *solid = ty_solid_compile_one(p->arena, &object->shape, NULL);
+    ty_region region = {solid_contains, solid,
+                        solid->outside ? ty_box_everything() : solid->bounds};
+    ty_draft_choose(p, draft, TY_PATTERN_OBJECT, place)->region = TY_CLONE(p->arena, &region);
+}
+
+void ty_pattern_density_file(ty_parser *p, ty_draft *draft, const char *name, ty_place place)
+{
+    const ty_grid *grid = ty_file_grid(p, name, place);
+    ty_draft_choose(p, draft, TY_PATTERN_DENSITY_FILE, place)->density_file.grid = grid;
+}
+
+void ty_pattern_slope(ty_parser *p, ty_draft *draft, const ty_slope *slope, ty_place place)
+{
+    if (!slope->point_at && ty_length(slope->direction) + ty_length(slope->altitude) == 0)
+        ty_fail(p->trap, place, "the direction of the slope has no length");
+    ty_draft_choose(p, draft, TY_PATTERN_SLOPE, place)->slope = *slope;
+}
+
+void ty_pattern_generator(ty_parser *p, ty_draft *draft, int generator, ty_place place)
+{
+    ty_draft_pattern(p, draft, place)->noise_generator |=
+        ty_check_range(p, generator, 0, 3, "noise_generator", place);
+}
+
+void ty_pattern_poly_wave(ty_pattern *pattern, double exponent)
+{
+    pattern->wave = TY_WAVE_POLY;
+    pattern->wave_exponent = (float)exponent;
+}
+
+void ty_pattern_fractal(ty_parser *p, ty_draft *draft, ty_fractal_head head, ty_place place)
+{
+    ty_pattern_kind kind = head.magnet_type ? TY_PATTERN_MAGNET
+                           : head.julia     ? TY_PATTERN_JULIA
+                                            : TY_PATTERN_MANDEL;
+    ty_fractal *fractal = &ty_draft_choose(p, draft, kind, place)->fractal;
+    fractal->iterations = ty_check_range(p, head.iterations, 1, INT_MAX, "iterations", place);
+    fractal->magnet_type = head.magnet_type;
+    fractal->magnet_julia = head.magnet_type && head.julia;
+    fractal->seed[0] = head.seed.x;
+    fractal->seed[1] = head.seed.y;
+}
+
+static ty_fractal *fractal_of(ty_parser *p, ty_pattern *pattern, const char *what, ty_place place)
+{
+    if (pattern->kind != TY_PATTERN_MANDEL && pattern->kind != TY_PATTERN_JULIA &&
+        pattern->kind != TY_PATTERN_MAGNET)
+        ty_fail(p->trap, place, "'%s' belongs to the fractal patterns", what);
+    return &pattern->fractal;
+}
+
+void ty_pattern_exponent(ty_parser *p, ty_draft *draft, int exponent, ty_place place)
+{
+    fractal_of(p, ty_draft_pattern(p, draft, place), "exponent", place)->exponent =
+        ty_check_range(p, exponent, 2, 33, "the exponent", place);
+}
+
+void ty_pattern_exterior(ty_parser *p, ty_draft *draft, int type, double factor, ty_place place)
+{
+    ty_pattern *pattern = ty_draft_pattern(p, draft, place);
+    if (pattern->kind == TY_PATTERN_PAVEMENT) {
+        pattern->pavement.exterior = ty_check_range(p, type, 0, 2, "exterior", place);
+        return;
+    }
+    ty_fractal *fractal = fractal_of(p, pattern, "exterior", place);
+    fractal->exterior = ty_check_range(p, type, 0, 8, "exterior", place);
+    fractal->exterior_factor = factor;
+}
+
+void ty_pattern_interior(ty_parser *p, ty_draft *draft, int type, double factor, ty_place place)
+{
+    ty_pattern *pattern = ty_draft_pattern(p, draft, place);
+    if (pattern->kind == TY_PATTERN_PAVEMENT) {
+        pattern->pavement.interior = ty_check_range(p, type, 0, 2, "interior", place);
+        return;
+    }
+    ty_fractal *fractal = fractal_of(p, pattern, "interior", place);
+    fractal->interior = ty_check_range(p, type, 0, 6, "interior", place);
+    fractal->interior_factor = factor;
+}
+
+void ty_pattern_form(ty_parser *p, ty_draft *draft, ty_vec3 form, ty_place place)
+{
+    ty_pattern *pattern = ty_draft_pattern(p, draft, place);
+    if (pattern->kind == TY_PATTERN_PAVEMENT)
+        pattern->pavement.form = (int)ty_clamp(form.x, 0, 2);
+    else
+        ty_pattern_expect(p, draft, TY_PATTERN_CRACKLE, "form", place)->crackle.form = form;
+}
+
+void ty_pattern_metric(ty_parser *p, ty_draft *draft, double metric, ty_place place)
+{
+    ty_pattern *pattern = ty_draft_pattern(p, draft, place);
+    if (pattern->kind == TY_PATTERN_FACETS)
+        pattern->facets.metric = metric;
+    else
+        ty_pattern_expect(p, draft, TY_PATTERN_CRACKLE, "metric", place)->crackle.metric = metric;
+}
+
+ty_warp *ty_warp_begin(ty_parser *p, ty_warp_kind kind)
+{
+    ty_warp warp = ty_warp_default(kind);
+    return TY_CLONE(p->arena, &warp);
+}
+
+ty_warp *ty_warp_repeat(ty_parser *p, ty_vec3 step, ty_place place)
+{
+    if ((step.x != 0) + (step.y != 0) + (step.z != 0) != 1)
+        ty_fail(p->trap, place, "a repeat warp must run along exactly one axis");
+    ty_warp *warp = ty_warp_begin(p, TY_WARP_REPEAT);
+    warp->repeat.axis = step.x != 0 ? 0 : step.y != 0 ? 1 : 2;
+    warp->repeat.width = (float)step.at[warp->repeat.axis];
+    return warp;
+}
+
+ty_warp *ty_warp_black_hole(ty_parser *p, ty_vec3 centre, double radius, ty_place place)
+{
+    if (radius < 0)
+        ty_fail(p->trap, place, "the radius of a black hole cannot be negative");
+    ty_warp *warp = ty_warp_begin(p, TY_WARP_BLACK_HOLE);
+    warp->hole.centre = centre;
+    warp->hole.radius = radius;
+    return warp;
+}
+
+ty_warp *ty_warp_planar(ty_parser *p, ty_vec3 normal, double distance, ty_place place)
+{
+    ty_warp *warp = ty_warp_begin(p, TY_WARP_PLANAR);
+    warp->mapping.orientation = ty_check_direction(p, normal, "the warp's normal", place);
+    warp->mapping.distance = distance;
+    return warp;
+}
+
+void ty_pattern_warp(ty_parser *p, ty_draft *draft, const ty_warp *warp, ty_place place)
+{
+    ty_pattern *pattern = ty_draft_pattern(p, draft, place);
+    pattern->warps = ty_warps_add(p->arena, pattern->warps, warp);
+}

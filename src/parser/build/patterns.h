@@ -1,0 +1,46 @@
+/* The parameters of particular patterns, and warps. */
+#ifndef TY_PARSER_BUILD_PATTERNS_H
+#define TY_PARSER_BUILD_PATTERNS_H
+
+#include "field/expression.h"
+#include "parser/build/drafts.h"
+
+/* The draft's pattern, which must be of the kind that the keyword `what` belongs to. */
+ty_pattern *ty_pattern_expect(ty_parser *p, ty_draft *draft, ty_pattern_kind kind, const char *what,
+                              ty_place place);
+
+void ty_pattern_function(ty_parser *p, ty_draft *draft, const ty_function *function,
+                         ty_place place);
+void ty_pattern_object(ty_parser *p, ty_draft *draft, const ty_object *object, ty_place place);
+void ty_pattern_density_file(ty_parser *p, ty_draft *draft, const char *name, ty_place place);
+void ty_pattern_slope(ty_parser *p, ty_draft *draft, const ty_slope *slope, ty_place place);
+void ty_pattern_generator(ty_parser *p, ty_draft *draft, int generator, ty_place place);
+void ty_pattern_poly_wave(ty_pattern *pattern, double exponent);
+
+/* How a fractal pattern begins: `mandel`, `julia` or either after `magnet`. */
+typedef struct ty_fractal_head {
+    int magnet_type; /* 0 for none. */
+    bool julia;
+    ty_vec3 seed;
+    int iterations;
+} ty_fractal_head;
+
+void ty_pattern_fractal(ty_parser *p, ty_draft *draft, ty_fractal_head head, ty_place place);
+void ty_pattern_exponent(ty_parser *p, ty_draft *draft, int exponent, ty_place place);
+
+/* These keywords mean one thing to one pattern and another to another. */
+void ty_pattern_exterior(ty_parser *p, ty_draft *draft, int type, double factor, ty_place place);
+void ty_pattern_interior(ty_parser *p, ty_draft *draft, int type, double factor, ty_place place);
+void ty_pattern_form(ty_parser *p, ty_draft *draft, ty_vec3 form, ty_place place);
+void ty_pattern_metric(ty_parser *p, ty_draft *draft, double metric, ty_place place);
+
+ty_warp *ty_warp_begin(ty_parser *p, ty_warp_kind kind);
+ty_warp *ty_warp_repeat(ty_parser *p, ty_vec3 step, ty_place place);
+ty_warp *ty_warp_black_hole(ty_parser *p, ty_vec3 centre, double radius, ty_place place);
+ty_warp *ty_warp_planar(ty_parser *p, ty_vec3 normal, double distance, ty_place place);
+void ty_pattern_warp(ty_parser *p, ty_draft *draft, const ty_warp *warp, ty_place place);
+
+/* `function { pigment { } }` and the like have several components; here one is needed. */
+void ty_function_require_scalar(ty_parser *p, const ty_function *function, ty_place place);
+
+#endif

@@ -1,0 +1,133 @@
+#include "parser/build/pictures.h"
+
+#include <limits.h>
+#include <string.h>
+
+#include "parser/build/files.h"
+
+static ty_picture_draft *begin(ty_parser *p, const ty_image *image)
+{
+    ty_picture_draft *draft = TY_NEW(p->arena, ty_picture_draft);
+    draft->picture.image = image;
+    return draft;
+}
+
+ty_picture_draft *ty_picture_read(ty_parser *p, const char *format, const char *name,
+                                  ty_place place)
+{
+    if (format && strcmp(format, "png") != 0 && strcmp(format, "jpeg") != 0)
+        ty_fail(p->trap, place, "the image format '%s' is not supported; use png or jpeg", format);
+    return begin(p, ty_file_image(p, format, name, place));
+}
+
+static uint16_t level_of(double value)
+{
+    return (uint16_t)(ty_clamp(value, 0, 1) * UINT16_MAX);
+}
+
+/* The top row is at y = 0, and the outer pixels lie on the edges of the square. */
+static void sample(ty_parser *p, const ty_function *function, ty_image *image)
+{
+    int generator = ty_build_settings(p).noise_generator;
+    uint16_t *level = TY_NEW_ARRAY(p->arena, uint16_t, image->width * image->height * image->channels);
+    image->samples = level;
+    for (size_t row = 0; row < image->height; row++)
+        for (size_t column = 0; column < image->width; column++) {
+            double point[3] = {(double)column / ty_max((double)image->width - 1, 1),
+                               (double)row / ty_max((double)image->height - 1, 1)};
+            double value[TY_COLOR_WIDTH];
+            ty_function_call(p->trap, function, point, generator, value);
+            for (unsigned i = 0; i < image->channels; i++)
+                *level++ = level_of(i < 3 ? value[i] : 1 - value[TY_COLOR_WIDTH - 1]);
+        }
+}
+
+ty_picture_draft *ty_picture_compute(ty_parser *p, int width, int height,
+                                     const ty_function *function, ty_place place)
+{
+    bool colored = function->width == TY_COLOR_WIDTH;
+    if (function->parameter_count != 3 || (function->width != 1 && !colored))
+        ty_fail(p->trap, place, "this function must take x, y and z, and give a number or a colour");
+    ty_image image = {.width = (size_t)ty_check_range(p, width, 1, INT_MAX, "the width", place),
+                      .height = (size_t)ty_check_range(p, height, 1, INT_MAX, "the height", place),
+                      .channels = colored ? 4 : 1,
+                      .max = UINT16_MAX,
+                      .has_alpha = colored};
+    if (image.width * image.height > TY_IMAGE_MAX_PIXELS)
+        ty_fail(p->trap, place, "an image may have at most %d pixels", TY_IMAGE_MAX_PIXELS);
+    sample(p, function, &image);
+    ty_picture_draft *draft = begin(p, TY_CLONE(p->arena, &image));
+    draft->computed = true;
+    return draft;
+}
+
+void ty_picture_map_type(ty_parser *p, ty_picture_draft *draft, int type, ty_place place)
+{
+    if (type != TY_PROJECT_PLANAR && type != TY_PROJECT_SPHERICAL &&
+        type != TY_PROJECT_CYLINDRICAL && type != TY_PROJECT_TOROIDAL)
+        ty_fail(p->trap, place, "map_type must be 0, 1, 2 or 5, not %d", type);
+    draft->picture.projection = (ty_projection)type;
+}
+
+void ty_picture_interpolate(ty_parser *p, ty_picture_draft *draft, int type, ty_place place)
+{
+    ty_check_range(p, type, 0, 4, "interpolate", place);
+    draft->picture.interpolation = type == 1 ? 0 : type;
+}
+
+void ty_picture_bump_size(ty_picture_draft *draft, double size)
+{
+    draft->has_bump_size = true;
+    draft->bump_size = size;
+}
+
+void ty_picture_premultiplied(ty_parser *p, const ty_picture_draft *draft, bool on, ty_place place)
+{
+    if (on && draft->picture.image->has_alpha)
+        ty_warn(p->log, place, "'premultiplied' is not supported; the alpha is read as straight");
+}
+
+void ty_picture_change(ty_parser *p, ty_picture_draft *draft, ty_palette_change change,
+                       ty_place place)
+{
+    const ty_image *image = draft->picture.image;
+    if (!image->palette)
+        ty_fail(p->trap, place, "this image has no palette, so only 'all' of it can be changed");
+    ty_check_range(p, (int)change.index, 0, TY_PALETTE_SIZE - 1, "a palette index", place);
+    TY_PUSH(p->arena, draft->changes) = change;
+}
+
+const float *ty_picture_data_levels(ty_parser *p, const ty_picture_draft *draft)
+{
+    return ty_file_levels(p, draft->picture.image->max, draft->gamma, ty_transfer_power(1));
+}
+
+/* An untagged file is sRGB from version 3.7 on, and in the working gamma before. */
+static const float *color_levels(ty_parser *p, const ty_picture_draft *draft)
+{
+    const ty_image *image = draft->picture.image;
+    ty_transfer from = draft->gamma.kind != TY_TRANSFER_NONE ? draft->gamma : image->transfer;
+    if (from.kind == TY_TRANSFER_NONE && !draft->computed && !ty_build_before(p, 3.7))
+        from = ty_transfer_srgb();
+    return ty_file_levels(p, image->max, from, ty_build_settings(p).working_gamma);
+}
+
+void ty_draft_picture(ty_parser *p, ty_draft *draft, ty_pattern_kind kind,
+                      ty_picture_draft *picture, ty_place place)
+{
+    picture->picture.decoded = kind == TY_PATTERN_IMAGE_MAP ? color_levels(p, picture)
+                                                            : ty_picture_data_levels(p, picture);
+    picture->picture.changes = picture->changes.items;
+    picture->picture.change_count = picture->changes.count;
+    ty_draft_choose(p, draft, kind, place)->picture = &picture->picture;
+    if (picture->has_bump_size)
+        ty_draft_normal(p, draft, "bump_size", place)->amount = (float)picture->bump_size;
+}
+
+void ty_draft_material_map(ty_parser *p, ty_draft *draft, ty_picture_draft *picture,
+                           const ty_map *textures, ty_place place)
+{
+    picture->picture.use_index = true;
+    ty_draft_picture(p, draft, TY_PATTERN_MATERIAL_MAP, picture, place);
+    ty_draft_map(p, draft, textures, place);
+}

@@ -1,0 +1,41 @@
+/* Images as image_map, image_pattern, bump_map, material_map and height_field name them. */
+#ifndef TY_PARSER_BUILD_PICTURES_H
+#define TY_PARSER_BUILD_PICTURES_H
+
+#include "field/expression.h"
+#include "parser/build/drafts.h"
+
+typedef struct ty_picture_draft {
+    ty_picture picture;
+    TY_LIST(ty_palette_change) changes;
+    ty_transfer gamma; /* As the scene states it, if it does. */
+    bool computed;     /* From a function, and so already in the working gamma. */
+    bool has_bump_size;
+    double bump_size;
+} ty_picture_draft;
+
+/* `format` is the keyword before the name, or NULL. */
+ty_picture_draft *ty_picture_read(ty_parser *p, const char *format, const char *name,
+                                  ty_place place);
+
+/* Samples a function over the unit square. */
+ty_picture_draft *ty_picture_compute(ty_parser *p, int width, int height,
+                                     const ty_function *function, ty_place place);
+
+void ty_picture_map_type(ty_parser *p, ty_picture_draft *draft, int type, ty_place place);
+void ty_picture_interpolate(ty_parser *p, ty_picture_draft *draft, int type, ty_place place);
+void ty_picture_bump_size(ty_picture_draft *draft, double size);
+void ty_picture_premultiplied(ty_parser *p, const ty_picture_draft *draft, bool on, ty_place place);
+void ty_picture_change(ty_parser *p, ty_picture_draft *draft, ty_palette_change change,
+                       ty_place place);
+
+/* The levels of an image that is read as data: NULL, for as stored, unless `gamma` was stated. */
+const float *ty_picture_data_levels(ty_parser *p, const ty_picture_draft *draft);
+
+/* Gives the draft one of the four patterns that read a picture. */
+void ty_draft_picture(ty_parser *p, ty_draft *draft, ty_pattern_kind kind,
+                      ty_picture_draft *picture, ty_place place);
+void ty_draft_material_map(ty_parser *p, ty_draft *draft, ty_picture_draft *picture,
+                           const ty_map *textures, ty_place place);
+
+#endif

@@ -1,0 +1,85 @@
+#include "parser/build/placing.h"
+
+#include "scene/placement.h"
+
+/* Where an object stands. */
+typedef struct site {
+    const ty_transform *to_world; /* NULL for none. */
+    uint32_t group;
+} site;
+
+static uint32_t add_group(ty_parser *p, uint32_t parent, bool global_lights)
+{
+    ty_scene *scene = p->builder->scene;
+    TY_PUSH(p->lasting, scene->light_groups) = (ty_light_group){parent, global_lights};
+    return (uint32_t)scene->light_groups.count - 1;
+}
+
+static void add_light(ty_parser *p, ty_light light, site at)
+{
+    if (at.to_world)
+        ty_light_transform(p->lasting, &light, at.to_world);
+    light.group = at.group;
+    TY_PUSH(p->lasting, p->builder->scene->lights) = light;
+}
+
+static const ty_object *unload(ty_parser *p, const ty_object *object, site at);
+
+static void unload_children(ty_parser *p, ty_shape *shape, site at)
+{
+    const ty_shape **children = TY_NEW_ARRAY(p->lasting, const ty_shape *, shape->child_count);
+    size_t count = 0;
+    for (size_t i = 0; i < shape->child_count; i++) {
+        const ty_object *child = unload(p, ty_object_of(shape->children[i]), at);
+        if (child)
+            children[count++] = &child->shape;
+    }
+    shape->children = children;
+    shape->child_count = count;
+}
+
+/* Returns the object without its cargo, or NULL if it was nothing but lights. The depth is at most
+ * TY_SHAPE_DEPTH_LIMIT. */
+static const ty_object *unload(ty_parser *p, const ty_object *object, site at)
+{
+    const ty_cargo *cargo = object->cargo;
+    if (!cargo)
+        return object;
+    ty_object *bare = TY_CLONE(p->lasting, object);
+    bare->cargo = NULL;
+    if (object->shape.kind == TY_SHAPE_PRIMITIVE)
+        return bare;
+
+    at.to_world = ty_placement_then(p->lasting, object->shape.transform, at.to_world);
+    if (cargo->light_group)
+        at.group = bare->light_group = add_group(p, at.group, cargo->global_lights);
+    if (cargo->light)
+        add_light(p, *cargo->light, at);
+    unload_children(p, &bare->shape, at);
+    return bare->shape.child_count > 0 ? bare : NULL;
+}
+
+/* An object with no texture has the default of the moment when it is added. */
+static const ty_object *with_default_texture(ty_parser *p, const ty_object *object)
+{
+    ty_scene *scene = p->builder->scene;
+    const ty_texture *texture = p->builder->default_texture;
+    if (scene->objects.count == 0)
+        scene->default_texture = texture;
+    if (object->texture || texture == scene->default_texture ||
+        object->flags & TY_OBJECT_CUTAWAY_TEXTURES)
+        return object;
+    ty_object *textured = TY_CLONE(p->lasting, object);
+    textured->texture = texture;
+    return textured;
+}
+
+void ty_scene_add_object(ty_parser *p, const ty_object *object, ty_place place)
+{
+    ty_object_require_supported(p, object, place);
+    object = unload(p, object, (site){0});
+    if (!object)
+        return;
+    object = with_default_texture(p, object);
+    TY_PUSH(p->lasting, p->builder->scene->objects) = object;
+}
