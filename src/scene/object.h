@@ -56,6 +56,7 @@ static inline const ty_object *ty_object_of(const ty_shape *shape)
 void ty_object_transform(ty_arena *arena, ty_object *object, const ty_transform *transform);
 
 /* The same for a copy. The object may be NULL. */
-const ty_object *ty_object_transformed(ty_arena *arena, const ty_object *object, const ty_transform *transform);
+const ty_object *ty_object_transformed(ty_arena *arena, const ty_object *object,
+                                       const ty_transform *transform);
 
 #endif

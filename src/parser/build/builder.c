@@ -4,7 +4,7 @@
 
 #include "parser/build/finishes.h"
 
-enum { MOST_TRACE_LEVELS = 256 };
+enum { MOST_TRACE_LEVELS = 256, MOST_WAVES = 10000 };
 
 void ty_build_begin(ty_parser *p)
 {
@@ -52,6 +52,12 @@ void ty_build_noise_generator(ty_parser *p, int generator, ty_place place)
     p->builder->scene->settings.noise_generator =
         ty_check_range(p, generator, 1, 3, "noise_generator", place);
     p->builder->generator_stated = true;
+}
+
+void ty_build_wave_count(ty_parser *p, int count, ty_place place)
+{
+    p->builder->scene->settings.number_of_waves =
+        ty_check_range(p, count, 1, MOST_WAVES, "number_of_waves", place);
 }
 
 void ty_build_trace_level(ty_parser *p, int level)

@@ -17,7 +17,7 @@ typedef enum ty_omission {
 /* All that it points to is in the parser's lasting arena. */
 typedef struct ty_builder {
     ty_scene *scene;
-    const ty_texture *default_texture; /* Plain. */
+    const ty_texture *default_texture;            /* Plain. */
     const struct ty_camera_draft *default_camera; /* NULL until a #default sets it. */
     struct ty_file_cache *files;
     bool gamma_stated, generator_stated;
@@ -32,6 +32,7 @@ ty_settings ty_build_settings(const ty_parser *p);
 
 void ty_build_gamma(ty_parser *p, ty_transfer gamma);
 void ty_build_noise_generator(ty_parser *p, int generator, ty_place place);
+void ty_build_wave_count(ty_parser *p, int count, ty_place place);
 void ty_build_trace_level(ty_parser *p, int level);
 ty_transfer ty_build_power_curve(ty_parser *p, double gamma, ty_place place);
 

@@ -92,10 +92,11 @@ void ty_camera_project(ty_parser *p, ty_camera_draft *draft, ty_camera_projectio
         draft->camera.angle = 360;
 }
 
-void ty_camera_cylinder(ty_parser *p, ty_camera_draft *draft, int type, ty_place place)
+void ty_camera_cylinder(ty_parser *p, ty_camera_draft *draft, double type, ty_place place)
 {
-    ty_check_range(p, type, 1, 4, "the type of a cylinder camera", place);
-    ty_camera_project(p, draft, (ty_camera_projection)(TY_PROJECTION_CYLINDER_1 + type - 1));
+    if (type < 1 || type >= 5)
+        ty_fail(p->trap, place, "the type of a cylinder camera must be 1, 2, 3 or 4");
+    ty_camera_project(p, draft, (ty_camera_projection)(TY_PROJECTION_CYLINDER_1 + (int)type - 1));
 }
 
 void ty_camera_angle(ty_parser *p, ty_camera_draft *draft, double across, double down,
@@ -127,7 +128,8 @@ void ty_camera_focus(ty_camera_draft *draft, ty_vec3 point)
 void ty_camera_samples(ty_parser *p, ty_camera_draft *draft, int least, int most, ty_place place)
 {
     draft->camera.lens.max_samples = ty_check_range(p, most, 1, INT_MAX, "blur_samples", place);
-    draft->camera.lens.min_samples = ty_check_range(p, least, 0, most, "the least blur_samples", place);
+    draft->camera.lens.min_samples =
+        ty_check_range(p, least, 0, most, "the least blur_samples", place);
 }
 
 void ty_camera_transform(ty_parser *p, ty_camera_draft *draft, const ty_transform *transform)
@@ -138,10 +140,16 @@ void ty_camera_transform(ty_parser *p, ty_camera_draft *draft, const ty_transfor
         draft->pending.transform = ty_placement_then(p->arena, draft->pending.transform, transform);
 }
 
-ty_vec3 *ty_camera_side(ty_camera_draft *draft, ty_vec3 *side)
+void ty_camera_right(ty_camera_draft *draft, ty_vec3 right)
 {
+    draft->camera.right = right;
     draft->pending.right_or_up = true;
-    return side;
+}
+
+void ty_camera_up(ty_camera_draft *draft, ty_vec3 up)
+{
+    draft->camera.up = up;
+    draft->pending.right_or_up = true;
 }
 
 static void apply_pending(ty_parser *p, ty_camera_draft *draft)

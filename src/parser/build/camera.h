@@ -19,16 +19,15 @@ typedef struct ty_camera_draft {
 ty_camera_draft *ty_camera_begin(ty_parser *p, ty_place place);
 void ty_camera_use(ty_camera_draft *draft, const ty_camera_draft *declared);
 void ty_camera_project(ty_parser *p, ty_camera_draft *draft, ty_camera_projection projection);
-void ty_camera_cylinder(ty_parser *p, ty_camera_draft *draft, int type, ty_place place);
+void ty_camera_cylinder(ty_parser *p, ty_camera_draft *draft, double type, ty_place place);
 void ty_camera_angle(ty_parser *p, ty_camera_draft *draft, double across, double down,
                      ty_place place);
+void ty_camera_right(ty_camera_draft *draft, ty_vec3 right);
+void ty_camera_up(ty_camera_draft *draft, ty_vec3 up);
 void ty_camera_look_at(ty_parser *p, ty_camera_draft *draft, ty_vec3 target);
 void ty_camera_focus(ty_camera_draft *draft, ty_vec3 point);
 void ty_camera_samples(ty_parser *p, ty_camera_draft *draft, int least, int most, ty_place place);
 void ty_camera_transform(ty_parser *p, ty_camera_draft *draft, const ty_transform *transform);
-
-/* Returns `&draft->camera.right` or `up` as it was passed, noting that the block states it. */
-ty_vec3 *ty_camera_side(ty_camera_draft *draft, ty_vec3 *side);
 
 const ty_camera_draft *ty_camera_end(ty_parser *p, ty_camera_draft *draft);
 

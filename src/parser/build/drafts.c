@@ -36,7 +36,8 @@ ty_draft *ty_draft_of_pigment(ty_parser *p, const ty_pigment *pigment)
 ty_draft *ty_draft_of_normal(ty_parser *p, const ty_normal *normal)
 {
     ty_normal flat = ty_normal_default();
-    ty_draft draft = {.role = TY_ROLE_NORMAL, .normal = TY_CLONE(p->arena, normal ? normal : &flat)};
+    ty_draft draft = {.role = TY_ROLE_NORMAL,
+                      .normal = TY_CLONE(p->arena, normal ? normal : &flat)};
     return TY_CLONE(p->arena, &draft);
 }
 

@@ -56,17 +56,18 @@ void ty_finish_roughness(ty_parser *p, ty_finish_draft *draft, double roughness,
     draft->finish.specular_exponent = roughness == 0 ? 0 : (float)(1 / roughness);
 }
 
-void ty_finish_reflect(ty_finish_draft *draft, ty_rgb color)
+void ty_finish_mirror(ty_finish_draft *draft, ty_rgb color)
 {
-    ty_reflection *reflection = &draft->finish.reflection;
-    reflection->low = reflection->high = color;
-    draft->two_reflections = false;
+    ty_finish_reflect(draft, color, NULL);
+    draft->finish.reflection.falloff = 1;
+    draft->finish.reflection.fresnel = false;
 }
 
-void ty_finish_reflect_grazing(ty_finish_draft *draft, ty_rgb color)
+void ty_finish_reflect(ty_finish_draft *draft, ty_rgb color, const ty_rgb *grazing)
 {
-    draft->finish.reflection.high = color;
-    draft->two_reflections = true;
+    draft->finish.reflection.low = color;
+    draft->finish.reflection.high = grazing ? *grazing : color;
+    draft->two_reflections = grazing != NULL;
 }
 
 void ty_finish_fresnel(ty_finish_draft *draft, bool on)

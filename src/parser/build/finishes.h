@@ -32,9 +32,11 @@ void ty_finish_phong(ty_finish_draft *draft, bool albedo, double amount);
 void ty_finish_specular(ty_finish_draft *draft, bool albedo, double amount);
 void ty_finish_roughness(ty_parser *p, ty_finish_draft *draft, double roughness, ty_place place);
 
-/* The first colour of a reflection, and the optional second. */
-void ty_finish_reflect(ty_finish_draft *draft, ty_rgb color);
-void ty_finish_reflect_grazing(ty_finish_draft *draft, ty_rgb color);
+/* `reflection` with no block, which is the same at every angle. */
+void ty_finish_mirror(ty_finish_draft *draft, ty_rgb color);
+
+/* The colours that open a reflection block. `grazing` is NULL if there is only one. */
+void ty_finish_reflect(ty_finish_draft *draft, ty_rgb color, const ty_rgb *grazing);
 void ty_finish_fresnel(ty_finish_draft *draft, bool on);
 
 #endif

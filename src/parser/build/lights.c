@@ -22,7 +22,7 @@ ty_light_draft *ty_light_copy(ty_parser *p, const ty_object *declared, ty_place 
     draft->light = *declared->cargo->light;
     draft->light.place = place;
     draft->body = shape->child_count ? ty_object_of(shape->children[0]) : NULL;
-    draft->flags = declared->flags;
+    draft->object.flags = declared->flags;
     if (shape->transform)
         ty_light_move(p, draft, shape->transform);
     return draft;
@@ -77,7 +77,8 @@ const ty_object *ty_light_end(ty_parser *p, ty_light_draft *draft)
 {
     ty_light *light = &draft->light;
     light->axis = ty_unit(ty_sub(light->point_at, light->position));
-    bool aimed = light->parallel || light->kind == TY_LIGHT_SPOT || light->kind == TY_LIGHT_CYLINDER;
+    bool aimed =
+        light->parallel || light->kind == TY_LIGHT_SPOT || light->kind == TY_LIGHT_CYLINDER;
     if (aimed && ty_length(light->axis) == 0)
         ty_fail(p->trap, light->place, "this light's point_at is its own position");
     light->area.circular |= light->area.orient;
@@ -86,7 +87,7 @@ const ty_object *ty_light_end(ty_parser *p, ty_light_draft *draft)
     if (draft->body)
         ty_csg_add(p, &parts, draft->body);
     ty_object *object = ty_csg_end(p, &parts, light->place);
-    object->flags = draft->flags;
+    object->flags = draft->object.flags;
     ty_object_edit_cargo(p, object)->light = light;
     return object;
 }

@@ -7,7 +7,7 @@
 typedef struct ty_light_draft {
     ty_light light;
     const ty_object *body; /* NULL for none. */
-    uint32_t flags;        /* Of the object. */
+    ty_object object;      /* Only its flags count. */
 } ty_light_draft;
 
 ty_light_draft *ty_light_begin(ty_parser *p, ty_vec3 position, ty_rgb color, ty_place place);

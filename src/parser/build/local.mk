@@ -1,0 +1,33 @@
+core_sources += \
+	src/parser/build/atmosphere.c src/parser/build/atmosphere.h \
+	src/parser/build/builder.c src/parser/build/builder.h \
+	src/parser/build/camera.c src/parser/build/camera.h \
+	src/parser/build/drafts.c src/parser/build/drafts.h \
+	src/parser/build/files.c src/parser/build/files.h \
+	src/parser/build/finishes.c src/parser/build/finishes.h \
+	src/parser/build/lights.c src/parser/build/lights.h \
+	src/parser/build/maps.c src/parser/build/maps.h \
+	src/parser/build/media.c src/parser/build/media.h \
+	src/parser/build/meshes.c src/parser/build/meshes.h \
+	src/parser/build/objects.c src/parser/build/objects.h \
+	src/parser/build/patterns.c src/parser/build/patterns.h \
+	src/parser/build/pictures.c src/parser/build/pictures.h \
+	src/parser/build/placing.c src/parser/build/placing.h \
+	src/parser/build/shapes.c src/parser/build/shapes.h \
+	src/parser/build/textures.c src/parser/build/textures.h \
+	src/parser/build/transforms.c src/parser/build/transforms.h
+
+scene_grammar = \
+	src/parser/grammar/statements.y \
+	src/parser/grammar/transforms.y \
+	src/parser/grammar/objects.y \
+	src/parser/grammar/shapes.y \
+	src/parser/grammar/textures.y \
+	src/parser/grammar/patterns.y \
+	src/parser/grammar/warps.y \
+	src/parser/grammar/maps.y \
+	src/parser/grammar/pictures.y \
+	src/parser/grammar/media.y \
+	src/parser/grammar/lights.y \
+	src/parser/grammar/camera.y \
+	src/parser/grammar/atmosphere.y

@@ -88,7 +88,8 @@ static ty_map_entry default_entry(ty_parser *p, const ty_pattern *pattern, ty_ma
     ty_role role = kind == TY_MAP_TEXTURE  ? TY_ROLE_TEXTURE
                    : kind == TY_MAP_NORMAL ? TY_ROLE_NORMAL
                                            : TY_ROLE_PIGMENT;
-    return ty_map_entry_of(0, (ty_part){role, ty_draft_end(p, ty_draft_begin(p, role), TY_NOWHERE)});
+    return ty_map_entry_of(0,
+                           (ty_part){role, ty_draft_end(p, ty_draft_begin(p, role), TY_NOWHERE)});
 }
 
 static const ty_map *complete(ty_parser *p, const ty_map_draft *list, const ty_pattern *pattern)

@@ -2,9 +2,12 @@
 
 #include "parser/build/textures.h"
 
+enum { MOST_BANDS = 1000 };
+
 ty_medium *ty_medium_begin(ty_parser *p, ty_place place)
 {
-    ty_medium medium = {.place = place, .scattering_type = TY_SCATTERING_ISOTROPIC, .extinction = 1};
+    ty_medium medium = {
+        .place = place, .scattering_type = TY_SCATTERING_ISOTROPIC, .extinction = 1};
     return TY_CLONE(p->arena, &medium);
 }
 
@@ -17,9 +20,9 @@ void ty_medium_use(ty_medium *medium, const ty_medium *declared)
 
 void ty_medium_scatter(ty_parser *p, ty_medium *medium, int type, ty_rgb color, ty_place place)
 {
-    medium->scattering_type = (ty_scattering_type)ty_check_range(
-        p, type, TY_SCATTERING_ISOTROPIC, TY_SCATTERING_HENYEY_GREENSTEIN, "the scattering type",
-        place);
+    medium->scattering_type = (ty_scattering_type)ty_check_range(p, type, TY_SCATTERING_ISOTROPIC,
+                                                                 TY_SCATTERING_HENYEY_GREENSTEIN,
+                                                                 "the scattering type", place);
     medium->scattering = color;
 }
 
@@ -33,7 +36,8 @@ void ty_medium_add_density(ty_parser *p, ty_medium *medium, const ty_pigment *de
 
 void ty_medium_transform(ty_parser *p, ty_medium *medium, const ty_transform *transform)
 {
-    const ty_pigment **densities = TY_NEW_ARRAY(p->arena, const ty_pigment *, medium->density_count);
+    const ty_pigment **densities =
+        TY_NEW_ARRAY(p->arena, const ty_pigment *, medium->density_count);
     for (size_t i = 0; i < medium->density_count; i++) {
         ty_pigment *moved = TY_CLONE(p->arena, medium->densities[i]);
         ty_pattern_move(p, &moved->pattern, transform);
@@ -50,6 +54,12 @@ void ty_scene_add_medium(ty_parser *p, const ty_medium *medium)
 ty_interior *ty_interior_begin(ty_parser *p, const ty_interior *start)
 {
     return TY_CLONE(p->arena, start ? start : &ty_default_interior);
+}
+
+void ty_interior_bands(ty_parser *p, ty_interior *interior, int count, ty_place place)
+{
+    interior->dispersion_samples =
+        ty_check_range(p, count, 2, MOST_BANDS, "dispersion_samples", place);
 }
 
 void ty_interior_add_medium(ty_parser *p, ty_interior *interior, const ty_medium *medium)

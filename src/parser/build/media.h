@@ -19,6 +19,7 @@ void ty_scene_add_medium(ty_parser *p, const ty_medium *medium);
 
 /* `start` is NULL for the default. */
 ty_interior *ty_interior_begin(ty_parser *p, const ty_interior *start);
+void ty_interior_bands(ty_parser *p, ty_interior *interior, int count, ty_place place);
 void ty_interior_add_medium(ty_parser *p, ty_interior *interior, const ty_medium *medium);
 
 #endif

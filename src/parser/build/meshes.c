@@ -81,6 +81,13 @@ void ty_mesh_triangle_texture(ty_parser *p, ty_mesh_draft *mesh, const ty_textur
     add_corner_texture(p, mesh, texture_index(p, mesh, texture), place);
 }
 
+void ty_mesh_corner_textures(ty_parser *p, ty_mesh_draft *mesh, const ty_texture *const textures[3],
+                             ty_place place)
+{
+    for (int i = 0; i < 3; i++)
+        ty_mesh_triangle_texture(p, mesh, textures[i], place);
+}
+
 static uint32_t index_of(ty_parser *p, double index, ty_place place)
 {
     if (!(index > -1 && index < TY_NO_INDEX))

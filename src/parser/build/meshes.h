@@ -23,6 +23,8 @@ void ty_mesh_triangle(ty_parser *p, ty_mesh_draft *mesh, const ty_vec3 corners[3
 void ty_mesh_triangle_uvs(ty_parser *p, ty_mesh_draft *mesh, const ty_vec3 uvs[3]);
 void ty_mesh_triangle_texture(ty_parser *p, ty_mesh_draft *mesh, const ty_texture *texture,
                               ty_place place);
+void ty_mesh_corner_textures(ty_parser *p, ty_mesh_draft *mesh, const ty_texture *const textures[3],
+                             ty_place place);
 ty_object *ty_mesh_end(ty_parser *p, ty_mesh_draft *mesh, ty_place place);
 
 /* For `mesh2`. */

@@ -16,7 +16,8 @@ ty_object *ty_object_copy(ty_parser *p, const ty_object *object, ty_place place)
 
 ty_cargo *ty_object_edit_cargo(ty_parser *p, ty_object *object)
 {
-    ty_cargo *cargo = object->cargo ? TY_CLONE(p->arena, object->cargo) : TY_NEW(p->arena, ty_cargo);
+    ty_cargo *cargo =
+        object->cargo ? TY_CLONE(p->arena, object->cargo) : TY_NEW(p->arena, ty_cargo);
     object->cargo = cargo;
     return cargo;
 }
@@ -25,7 +26,8 @@ ty_object *ty_object_unsupported(ty_parser *p, const char *keyword, ty_place pla
 {
     ty_skip_block(p);
     ty_object *object = ty_csg_end(p, &(ty_csg_draft){.kind = TY_SHAPE_UNION}, place);
-    *ty_object_edit_cargo(p, object) = (ty_cargo){.unsupported = keyword, .unsupported_place = place};
+    *ty_object_edit_cargo(p, object) =
+        (ty_cargo){.unsupported = keyword, .unsupported_place = place};
     return object;
 }
 
@@ -88,8 +90,11 @@ void ty_object_global_lights(ty_parser *p, ty_object *object, bool on, ty_place 
 
 void ty_object_clip(ty_parser *p, ty_object *object, const ty_csg_draft *limits)
 {
-    if (limits->parts.count == 0 && object->shape.bounded_by)
-        ty_shape_clip(p->arena, &object->shape, object->shape.bounded_by);
+    if (!limits) {
+        if (object->shape.bounded_by)
+            ty_shape_clip(p->arena, &object->shape, object->shape.bounded_by);
+        return;
+    }
     for (size_t i = 0; i < limits->parts.count; i++)
         ty_shape_clip(p->arena, &object->shape, limits->parts.items[i]);
     take_cargo(p, object, limits);
@@ -97,8 +102,7 @@ void ty_object_clip(ty_parser *p, ty_object *object, const ty_csg_draft *limits)
 
 void ty_object_bound(ty_parser *p, ty_object *object, const ty_csg_draft *limits)
 {
-    if (limits->parts.count == 0 && object->shape.clipped_by)
-        ty_shape_bound(p->arena, &object->shape, object->shape.clipped_by);
+
     for (size_t i = 0; i < limits->parts.count; i++)
         ty_shape_bound(p->arena, &object->shape, limits->parts.items[i]);
     take_cargo(p, object, limits);

@@ -40,8 +40,9 @@ void ty_object_flag_set(ty_object *object, ty_object_flag flag, bool on);
 void ty_object_hollow(ty_object *object, bool on);
 void ty_object_global_lights(ty_parser *p, ty_object *object, bool on, ty_place place);
 
-/* Each adds the objects of a list, or else the object's own limit of the other kind. */
+/* NULL stands for the object's own bounds. */
 void ty_object_clip(ty_parser *p, ty_object *object, const ty_csg_draft *limits);
+
 void ty_object_bound(ty_parser *p, ty_object *object, const ty_csg_draft *limits);
 
 ty_material ty_object_material(const ty_object *object);

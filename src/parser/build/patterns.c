@@ -47,6 +47,12 @@ void ty_pattern_density_file(ty_parser *p, ty_draft *draft, const char *name, ty
     ty_draft_choose(p, draft, TY_PATTERN_DENSITY_FILE, place)->density_file.grid = grid;
 }
 
+ty_slope *ty_slope_begin(ty_parser *p, ty_vec3 direction, ty_range range)
+{
+    ty_slope slope = {.direction = direction, .slope_range = range};
+    return TY_CLONE(p->arena, &slope);
+}
+
 void ty_pattern_slope(ty_parser *p, ty_draft *draft, const ty_slope *slope, ty_place place)
 {
     if (!slope->point_at && ty_length(slope->direction) + ty_length(slope->altitude) == 0)
@@ -66,17 +72,27 @@ void ty_pattern_poly_wave(ty_pattern *pattern, double exponent)
     pattern->wave_exponent = (float)exponent;
 }
 
-void ty_pattern_fractal(ty_parser *p, ty_draft *draft, ty_fractal_head head, ty_place place)
+static void set_head(ty_parser *p, ty_fractal *fractal, ty_fractal_head head, ty_place place)
 {
-    ty_pattern_kind kind = head.magnet_type ? TY_PATTERN_MAGNET
-                           : head.julia     ? TY_PATTERN_JULIA
-                                            : TY_PATTERN_MANDEL;
-    ty_fractal *fractal = &ty_draft_choose(p, draft, kind, place)->fractal;
-    fractal->iterations = ty_check_range(p, head.iterations, 1, INT_MAX, "iterations", place);
-    fractal->magnet_type = head.magnet_type;
-    fractal->magnet_julia = head.magnet_type && head.julia;
+    fractal->iterations =
+        ty_check_range(p, head.iterations, 1, INT_MAX, "the number of iterations", place);
     fractal->seed[0] = head.seed.x;
     fractal->seed[1] = head.seed.y;
+}
+
+void ty_pattern_fractal(ty_parser *p, ty_draft *draft, ty_fractal_head head, ty_place place)
+{
+    ty_pattern_kind kind = head.julia ? TY_PATTERN_JULIA : TY_PATTERN_MANDEL;
+    set_head(p, &ty_draft_choose(p, draft, kind, place)->fractal, head, place);
+}
+
+void ty_pattern_magnet(ty_parser *p, ty_draft *draft, int type, ty_fractal_head head,
+                       ty_place place)
+{
+    ty_fractal *fractal = &ty_draft_choose(p, draft, TY_PATTERN_MAGNET, place)->fractal;
+    set_head(p, fractal, head, place);
+    fractal->magnet_type = ty_check_range(p, type, 1, 2, "the type of magnet", place);
+    fractal->magnet_julia = head.julia;
 }
 
 static ty_fractal *fractal_of(ty_parser *p, ty_pattern *pattern, const char *what, ty_place place)

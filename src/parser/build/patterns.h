@@ -13,19 +13,21 @@ void ty_pattern_function(ty_parser *p, ty_draft *draft, const ty_function *funct
                          ty_place place);
 void ty_pattern_object(ty_parser *p, ty_draft *draft, const ty_object *object, ty_place place);
 void ty_pattern_density_file(ty_parser *p, ty_draft *draft, const char *name, ty_place place);
+ty_slope *ty_slope_begin(ty_parser *p, ty_vec3 direction, ty_range range);
 void ty_pattern_slope(ty_parser *p, ty_draft *draft, const ty_slope *slope, ty_place place);
 void ty_pattern_generator(ty_parser *p, ty_draft *draft, int generator, ty_place place);
 void ty_pattern_poly_wave(ty_pattern *pattern, double exponent);
 
-/* How a fractal pattern begins: `mandel`, `julia` or either after `magnet`. */
+/* `mandel` or `julia`, alone or after `magnet`. */
 typedef struct ty_fractal_head {
-    int magnet_type; /* 0 for none. */
     bool julia;
     ty_vec3 seed;
     int iterations;
 } ty_fractal_head;
 
 void ty_pattern_fractal(ty_parser *p, ty_draft *draft, ty_fractal_head head, ty_place place);
+void ty_pattern_magnet(ty_parser *p, ty_draft *draft, int type, ty_fractal_head head,
+                       ty_place place);
 void ty_pattern_exponent(ty_parser *p, ty_draft *draft, int exponent, ty_place place);
 
 /* These keywords mean one thing to one pattern and another to another. */

@@ -29,7 +29,8 @@ static uint16_t level_of(double value)
 static void sample(ty_parser *p, const ty_function *function, ty_image *image)
 {
     int generator = ty_build_settings(p).noise_generator;
-    uint16_t *level = TY_NEW_ARRAY(p->arena, uint16_t, image->width * image->height * image->channels);
+    uint16_t *level =
+        TY_NEW_ARRAY(p->arena, uint16_t, image->width * image->height * image->channels);
     image->samples = level;
     for (size_t row = 0; row < image->height; row++)
         for (size_t column = 0; column < image->width; column++) {
@@ -47,7 +48,8 @@ ty_picture_draft *ty_picture_compute(ty_parser *p, int width, int height,
 {
     bool colored = function->width == TY_COLOR_WIDTH;
     if (function->parameter_count != 3 || (function->width != 1 && !colored))
-        ty_fail(p->trap, place, "this function must take x, y and z, and give a number or a colour");
+        ty_fail(p->trap, place,
+                "this function must take x, y and z, and give a number or a colour");
     ty_image image = {.width = (size_t)ty_check_range(p, width, 1, INT_MAX, "the width", place),
                       .height = (size_t)ty_check_range(p, height, 1, INT_MAX, "the height", place),
                       .channels = colored ? 4 : 1,

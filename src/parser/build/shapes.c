@@ -47,9 +47,9 @@ ty_isosurface *ty_isosurface_begin(ty_parser *p, const ty_function *function, ty
 {
     ty_function_require_scalar(p, function, place);
     ty_settings settings = ty_build_settings(p);
-    ty_compiler *compiler = ty_compiler_create(
-        p->arena,
-        (ty_field_settings){settings.noise_generator, settings.number_of_waves, TY_SIMD_NONE});
+    ty_compiler *compiler =
+        ty_compiler_create(p->arena, (ty_field_settings){settings.noise_generator,
+                                                         settings.number_of_waves, TY_SIMD_NONE});
     ty_isosurface isosurface = {
         .field = ty_field_of_function(compiler, function, NULL),
         .container = ty_shape_box(p->arena, ty_vec(-1, -1, -1), ty_vec(1, 1, 1)),

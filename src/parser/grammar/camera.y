@@ -1,0 +1,49 @@
+/* The camera. */
+
+%code requires {
+#include "parser/build/camera.h"
+}
+
+%type <const ty_camera_draft *> camera
+%type <ty_camera_draft *> camera_items
+%type <ty_camera_projection> projection
+
+%%
+
+camera: camera_items '}' { $$ = ty_camera_end(p, $1); };
+
+camera_items
+    : "camera" '{'                           { $$ = ty_camera_begin(p, @1); }
+    | camera_items CAMERA_ID                 { ty_camera_use($$ = $1, $2); }
+    | camera_items projection                { ty_camera_project(p, $$ = $1, $2); }
+    | camera_items "cylinder" real_or_one    { ty_camera_cylinder(p, $$ = $1, $3, @2); }
+    | camera_items "location" point          { ($$ = $1)->camera.location = $3; }
+    | camera_items "direction" point         { ($$ = $1)->camera.direction = $3; }
+    | camera_items "right" point             { ty_camera_right($$ = $1, $3); }
+    | camera_items "up" point                { ty_camera_up($$ = $1, $3); }
+    | camera_items "sky" point               { ($$ = $1)->sky = $3; }
+    | camera_items "look_at" point           { ty_camera_look_at(p, $$ = $1, $3); }
+    | camera_items "angle" real              { ty_camera_angle(p, $$ = $1, $3, $3 / 2, @3); }
+    | camera_items "angle" real further_real { ty_camera_angle(p, $$ = $1, $3, $4, @3); }
+    | camera_items "focal_point" point       { ty_camera_focus($$ = $1, $3); }
+    | camera_items "aperture" real           { ($$ = $1)->camera.lens.aperture = $3; }
+    | camera_items "confidence" real         { ($$ = $1)->camera.lens.confidence = $3; }
+    | camera_items "variance" real           { ($$ = $1)->camera.lens.variance = $3; }
+    | camera_items "bokeh" '{' pigment '}'   { ($$ = $1)->camera.lens.bokeh = $4; }
+    | camera_items "blur_samples" integer    { ty_camera_samples(p, $$ = $1, 0, $3, @3); }
+    | camera_items "blur_samples" integer comma integer
+        { ty_camera_samples(p, $$ = $1, $3, $5, @3); }
+    | camera_items normal                    { ($$ = $1)->camera.normal = $2; }
+    | camera_items transformation            { ty_camera_transform(p, $$ = $1, $2); }
+    | camera_items "mesh_camera" { ty_fail(p->trap, @2, "'mesh_camera' is not supported"); }
+    ;
+
+projection
+    : "perspective"      { $$ = TY_PROJECTION_PERSPECTIVE; }
+    | "orthographic"     { $$ = TY_PROJECTION_ORTHOGRAPHIC; }
+    | "fisheye"          { $$ = TY_PROJECTION_FISHEYE; }
+    | "ultra_wide_angle" { $$ = TY_PROJECTION_ULTRA_WIDE_ANGLE; }
+    | "omnimax"          { $$ = TY_PROJECTION_OMNIMAX; }
+    | "panoramic"        { $$ = TY_PROJECTION_PANORAMIC; }
+    | "spherical"        { $$ = TY_PROJECTION_SPHERICAL; }
+    ;

@@ -1,0 +1,66 @@
+/* Media and interiors. */
+
+%code requires {
+#include "parser/build/media.h"
+}
+
+%type <const ty_medium *> media
+%type <ty_medium *> media_items scattering_items
+%type <const ty_interior *> interior
+%type <ty_interior *> interior_items
+
+%%
+
+media: media_items '}' { $$ = $1; };
+
+media_items
+    : "media" '{'                    { $$ = ty_medium_begin(p, @1); }
+    | media_items MEDIA_ID           { ty_medium_use($$ = $1, $2); }
+    | media_items "absorption" shade { ($$ = $1)->absorption = $3; }
+    | media_items "emission" shade   { ($$ = $1)->emission = $3; }
+    | media_items density            { ty_medium_add_density(p, $$ = $1, $2); }
+    | media_items transformation     { ty_medium_transform(p, $$ = $1, $2); }
+    | scattering_items '}'
+    | media_items sampling
+    ;
+
+scattering_items
+    : media_items "scattering" '{' integer comma shade { ty_medium_scatter(p, $$ = $1, $4, $6, @4); }
+    | scattering_items "eccentricity" real             { ($$ = $1)->eccentricity = $3; }
+    | scattering_items "extinction" real               { ($$ = $1)->extinction = $3; }
+    ;
+
+/* Media are integrated to a tolerance, whatever these say. */
+sampling
+    : "method" float
+    | "intervals" float
+    | "samples" float comma
+    | "samples" float comma float
+    | "jitter" float
+    | "aa_level" float
+    | "aa_threshold" float
+    | "confidence" float
+    | "variance" float
+    | "ratio" float
+    | "collect" switch
+    ;
+
+interior
+    : "interior" '{' <ty_interior *>{ $$ = ty_interior_begin(p, NULL); } interior_items '}'
+        { $$ = $4; }
+    ;
+
+/* These act on the interior just before them on the parser's stack. */
+interior_items
+    : %empty                              { $$ = $<ty_interior *>0; }
+    | interior_items INTERIOR_ID          { *($$ = $1) = *(const ty_interior *)$2; }
+    | interior_items "ior" real           { ($$ = $1)->ior = $3; }
+    | interior_items "caustics" real      { ($$ = $1)->caustics = $3; }
+    | interior_items "dispersion" real    { ($$ = $1)->dispersion = $3; }
+    | interior_items "fade_distance" real { ($$ = $1)->fade_distance = $3; }
+    | interior_items "fade_power" real    { ($$ = $1)->fade_power = $3; }
+    | interior_items "fade_color" shade   { ($$ = $1)->fade_color = $3; }
+    | interior_items media                { ty_interior_add_medium(p, $$ = $1, $2); }
+    | interior_items "dispersion_samples" integer { ty_interior_bands(p, $$ = $1, $3, @3); }
+    | interior_items "refraction" real
+    ;

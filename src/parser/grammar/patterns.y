@@ -1,0 +1,198 @@
+/* The inside of a pigment, density, normal, texture or bare pattern; see build/drafts.h. */
+
+%code requires {
+#include "parser/build/patterns.h"
+}
+
+%code {
+#define CHOOSE(draft, KIND, place) ty_draft_choose(p, draft, TY_PATTERN_##KIND, place)
+#define EXPECT(draft, KIND, word, place) ty_pattern_expect(p, draft, TY_PATTERN_##KIND, word, place)
+#define PATTERN(draft, place) ty_draft_pattern(p, draft, place)
+}
+
+%type <ty_draft *> draft_items draft_structure draft_pattern draft_parameter draft_modifier
+%type <ty_part> part_identifier
+%type <ty_role> role
+%type <ty_pattern_kind> simple_pattern picture_pattern
+%type <ty_wave> wave
+%type <ty_fractal_head> fractal
+%type <ty_slope *> slope
+%type <ty_range> slope_range
+
+%%
+
+/* These act on the draft just before them on the parser's stack. */
+draft_items
+    : %empty { $$ = $<ty_draft *>0; }
+    | draft_structure
+    | draft_pattern
+    | draft_parameter
+    | draft_modifier
+    ;
+
+draft_structure
+    : draft_items part_identifier { ty_draft_use(p, $$ = $1, $2, @2); }
+    | draft_items FINISH_ID       { ty_draft_finish(p, $$ = $1, $2, @2); }
+    | draft_items color_number    { ty_draft_number(p, $$ = $1, &$2, @2); }
+    | draft_items map             { ty_draft_map(p, $$ = $1, $2, @2); }
+    | draft_items "uv_mapping"    { ($$ = $1)->uv_mapping = true; }
+    | draft_items role '{' <ty_draft *>{ $$ = ty_draft_nest(p, $1, $2, @2); } draft_items '}'
+        { ty_draft_unnest(p, $$ = $1, $5, @2); }
+    | draft_items "finish" '{'
+      <ty_finish_draft *>{ $$ = ty_texture_edit_finish(p, ty_draft_layer(p, $1, @2), @2); }
+      finish_items '}'
+        { ty_draft_finish(p, $$ = $1, ty_finish_end($5), @2); }
+    | draft_items "quick_color" color
+    | draft_items ','
+    ;
+
+part_identifier
+    : PIGMENT_ID { $$ = TY_PART(PIGMENT, $1); }
+    | DENSITY_ID { $$ = TY_PART(DENSITY, $1); }
+    | NORMAL_ID  { $$ = TY_PART(NORMAL, $1); }
+    | TEXTURE_ID { $$ = TY_PART(TEXTURE, $1); }
+    ;
+
+role
+    : "pigment" { $$ = TY_ROLE_PIGMENT; }
+    | "density" { $$ = TY_ROLE_DENSITY; }
+    | "normal"  { $$ = TY_ROLE_NORMAL; }
+    | "texture" { $$ = TY_ROLE_TEXTURE; }
+    ;
+
+draft_pattern
+    : draft_items simple_pattern    { ty_draft_choose(p, $$ = $1, $2, @2); }
+    | draft_items "gradient" point  { CHOOSE($$ = $1, GRADIENT, @2)->gradient = $3; }
+    | draft_items "spiral1" integer { CHOOSE($$ = $1, SPIRAL1, @2)->arms = $3; }
+    | draft_items "spiral2" integer { CHOOSE($$ = $1, SPIRAL2, @2)->arms = $3; }
+    | draft_items "tiling" integer  { CHOOSE($$ = $1, TILING, @2)->tiling = $3; }
+    | draft_items function          { ty_pattern_function(p, $$ = $1, $2, @2); }
+    | draft_items fractal           { ty_pattern_fractal(p, $$ = $1, $2, @2); }
+    | draft_items "magnet" integer fractal       { ty_pattern_magnet(p, $$ = $1, $3, $4, @3); }
+    | draft_items "density_file" "df3" file_name { ty_pattern_density_file(p, $$ = $1, $4, @4); }
+    | draft_items "slope" '{' slope '}'          { ty_pattern_slope(p, $$ = $1, $4, @2); }
+    | draft_items "slope" point
+        { ty_pattern_slope(p, $$ = $1, &(ty_slope){.direction = $3}, @2); }
+    | draft_items "object" '{' object
+      <ty_draft *>{ ty_pattern_object(p, $$ = $1, $4, @4); } draft_items '}'
+    | draft_items "pigment_pattern" '{'
+      <ty_draft *>{ $$ = ty_draft_begin(p, TY_ROLE_PIGMENT); } draft_items '}'
+        { CHOOSE($$ = $1, PIGMENT, @2)->pigment = ty_draft_end(p, $5, @2); }
+    | draft_items picture_pattern '{' picture '}' { ty_draft_picture(p, $$ = $1, $2, $4, @2); }
+    | draft_items "material_map" '{' picture material_textures '}'
+        { ty_draft_material_map(p, $$ = $1, $4, ty_map_end(p, $5, @2), @2); }
+    | draft_items "tiles" '{' layers "tile2" layers '}' { ty_draft_tiles(p, $$ = $1, $4, $6, @2); }
+    ;
+
+simple_pattern
+    : "agate"       { $$ = TY_PATTERN_AGATE; }
+    | "aoi"         { $$ = TY_PATTERN_AOI; }
+    | "average"     { $$ = TY_PATTERN_AVERAGE; }
+    | "boxed"       { $$ = TY_PATTERN_BOXED; }
+    | "bozo"        { $$ = TY_PATTERN_BOZO; }
+    | "brick"       { $$ = TY_PATTERN_BRICK; }
+    | "bumps"       { $$ = TY_PATTERN_BUMPS; }
+    | "cells"       { $$ = TY_PATTERN_CELLS; }
+    | "checker"     { $$ = TY_PATTERN_CHECKER; }
+    | "crackle"     { $$ = TY_PATTERN_CRACKLE; }
+    | "cubic"       { $$ = TY_PATTERN_CUBIC; }
+    | "cylindrical" { $$ = TY_PATTERN_CYLINDRICAL; }
+    | "dents"       { $$ = TY_PATTERN_DENTS; }
+    | "facets"      { $$ = TY_PATTERN_FACETS; }
+    | "granite"     { $$ = TY_PATTERN_GRANITE; }
+    | "hexagon"     { $$ = TY_PATTERN_HEXAGON; }
+    | "leopard"     { $$ = TY_PATTERN_LEOPARD; }
+    | "marble"      { $$ = TY_PATTERN_MARBLE; }
+    | "onion"       { $$ = TY_PATTERN_ONION; }
+    | "pavement"    { $$ = TY_PATTERN_PAVEMENT; }
+    | "planar"      { $$ = TY_PATTERN_PLANAR; }
+    | "quilted"     { $$ = TY_PATTERN_QUILTED; }
+    | "radial"      { $$ = TY_PATTERN_RADIAL; }
+    | "ripples"     { $$ = TY_PATTERN_RIPPLES; }
+    | "spherical"   { $$ = TY_PATTERN_SPHERICAL; }
+    | "spotted"     { $$ = TY_PATTERN_SPOTTED; }
+    | "square"      { $$ = TY_PATTERN_SQUARE; }
+    | "triangular"  { $$ = TY_PATTERN_TRIANGULAR; }
+    | "waves"       { $$ = TY_PATTERN_WAVES; }
+    | "wood"        { $$ = TY_PATTERN_WOOD; }
+    | "wrinkles"    { $$ = TY_PATTERN_WRINKLES; }
+    ;
+
+picture_pattern
+    : "image_map"     { $$ = TY_PATTERN_IMAGE_MAP; }
+    | "image_pattern" { $$ = TY_PATTERN_IMAGE; }
+    | "bump_map"      { $$ = TY_PATTERN_BUMP_MAP; }
+    ;
+
+fractal
+    : "mandel" integer { $$ = (ty_fractal_head){.iterations = $2}; }
+    | "julia" point comma integer
+        { $$ = (ty_fractal_head){.julia = true, .seed = $2, .iterations = $4}; }
+    ;
+
+slope
+    : point slope_range            { $$ = ty_slope_begin(p, $1, $2); }
+    | "point_at" point slope_range { ($$ = ty_slope_begin(p, $2, $3))->point_at = true; }
+    | slope "altitude" point slope_range { ($$ = $1)->altitude = $3; $$->altitude_range = $4; }
+    ;
+
+slope_range
+    : comma                 { $$ = (ty_range){0}; }
+    | comma real comma real { $$ = (ty_range){$2, $4}; }
+    ;
+
+/* Keywords that belong to one pattern, or to a few. */
+draft_parameter
+    : draft_items "agate_turb" real { EXPECT($$ = $1, AGATE, "agate_turb", @2)->agate_turb = $3; }
+    | draft_items "brick_size" point { EXPECT($$ = $1, BRICK, "brick_size", @2)->brick.size = $3; }
+    | draft_items "mortar" real { EXPECT($$ = $1, BRICK, "mortar", @2)->brick.mortar = $3; }
+    | draft_items "offset" real { EXPECT($$ = $1, CRACKLE, "offset", @2)->crackle.offset = $3; }
+    | draft_items "solid"       { EXPECT($$ = $1, CRACKLE, "solid", @2)->crackle.solid = true; }
+    | draft_items "size" real   { EXPECT($$ = $1, FACETS, "size", @2)->facets.size = $3; }
+    | draft_items "coords" real { EXPECT($$ = $1, FACETS, "coords", @2)->facets.coords = $3; }
+    | draft_items "control0" real
+        { EXPECT($$ = $1, QUILTED, "control0", @2)->quilted.control0 = $3; }
+    | draft_items "control1" real
+        { EXPECT($$ = $1, QUILTED, "control1", @2)->quilted.control1 = $3; }
+    | draft_items "interpolate" integer
+        { EXPECT($$ = $1, DENSITY_FILE, "interpolate", @2)->density_file.interpolation = $3; }
+    | draft_items "number_of_sides" integer
+        { EXPECT($$ = $1, PAVEMENT, "number_of_sides", @2)->pavement.sides = $3; }
+    | draft_items "number_of_tiles" integer
+        { EXPECT($$ = $1, PAVEMENT, "number_of_tiles", @2)->pavement.tiles = $3; }
+    | draft_items "pattern" integer
+        { EXPECT($$ = $1, PAVEMENT, "pattern", @2)->pavement.number = $3; }
+    | draft_items "form" point                    { ty_pattern_form(p, $$ = $1, $3, @2); }
+    | draft_items "metric" point                  { ty_pattern_metric(p, $$ = $1, $3.x, @2); }
+    | draft_items "exponent" integer              { ty_pattern_exponent(p, $$ = $1, $3, @2); }
+    | draft_items "exterior" integer %prec ITEM   { ty_pattern_exterior(p, $$ = $1, $3, 1, @2); }
+    | draft_items "exterior" integer further_real { ty_pattern_exterior(p, $$ = $1, $3, $4, @2); }
+    | draft_items "interior" integer %prec ITEM   { ty_pattern_interior(p, $$ = $1, $3, 1, @2); }
+    | draft_items "interior" integer further_real { ty_pattern_interior(p, $$ = $1, $3, $4, @2); }
+    ;
+
+draft_modifier
+    : draft_items transformation          { ty_draft_transform(p, $$ = $1, $2); }
+    | draft_items "warp" '{' warp '}'     { ty_pattern_warp(p, $$ = $1, $4, @2); }
+    | draft_items "turbulence" point      { PATTERN($$ = $1, @2)->turbulence.amount = $3; }
+    | draft_items "octaves" integer       { PATTERN($$ = $1, @2)->turbulence.octaves = $3; }
+    | draft_items "lambda" real           { PATTERN($$ = $1, @2)->turbulence.lambda = $3; }
+    | draft_items "omega" real            { PATTERN($$ = $1, @2)->turbulence.omega = $3; }
+    | draft_items "frequency" real        { PATTERN($$ = $1, @2)->frequency = $3; }
+    | draft_items "phase" real            { PATTERN($$ = $1, @2)->phase = $3; }
+    | draft_items wave                    { PATTERN($$ = $1, @2)->wave = $2; }
+    | draft_items "poly_wave" real_or_one { ty_pattern_poly_wave(PATTERN($$ = $1, @2), $3); }
+    | draft_items "noise_generator" integer { ty_pattern_generator(p, $$ = $1, $3, @2); }
+    | draft_items "bump_size" real { ty_draft_normal(p, $$ = $1, "bump_size", @2)->amount = $3; }
+    | draft_items "accuracy" real  { ty_draft_normal(p, $$ = $1, "accuracy", @2)->accuracy = $3; }
+    | draft_items "no_bump_scale" switch
+        { ty_draft_normal(p, $$ = $1, "no_bump_scale", @2)->no_bump_scale = $3; }
+    ;
+
+wave
+    : "ramp_wave"     { $$ = TY_WAVE_RAMP; }
+    | "triangle_wave" { $$ = TY_WAVE_TRIANGLE; }
+    | "sine_wave"     { $$ = TY_WAVE_SINE; }
+    | "scallop_wave"  { $$ = TY_WAVE_SCALLOP; }
+    | "cubic_wave"    { $$ = TY_WAVE_CUBIC; }
+    ;

@@ -1,0 +1,155 @@
+/* The primitives, each from its keyword to its first modifier. */
+
+%code requires {
+#include "parser/build/meshes.h"
+
+#define VECTORS(...) ((const ty_vec3[]){__VA_ARGS__})
+}
+
+%type <ty_shape> shape container
+%type <const ty_object *> declared_shape
+%type <bool> open
+%type <double> hole_radius
+%type <ty_vectors> points
+%type <ty_height_field *> height_field
+%type <ty_isosurface *> isosurface
+%type <ty_mesh_draft *> mesh_triangles mesh_triangle mesh2_lists
+%type <ty_mesh_draft *> mesh2_uvs mesh2_textures mesh2_faces
+%type <ty_faces> index_list
+
+%%
+
+shape
+    : container
+    | "plane" '{' point comma real { $$ = ty_shape_plane(p->arena, $3, $5); }
+    | "torus" '{' real comma real  { $$ = ty_shape_torus(p->arena, $3, $5); }
+    | "cylinder" '{' point comma point comma real open
+        { $$ = ty_shape_cone(p->arena, &(ty_cone){$3, $5, $7, $7, $8}); }
+    | "cone" '{' point comma real comma point comma real open
+        { $$ = ty_shape_cone(p->arena, &(ty_cone){$3, $7, $5, $9, $10}); }
+    | "disc" '{' point comma point comma real comma hole_radius
+        { $$ = ty_shape_disc(p->arena, &(ty_disc){$3, $5, $7, $9}); }
+    | "quadric" '{' point comma point comma point comma real
+        { $$ = ty_shape_quadric(p->arena, &(ty_quadric){$3, $5, $7, $9}); }
+    | "triangle" '{' point comma point comma point
+        { $$ = ty_shape_triangle(p->arena, VECTORS($3, $5, $7), NULL); }
+    | "smooth_triangle" '{' point comma point comma point comma point comma point comma point
+        { $$ = ty_shape_triangle(p->arena, VECTORS($3, $7, $11), VECTORS($5, $9, $13)); }
+    | "polygon" '{' integer comma points { $$ = ty_polygon_end(p, $3, &$5, @3); }
+    | height_field                       { $$ = ty_shape_height_field(p->arena, $1); }
+    | isosurface                         { $$ = ty_shape_isosurface(p->arena, $1); }
+    ;
+
+container
+    : "sphere" '{' point comma real { $$ = ty_shape_sphere(p->arena, $3, $5); }
+    | "box" '{' point comma point   { $$ = ty_shape_box(p->arena, $3, $5); }
+    ;
+
+/* The old way to write `object { Name }`. */
+declared_shape
+    : "box" '{' OBJECT_ID             { $$ = $3; }
+    | "cone" '{' OBJECT_ID            { $$ = $3; }
+    | "cylinder" '{' OBJECT_ID        { $$ = $3; }
+    | "disc" '{' OBJECT_ID            { $$ = $3; }
+    | "height_field" '{' OBJECT_ID    { $$ = $3; }
+    | "isosurface" '{' OBJECT_ID      { $$ = $3; }
+    | "mesh" '{' OBJECT_ID            { $$ = $3; }
+    | "mesh2" '{' OBJECT_ID           { $$ = $3; }
+    | "plane" '{' OBJECT_ID           { $$ = $3; }
+    | "polygon" '{' OBJECT_ID         { $$ = $3; }
+    | "quadric" '{' OBJECT_ID         { $$ = $3; }
+    | "smooth_triangle" '{' OBJECT_ID { $$ = $3; }
+    | "sphere" '{' OBJECT_ID          { $$ = $3; }
+    | "torus" '{' OBJECT_ID           { $$ = $3; }
+    | "triangle" '{' OBJECT_ID        { $$ = $3; }
+    ;
+
+open
+    : %empty { $$ = false; }
+    | "open" { $$ = true; }
+    ;
+
+hole_radius
+    : %empty { $$ = 0; }
+    | real
+    ;
+
+points
+    : %empty             { $$ = (ty_vectors){0}; }
+    | points point comma { $$ = $1; TY_PUSH(p->arena, $$) = $2; }
+    ;
+
+height_field
+    : "height_field" '{' picture_source { $$ = ty_height_field_begin(p, $3); }
+    | height_field "smooth"             { ($$ = $1)->smooth = true; }
+    | height_field "water_level" real   { ($$ = $1)->water_level = $3; }
+    ;
+
+/* Roots are found by intervals, so the hints to POV-Ray's search are not needed. */
+isosurface
+    : "isosurface" '{' function                       { $$ = ty_isosurface_begin(p, $3, @3); }
+    | isosurface "contained_by" '{' container '}' '}' { ($$ = $1)->container = $4; }
+    | isosurface "threshold" real                     { ($$ = $1)->threshold = $3; }
+    | isosurface "accuracy" real                      { ($$ = $1)->accuracy = $3; }
+    | isosurface "open"                               { ($$ = $1)->open = true; }
+    | isosurface "max_gradient" float
+    | isosurface "evaluate" float comma float comma float
+    | isosurface "max_trace" float
+    | isosurface "all_intersections"
+    ;
+
+mesh_triangles
+    : "mesh" '{' { $$ = TY_NEW(p->arena, ty_mesh_draft); }
+    | mesh_triangle '}'
+    ;
+
+mesh_triangle
+    : mesh_triangles "triangle" '{' point comma point comma point
+        { ty_mesh_triangle(p, $$ = $1, VECTORS($4, $6, $8), NULL); }
+    | mesh_triangles "smooth_triangle" '{'
+      point comma point comma point comma point comma point comma point
+        { ty_mesh_triangle(p, $$ = $1, VECTORS($4, $8, $12), VECTORS($6, $10, $14)); }
+    | mesh_triangle "uv_vectors" point comma point comma point
+        { ty_mesh_triangle_uvs(p, $$ = $1, VECTORS($3, $5, $7)); }
+    | mesh_triangle texture { ty_mesh_triangle_texture(p, $$ = $1, $2, @2); }
+    | mesh_triangle "texture_list" '{' TEXTURE_ID comma TEXTURE_ID comma TEXTURE_ID '}'
+        { ty_mesh_corner_textures(p, $$ = $1, (const ty_texture *[]){$4, $6, $8}, @2); }
+    ;
+
+mesh2_lists
+    : "mesh2" '{' { $$ = TY_NEW(p->arena, ty_mesh_draft); }
+    | mesh2_lists "vertex_vectors" '{' integer comma points '}'
+        { ($$ = $1)->vertices = $6; ty_check_count(p, $6.count, $4, "vertex_vectors", @4); }
+    | mesh2_lists "normal_vectors" '{' integer comma points '}'
+        { ($$ = $1)->normals = $6; ty_check_count(p, $6.count, $4, "normal_vectors", @4); }
+    | mesh2_lists "normal_indices" '{' integer comma index_list '}'
+        { ($$ = $1)->normal_faces = $6; ty_check_count(p, $6.count, $4, "normal_indices", @4); }
+    | mesh2_lists "uv_indices" '{' integer comma index_list '}'
+        { ($$ = $1)->uv_faces = $6; ty_check_count(p, $6.count, $4, "uv_indices", @4); }
+    | mesh2_lists "uv_vectors" '{' integer comma <ty_mesh_draft *>{ $$ = $1; } mesh2_uvs '}'
+        { ty_check_count(p, ($$ = $7)->uvs.count, $4, "uv_vectors", @4); }
+    | mesh2_lists "texture_list" '{' integer comma <ty_mesh_draft *>{ $$ = $1; } mesh2_textures '}'
+        { ty_check_count(p, ($$ = $7)->textures.count, $4, "texture_list", @4); }
+    | mesh2_lists "face_indices" '{' integer comma <ty_mesh_draft *>{ $$ = $1; } mesh2_faces '}'
+        { ty_check_count(p, ($$ = $7)->faces.count, $4, "face_indices", @4); }
+    ;
+
+index_list
+    : %empty                  { $$ = (ty_faces){0}; }
+    | index_list vector comma { $$ = $1; ty_mesh_add_indices(p, &$$, $2, @2); }
+    ;
+
+mesh2_uvs
+    : %empty                { $$ = $<ty_mesh_draft *>0; }
+    | mesh2_uvs point comma { ty_mesh_add_uv(p, $$ = $1, $2); }
+    ;
+
+mesh2_textures
+    : %empty                       { $$ = $<ty_mesh_draft *>0; }
+    | mesh2_textures texture comma { $$ = $1; TY_PUSH(p->arena, $$->textures) = $2; }
+    ;
+
+mesh2_faces
+    : %empty                 { $$ = $<ty_mesh_draft *>0; }
+    | mesh2_faces item comma { ty_mesh_face_entry(p, $$ = $1, &$2, @2); }
+    ;

@@ -1,0 +1,118 @@
+/* Textures, pigments, normals, densities, finishes and materials. */
+
+%code requires {
+#include "parser/build/textures.h"
+}
+
+%type <const ty_texture *> texture layers interior_texture texture_block
+%type <const ty_pigment *> pigment density
+%type <const ty_normal *> normal
+%type <const ty_pattern *> pattern
+%type <const ty_finish *> finish
+%type <ty_finish_draft *> finish_items reflection_items irid_items
+%type <bool> albedo
+%type <ty_material> material_items
+%type <const ty_material *> material
+
+%%
+
+texture: "texture" texture_block                   { $$ = $2; };
+interior_texture: "interior_texture" texture_block { $$ = $2; };
+
+layers
+    : texture
+    | layers texture { $$ = ty_texture_layer(p, $1, $2, @2); }
+    ;
+
+texture_block
+    : '{' <ty_draft *>{ $$ = ty_draft_begin(p, TY_ROLE_TEXTURE); } draft_items '}'
+        { $$ = ty_draft_end(p, $3, @1); }
+    ;
+
+pigment
+    : "pigment" '{' <ty_draft *>{ $$ = ty_draft_begin(p, TY_ROLE_PIGMENT); } draft_items '}'
+        { $$ = ty_draft_end(p, $4, @1); }
+    ;
+
+density
+    : "density" '{' <ty_draft *>{ $$ = ty_draft_begin(p, TY_ROLE_DENSITY); } draft_items '}'
+        { $$ = ty_draft_end(p, $4, @1); }
+    ;
+
+normal
+    : "normal" '{' <ty_draft *>{ $$ = ty_draft_begin(p, TY_ROLE_NORMAL); } draft_items '}'
+        { $$ = ty_draft_end(p, $4, @1); }
+    ;
+
+pattern
+    : "pattern" '{' <ty_draft *>{ $$ = ty_draft_begin(p, TY_ROLE_PATTERN); } draft_items '}'
+        { $$ = ty_draft_end(p, $4, @1); }
+    ;
+
+finish
+    : "finish" '{' <ty_finish_draft *>{ $$ = ty_texture_edit_finish(p, NULL, @1); } finish_items '}'
+        { $$ = ty_finish_end($4); }
+    ;
+
+finish_items
+    : %empty                                { $$ = $<ty_finish_draft *>0; }
+    | finish_items FINISH_ID                { *($$ = $1) = *ty_finish_draft_of($2); }
+    | finish_items "ambient" shade          { ($$ = $1)->finish.ambient = $3; }
+    | finish_items "emission" shade         { ($$ = $1)->finish.emission = $3; }
+    | finish_items "brilliance" real        { ($$ = $1)->finish.brilliance = $3; }
+    | finish_items "phong_size" real        { ($$ = $1)->finish.phong_size = $3; }
+    | finish_items "crand" real             { ($$ = $1)->finish.crand = $3; }
+    | finish_items "metallic" real_or_one   { ($$ = $1)->finish.metallic = $3; }
+    | finish_items "conserve_energy" switch { ($$ = $1)->finish.conserve_energy = $3; }
+    | finish_items "diffuse" albedo real    { ty_finish_diffuse($$ = $1, $3, $4, 0); }
+    | finish_items "diffuse" albedo real further_real { ty_finish_diffuse($$ = $1, $3, $4, $5); }
+    | finish_items "phong" albedo real      { ty_finish_phong($$ = $1, $3, $4); }
+    | finish_items "specular" albedo real   { ty_finish_specular($$ = $1, $3, $4); }
+    | finish_items "roughness" real         { ty_finish_roughness(p, $$ = $1, $3, @3); }
+    | finish_items "reflection" shade       { ty_finish_mirror($$ = $1, $3); }
+    | finish_items "reflection_exponent" real { ($$ = $1)->finish.reflection.exponent = $3; }
+    | finish_items "ior" real               { ($$ = $1)->ior = $3; }
+    | finish_items "caustics" real          { ($$ = $1)->caustics = $3; }
+    | finish_items "refraction" real
+    | finish_items subsurface
+    | reflection_items '}'
+    | irid_items '}'
+    ;
+
+albedo
+    : %empty   { $$ = false; }
+    | "albedo" { $$ = true; }
+    ;
+
+reflection_items
+    : finish_items "reflection" '{' shade             { ty_finish_reflect($$ = $1, $4, NULL); }
+    | finish_items "reflection" '{' shade comma shade { ty_finish_reflect($$ = $1, $4, &$6); }
+    | reflection_items "fresnel" switch       { ty_finish_fresnel($$ = $1, $3); }
+    | reflection_items "falloff" real         { ($$ = $1)->finish.reflection.falloff = $3; }
+    | reflection_items "exponent" real        { ($$ = $1)->finish.reflection.exponent = $3; }
+    | reflection_items "metallic" real_or_one { ($$ = $1)->finish.reflection.metallic = $3; }
+    ;
+
+irid_items
+    : finish_items "irid" '{' real  { ($$ = $1)->finish.iridescence.amount = $4; }
+    | irid_items "thickness" real   { ($$ = $1)->finish.iridescence.thickness = $3; }
+    | irid_items "turbulence" point { ($$ = $1)->finish.iridescence.turbulence = $3.x; }
+    ;
+
+material
+    : "material" '{' <ty_material>{ $$ = (ty_material){0}; } material_items '}'
+        { $$ = TY_CLONE(p->arena, &$4); }
+    ;
+
+material_items
+    : %empty                        { $$ = $<ty_material>0; }
+    | material_items MATERIAL_ID    { $$ = *(const ty_material *)$2; }
+    | material_items transformation { $$ = $1; ty_material_transform(p, &$$, $2); }
+    | material_items texture
+        { $$ = $1; $$.texture = ty_texture_layer(p, $1.texture, $2, @2); }
+    | material_items interior_texture
+        { $$ = $1; $$.interior_texture = ty_texture_layer(p, $1.interior_texture, $2, @2); }
+    | material_items "interior" '{'
+      <ty_interior *>{ $$ = ty_interior_begin(p, $1.interior); } interior_items '}'
+        { $$ = $1; $$.interior = $5; }
+    ;
