@@ -40,6 +40,11 @@ ty_settings ty_build_settings(const ty_parser *p)
     return settings;
 }
 
+int ty_build_noise_generator(const ty_parser *p)
+{
+    return ty_build_settings(p).noise_generator;
+}
+
 void ty_build_gamma(ty_parser *p, ty_transfer gamma)
 {
     if (!p->builder->gamma_stated)
@@ -47,7 +52,7 @@ void ty_build_gamma(ty_parser *p, ty_transfer gamma)
     p->builder->gamma_stated = true;
 }
 
-void ty_build_noise_generator(ty_parser *p, int generator, ty_place place)
+void ty_build_generator(ty_parser *p, int generator, ty_place place)
 {
     p->builder->scene->settings.noise_generator =
         ty_check_range(p, generator, 1, 3, "noise_generator", place);

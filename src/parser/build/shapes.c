@@ -4,7 +4,7 @@
 #include "image/image.h"
 #include "parser/build/patterns.h"
 
-void ty_check_count(ty_parser *p, size_t count, int announced, const char *what, ty_place place)
+void ty_check_length(ty_parser *p, size_t count, int announced, const char *what, ty_place place)
 {
     if (announced < 0 || count != (size_t)announced)
         ty_fail(p->trap, place, "%s announces %d entries, but has %zu", what, announced, count);
@@ -12,7 +12,7 @@ void ty_check_count(ty_parser *p, size_t count, int announced, const char *what,
 
 ty_shape ty_polygon_end(ty_parser *p, int announced, const ty_vectors *points, ty_place place)
 {
-    ty_check_count(p, points->count, announced, "this polygon", place);
+    ty_check_length(p, points->count, announced, "this polygon", place);
     return ty_shape_polygon(p->arena, points->items, points->count);
 }
 

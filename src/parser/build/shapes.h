@@ -8,7 +8,7 @@
 typedef TY_LIST(ty_vec3) ty_vectors;
 
 /* Fails unless a list has as many items as it announced. */
-void ty_check_count(ty_parser *p, size_t count, int announced, const char *what, ty_place place);
+void ty_check_length(ty_parser *p, size_t count, int announced, const char *what, ty_place place);
 
 ty_shape ty_polygon_end(ty_parser *p, int announced, const ty_vectors *points, ty_place place);
 

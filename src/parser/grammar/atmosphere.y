@@ -51,6 +51,6 @@ sky_items
     : "sky_sphere" '{'           { $$ = ty_sky_begin(p); }
     | sky_items SKY_SPHERE_ID    { *($$ = $1) = *(const ty_sky_sphere *)$2; }
     | sky_items pigment          { ty_sky_add_pigment(p, $$ = $1, $2); }
-    | sky_items "emission" shade { ($$ = $1)->emission = $3; }
+    | sky_items "emission" rgb { ($$ = $1)->emission = $3; }
     | sky_items transformation   { ty_sky_transform(p, $$ = $1, $2); }
     ;

@@ -12,7 +12,7 @@
 light: light_items '}' { $$ = ty_light_end(p, $1); };
 
 light_items
-    : "light_source" '{' point comma shade   { $$ = ty_light_begin(p, $3, $5, @1); }
+    : "light_source" '{' point comma rgb   { $$ = ty_light_begin(p, $3, $5, @1); }
     | "light_source" '{' OBJECT_ID           { $$ = ty_light_copy(p, $3, @3); }
     | light_items "spotlight"                { ty_light_choose($$ = $1, TY_LIGHT_SPOT); }
     | light_items "cylinder"                 { ty_light_choose($$ = $1, TY_LIGHT_CYLINDER); }

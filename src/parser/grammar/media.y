@@ -16,8 +16,8 @@ media: media_items '}' { $$ = $1; };
 media_items
     : "media" '{'                    { $$ = ty_medium_begin(p, @1); }
     | media_items MEDIA_ID           { ty_medium_use($$ = $1, $2); }
-    | media_items "absorption" shade { ($$ = $1)->absorption = $3; }
-    | media_items "emission" shade   { ($$ = $1)->emission = $3; }
+    | media_items "absorption" rgb { ($$ = $1)->absorption = $3; }
+    | media_items "emission" rgb   { ($$ = $1)->emission = $3; }
     | media_items density            { ty_medium_add_density(p, $$ = $1, $2); }
     | media_items transformation     { ty_medium_transform(p, $$ = $1, $2); }
     | scattering_items '}'
@@ -25,7 +25,7 @@ media_items
     ;
 
 scattering_items
-    : media_items "scattering" '{' integer comma shade { ty_medium_scatter(p, $$ = $1, $4, $6, @4); }
+    : media_items "scattering" '{' integer comma rgb { ty_medium_scatter(p, $$ = $1, $4, $6, @4); }
     | scattering_items "eccentricity" real             { ($$ = $1)->eccentricity = $3; }
     | scattering_items "extinction" real               { ($$ = $1)->extinction = $3; }
     ;
@@ -59,7 +59,7 @@ interior_items
     | interior_items "dispersion" real    { ($$ = $1)->dispersion = $3; }
     | interior_items "fade_distance" real { ($$ = $1)->fade_distance = $3; }
     | interior_items "fade_power" real    { ($$ = $1)->fade_power = $3; }
-    | interior_items "fade_color" shade   { ($$ = $1)->fade_color = $3; }
+    | interior_items "fade_color" rgb   { ($$ = $1)->fade_color = $3; }
     | interior_items media                { ty_interior_add_medium(p, $$ = $1, $2); }
     | interior_items "dispersion_samples" integer { ty_interior_bands(p, $$ = $1, $3, @3); }
     | interior_items "refraction" real

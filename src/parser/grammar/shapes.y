@@ -119,19 +119,19 @@ mesh_triangle
 mesh2_lists
     : "mesh2" '{' { $$ = TY_NEW(p->arena, ty_mesh_draft); }
     | mesh2_lists "vertex_vectors" '{' integer comma points '}'
-        { ($$ = $1)->vertices = $6; ty_check_count(p, $6.count, $4, "vertex_vectors", @4); }
+        { ($$ = $1)->vertices = $6; ty_check_length(p, $6.count, $4, "vertex_vectors", @4); }
     | mesh2_lists "normal_vectors" '{' integer comma points '}'
-        { ($$ = $1)->normals = $6; ty_check_count(p, $6.count, $4, "normal_vectors", @4); }
+        { ($$ = $1)->normals = $6; ty_check_length(p, $6.count, $4, "normal_vectors", @4); }
     | mesh2_lists "normal_indices" '{' integer comma index_list '}'
-        { ($$ = $1)->normal_faces = $6; ty_check_count(p, $6.count, $4, "normal_indices", @4); }
+        { ($$ = $1)->normal_faces = $6; ty_check_length(p, $6.count, $4, "normal_indices", @4); }
     | mesh2_lists "uv_indices" '{' integer comma index_list '}'
-        { ($$ = $1)->uv_faces = $6; ty_check_count(p, $6.count, $4, "uv_indices", @4); }
+        { ($$ = $1)->uv_faces = $6; ty_check_length(p, $6.count, $4, "uv_indices", @4); }
     | mesh2_lists "uv_vectors" '{' integer comma <ty_mesh_draft *>{ $$ = $1; } mesh2_uvs '}'
-        { ty_check_count(p, ($$ = $7)->uvs.count, $4, "uv_vectors", @4); }
+        { ty_check_length(p, ($$ = $7)->uvs.count, $4, "uv_vectors", @4); }
     | mesh2_lists "texture_list" '{' integer comma <ty_mesh_draft *>{ $$ = $1; } mesh2_textures '}'
-        { ty_check_count(p, ($$ = $7)->textures.count, $4, "texture_list", @4); }
+        { ty_check_length(p, ($$ = $7)->textures.count, $4, "texture_list", @4); }
     | mesh2_lists "face_indices" '{' integer comma <ty_mesh_draft *>{ $$ = $1; } mesh2_faces '}'
-        { ty_check_count(p, ($$ = $7)->faces.count, $4, "face_indices", @4); }
+        { ty_check_length(p, ($$ = $7)->faces.count, $4, "face_indices", @4); }
     ;
 
 index_list

@@ -15,7 +15,7 @@
 %type <double> real further_real real_or_one
 %type <ty_vec3> point
 %type <ty_color> tint
-%type <ty_rgb> shade
+%type <ty_rgb> rgb
 %type <ty_transfer> curve
 
 %%
@@ -71,12 +71,12 @@ defaults
 settings
     : %empty
     | settings "adc_bailout" real        { SETTINGS->adc_bailout = $3; }
-    | settings "ambient_light" shade     { SETTINGS->ambient_light = $3; }
-    | settings "irid_wavelength" shade   { SETTINGS->irid_wavelength = $3; }
+    | settings "ambient_light" rgb     { SETTINGS->ambient_light = $3; }
+    | settings "irid_wavelength" rgb   { SETTINGS->irid_wavelength = $3; }
     | settings "mm_per_unit" real        { SETTINGS->mm_per_unit = $3; }
     | settings "assumed_gamma" curve     { ty_build_gamma(p, $3); }
     | settings "max_trace_level" integer { ty_build_trace_level(p, $3); }
-    | settings "noise_generator" integer { ty_build_noise_generator(p, $3, @3); }
+    | settings "noise_generator" integer { ty_build_generator(p, $3, @3); }
     | settings "number_of_waves" integer { ty_build_wave_count(p, $3, @3); }
     | settings "hf_gray_16" switch       { if ($3) ty_build_omit(p, TY_OMIT_HF_GRAY_16, @2); }
     | settings "max_intersections" integer
@@ -101,7 +101,7 @@ subsurface: "subsurface" '{' { ty_build_omit_block(p, TY_OMIT_SUBSURFACE, @1); }
 real: float   { $$ = ty_check_finite(p, $1, @1); };
 point: vector { $$ = ty_check_vector(p, $1, @1); };
 tint: color   { $$ = ty_check_color(p, $1, @1); };
-shade: tint   { $$ = $1.rgb; };
+rgb: tint   { $$ = $1.rgb; };
 
 /* An optional float after another value. It has no empty rule, so that precedence can choose. */
 further_real

@@ -57,8 +57,8 @@ finish
 finish_items
     : %empty                                { $$ = $<ty_finish_draft *>0; }
     | finish_items FINISH_ID                { *($$ = $1) = *ty_finish_draft_of($2); }
-    | finish_items "ambient" shade          { ($$ = $1)->finish.ambient = $3; }
-    | finish_items "emission" shade         { ($$ = $1)->finish.emission = $3; }
+    | finish_items "ambient" rgb          { ($$ = $1)->finish.ambient = $3; }
+    | finish_items "emission" rgb         { ($$ = $1)->finish.emission = $3; }
     | finish_items "brilliance" real        { ($$ = $1)->finish.brilliance = $3; }
     | finish_items "phong_size" real        { ($$ = $1)->finish.phong_size = $3; }
     | finish_items "crand" real             { ($$ = $1)->finish.crand = $3; }
@@ -69,7 +69,7 @@ finish_items
     | finish_items "phong" albedo real      { ty_finish_phong($$ = $1, $3, $4); }
     | finish_items "specular" albedo real   { ty_finish_specular($$ = $1, $3, $4); }
     | finish_items "roughness" real         { ty_finish_roughness(p, $$ = $1, $3, @3); }
-    | finish_items "reflection" shade       { ty_finish_mirror($$ = $1, $3); }
+    | finish_items "reflection" rgb       { ty_finish_mirror($$ = $1, $3); }
     | finish_items "reflection_exponent" real { ($$ = $1)->finish.reflection.exponent = $3; }
     | finish_items "ior" real               { ($$ = $1)->ior = $3; }
     | finish_items "caustics" real          { ($$ = $1)->caustics = $3; }
@@ -85,8 +85,8 @@ albedo
     ;
 
 reflection_items
-    : finish_items "reflection" '{' shade             { ty_finish_reflect($$ = $1, $4, NULL); }
-    | finish_items "reflection" '{' shade comma shade { ty_finish_reflect($$ = $1, $4, &$6); }
+    : finish_items "reflection" '{' rgb             { ty_finish_reflect($$ = $1, $4, NULL); }
+    | finish_items "reflection" '{' rgb comma rgb { ty_finish_reflect($$ = $1, $4, &$6); }
     | reflection_items "fresnel" switch       { ty_finish_fresnel($$ = $1, $3); }
     | reflection_items "falloff" real         { ($$ = $1)->finish.reflection.falloff = $3; }
     | reflection_items "exponent" real        { ($$ = $1)->finish.reflection.exponent = $3; }
