@@ -35,10 +35,12 @@
     X(major_radius) X(mandel) X(map_type) X(marble) X(material) X(material_map) X(matrix) \
     X(max_gradient) X(max_intersections) X(max_iteration) X(max_sample) X(max_trace) \
     X(max_trace_level) X(maximum_reuse) X(media) X(media_attenuation) X(media_interaction) \
-    X(merge) X(mesh) X(mesh2) X(metallic) X(method) X(metric) X(minimum_reuse) X(mm_per_unit) \
+    X(merge) X(mesh) X(mesh2) \
+    X(mesh_camera) X(metallic) X(method) X(metric) X(minimum_reuse) X(mm_per_unit) \
     X(mortar) X(natural_spline) X(nearest_count) X(no_bump_scale) X(no_image) X(no_radiosity) \
     X(no_reflection) X(no_shadow) X(noise_generator) X(normal) X(normal_indices) X(normal_map) \
-    X(normal_vectors) X(number_of_waves) X(object) X(octaves) X(offset) X(omega) X(omnimax) \
+    X(normal_vectors) X(number_of_sides) X(number_of_tiles) \
+    X(number_of_waves) X(object) X(octaves) X(offset) X(omega) X(omnimax) \
     X(once) X(onion) X(open) X(orient) X(orientation) X(orthographic) X(ovus) X(panoramic) \
     X(parallel) X(parametric) X(pass_through) X(pattern) X(pavement) X(perspective) X(pgm) \
     X(phase) X(phong) X(phong_size) X(photons) X(pigment) X(pigment_map) X(pigment_pattern) \
