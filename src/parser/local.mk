@@ -1,1 +1,46 @@
-core_sources += src/parser/parser.h src/parser/state.h src/parser/value.h
+core_sources += \
+	src/parser/array.c src/parser/array.h \
+	src/parser/builtins.c src/parser/builtins.h \
+	src/parser/control.c \
+	src/parser/directives.c src/parser/directives.h \
+	src/parser/expander.c src/parser/expander.h \
+	src/parser/frames.c src/parser/frames.h \
+	src/parser/functions.c src/parser/functions.h \
+	src/parser/handle.c \
+	src/parser/hints.c src/parser/hints.h \
+	src/parser/interpreter.h \
+	src/parser/limits.h \
+	src/parser/macro.c \
+	src/parser/memory.c src/parser/memory.h \
+	src/parser/messages.c src/parser/messages.h \
+	src/parser/number.c src/parser/number.h \
+	src/parser/operand.c src/parser/operand.h \
+	src/parser/parser.c src/parser/parser.h \
+	src/parser/queries.c src/parser/queries.h \
+	src/parser/state.h \
+	src/parser/symbols.c src/parser/symbols.h \
+	src/parser/text.c src/parser/text.h \
+	src/parser/value.h
+
+# `scene_grammar` is listed beside the builders that it calls.
+grammar_fragments = \
+	src/parser/grammar/prologue.y \
+	src/parser/grammar/numbers.y \
+	src/parser/grammar/strings.y \
+	src/parser/grammar/functions.y \
+	$(scene_grammar) \
+	src/parser/grammar/errors.y
+
+nodist_libcore_a_SOURCES += src/parser/grammar.c
+BUILT_SOURCES += src/parser/grammar.h
+EXTRA_DIST += src/parser/grammar/join.awk $(grammar_fragments)
+CLEANFILES += src/parser/grammar.y src/parser/grammar.c src/parser/grammar.h
+
+src/parser/grammar.c: src/parser/grammar/join.awk src/lexer/keywords.h $(grammar_fragments)
+	$(AM_V_GEN)$(MKDIR_P) src/parser && \
+	$(AWK) -f $(srcdir)/src/parser/grammar/join.awk $(srcdir)/src/lexer/keywords.h \
+		$$(for file in $(grammar_fragments); do echo $(srcdir)/$$file; done) \
+		> src/parser/grammar.y && \
+	$(BISON) --defines=src/parser/grammar.h -o $@ src/parser/grammar.y
+
+src/parser/grammar.h: src/parser/grammar.c ;

@@ -40,11 +40,6 @@ ty_settings ty_build_settings(const ty_parser *p)
     return settings;
 }
 
-int ty_build_noise_generator(const ty_parser *p)
-{
-    return ty_build_settings(p).noise_generator;
-}
-
 void ty_build_gamma(ty_parser *p, ty_transfer gamma)
 {
     if (!p->builder->gamma_stated)

@@ -28,7 +28,7 @@ static uint16_t level_of(double value)
 /* The top row is at y = 0, and the outer pixels lie on the edges of the square. */
 static void sample(ty_parser *p, const ty_function *function, ty_image *image)
 {
-    int generator = ty_build_noise_generator(p);
+    int generator = ty_build_settings(p).noise_generator;
     uint16_t *level =
         TY_NEW_ARRAY(p->arena, uint16_t, image->width * image->height * image->channels);
     image->samples = level;
