@@ -61,16 +61,22 @@ static ty_uv box_uv(const void *data, ty_vec3 point, uint32_t element)
     return (ty_uv){cell.u / 4, cell.v / 3};
 }
 
+/* A flat box gets some thickness, so that rounding cannot lose it between its faces. */
+void ty_box_outline(const ty_box *box, ty_outline *outline)
+{
+    double least = TY_NEGLIGIBLE * ty_magnitude(ty_box_size(*box));
+    outline->side_count = TY_OUTLINE_SIDES;
+    for (size_t i = 0; i < 3; i++) {
+        ty_vec3 axis = ty_vec(i == 0, i == 1, i == 2);
+        double spare = box->low.at[i] < box->high.at[i] ? 0 : least;
+        outline->sides[2 * i] = (ty_halfspace){ty_negate(axis), spare - box->low.at[i]};
+        outline->sides[2 * i + 1] = (ty_halfspace){axis, spare + box->high.at[i]};
+    }
+}
+
 static void box_outline(const void *data, ty_outline *outline)
 {
-    const ty_box *box = data;
-    outline->sides[0] = (ty_halfspace){ty_vec(-1, 0, 0), -box->low.x};
-    outline->sides[1] = (ty_halfspace){ty_vec(1, 0, 0), box->high.x};
-    outline->sides[2] = (ty_halfspace){ty_vec(0, -1, 0), -box->low.y};
-    outline->sides[3] = (ty_halfspace){ty_vec(0, 1, 0), box->high.y};
-    outline->sides[4] = (ty_halfspace){ty_vec(0, 0, -1), -box->low.z};
-    outline->sides[5] = (ty_halfspace){ty_vec(0, 0, 1), box->high.z};
-    outline->side_count = 6;
+    ty_box_outline(data, outline);
 }
 
 static const void *box_move(ty_arena *arena, const void *data, const ty_transform *transform)

@@ -47,6 +47,18 @@ static void disc_touch(const void *data, const ty_ray *ray, uint32_t element, ty
     contact->margin = TY_ROUNDING * ty_magnitude(disc->centre);
 }
 
+static void disc_landmarks(const void *data, const ty_landmark_query *query)
+{
+    const ty_disc *disc = data;
+    for (int rim = 0; rim < 2; rim++) {
+        ty_vec3 ends[2];
+        ty_circle_meets(disc->centre, disc->normal, rim ? disc->hole_radius : disc->radius,
+                        query->plane, ends);
+        for (int i = 0; i < 2 && ty_magnitude(ty_sub(ends[0], ends[1])) > 0; i++)
+            query->visit(query->context, ends[i]);
+    }
+}
+
 static const ty_primitive_type disc_type = {
     .name = "disc",
     .bounds = disc_bounds,
@@ -54,6 +66,7 @@ static const ty_primitive_type disc_type = {
     .touch = disc_touch,
     .inside = disc_inside,
     .body = disc_body,
+    .landmarks = disc_landmarks,
     .moved_bounds = disc_moved_bounds,
 };
 

@@ -25,6 +25,9 @@ typedef struct ty_outline {
     ty_vec3 centre;
 } ty_outline;
 
+/* Sets the sides alone. */
+void ty_box_outline(const ty_box *box, ty_outline *outline);
+
 /* The product of a vector with the symmetric matrix of a quadric's second-degree terms. */
 static inline ty_vec3 ty_quadric_apply(const ty_quadric *q, ty_vec3 v)
 {

@@ -2,13 +2,13 @@
 #include "geometry/primitive.h"
 
 typedef struct edge {
-    ty_uv from, to; /* Along the axes `u` and `v`. */
+    ty_vec3 from, to;
 } edge;
 
 typedef struct polygon {
     ty_halfspace plane;
     ty_box bounds;
-    int u, v;
+    int u, v; /* The two axes along which it is widest. */
     edge *edges;
     size_t edge_count;
 } polygon;
@@ -21,9 +21,11 @@ static ty_box polygon_bounds(const void *data)
 static bool fills(const polygon *p, double u, double v)
 {
     bool filled = false;
-    for (const edge *e = p->edges; e < p->edges + p->edge_count; e++)
-        if ((e->from.v > v) != (e->to.v > v))
-            filled ^= u < ty_lerp(e->from.u, e->to.u, (v - e->from.v) / (e->to.v - e->from.v));
+    for (const edge *e = p->edges; e < p->edges + p->edge_count; e++) {
+        double from = e->from.at[p->v] - v, to = e->to.at[p->v] - v;
+        if ((from > 0) != (to > 0))
+            filled ^= u < ty_lerp(e->from.at[p->u], e->to.at[p->u], from / (from - to));
+    }
     return filled;
 }
 
@@ -47,11 +49,24 @@ static void polygon_touch(const void *data, const ty_ray *ray, uint32_t element,
     contact->margin = TY_ROUNDING * ty_magnitude(contact->point);
 }
 
+static void polygon_landmarks(const void *data, const ty_landmark_query *query)
+{
+    const polygon *p = data;
+    for (const edge *e = p->edges; e < p->edges + p->edge_count; e++) {
+        double from = ty_dot(query->plane.normal, e->from) - query->plane.offset;
+        double to = ty_dot(query->plane.normal, e->to) - query->plane.offset;
+        if ((from > 0) != (to > 0))
+            query->visit(query->context,
+                         ty_step(e->from, ty_sub(e->to, e->from), from / (from - to)));
+    }
+}
+
 static const ty_primitive_type polygon_type = {
     .name = "polygon",
     .bounds = polygon_bounds,
     .cross = polygon_cross,
     .touch = polygon_touch,
+    .landmarks = polygon_landmarks,
 };
 
 /* Of the first triangle that is not much thinner than the widest; zero if all are in a line. */
@@ -70,7 +85,7 @@ static ty_vec3 find_normal(const ty_vec3 *points, size_t count)
 
 static void add_edge(polygon *p, ty_vec3 from, ty_vec3 to)
 {
-    p->edges[p->edge_count++] = (edge){{from.at[p->u], from.at[p->v]}, {to.at[p->u], to.at[p->v]}};
+    p->edges[p->edge_count++] = (edge){from, to};
     p->bounds = ty_box_join(p->bounds, ty_box_around(from, to));
 }
 

@@ -35,6 +35,13 @@ typedef struct ty_facet_query {
     void *context;
 } ty_facet_query;
 
+/* Takes points of a plane, whose normal is a unit vector. */
+typedef struct ty_landmark_query {
+    ty_halfspace plane;
+    void (*visit)(void *context, ty_vec3 point);
+    void *context;
+} ty_landmark_query;
+
 /* The elements of the hits that come from a chord. */
 enum { TY_ENTRY, TY_EXIT };
 
@@ -59,6 +66,10 @@ struct ty_primitive_type {
     bool (*textures)(const void *data, ty_vec3 point, uint32_t element, ty_corner_textures *out);
     void (*outline)(const void *data, ty_outline *outline);
     void (*facets)(const void *data, const ty_facet_query *query);
+
+    /* At least one point of each separate piece of a plane section, however small; of a flat
+     * primitive, both ends of each. */
+    void (*landmarks)(const void *data, const ty_landmark_query *query);
 
     /* A tight box round the transformed primitive. */
     ty_box (*moved_bounds)(const void *data, const ty_matrix *forward);
@@ -90,6 +101,21 @@ static inline ty_box ty_round_bounds(const ty_matrix *m, ty_vec3 centre, ty_vec3
     return (ty_box){ty_sub(middle, reach), ty_add(middle, reach)};
 }
 
+/* Where a circle meets a plane: two points, or else its nearest point twice. */
+static inline void ty_circle_meets(ty_vec3 centre, ty_vec3 axis, double radius, ty_halfspace plane,
+                                   ty_vec3 points[2])
+{
+    ty_vec3 level = ty_unit(ty_cross(axis, plane.normal));
+    if (ty_magnitude(level) == 0)
+        level = ty_perpendicular(axis);
+    ty_vec3 uphill = ty_cross(level, axis);
+    double rise = (plane.offset - ty_dot(plane.normal, centre)) / ty_dot(plane.normal, uphill);
+    rise = ty_clamp(rise, -radius, radius);
+    double half = sqrt(radius * radius - rise * rise);
+    points[0] = ty_step(ty_step(centre, uphill, rise), level, -half);
+    points[1] = ty_step(ty_step(centre, uphill, rise), level, half);
+}
+
 /* Where value + slope t <= 0. */
 static inline ty_range ty_linear_chord(double value, double slope)
 {
@@ -97,11 +123,6 @@ static inline ty_range ty_linear_chord(double value, double slope)
         return value <= 0 ? (ty_range){-INFINITY, INFINITY} : TY_NO_CHORD;
     double t = -value / slope;
     return slope > 0 ? (ty_range){-INFINITY, t} : (ty_range){t, INFINITY};
-}
-
-static inline ty_range ty_range_overlap(ty_range a, ty_range b)
-{
-    return (ty_range){ty_max(a.low, b.low), ty_min(a.high, b.high)};
 }
 
 #endif

@@ -16,6 +16,9 @@
 /* Directions whose sine is below this span no plane that can be trusted. */
 #define TY_PARALLEL 0x1p-24
 
+/* A stretch of a ray that is this short, beside its distance, makes no difference to a picture. */
+#define TY_NEGLIGIBLE 0x1p-30
+
 /* The length within which two crossings of a ray, about `distance` along it, are at one place. */
 static inline double ty_ray_slack(const ty_ray *ray, double distance)
 {

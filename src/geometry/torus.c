@@ -97,6 +97,19 @@ static ty_uv torus_uv(const void *data, ty_vec3 p, uint32_t element)
     return (ty_uv){0.5 - atan2(p.z, p.x) / (2 * TY_PI), 0.5 + atan2(p.y, out) / (2 * TY_PI)};
 }
 
+/* Each piece of a section lies round a place where the tube's core comes nearest to the plane. */
+static void torus_landmarks(const void *data, const ty_landmark_query *query)
+{
+    const torus *t = data;
+    ty_vec3 core[2];
+    ty_circle_meets(ty_vec(0, 0, 0), ty_vec(0, 1, 0), t->major, query->plane, core);
+    for (int i = 0; i < 2; i++) {
+        double height = ty_dot(query->plane.normal, core[i]) - query->plane.offset;
+        if (fabs(height) < t->minor)
+            query->visit(query->context, ty_step(core[i], query->plane.normal, -height));
+    }
+}
+
 static const ty_primitive_type torus_type = {
     .name = "torus",
     .bounds = torus_bounds,
@@ -104,6 +117,7 @@ static const ty_primitive_type torus_type = {
     .touch = torus_touch,
     .inside = torus_inside,
     .uv = torus_uv,
+    .landmarks = torus_landmarks,
     .moved_bounds = torus_moved_bounds,
 };
 

@@ -1,0 +1,9 @@
+core_sources += \
+	src/render/shadow/fan.c src/render/shadow/fan.h \
+	src/render/shadow/lit.c src/render/shadow/lit.h \
+	src/render/shadow/occlusion.c src/render/shadow/occlusion.h \
+	src/render/shadow/polygon.c src/render/shadow/polygon.h \
+	src/render/shadow/section.c src/render/shadow/section.h \
+	src/render/shadow/shadow.c src/render/shadow/shadow.h \
+	src/render/shadow/sounding.c src/render/shadow/sounding.h \
+	src/render/shadow/survey.c src/render/shadow/survey.h

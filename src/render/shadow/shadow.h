@@ -39,4 +39,7 @@ ty_shadow_cursor *ty_shadow_cursor_create(ty_shadows *shadows, ty_worker *worker
  * are disjoint and in order. Cones, fading and media are the caller's to apply. */
 const ty_shafts *ty_shadow_shafts(ty_shadow_cursor *cursor, const ty_shadow_query *query);
 
+/* Whether the last query met nothing that casts shadows, or just one convex, opaque thing. */
+bool ty_shadow_was_simple(const ty_shadow_cursor *cursor);
+
 #endif

@@ -1,0 +1,162 @@
+#include "render/shadow/occlusion.h"
+
+#include "geometry/crossings.h"
+
+void ty_occlusion_init(ty_occlusion *state, ty_arena *arena, const ty_stage *stage)
+{
+    *state = (ty_occlusion){.stage = stage,
+                            .tracer = ty_tracer_create(arena, stage),
+                            .probe.arena = arena,
+                            .survey.cuts.arena = arena,
+                            .deferred.cuts.arena = arena,
+                            .lit.arena = arena};
+}
+
+static bool darken(void *context, ty_range stretch)
+{
+    ty_lit *lit = context;
+    ty_lit_dim(lit, stretch, ty_rgb_all(0));
+    return lit->shafts.count > 0;
+}
+
+/* The stretch whose shadow rays lie wholly within a convex leaf, and so meet no surface of it. */
+static ty_range enclosed(const ty_fan *fan, const ty_solid *leaf)
+{
+    const ty_primitive *primitive = &leaf->primitive;
+    ty_ray near = ty_leaf_ray(leaf, &fan->ray);
+    ty_range chord = ty_range_overlap(primitive->type->chord(primitive->data, &near), fan->along);
+    if (!(chord.low < chord.high))
+        return TY_NO_CHORD;
+    ty_ray ends = {fan->light, ty_vec(0, 0, 0)};
+    if (fan->parallel) {
+        ty_vec3 o = fan->ray.origin, d = fan->ray.direction, l = fan->light;
+        ends = (ty_ray){ty_step(o, l, fan->plane - ty_dot(l, o)), ty_step(d, l, -ty_dot(l, d))};
+    }
+    ends = ty_leaf_ray(leaf, &ends);
+    if (ty_magnitude(ends.direction) > 0)
+        return ty_range_overlap(primitive->type->chord(primitive->data, &ends), chord);
+    return primitive->type->inside(primitive->data, ends.origin) ? chord : TY_NO_CHORD;
+}
+
+/* Returns whether the leaf shades anything. */
+static bool shade_convex(ty_occlusion *state, const ty_solid *leaf)
+{
+    ty_section section;
+    ty_solid_outline(leaf, &section.outline);
+    if (!ty_section_make(&section, leaf->to_local, &state->fan, NULL) ||
+        ty_lit_is_negligible(&state->lit, section.shaded))
+        return false;
+    ty_range shaded = section.shaded, spared = enclosed(&state->fan, leaf);
+    if (spared.low < spared.high) {
+        darken(&state->lit, (ty_range){shaded.low, spared.low});
+        shaded.low = spared.high;
+    }
+    darken(&state->lit, shaded);
+    return true;
+}
+
+typedef struct lone_part {
+    ty_occlusion *state;
+    const ty_solid *part;
+} lone_part;
+
+static ty_rgb part_passes(void *context, double distance)
+{
+    const lone_part *lone = context;
+    ty_occlusion *state = lone->state;
+    ty_cast cast = ty_fan_cast(&state->fan, distance);
+    cast.hidden = TY_OBJECT_NO_SHADOW;
+    const ty_hits *hits = ty_solid_crossings(lone->part, &state->probe, &cast);
+    ty_rgb passed = ty_rgb_all(hits ? 1 : 0);
+    for (size_t i = 0; hits && i < hits->count; i++)
+        passed = ty_rgb_mul(passed, ty_hit_passes(state->stage, &hits->items[i], &cast.ray));
+    return passed;
+}
+
+static ty_rgb world_passes(void *context, double distance)
+{
+    ty_occlusion *state = context;
+    ty_cast cast = ty_fan_cast(&state->fan, distance);
+    ty_beam beam = {cast.ray.direction, cast.along.high};
+    return ty_tracer_shadow(state->tracer, state->lamp, cast.ray.origin, &beam);
+}
+
+static void shade_any(ty_occlusion *state, const ty_solid *part)
+{
+    if (state->stage->has_fading && !part->label.opaque) {
+        ty_survey_add(&state->deferred, &state->fan, part);
+        return;
+    }
+    ty_survey_clear(&state->survey);
+    ty_survey_add(&state->survey, &state->fan, part);
+    ty_sounder sounder = {part_passes, &(lone_part){state, part}, state->precision};
+    ty_sound(&sounder, &state->survey, &state->lit);
+}
+
+/* Closes the fan on what is still lit. Returns false if that is nothing. */
+static bool narrow(ty_occlusion *state)
+{
+    ty_range along = state->fan.along, open = ty_lit_within(&state->lit, along);
+    return (open.low == along.low && open.high == along.high) || ty_fan_spread(&state->fan, open);
+}
+
+static bool shade_part(void *context, const ty_solid *part)
+{
+    ty_occlusion *state = context;
+    if (part->label.flags & TY_OBJECT_NO_SHADOW)
+        return true;
+    bool bare = part->kind == TY_SOLID_LEAF && !part->clip && part->label.opaque;
+    if (bare && part->primitive.type->chord && part->primitive.type->outline) {
+        bool shades = shade_convex(state, part);
+        state->intricacy += shades || ty_box_is_finite(part->bounds);
+        return !shades || narrow(state);
+    }
+    state->intricacy += 2;
+    if (bare && part->primitive.type->facets)
+        ty_survey_facets(&state->fan, part, darken, &state->lit);
+    else
+        shade_any(state, part);
+    return narrow(state);
+}
+
+static bool defer_part(void *context, const ty_solid *part)
+{
+    ty_occlusion *state = context;
+    if (!(part->label.flags & TY_OBJECT_NO_SHADOW))
+        ty_survey_add(&state->deferred, &state->fan, part);
+    return true;
+}
+
+/* Only what is before the gate casts a shadow, so no part can be judged alone. */
+static void survey_gate(ty_occlusion *state, ty_range along)
+{
+    ty_survey *survey = &state->deferred;
+    state->intricacy += 2;
+    if (ty_fan_spread(&state->fan, along))
+        ty_survey_add(survey, &state->fan, state->lamp->gate);
+    ty_range open = survey->shaded;
+    if (!(open.low < open.high)) {
+        darken(&state->lit, along);
+        return;
+    }
+    darken(&state->lit, (ty_range){along.low, open.low});
+    darken(&state->lit, (ty_range){open.high, along.high});
+    if (narrow(state))
+        ty_fan_search(&state->fan, state->stage->world, defer_part, state);
+}
+
+void ty_occlude(ty_occlusion *state, ty_range along)
+{
+    ty_survey *deferred = &state->deferred;
+    ty_lit_reset(&state->lit, &state->fan.ray, along);
+    ty_survey_clear(deferred);
+    state->intricacy = 0;
+    if (state->lamp->gate)
+        survey_gate(state, along);
+    else if (ty_fan_spread(&state->fan, along))
+        ty_fan_search(&state->fan, state->stage->world, shade_part, state);
+    if (deferred->shaded.low < deferred->shaded.high) {
+        ty_survey_add_rough(deferred, deferred->shaded);
+        ty_sound(&(ty_sounder){world_passes, state, state->precision}, deferred, &state->lit);
+    }
+}

@@ -1,0 +1,75 @@
+#include "render/shadow/polygon.h"
+
+/* Sutherland and Hodgman's step, kept to one run of corners so that rounding adds no more. */
+static void cut_off(const ty_polygon *polygon, const double *heights, unsigned outside,
+                    ty_polygon *kept)
+{
+    int count = polygon->count;
+    unsigned before_outside = outside << 1 | outside >> (count - 1);
+    int first = __builtin_ctz(before_outside & ~outside), last = first ? first - 1 : count - 1;
+    const ty_mark *corners = polygon->corners;
+    kept->corners[0] =
+        ty_mark_between(&corners[last], &corners[first], heights[last], heights[first]);
+    unsigned cut_edges = polygon->cut_edges >> last & 1;
+    int made = 1, next = first;
+    for (; !(outside >> next & 1); next = next + 1 < count ? next + 1 : 0) {
+        cut_edges |= (polygon->cut_edges >> next & 1) << made;
+        kept->corners[made++] = corners[next];
+        last = next;
+    }
+    kept->corners[made] =
+        ty_mark_between(&corners[last], &corners[next], heights[last], heights[next]);
+    kept->cut_edges = cut_edges | 1u << made;
+    kept->count = made + 1;
+}
+
+bool ty_polygon_clip(const ty_polygon *polygon, const ty_halfspace *sides, size_t count,
+                     ty_polygon *kept)
+{
+    ty_polygon spare;
+    for (const ty_halfspace *side = sides; side < sides + count; side++) {
+        double heights[TY_POLYGON_CORNERS];
+        unsigned outside = 0;
+        for (int i = 0; i < polygon->count; i++) {
+            heights[i] = ty_height_over(side, polygon->corners[i].point);
+            outside |= (unsigned)(heights[i] > 0) << i;
+        }
+        if (outside == (1u << polygon->count) - 1)
+            return false;
+        if (outside) {
+            ty_polygon *next = polygon == kept ? &spare : kept;
+            cut_off(polygon, heights, outside, next);
+            polygon = next;
+        }
+    }
+    if (polygon != kept) {
+        kept->count = polygon->count;
+        kept->cut_edges = polygon->cut_edges;
+        for (int i = 0; i < polygon->count; i++)
+            kept->corners[i] = polygon->corners[i];
+    }
+    return true;
+}
+
+bool ty_polygon_slice(const ty_polygon *polygon, const ty_halfspace *plane, ty_mark ends[2])
+{
+    const ty_mark *last = &polygon->corners[polygon->count - 1];
+    double before = ty_height_over(plane, last->point);
+    int found = 0;
+    for (const ty_mark *next = polygon->corners;
+         found < 2 && next < polygon->corners + polygon->count; last = next++) {
+        double height = ty_height_over(plane, next->point);
+        if ((height > 0) != (before > 0))
+            ends[found++] = ty_mark_between(last, next, before, height);
+        before = height;
+    }
+    return found == 2;
+}
+
+bool ty_segment_clip(ty_mark ends[2], const ty_halfspace *side)
+{
+    double a = ty_height_over(side, ends[0].point), b = ty_height_over(side, ends[1].point);
+    if ((a > 0) != (b > 0))
+        ends[b > 0] = ty_mark_between(&ends[0], &ends[1], a, b);
+    return a <= 0 || b <= 0;
+}

@@ -1,0 +1,61 @@
+/* Convex pieces of a fan of shadow rays, and how planes cut them. */
+#ifndef TY_RENDER_SHADOW_POLYGON_H
+#define TY_RENDER_SHADOW_POLYGON_H
+
+#include "geometry/primitive.h"
+
+/* A point of the fan. It is on the shadow ray from `moment / weight` along the view ray; both vary
+ * linearly across the fan, and the weight is zero at a point light. */
+typedef struct ty_mark {
+    ty_vec3 point;
+    double moment, weight;
+} ty_mark;
+
+enum { TY_POLYGON_CORNERS = 4 + TY_OUTLINE_SIDES };
+
+/* A convex part of the fan. */
+typedef struct ty_polygon {
+    ty_mark corners[TY_POLYGON_CORNERS];
+    int count;
+    unsigned cut_edges; /* Bit i is set if a clip made the edge that starts at corner i. */
+} ty_polygon;
+
+/* Where the edge between two marks, at heights of opposite sign, is at height zero. It is measured
+ * from the nearer, since the other may be as far away as the sun. */
+static inline ty_mark ty_mark_between(const ty_mark *a, const ty_mark *b, double height_a,
+                                      double height_b)
+{
+    bool swap = fabs(height_b) < fabs(height_a);
+    const ty_mark *near = swap ? b : a, *far = swap ? a : b;
+    double part = (swap ? -height_b : height_a) / (height_a - height_b);
+    return (ty_mark){ty_step(near->point, ty_sub(far->point, near->point), part),
+                     ty_lerp(near->moment, far->moment, part),
+                     ty_lerp(near->weight, far->weight, part)};
+}
+
+/* Widens a stretch of the view ray to hold what a mark shades. */
+static inline void ty_mark_widen(const ty_mark *mark, ty_range *stretch)
+{
+    if (!(mark->weight > 0))
+        return;
+    double distance = mark->moment / mark->weight;
+    *stretch = (ty_range){ty_min(distance, stretch->low), ty_max(distance, stretch->high)};
+}
+
+static inline double ty_height_over(const ty_halfspace *side, ty_vec3 point)
+{
+    return ty_dot(side->normal, point) - side->offset;
+}
+
+/* Keeps the part of a polygon that is within all the half-spaces. Returns false if there is none.
+ */
+bool ty_polygon_clip(const ty_polygon *polygon, const ty_halfspace *sides, size_t count,
+                     ty_polygon *kept);
+
+/* Finds the segment in which a plane meets a polygon, if it does. */
+bool ty_polygon_slice(const ty_polygon *polygon, const ty_halfspace *plane, ty_mark ends[2]);
+
+/* Shortens a segment to its part within a half-space. Returns false if there is none. */
+bool ty_segment_clip(ty_mark ends[2], const ty_halfspace *side);
+
+#endif

@@ -1,0 +1,176 @@
+#include "render/shadow/survey.h"
+
+#include <stdlib.h>
+
+#include "render/tracer.h"
+
+enum { MOST_FOR_INSERTION_SORT = 64 };
+
+typedef struct surveyor {
+    ty_survey *survey;
+    const ty_fan *fan;
+} surveyor;
+
+void ty_survey_clear(ty_survey *survey)
+{
+    survey->cuts.places.count = survey->rough.count = 0;
+    survey->shaded = TY_NO_CHORD;
+}
+
+static bool widen(void *context, ty_range stretch)
+{
+    ty_range *hull = context;
+    *hull = (ty_range){ty_min(stretch.low, hull->low), ty_max(stretch.high, hull->high)};
+    return true;
+}
+
+void ty_survey_add_rough(ty_survey *survey, ty_range stretch)
+{
+    if (!(stretch.low < stretch.high))
+        return;
+    ty_cuts *cuts = &survey->cuts;
+    TY_PUSH(cuts->arena, survey->rough) = stretch;
+    TY_PUSH(cuts->arena, cuts->places) = stretch.low;
+    TY_PUSH(cuts->arena, cuts->places) = stretch.high;
+    widen(&survey->shaded, stretch);
+}
+
+typedef struct facet_search {
+    ty_fan fan;
+    bool (*shade)(void *context, ty_range stretch);
+    void *context;
+} facet_search;
+
+static bool meets_box(void *context, const ty_box *box)
+{
+    return ty_fan_meets(&((const facet_search *)context)->fan, box);
+}
+
+static bool visit_facet(void *context, const ty_vec3 corners[3])
+{
+    const facet_search *search = context;
+    ty_range shaded = ty_fan_facet(&search->fan, corners);
+    return !(shaded.low < shaded.high) || search->shade(search->context, shaded);
+}
+
+void ty_survey_facets(const ty_fan *fan, const ty_solid *leaf,
+                      bool (*shade)(void *context, ty_range stretch), void *context)
+{
+    facet_search search = {.shade = shade, .context = context};
+    ty_fan_for_leaf(fan, leaf, &search.fan);
+    leaf->primitive.type->facets(leaf->primitive.data,
+                                 &(ty_facet_query){meets_box, visit_facet, &search});
+}
+
+static void add_landmark(void *context, ty_vec3 point)
+{
+    const surveyor *s = context;
+    TY_PUSH(s->survey->cuts.arena, s->survey->cuts.places) = ty_fan_project(s->fan, point);
+}
+
+/* Returns false if the leaf has landmarks, and none in the fan's plane. */
+static bool add_landmarks(const surveyor *s, const ty_solid *leaf)
+{
+    if (!leaf->primitive.type->landmarks)
+        return true;
+    ty_fan local;
+    ty_fan_for_leaf(s->fan, leaf, &local);
+    ty_vec3 normal = ty_unit(local.axes[0].direction);
+    ty_landmark_query query = {
+        {normal, ty_dot(normal, local.ray.origin)}, add_landmark, &(surveyor){s->survey, &local}};
+    size_t before = s->survey->cuts.places.count;
+    leaf->primitive.type->landmarks(leaf->primitive.data, &query);
+    return s->survey->cuts.places.count > before;
+}
+
+/* The stretch that the leaf's own box shades. */
+static ty_range shade_of_bounds(const ty_fan *fan, const ty_solid *leaf)
+{
+    ty_box box = leaf->primitive.type->bounds(leaf->primitive.data);
+    ty_section section;
+    section.outline.curved = false;
+    ty_box_outline(&box, &section.outline);
+    return ty_section_make(&section, leaf->to_local, fan, NULL) ? section.shaded : TY_NO_CHORD;
+}
+
+static void add_rough_leaf(const surveyor *s, const ty_solid *leaf)
+{
+    ty_range shaded = TY_NO_CHORD;
+    if (leaf->primitive.type->body && !ty_box_is_finite(leaf->bounds))
+        shaded = s->fan->along; /* In CSG it cuts other surfaces far from its own. */
+    else if (leaf->primitive.type->facets)
+        ty_survey_facets(s->fan, leaf, widen, &shaded);
+    else if (add_landmarks(s, leaf))
+        shaded = shade_of_bounds(s->fan, leaf);
+    ty_survey_add_rough(s->survey, shaded);
+}
+
+static void add_leaf(const surveyor *s, const ty_solid *leaf)
+{
+    ty_survey *survey = s->survey;
+    ty_section *section = &TY_PUSH(survey->cuts.arena, survey->sections);
+    bool simple = ty_solid_outline(leaf, &section->outline);
+    if (!simple || !ty_section_make(section, leaf->to_local, s->fan, &survey->cuts)) {
+        survey->sections.count--;
+        if (!simple)
+            add_rough_leaf(s, leaf);
+        return;
+    }
+    widen(&survey->shaded, section->shaded);
+    for (const ty_section *other = survey->sections.items; other < section; other++)
+        ty_section_cross(section, other, s->fan, &survey->cuts);
+    ty_rgb passed;
+    if (leaf->label.tag && !leaf->label.opaque && !ty_leaf_passes_evenly(leaf, &passed))
+        ty_survey_add_rough(survey, section->shaded);
+}
+
+static bool add_solid(void *context, const ty_solid *solid)
+{
+    const surveyor *s = context;
+    if (solid->kind == TY_SOLID_LEAF)
+        add_leaf(s, solid);
+    else
+        ty_fan_search(s->fan, solid, add_solid, context);
+    if (solid->clip)
+        add_solid(context, solid->clip);
+    return true;
+}
+
+void ty_survey_add(ty_survey *survey, const ty_fan *fan, const ty_solid *solid)
+{
+    survey->sections.count = 0;
+    add_solid(&(surveyor){survey, fan}, solid);
+}
+
+static int by_value(const void *left, const void *right)
+{
+    double a = *(const double *)left, b = *(const double *)right;
+    return (a > b) - (a < b);
+}
+
+void ty_survey_sort(ty_survey *survey)
+{
+    double *places = survey->cuts.places.items;
+    size_t count = survey->cuts.places.count, kept = 0;
+    bool few = count <= MOST_FOR_INSERTION_SORT;
+    for (size_t i = 0; i < count; i++) {
+        double place = places[i];
+        if (!(place > survey->shaded.low && place < survey->shaded.high))
+            continue;
+        size_t slot = kept++;
+        for (; few && slot > 0 && places[slot - 1] > place; slot--)
+            places[slot] = places[slot - 1];
+        places[slot] = place;
+    }
+    if (!few)
+        qsort(places, kept, sizeof *places, by_value);
+    survey->cuts.places.count = kept;
+}
+
+bool ty_survey_is_rough(const ty_survey *survey, double distance)
+{
+    for (size_t i = 0; i < survey->rough.count; i++)
+        if (distance > survey->rough.items[i].low && distance < survey->rough.items[i].high)
+            return true;
+    return false;
+}
