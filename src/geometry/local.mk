@@ -26,3 +26,10 @@ core_sources += \
 	src/geometry/tolerance.h \
 	src/geometry/torus.c \
 	src/geometry/triangle.c
+
+check_PROGRAMS += tests/unit/geometry/hierarchy tests/unit/geometry/solids
+geometry_samples = tests/unit/geometry/samples.c tests/unit/geometry/samples.h
+tests_unit_geometry_hierarchy_SOURCES = tests/unit/geometry/hierarchy.c $(geometry_samples)
+tests_unit_geometry_hierarchy_LDADD = $(test_ldadd)
+tests_unit_geometry_solids_SOURCES = tests/unit/geometry/solids.c $(geometry_samples)
+tests_unit_geometry_solids_LDADD = $(test_ldadd)

@@ -7,3 +7,7 @@ core_sources += \
 	src/render/shadow/shadow.c src/render/shadow/shadow.h \
 	src/render/shadow/sounding.c src/render/shadow/sounding.h \
 	src/render/shadow/survey.c src/render/shadow/survey.h
+
+check_PROGRAMS += tests/unit/render/shadow/fans
+tests_unit_render_shadow_fans_SOURCES = tests/unit/render/shadow/fans.c $(geometry_samples)
+tests_unit_render_shadow_fans_LDADD = $(test_ldadd)

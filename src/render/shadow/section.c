@@ -12,10 +12,15 @@ static inline ty_vec3 local_direction(const ty_section *s, ty_vec3 direction)
     return s->to_local ? ty_matrix_direction(s->to_local, direction) : direction;
 }
 
+/* Generous, so that a corner on the conic counts even if its edges just fail to cross there. */
 static inline bool within_conic(const ty_section *s, const ty_mark *mark)
 {
-    return !s->outline.curved ||
-           ty_quadric_value(&s->outline.quadric, from_centre(s, mark->point)) <= 0;
+    if (!s->outline.curved)
+        return true;
+    const ty_quadric *q = &s->outline.quadric;
+    ty_vec3 p = from_centre(s, mark->point);
+    return ty_quadric_value(q, p) <=
+           TY_ROUNDING * (ty_magnitude(q->square) * ty_dot(p, p) + fabs(q->constant));
 }
 
 static ty_halfspace to_world(const ty_matrix *to_local, ty_halfspace side)

@@ -20,7 +20,7 @@ void ty_survey_clear(ty_survey *survey)
 static bool widen(void *context, ty_range stretch)
 {
     ty_range *hull = context;
-    *hull = (ty_range){ty_min(stretch.low, hull->low), ty_max(stretch.high, hull->high)};
+    *hull = ty_range_join(stretch, *hull);
     return true;
 }
 
