@@ -69,44 +69,66 @@ void ty_shape_bound(ty_arena *arena, ty_shape *shape, const ty_shape *limit)
     adopt(arena, shape, shape->bounded_by);
 }
 
-static ty_box extent(const ty_shape *shape, const ty_transform *outer);
+static ty_box extent(const ty_shape *shape);
 
-static ty_box primitive_extent(const ty_primitive *primitive, const ty_transform *transform)
+/* The box of what a shape leaves when it is taken away: all space, unless it is a plane. */
+static ty_box complement_extent(const ty_shape *shape)
 {
-    ty_box box = primitive->type->bounds(primitive->data);
-    return ty_matrix_box(&transform->forward, box);
+    ty_box box = ty_box_everything();
+    if (shape->kind != TY_SHAPE_PRIMITIVE || !shape->primitive.type->chord)
+        return box;
+    ty_box taken = extent(shape);
+    for (int i = 0; i < 3; i++) {
+        if (isinf(taken.low.at[i]) && !isinf(taken.high.at[i]))
+            box.low.at[i] = taken.high.at[i];
+        if (isinf(taken.high.at[i]) && !isinf(taken.low.at[i]))
+            box.high.at[i] = taken.low.at[i];
+    }
+    return box;
 }
 
-static ty_box operation_extent(const ty_shape *shape, const ty_transform *transform)
+static ty_box inside_extent(const ty_shape *shape, bool removed)
+{
+    return shape->inverse != removed ? complement_extent(shape) : extent(shape);
+}
+
+static ty_box operation_extent(const ty_shape *shape)
 {
     bool joins = shape->kind == TY_SHAPE_UNION || shape->kind == TY_SHAPE_MERGE;
     ty_box box = joins || shape->child_count == 0 ? ty_box_nothing() : ty_box_everything();
     for (size_t i = 0; i < shape->child_count; i++) {
         const ty_shape *child = shape->children[i];
         bool removed = shape->kind == TY_SHAPE_DIFFERENCE && i > 0;
-        if (joins)
-            box = ty_box_join(box, extent(child, transform));
-        else if (!removed && !child->inverse)
-            box = ty_box_overlap(box, extent(child, transform));
+        box = joins ? ty_box_join(box, extent(child))
+                    : ty_box_overlap(box, inside_extent(child, removed));
     }
     return box;
 }
 
-static ty_box extent(const ty_shape *shape, const ty_transform *outer)
+/* A box is transformed as a box, but for that of a round primitive that keeps its form. */
+static ty_box unlimited_extent(const ty_shape *shape)
 {
-    ty_transform transform = ty_transform_then(shape->transform, outer);
-    ty_box box = shape->kind == TY_SHAPE_PRIMITIVE ? primitive_extent(&shape->primitive, &transform)
-                                                   : operation_extent(shape, &transform);
+    const ty_matrix *forward = shape->transform ? &shape->transform->forward : NULL;
+    const ty_primitive *primitive = shape->kind == TY_SHAPE_PRIMITIVE ? &shape->primitive : NULL;
+    if (primitive && forward && primitive->type->moved_bounds && ty_matrix_similarity(forward) > 0)
+        return primitive->type->moved_bounds(primitive->data, forward);
+    ty_box box = primitive ? primitive->type->bounds(primitive->data) : operation_extent(shape);
+    return forward ? ty_matrix_box(forward, box) : box;
+}
+
+static ty_box extent(const ty_shape *shape)
+{
+    ty_box box = unlimited_extent(shape);
     if (shape->bounded_by && !shape->bounded_by->inverse)
-        box = ty_box_overlap(box, extent(shape->bounded_by, outer));
+        box = ty_box_overlap(box, extent(shape->bounded_by));
     if (shape->clipped_by && !shape->clipped_by->inverse)
-        box = ty_box_overlap(box, extent(shape->clipped_by, outer));
+        box = ty_box_overlap(box, extent(shape->clipped_by));
     return box;
 }
 
 ty_box ty_shape_extent(const ty_shape *shape)
 {
-    ty_box box = extent(shape, NULL);
+    ty_box box = extent(shape);
     if (ty_box_is_empty(box))
         return (ty_box){0};
     if (ty_box_is_finite(box))
