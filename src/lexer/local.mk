@@ -11,3 +11,6 @@ CLEANFILES += src/lexer/scanner.c
 src/lexer/scanner.c: $(srcdir)/src/lexer/scanner.re
 	$(AM_V_GEN)$(MKDIR_P) src/lexer && \
 	$(RE2C) -W --no-generation-date -o $@ $(srcdir)/src/lexer/scanner.re
+
+check_PROGRAMS += tests/unit/lexer/lexer
+tests_unit_lexer_lexer_LDADD = $(test_ldadd)

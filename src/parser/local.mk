@@ -44,3 +44,9 @@ src/parser/grammar.c: src/parser/grammar/join.awk src/lexer/keywords.h $(grammar
 	$(BISON) --defines=src/parser/grammar.h -o $@ src/parser/grammar.y
 
 src/parser/grammar.h: src/parser/grammar.c ;
+
+check_PROGRAMS += tests/unit/parser/language tests/unit/parser/messages tests/unit/parser/resources
+tests_unit_parser_language_LDADD = $(test_ldadd)
+tests_unit_parser_messages_LDADD = $(test_ldadd)
+tests_unit_parser_resources_LDADD = $(test_ldadd)
+EXTRA_DIST += tests/unit/parser/harness.h
