@@ -49,24 +49,24 @@ enum { TY_MOST_CHANNELS = 5 };
 int ty_field_channels(const ty_field *field);
 
 /* A place on a surface. With only `point` set, it is a place on none. */
-typedef struct ty_probe {
+typedef struct ty_site {
     ty_vec3 point;             /* In the field's space. */
     ty_vec3 normal, direction; /* Of the surface and the ray: unit vectors in world space. */
     ty_vec3 world;             /* The point in world space. */
     double u, v;
-} ty_probe;
+} ty_site;
 
-/* Whether the field reads a probe's u and v. */
+/* Whether the field reads a site's u and v. */
 bool ty_field_reads_uv(const ty_field *field);
 
 /* One point, in double precision throughout. Writes each channel. */
-void ty_field_exact(const ty_field *field, const ty_probe *probe, double *channels);
+void ty_field_exact(const ty_field *field, const ty_site *site, double *channels);
 
 /* The same, faster: noise is in single precision, and right to about 1e-6. */
-void ty_field_sample(const ty_field *field, const ty_probe *probe, double *channels);
+void ty_field_sample(const ty_field *field, const ty_site *site, double *channels);
 
 /* ty_field_sample() of a pigment. */
-ty_color ty_field_color(const ty_field *field, const ty_probe *probe);
+ty_color ty_field_color(const ty_field *field, const ty_site *site);
 
 /* The first channel of ty_field_exact(), on no surface. */
 double ty_field_value(const ty_field *field, ty_vec3 point);
@@ -120,9 +120,9 @@ typedef struct ty_bump ty_bump;
 const ty_bump *ty_bump_compile(ty_compiler *compiler, const ty_normal *normal);
 bool ty_bump_reads_uv(const ty_bump *bump);
 
-/* Returns the probe's normal, perturbed: a unit vector in world space. The probe's point is in the
+/* Returns the site's normal, perturbed: a unit vector in world space. The site's point is in the
  * space that the normal was written in. `frame` (NULL for the identity) is all the transforms from
  * that space to the world, and serves only to turn normals. */
-ty_vec3 ty_bump_perturb(const ty_bump *bump, const ty_probe *probe, const ty_transform *frame);
+ty_vec3 ty_bump_perturb(const ty_bump *bump, const ty_site *site, const ty_transform *frame);
 
 #endif
