@@ -25,7 +25,7 @@ size_t ty_tracer_survey(ty_tracer *tracer, double x, double y, ty_segment *segme
 ty_rgb ty_tracer_shadow(ty_tracer *tracer, const ty_lamp *lamp, ty_vec3 point, const ty_beam *beam);
 
 /* What one surface of the stage's world passes to a shadow ray, without its interior's fading. */
-ty_rgb ty_hit_passes(const ty_stage *stage, const ty_hit *hit, const ty_ray *ray);
+ty_rgb ty_hit_passes(const ty_hit *hit, const ty_ray *ray);
 
 /* Whether a leaf of the stage's world passes the same to every shadow ray; if so, `passed` gets it.
  */

@@ -1,0 +1,78 @@
+/* The state of a tracer, and of the rays that it follows. */
+#ifndef TY_RENDER_FLIGHT_H
+#define TY_RENDER_FLIGHT_H
+
+#include "base/random.h"
+#include "render/inside.h"
+#include "render/spot.h"
+#include "render/tracer.h"
+
+/* A ray and its history. */
+typedef struct ty_flight {
+    ty_ray ray;
+    const ty_inside *inside;
+    float weight;     /* The most that it counts in its pixel. */
+    float wavelength; /* In nanometres once it has been dispersed; else 0. */
+    int level;        /* 1 from the camera, and one more for each time that it was turned. */
+    uint32_t path;    /* As a segment's. */
+    unsigned hidden;  /* TY_OBJECT_NO_IMAGE; after a reflection, TY_OBJECT_NO_REFLECTION. */
+} ty_flight;
+
+/* A ray that leaves a surface. It adds tint * colour^exponent to the surface's own colour. */
+typedef struct ty_branch {
+    ty_flight flight;
+    ty_rgb tint;
+    float exponent;
+    float clear; /* How much of its transparency counts. */
+} ty_branch;
+
+/* One layer of one coat at a spot. */
+typedef struct ty_layer {
+    ty_vec3 normal;
+    const ty_finish *finish;
+    ty_rgb color;
+    ty_rgb seen; /* What the layers above let through, times the coat's weight. */
+    ty_rgb reflectance;
+    float opacity;
+} ty_layer;
+
+/* The light from one point of an area light's grid, if its stamp is the tracer's. */
+typedef struct ty_grid_sample {
+    ty_rgb passed;
+    uint64_t stamp;
+} ty_grid_sample;
+
+typedef struct ty_tally {
+    uint64_t samples, rays, shadow_rays;
+} ty_tally;
+
+struct ty_tracer {
+    const ty_stage *stage;
+    const ty_settings *settings;
+    ty_arena *arena;
+    ty_probe probe;
+    ty_media_cursor *media; /* NULL if media are left out. */
+
+    ty_inside_pool insides;
+    const ty_inside *camera_inside; /* At the camera's location. */
+
+    double x, y; /* The sample in hand, */
+    ty_rng rng;  /* which alone seeds this. */
+
+    TY_LIST(ty_layer) layers;    /* Of the spot in hand. */
+    TY_LIST(ty_branch) branches; /* A stack of rays still to be followed. */
+
+    ty_grid_sample *grid;
+    size_t grid_size;
+    uint64_t grid_stamp;
+
+    /* A survey stores segments here, and neither lights nor gathers. */
+    struct ty_survey {
+        ty_segment *segments;
+        size_t count, capacity;
+    } * survey;
+
+    ty_tally tally;
+};
+
+#endif

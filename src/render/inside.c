@@ -1,0 +1,73 @@
+#include "render/inside.h"
+
+void ty_inside_pool_start(ty_inside_pool *pool, ty_arena *arena)
+{
+    *pool = (ty_inside_pool){.arena = arena, .spare = &pool->first};
+}
+
+static ty_inside *take(ty_inside_pool *pool)
+{
+    if (!*pool->spare)
+        *pool->spare = TY_NEW(pool->arena, ty_inside);
+    ty_inside *node = *pool->spare;
+    pool->spare = &node->next_spare;
+    return node;
+}
+
+static const ty_inside *enter(ty_inside_pool *pool, const ty_inside *list, const ty_body *body)
+{
+    if (body->has_gap || !body->has_surface)
+        return list;
+    ty_inside *node = take(pool);
+    node->body = body;
+    node->outer = list;
+    node->solid = !body->hollow || !ty_inside_is_clear(list);
+    return node;
+}
+
+/* The nodes in front of the body's are shared, so they are copied: they are turned round into
+ * one list, and entered again from that. */
+static const ty_inside *leave(ty_inside_pool *pool, const ty_inside *list, const ty_body *body)
+{
+    const ty_inside *later = NULL;
+    for (; list->body != body; list = list->outer)
+        later = enter(pool, later, list->body);
+    for (list = list->outer; later; later = later->outer)
+        list = enter(pool, list, later->body);
+    return list;
+}
+
+const ty_inside *ty_inside_cross(ty_inside_pool *pool, const ty_inside *list, const ty_body *body)
+{
+    return ty_inside_has(list, body) ? leave(pool, list, body) : enter(pool, list, body);
+}
+
+typedef struct search {
+    ty_inside_pool *pool;
+    const ty_inside *list;
+} search;
+
+static void enter_part(void *context, const ty_solid *part)
+{
+    search *self = context;
+    self->list = enter(self->pool, self->list, ty_surface_of(part)->body);
+}
+
+const ty_inside *ty_inside_at(ty_inside_pool *pool, const ty_solid *world, ty_vec3 point)
+{
+    search self = {pool, NULL};
+    ty_solid_containing(world, point, enter_part, &self);
+    return self.list;
+}
+
+ty_rgb ty_interior_fade(const ty_interior *interior, double distance)
+{
+    const float exponential = 1000; /* A fade_power from here on means Beer's law. */
+    if (interior->fade_distance == 0)
+        return ty_rgb_all(1);
+    float depth = (float)(distance / interior->fade_distance);
+    ty_rgb lost = ty_rgb_sub(ty_rgb_all(1), interior->fade_color);
+    if (interior->fade_power >= exponential)
+        return ty_rgb_of(expf(-lost.r * depth), expf(-lost.g * depth), expf(-lost.b * depth));
+    return ty_rgb_step(interior->fade_color, lost, 1 / (1 + powf(depth, interior->fade_power)));
+}

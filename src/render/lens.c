@@ -1,0 +1,115 @@
+#include "render/lens.h"
+
+enum {
+    FEWEST_SAMPLES = 7, /* Fewer say too little about their variance. */
+    BOKEH_TRIES = 256,
+    CHANNELS = 4,
+};
+
+/* Places in the lens and in the pixel, spread evenly however many are drawn: Roberts's R4 sequence
+ * (2018), from a random start. */
+typedef struct sequence {
+    double at[4];
+} sequence;
+
+static void draw(sequence *place)
+{
+    static const double steps[] = {0.8566748838545029, 0.7338918566271260, 0.6287067210378087,
+                                   0.5385972572236101};
+    for (size_t i = 0; i < TY_COUNT(steps); i++) {
+        place->at[i] += steps[i];
+        place->at[i] -= place->at[i] >= 1;
+    }
+}
+
+/* A point of the square from -1 to 1, as likely as the bokeh is bright there. */
+static ty_uv bokeh_point(const ty_field *bokeh, ty_rng *rng)
+{
+    for (int i = 0; i < BOKEH_TRIES; i++) {
+        ty_site site = {.point = ty_rng_point(rng, (ty_box){ty_vec(0, 0, 0), ty_vec(1, 1, 0)})};
+        if (ty_rng_unit(rng) < ty_rgb_grey(ty_field_color(bokeh, &site).rgb))
+            return (ty_uv){2 * site.point.x - 1, 2 * site.point.y - 1};
+    }
+    return (ty_uv){0};
+}
+
+static ty_uv disc_point(const sequence *place)
+{
+    double radius = sqrt(place->at[0]), turn = 2 * TY_PI * place->at[1];
+    return (ty_uv){radius * cos(turn), radius * sin(turn)};
+}
+
+/* Moves a pinhole ray's origin across the lens, and keeps its point in the plane of focus. */
+static ty_ray refocused(const ty_view *view, const ty_ray *ray, ty_uv across)
+{
+    const ty_lens *lens = &view->camera.lens;
+    double cosine = ty_dot(ray->direction, view->ahead);
+    double reach = lens->focal_distance / (cosine > 0 ? cosine : 1);
+    ty_vec3 shift =
+        ty_scale(ty_step(ty_scale(view->right, across.u), view->up, across.v), lens->aperture / 4);
+    return (ty_ray){ty_add(ray->origin, shift),
+                    ty_unit(ty_sub(ty_scale(ray->direction, reach), shift))};
+}
+
+static ty_radiance sample(ty_tracer *tracer, double x, double y, const sequence *place)
+{
+    const ty_view *view = &tracer->stage->view;
+    ty_trace_begin(tracer, x + place->at[2] - 0.5, y + place->at[3] - 0.5);
+    ty_ray ray;
+    if (!ty_view_ray(view, tracer->x, tracer->y, &ray))
+        return (ty_radiance){.clear = tracer->stage->options.alpha};
+    ray = refocused(view, &ray,
+                    view->bokeh ? bokeh_point(view->bokeh, &tracer->rng) : disc_point(place));
+    return ty_trace_camera_ray(tracer, &ray, 0);
+}
+
+typedef struct moments {
+    double sum[CHANNELS], squares[CHANNELS];
+    int count;
+} moments;
+
+static void record(moments *found, ty_radiance radiance)
+{
+    for (int i = 0; i < CHANNELS; i++) {
+        double value = i < 3 ? radiance.rgb.at[i] : radiance.clear;
+        found->sum[i] += value;
+        found->squares[i] += value * value;
+    }
+    found->count++;
+}
+
+/* Whether the variance of the mean is below the lens's, with its confidence. A sample's variance is
+ * taken to be normally spread, and the logit stands in for the normal quantile. */
+static bool has_settled(const moments *found, const ty_lens *lens)
+{
+    double n = found->count;
+    if (n < ty_max(lens->min_samples, FEWEST_SAMPLES))
+        return false;
+    double quantile = log(lens->confidence / (1 - lens->confidence)) / 1.702;
+    double caution = 1 + ty_max(quantile, 0) * sqrt(2 / n);
+    for (int i = 0; i < CHANNELS; i++) {
+        double variance = (found->squares[i] - found->sum[i] * found->sum[i] / n) / (n - 1);
+        if (!(variance / n * caution < lens->variance))
+            return false;
+    }
+    return true;
+}
+
+ty_radiance ty_trace_through_lens(ty_tracer *tracer, double x, double y)
+{
+    const ty_lens *lens = &tracer->stage->view.camera.lens;
+    ty_trace_begin(tracer, x, y);
+    sequence place;
+    for (size_t i = 0; i < TY_COUNT(place.at); i++)
+        place.at[i] = ty_rng_unit(&tracer->rng);
+    moments found = {0};
+    do {
+        draw(&place);
+        record(&found, sample(tracer, x, y, &place));
+    } while (found.count < lens->max_samples && !has_settled(&found, lens));
+
+    ty_radiance mean = {.clear = (float)(found.sum[3] / found.count)};
+    for (int i = 0; i < 3; i++)
+        mean.rgb.at[i] = (float)(found.sum[i] / found.count);
+    return mean;
+}

@@ -1,0 +1,11 @@
+/* The light that a spot sends back from the lamps. */
+#ifndef TY_RENDER_LIGHTING_H
+#define TY_RENDER_LIGHTING_H
+
+#include "render/flight.h"
+
+/* Sums over the tracer's layers and the surface's lamps. A lamp's shadow is found once, and only if
+ * some layer would show its light. */
+ty_rgb ty_spot_lighting(ty_tracer *tracer, const ty_spot *spot, const ty_inside *inside);
+
+#endif

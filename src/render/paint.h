@@ -1,0 +1,79 @@
+/* Textures, compiled. Each texture, pigment and normal is compiled once, however often it is used.
+ */
+#ifndef TY_RENDER_PAINT_H
+#define TY_RENDER_PAINT_H
+
+#include "field/field.h"
+#include "render/memo.h"
+#include "scene/settings.h"
+#include "scene/texture.h"
+
+/* What may be true somewhere on a paint, its lower layers and its entries included. */
+typedef enum ty_trait {
+    TY_TRAIT_VARIES = 1 << 0, /* Its colour depends on the place. */
+    TY_TRAIT_BUMPED = 1 << 1,
+    TY_TRAIT_READS_UV = 1 << 2,
+    TY_TRAIT_REFLECTS = 1 << 3,
+    TY_TRAIT_PASSES = 1 << 4, /* It lets light through. */
+    TY_TRAIT_SHOWS = 1 << 5,  /* It differs from no surface at all. */
+} ty_trait;
+
+typedef struct ty_paint {
+    ty_texture_kind kind;
+    uint8_t traits;
+    uint8_t depth;                 /* Levels of maps within it. */
+    const ty_transform *transform; /* As the texture's. */
+    const ty_field *field;         /* The pigment, or NULL for `color`; or a map's selector. */
+    union {
+        struct {
+            const ty_finish *finish;
+            const ty_bump *bump;
+            const struct ty_paint *below;
+            ty_color color;
+        };
+        struct {
+            const ty_map *map;
+            const struct ty_paint *const *entries; /* One for each of the map's. */
+            const ty_transform *entry_frame; /* From their space outwards, if they have bumps. */
+        };
+    };
+} ty_paint;
+
+/* The paints of a mesh's triangles. */
+typedef struct ty_paint_list {
+    const ty_paint **items;
+    size_t count;
+    unsigned traits; /* Of any of them. */
+} ty_paint_list;
+
+typedef struct ty_painter {
+    ty_arena *arena;
+    ty_compiler *compiler;
+    const ty_settings *settings;
+    ty_memo paints, lists, pigments, selectors, bumps;
+} ty_painter;
+
+ty_painter ty_painter_start(ty_arena *arena, ty_compiler *compiler, const ty_settings *settings);
+
+const ty_paint *ty_paint_of(ty_painter *painter, const ty_texture *texture);
+const ty_paint_list *ty_paint_list_of(ty_painter *painter, const ty_texture_list *textures);
+
+/* The part of the light from behind that a layer of this colour lets through. */
+static inline ty_rgb ty_color_passes(ty_color color)
+{
+    return ty_rgb_step(ty_rgb_all(color.transmit), color.rgb, color.filter);
+}
+
+/* How much a layer of this colour shows of its own. */
+static inline float ty_color_opacity(ty_color color, const ty_settings *settings)
+{
+    float filtered = settings->legacy_opacity ? ty_rgb_peak(color.rgb) : 1;
+    return 1 - color.filter * filtered - color.transmit;
+}
+
+static inline bool ty_finish_reflects(const ty_finish *finish)
+{
+    return ty_rgb_peak(finish->reflection.high) > 0 || ty_rgb_peak(finish->reflection.low) > 0;
+}
+
+#endif

@@ -1,0 +1,84 @@
+#include "render/sky.h"
+
+#include "render/paint.h"
+
+struct ty_sky {
+    const ty_field **layers; /* The top one first. */
+    size_t count;
+    ty_rgb emission;
+    ty_color background;
+    bool legacy;
+};
+
+/* The light of some layers, and what they let through. */
+typedef struct stack {
+    ty_rgb light, passed;
+} stack;
+
+const ty_sky *ty_sky_prepare(ty_arena *arena, ty_compiler *compiler, const ty_scene *scene)
+{
+    const ty_sky_sphere *sphere = &scene->sky_sphere;
+    ty_sky sky = {.layers = TY_NEW_ARRAY(arena, const ty_field *, sphere->pigment_count),
+                  .count = sphere->pigment_count,
+                  .emission = sphere->emission,
+                  .background = scene->background,
+                  .legacy = scene->settings.legacy_sky};
+    for (size_t i = 0; i < sky.count; i++)
+        sky.layers[i] =
+            ty_field_of_pigment(compiler, sphere->pigments[sky.count - 1 - i], sphere->transform);
+    return TY_CLONE(arena, &sky);
+}
+
+static float opacity_of(ty_color color)
+{
+    return 1 - color.filter - color.transmit;
+}
+
+static stack put_under(stack above, ty_color color)
+{
+    return (stack){ty_rgb_step(above.light, ty_rgb_mul(above.passed, color.rgb), opacity_of(color)),
+                   ty_rgb_mul(above.passed, ty_color_passes(color))};
+}
+
+static stack sphere_at(const ty_sky *sky, ty_vec3 direction)
+{
+    stack layers = {.passed = ty_rgb_all(1)};
+    for (size_t i = 0; i < sky->count && ty_rgb_peak(layers.passed) > 0; i++)
+        layers = put_under(layers, ty_field_color(sky->layers[i], &(ty_site){.point = direction}));
+    layers.light = ty_rgb_mul(layers.light, sky->emission);
+    return layers;
+}
+
+/* Before version 3.7, colour, filter and transmit were each multiplied through on their own. */
+static stack legacy_sphere_at(const ty_sky *sky, ty_vec3 direction)
+{
+    ty_rgb light = {0};
+    ty_color product = {.rgb = ty_rgb_all(1), .filter = 1, .transmit = 1};
+    float weight = 1;
+    for (size_t i = 0; i < sky->count && weight != 0; i++) {
+        ty_color color = ty_field_color(sky->layers[i], &(ty_site){.point = direction});
+        light = ty_rgb_step(light, color.rgb, weight * opacity_of(color));
+        for (size_t k = 0; k < TY_COUNT(color.at); k++)
+            product.at[k] *= color.at[k];
+        weight = fabsf(product.filter) + fabsf(product.transmit);
+    }
+    return (stack){ty_rgb_mul(light, sky->emission), ty_color_passes(product)};
+}
+
+ty_rgb ty_sky_color(const ty_sky *sky, ty_vec3 direction)
+{
+    ty_rgb background =
+        ty_rgb_scale(sky->background.rgb, sky->legacy ? 1 : 1 - sky->background.transmit);
+    if (sky->count == 0)
+        return background;
+    stack sphere = sky->legacy ? legacy_sphere_at(sky, direction) : sphere_at(sky, direction);
+    return ty_rgb_add(sphere.light, ty_rgb_mul(sphere.passed, background));
+}
+
+ty_radiance ty_sky_with_alpha(const ty_sky *sky, ty_vec3 direction)
+{
+    if (sky->legacy)
+        return (ty_radiance){.clear = 1};
+    stack all = put_under(sphere_at(sky, direction), sky->background);
+    return (ty_radiance){all.light, fminf(1, fabsf(ty_rgb_grey(all.passed)))};
+}

@@ -1,0 +1,199 @@
+#include "render/spot.h"
+
+void ty_spot_locate(ty_spot *spot, const ty_hit *hit, const ty_ray *ray)
+{
+    spot->hit = *hit;
+    spot->contact = ty_hit_contact(hit, ray);
+    spot->surface = ty_surface_of(hit->leaf);
+    spot->direction = ray->direction;
+    spot->from_within = ty_dot(spot->contact.normal, ray->direction) > 0;
+    spot->normal = spot->from_within ? ty_negate(spot->contact.normal) : spot->contact.normal;
+    bool reads_uv = (spot->surface->traits & TY_TRAIT_READS_UV) ||
+                    (hit->leaf->label.flags & TY_OBJECT_UV_MAPPING);
+    spot->uv = reads_uv ? ty_hit_uv(hit, spot->contact.point) : (ty_uv){0};
+}
+
+static ty_vec3 point_within(const ty_transform *transform, ty_vec3 point)
+{
+    return transform ? ty_matrix_point(&transform->inverse, point) : point;
+}
+
+/* Where a paint's own patterns are read. */
+static ty_site site_of(const ty_spot *spot, const ty_paint *paint, ty_vec3 point, ty_vec3 normal)
+{
+    return (ty_site){.point = point_within(paint->transform, point),
+                     .normal = normal,
+                     .direction = spot->direction,
+                     .world = spot->contact.point,
+                     .u = spot->uv.u,
+                     .v = spot->uv.v};
+}
+
+/* `first` and then `second`, either of which may be NULL. It uses `room` if it needs to. */
+static const ty_transform *joined(const ty_transform *first, const ty_transform *second,
+                                  ty_transform *room)
+{
+    if (!first || !second)
+        return first ? first : second;
+    *room = ty_transform_then(first, second);
+    return room;
+}
+
+ty_vec3 ty_layer_normal(const ty_spot *spot, const ty_coat *coat, const ty_paint *layer)
+{
+    if (!layer->bump)
+        return spot->normal;
+    ty_transform room;
+    ty_site site = site_of(spot, layer, coat->point, spot->normal);
+    return ty_bump_perturb(layer->bump, &site, joined(layer->transform, coat->frame, &room));
+}
+
+ty_color ty_layer_color(const ty_spot *spot, const ty_coat *coat, const ty_paint *layer,
+                        ty_vec3 normal)
+{
+    if (!layer->field)
+        return layer->color;
+    ty_site site = site_of(spot, layer, coat->point, normal);
+    return ty_field_color(layer->field, &site);
+}
+
+typedef struct walk {
+    const ty_spot *spot;
+    ty_coat_visitor *visit;
+    void *context;
+} walk;
+
+static void walk_map(const walk *self, const ty_coat *coat);
+
+static inline void walk_paint(const walk *self, const ty_coat *coat)
+{
+    if (coat->paint->kind == TY_TEXTURE_PLAIN)
+        self->visit(self->context, coat);
+    else
+        walk_map(self, coat);
+}
+
+/* `coat` holds the map, and the point and frame of its entries. */
+static void walk_entry(const walk *self, ty_coat coat, size_t index, double share)
+{
+    coat.paint = coat.paint->entries[index];
+    coat.weight *= (float)share;
+    if (coat.weight != 0)
+        walk_paint(self, &coat);
+}
+
+static void walk_average(const walk *self, const ty_coat *coat)
+{
+    const ty_map *map = coat->paint->map;
+    double total = 0;
+    for (size_t i = 0; i < map->count; i++)
+        total += map->entries[i].position;
+    for (size_t i = 0; i < map->count && total != 0; i++)
+        walk_entry(self, *coat, i, map->entries[i].position / total);
+}
+
+static void walk_selected(const walk *self, const ty_coat *coat, double value)
+{
+    const ty_map *map = coat->paint->map;
+    if (coat->paint->kind == TY_TEXTURE_AVERAGE) {
+        walk_average(self, coat);
+    } else if (coat->paint->kind == TY_TEXTURE_MATERIAL_MAP) {
+        walk_entry(self, *coat, (size_t)ty_clamp(value, 0, UINT32_MAX) % map->count, 1);
+    } else {
+        ty_blend blend = ty_map_find(map, value);
+        walk_entry(self, *coat, blend.first, 1 - blend.weight);
+        walk_entry(self, *coat, blend.second, blend.weight);
+    }
+}
+
+static void walk_map(const walk *self, const ty_coat *coat)
+{
+    const ty_spot *spot = self->spot;
+    const ty_paint *paint = coat->paint;
+    if (paint->kind == TY_TEXTURE_UV) {
+        walk_entry(self, (ty_coat){paint, ty_vec(spot->uv.u, spot->uv.v, 0), NULL, coat->weight}, 0,
+                   1);
+        return;
+    }
+    double channels[TY_MOST_CHANNELS];
+    ty_site site = site_of(spot, paint, coat->point, spot->normal);
+    ty_field_sample(paint->field, &site, channels);
+    ty_coat entries = {paint, ty_vec(channels[1], channels[2], channels[3]), NULL, coat->weight};
+    ty_transform room;
+    if (paint->traits & TY_TRAIT_BUMPED)
+        entries.frame = joined(paint->entry_frame, coat->frame, &room);
+    walk_selected(self, &entries, channels[0]);
+}
+
+static inline void walk_placed(const walk *self, ty_placed_paint placed, float weight)
+{
+    const ty_spot *spot = self->spot;
+    ty_coat coat = {placed.paint, spot->contact.point, NULL, weight};
+    if (spot->hit.leaf->label.flags & TY_OBJECT_UV_MAPPING) {
+        coat.point = ty_vec(spot->uv.u, spot->uv.v, 0);
+    } else if (placed.paint->traits & (TY_TRAIT_VARIES | TY_TRAIT_BUMPED)) {
+        coat.point = point_within(placed.placement, coat.point);
+        coat.frame = placed.placement;
+    }
+    walk_paint(self, &coat);
+}
+
+/* Returns false if the triangle has no textures of its own. */
+static bool walk_corners(const walk *self)
+{
+    const ty_spot *spot = self->spot;
+    ty_corner_textures corners;
+    if (!ty_hit_textures(&spot->hit, spot->contact.point, &corners))
+        return false;
+    const uint32_t *index = corners.indices.at;
+    if (index[0] == index[1] && index[0] == index[2])
+        corners.weights = ty_vec(1, 0, 0);
+    const ty_paint_list *faces = spot->surface->faces;
+    for (int i = 0; i < 3; i++) {
+        ty_placed_paint placed = spot->surface->outer;
+        if (index[i] < faces->count)
+            placed = (ty_placed_paint){faces->items[index[i]], spot->hit.leaf->transform};
+        if (corners.weights.at[i] != 0)
+            walk_placed(self, placed, (float)corners.weights.at[i]);
+    }
+    return true;
+}
+
+/* Counts the textured leaves that fill a point of a solid, and walks them if `weight` is not 0. */
+static size_t walk_filling(const walk *self, const ty_solid *solid, ty_vec3 point, float weight)
+{
+    if (solid->inverse || !ty_solid_inside(solid, point))
+        return 0;
+    if (solid->kind == TY_SOLID_LEAF) {
+        const ty_surface *surface = ty_surface_of(solid);
+        if (surface->textured && weight != 0)
+            walk_placed(self, surface->outer, weight);
+        return surface->textured;
+    }
+    size_t count = 0;
+    for (size_t i = 0; i < solid->child_count; i++)
+        count += walk_filling(self, &solid->children[i], point, weight);
+    return count;
+}
+
+/* Returns false if the surface cuts through nothing that has a texture. */
+static bool walk_cutaway(const walk *self)
+{
+    const ty_contact *contact = &self->spot->contact;
+    const ty_solid *cut = self->spot->surface->cut;
+    ty_vec3 beneath = ty_contact_leave(contact, ty_negate(contact->normal)).origin;
+    size_t count = walk_filling(self, cut, beneath, 0);
+    return count > 0 && walk_filling(self, cut, beneath, 1 / (float)count) > 0;
+}
+
+void ty_spot_coats(const ty_spot *spot, ty_coat_visitor *visit, void *context)
+{
+    const walk self = {spot, visit, context};
+    const ty_surface *surface = spot->surface;
+    bool inner = spot->from_within && surface->inner.paint;
+    if (!inner && surface->faces && walk_corners(&self))
+        return;
+    if (!inner && surface->cut && walk_cutaway(&self))
+        return;
+    walk_placed(&self, inner ? surface->inner : surface->outer, 1);
+}

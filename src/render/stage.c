@@ -1,0 +1,52 @@
+#include "render/stage.h"
+
+#include "render/sky.h"
+#include "render/surface.h"
+
+static void prepare_lamps(ty_arena *arena, ty_stage *stage)
+{
+    size_t count = stage->scene->lights.count;
+    ty_lamp *lamps = TY_NEW_ARRAY(arena, ty_lamp, count);
+    for (size_t i = 0; i < count; i++)
+        lamps[i] = ty_lamp_prepare(arena, &stage->scene->lights.items[i]);
+    stage->lamps = lamps;
+    stage->lamp_count = count;
+}
+
+static void prepare_light_sets(ty_arena *arena, ty_stage *stage)
+{
+    typedef TY_LIST(uint32_t) members;
+    size_t count = stage->scene->light_groups.count;
+    members *groups = TY_NEW_ARRAY(arena, members, count);
+    for (uint32_t i = 0; i < stage->lamp_count; i++)
+        TY_PUSH(arena, groups[stage->lamps[i].light.group]) = i;
+
+    ty_light_set *sets = TY_NEW_ARRAY(arena, ty_light_set, count);
+    for (size_t i = 0; i < count; i++) {
+        const ty_light_group *group = &stage->scene->light_groups.items[i];
+        for (size_t k = 0; i > 0 && group->global_lights && k < sets[group->parent].count; k++)
+            TY_PUSH(arena, groups[i]) = sets[group->parent].lamps[k];
+        sets[i] = (ty_light_set){groups[i].items, groups[i].count};
+    }
+    stage->light_sets = sets;
+    stage->light_set_count = count;
+}
+
+ty_stage *ty_stage_prepare(ty_arena *arena, const ty_scene *scene, const ty_render_options *options,
+                           ty_stats *stats)
+{
+    ty_field_settings fields = {.noise_generator = scene->settings.noise_generator,
+                                .number_of_waves = scene->settings.number_of_waves,
+                                .simd = options->simd};
+    ty_stage *stage = TY_NEW(arena, ty_stage);
+    stage->scene = scene;
+    stage->options = *options;
+    stage->stats = stats;
+    stage->compiler = ty_compiler_create(arena, fields);
+    stage->view = ty_view_prepare(stage->compiler, &scene->camera, options->width, options->height);
+    stage->sky = ty_sky_prepare(arena, stage->compiler, scene);
+    prepare_lamps(arena, stage);
+    prepare_light_sets(arena, stage);
+    ty_surfaces_prepare(arena, stage);
+    return stage;
+}
