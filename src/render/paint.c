@@ -7,12 +7,7 @@ enum { DEPTH_LIMIT = 200 };
 ty_painter ty_painter_start(ty_arena *arena, ty_compiler *compiler, const ty_settings *settings)
 {
     ty_memo empty = {.arena = arena};
-    return (ty_painter){arena, compiler, settings, empty, empty, empty, empty, empty};
-}
-
-static bool color_may_pass(ty_color color)
-{
-    return color.filter != 0 || color.transmit != 0;
+    return (ty_painter){arena, compiler, settings, empty, empty, empty, empty, empty, 1};
 }
 
 static bool picture_may_pass(const ty_picture *picture)
@@ -21,21 +16,37 @@ static bool picture_may_pass(const ty_picture *picture)
            picture->transmit_all != 0 || picture->change_count > 0;
 }
 
-/* Errs towards true, and gives up after looking at `*budget` pigments. */
-static bool pigment_may_pass(const ty_pigment *pigment, int *budget)
+static void widen_by_color(ty_gamut *gamut, ty_color color)
 {
-    if (pigment->pattern.kind == TY_PATTERN_PLAIN)
-        return color_may_pass(pigment->color);
-    if (pigment->pattern.kind == TY_PATTERN_IMAGE_MAP)
-        return picture_may_pass(pigment->pattern.picture);
-    if (--*budget < 0)
-        return true;
+    gamut->peak = (float)ty_max(ty_rgb_peak(color.rgb), gamut->peak);
+    gamut->may_pass |= color.filter != 0 || color.transmit != 0;
+}
+
+/* Gives up after looking into `*budget` maps. */
+static void widen(ty_gamut *gamut, const ty_pigment *pigment, int *budget)
+{
     const ty_map *map = pigment->map;
-    for (size_t i = 0; map && i < map->count; i++)
-        if (map->kind == TY_MAP_COLOR ? color_may_pass(map->entries[i].color)
-                                      : pigment_may_pass(map->entries[i].pigment, budget))
-            return true;
-    return false;
+    if (pigment->pattern.kind == TY_PATTERN_PLAIN) {
+        widen_by_color(gamut, pigment->color);
+    } else if (pigment->pattern.kind == TY_PATTERN_IMAGE_MAP) {
+        gamut->may_pass |= picture_may_pass(pigment->pattern.picture);
+    } else if (--*budget < 0) {
+        gamut->may_pass = true;
+    } else {
+        for (size_t i = 0; map && i < map->count; i++)
+            if (map->kind == TY_MAP_COLOR)
+                widen_by_color(gamut, map->entries[i].color);
+            else
+                widen(gamut, map->entries[i].pigment, budget);
+    }
+}
+
+ty_gamut ty_pigment_gamut(const ty_pigment *pigment)
+{
+    ty_gamut gamut = {.peak = 1};
+    int budget = DEPTH_LIMIT;
+    widen(&gamut, pigment, &budget);
+    return gamut;
 }
 
 static const ty_field *field_of(ty_painter *painter, const ty_pigment *pigment)
@@ -73,16 +84,14 @@ static bool layer_shows(const ty_paint *layer, const ty_settings *settings)
     return ty_rgb_peak(lost) > 0 || ty_color_opacity(layer->color, settings) != 0;
 }
 
-static unsigned layer_traits(const ty_paint *layer, const ty_pigment *pigment,
-                             const ty_settings *settings)
+static unsigned layer_traits(const ty_paint *layer, ty_gamut gamut, const ty_settings *settings)
 {
-    int budget = DEPTH_LIMIT;
     bool reads_uv = (layer->field && ty_field_reads_uv(layer->field)) ||
                     (layer->bump && ty_bump_reads_uv(layer->bump));
     return (layer->field ? TY_TRAIT_VARIES : 0) | (layer->bump ? TY_TRAIT_BUMPED : 0) |
            (reads_uv ? TY_TRAIT_READS_UV : 0) |
            (ty_finish_reflects(layer->finish) ? TY_TRAIT_REFLECTS : 0) |
-           (pigment_may_pass(pigment, &budget) ? TY_TRAIT_PASSES : 0) |
+           (gamut.may_pass ? TY_TRAIT_PASSES : 0) |
            (layer_shows(layer, settings) ? TY_TRAIT_SHOWS : 0);
 }
 
@@ -97,7 +106,10 @@ static ty_paint compile_layer(ty_painter *painter, const ty_texture *texture)
         .bump = bump_of(painter, texture->normal),
         .color = pigment->color,
     };
-    layer.traits = (uint8_t)layer_traits(&layer, pigment, painter->settings);
+    ty_gamut gamut = ty_pigment_gamut(pigment);
+    layer.traits = (uint8_t)layer_traits(&layer, gamut, painter->settings);
+    float glare = gamut.peak * ty_rgb_peak(ty_finish_glow(layer.finish, painter->settings));
+    painter->glare = (float)ty_max(glare, painter->glare);
     return layer;
 }
 

@@ -51,12 +51,21 @@ typedef struct ty_painter {
     ty_compiler *compiler;
     const ty_settings *settings;
     ty_memo paints, lists, pigments, selectors, bumps;
+    float glare; /* The most that any paint so far shines by itself, and at least 1. */
 } ty_painter;
 
 ty_painter ty_painter_start(ty_arena *arena, ty_compiler *compiler, const ty_settings *settings);
 
 const ty_paint *ty_paint_of(ty_painter *painter, const ty_texture *texture);
 const ty_paint_list *ty_paint_list_of(ty_painter *painter, const ty_texture_list *textures);
+
+/* Limits on a pigment's colours, read from its maps. */
+typedef struct ty_gamut {
+    float peak;    /* Of any channel, and at least 1. */
+    bool may_pass; /* It has filter or transmit. */
+} ty_gamut;
+
+ty_gamut ty_pigment_gamut(const ty_pigment *pigment);
 
 /* The part of the light from behind that a layer of this colour lets through. */
 static inline ty_rgb ty_color_passes(ty_color color)
@@ -69,6 +78,12 @@ static inline float ty_color_opacity(ty_color color, const ty_settings *settings
 {
     float filtered = settings->legacy_opacity ? ty_rgb_peak(color.rgb) : 1;
     return 1 - color.filter * filtered - color.transmit;
+}
+
+/* The light that a white layer shows with no lamp. */
+static inline ty_rgb ty_finish_glow(const ty_finish *finish, const ty_settings *settings)
+{
+    return ty_rgb_add(ty_rgb_mul(finish->ambient, settings->ambient_light), finish->emission);
 }
 
 static inline bool ty_finish_reflects(const ty_finish *finish)

@@ -2,9 +2,9 @@
 #ifndef TY_RENDER_RENDER_H
 #define TY_RENDER_RENDER_H
 
-#include "base/color.h"
 #include "base/pool.h"
 #include "base/simd.h"
+#include "image/pixel.h"
 #include "render/stats.h"
 
 struct ty_scene;
@@ -16,12 +16,6 @@ enum { TY_TILE_SIZE = 64 };
 typedef struct ty_rect {
     int left, top, right, bottom;
 } ty_rect;
-
-/* The scene's own numbers: unclipped, with no curve applied, and already weighted by alpha. */
-typedef struct ty_pixel {
-    ty_rgb rgb;
-    float alpha; /* 1 unless the options ask for alpha. */
-} ty_pixel;
 
 /* Takes the picture piece by piece, so that it is never held whole in floats. All three functions
  * are called on the workers' threads, and may fail through `worker->trap`. */

@@ -25,8 +25,7 @@ static ty_rgb add_layer(shading *self, const ty_coat *coat, const ty_paint *pain
     layer->opacity = ty_color_opacity(color, tracer->settings);
     layer->reflectance = ty_rgb_all(0);
 
-    ty_rgb ambient = ty_rgb_mul(finish->ambient, tracer->settings->ambient_light);
-    ty_rgb glow = ty_rgb_mul(ty_rgb_add(ambient, finish->emission), ty_rgb_mul(color.rgb, seen));
+    ty_rgb glow = ty_rgb_mul(ty_finish_glow(finish, tracer->settings), ty_rgb_mul(color.rgb, seen));
     self->glow = ty_rgb_step(self->glow, glow, layer->opacity);
 
     ty_rgb passed = ty_color_passes(color);

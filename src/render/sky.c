@@ -29,6 +29,16 @@ const ty_sky *ty_sky_prepare(ty_arena *arena, ty_compiler *compiler, const ty_sc
     return TY_CLONE(arena, &sky);
 }
 
+float ty_sky_glare(const ty_scene *scene)
+{
+    const ty_sky_sphere *sphere = &scene->sky_sphere;
+    float glare = ty_rgb_peak(scene->background.rgb);
+    for (size_t i = 0; i < sphere->pigment_count; i++)
+        glare = fmaxf(glare,
+                      ty_pigment_gamut(sphere->pigments[i]).peak * ty_rgb_peak(sphere->emission));
+    return glare;
+}
+
 static float opacity_of(ty_color color)
 {
     return 1 - color.filter - color.transmit;

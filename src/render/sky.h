@@ -15,6 +15,9 @@ typedef struct ty_sky ty_sky;
 
 const ty_sky *ty_sky_prepare(ty_arena *arena, ty_compiler *compiler, const ty_scene *scene);
 
+/* An upper estimate of its brightest channel. */
+float ty_sky_glare(const ty_scene *scene);
+
 /* The sky with nothing behind it. */
 ty_rgb ty_sky_color(const ty_sky *sky, ty_vec3 direction);
 

@@ -48,5 +48,6 @@ ty_stage *ty_stage_prepare(ty_arena *arena, const ty_scene *scene, const ty_rend
     prepare_lamps(arena, stage);
     prepare_light_sets(arena, stage);
     ty_surfaces_prepare(arena, stage);
+    stage->glare = fmaxf(stage->glare, ty_sky_glare(scene));
     return stage;
 }

@@ -50,7 +50,9 @@ typedef struct ty_stage {
      * flags are ty_object_flags, so shadow rays hide TY_OBJECT_NO_SHADOW; its tag is a ty_surface.
      */
     const ty_solid *world;
-    bool has_fading; /* Some interior fades. */
+    bool has_fading;        /* Some interior fades. */
+    bool has_clear_casters; /* Some surface that casts a shadow is not opaque. */
+    float glare; /* At least 1, and at least the brightest self-lit surface, sky or background. */
 
     TY_LIST(ty_container) containers;
 

@@ -114,6 +114,8 @@ static ty_label label_of(void *context, const ty_shape *shape, const ty_transfor
         flags |= TY_LABEL_ABSENT;
     } else if (shape->kind == TY_SHAPE_PRIMITIVE) {
         surface->body->has_surface = true;
+        self->stage->has_clear_casters |=
+            (surface->traits & TY_TRAIT_PASSES) && !(flags & TY_OBJECT_NO_SHADOW);
     }
     return (ty_label){surface, flags, !(surface->traits & TY_TRAIT_PASSES)};
 }
@@ -159,6 +161,7 @@ void ty_surfaces_prepare(ty_arena *arena, ty_stage *stage)
         fail_again(arena->trap, self.place);
     for (size_t i = 0; i < self.bodies.count; i++)
         stage->containers.items[i].hollow = self.bodies.items[i]->hollow;
+    stage->glare = self.painter.glare;
     if (self.has_cutaway)
         link_cutaways(stage->world, NULL);
 }

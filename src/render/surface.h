@@ -36,7 +36,7 @@ static inline const ty_surface *ty_surface_of(const ty_solid *solid)
     return solid->label.tag;
 }
 
-/* Sets the stage's world and containers. */
+/* Sets the stage's world and containers, and what it knows of them. */
 void ty_surfaces_prepare(ty_arena *arena, ty_stage *stage);
 
 #endif
