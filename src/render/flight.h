@@ -42,9 +42,9 @@ typedef struct ty_grid_sample {
     uint64_t stamp;
 } ty_grid_sample;
 
-typedef struct ty_tally {
+typedef struct ty_ray_counts {
     uint64_t samples, rays, shadow_rays;
-} ty_tally;
+} ty_ray_counts;
 
 struct ty_tracer {
     const ty_stage *stage;
@@ -72,7 +72,7 @@ struct ty_tracer {
         size_t count, capacity;
     } * survey;
 
-    ty_tally tally;
+    ty_ray_counts counts;
 };
 
 #endif

@@ -119,7 +119,7 @@ static ty_rgb beam_passes(ty_tracer *tracer, const ty_sighting *sighting, const 
     if (lamp->light.kind == TY_LIGHT_SHADOWLESS || beam->distance <= 0)
         return ty_rgb_all(1);
 
-    tracer->tally.shadow_rays++;
+    tracer->counts.shadow_rays++;
     const ty_hits *hits = ty_solid_crossings(stage->world, &tracer->probe, &cast);
     if (!hits)
         return ty_rgb_all(0);

@@ -122,15 +122,15 @@ static void add_time(ty_stats *stats, const char *pass, double *start)
     *start = now;
 }
 
-static void add_tallies(const job *self)
+static void add_ray_counts(const job *self)
 {
     for (size_t i = 0; i < self->pool->size; i++) {
         const ty_tracer *tracer = self->easels[i].tracer;
         if (!tracer)
             continue;
-        add_count(self->stats, "trace", "camera rays", tracer->tally.samples);
-        add_count(self->stats, "trace", "rays", tracer->tally.rays);
-        add_count(self->stats, "trace", "shadow rays", tracer->tally.shadow_rays);
+        add_count(self->stats, "trace", "camera rays", tracer->counts.samples);
+        add_count(self->stats, "trace", "rays", tracer->counts.rays);
+        add_count(self->stats, "trace", "shadow rays", tracer->counts.shadow_rays);
     }
 }
 
@@ -147,7 +147,7 @@ static void run_passes(void *context)
     start = ty_stats_clock();
     render_tiles(self);
     add_time(self->stats, "trace", &start);
-    add_tallies(self);
+    add_ray_counts(self);
 }
 
 bool ty_render(ty_arena *arena, const ty_scene *scene, const ty_render_options *options,

@@ -66,17 +66,17 @@ static ty_radiance sky_of(const ty_tracer *tracer, const ty_flight *flight)
 }
 
 /* A sum from front to back: what has been seen, and how much the rest counts. */
-typedef struct tally {
+typedef struct total {
     ty_radiance seen, scale;
-} tally;
+} total;
 
-static void see(tally *sum, ty_radiance more)
+static void see(total *sum, ty_radiance more)
 {
     sum->seen.rgb = ty_rgb_add(sum->seen.rgb, ty_rgb_mul(sum->scale.rgb, more.rgb));
     sum->seen.clear += sum->scale.clear * more.clear;
 }
 
-static void dim(tally *sum, ty_rgb tint, float clear)
+static void dim(total *sum, ty_rgb tint, float clear)
 {
     sum->scale = (ty_radiance){ty_rgb_mul(sum->scale.rgb, tint), sum->scale.clear * clear};
 }
@@ -99,7 +99,7 @@ static ty_radiance follow_branch(ty_tracer *tracer, ty_branch *branch)
 
 /* Follows the branches above `first`, but for the lowest: that becomes `flight`, so that clear
  * surfaces use no stack. Returns false if there is none to go on with. */
-static bool follow_branches(ty_tracer *tracer, size_t first, tally *sum, ty_flight *flight)
+static bool follow_branches(ty_tracer *tracer, size_t first, total *sum, ty_flight *flight)
 {
     while (tracer->branches.count > first) {
         ty_branch branch = tracer->branches.items[--tracer->branches.count];
@@ -116,12 +116,12 @@ static bool follow_branches(ty_tracer *tracer, size_t first, tally *sum, ty_flig
 }
 
 /* Adds one segment and the surface that ends it. Returns whether `flight` goes on from there. */
-static bool advance(ty_tracer *tracer, tally *sum, ty_flight *flight)
+static bool advance(ty_tracer *tracer, total *sum, ty_flight *flight)
 {
     ty_cast cast = {flight->ray, {0, INFINITY}, flight->hidden};
     ty_hit hit;
     bool met = ty_solid_nearest(tracer->stage->world, &tracer->probe, &cast, &hit);
-    tracer->tally.rays++;
+    tracer->counts.rays++;
     if (ty_inside_is_clear(flight->inside)) {
         ty_veil veil = cross_air(tracer, flight, met ? &hit : NULL);
         see(sum, (ty_radiance){veil.glow, 0});
@@ -141,7 +141,7 @@ static bool advance(ty_tracer *tracer, tally *sum, ty_flight *flight)
 static ty_radiance follow(ty_tracer *tracer, ty_flight *flight)
 {
     ty_inside **spare = tracer->insides.spare;
-    tally sum = {.scale = {ty_rgb_all(1), 1}};
+    total sum = {.scale = {ty_rgb_all(1), 1}};
     for (int i = 0; i < CROSSING_LIMIT; i++)
         if (!advance(tracer, &sum, flight))
             break;
@@ -175,7 +175,7 @@ ty_radiance ty_trace_camera_ray(ty_tracer *tracer, const ty_ray *ray, uint32_t p
                         .hidden = TY_OBJECT_NO_IMAGE};
     if (stage->view.moves_origin)
         flight.inside = ty_inside_at(&tracer->insides, stage->world, ray->origin);
-    tracer->tally.samples++;
+    tracer->counts.samples++;
     ty_radiance found = follow(tracer, &flight);
     tracer->insides.spare = spare;
     return found;

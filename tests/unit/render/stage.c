@@ -1,0 +1,137 @@
+/* What the prepared scene tells media and shafts. */
+#include "studio.h"
+
+#include "render/surface.h"
+#include "render/tracer.h"
+
+#define SMOKE "interior { media { absorption 1 } } "
+
+static size_t surface_count(const char *text)
+{
+    studio self;
+    studio_open(&self, text);
+    size_t count = studio_stage(&self)->world->child_count;
+    studio_close(&self);
+    return count;
+}
+
+static void only_unseen_containers_leave_the_world(void **state)
+{
+    (void)state;
+    assert_int_equal(surface_count("sphere { 0, 1 hollow pigment { rgbt 1 } " SMOKE "}"), 0);
+    assert_int_equal(surface_count("sphere { 0, 1 hollow pigment { rgbf 1 } }"), 0);
+    assert_int_equal(surface_count("sphere { 0, 1 pigment { rgbt 1 } }"), 1);
+    assert_int_equal(surface_count("sphere { 0, 1 hollow pigment { rgbf <1, 1, 0.9, 1> } }"), 1);
+    assert_int_equal(surface_count("sphere { 0, 1 hollow pigment { rgbt 1 } finish { phong 1 } }"),
+                     1);
+    assert_int_equal(surface_count("sphere { 0, 1 hollow pigment { rgbt 1 } interior { ior 2 } }"),
+                     1);
+}
+
+static void containers_know_their_place(void **state)
+{
+    (void)state;
+    studio self;
+    studio_open(&self, "#declare Puff = sphere { 0, 1 " SMOKE "}"
+                       "union { object { Puff } object { Puff hollow off } hollow translate 3*x }"
+                       "difference { object { Puff } plane { y, 0 } no_shadow }"
+                       "merge { sphere { 0, 1 } sphere { x, 1 hollow } " SMOKE "}");
+    const ty_stage *stage = studio_stage(&self);
+    const ty_container *found = stage->containers.items;
+    assert_int_equal(stage->containers.count, 4);
+    assert_true(found[0].hollow && !found[1].hollow && !found[2].hollow && found[3].hollow);
+    assert_near(found[0].outer->forward.offset.x, 3, 0);
+    assert_null(found[0].enclosure);
+    assert_int_equal(found[2].enclosure->shape->kind, TY_SHAPE_DIFFERENCE);
+    assert_true(found[2].flags & TY_OBJECT_NO_SHADOW);
+    assert_int_equal(found[3].object->shape.kind, TY_SHAPE_MERGE);
+    studio_close(&self);
+}
+
+static void moved_copies_share_one_field(void **state)
+{
+    (void)state;
+    studio self;
+    studio_open(&self,
+                "#declare T = texture { pigment { granite } }"
+                "sphere { 0, 1 texture { T } translate x } box { 0, 1 texture { T scale 2 } }");
+    const ty_solid *parts = studio_stage(&self)->world->children;
+    assert_non_null(ty_surface_of(&parts[0])->outer.paint->field);
+    assert_ptr_equal(ty_surface_of(&parts[0])->outer.paint->field,
+                     ty_surface_of(&parts[1])->outer.paint->field);
+    studio_close(&self);
+}
+
+static void glare_bounds_what_shines(void **state)
+{
+    (void)state;
+    studio self;
+    studio_open(&self, "background { rgb 5 } sphere { 0, 1 finish { emission 10 }"
+                       "pigment { bozo color_map { [0 rgb 0] [1 rgb <1, 3, 1>] } } }");
+    const ty_stage *stage = studio_stage(&self);
+    assert_near(stage->glare, 30, 0);
+    assert_false(stage->has_clear_casters);
+    studio_close(&self);
+}
+
+/* The pane reflects at its front, so the ray goes on in two; within it there is no segment. */
+static void a_survey_numbers_the_paths(void **state)
+{
+    (void)state;
+    studio self;
+    studio_open(&self,
+                "global_settings { max_trace_level 2 } plane { -z, -5 }"
+                "box { <-9, -9, 0>, <9, 9, 1> pigment { rgbt 0.5 } finish { reflection 0.25 } }");
+    ty_tracer *tracer = ty_tracer_create(&self.arena, studio_stage(&self));
+    ty_segment found[8];
+    assert_int_equal(ty_tracer_survey(tracer, 0.5, 0.5, found, TY_COUNT(found)), 3);
+    const double expected[][3] = {{1, 10, 1}, {3, INFINITY, 0.25}, {4, 4, 0.25}};
+    for (size_t i = 0; i < TY_COUNT(expected); i++) {
+        assert_int_equal(found[i].path, expected[i][0]);
+        assert_near(1 / found[i].length, 1 / expected[i][1], 1e-9);
+        assert_near(found[i].weight, expected[i][2], 1e-6);
+    }
+    assert_int_equal(ty_tracer_survey(tracer, 0.5, 0.5, found, 1), 1);
+    studio_close(&self);
+}
+
+static void a_shadow_ray_starts_anywhere(void **state)
+{
+    (void)state;
+    studio self;
+    studio_open(&self, "light_source { 9*y rgb 1 } sphere { 0, 1 pigment { rgbt 0.5 }"
+                       "interior { fade_distance 1 fade_power 1 } }");
+    const ty_stage *stage = studio_stage(&self);
+    ty_tracer *tracer = ty_tracer_create(&self.arena, stage);
+    const double cases[][2] = {{2, 1}, {0, 0.5 / 2}, {-2, 0.25 / 3}};
+    for (size_t i = 0; i < TY_COUNT(cases); i++) {
+        ty_vec3 point = ty_vec(0, cases[i][0], 0);
+        ty_beam beam = ty_lamp_beam(stage->lamps, point);
+        assert_grey(ty_tracer_shadow(tracer, stage->lamps, point, &beam), cases[i][1]);
+    }
+    studio_close(&self);
+}
+
+static void a_pixel_grows_with_distance(void **state)
+{
+    (void)state;
+    studio self;
+    studio_open(&self, "");
+    self.options.width = self.options.height = 100;
+    assert_near(ty_view_pixel_size(&studio_stage(&self)->view, ty_vec(0, 0, 40)), 0.5, 1e-5);
+    studio_close(&self);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(only_unseen_containers_leave_the_world),
+        cmocka_unit_test(containers_know_their_place),
+        cmocka_unit_test(moved_copies_share_one_field),
+        cmocka_unit_test(glare_bounds_what_shines),
+        cmocka_unit_test(a_survey_numbers_the_paths),
+        cmocka_unit_test(a_shadow_ray_starts_anywhere),
+        cmocka_unit_test(a_pixel_grows_with_distance),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

@@ -1,0 +1,74 @@
+#include "studio.h"
+
+#include <string.h>
+
+void studio_open(studio *self, const char *text)
+{
+    *self = (studio){
+        .arena.trap = &self->trap, .options = ty_render_defaults(), .stats.arena = &self->arena};
+    self->options.width = self->options.height = 1;
+    self->options.threads = 1;
+    const char *whole = ty_arena_format(
+        &self->arena,
+        "#version 3.7; global_settings { assumed_gamma 1 }\n"
+        "camera { location -10*z right x up y } #default { finish { ambient 0 diffuse 1 } }\n"
+        "#macro Glow(C) pigment { rgb C } finish { emission 1 diffuse 0 } #end\n%s\n",
+        text);
+    self->parsed = ty_parse(&(ty_parse_options){
+        .files.scene_path = "test.pov", .text = whole, .text_size = strlen(whole)});
+    if (!self->parsed.scene)
+        fail_msg("%s", self->parsed.error);
+}
+
+void studio_close(studio *self)
+{
+    ty_arena_free(&self->arena);
+    ty_parsed_free(&self->parsed);
+}
+
+static void keep_tile(void *context, ty_rect area, const ty_pixel *pixels, ty_worker *worker)
+{
+    (void)worker;
+    studio *self = context;
+    for (int y = area.top; y < area.bottom; y++)
+        for (int x = area.left; x < area.right; x++)
+            self->pixels[y * self->options.width + x] = *pixels++;
+}
+
+const ty_pixel *studio_render(studio *self)
+{
+    size_t count = (size_t)self->options.width * (size_t)self->options.height;
+    self->pixels = TY_NEW_ARRAY(&self->arena, ty_pixel, count);
+    assert_true(ty_render(&self->arena, self->parsed.scene, &self->options,
+                          &(ty_film){.tile = keep_tile, .context = self}, &self->stats));
+    return self->pixels;
+}
+
+const ty_stage *studio_stage(studio *self)
+{
+    return ty_stage_prepare(&self->arena, self->parsed.scene, &self->options, &self->stats);
+}
+
+ty_rgb color_of(const char *text)
+{
+    studio self;
+    studio_open(&self, text);
+    ty_rgb color = studio_render(&self)->rgb;
+    studio_close(&self);
+    return color;
+}
+
+bool is_near(double value, double expected, double tolerance)
+{
+    if (fabs(value - expected) <= tolerance)
+        return true;
+    print_error("%.9g is not %.9g\n", value, expected);
+    return false;
+}
+
+bool is_near_rgb(ty_rgb color, double r, double g, double b)
+{
+    const double tolerance = 1e-4;
+    return is_near(color.r, r, tolerance) && is_near(color.g, g, tolerance) &&
+           is_near(color.b, b, tolerance);
+}

@@ -1,0 +1,44 @@
+/* Renders scenes from text, for tests. */
+#ifndef TY_TESTS_RENDER_STUDIO_H
+#define TY_TESTS_RENDER_STUDIO_H
+
+#include <setjmp.h>
+#include <stdarg.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#include <cmocka.h>
+
+#include "parser/parser.h"
+#include "render/stage.h"
+
+/* Scenes start with a narrow camera at -10 z that looks along z, and with no ambient light. */
+typedef struct studio {
+    ty_trap trap;
+    ty_arena arena;
+    ty_parsed parsed;
+    ty_render_options options; /* One pixel, on one thread. */
+    ty_stats stats;
+    ty_pixel *pixels;
+} studio;
+
+void studio_open(studio *self, const char *text);
+void studio_close(studio *self);
+
+/* Returns the whole picture; what lies outside the options' region is zero. */
+const ty_pixel *studio_render(studio *self);
+
+const ty_stage *studio_stage(studio *self);
+
+/* The one pixel of a scene. */
+ty_rgb color_of(const char *text);
+
+#define assert_near(value, expected, tolerance) assert_true(is_near(value, expected, tolerance))
+#define assert_rgb(color, r, g, b) assert_true(is_near_rgb(color, r, g, b))
+#define assert_grey(color, level) assert_rgb(color, level, level, level)
+
+/* Both print the difference if there is one. Colours must agree to 1e-4. */
+bool is_near(double value, double expected, double tolerance);
+bool is_near_rgb(ty_rgb color, double r, double g, double b);
+
+#endif
