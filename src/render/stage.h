@@ -46,7 +46,7 @@ typedef struct ty_stage {
     const ty_light_set *light_sets; /* One for each light group; set 0 is the global lights. */
     size_t light_set_count;
 
-    /* Every surface but those that cannot be seen: hollow, clear, dull and of ior 1. A label's
+    /* Every surface but the unseen walls of containers: hollow, clear, dull and of ior 1. A label's
      * flags are ty_object_flags, so shadow rays hide TY_OBJECT_NO_SHADOW; its tag is a ty_surface.
      */
     const ty_solid *world;

@@ -91,11 +91,14 @@ static ty_surface *derive(resolver *self, const ty_surface *parent, const ty_obj
     return surface;
 }
 
+/* Whether the surface does nothing but hold media. One without media stays in the world, since it
+ * may be there as a bubble in glass. */
 static bool is_unseen(const ty_surface *surface)
 {
     const ty_interior *interior = surface->body->interior;
-    return surface->body->hollow && !(surface->traits & TY_TRAIT_SHOWS) && interior->ior == 1 &&
-           interior->dispersion == 1 && interior->fade_distance == 0 && interior->caustics == 0;
+    return interior->media_count > 0 && surface->body->hollow &&
+           !(surface->traits & TY_TRAIT_SHOWS) && interior->ior == 1 && interior->dispersion == 1 &&
+           interior->fade_distance == 0 && interior->caustics == 0;
 }
 
 static ty_label label_of(void *context, const ty_shape *shape, const ty_transform *outer,

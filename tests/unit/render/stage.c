@@ -19,13 +19,15 @@ static void only_unseen_containers_leave_the_world(void **state)
 {
     (void)state;
     assert_int_equal(surface_count("sphere { 0, 1 hollow pigment { rgbt 1 } " SMOKE "}"), 0);
-    assert_int_equal(surface_count("sphere { 0, 1 hollow pigment { rgbf 1 } }"), 0);
-    assert_int_equal(surface_count("sphere { 0, 1 pigment { rgbt 1 } }"), 1);
-    assert_int_equal(surface_count("sphere { 0, 1 hollow pigment { rgbf <1, 1, 0.9, 1> } }"), 1);
-    assert_int_equal(surface_count("sphere { 0, 1 hollow pigment { rgbt 1 } finish { phong 1 } }"),
-                     1);
-    assert_int_equal(surface_count("sphere { 0, 1 hollow pigment { rgbt 1 } interior { ior 2 } }"),
-                     1);
+    assert_int_equal(surface_count("sphere { 0, 1 hollow pigment { rgbf 1 } " SMOKE "}"), 0);
+    assert_int_equal(surface_count("sphere { 0, 1 hollow pigment { rgbt 1 } }"), 1);
+    assert_int_equal(surface_count("sphere { 0, 1 pigment { rgbt 1 } " SMOKE "}"), 1);
+    assert_int_equal(
+        surface_count("sphere { 0, 1 hollow pigment { rgbf <1, 1, 0.9, 1> } " SMOKE "}"), 1);
+    assert_int_equal(
+        surface_count("sphere { 0, 1 hollow pigment { rgbt 1 } finish { phong 1 } " SMOKE "}"), 1);
+    assert_int_equal(
+        surface_count("sphere { 0, 1 hollow pigment { rgbt 1 } interior { ior 2 } " SMOKE "}"), 1);
 }
 
 static void containers_know_their_place(void **state)
