@@ -1,0 +1,142 @@
+#include "field/field.h"
+
+#include <stdlib.h>
+
+#include "field/kernels/kernels.h"
+#include "field/patterns/emit.h"
+
+/* A density that costs more nanoseconds than this is skipped where the others are zero. */
+#define WORTH_SKIPPING 4.0
+
+ty_compiler *ty_compiler_create(ty_arena *arena, ty_field_settings settings)
+{
+    settings.noise_generator = (int)ty_clamp(settings.noise_generator, 1, 3);
+    ty_compiler compiler = {.arena = arena, .scratch = arena, .settings = settings};
+    return TY_CLONE(arena, &compiler);
+}
+
+ty_triple ty_emit_start(ty_compiler *c, const ty_transform *placement)
+{
+    ty_builder_start(c, 3);
+    return placement ? mapped(c, triple(0, 1, 2), &placement->inverse) : triple(0, 1, 2);
+}
+
+static void emit_defined_pigment(ty_compiler *c, const ty_pigment *pigment, ty_triple p,
+                                 ty_value *channels)
+{
+    ty_emit_pigment(c, pigment, p, channels);
+    for (int i = 0; i < TY_MOST_CHANNELS; i++)
+        channels[i] = ty_emit_defined(c, channels[i]);
+}
+
+const ty_field *ty_field_of_pigment(ty_compiler *compiler, const ty_pigment *pigment,
+                                    const ty_transform *placement)
+{
+    ty_value channels[TY_MOST_CHANNELS];
+    emit_defined_pigment(compiler, pigment, ty_emit_start(compiler, placement), channels);
+    return ty_builder_link(compiler, channels, TY_MOST_CHANNELS);
+}
+
+typedef struct factor {
+    const ty_pigment *density;
+    double cost;
+    size_t index;
+} factor;
+
+static int by_cost(const void *first, const void *second)
+{
+    const factor *a = first, *b = second;
+    return a->cost != b->cost ? (a->cost < b->cost ? -1 : 1) : (a->index < b->index ? -1 : 1);
+}
+
+/* Each density is emitted by itself and dropped, to learn its cost. */
+static const factor *cheapest_first(ty_compiler *c, const ty_pigment *const *densities,
+                                    size_t count)
+{
+    factor *factors = TY_NEW_ARRAY(c->scratch, factor, count);
+    for (size_t i = 0; i < count; i++) {
+        ty_value channels[TY_MOST_CHANNELS];
+        c->cost = 0;
+        if (count > 1)
+            ty_emit_pigment(c, densities[i], ty_emit_start(c, NULL), channels);
+        factors[i] = (factor){densities[i], c->cost, i};
+    }
+    qsort(factors, count, sizeof *factors, by_cost);
+    return factors;
+}
+
+static bool is_grey(ty_triple color)
+{
+    return color.x == color.y && color.y == color.z;
+}
+
+static ty_triple multiply(ty_compiler *c, ty_triple product, const ty_pigment *density, ty_triple p)
+{
+    ty_value channels[TY_MOST_CHANNELS];
+    emit_defined_pigment(c, density, p, channels);
+    for (int i = 0; i < 3; i++)
+        product.at[i] = times(c, product.at[i], channels[i]);
+    return product;
+}
+
+static ty_triple multiply_unless_zero(ty_compiler *c, ty_triple product, const ty_pigment *density,
+                                      ty_triple p)
+{
+    ty_value size = is_grey(product) ? absolute(c, product.x) : length(c, product);
+    if (ty_is_constant(c, size) || ty_known_bounds(c, size).low > 0)
+        return multiply(c, product, density, p);
+    ty_triple kept;
+    for (int i = 0; i < 3; i++)
+        kept.at[i] = ty_emit_variable(c, product.at[i]);
+    ty_emit_guard(c, size, (ty_range){0, INFINITY});
+    product = multiply(c, product, density, p);
+    for (int i = 0; i < 3; i++)
+        ty_emit_assign(c, kept.at[i], product.at[i]);
+    ty_emit_end(c);
+    return is_grey(product) ? triple(kept.x, kept.x, kept.x) : kept;
+}
+
+const ty_field *ty_field_of_densities(ty_compiler *compiler, const ty_pigment *const *densities,
+                                      size_t count, const ty_transform *placement)
+{
+    const factor *factors = cheapest_first(compiler, densities, count);
+    ty_triple p = ty_emit_start(compiler, placement);
+    ty_value one = number(compiler, 1);
+    ty_triple product = triple(one, one, one);
+    for (size_t i = 0; i < count; i++)
+        product = (factors[i].cost > WORTH_SKIPPING ? multiply_unless_zero : multiply)(
+            compiler, product, factors[i].density, p);
+    return ty_builder_link(compiler, product.at, is_grey(product) ? 1 : 3);
+}
+
+const ty_field *ty_field_of_function(ty_compiler *compiler, const ty_function *function,
+                                     const ty_transform *placement)
+{
+    ty_value value = ty_emit_function_at(compiler, function, ty_emit_start(compiler, placement));
+    return ty_builder_link(compiler, &value, 1);
+}
+
+const ty_field *ty_field_of_selector(ty_compiler *compiler, const ty_pattern *pattern,
+                                     const ty_transform *placement)
+{
+    ty_triple p = ty_emit_warps(compiler, pattern, ty_emit_start(compiler, placement));
+    if (pattern->kind == TY_PATTERN_UV_MAPPING)
+        p = ty_emit_uv(compiler);
+    ty_value value = ty_emit_defined(compiler, ty_emit_pattern(compiler, pattern, p));
+    return ty_builder_link(compiler, (ty_value[]){value, p.x, p.y, p.z}, 4);
+}
+
+int ty_field_channels(const ty_field *field)
+{
+    return field->channels;
+}
+
+bool ty_field_reads_uv(const ty_field *field)
+{
+    return field->reads_uv;
+}
+
+void ty_field_batch(const ty_field *field, const ty_points *points, float *const *channels)
+{
+    field->kernels->batch(field, points, channels);
+}

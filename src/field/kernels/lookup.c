@@ -1,0 +1,154 @@
+/* The instructions that read tables, for a batch. */
+#include "field/kernels/columns.h"
+#include "field/program/ramp.h"
+
+/* Up to this many pieces, trying them all in every lane is faster than searching in each. */
+enum { MOST_PIECES_TRIED = 16 };
+
+static void point_by_point(const ty_instruction *step, const ty_columns *columns)
+{
+    const ty_doubles *const *in = columns->in;
+    for (size_t i = 0; i < columns->length; i++)
+        for (int lane = 0; lane < TY_DOUBLES; lane++) {
+            ty_vec3 point = ty_vec(in[0][i][lane], in[1][i][lane], in[2][i][lane]);
+            double results[TY_MOST_CHANNELS] = {0};
+            if (step->code == TY_DO_RAMP)
+                ty_ramp_value(step->data, point.x, results);
+            else if (step->code == TY_DO_VOXELS)
+                results[0] = ty_voxels_value(step->data, point);
+            else
+                step->procedure->evaluate(step->data, point, results);
+            for (int result = 0; result < step->results; result++)
+                columns->out[result][i][lane] = results[result];
+        }
+}
+
+static void ramp_columns(const ty_ramp *ramp, const ty_columns *columns)
+{
+    const ty_ramp_piece *first = ramp->pieces, *last = first + ramp->count - 1;
+    for (size_t channel = 0; channel < ramp->channels; channel++)
+        for (size_t i = 0; i < columns->length; i++) {
+            ty_doubles at = columns->in[0][i];
+            ty_doubles value = first->value[channel] + first->slope[channel] * at;
+            for (const ty_ramp_piece *piece = first + 1; piece < last; piece++) {
+                ty_doubles line = piece->value[channel] + piece->slope[channel] * (at - piece->end);
+                value = ty_doubles_select(at > piece[-1].end, line, value);
+            }
+            columns->out[channel][i] =
+                ty_doubles_select(at >= last->end, ty_doubles_all(last->value[channel]), value);
+        }
+}
+
+/* Points in a grid. Those outside it stand at its first voxel. */
+typedef struct places {
+    ty_ints voxel[3];
+    ty_floats offset[3];
+    ty_longs inside[TY_GROUP];
+} places;
+
+TY_INLINE places locate(const ty_grid *grid, const ty_columns *columns, size_t first)
+{
+    places at;
+#pragma GCC unroll 2
+    for (size_t i = 0; i < TY_GROUP; i++) {
+        ty_doubles x = columns->in[0][first + i], y = columns->in[1][first + i];
+        ty_doubles z = columns->in[2][first + i];
+        at.inside[i] = (x >= 0) & (x < 1) & (y >= 0) & (y < 1) & (z >= 0) & (z < 1);
+    }
+#pragma GCC unroll 3
+    for (int axis = 0; axis < 3; axis++) {
+        ty_doubles wholes[TY_GROUP], rests[TY_GROUP];
+#pragma GCC unroll 2
+        for (size_t i = 0; i < TY_GROUP; i++) {
+            ty_doubles scaled = ty_doubles_keep(at.inside[i], columns->in[axis][first + i]) *
+                                (double)(int32_t)grid->size[axis];
+            ty_doubles whole = ty_doubles_floor(scaled);
+            wholes[i] = whole + 0x1p52;
+            rests[i] = scaled - whole;
+        }
+        at.voxel[axis] = ty_ints_low_bits(wholes);
+        at.offset[axis] = ty_floats_narrow(rests);
+    }
+    return at;
+}
+
+/* Blends along x from the voxel at each index to its neighbour, with one load for both. */
+TY_INLINE ty_floats read_edge(const float *values, ty_ints index, ty_floats t)
+{
+    TY_VECTOR(int64_t, TY_FLOATS / 2) halves[2];
+#pragma GCC unroll 8
+    for (int lane = 0; lane < TY_FLOATS; lane++) {
+        int64_t pair = 0;
+        memcpy(&pair, values + index[lane], sizeof pair);
+        halves[lane / (TY_FLOATS / 2)][lane % (TY_FLOATS / 2)] = pair;
+    }
+    ty_floats near = TY_SHUFFLE((ty_floats)halves[0], (ty_floats)halves[1], TY_EVEN_LANES);
+    ty_floats far = TY_SHUFFLE((ty_floats)halves[0], (ty_floats)halves[1], TY_ODD_LANES);
+    return near + (far - near) * t;
+}
+
+/* The same where some voxel is the last of its row, so that its neighbour is the first. */
+static ty_floats read_wrapping_edge(const float *values, ty_ints index, ty_ints step, ty_floats t)
+{
+    ty_floats near, far;
+    for (int lane = 0; lane < TY_FLOATS; lane++) {
+        near[lane] = values[index[lane]];
+        far[lane] = values[index[lane] + step[lane]];
+    }
+    return near + (far - near) * t;
+}
+
+TY_INLINE ty_floats read_voxels(const ty_voxels *voxels, const places *at)
+{
+    const ty_grid *grid = voxels->grid;
+    ty_ints index = {0}, steps[3];
+    int32_t stride = 1;
+#pragma GCC unroll 3
+    for (int axis = 0; axis < 3; axis++) {
+        int32_t size = (int32_t)grid->size[axis];
+        index += at->voxel[axis] * stride;
+        steps[axis] = stride - ((at->voxel[axis] == size - 1) & (size * stride));
+        stride *= size;
+    }
+    if (voxels->order == 0)
+        return read_wrapping_edge(grid->values, index, (ty_ints){0}, (ty_floats){0});
+    bool wraps = ty_ints_any(steps[0] != 1);
+    ty_floats edges[4];
+#pragma GCC unroll 4
+    for (int i = 0; i < 4; i++) {
+        ty_ints start = index + steps[1] * (i % 2) + steps[2] * (i / 2);
+        edges[i] = wraps ? read_wrapping_edge(grid->values, start, steps[0], at->offset[0])
+                         : read_edge(grid->values, start, at->offset[0]);
+    }
+    ty_floats near = edges[0] + (edges[1] - edges[0]) * at->offset[1];
+    ty_floats far = edges[2] + (edges[3] - edges[2]) * at->offset[1];
+    return near + (far - near) * at->offset[2];
+}
+
+static void voxel_columns(const ty_voxels *voxels, const ty_columns *columns)
+{
+    for (size_t first = 0; first < columns->length; first += TY_GROUP) {
+        places at = locate(voxels->grid, columns, first);
+        ty_doubles values[TY_GROUP];
+        ty_floats_widen(read_voxels(voxels, &at), values);
+#pragma GCC unroll 2
+        for (size_t i = 0; i < TY_GROUP; i++)
+            columns->out[0][first + i] = ty_doubles_keep(at.inside[i], values[i]);
+    }
+}
+
+static bool fits_vectors(const ty_voxels *voxels)
+{
+    const size_t *size = voxels->grid->size;
+    return voxels->order < 2 && size[0] * size[1] * size[2] <= INT32_MAX;
+}
+
+void TY_KERNEL(ty_columns_look_up)(const ty_instruction *step, const ty_columns *columns)
+{
+    if (step->code == TY_DO_RAMP && ((const ty_ramp *)step->data)->count <= MOST_PIECES_TRIED)
+        ramp_columns(step->data, columns);
+    else if (step->code == TY_DO_VOXELS && fits_vectors(step->data))
+        voxel_columns(step->data, columns);
+    else
+        point_by_point(step, columns);
+}

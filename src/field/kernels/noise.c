@@ -1,0 +1,336 @@
+/* Noise in single precision.
+ *
+ * Places in the lattice ("sites") are prepared a vector at a time: the points of a batch, or the
+ * octaves of one point. Each site then blends its eight corners' rows, with a row in a vector and
+ * no gathers. If all the sites share a cell, the roles change and each number serves every site. */
+#include "field/kernels/columns.h"
+
+/* As much of a row of the lattice as a register holds. */
+typedef TY_VECTOR(float, 2 * TY_DOUBLES) row_part;
+enum { ROW_PARTS = (12 + 2 * TY_DOUBLES - 1) / (2 * TY_DOUBLES) };
+
+#if TY_DOUBLES == 8
+#define EACH_QUAD(a, b, c, d)                                                                     \
+    a, b, c, d, 4 + (a), 4 + (b), 4 + (c), 4 + (d), 8 + (a), 8 + (b), 8 + (c), 8 + (d), 12 + (a), \
+        12 + (b), 12 + (c), 12 + (d)
+#elif TY_DOUBLES == 4
+#define EACH_QUAD(a, b, c, d) a, b, c, d, 4 + (a), 4 + (b), 4 + (c), 4 + (d)
+#else
+#define EACH_QUAD(a, b, c, d) a, b, c, d
+#endif
+
+#define UNROLLED _Pragma("GCC unroll 8")
+
+enum { FRACTION_BITS = 20 }; /* With the 12 bits of a cell, they fill 32. */
+
+typedef struct sites {
+    ty_ints cell[3];
+    ty_floats offset[3], weight[3]; /* From the cell's low side, and of its high side. */
+} sites;
+
+/* The same, laid out to be read one site at a time. */
+typedef struct site_list {
+    uint32_t cell[3][2][TY_FLOATS]; /* By axis and side. */
+    int64_t pairs[3][2][TY_FLOATS]; /* Two floats: the side's weight, and that times the offset. */
+} site_list;
+
+/* Adding a large constant leaves a coordinate in fixed point, in the low bits of the double. */
+TY_INLINE void locate(sites *at, int axis, const ty_doubles *coordinates, bool perlin)
+{
+    const double to_periods = 0x1.8p52 * TY_LATTICE_PERIOD,
+                 to_fixed = 0x1.8p52 / (1 << FRACTION_BITS);
+    ty_doubles fixed[TY_GROUP];
+    UNROLLED for (int i = 0; i < TY_GROUP; i++)
+    {
+        ty_doubles near = coordinates[i] - ((coordinates[i] + to_periods) - to_periods);
+        fixed[i] =
+            perlin ? (near + TY_PERLIN_SHIFT) + to_fixed : near + (TY_LATTICE_SHIFT + to_fixed);
+    }
+    ty_ints bits = ty_ints_low_bits(fixed);
+    ty_floats t = __builtin_convertvector(bits & ((1 << FRACTION_BITS) - 1), ty_floats) *
+                  (1.0f / (1 << FRACTION_BITS));
+    at->cell[axis] = bits >> FRACTION_BITS & ((perlin ? TY_PERLIN_PERIOD : TY_LATTICE_PERIOD) - 1);
+    at->offset[axis] = t;
+    at->weight[axis] = t * t * (3 - 2 * t);
+}
+
+TY_INLINE sites locate_points(const ty_columns *columns, size_t first, double scale, bool perlin)
+{
+    sites at;
+    UNROLLED for (int axis = 0; axis < 3; axis++)
+    {
+        ty_doubles scaled[TY_GROUP];
+        UNROLLED for (size_t i = 0; i < TY_GROUP; i++) scaled[i] =
+            columns->in[axis][first + i] * scale;
+        locate(&at, axis, scaled, perlin);
+    }
+    return at;
+}
+
+TY_INLINE sites locate_octaves(const ty_vec3 *point, const double *scales, bool perlin)
+{
+    sites at;
+    UNROLLED for (int axis = 0; axis < 3; axis++)
+    {
+        ty_doubles scaled[TY_GROUP];
+        UNROLLED for (size_t i = 0; i < TY_GROUP; i++)
+        {
+            memcpy(&scaled[i], scales + i * TY_DOUBLES, sizeof *scaled);
+            scaled[i] *= point->at[axis];
+        }
+        locate(&at, axis, scaled, perlin);
+    }
+    return at;
+}
+
+/* Each site's blend will be multiplied by its `gain`. */
+TY_INLINE void list_sites(site_list *list, const sites *at, ty_floats gain)
+{
+    UNROLLED for (int axis = 0; axis < 3; axis++) UNROLLED for (int side = 0; side < 2; side++)
+    {
+        ty_ints cell = side ? (at->cell[axis] + 1) & (TY_LATTICE_PERIOD - 1) : at->cell[axis];
+        ty_floats weight = side ? at->weight[axis] : 1 - at->weight[axis];
+        weight = axis == 0 ? weight * gain : weight;
+        ty_floats moment = weight * (at->offset[axis] - (float)side);
+        ty_floats low = TY_SHUFFLE(weight, moment, TY_LOW_PAIRS);
+        ty_floats high = TY_SHUFFLE(weight, moment, TY_HIGH_PAIRS);
+        memcpy(list->cell[axis][side], &cell, sizeof cell);
+        memcpy(list->pairs[axis][side], &low, sizeof low);
+        memcpy(list->pairs[axis][side] + TY_FLOATS / 2, &high, sizeof high);
+    }
+}
+
+/* The row of a corner, whose indices are reduced to the period or are at most one past it. */
+TY_INLINE const float *row_at(const ty_lattice *lattice, bool perlin, size_t i, size_t j, size_t k)
+{
+    const uint16_t *next = perlin ? lattice->perlin_order : lattice->permutation;
+    return perlin ? lattice->perlin_rows[(next[next[i] + j] + k) % TY_PERLIN_PERIOD]
+                  : lattice->rows[next[next[next[i] ^ j] ^ k] % TY_LATTICE_SLOTS];
+}
+
+TY_INLINE const float *listed_row(const ty_lattice *lattice, bool perlin, const site_list *list,
+                                  size_t site, int x, int y, int z)
+{
+    return row_at(lattice, perlin, list->cell[0][x][site], list->cell[1][y][site],
+                  list->cell[2][z][site]);
+}
+
+/* What one side multiplies (value, x, y, z) by: its weight, and on its own axis the offset too. */
+TY_INLINE row_part factor(const site_list *list, size_t site, int axis, int side)
+{
+    row_part pair = (row_part)((ty_longs){0} + list->pairs[axis][side][site]);
+    return axis == 0   ? TY_SHUFFLE(pair, pair, EACH_QUAD(0, 1, 0, 0))
+           : axis == 1 ? TY_SHUFFLE(pair, pair, EACH_QUAD(0, 0, 1, 0))
+                       : TY_SHUFFLE(pair, pair, EACH_QUAD(0, 0, 0, 1));
+}
+
+TY_INLINE ty_quad quad_factor(const site_list *list, size_t site, int axis, int side)
+{
+    ty_quad pair = (ty_quad)(TY_VECTOR(int64_t, 2)){list->pairs[axis][side][site]};
+    return axis == 0   ? TY_SHUFFLE(pair, pair, 0, 1, 0, 0)
+           : axis == 1 ? TY_SHUFFLE(pair, pair, 0, 0, 1, 0)
+                       : TY_SHUFFLE(pair, pair, 0, 0, 0, 1);
+}
+
+/* Adds a site's blend to `sum`, in which each four numbers add up to a component. */
+TY_INLINE void blend_rows(const ty_lattice *lattice, const site_list *list, size_t site,
+                          row_part sum[ROW_PARTS])
+{
+    UNROLLED for (int x = 0; x < 2; x++)
+    {
+        row_part face[ROW_PARTS];
+        UNROLLED for (int y = 0; y < 2; y++)
+        {
+            const row_part *near =
+                (const row_part *)listed_row(lattice, false, list, site, x, y, 0);
+            const row_part *far = (const row_part *)listed_row(lattice, false, list, site, x, y, 1);
+            UNROLLED for (int i = 0; i < ROW_PARTS; i++)
+            {
+                row_part edge =
+                    near[i] * factor(list, site, 2, 0) + far[i] * factor(list, site, 2, 1);
+                edge *= factor(list, site, 1, y);
+                face[i] = y ? face[i] + edge : edge;
+            }
+        }
+        UNROLLED for (int i = 0; i < ROW_PARTS; i++) sum[i] += face[i] * factor(list, site, 0, x);
+    }
+}
+
+/* Four numbers that add up to a site's scalar blend. */
+TY_INLINE ty_quad blend_quads(const ty_lattice *lattice, bool perlin, const site_list *list,
+                              size_t site)
+{
+    ty_quad edges[4];
+    UNROLLED for (int i = 0; i < 4; i++)
+    {
+        ty_quad near = *(const ty_quad *)listed_row(lattice, perlin, list, site, i / 2, i % 2, 0);
+        ty_quad far = *(const ty_quad *)listed_row(lattice, perlin, list, site, i / 2, i % 2, 1);
+        edges[i] = near * quad_factor(list, site, 2, 0) + far * quad_factor(list, site, 2, 1);
+    }
+    ty_quad low = quad_factor(list, site, 1, 0), high = quad_factor(list, site, 1, 1);
+    return (edges[0] * low + edges[1] * high) * quad_factor(list, site, 0, 0) +
+           (edges[2] * low + edges[3] * high) * quad_factor(list, site, 0, 1);
+}
+
+TY_INLINE float quad_total(ty_quad quad)
+{
+    quad += TY_SHUFFLE(quad, quad, 2, 3, 2, 3);
+    return quad[0] + quad[1];
+}
+
+TY_INLINE float component(const row_part sum[ROW_PARTS], size_t index)
+{
+    return quad_total(ty_quad_load((const float *)sum + 4 * index));
+}
+
+TY_INLINE bool share_a_cell(const sites *at)
+{
+    ty_ints apart = {0};
+    UNROLLED for (int axis = 0; axis < 3; axis++) apart |= at->cell[axis] ^ at->cell[axis][0];
+    return !ty_ints_any(apart != 0);
+}
+
+/* Adds `gain` times the first `count` components, for sites that share a cell. */
+TY_INLINE void blend_shared(const ty_lattice *lattice, bool perlin, const sites *at, float gain,
+                            size_t count, ty_floats *sums)
+{
+    UNROLLED for (int corner = 0; corner < 8; corner++)
+    {
+        size_t node[3];
+        ty_floats offset[3], weight = ty_floats_all(gain);
+        UNROLLED for (int axis = 0; axis < 3; axis++)
+        {
+            int side = corner >> (2 - axis) & 1;
+            node[axis] = (size_t)(at->cell[axis][0] + side) % TY_LATTICE_PERIOD;
+            offset[axis] = at->offset[axis] - (float)side;
+            weight *= side ? at->weight[axis] : 1 - at->weight[axis];
+        }
+        const float *row = row_at(lattice, perlin, node[0], node[1], node[2]);
+        UNROLLED for (size_t i = 0; i < count; i++, row += 4) sums[i] +=
+            weight * (row[0] + row[1] * offset[0] + row[2] * offset[1] + row[3] * offset[2]);
+    }
+}
+
+static void turbulence_group(const ty_octaves *octaves, const ty_columns *columns, size_t first)
+{
+    ty_floats sums[3] = {0};
+    row_part site_sums[TY_FLOATS][ROW_PARTS];
+    UNROLLED for (size_t site = 0; site < TY_FLOATS; site++)
+        UNROLLED for (int i = 0; i < ROW_PARTS; i++) site_sums[site][i] = (row_part){0};
+    for (size_t k = 0; k < octaves->count; k++) {
+        sites at = locate_points(columns, first, octaves->scales[k], false);
+        if (share_a_cell(&at)) {
+            blend_shared(octaves->lattice, false, &at, (float)octaves->weights[k], 3, sums);
+            continue;
+        }
+        site_list list;
+        list_sites(&list, &at, ty_floats_all((float)octaves->weights[k]));
+        for (size_t site = 0; site < TY_FLOATS; site++)
+            blend_rows(octaves->lattice, &list, site, site_sums[site]);
+    }
+    UNROLLED for (size_t i = 0; i < 3; i++)
+    {
+        ty_floats totals;
+        UNROLLED for (size_t site = 0; site < TY_FLOATS; site++) totals[site] =
+            component(site_sums[site], i);
+        ty_floats_widen(sums[i] + totals, columns->out[i] + first);
+    }
+}
+
+void TY_KERNEL(ty_columns_turbulence)(const ty_octaves *octaves, const ty_columns *columns)
+{
+    for (size_t first = 0; first < columns->length; first += TY_GROUP)
+        turbulence_group(octaves, columns, first);
+}
+
+TY_INLINE ty_floats add_neighbours(ty_floats a, ty_floats b)
+{
+    return TY_SHUFFLE(a, b, TY_EVEN_LANES) + TY_SHUFFLE(a, b, TY_ODD_LANES);
+}
+
+TY_INLINE ty_floats blend_scalars(const ty_lattice *lattice, bool perlin, const sites *at)
+{
+    ty_floats parts[4] = {0};
+    if (share_a_cell(at)) {
+        blend_shared(lattice, perlin, at, 1, 1, parts);
+        return parts[0];
+    }
+    site_list list;
+    list_sites(&list, at, ty_floats_all(1));
+    for (size_t site = 0; site < TY_FLOATS; site++) {
+        ty_quad quad = blend_quads(lattice, perlin, &list, site);
+        memcpy((float *)parts + 4 * site, &quad, sizeof quad);
+    }
+    return add_neighbours(add_neighbours(parts[0], parts[1]), add_neighbours(parts[2], parts[3]));
+}
+
+TY_INLINE void noise_columns(const ty_octaves *octaves, const ty_columns *columns, bool perlin)
+{
+    ty_noise_term term = ty_noise_term_of(octaves->style, octaves->generator);
+    for (size_t k = 0; k < octaves->count; k++) {
+        ty_range range = k == 0 ? term.first : term.later;
+        for (size_t first = 0; first < columns->length; first += TY_GROUP) {
+            sites at = locate_points(columns, first, octaves->scales[k], perlin);
+            ty_doubles blends[TY_GROUP], *sums = columns->out[0] + first;
+            ty_floats_widen(blend_scalars(octaves->lattice, perlin, &at), blends);
+            UNROLLED for (size_t i = 0; i < TY_GROUP; i++)
+            {
+                ty_doubles value = term.gain * blends[i] + term.bias;
+                value = ty_doubles_clamp(term.folded ? ty_doubles_abs(value) : value, range.low,
+                                         range.high);
+                sums[i] = k == 0 ? value : sums[i] + octaves->weights[k] * value;
+            }
+        }
+    }
+}
+
+void TY_KERNEL(ty_columns_noise)(const ty_octaves *octaves, const ty_columns *columns)
+{
+    if (octaves->generator == 3)
+        noise_columns(octaves, columns, true);
+    else
+        noise_columns(octaves, columns, false);
+}
+
+TY_INLINE double noise_octaves(const ty_octaves *octaves, const ty_vec3 *point, bool perlin)
+{
+    ty_noise_term term = ty_noise_term_of(octaves->style, octaves->generator);
+    double sum = 0;
+    for (size_t first = 0; first < octaves->count; first += TY_FLOATS) {
+        sites at = locate_octaves(point, octaves->scales + first, perlin);
+        site_list list;
+        list_sites(&list, &at, ty_floats_all(1));
+        for (size_t k = first; k < first + TY_FLOATS && k < octaves->count; k++) {
+            ty_range range = k == 0 ? term.first : term.later;
+            double value = quad_total(blend_quads(octaves->lattice, perlin, &list, k - first));
+            value = term.gain * value + term.bias;
+            sum += octaves->weights[k] *
+                   ty_clamp(term.folded ? fabs(value) : value, range.low, range.high);
+        }
+    }
+    return sum;
+}
+
+static double noise_point(const ty_octaves *octaves, const ty_vec3 *point)
+{
+    return octaves->generator == 3 ? noise_octaves(octaves, point, true)
+                                   : noise_octaves(octaves, point, false);
+}
+
+static void turbulence_point(const ty_octaves *octaves, const ty_vec3 *point, double sum[3])
+{
+    row_part parts[ROW_PARTS] = {0};
+    for (size_t first = 0; first < octaves->count; first += TY_FLOATS) {
+        sites at = locate_octaves(point, octaves->scales + first, false);
+        ty_doubles weights[TY_GROUP];
+        memcpy(weights, octaves->weights + first, sizeof weights);
+        site_list list;
+        list_sites(&list, &at, ty_floats_narrow(weights));
+        for (size_t k = first; k < first + TY_FLOATS && k < octaves->count; k++)
+            blend_rows(octaves->lattice, &list, k - first, parts);
+    }
+    UNROLLED for (size_t i = 0; i < 3; i++) sum[i] = component(parts, i);
+}
+
+const ty_noise_kernels TY_KERNEL(ty_noise_kernels) = {.scalar = noise_point,
+                                                      .vector = turbulence_point};

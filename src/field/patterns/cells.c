@@ -1,0 +1,179 @@
+/* Patterns of the random point in each unit cell: cells and crackle. */
+#include "field/patterns/emit.h"
+
+static ty_vec3 random_of(const ty_lattice *lattice, ty_vec3 cell)
+{
+    return ty_lattice_random(lattice, ty_lattice_index(cell.x), ty_lattice_index(cell.y),
+                             ty_lattice_index(cell.z));
+}
+
+static void random_value(const void *lattice, ty_vec3 cell, double *results)
+{
+    ty_vec3 random = random_of(lattice, cell);
+    for (int i = 0; i < 3; i++)
+        results[i] = random.at[i];
+}
+
+static void random_bound(const void *lattice, ty_box cells, ty_range *results)
+{
+    bool one = ty_box_is_finite(cells) && ty_magnitude(ty_box_size(cells)) == 0;
+    ty_vec3 random = random_of(lattice, cells.low);
+    for (int i = 0; i < 3; i++)
+        results[i] = one ? ty_range_around(random.at[i], 0) : (ty_range){0, 1};
+}
+
+ty_triple ty_emit_cell_random(ty_compiler *c, ty_triple cell)
+{
+    static const ty_procedure random = {.evaluate = random_value,
+                                        .bound = random_bound,
+                                        .results = 3,
+                                        .cost = 8,
+                                        .has_cells = true};
+    call(c, &random, ty_lattice_get(), cell, cell.at);
+    return cell;
+}
+
+ty_value ty_emit_cells(ty_compiler *c, ty_triple p)
+{
+    for (int i = 0; i < 3; i++)
+        p.at[i] = unary(c, TY_OP_FLOOR, line(c, p.at[i], 1, TY_PATTERN_NUDGE));
+    return ty_emit_cell_random(c, p).x;
+}
+
+typedef struct voronoi {
+    const ty_lattice *lattice;
+    double metric, offset;
+    size_t wanted; /* How many of the nearest points matter: 1 to 3. */
+} voronoi;
+
+/* Distances are kept raised to the metric's power. */
+typedef struct search {
+    const voronoi *kind;
+    unsigned cell[3];
+    ty_vec3 offset;    /* Of the point, in its cell. */
+    double gaps[3][5]; /* To the cells from 2 below to 2 above, on each axis. */
+    double least[3];
+    ty_vec3 nearest; /* From the point. */
+} search;
+
+static double raised(double distance, double metric)
+{
+    return metric == 2   ? distance * distance
+           : metric == 1 ? fabs(distance)
+                         : pow(fabs(distance), metric);
+}
+
+static void try_cell(search *s, int x, int y, int z)
+{
+    ty_vec3 random = ty_lattice_random(s->kind->lattice, s->cell[0] + (unsigned)x,
+                                       s->cell[1] + (unsigned)y, s->cell[2] + (unsigned)z);
+    ty_vec3 to = ty_sub(ty_add(ty_vec(x, y, z), random), s->offset);
+    double metric = s->kind->metric;
+    double distance = raised(to.x, metric) + raised(to.y, metric) + raised(to.z, metric);
+    if (distance < s->least[0])
+        s->nearest = to;
+    for (int i = 0; i < 3; i++) {
+        double farther = ty_max(distance, s->least[i]);
+        s->least[i] = ty_min(distance, s->least[i]);
+        distance = farther;
+    }
+}
+
+/* POV-Ray tries the cells up to 2 away that are 2 away on one axis at most. Nearer ones come first
+ * here, so that most of the others can be ruled out unread. */
+static void try_cells(search *s)
+{
+    static const int order[] = {0, -1, 1, -2, 2};
+    const double *limit = &s->least[s->kind->wanted - 1];
+    for (int i = 0; i < 5; i++)
+        for (int j = 0; j < (i < 3 ? 5 : 3); j++) {
+            double gap = s->gaps[0][order[i] + 2] + s->gaps[1][order[j] + 2];
+            for (int k = 0; k < (i < 3 && j < 3 ? 5 : 3) && gap < *limit; k++)
+                if (gap + s->gaps[2][order[k] + 2] < *limit)
+                    try_cell(s, order[i], order[j], order[k]);
+        }
+}
+
+static search search_from(const voronoi *kind, ty_vec3 point)
+{
+    search s = {.kind = kind, .least = {INFINITY, INFINITY, INFINITY}};
+    for (int i = 0; i < 3; i++) {
+        double whole = floor(point.at[i] - TY_PATTERN_NUDGE);
+        double t = s.offset.at[i] = ty_clamp(point.at[i] - whole, 0, 1 + TY_PATTERN_NUDGE);
+        s.cell[i] = ty_lattice_index(whole);
+        for (int step = -2; step <= 2 && kind->metric > 0; step++)
+            s.gaps[i][step + 2] = raised(ty_max(0, ty_max(step - t, t - step - 1)), kind->metric);
+    }
+    try_cells(&s);
+    return s;
+}
+
+static void distances_value(const void *data, ty_vec3 point, double *results)
+{
+    const voronoi *kind = data;
+    search s = search_from(kind, point);
+    double offset = kind->offset != 0 ? raised(kind->offset, kind->metric) : 0;
+    for (size_t i = 0; i < 3; i++) {
+        double sum = s.least[i] + offset;
+        results[i] = i >= kind->wanted   ? 0
+                     : kind->metric == 2 ? sqrt(sum)
+                                         : pow(sum, 1 / kind->metric);
+    }
+}
+
+/* No distance changes faster than the point moves, by the same metric. */
+static double reach_of(const voronoi *kind, ty_box box)
+{
+    ty_vec3 half = ty_scale(ty_box_size(box), 0.5);
+    if (!(kind->metric >= 1) || !ty_box_is_finite(box))
+        return INFINITY;
+    double reach = kind->metric >= 2 ? ty_length(half) : half.x + half.y + half.z;
+    return reach + TY_ROUNDING * (ty_magnitude(box.high) + 8);
+}
+
+static void distances_bound(const void *data, ty_box box, ty_range *results)
+{
+    double reach = reach_of(data, box), centre[3] = {0};
+    if (reach < 1)
+        distances_value(data, ty_box_centre(box), centre);
+    for (int i = 0; i < 3; i++)
+        results[i] = reach < 1 ? (ty_range){ty_max(centre[i] - reach, 0), centre[i] + reach}
+                               : (ty_range){0, INFINITY};
+}
+
+static void nearest_value(const void *data, ty_vec3 point, double *results)
+{
+    search s = search_from(data, point);
+    for (int i = 0; i < 3; i++)
+        results[i] = point.at[i] + s.nearest.at[i];
+}
+
+static void nearest_bound(const void *data, ty_box box, ty_range *results)
+{
+    voronoi two = *(const voronoi *)data;
+    two.wanted = 2;
+    ty_range distances[3];
+    distances_bound(&two, box, distances);
+    ty_vec3 nearest = {0};
+    bool same = distances[0].high < distances[1].low;
+    if (same)
+        nearest_value(data, ty_box_centre(box), nearest.at);
+    for (int i = 0; i < 3; i++)
+        results[i] = same ? ty_range_around(nearest.at[i], TY_ROUNDING * (fabs(nearest.at[i]) + 8))
+                          : (ty_range){box.low.at[i] - 4, box.high.at[i] + 4};
+}
+
+ty_value ty_emit_crackle(ty_compiler *c, const ty_pattern *pattern, ty_triple p)
+{
+    static const ty_procedure distances = {distances_value, distances_bound, 3, 150, true};
+    static const ty_procedure nearest = {nearest_value, nearest_bound, 3, 100, true};
+    const ty_crackle *crackle = &pattern->crackle;
+    voronoi kind = {ty_lattice_get(), crackle->metric, crackle->offset, 1};
+    if (!crackle->solid)
+        kind.wanted = crackle->form.z != 0 ? 3 : crackle->form.y != 0 ? 2 : 1;
+    call(c, crackle->solid ? &nearest : &distances, ty_builder_memo(c, &kind, sizeof kind)->bytes,
+         p, p.at);
+    if (crackle->solid)
+        return ty_emit_noise(c, TY_NOISE_PLAIN, NULL, pattern->noise_generator, p);
+    return ty_emit_saturate(c, dot(c, p, crackle->form));
+}

@@ -1,0 +1,73 @@
+/* From descriptions to values. `p` is a point, in the space that the description was written in
+ * unless it is said to be warped. */
+#ifndef TY_FIELD_PATTERNS_EMIT_H
+#define TY_FIELD_PATTERNS_EMIT_H
+
+#include "field/noise/octaves.h"
+#include "field/patterns/formula.h"
+
+/* Starts a field of a point, and carries the point back through a placement, which may be NULL. */
+ty_triple ty_emit_start(ty_compiler *c, const ty_transform *placement);
+
+/* A generator of 0 is the scene's. NULL stands for a single octave. */
+ty_value ty_emit_noise(ty_compiler *c, ty_noise_style style, const ty_turbulence *octaves,
+                       int generator, ty_triple p);
+ty_triple ty_emit_turbulence(ty_compiler *c, const ty_turbulence *octaves, ty_triple p);
+
+/* Applies the pattern's transforms, warps and bare turbulence. */
+ty_triple ty_emit_warps(ty_compiler *c, const ty_pattern *pattern, ty_triple p);
+
+/* A point's (u, v) on a plane, sphere, cylinder or torus, and its distance t from their core. */
+ty_triple ty_emit_projection(ty_compiler *c, ty_projection projection, double major_radius,
+                             ty_triple p);
+
+/* The value that a map is looked up with, at a warped point. */
+ty_value ty_emit_pattern(ty_compiler *c, const ty_pattern *pattern, ty_triple p);
+
+/* Raw values of single patterns, at a warped point. */
+ty_value ty_emit_block(ty_compiler *c, const ty_pattern *pattern, ty_triple p);
+ty_value ty_emit_cells(ty_compiler *c, ty_triple p);
+ty_value ty_emit_crackle(ty_compiler *c, const ty_pattern *pattern, ty_triple p);
+ty_value ty_emit_fractal(ty_compiler *c, const ty_pattern *pattern, ty_triple p);
+
+/* The vectors behind `quilted`, and behind the normals of `ripples` and `waves`. */
+ty_triple ty_emit_quilt(ty_compiler *c, const ty_pattern *pattern, ty_triple p);
+ty_triple ty_emit_wave_slopes(ty_compiler *c, const ty_pattern *pattern, ty_triple p);
+
+/* Three numbers in [0, 1) for the cell with these whole coordinates. */
+ty_triple ty_emit_cell_random(ty_compiler *c, ty_triple cell);
+
+/* Of a picture at a warped point: five channels for an image_map, the value of an image_pattern,
+ * the number of a material_map's texture, or a bump_map's three heights. */
+void ty_emit_picture(ty_compiler *c, const ty_pattern *pattern, ty_triple p, ty_value *results);
+
+/* 0 where a picture with `once` does not reach, and 1 elsewhere. */
+ty_value ty_emit_coverage(ty_compiler *c, const ty_picture *picture, ty_triple p);
+
+void ty_emit_pigment(ty_compiler *c, const ty_pigment *pigment, ty_triple p,
+                     ty_value channels[TY_MOST_CHANNELS]);
+
+/* The point that uv_mapping puts in the place of any other. */
+ty_triple ty_emit_uv(ty_compiler *c);
+
+/* Reads `parameter_count` arguments and writes `width` results. */
+void ty_emit_call(ty_compiler *c, const ty_function *function, const ty_value *arguments,
+                  ty_value *results);
+
+/* The first component of a function that is given x, y and z; any further parameters are 0. */
+ty_value ty_emit_function_at(ty_compiler *c, const ty_function *function, ty_triple p);
+
+/* One of the functions that `internal(number)` names. */
+typedef struct ty_internal {
+    const char *name;
+    int parameters; /* After x, y and z. */
+    ty_value (*emit)(ty_compiler *c, ty_triple p, const ty_value *parameters); /* May be NULL. */
+} ty_internal;
+
+/* Fails if there is none of that number. */
+const ty_internal *ty_internal_find(ty_trap *trap, int number);
+
+/* Fails because the function has no `emit`. */
+_Noreturn void ty_internal_refuse(ty_trap *trap, int number);
+
+#endif

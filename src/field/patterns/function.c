@@ -1,0 +1,140 @@
+/* User functions. A call is replaced by the body that it names. */
+#include "field/patterns/emit.h"
+#include "field/patterns/tree.h"
+
+static ty_value emit_expression(ty_compiler *c, const ty_expression *node, ty_value *variables);
+
+typedef struct series {
+    const ty_expression *node;
+    ty_value *variables;
+} series;
+
+static void add_term(ty_compiler *c, const void *context, ty_value counter, ty_value *total)
+{
+    const series *sum = context;
+    sum->variables[sum->node->index] = counter;
+    ty_value term = emit_expression(c, sum->node->operands[2], sum->variables);
+    *total = binary(c, sum->node->op, *total, term);
+}
+
+/* These two are kept out of line, so that a long chain of operators takes little stack. */
+__attribute__((noinline)) static ty_value emit_series(ty_compiler *c, const ty_expression *node,
+                                                      ty_value *variables)
+{
+    ty_builder_descend(c, TY_LARGE_FRAME);
+    ty_loop loop = {.body = add_term, .context = &(series){node, variables}, .count = 1};
+    loop.first = emit_expression(c, node->operands[0], variables);
+    loop.last = emit_expression(c, node->operands[1], variables);
+    loop.carried[0] = number(c, node->op == TY_OP_MULTIPLY);
+    ty_emit_loop(c, &loop);
+    ty_builder_ascend(c, TY_LARGE_FRAME);
+    return loop.carried[0];
+}
+
+__attribute__((noinline)) static ty_value emit_component(ty_compiler *c, const ty_expression *node,
+                                                         ty_value *variables)
+{
+    ty_builder_descend(c, TY_LARGE_FRAME);
+    ty_value arguments[TY_MOST_VARIABLES] = {0}, results[TY_MOST_CHANNELS];
+    for (int i = 0; i < node->function->parameter_count; i++)
+        arguments[i] = emit_expression(c, node->operands[i], variables);
+    ty_emit_call(c, node->function, arguments, results);
+    ty_builder_ascend(c, TY_LARGE_FRAME);
+    return node->index == TY_COMPONENT_GREY ? grey(c, results) : results[node->index];
+}
+
+static ty_value emit_operation(ty_compiler *c, const ty_expression *node, ty_value *variables)
+{
+    ty_builder_descend(c, TY_SMALL_FRAME);
+    ty_value in[3] = {0};
+    for (int i = 0; i < ty_op_operands(node->op); i++)
+        in[i] = emit_expression(c, node->operands[i], variables);
+    ty_builder_ascend(c, TY_SMALL_FRAME);
+    return ty_emit_op(c, node->op, in[0], in[1], in[2]);
+}
+
+static ty_value emit_expression(ty_compiler *c, const ty_expression *node, ty_value *variables)
+{
+    switch (node->kind) {
+    case TY_EXPRESSION_CONSTANT: return number(c, node->constant);
+    case TY_EXPRESSION_VARIABLE: return variables[node->index];
+    case TY_EXPRESSION_OPERATION: return emit_operation(c, node, variables);
+    case TY_EXPRESSION_CALL: return emit_component(c, node, variables);
+    case TY_EXPRESSION_SERIES: break;
+    }
+    return emit_series(c, node, variables);
+}
+
+static ty_value emit_body(ty_compiler *c, const ty_function *function, const ty_value *arguments)
+{
+    ty_value variables[TY_MOST_VARIABLES] = {0};
+    for (int i = 0; i < function->parameter_count; i++)
+        variables[i] = arguments[i];
+    return emit_expression(c, function->body, variables);
+}
+
+/* The procedure's point is the key, then the component. */
+static void spline_value(const void *data, ty_vec3 point, double *results)
+{
+    const ty_spline *spline = data;
+    *results = ty_spline_value(spline, spline->kind, (int)point.y, point.x);
+}
+
+static void spline_bound(const void *spline, ty_box box, ty_range *results)
+{
+    *results = ty_spline_bound(spline, (int)box.low.y, (ty_range){box.low.x, box.high.x});
+}
+
+static void emit_spline(ty_compiler *c, const ty_function *function, ty_value key,
+                        ty_value *results)
+{
+    static const ty_procedure spline = {
+        .evaluate = spline_value, .bound = spline_bound, .results = 1, .cost = 20};
+    for (int i = 0; i < function->width; i++)
+        call(c, &spline, function->spline, triple(key, number(c, i), number(c, 0)), &results[i]);
+}
+
+static ty_triple point_of(const ty_value *arguments)
+{
+    return triple(arguments[0], arguments[1], arguments[2]);
+}
+
+static ty_value emit_internal(ty_compiler *c, int index, const ty_value *arguments)
+{
+    const ty_internal *internal = ty_internal_find(c->arena->trap, index);
+    if (!internal->emit)
+        ty_internal_refuse(c->arena->trap, index);
+    return internal->emit(c, point_of(arguments), arguments + 3);
+}
+
+void ty_emit_call(ty_compiler *c, const ty_function *function, const ty_value *arguments,
+                  ty_value *results)
+{
+    ty_triple p;
+    switch (function->kind) {
+    case TY_FUNCTION_EXPRESSION: *results = emit_body(c, function, arguments); break;
+    case TY_FUNCTION_INTERNAL: *results = emit_internal(c, function->internal, arguments); break;
+    case TY_FUNCTION_PATTERN:
+        p = ty_emit_warps(c, function->pattern, point_of(arguments));
+        *results = ty_emit_pattern(c, function->pattern, p);
+        break;
+    case TY_FUNCTION_PIGMENT:
+        ty_emit_pigment(c, function->pigment, point_of(arguments), results);
+        break;
+    case TY_FUNCTION_TRANSFORM:
+        p = mapped(c, point_of(arguments), function->matrix);
+        for (int i = 0; i < 3; i++)
+            results[i] = p.at[i];
+        break;
+    case TY_FUNCTION_SPLINE: emit_spline(c, function, arguments[0], results); break;
+    }
+}
+
+ty_value ty_emit_function_at(ty_compiler *c, const ty_function *function, ty_triple p)
+{
+    ty_value arguments[TY_MOST_VARIABLES] = {p.x, p.y, p.z}, results[TY_MOST_CHANNELS] = {0};
+    for (int i = 3; i < function->parameter_count; i++)
+        arguments[i] = number(c, 0);
+    ty_emit_call(c, function, arguments, results);
+    return results[0];
+}

@@ -1,0 +1,219 @@
+/* Images as fields. The procedures take pixel coordinates, with row 0 at the top. */
+#include "field/patterns/emit.h"
+#include "field/program/voxels.h"
+#include "image/image.h"
+
+/* A bound reads no more pixels than this. */
+enum { MOST_SCANNED = 256 };
+
+/* What is read from each pixel. */
+typedef struct reading {
+    const ty_picture *picture;
+    size_t kind; /* The ty_pattern_kind. */
+} reading;
+
+/* The pixels that count along one axis. */
+typedef struct taps {
+    int count;
+    double first; /* A whole number, not yet wrapped. */
+    double weights[4];
+} taps;
+
+static void read_color(const ty_picture *picture, size_t x, size_t y, double *color)
+{
+    const ty_image *image = picture->image;
+    ty_texel texel = ty_image_texel(image, x, y);
+    for (int i = 0; i < 3; i++)
+        color[i] =
+            picture->decoded ? picture->decoded[texel.at[i]] : (double)texel.at[i] / image->max;
+    color[3] = picture->filter_all;
+    color[4] = 1 - (double)texel.alpha / image->max;
+    color[4] =
+        picture->transmit_all + (image->palette && picture->transmit_all != 0 ? 0 : color[4]);
+    for (size_t i = 0; i < picture->change_count && image->palette; i++)
+        if (picture->changes[i].index == ty_image_sample(image, x, y, 0))
+            color[picture->changes[i].transmit ? 4 : 3] = picture->changes[i].value;
+}
+
+static double read_number(const reading *read, size_t x, size_t y)
+{
+    const ty_image *image = read->picture->image;
+    ty_texel texel = ty_image_texel(image, x, y);
+    double max = image->max;
+    if (read->kind == TY_PATTERN_MATERIAL_MAP)
+        return image->palette ? ty_image_sample(image, x, y, 0) : floor(texel.r * 255 / max);
+    if (read->picture->use_index && image->palette)
+        return ty_image_sample(image, x, y, 0) / (read->kind == TY_PATTERN_IMAGE ? 255.0 : 1);
+    if (read->picture->use_alpha)
+        return image->has_alpha ? 1 - texel.alpha / max : texel.r / max;
+    return (0.297 * texel.r + 0.589 * texel.g + 0.114 * texel.b) / max;
+}
+
+static int channels_of(const reading *read)
+{
+    return read->kind == TY_PATTERN_IMAGE_MAP ? TY_MOST_CHANNELS : 1;
+}
+
+static size_t pixel_at(const ty_picture *picture, double whole, size_t size)
+{
+    double count = (double)size;
+    if (!picture->once && (whole < 0 || whole >= count))
+        whole -= floor(whole / count) * count;
+    return (size_t)ty_clamp(whole, 0, count - 1);
+}
+
+static void read_pixel(const reading *read, double column, double row, double *values)
+{
+    size_t x = pixel_at(read->picture, column, read->picture->image->width);
+    size_t y = pixel_at(read->picture, row, read->picture->image->height);
+    if (read->kind == TY_PATTERN_IMAGE_MAP)
+        read_color(read->picture, x, y, values);
+    else
+        *values = read_number(read, x, y);
+}
+
+static int interpolation_of(const reading *read)
+{
+    return read->kind == TY_PATTERN_MATERIAL_MAP ? 0 : read->picture->interpolation;
+}
+
+/* For interpolation 4 the weights are squared distances. */
+static taps taps_at(int interpolation, double coordinate)
+{
+    if (interpolation < 2)
+        return (taps){1, floor(coordinate), {1}};
+    double first = floor(coordinate - 0.5), t = ty_clamp(coordinate - 0.5 - first, 0, 1);
+    if (interpolation == 2)
+        return (taps){2, first, {1 - t, t}};
+    if (interpolation != 3)
+        return (taps){2, first, {t * t, (1 - t) * (1 - t)}};
+    taps cubic = {4, first - 1, {0}};
+    ty_catmull_rom(t, cubic.weights);
+    return cubic;
+}
+
+static void picture_value(const void *data, ty_vec3 point, double *results)
+{
+    const reading *read = data;
+    int interpolation = interpolation_of(read), channels = channels_of(read);
+    taps across = taps_at(interpolation, point.x), down = taps_at(interpolation, point.y);
+    double sums[TY_MOST_CHANNELS] = {0}, total = 0;
+    for (int j = 0; j < down.count; j++)
+        for (int i = 0; i < across.count; i++) {
+            double values[TY_MOST_CHANNELS] = {0};
+            double weight = interpolation > 3 ? 1 / (across.weights[i] + down.weights[j] + 1e-30)
+                                              : across.weights[i] * down.weights[j];
+            read_pixel(read, across.first + i, down.first + j, values);
+            for (int channel = 0; channel < channels; channel++)
+                sums[channel] += weight * values[channel];
+            total += weight;
+        }
+    for (int channel = 0; channel < channels; channel++)
+        results[channel] = sums[channel] / total;
+}
+
+/* Whatever any pixel could hold. */
+static ty_range widest(const reading *read, int channel)
+{
+    const ty_picture *picture = read->picture;
+    if (read->kind != TY_PATTERN_IMAGE_MAP)
+        return (ty_range){0, read->kind == TY_PATTERN_MATERIAL_MAP || picture->use_index ? 255 : 1};
+    if (channel < 3)
+        return (ty_range){0, picture->decoded ? picture->decoded[picture->image->max] : 1};
+    double all = channel == 3 ? picture->filter_all : picture->transmit_all;
+    ty_range range = {all, all + (channel == 4 && picture->image->has_alpha)};
+    for (size_t i = 0; i < picture->change_count; i++)
+        range = ty_range_join(range, ty_range_around(picture->changes[i].value, 0));
+    return range;
+}
+
+static void scan(const reading *read, ty_box box, ty_range *ranges)
+{
+    int interpolation = interpolation_of(read), channels = channels_of(read);
+    taps left = taps_at(interpolation, box.low.x), top = taps_at(interpolation, box.low.y);
+    double width = taps_at(interpolation, box.high.x).first - left.first + left.count;
+    double height = taps_at(interpolation, box.high.y).first - top.first + top.count;
+    bool few = width * height <= MOST_SCANNED;
+    for (int channel = 0; channel < channels; channel++)
+        ranges[channel] = few ? (ty_range){INFINITY, -INFINITY} : widest(read, channel);
+    for (int j = 0; few && j < height; j++)
+        for (int i = 0; i < width; i++) {
+            double values[TY_MOST_CHANNELS] = {0};
+            read_pixel(read, left.first + i, top.first + j, values);
+            for (int channel = 0; channel < channels; channel++)
+                ranges[channel] =
+                    ty_range_join(ranges[channel], ty_range_around(values[channel], 0));
+        }
+}
+
+static void picture_bound(const void *data, ty_box box, ty_range *results)
+{
+    /* By interpolation: how far the value passes the pixels, and its steepest slope, both in units
+     * of their spread. */
+    static const double overshoots[] = {0, 0, 0, (1.25 * 1.25 - 1) / 2, 0};
+    static const double slopes[] = {INFINITY, INFINITY, 1, 1.5 * 1.25, 2.5};
+    const reading *read = data;
+    int interpolation = (int)ty_clamp(interpolation_of(read), 0, 4);
+    double reach = slopes[interpolation] * (ty_box_size(box).x + ty_box_size(box).y) / 2;
+    double centre[TY_MOST_CHANNELS] = {0};
+    if (reach < 0.5)
+        picture_value(read, ty_box_centre(box), centre);
+    scan(read, box, results);
+    for (int channel = 0; channel < channels_of(read) && interpolation >= 2; channel++) {
+        ty_range *range = &results[channel];
+        double spread = range->high - range->low, excess = overshoots[interpolation] * spread;
+        double slack = 16 * TY_ROUNDING * ty_max(-range->low, range->high);
+        *range = (ty_range){range->low - excess, range->high + excess};
+        if (reach < 0.5)
+            *range =
+                ty_range_overlap(*range, ty_range_around(centre[channel], reach * spread + slack));
+        *range = (ty_range){range->low - slack, range->high + slack};
+    }
+}
+
+static ty_value in_unit_range(ty_compiler *c, ty_value a)
+{
+    return binary(c, TY_OP_AND, binary(c, TY_OP_LESS_EQUAL, number(c, 0), a),
+                  binary(c, TY_OP_LESS_EQUAL, a, number(c, 1)));
+}
+
+ty_value ty_emit_coverage(ty_compiler *c, const ty_picture *picture, ty_triple p)
+{
+    if (picture->once && picture->projection == TY_PROJECT_PLANAR)
+        return binary(c, TY_OP_AND, in_unit_range(c, p.x), in_unit_range(c, p.y));
+    if (picture->once && picture->projection == TY_PROJECT_CYLINDRICAL)
+        return in_unit_range(c, p.y);
+    return number(c, 1);
+}
+
+static ty_triple pixel_coordinates(ty_compiler *c, const ty_picture *picture, ty_triple p)
+{
+    double width = (double)picture->image->width, height = (double)picture->image->height;
+    ty_triple uv = ty_emit_projection(c, picture->projection, 1, p);
+    ty_value x = line(c, uv.x, 1, TY_PATTERN_NUDGE / width);
+    ty_value y = line(c, uv.y, -1, -TY_PATTERN_NUDGE / height);
+    if (picture->once) { /* Otherwise the pixels wrap as they are read. */
+        x = fraction(c, x);
+        y = fraction(c, y);
+    }
+    return triple(line(c, x, width, 0), line(c, y, height, 0), number(c, 0));
+}
+
+void ty_emit_picture(ty_compiler *c, const ty_pattern *pattern, ty_triple p, ty_value *results)
+{
+    static const ty_procedure colors = {picture_value, picture_bound, TY_MOST_CHANNELS, 60, true};
+    static const ty_procedure numbers = {picture_value, picture_bound, 1, 40, true};
+    reading read = {pattern->picture, pattern->kind};
+    const reading *shared = ty_builder_memo(c, &read, sizeof read)->bytes;
+    ty_triple at = pixel_coordinates(c, read.picture, p);
+    bool in_color = pattern->kind == TY_PATTERN_IMAGE_MAP;
+    int count = channels_of(&read);
+    call(c, in_color ? &colors : &numbers, shared, at, results);
+    if (pattern->kind == TY_PATTERN_IMAGE)
+        results[0] = ty_emit_saturate(c, results[0]);
+    for (; pattern->kind == TY_PATTERN_BUMP_MAP && count < 3; count++)
+        call(c, &numbers, shared, moved(c, at, ty_vec(count == 1 ? -1 : 1, 1, 0)), &results[count]);
+    ty_value covered = ty_emit_coverage(c, read.picture, p);
+    for (int i = 0; i < count; i++) /* Beyond the picture is clear white, or zero. */
+        results[i] = ty_emit_mix(c, number(c, in_color && i != 3), results[i], covered);
+}

@@ -1,0 +1,306 @@
+/* The value of each pattern, and what frequency, phase and wave form make of it. */
+#include "field/patterns/emit.h"
+#include "field/program/voxels.h"
+
+static ty_value noise(ty_compiler *c, const ty_pattern *pattern, ty_triple p)
+{
+    return ty_emit_noise(c, TY_NOISE_PLAIN, NULL, pattern->noise_generator, p);
+}
+
+static ty_value fractal_noise(ty_compiler *c, const ty_pattern *pattern, ty_noise_style style,
+                              int count, ty_triple p)
+{
+    ty_turbulence octaves = {.octaves = count, .lambda = 2, .omega = 0.5f};
+    return ty_emit_noise(c, style, &octaves, pattern->noise_generator, p);
+}
+
+/* `value` plus `amount` of the pattern's scalar turbulence. */
+static ty_value stirred(ty_compiler *c, const ty_pattern *pattern, ty_triple p, ty_value value,
+                        double amount)
+{
+    if (amount == 0)
+        return value;
+    return plus_times(
+        c, value, amount,
+        ty_emit_noise(c, TY_NOISE_TURBULENCE, &pattern->turbulence, pattern->noise_generator, p));
+}
+
+static ty_value agate(ty_compiler *c, const ty_pattern *pattern, ty_triple p)
+{
+    ty_value band = stirred(c, pattern, p, line(c, p.z, 1.1, 0), 1.3 * pattern->agate_turb);
+    return power(c, ty_emit_saturate(c, line(c, sine(c, band), 0.5, 0.5)), 0.77);
+}
+
+static ty_value wood(ty_compiler *c, const ty_pattern *pattern, ty_triple p)
+{
+    ty_triple shift = ty_emit_turbulence(c, &pattern->turbulence, p);
+    for (int i = 0; i < 2; i++) {
+        ty_value angle =
+            line(c, plus(c, p.at[i], shift.at[i]), pattern->turbulence.amount.at[i], 0);
+        p.at[i] = plus(c, p.at[i], sine(c, angle));
+    }
+    return hypotenuse(c, p.x, p.y);
+}
+
+static ty_value spiral(ty_compiler *c, const ty_pattern *pattern, ty_triple p)
+{
+    ty_value radius = hypotenuse(c, p.x, p.y);
+    ty_value angle = fraction(c, line(c, turns(c, p.y, p.x), 1, 0.25));
+    angle = choose(c, line(c, radius, -1, 0), angle, number(c, 0));
+    ty_value value =
+        stirred(c, pattern, p, plus_times(c, plus(c, p.z, radius), pattern->arms, angle),
+                pattern->turbulence.amount.x);
+    if (pattern->kind == TY_PATTERN_SPIRAL1)
+        return value;
+    return plus(c, triangle(c, radius), triangle(c, value));
+}
+
+static ty_value falloff(ty_compiler *c, ty_value distance)
+{
+    return ty_emit_saturate(c, line(c, distance, -1, 1));
+}
+
+static ty_value greater_size(ty_compiler *c, ty_value a, ty_value b)
+{
+    return binary(c, TY_OP_MAX, absolute(c, a), absolute(c, b));
+}
+
+static ty_value mean_of(ty_compiler *c, ty_op op, ty_triple p)
+{
+    for (int i = 0; i < 3; i++)
+        p.at[i] = unary(c, op, p.at[i]);
+    return dot(c, p, ty_vec(1.0 / 3, 1.0 / 3, 1.0 / 3));
+}
+
+static ty_value radial(ty_compiler *c, ty_triple p)
+{
+    return choose(c, line(c, greater_size(c, p.x, p.z), 1, -0.001), number(c, 0.25),
+                  line(c, turns(c, p.x, p.z), 1, 0.75));
+}
+
+ty_triple ty_emit_quilt(ty_compiler *c, const ty_pattern *pattern, ty_triple p)
+{
+    for (int i = 0; i < 3; i++)
+        p.at[i] = line(c, fraction(c, p.at[i]), 1, -0.5);
+    double first = 3.0 * pattern->quilted.control0, second = 3.0 * pattern->quilted.control1;
+    ty_value t = length(c, p), curve = line(c, t, 1 + first - second, second - 2 * first);
+    curve = times(c, t, line(c, times(c, t, curve), 1, first)); /* A cubic Bezier from 0 to 1. */
+    return scaled(c, p, line(c, curve, 1.154700538, 0));
+}
+
+typedef struct wave {
+    ty_triple offset; /* From its source. */
+    ty_value height;
+} wave;
+
+/* The waves are taken in order, with `state` carried from each to the next. */
+static wave next_wave(ty_compiler *c, const ty_pattern *pattern, ty_triple p, int index,
+                      uint32_t *state)
+{
+    ty_octaves single = ty_octaves_of(TY_NOISE_VECTOR, 0, 1, 1, 1);
+    ty_vec3 source;
+    ty_octaves_vector(&single, ty_vec(index, 0, 0), source.at);
+    *state = index == 0 ? 3734115329u : *state;
+    double pitch = 0.01 + 0.000030518509476 * ty_lattice_draw(state);
+    pitch = pattern->kind == TY_PATTERN_WAVES ? pitch : 1;
+    ty_triple offset = moved(c, p, ty_negate(ty_unit(source)));
+    ty_value angle = line(c, length(c, offset), pattern->frequency * pitch, pattern->phase);
+    return (wave){offset, line(c, sine(c, angle), 1 / (pitch * c->settings.number_of_waves), 0)};
+}
+
+static ty_value waves(ty_compiler *c, const ty_pattern *pattern, ty_triple p)
+{
+    ty_value sum = number(c, 0);
+    uint32_t state = 0;
+    for (int i = 0; i < c->settings.number_of_waves; i++)
+        sum = plus(c, sum, next_wave(c, pattern, p, i, &state).height);
+    return line(c, sum, pattern->kind == TY_PATTERN_WAVES ? 0.2 : 0.5, 0.5);
+}
+
+ty_triple ty_emit_wave_slopes(ty_compiler *c, const ty_pattern *pattern, ty_triple p)
+{
+    ty_triple sum = triple(number(c, 0), number(c, 0), number(c, 0));
+    uint32_t state = 0;
+    for (int i = 0; i < c->settings.number_of_waves; i++) {
+        wave one = next_wave(c, pattern, p, i, &state);
+        ty_triple slope = scaled(c, one.offset, over(c, one.height, length(c, one.offset)));
+        for (int axis = 0; axis < 3; axis++)
+            sum.at[axis] = plus(c, sum.at[axis], slope.at[axis]);
+    }
+    return sum;
+}
+
+/* The cosine may pass 1 by rounding. */
+static ty_value angle_of(ty_compiler *c, ty_value cosine)
+{
+    cosine = binary(c, TY_OP_MAX, binary(c, TY_OP_MIN, cosine, number(c, 1)), number(c, -1));
+    return line(c, unary(c, TY_OP_ACOS, cosine), 1 / TY_PI, 0);
+}
+
+static ty_value on_a_surface(ty_compiler *c, ty_value value)
+{
+    ty_value size = length(c, surface_vector(c, TY_SURFACE_NORMAL));
+    return choose(c, line(c, size, -1, 0), value, number(c, 0));
+}
+
+static ty_value rescaled(ty_compiler *c, ty_value value, ty_range range)
+{
+    double width = range.high - range.low;
+    return width == 0 ? value : line(c, value, 1 / width, -range.low / width);
+}
+
+static ty_value slope(ty_compiler *c, const ty_slope *slope, ty_triple p)
+{
+    ty_triple normal = surface_vector(c, TY_SURFACE_NORMAL);
+    ty_value cosine = dot(c, normal, ty_unit(slope->direction));
+    if (slope->point_at) {
+        ty_triple away = moved(c, surface_vector(c, TY_SURFACE_WORLD), ty_negate(slope->direction));
+        cosine = line(c, over(c, inner(c, normal, away), length(c, away)), -1, 0);
+    }
+    ty_value tilt = rescaled(c, line(c, angle_of(c, cosine), -1, 1), slope->slope_range);
+    ty_value height = rescaled(c, dot(c, p, ty_unit(slope->altitude)), slope->altitude_range);
+    double weight = ty_length(slope->altitude);
+    weight = weight > 0 ? weight / (weight + ty_length(slope->direction)) : 0;
+    ty_value value = plus_times(c, line(c, tilt, 1 - weight, 0), weight, height);
+    ty_value from_one = line(c, absolute(c, line(c, value, 1, -1)), 1, -TY_PATTERN_NUDGE);
+    return on_a_surface(c,
+                        choose(c, from_one, number(c, 1 - TY_PATTERN_NUDGE), fraction(c, value)));
+}
+
+static ty_value incidence(ty_compiler *c)
+{
+    return on_a_surface(c, angle_of(c, inner(c, surface_vector(c, TY_SURFACE_NORMAL),
+                                             surface_vector(c, TY_SURFACE_DIRECTION))));
+}
+
+static ty_value density_file(ty_compiler *c, const ty_pattern *pattern, ty_triple p)
+{
+    ty_voxels voxels = {.grid = pattern->density_file.grid};
+    ty_memo *memo = ty_builder_memo(c, &voxels, sizeof voxels);
+    if (!memo->derived && !c->literal)
+        memo->derived = ty_pyramid_create(c->arena, voxels.grid);
+    voxels.pyramid = memo->derived;
+    voxels.order = (size_t)ty_clamp(pattern->density_file.interpolation % 10, 0, 2);
+    return ty_emit(c, (ty_instruction){.code = TY_DO_VOXELS,
+                                       .operands = 3,
+                                       .in = {p.x, p.y, p.z},
+                                       .data = ty_builder_memo(c, &voxels, sizeof voxels)->bytes});
+}
+
+static ty_value pigment_grey(ty_compiler *c, const ty_pigment *pigment, ty_triple p)
+{
+    ty_value channels[TY_MOST_CHANNELS];
+    ty_emit_pigment(c, pigment, p, channels);
+    if (pigment->pattern.kind != TY_PATTERN_IMAGE_MAP)
+        return grey(c, channels);
+    ty_triple warped = ty_emit_warps(c, &pigment->pattern, p);
+    return times(c, grey(c, channels), ty_emit_coverage(c, pigment->pattern.picture, warped));
+}
+
+static ty_value picture_value(ty_compiler *c, const ty_pattern *pattern, ty_triple p)
+{
+    ty_value results[TY_MOST_CHANNELS];
+    ty_emit_picture(c, pattern, p, results);
+    return results[0];
+}
+
+static ty_value raw_value(ty_compiler *c, const ty_pattern *pattern, ty_triple p)
+{
+    switch (pattern->kind) {
+    case TY_PATTERN_BOZO:
+    case TY_PATTERN_BUMPS:
+    case TY_PATTERN_SPOTTED: return noise(c, pattern, p);
+    case TY_PATTERN_DENTS: return power(c, noise(c, pattern, p), 3);
+    case TY_PATTERN_WRINKLES:
+        return line(c, fractal_noise(c, pattern, TY_NOISE_WRINKLES, 10, p), 0.5, 0);
+    case TY_PATTERN_GRANITE:
+        return fractal_noise(c, pattern, TY_NOISE_GRANITE, 6, scaled(c, p, number(c, 4)));
+    case TY_PATTERN_AGATE: return agate(c, pattern, p);
+    case TY_PATTERN_MARBLE: return stirred(c, pattern, p, p.x, pattern->turbulence.amount.x);
+    case TY_PATTERN_WOOD: return wood(c, pattern, p);
+    case TY_PATTERN_SPIRAL1:
+    case TY_PATTERN_SPIRAL2: return spiral(c, pattern, p);
+    case TY_PATTERN_GRADIENT: return dot(c, p, ty_unit(pattern->gradient));
+    case TY_PATTERN_FUNCTION: return ty_emit_function_at(c, pattern->function, p);
+    case TY_PATTERN_SPHERICAL: return falloff(c, length(c, p));
+    case TY_PATTERN_CYLINDRICAL: return falloff(c, hypotenuse(c, p.x, p.z));
+    case TY_PATTERN_PLANAR: return falloff(c, absolute(c, p.y));
+    case TY_PATTERN_BOXED: return falloff(c, greater_size(c, greater_size(c, p.x, p.y), p.z));
+    case TY_PATTERN_ONION: return fraction(c, length(c, p));
+    case TY_PATTERN_LEOPARD: return unary(c, TY_OP_SQUARE, mean_of(c, TY_OP_SIN, p));
+    case TY_PATTERN_RADIAL: return radial(c, p);
+    case TY_PATTERN_QUILTED: return mean_of(c, TY_OP_ABS, ty_emit_quilt(c, pattern, p));
+    case TY_PATTERN_RIPPLES:
+    case TY_PATTERN_WAVES: return waves(c, pattern, p);
+    case TY_PATTERN_PIGMENT: return pigment_grey(c, pattern->pigment, p);
+    case TY_PATTERN_IMAGE:
+    case TY_PATTERN_MATERIAL_MAP: return picture_value(c, pattern, p);
+    case TY_PATTERN_AOI: return incidence(c);
+    case TY_PATTERN_SLOPE: return slope(c, &pattern->slope, p);
+    case TY_PATTERN_DENSITY_FILE: return density_file(c, pattern, p);
+    case TY_PATTERN_CELLS: return ty_emit_cells(c, p);
+    case TY_PATTERN_CRACKLE: return ty_emit_crackle(c, pattern, p);
+    case TY_PATTERN_JULIA:
+    case TY_PATTERN_MAGNET:
+    case TY_PATTERN_MANDEL: return ty_emit_fractal(c, pattern, p);
+    case TY_PATTERN_BRICK:
+    case TY_PATTERN_CHECKER:
+    case TY_PATTERN_CUBIC:
+    case TY_PATTERN_HEXAGON:
+    case TY_PATTERN_OBJECT:
+    case TY_PATTERN_SQUARE:
+    case TY_PATTERN_TRIANGULAR: return ty_emit_block(c, pattern, p);
+    case TY_PATTERN_PLAIN:
+    case TY_PATTERN_AVERAGE:
+    case TY_PATTERN_UV_MAPPING: return number(c, 0);
+    case TY_PATTERN_IMAGE_MAP:
+    case TY_PATTERN_BUMP_MAP:
+    case TY_PATTERN_FACETS:
+    case TY_PATTERN_PAVEMENT:
+    case TY_PATTERN_TILING:
+    case TY_PATTERN_COUNT: break;
+    }
+    ty_fail(c->arena->trap, TY_NOWHERE, "Tyndall cannot use '%s' as a pattern",
+            ty_pattern_name(pattern->kind));
+}
+
+static ty_value wrapped(ty_compiler *c, const ty_pattern *pattern, ty_value value)
+{
+    ty_wrapping wrapping = pattern->kind == TY_PATTERN_FUNCTION   ? TY_WRAP_FUNCTION
+                           : pattern->kind == TY_PATTERN_GRADIENT ? TY_WRAP_GRADIENT
+                                                                  : TY_WRAP_PLAIN;
+    double frequency = pattern->frequency, phase = pattern->phase;
+    double limit = wrapping != TY_WRAP_PLAIN ? 1
+                   : frequency == 0          ? INFINITY
+                                             : TY_WRAP_PERIOD - 1e-6;
+    ty_bounds known = ty_known_bounds(c, value);
+    if (known.low >= 0 && known.high <= limit && (frequency == 0 || (frequency == 1 && phase == 0)))
+        return value;
+    return ty_emit(c, (ty_instruction){.code = TY_DO_WRAP,
+                                       .operands = 1,
+                                       .in = {value},
+                                       .k = {frequency, phase, wrapping}});
+}
+
+static ty_value shaped(ty_compiler *c, const ty_pattern *pattern, ty_value v)
+{
+    switch (pattern->wave) {
+    case TY_WAVE_RAMP: return v;
+    case TY_WAVE_TRIANGLE: return triangle(c, v);
+    case TY_WAVE_SINE: return line(c, sine(c, v), 0.5, 0.5);
+    case TY_WAVE_SCALLOP: return absolute(c, sine(c, line(c, v, 0.5, 0)));
+    case TY_WAVE_CUBIC: return times(c, unary(c, TY_OP_SQUARE, v), line(c, v, -2, 3));
+    case TY_WAVE_POLY: return power(c, v, pattern->wave_exponent);
+    }
+    return v;
+}
+
+ty_value ty_emit_pattern(ty_compiler *c, const ty_pattern *pattern, ty_triple p)
+{
+    ty_builder_descend(c, TY_LARGE_FRAME);
+    ty_value value = raw_value(c, pattern, p);
+    ty_builder_ascend(c, TY_LARGE_FRAME);
+    if (pattern->kind == TY_PATTERN_MATERIAL_MAP)
+        return value;
+    return shaped(c, pattern, wrapped(c, pattern, value));
+}
