@@ -10,3 +10,6 @@ core_sources += \
 	src/scene/scene.c src/scene/scene.h \
 	src/scene/settings.h \
 	src/scene/texture.c src/scene/texture.h
+
+check_PROGRAMS += tests/unit/scene/moving
+tests_unit_scene_moving_LDADD = $(test_ldadd)

@@ -31,3 +31,18 @@ scene_grammar = \
 	src/parser/grammar/lights.y \
 	src/parser/grammar/camera.y \
 	src/parser/grammar/atmosphere.y
+
+check_PROGRAMS += tests/unit/parser/build/objects
+tests_unit_parser_build_objects_SOURCES = \
+	tests/unit/parser/build/objects.c tests/unit/parser/build/scenes.h
+tests_unit_parser_build_objects_LDADD = $(test_ldadd)
+
+check_PROGRAMS += tests/unit/parser/build/textures
+tests_unit_parser_build_textures_SOURCES = \
+	tests/unit/parser/build/textures.c tests/unit/parser/build/scenes.h
+tests_unit_parser_build_textures_LDADD = $(test_ldadd)
+
+check_PROGRAMS += tests/unit/parser/build/view
+tests_unit_parser_build_view_SOURCES = \
+	tests/unit/parser/build/view.c tests/unit/parser/build/scenes.h
+tests_unit_parser_build_view_LDADD = $(test_ldadd)
