@@ -13,16 +13,20 @@ const ty_finish ty_default_finish = {
 
 static bool layer_varies(const ty_texture *layer)
 {
-    if (layer->kind != TY_TEXTURE_PLAIN)
-        return layer->kind != TY_TEXTURE_UV;
-    return layer->pigment->pattern.kind != TY_PATTERN_PLAIN || layer->normal;
+
+    return layer->kind != TY_TEXTURE_PLAIN || layer->pigment->pattern.kind != TY_PATTERN_PLAIN ||
+           layer->normal;
 }
 
 const ty_texture *ty_texture_transformed(ty_arena *arena, const ty_texture *texture,
                                          const ty_transform *transform)
 {
-    /* The layers under the last one that varies stay shared. */
-    const ty_texture *shared = texture;
+    if (!texture || texture->kind == TY_TEXTURE_UV)
+        return NULL;
+
+    /* The top layer always moves, since it may yet be given a pattern. The layers under the last
+     * that varies stay shared. */
+    const ty_texture *shared = ty_texture_below(texture);
     for (const ty_texture *layer = texture; layer; layer = ty_texture_below(layer))
         if (layer_varies(layer))
             shared = ty_texture_below(layer);
@@ -30,8 +34,7 @@ const ty_texture *ty_texture_transformed(ty_arena *arena, const ty_texture *text
     const ty_texture *top = texture, **link = &top;
     for (const ty_texture *layer = texture; layer != shared; layer = ty_texture_below(layer)) {
         ty_texture *moved = TY_CLONE(arena, layer);
-        if (layer_varies(layer))
-            moved->transform = ty_placement_then(arena, layer->transform, transform);
+        moved->transform = ty_placement_then(arena, layer->transform, transform);
         *link = moved;
         link = &moved->below;
     }

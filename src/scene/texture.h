@@ -46,8 +46,7 @@ static inline const ty_texture *ty_texture_below(const ty_texture *layer)
     return layer->kind == TY_TEXTURE_PLAIN ? layer->below : NULL;
 }
 
-/* The texture with every layer moved. It may be NULL, and is itself returned if it is the same
- * everywhere. `transform` is kept, not copied. */
+/* The texture with every layer moved. It may be NULL. `transform` is kept, not copied. */
 const ty_texture *ty_texture_transformed(ty_arena *arena, const ty_texture *texture,
                                          const ty_transform *transform);
 

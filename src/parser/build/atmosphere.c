@@ -2,6 +2,8 @@
 
 #include "scene/placement.h"
 
+static const double SHARP_EDGE = 1e-9;
+
 ty_fog *ty_fog_begin(ty_parser *p)
 {
     ty_fog fog = {.type = TY_FOG_CONSTANT,
@@ -39,6 +41,8 @@ void ty_scene_add_fog(ty_parser *p, const ty_fog *fog, ty_place place)
     }
     ty_fog added = *fog;
     added.up = ty_check_direction(p, fog->up, "the fog's up vector", place);
+    if (added.altitude == 0) /* The fog ends sharply at its offset. */
+        added.altitude = SHARP_EDGE * fabs(fog->distance);
     TY_PUSH(p->lasting, p->builder->scene->fogs) = added;
 }
 

@@ -79,8 +79,13 @@ const ty_object *ty_light_end(ty_parser *p, ty_light_draft *draft)
     light->axis = ty_unit(ty_sub(light->point_at, light->position));
     bool aimed =
         light->parallel || light->kind == TY_LIGHT_SPOT || light->kind == TY_LIGHT_CYLINDER;
-    if (aimed && ty_length(light->axis) == 0)
-        ty_fail(p->trap, light->place, "this light's point_at is its own position");
+    if (aimed && ty_length(light->axis) == 0) {
+        ty_warn(p->log, light->place,
+                "this light's point_at is its own position, so it lights nothing");
+        light->color = ty_rgb_all(0);
+        light->point_at.z += ty_max(1, ty_magnitude(light->position));
+        light->axis = ty_vec(0, 0, 1);
+    }
     light->area.circular |= light->area.orient;
 
     ty_csg_draft parts = {.kind = TY_SHAPE_UNION};

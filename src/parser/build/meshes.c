@@ -142,6 +142,7 @@ ty_object *ty_mesh_end(ty_parser *p, ty_mesh_draft *mesh, ty_place place)
                     .uv_count = mesh->uvs.count,
                     .faces = mesh->faces.items,
                     .face_count = mesh->faces.count,
+                    .inside_vector = mesh->inside_vector,
                     .normal_faces = parallel(p, mesh, &mesh->normal_faces),
                     .uv_faces = parallel(p, mesh, &mesh->uv_faces),
                     .texture_faces = parallel(p, mesh, &mesh->texture_faces)};
@@ -169,7 +170,8 @@ static void settle_indices(ty_parser *p, const ty_mesh_draft *mesh, ty_faces *fa
 ty_object *ty_mesh2_end(ty_parser *p, ty_mesh_draft *mesh, ty_place place)
 {
     settle_indices(p, mesh, &mesh->normal_faces, mesh->normals.count, "normal", place);
-    settle_indices(p, mesh, &mesh->uv_faces, mesh->uvs.count, "uv", place);
+    if (mesh->uvs.count > 1 || mesh->uv_faces.count > 0) /* A lone uv is a placeholder. */
+        settle_indices(p, mesh, &mesh->uv_faces, mesh->uvs.count, "uv", place);
     return ty_mesh_end(p, mesh, place);
 }
 

@@ -14,6 +14,7 @@ typedef struct ty_mesh_draft {
     /* The last three may be shorter than the first: the faces beyond their ends have none. */
     ty_faces faces, normal_faces, uv_faces, texture_faces;
 
+    ty_vec3 inside_vector;
     int corner; /* How many textures the newest face has been given. */
 } ty_mesh_draft;
 

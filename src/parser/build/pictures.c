@@ -20,9 +20,10 @@ ty_picture_draft *ty_picture_read(ty_parser *p, const char *format, const char *
     return begin(p, ty_file_image(p, format, name, place));
 }
 
+/* A value beyond [0, 1] wraps round. */
 static uint16_t level_of(double value)
 {
-    return (uint16_t)(ty_clamp(value, 0, 1) * UINT16_MAX);
+    return isfinite(value) ? (uint16_t)(int32_t)fmod(value * UINT16_MAX, UINT16_MAX + 1) : 0;
 }
 
 /* The top row is at y = 0, and the outer pixels lie on the edges of the square. */

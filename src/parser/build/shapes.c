@@ -22,11 +22,12 @@ static uint16_t height_at(const ty_image *image, const float *levels, size_t x, 
     if (image->palette)
         return (uint16_t)(ty_image_sample(image, x, y, 0) << 8);
     ty_texel texel = ty_image_texel(image, x, y);
-    if (image->channels >= 3 && image->max == UINT8_MAX && !levels)
-        return (uint16_t)(texel.r << 8 | texel.g);
+
     ty_rgb color;
     for (int i = 0; i < 3; i++)
         color.at[i] = levels ? levels[texel.at[i]] : (float)texel.at[i] / (float)image->max;
+    if (image->channels >= 3 && image->max == UINT8_MAX)
+        return (uint16_t)lround(ty_min((256.0 * color.r + color.g) * UINT8_MAX, UINT16_MAX));
     double height = image->channels < 3 ? color.r : ty_rgb_grey(color);
     return (uint16_t)lround(ty_clamp(height, 0, 1) * UINT16_MAX);
 }

@@ -4,7 +4,7 @@
 
 void ty_pattern_move(ty_parser *p, ty_pattern *pattern, const ty_transform *transform)
 {
-    if (transform && pattern->kind != TY_PATTERN_PLAIN && pattern->kind != TY_PATTERN_UV_MAPPING)
+    if (transform && pattern->kind != TY_PATTERN_UV_MAPPING)
         pattern->warps = ty_warps_transform(p->arena, pattern->warps, transform);
 }
 
@@ -104,8 +104,8 @@ void ty_draft_tiles(ty_parser *p, ty_draft *draft, const ty_texture *first,
 const ty_texture *ty_texture_layer(ty_parser *p, const ty_texture *below, const ty_texture *above,
                                    ty_place place)
 {
-    if (!below)
-        return above;
+    if (!below || !above)
+        return below ? below : above;
     if (below->kind != TY_TEXTURE_PLAIN)
         ty_fail(p->trap, place, "no layer can lie over a patterned texture");
     if (above->kind != TY_TEXTURE_PLAIN)
@@ -154,4 +154,13 @@ void ty_material_transform(ty_parser *p, ty_material *material, const ty_transfo
     material->interior_texture =
         ty_texture_transformed(p->arena, material->interior_texture, transform);
     material->interior = ty_interior_transformed(p->arena, material->interior, transform);
+}
+
+void ty_material_apply(ty_parser *p, const ty_material *material, ty_object *object, ty_place place)
+{
+    object->texture = ty_texture_layer(p, object->texture, material->texture, place);
+    object->interior_texture =
+        ty_texture_layer(p, object->interior_texture, material->interior_texture, place);
+    if (material->interior)
+        object->interior = material->interior;
 }

@@ -5,7 +5,7 @@
 #include "parser/build/drafts.h"
 #include "parser/build/finishes.h"
 
-/* Adds a transform, which may be NULL, to a pattern's warps. A plain colour does not move. */
+/* Adds a transform, which may be NULL, to a pattern's warps.  */
 void ty_pattern_move(ty_parser *p, ty_pattern *pattern, const ty_transform *transform);
 
 /* Drafts that start as a part of the top layer, which must be plain. Here and in the next three,
@@ -29,7 +29,7 @@ void ty_draft_finish(ty_parser *p, ty_draft *draft, const ty_finish *finish, ty_
 void ty_draft_tiles(ty_parser *p, ty_draft *draft, const ty_texture *first,
                     const ty_texture *second, ty_place place);
 
-/* `below` may be NULL. */
+/* Either may be NULL. */
 const ty_texture *ty_texture_layer(ty_parser *p, const ty_texture *below, const ty_texture *above,
                                    ty_place place);
 
@@ -43,6 +43,10 @@ typedef struct ty_material {
     const ty_texture *texture, *interior_texture;
     const ty_interior *interior;
 } ty_material;
+
+/* The textures are laid over the object's own, and the interior replaces its own. */
+void ty_material_apply(ty_parser *p, const ty_material *material, ty_object *object,
+                       ty_place place);
 
 void ty_material_transform(ty_parser *p, ty_material *material, const ty_transform *transform);
 

@@ -48,8 +48,8 @@ object_head
     | declared_shape      { $$ = ty_object_copy(p, $1, @1); }
     | "object" '{' object { $$ = ty_object_copy(p, $3, @1); }
     | csg_parts           { $$ = ty_csg_end(p, &$1, @1); }
-    | mesh_triangles      { $$ = ty_mesh_end(p, $1, @1); }
-    | mesh2_lists         { $$ = ty_mesh2_end(p, $1, @1); }
+    | mesh_triangles %prec ITEM { $$ = ty_mesh_end(p, $1, @1); }
+    | mesh2_lists %prec ITEM    { $$ = ty_mesh2_end(p, $1, @1); }
     ;
 
 csg_parts
@@ -95,9 +95,7 @@ object_modifiers
     | object_modifiers "interior" '{'
       <ty_interior *>{ $$ = ty_interior_begin(p, $1->interior); } interior_items '}'
         { ($$ = $1)->interior = $5; }
-    | object_modifiers "material" '{'
-      <ty_material>{ $$ = ty_object_material($1); } material_items '}'
-        { ty_object_set_material($$ = $1, $5); }
+    | object_modifiers material { ty_material_apply(p, $2, $$ = $1, @2); }
     | object_modifiers "color" color
         { $$ = $1; ty_warn(p->log, @2, "a colour outside a pigment is ignored"); }
     | object_modifiers idle_modifier

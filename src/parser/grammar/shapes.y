@@ -6,6 +6,8 @@
 #define VECTORS(...) ((const ty_vec3[]){__VA_ARGS__})
 }
 
+%precedence "inside_vector"
+
 %type <ty_shape> shape container
 %type <const ty_object *> declared_shape
 %type <bool> open
@@ -100,6 +102,7 @@ isosurface
 
 mesh_triangles
     : "mesh" '{' { $$ = TY_NEW(p->arena, ty_mesh_draft); }
+    | mesh_triangles "inside_vector" point { ($$ = $1)->inside_vector = $3; }
     | mesh_triangle '}'
     ;
 
@@ -118,6 +121,7 @@ mesh_triangle
 
 mesh2_lists
     : "mesh2" '{' { $$ = TY_NEW(p->arena, ty_mesh_draft); }
+    | mesh2_lists "inside_vector" point { ($$ = $1)->inside_vector = $3; }
     | mesh2_lists "vertex_vectors" '{' integer comma points '}'
         { ($$ = $1)->vertices = $6; ty_check_length(p, $6.count, $4, "vertex_vectors", @4); }
     | mesh2_lists "normal_vectors" '{' integer comma points '}'

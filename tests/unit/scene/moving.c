@@ -11,7 +11,7 @@
 static ty_trap trap;
 static ty_arena arena = {.trap = &trap};
 
-static void only_layers_that_vary_are_moved(void **state)
+static void plain_lower_layers_stay_shared(void **state)
 {
     (void)state;
     ty_pigment plain = ty_pigment_plain((ty_color){0}), marble = plain;
@@ -23,12 +23,11 @@ static void only_layers_that_vary_are_moved(void **state)
 
     const ty_texture *once = ty_texture_transformed(&arena, &top, &shift);
     const ty_texture *twice = ty_texture_transformed(&arena, once, &shift);
-    assert_null(twice->transform);
+    assert_true(twice->transform->forward.offset.x == 2);
     assert_true(twice->below->transform->forward.offset.x == 2);
     assert_ptr_equal(twice->below->below, &bottom);
     assert_ptr_equal(once->below->transform, &shift);
     assert_null(middle.transform);
-    assert_ptr_equal(ty_texture_transformed(&arena, &bottom, &shift), &bottom);
 }
 
 static void only_an_interior_with_media_is_copied(void **state)
@@ -61,7 +60,7 @@ static void a_lights_area_turns_but_does_not_shift(void **state)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(only_layers_that_vary_are_moved),
+        cmocka_unit_test(plain_lower_layers_stay_shared),
         cmocka_unit_test(only_an_interior_with_media_is_copied),
         cmocka_unit_test(a_lights_area_turns_but_does_not_shift),
     };

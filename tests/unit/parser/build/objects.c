@@ -153,7 +153,6 @@ static void bad_objects_are_refused(void **state)
     assert_refused(MESH2 "face_indices { 1, <0, 1, -2> } }", "not a valid index");
     assert_refused(MESH2 "face_indices { 1, <0, 1, 2>, 0 } }", "no texture 0");
     assert_refused("media { scattering { 9, 1 } }", "scattering type");
-    assert_refused("light_source { z, 1 parallel }", "point_at");
 }
 
 int main(void)

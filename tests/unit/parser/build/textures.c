@@ -16,12 +16,19 @@ static void a_pattern_moves_only_with_what_follows_it(void **state)
 {
     (void)state;
     const ty_texture *texture =
-        BALL("finish { phong 1 } scale 7 pigment { bozo } scale 2 normal { bumps 0.3 } translate x")
+        BALL("scale 7 finish { phong 1 } pigment { bozo } scale 2 normal { bumps 0.3 } translate x")
             ->texture;
     assert_vector(placed(texture, &texture->pigment->pattern), 3, 2, 2);
     assert_vector(placed(texture, &texture->normal->pattern), 2, 1, 1);
     assert_near(texture->normal->amount, 0.3);
     assert_near(texture->finish->phong, 1);
+}
+
+static void a_plain_pigment_remembers_its_moves(void **state)
+{
+    (void)state;
+    const ty_texture *texture = BALL("pigment { rgb 1 } scale 2 pigment { bozo }")->texture;
+    assert_vector(placed(texture, &texture->pigment->pattern), 2, 2, 2);
 }
 
 static void moved_copies_share_their_pigment(void **state)
@@ -157,6 +164,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_pattern_moves_only_with_what_follows_it),
+        cmocka_unit_test(a_plain_pigment_remembers_its_moves),
         cmocka_unit_test(moved_copies_share_their_pigment),
         cmocka_unit_test(the_last_layer_is_on_top_and_takes_changes),
         cmocka_unit_test(a_short_list_is_completed),
