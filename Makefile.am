@@ -11,13 +11,14 @@ TESTS = $(check_PROGRAMS)
 AM_CPPFLAGS = -D_GNU_SOURCE -I$(srcdir)/src -I$(srcdir)/include -Isrc \
 	-DTY_STDLIB_FOLDER='"$(pkgdatadir)/stdlib"' \
 	$(PNG_CFLAGS) $(JPEG_CFLAGS) $(SLEEF_CFLAGS)
-AM_CFLAGS = -std=c11 -pthread -Wall -Wextra -fno-math-errno -fno-trapping-math
+AM_CFLAGS = -std=c11 -pthread -Wall -Wextra -Wno-psabi \
+	-fno-math-errno -fno-trapping-math -fopenmp-simd
 
 noinst_LIBRARIES = libcore.a libbaseline.a
 libcore_a_SOURCES = $(core_sources)
 
 # The kernels are built once for each instruction set; see src/base/simd.h.
-kernel_cflags = $(AM_CFLAGS) -Wno-psabi -ffp-contract=fast
+kernel_cflags = $(AM_CFLAGS) -ffp-contract=fast
 libbaseline_a_SOURCES = $(kernel_sources)
 libbaseline_a_CFLAGS = $(kernel_cflags) -DTY_TARGET_NONE
 if X86_64

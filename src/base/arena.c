@@ -157,8 +157,17 @@ void ty_arena_rewind(ty_arena *arena, ty_arena_mark mark)
     arena->top = mark;
 }
 
+ty_arena *ty_arena_nest(ty_arena *arena)
+{
+    ty_arena *nested = TY_NEW(arena, ty_arena);
+    *nested = (ty_arena){.trap = arena->trap, .sibling = arena->nested};
+    return arena->nested = nested;
+}
+
 void ty_arena_free(ty_arena *arena)
 {
+    for (; arena->nested; arena->nested = arena->nested->sibling)
+        ty_arena_free(arena->nested);
     ty_arena_rewind(arena, (ty_arena_mark){0});
     while (arena->spare) {
         ty_arena_block *block = arena->spare;

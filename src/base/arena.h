@@ -20,6 +20,7 @@ typedef struct ty_arena {
     ty_arena_mark top;
     ty_arena_block *large; /* Blocks of one allocation each, newest first. */
     ty_arena_block *spare; /* Shared blocks given back by ty_arena_rewind(). */
+    struct ty_arena *nested, *sibling; /* See ty_arena_nest(). */
 } ty_arena;
 
 /* Zeroed memory for `count` items, aligned to the largest power of two, up to 64, in `size`. */
@@ -34,6 +35,9 @@ void *ty_arena_grow(ty_arena *arena, void *items, size_t *capacity, size_t size)
 
 /* Frees all that was allocated since `arena->top` was `mark`. */
 void ty_arena_rewind(ty_arena *arena, ty_arena_mark mark);
+
+/* A new arena that is freed with this one, which must not be rewound past it. */
+ty_arena *ty_arena_nest(ty_arena *arena);
 
 /* Frees everything, and leaves an empty arena. */
 void ty_arena_free(ty_arena *arena);

@@ -12,7 +12,7 @@
 
 enum { TY_OCTET = 8 };
 
-typedef float ty_octet __attribute__((vector_size(32), aligned(4), may_alias));
+typedef float ty_octet __attribute__((vector_size(32), aligned(4)));
 typedef int32_t ty_octet_bits __attribute__((vector_size(32)));
 
 /* Promises that the passes of the next loop are independent. */
@@ -81,6 +81,30 @@ TY_INLINE float ty_octet_sum(ty_octet a)
     quartet half = (quartet){a[0], a[1], a[2], a[3]} + (quartet){a[4], a[5], a[6], a[7]};
     half += (quartet){half[2], half[3], half[0], half[1]};
     return half[0] + half[1];
+}
+
+/* The sums of three octets in the first three lanes, and 0 in the rest. */
+TY_INLINE ty_octet ty_octet_three_sums(ty_octet a, ty_octet b, ty_octet c)
+{
+#ifdef __AVX2__
+    __m256 halves = _mm256_hadd_ps(_mm256_hadd_ps(a, b), _mm256_hadd_ps(c, _mm256_setzero_ps()));
+    return _mm256_zextps128_ps256(_mm256_castps256_ps128(halves) + _mm256_extractf128_ps(halves, 1));
+#else
+    return (ty_octet){ty_octet_sum(a), ty_octet_sum(b), ty_octet_sum(c)};
+#endif
+}
+
+/* A bit for each lane that is not 0. */
+TY_INLINE unsigned ty_octet_nonzero(ty_octet a)
+{
+#ifdef __AVX2__
+    return (unsigned)_mm256_movemask_ps((ty_octet)(a != 0));
+#else
+    unsigned bits = 0;
+    for (int i = 0; i < TY_OCTET; i++)
+        bits |= (unsigned)(a[i] != 0) << i;
+    return bits;
+#endif
 }
 
 /* Right to 4e-6. The argument is limited to [-60, 40], so that products stay normal numbers. */

@@ -131,6 +131,8 @@ static void add_ray_counts(const job *self)
         add_count(self->stats, "trace", "camera rays", tracer->counts.samples);
         add_count(self->stats, "trace", "rays", tracer->counts.rays);
         add_count(self->stats, "trace", "shadow rays", tracer->counts.shadow_rays);
+        if (tracer->media)
+            ty_media_report(tracer->media, self->stats);
     }
 }
 

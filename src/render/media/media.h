@@ -5,6 +5,7 @@
 #include "base/color.h"
 #include "base/pool.h"
 #include "base/vector.h"
+#include "render/stats.h"
 
 struct ty_stage;
 
@@ -41,5 +42,8 @@ ty_veil ty_media_gather(ty_media_cursor *cursor, const ty_segment *segment);
 
 /* The part of a light, given by its index in the stage, that media let through to a point. */
 ty_rgb ty_media_transmittance(ty_media_cursor *cursor, size_t light, ty_vec3 point);
+
+/* Adds the times and counts of one thread's passes to the table. */
+void ty_media_report(const ty_media_cursor *cursor, ty_stats *stats);
 
 #endif

@@ -1,0 +1,251 @@
+#include "render/media/depth.h"
+
+#include "render/media/light_grid.h"
+#include "render/media/radial_table.h"
+#include "render/media/wall.h"
+
+/* Shadow rays from some points to one bulb. As in chord.h, `count` is a constant at each call. */
+typedef struct bundle {
+    ty_media_cursor *cursor;
+    const ty_blockers *blockers;
+    unsigned wanted;
+    ty_rays rays;
+    ty_chords whole;  /* Up to the bulb. */
+    ty_chords walled; /* Up to the first wall from the bulb, once `has_walls`. */
+    bool has_walls;
+    ty_octet *depth;
+} bundle;
+
+TY_INLINE void aim(bundle *b, int count)
+{
+    const ty_bulb *bulb = b->blockers->bulb;
+    const ty_nodes *from = &b->rays.origin;
+    ty_nodes *towards = &b->rays.direction;
+    double px = bulb->position.x, py = bulb->position.y, pz = bulb->position.z;
+    if (bulb->lamp->directional) {
+        double ax = bulb->axis.x, ay = bulb->axis.y, az = bulb->axis.z;
+        TY_EACH_RAY (i, count) {
+            towards->x[i] = -ax, towards->y[i] = -ay, towards->z[i] = -az;
+            b->whole.enter[i] = 0;
+            b->whole.exit[i] =
+                ty_max((from->x[i] - px) * ax + (from->y[i] - py) * ay + (from->z[i] - pz) * az, 0);
+        }
+        return;
+    }
+    TY_EACH_RAY (i, count) {
+        double x = px - from->x[i], y = py - from->y[i], z = pz - from->z[i];
+        double distance = sqrt(x * x + y * y + z * z + 1e-200), scale = 1 / distance;
+        towards->x[i] = x * scale, towards->y[i] = y * scale, towards->z[i] = z * scale;
+        b->whole.enter[i] = 0;
+        b->whole.exit[i] = distance;
+    }
+}
+
+static ty_ray ray_of(const bundle *b, int i)
+{
+    return (ty_ray){ty_nodes_get(&b->rays.origin, i), ty_nodes_get(&b->rays.direction, i)};
+}
+
+static const ty_chords *walled_chords(bundle *b, int count)
+{
+    for (int i = 0; i < count && !b->has_walls; i++) {
+        ty_ray ray = ray_of(b, i);
+        double distance = b->whole.exit[i];
+        ty_ray back = {ty_ray_at(&ray, distance), ty_negate(ray.direction)};
+        b->walled.enter[i] = 0;
+        b->walled.exit[i] =
+            b->wanted >> i & 1 ? distance - ty_first_wall(b->cursor, &back, distance) : 0;
+    }
+    b->has_walls = true;
+    return &b->walled;
+}
+
+TY_INLINE void add_columns(bundle *b, const ty_volume *volume, const ty_octet columns[3])
+{
+    for (int c = 0; c < 3; c++)
+        b->depth[c] += volume->sigma_t.at[c] * columns[volume->channels == 1 ? 0 : c];
+}
+
+/* With F the table's integral outwards, a chord holds F(enter) - F(exit) if it only rises. One that
+ * falls first holds twice F at its lowest point, less F at both of its ends. */
+TY_INLINE void add_radial(const bundle *b, const ty_volume *volume, const ty_chords *chords,
+                          ty_octet columns[3], int count)
+{
+    const ty_matrix *to_local = &volume->profile->frame.inverse;
+    const ty_radial_table *table = volume->profile->table;
+    const ty_nodes *o = &b->rays.origin, *d = &b->rays.direction;
+    double miss[TY_OCTET], enter[TY_OCTET], exit[TY_OCTET],
+        rim = table->radii.high * table->radii.high;
+    float at_enter[TY_OCTET], at_exit[TY_OCTET], at_lowest[TY_OCTET];
+    TY_EACH_RAY (i, count) {
+        double x = TY_DOT(to_local->row[0], o->x[i], o->y[i], o->z[i]) + to_local->offset.x;
+        double y = TY_DOT(to_local->row[1], o->x[i], o->y[i], o->z[i]) + to_local->offset.y;
+        double z = TY_DOT(to_local->row[2], o->x[i], o->y[i], o->z[i]) + to_local->offset.z;
+        double dx = TY_DOT(to_local->row[0], d->x[i], d->y[i], d->z[i]);
+        double dy = TY_DOT(to_local->row[1], d->x[i], d->y[i], d->z[i]);
+        double dz = TY_DOT(to_local->row[2], d->x[i], d->y[i], d->z[i]);
+        double rate = sqrt(dx * dx + dy * dy + dz * dz), length = 1 / rate;
+        double past = (x * dx + y * dy + z * dz) * length;
+        double square = ty_max(x * x + y * y + z * z - past * past, 0);
+        double from = past + chords->enter[i] * rate, to = past + chords->exit[i] * rate;
+        length = to > from ? length : 0;
+        miss[i] = square, enter[i] = from, exit[i] = to;
+        at_enter[i] = (float)(square + from * from < rim ? copysign(length, from) : 0);
+        at_exit[i] = (float)(square + to * to < rim ? -copysign(length, to) : 0);
+        at_lowest[i] = (float)(square < rim ? copysign(length, to) - copysign(length, from) : 0);
+    }
+    static const double level[TY_OCTET] = {0};
+    const double *const places[] = {enter, exit, level};
+    const float *const factors[] = {at_enter, at_exit, at_lowest};
+#pragma GCC unroll 3
+    for (size_t term = 0; term < TY_COUNT(places); term++)
+        if (count == 1 ? factors[term][0] != 0
+                       : ty_octet_nonzero(*(const ty_octet *)factors[term]) != 0)
+            ty_radial_table_add(table, volume->channels, miss, places[term], factors[term], columns,
+                                count);
+}
+
+static void add_planar(const bundle *b, const ty_volume *volume, const ty_chords *chords,
+                       ty_octet columns[3], int count)
+{
+    for (int i = 0; i < count; i++) {
+        if (chords->exit[i] <= chords->enter[i])
+            continue;
+        ty_ray ray = ray_of(b, i);
+        double column[3] = {0};
+        ty_profile_add_column(volume->profile, &ray, (ty_range){chords->enter[i], chords->exit[i]},
+                              column);
+        for (int c = 0; c < 3; c++)
+            columns[c][i] += (float)column[c];
+    }
+}
+
+static bool needs_chords(const ty_volume *volume)
+{
+    return volume->dims && (!volume->field || (volume->profile && !volume->profile->fills));
+}
+
+TY_INLINE void add_chords(bundle *b, const ty_vessel *vessel, const ty_chords *chords, int count)
+{
+    for (const ty_volume *volume = vessel->volumes; volume < vessel->volumes + vessel->volume_count;
+         volume++) {
+        if (!needs_chords(volume))
+            continue;
+        ty_octet columns[3] = {{0}};
+        float *lengths = (float *)columns;
+        if (!volume->field)
+            TY_EACH_RAY (i, count)
+                lengths[i] = (float)ty_max(chords->exit[i] - chords->enter[i], 0);
+        else if (volume->profile->radial)
+            add_radial(b, volume, chords, columns, count);
+        else
+            add_planar(b, volume, chords, columns, count);
+        add_columns(b, volume, columns);
+    }
+}
+
+TY_INLINE void add_hull(bundle *b, const ty_vessel *vessel, const ty_chords *reach, int count)
+{
+    ty_chords parts[2];
+    TY_EACH_RAY (i, count)
+        parts[0].enter[i] = reach->enter[i], parts[0].exit[i] = reach->exit[i];
+    ty_chords_clip(&parts[0], &b->rays, &vessel->hull->body, count);
+    if (vessel->hull->hole) {
+        ty_chords hole = parts[0];
+        ty_chords_clip(&hole, &b->rays, vessel->hull->hole, count);
+        TY_EACH_RAY (i, count) {
+            double exit = parts[0].exit[i];
+            bool pierced = hole.enter[i] < hole.exit[i];
+            parts[0].exit[i] = pierced ? hole.enter[i] : exit;
+            parts[1].enter[i] = pierced ? hole.exit[i] : exit;
+            parts[1].exit[i] = exit;
+        }
+    }
+    for (int part = 0; part < (vessel->hull->hole ? 2 : 1); part++)
+        add_chords(b, vessel, &parts[part], count);
+}
+
+/* Asks the solid ray by ray, then adds every ray's first span, every ray's second, and so on. */
+TY_INLINE void add_solid(bundle *b, const ty_vessel *vessel, const ty_chords *reach, int count)
+{
+    ty_arena *scratch = b->cursor->scratch;
+    ty_arena_mark mark = scratch->top;
+    TY_LIST(ty_chords) rounds = {0};
+    for (int i = 0; i < count; i++) {
+        if (!(b->wanted >> i & 1) || reach->exit[i] <= 0)
+            continue;
+        ty_ray ray = ray_of(b, i);
+        const ty_spans *spans =
+            ty_vessel_spans(vessel, &b->cursor->probe, &ray, (ty_range){0, reach->exit[i]});
+        for (size_t k = 0; k < spans->count; k++) {
+            if (k == rounds.count)
+                TY_PUSH(scratch, rounds) = (ty_chords){0};
+            rounds.items[k].enter[i] = spans->items[k].low;
+            rounds.items[k].exit[i] = spans->items[k].high;
+        }
+    }
+    for (size_t k = 0; k < rounds.count; k++)
+        add_chords(b, vessel, &rounds.items[k], count);
+    ty_arena_rewind(scratch, mark);
+}
+
+TY_INLINE void add_blocker(bundle *b, const ty_blocker *blocker, int count)
+{
+    const ty_vessel *vessel = blocker->vessel;
+    const ty_chords *reach =
+        blocker->holds_bulb && vessel->has_formula ? walled_chords(b, count) : &b->whole;
+    bool chorded = false;
+    for (const ty_volume *volume = vessel->volumes; volume < vessel->volumes + vessel->volume_count;
+         volume++) {
+        chorded |= needs_chords(volume);
+        if (!volume->dims || needs_chords(volume))
+            continue;
+        ty_octet columns[3] = {{0}};
+        if (volume->profile)
+            add_radial(b, volume, reach, columns, count);
+        else
+            ty_light_grid_add(b->cursor, volume, b->blockers->bulb, &b->rays.origin, b->wanted,
+                              columns);
+        add_columns(b, volume, columns);
+    }
+    if (chorded && vessel->hull)
+        add_hull(b, vessel, reach, count);
+    else if (chorded)
+        add_solid(b, vessel, reach, count);
+}
+
+bool TY_KERNEL(ty_depth_of_panel)(ty_media_cursor *cursor, const ty_blockers *blockers,
+                                  ty_range panel, const ty_nodes *nodes, unsigned wanted,
+                                  ty_octet depth[3])
+{
+    bundle b;
+    b.cursor = cursor, b.blockers = blockers, b.wanted = wanted, b.has_walls = false,
+    b.depth = depth;
+    bool blocked = false;
+    for (size_t i = 0; i < blockers->list.count; i++) {
+        const ty_blocker *blocker = &blockers->list.items[i];
+        if (blocker->along.high <= panel.low || blocker->along.low >= panel.high)
+            continue;
+        if (!blocked) {
+            b.rays.origin = *nodes;
+            aim(&b, TY_OCTET);
+        }
+        blocked = true;
+        add_blocker(&b, blocker, TY_OCTET);
+    }
+    return blocked;
+}
+
+ty_rgb TY_KERNEL(ty_transmittance_to_point)(ty_media_cursor *cursor, const ty_blockers *blockers,
+                                            ty_vec3 point)
+{
+    ty_octet depth[3] = {{0}};
+    bundle b;
+    b.cursor = cursor, b.blockers = blockers, b.wanted = 1, b.has_walls = false, b.depth = depth;
+    ty_nodes_set(&b.rays.origin, 0, point);
+    aim(&b, 1);
+    for (size_t i = 0; i < blockers->list.count; i++)
+        add_blocker(&b, &blockers->list.items[i], 1);
+    ty_octet passed = ty_octet_exp(-(ty_octet){depth[0][0], depth[1][0], depth[2][0]});
+    return ty_rgb_of(passed[0], passed[1], passed[2]);
+}

@@ -1,0 +1,18 @@
+/* The second pass: optical depth towards a bulb. It is a sum over volumes, and each takes the
+ * cheapest way that suits it: a chord, a table, or a light grid. */
+#ifndef TY_RENDER_MEDIA_DEPTH_H
+#define TY_RENDER_MEDIA_DEPTH_H
+
+#include "base/simd.h"
+#include "render/media/blocker.h"
+
+/* Adds each channel's depth at a panel's nodes. Nodes without their bit in `wanted` may get any
+ * finite value. Returns false if nothing was in the way. */
+bool TY_KERNEL(ty_depth_of_panel)(ty_media_cursor *cursor, const ty_blockers *blockers,
+                                  ty_range panel, const ty_nodes *nodes, unsigned wanted,
+                                  ty_octet depth[3]);
+
+ty_rgb TY_KERNEL(ty_transmittance_to_point)(ty_media_cursor *cursor, const ty_blockers *blockers,
+                                            ty_vec3 point);
+
+#endif

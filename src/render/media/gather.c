@@ -1,0 +1,260 @@
+#include "render/media/gather.h"
+
+#include "render/media/panel.h"
+
+/* One panel's error estimate may be this many tolerances: they are cautious, and of either sign. */
+static const double panel_budget = 0.6;
+
+/* The budget grows by its own size with each so many panels, so that every ray ends. */
+static const double patience = 400;
+
+/* Nothing is known of media beyond this many times a segment's length. */
+static const double look_beyond = 1.25;
+
+/* A medium that glows without dimming counts as this bright. */
+static const float most_gleam = 1e3f;
+
+/* Reading the clock costs enough that only one ray in so many is timed. */
+enum { TIMED_RAYS = 31 };
+
+typedef struct walker {
+    ty_march march;
+    double tolerance;
+    ty_passages waiting; /* Those that have not begun. */
+    double t, end;
+    double stride;       /* The length that the last error estimate suggests. */
+    ty_range scattering; /* Where anything does. */
+    double strength;     /* Of the strongest volume that scatters. */
+    float gleam;         /* The brightest that anything farther on can be. */
+    bool has_lightings, intricate;
+    size_t panels;
+    double last_seen; /* Where the last panel that held anything ended. */
+    double slack;     /* How far its end could move unnoticed. */
+} walker;
+
+/* What the active passages and the lamps allow of the next panel. */
+typedef struct outlook {
+    double stop; /* It must end here at the latest. */
+    double longest;
+    double covered; /* Nothing that has begun goes on beyond this. */
+    bool varies, scatters;
+} outlook;
+
+static void overview(walker *w)
+{
+    w->scattering = (ty_range){INFINITY, 0};
+    w->gleam = w->march.cursor->media->stage->glare;
+    for (size_t i = 0; i < w->waiting.count; i++) {
+        const ty_passage *passage = w->waiting.items[i];
+        const ty_volume *volume = passage->volume;
+        w->gleam = fmaxf(w->gleam, fminf(volume->gleam, most_gleam));
+        w->intricate |= volume->field && !volume->profile;
+        if (volume->scatters) {
+            w->scattering = ty_range_join(w->scattering, passage->along);
+            w->strength = ty_max(w->strength, volume->strength);
+        }
+    }
+}
+
+static ty_passage *admit(walker *w)
+{
+    ty_passage *passage = *w->waiting.items++;
+    w->waiting.count--;
+    w->march.active.items[w->march.active.count++] = passage;
+    return passage;
+}
+
+static void heed(outlook *ahead, const ty_passage *passage)
+{
+    if (!passage->soft)
+        ahead->stop = ty_min(ahead->stop, passage->along.high);
+    if (passage->ends_panel)
+        ahead->stop = ty_min(ahead->stop, passage->until);
+    if (passage->empty)
+        return;
+    ahead->longest = ty_min(ahead->longest, passage->panel);
+    ahead->covered = ty_max(ahead->covered, passage->along.high);
+    ahead->varies |= passage->volume->field != NULL;
+    ahead->scatters |= passage->volume->scatters;
+}
+
+static outlook look_at_passages(walker *w)
+{
+    ty_passages *active = &w->march.active;
+    while (w->waiting.count > 0 && w->waiting.items[0]->along.low <= w->t)
+        admit(w);
+    outlook ahead = {.stop = w->end, .longest = w->stride, .covered = w->t};
+    size_t kept = 0;
+    for (size_t i = 0; i < active->count; i++) {
+        ty_passage *passage = active->items[i];
+        if (passage->along.high <= w->t)
+            continue;
+        ty_passage_advance(passage, &w->march.segment->ray, w->t, w->tolerance);
+        heed(&ahead, passage);
+        active->items[kept++] = passage;
+    }
+    active->count = kept;
+
+    /* A panel that has begun takes in the soft passages that start within it. */
+    while (w->waiting.count > 0) {
+        const ty_passage *next = w->waiting.items[0];
+        double reach =
+            ty_min(ty_min(ahead.stop, ahead.covered), w->t + ty_min(ahead.longest, next->panel));
+        if (!next->soft || next->along.low >= reach) {
+            if (!next->soft || next->along.low < w->t + ahead.longest || ahead.covered == w->t)
+                ahead.stop = ty_min(ahead.stop, next->along.low);
+            else
+                ahead.covered = ty_min(ahead.covered, next->along.low);
+            break;
+        }
+        heed(&ahead, admit(w));
+    }
+    return ahead;
+}
+
+/* Returns whether any lamp shines on the start of the panel. */
+static bool look_at_lamps(walker *w, outlook *ahead)
+{
+    if (!w->has_lightings) {
+        ty_range stretch = {w->t, ty_min(w->scattering.high, w->end)};
+        double precision = ty_min(w->tolerance / w->strength, ty_range_width(stretch) / 16);
+        w->march.lightings =
+            ty_lightings_find(w->march.cursor, w->march.segment, stretch, precision);
+        w->has_lightings = true;
+    }
+    bool lit = false;
+    for (size_t i = 0; i < w->march.lightings.count; i++) {
+        const ty_lighting *lighting = &w->march.lightings.items[i];
+        if (w->t < lighting->lit.low) {
+            ahead->stop = ty_min(ahead->stop, lighting->lit.low);
+        } else if (w->t < lighting->lit.high) {
+            ahead->stop = ty_min(ahead->stop, lighting->lit.high);
+            ahead->longest = ty_min(ahead->longest, ty_lighting_panel(lighting, w->t));
+            lit = true;
+        }
+    }
+    return lit;
+}
+
+/* Constant media that no lamp lights are integrated exactly. */
+static void cross_evenly(walker *w, double stop)
+{
+    ty_rgb sigma = ty_rgb_all(0), emission = ty_rgb_all(0);
+    for (size_t i = 0; i < w->march.active.count; i++) {
+        const ty_passage *passage = w->march.active.items[i];
+        if (!passage->empty) {
+            sigma = ty_rgb_add(sigma, passage->volume->sigma_t);
+            emission = ty_rgb_add(emission, passage->volume->emission);
+        }
+    }
+    ty_veil *veil = &w->march.veil;
+    for (int c = 0; c < 3; c++) {
+        float stopped = -expm1f((float)ty_min(-sigma.at[c] * (stop - w->t), 40));
+        float length = sigma.at[c] != 0 ? stopped / sigma.at[c] : (float)(stop - w->t);
+        veil->glow.at[c] += veil->transmittance.at[c] * emission.at[c] * length;
+        veil->transmittance.at[c] *= 1 - stopped;
+    }
+    double rate =
+        (ty_rgb_peak(sigma) + 4 * ty_rgb_peak(emission)) * ty_rgb_peak(veil->transmittance);
+    w->slack = w->tolerance / rate;
+    w->t = w->last_seen = stop;
+}
+
+static void try_panel(walker *w, const outlook *ahead)
+{
+    ty_media_cursor *cursor = w->march.cursor;
+    double stop = ty_min(ahead->stop, ahead->covered), room = stop - w->t;
+    double shortest = 1e-12 * (w->t + ty_magnitude(w->march.segment->ray.origin)),
+           length = ty_max(ahead->longest, shortest);
+    length = room <= 1.1 * length ? room : room < 2 * length ? room / 2 : length;
+    ty_range along = {w->t, length == room ? stop : w->t + length};
+
+    double budget = panel_budget * w->tolerance * (1 + (double)w->panels++ / patience);
+    w->march.budget = length > 2 * shortest ? (float)budget : INFINITY;
+    ty_panel panel = cursor->media->kernels->integrate(&w->march, along);
+    if (panel.excess > 1) {
+        w->stride = length * ty_clamp(0.7 / sqrt(sqrtf(panel.excess)), 0.2, 0.6);
+        cursor->counts.rejected++;
+        return;
+    }
+    double growth = ty_clamp(0.8 / sqrt(sqrtf(panel.excess)), 0.9, 4);
+    w->stride = growth > 1.5 ? ty_max(w->stride, length * growth) : length * growth;
+    w->t = w->last_seen = along.high;
+    w->slack = ty_min(w->tolerance / panel.rate, ahead->varies ? length / 4 : INFINITY);
+    if (isfinite(ty_rgb_grey(panel.veil.glow) + ty_rgb_grey(panel.veil.transmittance)))
+        w->march.veil = panel.veil;
+}
+
+/* Whether nothing farther on could show. */
+static bool is_opaque(const walker *w)
+{
+    const ty_veil *veil = &w->march.veil;
+    double unseen = w->tolerance / w->gleam;
+    for (int c = 0; c < 3; c++)
+        if (veil->transmittance.at[c] > unseen ||
+            pow(veil->transmittance.at[c] / unseen, 2) > fabsf(veil->glow.at[c]) + 0.004)
+            return false;
+    return true;
+}
+
+static ty_range walk(walker *w)
+{
+    while (w->t < w->end) {
+        outlook ahead = look_at_passages(w);
+        if (ahead.covered == w->t) {
+            w->t = ahead.stop;
+            continue;
+        }
+        bool lit = ahead.scatters && look_at_lamps(w, &ahead);
+        if (lit || ahead.varies)
+            try_panel(w, &ahead);
+        else
+            cross_evenly(w, ahead.stop);
+        if (is_opaque(w)) {
+            w->march.veil.transmittance = ty_rgb_all(0);
+            return (ty_range){w->t, INFINITY};
+        }
+    }
+    ty_range lengths = {w->last_seen - w->slack,
+                        w->last_seen < w->end ? INFINITY : w->end + w->slack};
+    for (size_t i = 0; i < w->march.active.count; i++)
+        if (w->march.active.items[i]->empty)
+            lengths.high = ty_min(lengths.high, w->march.active.items[i]->until);
+    if (w->waiting.count > 0)
+        lengths.high = ty_min(lengths.high, w->waiting.items[0]->along.low);
+    double length = w->march.segment->length;
+    if (isinf(length))
+        return (ty_range){ty_max(lengths.low, w->last_seen / look_beyond), INFINITY};
+    return ty_range_overlap(lengths, (ty_range){w->last_seen / look_beyond, length * look_beyond});
+}
+
+static ty_range walk_timed(walker *w)
+{
+    ty_media_counts *counts = &w->march.cursor->counts;
+    double start = ty_stats_clock() - counts->tile_seconds;
+    ty_range lengths = walk(w);
+    counts->gather_seconds += TIMED_RAYS * (ty_stats_clock() - counts->tile_seconds - start);
+    return lengths;
+}
+
+ty_gathered ty_gather(ty_media_cursor *cursor, const ty_segment *segment)
+{
+    const ty_setting *setting = &cursor->media->setting;
+    ty_arena_mark mark = cursor->scratch->top;
+    walker w = {
+        .march = {.cursor = cursor, .segment = segment, .veil.transmittance = ty_rgb_all(1)},
+        .tolerance = setting->tolerance / ty_clamp(sqrtf(segment->weight), 0.25, 1),
+        .waiting = ty_passages_find(cursor, segment,
+                                    ty_min(segment->length * look_beyond, setting->horizon)),
+        .end = ty_min(segment->length, setting->horizon),
+        .stride = INFINITY,
+    };
+    if (w.waiting.count == 0)
+        return (ty_gathered){w.march.veil, {0, segment->length * look_beyond}, false};
+    w.march.active.items = TY_NEW_ARRAY(cursor->scratch, ty_passage *, w.waiting.count);
+    overview(&w);
+    ty_range lengths = ++cursor->counts.gathered % TIMED_RAYS == 0 ? walk_timed(&w) : walk(&w);
+    ty_arena_rewind(cursor->scratch, mark);
+    cursor->counts.panels += w.panels;
+    return (ty_gathered){w.march.veil, lengths, w.intricate || w.march.lightings.intricate};
+}

@@ -1,0 +1,15 @@
+/* The third pass: a segment's veil, panel by panel from front to back. */
+#ifndef TY_RENDER_MEDIA_GATHER_H
+#define TY_RENDER_MEDIA_GATHER_H
+
+#include "render/media/state.h"
+
+typedef struct ty_gathered {
+    ty_veil veil;
+    ty_range lengths; /* The veil would be within the tolerance for a segment of any of these. */
+    bool intricate;   /* Neighbouring rays may meet detail that this one gives no sign of. */
+} ty_gathered;
+
+ty_gathered ty_gather(ty_media_cursor *cursor, const ty_segment *segment);
+
+#endif

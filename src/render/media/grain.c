@@ -1,0 +1,179 @@
+#include "render/media/grain.h"
+
+#include <stdlib.h>
+
+#include "base/random.h"
+
+enum { MOST_HALVINGS = 64, PARTS = 4, ATTEMPTS = 4 };
+
+/* A panel is rough where its error is this many tolerances; error control then splits it. */
+static const double rough_error = 24;
+
+typedef struct prober {
+    const ty_volume *volume;
+    const ty_setting *setting;
+    ty_probe probe;
+    ty_rng rng;
+    ty_box bounds;
+} prober;
+
+/* A line through the vessel, and the least lengths at which its panels were rough and blind. */
+typedef struct finding {
+    ty_ray ray;
+    ty_range chord;
+    double rough, blind;
+} finding;
+
+typedef struct estimate {
+    double mean, doubt, spread;
+} estimate;
+
+static double box_spread(const ty_volume *volume, ty_box box)
+{
+    ty_range bounds[TY_MOST_CHANNELS];
+    ty_field_bound(volume->field, box, bounds);
+    double spread = 0;
+    for (int c = 0; c < volume->channels; c++)
+        spread += ty_range_width(bounds[c]);
+    return spread;
+}
+
+/* Halves the bounds towards where the density may vary, so as to find a wisp in a vast vessel.
+ * Where both halves are alike, it takes either at random or the one nearer to the camera. */
+static ty_vec3 find_spot(prober *p, bool near_eye)
+{
+    ty_box box = p->bounds;
+    for (int halvings = 0; halvings < 3 * MOST_HALVINGS; halvings++) {
+        ty_vec3 size = ty_box_size(box);
+        int axis = size.x >= size.y && size.x >= size.z ? 0 : size.y >= size.z ? 1 : 2;
+        ty_box low = box, high = box;
+        low.high.at[axis] = high.low.at[axis] = ty_box_centre(box).at[axis];
+        double below = box_spread(p->volume, low), above = box_spread(p->volume, high);
+        if (ty_grain_is_even(p->volume, (ty_range){0, ty_max(below, above)}, size.at[axis],
+                             p->setting->tolerance))
+            break;
+        bool toss =
+            near_eye ? p->setting->eye.at[axis] < low.high.at[axis] : ty_rng_unit(&p->rng) < 0.5;
+        box = below > 4 * above || (toss && above <= 4 * below) ? low : high;
+    }
+    return ty_rng_point(&p->rng, box);
+}
+
+static bool aim(prober *p, finding *found, bool near_eye)
+{
+    found->ray = (ty_ray){find_spot(p, near_eye), ty_rng_direction(&p->rng)};
+    ty_range along = ty_box_clip(&p->bounds, &found->ray, (ty_range){-INFINITY, INFINITY});
+    if (!(along.low < along.high))
+        return false;
+    const ty_spans *spans = ty_vessel_spans(p->volume->vessel, &p->probe, &found->ray, along);
+    if (spans->count == 0)
+        return false;
+    found->chord = spans->items[(size_t)(ty_rng_unit(&p->rng) * (double)spans->count)];
+    return true;
+}
+
+static estimate estimate_panel(const prober *p, const ty_ray *ray, ty_range panel)
+{
+    const ty_rule *rule = p->setting->rule;
+    ty_nodes nodes;
+    ty_octet values[3];
+    ty_rule_place(rule, ray, panel, &nodes);
+    ty_volume_sample(p->volume, &nodes, values);
+    ty_octet grey = (values[0] + values[1] + values[2]) / 3;
+    float mean = ty_rule_mean(rule, grey);
+    return (estimate){mean, ty_rule_doubt(rule, grey),
+                      ty_rule_mean(rule, ty_octet_abs(grey - mean))};
+}
+
+/* Compares a window's panel with those of its parts, and notes how it fared. */
+static void judge(const prober *p, finding *found, ty_range window, estimate parts[PARTS])
+{
+    double width = ty_range_width(window), mean = 0;
+    for (int i = 0; i < PARTS; i++) {
+        double low = window.low + width * i / PARTS;
+        parts[i] = estimate_panel(p, &found->ray, (ty_range){low, low + width / PARTS});
+        mean += parts[i].mean / PARTS;
+    }
+    estimate whole = estimate_panel(p, &found->ray, window);
+    double scale = p->volume->strength * width / p->setting->tolerance;
+    double error = fabs(whole.mean - mean) * scale;
+    if (ty_max(error, whole.doubt * scale) > rough_error)
+        found->rough = width;
+    if (error > rough_error / 4 && error > 30 * whole.doubt * scale)
+        found->blind = width;
+}
+
+static void descend(const prober *p, finding *found)
+{
+    ty_range window = found->chord;
+    for (int halvings = 0; halvings < MOST_HALVINGS; halvings++) {
+        estimate parts[PARTS];
+        judge(p, found, window, parts);
+        double middle = ty_range_middle(window), interest[2];
+        ty_range halves[2] = {{window.low, middle}, {middle, window.high}}, joined = {0, 0};
+        for (size_t i = 0; i < 2; i++) {
+            const estimate *a = &parts[2 * i], *b = a + 1;
+            double spread = ty_range_width(ty_volume_bound(p->volume, &found->ray, halves[i]));
+            interest[i] = spread + 4 * (a->spread + b->spread + fabs(a->mean - b->mean));
+            joined.high = ty_max(joined.high, spread);
+        }
+        if (ty_grain_is_even(p->volume, joined, middle - window.low, p->setting->tolerance))
+            break;
+        bool tied = interest[0] == interest[1];
+        window = halves[tied ? middle < 0 : interest[1] > interest[0]];
+    }
+}
+
+static int compare_lengths(const void *a, const void *b)
+{
+    return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
+}
+
+/* Of the finite lengths; INFINITY if there are none. */
+static double quantile(double *lengths, size_t count, double part)
+{
+    qsort(lengths, count, sizeof *lengths, compare_lengths);
+    while (count > 0 && isinf(lengths[count - 1]))
+        count--;
+    return count > 0 ? lengths[(size_t)(part * (double)(count - 1))] : INFINITY;
+}
+
+/* The part of the probes' chords that bounds could skip, four panels at a time. */
+static double skipped_part(prober *p, const finding *findings, size_t count)
+{
+    double length = 4 * p->volume->panel, tolerance = p->setting->tolerance, skipped = 0;
+    for (size_t i = 0; i < count; i++) {
+        const finding *found = &findings[i];
+        if (ty_range_width(found->chord) <= length)
+            continue;
+        double low = ty_rng_between(&p->rng, found->chord.low, found->chord.high - length);
+        ty_range bounds = ty_volume_bound(p->volume, &found->ray, (ty_range){low, low + length});
+        skipped += ty_grain_is_even(p->volume, bounds, length, tolerance);
+    }
+    return count > 0 ? skipped / (double)count : 1;
+}
+
+void ty_grain_probe(ty_worker *worker, ty_volume *volume, const ty_setting *setting, int probes)
+{
+    prober p = {volume,
+                setting,
+                {.arena = &worker->scratch},
+                ty_rng_seed(1),
+                ty_box_overlap(volume->vessel->bounds, ty_setting_bounds(setting))};
+    finding findings[TY_MOST_PROBES];
+    double rough[TY_MOST_PROBES], blind[TY_MOST_PROBES];
+    size_t count = 0;
+    for (int attempt = 0; attempt < ATTEMPTS * probes && count < (size_t)probes; attempt++) {
+        finding *found = &findings[count];
+        *found = (finding){.rough = INFINITY, .blind = INFINITY};
+        if (!aim(&p, found, !ty_box_is_finite(volume->vessel->bounds) && attempt % 2 == 0))
+            continue;
+        descend(&p, found);
+        rough[count] = found->rough;
+        blind[count++] = found->blind;
+    }
+    double longest = ty_length(ty_box_size(p.bounds)) / 3;
+    volume->panel =
+        ty_min(ty_min(quantile(rough, count, 0.5), quantile(blind, count, 0.25)), longest);
+    volume->bounds_pay = skipped_part(&p, findings, count) >= 0.25;
+}

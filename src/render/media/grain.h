@@ -1,0 +1,30 @@
+/* Probes a density of no special form for the size of its features.
+ *
+ * A panel's error estimate sees only what its nodes touch. Each probe follows the density's bounds
+ * down to the roughest spot on a line through the vessel, and notes the sizes at which a panel
+ * there is wrong, and at which it is wrong without knowing it. */
+#ifndef TY_RENDER_MEDIA_GRAIN_H
+#define TY_RENDER_MEDIA_GRAIN_H
+
+#include "base/pool.h"
+#include "render/media/volume.h"
+
+enum { TY_MOST_PROBES = 32 };
+
+/* Sets the volume's `panel` and `bounds_pay`. */
+void ty_grain_probe(ty_worker *worker, ty_volume *volume, const ty_setting *setting, int probes);
+
+/* Whether a stretch with these bounds on its density is as good as empty, or as good as even. */
+static inline bool ty_grain_is_empty(const ty_volume *volume, ty_range bounds, double length,
+                                     double tolerance)
+{
+    return ty_range_peak(bounds) * volume->strength * length <= tolerance / 50;
+}
+
+static inline bool ty_grain_is_even(const ty_volume *volume, ty_range bounds, double length,
+                                    double tolerance)
+{
+    return ty_range_width(bounds) * volume->strength * length <= tolerance;
+}
+
+#endif

@@ -1,0 +1,35 @@
+/* A container of simple form, described so that chords through it are plain arithmetic: a convex
+ * body, less at most one convex hole, in world space. */
+#ifndef TY_RENDER_MEDIA_HULL_H
+#define TY_RENDER_MEDIA_HULL_H
+
+#include "geometry/solid.h"
+
+/* The inside is where d . square d + 2 linear . d + constant < 0, with d = p - centre. */
+typedef struct ty_curve {
+    ty_matrix square; /* Symmetric. Its offset is `linear`. */
+    ty_vec3 centre;
+    double constant;
+} ty_curve;
+
+enum { TY_CONVEX_SIDES = 12, TY_CONVEX_CURVES = 2 };
+
+/* With no sides and no curves, all of space. */
+typedef struct ty_convex {
+    ty_halfspace sides[TY_CONVEX_SIDES];
+    ty_curve curves[TY_CONVEX_CURVES];
+    size_t side_count, curve_count;
+} ty_convex;
+
+typedef struct ty_hull {
+    ty_convex body;
+    const ty_convex *hole; /* May be NULL. */
+} ty_hull;
+
+/* Returns NULL if the solid is not that simple. */
+const ty_hull *ty_hull_of(ty_arena *arena, const ty_solid *solid);
+
+/* The radius of `convex` if it is a ball about the origin of the frame's own space; else 0. */
+double ty_convex_radius(const ty_convex *convex, const ty_transform *frame);
+
+#endif

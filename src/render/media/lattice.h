@@ -1,0 +1,19 @@
+/* Veils interpolated across the picture, where that is within the tolerance.
+ *
+ * Nodes are the rays of every 16th, 8th ... pixel, and their reflections. A cell of 3 by 3 nodes is
+ * smooth if its corners predict the other five. A segment takes its veil from the coarsest smooth
+ * cell whose nodes go where it goes and end where it ends, and is gathered itself if there is none.
+ * Nodes and verdicts are cached by each thread, but depend on their coordinates alone. */
+#ifndef TY_RENDER_MEDIA_LATTICE_H
+#define TY_RENDER_MEDIA_LATTICE_H
+
+#include "render/media/state.h"
+
+typedef struct ty_lattice ty_lattice;
+
+/* The cursor's media must have a plan. */
+ty_lattice *ty_lattice_create(ty_media_cursor *cursor);
+
+ty_veil ty_lattice_veil(ty_lattice *lattice, const ty_segment *segment);
+
+#endif

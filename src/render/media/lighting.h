@@ -1,0 +1,34 @@
+/* How each lamp falls on one ray: where it is lit, and what media stand in the way. */
+#ifndef TY_RENDER_MEDIA_LIGHTING_H
+#define TY_RENDER_MEDIA_LIGHTING_H
+
+#include "render/media/blocker.h"
+
+typedef struct ty_lighting {
+    const ty_fixture *fixture;
+    ty_range lit; /* From the start of the first shaft to the end of the last. */
+    const ty_shaft *shafts;
+    size_t shaft_count;
+    const ty_blockers *blockers; /* For each bulb. */
+
+    /* The lamp is `miss` from the ray, abreast of the point at `closest`. If it is directional,
+     * `cosine` is that of the scattering angle. */
+    double closest, miss, cosine;
+    double core; /* Its light varies little over this length, even at the closest. */
+} ty_lighting;
+
+typedef struct ty_lightings {
+    ty_lighting *items;
+    size_t count;
+    bool intricate; /* Surfaces may cast shafts too narrow for neighbouring rays to meet. */
+} ty_lightings;
+
+/* Those lamps of the segment's set that light any of the stretch, in the scratch arena. Shadow
+ * edges are found to `precision`. */
+ty_lightings ty_lightings_find(ty_media_cursor *cursor, const ty_segment *segment, ty_range stretch,
+                               double precision);
+
+/* The longest panel from t that cannot step over the glow about the lamp. */
+double ty_lighting_panel(const ty_lighting *lighting, double t);
+
+#endif

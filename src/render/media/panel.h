@@ -1,0 +1,39 @@
+/* The light that one panel of a ray adds and takes, and how far that may be wrong. */
+#ifndef TY_RENDER_MEDIA_PANEL_H
+#define TY_RENDER_MEDIA_PANEL_H
+
+#include "base/simd.h"
+#include "render/media/lighting.h"
+#include "render/media/passage.h"
+
+/* A ray on its way from front to back. */
+typedef struct ty_march {
+    ty_media_cursor *cursor;
+    const ty_segment *segment;
+    ty_passages active; /* Those that the next panel may touch. */
+    ty_lightings lightings;
+    ty_veil veil; /* Of the panels so far. */
+    float budget; /* The error that one panel may have, on the scale of stored pixel values. */
+} ty_march;
+
+typedef struct ty_panel {
+    ty_veil veil; /* Of the ray up to the panel's end; not set if it is far over the budget. */
+    float excess; /* The error over the budget. */
+    float rate;   /* The most that the pixel changes for each unit of length at the panel's end. */
+} ty_panel;
+
+/* Built for each instruction set. */
+typedef struct ty_media_kernels {
+    ty_panel (*integrate)(const ty_march *march, ty_range along);
+    ty_rgb (*transmittance)(ty_media_cursor *cursor, const ty_blockers *blockers, ty_vec3 point);
+} ty_media_kernels;
+
+TY_DECLARE_KERNELS(ty_media_kernels, ty_media_kernels);
+
+/* About the slope of the sRGB curve at a linear value: what an error there counts for. */
+TY_INLINE ty_octet ty_sensitivity(ty_octet value)
+{
+    return 0.5f / ty_octet_sqrt(ty_octet_abs(value) + 0.004f);
+}
+
+#endif

@@ -1,0 +1,150 @@
+#include "render/media/passage.h"
+
+#include <stdlib.h>
+
+#include "render/media/grain.h"
+#include "render/media/profile.h"
+
+/* Bounds are tried on no fewer panels than this, since they cost about as much as one. */
+static const double least_stride = 2;
+
+enum { FEW_PASSAGES = 24 };
+
+static void enter_layers(ty_passage *passage, const ty_ray *ray)
+{
+    const ty_profile *profile = passage->volume->profile;
+    if (!profile->radial) {
+        passage->start = ty_dot(ray->origin, profile->line.direction);
+        passage->rate = ty_dot(ray->direction, profile->line.direction);
+        passage->layer =
+            ty_profile_layer(profile, passage->start + passage->rate * passage->along.low);
+        return;
+    }
+    ty_ray local = ty_matrix_ray(&profile->frame.inverse, ray);
+    passage->rate = ty_length(local.direction);
+    passage->start = ty_dot(local.origin, local.direction) / passage->rate;
+    ty_vec3 closest = ty_ray_at(&local, -passage->start / passage->rate);
+    passage->miss = ty_dot(closest, closest);
+    double past = passage->start + passage->rate * passage->along.low;
+    passage->layer = ty_profile_layer(profile, sqrt(passage->miss + past * past));
+}
+
+static void start(ty_passage *passage, const ty_volume *volume, const ty_ray *ray, ty_range along)
+{
+    const ty_profile *profile = volume->profile;
+    passage->volume = volume;
+    passage->along = along;
+    passage->until = INFINITY;
+    passage->panel = volume->panel;
+    if (profile && profile->soft_width > 0) {
+        passage->soft = along.low > 0;
+        passage->panel = profile->soft_width;
+    } else if (profile) {
+        passage->until = along.low;
+        enter_layers(passage, ray);
+    } else if (volume->bounds_pay) {
+        passage->until = along.low;
+        passage->stride = ty_range_width(along);
+    }
+}
+
+static void cross_layer(ty_passage *passage)
+{
+    const ty_profile *profile = passage->volume->profile;
+    const ty_layer *layer = &profile->layers.items[passage->layer];
+    double bottom = passage->layer > 0 ? layer[-1].top : -INFINITY, target;
+    bool falls;
+    if (profile->radial) {
+        falls = passage->start + passage->rate * passage->until < 0 && bottom > 0 &&
+                bottom * bottom > passage->miss;
+        target = falls ? -sqrt(bottom * bottom - passage->miss)
+                       : sqrt(ty_max(layer->top * layer->top - passage->miss, 0));
+    } else {
+        falls = passage->rate < 0;
+        target = falls ? bottom : layer->top;
+    }
+    passage->until = passage->rate != 0
+                         ? ty_max((target - passage->start) / passage->rate, passage->until)
+                         : INFINITY;
+    passage->empty = layer->empty;
+    passage->ends_panel = true;
+    passage->layer = falls ? passage->layer - 1 : passage->layer + 1;
+}
+
+/* Looks twice as far as last time, and halves that until the bounds say something. */
+static void look_ahead(ty_passage *passage, const ty_ray *ray, double t, double tolerance)
+{
+    const ty_volume *volume = passage->volume;
+    double least = ty_max(least_stride * volume->panel, 1e-9 * t);
+    for (double stride = ty_min(2 * passage->stride, passage->along.high - t);; stride /= 2) {
+        stride = stride < 2 * least ? least : stride;
+        ty_range bounds =
+            ty_volume_bound(volume, ray, (ty_range){t, ty_min(t + stride, passage->along.high)});
+        bool even = ty_grain_is_even(volume, bounds, stride, tolerance);
+        passage->empty = ty_grain_is_empty(volume, bounds, stride, tolerance);
+        if (passage->empty || even || stride == least) {
+            passage->stride = passage->empty || even ? stride : stride / 2;
+            passage->until = t + stride;
+            passage->panel = even ? INFINITY : volume->panel;
+            passage->ends_panel = passage->empty || even;
+            return;
+        }
+    }
+}
+
+void ty_passage_advance(ty_passage *passage, const ty_ray *ray, double t, double tolerance)
+{
+    if (passage->until <= t && !passage->volume->profile)
+        look_ahead(passage, ray, t, tolerance);
+    while (passage->until <= t)
+        cross_layer(passage);
+}
+
+static int compare_starts(const void *a, const void *b)
+{
+    const ty_passage *first = *(ty_passage *const *)a, *second = *(ty_passage *const *)b;
+    if (first->along.low != second->along.low)
+        return first->along.low < second->along.low ? -1 : 1;
+    return first->volume->number < second->volume->number
+               ? -1
+               : first->volume->number > second->volume->number;
+}
+
+/* They come from the BVH nearly in order, and are mostly few. */
+static void sort(ty_passages *passages)
+{
+    if (passages->count > FEW_PASSAGES) {
+        qsort(passages->items, passages->count, sizeof(ty_passage *), compare_starts);
+        return;
+    }
+    for (size_t i = 1; i < passages->count; i++)
+        for (ty_passage **at = &passages->items[i];
+             at > passages->items && compare_starts(at - 1, at) > 0; at--) {
+            ty_passage *later = at[-1];
+            at[-1] = at[0];
+            at[0] = later;
+        }
+}
+
+ty_passages ty_passages_find(ty_media_cursor *cursor, const ty_segment *segment, double reach)
+{
+    const ty_media *media = cursor->media;
+    ty_passages passages = {0};
+    ty_bvh_walk walk;
+    ty_bvh_walk_start(&walk, &media->bvh, &segment->ray, 0);
+    for (uint32_t item; ty_bvh_walk_next(&walk, reach, &item);) {
+        const ty_vessel *vessel = &media->vessels.items[item];
+        if (vessel->flags & segment->hidden)
+            continue;
+        const ty_spans *spans =
+            ty_vessel_spans(vessel, &cursor->probe, &segment->ray, (ty_range){0, reach});
+        for (size_t i = 0; i < spans->count; i++)
+            for (size_t j = 0; j < vessel->volume_count; j++) {
+                ty_passage *passage = TY_NEW(cursor->scratch, ty_passage);
+                start(passage, &vessel->volumes[j], &segment->ray, spans->items[i]);
+                TY_PUSH(cursor->scratch, passages) = passage;
+            }
+    }
+    sort(&passages);
+    return passages;
+}

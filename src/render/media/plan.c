@@ -1,0 +1,102 @@
+#include "render/media/plan.h"
+
+#include "base/random.h"
+
+/* At the usual tolerance, the coarsest nodes number at least this many across the picture. */
+static const double fewest_nodes = 100;
+
+/* A spotlight is a narrow beam if the cosine of its falloff is above this, about 6 degrees. */
+static const double narrow_cosine = 0.995;
+
+typedef struct speck_search {
+    const ty_media *media;
+    double gap; /* In pixels. */
+} speck_search;
+
+/* The second largest side of the vessel's own box: a rod is as easy to miss as a ball. */
+static double girth(const ty_vessel *vessel)
+{
+    const ty_solid *solid = vessel->solid;
+    ty_vec3 size = ty_box_size(vessel->bounds);
+    double middle = ty_clamp(size.x, ty_min(size.y, size.z), ty_max(size.y, size.z));
+    if (!vessel->hull || solid->kind != TY_SOLID_LEAF)
+        return middle;
+
+    /* A slanting rod has a wide box, so measure across it, at the box's centre. */
+    ty_vec3 centre = ty_box_centre(vessel->bounds);
+    for (size_t i = 0; i < vessel->hull->body.side_count; i++) {
+        const ty_halfspace *side = &vessel->hull->body.sides[i];
+        double width =
+            2 * fabs(side->offset - ty_dot(side->normal, centre)) / ty_length(side->normal);
+        size.at[i / 2 % 3] = width;
+    }
+    if (vessel->hull->body.side_count == TY_OUTLINE_SIDES)
+        return ty_min(middle, ty_clamp(size.x, ty_min(size.y, size.z), ty_max(size.y, size.z)));
+    for (size_t i = 0; i < vessel->hull->body.curve_count; i++) {
+        const ty_curve *curve = &vessel->hull->body.curves[i];
+        const ty_vec3 *row = curve->square.row;
+        ty_vec3 offset = ty_sub(centre, curve->centre);
+        double value =
+            ty_dot(ty_add(ty_matrix_point(&curve->square, offset), curve->square.offset), offset) +
+            curve->constant;
+        middle = ty_min(2 * sqrt(-2 * value / (row[0].x + row[1].y + row[2].z)), middle);
+    }
+    return middle;
+}
+
+static ty_box speck_box(const void *context, size_t item)
+{
+    const speck_search *search = context;
+    const ty_vessel *vessel = &search->media->vessels.items[item];
+    if (!ty_box_is_finite(vessel->bounds))
+        return ty_box_nothing();
+    double pixel = ty_view_pixel_size(&search->media->stage->view, ty_box_centre(vessel->bounds));
+    return girth(vessel) < 1.5 * search->gap * pixel ? vessel->bounds : ty_box_nothing();
+}
+
+static bool is_beam(const ty_fixture *fixture)
+{
+    const ty_light *light = &fixture->lamp->light;
+    return fixture->lights_media && fixture->cone &&
+           (light->kind == TY_LIGHT_CYLINDER || light->falloff > narrow_cosine);
+}
+
+const ty_lattice_plan *ty_lattice_plan_make(ty_arena *arena, const ty_media *media)
+{
+    const ty_stage *stage = media->stage;
+    double gap = ty_max(stage->options.width, stage->options.height) / fewest_nodes *
+                 sqrt(media->setting.tolerance / TY_USUAL_TOLERANCE);
+    if (gap < 2 || stage->view.blurred || stage->view.bump)
+        return NULL;
+    ty_lattice_plan *plan = TY_NEW(arena, ty_lattice_plan);
+    plan->coarsest = (int)ty_min(log2(gap), TY_COARSEST_LEVEL);
+    plan->coarsest_intricate = (int)ty_clamp(log2(gap) - 1, 1, 2);
+
+    speck_search search = {media, 1 << plan->coarsest};
+    plan->specks =
+        ty_bvh_build(arena, &(ty_bvh_source){media->vessels.count, speck_box, &search, 1});
+    plan->has_specks = !ty_box_is_empty(plan->specks.bounds);
+    for (size_t i = 0; i < stage->lamp_count; i++)
+        if (is_beam(&media->fixtures[i]))
+            TY_PUSH(arena, plan->beams) = &stage->lamps[i].light;
+    return plan;
+}
+
+bool ty_plan_meets_speck(const ty_lattice_plan *plan, const ty_segment *segment)
+{
+    ty_bvh_walk walk;
+    uint32_t item;
+    ty_bvh_walk_start(&walk, &plan->specks, &segment->ray, 0);
+    return ty_bvh_walk_next(&walk, segment->length, &item);
+}
+
+uint32_t ty_plan_sides(const ty_lattice_plan *plan, const ty_ray *ray)
+{
+    uint32_t sides = 0;
+    for (size_t i = 0; i < plan->beams.count; i++) {
+        const ty_light *light = plan->beams.items[i];
+        if (ty_dot(ty_cross(ray->direction, light->axis), ty_sub(light->position, ray->origin)) > 0)
+            sides ^= (uint32_t)ty_mix(i + 1);
+    }
+    return sides;
+}

@@ -1,0 +1,153 @@
+#include "render/media/radial_table.h"
+
+#include "base/random.h"
+
+enum { FIRST_CELLS = 12, MOST_ENTRIES = 1 << 18, TRIALS = 48 };
+
+typedef struct maker {
+    const ty_volume *volume;
+    const ty_profile *profile;
+    const ty_rule *rule;
+    ty_radial_table table;
+} maker;
+
+/* The inverse of ty_table_step(). */
+static double value_at(ty_table_axis axis, double step)
+{
+    double x = step / axis.cells;
+    return x * axis.bend / (1 + axis.bend - x);
+}
+
+/* A straight line through the profile's frame, whose parameter is 0 where it is closest. */
+typedef struct line {
+    double miss, past;
+} line;
+
+static line line_at(const ty_radial_table *table, double row, double column)
+{
+    double radius = ty_lerp(table->radii.low, table->radii.high, value_at(table->height, row));
+    double cosine = ty_min(value_at(table->cosine, column), 1);
+    return (line){radius * radius * (1 - cosine * cosine), radius * cosine};
+}
+
+/* One panel for each layer that the line rises through. */
+static ty_rgb integrate(const maker *m, line path)
+{
+    ty_ray local = {ty_vec(0, sqrt(path.miss), 0), ty_vec(1, 0, 0)};
+    ty_ray ray = ty_matrix_ray(&m->profile->frame.forward, &local);
+    ty_rgb sum = ty_rgb_all(0);
+    ty_range panel = {path.past, path.past};
+    size_t first = ty_profile_layer(m->profile, sqrt(path.miss + path.past * path.past));
+    for (size_t i = first; i < m->profile->layers.count; i++) {
+        const ty_layer *layer = &m->profile->layers.items[i];
+        double top = ty_min(layer->top, m->table.radii.high);
+        panel = (ty_range){panel.high, ty_max(sqrt(top * top - path.miss), panel.high)};
+        if (layer->empty || panel.high <= panel.low)
+            continue;
+        ty_nodes nodes;
+        ty_octet values[3];
+        ty_rule_place(m->rule, &ray, panel, &nodes);
+        ty_volume_sample(m->volume, &nodes, values);
+        for (int c = 0; c < m->volume->channels; c++)
+            sum.at[c] += ty_rule_mean(m->rule, values[c]) * (float)ty_range_width(panel);
+    }
+    return sum;
+}
+
+/* The change in transmittance, in the worst channel, from one column of density to another. */
+static double difference(const ty_volume *volume, ty_rgb a, ty_rgb b)
+{
+    double worst = 0;
+    for (int c = 0; c < 3; c++) {
+        int channel = volume->channels == 1 ? 0 : c;
+        float sigma = fabsf(volume->sigma_t.at[c]);
+        worst =
+            ty_max(fabsf(expf(-sigma * fabsf(a.at[channel])) - expf(-sigma * fabsf(b.at[channel]))),
+                   worst);
+    }
+    return worst;
+}
+
+/* The RMS error of interpolating half way along one axis, at seeded places. */
+static double axis_error(const maker *m, const ty_table_axis *axis)
+{
+    const ty_radial_table *table = &m->table;
+    double down = axis == &table->height, across = 1 - down, sum = 0;
+    ty_rng rng = ty_rng_seed(1);
+    for (int trial = 0; trial < TRIALS; trial++) {
+        double row = floor((trial + ty_rng_unit(&rng)) / TRIALS * table->height.cells);
+        double column = floor(ty_rng_unit(&rng) * table->cosine.cells);
+        ty_rgb ends = ty_rgb_add(integrate(m, line_at(table, row, column)),
+                                 integrate(m, line_at(table, row + down, column + across)));
+        ty_rgb middle = integrate(m, line_at(table, row + down / 2, column + across / 2));
+        sum += pow(difference(m->volume, ty_rgb_scale(ends, 0.5f), middle), 2);
+    }
+    return sqrt(sum / TRIALS);
+}
+
+static size_t entry_count(const ty_radial_table *table)
+{
+    return (size_t)(table->height.cells + 1) * (size_t)(table->cosine.cells + 1);
+}
+
+/* The error falls with the square of the step. */
+static bool refine(maker *m, ty_table_axis *axis, double target)
+{
+    for (double error; (error = axis_error(m, axis)) > target;) {
+        axis->cells = (int)(axis->cells * ty_clamp(1.1 * sqrt(error / target), 1.25, 4));
+        if (entry_count(&m->table) > MOST_ENTRIES)
+            return false;
+    }
+    return true;
+}
+
+/* Spans the cells that hold anything, and crowds both axes to suit the height of their mass. */
+static ty_radial_table frame_table(const ty_profile *profile)
+{
+    ty_range radii = {INFINITY, 0};
+    double mass = 0, moment = 0;
+    for (size_t i = 0; i < profile->cells.count; i++) {
+        const ty_cell *cell = &profile->cells.items[i];
+        if (cell->empty)
+            continue;
+        double weight = fabs(cell->density[0] + cell->density[1] + cell->density[2]) *
+                        ty_range_width(cell->span);
+        radii = ty_range_join(radii, cell->span);
+        mass += weight;
+        moment += weight * ty_range_middle(cell->span);
+    }
+    if (!(mass > 0))
+        return (ty_radial_table){profile->cells.items[0].span, {1, 1}, {1, 1}, {NULL}};
+    double centre = moment / mass, height = (centre - radii.low) / ty_range_width(radii);
+    double slant = sqrt((centre - radii.low) / centre);
+    return (ty_radial_table){
+        .radii = radii,
+        .height = {FIRST_CELLS, (float)(2 * height / ty_max(1 - 3 * height, 0.01))},
+        .cosine = {FIRST_CELLS, (float)(2 * slant)}};
+}
+
+static void fill(ty_arena *arena, maker *m)
+{
+    ty_radial_table *table = &m->table;
+    size_t count = entry_count(table), at = 0;
+    float *values = TY_NEW_ARRAY(arena, float, count *(size_t)m->volume->channels);
+    for (int row = 0; row <= table->height.cells; row++)
+        for (int column = 0; column <= table->cosine.cells; column++, at++) {
+            ty_rgb sum = integrate(m, line_at(table, row, column));
+            for (int c = 0; c < m->volume->channels; c++)
+                values[(size_t)c * count + at] = sum.at[c];
+        }
+    for (int c = 0; c < m->volume->channels; c++)
+        table->values[c] = values + (size_t)c * count;
+}
+
+const ty_radial_table *ty_radial_table_make(ty_worker *worker, const ty_volume *volume,
+                                            const ty_profile *profile, const ty_setting *setting)
+{
+    maker m = {volume, profile, setting->rule, frame_table(profile)};
+    double target = setting->tolerance / 8;
+    if (!refine(&m, &m.table.cosine, target) || !refine(&m, &m.table.height, target))
+        return NULL;
+    fill(&worker->lasting, &m);
+    return TY_CLONE(&worker->lasting, &m.table);
+}

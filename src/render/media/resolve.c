@@ -1,0 +1,212 @@
+#include "render/media/resolve.h"
+
+#include "render/media/enclose.h"
+#include "render/media/grain.h"
+#include "render/media/profile.h"
+
+/* An endless ray is followed for this many times the size of everything finite, */
+static const double horizon_sizes = 1e4;
+
+/* or this many optical depths of the thinnest endless medium, if that is farther. */
+static const double horizon_depths = 40;
+
+/* Light added to a dark pixel shows this much more than light taken from a bright one. */
+static const double dark_gain = 2;
+
+/* Probes shared out among all volumes, and the fewest for one. */
+enum { ALL_PROBES = 1024, FEWEST_PROBES = 6 };
+
+typedef struct resolver {
+    ty_arena *arena;
+    ty_media *media;
+    float brightness; /* Of the brightest lamp that lights media. */
+    TY_LIST(ty_volume *) volumes;
+} resolver;
+
+static ty_phase phase_of(const ty_medium *medium)
+{
+    static const ty_phase_kind kinds[] = {
+        [TY_SCATTERING_ISOTROPIC] = TY_PHASE_ISOTROPIC,
+        [TY_SCATTERING_MIE_HAZY] = TY_PHASE_MIE_HAZY,
+        [TY_SCATTERING_MIE_MURKY] = TY_PHASE_MIE_MURKY,
+        [TY_SCATTERING_RAYLEIGH] = TY_PHASE_RAYLEIGH,
+        [TY_SCATTERING_HENYEY_GREENSTEIN] = TY_PHASE_HENYEY_GREENSTEIN,
+    };
+    return (ty_phase){kinds[medium->scattering_type], medium->eccentricity};
+}
+
+static float brightest_lamp(const ty_stage *stage)
+{
+    float brightness = 0;
+    for (size_t i = 0; i < stage->lamp_count; i++) {
+        const ty_light *light = &stage->lamps[i].light;
+        if (light->media_interaction && light->kind != TY_LIGHT_SHADOWLESS)
+            brightness = fmaxf(brightness, ty_rgb_peak(light->color));
+    }
+    return brightness;
+}
+
+/* Compiles the densities, and returns the factor that is left if they are constant. */
+static ty_rgb compile_density(const resolver *r, ty_volume *volume, const ty_medium *medium,
+                              const ty_transform *outer)
+{
+    ty_rgb factor = ty_rgb_all(1);
+    if (medium->density_count == 0)
+        return factor;
+    ty_transform placement = ty_transform_then(medium->transform, outer);
+    const ty_field *field = ty_field_of_densities(r->media->stage->compiler, medium->densities,
+                                                  medium->density_count, &placement);
+    ty_analysis analysis = ty_field_analyse(field);
+    if (analysis.symmetry != TY_FIELD_CONSTANT) {
+        volume->field = field;
+        volume->channels = ty_field_channels(field);
+        return factor;
+    }
+    for (int c = 0; c < 3; c++)
+        factor.at[c] = (float)analysis.value[ty_field_channels(field) == 1 ? 0 : c];
+    return factor;
+}
+
+static ty_volume make_volume(const resolver *r, const ty_medium *medium, const ty_transform *outer)
+{
+    ty_volume volume = {
+        .place = medium->place, .phase = phase_of(medium), .channels = 1, .panel = INFINITY};
+    ty_rgb density = compile_density(r, &volume, medium, outer);
+    volume.sigma_t = ty_rgb_mul(
+        ty_rgb_step(medium->absorption, medium->scattering, medium->extinction), density);
+    volume.sigma_s = ty_rgb_mul(medium->scattering, density);
+    volume.emission = ty_rgb_mul(medium->emission, density);
+    volume.dims = ty_rgb_peak(volume.sigma_t) > 0;
+    volume.scatters = ty_rgb_peak(volume.sigma_s) > 0 && r->brightness > 0;
+
+    float emitted = ty_rgb_peak(volume.emission),
+          scattered = ty_rgb_peak(volume.sigma_s) * r->brightness;
+    volume.strength = ty_max(ty_rgb_peak(volume.sigma_t), dark_gain * (emitted + scattered));
+    if (emitted + scattered > 0)
+        volume.gleam =
+            (emitted + scattered * ty_phase_peak(volume.phase)) / ty_rgb_peak(volume.sigma_t);
+    return volume;
+}
+
+static void add_vessel(resolver *r, ty_vessel vessel, const ty_medium *media, size_t count,
+                       const ty_transform *outer)
+{
+    vessel.bounds =
+        vessel.solid && !vessel.solid->outside ? vessel.solid->bounds : ty_box_everything();
+    vessel.volumes = TY_NEW_ARRAY(r->arena, ty_volume, count);
+    for (size_t i = 0; i < count; i++) {
+        ty_volume volume = make_volume(r, &media[i], outer);
+        if (volume.strength > 0)
+            vessel.volumes[vessel.volume_count++] = volume;
+        r->media->scatters |= volume.scatters;
+        vessel.dims |= volume.dims && !(vessel.flags & TY_OBJECT_NO_SHADOW);
+    }
+    if (vessel.volume_count == 0 || ty_box_is_empty(vessel.bounds))
+        return;
+    vessel.hull = ty_hull_of(r->arena, vessel.solid);
+    r->media->dims |= vessel.dims;
+    TY_PUSH(r->arena, r->media->vessels) = vessel;
+}
+
+static void add_vessels(resolver *r)
+{
+    const ty_stage *stage = r->media->stage;
+    add_vessel(r, (ty_vessel){0}, stage->scene->media.items, stage->scene->media.count, NULL);
+    for (size_t i = 0; i < stage->containers.count; i++) {
+        const ty_container *container = &stage->containers.items[i];
+        const ty_interior *interior = container->object->interior;
+        if (container->hollow)
+            add_vessel(r,
+                       (ty_vessel){.solid = ty_container_solid(r->arena, container),
+                                   .flags = container->flags},
+                       interior->media, interior->media_count, container->outer);
+    }
+    for (size_t i = 0; i < r->media->vessels.count; i++) {
+        ty_vessel *vessel = &r->media->vessels.items[i];
+        for (size_t j = 0; j < vessel->volume_count; j++) {
+            vessel->volumes[j].vessel = vessel;
+            vessel->volumes[j].number = (uint32_t)r->volumes.count;
+            TY_PUSH(r->arena, r->volumes) = &vessel->volumes[j];
+        }
+    }
+}
+
+static double find_horizon(const resolver *r)
+{
+    const ty_stage *stage = r->media->stage;
+    ty_vec3 eye = r->media->setting.eye;
+    ty_box finite = ty_box_join(r->media->bvh.bounds,
+                                ty_box_around(eye, ty_add(eye, stage->view.camera.direction)));
+    for (size_t i = 0; i < stage->world->child_count; i++)
+        if (ty_box_is_finite(stage->world->children[i].bounds))
+            finite = ty_box_join(finite, stage->world->children[i].bounds);
+    double horizon = horizon_sizes * ty_length(ty_box_size(finite));
+    for (size_t i = 0; i < r->volumes.count; i++) {
+        const ty_volume *volume = r->volumes.items[i];
+        for (int c = 0; c < 3 && !ty_box_is_finite(volume->vessel->bounds); c++)
+            if (volume->sigma_t.at[c] > 0)
+                horizon = ty_max(horizon, horizon_depths / volume->sigma_t.at[c]);
+    }
+    return horizon;
+}
+
+static void examine(void *context, size_t number, ty_worker *worker)
+{
+    const resolver *r = context;
+    ty_volume *volume = r->volumes.items[number];
+    if (!volume->field)
+        return;
+    volume->profile = ty_profile_make(worker, volume, &r->media->setting);
+    if (!volume->profile) {
+        double probes =
+            ty_clamp((double)ALL_PROBES / (double)r->volumes.count, FEWEST_PROBES, TY_MOST_PROBES);
+        ty_grain_probe(worker, volume, &r->media->setting, (int)probes);
+    }
+}
+
+static ty_box vessel_box(const void *vessels, size_t item)
+{
+    return ((const ty_vessel *)vessels)[item].bounds;
+}
+
+static void summarise(ty_vessel *vessel)
+{
+    ty_transform centre = ty_transform_translate(ty_box_centre(vessel->bounds));
+    double ball = vessel->hull && ty_box_is_finite(vessel->bounds)
+                      ? ty_convex_radius(&vessel->hull->body, &centre)
+                      : 0;
+    vessel->radius = ball > 0 ? ball : ty_length(ty_box_size(vessel->bounds)) / 2;
+    for (size_t i = 0; i < vessel->volume_count; i++) {
+        const ty_volume *volume = &vessel->volumes[i];
+        if (!volume->dims)
+            continue;
+        vessel->has_formula |= !volume->field || volume->profile;
+        vessel->opacity =
+            (float)ty_min(vessel->opacity + ty_rgb_peak(volume->sigma_t) * vessel->radius, 1);
+    }
+}
+
+static void count_volumes(const resolver *r)
+{
+    for (size_t i = 0; i < r->volumes.count; i++) {
+        const ty_volume *volume = r->volumes.items[i];
+        const char *kind = !volume->field            ? "constant media"
+                           : !volume->profile        ? "general media"
+                           : volume->profile->radial ? "radial media"
+                                                     : "planar media";
+        ty_stats_add(r->media->stage->stats, (ty_stat){"resolve", kind, TY_STAT_COUNT, 1});
+    }
+}
+
+void ty_media_resolve(ty_arena *arena, ty_media *media, ty_pool *pool)
+{
+    resolver r = {.arena = arena, .media = media, .brightness = brightest_lamp(media->stage)};
+    add_vessels(&r);
+    media->bvh = ty_bvh_build(
+        arena, &(ty_bvh_source){media->vessels.count, vessel_box, media->vessels.items, 1});
+    media->setting.horizon = find_horizon(&r);
+    ty_pool_run(pool, r.volumes.count, examine, &r);
+    for (size_t i = 0; i < media->vessels.count; i++)
+        summarise(&media->vessels.items[i]);
+    count_volumes(&r);
+}

@@ -1,0 +1,67 @@
+#include "render/media/rule.h"
+
+/* The positive roots of the eighth Legendre polynomial. */
+static const double roots[TY_OCTET / 2] = {0.1834346424956498, 0.5255324099163290,
+                                           0.7966664774136267, 0.9602898564975363};
+
+/* P0 to P8 at x, by Bonnet's recursion. */
+static void legendre(double x, double values[TY_OCTET + 1])
+{
+    values[0] = 1;
+    values[1] = x;
+    for (int n = 2; n <= TY_OCTET; n++)
+        values[n] = ((2 * n - 1) * x * values[n - 1] - (n - 1) * values[n - 2]) / n;
+}
+
+/* The coefficients of the polynomial that is 1 at one node of [-1, 1] and 0 at the others. */
+static void lagrange(const double nodes[TY_OCTET], int own, double powers[TY_OCTET])
+{
+    for (int power = 0; power < TY_OCTET; power++)
+        powers[power] = power == 0;
+    for (int other = 0; other < TY_OCTET; other++) {
+        if (other == own)
+            continue;
+        for (int power = TY_OCTET - 1; power >= 0; power--)
+            powers[power] = ((power > 0 ? powers[power - 1] : 0) - nodes[other] * powers[power]) /
+                            (nodes[own] - nodes[other]);
+    }
+}
+
+ty_rule ty_rule_make(void)
+{
+    ty_rule rule;
+    double centred[TY_OCTET];
+    for (int i = 0; i < TY_OCTET / 2; i++) {
+        centred[TY_OCTET / 2 + i] = roots[i];
+        centred[TY_OCTET / 2 - 1 - i] = -roots[i];
+    }
+    for (int j = 0; j < TY_OCTET; j++) {
+        double x = centred[j], values[TY_OCTET + 1], powers[TY_OCTET];
+        legendre(x, values);
+        lagrange(centred, j, powers);
+        double weight = (1 - x * x) / pow(TY_OCTET * values[TY_OCTET - 1], 2);
+        rule.nodes[j] = (x + 1) / 2;
+        rule.places[j] = (float)rule.nodes[j];
+        rule.weights[j] = (float)weight;
+        for (int n = 0; n < TY_OCTET; n++) {
+            rule.modes[n][j] = (float)((2 * n + 1) * weight * values[n]);
+            rule.partial[n][j] = (float)(powers[n] / (n + 1) / 2);
+        }
+    }
+    for (int i = 0; i < TY_OCTET; i++) {
+        ty_octet weights = ty_rule_part(&rule, 0, rule.places[i]);
+        for (int j = 0; j < TY_OCTET; j++)
+            rule.running[j][i] = weights[j];
+    }
+    return rule;
+}
+
+double ty_rule_interpolate(const ty_rule *rule, const ty_octet *samples, double x)
+{
+    double values[TY_OCTET + 1];
+    legendre(2 * x - 1, values);
+    ty_octet weights = {0};
+    for (int n = 0; n < TY_OCTET; n++)
+        weights += rule->modes[n] * (float)values[n];
+    return ty_octet_sum(weights * *samples);
+}

@@ -1,0 +1,85 @@
+/* The quadrature rule of a panel: eight Gauss-Legendre nodes on [0, 1].
+ *
+ * The nodes fix a polynomial of degree 7. Its integral is the panel's; its partial integrals give
+ * the optical depth at each node and the share of a shaft; its last coefficients, the error. */
+#ifndef TY_RENDER_MEDIA_RULE_H
+#define TY_RENDER_MEDIA_RULE_H
+
+#include "base/octet.h"
+#include "base/vector.h"
+
+typedef struct ty_rule {
+    double nodes[TY_OCTET];
+    ty_octet places, weights; /* The nodes again, and what each counts in the mean. */
+
+    /* Sample j times running[j], summed over j, is the integral from 0 to each node. */
+    ty_octet running[TY_OCTET];
+
+    /* Weights that give the coefficient of each Legendre polynomial. */
+    ty_octet modes[TY_OCTET];
+
+    /* Weights for the integral up to x, as a polynomial in 2x - 1 without its constant. */
+    ty_octet partial[TY_OCTET];
+} ty_rule;
+
+ty_rule ty_rule_make(void);
+
+/* The nodes of a panel in space. */
+typedef struct ty_nodes {
+    double x[TY_OCTET], y[TY_OCTET], z[TY_OCTET];
+} ty_nodes;
+
+TY_INLINE void ty_rule_place(const ty_rule *rule, const ty_ray *ray, ty_range panel,
+                             ty_nodes *nodes)
+{
+    ty_vec3 start = ty_ray_at(ray, panel.low);
+    ty_vec3 run = ty_scale(ray->direction, panel.high - panel.low);
+    TY_VECTORISE
+    for (int i = 0; i < TY_OCTET; i++) {
+        nodes->x[i] = start.x + run.x * rule->nodes[i];
+        nodes->y[i] = start.y + run.y * rule->nodes[i];
+        nodes->z[i] = start.z + run.z * rule->nodes[i];
+    }
+}
+
+TY_INLINE float ty_rule_mean(const ty_rule *rule, ty_octet samples)
+{
+    return ty_octet_sum(samples * rule->weights);
+}
+
+TY_INLINE ty_octet ty_rule_running(const ty_rule *rule, ty_octet samples)
+{
+    ty_octet even = {0}, odd = {0};
+#pragma GCC unroll 4
+    for (int j = 0; j < TY_OCTET; j += 2) {
+        even += samples[j] * rule->running[j];
+        odd += samples[j + 1] * rule->running[j + 1];
+    }
+    return even + odd;
+}
+
+/* Weights for the integral over a part of [0, 1]. */
+TY_INLINE ty_octet ty_rule_part(const ty_rule *rule, float from, float to)
+{
+    ty_octet low = {0}, high = {0};
+#pragma GCC unroll 8
+    for (int power = TY_OCTET - 1; power >= 0; power--) {
+        low = (low + rule->partial[power]) * (2 * from - 1);
+        high = (high + rule->partial[power]) * (2 * to - 1);
+    }
+    return high - low;
+}
+
+/* The likely error of the mean. Where a function is too rough for the nodes, the modes that they
+ * miss are about as strong as the last two that they see. */
+TY_INLINE float ty_rule_doubt(const ty_rule *rule, ty_octet samples)
+{
+    float even = ty_octet_sum(samples * rule->modes[TY_OCTET - 2]);
+    float odd = ty_octet_sum(samples * rule->modes[TY_OCTET - 1]);
+    return 0.1f * sqrtf(even * even + odd * odd);
+}
+
+/* The polynomial through the samples, at x. */
+double ty_rule_interpolate(const ty_rule *rule, const ty_octet *samples, double x);
+
+#endif

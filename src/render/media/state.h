@@ -1,0 +1,53 @@
+/* What the three passes share. */
+#ifndef TY_RENDER_MEDIA_STATE_H
+#define TY_RENDER_MEDIA_STATE_H
+
+#include <stdatomic.h>
+
+#include "render/media/bulb.h"
+#include "render/media/media.h"
+#include "render/shadow/shadow.h"
+#include "render/stage.h"
+
+/* The tolerance at which the constants of the passes were chosen. */
+#define TY_USUAL_TOLERANCE 0.004
+
+struct ty_media {
+    const ty_stage *stage;
+    ty_rule rule;
+    ty_setting setting;
+    const struct ty_media_kernels *kernels;
+
+    /* Resolve. */
+    TY_LIST(ty_vessel) vessels;
+    ty_bvh bvh;
+
+    /* Light. */
+    const ty_fixture *fixtures; /* In the order of the stage's lamps. */
+    ty_shadows *shadows;        /* NULL if nothing scatters. */
+    struct ty_tile_table *tiles;
+    bool dims; /* Some vessel casts a shadow. */
+    bool scatters;
+
+    /* Gather. */
+    const struct ty_lattice_plan *plan; /* NULL if every ray is gathered. */
+};
+
+typedef struct ty_media_counts {
+    size_t segments, gathered, panels, rejected, densities, lookups, tiles, tile_samples,
+        tile_bytes;
+    double gather_seconds, tile_seconds;
+} ty_media_counts;
+
+struct ty_media_cursor {
+    const ty_media *media;
+    ty_worker *worker;
+    ty_arena *scratch; /* Rewound after each ray. */
+    ty_probe probe;
+    ty_shadow_cursor *shadows;
+    struct ty_tile_cursor *tiles;
+    struct ty_lattice *lattice;
+    ty_media_counts counts;
+};
+
+#endif

@@ -1,0 +1,331 @@
+#include "render/media/tile.h"
+
+#include <string.h>
+
+#include "render/media/grain.h"
+#include "render/media/wall.h"
+
+enum {
+    PADDED_RAYS = (TY_TILE_RAYS + TY_BATCH_STEP - 1) / TY_BATCH_STEP * TY_BATCH_STEP,
+    MOST_SUBSTEPS = 8,
+    TRIM_HALVINGS = 60
+};
+
+/* The optical depth at which a ray is no longer followed. */
+static const float opaque_depth = 14;
+
+/* The RMS error in transmittance that a tile may have, in tolerances. A pixel is the mean of many
+ * readings, and shows a change in light at about a third of its size. */
+static const double allowed_error = 4;
+
+typedef struct tile_ray {
+    ty_ray ray;                 /* Its parameter is the depth. */
+    double stretch;             /* Length for each unit of depth. */
+    const ty_range *span, *end; /* The depths inside the vessel that are still to come. */
+} tile_ray;
+
+typedef struct builder {
+    ty_media_cursor *cursor;
+    const ty_volume *volume;
+    const ty_bulb *bulb;
+    double cell;
+    tile_ray rays[TY_TILE_RAYS];
+    float sums[TY_TILE_RAYS * 3];
+    size_t plane_size;
+    float opaque[3]; /* The sum of each channel beyond which no light is left. */
+    TY_LIST(float) values;
+    TY_LIST(uint32_t) starts;
+} builder;
+
+static ty_ray chart_ray(const builder *b, const ty_tile_key *key, double u, double v)
+{
+    const ty_bulb *bulb = b->bulb;
+    if (bulb->lamp->directional) {
+        ty_vec3 eye = b->cursor->media->setting.eye;
+        return (ty_ray){ty_step(ty_step(eye, bulb->across[0], u), bulb->across[1], v), bulb->axis};
+    }
+    ty_ray ray = {.origin = bulb->position};
+    int axis = key->face / 2;
+    ray.direction.at[axis] = key->face % 2 ? -1 : 1;
+    ray.direction.at[(axis + 1) % 3] = ldexp(u, -key->octave);
+    ray.direction.at[(axis + 2) % 3] = ldexp(v, -key->octave);
+    return ray;
+}
+
+/* Finds where a ray is dimmed between two depths, the first of which is the bulb's. */
+static void find_spans(builder *b, tile_ray *own, ty_range depths)
+{
+    ty_media_cursor *cursor = b->cursor;
+    const ty_vessel *vessel = b->volume->vessel;
+    own->stretch = ty_length(own->ray.direction);
+    ty_ray unit = {own->ray.origin, ty_scale(own->ray.direction, 1 / own->stretch)};
+    ty_range along = {depths.low * own->stretch, depths.high * own->stretch};
+    if (!b->bulb->attenuated && ty_bulb_is_within(b->bulb, vessel))
+        along.low += ty_first_wall(cursor, &(ty_ray){ty_ray_at(&unit, along.low), unit.direction},
+                                   ty_range_width(along));
+    if (along.low >= along.high)
+        return;
+    const ty_spans *spans = ty_vessel_spans(vessel, &cursor->probe, &unit, along);
+    ty_range *kept = TY_NEW_ARRAY(cursor->scratch, ty_range, spans->count);
+    for (size_t i = 0; i < spans->count; i++)
+        kept[i] =
+            (ty_range){spans->items[i].low / own->stretch, spans->items[i].high / own->stretch};
+    own->span = kept;
+    own->end = kept + spans->count;
+}
+
+/* Returns the depths at which any ray is in the vessel. */
+static ty_range aim_rays(builder *b, const ty_tile_key *key)
+{
+    const ty_setting *setting = &b->cursor->media->setting;
+    ty_range depths = {0, ldexp(1, key->octave)}, inside = {INFINITY, -INFINITY};
+    if (b->bulb->lamp->directional)
+        depths = (ty_range){ty_dot(ty_sub(b->bulb->position, setting->eye), b->bulb->axis),
+                            setting->horizon};
+    for (int i = 0; i < TY_TILE_RAYS; i++) {
+        tile_ray *own = &b->rays[i];
+        int64_t u = key->u * TY_TILE_CELLS + i % TY_TILE_NODES,
+                v = key->v * TY_TILE_CELLS + i / TY_TILE_NODES;
+        own->ray = chart_ray(b, key, (double)u * b->cell, (double)v * b->cell);
+        find_spans(b, own, depths);
+        if (own->span != own->end)
+            inside = ty_range_join(inside, (ty_range){own->span->low, own->end[-1].high});
+    }
+    return inside;
+}
+
+static bool is_empty(const builder *b, ty_range depths)
+{
+    static const int corners[] = {0, TY_TILE_CELLS, TY_TILE_RAYS - TY_TILE_NODES, TY_TILE_RAYS - 1};
+    ty_box box = ty_box_nothing();
+    for (size_t i = 0; i < TY_COUNT(corners); i++) {
+        const ty_ray *ray = &b->rays[corners[i]].ray;
+        box = ty_box_join(box,
+                          ty_box_around(ty_ray_at(ray, depths.low), ty_ray_at(ray, depths.high)));
+    }
+    box = ty_box_overlap(box, b->volume->vessel->bounds);
+    if (ty_box_is_empty(box))
+        return true;
+    ty_range bounds[TY_MOST_CHANNELS];
+    ty_field_bound(b->volume->field, box, bounds);
+    for (int c = 1; c < b->volume->channels; c++)
+        bounds[0] = ty_range_join(bounds[0], bounds[c]);
+    return ty_grain_is_empty(b->volume, bounds[0], ty_range_width(depths),
+                             b->cursor->media->setting.tolerance);
+}
+
+/* Moves from one depth towards another for as long as bounds show nothing there. */
+static double trim(const builder *b, double from, double to, int halvings)
+{
+    if (is_empty(b, (ty_range){ty_min(from, to), ty_max(from, to)}))
+        return to;
+    if (fabs(to - from) < TY_TILE_CELLS * b->cell || halvings == TRIM_HALVINGS)
+        return from;
+    double middle = (from + to) / 2, reached = trim(b, from, middle, halvings + 1);
+    return reached == middle ? trim(b, middle, to, halvings + 1) : reached;
+}
+
+/* The length of a step that is inside the vessel, and the middle of its longest piece. */
+static double cover(tile_ray *own, ty_range step, double *middle)
+{
+    double total = 0, longest = 0;
+    for (; own->span != own->end && own->span->low < step.high; own->span++) {
+        ty_range piece = ty_range_overlap(*own->span, step);
+        total += ty_max(ty_range_width(piece), 0);
+        if (ty_range_width(piece) > longest) {
+            longest = ty_range_width(piece);
+            *middle = ty_range_middle(piece);
+        }
+        if (own->span->high > step.high)
+            break;
+    }
+    return total * own->stretch;
+}
+
+/* Adds one step of the midpoint rule to every ray. Returns whether any sum changed. */
+static bool advance(builder *b, ty_range step)
+{
+    double x[PADDED_RAYS], y[PADDED_RAYS], z[PADDED_RAYS];
+    float lengths[TY_TILE_RAYS], densities[3][PADDED_RAYS];
+    size_t owners[TY_TILE_RAYS], count = 0, channels = (size_t)b->volume->channels;
+    for (size_t i = 0; i < TY_TILE_RAYS; i++) {
+        double middle = 0, length = cover(&b->rays[i], step, &middle);
+        if (length <= 0)
+            continue;
+        ty_vec3 point = ty_ray_at(&b->rays[i].ray, middle);
+        x[count] = point.x, y[count] = point.y, z[count] = point.z;
+        lengths[count] = (float)length;
+        owners[count++] = i;
+    }
+    if (count == 0)
+        return false;
+    ty_points points = {x, y, z, count};
+    for (; points.count % TY_BATCH_STEP != 0; points.count++)
+        x[points.count] = x[count - 1], y[points.count] = y[count - 1],
+        z[points.count] = z[count - 1];
+    ty_field_batch(b->volume->field, &points,
+                   (float *[]){densities[0], densities[1], densities[2]});
+    b->cursor->counts.tile_samples += points.count;
+
+    bool changed = false;
+    for (size_t k = 0; k < count; k++) {
+        float *sums = &b->sums[owners[k] * channels];
+        bool opaque = true;
+        for (size_t c = 0; c < channels; c++) {
+            sums[c] += densities[c][k] * lengths[k];
+            changed |= densities[c][k] != 0;
+            opaque &= sums[c] >= b->opaque[c];
+        }
+        if (opaque)
+            b->rays[owners[k]].span = b->rays[owners[k]].end;
+    }
+    return changed;
+}
+
+static void store_plane(builder *b, bool changed)
+{
+    ty_arena *scratch = b->cursor->scratch;
+    if (changed) {
+        while (b->values.count + b->plane_size > b->values.capacity)
+            b->values.items =
+                ty_arena_grow(scratch, b->values.items, &b->values.capacity, sizeof(float));
+        memcpy(b->values.items + b->values.count, b->sums, b->plane_size * sizeof(float));
+        b->values.count += b->plane_size;
+    }
+    TY_PUSH(scratch, b->starts) = (uint32_t)(b->values.count - b->plane_size);
+}
+
+static double plane_depth(const ty_tile *tile, int plane)
+{
+    double squeezed = tile->start + ty_min(plane, tile->last_plane) / tile->per_plane;
+    return tile->centre + squeezed / ty_max(1 - fabs(squeezed) * tile->per_reach, 1e-30);
+}
+
+static void space_planes(const builder *b, ty_tile *tile, ty_range depths)
+{
+    tile->centre = b->bulb->lamp->directional ? ty_clamp(0, depths.low, depths.high) : depths.high;
+    tile->per_reach = 1 / (TY_TILE_REACH * b->cell);
+    tile->start = ty_tile_squeeze(tile, depths.low);
+    double width = ty_tile_squeeze(tile, depths.high) - tile->start;
+    tile->last_plane = (int)ty_clamp(ceil(width / b->cell), 2, 2 * TY_TILE_REACH);
+    tile->per_plane = tile->last_plane / width;
+}
+
+static void sum_planes(builder *b, const ty_tile *tile)
+{
+    double root = ty_tile_root_cell(b->volume);
+    bool skipping = false;
+    store_plane(b, true);
+    for (int plane = 0; plane < tile->last_plane; plane++) {
+        double low = plane_depth(tile, plane), high = plane_depth(tile, plane + 1);
+        if (plane % (TY_TILE_CELLS / 2) == 0)
+            skipping = b->volume->bounds_pay &&
+                       is_empty(b, (ty_range){low, plane_depth(tile, plane + TY_TILE_CELLS / 2)});
+        int steps = skipping ? 0 : (int)ty_clamp(round((high - low) / root), 1, MOST_SUBSTEPS);
+        bool changed = false;
+        for (int i = 0; i < steps; i++)
+            changed |= advance(b, (ty_range){ty_lerp(low, high, (double)i / steps),
+                                             ty_lerp(low, high, (i + 1.0) / steps)});
+        store_plane(b, changed);
+    }
+}
+
+/* Raises each entry of `worst` to the error in transmittance half way between three nodes. */
+static void judge_nodes(const float *before, const float *nodes, const float *after, size_t count,
+                        float sigma, float *restrict worst)
+{
+    TY_VECTORISE
+    for (size_t i = 0; i < count; i++) {
+        float least = before[i] < after[i] ? before[i] : after[i];
+        float tau = sigma * fabsf(least + nodes[i]) / 2;
+        float bend = sigma * fabsf(before[i] - 2 * nodes[i] + after[i]) / 8;
+        float error =
+            bend / ((1 + bend) * (1 + tau * (1 + tau * (0.5f + tau * (1 / 6.f + tau / 24)))));
+        worst[i] = error > worst[i] ? error : worst[i];
+    }
+}
+
+/* The RMS, over the inner rays, of the worst error along each from a plane onwards. */
+static double tile_error(const builder *b, const ty_tile *tile, int first)
+{
+    size_t across = (size_t)b->volume->channels, down = TY_TILE_NODES * across,
+           inner = b->plane_size - 2 * down;
+    float sigma = ty_rgb_peak(b->volume->sigma_t), worst[TY_TILE_RAYS * 3] = {0};
+    for (int plane = first; plane <= tile->last_plane; plane++) {
+        const float *nodes = tile->values + tile->starts[plane] + down;
+        const float *before = tile->values + tile->starts[plane - 1] + down;
+        const float *after =
+            plane < tile->last_plane ? tile->values + tile->starts[plane + 1] + down : NULL;
+        if (before == nodes && after == nodes && plane > first)
+            continue;
+        judge_nodes(nodes - across, nodes, nodes + across, inner, sigma, worst);
+        judge_nodes(nodes - down, nodes, nodes + down, inner, sigma, worst);
+        if (after)
+            judge_nodes(before, nodes, after, inner, sigma, worst);
+    }
+    double sum = 0, count = 0;
+    for (size_t i = 0; i < inner; i++)
+        if (i % down >= across && i % down < down - across) {
+            sum += worst[i] * worst[i];
+            count++;
+        }
+    return sqrt(sum / count);
+}
+
+/* A faded lamp's far octaves count for less, and the nearer half of an octave is never read. */
+static bool is_coarse(const builder *b, const ty_tile *tile)
+{
+    const ty_lamp *lamp = b->bulb->lamp;
+    double weight = 1, first = 1;
+    if (!lamp->directional) {
+        double near = ldexp(0.5, tile->key.octave);
+        first = ty_clamp((ty_tile_squeeze(tile, near) - tile->start) * tile->per_plane, 1,
+                         tile->last_plane);
+        if (lamp->fades)
+            weight = 2 / (1 + pow(near / lamp->light.fade_distance, lamp->light.fade_power));
+    }
+    weight = sqrt(ty_min(weight * ty_rgb_peak(lamp->light.color), 1));
+    return weight * tile_error(b, tile, (int)first) >
+           allowed_error * b->cursor->media->setting.tolerance;
+}
+
+static void find_opaque_sums(builder *b)
+{
+    for (int c = 0; c < 3; c++) {
+        float sigma = b->volume->sigma_t.at[c],
+              *opaque = &b->opaque[b->volume->channels == 1 ? 0 : c];
+        *opaque = fmaxf(*opaque, sigma > 0 ? opaque_depth / sigma : sigma < 0 ? INFINITY : 0);
+    }
+}
+
+ty_tile *ty_tile_build(ty_arena *arena, ty_media_cursor *cursor, const ty_volume *volume,
+                       const ty_bulb *bulb, const ty_tile_key *key)
+{
+    ty_arena_mark mark = cursor->scratch->top;
+    builder b = {.cursor = cursor,
+                 .volume = volume,
+                 .bulb = bulb,
+                 .cell = ldexp(ty_tile_root_cell(volume), -key->level),
+                 .plane_size = TY_TILE_RAYS * (size_t)volume->channels};
+    ty_tile *tile = TY_NEW(arena, ty_tile);
+    tile->key = *key;
+    ty_range depths = aim_rays(&b, key);
+    if (depths.low < depths.high && volume->bounds_pay) {
+        depths.low = trim(&b, depths.low, depths.high, 0);
+        depths.high = trim(&b, depths.high, depths.low, 0);
+    }
+    if (depths.low < depths.high) {
+        find_opaque_sums(&b);
+        space_planes(&b, tile, depths);
+        sum_planes(&b, tile);
+    }
+    tile->bytes = sizeof *tile;
+    if (b.values.count > b.plane_size) {
+        tile->values = ty_arena_copy(arena, b.values.items, b.values.count, sizeof(float));
+        tile->starts = ty_arena_copy(arena, b.starts.items, b.starts.count, sizeof(uint32_t));
+        tile->bytes += b.values.count * sizeof(float) + b.starts.count * sizeof(uint32_t);
+        tile->coarse = is_coarse(&b, tile);
+    }
+    ty_arena_rewind(cursor->scratch, mark);
+    return tile;
+}

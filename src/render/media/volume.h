@@ -1,0 +1,91 @@
+/* What the resolve pass learns: containers as vessels, and the media in them as volumes. All of it
+ * is immutable once prepared. */
+#ifndef TY_RENDER_MEDIA_VOLUME_H
+#define TY_RENDER_MEDIA_VOLUME_H
+
+#include "base/color.h"
+#include "field/field.h"
+#include "optics/phase.h"
+#include "render/media/hull.h"
+#include "render/media/rule.h"
+
+typedef struct ty_vessel ty_vessel;
+
+/* One medium in one vessel. */
+typedef struct ty_volume {
+    const ty_vessel *vessel;
+    ty_place place;
+    uint32_t number; /* Among all volumes. */
+
+    /* Per unit of length where the density is 1. A constant density is folded in. */
+    ty_rgb sigma_t, sigma_s, emission;
+    ty_phase phase;
+    bool dims, scatters;
+
+    /* The most that a unit of density over a unit of length can change a pixel. */
+    double strength;
+
+    /* The most light that it can send for each unit of optical depth. */
+    float gleam;
+
+    const ty_field *field; /* NULL if the density is constant. */
+    int channels;
+
+    /* A density that depends on height alone, or on the distance from a centre, has a profile. */
+    const struct ty_profile *profile;
+
+    /* Any other is probed for these. */
+    double panel;    /* The longest panel that misses no feature. */
+    bool bounds_pay; /* Much of it can be skipped by intervals. */
+} ty_volume;
+
+struct ty_vessel {
+    const ty_solid *solid; /* NULL for the global media. */
+    const ty_hull *hull;   /* NULL unless the solid is simple. */
+    ty_box bounds;         /* Of the inside. */
+    unsigned flags;        /* Of ty_object_flag. */
+    ty_volume *volumes;
+    size_t volume_count;
+    bool dims;        /* It casts a shadow. */
+    bool has_formula; /* Some volume that dims has no light grid. */
+    double radius;    /* Of a ball about the centre of the bounds that holds it. */
+    float opacity;    /* About the most light that it stops, from 0 to 1. */
+};
+
+/* What a density is examined for. */
+typedef struct ty_setting {
+    const ty_rule *rule;
+    const ty_solid *world; /* The surfaces; what lies under an opaque ground is left out. */
+    ty_vec3 eye;
+    double horizon; /* Stands for an infinite distance. */
+    double tolerance;
+} ty_setting;
+
+/* Everything within the horizon. */
+static inline ty_box ty_setting_bounds(const ty_setting *setting)
+{
+    ty_vec3 reach = ty_vec(setting->horizon, setting->horizon, setting->horizon);
+    return (ty_box){ty_sub(setting->eye, reach), ty_add(setting->eye, reach)};
+}
+
+/* The stretches of `along` that are inside, valid until the probe's next query. */
+const ty_spans *ty_vessel_spans(const ty_vessel *vessel, ty_probe *probe, const ty_ray *ray,
+                                ty_range along);
+
+/* The bounds of the density over a finite stretch, joined over its channels. */
+ty_range ty_volume_bound(const ty_volume *volume, const ty_ray *ray, ty_range stretch);
+
+/* Stores all three channels of the density at the nodes of a panel. */
+TY_INLINE void ty_volume_sample(const ty_volume *volume, const ty_nodes *nodes, ty_octet values[3])
+{
+    ty_points points = {nodes->x, nodes->y, nodes->z, TY_OCTET};
+    float *channels[] = {(float *)&values[0], (float *)&values[1], (float *)&values[2]};
+    if (volume->field)
+        ty_field_batch(volume->field, &points, channels);
+    else
+        values[0] = ty_octet_all(1);
+    if (volume->channels == 1)
+        values[1] = values[2] = values[0];
+}
+
+#endif

@@ -1,0 +1,75 @@
+/* The vector functions, the quadrature rule and the phase functions against closed forms. */
+#include "direct.h"
+
+static void exp_log_and_pow_follow_libm(void **state)
+{
+    (void)state;
+    ty_rng rng = ty_rng_seed(1);
+    for (int trial = 0; trial < 10000; trial++) {
+        float x = (float)ty_rng_between(&rng, -59, 39), y = expf(x / 8);
+        assert_true(fabs(ty_octet_exp(ty_octet_all(x))[trial % TY_OCTET] / exp(x) - 1) < 1e-5);
+        assert_true(fabs(ty_octet_log(ty_octet_all(y))[trial % TY_OCTET] - log(y)) < 2e-6);
+        assert_true(fabs(ty_octet_pow(ty_octet_all(y), 2.5f)[0] / pow(y, 2.5) - 1) < 1e-5);
+    }
+}
+
+static void the_rule_is_exact_for_polynomials(void **state)
+{
+    (void)state;
+    ty_rule rule = ty_rule_make();
+    for (int power = 0; power < 2 * TY_OCTET; power++) {
+        ty_octet samples;
+        for (int i = 0; i < TY_OCTET; i++)
+            samples[i] = powf(rule.places[i], (float)power);
+        assert_true(fabs(ty_rule_mean(&rule, samples) - 1.0 / (power + 1)) < 1e-6);
+        if (power >= TY_OCTET)
+            continue;
+        double part = (pow(0.9, power + 1) - pow(0.2, power + 1)) / (power + 1);
+        assert_true(fabs(ty_octet_sum(samples * ty_rule_part(&rule, 0.2f, 0.9f)) - part) < 1e-5);
+        assert_true(fabs(ty_rule_interpolate(&rule, &samples, 0.3) - pow(0.3, power)) < 1e-5);
+        ty_octet running = ty_rule_running(&rule, samples);
+        for (int i = 0; i < TY_OCTET; i++)
+            assert_true(fabs(running[i] - pow(rule.nodes[i], power + 1) / (power + 1)) < 1e-5);
+        assert_int_equal(ty_rule_doubt(&rule, samples) > 1e-5, power >= TY_OCTET - 2);
+    }
+}
+
+/* The means and mean cosines were measured on POV-Ray 3.7. */
+static void phase_functions_have_their_moments(void **state)
+{
+    (void)state;
+    static const struct {
+        ty_phase phase;
+        double mean, cosine;
+    } rows[] = {
+        {{TY_PHASE_ISOTROPIC, 0}, 1, 0},
+        {{TY_PHASE_MIE_HAZY, 0}, 1.1533, 0.400},
+        {{TY_PHASE_MIE_MURKY, 0}, 1.2468, 0.567},
+        {{TY_PHASE_RAYLEIGH, 0}, 1.0658, 0},
+        {{TY_PHASE_HENYEY_GREENSTEIN, 0.7f}, 1, 0.7},
+        {{TY_PHASE_HENYEY_GREENSTEIN, -0.3f}, 1, -0.3},
+    };
+    const int steps = 20000;
+    for (size_t i = 0; i < TY_COUNT(rows); i++) {
+        double mean = 0, moment = 0;
+        for (int k = 0; k < steps; k++) {
+            float mu = (float)(2 * (k + 0.5) / steps - 1),
+                  value = ty_phase_at(rows[i].phase, ty_octet_all(mu))[0];
+            assert_true(value <= ty_phase_peak(rows[i].phase));
+            mean += (double)value / steps;
+            moment += (double)value * mu / steps;
+        }
+        assert_true(fabs(mean - rows[i].mean) < 1e-4);
+        assert_true(fabs(moment / mean - rows[i].cosine) < 1e-3);
+    }
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(exp_log_and_pow_follow_libm),
+        cmocka_unit_test(the_rule_is_exact_for_polynomials),
+        cmocka_unit_test(phase_functions_have_their_moments),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

@@ -1,0 +1,217 @@
+/* Each table, grid and kernel against the direct march, on scenes that between them take every
+ * fast path. */
+#include "direct.h"
+
+#include "render/media/gather.h"
+#include "render/media/light_grid.h"
+#include "render/media/profile.h"
+
+#define CAMERA "camera { location <0, 1, -5> right x*16/9 angle 40 look_at <0, 1, 0> }"
+#define SUN "light_source { <600, 500, 200> rgb 1 parallel point_at 0 media_attenuation on }"
+#define LAMP \
+    "light_source { <0.4, 1.3, -0.2> rgb 1 fade_distance 0.5 fade_power 2 media_attenuation on }"
+#define FLOOR "plane { y, -0.5 pigment { rgb 0.5 } }"
+#define MIST "scattering { 5, rgb <0.5, 0.7, 0.9> eccentricity 0.4 }"
+#define HAZE "box { -3, 3 Clear() interior { media { scattering { 2, rgb 0.1 } } } }"
+#define BILLOWS                                                                                    \
+    "density { spherical color_map { [0.2 rgb 0] [0.5 rgb 4] } warp { turbulence 0.5 octaves 3 } " \
+    "scale 1.5 translate y }"
+
+typedef struct example {
+    const char *name;
+    ty_symmetry way; /* That the last volume must take. */
+    const char *scene;
+} example;
+
+static const example examples[] = {
+    {"a cone less a ball", TY_FIELD_CONSTANT,
+     CAMERA SUN FLOOR "difference { cone { -y/4, 2, 3*y, 0.2 rotate 10*z } sphere { y, 0.7 } "
+                      "Clear() interior { media { " MIST " } } }"},
+    {"a torus in haze", TY_FIELD_CONSTANT,
+     CAMERA SUN FLOOR HAZE "torus { 1, 0.4 rotate 60*x translate y Clear() interior { media { " MIST
+                           " } } }"},
+    {"shafts and a spotlight", TY_FIELD_CONSTANT,
+     CAMERA SUN FLOOR HAZE
+     "#for (I, -4, 4) box { <0.5, 2, I/2>, <3, 2.1, I/2 + 0.3> } #end light_source { <-1, 3, 0> "
+     "rgb 3 spotlight point_at 0 radius 10 falloff 20 tightness 5 media_attenuation on }"},
+    {"a beam", TY_FIELD_CONSTANT,
+     CAMERA FLOOR HAZE "light_source { <-2, 3, 0> rgb 3 cylinder point_at x radius 0.3 falloff 0.8 "
+                       "tightness 1 fade_distance 2 fade_power 1.5 media_attenuation on }"},
+    {"ground fog", TY_FIELD_PLANAR,
+     CAMERA SUN LAMP FLOOR "box { <-9, -4, -9>, <9, 3, 9> Clear() interior { media { " MIST
+                           " density { function { exp(-2*(y + 0.5)) } } } } }"},
+    {"coloured strata", TY_FIELD_PLANAR,
+     CAMERA SUN FLOOR
+     "sphere { y, 2 Clear() interior { media { " MIST
+     " density { gradient x + y color_map { [0 rgb x] [0.5 rgb 1] [1 rgb x] } } } } }"},
+    {"puffs", TY_FIELD_RADIAL,
+     CAMERA LAMP FLOOR "#for (I, -2, 2) sphere { 0, 1 Clear() interior { media { " MIST
+                       " density { spherical color_map { [0 rgb 0] [1 rgb <3, 2, 1>] } } } } scale "
+                       "<0.7, 1.2, 0.9> rotate 20*I*z translate <I*0.6, 1, I/4> } #end"},
+    {"a ball cut by its box", TY_FIELD_RADIAL,
+     CAMERA SUN FLOOR "box { <-2, 0.5, -1>, <1, 3, 2> Clear() interior { media { " MIST
+                      " density { spherical scale 2.5 translate y } } } }"},
+    {"dusk", TY_FIELD_RADIAL,
+     "camera { location 2*y look_at <0, 2.5, 1> } light_source { <0, -0.02, 1>*1e5 rgb 3 parallel "
+     "point_at 0 } sphere { -6360*y, 6360 } sphere { -6360*y, 6400 Clear() interior { media { "
+     "scattering { 4, rgb <0.006, 0.013, 0.033> } density { function { exp((6360 - sqrt(x*x + "
+     "pow(y + 6360, 2) + z*z))/8) } } } } }"},
+    {"a cloud in the sun", TY_FIELD_GENERAL,
+     CAMERA SUN FLOOR HAZE "sphere { y, 2 Clear() interior { media { " MIST BILLOWS " } } }"},
+    {"a lamp in smoke", TY_FIELD_GENERAL,
+     CAMERA LAMP FLOOR
+     "sphere { y, 2 Clear() interior { media { " MIST
+     " density { bozo color_map { [0.3 rgb 0] [0.8 rgb <2, 1, 1>] } scale 0.7 } } } }"},
+    {"a rippled sheet", TY_FIELD_GENERAL,
+     CAMERA SUN "box { -4, 4 Clear() interior { media { " MIST
+                " density { function { exp(-pow((z - 0.1*sin(x) - 0.2*y)/0.05, 2)) } } density { "
+                "rgb 8 } } } }"},
+};
+
+enum { POINTS = 150, RAYS = 16 };
+
+static ty_symmetry way_of(const ty_volume *volume)
+{
+    if (!volume->profile)
+        return volume->field ? TY_FIELD_GENERAL : TY_FIELD_CONSTANT;
+    return volume->profile->radial ? TY_FIELD_RADIAL : TY_FIELD_PLANAR;
+}
+
+static void each_density_takes_its_cheapest_way(void **state)
+{
+    (void)state;
+    for (size_t i = 0; i < TY_COUNT(examples); i++) {
+        rig *r = rig_open(examples[i].scene, ty_simd_best(), TY_USUAL_TOLERANCE);
+        ty_symmetry way = way_of(r->media->vessels.items[r->media->vessels.count - 1].volumes);
+        if (way != examples[i].way)
+            fail_msg("%s takes way %d, not %d", examples[i].name, way, examples[i].way);
+        rig_close(r);
+    }
+}
+
+/* Somewhere in the camera's sight, short of any surface, from which surfaces hide no lamp. */
+static ty_vec3 random_lit_point(rig *r, ty_rng *rng)
+{
+    for (;;) {
+        ty_segment segment = rig_random_segment(r, rng);
+        double reach = ty_min(segment.length, 2 * r->media->vessels.items[0].radius + 5);
+        ty_vec3 point = ty_ray_at(&segment.ray, ty_rng_between(rng, 0, ty_min(reach, 60)));
+        ty_beam beam = ty_lamp_beam(r->stage->lamps, point);
+        if (ty_rgb_peak(ty_tracer_shadow(r->tracer, r->stage->lamps, point, &beam)) > 0)
+            return point;
+    }
+}
+
+static void assert_small(const example *which, ty_simd simd, double error, double limit)
+{
+    if (!(error <= limit))
+        fail_msg("%s, %s: error %.5f, limit %.5f", which->name, ty_simd_name(simd), error, limit);
+}
+
+/* A grid's readings may be rougher than a table's, since a pixel is the mean of many. */
+static void light_matches_the_direct_march(void **state)
+{
+    double tolerance = *(const double *)*state;
+    for (size_t i = 0; i < TY_COUNT(examples); i++)
+        for (ty_simd simd = 0; simd < TY_SIMD_COUNT; simd++) {
+            if (!ty_simd_available(simd))
+                continue;
+            rig *r = rig_open(examples[i].scene, simd, tolerance);
+            ty_rng rng = ty_rng_seed(i);
+            double sum = 0;
+            for (int trial = 0; trial < POINTS; trial++) {
+                ty_vec3 point = random_lit_point(r, &rng);
+                sum += pow(ty_rgb_peak(ty_rgb_sub(ty_media_transmittance(r->cursor, 0, point),
+                                                  direct_transmittance(r, 0, point, 600))),
+                           2);
+            }
+            assert_small(&examples[i], simd, sqrt(sum / POINTS),
+                         (examples[i].way == TY_FIELD_GENERAL ? 3 : 0.5) * tolerance);
+            rig_close(r);
+        }
+}
+
+static void veils_match_the_direct_march(void **state)
+{
+    (void)state;
+    for (size_t i = 0; i < TY_COUNT(examples); i++) {
+        ty_veil truths[RAYS];
+        for (ty_simd simd = 0; simd < TY_SIMD_COUNT; simd++) {
+            if (!ty_simd_available(simd))
+                continue;
+            rig *r = rig_open(examples[i].scene, simd, TY_USUAL_TOLERANCE);
+            int light_steps = examples[i].way == TY_FIELD_CONSTANT ? 1 : 100;
+            ty_rng rng = ty_rng_seed(i);
+            double sum = 0;
+            for (int trial = 0; trial < RAYS; trial++) {
+                ty_segment segment = rig_random_segment(r, &rng);
+                if (simd == TY_SIMD_NONE)
+                    truths[trial] =
+                        direct_veil(r, &segment, light_steps == 1 ? 4000 : 200, light_steps);
+                sum += pow(veil_distance(ty_gather(r->cursor, &segment).veil, truths[trial]), 2);
+            }
+            assert_small(&examples[i], simd, sqrt(sum / RAYS), TY_USUAL_TOLERANCE);
+            rig_close(r);
+        }
+    }
+}
+
+static void the_lattice_matches_gathering_every_ray(void **state)
+{
+    (void)state;
+    for (size_t i = 0; i < TY_COUNT(examples); i++) {
+        rig *r = rig_open(examples[i].scene, ty_simd_best(), TY_USUAL_TOLERANCE);
+        assert_non_null(r->cursor->lattice);
+        ty_rng rng = ty_rng_seed(i);
+        double sum = 0;
+        for (int trial = 0; trial < POINTS; trial++) {
+            ty_segment segment = rig_random_segment(r, &rng);
+            sum += pow(veil_distance(ty_media_gather(r->cursor, &segment),
+                                     ty_gather(r->cursor, &segment).veil),
+                       2);
+        }
+        assert_small(&examples[i], ty_simd_best(), sqrt(sum / POINTS), TY_USUAL_TOLERANCE / 2);
+        rig_close(r);
+    }
+}
+
+/* One rig keeps every tile; the other shares none, and reads the points in the opposite order. */
+static void a_full_table_changes_no_reading(void **state)
+{
+    (void)state;
+    for (size_t i = 0; i < TY_COUNT(examples); i++) {
+        if (examples[i].way != TY_FIELD_GENERAL)
+            continue;
+        rig *roomy = rig_open(examples[i].scene, ty_simd_best(), TY_USUAL_TOLERANCE);
+        rig *full = rig_open(examples[i].scene, ty_simd_best(), TY_USUAL_TOLERANCE);
+        full->media->tiles = ty_tile_table_create(&full->arena, 0);
+        ty_rng rng = ty_rng_seed(i);
+        ty_vec3 points[POINTS];
+        ty_rgb readings[POINTS];
+        for (int k = 0; k < POINTS; k++) {
+            points[k] = random_lit_point(roomy, &rng);
+            readings[k] = ty_media_transmittance(roomy->cursor, 0, points[k]);
+        }
+        for (int k = POINTS - 1; k >= 0; k--) {
+            ty_rgb reading = ty_media_transmittance(full->cursor, 0, points[k]);
+            assert_memory_equal(&reading, &readings[k], sizeof reading);
+        }
+        assert_true(roomy->cursor->counts.tile_bytes > 0 && full->cursor->counts.tile_bytes == 0);
+        rig_close(roomy);
+        rig_close(full);
+    }
+}
+
+int main(void)
+{
+    static double usual = TY_USUAL_TOLERANCE, fine = TY_USUAL_TOLERANCE / 8;
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(each_density_takes_its_cheapest_way),
+        cmocka_unit_test_prestate(light_matches_the_direct_march, &usual),
+        cmocka_unit_test_prestate(light_matches_the_direct_march, &fine),
+        cmocka_unit_test(veils_match_the_direct_march),
+        cmocka_unit_test(the_lattice_matches_gathering_every_ray),
+        cmocka_unit_test(a_full_table_changes_no_reading),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
