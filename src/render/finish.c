@@ -5,7 +5,7 @@
 /* Tints a highlight or reflection by the pigment, less so towards a grazing angle. */
 static ty_rgb metallic_tint(float metallic, ty_rgb color, float cosine)
 {
-    float offset = acosf(fminf(fabsf(cosine), 1)) * (float)(2 / TY_PI) - 1.12f;
+    float offset = acosf((float)ty_clamp(cosine, -1, 1)) * (float)(2 / TY_PI) - 1.12f;
     float grazing = (float)ty_clamp(0.014567225f / (offset * offset) - 0.011612903f, 0, 1);
     return ty_rgb_step(ty_rgb_all(1), ty_rgb_sub(color, ty_rgb_all(1)), metallic * (1 - grazing));
 }

@@ -31,10 +31,9 @@ static double ramp(double low, double high, double value)
     return t * t * (3 - 2 * t);
 }
 
-static double spot_cone(const ty_light *light, ty_vec3 point, const ty_beam *beam)
+static double spot_cone(const ty_light *light, const ty_beam *beam)
 {
-    ty_vec3 back = light->parallel ? ty_unit(ty_sub(light->position, point)) : beam->direction;
-    double cosine = -ty_dot(back, light->axis);
+    double cosine = -ty_dot(beam->direction, light->axis);
     if (cosine <= 0)
         return 0;
     double edge = light->radius > 0 ? ramp(light->falloff, light->radius, cosine) : 1;
@@ -55,7 +54,7 @@ static double cylinder_cone(const ty_light *light, ty_vec3 point)
 double ty_lamp_strength(const ty_lamp *lamp, ty_vec3 point, const ty_beam *beam)
 {
     const ty_light *light = &lamp->light;
-    double cone = light->kind == TY_LIGHT_SPOT       ? spot_cone(light, point, beam)
+    double cone = light->kind == TY_LIGHT_SPOT       ? spot_cone(light, beam)
                   : light->kind == TY_LIGHT_CYLINDER ? cylinder_cone(light, point)
                                                      : 1;
     if (!lamp->fades || cone == 0)
