@@ -67,7 +67,7 @@ static ty_value *read_initialiser(ty_parser *p, ty_array *array, int dimension, 
         if (dimension + 1 < array->dimensions)
             next = read_initialiser(p, array, dimension + 1, next);
         else
-            *next++ = ty_read_value(p, TY_STOP_AT_IDENTIFIERS);
+            ty_read_value(p, TY_STOP_AT_IDENTIFIERS, next++);
         ty_accept_symbol(p, ',');
     }
     if (!ty_accept_symbol(p, '}'))

@@ -7,6 +7,7 @@
 #include "parser/grammar.h"
 #include "parser/messages.h"
 #include "parser/queries.h"
+#include "parser/shortcut.h"
 
 static bool names_macro(const ty_token *token)
 {
@@ -57,7 +58,7 @@ static inline const ty_token *expand(ty_parser *p, bool stopping)
     }
 }
 
-const ty_token *ty_expand(ty_parser *p)
+const ty_token *ty_expand_any(ty_parser *p)
 {
     return expand(p, false);
 }
@@ -134,18 +135,12 @@ static int send_name(ty_parser *p, const ty_name *name, TY_GRAMMAR_STYPE *out)
     return token;
 }
 
-static bool is_whole_operand(ty_word word)
-{
-    return word == TY_WORD_x || word == TY_WORD_y || word == TY_WORD_z || word == TY_WORD_t ||
-           word == TY_WORD_u || word == TY_WORD_v;
-}
-
 static int send_word(ty_parser *p, ty_word word, TY_GRAMMAR_STYPE *out)
 {
 #define TOKEN_OF(word) [TY_WORD_##word] = TOKEN_WORD_##word,
     static const short tokens[TY_WORD_COUNT] = {TY_GRAMMAR_WORDS(TOKEN_OF)};
     ty_operand *operand = p->in->operand;
-    operand->complete = operand->last_token == '.' || is_whole_operand(word);
+    operand->complete = operand->last_token == '.' || ty_is_axis(word);
     if (tokens[word])
         return tokens[word];
     switch (ty_word_group_of(word)) {
@@ -199,6 +194,12 @@ static bool stops_operand(const ty_token *token)
     return token->kind != TY_TOKEN_WORD || ty_word_group_of(token->code) != TY_GRAMMAR_WORD;
 }
 
+/* After an operand a `<` may compare, and a function's body has no vectors. */
+static bool starts_vector(const ty_operand *operand, const ty_token *token)
+{
+    return ty_token_is(token, '<') && !operand->complete && operand->first_variable == SIZE_MAX;
+}
+
 static int send_token(ty_parser *p, TY_GRAMMAR_STYPE *out, ty_place *place)
 {
     ty_operand *operand = p->in->operand;
@@ -208,6 +209,10 @@ static int send_token(ty_parser *p, TY_GRAMMAR_STYPE *out, ty_place *place)
     if (stopping && stops_operand(token))
         return TOKEN_STOP;
     operand->token_count++;
+    if (starts_vector(operand, token) && ty_shortcut_bracketed(p, &out->TOKEN_NUMBER)) {
+        operand->complete = true;
+        return TOKEN_NUMBER;
+    }
     switch ((ty_token_kind)token->kind) {
     case TY_TOKEN_NUMBER: return send_number(p, ty_float(ty_take(p)->number), out);
     case TY_TOKEN_SYMBOL: return send_symbol(p, ty_take(p)->code, *place);

@@ -5,7 +5,14 @@
 #include "parser/frames.h"
 
 /* Runs directives and macro calls up to the next other token, which it does not consume. */
-const ty_token *ty_expand(ty_parser *p);
+const ty_token *ty_expand_any(ty_parser *p);
+
+static inline const ty_token *ty_expand(ty_parser *p)
+{
+    const ty_token *token = p->in->next;
+    bool plain = token->kind == TY_TOKEN_SYMBOL && token->code != ';' && token->code != '#';
+    return plain ? token : ty_expand_any(p);
+}
 
 /* Consumes the next expanded token if it is this symbol. */
 static inline bool ty_accept_symbol(ty_parser *p, int symbol)

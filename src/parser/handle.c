@@ -131,7 +131,8 @@ void ty_run_write(ty_parser *p)
 {
     ty_reference reference = read_handle(p, true);
     for (ty_accept_symbol(p, ','); !ty_accept_symbol(p, ')'); ty_accept_symbol(p, ',')) {
-        ty_value value = ty_read_value(p, TY_STOP_AT_IDENTIFIERS);
+        ty_value value;
+ ty_read_value(p, TY_STOP_AT_IDENTIFIERS, &value);
         write_value(p, file_of(p, &reference), &value);
         ty_value_release(p->in->memory, &value);
     }
@@ -192,7 +193,8 @@ static ty_value scan_value(ty_parser *p, handle *file)
         ty_number_append(p, &vector, &component, data_place(file));
         skip_symbol(file, ',');
     } while (!skip_symbol(file, '>'));
-    return (ty_value){TY_VALUE_NUMBER, .number = ty_number_stored(&vector)};
+    ty_number_store(&vector);
+    return (ty_value){TY_VALUE_NUMBER, .number = vector};
 }
 
 /* Reads the file's next value into a target. Returns whether the file's end was met. */

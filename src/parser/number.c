@@ -88,13 +88,9 @@ static inline double apply(ty_parser *p, double a, ty_operator op, double b, ty_
     return 0;
 }
 
-void ty_operate(ty_parser *p, ty_number *a, ty_operator op, const ty_number *b, ty_place place)
+void ty_operate_widely(ty_parser *p, ty_number *a, ty_operator op, const ty_number *b, ty_place place)
 {
     int width = a->width > b->width ? a->width : b->width;
-    if (width == 1) {
-        a->at[0] = apply(p, a->at[0], op, b->at[0], place);
-        return;
-    }
     a->fills_z = width == 2 && (a->width == 1 || a->fills_z) && op != TY_OVER;
     if (a->fills_z)
         a->at[2] = apply(p, a->at[a->width == 1 ? 0 : 2], op, widened(b, 2), place);
@@ -169,13 +165,4 @@ void ty_color_set(ty_number *a, int channel, double value)
 {
     ty_color_prefix(a, TY_WORD_color);
     a->at[channel] = value;
-}
-
-ty_number ty_number_stored(const ty_number *a)
-{
-    ty_number stored = *a;
-    stored.fills_z = false;
-    for (int i = 0; a->width == TY_COLOR_WIDTH && i < TY_COLOR_WIDTH; i++)
-        stored.at[i] = (float)a->at[i];
-    return stored;
 }

@@ -40,12 +40,32 @@ static inline bool ty_is_true(double value)
 
 int ty_to_integer(ty_parser *p, double value, ty_place place);
 
-void ty_operate(ty_parser *p, ty_number *a, ty_operator op, const ty_number *b, ty_place place);
+void ty_operate_widely(ty_parser *p, ty_number *a, ty_operator op, const ty_number *b, ty_place place);
+
+static inline void ty_operate(ty_parser *p, ty_number *a, ty_operator op, const ty_number *b, ty_place place)
+{
+    bool floats = a->width == 1 && b->width == 1;
+    if (floats && op == TY_PLUS)
+        a->at[0] += b->at[0];
+    else if (floats && op == TY_MINUS)
+        a->at[0] -= b->at[0];
+    else if (floats && op == TY_TIMES)
+        a->at[0] *= b->at[0];
+    else
+        ty_operate_widely(p, a, op, b, place);
+}
+
 void ty_number_negate(ty_number *a);
 void ty_number_not(ty_number *a);
 
 /* Adds a component to a vector that is being written. */
 void ty_number_append(ty_parser *p, ty_number *a, const ty_number *component, ty_place place);
+
+static inline bool ty_is_axis(ty_word word)
+{
+    return word == TY_WORD_x || word == TY_WORD_y || word == TY_WORD_z || word == TY_WORD_t ||
+           word == TY_WORD_u || word == TY_WORD_v;
+}
 
 /* The vector that x, y, z, t, u or v stands for. */
 ty_number ty_axis(ty_word word);
@@ -59,7 +79,12 @@ void ty_color_prefix(ty_number *a, ty_word prefix);
 /* Makes `a` a colour, and replaces one channel. */
 void ty_color_set(ty_number *a, int channel, double value);
 
-/* The number as an identifier keeps it: a colour has single precision. */
-ty_number ty_number_stored(const ty_number *a);
+/* Makes it what an identifier keeps: a colour has single precision. */
+static inline void ty_number_store(ty_number *a)
+{
+    a->fills_z = false;
+    for (int i = 0; a->width == TY_COLOR_WIDTH && i < TY_COLOR_WIDTH; i++)
+        a->at[i] = (float)a->at[i];
+}
 
 #endif

@@ -2,7 +2,7 @@
 
 #include "parser/array.h"
 #include "parser/grammar.h"
-#include "parser/messages.h"
+#include "parser/shortcut.h"
 
 /* Gives the operand's result a use of its own: a block's is that of the store that it is in. */
 static void keep_result(ty_parser *p, ty_value *result, ty_store *store)
@@ -62,6 +62,10 @@ void ty_read_default(ty_parser *p)
 
 double ty_read_condition(ty_parser *p)
 {
+    ty_number quick;
+    const ty_token *start = p->in->next;
+    if (ty_token_is(start, '(') && ty_shortcut_bracketed(p, &quick))
+        return ty_to_float(p, &quick, ty_token_place(p, start + 1));
     return parse_from(p, TOKEN_GO_CONDITION, TY_STOP_NEVER).number.at[0];
 }
 
@@ -75,18 +79,12 @@ ty_text *ty_read_file_name(ty_parser *p)
     return (ty_text *)parse_from(p, TOKEN_GO_FILE_NAME, TY_STOP_NEVER).piece;
 }
 
-static bool is_separator(const ty_token *token)
-{
-    return token->kind == TY_TOKEN_SYMBOL &&
-           (token->code == ',' || token->code == ';' || token->code == ')' || token->code == ']');
-}
-
 /* Whether an expression may go on after an identifier with this value. */
 static bool may_continue(ty_parser *p, ty_value_type type)
 {
     if (type == TY_VALUE_FUNCTION || type == TY_VALUE_SPLINE)
         return ty_token_is(ty_peek(p), '(');
-    return type == TY_VALUE_NUMBER && !is_separator(ty_peek(p));
+    return type == TY_VALUE_NUMBER && !ty_is_separator(ty_peek(p));
 }
 
 /* Reads a value that starts with an identifier. If that is all of it, `lone` refers to it. */
@@ -123,64 +121,72 @@ static ty_value read_by_grammar(ty_parser *p, ty_stop stop)
     return operand.result;
 }
 
-/* The cell of `lone` is NULL unless the value is one identifier and nothing more. */
-static ty_value read_any(ty_parser *p, ty_stop stop, ty_reference *lone, ty_place *start)
+/* Reads from an expanded token on. The cell of `lone` is NULL unless the value is one identifier and
+ * nothing more. */
+static ty_value read_any(ty_parser *p, ty_stop stop, ty_reference *lone)
 {
-    ty_nest(p);
-    const ty_token *token = ty_expand(p);
-    ty_value value;
-    *start = ty_token_place(p, token);
+    const ty_token *token = p->in->next;
     lone->cell = NULL;
     if (token->kind == TY_TOKEN_NAME && ty_lookup(token->name))
-        value = read_from_identifier(p, stop, lone);
-    else if (token->kind == TY_TOKEN_NUMBER && is_separator(token + 1))
-        value = (ty_value){TY_VALUE_NUMBER, .number = ty_float(ty_take(p)->number)};
-    else if (token->kind == TY_TOKEN_WORD && token->code == TY_WORD_array)
-        value = ty_read_array(p);
-    else
-        value = read_by_grammar(p, stop);
+        return read_from_identifier(p, stop, lone);
+    if (token->kind == TY_TOKEN_WORD && token->code == TY_WORD_array)
+        return ty_read_array(p);
+    return read_by_grammar(p, stop);
+}
+
+/* Returns where the value starts. */
+static ty_place read_copy(ty_parser *p, ty_stop stop, ty_value *value)
+{
+    ty_nest(p);
+    ty_place start = ty_token_place(p, ty_expand(p));
+    value->type = TY_VALUE_NUMBER;
+    if (!ty_shortcut_operand(p, &value->number)) {
+        ty_reference lone;
+        *value = read_any(p, stop, &lone);
+        if (lone.cell)
+            ty_reference_release(p, &lone);
+    }
+    if (value->type == TY_VALUE_NUMBER)
+        ty_number_store(&value->number);
     ty_unnest(p);
-    return value;
+    return start;
 }
 
-static ty_value read_copy(ty_parser *p, ty_stop stop, ty_place *start)
+void ty_read_value(ty_parser *p, ty_stop stop, ty_value *value)
 {
-    ty_reference lone;
-    ty_value value = read_any(p, stop, &lone, start);
-    if (lone.cell)
-        ty_reference_release(p, &lone);
-    return value;
-}
-
-ty_value ty_read_value(ty_parser *p, ty_stop stop)
-{
-    ty_place start;
-    return read_copy(p, stop, &start);
+    read_copy(p, stop, value);
 }
 
 double ty_read_float(ty_parser *p, ty_stop stop)
 {
-    ty_place start;
-    ty_value value = read_copy(p, stop, &start);
+    ty_value value;
+    ty_place start = read_copy(p, stop, &value);
     if (value.type != TY_VALUE_NUMBER || value.number.width != 1)
         ty_fail(p->trap, start, "expected a float, found %s", ty_value_description(&value));
     return value.number.at[0];
 }
 
+static bool may_be_lone(const ty_token *token)
+{
+    return token->kind == TY_TOKEN_NAME && (token[1].kind != TY_TOKEN_SYMBOL ||
+                                            ty_is_separator(token + 1) || token[1].code == '[');
+}
+
+/* Reads from an expanded token on. A function is always copied. */
 static ty_reference read_argument(ty_parser *p)
 {
-    ty_reference reference;
-    ty_place start;
-    ty_value value = read_any(p, TY_STOP_AT_IDENTIFIERS, &reference, &start);
-    if (reference.cell && value.type != TY_VALUE_FUNCTION) {
-        ty_value_release(p->in->memory, &value);
-        return reference;
-    }
-    if (reference.cell)
-        ty_reference_release(p, &reference);
-    reference = ty_reference_create(p);
-    reference.cell->value = value;
-    return reference;
+    ty_reference lone = {0}, copy = ty_reference_create(p);
+    ty_value *value = &copy.cell->value;
+    value->type = TY_VALUE_NUMBER;
+    if (may_be_lone(p->in->next) || !ty_shortcut_operand(p, &value->number))
+        *value = read_any(p, TY_STOP_AT_IDENTIFIERS, &lone);
+    if (value->type == TY_VALUE_NUMBER)
+        ty_number_store(&value->number);
+    if (!lone.cell)
+        return copy;
+    bool copied = value->type == TY_VALUE_FUNCTION;
+    ty_reference_release(p, copied ? &lone : &copy);
+    return copied ? copy : lone;
 }
 
 size_t ty_read_arguments(ty_parser *p)

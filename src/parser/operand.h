@@ -14,10 +14,10 @@ double ty_read_condition(ty_parser *p);
 
 double ty_read_float(ty_parser *p, ty_stop stop);
 
-/* The caller owns what these return. */
+/* The caller owns what these read. */
 ty_text *ty_read_text(ty_parser *p);
 ty_text *ty_read_file_name(ty_parser *p);
-ty_value ty_read_value(ty_parser *p, ty_stop stop);
+void ty_read_value(ty_parser *p, ty_stop stop, ty_value *value);
 
 /* Reads `( ... )` onto the stack of arguments, and returns how many it held. A lone identifier is
  * passed by reference, and anything else in a new cell. */

@@ -53,7 +53,7 @@ sum
     | sum '.' component             { $$ = ty_float(ty_component(p, &$1, $3, @3)); }
     | UNARY '(' full ')'
         { $$ = ty_float(ty_call_unary(p, $1, ty_to_float(p, &$3, @3), @1)); }
-    | BUILTIN '(' items ')'         { $$ = ty_call_builtin(p, $1, $3, @1); }
+    | BUILTIN '(' items ')'         { $$ = ty_call_builtin(p, $1, ty_pop_numbers(p, $3), $3, @1); }
     | FUNCTION_ID '(' items ')'     { $$ = ty_call_function(p, $1, $3, @1); }
     | SPLINE_ID '(' float ')'       { $$ = ty_call_spline($1, $1->kind, $3); }
     | SPLINE_ID '(' float comma spline_kind ')'

@@ -127,7 +127,7 @@ start
     | GO_TEXT text                  { FINISH(TY_VALUE_STRING, .piece = (ty_counted *)$2); }
     | GO_FILE_NAME path             { FINISH(TY_VALUE_STRING, .piece = (ty_counted *)$2); }
     | GO_VALUE text                 { FINISH(TY_VALUE_STRING, .piece = (ty_counted *)$2); }
-    | GO_VALUE shade                { FINISH(TY_VALUE_NUMBER, .number = ty_number_stored(&$2)); }
+    | GO_VALUE shade                { FINISH(TY_VALUE_NUMBER, .number = $2); }
     | GO_VALUE function             { FINISH(TY_VALUE_FUNCTION, .data = $2); }
     | GO_VALUE spline               { FINISH(TY_VALUE_SPLINE, .data = $2); }
     | GO_VALUE block                { FINISH($2.type, .data = $2.data); }
