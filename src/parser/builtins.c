@@ -223,7 +223,8 @@ static ty_vec3 rotate(const call *c)
     return ty_matrix_point(&rotation.forward, vector_at(c, 0));
 }
 
-ty_number ty_call_builtin(ty_parser *p, ty_word word, const ty_number *arguments, size_t count, ty_place place)
+ty_number ty_call_builtin(ty_parser *p, ty_word word, const ty_number *arguments, size_t count,
+                          ty_place place)
 {
     const call *c = &(call){p, word, arguments, count, place};
     switch (word) {

@@ -17,7 +17,8 @@ void ty_push_number(ty_parser *p, const ty_number *number);
 const ty_number *ty_pop_numbers(ty_parser *p, size_t count);
 
 /* The word is one of TY_BUILTIN_WORDS. */
-ty_number ty_call_builtin(ty_parser *p, ty_word word, const ty_number *arguments, size_t count, ty_place place);
+ty_number ty_call_builtin(ty_parser *p, ty_word word, const ty_number *arguments, size_t count,
+                          ty_place place);
 
 /* Fails unless the count of a call's arguments is from `least` to `most`. */
 void ty_check_count(ty_parser *p, const char *callee, size_t count, size_t least, size_t most,

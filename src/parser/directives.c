@@ -107,7 +107,7 @@ static void declare(ty_parser *p, bool local)
     ty_reference target = ty_read_target(p, local);
     ty_expect_symbol(p, '=');
     ty_value value;
- ty_read_value(p, TY_STOP_AT_DIRECTIVES, &value);
+    ty_read_value(p, TY_STOP_AT_DIRECTIVES, &value);
     ty_reference_write(p, &target, &value);
     target.cell->deprecation = deprecation;
     ty_reference_release(p, &target);

@@ -140,7 +140,8 @@ static int send_word(ty_parser *p, ty_word word, TY_GRAMMAR_STYPE *out)
 #define TOKEN_OF(word) [TY_WORD_##word] = TOKEN_WORD_##word,
     static const short tokens[TY_WORD_COUNT] = {TY_GRAMMAR_WORDS(TOKEN_OF)};
     ty_operand *operand = p->in->operand;
-    operand->complete = operand->last_token == '.' || ty_is_axis(word);
+    operand->complete =
+        operand->last_token == '.' || ty_is_axis(word) || word == TY_WORD_input_file_name;
     if (tokens[word])
         return tokens[word];
     switch (ty_word_group_of(word)) {
@@ -218,7 +219,10 @@ static int send_token(ty_parser *p, TY_GRAMMAR_STYPE *out, ty_place *place)
     case TY_TOKEN_SYMBOL: return send_symbol(p, ty_take(p)->code, *place);
     case TY_TOKEN_WORD: return send_word(p, ty_take(p)->code, out);
     case TY_TOKEN_NAME: return send_name(p, token->name, out);
-    case TY_TOKEN_STRING: out->TOKEN_LITERAL = ty_take(p)->size; return TOKEN_LITERAL;
+    case TY_TOKEN_STRING:
+        operand->complete = true;
+        out->TOKEN_LITERAL = ty_take(p)->size;
+        return TOKEN_LITERAL;
     case TY_TOKEN_STRAY: ty_take(p); return TOKEN_MISFIT;
     case TY_TOKEN_DIRECTIVE:
     case TY_TOKEN_MORE:

@@ -132,7 +132,7 @@ void ty_run_write(ty_parser *p)
     ty_reference reference = read_handle(p, true);
     for (ty_accept_symbol(p, ','); !ty_accept_symbol(p, ')'); ty_accept_symbol(p, ',')) {
         ty_value value;
- ty_read_value(p, TY_STOP_AT_IDENTIFIERS, &value);
+        ty_read_value(p, TY_STOP_AT_IDENTIFIERS, &value);
         write_value(p, file_of(p, &reference), &value);
         ty_value_release(p->in->memory, &value);
     }

@@ -88,15 +88,18 @@ static inline double apply(ty_parser *p, double a, ty_operator op, double b, ty_
     return 0;
 }
 
-void ty_operate_widely(ty_parser *p, ty_number *a, ty_operator op, const ty_number *b, ty_place place)
+void ty_operate_widely(ty_parser *p, ty_number *a, ty_operator op, const ty_number *b,
+                       ty_place place)
 {
     int width = a->width > b->width ? a->width : b->width;
+    int reach = b->scaled && a->width > 1 ? a->width + a->fills_z : width;
+    a->scaled = (op == TY_TIMES || op == TY_OVER) && (a->scaled || (a->width == 1 && width > 1));
     a->fills_z = width == 2 && (a->width == 1 || a->fills_z) && op != TY_OVER;
     if (a->fills_z)
         a->at[2] = apply(p, a->at[a->width == 1 ? 0 : 2], op, widened(b, 2), place);
     /* Downwards, since a float's one component serves for all. */
     for (int i = width - 1; i >= 0; i--)
-        a->at[i] = apply(p, widened(a, i), op, widened(b, i), place);
+        a->at[i] = apply(p, widened(a, i), op, i < reach ? widened(b, i) : 0, place);
     a->width = width;
 }
 

@@ -40,9 +40,11 @@ static inline bool ty_is_true(double value)
 
 int ty_to_integer(ty_parser *p, double value, ty_place place);
 
-void ty_operate_widely(ty_parser *p, ty_number *a, ty_operator op, const ty_number *b, ty_place place);
+void ty_operate_widely(ty_parser *p, ty_number *a, ty_operator op, const ty_number *b,
+                       ty_place place);
 
-static inline void ty_operate(ty_parser *p, ty_number *a, ty_operator op, const ty_number *b, ty_place place)
+static inline void ty_operate(ty_parser *p, ty_number *a, ty_operator op, const ty_number *b,
+                              ty_place place)
 {
     bool floats = a->width == 1 && b->width == 1;
     if (floats && op == TY_PLUS)
@@ -82,7 +84,7 @@ void ty_color_set(ty_number *a, int channel, double value);
 /* Makes it what an identifier keeps: a colour has single precision. */
 static inline void ty_number_store(ty_number *a)
 {
-    a->fills_z = false;
+    a->fills_z = a->scaled = false;
     for (int i = 0; a->width == TY_COLOR_WIDTH && i < TY_COLOR_WIDTH; i++)
         a->at[i] = (float)a->at[i];
 }

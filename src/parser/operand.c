@@ -121,8 +121,8 @@ static ty_value read_by_grammar(ty_parser *p, ty_stop stop)
     return operand.result;
 }
 
-/* Reads from an expanded token on. The cell of `lone` is NULL unless the value is one identifier and
- * nothing more. */
+/* Reads from an expanded token on. The cell of `lone` is NULL unless the value is one identifier
+ * and nothing more. */
 static ty_value read_any(ty_parser *p, ty_stop stop, ty_reference *lone)
 {
     const ty_token *token = p->in->next;
@@ -168,8 +168,8 @@ double ty_read_float(ty_parser *p, ty_stop stop)
 
 static bool may_be_lone(const ty_token *token)
 {
-    return token->kind == TY_TOKEN_NAME && (token[1].kind != TY_TOKEN_SYMBOL ||
-                                            ty_is_separator(token + 1) || token[1].code == '[');
+    return token->kind == TY_TOKEN_NAME &&
+           (token[1].kind != TY_TOKEN_SYMBOL || ty_is_separator(token + 1) || token[1].code == '[');
 }
 
 /* Reads from an expanded token on. A function is always copied. */

@@ -40,7 +40,7 @@ static inline bool float_sum(reader *r, ty_number *a)
 static inline void copy(ty_number *to, const ty_number *from)
 {
     to->width = from->width;
-    to->fills_z = false;
+    to->fills_z = to->scaled = false;
     to->at[0] = from->at[0];
     for (int i = 1; i < from->width; i++)
         to->at[i] = from->at[i];
@@ -50,7 +50,7 @@ static inline bool set_float(ty_number *a, double value)
 {
     a->at[0] = value;
     a->width = 1;
-    a->fills_z = false;
+    a->fills_z = a->scaled = false;
     return true;
 }
 
@@ -88,14 +88,16 @@ static inline bool identifier(reader *r, ty_number *a, const ty_name *name)
 /* After the `(`. */
 static bool parenthesis(reader *r, ty_number *a)
 {
-    return expression(r, a, LOGIC) && skip(r, ')');
+    bool read = expression(r, a, LOGIC) && skip(r, ')');
+    a->scaled = false;
+    return read;
 }
 
 /* After the `<`. */
 static bool vector(reader *r, ty_number *a)
 {
     a->width = 0;
-    a->fills_z = false;
+    a->fills_z = a->scaled = false;
     do {
         ty_number component;
         if (a->width == TY_COLOR_WIDTH || !float_sum(r, &component))
@@ -253,5 +255,6 @@ bool ty_shortcut_bracketed(ty_parser *p, ty_number *result)
 {
     reader r;
     start(&r, p);
-    return finish(&r, skip(&r, '(') ? parenthesis(&r, result) : skip(&r, '<') && vector(&r, result));
+    return finish(&r,
+                  skip(&r, '(') ? parenthesis(&r, result) : skip(&r, '<') && vector(&r, result));
 }

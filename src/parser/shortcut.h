@@ -1,8 +1,8 @@
 /* A quick way through plain arithmetic, which is most of what a scene's loops do.
  *
  * It evaluates tokens where they lie, several times faster than the expander and the grammar, which
- * remain the definition of the language. At anything else (a directive, a macro, a string, a missing
- * comma, a fault of syntax) it returns false, having consumed and changed nothing. */
+ * remain the definition of the language. At anything else (a directive, a macro, a string, a
+ * missing comma, a fault of syntax) it returns false, having consumed and changed nothing. */
 #ifndef TY_PARSER_SHORTCUT_H
 #define TY_PARSER_SHORTCUT_H
 

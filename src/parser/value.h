@@ -10,7 +10,11 @@ enum { TY_COLOR_WIDTH = 5 };
 typedef struct ty_number {
     double at[TY_COLOR_WIDTH];
     int width;
-    bool fills_z; /* A leading float gave this 2-vector a z, seen only where a point is wanted. */
+
+    /* POV-Ray widens a float to the width of what came before it, and never again. So these matter
+     * when the expression that made the number starts with a float. */
+    bool fills_z; /* It gave this 2-vector a z, which is seen where a point is wanted. */
+    bool scaled;  /* It is a factor, and zero beyond the width of any vector on its left. */
 } ty_number;
 
 /* The types that scene blocks make. Each has a token, such as OBJECT_ID, and a name. */

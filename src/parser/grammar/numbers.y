@@ -41,7 +41,7 @@ switch
 sum
     : NUMBER
     | axis                          { $$ = ty_axis($1); }
-    | '(' full ')'                  { $$ = $2; }
+    | '(' full ')'                  { $$ = $2; $$.scaled = false; }
     | '<' terms '>'                 { $$ = $2; }
     | sum '+' sum                   { $$ = $1; ty_operate(p, &$$, TY_PLUS, &$3, @2); }
     | sum '-' sum                   { $$ = $1; ty_operate(p, &$$, TY_MINUS, &$3, @2); }

@@ -62,7 +62,8 @@ static void numbers_round_as_strtod_does(void **state)
 
 static void comments_nest_and_may_hold_any_bytes(void **state)
 {
-    const ty_token *tokens = lex(*state, "\xef\xbb\xbf/* a /* \" */ \xe9 */ 1 // /* \xff\r\n2/**//3");
+    const ty_token *tokens =
+        lex(*state, "\xef\xbb\xbf/* a /* \" */ \xe9 */ 1 // /* \xff\r\n2/**//3");
     assert_true(tokens[0].number == 1 && tokens[1].number == 2 && tokens[3].number == 3);
     assert_true(ty_token_is(&tokens[2], '/'));
 }
@@ -112,7 +113,8 @@ static void a_long_text_is_cut_only_outside_directives(void **state)
     char *list = ty_arena_alloc(&f->arena, 2 * PAIRS + 1, 1);
     for (size_t i = 0; i < PAIRS; i++)
         memcpy(list + 2 * i, "1,", 3);
-    assert_int_equal(run_length(lex(f, ty_arena_format(&f->arena, "#if %s #end", list))), 2 * PAIRS + 2);
+    assert_int_equal(run_length(lex(f, ty_arena_format(&f->arena, "#if %s #end", list))),
+                     2 * PAIRS + 2);
 
     const ty_token *run = lex(f, list);
     size_t total = run_length(run);

@@ -111,9 +111,10 @@ static void functions_freeze_what_they_use(void **state)
 static void objects_answer_queries(void **state)
 {
     (void)state;
-    assert_prints("#declare O = sphere { x, 2 } #declare N = x; V(3, trace(O, <1,9,0>, -y, N)) F(N.y) "
-                  "F(trace(O, <1,2,0>, -y).y) F(inside(O, 0)) V(3, max_extent(O))",
-                  "1.0,2.0,0.0 1.00 -2.00 1.00 3.0,2.0,2.0 ");
+    assert_prints(
+        "#declare O = sphere { x, 2 } #declare N = x; V(3, trace(O, <1,9,0>, -y, N)) F(N.y) "
+        "F(trace(O, <1,2,0>, -y).y) F(inside(O, 0)) V(3, max_extent(O))",
+        "1.0,2.0,0.0 1.00 -2.00 1.00 3.0,2.0,2.0 ");
 }
 
 static void options_reach_the_scene(void **state)

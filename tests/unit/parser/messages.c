@@ -5,7 +5,8 @@
 static void an_error_shows_its_line_and_its_callers(void **state)
 {
     (void)state;
-    transcript result = parse("#declare Size = 1;\r\n#macro M()\r\n sphere { 0, Sise }\r\n#end\r\nM()");
+    transcript result =
+        parse("#declare Size = 1;\r\n#macro M()\r\n sphere { 0, Sise }\r\n#end\r\nM()");
     assert_string_equal(result.said[TY_ERROR],
                         "a.pov:3:14: error: expected a numeric expression, found the undeclared "
                         "identifier 'Sise'; did you mean 'Size'?\n"
@@ -31,7 +32,8 @@ static void slips_are_named(void **state)
 static void a_wrapped_comment_is_suspected(void **state)
 {
     (void)state;
-    assert_refused("sphere { 0, 1 // since the\ndunes hide it\n}", "may continue the comment above");
+    assert_refused("sphere { 0, 1 // since the\ndunes hide it\n}",
+                   "may continue the comment above");
     transcript result = parse("// A ball.\nspere { 0, 1 }");
     assert_null(strstr(result.said[TY_ERROR], "comment"));
 }
@@ -43,7 +45,8 @@ static void every_recursion_has_a_limit(void **state)
     assert_refused("#macro M(A) M(M(A)) #end M(1)", "nested too deeply");
     assert_refused("#macro M() #declare A = (M()); #end M()", "nested too deeply");
     assert_refused("#declare A = #while (1) ( #end", "nested too deeply");
-    assert_refused("#declare A = array[1] {0} #declare B = #while (1) A[ #end", "nested too deeply");
+    assert_refused("#declare A = array[1] {0} #declare B = #while (1) A[ #end",
+                   "nested too deeply");
     assert_refused("#declare A = #while (1) array[1] { #end", "nested too deeply");
     assert_refused("#declare S = \"a\" #while (1) #declare S = concat(S, S) #end", "too long");
     assert_refused("#declare A = array[1e5][1e5]", "too large");
@@ -61,11 +64,47 @@ static void a_loop_warns_once(void **state)
 static void jumbled_text_gives_a_scene_or_a_located_error(void **state)
 {
     (void)state;
-    static const char *const pieces[] = {
-        "(", ")", ")", "[", "]", "{", "}", "<", ">", ",", ";", "1", "0", "+", "A", "A[", "M(", "E()",
-        "B", "\"s\"", "#declare B =", "#local A =", "#undef A", "#undef M", "#if (", "#if (1)",
-        "#for (I, 0,", "#switch (", "#case (", "#macro M(B)", "#else", "#end", "#break", "array[1]",
-        "defined(", "function {", "function(", "sphere { 0, 1", "rgb", "texture {}", "sum("};
+    static const char *const pieces[] = {"(",
+                                         ")",
+                                         ")",
+                                         "[",
+                                         "]",
+                                         "{",
+                                         "}",
+                                         "<",
+                                         ">",
+                                         ",",
+                                         ";",
+                                         "1",
+                                         "0",
+                                         "+",
+                                         "A",
+                                         "A[",
+                                         "M(",
+                                         "E()",
+                                         "B",
+                                         "\"s\"",
+                                         "#declare B =",
+                                         "#local A =",
+                                         "#undef A",
+                                         "#undef M",
+                                         "#if (",
+                                         "#if (1)",
+                                         "#for (I, 0,",
+                                         "#switch (",
+                                         "#case (",
+                                         "#macro M(B)",
+                                         "#else",
+                                         "#end",
+                                         "#break",
+                                         "array[1]",
+                                         "defined(",
+                                         "function {",
+                                         "function(",
+                                         "sphere { 0, 1",
+                                         "rgb",
+                                         "texture {}",
+                                         "sum("};
     ty_rng rng = ty_rng_seed(1);
     for (int trial = 0; trial < 4000; trial++) {
         char text[512] = "#declare A = array[1] {1} #macro E() #end #macro M(B) B #end ";

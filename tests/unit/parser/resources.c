@@ -60,7 +60,8 @@ static void an_include_is_sought_beside_its_includer_first(void **state)
     put("../there/outer.inc", "#include \"inner\"");
     put("../there/inner.inc", "#debug \"there\" oops");
     put("inner.inc", "#debug \"here\"");
-    ty_parse_options options = {.files = {.folders = (const char *[]){"../there"}, .folder_count = 1}};
+    ty_parse_options options = {
+        .files = {.folders = (const char *[]){"../there"}, .folder_count = 1}};
     transcript result = parse_with(options, "#include \"inner.inc\" #include \"outer.inc\"");
     assert_string_equal(result.said[TY_DEBUG], "herethere");
     assert_contains(result.said[TY_ERROR], "../there/outer.inc:1:1: note: in the file");
@@ -76,7 +77,8 @@ static void a_scene_writes_only_in_its_folders(void **state)
     assert_refused("#fopen O \"dangling\" write", "cannot write");
     assert_int_not_equal(access("../there/out", F_OK), 0);
 
-    parse_with((ty_parse_options){.files.output_path = "../there/a.png"}, "#fopen O \"link/out\" write");
+    parse_with((ty_parse_options){.files.output_path = "../there/a.png"},
+               "#fopen O \"link/out\" write");
     assert_int_equal(access("../there/out", F_OK), 0);
 }
 
@@ -96,7 +98,8 @@ static void a_loop_that_redeclares_needs_no_more_memory(void **state)
         "#macro M(Q) #local L = array[2] { Q, concat(S, S) } L #end "
         "#for (I, 0, 5000) #if (I = 100) #debug \"a\" #end "
         "#declare S = substr(concat(S, S), 2, 2) #declare T = transform { T rotate x } "
-        "#declare P = pigment { bozo color_map { [0 rgb I] } } #declare Q2 = object { O transform T } "
+        "#declare P = pigment { bozo color_map { [0 rgb I] } } #declare Q2 = object { O transform "
+        "T } "
         "#declare A = M(box { 0, 1 pigment { P } }) #declare G = function { x + I } "
         "#declare N = inside(A[0], G(1, 2, 3)); #macro K() #end #undef N #end #debug \"b\"";
     size_t used[2] = {0};
