@@ -1,0 +1,273 @@
+"""The program as users and other programs call it."""
+
+import os
+import pty
+import re
+import signal
+import stat
+import struct
+import subprocess
+import time
+
+from harness import ROOT, png_chunks, read_png
+from support import PATIENCE, TYNDALL, ProgramTest, main
+
+HEAD = "#version 3.7;\nglobal_settings { assumed_gamma 1 }\n"
+FLAT = HEAD + "background { rgb <0.5, 0.2, 0.002> }\n"
+BALL = HEAD + "sphere { 4 * z, 1 pigment { rgb 1 } finish { emission 1 } }\n"
+TINY = "--size=4x3"
+
+
+class CommandTest(ProgramTest):
+    def setUp(self):
+        super().setUp()
+        self.write("a.pov", FLAT)
+
+    def write(self, name, content):
+        path = self.folder / name
+        path.parent.mkdir(exist_ok=True)
+        path.write_bytes(content.encode() if isinstance(content, str) else content)
+        return path
+
+    def files(self):
+        paths = (path for path in self.folder.rglob("*") if not path.is_dir())
+        return sorted(str(path.relative_to(self.folder)) for path in paths)
+
+    def size(self, name):
+        image = read_png(self.folder / name)
+        return image.width, image.height
+
+    def codes(self, *arguments, top=255):
+        return [round(top * v) for v in read_png(self.render(TINY, *arguments)).pixels[0]]
+
+    def debug(self, expression, *arguments):
+        self.write("show.pov", HEAD + f'#debug str({expression}, 0, 2)')
+        return self.tyndall("show.pov", "--check", *arguments)
+
+
+class Options(CommandTest):
+    def test_help_and_manual_name_every_long_option(self):
+        names = re.findall(r'\{"(\w+)", ', (ROOT / "src/cli/long_options.c").read_text())
+        self.assertIn("tolerance", names)
+        text, manual = self.tyndall("--help"), (ROOT / "man/tyndall.1").read_text()
+        for name in names:
+            self.assertIn(f"--{name}", text)
+            self.assertIn(rf"\-\-{name}", manual)
+
+    def test_version(self):
+        self.assertRegex(self.tyndall("--version"), r"^tyndall \d+\.\d+\.\d+\n$")
+
+    def test_every_spelling_of_the_size(self):
+        for words in ("+W5 +H7", "-w5 -h7", "WIDTH=5.9 height=7", "--size 5x7", "--size=5x7",
+                      "+W 5 +H 7", "+W9 +H7 +W5"):
+            with self.subTest(words):
+                self.tyndall("a.pov", *words.split())
+                self.assertEqual(self.size("a.png"), (5, 7))
+
+    def test_values_reach_the_scene(self):
+        self.assertEqual(self.debug("A", "Declare=A=-1.5"), "-1.50")
+        self.assertEqual(self.debug("A", "Declare=A=1", "--define", "A=2"), "2.00")
+        self.assertEqual(self.debug("clock + clock_on", "+K0.25"), "1.25")
+        self.assertEqual(self.debug("clock + clock_on"), "0.00")
+        self.assertEqual(self.debug("image_width / image_height"), "1.33")
+
+    def test_each_switch_of_anti_aliasing_changes_the_edges(self):
+        self.write("ball.pov", BALL)
+        spellings = ["-A", "+A", "+A +AM2", "+A +R2", "+A -J", "+A +J0.5"]
+        pictures = {self.render("ball.pov", "--size=24x18", *words.split()).read_bytes()
+                    for words in spellings}
+        self.assertEqual(len(pictures), len(spellings))
+
+    def test_mistakes_are_named(self):
+        for words, reason in {
+            "Widht=3": "did you mean Width", "--tolerence 1": "did you mean --tolerance",
+            "+UB": r"did you mean \+U", "+Z": "unknown option", "+W0": "from 1 to",
+            "+Wide": "must be a number", "+A0,3": "decimal point", "+AM3": "from 1 to 2",
+            "Antialias=maybe": "on or off", "--size 5": "WIDTHxHEIGHT", "--size": "missing",
+            "--tolerance nan": "number", "--simd mmx": "avx2", "--define 1A=2": "identifier",
+            "Declare=A": "NAME=NUMBER", "+FT": "PNG only", "--output a.jpg": "PNG only",
+            "--check=1": "no value", "b.pov": "one scene", "--size 99999x99999": "limit",
+        }.items():
+            with self.subTest(words):
+                self.assertRegex(self.tyndall("a.pov", *words.split(), status=2), reason)
+        self.assertIn("no scene", self.tyndall(status=2))
+        self.assertEqual(self.files(), ["a.pov"])
+
+    def test_options_without_effect_warn_by_name(self):
+        for option in ("+D", "+P", "+Q3", "+KFF9", "+SR2", "Post_Scene_Command=touch ran"):
+            with self.subTest(option):
+                self.assertIn(f"warning: '{option}': ignored", self.tyndall("a.pov", TINY, option))
+        self.assertEqual(self.files(), ["a.png", "a.pov"])
+
+    def test_options_that_are_met_do_not_warn(self):
+        self.assertEqual(self.tyndall("a.pov", TINY, "-d", "-P", "+Q9", "Dither=off", "+FN"), "")
+
+    def test_streams(self):
+        self.assertEqual(self.debug("1", "+GDd.txt"), "1.00")
+        self.assertEqual(self.debug("2", "-GDe.txt"), "")
+        self.assertEqual(self.debug("3", "+D", "--quiet"), "")
+        message = self.tyndall("none.pov", "Fatal_File=f.txt", "--quiet", status=1)
+        self.assertIn("none.pov", message)
+        self.assertEqual([(self.folder / f"{name}.txt").read_text() for name in "def"],
+                         ["1.00", "2.00", message])
+
+    def test_statistics(self):
+        self.assertRegex(self.tyndall("a.pov", TINY, "--stats"),
+                         r"(?s)^parse +time .*write +time .*peak memory +[\d.]+ MiB\n$")
+
+    def test_progress_is_drawn_on_a_terminal(self):
+        screen, terminal = pty.openpty()
+        self.addCleanup(os.close, screen)
+        self.addCleanup(os.close, terminal)
+        subprocess.run([TYNDALL, "a.pov", TINY], cwd=self.folder, stderr=terminal, check=True)
+        os.set_blocking(screen, False)
+        time.sleep(0.1)
+        self.assertRegex(os.read(screen, 4096), rb"(?s)\[#+\] 100%.*a\.png")
+
+
+class Includes(CommandTest):
+    def test_standard_includes_are_found_from_any_folder(self):
+        self.write("b.pov", HEAD + '#include "colors.inc"\nbackground { Yellow }')
+        self.assertEqual(self.codes("b.pov"), [255, 255, 0])
+
+    def test_named_folders_come_first_and_in_order(self):
+        self.write("b.pov", HEAD + '#include "colors.inc"')
+        for name in ("one", "two"):
+            self.write(f"{name}/colors.inc", f'#debug "{name}"')
+        self.assertEqual(self.tyndall("b.pov", "--check", "+Lone", "--include", "two"), "one")
+
+    def test_standard_includes_restore_the_version(self):
+        for path in (ROOT / "stdlib").glob("*.inc"):
+            self.write("b.pov", f'#version 3.1;\n#include "{path.name}"\n#debug str(version, 0, 1)')
+            self.assertEqual(self.tyndall("b.pov", "--check"), "3.1", path.name)
+
+
+class IniFiles(CommandTest):
+    CLEAN = "; caf\xe9\nInput_File_Name=a.pov\nOutput_File_Name=my sky.png\nWidth=5\nHeight=7\n"
+
+    def test_files_as_people_save_them(self):
+        for text in (
+            self.CLEAN.encode(), self.CLEAN.encode("latin-1"), self.CLEAN.encode("utf-8-sig"),
+            self.CLEAN.replace("\n", "\r\n"), self.CLEAN.replace("\n", "\r"), self.CLEAN.rstrip(),
+            self.CLEAN.replace("=", " = ").replace("\n", " ; why\n\t"),
+            "input_file_name='a.pov' OUTPUT_FILE_NAME=\"my sky\" width=5 +h7",
+            'a.pov\n+O"my sky.png" +W5\n  +H7 -D',
+        ):
+            with self.subTest(text):
+                self.write("job.ini", text)
+                self.assertEqual(self.tyndall("job.ini"), "")
+                self.assertEqual(self.size("my sky.png"), (5, 7))
+                (self.folder / "my sky.png").unlink()
+
+    def test_sections_nesting_and_order(self):
+        self.write("sizes.ini", "+W2 +H2\n[Wide one]\n+W9 +H3\n[Tall]\n+W3 +H9\n")
+        self.write("job.ini", "a.pov\nsizes.ini[Wide one]\n")
+        for arguments, size in ((["a.pov", "sizes"], (2, 2)), (["a.pov", "sizes[tall]"], (3, 9)),
+                                (["job.ini"], (9, 3)), (["+W1", "job.ini", "+H4"], (9, 4))):
+            self.tyndall(*arguments)
+            self.assertEqual(self.size("a.png"), size)
+        self.assertIn("no such section", self.tyndall("sizes.ini[Round]", status=2))
+
+    def test_faults_are_located(self):
+        for text, status, reason in (
+            ("Width=5\r\n  Hieght=7", 2, "job.ini:2:3: error: 'Hieght=7'.*Height"),
+            ("\nWidth 5", 2, "job.ini:2:1: .*Key=Value"), ("[open\n", 2, "job.ini:1:1: .*']'"),
+            ("job.ini", 2, "nested"), ("Width=5".encode("utf-16"), 1, "UTF-16"),
+            ("none.ini", 1, "none.ini.*No such file"),
+        ):
+            with self.subTest(text):
+                self.write("job.ini", text)
+                self.assertRegex(self.tyndall("job.ini", status=status), reason)
+
+
+class Pictures(CommandTest):
+    """The codes are those that POV-Ray 3.7 writes."""
+
+    def test_curves(self):
+        self.assertEqual(self.codes("a.pov"), [188, 124, 7])
+        self.assertEqual(self.codes("a.pov", "File_Gamma=2.2"), [186, 123, 15])
+        self.assertEqual(self.codes("a.pov", "File_Gamma=1", "+FN16", top=65535),
+                         [32768, 13107, 131])
+        self.write("b.pov", FLAT.replace("gamma 1", "gamma 2.2"))
+        self.assertEqual(self.codes("b.pov"), [128, 48, 0])
+
+    def test_a_scene_with_no_version_is_not_converted(self):
+        self.write("b.pov", FLAT.removeprefix(HEAD))
+        self.assertEqual(self.codes("b.pov", "File_Gamma=2.2"), [128, 51, 1])
+        self.assertEqual(self.codes("b.pov", "Version=3.7"), [188, 124, 7])
+
+    def test_chunks(self):
+        chunks = png_chunks(self.render("a.pov", TINY))
+        self.assertEqual((chunks[b"sRGB"], chunks[b"gAMA"]), (b"\0", struct.pack(">I", 45455)))
+        chunks = png_chunks(self.render("a.pov", TINY, "File_Gamma=2"))
+        self.assertEqual((chunks.get(b"sRGB"), chunks[b"gAMA"]), (None, struct.pack(">I", 50000)))
+
+    def test_alpha(self):
+        self.write("b.pov", "#version 3.7; global_settings { assumed_gamma 2.2 }"
+                   "background { rgbt 1 } plane { -z, -1 pigment { rgbt <0.5, 0.2, 0.9, 0.6> }"
+                   "finish { emission 1 ambient 0 } }")
+        self.assertEqual(self.codes("b.pov", "+UA"), [128, 48, 230, 102])
+
+
+class Output(CommandTest):
+    def test_names(self):
+        self.write("in/b.c.pov", FLAT)
+        (self.folder / "out").mkdir()
+        for words, name in {
+            "in/b.c.pov": "in/b.c.png", "+Ia": "a.png", "-Ia.pov -Ox": "x.png",
+            "a.pov +Ox.jpg": "x.jpg.png", "in/b.c.pov +Oout/": "out/b.c.png",
+            "a.pov --output x": "x", "a.pov +OX.PNG": "X.PNG",
+        }.items():
+            with self.subTest(words):
+                self.tyndall(TINY, *words.split())
+                self.assertEqual(self.files(), sorted(["a.pov", "in/b.c.pov", name]))
+                (self.folder / name).unlink()
+
+    def test_nothing_is_written_when_no_picture_is_wanted(self):
+        for option in ("--check", "-F", "+O/dev/null"):
+            self.tyndall("a.pov", TINY, option)
+        self.assertEqual(self.files(), ["a.pov"])
+        self.assertTrue(stat.S_ISCHR(os.stat("/dev/null").st_mode))
+
+    def test_standard_streams_carry_the_scene_and_only_the_picture(self):
+        piped = subprocess.run([TYNDALL, "-", "+O-", TINY, "--stats"], cwd=self.folder, check=True,
+                               input=(FLAT + '#debug "text"').encode(), capture_output=True)
+        self.assertEqual(piped.stdout, self.render("a.pov", TINY).read_bytes())
+
+    def test_an_unwritable_output_is_a_fault(self):
+        self.assertRegex(self.tyndall("a.pov", "+Ono/a.png", status=1), "no/a.png.*No such file")
+        self.assertIn("No space", self.tyndall("a.pov", "+O/dev/full", status=1))
+        self.assertIn("no/d.txt", self.tyndall("a.pov", "+GDno/d.txt", status=1))
+
+    def test_a_replaced_picture_keeps_its_permissions_and_links(self):
+        self.write("real.png", "old").chmod(0o640)
+        (self.folder / "a.png").symlink_to("real.png")
+        self.tyndall("a.pov", TINY)
+        self.assertEqual(self.size("real.png"), (4, 3))
+        self.assertEqual(stat.S_IMODE((self.folder / "real.png").stat().st_mode), 0o640)
+
+    def test_a_faulty_scene_leaves_the_old_picture(self):
+        old = self.write("b.png", "old")
+        self.write("b.pov", HEAD + "sphere { 0 }")
+        self.assertRegex(self.tyndall("b.pov", status=1), r"^b\.pov:3:\d+: error: ")
+        self.assertEqual(old.read_text(), "old")
+
+    def test_an_interrupt_leaves_the_old_picture_and_no_draft(self):
+        old = self.write("b.png", "old")
+        self.write("b.pov", BALL)
+        before = self.files()
+        child = subprocess.Popen([TYNDALL, "b.pov", "--size=4000x4000", "+A0", "+R9", "+WT1"],
+                                 cwd=self.folder,
+                                 preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL))
+        self.addCleanup(child.kill)
+        deadline = time.monotonic() + 10 * PATIENCE
+        while self.files() == before:
+            self.assertLess(time.monotonic(), deadline, "no draft appeared")
+            time.sleep(0.01)
+        child.send_signal(signal.SIGINT)
+        self.assertEqual(child.wait(), 130)
+        self.assertEqual((self.files(), old.read_text()), (before, "old"))
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,140 @@
+#!/usr/bin/env python3
+"""Times Tyndall beside POV-Ray on scenes/bench, and scores both against converged references.
+
+Each scene is rendered at 960x540 to an 8-bit PNG at default settings, and timed as a whole process
+in CPU seconds. Error is the RMS difference of the stored values at the 64x36 pixels of
+NAME.ref.png, whose centres are those of every 15th pixel.
+
+POV-Ray runs twice: as the scene is written, and tuned, with the cheapest sampling found that brings
+its sampling error under 0.01 (the scene's `povray-tuned` line). It shares no work between pixels,
+so on media scenes it renders 192x108 and its time beyond start-up is scaled by the pixel count.
+"""
+
+from __future__ import annotations
+
+import argparse
+import shlex
+import shutil
+import statistics
+import sys
+import tempfile
+from dataclasses import dataclass
+from pathlib import Path
+
+from harness import ROOT, Run, difference, header, instruction_sets, read_png, run
+
+WIDTH, HEIGHT = 64, 36
+FULL, SMALL = 15, 3  # Multiples of that size.
+
+
+@dataclass
+class Renderer:
+    program: str
+    picture: Path
+    switches: list[str]
+    runs: int
+
+    def once(self, scene: Path, width: int, height: int, switches: list[str]) -> Run:
+        command = [self.program, f"+I{scene.name}", f"+O{self.picture}", "-D", "+FN8", f"+W{width}",
+                   f"+H{height}", *self.switches, *switches]
+        result = run(command, scene.parent, seconds=3600)
+        if result.status:
+            sys.exit(f"{Path(self.program).name} on {scene.name}: {result.failure()}")
+        return result
+
+    def cheapest(self, scene: Path, step: int, switches: list[str]) -> Run:
+        runs = (self.once(scene, WIDTH * step, HEIGHT * step, switches) for _ in range(self.runs))
+        return min(runs, key=lambda result: result.cpu)
+
+    def error(self, scene: Path, step: int) -> float:
+        """Of the last picture."""
+        return difference(read_png(self.picture, step), read_png(scene.with_suffix(".ref.png")))
+
+    def full_cost(self, scene: Path, step: int, switches: list[str]) -> tuple[float, float]:
+        """CPU seconds scaled to the full size, and the error."""
+        start_up = 0 if step == FULL else self.once(scene, 2, 1, []).cpu
+        cpu = self.cheapest(scene, step, switches).cpu
+        return start_up + (cpu - start_up) * (FULL / step) ** 2, self.error(scene, step)
+
+
+def print_row(*cells: str) -> None:
+    print("| " + " | ".join(cells) + " |", flush=True)
+
+
+def print_head(*titles: str) -> None:
+    print_row("scene", *titles)
+    print_row("---", *["---:"] * len(titles))
+
+
+def compare(tyndall: Renderer, povray: Renderer, scenes: list[Path], full: bool) -> float:
+    """Prints the speed-ups over POV-Ray, and returns Tyndall's largest error."""
+    print_head("CPU s", "cores busy", "peak MiB", "error", "POV-Ray tuned s", "error", "speed-up",
+               "POV-Ray as written s", "error", "speed-up")
+    errors, media_ratios = [], []
+    for scene in scenes:
+        ours = tyndall.cheapest(scene, FULL, [])
+        errors.append(tyndall.error(scene, FULL))
+        tuning = " ".join(header(scene, "povray-tuned")).split()  # Only media scenes have one.
+        step = SMALL if tuning and not full else FULL
+        written = povray.full_cost(scene, step, [])
+        peers = povray.full_cost(scene, step, tuning) if tuning else written, written
+        if tuning:
+            media_ratios.append([cpu / ours.cpu for cpu, _ in peers])
+        print_row(scene.stem, f"{ours.cpu:.3f}", f"{ours.cpu / ours.wall:.1f}",
+                  f"{ours.peak_mib:.0f}", f"{errors[-1]:.4f}",
+                  *(f"{cpu:.1f} | {error:.4f} | {cpu / ours.cpu:.1f}x" for cpu, error in peers))
+    if media_ratios:
+        means = [statistics.geometric_mean(column) for column in zip(*media_ratios)]
+        print(f"\nGeometric mean over {len(media_ratios)} media scenes: {means[0]:.1f}x tuned, "
+              f"{means[1]:.1f}x as written.\n")
+    return max(errors)
+
+
+def compare_instruction_sets(tyndall: Renderer, scenes: list[Path]) -> None:
+    names = instruction_sets(tyndall.program)
+    print_head(*(f"{name}: CPU s (gain)" for name in names))
+    for scene in scenes:
+        times = [tyndall.cheapest(scene, FULL, ["--simd", name]).cpu for name in names]
+        print_row(scene.stem, *(f"{cpu:.3f} ({times[0] / cpu:.2f}x)" for cpu in times))
+
+
+def program(name: str) -> str:
+    found = shutil.which(name)
+    if not found:
+        raise argparse.ArgumentTypeError(f"cannot run '{name}'; is it built or installed?")
+    return str(Path(found).absolute())
+
+
+def parse_arguments() -> argparse.Namespace:
+    parser = argparse.ArgumentParser(description=__doc__,
+                                     formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("tyndall", type=program)
+    parser.add_argument("names", nargs="*", help="scenes to run (default: all)")
+    parser.add_argument("--scenes", type=Path, default=ROOT / "scenes/bench")
+    parser.add_argument("--povray", type=program, default="povray")
+    parser.add_argument("--runs", type=int, default=3, help="the cheapest of Tyndall's counts")
+    parser.add_argument("--pass", dest="switches", type=shlex.split, default=[],
+                        help="for Tyndall, as in --pass='--tolerance 0.0004'")
+    parser.add_argument("--full", action="store_true", help="POV-Ray renders every pixel too")
+    parser.add_argument("--max-error", type=float, default=0.01, help="fail above this error")
+    return parser.parse_intermixed_args()
+
+
+def main() -> int:
+    options = parse_arguments()
+    names = options.names or [path.name.split(".")[0] for path in options.scenes.glob("*.ref.png")]
+    with tempfile.TemporaryDirectory() as scratch:
+        # POV-Ray's default policy lets it read and write only near the current folder.
+        folder = Path(shutil.copytree(options.scenes, Path(scratch) / "bench"))
+        scenes = [folder / f"{name}.pov" for name in sorted(names)]
+        tyndall = Renderer(options.tyndall, folder / "out.png", options.switches, options.runs)
+        povray = Renderer(options.povray, folder / "out.png", [], 1)
+        worst = compare(tyndall, povray, scenes, options.full)
+        compare_instruction_sets(tyndall, scenes)
+    if worst > options.max_error:
+        print(f"\nAn error of {worst:.4f} is above the limit of {options.max_error}.")
+    return int(worst > options.max_error)
+
+
+if __name__ == "__main__":
+    sys.exit(main())
