@@ -3,18 +3,22 @@ core_sources =
 kernel_sources =
 BUILT_SOURCES =
 CLEANFILES =
-EXTRA_DIST =
+EXTRA_DIST = LICENSE README.md build.sh scenes tools
 bin_PROGRAMS =
 check_PROGRAMS =
 TESTS = $(check_PROGRAMS)
 
 AM_CPPFLAGS = -D_GNU_SOURCE -I$(srcdir)/src -I$(srcdir)/include -Isrc \
 	-DTY_STDLIB_FOLDER='"$(pkgdatadir)/stdlib"' \
-	$(PNG_CFLAGS) $(JPEG_CFLAGS) $(SLEEF_CFLAGS)
+	$(PNG_CFLAGS) $(JPEG_CFLAGS) $(SLEEF_CFLAGS) $(CMOCKA_CFLAGS)
 AM_CFLAGS = -std=c11 -pthread -Wall -Wextra -Wno-psabi \
 	-fno-math-errno -fno-trapping-math -fopenmp-simd
 
-noinst_LIBRARIES = libcore.a libbaseline.a
+# The library holds the objects of these parts, which are never archived by themselves.
+lib_LIBRARIES = libtyndall.a
+libtyndall_a_SOURCES =
+libtyndall_a_LIBADD = $(libcore_a_OBJECTS) $(libbaseline_a_OBJECTS)
+EXTRA_LIBRARIES = libcore.a libbaseline.a
 libcore_a_SOURCES = $(core_sources)
 
 # The kernels are built once for each instruction set; see src/base/simd.h.
@@ -22,21 +26,26 @@ kernel_cflags = $(AM_CFLAGS) -ffp-contract=fast
 libbaseline_a_SOURCES = $(kernel_sources)
 libbaseline_a_CFLAGS = $(kernel_cflags) -DTY_TARGET_NONE
 if X86_64
-noinst_LIBRARIES += libavx2.a libavx512.a
+EXTRA_LIBRARIES += libavx2.a libavx512.a
+libtyndall_a_LIBADD += $(libavx2_a_OBJECTS) $(libavx512_a_OBJECTS)
 libavx2_a_SOURCES = $(kernel_sources)
 libavx2_a_CFLAGS = $(kernel_cflags) -DTY_TARGET_AVX2 -mavx2 -mfma
 libavx512_a_SOURCES = $(kernel_sources)
 libavx512_a_CFLAGS = $(kernel_cflags) -DTY_TARGET_AVX512 -mavx512f -mavx512dq -mavx512vl -mfma
 endif
 if AARCH64
-noinst_LIBRARIES += libneon.a
+EXTRA_LIBRARIES += libneon.a
+libtyndall_a_LIBADD += $(libneon_a_OBJECTS)
 libneon_a_SOURCES = $(kernel_sources)
 libneon_a_CFLAGS = $(kernel_cflags) -DTY_TARGET_NEON
 endif
 
-# The archives call one another, so each is named twice.
-LDADD = $(noinst_LIBRARIES) $(noinst_LIBRARIES) $(PNG_LIBS) $(JPEG_LIBS) $(SLEEF_LIBS) -lm
+LDADD = libtyndall.a $(PNG_LIBS) $(JPEG_LIBS) $(SLEEF_LIBS) -lm
 test_ldadd = $(LDADD) $(CMOCKA_LIBS)
+
+dist_man_MANS = man/tyndall.1
+pkgconfigdir = $(libdir)/pkgconfig
+pkgconfig_DATA = tyndall.pc
 
 include src/base/local.mk
 include src/image/local.mk

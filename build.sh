@@ -43,7 +43,9 @@ build() (
         echo "The source folder holds a build of its own, which would be mixed in: cleaning it."
         make -s distclean
     fi
-    [ -e configure ] && [ -e Makefile.in ] || autoreconf -i
+    if [ ! -e configure ] || [ ! -e Makefile.in ]; then
+        autoreconf -i
+    fi
     mkdir -p build
     cd build
     if [ ! -e Makefile ]; then

@@ -11,8 +11,10 @@ AC_PROG_CC
 AM_PROG_AR
 AC_PROG_RANLIB
 AC_CANONICAL_HOST
-AC_CHECK_PROG([RE2C], [re2c], [re2c], [false])
-AC_CHECK_PROG([BISON], [bison], [bison], [false])
+AC_CHECK_PROG([RE2C], [re2c], [re2c])
+AC_CHECK_PROG([BISON], [bison], [bison])
+AS_IF([test -z "$RE2C" || test -z "$BISON"], [AC_MSG_ERROR([re2c and Bison are needed])])
+AC_SUBST([PYTHON], [${PYTHON-python3}])
 
 PKG_CHECK_MODULES([PNG], [libpng zlib])
 PKG_CHECK_MODULES([JPEG], [libjpeg])
@@ -24,5 +26,5 @@ AM_CONDITIONAL([AARCH64], [test "$host_cpu" = aarch64])
 
 # The program in the build folder finds the standard includes beside itself.
 AC_CONFIG_COMMANDS([stdlib-link], [test -e stdlib || ln -s "$ac_top_srcdir/stdlib" stdlib])
-AC_CONFIG_FILES([Makefile])
+AC_CONFIG_FILES([Makefile tyndall.pc])
 AC_OUTPUT

@@ -16,3 +16,15 @@ bench: tyndall
 
 clean-local:
 	rm -rf failures
+
+EXTRA_DIST += tests/unit/unit.h
+check_PROGRAMS += tests/unit/api/jobs
+tests_unit_api_jobs_LDADD = $(test_ldadd)
+check_PROGRAMS += tests/unit/base/runtime
+tests_unit_base_runtime_LDADD = $(test_ldadd)
+check_PROGRAMS += tests/unit/base/space
+tests_unit_base_space_LDADD = $(test_ldadd)
+check_PROGRAMS += tests/unit/image/curves
+tests_unit_image_curves_LDADD = $(test_ldadd)
+check_PROGRAMS += tests/unit/image/formats
+tests_unit_image_formats_LDADD = $(test_ldadd)

@@ -108,6 +108,12 @@ static bool show_progress(void *context, double done)
     return true;
 }
 
+void cli_console_announce(const cli_console *console, const char *path)
+{
+    if (console->started > 0)
+        fprintf(stderr, "Wrote %s\n", path);
+}
+
 void cli_console_attach(cli_console *console, tyndall_job *job)
 {
     tyndall_on_message(job, show_message, console);

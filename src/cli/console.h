@@ -35,4 +35,7 @@ void cli_console_attach(cli_console *console, tyndall_job *job);
 
 void cli_console_erase_bar(cli_console *console);
 
+/* Where progress was shown, says which file was written. */
+void cli_console_announce(const cli_console *console, const char *path);
+
 #endif

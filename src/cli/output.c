@@ -108,6 +108,8 @@ bool cli_output_close(cli_output *output, cli_request *request, bool whole)
     bool kept = whole && closed && (!output->draft || rename(output->draft, output->path) == 0);
     if (whole && !kept)
         report(output, request);
+    if (kept && output->draft)
+        cli_console_announce(&request->console, output->path);
     if (!kept && output->draft)
         unlink(output->draft);
     draft_to_remove = NULL;

@@ -1,0 +1,48 @@
+/* cmocka, with the headers that it needs, and a way to expect a failure. */
+#ifndef TY_TESTS_UNIT_H
+#define TY_TESTS_UNIT_H
+
+#include <setjmp.h>
+#include <stdarg.h>
+#include <stddef.h>
+#include <stdint.h>
+#include <string.h>
+
+#include <cmocka.h>
+
+#include "base/arena.h"
+
+static inline void assert_contains(const char *text, const char *part)
+{
+    if (!strstr(text, part))
+        fail_msg("\"%s\" lacks \"%s\"", text, part);
+}
+
+static inline void assert_fails(ty_trap *trap, void (*body)(void *), void *context,
+                                const char *reason)
+{
+    assert_false(ty_protect(trap, body, context));
+    assert_contains(trap->reason, reason);
+}
+
+/* Give a test an empty arena as its state. */
+static inline int open_arena(void **state)
+{
+    ty_arena *arena = test_calloc(1, sizeof *arena);
+    arena->trap = test_calloc(1, sizeof *arena->trap);
+    *state = arena;
+    return 0;
+}
+
+static inline int close_arena(void **state)
+{
+    ty_arena *arena = *state;
+    ty_arena_free(arena);
+    test_free(arena->trap);
+    test_free(arena);
+    return 0;
+}
+
+#define ARENA_TEST(function) cmocka_unit_test_setup_teardown(function, open_arena, close_arena)
+
+#endif
