@@ -53,3 +53,15 @@ kernel_sources += \
 	src/field/kernels/lookup.c \
 	src/field/kernels/noise.c \
 	src/field/kernels/columns.h
+
+check_PROGRAMS += tests/unit/field/densities
+tests_unit_field_densities_SOURCES = tests/unit/field/densities.c tests/unit/field/support.h
+tests_unit_field_densities_LDADD = $(test_ldadd)
+
+check_PROGRAMS += tests/unit/field/functions
+tests_unit_field_functions_SOURCES = tests/unit/field/functions.c tests/unit/field/support.h
+tests_unit_field_functions_LDADD = $(test_ldadd)
+
+check_PROGRAMS += tests/unit/field/patterns
+tests_unit_field_patterns_SOURCES = tests/unit/field/patterns.c tests/unit/field/support.h
+tests_unit_field_patterns_LDADD = $(test_ldadd)

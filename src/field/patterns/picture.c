@@ -151,7 +151,7 @@ static void picture_bound(const void *data, ty_box box, ty_range *results)
     /* By interpolation: how far the value passes the pixels, and its steepest slope, both in units
      * of their spread. */
     static const double overshoots[] = {0, 0, 0, (1.25 * 1.25 - 1) / 2, 0};
-    static const double slopes[] = {INFINITY, INFINITY, 1, 1.5 * 1.25, 2.5};
+    static const double slopes[] = {INFINITY, INFINITY, 1, 1.5 * 1.25, INFINITY};
     const reading *read = data;
     int interpolation = (int)ty_clamp(interpolation_of(read), 0, 4);
     double reach = slopes[interpolation] * (ty_box_size(box).x + ty_box_size(box).y) / 2;

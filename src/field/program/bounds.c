@@ -109,7 +109,7 @@ static ty_bounds positive_remainder(ty_bounds a, ty_bounds period)
         return a;
     double slack = TY_ROUNDING * a.high;
     double turns = floor((a.low - slack) / period.high);
-    if (turns == floor((a.high + slack) / period.low))
+    if (isfinite(turns) && turns == floor((a.high + slack) / period.low))
         return (ty_bounds){a.low - turns * period.high - slack, a.high - turns * period.low + slack,
                            false};
     return (ty_bounds){0, ty_min(a.high, period.high), false};

@@ -1,0 +1,191 @@
+/* Products of densities, and what analysis finds in them. */
+#include "support.h"
+
+#include "field/program/program.h"
+
+#define EARTH 6378000.0
+#define DENSITIES(...) \
+    (const ty_pigment *[]){__VA_ARGS__}, TY_COUNT(((const ty_pigment *[]){__VA_ARGS__}))
+
+static const ty_field *product(const ty_pigment *const *densities, size_t count)
+{
+    return ty_field_of_densities(compiler_for(ty_simd_best()), densities, count, NULL);
+}
+
+static ty_analysis analyse(const ty_pigment *const *densities, size_t count)
+{
+    return ty_field_analyse(product(densities, count));
+}
+
+static ty_pigment *thresholded(ty_pigment *density, float from, float to)
+{
+    density->map = map_of(
+        TY_MAP_COLOR, (ty_map_entry[]){{from, .color.at = {0}}, {to, .color.at = {1, 1, 1}}}, 2);
+    return density;
+}
+
+static ty_pigment *cloud(void)
+{
+    ty_pigment *density = thresholded(pigment_of(TY_PATTERN_SPHERICAL), 0.2f, 0.3f);
+    density->pattern.turbulence = (ty_turbulence){ty_vec(0.5, 0.5, 0.5), 4, 2.5f, 0.5f};
+    return transformed(density, ty_transform_scale(ty_vec(2, 4, 4)));
+}
+
+static ty_pigment *air(term radius)
+{
+    return function_pigment(
+        OF(EXP, OP(OP(constant(EARTH), SUBTRACT, radius), DIVIDE, constant(8000))));
+}
+
+static term squared(term a)
+{
+    return OP(a, MULTIPLY, a);
+}
+
+static void a_product_has_one_channel_if_it_is_grey(void **state)
+{
+    (void)state;
+    ty_pigment *layers = pigment_of(TY_PATTERN_BOXED);
+    layers->map = map_of(
+        TY_MAP_PIGMENT,
+        (ty_map_entry[]){{0, .pigment = cloud()}, {1, .pigment = pigment_of(TY_PATTERN_DENTS)}}, 2);
+    assert_int_equal(
+        ty_field_channels(product(DENSITIES(cloud(), layers, pigment_of(TY_PATTERN_PLANAR)))), 1);
+    assert_int_equal(ty_field_channels(product(DENSITIES(cloud(), pigment_of(TY_PATTERN_BOZO)))),
+                     3);
+}
+
+static void skipping_factors_leaves_the_product_as_it_is(void **state)
+{
+    (void)state;
+    const ty_pigment *densities[] = {cloud(), pigment_of(TY_PATTERN_BOZO),
+                                     pigment_of(TY_PATTERN_PLANAR), function_pigment(OF(SQRT, X))};
+    const ty_field *whole = product(densities, TY_COUNT(densities));
+    ty_rng rng = ty_rng_seed(9);
+    for (int trial = 0; trial < 200; trial++) {
+        ty_vec3 point = ty_rng_point(&rng, cube_at(ty_vec(0, 0, 0), 1.5));
+        double expected = 1;
+        for (size_t i = 0; i < TY_COUNT(densities); i++)
+            expected *= ty_field_value(product(densities + i, 1), point);
+        assert_near(ty_field_value(whole, point), point.x < 0 ? 0 : expected, 1e-12);
+    }
+    FOR_EACH_SIMD(simd)
+    check_field("product",
+                ty_field_of_densities(compiler_for(simd), densities, TY_COUNT(densities), NULL),
+                cube_at(ty_vec(0, 0, 0), 1.5), 1e-4);
+}
+
+static void bounds_find_empty_space_and_close_in_on_values(void **state)
+{
+    (void)state;
+    ty_range range;
+    ty_field_bound(product(DENSITIES(cloud())),
+                   (ty_box){ty_vec(5, -INFINITY, -INFINITY), ty_box_everything().high}, &range);
+    assert_true(range.low == 0 && range.high == 0);
+    const ty_field *noise = product(DENSITIES(pigment_of(TY_PATTERN_SPOTTED)));
+    ty_field_bound(noise, cube_at(ty_vec(0.3, 5, 0.6), 0.01), &range);
+    assert_true(range.high - range.low < 0.04);
+    const ty_field *sheet = product(DENSITIES(
+        transformed(pigment_of(TY_PATTERN_PLANAR), ty_transform_rotate(ty_vec(0, 0, 45)))));
+    ty_field_bound_ray(sheet, &(ty_ray){ty_vec(0, 2, 0), ty_unit(ty_vec(1, 1, 0))},
+                       (ty_range){0, 1000}, &range);
+    assert_true(range.high == 0);
+}
+
+static void an_atmosphere_is_radial_however_it_is_spelled(void **state)
+{
+    (void)state;
+    term up = OP(Y, ADD, constant(EARTH)), two = constant(2);
+    term expanded =
+        OP(OP(squared(Y), ADD, OP(Y, MULTIPLY, constant(2 * EARTH))), ADD, constant(EARTH * EARTH));
+    term radii[] = {OF(SQRT, OP(OP(squared(X), ADD, squared(up)), ADD, squared(Z))),
+                    OP(OP(OP(OP(X, POW, two), ADD, OP(up, POW, two)), ADD, OP(Z, POW, two)), POW,
+                       constant(0.5)),
+                    OF(SQRT, OP(OP(squared(X), ADD, expanded), ADD, squared(Z))),
+                    INTERNAL(57, X, up, Z),
+                    INTERNAL(57, INTERNAL(57, X, constant(0), Z), up, constant(0)),
+                    INTERNAL(61, X, up, Z, constant(0))};
+    ty_pigment *shells = pigment_of(TY_PATTERN_ONION);
+    transformed(shells, ty_transform_rotate(ty_vec(10, 20, 30)));
+    transformed(shells, ty_transform_scale(ty_vec(700, 700, 700)));
+    transformed(shells, ty_transform_translate(ty_vec(0, -EARTH, 0)));
+    for (size_t i = 0; i < TY_COUNT(radii); i++) {
+        ty_analysis found = analyse(DENSITIES(air(radii[i]), shells));
+        assert_int_equal(found.symmetry, TY_FIELD_RADIAL);
+        assert_near(ty_length(ty_sub(found.frame.forward.offset, ty_vec(0, -EARTH, 0))), 0, 1e-6);
+        assert_true(found.frame.inverse.row[0].x == 1 && isinf(found.grain));
+        FOR_EACH_SIMD(simd)
+        check_field("air",
+                    ty_field_of_densities(compiler_for(simd), DENSITIES(air(radii[i])), NULL),
+                    cube_at(ty_vec(0, 9000, 0), 8000), 1e-7);
+    }
+}
+
+static void an_ellipsoid_is_radial_in_its_frame(void **state)
+{
+    (void)state;
+    ty_pigment *ball =
+        transformed(pigment_of(TY_PATTERN_SPHERICAL), ty_transform_scale(ty_vec(1, 2, 4)));
+    transformed(transformed(ball, ty_transform_rotate(ty_vec(5, 50, 70))),
+                ty_transform_translate(ty_vec(3, 1, -2)));
+    const ty_field *field = product(DENSITIES(ball));
+    ty_analysis found = ty_field_analyse(field);
+    assert_int_equal(found.symmetry, TY_FIELD_RADIAL);
+    ty_rng rng = ty_rng_seed(10);
+    for (int trial = 0; trial < 20; trial++)
+        assert_near(
+            ty_field_value(field, ty_matrix_point(&found.frame.forward, ty_rng_direction(&rng))),
+            0.5, 1e-12);
+}
+
+static void analysis_tells_the_other_kinds_apart(void **state)
+{
+    (void)state;
+    ty_analysis found =
+        analyse(DENSITIES(function_pigment(OP(OP(X, SUBTRACT, X), ADD, constant(0.25)))));
+    assert_true(found.symmetry == TY_FIELD_CONSTANT && found.value[0] == 0.25);
+    assert_true(ty_field_analyse(product(NULL, 0)).value[0] == 1);
+    ty_pigment *planar = pigment_of(TY_PATTERN_PLANAR), *ball = pigment_of(TY_PATTERN_SPHERICAL);
+    found = analyse(
+        DENSITIES(planar, function_pigment(OF(EXP, OF(NEGATE, squared(OP(Y, ADD, constant(1))))))));
+    assert_true(found.symmetry == TY_FIELD_PLANAR && fabs(found.axis.y) == 1);
+    ty_pigment *beside =
+        transformed(pigment_of(TY_PATTERN_SPHERICAL), ty_transform_translate(ty_vec(1e-6, 0, 0)));
+    assert_int_equal(analyse(DENSITIES(ball, beside)).symmetry, TY_FIELD_GENERAL);
+    assert_int_equal(analyse(DENSITIES(ball, planar)).symmetry, TY_FIELD_GENERAL);
+    assert_int_equal(analyse(DENSITIES(pigment_of(TY_PATTERN_CYLINDRICAL))).symmetry,
+                     TY_FIELD_GENERAL);
+    assert_int_equal(analyse(DENSITIES(function_pigment(OP(X, MULTIPLY, Y)))).symmetry,
+                     TY_FIELD_GENERAL);
+    found = analyse(DENSITIES(cloud()));
+    assert_int_equal(found.symmetry, TY_FIELD_GENERAL);
+    assert_near(found.grain, 2 / pow(2.5, 3), 1e-12);
+    assert_true(found.cost > 5 * analyse(DENSITIES(ball)).cost);
+}
+
+static void repeated_work_and_chains_of_transforms_fold(void **state)
+{
+    (void)state;
+    ty_pigment *inner =
+        function_pigment(OP(OF(SIN, OP(X, ADD, Y)), MULTIPLY, OF(SIN, OP(Y, ADD, X))));
+    const ty_function *function = ty_function_of_pattern(
+        &arena, &transformed(inner, ty_transform_rotate(ty_vec(1, 2, 3)))->pattern);
+    ty_transform placement = ty_transform_rotate(ty_vec(40, 50, 60));
+    /* One affine map, one sine and one square. */
+    assert_int_equal(ty_field_of_function(compiler_for(TY_SIMD_NONE), function, &placement)->count,
+                     3);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        FIELD_TEST(a_product_has_one_channel_if_it_is_grey),
+        FIELD_TEST(skipping_factors_leaves_the_product_as_it_is),
+        FIELD_TEST(bounds_find_empty_space_and_close_in_on_values),
+        FIELD_TEST(an_atmosphere_is_radial_however_it_is_spelled),
+        FIELD_TEST(an_ellipsoid_is_radial_in_its_frame),
+        FIELD_TEST(analysis_tells_the_other_kinds_apart),
+        FIELD_TEST(repeated_work_and_chains_of_transforms_fold),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
