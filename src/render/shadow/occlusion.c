@@ -69,7 +69,7 @@ static ty_rgb part_passes(void *context, double distance)
     const ty_hits *hits = ty_solid_crossings(lone->part, &state->probe, &cast);
     ty_rgb passed = ty_rgb_all(hits ? 1 : 0);
     for (size_t i = 0; hits && i < hits->count; i++)
-        passed = ty_rgb_mul(passed, ty_hit_passes(state->stage, &hits->items[i], &cast.ray));
+        passed = ty_rgb_mul(passed, ty_hit_passes(&hits->items[i], &cast.ray));
     return passed;
 }
 
