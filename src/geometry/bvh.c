@@ -30,26 +30,50 @@ bool ty_bvh_search(const ty_bvh *bvh, const ty_bvh_query *query)
            search_node(bvh, bvh->nodes, query);
 }
 
-/* Sets where the ray enters each child, and returns a bit for each that it meets. The loops are
- * shaped for the compiler to vectorise. A NaN, of a ray in a box's face, limits nothing. */
-static inline unsigned enter_children(const ty_bvh_walk *walk, const ty_bvh_node *node, double end,
-                                      double entries[restrict TY_BVH_WIDTH])
+static inline void start_axis(struct ty_bvh_axis *axis, size_t index, const ty_ray *ray,
+                              double spare)
 {
-    const ty_vec3 origin = walk->origin, slope = walk->slope;
-    const int x = slope.x < 0, y = slope.y < 0, z = slope.z < 0;
-    const double(*sides)[3][TY_BVH_WIDTH] = node->sides;
-    double room[TY_BVH_WIDTH];
-    for (int i = 0; i < TY_BVH_WIDTH; i++) {
-        double low = ty_max((sides[x][0][i] - origin.x) * slope.x, walk->start);
-        low = ty_max((sides[y][1][i] - origin.y) * slope.y, low);
-        low = ty_max((sides[z][2][i] - origin.z) * slope.z, low);
-        double high = ty_min((sides[1 - x][0][i] - origin.x) * slope.x, end);
-        high = ty_min((sides[1 - y][1][i] - origin.y) * slope.y, high);
-        high = ty_min((sides[1 - z][2][i] - origin.z) * slope.z, high);
-        entries[i] = low;
-        room[i] = high - low + TY_ROUNDING * fabs(high);
-    }
-    return (room[0] >= 0) | (room[1] >= 0) << 1 | (room[2] >= 0) << 2 | (room[3] >= 0) << 3;
+    double slope = 1 / ray->direction.at[index], origin = ray->origin.at[index];
+    size_t near = slope < 0, row = TY_BVH_WIDTH * sizeof(double);
+    axis->slope = ty_pair_all(slope);
+    axis->origins[0] = ty_pair_all(origin + copysign(spare, slope));
+    axis->origins[1] = ty_pair_all(origin - copysign(spare, slope));
+    axis->sides[0] = (3 * near + index) * row;
+    axis->sides[1] = (3 * (1 - near) + index) * row;
+}
+
+void ty_bvh_walk_start(ty_bvh_walk *walk, const ty_bvh *bvh, const ty_ray *ray, double start)
+{
+    double spare = TY_ROUNDING * ty_magnitude(ray->origin);
+    start_axis(&walk->axes[0], 0, ray, spare);
+    start_axis(&walk->axes[1], 1, ray, spare);
+    start_axis(&walk->axes[2], 2, ray, spare);
+    walk->bvh = bvh;
+    walk->start = start;
+    walk->leaf = (ty_bvh_link){0, bvh->unbounded_count};
+    walk->stack[0] = (struct ty_bvh_pending){{0, 0}, start};
+    walk->height = 1;
+}
+
+/* Where the ray meets the near (0) or far (1) sides of two children. */
+static inline ty_pair meet_sides(const struct ty_bvh_axis *axis, const double *children, int side)
+{
+    ty_pair place = ty_pair_load((const char *)children + axis->sides[side]);
+    return (place - axis->origins[side]) * axis->slope;
+}
+
+/* Sets where the ray enters two children, and returns a bit for each that it meets. A NaN, of a
+ * ray in a box's face, limits nothing. */
+static inline unsigned enter_pair(const ty_bvh_walk *walk, const double *children, ty_range along,
+                                  double *entries)
+{
+    const struct ty_bvh_axis *x = &walk->axes[0], *y = &walk->axes[1], *z = &walk->axes[2];
+    ty_pair low = ty_pair_max(meet_sides(x, children, 0), ty_pair_all(along.low));
+    ty_pair high = ty_pair_min(meet_sides(x, children, 1), ty_pair_all(along.high));
+    low = ty_pair_max(meet_sides(z, children, 0), ty_pair_max(meet_sides(y, children, 0), low));
+    high = ty_pair_min(meet_sides(z, children, 1), ty_pair_min(meet_sides(y, children, 1), high));
+    memcpy(entries, &low, sizeof low);
+    return ty_pair_bits(low <= high);
 }
 
 /* Stacks the children that are met, nearest on top, and returns the new top. */
@@ -70,18 +94,31 @@ static inline struct ty_bvh_pending *push_children(struct ty_bvh_pending *top,
 bool ty_bvh_walk_descend(ty_bvh_walk *walk, double end)
 {
     struct ty_bvh_pending *top = walk->stack + walk->height;
+    ty_range along = {walk->start, end};
     while (top > walk->stack) {
         if ((--top)->distance > end)
             continue;
-        if (top->link.count > 0) {
-            walk->leaf = top->link;
+        ty_bvh_link link = top->link;
+        while (link.count == 0) {
+            const ty_bvh_node *node = &walk->bvh->nodes[link.first];
+            const double *sides = (const double *)node;
+            double entries[TY_BVH_WIDTH];
+            unsigned met = enter_pair(walk, sides, along, entries) |
+                           enter_pair(walk, sides + 2, along, entries + 2) << 2;
+            if (met == 0)
+                break;
+            if (met & (met - 1)) {
+                top = push_children(top, node, met, entries) - 1;
+                link = top->link;
+            } else {
+                link = node->links[__builtin_ctz(met)];
+            }
+        }
+        if (link.count > 0) {
+            walk->leaf = link;
             walk->height = (size_t)(top - walk->stack);
             return true;
         }
-        const ty_bvh_node *node = &walk->bvh->nodes[top->link.first];
-        double entries[TY_BVH_WIDTH];
-        unsigned met = enter_children(walk, node, end, entries);
-        top = push_children(top, node, met, entries);
     }
     walk->height = 0;
     return false;

@@ -4,6 +4,7 @@
 
 #include "base/arena.h"
 #include "base/box.h"
+#include "geometry/pair.h"
 
 enum { TY_BVH_WIDTH = 4, TY_BVH_STACK = 256 /* Enough for a walk of any tree. */ };
 
@@ -12,7 +13,7 @@ typedef struct ty_bvh_link {
     uint32_t first, count;
 } ty_bvh_link;
 
-/* An unused child has an empty box. */
+/* The boxes are padded by their rounding error. An unused child has an empty one. */
 typedef struct ty_bvh_node {
     double sides[2][3][TY_BVH_WIDTH]; /* [low or high][axis][child] */
     ty_bvh_link links[TY_BVH_WIDTH];
@@ -23,6 +24,7 @@ typedef struct ty_bvh {
     const uint32_t *items;    /* Those with infinite boxes come first, and are in no node. */
     uint32_t unbounded_count;
     ty_box bounds; /* Of the finite boxes. */
+
 } ty_bvh;
 
 typedef struct ty_bvh_source {
@@ -60,7 +62,10 @@ bool ty_bvh_search(const ty_bvh *bvh, const ty_bvh_query *query);
  * The far end may come nearer from one call to the next. */
 typedef struct ty_bvh_walk {
     const ty_bvh *bvh;
-    ty_vec3 origin, slope;
+    struct ty_bvh_axis {
+        ty_pair slope, origins[2]; /* For the near and far sides, moved apart to outdo rounding. */
+        size_t sides[2];           /* The offsets of those sides in a node, in bytes. */
+    } axes[3];
     double start;
     ty_bvh_link leaf; /* The items still to be handed out. */
     size_t height;
@@ -70,17 +75,7 @@ typedef struct ty_bvh_walk {
     } stack[TY_BVH_STACK];
 } ty_bvh_walk;
 
-static inline void ty_bvh_walk_start(ty_bvh_walk *walk, const ty_bvh *bvh, const ty_ray *ray,
-                                     double start)
-{
-    walk->bvh = bvh;
-    walk->origin = ray->origin;
-    walk->slope = ty_vec(1 / ray->direction.x, 1 / ray->direction.y, 1 / ray->direction.z);
-    walk->start = start;
-    walk->leaf = (ty_bvh_link){0, bvh->unbounded_count};
-    walk->stack[0] = (struct ty_bvh_pending){{0, 0}, start};
-    walk->height = 1;
-}
+void ty_bvh_walk_start(ty_bvh_walk *walk, const ty_bvh *bvh, const ty_ray *ray, double start);
 
 /* Moves on to the next leaf that the ray meets before `end`. */
 bool ty_bvh_walk_descend(ty_bvh_walk *walk, double end);

@@ -1,6 +1,8 @@
 /* Top-down building with binned surface areas (Wald 2007). */
 #include "geometry/bvh.h"
 
+#include "geometry/tolerance.h"
+
 enum {
     BINS = 16,
     THOROUGH_COUNT = 50000, /* Larger trees try only the longest axis. */
@@ -172,7 +174,7 @@ static uint32_t build_node(builder *b, const group *all, int depth)
     ty_bvh_node *node = &b->nodes[index];
     for (int i = 0; i < TY_BVH_WIDTH; i++) {
         const group *g = &groups[i];
-        ty_box box = i < count ? g->box : ty_box_nothing();
+        ty_box box = i < count ? ty_box_pad(g->box) : ty_box_nothing();
         for (int axis = 0; axis < 3; axis++) {
             node->sides[0][axis][i] = box.low.at[axis];
             node->sides[1][axis][i] = box.high.at[axis];

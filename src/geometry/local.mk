@@ -14,6 +14,7 @@ core_sources += \
 	src/geometry/leaf.c \
 	src/geometry/mesh.c \
 	src/geometry/outline.h \
+	src/geometry/pair.h \
 	src/geometry/plane.c \
 	src/geometry/polygon.c \
 	src/geometry/primitive.h \

@@ -7,53 +7,60 @@ static inline ty_vec3 towards_light(const ty_fan *fan, ty_vec3 point)
     return fan->parallel ? fan->light : ty_sub(fan->light, point);
 }
 
-/* Any direction will do, since the range is measured: a fan that is nearly a line is no danger. */
-static inline ty_fan_axis measure(const ty_mark corners[4], ty_vec3 direction)
+static inline ty_range range_of(double a, double b, double c, double d)
 {
-    double a = ty_dot(direction, corners[0].point), b = ty_dot(direction, corners[1].point);
-    double c = ty_dot(direction, corners[2].point), d = ty_dot(direction, corners[3].point);
-    return (ty_fan_axis){direction,
-                         {ty_min(ty_min(a, b), ty_min(c, d)), ty_max(ty_max(a, b), ty_max(c, d))}};
+    return (ty_range){ty_min(ty_min(a, b), ty_min(c, d)), ty_max(ty_max(a, b), ty_max(c, d))};
 }
 
-/* Finds the axes that can part the polygon from a box. */
+/* Finds the axes that can part the polygon from a box. Their ranges are measured, not assumed, so a
+ * fan that is nearly a line is no danger. */
 static void frame(ty_fan *fan)
 {
-    const ty_mark *c = fan->polygon.corners;
-    ty_vec3 first = towards_light(fan, c[0].point), last = towards_light(fan, c[1].point);
-    ty_vec3 normal = ty_cross(fan->ray.direction, first);
-    if (ty_magnitude(normal) <=
-        TY_PARALLEL * ty_magnitude(fan->ray.direction) * ty_magnitude(first))
-        normal = ty_perpendicular(fan->ray.direction);
-    fan->axes[0] = measure(c, normal);
-    fan->axes[1] = measure(c, ty_cross(normal, fan->ray.direction));
-    fan->axes[2] = measure(c, ty_cross(normal, first));
-    fan->axes[3] = fan->parallel ? fan->axes[2] : measure(c, ty_cross(normal, last));
-    fan->bounds =
-        ty_box_join(ty_box_around(c[0].point, c[1].point), ty_box_around(c[2].point, c[3].point));
+    const ty_mark *corners = fan->polygon.corners;
+    ty_vec3 a = corners[0].point, b = corners[1].point, c = corners[2].point, d = corners[3].point;
+    ty_vec3 view = fan->ray.direction, first = towards_light(fan, a);
+    ty_vec3 normal = ty_cross(view, first);
+    if (ty_dot(normal, normal) <=
+        TY_PARALLEL * TY_PARALLEL * ty_dot(view, view) * ty_dot(first, first))
+        normal = ty_perpendicular(view);
+    fan->axes[0].direction = normal;
+    fan->axes[1].direction = ty_cross(normal, view);
+    fan->axes[2].direction = ty_cross(normal, first);
+    fan->axes[3].direction = ty_cross(normal, towards_light(fan, b));
+    fan->axis_count = fan->parallel ? TY_FAN_AXES - 1 : TY_FAN_AXES;
+    for (ty_fan_axis *axis = fan->axes; axis < fan->axes + fan->axis_count; axis++) {
+        ty_vec3 n = axis->direction;
+        axis->covered = range_of(ty_dot(n, a), ty_dot(n, b), ty_dot(n, c), ty_dot(n, d));
+    }
+    ty_range x = range_of(a.x, b.x, c.x, d.x), y = range_of(a.y, b.y, c.y, d.y);
+    ty_range z = range_of(a.z, b.z, c.z, d.z);
+    fan->bounds = (ty_box){ty_vec(x.low, y.low, z.low), ty_vec(x.high, y.high, z.high)};
 }
 
-static inline ty_mark far_corner(const ty_fan *fan, const ty_mark *near)
+static inline ty_mark far_corner(const ty_fan *fan, ty_vec3 near, double distance)
 {
     if (!fan->parallel)
         return (ty_mark){fan->light, 0, 0};
-    double length = fan->plane - ty_dot(fan->light, near->point);
-    return (ty_mark){ty_step(near->point, fan->light, length), near->moment, 1};
+    return (ty_mark){ty_step(near, fan->light, fan->plane - ty_dot(fan->light, near)), distance, 1};
 }
 
 bool ty_fan_spread(ty_fan *fan, ty_range along)
 {
-    if (fan->parallel)
+    ty_vec3 first = ty_ray_at(&fan->ray, along.low), last = ty_ray_at(&fan->ray, along.high);
+    if (fan->parallel && ty_max(ty_dot(fan->light, first), ty_dot(fan->light, last)) > fan->plane) {
         along = ty_range_overlap(ty_linear_chord(ty_dot(fan->light, fan->ray.origin) - fan->plane,
                                                  ty_dot(fan->light, fan->ray.direction)),
                                  along);
+        first = ty_ray_at(&fan->ray, along.low);
+        last = ty_ray_at(&fan->ray, along.high);
+    }
     if (!(along.low < along.high))
         return false;
     ty_mark *corners = fan->polygon.corners;
-    corners[0] = (ty_mark){ty_ray_at(&fan->ray, along.low), along.low, 1};
-    corners[1] = (ty_mark){ty_ray_at(&fan->ray, along.high), along.high, 1};
-    corners[2] = far_corner(fan, &corners[1]);
-    corners[3] = far_corner(fan, &corners[0]);
+    corners[0] = (ty_mark){first, along.low, 1};
+    corners[1] = (ty_mark){last, along.high, 1};
+    corners[2] = far_corner(fan, last, along.high);
+    corners[3] = far_corner(fan, first, along.low);
     fan->polygon.count = fan->parallel ? 4 : 3;
     fan->polygon.cut_edges = 0;
     fan->along = along;
@@ -68,7 +75,8 @@ void ty_fan_for_leaf(const ty_fan *fan, const ty_solid *leaf, ty_fan *local)
     if (!m)
         return;
     local->ray = ty_matrix_ray(m, &fan->ray);
-    local->light = (fan->parallel ? ty_matrix_direction : ty_matrix_point)(m, fan->light);
+    local->light =
+        fan->parallel ? ty_matrix_direction(m, fan->light) : ty_matrix_point(m, fan->light);
     for (int i = 0; i < 4; i++)
         local->polygon.corners[i].point = ty_matrix_point(m, fan->polygon.corners[i].point);
     frame(local);
@@ -89,41 +97,59 @@ double ty_fan_project(const ty_fan *fan, ty_vec3 point)
     return ty_dot(across, ty_sub(point, fan->ray.origin)) / ty_dot(across, fan->ray.direction);
 }
 
-/* How far a box is from the fan along one axis, twice over. `sum` and `size` are of its sides. */
-static inline double gap_along(const ty_fan_axis *axis, ty_vec3 sum, ty_vec3 size)
+/* Whether boxes, given by their sides along x, y and z, are clear of the fan along one axis. The
+ * NaN of an infinite box is clear of nothing. */
+static inline ty_pair_mask clear_along(const ty_fan_axis *axis, const ty_pair low[3],
+                                       const ty_pair high[3])
 {
-    ty_vec3 d = axis->direction;
-    double centre = ty_dot(d, sum), reach = ty_dot(ty_vec(fabs(d.x), fabs(d.y), fabs(d.z)), size);
-    return ty_max(centre - 2 * axis->covered.high, 2 * axis->covered.low - centre) - reach;
+    ty_vec3 n = axis->direction;
+    ty_pair centre = (low[0] + high[0]) * n.x + (low[1] + high[1]) * n.y + (low[2] + high[2]) * n.z;
+    ty_pair reach = (high[0] - low[0]) * fabs(n.x) + (high[1] - low[1]) * fabs(n.y) +
+                    (high[2] - low[2]) * fabs(n.z);
+    return (centre - reach > 2 * axis->covered.high) | (centre + reach < 2 * axis->covered.low);
 }
 
-/* Above zero if the box is clear of the fan. The NaN of an infinite box counts for nothing. */
-static inline double gap_to(const ty_fan *fan, ty_vec3 low, ty_vec3 high)
+static inline ty_pair_mask clear_of_bounds(const ty_box *bounds, const ty_pair low[3],
+                                           const ty_pair high[3])
 {
-    ty_vec3 above = ty_sub(low, fan->bounds.high), below = ty_sub(fan->bounds.low, high);
-    ty_vec3 sum = ty_add(low, high), size = ty_sub(high, low);
-    double gap = ty_max(ty_max(ty_max(above.x, below.x), ty_max(above.y, below.y)),
-                        ty_max(above.z, below.z));
-    gap = ty_max(gap_along(&fan->axes[0], sum, size), gap);
-    gap = ty_max(gap_along(&fan->axes[1], sum, size), gap);
-    gap = ty_max(gap_along(&fan->axes[2], sum, size), gap);
-    return ty_max(gap_along(&fan->axes[3], sum, size), gap);
+    return (low[0] > bounds->high.x) | (low[1] > bounds->high.y) | (low[2] > bounds->high.z) |
+           (high[0] < bounds->low.x) | (high[1] < bounds->low.y) | (high[2] < bounds->low.z);
+}
+
+/* A bit for each of two boxes that the fan meets. */
+static inline unsigned pair_met(const ty_fan *fan, const ty_pair low[3], const ty_pair high[3])
+{
+    ty_pair_mask clear = clear_along(&fan->axes[0], low, high);
+    if (ty_pair_bits(clear) == 3)
+        return 0;
+    clear |= clear_of_bounds(&fan->bounds, low, high);
+    for (int i = 1; i < fan->axis_count; i++)
+        clear |= clear_along(&fan->axes[i], low, high);
+    return ty_pair_bits(clear) ^ 3;
 }
 
 bool ty_fan_meets(const ty_fan *fan, const ty_box *box)
 {
-    return !(gap_to(fan, box->low, box->high) > 0);
+    ty_pair low[] = {ty_pair_all(box->low.x), ty_pair_all(box->low.y), ty_pair_all(box->low.z)};
+    ty_pair high[] = {ty_pair_all(box->high.x), ty_pair_all(box->high.y), ty_pair_all(box->high.z)};
+    return !clear_of_bounds(&fan->bounds, low, high)[0] && pair_met(fan, low, high) & 1;
 }
 
-/* A bit for each child that the fan meets. The loop is shaped for the compiler to vectorise. */
+static inline ty_pair sides_of(const ty_bvh_node *node, int side, int axis, int first)
+{
+    return ty_pair_load(&node->sides[side][axis][first]);
+}
+
 static unsigned children_met(const ty_fan *fan, const ty_bvh_node *node)
 {
-    const double(*low)[TY_BVH_WIDTH] = node->sides[0], (*high)[TY_BVH_WIDTH] = node->sides[1];
-    double gaps[TY_BVH_WIDTH];
-    for (int i = 0; i < TY_BVH_WIDTH; i++)
-        gaps[i] = gap_to(fan, ty_vec(low[0][i], low[1][i], low[2][i]),
-                         ty_vec(high[0][i], high[1][i], high[2][i]));
-    return (gaps[0] <= 0) | (gaps[1] <= 0) << 1 | (gaps[2] <= 0) << 2 | (gaps[3] <= 0) << 3;
+    unsigned met = 0;
+    for (int i = 0; i < TY_BVH_WIDTH; i += 2) {
+        ty_pair low[] = {sides_of(node, 0, 0, i), sides_of(node, 0, 1, i), sides_of(node, 0, 2, i)};
+        ty_pair high[] = {sides_of(node, 1, 0, i), sides_of(node, 1, 1, i),
+                          sides_of(node, 1, 2, i)};
+        met |= pair_met(fan, low, high) << i;
+    }
+    return met;
 }
 
 void ty_fan_search(const ty_fan *fan, const ty_solid *operation,

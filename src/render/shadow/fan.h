@@ -25,6 +25,7 @@ typedef struct ty_fan {
     ty_polygon polygon;
     ty_box bounds;
     ty_fan_axis axes[TY_FAN_AXES]; /* The first is normal to the fan. */
+    int axis_count;
 } ty_fan;
 
 /* Opens the fan over a stretch, less any part that is beyond a parallel light. Returns false if

@@ -7,8 +7,8 @@ void ty_occlusion_init(ty_occlusion *state, ty_arena *arena, const ty_stage *sta
     *state = (ty_occlusion){.stage = stage,
                             .tracer = ty_tracer_create(arena, stage),
                             .probe.arena = arena,
-                            .survey.cuts.arena = arena,
-                            .deferred.cuts.arena = arena,
+                            .survey.arena = arena,
+                            .deferred.arena = arena,
                             .lit.arena = arena};
 }
 

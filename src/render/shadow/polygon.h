@@ -20,17 +20,20 @@ typedef struct ty_polygon {
     unsigned cut_edges; /* Bit i is set if a clip made the edge that starts at corner i. */
 } ty_polygon;
 
+static inline ty_mark ty_mark_lerp(const ty_mark *a, const ty_mark *b, double part)
+{
+    return (ty_mark){ty_step(a->point, ty_sub(b->point, a->point), part),
+                     ty_lerp(a->moment, b->moment, part), ty_lerp(a->weight, b->weight, part)};
+}
+
 /* Where the edge between two marks, at heights of opposite sign, is at height zero. It is measured
  * from the nearer, since the other may be as far away as the sun. */
 static inline ty_mark ty_mark_between(const ty_mark *a, const ty_mark *b, double height_a,
                                       double height_b)
 {
     bool swap = fabs(height_b) < fabs(height_a);
-    const ty_mark *near = swap ? b : a, *far = swap ? a : b;
     double part = (swap ? -height_b : height_a) / (height_a - height_b);
-    return (ty_mark){ty_step(near->point, ty_sub(far->point, near->point), part),
-                     ty_lerp(near->moment, far->moment, part),
-                     ty_lerp(near->weight, far->weight, part)};
+    return ty_mark_lerp(swap ? b : a, swap ? a : b, part);
 }
 
 /* Widens a stretch of the view ray to hold what a mark shades. */

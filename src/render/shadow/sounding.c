@@ -86,8 +86,8 @@ void ty_sound(const ty_sounder *sounder, ty_survey *survey, ty_lit *lit)
     ty_survey_sort(survey);
     sounding s = {sounder, lit, {{shaded.low, shaded.low}, ty_rgb_all(1)}};
     double start = shaded.low;
-    for (size_t i = 0; i < survey->cuts.places.count; i++) {
-        double end = survey->cuts.places.items[i];
+    for (size_t i = 0; i < survey->cuts.count; i++) {
+        double end = survey->cuts.items[i];
         sound_between(&s, survey, (ty_range){start, end});
         start = end;
     }

@@ -13,7 +13,7 @@ typedef struct surveyor {
 
 void ty_survey_clear(ty_survey *survey)
 {
-    survey->cuts.places.count = survey->rough.count = 0;
+    survey->cuts.count = survey->rough.count = 0;
     survey->shaded = TY_NO_CHORD;
 }
 
@@ -28,10 +28,9 @@ void ty_survey_add_rough(ty_survey *survey, ty_range stretch)
 {
     if (!(stretch.low < stretch.high))
         return;
-    ty_cuts *cuts = &survey->cuts;
-    TY_PUSH(cuts->arena, survey->rough) = stretch;
-    TY_PUSH(cuts->arena, cuts->places) = stretch.low;
-    TY_PUSH(cuts->arena, cuts->places) = stretch.high;
+    TY_PUSH(survey->arena, survey->rough) = stretch;
+    TY_PUSH(survey->arena, survey->cuts) = stretch.low;
+    TY_PUSH(survey->arena, survey->cuts) = stretch.high;
     widen(&survey->shaded, stretch);
 }
 
@@ -65,7 +64,7 @@ void ty_survey_facets(const ty_fan *fan, const ty_solid *leaf,
 static void add_landmark(void *context, ty_vec3 point)
 {
     const surveyor *s = context;
-    TY_PUSH(s->survey->cuts.arena, s->survey->cuts.places) = ty_fan_project(s->fan, point);
+    TY_PUSH(s->survey->arena, s->survey->cuts) = ty_fan_project(s->fan, point);
 }
 
 /* Returns false if the leaf has landmarks, and none in the fan's plane. */
@@ -78,9 +77,9 @@ static bool add_landmarks(const surveyor *s, const ty_solid *leaf)
     ty_vec3 normal = ty_unit(local.axes[0].direction);
     ty_landmark_query query = {
         {normal, ty_dot(normal, local.ray.origin)}, add_landmark, &(surveyor){s->survey, &local}};
-    size_t before = s->survey->cuts.places.count;
+    size_t before = s->survey->cuts.count;
     leaf->primitive.type->landmarks(leaf->primitive.data, &query);
-    return s->survey->cuts.places.count > before;
+    return s->survey->cuts.count > before;
 }
 
 /* The stretch that the leaf's own box shades. */
@@ -108,17 +107,17 @@ static void add_rough_leaf(const surveyor *s, const ty_solid *leaf)
 static void add_leaf(const surveyor *s, const ty_solid *leaf)
 {
     ty_survey *survey = s->survey;
-    ty_section *section = &TY_PUSH(survey->cuts.arena, survey->sections);
+    ty_section *section = &TY_PUSH(survey->arena, survey->sections);
     bool simple = ty_solid_outline(leaf, &section->outline);
-    if (!simple || !ty_section_make(section, leaf->to_local, s->fan, &survey->cuts)) {
+    if (!simple || !ty_section_make(section, leaf->to_local, s->fan, &survey->marks)) {
         survey->sections.count--;
         if (!simple)
             add_rough_leaf(s, leaf);
         return;
     }
-    widen(&survey->shaded, section->shaded);
+    TY_PUSH(survey->arena, survey->leaves) = leaf;
     for (const ty_section *other = survey->sections.items; other < section; other++)
-        ty_section_cross(section, other, s->fan, &survey->cuts);
+        ty_section_cross(section, other, s->fan, &survey->marks);
     ty_rgb passed;
     if (leaf->label.tag && !leaf->label.opaque && !ty_leaf_passes_evenly(leaf, &passed))
         ty_survey_add_rough(survey, section->shaded);
@@ -136,10 +135,43 @@ static bool add_solid(void *context, const ty_solid *solid)
     return true;
 }
 
+/* Drops the marks that one of an operation's own leaves puts where it has no surface. */
+static void bury(ty_marks *marks, const ty_section *section, bool inside)
+{
+    size_t kept = 0;
+    for (size_t i = 0; i < marks->list.count; i++) {
+        const ty_mark *mark = &marks->list.items[i];
+        bool beside = mark->moment < section->shaded.low * mark->weight ||
+                      mark->moment > section->shaded.high * mark->weight;
+        if ((inside && beside) || isnan(mark->point.x) ||
+            !ty_section_puts(section, mark->point, inside))
+            marks->list.items[kept++] = *mark;
+    }
+    marks->list.count = kept;
+}
+
+static bool is_child(const ty_solid *solid, const ty_solid *leaf)
+{
+    return (uintptr_t)leaf - (uintptr_t)solid->children < solid->child_count * sizeof *leaf;
+}
+
 void ty_survey_add(ty_survey *survey, const ty_fan *fan, const ty_solid *solid)
 {
-    survey->sections.count = 0;
+    survey->marks.arena = survey->arena;
+    survey->sections.count = survey->leaves.count = survey->marks.list.count = 0;
     add_solid(&(surveyor){survey, fan}, solid);
+    bool buries = solid->kind == TY_SOLID_MERGE || solid->kind == TY_SOLID_INTERSECTION;
+    for (size_t i = 0; buries && i < survey->sections.count; i++) {
+        const ty_solid *leaf = survey->leaves.items[i];
+        if (is_child(solid, leaf) && !leaf->clip)
+            bury(&survey->marks, &survey->sections.items[i],
+                 (solid->kind == TY_SOLID_MERGE) != leaf->inverse);
+    }
+    for (size_t i = 0; i < survey->marks.list.count; i++) {
+        double cut = survey->marks.list.items[i].moment / survey->marks.list.items[i].weight;
+        TY_PUSH(survey->arena, survey->cuts) = cut;
+        widen(&survey->shaded, (ty_range){cut, cut});
+    }
 }
 
 static int by_value(const void *left, const void *right)
@@ -150,8 +182,8 @@ static int by_value(const void *left, const void *right)
 
 void ty_survey_sort(ty_survey *survey)
 {
-    double *places = survey->cuts.places.items;
-    size_t count = survey->cuts.places.count, kept = 0;
+    double *places = survey->cuts.items;
+    size_t count = survey->cuts.count, kept = 0;
     bool few = count <= MOST_FOR_INSERTION_SORT;
     for (size_t i = 0; i < count; i++) {
         double place = places[i];
@@ -164,7 +196,7 @@ void ty_survey_sort(ty_survey *survey)
     }
     if (!few)
         qsort(places, kept, sizeof *places, by_value);
-    survey->cuts.places.count = kept;
+    survey->cuts.count = kept;
 }
 
 bool ty_survey_is_rough(const ty_survey *survey, double distance)

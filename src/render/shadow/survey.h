@@ -6,10 +6,15 @@
 
 /* Between two neighbouring cuts, every shadow ray is treated alike unless the stretch is rough. */
 typedef struct ty_survey {
-    ty_cuts cuts;
-    ty_spans rough;  /* In no order. Their ends are among the cuts. */
-    ty_range shaded; /* Nothing is in the way outside this. */
+    ty_arena *arena;
+    TY_LIST(double) cuts; /* Places on the view ray. */
+    ty_spans rough;       /* In no order. Their ends are among the cuts. */
+    ty_range shaded;      /* Nothing is in the way outside this. */
+
+    /* Of the solid that is being added. */
+    ty_marks marks;
     TY_LIST(ty_section) sections;
+    TY_LIST(const ty_solid *) leaves; /* One for each section. */
 } ty_survey;
 
 void ty_survey_clear(ty_survey *survey);
