@@ -2,6 +2,7 @@
 
 #include "geometry/solid.h"
 #include "parser/array.h"
+#include "parser/build/objects.h"
 #include "parser/builtins.h"
 #include "parser/directives.h"
 #include "parser/operand.h"
@@ -41,9 +42,16 @@ static const ty_array *array_of(const query *q)
     return (const ty_array *)argument(q, 0, TY_VALUE_ARRAY)->piece;
 }
 
-static const ty_solid *solid_of(const query *q)
+static const ty_value *object_of(const query *q)
 {
     const ty_value *object = argument(q, 0, TY_VALUE_OBJECT);
+    ty_object_require_supported(q->p, object->data, q->place);
+    return object;
+}
+
+static const ty_solid *solid_of(const query *q)
+{
+    const ty_value *object = object_of(q);
     ty_store *store = (ty_store *)object->piece;
     if (!store->solid)
         store->solid = ty_solid_compile_one(&store->arena, object->data, NULL);
@@ -86,7 +94,7 @@ static ty_vec3 trace(const query *q)
 static ty_box extent(const query *q)
 {
     takes(q, 1, 1);
-    return ty_shape_extent(argument(q, 0, TY_VALUE_OBJECT)->data);
+    return ty_shape_extent(object_of(q)->data);
 }
 
 static ty_number answer(const query *q)

@@ -1,5 +1,7 @@
 #include "harness.h"
 
+#include "base/random.h"
+
 static void operators_have_povrays_precedence(void **state)
 {
     (void)state;
@@ -7,6 +9,14 @@ static void operators_have_povrays_precedence(void **state)
                   "7.00 0.00 2.00 3.00 1.00 ");
     assert_prints("V(2, <1 -2 3>) V(3, <1,2>+1) V(3, (<1,2,3> < 2)) F(-<1,2>.y)",
                   "-1.0,3.0 2.0,3.0,0.0 1.0,0.0,0.0 -2.00 ");
+}
+
+static void a_leading_float_is_widened_only_once(void **state)
+{
+    (void)state;
+    assert_prints(
+        "V(3, u + 2*z) V(3, u + z*2) V(3, u + (2*z)) V(3, max_extent(sphere { 1 + u, 1 }))",
+        "1.0,0.0,0.0 1.0,0.0,2.0 1.0,0.0,2.0 3.0,2.0,2.0 ");
 }
 
 static void colours_fill_and_keep_their_channels(void **state)
@@ -129,10 +139,62 @@ static void options_reach_the_scene(void **state)
     assert_string_equal(result.said[TY_DEBUG], "3.00 3.50 40.00 0.50 ");
 }
 
+/* In a pattern, `_` stands for another expression and `~` for one that is a float. */
+static void write_expression(FILE *out, ty_rng *rng, int depth, bool floating)
+{
+    static const char *const patterns[] = {
+        "2",        "0.3", "A",       "L[1]",         "rand(R)",     "pi",          "W.y",
+        "W",        "u",   "C",       "_ + _",        "_ - _",       "_ * _",       "_ / _",
+        "-_",       "(_)", "(_ < _)", "(_ >= _ & _)", "(_ | _ = _)", "abs(~ != ~)", "max(~, ~, ~)",
+        "<~, ~, ~>"};
+    enum { FLOAT_LEAVES = 7, LEAVES = 10 };
+    size_t last = depth == 0 ? LEAVES : TY_COUNT(patterns) - floating;
+    size_t pick = (size_t)ty_rng_between(rng, 0, (double)last);
+    if (floating && pick < LEAVES)
+        pick %= FLOAT_LEAVES;
+    for (const char *at = patterns[pick]; *at; at++) {
+        if (*at == '_' || *at == '~')
+            write_expression(out, rng, depth - 1, floating || *at == '~');
+        else
+            fprintf(out, *at == ',' ? "%c$" : "%c", *at);
+    }
+}
+
+/* `$` marks where `filler` goes. */
+static transcript evaluate(const char *expression, const char *filler)
+{
+    char text[16384] =
+        "#macro E() #end #declare A = -1.5; #declare W = <1,2,3>; #declare C = rgbft 0.7; "
+        "#declare L = array[2] {4, 5} #declare R = seed(3); #declare N = ";
+    char *end = text + strlen(text);
+    for (const char *at = expression; *at; at++)
+        end = stpcpy(end, *at == '$' ? filler : (char[]){*at, '\0'});
+    stpcpy(end, "; #debug concat(vstr(5, N, \" \", 0, 17), str(rand(R), 0, 9))");
+    return parse(text);
+}
+
+/* A call of an empty macro makes the shortcut give up where it stands. */
+static void the_shortcut_agrees_with_the_grammar(void **state)
+{
+    (void)state;
+    ty_rng rng = ty_rng_seed(1);
+    for (int trial = 0; trial < 500; trial++) {
+        char expression[4096] = "(";
+        FILE *out = fmemopen(expression, sizeof expression, "a");
+        write_expression(out, &rng, 4, false);
+        fputs(" $)", out);
+        fclose(out);
+        transcript quick = evaluate(expression, ""), plain = evaluate(expression, " E() ");
+        assert_string_equal(quick.said[TY_ERROR], "");
+        assert_string_equal(quick.said[TY_DEBUG], plain.said[TY_DEBUG]);
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(operators_have_povrays_precedence),
+        cmocka_unit_test(a_leading_float_is_widened_only_once),
         cmocka_unit_test(colours_fill_and_keep_their_channels),
         cmocka_unit_test(builtins_give_their_values),
         cmocka_unit_test(strings_count_characters),
@@ -145,6 +207,7 @@ int main(void)
         cmocka_unit_test(functions_freeze_what_they_use),
         cmocka_unit_test(objects_answer_queries),
         cmocka_unit_test(options_reach_the_scene),
+        cmocka_unit_test(the_shortcut_agrees_with_the_grammar),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
