@@ -6,7 +6,7 @@ AM_INIT_AUTOMAKE([foreign subdir-objects -Wall -Wno-portability])
 AM_SILENT_RULES([yes])
 
 : "${CFLAGS=-O2 -g}"
-: "${AR_FLAGS=cr}"
+AC_SUBST([ARFLAGS], [cr])
 AC_PROG_CC
 AM_PROG_AR
 AC_PROG_RANLIB

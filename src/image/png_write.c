@@ -122,9 +122,9 @@ static void write_header(ty_png_writer *writer)
         ty_fail(&writer->trap, TY_NOWHERE, "out of memory");
     png_set_write_fn(png, writer->out, put_bytes, NULL);
 
-    /* Differences from the row above are mostly runs. Seeking longer matches, or the best filter
-     * for each row, takes several times as long as rendering a sky. */
-    png_set_filter(png, PNG_FILTER_TYPE_BASE, PNG_FILTER_UP);
+    /* In a sky, differences from the pixel to the left are mostly runs. zlib's usual search for
+     * matches takes four times as long, for a file that is a tenth smaller. */
+    png_set_filter(png, PNG_FILTER_TYPE_BASE, PNG_FILTER_SUB);
     png_set_compression_strategy(png, Z_RLE);
     png_set_compression_buffer_size(png, CHUNK_SIZE);
 
