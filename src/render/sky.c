@@ -7,6 +7,7 @@ struct ty_sky {
     size_t count;
     ty_rgb emission;
     ty_color background;
+    ty_rgb backdrop; /* The background where nothing shows through it. */
     bool legacy;
 };
 
@@ -15,17 +16,20 @@ typedef struct stack {
     ty_rgb light, passed;
 } stack;
 
-const ty_sky *ty_sky_prepare(ty_arena *arena, ty_compiler *compiler, const ty_scene *scene)
+const ty_sky *ty_sky_prepare(ty_arena *arena, const ty_stage *stage)
 {
+    const ty_scene *scene = stage->scene;
     const ty_sky_sphere *sphere = &scene->sky_sphere;
     ty_sky sky = {.layers = TY_NEW_ARRAY(arena, const ty_field *, sphere->pigment_count),
                   .count = sphere->pigment_count,
                   .emission = sphere->emission,
                   .background = scene->background,
                   .legacy = scene->settings.legacy_sky};
+    bool is_whole = sky.legacy || stage->options.alpha;
+    sky.backdrop = ty_rgb_scale(sky.background.rgb, is_whole ? 1 : 1 - sky.background.transmit);
     for (size_t i = 0; i < sky.count; i++)
-        sky.layers[i] =
-            ty_field_of_pigment(compiler, sphere->pigments[sky.count - 1 - i], sphere->transform);
+        sky.layers[i] = ty_field_of_pigment(stage->compiler, sphere->pigments[sky.count - 1 - i],
+                                            sphere->transform);
     return TY_CLONE(arena, &sky);
 }
 
@@ -77,12 +81,10 @@ static stack legacy_sphere_at(const ty_sky *sky, ty_vec3 direction)
 
 ty_rgb ty_sky_color(const ty_sky *sky, ty_vec3 direction)
 {
-    ty_rgb background =
-        ty_rgb_scale(sky->background.rgb, sky->legacy ? 1 : 1 - sky->background.transmit);
     if (sky->count == 0)
-        return background;
+        return sky->backdrop;
     stack sphere = sky->legacy ? legacy_sphere_at(sky, direction) : sphere_at(sky, direction);
-    return ty_rgb_add(sphere.light, ty_rgb_mul(sphere.passed, background));
+    return ty_rgb_add(sphere.light, ty_rgb_mul(sphere.passed, sky->backdrop));
 }
 
 ty_radiance ty_sky_with_alpha(const ty_sky *sky, ty_vec3 direction)

@@ -2,8 +2,7 @@
 #ifndef TY_RENDER_SKY_H
 #define TY_RENDER_SKY_H
 
-#include "field/field.h"
-#include "scene/scene.h"
+#include "render/stage.h"
 
 /* What comes back along a ray. */
 typedef struct ty_radiance {
@@ -13,7 +12,7 @@ typedef struct ty_radiance {
 
 typedef struct ty_sky ty_sky;
 
-const ty_sky *ty_sky_prepare(ty_arena *arena, ty_compiler *compiler, const ty_scene *scene);
+const ty_sky *ty_sky_prepare(ty_arena *arena, const ty_stage *stage);
 
 /* An upper estimate of its brightest channel. */
 float ty_sky_glare(const ty_scene *scene);

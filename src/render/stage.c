@@ -44,7 +44,7 @@ ty_stage *ty_stage_prepare(ty_arena *arena, const ty_scene *scene, const ty_rend
     stage->stats = stats;
     stage->compiler = ty_compiler_create(arena, fields);
     stage->view = ty_view_prepare(stage->compiler, &scene->camera, options->width, options->height);
-    stage->sky = ty_sky_prepare(arena, stage->compiler, scene);
+    stage->sky = ty_sky_prepare(arena, stage);
     prepare_lamps(arena, stage);
     prepare_light_sets(arena, stage);
     ty_surfaces_prepare(arena, stage);
