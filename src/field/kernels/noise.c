@@ -105,7 +105,8 @@ TY_INLINE const float *row_at(const ty_lattice *lattice, bool perlin, size_t i, 
 {
     const uint16_t *next = perlin ? lattice->perlin_order : lattice->permutation;
     return perlin ? lattice->perlin_rows[(next[next[i] + j] + k) % TY_PERLIN_PERIOD]
-                  : lattice->rows[next[next[next[i] ^ j] ^ k] % TY_LATTICE_SLOTS];
+                  : (const float *)((const char *)lattice->rows +
+                                    lattice->row_starts[next[next[i] ^ j] ^ k]);
 }
 
 TY_INLINE const float *listed_row(const ty_lattice *lattice, bool perlin, const site_list *list,

@@ -6,7 +6,7 @@
 
 /* No blend of the lattice's functions goes beyond these, whichever eight meet at a cell. Generator
  * 3's gradients are unit vectors, so its reach is half a cell's diagonal. */
-#define LATTICE_REACH 1.57f
+#define LATTICE_REACH 1.56f
 #define PERLIN_REACH 0.8661f
 
 /* Of a blend in single precision, at a point rounded to 2^-20 of a cell. */

@@ -20,6 +20,8 @@ static void fill_permutation(void)
     uint32_t state = 0;
     for (unsigned i = TY_LATTICE_PERIOD; i-- > 0;)
         exchange(lattice.permutation, i, ty_lattice_draw(&state) % TY_LATTICE_PERIOD);
+    for (unsigned i = 0; i < TY_LATTICE_PERIOD; i++)
+        lattice.row_starts[i] = lattice.permutation[i] % TY_LATTICE_SLOTS * sizeof *lattice.rows;
 }
 
 static void fill_slots(void)

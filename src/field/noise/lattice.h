@@ -27,6 +27,7 @@ typedef struct ty_lattice {
     float columns[TY_LATTICE_SLOTS][16];
     float perlin_rows[TY_PERLIN_PERIOD][4]; /* (0, x, y, z) */
     uint16_t permutation[TY_LATTICE_PERIOD];
+    uint16_t row_starts[TY_LATTICE_PERIOD]; /* For each entry of it, in bytes from `rows`. */
     uint16_t perlin_order[2 * TY_PERLIN_PERIOD + 1]; /* Repeated, so that sums need no wrapping. */
     ty_vec3 perlin_gradients[TY_PERLIN_PERIOD];
     double randoms[TY_LATTICE_PERIOD + 2]; /* In [0, 1), indexed by a hash. */

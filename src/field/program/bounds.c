@@ -139,9 +139,9 @@ static ty_bounds power(ty_bounds a, ty_bounds b)
     ty_bounds result = positive_power(limited(a, 0, INFINITY), b);
     if (a.low <= 0 && floor(b.high) >= b.low) { /* A whole exponent takes a negative base. */
         ty_bounds size = positive_power(limited(negated(a), 0, INFINITY), b);
-        ty_bounds below = b.low < b.high        ? ty_bounds_join(size, negated(size))
-                          : fmod(b.low, 2) != 0 ? negated(size)
-                                                : size;
+        ty_bounds below = b.low < b.high              ? ty_bounds_join(size, negated(size))
+                          : fabs(fmod(b.low, 2)) == 1 ? negated(size)
+                                                      : size;
         result = a.high < 0 ? below : ty_bounds_join(result, below);
     } else if (a.low == -INFINITY) {
         result = ty_bounds_join(result, ty_bounds_of(b.low > 0 ? INFINITY : 0));
@@ -184,6 +184,11 @@ static bool may_be_true(ty_bounds a)
 static ty_bounds selection(ty_bounds a, ty_bounds b, ty_bounds c)
 {
     return a.low >= 0 ? c : a.high < 0 && !a.nan ? b : ty_bounds_join(b, c);
+}
+
+static double single(double value)
+{
+    return (float)value;
 }
 
 static ty_bounds fraction(ty_bounds a)
@@ -266,7 +271,7 @@ ty_bounds ty_op_bound(ty_op op, ty_bounds a, ty_bounds b, ty_bounds c)
     case TY_OP_CEIL: return rising(ceil, a, 0);
     case TY_OP_TRUNCATE: return rising(trunc, a, 0);
     case TY_OP_FRACTION: return fraction(a);
-    case TY_OP_SINGLE: return (ty_bounds){(float)a.low, (float)a.high, a.nan};
+    case TY_OP_SINGLE: return rising(single, a, 0);
     case TY_OP_EXP: return exponential(a);
     case TY_OP_LN: return rising(log, in_domain(a, 0, INFINITY), LIBRARY_ERROR);
     case TY_OP_LOG: return rising(log10, in_domain(a, 0, INFINITY), LIBRARY_ERROR);
