@@ -256,6 +256,7 @@ static fact trace(const ty_field *field, ty_analysis *analysis)
         for (int j = 0; j < step->operands; j++)
             analysis->grain =
                 ty_min(1 / (cells_per_unit(step, j) * ty_length(in[j].gradient)), analysis->grain);
+        analysis->noisy |= step->code == TY_DO_NOISE || step->code == TY_DO_TURBULENCE;
         analysis->cost += ty_instruction_cost(step);
         all.kind = step->code == TY_DO_REPEAT ? UNKNOWN : all.kind;
     }
