@@ -85,12 +85,18 @@ static void link_directive(lexer *lex, int32_t at)
     }
 }
 
+/* As in the oldest scenes. */
+static bool may_lack_hash(ty_word word)
+{
+    return word == TY_WORD_declare || word == TY_WORD_default || word == TY_WORD_include;
+}
+
 /* Turns the word just scanned into a directive, joined with the `#` before it. */
 static void take_directive(lexer *lex)
 {
     ty_token *word = &lex->tokens.items[lex->tokens.count - 1];
     bool marked = lex->tokens.count > 1 && ty_token_is(word - 1, '#');
-    if (!marked && word->code != TY_WORD_declare)
+    if (!marked && !may_lack_hash(word->code))
         return;
     if (lex->tokens.count > INT32_MAX)
         ty_fail(lex->arena->trap, TY_NOWHERE, "a directive's block has too many tokens");

@@ -36,10 +36,8 @@ static void skip_subscripts(ty_parser *p)
 
 static bool read_defined_name(ty_parser *p)
 {
-    if (ty_peek(p)->kind == TY_TOKEN_WORD) {
-        ty_word word = ty_take(p)->code;
-        return ty_word_group_of(word) == TY_CONSTANT_WORD || word == TY_WORD_version;
-    }
+    if (ty_peek(p)->kind == TY_TOKEN_WORD && ty_take(p))
+        return false;
     const ty_binding *binding = ty_lookup(ty_read_name(p));
     if (!binding) {
         skip_subscripts(p);
@@ -96,13 +94,10 @@ static void end_number(ty_parser *p, bool required)
         ty_fail(p->trap, TY_NOWHERE, "expected ';' after the value, found %s",
                 ty_describe_token(p, next));
     ty_warn_once(p, p->in->place, "a ';' is missing after this");
-    p->in->operand->drops_semicolon = true;
 }
 
 static void declare(ty_parser *p, bool local)
 {
-    if (p->in->source->text[p->in->place.offset] != '#')
-        ty_warn_once(p, p->in->place, "'declare' should be written '#declare'");
     const char *deprecation = read_deprecation(p);
     ty_reference target = ty_read_target(p, local);
     ty_expect_symbol(p, '=');
@@ -113,8 +108,7 @@ static void declare(ty_parser *p, bool local)
     ty_reference_release(p, &target);
     if (value.type == TY_VALUE_NUMBER)
         end_number(p, p->version >= TY_SEMICOLON_VERSION);
-    else
-        p->in->operand->drops_semicolon = true;
+    p->in->operand->drops_semicolon = true;
 }
 
 static void undefine(ty_parser *p)
@@ -141,6 +135,7 @@ static void set_version(ty_parser *p)
     p->version = version;
     p->version_set = true;
     end_number(p, false);
+    p->in->operand->drops_semicolon = true;
 }
 
 static void include(ty_parser *p)

@@ -51,3 +51,4 @@ tests_unit_parser_language_LDADD = $(test_ldadd)
 tests_unit_parser_messages_LDADD = $(test_ldadd)
 tests_unit_parser_resources_LDADD = $(test_ldadd)
 EXTRA_DIST += tests/unit/parser/harness.h
+dist_man_MANS += man/tyndall.5

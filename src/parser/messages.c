@@ -90,6 +90,8 @@ static _Noreturn void refuse(ty_parser *p, ty_place place, const ty_token *token
     if (undeclared)
         ty_fail(p->trap, place, "'%s' is not declared, and is no keyword%s", token->name->text,
                 hint);
+    if (in->operand->stop != TY_STOP_NEVER && in->operand->token_count <= 1)
+        ty_fail(p->trap, place, "expected a value, found %s", found);
     if (in->braces.count == 0 || ty_token_is(token, '}'))
         ty_fail(p->trap, place, "did not expect %s", found);
     ty_place brace = in->braces.items[in->braces.count - 1];
@@ -129,21 +131,38 @@ void ty_fail_directive(ty_parser *p, const ty_name *name, ty_place place)
             suggestion(p, "#", ty_near_directive(name)));
 }
 
+static bool same_place(ty_place a, ty_place b)
+{
+    return a.source == b.source && a.offset == b.offset;
+}
+
+static void print_entry(const ty_frame *frame, size_t times, FILE *out)
+{
+    ty_position at = ty_place_position(frame->entry);
+    fprintf(out, "%s:%u:%u: note: ", frame->entry.source->path, at.line, at.column);
+    if (frame->macro)
+        fprintf(out, "in the macro '%s', called here", frame->macro->text);
+    else
+        fprintf(out, "in the file '%s', included here", frame->scanner.source->path);
+    if (times > 1)
+        fprintf(out, " %zu times over", times);
+    fputc('\n', out);
+}
+
+/* A recursion takes one line, and a long chain is shown by its two ends. */
 static void print_chain(const ty_interpreter *in, FILE *out)
 {
-    for (size_t level = in->level; level > 0; level--) {
+    for (size_t level = in->level, shown = 0, times = 1; level > 0; level--) {
         const ty_frame *frame = &in->frames[level];
-        if (in->level - level == CHAIN_SHOWN && level > 2) {
-            fprintf(out, "  ... through %zu more calls and includes\n", level - 1);
-            level = 2;
-        } else if (frame->entry.source) {
-            ty_position at = ty_place_position(frame->entry);
-            fprintf(out, "%s:%u:%u: note: ", frame->entry.source->path, at.line, at.column);
-            if (frame->macro)
-                fprintf(out, "in the macro '%s', called here\n", frame->macro->text);
-            else
-                fprintf(out, "in the file '%s', included here\n", frame->scanner.source->path);
+        if (level > 1 && same_place(frame->entry, frame[-1].entry)) {
+            times++;
+            continue;
         }
+        if (frame->entry.source && (++shown <= CHAIN_SHOWN || level == 1))
+            print_entry(frame, times, out);
+        else if (shown == CHAIN_SHOWN + 1)
+            fputs("...\n", out);
+        times = 1;
     }
 }
 
@@ -200,8 +219,7 @@ void ty_warn_once(ty_parser *p, ty_place place, const char *text)
     if (in->warned.count == TY_MOST_WARNINGS)
         return;
     for (size_t i = 0; i < in->warned.count; i++)
-        if (in->warned.items[i].source == place.source &&
-            in->warned.items[i].offset == place.offset)
+        if (same_place(in->warned.items[i], place))
             return;
     TY_PUSH(&in->memory->working, in->warned) = place;
     ty_warn(p->log, place, "%s", text);

@@ -15,6 +15,8 @@ static bool worth_naming(yysymbol_kind_t symbol, bool number_fits)
         " rgbft srgb srgbf srgbt srgbft red green blue filter transmit alpha ";
     static const char string_starters[] =
         " input_file_name concat chr strlwr strupr datetime substr str vstr ";
+    if (symbol == YYSYMBOL_LITERAL)
+        return !number_fits;
     char key[64];
     snprintf(key, sizeof key, " %s ", yysymbol_name(symbol));
     bool unnamed = key[1] >= 'A' && key[1] <= 'Z';

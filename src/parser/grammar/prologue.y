@@ -120,7 +120,7 @@ static void keep_in_scene(ty_parser *p)
 /* An entry that ends in a closing token is reduced with no look-ahead, so no directive after the
  * operand runs too early. The others rely on the expander's STOP. */
 start
-    : GO_SCENE scene
+    : GO_SCENE scene END            { FINISH(.type = TY_VALUE_UNSET); }
     | GO_DEFAULT default_block      { keep_in_scene(p); FINISH(.type = TY_VALUE_UNSET); }
     | GO_CONDITION '(' full ')'
         { FINISH(TY_VALUE_NUMBER, .number = ty_float(ty_to_float(p, &$3, @3))); }

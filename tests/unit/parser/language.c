@@ -101,6 +101,7 @@ static void a_declaration_may_lack_its_closing_token(void **state)
     assert_prints("#declare T = texture {} texture {} #declare U = texture { T } "
                   "#macro M() sphere { 0, 1 } #version 3.7; #end #declare O = M(); F(defined(U))",
                   "1.00 ");
+    assert_prints("default { finish {} } declare A = 1;; F(A)", "1.00 ");
     assert_prints("#version 3.1; #declare A = 1 #declare B = A sphere { 0, B } F(B)", "1.00 ");
 }
 

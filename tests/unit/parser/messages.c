@@ -21,6 +21,8 @@ static void slips_are_named(void **state)
     assert_refused("media { scatering { 1, 1 } }", "did you mean 'scattering'?");
     assert_refused("#declar A = 1;", "did you mean '#declare'?");
     assert_refused("#declare A = 1\n#declare B = 2;", "a.pov:1:14: error: expected ';'");
+    assert_refused("#declare A = ;", "expected a value, found ';'");
+    assert_refused("#macro M() M() #end M()", "called here 498 times over");
     assert_refused("#declare size = 1;", "'size' is a reserved word");
     assert_refused("union {\nsphere { 0, 1 }\n", "a.pov:1:7: error: this '{' is never closed");
     assert_refused("#macro M(A) #end M(1, 2)", "M takes 1 argument, but is given 2");
