@@ -32,7 +32,8 @@ ty_draft *ty_texture_edit_normal(ty_parser *p, const ty_texture *texture, ty_pla
 {
     const ty_texture *layer = top_layer(p, texture, place);
     ty_draft *draft = ty_draft_of_normal(p, layer->normal);
-    ty_pattern_move(p, &draft->normal->pattern, layer->transform);
+    if (layer->normal)
+        ty_pattern_move(p, &draft->normal->pattern, layer->transform);
     return draft;
 }
 

@@ -58,10 +58,11 @@ slope_entries
     | slope_entries '[' real comma point ']' comma { ty_map_add_slope(p, $$ = $1, $3, $5); }
     ;
 
-/* The role is just before them on the parser's stack. */
+/* The role is just before them on the parser's stack. `average` may leave out a weight. */
 part_entries
     : %empty { $$ = ty_map_begin_parts(p, $<ty_role>0); }
-    | part_entries '[' real <ty_draft *>{ $$ = ty_draft_begin(p, $1->role); } draft_items ']' comma
+    | part_entries '[' real_or_one
+      <ty_draft *>{ $$ = ty_draft_begin(p, $1->role); } draft_items ']' comma
         { ty_map_add_draft(p, $$ = $1, $3, $5, @2); }
     ;
 
