@@ -193,7 +193,8 @@ ty_range ty_fan_facet(const ty_fan *fan, const ty_vec3 corners[3])
         /* A little wide, so that neighbours overlap. */
         ty_vec3 outwards = ty_cross(normal, ty_sub(corners[(i + 1) % 3], corners[i]));
         double spare = TY_COINCIDENT * ty_magnitude(outwards) * ty_magnitude(corners[i]);
-        if (!ty_segment_clip(ends, &(ty_halfspace){outwards, ty_dot(outwards, corners[i]) + spare}))
+        if (!ty_segment_clip(ends, &(ty_halfspace){outwards, ty_dot(outwards, corners[i]) + spare},
+                             1))
             return shaded;
     }
     ty_mark_widen(&ends[0], &shaded);

@@ -1,5 +1,7 @@
 core_sources += \
+	src/render/shadow/carving.c src/render/shadow/carving.h \
 	src/render/shadow/fan.c src/render/shadow/fan.h \
+	src/render/shadow/figure.c src/render/shadow/figure.h \
 	src/render/shadow/lit.c src/render/shadow/lit.h \
 	src/render/shadow/occlusion.c src/render/shadow/occlusion.h \
 	src/render/shadow/polygon.c src/render/shadow/polygon.h \

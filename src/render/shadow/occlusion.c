@@ -1,6 +1,7 @@
 #include "render/shadow/occlusion.h"
 
 #include "geometry/crossings.h"
+#include "render/shadow/carving.h"
 
 void ty_occlusion_init(ty_occlusion *state, ty_arena *arena, const ty_stage *stage)
 {
@@ -42,8 +43,8 @@ static ty_range enclosed(const ty_fan *fan, const ty_solid *leaf)
 static bool shade_convex(ty_occlusion *state, const ty_solid *leaf)
 {
     ty_section section;
-    ty_solid_outline(leaf, &section.outline);
-    if (!ty_section_make(&section, leaf->to_local, &state->fan, NULL) ||
+    ty_figure_of(leaf, &section.figure);
+    if (!ty_section_make(&section, &state->fan, NULL) ||
         ty_lit_is_negligible(&state->lit, section.shaded))
         return false;
     ty_range shaded = section.shaded, spared = enclosed(&state->fan, leaf);
@@ -114,7 +115,7 @@ static bool shade_part(void *context, const ty_solid *part)
     state->intricacy += 2;
     if (bare && part->primitive.type->facets)
         ty_survey_facets(&state->fan, part, darken, &state->lit);
-    else
+    else if (!ty_carve(&state->fan, part, TY_OBJECT_NO_SHADOW, &state->lit))
         shade_any(state, part);
     return narrow(state);
 }

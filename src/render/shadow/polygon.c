@@ -23,17 +23,33 @@ static void cut_off(const ty_polygon *polygon, const double *heights, unsigned o
     kept->count = made + 1;
 }
 
+/* Returns a bit for each corner that is outside. */
+static inline unsigned measure(const ty_polygon *polygon, const ty_halfspace *side, double *heights)
+{
+    ty_halfspace plane = *side;
+    unsigned outside = 0;
+    for (int i = polygon->count - 1; i >= 0; i--) {
+        heights[i] = ty_height_over(&plane, polygon->corners[i].point);
+        outside = 2 * outside + (heights[i] > 0);
+    }
+    return outside;
+}
+
+void ty_polygon_copy(ty_polygon *copy, const ty_polygon *polygon)
+{
+    copy->count = polygon->count;
+    copy->cut_edges = polygon->cut_edges;
+    for (int i = 0; i < polygon->count; i++)
+        copy->corners[i] = polygon->corners[i];
+}
+
 bool ty_polygon_clip(const ty_polygon *polygon, const ty_halfspace *sides, size_t count,
                      ty_polygon *kept)
 {
     ty_polygon spare;
     for (const ty_halfspace *side = sides; side < sides + count; side++) {
         double heights[TY_POLYGON_CORNERS];
-        unsigned outside = 0;
-        for (int i = 0; i < polygon->count; i++) {
-            heights[i] = ty_height_over(side, polygon->corners[i].point);
-            outside |= (unsigned)(heights[i] > 0) << i;
-        }
+        unsigned outside = measure(polygon, side, heights);
         if (outside == (1u << polygon->count) - 1)
             return false;
         if (outside) {
@@ -42,13 +58,23 @@ bool ty_polygon_clip(const ty_polygon *polygon, const ty_halfspace *sides, size_
             polygon = next;
         }
     }
-    if (polygon != kept) {
-        kept->count = polygon->count;
-        kept->cut_edges = polygon->cut_edges;
-        for (int i = 0; i < polygon->count; i++)
-            kept->corners[i] = polygon->corners[i];
-    }
+    if (polygon != kept)
+        ty_polygon_copy(kept, polygon);
     return true;
+}
+
+void ty_polygon_split(const ty_polygon *polygon, const ty_halfspace *side, ty_polygon *inside,
+                      ty_polygon *outside)
+{
+    double heights[TY_POLYGON_CORNERS];
+    unsigned beyond = measure(polygon, side, heights), all = (1u << polygon->count) - 1;
+    if (beyond == 0 || beyond == all) {
+        ty_polygon_copy(beyond ? outside : inside, polygon);
+        (beyond ? inside : outside)->count = 0;
+        return;
+    }
+    cut_off(polygon, heights, beyond, inside);
+    cut_off(polygon, heights, all & ~beyond, outside);
 }
 
 bool ty_polygon_slice(const ty_polygon *polygon, const ty_halfspace *plane, ty_mark ends[2])
@@ -66,10 +92,14 @@ bool ty_polygon_slice(const ty_polygon *polygon, const ty_halfspace *plane, ty_m
     return found == 2;
 }
 
-bool ty_segment_clip(ty_mark ends[2], const ty_halfspace *side)
+bool ty_segment_clip(ty_mark ends[2], const ty_halfspace *sides, size_t count)
 {
-    double a = ty_height_over(side, ends[0].point), b = ty_height_over(side, ends[1].point);
-    if ((a > 0) != (b > 0))
-        ends[b > 0] = ty_mark_between(&ends[0], &ends[1], a, b);
-    return a <= 0 || b <= 0;
+    for (const ty_halfspace *side = sides; side < sides + count; side++) {
+        double a = ty_height_over(side, ends[0].point), b = ty_height_over(side, ends[1].point);
+        if (a > 0 && b > 0)
+            return false;
+        if (a > 0 || b > 0)
+            ends[b > 0] = ty_mark_between(&ends[0], &ends[1], a, b);
+    }
+    return true;
 }

@@ -11,7 +11,8 @@ typedef struct ty_mark {
     double moment, weight;
 } ty_mark;
 
-enum { TY_POLYGON_CORNERS = 4 + TY_OUTLINE_SIDES };
+/* A clip adds one corner at most for each half-space, and the caller sees that there is room. */
+enum { TY_POLYGON_CORNERS = 14 };
 
 /* A convex part of the fan. */
 typedef struct ty_polygon {
@@ -55,10 +56,16 @@ static inline double ty_height_over(const ty_halfspace *side, ty_vec3 point)
 bool ty_polygon_clip(const ty_polygon *polygon, const ty_halfspace *sides, size_t count,
                      ty_polygon *kept);
 
+/* Parts a polygon by a half-space. A part that is empty has no corners. */
+void ty_polygon_split(const ty_polygon *polygon, const ty_halfspace *side, ty_polygon *inside,
+                      ty_polygon *outside);
+
+void ty_polygon_copy(ty_polygon *copy, const ty_polygon *polygon);
+
 /* Finds the segment in which a plane meets a polygon, if it does. */
 bool ty_polygon_slice(const ty_polygon *polygon, const ty_halfspace *plane, ty_mark ends[2]);
 
-/* Shortens a segment to its part within a half-space. Returns false if there is none. */
-bool ty_segment_clip(ty_mark ends[2], const ty_halfspace *side);
+/* Shortens a segment to its part within the half-spaces. Returns false if there is none. */
+bool ty_segment_clip(ty_mark ends[2], const ty_halfspace *sides, size_t count);
 
 #endif

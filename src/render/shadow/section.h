@@ -4,6 +4,7 @@
 #define TY_RENDER_SHADOW_SECTION_H
 
 #include "render/shadow/fan.h"
+#include "render/shadow/figure.h"
 
 /* Points of a fan at which a shadow may change, in no order. Where two conics cross, only the
  * shadow ray is known, and the point is NaN. */
@@ -13,25 +14,17 @@ typedef struct ty_marks {
 } ty_marks;
 
 typedef struct ty_section {
-    ty_outline outline; /* With its sides in world space. */
-    const ty_matrix *to_local;
+    ty_figure figure;
     ty_polygon polygon;
     ty_range shaded; /* The stretch of the view ray whose shadow rays meet the section. */
-    double stretch;  /* About the most that `to_local` lengthens anything. */
-    double reach;    /* Of the view ray: the rounding of marks is relative to it. */
-    ty_mark anchor;  /* Some point of it, if it is curved. */
+    ty_mark anchor;  /* Some point of its conic; of weight 0 if the conic bounds nothing. */
 } ty_section;
 
-/* Completes a section whose `outline` is set, in the space that `to_local` leads to. Adds its own
- * corners and tangents to `marks`, unless that is NULL. Returns false if it is empty. */
-bool ty_section_make(ty_section *section, const ty_matrix *to_local, const ty_fan *fan,
-                     ty_marks *marks);
+/* Completes a section whose `figure` is set. Adds its own corners and tangents to `marks`, unless
+ * that is NULL. Returns false if it is empty. */
+bool ty_section_make(ty_section *s, const ty_fan *fan, ty_marks *marks);
 
 /* Adds the places where the boundaries of two sections cross. */
 void ty_section_cross(const ty_section *a, const ty_section *b, const ty_fan *fan, ty_marks *marks);
-
-/* Whether a point of the fan is clearly inside the primitive or, if `inside` is false, clearly
- * outside it. A point on the boundary is neither. */
-bool ty_section_puts(const ty_section *section, ty_vec3 point, bool inside);
 
 #endif

@@ -87,9 +87,8 @@ static ty_range shade_of_bounds(const ty_fan *fan, const ty_solid *leaf)
 {
     ty_box box = leaf->primitive.type->bounds(leaf->primitive.data);
     ty_section section;
-    section.outline.curved = false;
-    ty_box_outline(&box, &section.outline);
-    return ty_section_make(&section, leaf->to_local, fan, NULL) ? section.shaded : TY_NO_CHORD;
+    ty_figure_of_box(&box, leaf->to_local, &section.figure);
+    return ty_section_make(&section, fan, NULL) ? section.shaded : TY_NO_CHORD;
 }
 
 static void add_rough_leaf(const surveyor *s, const ty_solid *leaf)
@@ -108,8 +107,8 @@ static void add_leaf(const surveyor *s, const ty_solid *leaf)
 {
     ty_survey *survey = s->survey;
     ty_section *section = &TY_PUSH(survey->arena, survey->sections);
-    bool simple = ty_solid_outline(leaf, &section->outline);
-    if (!simple || !ty_section_make(section, leaf->to_local, s->fan, &survey->marks)) {
+    bool simple = ty_figure_of(leaf, &section->figure);
+    if (!simple || !ty_section_make(section, s->fan, &survey->marks)) {
         survey->sections.count--;
         if (!simple)
             add_rough_leaf(s, leaf);
@@ -136,15 +135,17 @@ static bool add_solid(void *context, const ty_solid *solid)
 }
 
 /* Drops the marks that one of an operation's own leaves puts where it has no surface. */
-static void bury(ty_marks *marks, const ty_section *section, bool inside)
+static void bury(ty_marks *marks, const ty_section *section, const ty_fan *fan, bool inside)
 {
+    double reach = ty_magnitude(fan->ray.origin) + ty_range_peak(fan->along);
     size_t kept = 0;
     for (size_t i = 0; i < marks->list.count; i++) {
         const ty_mark *mark = &marks->list.items[i];
         bool beside = mark->moment < section->shaded.low * mark->weight ||
                       mark->moment > section->shaded.high * mark->weight;
         if ((inside && beside) || isnan(mark->point.x) ||
-            !ty_section_puts(section, mark->point, inside))
+            !ty_figure_puts(&section->figure, mark->point, reach + ty_magnitude(mark->point),
+                            inside))
             marks->list.items[kept++] = *mark;
     }
     marks->list.count = kept;
@@ -164,7 +165,7 @@ void ty_survey_add(ty_survey *survey, const ty_fan *fan, const ty_solid *solid)
     for (size_t i = 0; buries && i < survey->sections.count; i++) {
         const ty_solid *leaf = survey->leaves.items[i];
         if (is_child(solid, leaf) && !leaf->clip)
-            bury(&survey->marks, &survey->sections.items[i],
+            bury(&survey->marks, &survey->sections.items[i], fan,
                  (solid->kind == TY_SOLID_MERGE) != leaf->inverse);
     }
     for (size_t i = 0; i < survey->marks.list.count; i++) {

@@ -1,6 +1,12 @@
 #include "samples.h"
 
-enum { TERRAIN_COLUMNS = 12, TERRAIN_ROWS = 7, SIMPLE_KINDS = 7, ALL_KINDS = 13 };
+enum {
+    TERRAIN_COLUMNS = 12,
+    TERRAIN_ROWS = 7,
+    SIMPLE_KINDS = 7,
+    ALL_KINDS = 13,
+    BUILDING_PARTS = 9
+};
 
 static int pick(sampler *s, int count)
 {
@@ -111,6 +117,42 @@ const ty_shape *sample_shape(sampler *s, int depth)
     if (pick(s, 2) == 0)
         moved = move_shape(s->arena, moved, ty_transform_rotate(sample_point(s, 180)));
     return move_shape(s->arena, moved, ty_transform_translate(sample_point(s, 0.3)));
+}
+
+static ty_vec3 sample_lattice_point(sampler *s)
+{
+    ty_vec3 p = sample_point(s, 4.4);
+    return ty_scale(ty_vec(round(p.x), round(p.y), round(p.z)), 0.25);
+}
+
+static ty_shape sample_hole(sampler *s)
+{
+    ty_vec3 a = sample_lattice_point(s), b = sample_lattice_point(s);
+    double radius = between(s, 0.1, 0.5);
+    switch (pick(s, 4)) {
+    case 0: return ty_shape_sphere(s->arena, a, radius);
+    case 1:
+        return ty_shape_cone(
+            s->arena, &(ty_cone){ty_vec(a.x, -1, a.z), ty_vec(a.x, 1, a.z), radius, 0.3, false});
+    case 2: return ty_shape_box(s->arena, ty_vec(-1, a.y, a.z), ty_vec(1, a.y + 0.5, a.z + 0.5));
+    default: return ty_shape_box(s->arena, a, ty_add(b, ty_vec(0.125, 0.125, 0.125)));
+    }
+}
+
+const ty_shape *sample_building(sampler *s)
+{
+    ty_arena *arena = s->arena;
+    const ty_shape **parts = TY_NEW_ARRAY(arena, const ty_shape *, BUILDING_PARTS);
+    double room = between(s, 0.5, 0.95);
+    parts[0] = keep_shape(arena, ty_shape_box(arena, ty_vec(-1, -1, -1), ty_vec(1, 1, 1)));
+    parts[1] =
+        keep_shape(arena, ty_shape_box(arena, ty_vec(-room, -1, -room), ty_vec(room, room, room)));
+    ty_shape pair[] = {sample_hole(s), sample_hole(s)};
+    parts[2] = pair_shapes(arena, TY_SHAPE_UNION, pair[0], pair[1]);
+    for (size_t i = 3; i < BUILDING_PARTS; i++)
+        parts[i] = keep_shape(arena, sample_hole(s));
+    ty_shape whole = ty_shape_combine(arena, TY_SHAPE_DIFFERENCE, parts, BUILDING_PARTS);
+    return move_shape(arena, &whole, ty_transform_rotate(sample_point(s, 180 * pick(s, 2))));
 }
 
 static ty_label opaque_label(void *context, const ty_shape *shape, const ty_transform *outer,

@@ -17,6 +17,9 @@ ty_vec3 sample_point(sampler *s, double reach);
 /* A tree of at most `depth` operations, transformed, and sometimes inverse or clipped. */
 const ty_shape *sample_shape(sampler *s, int depth);
 
+/* A box less some convex holes, with many faces flush. */
+const ty_shape *sample_building(sampler *s);
+
 const ty_shape *sample_terrain(sampler *s, double water_level);
 
 /* A closed mesh of radius 1, whose vertices lie on the axes. */

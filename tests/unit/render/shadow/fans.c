@@ -10,7 +10,7 @@
 #include "render/shadow/shadow.h"
 #include "render/stage.h"
 
-enum { PARTS = 5, RAYS = 12, PLACES = 60 };
+enum { BUILDING = -1 /* As a depth. */, PARTS = 5, RAYS = 12, PLACES = 60 };
 
 typedef struct setting {
     bool simple;
@@ -81,6 +81,11 @@ static void compare(sampler *s, const setting *set, const ty_stage *stage, tally
     ty_arena_free(&worker.lasting);
 }
 
+static const ty_shape *sample_part(sampler *s, int depth)
+{
+    return depth == BUILDING ? sample_building(s) : sample_shape(s, depth);
+}
+
 /* Returns the part of all places at which the shafts are wrong. */
 static double error_rate(setting set)
 {
@@ -91,7 +96,7 @@ static double error_rate(setting set)
         const ty_shape *shapes[PARTS];
         size_t parts = trial % 4 < 2 ? 1 : PARTS;
         for (size_t i = 0; i < parts; i++)
-            shapes[i] = move_shape(&arena, sample_shape(&s, i == 0 ? set.depth : 0),
+            shapes[i] = move_shape(&arena, sample_part(&s, i == 0 ? set.depth : 0),
                                    ty_transform_scale(ty_vec(set.scale, set.scale, set.scale)));
         ty_lamp lamp = sample_lamp(&s, &set, trial % 2);
         ty_stage stage = {
@@ -106,7 +111,7 @@ static double error_rate(setting set)
 static void simple_solids_are_exact(void **state)
 {
     (void)state;
-    for (int depth = 0; depth < 3; depth++) {
+    for (int depth = BUILDING; depth < 3; depth++) {
         assert_true(error_rate((setting){true, depth, 1, 6, 5, false, false}) == 0);
         assert_true(error_rate((setting){true, depth, 1, 6, 0.7, false, true}) == 0);
     }
@@ -115,6 +120,8 @@ static void simple_solids_are_exact(void **state)
 static void scale_and_distance_do_not_matter(void **state)
 {
     (void)state;
+    assert_true(error_rate((setting){true, BUILDING, 1e-6, 6, 5, false, true}) == 0);
+    assert_true(error_rate((setting){true, BUILDING, 1e11, 1e6, 1e6, false, false}) < 1e-4);
     assert_true(error_rate((setting){true, 1, 1e-6, 6, 5, false, true}) == 0);
     assert_true(error_rate((setting){true, 1, 1e11, 6, 5, false, true}) == 0);
     assert_true(error_rate((setting){true, 1, 1, 6, 1e11, false, false}) < 1e-4);

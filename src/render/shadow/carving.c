@@ -1,0 +1,202 @@
+#include "render/shadow/carving.h"
+
+enum { MOST_HOLES = 32, MOST_OPENINGS = 16 };
+
+typedef struct carving {
+    const ty_fan *fan;
+    unsigned hidden;
+    ty_lit *lit;
+    bool negative; /* The operation being gathered is taken away. */
+    bool failed, empty;
+    ty_polygon body;
+
+    /* Flat holes fill the array from its start, and round ones from its end. */
+    ty_figure holes[MOST_HOLES];
+    size_t flat_end, round_start;
+} carving;
+
+static void add_body(carving *c, const ty_figure *figure)
+{
+    ty_polygon kept;
+    const ty_outline *outline = &figure->outline;
+    c->failed = outline->curved || c->body.count + outline->side_count > TY_POLYGON_CORNERS;
+    if (c->failed)
+        return;
+    c->empty = !ty_polygon_clip(&c->body, outline->sides, outline->side_count, &kept);
+    if (!c->empty)
+        ty_polygon_copy(&c->body, &kept);
+}
+
+/* A hole is made a little wide, so that a face flush with the body's leaves no skin. */
+static void add_hole(carving *c, const ty_figure *figure, const ty_box *bounds)
+{
+    c->failed = c->flat_end == c->round_start;
+    if (c->failed)
+        return;
+    ty_figure *hole = &c->holes[figure->outline.curved ? --c->round_start : c->flat_end++];
+    *hole = *figure;
+    double size = ty_magnitude(c->fan->ray.origin) +
+                  ty_max(ty_magnitude(bounds->low), ty_magnitude(bounds->high));
+    for (ty_halfspace *side = hole->outline.sides;
+         side < hole->outline.sides + hole->outline.side_count; side++)
+        side->offset += TY_COINCIDENT * (fabs(side->offset) + size * ty_magnitude(side->normal));
+}
+
+static void gather_leaf(carving *c, const ty_solid *leaf)
+{
+    ty_figure figure;
+    c->failed = !leaf->label.opaque || leaf->label.flags & c->hidden ||
+                !ty_figure_of(leaf, &figure) || !figure.outline.convex || figure.outline.open;
+    if (c->failed)
+        return;
+    ty_halfspace *side = figure.outline.sides;
+    bool removed = leaf->inverse != c->negative;
+    if (removed && !figure.outline.curved && figure.outline.side_count == 1) {
+        *side = (ty_halfspace){ty_negate(side->normal), -side->offset};
+        removed = false;
+    }
+    if (removed)
+        add_hole(c, &figure, &leaf->bounds);
+    else
+        add_body(c, &figure);
+}
+
+/* Takes a solid as an intersection of leaves and their inverses. */
+static bool gather(void *context, const ty_solid *solid)
+{
+    carving *c = context;
+    bool outer = c->negative, negative = outer != solid->inverse;
+    if (solid->kind == TY_SOLID_LEAF && !solid->clip) {
+        gather_leaf(c, solid);
+    } else if (!solid->clip && solid->kind == (negative ? TY_SOLID_MERGE : TY_SOLID_INTERSECTION)) {
+        c->negative = negative;
+        ty_fan_search(c->fan, solid, gather, c);
+        c->negative = outer;
+    } else {
+        c->failed = true;
+    }
+    return !c->failed && !c->empty;
+}
+
+/* A stretch of shadow rays that enter a piece, or leave it, within one round hole. */
+typedef struct opening {
+    ty_range along;
+    uint32_t entries, exits; /* The hole's bit, in one of them. */
+} opening;
+
+static size_t find_openings(carving *c, const ty_polygon *piece, opening *openings)
+{
+    size_t count = 0;
+    for (size_t hole = c->round_start; hole < MOST_HOLES; hole++)
+        for (int i = 0, last = piece->count - 1; i < piece->count; last = i++) {
+            ty_mark ends[] = {piece->corners[last], piece->corners[i]};
+            if (!ty_figure_clip(&c->holes[hole], ends))
+                continue;
+            if (count == MOST_OPENINGS || !(ends[0].weight > 0 && ends[1].weight > 0)) {
+                c->failed = true;
+                return 0;
+            }
+            double from = ends[0].moment / ends[0].weight, to = ends[1].moment / ends[1].weight;
+            openings[count++] = from < to ? (opening){{from, to}, 1u << hole, 0}
+                                          : (opening){{to, from}, 0, 1u << hole};
+        }
+    return count;
+}
+
+/* A ray that enters and leaves within one hole passes, since the hole is convex. One that enters
+ * within one and leaves within another may or may not. */
+static void shade_piece(carving *c, const ty_polygon *piece)
+{
+    ty_range shaded = TY_NO_CHORD;
+    for (int i = 0; i < piece->count; i++)
+        ty_mark_widen(&piece->corners[i], &shaded);
+    shaded = ty_lit_within(c->lit, shaded);
+    if (ty_lit_is_negligible(c->lit, shaded))
+        return;
+    opening openings[MOST_OPENINGS];
+    size_t count = find_openings(c, piece, openings);
+    for (double start = shaded.low; start < shaded.high && !c->failed;) {
+        opening here = {{start, shaded.high}, 0, 0};
+        for (const opening *o = openings; o < openings + count; o++) {
+            if (o->along.high <= start)
+                continue;
+            bool begun = o->along.low <= start;
+            here.along.high = ty_min(here.along.high, begun ? o->along.high : o->along.low);
+            here.entries |= begun ? o->entries : 0;
+            here.exits |= begun ? o->exits : 0;
+        }
+        if (!here.entries || !here.exits)
+            ty_lit_dim(c->lit, here.along, ty_rgb_all(0));
+        else if (!(here.entries & here.exits))
+            c->failed = !ty_lit_is_negligible(c->lit, here.along);
+        start = here.along.high;
+    }
+}
+
+/* A bit for each side that cuts through a piece, or -1 if one has all of the piece outside. */
+static int cutting_sides(const ty_polygon *piece, const ty_outline *hole)
+{
+    int cutting = 0;
+    for (size_t i = 0; i < hole->side_count; i++) {
+        ty_range heights = TY_NO_CHORD;
+        for (int j = 0; j < piece->count; j++) {
+            double height = ty_height_over(&hole->sides[i], piece->corners[j].point);
+            heights = ty_range_join((ty_range){height, height}, heights);
+        }
+        if (heights.low >= 0)
+            return -1;
+        cutting |= (heights.high > 0) << i;
+    }
+    return cutting;
+}
+
+/* Takes the flat holes from `first` on out of a piece. */
+static void carve(carving *c, const ty_polygon *piece, size_t first)
+{
+    int cutting = -1;
+    while (first < c->flat_end && cutting < 0)
+        cutting = cutting_sides(piece, &c->holes[first++].outline);
+    if (cutting < 0) {
+        shade_piece(c, piece);
+        return;
+    }
+    ty_polygon outside, rests[2];
+    for (; cutting && !c->failed; cutting &= cutting - 1) {
+        const ty_halfspace *side = &c->holes[first - 1].outline.sides[__builtin_ctz(cutting)];
+        ty_polygon *rest = &rests[piece == rests];
+        c->failed = piece->count == TY_POLYGON_CORNERS;
+        if (c->failed)
+            return;
+        ty_polygon_split(piece, side, rest, &outside);
+        if (outside.count > 0)
+            carve(c, &outside, first);
+        if (rest->count == 0)
+            return;
+        piece = rest;
+    }
+}
+
+/* A shadow ray that is within the solid from end to end meets no surface of it. */
+static bool light_is_clear(const ty_fan *fan, const ty_solid *solid)
+{
+    if (!fan->parallel)
+        return !ty_solid_inside(solid, fan->light);
+    ty_box ends = ty_box_around(fan->polygon.corners[2].point, fan->polygon.corners[3].point);
+    return !solid->outside && ty_box_is_empty(ty_box_overlap(ends, solid->bounds));
+}
+
+bool ty_carve(const ty_fan *fan, const ty_solid *solid, unsigned hidden, ty_lit *lit)
+{
+    if (solid->kind == TY_SOLID_LEAF || solid->outside || !light_is_clear(fan, solid))
+        return false;
+    if (!ty_fan_meets(fan, &solid->bounds))
+        return true; /* And if it does, gathering misses no part of the body. */
+    carving c;
+    c.fan = fan, c.hidden = hidden, c.lit = lit;
+    c.negative = c.failed = c.empty = false;
+    c.flat_end = 0, c.round_start = MOST_HOLES;
+    ty_polygon_copy(&c.body, &fan->polygon);
+    if (gather(&c, solid))
+        carve(&c, &c.body, 0);
+    return !c.failed;
+}

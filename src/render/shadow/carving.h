@@ -1,0 +1,13 @@
+/* The shadow of a polyhedron with convex holes, such as a building, without any shadow ray. The
+ * polyhedron's section is a polygon; the holes break it up, and each piece shades one stretch. */
+#ifndef TY_RENDER_SHADOW_CARVING_H
+#define TY_RENDER_SHADOW_CARVING_H
+
+#include "render/shadow/lit.h"
+#include "render/shadow/section.h"
+
+/* Returns false if the solid is of another kind, or the case too tangled. It may then have darkened
+ * a part of the solid's shadow. A leaf with one of the `hidden` flags makes it of another kind. */
+bool ty_carve(const ty_fan *fan, const ty_solid *solid, unsigned hidden, ty_lit *lit);
+
+#endif

@@ -1,0 +1,61 @@
+/* A simple primitive as a fan meets it: half-spaces in world space, and at most one quadric. */
+#ifndef TY_RENDER_SHADOW_FIGURE_H
+#define TY_RENDER_SHADOW_FIGURE_H
+
+#include "render/shadow/polygon.h"
+
+typedef struct ty_figure {
+    ty_outline outline;        /* With its sides in world space. */
+    const ty_matrix *to_local; /* To the quadric's space; may be NULL. */
+} ty_figure;
+
+/* Returns false if the leaf is not simple. */
+bool ty_figure_of(const ty_solid *leaf, ty_figure *figure);
+
+/* The figure of a box that stands in the space that `to_local` leads to. */
+void ty_figure_of_box(const ty_box *box, const ty_matrix *to_local, ty_figure *figure);
+
+static inline ty_vec3 ty_figure_point(const ty_figure *figure, ty_vec3 point)
+{
+    return ty_sub(figure->to_local ? ty_matrix_point(figure->to_local, point) : point,
+                  figure->outline.centre);
+}
+
+static inline ty_vec3 ty_figure_direction(const ty_figure *figure, ty_vec3 direction)
+{
+    return figure->to_local ? ty_matrix_direction(figure->to_local, direction) : direction;
+}
+
+/* A mark as the quadric sees it. */
+typedef struct ty_reading {
+    const ty_mark *mark;
+    ty_vec3 point, slope; /* From the centre; half the gradient. */
+    double value;
+    double terms; /* The size of the value's terms, to which its error is relative. */
+} ty_reading;
+
+void ty_figure_read(const ty_figure *figure, const ty_mark *mark, ty_reading *reading);
+
+/* Generous, so that a corner on the quadric counts even if its edges just fail to cross there. */
+static inline bool ty_reading_is_within(const ty_reading *reading)
+{
+    return reading->value <= TY_ROUNDING * reading->terms;
+}
+
+/* Finds where the segment between two marks crosses the quadric, in order, and returns how often.
+ */
+int ty_figure_cross(const ty_figure *figure, const ty_reading *from, const ty_reading *to,
+                    ty_mark found[2]);
+
+/* Shortens a segment to its part within a convex figure. Returns false if there is none. */
+bool ty_figure_clip(const ty_figure *figure, ty_mark ends[2]);
+
+/* The plane in which lines from a point, or along a direction if `weight` is 0, graze the quadric.
+ */
+ty_halfspace ty_figure_polar(const ty_figure *figure, ty_vec3 pole, double weight);
+
+/* Whether a point is clearly inside or, if `inside` is false, clearly outside. A point on the
+ * boundary is neither. Its rounding error is relative to `size`. */
+bool ty_figure_puts(const ty_figure *figure, ty_vec3 point, double size, bool inside);
+
+#endif
