@@ -8,7 +8,7 @@ static bool is_plain(const ty_solid *solid, ty_solid_kind kind)
 
 static bool is_visible(const ty_hit *hit, const ty_cast *cast)
 {
-    return hit->seen && !(hit->leaf->label.flags & cast->hidden);
+    return hit->seen && !(hit->leaf->label.flags & (cast->hidden | TY_LABEL_ABSENT));
 }
 
 static inline bool hit_leaf(const ty_solid *leaf, ty_probe *probe, const ty_cast *cast,

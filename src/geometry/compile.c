@@ -152,6 +152,14 @@ static void make_operation(ty_solid *solid, const lineage *own, const ty_shape *
     bound_operation(solid, own->arena);
 }
 
+static unsigned common_absence(const ty_solid *operation)
+{
+    unsigned absence = TY_LABEL_ABSENT;
+    for (size_t i = 0; i < operation->child_count; i++)
+        absence &= operation->children[i].label.flags;
+    return absence;
+}
+
 /* What is left of an upright half-space is another, and a box can say so. */
 static void invert_bounds(ty_solid *solid)
 {
@@ -196,6 +204,7 @@ static ty_solid compile(const lineage *parent, const ty_shape *shape, bool inver
     } else {
         own.in_csg = true;
         make_operation(&solid, &own, shape);
+        solid.label.flags = (solid.label.flags & ~TY_LABEL_ABSENT) | common_absence(&solid);
     }
     if (inverse)
         invert_bounds(&solid);

@@ -13,7 +13,7 @@ typedef struct ty_label {
     bool opaque;    /* The leaf stops all light, so it ends a shadow ray. */
 } ty_label;
 
-/* A part whose label has this flag is left out of ty_solid_compile()'s union. */
+/* A leaf with this flag is never hit, and a part that has no other leaves is left out. */
 #define TY_LABEL_ABSENT 0x80000000u
 
 /* `label` is called for each node, parents first, but not within clipped_by or bounded_by. `outer`
