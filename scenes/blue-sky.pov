@@ -14,7 +14,7 @@ global_settings { assumed_gamma 1 }
 
 camera { location 0.02*y right x*image_width/image_height angle 80 look_at <0, 0.36, 1> }
 
-light_source { Sun rgb <0.72, 0.76, 0.9> parallel point_at 0 media_attenuation on }
+light_source { Sun rgb <1, 1.15, 1.3> parallel point_at 0 media_attenuation on }
 sphere { Sun, 900 no_shadow pigment { rgb 1 } finish { emission 60 diffuse 0 } }
 
 // The atmosphere: a clear shell that holds two media.
@@ -40,6 +40,6 @@ sphere {
   -Radius*y, Radius
   pigment { rgb <0.005, 0.07, 0.2> }
   normal { wrinkles 0.12 scale <0.012, 0.004, 0.004> }
-  finish { ambient 0 specular 1 roughness 0.002 reflection { 0, 1 fresnel } }
+  finish { ambient 0 specular 0.5 roughness 0.002 reflection { 0, 0.6 fresnel } }
   interior { ior 1.33 }
 }
