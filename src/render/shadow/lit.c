@@ -14,6 +14,8 @@ void ty_lit_reset(ty_lit *lit, const ty_ray *ray, ty_range along)
 static size_t first_beyond(const ty_shafts *shafts, double distance)
 {
     size_t low = 0, high = shafts->count;
+    if (high > 1 && shafts->items[high - 2].along.high <= distance)
+        low = high - 1; /* Shade is mostly laid down from near to far. */
     while (low < high) {
         size_t middle = (low + high) / 2;
         if (shafts->items[middle].along.high > distance)

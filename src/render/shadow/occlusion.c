@@ -90,7 +90,8 @@ static void shade_any(ty_occlusion *state, const ty_solid *part)
     }
     ty_survey_clear(&state->survey);
     ty_survey_add(&state->survey, &state->fan, part);
-    ty_sounder sounder = {part_passes, &(lone_part){state, part}, state->precision};
+    ty_sounder sounder = {part_passes, &(lone_part){state, part}, state->precision, state->murk,
+                          state->start};
     ty_sound(&sounder, &state->survey, &state->lit);
 }
 
@@ -152,12 +153,14 @@ void ty_occlude(ty_occlusion *state, ty_range along)
     ty_lit_reset(&state->lit, &state->fan.ray, along);
     ty_survey_clear(deferred);
     state->intricacy = 0;
+    state->start = along.low;
     if (state->lamp->gate)
         survey_gate(state, along);
     else if (ty_fan_spread(&state->fan, along))
         ty_fan_search(&state->fan, state->stage->world, shade_part, state);
     if (deferred->shaded.low < deferred->shaded.high) {
         ty_survey_add_rough(deferred, deferred->shaded);
-        ty_sound(&(ty_sounder){world_passes, state, state->precision}, deferred, &state->lit);
+        ty_sound(&(ty_sounder){world_passes, state, state->precision, state->murk, along.low},
+                 deferred, &state->lit);
     }
 }

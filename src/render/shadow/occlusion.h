@@ -15,7 +15,7 @@ typedef struct ty_occlusion {
     /* The question: of the fan, only what the caller gives. */
     const ty_lamp *lamp;
     ty_fan fan;
-    double precision;
+    double precision, murk, start; /* For a ty_sounder. */
 
     /* The answer. */
     ty_lit lit;

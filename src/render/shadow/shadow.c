@@ -132,6 +132,7 @@ const ty_shafts *ty_shadow_shafts(ty_shadow_cursor *cursor, const ty_shadow_quer
     const ty_lamp *lamp = &state->stage->lamps[query->light];
     state->lamp = lamp;
     state->precision = query->precision;
+    state->murk = query->murk;
     state->fan.ray = query->ray;
     state->fan.parallel = lamp->directional;
     if (lamp->is_area)

@@ -27,6 +27,10 @@ typedef struct ty_shadow_query {
     ty_range along;   /* Finite. The high end may lie on a surface. */
     size_t light;     /* Its index in the stage. */
     double precision; /* The length of ray by which an edge that is searched for may be off. */
+
+    /* May be 0. The least extinction on the stretch: `precision` holds at its low end, and grows as
+     * the view dims. */
+    double murk;
 } ty_shadow_query;
 
 ty_shadows *ty_shadows_prepare(ty_arena *arena, const struct ty_stage *stage);

@@ -1,10 +1,7 @@
 #include "render/shadow/sounding.h"
 
 /* A rough stretch is first parted into gaps of about SPACING times the precision. */
-enum { SPACING = 8, LEAST_GAPS = 3, MOST_GAPS = 512, MOST_HALVINGS = 24 };
-
-/* Two samples that differ by less have no edge between them. */
-static const float EDGE_CONTRAST = 1.0f / 16;
+enum { SPACING = 12, LEAST_GAPS = 3, MOST_GAPS = 512, MOST_HALVINGS = 24 };
 
 /* The outermost samples stand this part of a stretch within it, clear of edges at its ends. */
 static const double INSET = 0x1p-12;
@@ -12,7 +9,8 @@ static const double INSET = 0x1p-12;
 typedef struct sounding {
     const ty_sounder *sounder;
     ty_lit *lit;
-    ty_shaft run; /* Of one colour, and still to be applied. */
+    double precision; /* Where the sounding has come to. */
+    ty_shaft run;     /* Of one colour, and still to be applied. */
 } sounding;
 
 typedef struct sample {
@@ -35,29 +33,49 @@ static void paint(sounding *s, double end, ty_rgb passed)
     s->run.along.high = end;
 }
 
-static void bisect(sounding *s, sample near, sample far, int halvings)
+static ty_rgb mean_of(ty_rgb a, ty_rgb b)
 {
-    double middle = (near.distance + far.distance) / 2;
-    bool edge = ty_rgb_peak(ty_rgb_sub(near.passed, far.passed)) > EDGE_CONTRAST;
-    if (!edge || halvings == 0 || far.distance - near.distance <= s->sounder->precision) {
-        paint(s, middle, near.passed);
-        return;
+    return ty_rgb_scale(ty_rgb_add(a, b), 0.5f);
+}
+
+static bool is_solid_edge(const sample *near, const sample *far)
+{
+    return (ty_rgb_peak(near->passed) == 0) != (ty_rgb_peak(far->passed) == 0);
+}
+
+/* The trapezium rule, halved until what it may miss is within the precision. `doubt` is how far
+ * from straight the shade between the samples may be. */
+static void bisect(sounding *s, const sample *near, const sample *far, float doubt, int halvings)
+{
+    double length = far->distance - near->distance, middle = near->distance + length / 2;
+    ty_rgb mean = mean_of(near->passed, far->passed);
+    doubt = fminf(doubt, ty_rgb_peak(ty_rgb_sub(near->passed, mean)));
+    if (halvings > 0 && doubt * length > s->precision) {
+        sample between = take(s, middle);
+        doubt = ty_rgb_peak(ty_rgb_sub(between.passed, mean));
+        bisect(s, near, &between, doubt, halvings - 1);
+        bisect(s, &between, far, doubt, halvings - 1);
+    } else if (is_solid_edge(near, far)) {
+        paint(s, middle, near->passed);
+        paint(s, far->distance, far->passed);
+    } else {
+        paint(s, far->distance, mean);
     }
-    sample between = take(s, middle);
-    bisect(s, near, between, halvings - 1);
-    bisect(s, between, far, halvings - 1);
 }
 
 static void sound_rough(sounding *s, ty_range stretch)
 {
-    double length = stretch.high - stretch.low;
-    int gaps = (int)ty_clamp(length / (SPACING * s->sounder->precision), LEAST_GAPS, MOST_GAPS);
-    if (length <= s->sounder->precision)
-        gaps = 1;
+    const ty_sounder *sounder = s->sounder;
+    double length = stretch.high - stretch.low, end = stretch.high - INSET * length;
     sample last = take(s, stretch.low + INSET * length);
-    for (int i = 1; i <= gaps; i++) {
-        sample next = take(s, stretch.low + ty_min((double)i / gaps, 1 - INSET) * length);
-        bisect(s, last, next, MOST_HALVINGS);
+    paint(s, last.distance, last.passed);
+    for (int gaps = 2; gaps > 1;) {
+        double rest = end - last.distance;
+        s->precision = sounder->precision * exp(sounder->murk * (last.distance - sounder->start));
+        double spacing = ty_clamp(SPACING * s->precision, length / MOST_GAPS, length / LEAST_GAPS);
+        gaps = length <= s->precision ? 1 : (int)(rest / spacing + 0.5);
+        sample next = take(s, gaps > 1 ? last.distance + rest / gaps : end);
+        bisect(s, &last, &next, INFINITY, MOST_HALVINGS);
         last = next;
     }
     paint(s, stretch.high, last.passed);
@@ -84,7 +102,7 @@ void ty_sound(const ty_sounder *sounder, ty_survey *survey, ty_lit *lit)
     if (!(shaded.low < shaded.high))
         return;
     ty_survey_sort(survey);
-    sounding s = {sounder, lit, {{shaded.low, shaded.low}, ty_rgb_all(1)}};
+    sounding s = {sounder, lit, sounder->precision, {{shaded.low, shaded.low}, ty_rgb_all(1)}};
     double start = shaded.low;
     for (size_t i = 0; i < survey->cuts.count; i++) {
         double end = survey->cuts.items[i];

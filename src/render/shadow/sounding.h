@@ -9,7 +9,8 @@
 typedef struct ty_sounder {
     ty_rgb (*passes)(void *context, double distance); /* The shadow ray from one place. */
     void *context;
-    double precision;
+    double precision, murk; /* As in a ty_shadow_query, */
+    double start;           /* whose stretch starts here. */
 } ty_sounder;
 
 void ty_sound(const ty_sounder *sounder, ty_survey *survey, ty_lit *lit);

@@ -51,7 +51,7 @@ static ty_shadow_query sample_query(sampler *s, const setting *set, const ty_sta
     ty_hit hit;
     if (set->to_surface && ty_solid_nearest(stage->world, probe, &cast, &hit))
         cast.along.high = hit.distance;
-    return (ty_shadow_query){cast.ray, cast.along, 0, 1e-3 * set->scale};
+    return (ty_shadow_query){cast.ray, cast.along, 0, 1e-3 * set->scale, 0};
 }
 
 static void compare(sampler *s, const setting *set, const ty_stage *stage, tally *count)
