@@ -46,6 +46,9 @@ typedef TY_VECTOR(float, 4) ty_quad;
 
 #define TY_INLINE __attribute__((always_inline)) static inline
 
+/* Before a loop of up to eight passes, so that its arrays of vectors stay in registers. */
+#define TY_UNROLLED _Pragma("GCC unroll 8")
+
 /* Picks lanes by number from two vectors of floats, as if they were one. */
 #ifdef __clang__
 #define TY_SHUFFLE(a, b, ...) __builtin_shufflevector(a, b, __VA_ARGS__)
@@ -223,6 +226,18 @@ TY_INLINE ty_quad ty_quad_load(const float *from)
     ty_quad quad;
     memcpy(&quad, from, sizeof quad);
     return quad;
+}
+
+/* From TY_FLOATS / 4 quads. */
+TY_INLINE ty_floats ty_floats_join(const ty_quad *quads)
+{
+#if TY_FLOATS == 8 && defined(__AVX2__)
+    return _mm256_set_m128(quads[1], quads[0]);
+#else
+    ty_floats joined;
+    memcpy(&joined, quads, sizeof joined);
+    return joined;
+#endif
 }
 
 /* Neither may be NaN. */

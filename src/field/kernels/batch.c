@@ -77,7 +77,7 @@ TY_INLINE ty_doubles wrap(const ty_instruction *step, ty_doubles a)
     return ty_doubles_select(a < 0, fraction(a), a);
 }
 
-static bool any_between(const ty_doubles *column, size_t length, double low, double high)
+TY_INLINE bool any_between(const ty_doubles *column, size_t length, double low, double high)
 {
     ty_longs any = {0};
     for (size_t i = 0; i < length; i++)
@@ -104,7 +104,7 @@ TY_INLINE void run_wide(const ty_instruction *step, ty_doubles *registers, size_
 /* Fills the result's column with an expression of the operands a, b and c. */
 #define EACH(...)                                                                                 \
     for (size_t row = 0; row < length; row += TY_BATCH_STEP / TY_DOUBLES)                         \
-        _Pragma("GCC unroll 4") for (size_t i = 0; i < TY_BATCH_STEP / TY_DOUBLES; i++)           \
+        TY_UNROLLED for (size_t i = 0; i < TY_BATCH_STEP / TY_DOUBLES; i++)                       \
         {                                                                                         \
             __attribute__((unused)) ty_doubles a = as[row + i], b = bs[row + i], c = cs[row + i]; \
             out[row + i] = (__VA_ARGS__);                                                         \
@@ -200,8 +200,8 @@ TY_INLINE void run(const ty_field *field, ty_doubles *registers, size_t length)
     }
 }
 
-static void run_part(const ty_field *field, const ty_points *points, size_t start, size_t count,
-                     float *const *channels)
+TY_INLINE void run_part(const ty_field *field, const ty_points *points, size_t start, size_t count,
+                        float *const *channels)
 {
     size_t length = count / TY_DOUBLES;
     ty_doubles registers[field->registers * length];
@@ -218,8 +218,13 @@ static void run_part(const ty_field *field, const ty_points *points, size_t star
         }
 }
 
+/* The shortest batch has a copy of the interpreter to itself, with no loops over columns. */
 static void batch(const ty_field *field, const ty_points *points, float *const *channels)
 {
+    if (points->count == TY_BATCH_STEP) {
+        run_part(field, points, 0, TY_BATCH_STEP, channels);
+        return;
+    }
     size_t most = field->registers * MOST_POINTS <= REGISTER_ROOM ? MOST_POINTS : TY_BATCH_STEP;
     for (size_t start = 0; start < points->count; start += most)
         run_part(field, points, start, points->count - start < most ? points->count - start : most,

@@ -23,20 +23,37 @@ static void point_by_point(const ty_instruction *step, const ty_columns *columns
         }
 }
 
-static void ramp_columns(const ty_ramp *ramp, const ty_columns *columns)
+/* With `channels` a constant, the values stay in registers. */
+TY_INLINE void ramp_columns(const ty_ramp *ramp, const ty_columns *columns, size_t channels)
 {
     const ty_ramp_piece *first = ramp->pieces, *last = first + ramp->count - 1;
-    for (size_t channel = 0; channel < ramp->channels; channel++)
-        for (size_t i = 0; i < columns->length; i++) {
-            ty_doubles at = columns->in[0][i];
-            ty_doubles value = first->value[channel] + first->slope[channel] * at;
-            for (const ty_ramp_piece *piece = first + 1; piece < last; piece++) {
-                ty_doubles line = piece->value[channel] + piece->slope[channel] * (at - piece->end);
-                value = ty_doubles_select(at > piece[-1].end, line, value);
-            }
-            columns->out[channel][i] =
-                ty_doubles_select(at >= last->end, ty_doubles_all(last->value[channel]), value);
+    for (size_t i = 0; i < columns->length; i++) {
+        ty_doubles at = columns->in[0][i], values[TY_MOST_CHANNELS] = {0};
+        TY_UNROLLED
+        for (size_t j = 0; j < channels; j++) /* The slope is zero, and passes NaN on. */
+            values[j] = first->value[j] + first->slope[j] * at;
+        for (const ty_ramp_piece *piece = first + 1; piece < last; piece++) {
+            ty_longs reached = at > piece[-1].end;
+            TY_UNROLLED
+            for (size_t j = 0; j < channels; j++)
+                values[j] = ty_doubles_select(
+                    reached, piece->value[j] + piece->slope[j] * (at - piece->end), values[j]);
         }
+        TY_UNROLLED
+        for (size_t j = 0; j < channels; j++)
+            columns->out[j][i] =
+                ty_doubles_select(at >= last->end, ty_doubles_all(last->value[j]), values[j]);
+    }
+}
+
+static void any_ramp_columns(const ty_ramp *ramp, const ty_columns *columns)
+{
+    if (ramp->channels == 1)
+        ramp_columns(ramp, columns, 1);
+    else if (ramp->channels == 3)
+        ramp_columns(ramp, columns, 3);
+    else
+        ramp_columns(ramp, columns, ramp->channels);
 }
 
 /* Points in a grid. Those outside it stand at its first voxel. */
@@ -49,16 +66,16 @@ typedef struct places {
 TY_INLINE places locate(const ty_grid *grid, const ty_columns *columns, size_t first)
 {
     places at;
-#pragma GCC unroll 2
+    TY_UNROLLED
     for (size_t i = 0; i < TY_GROUP; i++) {
         ty_doubles x = columns->in[0][first + i], y = columns->in[1][first + i];
         ty_doubles z = columns->in[2][first + i];
         at.inside[i] = (x >= 0) & (x < 1) & (y >= 0) & (y < 1) & (z >= 0) & (z < 1);
     }
-#pragma GCC unroll 3
+    TY_UNROLLED
     for (int axis = 0; axis < 3; axis++) {
         ty_doubles wholes[TY_GROUP], rests[TY_GROUP];
-#pragma GCC unroll 2
+        TY_UNROLLED
         for (size_t i = 0; i < TY_GROUP; i++) {
             ty_doubles scaled = ty_doubles_keep(at.inside[i], columns->in[axis][first + i]) *
                                 (double)(int32_t)grid->size[axis];
@@ -76,7 +93,7 @@ TY_INLINE places locate(const ty_grid *grid, const ty_columns *columns, size_t f
 TY_INLINE ty_floats read_edge(const float *values, ty_ints index, ty_floats t)
 {
     TY_VECTOR(int64_t, TY_FLOATS / 2) halves[2];
-#pragma GCC unroll 8
+    TY_UNROLLED
     for (int lane = 0; lane < TY_FLOATS; lane++) {
         int64_t pair = 0;
         memcpy(&pair, values + index[lane], sizeof pair);
@@ -103,7 +120,7 @@ TY_INLINE ty_floats read_voxels(const ty_voxels *voxels, const places *at)
     const ty_grid *grid = voxels->grid;
     ty_ints index = {0}, steps[3];
     int32_t stride = 1;
-#pragma GCC unroll 3
+    TY_UNROLLED
     for (int axis = 0; axis < 3; axis++) {
         int32_t size = (int32_t)grid->size[axis];
         index += at->voxel[axis] * stride;
@@ -114,7 +131,7 @@ TY_INLINE ty_floats read_voxels(const ty_voxels *voxels, const places *at)
         return read_wrapping_edge(grid->values, index, (ty_ints){0}, (ty_floats){0});
     bool wraps = ty_ints_any(steps[0] != 1);
     ty_floats edges[4];
-#pragma GCC unroll 4
+    TY_UNROLLED
     for (int i = 0; i < 4; i++) {
         ty_ints start = index + steps[1] * (i % 2) + steps[2] * (i / 2);
         edges[i] = wraps ? read_wrapping_edge(grid->values, start, steps[0], at->offset[0])
@@ -131,13 +148,13 @@ static void voxel_columns(const ty_voxels *voxels, const ty_columns *columns)
         places at = locate(voxels->grid, columns, first);
         ty_doubles values[TY_GROUP];
         ty_floats_widen(read_voxels(voxels, &at), values);
-#pragma GCC unroll 2
+        TY_UNROLLED
         for (size_t i = 0; i < TY_GROUP; i++)
             columns->out[0][first + i] = ty_doubles_keep(at.inside[i], values[i]);
     }
 }
 
-static bool fits_vectors(const ty_voxels *voxels)
+static bool voxels_fit_vectors(const ty_voxels *voxels)
 {
     const size_t *size = voxels->grid->size;
     return voxels->order < 2 && size[0] * size[1] * size[2] <= INT32_MAX;
@@ -146,8 +163,8 @@ static bool fits_vectors(const ty_voxels *voxels)
 void TY_KERNEL(ty_columns_look_up)(const ty_instruction *step, const ty_columns *columns)
 {
     if (step->code == TY_DO_RAMP && ((const ty_ramp *)step->data)->count <= MOST_PIECES_TRIED)
-        ramp_columns(step->data, columns);
-    else if (step->code == TY_DO_VOXELS && fits_vectors(step->data))
+        any_ramp_columns(step->data, columns);
+    else if (step->code == TY_DO_VOXELS && voxels_fit_vectors(step->data))
         voxel_columns(step->data, columns);
     else
         point_by_point(step, columns);

@@ -6,8 +6,8 @@
 #include "field/kernels/columns.h"
 
 /* As much of a row of the lattice as a register holds. */
-typedef TY_VECTOR(float, 2 * TY_DOUBLES) row_part;
-enum { ROW_PARTS = (12 + 2 * TY_DOUBLES - 1) / (2 * TY_DOUBLES) };
+enum { ROW_LANES = 2 * TY_DOUBLES, ROW_PARTS = (12 + ROW_LANES - 1) / ROW_LANES };
+typedef TY_VECTOR(float, ROW_LANES) row_part;
 
 #if TY_DOUBLES == 8
 #define EACH_QUAD(a, b, c, d)                                                                     \
@@ -18,8 +18,6 @@ enum { ROW_PARTS = (12 + 2 * TY_DOUBLES - 1) / (2 * TY_DOUBLES) };
 #else
 #define EACH_QUAD(a, b, c, d) a, b, c, d
 #endif
-
-#define UNROLLED _Pragma("GCC unroll 8")
 
 enum { FRACTION_BITS = 20 }; /* With the 12 bits of a cell, they fill 32. */
 
@@ -40,8 +38,8 @@ TY_INLINE void locate(sites *at, int axis, const ty_doubles *coordinates, bool p
     const double to_periods = 0x1.8p52 * TY_LATTICE_PERIOD,
                  to_fixed = 0x1.8p52 / (1 << FRACTION_BITS);
     ty_doubles fixed[TY_GROUP];
-    UNROLLED for (int i = 0; i < TY_GROUP; i++)
-    {
+    TY_UNROLLED
+    for (int i = 0; i < TY_GROUP; i++) {
         ty_doubles near = coordinates[i] - ((coordinates[i] + to_periods) - to_periods);
         fixed[i] =
             perlin ? (near + TY_PERLIN_SHIFT) + to_fixed : near + (TY_LATTICE_SHIFT + to_fixed);
@@ -57,11 +55,12 @@ TY_INLINE void locate(sites *at, int axis, const ty_doubles *coordinates, bool p
 TY_INLINE sites locate_points(const ty_columns *columns, size_t first, double scale, bool perlin)
 {
     sites at;
-    UNROLLED for (int axis = 0; axis < 3; axis++)
-    {
+    TY_UNROLLED
+    for (int axis = 0; axis < 3; axis++) {
         ty_doubles scaled[TY_GROUP];
-        UNROLLED for (size_t i = 0; i < TY_GROUP; i++) scaled[i] =
-            columns->in[axis][first + i] * scale;
+        TY_UNROLLED
+        for (size_t i = 0; i < TY_GROUP; i++)
+            scaled[i] = columns->in[axis][first + i] * scale;
         locate(&at, axis, scaled, perlin);
     }
     return at;
@@ -70,11 +69,11 @@ TY_INLINE sites locate_points(const ty_columns *columns, size_t first, double sc
 TY_INLINE sites locate_octaves(const ty_vec3 *point, const double *scales, bool perlin)
 {
     sites at;
-    UNROLLED for (int axis = 0; axis < 3; axis++)
-    {
+    TY_UNROLLED
+    for (int axis = 0; axis < 3; axis++) {
         ty_doubles scaled[TY_GROUP];
-        UNROLLED for (size_t i = 0; i < TY_GROUP; i++)
-        {
+        TY_UNROLLED
+        for (size_t i = 0; i < TY_GROUP; i++) {
             memcpy(&scaled[i], scales + i * TY_DOUBLES, sizeof *scaled);
             scaled[i] *= point->at[axis];
         }
@@ -86,8 +85,10 @@ TY_INLINE sites locate_octaves(const ty_vec3 *point, const double *scales, bool 
 /* Each site's blend will be multiplied by its `gain`. */
 TY_INLINE void list_sites(site_list *list, const sites *at, ty_floats gain)
 {
-    UNROLLED for (int axis = 0; axis < 3; axis++) UNROLLED for (int side = 0; side < 2; side++)
-    {
+    TY_UNROLLED
+    for (int axis = 0; axis < 3; axis++)
+        TY_UNROLLED
+    for (int side = 0; side < 2; side++) {
         ty_ints cell = side ? (at->cell[axis] + 1) & (TY_LATTICE_PERIOD - 1) : at->cell[axis];
         ty_floats weight = side ? at->weight[axis] : 1 - at->weight[axis];
         weight = axis == 0 ? weight * gain : weight;
@@ -137,23 +138,25 @@ TY_INLINE ty_quad quad_factor(const site_list *list, size_t site, int axis, int 
 TY_INLINE void blend_rows(const ty_lattice *lattice, const site_list *list, size_t site,
                           row_part sum[ROW_PARTS])
 {
-    UNROLLED for (int x = 0; x < 2; x++)
-    {
+    TY_UNROLLED
+    for (int x = 0; x < 2; x++) {
         row_part face[ROW_PARTS];
-        UNROLLED for (int y = 0; y < 2; y++)
-        {
+        TY_UNROLLED
+        for (int y = 0; y < 2; y++) {
             const row_part *near =
                 (const row_part *)listed_row(lattice, false, list, site, x, y, 0);
             const row_part *far = (const row_part *)listed_row(lattice, false, list, site, x, y, 1);
-            UNROLLED for (int i = 0; i < ROW_PARTS; i++)
-            {
+            TY_UNROLLED
+            for (int i = 0; i < ROW_PARTS; i++) {
                 row_part edge =
                     near[i] * factor(list, site, 2, 0) + far[i] * factor(list, site, 2, 1);
                 edge *= factor(list, site, 1, y);
                 face[i] = y ? face[i] + edge : edge;
             }
         }
-        UNROLLED for (int i = 0; i < ROW_PARTS; i++) sum[i] += face[i] * factor(list, site, 0, x);
+        TY_UNROLLED
+        for (int i = 0; i < ROW_PARTS; i++)
+            sum[i] += face[i] * factor(list, site, 0, x);
     }
 }
 
@@ -162,8 +165,8 @@ TY_INLINE ty_quad blend_quads(const ty_lattice *lattice, bool perlin, const site
                               size_t site)
 {
     ty_quad edges[4];
-    UNROLLED for (int i = 0; i < 4; i++)
-    {
+    TY_UNROLLED
+    for (int i = 0; i < 4; i++) {
         ty_quad near = *(const ty_quad *)listed_row(lattice, perlin, list, site, i / 2, i % 2, 0);
         ty_quad far = *(const ty_quad *)listed_row(lattice, perlin, list, site, i / 2, i % 2, 1);
         edges[i] = near * quad_factor(list, site, 2, 0) + far * quad_factor(list, site, 2, 1);
@@ -187,7 +190,9 @@ TY_INLINE float component(const row_part sum[ROW_PARTS], size_t index)
 TY_INLINE bool share_a_cell(const sites *at)
 {
     ty_ints apart = {0};
-    UNROLLED for (int axis = 0; axis < 3; axis++) apart |= at->cell[axis] ^ at->cell[axis][0];
+    TY_UNROLLED
+    for (int axis = 0; axis < 3; axis++)
+        apart |= at->cell[axis] ^ at->cell[axis][0];
     return !ty_ints_any(apart != 0);
 }
 
@@ -195,29 +200,59 @@ TY_INLINE bool share_a_cell(const sites *at)
 TY_INLINE void blend_shared(const ty_lattice *lattice, bool perlin, const sites *at, float gain,
                             size_t count, ty_floats *sums)
 {
-    UNROLLED for (int corner = 0; corner < 8; corner++)
-    {
+    TY_UNROLLED
+    for (int corner = 0; corner < 8; corner++) {
         size_t node[3];
         ty_floats offset[3], weight = ty_floats_all(gain);
-        UNROLLED for (int axis = 0; axis < 3; axis++)
-        {
+        TY_UNROLLED
+        for (int axis = 0; axis < 3; axis++) {
             int side = corner >> (2 - axis) & 1;
             node[axis] = (size_t)(at->cell[axis][0] + side) % TY_LATTICE_PERIOD;
             offset[axis] = at->offset[axis] - (float)side;
             weight *= side ? at->weight[axis] : 1 - at->weight[axis];
         }
         const float *row = row_at(lattice, perlin, node[0], node[1], node[2]);
-        UNROLLED for (size_t i = 0; i < count; i++, row += 4) sums[i] +=
-            weight * (row[0] + row[1] * offset[0] + row[2] * offset[1] + row[3] * offset[2]);
+        TY_UNROLLED
+        for (size_t i = 0; i < count; i++, row += 4)
+            sums[i] +=
+                weight * (row[0] + row[1] * offset[0] + row[2] * offset[1] + row[3] * offset[2]);
     }
+}
+
+/* In each quad: the sums of the two pairs of `a`, then of `b`. */
+TY_INLINE row_part add_pairs(row_part a, row_part b)
+{
+    return TY_SHUFFLE(a, b, EACH_QUAD(0, 2, ROW_LANES, ROW_LANES + 2)) +
+           TY_SHUFFLE(a, b, EACH_QUAD(1, 3, ROW_LANES + 1, ROW_LANES + 3));
+}
+
+/* From a row for each site to a vector for each component. */
+TY_INLINE void add_components(row_part rows[TY_FLOATS][ROW_PARTS], ty_floats sums[3])
+{
+    ty_quad quads[3][TY_FLOATS / 4];
+    TY_UNROLLED
+    for (size_t site = 0; site < TY_FLOATS; site += 4)
+        TY_UNROLLED
+    for (size_t i = 0; i < 3; i++) {
+        size_t part = 4 * i / ROW_LANES;
+        row_part totals = add_pairs(add_pairs(rows[site][part], rows[site + 1][part]),
+                                    add_pairs(rows[site + 2][part], rows[site + 3][part]));
+        quads[i][site / 4] = ty_quad_load((const float *)&totals + 4 * i % ROW_LANES);
+    }
+    TY_UNROLLED
+    for (size_t i = 0; i < 3; i++)
+        sums[i] += ty_floats_join(quads[i]);
 }
 
 static void turbulence_group(const ty_octaves *octaves, const ty_columns *columns, size_t first)
 {
     ty_floats sums[3] = {0};
     row_part site_sums[TY_FLOATS][ROW_PARTS];
-    UNROLLED for (size_t site = 0; site < TY_FLOATS; site++)
-        UNROLLED for (int i = 0; i < ROW_PARTS; i++) site_sums[site][i] = (row_part){0};
+    TY_UNROLLED
+    for (size_t site = 0; site < TY_FLOATS; site++)
+        TY_UNROLLED
+    for (int i = 0; i < ROW_PARTS; i++)
+        site_sums[site][i] = (row_part){0};
     for (size_t k = 0; k < octaves->count; k++) {
         sites at = locate_points(columns, first, octaves->scales[k], false);
         if (share_a_cell(&at)) {
@@ -229,13 +264,10 @@ static void turbulence_group(const ty_octaves *octaves, const ty_columns *column
         for (size_t site = 0; site < TY_FLOATS; site++)
             blend_rows(octaves->lattice, &list, site, site_sums[site]);
     }
-    UNROLLED for (size_t i = 0; i < 3; i++)
-    {
-        ty_floats totals;
-        UNROLLED for (size_t site = 0; site < TY_FLOATS; site++) totals[site] =
-            component(site_sums[site], i);
-        ty_floats_widen(sums[i] + totals, columns->out[i] + first);
-    }
+    add_components(site_sums, sums);
+    TY_UNROLLED
+    for (size_t i = 0; i < 3; i++)
+        ty_floats_widen(sums[i], columns->out[i] + first);
 }
 
 void TY_KERNEL(ty_columns_turbulence)(const ty_octaves *octaves, const ty_columns *columns)
@@ -274,8 +306,8 @@ TY_INLINE void noise_columns(const ty_octaves *octaves, const ty_columns *column
             sites at = locate_points(columns, first, octaves->scales[k], perlin);
             ty_doubles blends[TY_GROUP], *sums = columns->out[0] + first;
             ty_floats_widen(blend_scalars(octaves->lattice, perlin, &at), blends);
-            UNROLLED for (size_t i = 0; i < TY_GROUP; i++)
-            {
+            TY_UNROLLED
+            for (size_t i = 0; i < TY_GROUP; i++) {
                 ty_doubles value = term.gain * blends[i] + term.bias;
                 value = ty_doubles_clamp(term.folded ? ty_doubles_abs(value) : value, range.low,
                                          range.high);
@@ -330,7 +362,9 @@ static void turbulence_point(const ty_octaves *octaves, const ty_vec3 *point, do
         for (size_t k = first; k < first + TY_FLOATS && k < octaves->count; k++)
             blend_rows(octaves->lattice, &list, k - first, parts);
     }
-    UNROLLED for (size_t i = 0; i < 3; i++) sum[i] = component(parts, i);
+    TY_UNROLLED
+    for (size_t i = 0; i < 3; i++)
+        sum[i] = component(parts, i);
 }
 
 const ty_noise_kernels TY_KERNEL(ty_noise_kernels) = {.scalar = noise_point,

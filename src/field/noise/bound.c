@@ -65,7 +65,7 @@ static inline extent bound_node(const ty_lattice *lattice, bool perlin, const sl
                : lattice->columns[ty_lattice_hash(lattice, i, j, k) % TY_LATTICE_SLOTS];
     ty_quad value = perlin ? (ty_quad){0} : ty_quad_load(numbers);
     extent node = {value, value};
-#pragma GCC unroll 3
+    TY_UNROLLED
     for (size_t axis = 0; axis < 3; axis++) {
         ty_quad slope =
             perlin ? (ty_quad){numbers[1 + axis]} : ty_quad_load(numbers + 4 + 4 * axis);
@@ -80,7 +80,7 @@ static inline extent bound_node(const ty_lattice *lattice, bool perlin, const sl
 static extent bound_cell(const ty_lattice *lattice, bool perlin, const slab *const slabs[3])
 {
     extent edges[4];
-#pragma GCC unroll 4
+    TY_UNROLLED
     for (unsigned i = 0; i < 4; i++)
         edges[i] = blend(bound_node(lattice, perlin, slabs, 2 * i),
                          bound_node(lattice, perlin, slabs, 2 * i + 1), slabs[2]);
