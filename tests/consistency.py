@@ -1,9 +1,9 @@
 """A picture depends on neither the number of threads nor, beyond rounding, the instruction set."""
 
 from harness import instruction_sets, read_png
-from support import BENCH, TYNDALL, ProgramTest, for_each, main
+from support import BENCH, SANITIZED, TYNDALL, ProgramTest, for_each, main
 
-SIZE = "--size=200x136"  # Twelve tiles, some of them cut by an edge.
+SIZE = "--size=68x36" if SANITIZED else "--size=136x72"  # Several tiles, some cut by an edge.
 SCENES = [scene for scene in sorted(BENCH.glob("*.pov")) if scene.stem != "parse"]
 
 

@@ -3,9 +3,9 @@ PY_LOG_COMPILER = $(PYTHON) -B
 python_environment = TYNDALL='$(abs_builddir)/tyndall' PYTHONPATH='$(abs_srcdir)/tools'
 AM_TESTS_ENVIRONMENT = export $(python_environment);
 
-program_tests = tests/cases.py tests/command_line.py tests/consistency.py
+program_tests = tests/cases.py tests/command_line.py tests/consistency.py tests/golden.py
 TESTS += $(program_tests)
-EXTRA_DIST += $(program_tests) tests/golden.py tests/support.py tests/README.md tests/cases
+EXTRA_DIST += $(program_tests) tests/support.py tests/README.md tests/cases tests/golden
 
 .PHONY: accept-goldens bench
 accept-goldens: tyndall

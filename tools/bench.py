@@ -13,6 +13,7 @@ so on media scenes it renders 192x108 and its time beyond start-up is scaled by 
 from __future__ import annotations
 
 import argparse
+import math
 import shlex
 import shutil
 import statistics
@@ -47,8 +48,11 @@ class Renderer:
         return min(runs, key=lambda result: result.cpu)
 
     def error(self, scene: Path, step: int) -> float:
-        """Of the last picture."""
-        return difference(read_png(self.picture, step), read_png(scene.with_suffix(".ref.png")))
+        """Of the last picture; NaN if the scene has no reference."""
+        reference = scene.with_suffix(".ref.png")
+        if not reference.exists():
+            return math.nan
+        return difference(read_png(self.picture, step), read_png(reference))
 
     def full_cost(self, scene: Path, step: int, switches: list[str]) -> tuple[float, float]:
         """CPU seconds scaled to the full size, and the error."""
@@ -78,16 +82,16 @@ def compare(tyndall: Renderer, povray: Renderer, scenes: list[Path], full: bool)
         step = SMALL if tuning and not full else FULL
         written = povray.full_cost(scene, step, [])
         peers = povray.full_cost(scene, step, tuning) if tuning else written, written
-        if tuning:
+        if tuning and not math.isnan(errors[-1]):
             media_ratios.append([cpu / ours.cpu for cpu, _ in peers])
         print_row(scene.stem, f"{ours.cpu:.3f}", f"{ours.cpu / ours.wall:.1f}",
                   f"{ours.peak_mib:.0f}", f"{errors[-1]:.4f}",
                   *(f"{cpu:.1f} | {error:.4f} | {cpu / ours.cpu:.1f}x" for cpu, error in peers))
     if media_ratios:
         means = [statistics.geometric_mean(column) for column in zip(*media_ratios)]
-        print(f"\nGeometric mean over {len(media_ratios)} media scenes: {means[0]:.1f}x tuned, "
-              f"{means[1]:.1f}x as written.\n")
-    return max(errors)
+        print(f"\nGeometric mean over {len(media_ratios)} media scenes with references: "
+              f"{means[0]:.1f}x tuned, {means[1]:.1f}x as written.\n")
+    return max((error for error in errors if not math.isnan(error)), default=0)
 
 
 def compare_instruction_sets(tyndall: Renderer, scenes: list[Path]) -> None:
@@ -122,7 +126,7 @@ def parse_arguments() -> argparse.Namespace:
 
 def main() -> int:
     options = parse_arguments()
-    names = options.names or [path.name.split(".")[0] for path in options.scenes.glob("*.ref.png")]
+    names = options.names or [path.stem for path in options.scenes.glob("*.pov")]
     with tempfile.TemporaryDirectory() as scratch:
         # POV-Ray's default policy lets it read and write only near the current folder.
         folder = Path(shutil.copytree(options.scenes, Path(scratch) / "bench"))
