@@ -22,7 +22,7 @@ const ty_texture *ty_texture_transformed(ty_arena *arena, const ty_texture *text
                                          const ty_transform *transform)
 {
     if (!texture || texture->kind == TY_TEXTURE_UV)
-        return NULL;
+        return texture;
 
     /* The top layer always moves, since it may yet be given a pattern. The layers under the last
      * that varies stay shared. */

@@ -49,7 +49,7 @@ void ty_scene_add_fog(ty_parser *p, const ty_fog *fog, ty_place place)
 ty_rainbow *ty_rainbow_begin(ty_parser *p)
 {
     ty_rainbow rainbow = {
-        .up = ty_vec(0, 1, 0), .distance = 1e7, .arc_angle = 360, .falloff_angle = 360};
+        .up = ty_vec(0, 1, 0), .distance = 1e7, .arc_angle = INFINITY, .falloff_angle = INFINITY};
     return TY_CLONE(p->arena, &rainbow);
 }
 
@@ -64,6 +64,8 @@ void ty_scene_add_rainbow(ty_parser *p, const ty_rainbow *rainbow, ty_place plac
         ty_fail(p->trap, place, "the rainbow's up vector lies along its direction");
     added.up = ty_unit(ty_cross(added.direction, side));
     added.falloff_angle = ty_min(rainbow->falloff_angle, rainbow->arc_angle);
+    if (isinf(rainbow->arc_angle)) /* With no arc there is no end to fade towards. */
+        added.arc_angle = added.falloff_angle = 360;
     TY_PUSH(p->lasting, p->builder->scene->rainbows) = added;
 }
 

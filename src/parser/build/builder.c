@@ -75,10 +75,9 @@ ty_transfer ty_build_power_curve(ty_parser *p, double gamma, ty_place place)
 void ty_build_omit(ty_parser *p, ty_omission omission, ty_place place)
 {
     static const char *const names[TY_OMISSION_COUNT] = {
-        [TY_OMIT_RADIOSITY] = "radiosity",
-        [TY_OMIT_PHOTONS] = "photons",
-        [TY_OMIT_SUBSURFACE] = "subsurface",
-        [TY_OMIT_HF_GRAY_16] = "hf_gray_16",
+        [TY_OMIT_RADIOSITY] = "radiosity",   [TY_OMIT_PHOTONS] = "photons",
+        [TY_OMIT_SUBSURFACE] = "subsurface", [TY_OMIT_HF_GRAY_16] = "hf_gray_16",
+        [TY_OMIT_REFRACTION] = "refraction",
     };
     if (!p->builder->warned[omission])
         ty_warn(p->log, place, "'%s' is not supported; the picture is made without it",

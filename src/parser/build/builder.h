@@ -11,6 +11,7 @@ typedef enum ty_omission {
     TY_OMIT_PHOTONS,
     TY_OMIT_SUBSURFACE,
     TY_OMIT_HF_GRAY_16,
+    TY_OMIT_REFRACTION,
     TY_OMISSION_COUNT
 } ty_omission;
 

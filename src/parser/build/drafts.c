@@ -50,6 +50,11 @@ ty_draft *ty_draft_begin(ty_parser *p, ty_role role)
         return ty_texture_edit_normal(p, texture, TY_NOWHERE);
     if (role == TY_ROLE_TEXTURE)
         return TY_CLONE(p->arena, (&(ty_draft){.role = role, .texture = texture}));
+    return ty_draft_blank(p, role);
+}
+
+ty_draft *ty_draft_blank(ty_parser *p, ty_role role)
+{
     ty_pigment black = ty_pigment_plain((ty_color){0});
     ty_draft *draft = ty_draft_of_pigment(p, &black);
     draft->role = role;

@@ -33,6 +33,9 @@ ty_draft *ty_draft_begin(ty_parser *p, ty_role role);
 ty_draft *ty_draft_of_pigment(ty_parser *p, const ty_pigment *pigment);
 ty_draft *ty_draft_of_normal(ty_parser *p, const ty_normal *normal);
 
+/* A black pigment, density or pattern, whatever #default says. */
+ty_draft *ty_draft_blank(ty_parser *p, ty_role role);
+
 /* Fails, naming `what`, unless the draft has the role. Pigments and densities pass for each other.
  */
 void ty_draft_require(ty_parser *p, const ty_draft *draft, ty_role role, const char *what,

@@ -32,6 +32,9 @@ void ty_finish_phong(ty_finish_draft *draft, bool albedo, double amount);
 void ty_finish_specular(ty_finish_draft *draft, bool albedo, double amount);
 void ty_finish_roughness(ty_parser *p, ty_finish_draft *draft, double roughness, ty_place place);
 
+/* The old switch for refraction, which does nothing when it is 1. */
+void ty_finish_refraction(ty_parser *p, double amount, ty_place place);
+
 /* `reflection` with no block, which is the same at every angle. */
 void ty_finish_mirror(ty_finish_draft *draft, ty_rgb color);
 

@@ -108,6 +108,18 @@ void ty_object_bound(ty_parser *p, ty_object *object, const ty_csg_draft *limits
     take_cargo(p, object, limits);
 }
 
+ty_material ty_object_material(const ty_object *object)
+{
+    return (ty_material){object->texture, object->interior_texture, object->interior};
+}
+
+void ty_object_set_material(ty_object *object, ty_material material)
+{
+    object->texture = material.texture;
+    object->interior_texture = material.interior_texture;
+    object->interior = material.interior;
+}
+
 const ty_object *ty_object_end(ty_parser *p, ty_object *object)
 {
     if (!object->texture || object->texture->kind != TY_TEXTURE_PLAIN)

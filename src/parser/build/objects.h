@@ -45,6 +45,10 @@ void ty_object_clip(ty_parser *p, ty_object *object, const ty_csg_draft *limits)
 
 void ty_object_bound(ty_parser *p, ty_object *object, const ty_csg_draft *limits);
 
+/* A `material` block starts with what the object has, and its transforms move that too. */
+ty_material ty_object_material(const ty_object *object);
+void ty_object_set_material(ty_object *object, ty_material material);
+
 const ty_object *ty_object_end(ty_parser *p, ty_object *object);
 
 #endif

@@ -8,10 +8,14 @@ typedef struct site {
     uint32_t group;
 } site;
 
-static uint32_t add_group(ty_parser *p, uint32_t parent, bool global_lights)
+/* As in POV-Ray, a group within another gets none of its lights, and the scene's if that one does.
+ */
+static uint32_t add_group(ty_parser *p, uint32_t outer, bool global_lights)
 {
     ty_scene *scene = p->builder->scene;
-    TY_PUSH(p->lasting, scene->light_groups) = (ty_light_group){parent, global_lights};
+    if (outer != 0)
+        global_lights = scene->light_groups.items[outer].global_lights;
+    TY_PUSH(p->lasting, scene->light_groups) = (ty_light_group){.global_lights = global_lights};
     return (uint32_t)scene->light_groups.count - 1;
 }
 

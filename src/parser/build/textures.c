@@ -98,7 +98,7 @@ void ty_draft_tiles(ty_parser *p, ty_draft *draft, const ty_texture *first,
 {
     ty_draft_require(p, draft, TY_ROLE_TEXTURE, "tiles", place);
     ty_draft_choose(p, draft, TY_PATTERN_CHECKER, place);
-    ty_part tiles[] = {TY_PART(TEXTURE, first), TY_PART(TEXTURE, second)};
+    ty_part tiles[] = {TY_PART(TEXTURE, second), TY_PART(TEXTURE, first)};
     ty_draft_map(p, draft, ty_map_of_parts(p, tiles, TY_COUNT(tiles)), place);
 }
 
@@ -157,11 +157,11 @@ void ty_material_transform(ty_parser *p, ty_material *material, const ty_transfo
     material->interior = ty_interior_transformed(p->arena, material->interior, transform);
 }
 
-void ty_material_apply(ty_parser *p, const ty_material *material, ty_object *object, ty_place place)
+void ty_material_add(ty_parser *p, ty_material *material, const ty_material *added, ty_place place)
 {
-    object->texture = ty_texture_layer(p, object->texture, material->texture, place);
-    object->interior_texture =
-        ty_texture_layer(p, object->interior_texture, material->interior_texture, place);
-    if (material->interior)
-        object->interior = material->interior;
+    material->texture = ty_texture_layer(p, material->texture, added->texture, place);
+    material->interior_texture =
+        ty_texture_layer(p, material->interior_texture, added->interior_texture, place);
+    if (added->interior)
+        material->interior = added->interior;
 }

@@ -44,9 +44,8 @@ typedef struct ty_material {
     const ty_interior *interior;
 } ty_material;
 
-/* The textures are laid over the object's own, and the interior replaces its own. */
-void ty_material_apply(ty_parser *p, const ty_material *material, ty_object *object,
-                       ty_place place);
+/* The added textures are laid on top, and an added interior replaces the one before. */
+void ty_material_add(ty_parser *p, ty_material *material, const ty_material *added, ty_place place);
 
 void ty_material_transform(ty_parser *p, ty_material *material, const ty_transform *transform);
 

@@ -76,7 +76,7 @@ draft_pattern
     | draft_items "object" '{' object
       <ty_draft *>{ ty_pattern_object(p, $$ = $1, $4, @4); } draft_items '}'
     | draft_items "pigment_pattern" '{'
-      <ty_draft *>{ $$ = ty_draft_begin(p, TY_ROLE_PIGMENT); } draft_items '}'
+      <ty_draft *>{ $$ = ty_draft_blank(p, TY_ROLE_PIGMENT); } draft_items '}'
         { CHOOSE($$ = $1, PIGMENT, @2)->pigment = ty_draft_end(p, $5, @2); }
     | draft_items picture_pattern '{' picture '}' { ty_draft_picture(p, $$ = $1, $2, $4, @2); }
     | draft_items "material_map" '{' picture material_textures '}'

@@ -11,7 +11,7 @@
 %type <const ty_finish *> finish
 %type <ty_finish_draft *> finish_items reflection_items irid_items
 %type <bool> albedo
-%type <ty_material *> material_items
+%type <ty_material> material_items material_part
 %type <const ty_material *> material
 
 %%
@@ -73,7 +73,7 @@ finish_items
     | finish_items "reflection_exponent" real { ($$ = $1)->finish.reflection.exponent = $3; }
     | finish_items "ior" real               { ($$ = $1)->ior = $3; }
     | finish_items "caustics" real          { ($$ = $1)->caustics = $3; }
-    | finish_items "refraction" real
+    | finish_items "refraction" real        { $$ = $1; ty_finish_refraction(p, $3, @2); }
     | finish_items subsurface
     | reflection_items '}'
     | irid_items '}'
@@ -99,16 +99,22 @@ irid_items
     | irid_items "turbulence" point { ($$ = $1)->finish.iridescence.turbulence = $3.x; }
     ;
 
-material: material_items '}' { $$ = $1; };
+material
+    : "material" '{' <ty_material>{ $$ = (ty_material){0}; } material_items '}'
+        { $$ = TY_CLONE(p->arena, &$4); }
+    ;
 
 material_items
-    : "material" '{'                { $$ = TY_NEW(p->arena, ty_material); }
-    | material_items MATERIAL_ID    { *($$ = $1) = *(const ty_material *)$2; }
-    | material_items transformation { ty_material_transform(p, $$ = $1, $2); }
-    | material_items texture        { ($$ = $1)->texture = ty_texture_layer(p, $1->texture, $2, @2); }
-    | material_items interior_texture
-        { ($$ = $1)->interior_texture = ty_texture_layer(p, $1->interior_texture, $2, @2); }
+    : %empty                        { $$ = $<ty_material>0; }
+    | material_items material_part  { $$ = $1; ty_material_add(p, &$$, &$2, @2); }
+    | material_items transformation { $$ = $1; ty_material_transform(p, &$$, $2); }
     | material_items "interior" '{'
-      <ty_interior *>{ $$ = ty_interior_begin(p, $1->interior); } interior_items '}'
-        { ($$ = $1)->interior = $5; }
+      <ty_interior *>{ $$ = ty_interior_begin(p, $1.interior); } interior_items '}'
+        { $$ = $1; $$.interior = $5; }
+    ;
+
+material_part
+    : MATERIAL_ID      { $$ = *(const ty_material *)$1; }
+    | texture          { $$ = (ty_material){.texture = $1}; }
+    | interior_texture { $$ = (ty_material){.interior_texture = $1}; }
     ;

@@ -113,9 +113,9 @@ static void each_copy_of_a_light_group_is_a_group(void **state)
     assert_int_equal(scene->light_groups.count, 4);
     assert_int_equal(scene->lights.items[0].group, scene->objects.items[0]->light_group);
     const ty_light_group *inner = &scene->light_groups.items[scene->lights.items[1].group];
-    assert_true(inner->global_lights);
-    assert_int_equal(inner->parent, scene->objects.items[1]->light_group);
-    assert_false(scene->light_groups.items[inner->parent].global_lights);
+    assert_true(scene->light_groups.items[scene->lights.items[0].group].global_lights);
+    assert_false(inner->global_lights); /* The outer group decides. */
+    assert_int_not_equal(scene->lights.items[1].group, scene->objects.items[1]->light_group);
 }
 
 static void an_unsupported_shape_is_refused_only_when_used(void **state)

@@ -89,7 +89,8 @@ static void uv_mapping_wraps_all_that_follows(void **state)
     assert_int_equal(pigment->pattern.kind, TY_PATTERN_UV_MAPPING);
     assert_null(pigment->pattern.warps);
     assert_non_null(pigment->map->entries->pigment->pattern.warps);
-    assert_int_equal(BALL("texture { uv_mapping pigment { bozo } }")->texture->kind, TY_TEXTURE_UV);
+    assert_int_equal(BALL("texture { uv_mapping pigment { bozo } } scale 2")->texture->kind,
+                     TY_TEXTURE_UV);
     assert_null(BALL("uv_mapping pigment { bozo } scale 2")->texture->transform);
 }
 
@@ -141,6 +142,36 @@ static void a_function_image_spans_the_unit_square(void **state)
     assert_int_equal(ty_image_texel(picture->image, 2, 1).r, 65535);
 }
 
+static void a_material_is_laid_over_the_objects_own(void **state)
+{
+    (void)state;
+    const ty_object *object =
+        object_of("#declare M = material { texture { } interior { caustics 1 } }"
+                  "box { 0, 1 pigment { bozo } interior { ior 2 } material { M scale 2 } }");
+    const ty_texture *below = object->texture->below;
+    assert_vector(placed(below, &below->pigment->pattern), 2, 2, 2);
+    assert_near(object->interior->ior, 1);
+    assert_near(object->interior->caustics, 1);
+}
+
+static void a_weight_left_out_is_one(void **state)
+{
+    (void)state;
+    const ty_map *map =
+        BALL("normal { average normal_map { [gradient x, -5] [2 bumps] } }")->texture->normal->map;
+    assert_near(map->entries[0].position, 1);
+    assert_near(map->entries[0].normal->amount, -5);
+    assert_near(map->entries[1].position, 2);
+}
+
+static void the_second_tile_is_the_first_block(void **state)
+{
+    (void)state;
+    const ty_map *map =
+        BALL("texture { tiles { texture { } tile2 texture { pigment { rgb 1 } } } }")->texture->map;
+    assert_near(map->entries[0].texture->pigment->color.rgb.r, 1);
+}
+
 static void misplaced_items_are_refused(void **state)
 {
     (void)state;
@@ -175,6 +206,9 @@ int main(void)
         cmocka_unit_test(an_old_finish_sets_the_interior),
         cmocka_unit_test(each_object_gets_the_default_of_its_time),
         cmocka_unit_test(a_function_image_spans_the_unit_square),
+        cmocka_unit_test(a_material_is_laid_over_the_objects_own),
+        cmocka_unit_test(a_weight_left_out_is_one),
+        cmocka_unit_test(the_second_tile_is_the_first_block),
         cmocka_unit_test(misplaced_items_are_refused),
     };
     return cmocka_run_group_tests(tests, NULL, free_scene);
