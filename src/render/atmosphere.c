@@ -5,6 +5,8 @@
 /* How far POV-Ray takes an escaping ray to go, and so how much a very thin fog hides the sky. */
 static const double endless = 2e10;
 
+static const ty_veil no_veil = {.transmittance.at = {1, 1, 1}};
+
 /* Ground fog has density 1 below a height of 0, and 1 / (1 + height^2) above. */
 static double ground_density(double height)
 {
@@ -50,7 +52,7 @@ static ty_rgb tint_of(ty_rgb color, float filter)
 
 ty_veil ty_fog_veil(const ty_scene *scene, const ty_ray *ray, double length)
 {
-    ty_veil veil = ty_veil_none();
+    ty_veil veil = no_veil;
     length = isinf(length) ? endless : length;
     for (size_t i = 0; i < scene->fogs.count; i++) {
         const ty_fog *fog = &scene->fogs.items[i];
@@ -123,6 +125,6 @@ ty_veil ty_rainbow_veil(const ty_scene *scene, ty_vec3 direction, double length,
         count++;
     }
     if (count == 0)
-        return ty_veil_none();
+        return no_veil;
     return (ty_veil){ty_rgb_scale(sum.glow, 1 / count), ty_rgb_scale(sum.transmittance, 1 / count)};
 }

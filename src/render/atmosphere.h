@@ -6,18 +6,6 @@
 #include "render/media/media.h"
 #include "scene/scene.h"
 
-static inline ty_veil ty_veil_none(void)
-{
-    return (ty_veil){.transmittance = ty_rgb_all(1)};
-}
-
-/* `far` as it is seen through `near`. */
-static inline ty_veil ty_veil_over(ty_veil near, ty_veil far)
-{
-    return (ty_veil){ty_rgb_add(near.glow, ty_rgb_mul(near.transmittance, far.glow)),
-                     ty_rgb_mul(near.transmittance, far.transmittance)};
-}
-
 /* All the scene's fogs together. */
 ty_veil ty_fog_veil(const ty_scene *scene, const ty_ray *ray, double length);
 

@@ -12,35 +12,39 @@ static bool go_together(const ty_branch *a, const ty_branch *b)
            ty_magnitude(ty_sub(a->flight.ray.direction, b->flight.ray.direction)) == 0;
 }
 
-static void add_branch(const ty_bounce *bounce, ty_branch branch)
+/* Finds the place of the branch on top of the stack among the spot's others. */
+static void settle_branch(const ty_bounce *bounce)
 {
-    ty_tracer *tracer = bounce->tracer;
-    for (size_t i = bounce->first; i < tracer->branches.count; i++) {
-        ty_branch *other = &tracer->branches.items[i];
-        if (go_together(other, &branch)) {
-            other->tint = ty_rgb_add(other->tint, branch.tint);
-            other->clear += branch.clear;
-            other->flight.weight += branch.flight.weight;
+    ty_branch *first = &bounce->tracer->branches.items[bounce->first];
+    ty_branch *last = &bounce->tracer->branches.items[bounce->tracer->branches.count - 1];
+    for (ty_branch *other = first; other < last; other++) {
+        if (go_together(other, last)) {
+            other->tint += last->tint;
+            other->flight.weight += last->flight.weight;
+            bounce->tracer->branches.count--;
             return;
         }
-        if (other->flight.path == branch.flight.path)
-            branch.flight.path = 0;
+        if (other->flight.path == last->flight.path)
+            last->flight.path = 0;
     }
-    TY_PUSH(tracer->arena, tracer->branches) = branch;
-    if (branch.flight.level == bounce->flight->level) {
-        tracer->branches.items[tracer->branches.count - 1] = tracer->branches.items[bounce->first];
-        tracer->branches.items[bounce->first] = branch;
+    if (first < last && last->flight.level == bounce->flight->level) {
+        ty_branch unturned = *last;
+        *last = *first;
+        *first = unturned;
     }
 }
 
-/* The ray turned into a direction, counting for `share` of what it did. */
-static ty_branch branch_towards(const ty_bounce *bounce, ty_vec3 direction, float share)
+/* Stacks the ray, turned into a direction and counting for `share` of what it did. */
+static inline ty_branch *push_branch(const ty_bounce *bounce, ty_vec3 direction, float share)
 {
-    ty_branch branch = {.flight = *bounce->flight, .exponent = 1};
-    branch.flight.ray = ty_contact_leave(&bounce->spot->contact, direction);
-    branch.flight.weight *= share;
-    branch.flight.level++;
-    branch.flight.path = 2 * branch.flight.path < TY_PATH_LIMIT ? 2 * branch.flight.path : 0;
+    const ty_flight *before = bounce->flight;
+    ty_branch *branch = &TY_PUSH(bounce->tracer->arena, bounce->tracer->branches);
+    branch->flight = *before;
+    branch->flight.ray = ty_contact_leave(bounce->spot->contact, direction);
+    branch->flight.weight = before->weight * share;
+    branch->flight.level = before->level + 1;
+    branch->flight.path = 2 * before->path < TY_PATH_LIMIT ? 2 * before->path : 0;
+    branch->exponent = 1;
     return branch;
 }
 
@@ -53,12 +57,12 @@ static ty_vec3 reflected_direction(const ty_spot *spot, ty_vec3 normal)
     return ty_mirrored(ty_dot(direction, normal) < 0 ? spot->direction : direction, spot->normal);
 }
 
-static ty_branch reflected_branch(const ty_bounce *bounce, ty_vec3 normal, float share)
+static ty_branch *push_reflection(const ty_bounce *bounce, const ty_layer *layer, float share)
 {
-    ty_branch branch =
-        branch_towards(bounce, ty_unit(reflected_direction(bounce->spot, normal)), share);
-    branch.flight.path += branch.flight.path != 0;
-    branch.flight.hidden = TY_OBJECT_NO_REFLECTION;
+    ty_branch *branch =
+        push_branch(bounce, reflected_direction(bounce->spot, layer->normal), share);
+    branch->flight.path += branch->flight.path != 0;
+    branch->flight.hidden = TY_OBJECT_NO_REFLECTION;
     return branch;
 }
 
@@ -76,24 +80,23 @@ void ty_bounce_reflect(const ty_bounce *bounce, const ty_layer *layer, float sha
 {
     const ty_reflection *reflection = &layer->finish->reflection;
     float most = reflection->fresnel
-                     ? ty_rgb_peak(layer->reflectance)
+                     ? ty_tone_peak(layer->reflectance)
                      : (float)ty_max(ty_rgb_peak(reflection->low), ty_rgb_peak(reflection->high));
-    ty_branch branch = reflected_branch(bounce, layer->normal, most * ty_rgb_peak(layer->seen));
-    branch.tint = ty_rgb_scale(layer->reflectance, share);
-    branch.exponent = 1 / reflection->exponent;
+    ty_branch *branch = push_reflection(bounce, layer, most * ty_tone_peak(layer->seen));
+    branch->tint = layer->reflectance * share;
+    branch->exponent = 1 / reflection->exponent;
     if (layer->finish->iridescence.amount > 0)
-        branch.tint =
-            ty_rgb_mul(branch.tint, ty_layer_iridescence(bounce->tracer->settings, bounce->spot,
-                                                         layer, branch.flight.ray.direction));
-    add_branch(bounce, branch);
+        branch->tint *= ty_layer_iridescence(bounce->tracer->settings, bounce->spot, layer,
+                                             &branch->flight.ray.direction);
+    settle_branch(bounce);
 }
 
 /* A ray on its way through a surface. */
 typedef struct passage {
-    ty_vec3 normal;
+    const ty_layer *top;
     const ty_interior *from, *to;
-    ty_rgb passed; /* What the layers let through, */
-    ty_rgb left;   /* and what fading and the coat's weight do. */
+    ty_tone passed; /* What the layers let through, */
+    ty_tone left;   /* and what fading and the coat's weight do. */
     float weight;
 } passage;
 
@@ -106,7 +109,7 @@ static void find_sides(const ty_bounce *bounce, passage *way)
     way->to = body->interior;
     if (!ty_inside_has(inside, body))
         return;
-    way->left = ty_rgb_mul(way->left, ty_interior_fade(body->interior, bounce->spot->hit.distance));
+    way->left *= ty_interior_fade(body->interior, bounce->spot->hit->distance);
     if (inside->body != body)
         way->to = way->from;
     else
@@ -135,31 +138,30 @@ static bool refract(ty_vec3 *direction, ty_vec3 normal, double ratio)
     return true;
 }
 
-/* Returns false if the branch is a total reflection. */
-static bool pass_through(const ty_bounce *bounce, const passage *way, float wavelength,
-                         ty_branch *branch)
+/* Stacks the ray at one wavelength. Returns false if that is totally reflected. */
+static bool push_passage(const ty_bounce *bounce, const passage *way, float wavelength)
 {
     double ratio = index_ratio(way, wavelength);
-    float share = way->weight * ty_rgb_peak(way->passed);
+    float share = way->weight * ty_tone_peak(way->passed);
     ty_vec3 direction = bounce->spot->direction;
-    bool passes = ratio == 1 || refract(&direction, way->normal, ratio);
-    *branch = passes ? branch_towards(bounce, direction, share)
-                     : reflected_branch(bounce, way->normal, share);
+    bool passes = ratio == 1 || refract(&direction, way->top->normal, ratio);
+    ty_branch *branch =
+        passes ? push_branch(bounce, direction, share) : push_reflection(bounce, way->top, share);
     branch->flight.wavelength = wavelength;
     branch->tint = way->left;
     if (passes) {
         branch->flight.inside = bounce->beyond;
         branch->flight.level -= way->from->ior == way->to->ior && ratio == 1;
-        branch->tint = ty_rgb_mul(way->left, way->passed);
-        branch->clear = way->weight * ty_rgb_grey(way->passed);
+        branch->tint =
+            ty_tone_with_clear(way->left * way->passed, way->weight * ty_tone_grey(way->passed));
     }
     return passes;
 }
 
 /* The colour of all light below a wavelength, as measured from POV-Ray's pictures. */
-static ty_rgb spectrum_below(float wavelength)
+static ty_tone spectrum_below(float wavelength)
 {
-    static const float table[][3] = {
+    static const ty_tone table[] = {
         {0, 0, 0},
         {.017f, 0, .070f},
         {.036f, 0, .205f},
@@ -179,10 +181,7 @@ static ty_rgb spectrum_below(float wavelength)
     const size_t steps = TY_COUNT(table) - 1;
     float place = (wavelength - violet) / (red - violet) * (float)steps;
     size_t row = (size_t)ty_clamp(place, 0, (double)steps - 1);
-    ty_rgb color;
-    for (int i = 0; i < 3; i++)
-        color.at[i] = (float)ty_lerp(table[row][i], table[row + 1][i], place - (float)row);
-    return color;
+    return table[row] + (table[row + 1] - table[row]) * (place - (float)row);
 }
 
 static void disperse(const ty_bounce *bounce, const passage *way)
@@ -192,28 +191,25 @@ static void disperse(const ty_bounce *bounce, const passage *way)
     float width = (red - violet) / (float)count;
     for (int i = 0; i < count; i++) {
         float low = violet + (float)i * width;
-        ty_rgb band = ty_rgb_sub(spectrum_below(low + width), spectrum_below(low));
-        ty_branch branch;
-        pass_through(bounce, way, low + width / 2, &branch);
-        branch.flight.path = 0;
-        branch.flight.level = bounce->flight->level + 1;
-        branch.tint = ty_rgb_mul(ty_rgb_mul(way->left, way->passed), band);
-        branch.clear /= (float)count;
-        TY_PUSH(bounce->tracer->arena, bounce->tracer->branches) = branch;
+        ty_tone band = spectrum_below(low + width) - spectrum_below(low);
+        push_passage(bounce, way, low + width / 2);
+        ty_branch *branch = &bounce->tracer->branches.items[bounce->tracer->branches.count - 1];
+        branch->flight.path = 0;
+        branch->flight.level = bounce->flight->level + 1;
+        branch->tint = ty_tone_with_clear(way->left * way->passed * band,
+                                          branch->tint[TY_TONE_CLEAR] / (float)count);
     }
 }
 
-bool ty_bounce_transmit(const ty_bounce *bounce, ty_vec3 normal, ty_rgb passed, float weight)
+bool ty_bounce_transmit(const ty_bounce *bounce, const ty_layer *top, ty_tone passed, float weight)
 {
-    passage way = {
-        .normal = normal, .passed = passed, .left = ty_rgb_all(weight), .weight = weight};
+    passage way = {.top = top, .passed = passed, .left = ty_tone_all(weight), .weight = weight};
     find_sides(bounce, &way);
     if (way.from->dispersion != way.to->dispersion && bounce->flight->wavelength == 0) {
         disperse(bounce, &way);
         return true;
     }
-    ty_branch branch;
-    bool passes = pass_through(bounce, &way, bounce->flight->wavelength, &branch);
-    add_branch(bounce, branch);
+    bool passes = push_passage(bounce, &way, bounce->flight->wavelength);
+    settle_branch(bounce);
     return passes;
 }

@@ -22,6 +22,6 @@ void ty_bounce_reflect(const ty_bounce *bounce, const ty_layer *layer, float sha
 
 /* Adds what a coat of that weight lets through. Returns false if the ray is totally reflected,
  * which takes the place of the coat's own reflections. */
-bool ty_bounce_transmit(const ty_bounce *bounce, ty_vec3 normal, ty_rgb passed, float weight);
+bool ty_bounce_transmit(const ty_bounce *bounce, const ty_layer *top, ty_tone passed, float weight);
 
 #endif

@@ -1,4 +1,4 @@
-/* How one layer answers light: POV-Ray's shading model. */
+/* Highlights, reflectance and iridescence, as POV-Ray models them. */
 #ifndef TY_RENDER_FINISH_H
 #define TY_RENDER_FINISH_H
 
@@ -9,15 +9,14 @@ static inline ty_vec3 ty_mirrored(ty_vec3 direction, ty_vec3 normal)
     return ty_step(direction, normal, -2 * ty_dot(direction, normal));
 }
 
-/* What the layer sends back along the ray of a lamp's light from a direction. */
-ty_rgb ty_layer_response(ty_tracer *tracer, const ty_spot *spot, const ty_layer *layer,
-                         const ty_lamp *lamp, ty_vec3 towards);
+/* The highlights that a white light from a direction makes on the layer. */
+ty_tone ty_layer_highlight(const ty_spot *spot, const ty_layer *layer, const ty_vec3 *towards);
 
 /* What the layer mirrors. `ratio` is the index of refraction behind it over that in front. */
-ty_rgb ty_layer_reflectance(const ty_spot *spot, const ty_layer *layer, double ratio);
+ty_tone ty_layer_reflectance(const ty_spot *spot, const ty_layer *layer, double ratio);
 
 /* The tint that a thin film on the layer gives to light from a direction. */
-ty_rgb ty_layer_iridescence(const ty_settings *settings, const ty_spot *spot, const ty_layer *layer,
-                            ty_vec3 towards);
+ty_tone ty_layer_iridescence(const ty_settings *settings, const ty_spot *spot,
+                             const ty_layer *layer, const ty_vec3 *towards);
 
 #endif

@@ -21,24 +21,23 @@ typedef struct ty_flight {
 /* A ray that leaves a surface. It adds tint * colour^exponent to the surface's own colour. */
 typedef struct ty_branch {
     ty_flight flight;
-    ty_rgb tint;
+    ty_tone tint;
     float exponent;
-    float clear; /* How much of its transparency counts. */
 } ty_branch;
 
 /* One layer of one coat at a spot. */
 typedef struct ty_layer {
     ty_vec3 normal;
     const ty_finish *finish;
-    ty_rgb color;
-    ty_rgb seen; /* What the layers above let through, times the coat's weight. */
-    ty_rgb reflectance;
+    ty_tone color;
+    ty_tone seen; /* What the layers above let through, times the coat's weight. */
+    ty_tone reflectance;
     float opacity;
 } ty_layer;
 
 /* The light from one point of an area light's grid, if its stamp is the tracer's. */
 typedef struct ty_grid_sample {
-    ty_rgb passed;
+    ty_tone passed;
     uint64_t stamp;
 } ty_grid_sample;
 

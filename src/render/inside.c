@@ -60,14 +60,14 @@ const ty_inside *ty_inside_at(ty_inside_pool *pool, const ty_solid *world, ty_ve
     return self.list;
 }
 
-ty_rgb ty_interior_fade(const ty_interior *interior, double distance)
+ty_tone ty_interior_fade(const ty_interior *interior, double distance)
 {
     const float exponential = 1000; /* A fade_power from here on means Beer's law. */
     if (interior->fade_distance == 0)
-        return ty_rgb_all(1);
+        return ty_tone_all(1);
     float depth = (float)(distance / interior->fade_distance);
-    ty_rgb lost = ty_rgb_sub(ty_rgb_all(1), interior->fade_color);
+    ty_tone kept = ty_tone_of(&interior->fade_color), lost = ty_tone_all(1) - kept;
     if (interior->fade_power >= exponential)
-        return ty_rgb_of(expf(-lost.r * depth), expf(-lost.g * depth), expf(-lost.b * depth));
-    return ty_rgb_step(interior->fade_color, lost, 1 / (1 + powf(depth, interior->fade_power)));
+        return (ty_tone){expf(-lost[0] * depth), expf(-lost[1] * depth), expf(-lost[2] * depth), 0};
+    return kept + lost / (1 + powf(depth, interior->fade_power));
 }

@@ -43,6 +43,6 @@ static inline bool ty_inside_is_clear(const ty_inside *list)
 }
 
 /* What is left of light after going a distance through an interior. */
-ty_rgb ty_interior_fade(const ty_interior *interior, double distance);
+ty_tone ty_interior_fade(const ty_interior *interior, double distance);
 
 #endif

@@ -51,13 +51,13 @@ static ty_ray refocused(const ty_view *view, const ty_ray *ray, ty_uv across)
                     ty_unit(ty_sub(ty_scale(ray->direction, reach), shift))};
 }
 
-static ty_radiance sample(ty_tracer *tracer, double x, double y, const sequence *place)
+static ty_tone sample(ty_tracer *tracer, double x, double y, const sequence *place)
 {
     const ty_view *view = &tracer->stage->view;
     ty_trace_begin(tracer, x + place->at[2] - 0.5, y + place->at[3] - 0.5);
     ty_ray ray;
     if (!ty_view_ray(view, tracer->x, tracer->y, &ray))
-        return (ty_radiance){.clear = tracer->stage->options.alpha};
+        return ty_trace_no_ray(tracer);
     ray = refocused(view, &ray,
                     view->bokeh ? bokeh_point(view->bokeh, &tracer->rng) : disc_point(place));
     return ty_trace_camera_ray(tracer, &ray, 0);
@@ -68,10 +68,10 @@ typedef struct moments {
     int count;
 } moments;
 
-static void record(moments *found, ty_radiance radiance)
+static void record(moments *found, ty_tone radiance)
 {
     for (int i = 0; i < CHANNELS; i++) {
-        double value = i < 3 ? radiance.rgb.at[i] : radiance.clear;
+        double value = radiance[i];
         found->sum[i] += value;
         found->squares[i] += value * value;
     }
@@ -95,7 +95,7 @@ static bool has_settled(const moments *found, const ty_lens *lens)
     return true;
 }
 
-ty_radiance ty_trace_through_lens(ty_tracer *tracer, double x, double y)
+ty_tone ty_trace_through_lens(ty_tracer *tracer, double x, double y)
 {
     const ty_lens *lens = &tracer->stage->view.camera.lens;
     ty_trace_begin(tracer, x, y);
@@ -108,8 +108,8 @@ ty_radiance ty_trace_through_lens(ty_tracer *tracer, double x, double y)
         record(&found, sample(tracer, x, y, &place));
     } while (found.count < lens->max_samples && !has_settled(&found, lens));
 
-    ty_radiance mean = {.clear = (float)(found.sum[3] / found.count)};
-    for (int i = 0; i < 3; i++)
-        mean.rgb.at[i] = (float)(found.sum[i] / found.count);
+    ty_tone mean = {0};
+    for (int i = 0; i < CHANNELS; i++)
+        mean[i] = (float)(found.sum[i] / found.count);
     return mean;
 }

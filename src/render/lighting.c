@@ -3,62 +3,88 @@
 #include "render/finish.h"
 #include "render/occlusion.h"
 
-static ty_rgb response_to(ty_tracer *tracer, const ty_spot *spot, const ty_lamp *lamp,
-                          ty_vec3 towards)
+/* What a layer sends back along the ray, of a white light from a direction. */
+static inline ty_tone layer_response(ty_tracer *tracer, const ty_spot *spot, const ty_layer *layer,
+                                     const ty_lamp *lamp, const ty_vec3 *towards)
 {
-    ty_rgb sum = {0};
+    const ty_finish *finish = layer->finish;
+    float cosine = (float)ty_dot(layer->normal, *towards);
+    bool behind = cosine <= 0 && !(spot->hit->leaf->label.flags & TY_OBJECT_DOUBLE_ILLUMINATE);
+    if (behind && finish->diffuse_back == 0)
+        return ty_tone_all(0);
+
+    float slant = finish->brilliance == 1 ? fabsf(cosine) : powf(fabsf(cosine), finish->brilliance);
+    float diffuse = layer->opacity * (behind ? finish->diffuse_back : finish->diffuse) * slant;
+    if (finish->crand > 0)
+        diffuse -= finish->crand * (float)ty_rng_unit(&tracer->rng);
+    ty_tone response = layer->color * diffuse;
+    if ((finish->phong > 0 || finish->specular > 0) && !behind &&
+        lamp->light.kind != TY_LIGHT_SHADOWLESS)
+        response += ty_layer_highlight(spot, layer, towards);
+    if (finish->iridescence.amount > 0)
+        response *= ty_layer_iridescence(tracer->settings, spot, layer, towards);
+    return response * layer->seen;
+}
+
+static inline ty_tone response_to(ty_tracer *tracer, const ty_spot *spot, const ty_lamp *lamp,
+                                  const ty_vec3 *towards)
+{
+    ty_tone sum = {0};
     for (size_t i = 0; i < tracer->layers.count; i++)
-        sum = ty_rgb_add(sum,
-                         ty_layer_response(tracer, spot, &tracer->layers.items[i], lamp, towards));
+        sum += layer_response(tracer, spot, &tracer->layers.items[i], lamp, towards);
     return sum;
 }
 
 /* For area_illumination: the mean over the grid, each point with its own cone and fading. */
-static ty_rgb response_to_area(ty_tracer *tracer, const ty_spot *spot, const ty_lamp *lamp)
+static ty_tone response_to_area(ty_tracer *tracer, const ty_spot *spot, const ty_lamp *lamp)
 {
     const int *size = lamp->light.area.size;
-    ty_vec3 point = spot->contact.point;
+    ty_vec3 point = spot->contact->point;
     ty_lamp_axes axes = ty_lamp_axes_for(lamp, point);
-    ty_rgb sum = {0};
+    ty_tone sum = {0};
     for (int j = 0; j < size[1]; j++)
         for (int i = 0; i < size[0]; i++) {
             ty_beam beam = ty_lamp_grid_beam(tracer, lamp, &axes, point, (int[]){i, j});
-            sum = ty_rgb_step(sum, response_to(tracer, spot, lamp, beam.direction),
-                              (float)ty_lamp_strength(lamp, point, &beam));
+            sum += response_to(tracer, spot, lamp, &beam.direction) *
+                   (float)ty_lamp_strength(lamp, point, &beam);
         }
-    return ty_rgb_scale(sum, 1 / ((float)size[0] * (float)size[1]));
+    return sum / ((float)size[0] * (float)size[1]);
 }
 
-static ty_rgb lit_by(ty_tracer *tracer, const ty_spot *spot, const ty_inside *inside, size_t index)
+/* What the spot would show of the lamp with nothing in the way. Applies the lamp's cone and fading
+ * to the sighting's light. */
+static ty_tone unshadowed(ty_tracer *tracer, const ty_spot *spot, ty_sighting *sighting)
+{
+    const ty_lamp *lamp = sighting->lamp;
+    if (lamp->is_area && lamp->light.area.illumination)
+        return response_to_area(tracer, spot, lamp) * sighting->light;
+    if (lamp->fades || lamp->light.kind == TY_LIGHT_SPOT || lamp->light.kind == TY_LIGHT_CYLINDER)
+        sighting->light *= (float)ty_lamp_strength(lamp, spot->contact->point, &sighting->beam);
+    if (ty_tone_is_black(sighting->light))
+        return sighting->light;
+    return response_to(tracer, spot, lamp, &sighting->beam.direction) * sighting->light;
+}
+
+static ty_tone lit_by(ty_tracer *tracer, const ty_spot *spot, const ty_inside *inside, size_t index)
 {
     const ty_lamp *lamp = &tracer->stage->lamps[index];
-    ty_vec3 point = spot->contact.point;
-    ty_sighting sighting = {&spot->contact, inside, lamp, ty_lamp_beam(lamp, point),
-                            lamp->light.color};
-    ty_rgb lit;
-    if (lamp->is_area && lamp->light.area.illumination) {
-        lit = response_to_area(tracer, spot, lamp);
-    } else {
-        float strength = (float)ty_lamp_strength(lamp, point, &sighting.beam);
-        if (strength == 0)
-            return ty_rgb_all(0);
-        sighting.light = ty_rgb_scale(sighting.light, strength);
-        lit = response_to(tracer, spot, lamp, sighting.beam.direction);
-    }
-    lit = ty_rgb_mul(lit, sighting.light);
-    if (ty_rgb_peak(lit) == 0)
+    ty_sighting sighting = {spot->contact, inside, lamp, ty_lamp_beam(lamp, spot->contact->point),
+                            ty_tone_of(&lamp->light.color)};
+    ty_tone lit = unshadowed(tracer, spot, &sighting);
+    if (ty_tone_is_black(lit))
         return lit;
-    lit = ty_rgb_mul(lit, ty_lamp_visibility(tracer, &sighting));
-    if (!tracer->media || ty_rgb_peak(lit) == 0 || lamp->light.kind == TY_LIGHT_SHADOWLESS)
+    lit *= ty_lamp_visibility(tracer, &sighting);
+    if (!tracer->media || ty_tone_is_black(lit) || lamp->light.kind == TY_LIGHT_SHADOWLESS)
         return lit;
-    return ty_rgb_mul(lit, ty_media_transmittance(tracer->media, index, point));
+    ty_rgb passed = ty_media_transmittance(tracer->media, index, spot->contact->point);
+    return lit * ty_tone_of(&passed);
 }
 
-ty_rgb ty_spot_lighting(ty_tracer *tracer, const ty_spot *spot, const ty_inside *inside)
+ty_tone ty_spot_lighting(ty_tracer *tracer, const ty_spot *spot, const ty_inside *inside)
 {
     const ty_light_set *set = &tracer->stage->light_sets[spot->surface->lights];
-    ty_rgb sum = {0};
+    ty_tone sum = {0};
     for (size_t i = 0; i < set->count; i++)
-        sum = ty_rgb_add(sum, lit_by(tracer, spot, inside, set->lamps[i]));
+        sum += lit_by(tracer, spot, inside, set->lamps[i]);
     return sum;
 }

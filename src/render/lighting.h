@@ -6,6 +6,6 @@
 
 /* Sums over the tracer's layers and the surface's lamps. A lamp's shadow is found once, and only if
  * some layer would show its light. */
-ty_rgb ty_spot_lighting(ty_tracer *tracer, const ty_spot *spot, const ty_inside *inside);
+ty_tone ty_spot_lighting(ty_tracer *tracer, const ty_spot *spot, const ty_inside *inside);
 
 #endif

@@ -19,7 +19,7 @@ core_sources += \
 	src/render/surface.c src/render/surface.h \
 	src/render/trace.c src/render/trace.h \
 	src/render/view.c src/render/view.h \
-	src/render/flight.h src/render/tracer.h
+	src/render/flight.h src/render/tone.h src/render/tracer.h
 
 studio_sources = tests/unit/render/studio.c tests/unit/render/studio.h
 check_PROGRAMS += tests/unit/render/film tests/unit/render/shading tests/unit/render/stage

@@ -7,13 +7,17 @@ static const double lamp_clearance = 1e-6;
 
 typedef struct filtering {
     ty_spot spot;
-    ty_rgb passed;
+    ty_tone passed;
 } filtering;
 
 /* POV-Ray's imitation of light that glass gathers where it faces the lamp. */
-static float caustic_gain(float caustics, ty_vec3 normal, ty_vec3 direction)
+static float caustic_gain(const ty_spot *spot, const ty_coat *coat, const ty_paint *layer)
 {
-    return 1 + powf(fabsf((float)ty_dot(normal, direction)), 45 * caustics);
+    float caustics = spot->surface->body->interior->caustics;
+    if (caustics == 0)
+        return 1;
+    ty_vec3 normal = layer->bump ? ty_layer_bumped_normal(spot, coat, layer) : spot->normal;
+    return 1 + powf(fabsf((float)ty_dot(normal, spot->direction)), 45 * caustics);
 }
 
 static void filter_by_coat(void *context, const ty_coat *coat)
@@ -22,41 +26,52 @@ static void filter_by_coat(void *context, const ty_coat *coat)
     const ty_spot *spot = &self->spot;
     if (!(coat->paint->traits & TY_TRAIT_PASSES))
         return;
-    float caustics = spot->surface->body->interior->caustics;
-    ty_rgb passed = ty_rgb_all(coat->weight);
+    ty_tone passed = ty_tone_all(coat->weight);
     for (const ty_paint *layer = coat->paint; layer; layer = layer->below) {
-        ty_rgb own = ty_color_passes(ty_layer_color(spot, coat, layer, spot->normal));
-        if (caustics != 0)
-            own = ty_rgb_scale(
-                own, caustic_gain(caustics, ty_layer_normal(spot, coat, layer), spot->direction));
-        passed = ty_rgb_mul(passed, own);
+        ty_color color =
+            layer->field ? ty_layer_pattern_color(spot, coat, layer, &spot->normal) : layer->color;
+        passed *= ty_color_passes(&color) * caustic_gain(spot, coat, layer);
     }
-    self->passed = ty_rgb_add(self->passed, passed);
+    self->passed += passed;
 }
 
-bool ty_leaf_passes_evenly(const ty_solid *leaf, ty_rgb *passed)
+static bool passes_evenly(const ty_solid *leaf, ty_tone *passed)
 {
     const ty_surface *surface = ty_surface_of(leaf);
-    *passed = ty_rgb_all(!leaf->label.opaque);
+    *passed = ty_tone_all(!leaf->label.opaque);
     if (leaf->label.opaque)
         return true;
     if ((surface->traits & TY_TRAIT_VARIES) || surface->inner.paint || surface->faces ||
         surface->body->interior->caustics != 0)
         return false;
     for (const ty_paint *layer = surface->outer.paint; layer; layer = layer->below)
-        *passed = ty_rgb_mul(*passed, ty_color_passes(layer->color));
+        *passed *= ty_color_passes(&layer->color);
     return true;
+}
+
+static ty_tone hit_passes(const ty_hit *hit, const ty_ray *ray)
+{
+    filtering self;
+    if (passes_evenly(hit->leaf, &self.passed))
+        return self.passed;
+    ty_contact contact = ty_hit_contact(hit, ray);
+    ty_spot_locate(&self.spot, hit, &contact, ray);
+    self.passed = ty_tone_all(0);
+    ty_spot_coats(&self.spot, filter_by_coat, &self);
+    return self.passed;
+}
+
+bool ty_leaf_passes_evenly(const ty_solid *leaf, ty_rgb *passed)
+{
+    ty_tone tone;
+    bool even = passes_evenly(leaf, &tone);
+    *passed = ty_tone_rgb(tone);
+    return even;
 }
 
 ty_rgb ty_hit_passes(const ty_hit *hit, const ty_ray *ray)
 {
-    filtering self;
-    if (ty_leaf_passes_evenly(hit->leaf, &self.passed))
-        return self.passed;
-    self.passed = ty_rgb_all(0);
-    ty_spot_locate(&self.spot, hit, ray);
-    ty_spot_coats(&self.spot, filter_by_coat, &self);
-    return self.passed;
+    return ty_tone_rgb(hit_passes(hit, ray));
 }
 
 static bool is_fogged(const ty_stage *stage, const ty_lamp *lamp)
@@ -65,31 +80,32 @@ static bool is_fogged(const ty_stage *stage, const ty_lamp *lamp)
            stage->scene->fogs.count > 0;
 }
 
-static ty_rgb fog_between(const ty_scene *scene, const ty_ray *ray, double start, double end)
+static ty_tone fog_between(const ty_scene *scene, const ty_ray *ray, double start, double end)
 {
     ty_ray rest = {ty_ray_at(ray, start), ray->direction};
-    return ty_fog_veil(scene, &rest, end - start).transmittance;
+    ty_veil veil = ty_fog_veil(scene, &rest, end - start);
+    return ty_tone_of(&veil.transmittance);
 }
 
 /* What fog and fading interiors pass between the surfaces on a shadow ray. */
-static ty_rgb gaps_pass(ty_tracer *tracer, const ty_sighting *sighting, const ty_cast *cast,
-                        const ty_hits *hits)
+static ty_tone gaps_pass(ty_tracer *tracer, const ty_sighting *sighting, const ty_cast *cast,
+                         const ty_hits *hits)
 {
     const ty_scene *scene = tracer->stage->scene;
     bool fogged = is_fogged(tracer->stage, sighting->lamp);
     ty_inside **spare = tracer->insides.spare;
     const ty_inside *inside = sighting->inside;
-    ty_rgb passed = ty_rgb_all(1);
+    ty_tone passed = ty_tone_all(1);
     double start = 0;
     for (size_t i = 0; i <= hits->count; i++) {
         double end = i < hits->count ? hits->items[i].distance : cast->along.high;
         if (fogged && ty_inside_is_clear(inside))
-            passed = ty_rgb_mul(passed, fog_between(scene, &cast->ray, start, end));
+            passed *= fog_between(scene, &cast->ray, start, end);
         if (i == hits->count)
             break;
         const ty_body *body = ty_surface_of(hits->items[i].leaf)->body;
         if (ty_inside_has(inside, body))
-            passed = ty_rgb_mul(passed, ty_interior_fade(body->interior, end - start));
+            passed *= ty_interior_fade(body->interior, end - start);
         inside = ty_inside_cross(&tracer->insides, inside, body);
         start = end;
     }
@@ -107,7 +123,7 @@ static bool reach_gate(ty_tracer *tracer, const ty_lamp *lamp, ty_cast *cast)
     return true;
 }
 
-static ty_rgb beam_passes(ty_tracer *tracer, const ty_sighting *sighting, const ty_beam *beam)
+static ty_tone beam_passes(ty_tracer *tracer, const ty_sighting *sighting, const ty_beam *beam)
 {
     const ty_stage *stage = tracer->stage;
     const ty_lamp *lamp = sighting->lamp;
@@ -115,18 +131,18 @@ static ty_rgb beam_passes(ty_tracer *tracer, const ty_sighting *sighting, const 
                     {0, beam->distance * (1 - lamp_clearance)},
                     TY_OBJECT_NO_SHADOW};
     if (lamp->gate && !reach_gate(tracer, lamp, &cast))
-        return ty_rgb_all(0);
+        return ty_tone_all(0);
     if (lamp->light.kind == TY_LIGHT_SHADOWLESS || beam->distance <= 0)
-        return ty_rgb_all(1);
+        return ty_tone_all(1);
 
     tracer->counts.shadow_rays++;
     const ty_hits *hits = ty_solid_crossings(stage->world, &tracer->probe, &cast);
     if (!hits)
-        return ty_rgb_all(0);
+        return ty_tone_all(0);
     bool gaps_matter = (stage->has_fading && hits->count > 0) || is_fogged(stage, lamp);
-    ty_rgb passed = gaps_matter ? gaps_pass(tracer, sighting, &cast, hits) : ty_rgb_all(1);
-    for (size_t i = 0; i < hits->count && ty_rgb_peak(passed) > 0; i++)
-        passed = ty_rgb_mul(passed, ty_hit_passes(&hits->items[i], &cast.ray));
+    ty_tone passed = gaps_matter ? gaps_pass(tracer, sighting, &cast, hits) : ty_tone_all(1);
+    for (size_t i = 0; i < hits->count && !ty_tone_is_black(passed); i++)
+        passed *= hit_passes(&hits->items[i], &cast.ray);
     return passed;
 }
 
@@ -136,9 +152,9 @@ ty_rgb ty_tracer_shadow(ty_tracer *tracer, const ty_lamp *lamp, ty_vec3 point, c
     ty_sighting sighting = {.contact = &(ty_contact){.point = point}, .lamp = lamp};
     if (tracer->stage->has_fading)
         sighting.inside = ty_inside_at(&tracer->insides, tracer->stage->world, point);
-    ty_rgb passed = beam_passes(tracer, &sighting, beam);
+    ty_tone passed = beam_passes(tracer, &sighting, beam);
     tracer->insides.spare = spare;
-    return passed;
+    return ty_tone_rgb(passed);
 }
 
 ty_beam ty_lamp_grid_beam(ty_tracer *tracer, const ty_lamp *lamp, const ty_lamp_axes *axes,
@@ -163,7 +179,7 @@ typedef struct patch {
     int low[2], high[2];
 } patch;
 
-static ty_rgb grid_point_passes(const area_search *self, int i, int j)
+static ty_tone grid_point_passes(const area_search *self, int i, int j)
 {
     ty_tracer *tracer = self->tracer;
     const ty_lamp *lamp = self->sighting->lamp;
@@ -178,14 +194,12 @@ static ty_rgb grid_point_passes(const area_search *self, int i, int j)
 }
 
 /* The corners are in order round the patch. */
-static bool corners_differ(const ty_rgb corners[4], ty_rgb light)
+static bool corners_differ(const ty_tone corners[4], ty_tone light)
 {
     const float threshold = 0.1f;
-    for (int i = 0; i < 4; i++) {
-        ty_rgb change = ty_rgb_mul(ty_rgb_sub(corners[i], corners[(i + 1) % 4]), light);
-        if (fabsf(change.r) + fabsf(change.g) + fabsf(change.b) > threshold)
+    for (int i = 0; i < 4; i++)
+        if (ty_tone_norm((corners[i] - corners[(i + 1) % 4]) * light) > threshold)
             return true;
-    }
     return false;
 }
 
@@ -202,9 +216,9 @@ static patch quarter_of(patch whole, int which)
     return whole;
 }
 
-static ty_rgb patch_passes(const area_search *self, patch area, int depth)
+static ty_tone patch_passes(const area_search *self, patch area, int depth)
 {
-    ty_rgb parts[4];
+    ty_tone parts[4];
     for (int i = 0; i < 4; i++)
         parts[i] = grid_point_passes(self, i == 1 || i == 2 ? area.high[0] : area.low[0],
                                      i >= 2 ? area.high[1] : area.low[1]);
@@ -213,11 +227,10 @@ static ty_rgb patch_passes(const area_search *self, patch area, int depth)
                       corners_differ(parts, self->sighting->light)))
         for (int i = 0; i < 4; i++)
             parts[i] = patch_passes(self, quarter_of(area, i), depth + 1);
-    return ty_rgb_scale(ty_rgb_add(ty_rgb_add(parts[0], parts[1]), ty_rgb_add(parts[2], parts[3])),
-                        0.25f);
+    return (parts[0] + parts[1] + parts[2] + parts[3]) / 4;
 }
 
-static ty_rgb area_passes(ty_tracer *tracer, const ty_sighting *sighting)
+static ty_tone area_passes(ty_tracer *tracer, const ty_sighting *sighting)
 {
     const int *size = sighting->lamp->light.area.size;
     size_t count = (size_t)size[0] * (size_t)size[1];
@@ -231,7 +244,7 @@ static ty_rgb area_passes(ty_tracer *tracer, const ty_sighting *sighting)
     return patch_passes(&self, (patch){{0, 0}, {size[0] - 1, size[1] - 1}}, 0);
 }
 
-ty_rgb ty_lamp_visibility(ty_tracer *tracer, const ty_sighting *sighting)
+ty_tone ty_lamp_visibility(ty_tracer *tracer, const ty_sighting *sighting)
 {
     return sighting->lamp->is_area ? area_passes(tracer, sighting)
                                    : beam_passes(tracer, sighting, &sighting->beam);

@@ -80,8 +80,8 @@ static bool layer_shows(const ty_paint *layer, const ty_settings *settings)
     const ty_finish *finish = layer->finish;
     if (layer->field || ty_finish_reflects(finish) || finish->phong > 0 || finish->specular > 0)
         return true;
-    ty_rgb lost = ty_rgb_sub(ty_rgb_all(1), ty_color_passes(layer->color));
-    return ty_rgb_peak(lost) > 0 || ty_color_opacity(layer->color, settings) != 0;
+    return !ty_tone_is_black(ty_tone_all(1) - ty_color_passes(&layer->color)) ||
+           ty_color_opacity(&layer->color, settings) != 0;
 }
 
 static unsigned layer_traits(const ty_paint *layer, ty_gamut gamut, const ty_settings *settings)
@@ -108,7 +108,7 @@ static ty_paint compile_layer(ty_painter *painter, const ty_texture *texture)
     };
     ty_gamut gamut = ty_pigment_gamut(pigment);
     layer.traits = (uint8_t)layer_traits(&layer, gamut, painter->settings);
-    float glare = gamut.peak * ty_rgb_peak(ty_finish_glow(layer.finish, painter->settings));
+    float glare = gamut.peak * ty_tone_peak(ty_finish_glow(layer.finish, painter->settings));
     painter->glare = (float)ty_max(glare, painter->glare);
     return layer;
 }

@@ -5,6 +5,7 @@
 
 #include "field/field.h"
 #include "render/memo.h"
+#include "render/tone.h"
 #include "scene/settings.h"
 #include "scene/texture.h"
 
@@ -68,22 +69,23 @@ typedef struct ty_gamut {
 ty_gamut ty_pigment_gamut(const ty_pigment *pigment);
 
 /* The part of the light from behind that a layer of this colour lets through. */
-static inline ty_rgb ty_color_passes(ty_color color)
+static inline ty_tone ty_color_passes(const ty_color *color)
 {
-    return ty_rgb_step(ty_rgb_all(color.transmit), color.rgb, color.filter);
+    return ty_tone_of(&color->rgb) * color->filter + ty_tone_all(color->transmit);
 }
 
 /* How much a layer of this colour shows of its own. */
-static inline float ty_color_opacity(ty_color color, const ty_settings *settings)
+static inline float ty_color_opacity(const ty_color *color, const ty_settings *settings)
 {
-    float filtered = settings->legacy_opacity ? ty_rgb_peak(color.rgb) : 1;
-    return 1 - color.filter * filtered - color.transmit;
+    float filtered = settings->legacy_opacity ? ty_rgb_peak(color->rgb) : 1;
+    return 1 - color->filter * filtered - color->transmit;
 }
 
 /* The light that a white layer shows with no lamp. */
-static inline ty_rgb ty_finish_glow(const ty_finish *finish, const ty_settings *settings)
+static inline ty_tone ty_finish_glow(const ty_finish *finish, const ty_settings *settings)
 {
-    return ty_rgb_add(ty_rgb_mul(finish->ambient, settings->ambient_light), finish->emission);
+    return ty_tone_of(&finish->ambient) * ty_tone_of(&settings->ambient_light) +
+           ty_tone_of(&finish->emission);
 }
 
 static inline bool ty_finish_reflects(const ty_finish *finish)

@@ -4,8 +4,7 @@
 
 /* A sample, and the same as the eye weighs it, for comparing. */
 typedef struct sample {
-    ty_radiance radiance;
-    ty_rgb look;
+    ty_tone radiance, look;
 } sample;
 
 typedef struct sampler {
@@ -16,42 +15,29 @@ typedef struct sampler {
     ty_arena *scratch;
 } sampler;
 
-static ty_radiance radiance_at(ty_tracer *tracer, double x, double y)
+static ty_tone radiance_at(ty_tracer *tracer, double x, double y)
 {
     return tracer->stage->view.blurred ? ty_trace_through_lens(tracer, x, y)
                                        : ty_trace_pinhole(tracer, x, y);
 }
 
-static ty_radiance plus(ty_radiance a, ty_radiance b)
+static void store(ty_pixel *pixel, ty_tone radiance)
 {
-    return (ty_radiance){ty_rgb_add(a.rgb, b.rgb), a.clear + b.clear};
-}
-
-static ty_radiance mean_of(ty_radiance sum, int count)
-{
-    return (ty_radiance){ty_rgb_scale(sum.rgb, 1 / (float)count), sum.clear / (float)count};
-}
-
-static ty_pixel pixel_of(ty_radiance radiance)
-{
-    return (ty_pixel){radiance.rgb, 1 - radiance.clear};
+    pixel->rgb.r = radiance[0];
+    pixel->rgb.g = radiance[1];
+    pixel->rgb.b = radiance[2];
+    pixel->alpha = 1 - radiance[TY_TONE_CLEAR];
 }
 
 static sample sample_at(const sampler *self, double x, double y)
 {
-    sample found = {.radiance = radiance_at(self->tracer, x, y)};
-    float exponent = (float)(1 / self->options->gamma);
-    for (int i = 0; i < 3; i++)
-        found.look.at[i] = powf((float)ty_max(found.radiance.rgb.at[i], 0), exponent);
-    return found;
+    ty_tone radiance = radiance_at(self->tracer, x, y);
+    return (sample){radiance, ty_tone_power(radiance, (float)(1 / self->options->gamma))};
 }
 
 static bool differ(const sampler *self, const sample *a, const sample *b)
 {
-    ty_rgb change = ty_rgb_sub(a->look, b->look);
-    return fabsf(change.r) + fabsf(change.g) + fabsf(change.b) +
-               fabsf(a->radiance.clear - b->radiance.clear) >=
-           self->options->threshold;
+    return ty_tone_norm(a->look - b->look) >= self->options->threshold;
 }
 
 /* A place moved at random within the cell of that size around it. */
@@ -64,12 +50,33 @@ static ty_uv jittered(const sampler *self, double x, double y, double cell)
     return (ty_uv){x, y};
 }
 
+/* All of a row's rays are made first, so that their square roots overlap in the processor. */
+static void sample_pinhole_row(const sampler *self, double y, ty_pixel *pixels)
+{
+    ty_tracer *tracer = self->tracer;
+    ty_ray rays[TY_TILE_SIZE];
+    bool exists[TY_TILE_SIZE];
+    int count = self->area.right - self->area.left;
+    double left = self->area.left + 0.5;
+    for (int i = 0; i < count; i++)
+        exists[i] = ty_view_ray(&tracer->stage->view, left + i, y, &rays[i]);
+    for (int i = 0; i < count; i++) {
+        ty_trace_begin(tracer, left + i, y);
+        store(&pixels[i],
+              exists[i] ? ty_trace_camera_ray(tracer, &rays[i], 1) : ty_trace_no_ray(tracer));
+    }
+}
+
 static void sample_centres(const sampler *self)
 {
-    ty_pixel *pixel = self->pixels;
-    for (int y = self->area.top; y < self->area.bottom; y++)
-        for (int x = self->area.left; x < self->area.right; x++)
-            *pixel++ = pixel_of(radiance_at(self->tracer, x + 0.5, y + 0.5));
+    int width = self->area.right - self->area.left;
+    ty_pixel *row = self->pixels;
+    for (int y = self->area.top; y < self->area.bottom; y++, row += width)
+        if (!self->tracer->stage->view.blurred)
+            sample_pinhole_row(self, y + 0.5, row);
+        else
+            for (int i = 0; i < width; i++)
+                store(&row[i], radiance_at(self->tracer, self->area.left + i + 0.5, y + 0.5));
 }
 
 /* Samples at whole steps from (left + offset, top + offset), row after row. */
@@ -83,17 +90,17 @@ static const sample *sample_lattice(const sampler *self, ty_rect lattice, double
     return samples;
 }
 
-static ty_radiance refine_by_grid(const sampler *self, int x, int y, ty_radiance centre)
+static ty_tone refine_by_grid(const sampler *self, int x, int y, ty_tone centre)
 {
     int side = self->options->depth;
     double cell = 1.0 / side;
-    ty_radiance sum = centre;
+    ty_tone sum = centre;
     for (int j = 0; j < side; j++)
         for (int i = 0; i < side; i++) {
             ty_uv place = jittered(self, x + (i + 0.5) * cell, y + (j + 0.5) * cell, cell);
-            sum = plus(sum, radiance_at(self->tracer, place.u, place.v));
+            sum += radiance_at(self->tracer, place.u, place.v);
         }
-    return mean_of(sum, side * side + 1);
+    return sum / (float)(side * side + 1);
 }
 
 /* Method 1: a pixel whose centre differs from that of a neighbour gets a grid of samples. */
@@ -109,7 +116,7 @@ static void sample_by_grid(const sampler *self)
             const sample *own = &centres[(y - rimmed.top) * row + (x - rimmed.left)];
             bool edge = differ(self, own, own - 1) || differ(self, own, own + 1) ||
                         differ(self, own, own - row) || differ(self, own, own + row);
-            *pixel++ = pixel_of(edge ? refine_by_grid(self, x, y, own->radiance) : own->radiance);
+            store(pixel++, edge ? refine_by_grid(self, x, y, own->radiance) : own->radiance);
         }
 }
 
@@ -150,17 +157,17 @@ static bool any_differ(const sampler *self, const sample *const corners[4])
     return false;
 }
 
-static ty_radiance square_mean(const subdivision *pixel, int i, int j, int side)
+static ty_tone square_mean(const subdivision *pixel, int i, int j, int side)
 {
     const sample *corners[4];
     for (int k = 0; k < 4; k++)
         corners[k] = node_sample(pixel, i + k % 2 * side, j + k / 2 * side);
     int half = any_differ(pixel->sampler, corners) ? side / 2 : 0;
-    ty_radiance sum = {0};
+    ty_tone sum = {0};
     for (int k = 0; k < 4; k++)
-        sum = plus(sum, half > 0 ? square_mean(pixel, i + k % 2 * half, j + k / 2 * half, half)
-                                 : corners[k]->radiance);
-    return mean_of(sum, 4);
+        sum += half > 0 ? square_mean(pixel, i + k % 2 * half, j + k / 2 * half, half)
+                        : corners[k]->radiance;
+    return sum / 4;
 }
 
 /* Method 2: a square is the mean of its corners or, if they differ, of its quarters. */
@@ -181,7 +188,7 @@ static void sample_recursively(const sampler *self)
             for (int k = 0; k < 4; k++)
                 *node_at(&pixel, k % 2 * cells, k / 2 * cells) =
                     (struct node){own[k / 2 * row + k % 2], pixel.stamp};
-            *next++ = pixel_of(square_mean(&pixel, 0, 0, cells));
+            store(next++, square_mean(&pixel, 0, 0, cells));
         }
 }
 

@@ -6,6 +6,6 @@
 
 /* Returns the surface's own light, and leaves the rays that go on from it on the tracer's stack of
  * branches. A survey gets the same branches, and no light. */
-ty_rgb ty_shade(ty_tracer *tracer, const ty_flight *flight, const ty_hit *hit);
+ty_tone ty_shade(ty_tracer *tracer, const ty_flight *flight, const ty_hit *hit);
 
 #endif

@@ -3,12 +3,7 @@
 #define TY_RENDER_SKY_H
 
 #include "render/stage.h"
-
-/* What comes back along a ray. */
-typedef struct ty_radiance {
-    ty_rgb rgb;
-    float clear; /* How much of whatever lies behind the picture shows through: 1 - alpha. */
-} ty_radiance;
+#include "render/tone.h"
 
 typedef struct ty_sky ty_sky;
 
@@ -18,9 +13,9 @@ const ty_sky *ty_sky_prepare(ty_arena *arena, const ty_stage *stage);
 float ty_sky_glare(const ty_scene *scene);
 
 /* The sky with nothing behind it. */
-ty_rgb ty_sky_color(const ty_sky *sky, ty_vec3 direction);
+ty_tone ty_sky_color(const ty_sky *sky, const ty_vec3 *direction);
 
 /* The sky in a picture with alpha, where the background is one more layer. */
-ty_radiance ty_sky_with_alpha(const ty_sky *sky, ty_vec3 direction);
+ty_tone ty_sky_with_alpha(const ty_sky *sky, const ty_vec3 *direction);
 
 #endif

@@ -1,30 +1,18 @@
 #include "render/spot.h"
 
-void ty_spot_locate(ty_spot *spot, const ty_hit *hit, const ty_ray *ray)
-{
-    spot->hit = *hit;
-    spot->contact = ty_hit_contact(hit, ray);
-    spot->surface = ty_surface_of(hit->leaf);
-    spot->direction = ray->direction;
-    spot->from_within = ty_dot(spot->contact.normal, ray->direction) > 0;
-    spot->normal = spot->from_within ? ty_negate(spot->contact.normal) : spot->contact.normal;
-    bool reads_uv = (spot->surface->traits & TY_TRAIT_READS_UV) ||
-                    (hit->leaf->label.flags & TY_OBJECT_UV_MAPPING);
-    spot->uv = reads_uv ? ty_hit_uv(hit, spot->contact.point) : (ty_uv){0};
-}
-
 static ty_vec3 point_within(const ty_transform *transform, ty_vec3 point)
 {
     return transform ? ty_matrix_point(&transform->inverse, point) : point;
 }
 
 /* Where a paint's own patterns are read. */
-static ty_site site_of(const ty_spot *spot, const ty_paint *paint, ty_vec3 point, ty_vec3 normal)
+static inline ty_site site_of(const ty_spot *spot, const ty_paint *paint, ty_vec3 point,
+                              ty_vec3 normal)
 {
     return (ty_site){.point = point_within(paint->transform, point),
                      .normal = normal,
                      .direction = spot->direction,
-                     .world = spot->contact.point,
+                     .world = spot->contact->point,
                      .u = spot->uv.u,
                      .v = spot->uv.v};
 }
@@ -39,21 +27,17 @@ static const ty_transform *joined(const ty_transform *first, const ty_transform 
     return room;
 }
 
-ty_vec3 ty_layer_normal(const ty_spot *spot, const ty_coat *coat, const ty_paint *layer)
+ty_vec3 ty_layer_bumped_normal(const ty_spot *spot, const ty_coat *coat, const ty_paint *layer)
 {
-    if (!layer->bump)
-        return spot->normal;
     ty_transform room;
     ty_site site = site_of(spot, layer, coat->point, spot->normal);
     return ty_bump_perturb(layer->bump, &site, joined(layer->transform, coat->frame, &room));
 }
 
-ty_color ty_layer_color(const ty_spot *spot, const ty_coat *coat, const ty_paint *layer,
-                        ty_vec3 normal)
+ty_color ty_layer_pattern_color(const ty_spot *spot, const ty_coat *coat, const ty_paint *layer,
+                                const ty_vec3 *normal)
 {
-    if (!layer->field)
-        return layer->color;
-    ty_site site = site_of(spot, layer, coat->point, normal);
+    ty_site site = site_of(spot, layer, coat->point, *normal);
     return ty_field_color(layer->field, &site);
 }
 
@@ -128,8 +112,8 @@ static void walk_map(const walk *self, const ty_coat *coat)
 static inline void walk_placed(const walk *self, ty_placed_paint placed, float weight)
 {
     const ty_spot *spot = self->spot;
-    ty_coat coat = {placed.paint, spot->contact.point, NULL, weight};
-    if (spot->hit.leaf->label.flags & TY_OBJECT_UV_MAPPING) {
+    ty_coat coat = {placed.paint, spot->contact->point, NULL, weight};
+    if (spot->hit->leaf->label.flags & TY_OBJECT_UV_MAPPING) {
         coat.point = ty_vec(spot->uv.u, spot->uv.v, 0);
     } else if (placed.paint->traits & (TY_TRAIT_VARIES | TY_TRAIT_BUMPED)) {
         coat.point = point_within(placed.placement, coat.point);
@@ -143,7 +127,7 @@ static bool walk_corners(const walk *self)
 {
     const ty_spot *spot = self->spot;
     ty_corner_textures corners;
-    if (!ty_hit_textures(&spot->hit, spot->contact.point, &corners))
+    if (!ty_hit_textures(spot->hit, spot->contact->point, &corners))
         return false;
     const uint32_t *index = corners.indices.at;
     if (index[0] == index[1] && index[0] == index[2])
@@ -152,7 +136,7 @@ static bool walk_corners(const walk *self)
     for (int i = 0; i < 3; i++) {
         ty_placed_paint placed = spot->surface->outer;
         if (index[i] < faces->count)
-            placed = (ty_placed_paint){faces->items[index[i]], spot->hit.leaf->transform};
+            placed = (ty_placed_paint){faces->items[index[i]], spot->hit->leaf->transform};
         if (corners.weights.at[i] != 0)
             walk_placed(self, placed, (float)corners.weights.at[i]);
     }
@@ -179,7 +163,7 @@ static size_t walk_filling(const walk *self, const ty_solid *solid, ty_vec3 poin
 /* Returns false if the surface cuts through nothing that has a texture. */
 static bool walk_cutaway(const walk *self)
 {
-    const ty_contact *contact = &self->spot->contact;
+    const ty_contact *contact = self->spot->contact;
     const ty_solid *cut = self->spot->surface->cut;
     ty_vec3 beneath = ty_contact_leave(contact, ty_negate(contact->normal)).origin;
     size_t count = walk_filling(self, cut, beneath, 0);

@@ -5,8 +5,8 @@
 #include "render/surface.h"
 
 typedef struct ty_spot {
-    ty_hit hit;
-    ty_contact contact;
+    const ty_hit *hit;
+    const ty_contact *contact;
     const ty_surface *surface;
     ty_vec3 direction; /* The ray's. */
     ty_vec3 normal;    /* The contact's, turned against the ray. */
@@ -14,7 +14,20 @@ typedef struct ty_spot {
     ty_uv uv;          /* Zero unless a texture reads it. */
 } ty_spot;
 
-void ty_spot_locate(ty_spot *spot, const ty_hit *hit, const ty_ray *ray);
+/* The hit and its contact are kept, not copied. */
+static inline void ty_spot_locate(ty_spot *spot, const ty_hit *hit, const ty_contact *contact,
+                                  const ty_ray *ray)
+{
+    spot->hit = hit;
+    spot->contact = contact;
+    spot->surface = ty_surface_of(hit->leaf);
+    spot->direction = ray->direction;
+    spot->from_within = ty_dot(contact->normal, ray->direction) > 0;
+    spot->normal = ty_scale(contact->normal, spot->from_within ? -1 : 1);
+    bool reads_uv = (spot->surface->traits & TY_TRAIT_READS_UV) ||
+                    (hit->leaf->label.flags & TY_OBJECT_UV_MAPPING);
+    spot->uv = reads_uv ? ty_hit_uv(hit, contact->point) : (ty_uv){0};
+}
 
 /* One stack of plain layers. Maps, meshes and cutaways blend the shaded results of several. */
 typedef struct ty_coat {
@@ -29,11 +42,11 @@ typedef void ty_coat_visitor(void *context, const ty_coat *coat);
 /* Calls `visit` for each coat at the spot. Their weights add up to 1. */
 void ty_spot_coats(const ty_spot *spot, ty_coat_visitor *visit, void *context);
 
-/* The normal of one of a coat's layers, with its bumps. */
-ty_vec3 ty_layer_normal(const ty_spot *spot, const ty_coat *coat, const ty_paint *layer);
+/* The normal of one of a coat's layers, which has bumps. */
+ty_vec3 ty_layer_bumped_normal(const ty_spot *spot, const ty_coat *coat, const ty_paint *layer);
 
-/* The colour of one of a coat's layers. Slope patterns read the normal. */
-ty_color ty_layer_color(const ty_spot *spot, const ty_coat *coat, const ty_paint *layer,
-                        ty_vec3 normal);
+/* The colour of one of a coat's layers, which has a pattern. Slope patterns read the normal. */
+ty_color ty_layer_pattern_color(const ty_spot *spot, const ty_coat *coat, const ty_paint *layer,
+                                const ty_vec3 *normal);
 
 #endif

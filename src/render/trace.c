@@ -4,6 +4,7 @@
 
 #include "render/atmosphere.h"
 #include "render/shade.h"
+#include "render/sky.h"
 
 enum {
     LEVEL_LIMIT = 1024,       /* On turned rays, which recurse, whatever the scene allows. */
@@ -35,50 +36,38 @@ static ty_segment segment_of(const ty_tracer *tracer, const ty_flight *flight, c
                         .y = tracer->y};
 }
 
-/* What lies between a ray's origin and its hit, or the sky if `hit` is NULL. */
-static ty_veil cross_air(ty_tracer *tracer, const ty_flight *flight, const ty_hit *hit)
-{
-    const ty_scene *scene = tracer->stage->scene;
-    ty_segment segment = segment_of(tracer, flight, hit);
-    struct ty_survey *survey = tracer->survey;
-    if (survey) {
-        if (survey->count < survey->capacity)
-            survey->segments[survey->count++] = segment;
-        return ty_veil_none();
-    }
-    ty_veil veil = tracer->media ? ty_media_gather(tracer->media, &segment) : ty_veil_none();
-    if (scene->rainbows.count > 0)
-        veil = ty_veil_over(
-            ty_rainbow_veil(scene, flight->ray.direction, segment.length, &tracer->rng), veil);
-    if (scene->fogs.count > 0)
-        veil = ty_veil_over(ty_fog_veil(scene, &flight->ray, segment.length), veil);
-    return veil;
-}
-
-static ty_radiance sky_of(const ty_tracer *tracer, const ty_flight *flight)
-{
-    const ty_stage *stage = tracer->stage;
-    if (tracer->survey)
-        return (ty_radiance){0};
-    if (stage->options.alpha && flight->hidden == TY_OBJECT_NO_IMAGE)
-        return ty_sky_with_alpha(stage->sky, flight->ray.direction);
-    return (ty_radiance){ty_sky_color(stage->sky, flight->ray.direction), 0};
-}
-
 /* A sum from front to back: what has been seen, and how much the rest counts. */
 typedef struct total {
-    ty_radiance seen, scale;
+    ty_tone seen, scale;
 } total;
 
-static void see(total *sum, ty_radiance more)
+static inline void see_through(total *sum, ty_veil veil)
 {
-    sum->seen.rgb = ty_rgb_add(sum->seen.rgb, ty_rgb_mul(sum->scale.rgb, more.rgb));
-    sum->seen.clear += sum->scale.clear * more.clear;
+    sum->seen += sum->scale * ty_tone_of(&veil.glow);
+    sum->scale *=
+        ty_tone_with_clear(ty_tone_of(&veil.transmittance), ty_rgb_grey(veil.transmittance));
 }
 
-static void dim(total *sum, ty_rgb tint, float clear)
+/* Adds what lies between a ray's origin and its hit, or the sky if `hit` is NULL. */
+static void cross_air(ty_tracer *tracer, total *sum, const ty_flight *flight, const ty_hit *hit)
 {
-    sum->scale = (ty_radiance){ty_rgb_mul(sum->scale.rgb, tint), sum->scale.clear * clear};
+    const ty_scene *scene = tracer->stage->scene;
+    double length = hit ? hit->distance : INFINITY;
+    if (scene->fogs.count > 0)
+        see_through(sum, ty_fog_veil(scene, &flight->ray, length));
+    if (scene->rainbows.count > 0)
+        see_through(sum, ty_rainbow_veil(scene, flight->ray.direction, length, &tracer->rng));
+    if (tracer->media) {
+        ty_segment segment = segment_of(tracer, flight, hit);
+        see_through(sum, ty_media_gather(tracer->media, &segment));
+    }
+}
+
+static ty_tone sky_of(const ty_stage *stage, const ty_flight *flight)
+{
+    bool with_alpha = stage->options.alpha && flight->hidden == TY_OBJECT_NO_IMAGE;
+    return with_alpha ? ty_sky_with_alpha(stage->sky, &flight->ray.direction)
+                      : ty_sky_color(stage->sky, &flight->ray.direction);
 }
 
 static bool is_worth_following(const ty_tracer *tracer, const ty_flight *flight)
@@ -87,14 +76,13 @@ static bool is_worth_following(const ty_tracer *tracer, const ty_flight *flight)
            (!tracer->survey || flight->path != 0);
 }
 
-static ty_radiance follow(ty_tracer *tracer, ty_flight *flight);
+static ty_tone follow(ty_tracer *tracer, ty_flight *flight);
 
-static ty_radiance follow_branch(ty_tracer *tracer, ty_branch *branch)
+/* The branch is a copy, since the stack that it came from grows. */
+static ty_tone follow_branch(ty_tracer *tracer, ty_branch branch)
 {
-    ty_radiance found = follow(tracer, &branch->flight);
-    for (int i = 0; i < 3 && branch->exponent != 1; i++)
-        found.rgb.at[i] = powf(fmaxf(found.rgb.at[i], 0), branch->exponent);
-    return (ty_radiance){ty_rgb_mul(found.rgb, branch->tint), found.clear * branch->clear};
+    ty_tone found = follow(tracer, &branch.flight);
+    return branch.tint * (branch.exponent == 1 ? found : ty_tone_power(found, branch.exponent));
 }
 
 /* Follows the branches above `first`, but for the lowest: that becomes `flight`, so that clear
@@ -102,49 +90,55 @@ static ty_radiance follow_branch(ty_tracer *tracer, ty_branch *branch)
 static bool follow_branches(ty_tracer *tracer, size_t first, total *sum, ty_flight *flight)
 {
     while (tracer->branches.count > first) {
-        ty_branch branch = tracer->branches.items[--tracer->branches.count];
-        if (!is_worth_following(tracer, &branch.flight))
+        const ty_branch *branch = &tracer->branches.items[--tracer->branches.count];
+        if (!is_worth_following(tracer, &branch->flight))
             continue;
-        if (tracer->branches.count == first && branch.exponent == 1) {
-            dim(sum, branch.tint, branch.clear);
-            *flight = branch.flight;
+        if (tracer->branches.count == first && branch->exponent == 1) {
+            sum->scale *= branch->tint;
+            *flight = branch->flight;
             return true;
         }
-        see(sum, follow_branch(tracer, &branch));
+        sum->seen += sum->scale * follow_branch(tracer, *branch);
     }
     return false;
 }
 
-/* Adds one segment and the surface that ends it. Returns whether `flight` goes on from there. */
-static bool advance(ty_tracer *tracer, total *sum, ty_flight *flight)
+/* Adds one segment and whatever ends it. */
+static void light_segment(ty_tracer *tracer, total *sum, const ty_flight *flight, const ty_hit *hit)
 {
-    ty_cast cast = {flight->ray, {0, INFINITY}, flight->hidden};
-    ty_hit hit;
-    bool met = ty_solid_nearest(tracer->stage->world, &tracer->probe, &cast, &hit);
-    tracer->counts.rays++;
-    if (ty_inside_is_clear(flight->inside)) {
-        ty_veil veil = cross_air(tracer, flight, met ? &hit : NULL);
-        see(sum, (ty_radiance){veil.glow, 0});
-        dim(sum, veil.transmittance, ty_rgb_grey(veil.transmittance));
-        if (ty_rgb_peak(veil.transmittance) == 0)
-            return false;
-    }
-    if (!met) {
-        see(sum, sky_of(tracer, flight));
-        return false;
-    }
-    size_t first = tracer->branches.count;
-    see(sum, (ty_radiance){ty_shade(tracer, flight, &hit), 0});
-    return follow_branches(tracer, first, sum, flight);
+    if (ty_inside_is_clear(flight->inside))
+        cross_air(tracer, sum, flight, hit);
+    if (!ty_tone_is_black(sum->scale))
+        sum->seen +=
+            sum->scale * (hit ? ty_shade(tracer, flight, hit) : sky_of(tracer->stage, flight));
 }
 
-static ty_radiance follow(ty_tracer *tracer, ty_flight *flight)
+static void survey_segment(ty_tracer *tracer, const ty_flight *flight, const ty_hit *hit)
+{
+    struct ty_survey *survey = tracer->survey;
+    if (ty_inside_is_clear(flight->inside) && survey->count < survey->capacity)
+        survey->segments[survey->count++] = segment_of(tracer, flight, hit);
+    if (hit)
+        ty_shade(tracer, flight, hit);
+}
+
+static ty_tone follow(ty_tracer *tracer, ty_flight *flight)
 {
     ty_inside **spare = tracer->insides.spare;
-    total sum = {.scale = {ty_rgb_all(1), 1}};
-    for (int i = 0; i < CROSSING_LIMIT; i++)
-        if (!advance(tracer, &sum, flight))
+    size_t first = tracer->branches.count;
+    total sum = {.scale = {1, 1, 1, 1}};
+    for (int i = 0; i < CROSSING_LIMIT; i++) {
+        ty_cast cast = {flight->ray, {0, INFINITY}, flight->hidden};
+        ty_hit hit;
+        bool met = ty_solid_nearest(tracer->stage->world, &tracer->probe, &cast, &hit);
+        tracer->counts.rays++;
+        if (tracer->survey)
+            survey_segment(tracer, flight, met ? &hit : NULL);
+        else
+            light_segment(tracer, &sum, flight, met ? &hit : NULL);
+        if (!follow_branches(tracer, first, &sum, flight))
             break;
+    }
     tracer->insides.spare = spare;
     return sum.seen;
 }
@@ -163,7 +157,7 @@ void ty_trace_begin(ty_tracer *tracer, double x, double y)
     tracer->rng.state = ty_mix(bits_of(x)) + bits_of(y);
 }
 
-ty_radiance ty_trace_camera_ray(ty_tracer *tracer, const ty_ray *ray, uint32_t path)
+ty_tone ty_trace_camera_ray(ty_tracer *tracer, const ty_ray *ray, uint32_t path)
 {
     const ty_stage *stage = tracer->stage;
     ty_inside **spare = tracer->insides.spare;
@@ -176,16 +170,16 @@ ty_radiance ty_trace_camera_ray(ty_tracer *tracer, const ty_ray *ray, uint32_t p
     if (stage->view.moves_origin)
         flight.inside = ty_inside_at(&tracer->insides, stage->world, ray->origin);
     tracer->counts.samples++;
-    ty_radiance found = follow(tracer, &flight);
+    ty_tone found = follow(tracer, &flight);
     tracer->insides.spare = spare;
     return found;
 }
 
-ty_radiance ty_trace_pinhole(ty_tracer *tracer, double x, double y)
+ty_tone ty_trace_pinhole(ty_tracer *tracer, double x, double y)
 {
     ty_ray ray;
     if (!ty_view_ray(&tracer->stage->view, x, y, &ray))
-        return (ty_radiance){.clear = tracer->stage->options.alpha};
+        return ty_trace_no_ray(tracer);
     ty_trace_begin(tracer, x, y);
     return ty_trace_camera_ray(tracer, &ray, 1);
 }

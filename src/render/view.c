@@ -1,5 +1,10 @@
 #include "render/view.h"
 
+static ty_vec3 perspective(const ty_camera *camera, double u, double v)
+{
+    return ty_step(ty_step(camera->direction, camera->right, u), camera->up, v);
+}
+
 /* cos(polar) ahead + sin(polar) (x right + y up), for a point of the unit disc. */
 static ty_vec3 from_disc(const ty_view *view, double x, double y, double polar)
 {
@@ -59,9 +64,7 @@ static bool project(const ty_view *view, double u, double v, ty_ray *ray)
     const ty_camera *camera = &view->camera;
     double angle = ty_radians(camera->angle);
     switch (camera->projection) {
-    case TY_PROJECTION_PERSPECTIVE:
-        ray->direction = ty_step(ty_step(camera->direction, camera->right, u), camera->up, v);
-        break;
+    case TY_PROJECTION_PERSPECTIVE: ray->direction = perspective(camera, u, v); break;
     case TY_PROJECTION_ORTHOGRAPHIC:
         ray->origin = ty_step(ty_step(ray->origin, camera->right, u), camera->up, v);
         ray->direction = camera->direction;
@@ -95,10 +98,13 @@ static bool project(const ty_view *view, double u, double v, ty_ray *ray)
 bool ty_view_ray(const ty_view *view, double x, double y, ty_ray *ray)
 {
     double u = x * view->per_column - 0.5, v = 0.5 - y * view->per_row;
-    *ray = (ty_ray){view->camera.location, view->ahead};
-    if (!project(view, u, v, ray))
+    ray->origin = view->camera.location;
+    if (view->camera.projection == TY_PROJECTION_PERSPECTIVE) /* It is spared the call. */
+        ray->direction = ty_unit(perspective(&view->camera, u, v));
+    else if (project(view, u, v, ray))
+        ray->direction = ty_unit(ray->direction);
+    else
         return false;
-    ray->direction = ty_unit(ray->direction);
     if (view->bump) {
         ty_site site = {.point = ty_vec(u, v, 0), .normal = ray->direction};
         ray->direction = ty_bump_perturb(view->bump, &site, NULL);
