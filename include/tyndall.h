@@ -74,6 +74,9 @@ tyndall_status tyndall_define(tyndall_job *job, const char *name, double value);
  * standard includes. */
 tyndall_status tyndall_add_include_folder(tyndall_job *job, const char *path);
 
+/* Names a file to be included before the scene; NULL for none. */
+tyndall_status tyndall_set_header(tyndall_job *job, const char *path);
+
 typedef enum tyndall_message_kind {
     TYNDALL_DEBUG,  /* The scene's #debug text, verbatim. */
     TYNDALL_WARNING /* Whole lines. */

@@ -68,6 +68,8 @@ class Options(CommandTest):
         self.assertEqual(self.debug("A", "Declare=A=-1.5"), "-1.50")
         self.assertEqual(self.debug("A", "Declare=A=1", "--define", "A=2"), "2.00")
         self.assertEqual(self.debug("clock + clock_on", "+K0.25"), "1.25")
+        self.write("first.inc", "#declare A = 3;")
+        self.assertEqual(self.debug("A", "+HIfirst.inc"), "3.00")
         self.assertEqual(self.debug("clock + clock_on"), "0.00")
         self.assertEqual(self.debug("image_width / image_height"), "1.33")
 
@@ -158,6 +160,11 @@ class IniFiles(CommandTest):
                 self.assertEqual(self.tyndall("job.ini"), "")
                 self.assertEqual(self.size("my sky.png"), (5, 7))
                 (self.folder / "my sky.png").unlink()
+
+    def test_an_apostrophe_is_not_a_quotation_mark(self):
+        self.write("job.ini", "a.pov +W2 +H2\nOutput_File_Name=sky's edge ; it's small\n")
+        self.tyndall("job.ini")
+        self.assertEqual(self.size("sky's edge.png"), (2, 2))
 
     def test_sections_nesting_and_order(self):
         self.write("sizes.ini", "+W2 +H2\n[Wide one]\n+W9 +H3\n[Tall]\n+W3 +H9\n")

@@ -17,6 +17,7 @@ struct tyndall_job {
     ty_simd simd;
     TY_LIST(ty_definition) definitions;
     TY_LIST(const char *) folders;
+    const char *header;
 
     tyndall_message_function *on_message;
     tyndall_progress_function *on_progress;

@@ -41,6 +41,7 @@ static void parse(void *context)
         .files = files_of(job, own->path),
         .text = own->text,
         .text_size = own->size,
+        .header = job->header,
         .definitions = job->definitions.items,
         .definition_count = job->definitions.count,
         .version = job->settings[TYNDALL_LANGUAGE_VERSION],

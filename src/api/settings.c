@@ -104,6 +104,17 @@ tyndall_status tyndall_add_include_folder(tyndall_job *job, const char *path)
     return ty_job_protect(job, add_folder, &(addition){.job = job, .text = path});
 }
 
+static void set_header(void *context)
+{
+    const addition *own = context;
+    own->job->header = own->text ? ty_arena_format(&own->job->arena, "%s", own->text) : NULL;
+}
+
+tyndall_status tyndall_set_header(tyndall_job *job, const char *path)
+{
+    return ty_job_protect(job, set_header, &(addition){.job = job, .text = path});
+}
+
 static ty_antialias antialias_of(const double *settings)
 {
     ty_antialias_method method =

@@ -71,12 +71,14 @@ static bool set_file_type(cli_request *request, int setting, const char *value)
     return !*bits || set_bits(request, setting, bits);
 }
 
-enum { INPUT, OUTPUT, FOLDER };
+enum { INPUT, OUTPUT, FOLDER, HEADER };
 
 static bool set_path(cli_request *request, int role, const char *value)
 {
     if (!*value)
         return cli_refuse(request, "the name is missing");
+    if (role == HEADER)
+        return cli_accept_status(request, tyndall_set_header(request->job, value));
     if (role == FOLDER)
         return cli_accept_status(request, tyndall_add_include_folder(request->job, value));
     cli_replace(role == INPUT ? &request->input : &request->output, cli_format("%s", value));
@@ -175,6 +177,7 @@ static const struct {
     {"Input_File_Name", set_path, INPUT},
     {"Output_File_Name", set_path, OUTPUT},
     {"Library_Path", set_path, FOLDER},
+    {"Include_Header", set_path, HEADER},
     {"Declare", declare, 0},
     {"Version", cli_set_number, TYNDALL_LANGUAGE_VERSION},
     {"Clock", cli_set_number, TYNDALL_CLOCK},
@@ -242,7 +245,6 @@ static const struct {
     {"BSP_MissChance", ignore, NO_EFFECT},
     {"Buffer_Size", ignore, NO_EFFECT},
     {"Dither_Method", ignore, NO_EFFECT},
-    {"Include_Header", ignore, NO_EFFECT},
     {"Max_Image_Buffer_Memory", ignore, NO_EFFECT},
     {"Radiosity_File_Name", ignore, NO_EFFECT},
     {"Render_Block_Size", ignore, NO_EFFECT},

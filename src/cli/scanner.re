@@ -12,7 +12,8 @@
     line = [^\x00\r\n];
     key = [A-Za-z][A-Za-z0-9_]*;
     plain = line \ [ \t;\x1a];
-    quoted = ["] (line \ ["])* ["] | ['] (line \ ['])* ['];
+    double_quoted = ["] (line \ ["])* ["];
+    single_quoted = ['] (line \ ['])* ['];
 */
 
 static cli_span span(const char *start, const char *end)
@@ -32,13 +33,15 @@ static const char *skip_filling(const char *at)
     }
 }
 
-/* Blanks end a word, except between quotation marks or the brackets of a section's name. */
+/* Blanks end a word, except between quotation marks or the brackets of a section's name. An
+ * apostrophe is a quotation mark only if its partner ends the word. */
 static const char *end_of_word(const char *at)
 {
     for (;;) {
         const char *start = at, *marker = at;
         /*!re2c
-            plain | quoted | "[" (line \ [\]])* "]" { continue; }
+            plain | double_quoted | "[" (line \ [\[\]])* "]" { continue; }
+            single_quoted [ \t;\r\n\x00] { return at - 1; }
             * { return start; }
         */
     }

@@ -6,7 +6,6 @@
 #include <zlib.h>
 
 #include "base/vector.h"
-#include "image/pixel.h"
 #include "image/quantizer.h"
 
 enum { CHUNK_SIZE = 1 << 16 };

@@ -3,6 +3,7 @@
 #define TY_IMAGE_PNG_WRITE_H
 
 #include "base/arena.h"
+#include "image/pixel.h"
 #include "image/transfer.h"
 
 typedef struct ty_png_format {
@@ -13,15 +14,13 @@ typedef struct ty_png_format {
     ty_transfer file;    /* The curve that the file states. */
 } ty_png_format;
 
-struct ty_pixel;
 typedef struct ty_png_writer ty_png_writer;
 
 /* Every writer must be closed. */
 ty_png_writer *ty_png_open(ty_arena *arena, FILE *out, const ty_png_format *format);
 
 /* Stores `count` pixels from (x, y) rightwards. Threads may store different pixels at once. */
-void ty_png_store(ty_png_writer *writer, size_t x, size_t y, const struct ty_pixel *pixels,
-                  size_t count);
+void ty_png_store(ty_png_writer *writer, size_t x, size_t y, const ty_pixel *pixels, size_t count);
 
 /* Announces that rows `top` to `bottom` - 1 are stored. Any thread may call, in any order; the
  * caller that finds the next rows ready writes them, and no other waits for it. The bytes do not
