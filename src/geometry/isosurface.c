@@ -5,7 +5,8 @@
 
 enum {
     SAMPLES = 16,      /* In one batch. */
-    LEAST_PIECES = 32, /* Bounds are tried on pieces this small, however loose they seem. */
+    LEAST_PIECES = 16, /* A sampled piece is at most this part of the container. */
+    LOOSENESS = 3,     /* Bounds may be this much wider than the slopes explain. */
     MOST_REFINEMENTS = 40,
     ON_LEVEL_SET = TY_EXIT + 1 /* The element of a hit that is not on the container. */
 };
@@ -54,31 +55,46 @@ static void add_root(search *s, double distance)
     s->inside = !s->inside;
 }
 
-/* Looks closer wherever the slopes between the samples could reach the threshold. */
-static void sample(search *s, ty_range piece)
+typedef struct samples {
+    float values[SAMPLES];
+    double steepest; /* The largest difference of neighbours. */
+} samples;
+
+static void take_samples(const search *s, ty_range piece, samples *taken)
 {
     double x[SAMPLES], y[SAMPLES], z[SAMPLES], step = (piece.high - piece.low) / (SAMPLES - 1);
     for (int i = 0; i < SAMPLES; i++) {
         ty_vec3 point = ty_ray_at(s->ray, piece.low + i * step);
         x[i] = point.x, y[i] = point.y, z[i] = point.z;
     }
-    float values[SAMPLES];
-    ty_field_batch(s->surface->field, &(ty_points){x, y, z, SAMPLES}, (float *[]){values});
-    double steepest = 0, threshold = s->surface->threshold;
+    ty_field_batch(s->surface->field, &(ty_points){x, y, z, SAMPLES}, (float *[]){taken->values});
+    taken->steepest = 0;
     for (int i = 1; i < SAMPLES; i++)
-        steepest = ty_max(fabsf(values[i] - values[i - 1]), steepest);
+        taken->steepest = ty_max(fabsf(taken->values[i] - taken->values[i - 1]), taken->steepest);
+}
+
+/* Looks closer wherever the slopes between the samples could reach the threshold. */
+static void scan(search *s, ty_range piece, const samples *taken)
+{
+    double step = (piece.high - piece.low) / (SAMPLES - 1), threshold = s->surface->threshold;
+    bool divisible = step > s->accuracy && isfinite(taken->steepest);
     for (int i = 1; i < SAMPLES && piece.low + (i - 1) * step < s->tally->along.high; i++) {
         ty_range gap = {piece.low + (i - 1) * step, piece.low + i * step};
-        double before = values[i - 1] - threshold, after = values[i] - threshold;
-        if (step > s->accuracy && fabs(before + after) < 2 * steepest && isfinite(steepest))
-            sample(s, gap);
-        else if ((after < 0) != s->inside)
+        double before = taken->values[i - 1] - threshold, after = taken->values[i] - threshold;
+        if (divisible && fabs(before + after) < 2 * taken->steepest) {
+            samples closer;
+            take_samples(s, gap, &closer);
+            scan(s, gap, &closer);
+        } else if ((after < 0) != s->inside) {
             add_root(s, refine(s, gap, before, after));
+        }
     }
 }
 
-/* `spread` is that of the bounds over the piece that this one is half of. */
-static void halve(search *s, ty_range piece, double spread)
+/* `outer_spread` is that of the bounds over the piece that this one is half of. Samples take over
+ * once their slopes account for the bounds, so that no spike can hide between them, or once the
+ * bounds stop shrinking. */
+static void halve(search *s, ty_range piece, double outer_spread)
 {
     if (piece.low >= s->tally->along.high)
         return;
@@ -86,14 +102,19 @@ static void halve(search *s, ty_range piece, double spread)
     ty_field_bound_ray(s->surface->field, s->ray, piece, &bounds);
     if (s->inside ? bounds.high < s->surface->threshold : bounds.low >= s->surface->threshold)
         return;
-    double length = piece.high - piece.low, middle = piece.low + length / 2;
-    bool helps = bounds.high - bounds.low < PROGRESS * spread;
-    if (length <= (SAMPLES - 1) * s->accuracy || (!helps && length <= s->coarsest)) {
-        sample(s, piece);
-        return;
+    double length = piece.high - piece.low, spread = bounds.high - bounds.low;
+    bool finest = length <= (SAMPLES - 1) * s->accuracy;
+    if (finest || length <= s->coarsest) {
+        samples taken;
+        take_samples(s, piece, &taken);
+        if (finest || !(spread < PROGRESS * outer_spread) ||
+            spread <= LOOSENESS * SAMPLES * taken.steepest) {
+            scan(s, piece, &taken);
+            return;
+        }
     }
-    halve(s, (ty_range){piece.low, middle}, bounds.high - bounds.low);
-    halve(s, (ty_range){middle, piece.high}, bounds.high - bounds.low);
+    halve(s, (ty_range){piece.low, piece.low + length / 2}, spread);
+    halve(s, (ty_range){piece.low + length / 2, piece.high}, spread);
 }
 
 static ty_box isosurface_bounds(const void *data)

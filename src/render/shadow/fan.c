@@ -1,7 +1,5 @@
 #include "render/shadow/fan.h"
 
-#include "geometry/facet.h"
-
 static inline ty_vec3 towards_light(const ty_fan *fan, ty_vec3 point)
 {
     return fan->parallel ? fan->light : ty_sub(fan->light, point);
@@ -130,9 +128,40 @@ static inline unsigned pair_met(const ty_fan *fan, const ty_pair low[3], const t
 
 bool ty_fan_meets(const ty_fan *fan, const ty_box *box)
 {
-    ty_pair low[] = {ty_pair_all(box->low.x), ty_pair_all(box->low.y), ty_pair_all(box->low.z)};
-    ty_pair high[] = {ty_pair_all(box->high.x), ty_pair_all(box->high.y), ty_pair_all(box->high.z)};
-    return !clear_of_bounds(&fan->bounds, low, high)[0] && pair_met(fan, low, high) & 1;
+    ty_vec3 sum = ty_add(box->low, box->high), size = ty_box_size(*box);
+    for (const ty_fan_axis *axis = fan->axes; axis < fan->axes + fan->axis_count; axis++) {
+        ty_vec3 n = axis->direction;
+        double centre = ty_dot(n, sum),
+               reach = ty_dot(ty_vec(fabs(n.x), fabs(n.y), fabs(n.z)), size);
+        if (centre - reach > 2 * axis->covered.high || centre + reach < 2 * axis->covered.low)
+            return false;
+    }
+    const ty_box *own = &fan->bounds;
+    return box->low.x <= own->high.x && box->low.y <= own->high.y && box->low.z <= own->high.z &&
+           box->high.x >= own->low.x && box->high.y >= own->low.y && box->high.z >= own->low.z;
+}
+
+/* How far the points of a box are within an edge of the fan, in some unit; never below zero. */
+static inline ty_range depth_within(ty_vec3 inwards, ty_vec3 corner, const ty_box *box)
+{
+    ty_vec3 low = ty_mul(inwards, ty_sub(box->low, corner)),
+            high = ty_mul(inwards, ty_sub(box->high, corner));
+    double least = ty_min(low.x, high.x) + ty_min(low.y, high.y) + ty_min(low.z, high.z);
+    double most = ty_max(low.x, high.x) + ty_max(low.y, high.y) + ty_max(low.z, high.z);
+    return (ty_range){ty_max(least, 0), ty_max(most, 0)};
+}
+
+/* A point's depths within the first and last shadow rays part the stretch in their own ratio. */
+ty_range ty_fan_box(const ty_fan *fan, const ty_box *box)
+{
+    const ty_mark *corners = fan->polygon.corners;
+    ty_range after = depth_within(ty_negate(fan->axes[2].direction), corners[0].point, box);
+    ty_range before = depth_within(fan->axes[3].direction, corners[1].point, box);
+    double least = after.low / (after.low + before.high),
+           most = before.low / (before.low + after.high);
+    double length = fan->along.high - fan->along.low;
+    return (ty_range){fan->along.low + length * ty_max(least, 0),
+                      fan->along.high - length * ty_max(most, 0)};
 }
 
 static inline ty_pair sides_of(const ty_bvh_node *node, int side, int axis, int first)
@@ -174,30 +203,4 @@ void ty_fan_search(const ty_fan *fan, const ty_solid *operation,
                     return;
         }
     }
-}
-
-ty_range ty_fan_facet(const ty_fan *fan, const ty_vec3 corners[3])
-{
-    const ty_fan_axis *across = &fan->axes[0];
-    double a = ty_dot(across->direction, corners[0]), b = ty_dot(across->direction, corners[1]);
-    double c = ty_dot(across->direction, corners[2]);
-    ty_range shaded = TY_NO_CHORD;
-    if (ty_min(a, ty_min(b, c)) > across->covered.high ||
-        ty_max(a, ty_max(b, c)) < across->covered.low)
-        return shaded;
-    ty_vec3 normal = ty_facet_normal(corners);
-    ty_mark ends[2];
-    if (!ty_polygon_slice(&fan->polygon, &(ty_halfspace){normal, ty_dot(normal, corners[0])}, ends))
-        return shaded;
-    for (int i = 0; i < 3; i++) {
-        /* A little wide, so that neighbours overlap. */
-        ty_vec3 outwards = ty_cross(normal, ty_sub(corners[(i + 1) % 3], corners[i]));
-        double spare = TY_COINCIDENT * ty_magnitude(outwards) * ty_magnitude(corners[i]);
-        if (!ty_segment_clip(ends, &(ty_halfspace){outwards, ty_dot(outwards, corners[i]) + spare},
-                             1))
-            return shaded;
-    }
-    ty_mark_widen(&ends[0], &shaded);
-    ty_mark_widen(&ends[1], &shaded);
-    return shaded;
 }

@@ -41,13 +41,13 @@ double ty_fan_project(const ty_fan *fan, ty_vec3 point);
 /* False only if the fan misses the box, which may be infinite. */
 bool ty_fan_meets(const ty_fan *fan, const ty_box *box);
 
+/* Holds the stretch of the view ray that a box which the fan meets can shade. */
+ty_range ty_fan_box(const ty_fan *fan, const ty_box *box);
+
 /* Visits the children of an operation whose bounds the fan meets, large ones first. `visit` may
  * narrow the fan, and returns false to end the search. */
 void ty_fan_search(const ty_fan *fan, const ty_solid *operation,
                    bool (*visit)(void *context, const ty_solid *child), void *context);
-
-/* The stretch of the view ray that a triangle shades; low > high if there is none. */
-ty_range ty_fan_facet(const ty_fan *fan, const ty_vec3 corners[3]);
 
 /* The same fan, in the space of a leaf's primitive. */
 void ty_fan_for_leaf(const ty_fan *fan, const ty_solid *leaf, ty_fan *local);

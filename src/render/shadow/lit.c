@@ -38,6 +38,12 @@ ty_range ty_lit_within(const ty_lit *lit, ty_range stretch)
                       ty_min(shafts[end - 1].along.high, stretch.high)};
 }
 
+bool ty_lit_touches(const ty_lit *lit, ty_range stretch)
+{
+    size_t first = first_beyond(&lit->shafts, stretch.low);
+    return first < lit->shafts.count && lit->shafts.items[first].along.low < stretch.high;
+}
+
 /* Parts the shaft that holds a distance, unless that leaves a sliver. Returns the first beyond. */
 static size_t split_at(ty_lit *lit, double distance)
 {

@@ -22,6 +22,8 @@ static inline bool ty_lit_is_negligible(const ty_lit *lit, ty_range stretch)
 /* The least stretch that holds all of `stretch` that is lit; low > high if none is. */
 ty_range ty_lit_within(const ty_lit *lit, ty_range stretch);
 
+bool ty_lit_touches(const ty_lit *lit, ty_range stretch);
+
 /* Multiplies the light in a stretch. */
 void ty_lit_dim(ty_lit *lit, ty_range stretch, ty_rgb passed);
 

@@ -1,5 +1,6 @@
 core_sources += \
 	src/render/shadow/carving.c src/render/shadow/carving.h \
+	src/render/shadow/facets.c src/render/shadow/facets.h \
 	src/render/shadow/fan.c src/render/shadow/fan.h \
 	src/render/shadow/figure.c src/render/shadow/figure.h \
 	src/render/shadow/lit.c src/render/shadow/lit.h \

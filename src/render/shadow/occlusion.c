@@ -2,6 +2,7 @@
 
 #include "geometry/crossings.h"
 #include "render/shadow/carving.h"
+#include "render/shadow/facets.h"
 
 void ty_occlusion_init(ty_occlusion *state, ty_arena *arena, const ty_stage *stage)
 {
@@ -13,11 +14,9 @@ void ty_occlusion_init(ty_occlusion *state, ty_arena *arena, const ty_stage *sta
                             .lit.arena = arena};
 }
 
-static bool darken(void *context, ty_range stretch)
+static void darken(ty_lit *lit, ty_range stretch)
 {
-    ty_lit *lit = context;
     ty_lit_dim(lit, stretch, ty_rgb_all(0));
-    return lit->shafts.count > 0;
 }
 
 /* The stretch whose shadow rays lie wholly within a convex leaf, and so meet no surface of it. */
@@ -107,6 +106,11 @@ static bool shade_part(void *context, const ty_solid *part)
     ty_occlusion *state = context;
     if (part->label.flags & TY_OBJECT_NO_SHADOW)
         return true;
+    if (state->lit.shafts.count > 1 && ty_box_is_finite(part->bounds) &&
+        !ty_lit_touches(&state->lit, ty_fan_box(&state->fan, &part->bounds))) {
+        state->intricacy += 2;
+        return true;
+    }
     bool bare = part->kind == TY_SOLID_LEAF && !part->clip && part->label.opaque;
     if (bare && part->primitive.type->chord && part->primitive.type->outline) {
         bool shades = shade_convex(state, part);
@@ -115,7 +119,7 @@ static bool shade_part(void *context, const ty_solid *part)
     }
     state->intricacy += 2;
     if (bare && part->primitive.type->facets)
-        ty_survey_facets(&state->fan, part, darken, &state->lit);
+        ty_facets_darken(&state->fan, part, &state->lit);
     else if (!ty_carve(&state->fan, part, TY_OBJECT_NO_SHADOW, &state->lit))
         shade_any(state, part);
     return narrow(state);

@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "render/shadow/facets.h"
 #include "render/tracer.h"
 
 enum { MOST_FOR_INSERTION_SORT = 64 };
@@ -17,13 +18,6 @@ void ty_survey_clear(ty_survey *survey)
     survey->shaded = TY_NO_CHORD;
 }
 
-static bool widen(void *context, ty_range stretch)
-{
-    ty_range *hull = context;
-    *hull = ty_range_join(stretch, *hull);
-    return true;
-}
-
 void ty_survey_add_rough(ty_survey *survey, ty_range stretch)
 {
     if (!(stretch.low < stretch.high))
@@ -31,34 +25,7 @@ void ty_survey_add_rough(ty_survey *survey, ty_range stretch)
     TY_PUSH(survey->arena, survey->rough) = stretch;
     TY_PUSH(survey->arena, survey->cuts) = stretch.low;
     TY_PUSH(survey->arena, survey->cuts) = stretch.high;
-    widen(&survey->shaded, stretch);
-}
-
-typedef struct facet_search {
-    ty_fan fan;
-    bool (*shade)(void *context, ty_range stretch);
-    void *context;
-} facet_search;
-
-static bool meets_box(void *context, const ty_box *box)
-{
-    return ty_fan_meets(&((const facet_search *)context)->fan, box);
-}
-
-static bool visit_facet(void *context, const ty_vec3 corners[3])
-{
-    const facet_search *search = context;
-    ty_range shaded = ty_fan_facet(&search->fan, corners);
-    return !(shaded.low < shaded.high) || search->shade(search->context, shaded);
-}
-
-void ty_survey_facets(const ty_fan *fan, const ty_solid *leaf,
-                      bool (*shade)(void *context, ty_range stretch), void *context)
-{
-    facet_search search = {.shade = shade, .context = context};
-    ty_fan_for_leaf(fan, leaf, &search.fan);
-    leaf->primitive.type->facets(leaf->primitive.data,
-                                 &(ty_facet_query){meets_box, visit_facet, &search});
+    survey->shaded = ty_range_join(stretch, survey->shaded);
 }
 
 static void add_landmark(void *context, ty_vec3 point)
@@ -97,7 +64,7 @@ static void add_rough_leaf(const surveyor *s, const ty_solid *leaf)
     if (leaf->primitive.type->body && !ty_box_is_finite(leaf->bounds))
         shaded = s->fan->along; /* In CSG it cuts other surfaces far from its own. */
     else if (leaf->primitive.type->facets)
-        ty_survey_facets(s->fan, leaf, widen, &shaded);
+        shaded = ty_facets_hull(s->fan, leaf);
     else if (add_landmarks(s, leaf))
         shaded = shade_of_bounds(s->fan, leaf);
     ty_survey_add_rough(s->survey, shaded);
@@ -171,7 +138,7 @@ void ty_survey_add(ty_survey *survey, const ty_fan *fan, const ty_solid *solid)
     for (size_t i = 0; i < survey->marks.list.count; i++) {
         double cut = survey->marks.list.items[i].moment / survey->marks.list.items[i].weight;
         TY_PUSH(survey->arena, survey->cuts) = cut;
-        widen(&survey->shaded, (ty_range){cut, cut});
+        survey->shaded = ty_range_join((ty_range){cut, cut}, survey->shaded);
     }
 }
 

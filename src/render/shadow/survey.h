@@ -29,8 +29,4 @@ void ty_survey_sort(ty_survey *survey);
 
 bool ty_survey_is_rough(const ty_survey *survey, double distance);
 
-/* Calls `shade` with the stretch that each triangle of a leaf shades, until it returns false. */
-void ty_survey_facets(const ty_fan *fan, const ty_solid *leaf,
-                      bool (*shade)(void *context, ty_range stretch), void *context);
-
 #endif
