@@ -1,4 +1,5 @@
-/* The limits of the scene language. man/tyndall.5 lists them for users. */
+/* The limits of the scene language. man/tyndall.5 lists them for users. Within them, parsing needs
+ * less than 5 MiB of C stack. */
 #ifndef TY_PARSER_LIMITS_H
 #define TY_PARSER_LIMITS_H
 
@@ -10,7 +11,8 @@ enum {
     TY_MOST_ARRAY_ELEMENTS = 1 << 27,
     TY_MOST_DIMENSIONS = 5,
     TY_MOST_ARRAY_NESTING = 7, /* Arrays within arrays that one name's subscripts reach into. */
-    TY_MOST_WARNINGS = 200
+    TY_MOST_WARNINGS = 200,
+    TY_MOST_REPEATS = 20000 /* Of warnings. A repeat is not shown, but wording it takes time. */
 };
 
 #endif

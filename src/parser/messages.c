@@ -202,7 +202,7 @@ static void write_rationed(void *context, ty_severity severity, const char *text
     if (!entry->meaning)
         log->write(log->context, severity, text);
     entry->meaning = entry;
-    if (in->warnings.count == TY_MOST_WARNINGS) {
+    if (in->warnings.count == TY_MOST_WARNINGS || ++in->warning_count == TY_MOST_REPEATS) {
         ty_warn(log, TY_NOWHERE, "further warnings are not shown");
         in->log.write = NULL;
     }

@@ -24,7 +24,9 @@ static bool worth_naming(yysymbol_kind_t symbol, bool number_fits)
            !(number_fits && strstr(starters, key));
 }
 
-static int yyreport_syntax_error(const yypcontext_t *context, ty_parser *p)
+/* Inlined, its arrays would be on the C stack once for every nested operand. */
+__attribute__((noinline)) static int yyreport_syntax_error(const yypcontext_t *context,
+                                                           ty_parser *p)
 {
     yysymbol_kind_t symbols[YYNTOKENS];
     const char *names[YYNTOKENS];
