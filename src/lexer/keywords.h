@@ -8,10 +8,10 @@
 #define TY_GRAMMAR_WORDS(X) \
     X(aa_level) X(aa_threshold) X(absorption) X(accuracy) X(adaptive) X(adc_bailout) X(agate) \
     X(agate_turb) X(albedo) X(all) X(all_intersections) X(alpha) X(altitude) X(always_sample) \
-    X(ambient) X(ambient_light) X(angle) X(aoi) X(aperture) X(append) X(arc_angle) \
+    X(ambient) X(ambient_light) X(angle) X(anisotropy) X(aoi) X(aperture) X(append) X(arc_angle) \
     X(area_illumination) X(area_light) X(array) X(asc) X(ascii) X(assumed_gamma) X(autostop) \
     X(average) X(b_spline) X(background) X(bezier_spline) X(bicubic_patch) X(black_hole) X(blob) \
-    X(blue) X(blur_samples) X(bokeh) X(bounded_by) X(box) X(boxed) X(bozo) X(brick) \
+    X(blue) X(blur_samples) X(bmp) X(bokeh) X(bounded_by) X(box) X(boxed) X(bozo) X(brick) \
     X(brick_size) X(brightness) X(brilliance) X(bump_map) X(bump_size) X(bumps) X(camera) \
     X(caustics) X(cells) X(charset) X(checker) X(chr) X(circular) X(clipped_by) X(collect) \
     X(color) X(color_map) X(component) X(composite) X(concat) X(cone) X(confidence) \
@@ -27,30 +27,28 @@
     X(fresnel) X(function) X(gamma) X(gather) X(gif) X(global_lights) X(global_settings) \
     X(gradient) X(granite) X(gray) X(gray_threshold) X(green) X(hdr) X(height_field) X(hexagon) \
     X(hf_gray_16) X(hierarchy) X(hollow) X(hypercomplex) X(iff) X(image_map) X(image_pattern) \
-    X(importance) X(input_file_name) X(inside_vector) X(interior) X(interior_texture) \
-    X(internal) X(interpolate) X(intersection) X(intervals) X(inverse) X(ior) X(irid) \
-    X(irid_wavelength) X(isosurface) X(jitter) X(jpeg) X(julia) X(julia_fractal) X(lambda) \
-    X(lathe) X(leopard) X(light_group) X(light_source) X(linear_spline) X(linear_sweep) \
-    X(load_file) X(location) X(look_at) X(looks_like) X(low_error_factor) X(magnet) \
-    X(major_radius) X(mandel) X(map_type) X(marble) X(material) X(material_map) X(matrix) \
-    X(max_gradient) X(max_intersections) X(max_iteration) X(max_sample) X(max_trace) \
-    X(max_trace_level) X(maximum_reuse) X(media) X(media_attenuation) X(media_interaction) \
-    X(merge) X(mesh) X(mesh2) \
-    X(mesh_camera) X(metallic) X(method) X(metric) X(minimum_reuse) X(mm_per_unit) \
-    X(mortar) X(natural_spline) X(nearest_count) X(no_bump_scale) X(no_image) X(no_radiosity) \
-    X(no_reflection) X(no_shadow) X(noise_generator) X(normal) X(normal_indices) X(normal_map) \
-    X(normal_vectors) X(number_of_sides) X(number_of_tiles) \
-    X(number_of_waves) X(object) X(octaves) X(offset) X(omega) X(omnimax) \
-    X(once) X(onion) X(open) X(orient) X(orientation) X(orthographic) X(ovus) X(panoramic) \
-    X(parallel) X(parametric) X(pass_through) X(pattern) X(pavement) X(perspective) X(pgm) \
-    X(phase) X(phong) X(phong_size) X(photons) X(pigment) X(pigment_map) X(pigment_pattern) \
-    X(planar) X(plane) X(png) X(point_at) X(poly) X(poly_wave) X(polygon) X(polynomial) X(pot) \
-    X(ppm) X(precision) X(precompute) X(premultiplied) X(pretrace_end) X(pretrace_start) \
-    X(prism) X(prod) X(projected_through) X(pwr) X(quadratic_spline) X(quadric) X(quartic) \
-    X(quaternion) X(quick_color) X(quilted) X(radial) X(radiosity) X(radius) X(rainbow) \
-    X(ramp_wave) X(ratio) X(reciprocal) X(recursion_limit) X(red) X(reflection) \
-    X(reflection_exponent) X(refraction) X(repeat) X(rgb) X(rgbf) X(rgbft) X(rgbt) X(right) \
-    X(ripples) X(rotate) X(roughness) X(samples) X(save_file) X(scale) X(scallop_wave) \
+    X(importance) X(inside_vector) X(interior) X(interior_texture) X(internal) X(interpolate) \
+    X(intersection) X(intervals) X(inverse) X(ior) X(irid) X(irid_wavelength) X(isosurface) \
+    X(jitter) X(jpeg) X(julia) X(julia_fractal) X(lambda) X(lathe) X(leopard) X(light_group) \
+    X(light_source) X(linear_spline) X(linear_sweep) X(load_file) X(location) X(look_at) \
+    X(looks_like) X(low_error_factor) X(magnet) X(major_radius) X(mandel) X(map_type) X(marble) \
+    X(material) X(material_map) X(matrix) X(max_gradient) X(max_intersections) X(max_iteration) \
+    X(max_sample) X(max_trace) X(max_trace_level) X(maximum_reuse) X(media) X(media_attenuation) \
+    X(media_interaction) X(merge) X(mesh) X(mesh2) X(mesh_camera) X(metallic) X(method) \
+    X(metric) X(minimum_reuse) X(mm_per_unit) X(mortar) X(natural_spline) X(nearest_count) \
+    X(no_bump_scale) X(no_image) X(no_radiosity) X(no_reflection) X(no_shadow) \
+    X(noise_generator) X(normal) X(normal_indices) X(normal_map) X(normal_vectors) \
+    X(number_of_sides) X(number_of_tiles) X(number_of_waves) X(object) X(octaves) X(offset) \
+    X(omega) X(omnimax) X(once) X(onion) X(open) X(orient) X(orientation) X(orthographic) \
+    X(ovus) X(panoramic) X(parallel) X(parametric) X(pass_through) X(pattern) X(pavement) \
+    X(perspective) X(pgm) X(phase) X(phong) X(phong_size) X(photons) X(pigment) X(pigment_map) \
+    X(pigment_pattern) X(planar) X(plane) X(png) X(point_at) X(poly) X(poly_wave) X(polygon) \
+    X(polynomial) X(pot) X(ppm) X(precision) X(precompute) X(premultiplied) X(pretrace_end) \
+    X(pretrace_start) X(prism) X(prod) X(projected_through) X(pwr) X(quadratic_spline) \
+    X(quadric) X(quartic) X(quaternion) X(quick_color) X(quilted) X(radial) X(radiosity) \
+    X(radius) X(rainbow) X(ramp_wave) X(ratio) X(reciprocal) X(recursion_limit) X(red) \
+    X(reflection) X(reflection_exponent) X(refraction) X(repeat) X(rgb) X(rgbf) X(rgbft) X(rgbt) \
+    X(right) X(ripples) X(rotate) X(roughness) X(samples) X(save_file) X(scale) X(scallop_wave) \
     X(scattering) X(shadowless) X(sine_wave) X(sint16be) X(sint16le) X(sint32be) X(sint32le) \
     X(sint8) X(size) X(sky) X(sky_sphere) X(slice) X(slope) X(slope_map) X(smooth) \
     X(smooth_triangle) X(solid) X(sor) X(spacing) X(specular) X(sphere) X(sphere_sweep) \
@@ -64,7 +62,7 @@
     X(uint16le) X(uint8) X(ultra_wide_angle) X(union) X(up) X(use_alpha) X(use_color) \
     X(use_index) X(utf8) X(uv_indices) X(uv_mapping) X(uv_vectors) X(v) X(v_steps) X(val) \
     X(variance) X(vertex_vectors) X(vstr) X(warp) X(water_level) X(waves) X(width) X(wood) \
-    X(wrinkles) X(x) X(y) X(z)
+    X(wrinkles) X(x) X(xyz) X(y) X(z)
 
 /* Words that follow `#`. */
 #define TY_DIRECTIVE_WORDS(X) \
@@ -74,9 +72,7 @@
 
 /* Floats that need no declaration. */
 #define TY_CONSTANT_WORDS(X) \
-    X(clock) X(clock_delta) X(clock_on) X(false) X(final_clock) X(final_frame) X(frame_number) \
-    X(image_height) X(image_width) X(initial_clock) X(initial_frame) X(no) X(now) X(off) X(on) \
-    X(pi) X(true) X(yes)
+    X(clock) X(clock_on) X(false) X(no) X(now) X(off) X(on) X(pi) X(true) X(yes)
 
 /* Functions of one float. */
 #define TY_UNARY_WORDS(X) \

@@ -35,7 +35,7 @@ static open_block *innermost(const lexer *lex)
 
 static int32_t breakable(const lexer *lex)
 {
-    return innermost(lex) ? innermost(lex)->breakable : -1;
+    return lex->blocks.count > 0 ? innermost(lex)->breakable : -1;
 }
 
 static void add_branch(lexer *lex, int32_t at, bool fits, const char *reason)
@@ -52,7 +52,7 @@ static void link_directive(lexer *lex, int32_t at)
 {
     ty_token *tokens = lex->tokens.items;
     ty_word word = tokens[at].code;
-    ty_word opener = innermost(lex) ? tokens[innermost(lex)->opener].code : TY_NO_WORD;
+    ty_word opener = lex->blocks.count > 0 ? tokens[innermost(lex)->opener].code : TY_NO_WORD;
     switch (word) {
     case TY_WORD_if:
     case TY_WORD_ifdef:

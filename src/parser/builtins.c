@@ -23,15 +23,7 @@ double ty_constant(const ty_parser *p, ty_word word)
     case TY_WORD_true:
     case TY_WORD_yes: return 1;
     case TY_WORD_clock: return animation->clock;
-    case TY_WORD_clock_delta: return animation->clock_delta;
     case TY_WORD_clock_on: return animation->clock_on;
-    case TY_WORD_initial_clock: return animation->initial_clock;
-    case TY_WORD_final_clock: return animation->final_clock;
-    case TY_WORD_frame_number: return animation->frame_number;
-    case TY_WORD_initial_frame: return animation->initial_frame;
-    case TY_WORD_final_frame: return animation->final_frame;
-    case TY_WORD_image_width: return p->options->image_width;
-    case TY_WORD_image_height: return p->options->image_height;
     case TY_WORD_now: return days_since_2000();
     default: return 0;
     }

@@ -140,8 +140,7 @@ static int send_word(ty_parser *p, ty_word word, TY_GRAMMAR_STYPE *out)
 #define TOKEN_OF(word) [TY_WORD_##word] = TOKEN_WORD_##word,
     static const short tokens[TY_WORD_COUNT] = {TY_GRAMMAR_WORDS(TOKEN_OF)};
     ty_operand *operand = p->in->operand;
-    operand->complete =
-        operand->last_token == '.' || ty_is_axis(word) || word == TY_WORD_input_file_name;
+    operand->complete = operand->last_token == '.' || ty_is_axis(word);
     if (tokens[word])
         return tokens[word];
     switch (ty_word_group_of(word)) {

@@ -126,9 +126,7 @@ const ty_token *ty_cross_ends(ty_parser *p)
         const ty_token *token = in->next;
         if (token->kind == TY_TOKEN_MORE)
             lex_run(p);
-        else if (token->kind == TY_TOKEN_END && in->level > 0)
-            ty_frame_pop(p);
-        else if (ty_ends_macro(token) && in->frames[in->level].macro)
+        else if (token->kind == TY_TOKEN_END ? in->level > 0 : ty_ends_macro(token))
             ty_frame_pop(p);
         else
             return token;

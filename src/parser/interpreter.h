@@ -74,7 +74,7 @@ typedef struct ty_interpreter {
 
     ty_log log;               /* The options' log, less repeated warnings. */
     ty_names warnings;        /* Those already given. */
-    size_t warning_count; /* With repeats. */
+    size_t warning_count;     /* With repeats. */
     TY_LIST(ty_place) warned; /* The places of ty_warn_once(). */
 
     ty_place unfinished; /* The start of the expression in which the failure is. */

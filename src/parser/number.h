@@ -85,8 +85,10 @@ void ty_color_set(ty_number *a, int channel, double value);
 static inline void ty_number_store(ty_number *a)
 {
     a->fills_z = a->scaled = false;
-    for (int i = 0; a->width == TY_COLOR_WIDTH && i < TY_COLOR_WIDTH; i++)
-        a->at[i] = (float)a->at[i];
+    for (int i = 0; a->width == TY_COLOR_WIDTH && i < TY_COLOR_WIDTH; i++) {
+        volatile float rounded = (float)a->at[i]; /* GCC 12 can vectorise the rounding away. */
+        a->at[i] = rounded;
+    }
 }
 
 #endif

@@ -18,13 +18,38 @@ typedef struct run {
 
 static const char out_of_memory[] = "tyndall: error: out of memory\n";
 
-static void define(ty_parser *p, const ty_definition *definition)
+static void define(ty_parser *p, const char *spelling, const ty_value *value)
 {
-    ty_name *name = ty_names_intern(&p->in->names, definition->name, strlen(definition->name));
+    ty_name *name = ty_names_intern(&p->in->names, spelling, strlen(spelling));
     if (name->word != TY_NO_WORD)
-        ty_fail(p->trap, TY_NOWHERE, "cannot declare '%s': it is a reserved word", name->text);
-    ty_reference_write(p, &ty_binding_at(p, name, 0)->reference,
-                       &(ty_value){TY_VALUE_NUMBER, .number = ty_float(definition->value)});
+        ty_fail(p->trap, TY_NOWHERE, "cannot declare '%s': it is a reserved word", spelling);
+    ty_reference_write(p, &ty_binding_at(p, name, 0)->reference, value);
+}
+
+static void define_floats(ty_parser *p, const ty_definition *floats, size_t count)
+{
+    for (size_t i = 0; i < count; i++)
+        define(p, floats[i].name,
+               &(ty_value){TY_VALUE_NUMBER, .number = ty_float(floats[i].value)});
+}
+
+/* Unlike `clock`, these are ordinary identifiers, which a scene may declare anew. */
+static void predefine(ty_parser *p)
+{
+    const ty_parse_options *options = p->options;
+    const ty_animation *animation = &options->animation;
+    const ty_definition floats[] = {
+        {"image_width", options->image_width},       {"image_height", options->image_height},
+        {"initial_clock", animation->initial_clock}, {"final_clock", animation->final_clock},
+        {"initial_frame", animation->initial_frame}, {"final_frame", animation->final_frame},
+        {"clock_delta", animation->clock_delta},     {"frame_number", animation->frame_number}};
+    define_floats(p, floats, TY_COUNT(floats));
+    define_floats(p, options->definitions, options->definition_count);
+
+    const char *path = p->in->source->path;
+    ty_counted *text = (ty_counted *)ty_text_copy(p, path, strlen(path));
+    text->uses++;
+    define(p, "input_file_name", &(ty_value){TY_VALUE_STRING, .piece = text});
 }
 
 static void read_all(void *context)
@@ -32,9 +57,8 @@ static void read_all(void *context)
     run *r = context;
     ty_parser *p = &r->parser;
     ty_names_reserve(&r->in.names);
-    for (size_t i = 0; i < p->options->definition_count; i++)
-        define(p, &p->options->definitions[i]);
     ty_open_scene(p);
+    predefine(p);
     ty_build_begin(p);
     if (p->options->header)
         ty_include(p, p->options->header, TY_NOWHERE);

@@ -168,9 +168,9 @@ static bool after_symbol(reader *r, ty_number *a, int symbol)
 /* After the dot. */
 static bool component(reader *r, ty_number *a)
 {
-    int index = r->at->kind == TY_TOKEN_WORD ? r->at->code - TY_WORD_x : -1;
-    _Static_assert(TY_WORD_z == TY_WORD_x + 2, "x, y and z are neighbours");
-    if (index < 0 || index > 2 || index >= a->width)
+    ty_word word = r->at->kind == TY_TOKEN_WORD ? r->at->code : TY_NO_WORD;
+    int index = word == TY_WORD_x ? 0 : word == TY_WORD_y ? 1 : word == TY_WORD_z ? 2 : -1;
+    if (index < 0 || index >= a->width)
         return false;
     r->at++;
     return set_float(a, a->at[index]);

@@ -202,12 +202,6 @@ const ty_text *ty_text_datetime(ty_parser *p, double days, const char *format)
     return ty_text_copy(p, bytes, size);
 }
 
-const ty_text *ty_text_input_file_name(ty_parser *p)
-{
-    const char *path = p->in->frames[0].scanner.source->path;
-    return ty_text_copy(p, path, strlen(path));
-}
-
 int ty_text_asc(const ty_text *text)
 {
     return decode(text->bytes);

@@ -14,7 +14,7 @@ static bool worth_naming(yysymbol_kind_t symbol, bool number_fits)
         " '(' '<' '!' x y z t u v asc file_exists strcmp strlen val sum prod color rgb rgbf rgbt"
         " rgbft srgb srgbf srgbt srgbft red green blue filter transmit alpha ";
     static const char string_starters[] =
-        " input_file_name concat chr strlwr strupr datetime substr str vstr ";
+        " concat chr strlwr strupr datetime substr str vstr ";
     if (symbol == YYSYMBOL_LITERAL)
         return !number_fits;
     char key[64];

@@ -21,7 +21,6 @@ path
 
 made_text
     : STRING_ID
-    | "input_file_name"             { $$ = ty_text_input_file_name(p); }
     | "concat" '(' texts comma ')'  { $$ = ty_text_concat(p, $3); }
     | "chr" '(' integer ')'         { $$ = ty_text_chr(p, $3); }
     | "strlwr" '(' text ')'         { $$ = ty_text_recase(p, $3, false); }

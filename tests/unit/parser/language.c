@@ -28,6 +28,12 @@ static void colours_fill_and_keep_their_channels(void **state)
                   "0.00 0.21 ");
 }
 
+static void every_channel_is_kept_in_single_precision(void **state)
+{
+    (void)state;
+    assert_prints("#declare C = rgbft 0.1; V(5, (C = 0.1))", "0.0,0.0,0.0,0.0,0.0 ");
+}
+
 static void builtins_give_their_values(void **state)
 {
     (void)state;
@@ -138,6 +144,7 @@ static void options_reach_the_scene(void **state)
                                 .animation.clock = 0.5};
     transcript result = parse_with(options, "F(Level) F(version) F(image_width) F(clock)");
     assert_string_equal(result.said[TY_DEBUG], "3.00 3.50 40.00 0.50 ");
+    assert_prints("#declare image_width = 2; F(image_width) #debug input_file_name", "2.00 a.pov");
 }
 
 /* In a pattern, `_` stands for another expression and `~` for one that is a float. */
@@ -197,6 +204,7 @@ int main(void)
         cmocka_unit_test(operators_have_povrays_precedence),
         cmocka_unit_test(a_leading_float_is_widened_only_once),
         cmocka_unit_test(colours_fill_and_keep_their_channels),
+        cmocka_unit_test(every_channel_is_kept_in_single_precision),
         cmocka_unit_test(builtins_give_their_values),
         cmocka_unit_test(strings_count_characters),
         cmocka_unit_test(directives_run_between_any_two_tokens),

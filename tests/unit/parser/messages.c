@@ -112,7 +112,7 @@ static void jumbled_text_gives_a_scene_or_a_located_error(void **state)
         char text[512] = "#declare A = array[1] {1} #macro E() #end #macro M(B) B #end ";
         int open = 0;
         for (int i = 0; i < 2 + trial % 9 || open > 0; i++) {
-            size_t pick = (size_t)ty_rng_between(&rng, 0, (double)TY_COUNT(pieces));
+            size_t pick = ty_mix(rng.state++) % TY_COUNT(pieces);
             const char *piece = i < 2 + trial % 9 ? pieces[pick] : "#end";
             open += strstr(piece, "#if") || strstr(piece, "#for") || strstr(piece, "#switch") ||
                     strstr(piece, "#macro");
