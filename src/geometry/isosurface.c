@@ -91,30 +91,37 @@ static void scan(search *s, ty_range piece, const samples *taken)
     }
 }
 
-/* `outer_spread` is that of the bounds over the piece that this one is half of. Samples take over
- * once their slopes account for the bounds, so that no spike can hide between them, or once the
- * bounds stop shrinking. */
-static void halve(search *s, ty_range piece, double outer_spread)
+/* The width of the field's bounds over a piece, or -1 if the ray stays on its side there. */
+static double spread_over(const search *s, ty_range piece)
 {
-    if (piece.low >= s->tally->along.high)
-        return;
     ty_range bounds;
     ty_field_bound_ray(s->surface->field, s->ray, piece, &bounds);
     if (s->inside ? bounds.high < s->surface->threshold : bounds.low >= s->surface->threshold)
+        return -1;
+    return ty_min(bounds.high - bounds.low, INFINITY);
+}
+
+/* Samples take over once their slopes account for the bounds, so that no spike hides between them,
+ * or once halving no longer tightens the bounds. */
+static void halve(search *s, ty_range piece)
+{
+    double spread = piece.low < s->tally->along.high ? spread_over(s, piece) : -1;
+    if (spread < 0)
         return;
-    double length = piece.high - piece.low, spread = bounds.high - bounds.low;
+    double length = piece.high - piece.low;
+    ty_range near = {piece.low, piece.low + length / 2}, far = {near.high, piece.high};
     bool finest = length <= (SAMPLES - 1) * s->accuracy;
     if (finest || length <= s->coarsest) {
         samples taken;
         take_samples(s, piece, &taken);
-        if (finest || !(spread < PROGRESS * outer_spread) ||
-            spread <= LOOSENESS * SAMPLES * taken.steepest) {
+        if (finest || spread <= LOOSENESS * SAMPLES * taken.steepest ||
+            ty_min(spread_over(s, near), spread_over(s, far)) >= PROGRESS * spread) {
             scan(s, piece, &taken);
             return;
         }
     }
-    halve(s, (ty_range){piece.low, piece.low + length / 2}, spread);
-    halve(s, (ty_range){piece.low + length / 2, piece.high}, spread);
+    halve(s, near);
+    halve(s, far);
 }
 
 static ty_box isosurface_bounds(const void *data)
@@ -141,7 +148,7 @@ static void isosurface_cross(const void *data, const ty_ray *ray, ty_tally *tall
     ty_crossing wall = surface->open ? TY_CROSS_GAP : TY_CROSS_SKIN;
     if (s.inside)
         ty_tally_add(tally, chord.low, TY_ENTRY, wall);
-    halve(&s, piece, INFINITY);
+    halve(&s, piece);
     if (s.inside)
         ty_tally_add(tally, chord.high, TY_EXIT, wall);
 }

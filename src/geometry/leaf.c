@@ -1,5 +1,5 @@
 /* What a leaf can tell of itself, and of a hit on it. */
-#include "geometry/crossings.h"
+#include "geometry/primitive.h"
 
 bool ty_solid_outline(const ty_solid *leaf, ty_outline *outline)
 {
@@ -12,30 +12,38 @@ bool ty_solid_outline(const ty_solid *leaf, ty_outline *outline)
     return true;
 }
 
+/* Touches a primitive that has a space of its own, and brings the result to the world. */
+static void touch_moved(const ty_hit *hit, const ty_ray *ray, ty_contact *contact)
+{
+    const ty_solid *leaf = hit->leaf;
+    ty_ray local = ty_matrix_ray(leaf->to_local, ray);
+    contact->point = ty_ray_at(&local, hit->distance);
+    leaf->primitive.type->touch(leaf->primitive.data, &local, hit->element, contact);
+    ty_vec3 normal = ty_matrix_normal(leaf->to_local, contact->true_normal);
+    contact->margin *=
+        sqrt(ty_dot(contact->true_normal, contact->true_normal) / ty_dot(normal, normal));
+    contact->margin += TY_ROUNDING * ty_magnitude(leaf->transform->forward.offset);
+    contact->true_normal = normal;
+    contact->normal = ty_matrix_normal(leaf->to_local, contact->normal);
+}
+
 ty_contact ty_hit_contact(const ty_hit *hit, const ty_ray *ray)
 {
     const ty_solid *leaf = hit->leaf;
-    ty_ray local = ty_leaf_ray(leaf, ray);
-    ty_contact near = {.point = ty_ray_at(&local, hit->distance)};
-    leaf->primitive.type->touch(leaf->primitive.data, &local, hit->element, &near);
-    ty_vec3 normal = near.true_normal, smooth = near.normal;
-    double size = ty_magnitude(ray->origin) + fabs(hit->distance);
-    if (leaf->to_local) {
-        normal = ty_matrix_normal(leaf->to_local, ty_unit(normal));
-        smooth = ty_matrix_normal(leaf->to_local, smooth);
-        size += ty_magnitude(leaf->transform->forward.offset);
-    }
-    double length = ty_length(normal), sign = leaf->flipped ? -1 : 1;
-    ty_contact contact = {.point = ty_ray_at(ray, hit->distance), .margin = TY_ROUNDING * size};
-    if (!(length > 0 && length < INFINITY)) { /* The tip of a cone, or a singular isosurface. */
-        contact.normal = contact.true_normal = ty_negate(ray->direction);
-        return contact;
-    }
-    contact.margin += leaf->to_local ? near.margin / length : near.margin;
-    contact.true_normal = ty_scale(normal, sign / length);
-    contact.normal =
-        ty_dot(smooth, smooth) > 0 ? ty_scale(ty_unit(smooth), sign) : contact.true_normal;
-    return contact;
+    ty_vec3 point = ty_ray_at(ray, hit->distance);
+    ty_contact raw = {point, ty_vec(0, 0, 0), ty_vec(0, 0, 0), 0};
+    if (leaf->to_local)
+        touch_moved(hit, ray, &raw);
+    else
+        leaf->primitive.type->touch(leaf->primitive.data, ray, hit->element, &raw);
+    double margin = TY_ROUNDING * (ty_magnitude(ray->origin) + fabs(hit->distance));
+    double square = ty_dot(raw.true_normal, raw.true_normal), sign = leaf->flipped ? -1 : 1;
+    if (!(square > 0 && square < INFINITY)) /* The tip of a cone, or a singular isosurface. */
+        return (ty_contact){point, ty_negate(ray->direction), ty_negate(ray->direction), margin};
+    ty_vec3 normal = ty_scale(raw.true_normal, square == 1 ? sign : sign / sqrt(square));
+    square = ty_dot(raw.normal, raw.normal);
+    return (ty_contact){point, square > 0 ? ty_scale(raw.normal, sign / sqrt(square)) : normal,
+                        normal, margin + raw.margin};
 }
 
 static ty_vec3 original_point(const ty_solid *leaf, ty_vec3 point)

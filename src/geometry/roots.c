@@ -6,8 +6,9 @@
 
 enum { MOST_STEPS = 100 };
 
-/* Newton's method doubles the digits, so a step this small leaves no error worth another. */
-static const double LAST_STEP = 0x1p-32;
+/* Newton's method doubles the digits, so a step this small beside the bracket is the last. A
+ * turning point needs fewer, since the value there is flat. */
+static const double LAST_STEP = 0x1p-28, LAST_STEP_OF_TURN = 0x1p-14;
 
 static inline double evaluate(const double *coefficients, int degree, double t, double *slope)
 {
@@ -20,12 +21,14 @@ static inline double evaluate(const double *coefficients, int degree, double t, 
     return value;
 }
 
-static double refine(const double *coefficients, int degree, ty_range bracket, bool rises)
+static inline double refine(const double *coefficients, int degree, ty_range bracket, bool rises,
+                            double last_step)
 {
-    double t = (bracket.low + bracket.high) / 2, enough = LAST_STEP * (bracket.high - bracket.low);
+    double t = (bracket.low + bracket.high) / 2, enough = last_step * (bracket.high - bracket.low);
     for (int i = 0; i < MOST_STEPS; i++) {
         double slope, value = evaluate(coefficients, degree, t, &slope);
-        *((value < 0) == rises ? &bracket.low : &bracket.high) = t;
+        bool short_of = (value < 0) == rises;
+        bracket = (ty_range){short_of ? t : bracket.low, short_of ? bracket.high : t};
         double next = t - value / slope;
         if (fabs(next - t) <= enough)
             return ty_clamp(next, bracket.low, bracket.high);
@@ -52,7 +55,8 @@ static int quadratic(const double *coefficients, ty_range within, double *roots)
     return count;
 }
 
-int ty_polynomial_roots(const double *coefficients, int degree, ty_range within, double *roots)
+static int find(const double *coefficients, int degree, ty_range within, double last_step,
+                double *roots)
 {
     if (degree < 1)
         return 0;
@@ -61,16 +65,22 @@ int ty_polynomial_roots(const double *coefficients, int degree, ty_range within,
     double derivative[TY_MAX_DEGREE], ends[TY_MAX_DEGREE], slope;
     for (int i = 1; i <= degree; i++)
         derivative[i - 1] = i * coefficients[i];
-    int pieces = ty_polynomial_roots(derivative, degree - 1, within, ends), count = 0;
+    int pieces = find(derivative, degree - 1, within, LAST_STEP_OF_TURN, ends), count = 0;
     ends[pieces++] = within.high;
     double start = within.low;
     bool negative = evaluate(coefficients, degree, start, &slope) < 0;
     for (int i = 0; i < pieces; i++) {
         if ((evaluate(coefficients, degree, ends[i], &slope) < 0) != negative) {
-            roots[count++] = refine(coefficients, degree, (ty_range){start, ends[i]}, negative);
+            roots[count++] =
+                refine(coefficients, degree, (ty_range){start, ends[i]}, negative, last_step);
             negative = !negative;
         }
         start = ends[i];
     }
     return count;
+}
+
+int ty_polynomial_roots(const double *coefficients, int degree, ty_range within, double *roots)
+{
+    return find(coefficients, degree, within, LAST_STEP, roots);
 }

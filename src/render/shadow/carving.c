@@ -92,11 +92,11 @@ static size_t find_openings(carving *c, const ty_polygon *piece, opening *openin
             ty_mark ends[] = {piece->corners[last], piece->corners[i]};
             if (!ty_figure_clip(&c->holes[hole], ends))
                 continue;
-            if (count == MOST_OPENINGS || !(ends[0].weight > 0 && ends[1].weight > 0)) {
+            if (count == MOST_OPENINGS) {
                 c->failed = true;
                 return 0;
             }
-            double from = ends[0].moment / ends[0].weight, to = ends[1].moment / ends[1].weight;
+            double from = ty_mark_distance(&ends[0]), to = ty_mark_distance(&ends[1]);
             openings[count++] = from < to ? (opening){{from, to}, 1u << hole, 0}
                                           : (opening){{to, from}, 0, 1u << hole};
         }

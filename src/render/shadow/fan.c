@@ -35,11 +35,14 @@ static void frame(ty_fan *fan)
     fan->bounds = (ty_box){ty_vec(x.low, y.low, z.low), ty_vec(x.high, y.high, z.high)};
 }
 
+/* The end of the shadow ray from `near`. */
 static inline ty_mark far_corner(const ty_fan *fan, ty_vec3 near, double distance)
 {
     if (!fan->parallel)
-        return (ty_mark){fan->light, 0, 0};
-    return (ty_mark){ty_step(near, fan->light, fan->plane - ty_dot(fan->light, near)), distance, 1};
+        return (ty_mark){ty_step(fan->light, ty_sub(near, fan->light), TY_LAMP_CLEARANCE),
+                         TY_LAMP_CLEARANCE * distance, TY_LAMP_CLEARANCE};
+    double length = (1 - TY_LAMP_CLEARANCE) * (fan->plane - ty_dot(fan->light, near));
+    return (ty_mark){ty_step(near, fan->light, length), distance, 1};
 }
 
 bool ty_fan_spread(ty_fan *fan, ty_range along)
@@ -59,7 +62,7 @@ bool ty_fan_spread(ty_fan *fan, ty_range along)
     corners[1] = (ty_mark){last, along.high, 1};
     corners[2] = far_corner(fan, last, along.high);
     corners[3] = far_corner(fan, first, along.low);
-    fan->polygon.count = fan->parallel ? 4 : 3;
+    fan->polygon.count = 4;
     fan->polygon.cut_edges = 0;
     fan->along = along;
     frame(fan);
@@ -83,10 +86,10 @@ void ty_fan_for_leaf(const ty_fan *fan, const ty_solid *leaf, ty_fan *local)
 ty_cast ty_fan_cast(const ty_fan *fan, double distance)
 {
     ty_vec3 point = ty_ray_at(&fan->ray, distance), way = towards_light(fan, point);
-    if (fan->parallel)
-        return (ty_cast){{point, way}, {0, fan->plane - ty_dot(way, point)}, 0};
-    double length = ty_length(way);
-    return (ty_cast){{point, ty_scale(way, 1 / length)}, {0, length}, 0};
+    double length = fan->parallel ? fan->plane - ty_dot(way, point) : ty_length(way);
+    return (ty_cast){{point, fan->parallel ? way : ty_scale(way, 1 / length)},
+                     {0, (1 - TY_LAMP_CLEARANCE) * length},
+                     0};
 }
 
 double ty_fan_project(const ty_fan *fan, ty_vec3 point)

@@ -1,5 +1,5 @@
-/* The shadow rays from a stretch of a view ray to one point of light. They fill a flat polygon: a
- * triangle if they converge, and a trapezium if they are parallel. */
+/* The shadow rays from a stretch of a view ray to one point of light. They fill a flat polygon,
+ * of four corners since they stop just short of the light. */
 #ifndef TY_RENDER_SHADOW_FAN_H
 #define TY_RENDER_SHADOW_FAN_H
 

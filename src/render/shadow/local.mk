@@ -14,3 +14,7 @@ core_sources += \
 check_PROGRAMS += tests/unit/render/shadow/fans
 tests_unit_render_shadow_fans_SOURCES = tests/unit/render/shadow/fans.c $(geometry_samples)
 tests_unit_render_shadow_fans_LDADD = $(test_ldadd)
+
+check_PROGRAMS += tests/unit/render/shadow/lamps
+tests_unit_render_shadow_lamps_SOURCES = tests/unit/render/shadow/lamps.c $(studio_sources)
+tests_unit_render_shadow_lamps_LDADD = $(test_ldadd)

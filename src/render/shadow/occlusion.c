@@ -7,7 +7,7 @@
 void ty_occlusion_init(ty_occlusion *state, ty_arena *arena, const ty_stage *stage)
 {
     *state = (ty_occlusion){.stage = stage,
-                            .tracer = ty_tracer_create(arena, stage),
+
                             .probe.arena = arena,
                             .survey.arena = arena,
                             .deferred.arena = arena,
@@ -27,15 +27,15 @@ static ty_range enclosed(const ty_fan *fan, const ty_solid *leaf)
     ty_range chord = ty_range_overlap(primitive->type->chord(primitive->data, &near), fan->along);
     if (!(chord.low < chord.high))
         return TY_NO_CHORD;
-    ty_ray ends = {fan->light, ty_vec(0, 0, 0)};
-    if (fan->parallel) {
-        ty_vec3 o = fan->ray.origin, d = fan->ray.direction, l = fan->light;
-        ends = (ty_ray){ty_step(o, l, fan->plane - ty_dot(l, o)), ty_step(d, l, -ty_dot(l, d))};
-    }
-    ends = ty_leaf_ray(leaf, &ends);
-    if (ty_magnitude(ends.direction) > 0)
-        return ty_range_overlap(primitive->type->chord(primitive->data, &ends), chord);
-    return primitive->type->inside(primitive->data, ends.origin) ? chord : TY_NO_CHORD;
+    const ty_mark *corners = fan->polygon.corners;
+    ty_ray ends =
+        ty_leaf_ray(leaf, &(ty_ray){corners[3].point, ty_sub(corners[2].point, corners[3].point)});
+    if (ty_magnitude(ends.direction) == 0)
+        return primitive->type->inside(primitive->data, ends.origin) ? chord : TY_NO_CHORD;
+    ty_range part = primitive->type->chord(primitive->data, &ends);
+    double start = fan->along.low, length = fan->along.high - start;
+    return ty_range_overlap((ty_range){start + part.low * length, start + part.high * length},
+                            chord);
 }
 
 /* Returns whether the leaf shades anything. */
@@ -163,6 +163,8 @@ void ty_occlude(ty_occlusion *state, ty_range along)
     else if (ty_fan_spread(&state->fan, along))
         ty_fan_search(&state->fan, state->stage->world, shade_part, state);
     if (deferred->shaded.low < deferred->shaded.high) {
+        if (!state->tracer)
+            state->tracer = ty_tracer_create(state->lit.arena, state->stage);
         ty_survey_add_rough(deferred, deferred->shaded);
         ty_sound(&(ty_sounder){world_passes, state, state->precision, state->murk, along.low},
                  deferred, &state->lit);

@@ -8,7 +8,7 @@
 /* One thread's working state. */
 typedef struct ty_occlusion {
     const ty_stage *stage;
-    ty_tracer *tracer;
+    ty_tracer *tracer; /* Made when first needed. */
     ty_probe probe;
     ty_survey survey, deferred; /* Of one part; and of those that only the tracer can judge. */
 

@@ -5,7 +5,7 @@
 #include "geometry/primitive.h"
 
 /* A point of the fan. It is on the shadow ray from `moment / weight` along the view ray; both vary
- * linearly across the fan, and the weight is zero at a point light. */
+ * linearly across the fan, and the weight falls nearly to zero at a point light. */
 typedef struct ty_mark {
     ty_vec3 point;
     double moment, weight;
@@ -37,12 +37,16 @@ static inline ty_mark ty_mark_between(const ty_mark *a, const ty_mark *b, double
     return ty_mark_lerp(swap ? b : a, swap ? a : b, part);
 }
 
+static inline double ty_mark_distance(const ty_mark *mark)
+{
+    return mark->moment / mark->weight;
+}
+
 /* Widens a stretch of the view ray to hold what a mark shades. */
 static inline void ty_mark_widen(const ty_mark *mark, ty_range *stretch)
 {
-    if (!(mark->weight > 0))
-        return;
-    double distance = mark->moment / mark->weight;
+
+    double distance = ty_mark_distance(mark);
     *stretch = (ty_range){ty_min(distance, stretch->low), ty_max(distance, stretch->high)};
 }
 

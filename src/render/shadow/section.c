@@ -21,7 +21,7 @@ static int cross_conic(const ty_section *s, const ty_mark ends[2], ty_mark found
 
 static inline void keep(ty_marks *marks, const ty_mark *mark)
 {
-    if (marks && mark->weight > 0)
+    if (marks)
         TY_PUSH(marks->arena, marks->list) = *mark;
 }
 

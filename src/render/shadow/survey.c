@@ -136,7 +136,7 @@ void ty_survey_add(ty_survey *survey, const ty_fan *fan, const ty_solid *solid)
                  (solid->kind == TY_SOLID_MERGE) != leaf->inverse);
     }
     for (size_t i = 0; i < survey->marks.list.count; i++) {
-        double cut = survey->marks.list.items[i].moment / survey->marks.list.items[i].weight;
+        double cut = ty_mark_distance(&survey->marks.list.items[i]);
         TY_PUSH(survey->arena, survey->cuts) = cut;
         survey->shaded = ty_range_join((ty_range){cut, cut}, survey->shaded);
     }

@@ -7,6 +7,7 @@
 #include <cmocka.h>
 
 #include "../../geometry/samples.h"
+#include "geometry/tolerance.h"
 #include "render/shadow/shadow.h"
 #include "render/stage.h"
 
@@ -72,7 +73,8 @@ static void compare(sampler *s, const setting *set, const ty_stage *stage, tally
             double distance = ty_rng_between(&s->rng, near.low, near.high);
             ty_vec3 point = ty_ray_at(&query.ray, distance);
             ty_beam beam = ty_lamp_beam(stage->lamps, point);
-            ty_cast cast = {{point, beam.direction}, {0, beam.distance}, 0};
+            ty_cast cast = {
+                {point, beam.direction}, {0, (1 - TY_LAMP_CLEARANCE) * beam.distance}, 0};
             bool lit = ty_solid_crossings(stage->world, &probe, &cast) != NULL;
             count->wrong += lit != is_lit(shafts, distance);
             ++*(lit ? &count->lit : &count->dark);

@@ -1,0 +1,187 @@
+/* Shafts of filters, gates and area lights, held against the tracer's shadow rays. */
+#include "../studio.h"
+
+#include "base/random.h"
+#include "render/shadow/shadow.h"
+#include "render/tracer.h"
+
+enum { RAYS = 20, STEPS = 2000, FINE_GRID = 12 };
+
+static const double LENGTH = 10, PRECISION = 1e-3;
+
+#define LAMP(more) "light_source { <0.3, 9, 0.2> rgb 1 " more " }\n"
+#define BARS "#for (I, -3, 3) box { <-9, 3, I>, <9, 3.1, I + 0.4> } #end\n"
+
+typedef ty_rgb reference(ty_tracer *tracer, const ty_lamp *lamp, ty_vec3 point);
+
+static ty_rgb from_centre(ty_tracer *tracer, const ty_lamp *lamp, ty_vec3 point)
+{
+    ty_beam beam = ty_lamp_beam(lamp, point);
+    return ty_tracer_shadow(tracer, lamp, point, &beam);
+}
+
+static ty_rgb from_grid(ty_tracer *tracer, const ty_lamp *lamp, ty_vec3 point)
+{
+    const ty_light_area *area = &lamp->light.area;
+    ty_lamp_axes axes = ty_lamp_axes_for(lamp, point);
+    int count = area->jitter ? FINE_GRID : area->size[0];
+    ty_rgb sum = ty_rgb_all(0);
+    for (int i = 0; i < count; i++)
+        for (int j = 0; j < count; j++) {
+            ty_vec3 offset =
+                ty_lamp_grid_offset(lamp, &axes, (i + 0.5) * area->size[0] / count - 0.5,
+                                    (j + 0.5) * area->size[1] / count - 0.5);
+            ty_beam beam = ty_lamp_area_beam(lamp, point, offset);
+            sum = ty_rgb_add(sum, ty_tracer_shadow(tracer, lamp, point, &beam));
+        }
+    return ty_rgb_scale(sum, 1.0f / (count * count));
+}
+
+static ty_rgb light_at(const ty_shafts *shafts, double distance)
+{
+    ty_rgb sum = ty_rgb_all(0);
+    for (size_t i = 0; i < shafts->count; i++)
+        if (distance >= shafts->items[i].along.low && distance < shafts->items[i].along.high)
+            sum = ty_rgb_add(sum, shafts->items[i].passed);
+    return sum;
+}
+
+typedef struct trial {
+    studio studio;
+    ty_worker worker;
+    const ty_stage *stage;
+    ty_shadow_cursor *cursor;
+} trial;
+
+static void begin(trial *s, const char *text)
+{
+    studio_open(&s->studio, text);
+    s->worker = (ty_worker){.lasting.trap = &s->studio.trap};
+    s->stage = studio_stage(&s->studio);
+    s->cursor = ty_shadow_cursor_create(ty_shadows_prepare(&s->studio.arena, s->stage), &s->worker);
+}
+
+static void end(trial *s)
+{
+    ty_arena_free(&s->worker.lasting);
+    studio_close(&s->studio);
+}
+
+/* The mean error of the light on rays along z, some of which must be lit and some shaded. */
+static double mean_error(const char *text, reference *expected, int steps)
+{
+    trial s;
+    begin(&s, text);
+    ty_tracer *tracer = ty_tracer_create(&s.studio.arena, s.stage);
+    ty_rng rng = ty_rng_seed(1);
+    double error = 0, light = 0;
+    for (int i = 0; i < RAYS; i++) {
+        ty_vec3 origin = ty_rng_point(&rng, (ty_box){ty_vec(-2, 0, -5), ty_vec(2, 1, -5)});
+        ty_shadow_query query = {{origin, ty_vec(0, 0, 1)}, {0, LENGTH}, 0, PRECISION, 0};
+        const ty_shafts *shafts = ty_shadow_shafts(s.cursor, &query);
+        for (int step = 0; step < steps; step++) {
+            double distance = LENGTH * (step + ty_rng_unit(&rng)) / steps;
+            ty_rgb right = expected(tracer, s.stage->lamps, ty_ray_at(&query.ray, distance));
+            error += ty_rgb_peak(ty_rgb_sub(light_at(shafts, distance), right)) / (RAYS * steps);
+            light += ty_rgb_grey(right) / (RAYS * steps);
+        }
+    }
+    end(&s);
+    assert_true(light > 0.02 && light < 0.98);
+    return error;
+}
+
+#define assert_matches(text, tolerance) \
+    assert_near(mean_error(text, from_centre, STEPS), 0, tolerance)
+
+static void even_filters_are_exact(void **state)
+{
+    (void)state;
+    assert_matches(
+        LAMP("") BARS
+        "sphere { 5*y, 1 pigment { rgbf <1, 0.5, 0.2, 0.9> } }"
+        "merge { box { <-1, 2, -3>, <1, 2.5, 1> } sphere { 2.5*y, 1 } pigment { rgbt 0.7 } }",
+        1e-6);
+}
+
+static void patterned_and_fading_filters_are_close(void **state)
+{
+    (void)state;
+    assert_matches(
+        LAMP("") "plane { y, 3.5 pigment { checker rgbf <1, 0, 0, 1> rgbf <0, 0, 1, 1> } }", 1e-3);
+    assert_matches(LAMP("parallel point_at 0") "plane { y, 3 pigment { bozo color_map { [0 rgbt 0] "
+                                               "[1 rgbt 1] } } }",
+                   3e-3);
+    assert_matches(LAMP("") BARS
+                   "sphere { 5*y, 1 pigment { rgbt 1 } interior { fade_distance 1 fade_power 2 } }",
+                   3e-3);
+}
+
+static void isosurfaces_and_thin_rings_are_found(void **state)
+{
+    (void)state;
+    assert_matches(LAMP("") "isosurface { function { abs(y - 3) + 0.4*sin(5*x)*sin(5*z) } "
+                            "contained_by { box { <-2, 2, -2>, <2, 4, 2> } } }",
+                   1e-3);
+    assert_matches(LAMP("") "#for (I, 1, 20) torus { 1 + I/10, 0.004 translate 3*y } #end", 4e-3);
+}
+
+static void a_gate_admits_light_and_hides_what_is_behind_it(void **state)
+{
+    (void)state;
+    assert_matches(LAMP("projected_through { sphere { 5*y, 1.5 } }") BARS
+                   "box { <-9, 7, -9>, <9, 8, 9> }",
+                   1e-4);
+    assert_matches(LAMP("parallel point_at 0 projected_through { disc { 5*y, y, 3, 1 } }") BARS,
+                   1e-4);
+}
+
+static void a_lamp_may_lie_on_a_surface(void **state)
+{
+    (void)state;
+    assert_matches("light_source { vrotate(9*y, 10) rgb 1 } box { <-9, 9, -9>, 10 rotate 10 }" BARS,
+                   1e-6);
+}
+
+static void area_lights_give_the_mean_of_their_points(void **state)
+{
+    (void)state;
+    assert_near(mean_error(LAMP("area_light x, z, 4, 4") BARS, from_grid, 100), 0, 1e-6);
+    assert_near(mean_error(LAMP("area_light x, z, 4, 4 parallel point_at 0") BARS, from_grid, 100),
+                0, 1e-6);
+    assert_near(mean_error(LAMP("area_light x, z, 3, 3 jitter") BARS, from_grid, 50), 0, 0.03);
+}
+
+static bool is_simple(const char *text)
+{
+    trial s;
+    begin(&s, text);
+    ty_shadow_shafts(
+        s.cursor,
+        &(ty_shadow_query){{ty_vec(0, 1, -5), ty_vec(0, 0, 1)}, {0, LENGTH}, 0, PRECISION, 0});
+    bool simple = ty_shadow_was_simple(s.cursor);
+    end(&s);
+    return simple;
+}
+
+static void one_convex_caster_is_simple(void **state)
+{
+    (void)state;
+    assert_true(is_simple(LAMP("") "plane { y, 0 } sphere { 4*y, 1 } sphere { 9*x, 1 }"));
+    assert_false(is_simple(LAMP("") BARS));
+    assert_false(is_simple(LAMP("") "torus { 1, 0.2 translate 4*y }"));
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(even_filters_are_exact),
+        cmocka_unit_test(patterned_and_fading_filters_are_close),
+        cmocka_unit_test(isosurfaces_and_thin_rings_are_found),
+        cmocka_unit_test(a_gate_admits_light_and_hides_what_is_behind_it),
+        cmocka_unit_test(a_lamp_may_lie_on_a_surface),
+        cmocka_unit_test(area_lights_give_the_mean_of_their_points),
+        cmocka_unit_test(one_convex_caster_is_simple),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
