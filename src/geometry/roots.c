@@ -4,10 +4,10 @@
 
 #include <stdbool.h>
 
-enum { MOST_STEPS = 100 };
+enum { MOST_STEPS = 200 };
 
-/* Newton's method doubles the digits, so a step this small beside the bracket is the last. A
- * turning point needs fewer, since the value there is flat. */
+/* Newton's method doubles the digits, so a step this small beside the root and its bracket is the
+ * last. A turning point needs fewer, since the value there is flat. */
 static const double LAST_STEP = 0x1p-28, LAST_STEP_OF_TURN = 0x1p-14;
 
 static inline double evaluate(const double *coefficients, int degree, double t, double *slope)
@@ -24,13 +24,13 @@ static inline double evaluate(const double *coefficients, int degree, double t, 
 static inline double refine(const double *coefficients, int degree, ty_range bracket, bool rises,
                             double last_step)
 {
-    double t = (bracket.low + bracket.high) / 2, enough = last_step * (bracket.high - bracket.low);
+    double t = (bracket.low + bracket.high) / 2, width = bracket.high - bracket.low;
     for (int i = 0; i < MOST_STEPS; i++) {
         double slope, value = evaluate(coefficients, degree, t, &slope);
         bool short_of = (value < 0) == rises;
         bracket = (ty_range){short_of ? t : bracket.low, short_of ? bracket.high : t};
         double next = t - value / slope;
-        if (fabs(next - t) <= enough)
+        if (fabs(next - t) <= last_step * ty_min(width, fabs(t)))
             return ty_clamp(next, bracket.low, bracket.high);
         if (!(next > bracket.low && next < bracket.high))
             next = (bracket.low + bracket.high) / 2;
