@@ -54,6 +54,7 @@ struct ty_tracer {
 
     ty_inside_pool insides;
     const ty_inside *camera_inside; /* At the camera's location. */
+    const ty_solid *in_view; /* The world, or as much as the camera's rays in hand can meet. */
 
     double x, y; /* The sample in hand, */
     ty_rng rng;  /* which alone seeds this. */

@@ -1,6 +1,7 @@
 core_sources += \
 	src/render/atmosphere.c src/render/atmosphere.h \
 	src/render/bounce.c src/render/bounce.h \
+	src/render/cull.c src/render/cull.h \
 	src/render/finish.c src/render/finish.h \
 	src/render/inside.c src/render/inside.h \
 	src/render/lamp.c src/render/lamp.h \

@@ -151,7 +151,7 @@ static const ty_paint *compile_map(ty_painter *painter, const ty_texture *textur
         if (paint.depth <= entries[i]->depth)
             paint.depth = (uint8_t)(entries[i]->depth + 1);
     }
-    if (paint.field && (paint.traits & TY_TRAIT_BUMPED)) {
+    if (paint.traits & TY_TRAIT_BUMPED) {
         ty_transform frame = ty_warps_frame(texture->pattern->warps);
         frame = ty_transform_then(&frame, texture->transform);
         paint.entry_frame = TY_CLONE(painter->arena, &frame);

@@ -1,5 +1,6 @@
 #include "render/sampler.h"
 
+#include "render/cull.h"
 #include "render/lens.h"
 
 /* A sample, and the same as the eye weighs it, for comparing. */
@@ -40,11 +41,12 @@ static bool differ(const sampler *self, const sample *a, const sample *b)
     return ty_tone_norm(a->look - b->look) >= self->options->threshold;
 }
 
-/* A place moved at random within the cell of that size around it. */
+/* A place moved at random within the cell of that size around it, and never by more than a pixel.
+ */
 static ty_uv jittered(const sampler *self, double x, double y, double cell)
 {
     ty_trace_begin(self->tracer, x, y);
-    double reach = self->options->jitter * cell / 2;
+    double reach = ty_min(fabs(self->options->jitter) * cell / 2, 1);
     x += ty_rng_between(&self->tracer->rng, -reach, reach);
     y += ty_rng_between(&self->tracer->rng, -reach, reach);
     return (ty_uv){x, y};
@@ -195,9 +197,12 @@ static void sample_recursively(const sampler *self)
 void ty_sample_area(ty_tracer *tracer, ty_rect area, ty_pixel *pixels, ty_arena *scratch)
 {
     const sampler self = {tracer, &tracer->stage->options.antialias, area, pixels, scratch};
+    ty_cull cull;
+    tracer->in_view = ty_cull_world(&cull, tracer->stage, area);
     switch (self.options->method) {
     case TY_ANTIALIAS_OFF: sample_centres(&self); break;
     case TY_ANTIALIAS_GRID: sample_by_grid(&self); break;
     case TY_ANTIALIAS_RECURSIVE: sample_recursively(&self); break;
     }
+    tracer->in_view = tracer->stage->world;
 }

@@ -94,18 +94,18 @@ static void walk_map(const walk *self, const ty_coat *coat)
 {
     const ty_spot *spot = self->spot;
     const ty_paint *paint = coat->paint;
+    ty_transform room;
+    ty_coat entries = {paint, ty_vec(spot->uv.u, spot->uv.v, 0), NULL, coat->weight};
+    if (paint->traits & TY_TRAIT_BUMPED)
+        entries.frame = joined(paint->entry_frame, coat->frame, &room);
     if (paint->kind == TY_TEXTURE_UV) {
-        walk_entry(self, (ty_coat){paint, ty_vec(spot->uv.u, spot->uv.v, 0), NULL, coat->weight}, 0,
-                   1);
+        walk_entry(self, entries, 0, 1);
         return;
     }
     double channels[TY_MOST_CHANNELS];
     ty_site site = site_of(spot, paint, coat->point, spot->normal);
     ty_field_sample(paint->field, &site, channels);
-    ty_coat entries = {paint, ty_vec(channels[1], channels[2], channels[3]), NULL, coat->weight};
-    ty_transform room;
-    if (paint->traits & TY_TRAIT_BUMPED)
-        entries.frame = joined(paint->entry_frame, coat->frame, &room);
+    entries.point = ty_vec(channels[1], channels[2], channels[3]);
     walk_selected(self, &entries, channels[0]);
 }
 

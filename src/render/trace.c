@@ -17,6 +17,7 @@ ty_tracer *ty_tracer_create(ty_arena *arena, const ty_stage *stage)
     tracer->stage = stage;
     tracer->settings = &stage->scene->settings;
     tracer->arena = arena;
+    tracer->in_view = stage->world;
     tracer->probe.arena = arena;
     ty_inside_pool_start(&tracer->insides, arena);
     tracer->camera_inside =
@@ -130,7 +131,8 @@ static ty_tone follow(ty_tracer *tracer, ty_flight *flight)
     for (int i = 0; i < CROSSING_LIMIT; i++) {
         ty_cast cast = {flight->ray, {0, INFINITY}, flight->hidden};
         ty_hit hit;
-        bool met = ty_solid_nearest(tracer->stage->world, &tracer->probe, &cast, &hit);
+        const ty_solid *world = flight->level == 1 ? tracer->in_view : tracer->stage->world;
+        bool met = world->child_count > 0 && ty_solid_nearest(world, &tracer->probe, &cast, &hit);
         tracer->counts.rays++;
         if (tracer->survey)
             survey_segment(tracer, flight, met ? &hit : NULL);

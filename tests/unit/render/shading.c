@@ -34,6 +34,7 @@ static void lamps_fade_and_have_cones(void **state)
     (void)state;
     assert_grey(color_of(WALL "}" LAMP "fade_distance 1 fade_power 2 }"), 0.5 * 2 / 5);
     assert_grey(color_of(WALL "}" LAMP "spotlight point_at <sqrt(3), 0, 0> }"), 0);
+    assert_grey(color_of(WALL "}" LAMP "spotlight parallel point_at <sqrt(3), 0, 0> }"), 1);
     assert_grey(color_of(WALL "}" LAMP "spotlight radius 70 falloff 80 tightness 2 "
                               "point_at <sqrt(3), 0, 0> }"),
                 0.125);

@@ -1,6 +1,8 @@
 /* What the prepared scene tells media and shafts. */
 #include "studio.h"
 
+#include "base/random.h"
+#include "render/cull.h"
 #include "render/surface.h"
 #include "render/tracer.h"
 
@@ -124,6 +126,60 @@ static void a_pixel_grows_with_distance(void **state)
     studio_close(&self);
 }
 
+static double distance_in(studio *self, const ty_solid *world, const ty_ray *ray)
+{
+    ty_hit hit;
+    ty_cast cast = {*ray, {0, INFINITY}, 0};
+    return ty_solid_nearest(world, &(ty_probe){.arena = &self->arena}, &cast, &hit) ? hit.distance
+                                                                                    : -1;
+}
+
+/* Returns how many parts the pieces of a 64-pixel picture keep. */
+static size_t check_culling(studio *self, ty_rng *rng)
+{
+    self->options.width = self->options.height = 64;
+    const ty_stage *stage = studio_stage(self);
+    size_t kept = 0;
+    for (int i = 0; i < 64; i++) {
+        ty_rect area = {i % 8 * 8, i / 8 * 8, i % 8 * 8 + 8, i / 8 * 8 + 8};
+        ty_cull cull;
+        const ty_solid *some = ty_cull_world(&cull, stage, area);
+        kept += some->child_count;
+        for (int k = 0; k < 20; k++) {
+            ty_ray ray;
+            double x = ty_rng_between(rng, area.left - 1, area.right + 1);
+            ty_view_ray(&stage->view, x, ty_rng_between(rng, area.top - 1, area.bottom + 1), &ray);
+            assert_near(distance_in(self, some, &ray), distance_in(self, stage->world, &ray), 0);
+        }
+    }
+    return kept;
+}
+
+static void culling_loses_no_hit(void **state)
+{
+    (void)state;
+    enum { SCENES = 40, PARTS = 7, PIECES = 64 };
+    ty_rng rng = ty_rng_seed(1);
+    size_t kept = 0;
+    for (int seed = 0; seed < SCENES; seed++) {
+        char text[1024];
+        snprintf(
+            text, sizeof text,
+            "#declare R = seed(%d); #macro V() (2*<rand(R), rand(R), rand(R)> - 1) #end\n"
+            "#macro Put() scale 1.5 + V() rotate 180*V() translate 5*V() #end\n"
+            "camera { direction z + V()/3 right x*(2*mod(%d, 2) - 1) + V()/3 Put() }"
+            "plane { y, -9 Put() } sphere { -1000*y, 990 Put() } box { 0, 1 inverse Put() }"
+            "cone { 0, 1, y, 0 Put() } cylinder { 0, 3*y, 1 open Put() } torus { 1, 0.3 Put() }"
+            "quadric { <1, -9, 1>, 0, 0, -1 Put() }",
+            seed, seed);
+        studio self;
+        studio_open(&self, text);
+        kept += check_culling(&self, &rng);
+        studio_close(&self);
+    }
+    assert_in_range(kept, 1, SCENES * PARTS * PIECES / 2);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -134,6 +190,7 @@ int main(void)
         cmocka_unit_test(a_survey_numbers_the_paths),
         cmocka_unit_test(a_shadow_ray_starts_anywhere),
         cmocka_unit_test(a_pixel_grows_with_distance),
+        cmocka_unit_test(culling_loses_no_hit),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
