@@ -12,6 +12,7 @@ typedef struct carving {
 
     /* Flat holes fill the array from its start, and round ones from its end. */
     ty_figure holes[MOST_HOLES];
+    const ty_box *bounds[MOST_HOLES];
     size_t flat_end, round_start;
 } carving;
 
@@ -33,7 +34,9 @@ static void add_hole(carving *c, const ty_figure *figure, const ty_box *bounds)
     c->failed = c->flat_end == c->round_start;
     if (c->failed)
         return;
-    ty_figure *hole = &c->holes[figure->outline.curved ? --c->round_start : c->flat_end++];
+    size_t slot = figure->outline.curved ? --c->round_start : c->flat_end++;
+    ty_figure *hole = &c->holes[slot];
+    c->bounds[slot] = bounds;
     *hole = *figure;
     double size = ty_magnitude(c->fan->ray.origin) +
                   ty_max(ty_magnitude(bounds->low), ty_magnitude(bounds->high));
@@ -78,34 +81,79 @@ static bool gather(void *context, const ty_solid *solid)
     return !c->failed && !c->empty;
 }
 
+static ty_box bounds_of(const ty_polygon *piece)
+{
+    ty_vec3 low = piece->corners[0].point, high = low;
+    for (int i = 1; i < piece->count; i++) {
+        ty_vec3 p = piece->corners[i].point;
+        low = ty_vec(ty_min(low.x, p.x), ty_min(low.y, p.y), ty_min(low.z, p.z));
+        high = ty_vec(ty_max(high.x, p.x), ty_max(high.y, p.y), ty_max(high.z, p.z));
+    }
+    return (ty_box){low, high};
+}
+
+/* A bit for each side of a hole that cuts through a piece, or -1 if the two are surely apart. */
+static int cutting_sides(const carving *c, size_t hole, const ty_polygon *piece,
+                         const ty_box *bounds)
+{
+    if (!ty_boxes_meet(bounds, c->bounds[hole]))
+        return -1;
+    const ty_outline *outline = &c->holes[hole].outline;
+    int cutting = 0;
+    for (size_t i = 0; i < outline->side_count; i++) {
+        ty_range heights = TY_NO_CHORD;
+        for (int j = 0; j < piece->count; j++) {
+            double height = ty_height_over(&outline->sides[i], piece->corners[j].point);
+            heights = ty_range_join((ty_range){height, height}, heights);
+        }
+        if (heights.low >= 0)
+            return -1;
+        cutting |= (heights.high > 0) << i;
+    }
+    return cutting;
+}
+
 /* A stretch of shadow rays that enter a piece, or leave it, within one round hole. */
 typedef struct opening {
     ty_range along;
     uint32_t entries, exits; /* The hole's bit, in one of them. */
 } opening;
 
-static size_t find_openings(carving *c, const ty_polygon *piece, opening *openings)
+typedef struct openings {
+    opening items[MOST_OPENINGS];
+    size_t count;
+} openings;
+
+static void add_opening(carving *c, size_t hole, const ty_mark ends[2], openings *found)
 {
-    size_t count = 0;
-    for (size_t hole = c->round_start; hole < MOST_HOLES; hole++)
-        for (int i = 0, last = piece->count - 1; i < piece->count; last = i++) {
-            ty_mark ends[] = {piece->corners[last], piece->corners[i]};
-            if (!ty_figure_clip(&c->holes[hole], ends))
-                continue;
-            if (count == MOST_OPENINGS) {
-                c->failed = true;
-                return 0;
-            }
-            double from = ty_mark_distance(&ends[0]), to = ty_mark_distance(&ends[1]);
-            openings[count++] = from < to ? (opening){{from, to}, 1u << hole, 0}
-                                          : (opening){{to, from}, 0, 1u << hole};
-        }
-    return count;
+    c->failed |= found->count == MOST_OPENINGS;
+    if (c->failed)
+        return;
+    double from = ty_mark_distance(&ends[0]), to = ty_mark_distance(&ends[1]);
+    found->items[found->count++] =
+        from < to ? (opening){{from, to}, 1u << hole, 0} : (opening){{to, from}, 0, 1u << hole};
+}
+
+/* The edges of a convex piece run one way along the view ray where shadow rays enter it, and the
+ * other way where they leave. */
+static void find_openings(carving *c, size_t hole, const ty_polygon *piece, bool cut,
+                          openings *found)
+{
+    const ty_figure *figure = &c->holes[hole];
+    ty_reading corners[TY_POLYGON_CORNERS];
+    for (int i = 0; i < piece->count && !cut; i++)
+        ty_figure_read(figure, &piece->corners[i], &corners[i]);
+    for (int i = 0, last = piece->count - 1; i < piece->count; last = i++) {
+        ty_mark ends[] = {piece->corners[last], piece->corners[i]};
+        if (cut ? ty_figure_clip(figure, ends)
+                : ty_figure_trim(figure, &corners[last], &corners[i], ends))
+            add_opening(c, hole, ends, found);
+    }
 }
 
 /* A ray that enters and leaves within one hole passes, since the hole is convex. One that enters
  * within one and leaves within another may or may not. */
-static void shade_piece(carving *c, const ty_polygon *piece)
+static void shade_piece(carving *c, const ty_polygon *piece, const ty_box *bounds)
 {
     ty_range shaded = TY_NO_CHORD;
     for (int i = 0; i < piece->count; i++)
@@ -113,11 +161,16 @@ static void shade_piece(carving *c, const ty_polygon *piece)
     shaded = ty_lit_within(c->lit, shaded);
     if (ty_lit_is_negligible(c->lit, shaded))
         return;
-    opening openings[MOST_OPENINGS];
-    size_t count = find_openings(c, piece, openings);
+    openings found;
+    found.count = 0;
+    for (size_t hole = c->round_start; hole < MOST_HOLES; hole++) {
+        int cutting = cutting_sides(c, hole, piece, bounds);
+        if (cutting >= 0)
+            find_openings(c, hole, piece, cutting > 0, &found);
+    }
     for (double start = shaded.low; start < shaded.high && !c->failed;) {
         opening here = {{start, shaded.high}, 0, 0};
-        for (const opening *o = openings; o < openings + count; o++) {
+        for (const opening *o = found.items; o < found.items + found.count; o++) {
             if (o->along.high <= start)
                 continue;
             bool begun = o->along.low <= start;
@@ -133,31 +186,15 @@ static void shade_piece(carving *c, const ty_polygon *piece)
     }
 }
 
-/* A bit for each side that cuts through a piece, or -1 if one has all of the piece outside. */
-static int cutting_sides(const ty_polygon *piece, const ty_outline *hole)
-{
-    int cutting = 0;
-    for (size_t i = 0; i < hole->side_count; i++) {
-        ty_range heights = TY_NO_CHORD;
-        for (int j = 0; j < piece->count; j++) {
-            double height = ty_height_over(&hole->sides[i], piece->corners[j].point);
-            heights = ty_range_join((ty_range){height, height}, heights);
-        }
-        if (heights.low >= 0)
-            return -1;
-        cutting |= (heights.high > 0) << i;
-    }
-    return cutting;
-}
-
 /* Takes the flat holes from `first` on out of a piece. */
 static void carve(carving *c, const ty_polygon *piece, size_t first)
 {
+    ty_box bounds = bounds_of(piece);
     int cutting = -1;
     while (first < c->flat_end && cutting < 0)
-        cutting = cutting_sides(piece, &c->holes[first++].outline);
+        cutting = cutting_sides(c, first++, piece, &bounds);
     if (cutting < 0) {
-        shade_piece(c, piece);
+        shade_piece(c, piece, &bounds);
         return;
     }
     ty_polygon outside, rests[2];
@@ -182,7 +219,7 @@ static bool light_is_clear(const ty_fan *fan, const ty_solid *solid)
     if (!fan->parallel)
         return !ty_solid_inside(solid, fan->light);
     ty_box ends = ty_box_around(fan->polygon.corners[2].point, fan->polygon.corners[3].point);
-    return !solid->outside && ty_box_is_empty(ty_box_overlap(ends, solid->bounds));
+    return !ty_boxes_meet(&ends, &solid->bounds);
 }
 
 bool ty_carve(const ty_fan *fan, const ty_solid *solid, unsigned hidden, ty_lit *lit)

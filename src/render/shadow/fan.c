@@ -98,37 +98,6 @@ double ty_fan_project(const ty_fan *fan, ty_vec3 point)
     return ty_dot(across, ty_sub(point, fan->ray.origin)) / ty_dot(across, fan->ray.direction);
 }
 
-/* Whether boxes, given by their sides along x, y and z, are clear of the fan along one axis. The
- * NaN of an infinite box is clear of nothing. */
-static inline ty_pair_mask clear_along(const ty_fan_axis *axis, const ty_pair low[3],
-                                       const ty_pair high[3])
-{
-    ty_vec3 n = axis->direction;
-    ty_pair centre = (low[0] + high[0]) * n.x + (low[1] + high[1]) * n.y + (low[2] + high[2]) * n.z;
-    ty_pair reach = (high[0] - low[0]) * fabs(n.x) + (high[1] - low[1]) * fabs(n.y) +
-                    (high[2] - low[2]) * fabs(n.z);
-    return (centre - reach > 2 * axis->covered.high) | (centre + reach < 2 * axis->covered.low);
-}
-
-static inline ty_pair_mask clear_of_bounds(const ty_box *bounds, const ty_pair low[3],
-                                           const ty_pair high[3])
-{
-    return (low[0] > bounds->high.x) | (low[1] > bounds->high.y) | (low[2] > bounds->high.z) |
-           (high[0] < bounds->low.x) | (high[1] < bounds->low.y) | (high[2] < bounds->low.z);
-}
-
-/* A bit for each of two boxes that the fan meets. */
-static inline unsigned pair_met(const ty_fan *fan, const ty_pair low[3], const ty_pair high[3])
-{
-    ty_pair_mask clear = clear_along(&fan->axes[0], low, high);
-    if (ty_pair_bits(clear) == 3)
-        return 0;
-    clear |= clear_of_bounds(&fan->bounds, low, high);
-    for (int i = 1; i < fan->axis_count; i++)
-        clear |= clear_along(&fan->axes[i], low, high);
-    return ty_pair_bits(clear) ^ 3;
-}
-
 bool ty_fan_meets(const ty_fan *fan, const ty_box *box)
 {
     ty_vec3 sum = ty_add(box->low, box->high), size = ty_box_size(*box);
@@ -139,9 +108,7 @@ bool ty_fan_meets(const ty_fan *fan, const ty_box *box)
         if (centre - reach > 2 * axis->covered.high || centre + reach < 2 * axis->covered.low)
             return false;
     }
-    const ty_box *own = &fan->bounds;
-    return box->low.x <= own->high.x && box->low.y <= own->high.y && box->low.z <= own->high.z &&
-           box->high.x >= own->low.x && box->high.y >= own->low.y && box->high.z >= own->low.z;
+    return ty_boxes_meet(box, &fan->bounds);
 }
 
 /* How far the points of a box are within an edge of the fan, in some unit; never below zero. */
@@ -167,21 +134,49 @@ ty_range ty_fan_box(const ty_fan *fan, const ty_box *box)
                       fan->along.high - length * ty_max(most, 0)};
 }
 
-static inline ty_pair sides_of(const ty_bvh_node *node, int side, int axis, int first)
+/* Two boxes of a node, by their sides along x, y and z. */
+typedef struct box_pair {
+    ty_pair low[3], high[3];
+} box_pair;
+
+static inline box_pair pair_of(const ty_bvh_node *node, int first)
 {
-    return ty_pair_load(&node->sides[side][axis][first]);
+    const double(*low)[TY_BVH_WIDTH] = node->sides[0], (*high)[TY_BVH_WIDTH] = node->sides[1];
+    return (box_pair){
+        {ty_pair_load(&low[0][first]), ty_pair_load(&low[1][first]), ty_pair_load(&low[2][first])},
+        {ty_pair_load(&high[0][first]), ty_pair_load(&high[1][first]),
+         ty_pair_load(&high[2][first])}};
 }
 
+/* A bit for each box that is clear of the fan along one axis. */
+static inline unsigned clear_along(const ty_fan_axis *axis, const box_pair *b)
+{
+    ty_vec3 n = axis->direction;
+    ty_pair x[] = {b->low[0] * n.x, b->high[0] * n.x}, y[] = {b->low[1] * n.y, b->high[1] * n.y};
+    ty_pair z[] = {b->low[2] * n.z, b->high[2] * n.z};
+    ty_pair least = ty_pair_min(x[0], x[1]) + ty_pair_min(y[0], y[1]) + ty_pair_min(z[0], z[1]);
+    ty_pair most = ty_pair_max(x[0], x[1]) + ty_pair_max(y[0], y[1]) + ty_pair_max(z[0], z[1]);
+    return ty_pair_bits(least > axis->covered.high) | ty_pair_bits(most < axis->covered.low);
+}
+
+static inline unsigned clear_of_bounds(const ty_box *bounds, const box_pair *b)
+{
+    ty_pair x = ty_pair_max(b->low[0] - bounds->high.x, bounds->low.x - b->high[0]);
+    ty_pair y = ty_pair_max(b->low[1] - bounds->high.y, bounds->low.y - b->high[1]);
+    ty_pair z = ty_pair_max(b->low[2] - bounds->high.z, bounds->low.z - b->high[2]);
+    return ty_pair_bits(ty_pair_max(x, ty_pair_max(y, z)) > 0);
+}
+
+/* A bit for each child that the fan meets. */
 static unsigned children_met(const ty_fan *fan, const ty_bvh_node *node)
 {
-    unsigned met = 0;
-    for (int i = 0; i < TY_BVH_WIDTH; i += 2) {
-        ty_pair low[] = {sides_of(node, 0, 0, i), sides_of(node, 0, 1, i), sides_of(node, 0, 2, i)};
-        ty_pair high[] = {sides_of(node, 1, 0, i), sides_of(node, 1, 1, i),
-                          sides_of(node, 1, 2, i)};
-        met |= pair_met(fan, low, high) << i;
-    }
-    return met;
+    const unsigned all = (1u << TY_BVH_WIDTH) - 1;
+    box_pair first = pair_of(node, 0), second = pair_of(node, 2);
+    unsigned clear = clear_of_bounds(&fan->bounds, &first) | clear_of_bounds(&fan->bounds, &second)
+                                                                 << 2;
+    for (int i = 0; i < fan->axis_count && clear != all; i++)
+        clear |= clear_along(&fan->axes[i], &first) | clear_along(&fan->axes[i], &second) << 2;
+    return clear ^ all;
 }
 
 void ty_fan_search(const ty_fan *fan, const ty_solid *operation,

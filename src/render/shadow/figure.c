@@ -74,6 +74,21 @@ int ty_figure_cross(const ty_figure *figure, const ty_reading *from, const ty_re
     return count;
 }
 
+bool ty_figure_trim(const ty_figure *figure, const ty_reading *from, const ty_reading *to,
+                    ty_mark ends[2])
+{
+    bool starts_within = ty_reading_is_within(from), ends_within = ty_reading_is_within(to);
+    if (starts_within && ends_within)
+        return true;
+    ty_mark found[2];
+    int count = ty_figure_cross(figure, from, to, found);
+    if (count > 0 && !starts_within)
+        ends[0] = found[0];
+    if (count > 0 && !ends_within)
+        ends[1] = found[count - 1];
+    return count > 0;
+}
+
 bool ty_figure_clip(const ty_figure *figure, ty_mark ends[2])
 {
     if (!ty_segment_clip(ends, figure->outline.sides, figure->outline.side_count))
@@ -81,16 +96,7 @@ bool ty_figure_clip(const ty_figure *figure, ty_mark ends[2])
     ty_reading from, to;
     ty_figure_read(figure, &ends[0], &from);
     ty_figure_read(figure, &ends[1], &to);
-    bool starts_within = ty_reading_is_within(&from), ends_within = ty_reading_is_within(&to);
-    if (starts_within && ends_within)
-        return true;
-    ty_mark found[2];
-    int count = ty_figure_cross(figure, &from, &to, found);
-    if (count > 0 && !starts_within)
-        ends[0] = found[0];
-    if (count > 0 && !ends_within)
-        ends[1] = found[count - 1];
-    return count > 0;
+    return ty_figure_trim(figure, &from, &to, ends);
 }
 
 ty_halfspace ty_figure_polar(const ty_figure *figure, ty_vec3 pole, double weight)

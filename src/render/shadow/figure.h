@@ -47,7 +47,10 @@ static inline bool ty_reading_is_within(const ty_reading *reading)
 int ty_figure_cross(const ty_figure *figure, const ty_reading *from, const ty_reading *to,
                     ty_mark found[2]);
 
-/* Shortens a segment to its part within a convex figure. Returns false if there is none. */
+/* Both shorten a segment to its part within a convex figure, and return false if there is none. The
+ * first heeds only the quadric, and takes readings of the two ends. */
+bool ty_figure_trim(const ty_figure *figure, const ty_reading *from, const ty_reading *to,
+                    ty_mark ends[2]);
 bool ty_figure_clip(const ty_figure *figure, ty_mark ends[2]);
 
 /* The plane in which lines from a point, or along a direction if `weight` is 0, graze the quadric.

@@ -97,6 +97,8 @@ static void shade_any(ty_occlusion *state, const ty_solid *part)
 /* Closes the fan on what is still lit. Returns false if that is nothing. */
 static bool narrow(ty_occlusion *state)
 {
+    if (!state->stage->world->bvh)
+        return state->lit.shafts.count > 0; /* With few parts it does not pay. */
     ty_range along = state->fan.along, open = ty_lit_within(&state->lit, along);
     return (open.low == along.low && open.high == along.high) || ty_fan_spread(&state->fan, open);
 }

@@ -50,6 +50,12 @@ static inline void ty_mark_widen(const ty_mark *mark, ty_range *stretch)
     *stretch = (ty_range){ty_min(distance, stretch->low), ty_max(distance, stretch->high)};
 }
 
+static inline bool ty_boxes_meet(const ty_box *a, const ty_box *b)
+{
+    return a->low.x <= b->high.x && a->low.y <= b->high.y && a->low.z <= b->high.z &&
+           a->high.x >= b->low.x && a->high.y >= b->low.y && a->high.z >= b->low.z;
+}
+
 static inline double ty_height_over(const ty_halfspace *side, ty_vec3 point)
 {
     return ty_dot(side->normal, point) - side->offset;
