@@ -22,7 +22,8 @@ EXTRA_LIBRARIES = libcore.a libbaseline.a
 libcore_a_SOURCES = $(core_sources)
 
 # The kernels are built once for each instruction set; see src/base/simd.h.
-kernel_cflags = $(AM_CFLAGS) -ffp-contract=fast
+# Nothing is fused, so that every set gives the same bits: adaptive steps would amplify the last one.
+kernel_cflags = $(AM_CFLAGS) -ffp-contract=off
 libbaseline_a_SOURCES = $(kernel_sources)
 libbaseline_a_CFLAGS = $(kernel_cflags) -DTY_TARGET_NONE
 if X86_64

@@ -90,7 +90,13 @@ TY_INLINE ty_octet ty_octet_three_sums(ty_octet a, ty_octet b, ty_octet c)
     __m256 halves = _mm256_hadd_ps(_mm256_hadd_ps(a, b), _mm256_hadd_ps(c, _mm256_setzero_ps()));
     return _mm256_zextps128_ps256(_mm256_castps256_ps128(halves) + _mm256_extractf128_ps(halves, 1));
 #else
-    return (ty_octet){ty_octet_sum(a), ty_octet_sum(b), ty_octet_sum(c)};
+    const ty_octet *all[] = {&a, &b, &c};
+    ty_octet sums = {0};
+    for (int i = 0; i < 3; i++) {
+        ty_octet v = *all[i]; /* Added in the same order as above. */
+        sums[i] = ((v[0] + v[1]) + (v[2] + v[3])) + ((v[4] + v[5]) + (v[6] + v[7]));
+    }
+    return sums;
 #endif
 }
 
@@ -105,6 +111,37 @@ TY_INLINE unsigned ty_octet_nonzero(ty_octet a)
         bits |= (unsigned)(a[i] != 0) << i;
     return bits;
 #endif
+}
+
+/* Of numbers that are not negative: returns the whole parts, and leaves the fractions. */
+TY_INLINE ty_octet_bits ty_octet_split(ty_octet *a)
+{
+    ty_octet_bits whole = __builtin_convertvector(*a, ty_octet_bits);
+    *a -= __builtin_convertvector(whole, ty_octet);
+    return whole;
+}
+
+/* Interpolates from values[at] to values[at + 1] in the first `count` lanes, which is 1 or 8. */
+TY_INLINE ty_octet ty_octet_between(const float *values, ty_octet_bits at, ty_octet part, int count)
+{
+    ty_octet first = {values[at[0]]}, second = {values[at[0] + 1]};
+#ifdef __AVX2__
+    if (count > 1) {
+        __m128 pairs[TY_OCTET / 2];
+#pragma GCC unroll 4
+        for (int i = 0; i < TY_OCTET; i += 2)
+            pairs[i / 2] = _mm_loadh_pi(_mm_castsi128_ps(_mm_loadu_si64(values + at[i])), (const __m64 *)(values + at[i + 1]));
+        __m256 low = _mm256_set_m128(pairs[2], pairs[0]), high = _mm256_set_m128(pairs[3], pairs[1]);
+        first = _mm256_shuffle_ps(low, high, 0x88);
+        second = _mm256_shuffle_ps(low, high, 0xdd);
+    }
+#else
+    for (int i = 1; i < count; i++) {
+        first[i] = values[at[i]];
+        second[i] = values[at[i] + 1];
+    }
+#endif
+    return first + (second - first) * part;
 }
 
 /* Right to 4e-6. The argument is limited to [-60, 40], so that products stay normal numbers. */

@@ -11,29 +11,44 @@ typedef struct fan {
     const ty_ray *ray;
     ty_range stretch;
     ty_vec3 up, normal;
-    double x, y; /* The bulb; if it is directional, the direction towards it. */
+    double x, y;  /* The bulb; if it is directional, the direction towards it. */
+    double slant; /* The least length of ray that a unit across the light shades. */
     ty_halfspace edges[5];
     ty_box bounds;
     size_t met;
 } fan;
 
+static bool can_dim(const ty_vessel *vessel, const ty_bulb *bulb)
+{
+    return vessel->dims && (vessel->solid || bulb->attenuated);
+}
+
+/* With no other wall about, a convex vessel does nothing at all to a bulb that it holds. */
+static bool is_idle_alone(const ty_media *media, const ty_vessel *vessel, const ty_bulb *bulb)
+{
+    return !bulb->attenuated && !bulb->lamp->directional && !media->stage->has_clear_casters && vessel->hull && !vessel->hull->hole && ty_bulb_is_within(bulb, vessel);
+}
+
+bool ty_blockers_may_dim(const ty_media *media, const ty_bulb *bulb)
+{
+    if (media->vessels.count > 1)
+        return media->dims;
+    return can_dim(media->vessels.items, bulb) && !is_idle_alone(media, media->vessels.items, bulb);
+}
+
 static void add_blocker(ty_media_cursor *cursor, ty_blockers *blockers, ty_blocker blocker)
 {
     const ty_vessel *vessel = blocker.vessel;
-    if (!vessel->dims || (!vessel->solid && !blockers->bulb->attenuated))
+    if (!can_dim(vessel, blockers->bulb))
         return;
     blocker.holds_bulb = !blockers->bulb->attenuated && ty_bulb_is_within(blockers->bulb, vessel);
+    blockers->noisy |= vessel->noisy;
     TY_PUSH(cursor->scratch, blockers->list) = blocker;
 }
 
-/* With no other wall about, a convex vessel does nothing at all to a bulb within it. */
 static void settle(const ty_media *media, ty_blockers *blockers, size_t walls)
 {
-    blockers->walled = walls > 1 || media->stage->has_clear_casters;
-    if (blockers->walled || blockers->list.count == 0 || blockers->bulb->lamp->directional)
-        return;
-    const ty_blocker *only = blockers->list.items;
-    if (only->holds_bulb && only->vessel->hull && !only->vessel->hull->hole)
+    if (walls == 1 && blockers->list.count == 1 && is_idle_alone(media, blockers->list.items->vessel, blockers->bulb))
         blockers->list.count = 0;
 }
 
@@ -55,35 +70,59 @@ static bool fan_meets(void *context, const ty_box *box)
     return !ty_box_is_empty(ty_box_overlap(*box, f->bounds));
 }
 
-/* The part of the ray that a disc in the fan's plane shades. */
-static ty_range disc_shadow(const fan *f, double x, double y, double radius)
+/* The part of the ray that an ellipse in the fan's plane shades. It has its centre at (x, y), and
+ * the half width sqrt(xx a^2 + 2 xy a b + yy b^2) along a unit vector (a, b). */
+typedef struct ellipse {
+    double x, y, xx, xy, yy;
+} ellipse;
+
+static ty_range ellipse_shadow(const fan *f, const ellipse *e)
 {
-    ty_range shadow = {-INFINITY, INFINITY};
+    const ty_range everywhere = {-INFINITY, INFINITY};
+    if (f->y <= 1e-9 * fabs(f->x))
+        return everywhere;
     if (f->blockers->bulb->lamp->directional) {
-        if (f->y > 1e-9)
-            shadow = (ty_range){x - (y * f->x + radius) / f->y, x - (y * f->x - radius) / f->y};
-        return shadow;
+        double lean = f->x / f->y, half = sqrt(e->xx - 2 * e->xy * lean + e->yy * lean * lean);
+        return (ty_range){e->x - e->y * lean - half, e->x - e->y * lean + half};
     }
-    double dx = x - f->x, dy = y - f->y, tangent = dx * dx + dy * dy - radius * radius;
-    if (tangent <= 0)
-        return shadow;
-    tangent = sqrt(tangent);
-    double left = dy * tangent - dx * radius, right = dy * tangent + dx * radius;
-    if (left < 0)
-        shadow.low = f->x - f->y * (dx * tangent + dy * radius) / left;
-    if (right < 0)
-        shadow.high = f->x - f->y * (dx * tangent - dy * radius) / right;
-    return shadow;
+
+    /* The line from the bulb to f->x + s f->y touches it where a s^2 + 2 b s + c = 0. */
+    double x = e->x - f->x, y = e->y - f->y;
+    double a = y * y - e->yy, b = x * y - e->xy, c = x * x - e->xx, discriminant = b * b - a * c;
+    if (discriminant <= 0 || a == 0)
+        return everywhere;
+    double first = f->x + f->y * (-b - sqrt(discriminant)) / a,
+           second = f->x + f->y * (-b + sqrt(discriminant)) / a;
+    if (a > 0)
+        return (ty_range){first, second};
+    return x - y * e->xy / e->yy > 0 ? (ty_range){first, INFINITY} : (ty_range){-INFINITY, second};
+}
+
+/* Cuts the ellipsoid about a vessel with the fan's plane. Returns false if they do not meet. */
+static bool cut_girth(const fan *f, const ty_matrix *girth, ellipse *cut)
+{
+    ty_vec3 along = f->ray->direction, offset = ty_sub(girth->offset, f->ray->origin);
+    ty_vec3 thick = ty_matrix_direction(girth, f->normal);
+    double aside = ty_dot(offset, f->normal), square = ty_dot(thick, f->normal);
+    if (aside * aside >= square)
+        return false;
+    ty_vec3 tall = ty_matrix_direction(girth, f->up);
+    double x = ty_dot(thick, along), y = ty_dot(thick, f->up), scale = 1 / square,
+           left = 1 - aside * aside * scale;
+    *cut =
+        (ellipse){.x = ty_dot(offset, along) - aside * x * scale,
+                  .y = ty_dot(offset, f->up) - aside * y * scale,
+                  .xx = left * (ty_dot(ty_matrix_direction(girth, along), along) - x * x * scale),
+                  .xy = left * (ty_dot(tall, along) - x * y * scale),
+                  .yy = left * (ty_dot(tall, f->up) - y * y * scale)};
+    return true;
 }
 
 static double feature_of(const fan *f, const ty_vessel *vessel, ty_range shadow)
 {
     double feature = ty_range_width(shadow) / (vessel->hull ? 1 : intricacy);
-    double sine = f->y;
-    if (!f->blockers->bulb->lamp->directional)
-        sine /= hypot(ty_clamp(f->x, f->stretch.low, f->stretch.high) - f->x, f->y);
     for (size_t i = 0; i < vessel->volume_count; i++)
-        feature = ty_min(vessel->volumes[i].panel / sine, feature);
+        feature = ty_min(vessel->volumes[i].panel * f->slant, feature);
     return feature;
 }
 
@@ -92,14 +131,11 @@ static bool fan_visit(void *context, uint32_t item)
     fan *f = context;
     const ty_vessel *vessel = &f->cursor->media->vessels.items[item];
     ty_range shadow = {-INFINITY, INFINITY};
-    if (isfinite(vessel->radius)) {
-        ty_vec3 offset = ty_sub(ty_box_centre(vessel->bounds), f->ray->origin);
-        double aside = ty_dot(offset, f->normal),
-               square = vessel->radius * vessel->radius - aside * aside;
-        if (square <= 0)
+    if (ty_box_is_finite(vessel->bounds)) {
+        ellipse cut;
+        if (!cut_girth(f, &vessel->girth, &cut))
             return true;
-        shadow =
-            disc_shadow(f, ty_dot(offset, f->ray->direction), ty_dot(offset, f->up), sqrt(square));
+        shadow = ellipse_shadow(f, &cut);
     }
     f->met += is_wall(vessel);
     if (shadow.low < f->stretch.high && shadow.high > f->stretch.low)
@@ -128,6 +164,10 @@ static void spread(fan *f, const ty_bulb *bulb)
     f->x = ty_dot(towards, along);
     f->y = fabs(ty_dot(towards, f->up));
 
+    double abreast =
+        bulb->lamp->directional ? f->x : ty_clamp(f->x, f->stretch.low, f->stretch.high) - f->x;
+    f->slant = sqrt(1 + abreast * abreast / (f->y * f->y));
+
     ty_beam first = ty_bulb_beam(bulb, start), last = ty_bulb_beam(bulb, end);
     f->edges[0] = side_through(start, f->normal);
     f->edges[1] = side_through(start, ty_negate(f->normal));
@@ -143,7 +183,7 @@ ty_blockers ty_blockers_of_stretch(ty_media_cursor *cursor, const ty_bulb *bulb,
                                    ty_range stretch)
 {
     ty_blockers blockers = {.bulb = bulb};
-    if (!cursor->media->dims)
+    if (!ty_blockers_may_dim(cursor->media, bulb))
         return blockers;
     fan f = {.cursor = cursor, .blockers = &blockers, .ray = ray, .stretch = stretch};
     spread(&f, bulb);

@@ -14,8 +14,12 @@ typedef struct ty_blocker {
 typedef struct ty_blockers {
     const ty_bulb *bulb;
     TY_LIST(ty_blocker) list;
-    bool walled; /* Another vessel or a clear surface may stand in one that holds the bulb. */
+    
+    bool noisy;  /* Some blocker holds a noisy volume. */
 } ty_blockers;
+
+/* False if the lists below would be empty wherever they were asked for. */
+bool ty_blockers_may_dim(const ty_media *media, const ty_bulb *bulb);
 
 /* The lists live in the cursor's scratch arena. */
 ty_blockers ty_blockers_of_stretch(ty_media_cursor *cursor, const ty_bulb *bulb, const ty_ray *ray,

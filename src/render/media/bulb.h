@@ -24,6 +24,7 @@ typedef struct ty_fixture {
     size_t bulb_count;
     const ty_convex *cone; /* It lights nothing outside this. May be NULL. */
     bool lights_media;
+    bool dimmed; /* Media may stand in its way. */
 } ty_fixture;
 
 ty_fixture *ty_fixtures_make(ty_arena *arena, const ty_lamp *lamps, size_t count,

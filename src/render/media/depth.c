@@ -71,53 +71,55 @@ TY_INLINE void add_columns(bundle *b, const ty_volume *volume, const ty_octet co
 TY_INLINE void add_radial(const bundle *b, const ty_volume *volume, const ty_chords *chords,
                           ty_octet columns[3], int count)
 {
-    const ty_matrix *to_local = &volume->profile->frame.inverse;
     const ty_radial_table *table = volume->profile->table;
+    const ty_matrix *to_ball = &table->to_ball;
     const ty_nodes *o = &b->rays.origin, *d = &b->rays.direction;
-    double miss[TY_OCTET], enter[TY_OCTET], exit[TY_OCTET],
-        rim = table->radii.high * table->radii.high;
-    float at_enter[TY_OCTET], at_exit[TY_OCTET], at_lowest[TY_OCTET];
+    enum { ENTER, EXIT, LOWEST, TERMS };
+    ty_table_lines lines[TERMS];
     TY_EACH_RAY (i, count) {
-        double x = TY_DOT(to_local->row[0], o->x[i], o->y[i], o->z[i]) + to_local->offset.x;
-        double y = TY_DOT(to_local->row[1], o->x[i], o->y[i], o->z[i]) + to_local->offset.y;
-        double z = TY_DOT(to_local->row[2], o->x[i], o->y[i], o->z[i]) + to_local->offset.z;
-        double dx = TY_DOT(to_local->row[0], d->x[i], d->y[i], d->z[i]);
-        double dy = TY_DOT(to_local->row[1], d->x[i], d->y[i], d->z[i]);
-        double dz = TY_DOT(to_local->row[2], d->x[i], d->y[i], d->z[i]);
-        double rate = sqrt(dx * dx + dy * dy + dz * dz), length = 1 / rate;
+        double x = TY_DOT(to_ball->row[0], o->x[i], o->y[i], o->z[i]) + to_ball->offset.x;
+        double y = TY_DOT(to_ball->row[1], o->x[i], o->y[i], o->z[i]) + to_ball->offset.y;
+        double z = TY_DOT(to_ball->row[2], o->x[i], o->y[i], o->z[i]) + to_ball->offset.z;
+        double dx = TY_DOT(to_ball->row[0], d->x[i], d->y[i], d->z[i]);
+        double dy = TY_DOT(to_ball->row[1], d->x[i], d->y[i], d->z[i]);
+        double dz = TY_DOT(to_ball->row[2], d->x[i], d->y[i], d->z[i]);
+        double square = dx * dx + dy * dy + dz * dz, length = 1 / sqrt(square),
+               rate = square * length;
         double past = (x * dx + y * dy + z * dz) * length;
-        double square = ty_max(x * x + y * y + z * z - past * past, 0);
+        double miss = ty_max(x * x + y * y + z * z - past * past, 0),
+               low = miss - table->inner * table->inner;
         double from = past + chords->enter[i] * rate, to = past + chords->exit[i] * rate;
         length = to > from ? length : 0;
-        miss[i] = square, enter[i] = from, exit[i] = to;
-        at_enter[i] = (float)(square + from * from < rim ? copysign(length, from) : 0);
-        at_exit[i] = (float)(square + to * to < rim ? -copysign(length, to) : 0);
-        at_lowest[i] = (float)(square < rim ? copysign(length, to) - copysign(length, from) : 0);
+        lines[ENTER].above[i] = (float)(low + from * from);
+        lines[ENTER].rise[i] = (float)ty_max(from * from, -low);
+        lines[ENTER].factor[i] = (float)(miss + from * from < 1 ? copysign(length, from) : 0);
+        lines[EXIT].above[i] = (float)(low + to * to);
+        lines[EXIT].rise[i] = (float)ty_max(to * to, -low);
+        lines[EXIT].factor[i] = (float)(miss + to * to < 1 ? -copysign(length, to) : 0);
+        lines[LOWEST].above[i] = (float)low;
+        lines[LOWEST].rise[i] = (float)ty_max(0, -low);
+        lines[LOWEST].factor[i] =
+            (float)(miss < 1 ? copysign(length, to) - copysign(length, from) : 0);
     }
-    static const double level[TY_OCTET] = {0};
-    const double *const places[] = {enter, exit, level};
-    const float *const factors[] = {at_enter, at_exit, at_lowest};
 #pragma GCC unroll 3
-    for (size_t term = 0; term < TY_COUNT(places); term++)
-        if (count == 1 ? factors[term][0] != 0
-                       : ty_octet_nonzero(*(const ty_octet *)factors[term]) != 0)
-            ty_radial_table_add(table, volume->channels, miss, places[term], factors[term], columns,
-                                count);
+    for (int term = 0; term < TERMS; term++)
+        ty_radial_table_add(table, volume->channels, &lines[term], columns, count);
 }
 
-static void add_planar(const bundle *b, const ty_volume *volume, const ty_chords *chords,
-                       ty_octet columns[3], int count)
+TY_INLINE void add_planar(const bundle *b, const ty_volume *volume, const ty_chords *chords,
+                          ty_octet columns[3], int count)
 {
-    for (int i = 0; i < count; i++) {
-        if (chords->exit[i] <= chords->enter[i])
-            continue;
-        ty_ray ray = ray_of(b, i);
-        double column[3] = {0};
-        ty_profile_add_column(volume->profile, &ray, (ty_range){chords->enter[i], chords->exit[i]},
-                              column);
-        for (int c = 0; c < 3; c++)
-            columns[c][i] += (float)column[c];
+    const ty_vec3 *axis = &volume->profile->line.direction;
+    const ty_nodes *o = &b->rays.origin, *d = &b->rays.direction;
+    ty_climbs climbs;
+    TY_EACH_RAY (i, count) {
+        double start = TY_DOT(*axis, o->x[i], o->y[i], o->z[i]),
+               rate = TY_DOT(*axis, d->x[i], d->y[i], d->z[i]);
+        climbs.from[i] = start + rate * chords->enter[i];
+        climbs.to[i] = start + rate * chords->exit[i];
+        climbs.length[i] = chords->exit[i] - chords->enter[i];
     }
+    ty_profile_add_columns(volume->profile, volume->channels, &climbs, columns, count);
 }
 
 static bool needs_chords(const ty_volume *volume)
@@ -204,8 +206,8 @@ TY_INLINE void add_blocker(bundle *b, const ty_blocker *blocker, int count)
         if (volume->profile)
             add_radial(b, volume, reach, columns, count);
         else
-            ty_light_grid_add(b->cursor, volume, b->blockers->bulb, &b->rays.origin, b->wanted,
-                              columns);
+            TY_KERNEL(ty_light_grid_add)
+        (b->cursor, volume, b->blockers->bulb, &b->rays.origin, b->wanted, columns);
         add_columns(b, volume, columns);
     }
     if (chorded && vessel->hull)

@@ -2,11 +2,14 @@
 
 #include "render/media/panel.h"
 
-/* One panel's error estimate may be this many tolerances: they are cautious, and of either sign. */
-static const double panel_budget = 0.6;
+/* One panel's error estimate may be this many tolerances. Errors in smooth media show as bands and
+ * edges; those under a noisy shadow are lost in its dapples. Even steps have their length from
+ * probing, and are split only where that proves far too long. */
+static const double plain_budget = 0.3, dappled_budget = 1.5, even_budget = 6;
 
-/* The budget grows by its own size with each so many panels, so that every ray ends. */
-static const double patience = 400;
+/* In a regular pattern the errors of panels add up, so where they are more than a few, each gets
+ * less. Past `patience` each gets more again, so that every ray ends. */
+static const double few_panels = 8, patience = 2000;
 
 /* Nothing is known of media beyond this many times a segment's length. */
 static const double look_beyond = 1.25;
@@ -24,7 +27,7 @@ typedef struct walker {
     double t, end;
     double stride;       /* The length that the last error estimate suggests. */
     ty_range scattering; /* Where anything does. */
-    double strength;     /* Of the strongest volume that scatters. */
+    double scatter_strength; /* The most light that a unit of length scatters. */
     float gleam;         /* The brightest that anything farther on can be. */
     bool has_lightings, intricate;
     size_t panels;
@@ -36,8 +39,10 @@ typedef struct walker {
 typedef struct outlook {
     double stop; /* It must end here at the latest. */
     double longest;
+    double panels; /* About how many its volumes take in all. */
+    double steps; /* The length of eight even steps through its noise. */
     double covered; /* Nothing that has begun goes on beyond this. */
-    bool varies, scatters;
+    bool varies, scatters, noisy;
 } outlook;
 
 static void overview(walker *w)
@@ -51,7 +56,7 @@ static void overview(walker *w)
         w->intricate |= volume->field && !volume->profile;
         if (volume->scatters) {
             w->scattering = ty_range_join(w->scattering, passage->along);
-            w->strength = ty_max(w->strength, volume->strength);
+            w->scatter_strength = ty_max(w->scatter_strength, ty_rgb_peak(volume->source));
         }
     }
 }
@@ -72,7 +77,13 @@ static void heed(outlook *ahead, const ty_passage *passage)
         ahead->stop = ty_min(ahead->stop, passage->until);
     if (passage->empty)
         return;
-    ahead->longest = ty_min(ahead->longest, passage->panel);
+    if (passage->volume->noisy && isfinite(passage->panel)) {
+        ahead->noisy = true;
+        ahead->steps = ty_min(ahead->steps, passage->volume->steps);
+    } else {
+        ahead->longest = ty_min(ahead->longest, passage->panel);
+        ahead->panels = ty_max(ahead->panels, passage->panels);
+    }
     ahead->covered = ty_max(ahead->covered, passage->along.high);
     ahead->varies |= passage->volume->field != NULL;
     ahead->scatters |= passage->volume->scatters;
@@ -83,7 +94,7 @@ static outlook look_at_passages(walker *w)
     ty_passages *active = &w->march.active;
     while (w->waiting.count > 0 && w->waiting.items[0]->along.low <= w->t)
         admit(w);
-    outlook ahead = {.stop = w->end, .longest = w->stride, .covered = w->t};
+    outlook ahead = {.stop = w->end, .longest = INFINITY, .steps = INFINITY, .covered = w->t};
     size_t kept = 0;
     for (size_t i = 0; i < active->count; i++) {
         ty_passage *passage = active->items[i];
@@ -112,16 +123,33 @@ static outlook look_at_passages(walker *w)
     return ahead;
 }
 
+/* The least extinction that constant media surely give all of the stretch from here to `end`. */
+static double murk_until(const walker *w, double end)
+{
+    ty_rgb sigma = ty_rgb_all(0);
+    for (size_t i = 0; i < w->march.active.count; i++) {
+        const ty_passage *passage = w->march.active.items[i];
+        if (!passage->volume->field && passage->along.high >= end)
+            sigma = ty_rgb_add(sigma, passage->volume->sigma_t);
+    }
+    return ty_max(ty_min(sigma.r, ty_min(sigma.g, sigma.b)), 0);
+}
+
+static void find_lightings(walker *w)
+{
+    ty_shadow_query query = {.ray = w->march.segment->ray, .along = {w->t, ty_min(w->scattering.high, w->end)}};
+    query.murk = murk_until(w, query.along.high);
+    query.along.high = ty_min(query.along.high, w->t + log(8 * w->gleam / w->tolerance) / query.murk);
+    query.precision = ty_min(TUNE("PREC", 1) * w->tolerance / w->scatter_strength, ty_range_width(query.along) / 16);
+    w->march.lightings = ty_lightings_find(w->march.cursor, w->march.segment, query);
+    w->has_lightings = true;
+}
+
 /* Returns whether any lamp shines on the start of the panel. */
 static bool look_at_lamps(walker *w, outlook *ahead)
 {
-    if (!w->has_lightings) {
-        ty_range stretch = {w->t, ty_min(w->scattering.high, w->end)};
-        double precision = ty_min(w->tolerance / w->strength, ty_range_width(stretch) / 16);
-        w->march.lightings =
-            ty_lightings_find(w->march.cursor, w->march.segment, stretch, precision);
-        w->has_lightings = true;
-    }
+    if (!w->has_lightings)
+        find_lightings(w);
     bool lit = false;
     for (size_t i = 0; i < w->march.lightings.count; i++) {
         const ty_lighting *lighting = &w->march.lightings.items[i];
@@ -160,25 +188,46 @@ static void cross_evenly(walker *w, double stop)
     w->t = w->last_seen = stop;
 }
 
+/* Gauss panels share out the room evenly. Even steps keep their length to the last, so that their
+ * error changes gently from ray to ray, and lengthen as less of them is seen. */
+static double choose_length(const walker *w, const outlook *ahead, double room)
+{
+    double length = ty_min(ahead->longest, w->stride);
+    if (!ahead->noisy)
+        return room <= 1.1 * length ? room : room < 2 * length ? room / 2 : length;
+    double hidden = 1 / sqrtf(sqrtf(ty_rgb_peak(w->march.veil.transmittance)));
+    return ty_min(ty_min(length, ahead->steps * ty_min(hidden, TUNE("HID", 3))), room);
+}
+
+static float choose_budget(walker *w, const outlook *ahead)
+{
+    double late = (double)w->panels++ / patience;
+    double budget = ahead->noisy               ? TUNE("EVEN", even_budget)
+                    : w->march.lightings.noisy ? TUNE("NOISY", dappled_budget)
+                                               : TUNE("PLAIN", plain_budget);
+    return (float)(budget * w->tolerance * (1 + late * late) / (1 + ahead->panels / few_panels));
+}
+
 static void try_panel(walker *w, const outlook *ahead)
 {
     ty_media_cursor *cursor = w->march.cursor;
     double stop = ty_min(ahead->stop, ahead->covered), room = stop - w->t;
-    double shortest = 1e-12 * (w->t + ty_magnitude(w->march.segment->ray.origin)),
-           length = ty_max(ahead->longest, shortest);
-    length = room <= 1.1 * length ? room : room < 2 * length ? room / 2 : length;
+    double shortest = 1e-12 * (w->t + ty_magnitude(w->march.segment->ray.origin));
+    double length = ty_max(choose_length(w, ahead, room), ty_min(shortest, room));
     ty_range along = {w->t, length == room ? stop : w->t + length};
+    w->march.rule = ahead->noisy ? &cursor->media->even : &cursor->media->gauss;
+    w->march.budget = length > 2 * shortest ? choose_budget(w, ahead) : INFINITY;
 
-    double budget = panel_budget * w->tolerance * (1 + (double)w->panels++ / patience);
-    w->march.budget = length > 2 * shortest ? (float)budget : INFINITY;
     ty_panel panel = cursor->media->kernels->integrate(&w->march, along);
+    double change = 0.8 / sqrtf(sqrtf(panel.excess));
     if (panel.excess > 1) {
-        w->stride = length * ty_clamp(0.7 / sqrt(sqrtf(panel.excess)), 0.2, 0.6);
+        w->stride = length * ty_clamp(change, 0.2, 0.5);
         cursor->counts.rejected++;
         return;
     }
-    double growth = ty_clamp(0.8 / sqrt(sqrtf(panel.excess)), 0.9, 4);
-    w->stride = growth > 1.5 ? ty_max(w->stride, length * growth) : length * growth;
+    bool easy = change > (ahead->noisy ? 1 : 1.5);
+    w->stride =
+        easy ? ty_max(w->stride, length * ty_clamp(change, 2, 4)) : length * ty_max(change, 1);
     w->t = w->last_seen = along.high;
     w->slack = ty_min(w->tolerance / panel.rate, ahead->varies ? length / 4 : INFINITY);
     if (isfinite(ty_rgb_grey(panel.veil.glow) + ty_rgb_grey(panel.veil.transmittance)))
@@ -189,10 +238,8 @@ static void try_panel(walker *w, const outlook *ahead)
 static bool is_opaque(const walker *w)
 {
     const ty_veil *veil = &w->march.veil;
-    double unseen = w->tolerance / w->gleam;
     for (int c = 0; c < 3; c++)
-        if (veil->transmittance.at[c] > unseen ||
-            pow(veil->transmittance.at[c] / unseen, 2) > fabsf(veil->glow.at[c]) + 0.004)
+        if (!ty_is_unnoticed(veil->transmittance.at[c] * w->gleam, fminf(veil->glow.at[c], 1), (float)w->tolerance / 2))
             return false;
     return true;
 }
@@ -257,4 +304,19 @@ ty_gathered ty_gather(ty_media_cursor *cursor, const ty_segment *segment)
     ty_arena_rewind(cursor->scratch, mark);
     cursor->counts.panels += w.panels;
     return (ty_gathered){w.march.veil, lengths, w.intricate || w.march.lightings.intricate};
+}
+
+ty_rgb ty_gather_transmittance(ty_media_cursor *cursor, size_t lamp, ty_vec3 point)
+{
+    const ty_media *media = cursor->media;
+    const ty_fixture *fixture = &media->fixtures[lamp];
+    ty_arena_mark mark = cursor->scratch->top;
+    ty_rgb sum = ty_rgb_all(0);
+    for (size_t i = 0; i < fixture->bulb_count; i++) {
+        ty_blockers blockers = ty_blockers_of_point(cursor, &fixture->bulbs[i], point);
+        sum = ty_rgb_add(sum, blockers.list.count > 0 ? media->kernels->transmittance(cursor, &blockers, point) : ty_rgb_all(1));
+    }
+    ty_arena_rewind(cursor->scratch, mark);
+    cursor->counts.points++;
+    return ty_rgb_scale(sum, 1 / (float)fixture->bulb_count);
 }

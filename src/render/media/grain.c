@@ -4,10 +4,13 @@
 
 #include "base/random.h"
 
-enum { MOST_HALVINGS = 64, PARTS = 4, ATTEMPTS = 4 };
+enum { MOST_HALVINGS = 64, PARTS = 4, ATTEMPTS = 4, SEEN_PANELS = 16, STEP_ROUNDS = 5 };
 
 /* A panel is rough where its error is this many tolerances; error control then splits it. */
 static const double rough_error = 24;
+
+/* The RMS error of even steps, in tolerances, on the rays that meet a noisy volume. */
+static const double step_budget = 1;
 
 typedef struct prober {
     const ty_volume *volume;
@@ -22,6 +25,7 @@ typedef struct finding {
     ty_ray ray;
     ty_range chord;
     double rough, blind;
+    double spot; /* The roughest place on it. */
 } finding;
 
 typedef struct estimate {
@@ -95,11 +99,15 @@ static void judge(const prober *p, finding *found, ty_range window, estimate par
         mean += parts[i].mean / PARTS;
     }
     estimate whole = estimate_panel(p, &found->ray, window);
-    double scale = p->volume->strength * width / p->setting->tolerance;
+    /* The errors of all the panels that can be seen along the chord add up. */
+    double seen = ty_clamp(1 / fabs(mean * ty_rgb_peak(p->volume->sigma_t)), width,
+                           ty_range_width(found->chord));
+    double scale = p->volume->strength * (p->volume->noisy ? width : sqrt(width * seen)) /
+                   p->setting->tolerance;
     double error = fabs(whole.mean - mean) * scale;
-    if (ty_max(error, whole.doubt * scale) > rough_error)
+    if (ty_max(error, whole.doubt * scale) > TUNE("ROUGH", rough_error))
         found->rough = width;
-    if (error > rough_error / 4 && error > 30 * whole.doubt * scale)
+    if (error > TUNE("ROUGH", rough_error) / 4 && error > 30 * whole.doubt * scale)
         found->blind = width;
 }
 
@@ -109,6 +117,7 @@ static void descend(const prober *p, finding *found)
     for (int halvings = 0; halvings < MOST_HALVINGS; halvings++) {
         estimate parts[PARTS];
         judge(p, found, window, parts);
+        found->spot = ty_range_middle(window);
         double middle = ty_range_middle(window), interest[2];
         ty_range halves[2] = {{window.low, middle}, {middle, window.high}}, joined = {0, 0};
         for (size_t i = 0; i < 2; i++) {
@@ -153,6 +162,62 @@ static double skipped_part(prober *p, const finding *findings, size_t count)
     return count > 0 ? skipped / (double)count : 1;
 }
 
+/* The square roots of what a black and a white backdrop show, through even steps about the spot. */
+static ty_octet look_through(const prober *p, const finding *found, double length, double phase)
+{
+    const ty_volume *volume = p->volume;
+    double reach = SEEN_PANELS * volume->panel / 2;
+    ty_range window =
+        ty_range_overlap(found->chord, (ty_range){found->spot - reach, found->spot + reach});
+    ty_rgb glow = ty_rgb_all(0), through = ty_rgb_all(1);
+    ty_range panel = {window.low, window.low + length * phase};
+    for (; panel.low < window.high && ty_rgb_peak(through) > 0.02f;
+         panel = (ty_range){panel.high, panel.high + length}) {
+        ty_nodes nodes;
+        ty_octet values[3];
+        ty_range part = ty_range_overlap(panel, window);
+        ty_rule_place(p->setting->even, &found->ray, part, &nodes);
+        ty_volume_sample(volume, &nodes, values);
+        for (int c = 0; c < 3; c++) {
+            float column = ty_rule_mean(p->setting->even, values[c]) * (float)ty_range_width(part);
+            float depth = fabsf(column * volume->sigma_t.at[c]) + 1e-9f, stopped = -expm1f(-depth);
+            glow.at[c] += through.at[c] * volume->source.at[c] * column * stopped / depth;
+            through.at[c] *= 1 - stopped;
+        }
+    }
+    ty_rgb white = ty_rgb_add(glow, through);
+    return ty_octet_sqrt(ty_octet_clamp(
+        (ty_octet){glow.r, glow.g, glow.b, white.r, white.g, white.b} + p->setting->darkest, 0, 1));
+}
+
+/* The RMS error over the probes that meet anything: half a step's shift turns it round. */
+static double step_error(const prober *p, const finding *findings, size_t count, double length)
+{
+    double sum = 0, met = 0;
+    for (const finding *found = findings; found < findings + count; found++) {
+        ty_octet error = (look_through(p, found, length, 1) -
+                          look_through(p, found, length, 1 - 0.5 / TY_OCTET)) /
+                         2;
+        sum += ty_octet_sum(error * error) / 6;
+        met += ty_octet_nonzero(error) != 0;
+    }
+    return met > 0 ? sqrt(sum / met) : 0;
+}
+
+/* The error falls about as the step to the power 1.5. */
+static double find_steps(const prober *p, const finding *findings, size_t count)
+{
+    double length = p->volume->panel, target = TUNE("STEP", step_budget) * p->setting->tolerance;
+    for (int round = 0; round < STEP_ROUNDS; round++) {
+        double error = step_error(p, findings, count, length);
+        double change = ty_clamp(pow(target / error, 1 / 1.5), 0.5, 2);
+        length = ty_min(length * change, p->volume->panel);
+        if (change > 0.5 && (round > 0 || change >= 1))
+            break;
+    }
+    return length;
+}
+
 void ty_grain_probe(ty_worker *worker, ty_volume *volume, const ty_setting *setting, int probes)
 {
     prober p = {volume,
@@ -176,4 +241,10 @@ void ty_grain_probe(ty_worker *worker, ty_volume *volume, const ty_setting *sett
     volume->panel =
         ty_min(ty_min(quantile(rough, count, 0.5), quantile(blind, count, 0.25)), longest);
     volume->bounds_pay = skipped_part(&p, findings, count) >= 0.25;
+    volume->steps = volume->noisy ? find_steps(&p, findings, count) : volume->panel;
+    if (getenv("DBG"))
+        fprintf(stderr, "steps %g ", volume->steps);
+    if (getenv("DBG"))
+        fprintf(stderr, "panel %g rough %g blind %g pay %d\n", volume->panel,
+                quantile(rough, count, 0.5), quantile(blind, count, 0.25), volume->bounds_pay);
 }

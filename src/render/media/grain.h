@@ -2,7 +2,8 @@
  *
  * A panel's error estimate sees only what its nodes touch. Each probe follows the density's bounds
  * down to the roughest spot on a line through the vessel, and notes the sizes at which a panel
- * there is wrong, and at which it is wrong without knowing it. */
+ * there is wrong, and at which it is wrong without knowing it. For noise, even steps are then
+ * shortened until the picture seen along those lines hardly depends on where they start. */
 #ifndef TY_RENDER_MEDIA_GRAIN_H
 #define TY_RENDER_MEDIA_GRAIN_H
 
@@ -11,7 +12,7 @@
 
 enum { TY_MOST_PROBES = 32 };
 
-/* Sets the volume's `panel` and `bounds_pay`. */
+/* Sets the volume's `panel`, `steps` and `bounds_pay`. */
 void ty_grain_probe(ty_worker *worker, ty_volume *volume, const ty_setting *setting, int probes);
 
 /* Whether a stretch with these bounds on its density is as good as empty, or as good as even. */

@@ -93,6 +93,19 @@ const ty_hull *ty_hull_of(ty_arena *arena, const ty_solid *solid)
     return !solid || add_solid(arena, &hull, solid) ? TY_CLONE(arena, &hull) : NULL;
 }
 
+bool ty_convex_girth(const ty_convex *convex, ty_matrix *girth)
+{
+    const ty_curve *curve = &convex->curves[0];
+    ty_transform form;
+    if (convex->side_count > 0 || convex->curve_count != 1 ||
+        ty_magnitude(curve->square.offset) > 0 || !ty_transform_from_matrix(&form, &curve->square))
+        return false;
+    *girth = (ty_matrix){.offset = curve->centre};
+    for (int i = 0; i < 3; i++)
+        girth->row[i] = ty_scale(form.inverse.row[i], -curve->constant);
+    return true;
+}
+
 double ty_convex_radius(const ty_convex *convex, const ty_transform *frame)
 {
     if (convex->side_count > 0 || convex->curve_count != 1)

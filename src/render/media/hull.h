@@ -29,6 +29,10 @@ typedef struct ty_hull {
 /* Returns NULL if the solid is not that simple. */
 const ty_hull *ty_hull_of(ty_arena *arena, const ty_solid *solid);
 
+/* If `convex` is an ellipsoid, stores the inverse of its form, with its centre as the offset. Its
+ * half width along a unit vector n is then the square root of n . girth n. */
+bool ty_convex_girth(const ty_convex *convex, ty_matrix *girth);
+
 /* The radius of `convex` if it is a ball about the origin of the frame's own space; else 0. */
 double ty_convex_radius(const ty_convex *convex, const ty_transform *frame);
 

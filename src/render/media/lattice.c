@@ -1,59 +1,38 @@
 #include "render/media/lattice.h"
 
 #include "render/media/gather.h"
-#include "render/media/panel.h"
-#include "render/media/plan.h"
+#include "render/media/sheet.h"
 #include "render/tracer.h"
 
-enum {
-    WINDOW = 2 * TY_TILE_SIZE, /* The caches wrap round after this many pixels. */
-    PATHS = 16,
-    MARGIN = WINDOW, /* Added to coordinates, to keep them positive. */
-    INVERSE_LENGTH = 7,
-};
-
-/* Corners may miss a node by this many tolerances; between all nine the error is a quarter of it.
- */
-static const double allowed_miss = 2;
+/* Only this many paths and lamps get a sheet. */
+enum { PATHS = 16, LAMPS = 64 };
 
 /* How far a segment may stray from its nodes' mean, as a part of their distance from each other. */
 static const double allowed_stray = 0.1;
-
-typedef struct node {
-    ty_octet values; /* Glow, transmittance, an unused lane, and the inverse of the length. */
-    ty_range lengths;
-    float slack; /* How much longer or shorter the segment could be. */
-    int x, y;
-    uint32_t kind; /* Equal for nodes that may be mixed; 0 if the path does not exist here. */
-    ty_ray ray;
-    double length;
-    uint32_t sides;
-    bool intricate;
-} node;
-
-typedef struct verdict {
-    int x, y; /* The cell's first corner. */
-    bool smooth;
-} verdict;
-
-typedef struct sheet {
-    node nodes[WINDOW][WINDOW];
-    verdict verdicts[TY_COARSEST_LEVEL + 1][WINDOW / 2][WINDOW / 2];
-} sheet;
 
 struct ty_lattice {
     ty_media_cursor *cursor;
     const ty_lattice_plan *plan;
     ty_tracer *tracer;
-    sheet *sheets[PATHS];
+    ty_sheet *veils[PATHS], *lamps[LAMPS];
+    ty_sheet *surfaces; /* The camera's segments alone, for the lamps' sheets to share. */
+    ty_segment last;
 };
 
 ty_lattice *ty_lattice_create(ty_media_cursor *cursor)
 {
     ty_arena *arena = &cursor->worker->lasting;
-    ty_lattice lattice = {
-        cursor, cursor->media->plan, ty_tracer_create(arena, cursor->media->stage), {NULL}};
+    ty_lattice lattice = {.cursor = cursor, .plan = cursor->media->plan, .tracer = ty_tracer_create(arena, cursor->media->stage)};
     return TY_CLONE(arena, &lattice);
+}
+
+static ty_sheet *sheet_for(ty_lattice *lattice, ty_sheet **slot, ty_node_filler *fill, size_t number)
+{
+    if (!*slot) {
+        ty_sheet *sheet = *slot = TY_NEW(&lattice->cursor->worker->lasting, ty_sheet);
+        sheet->fill = fill, sheet->context = lattice, sheet->number = number, sheet->media = lattice->cursor->media;
+    }
+    return *slot;
 }
 
 static uint32_t kind_of(const ty_segment *segment)
@@ -67,159 +46,126 @@ static ty_veil veil_of(const ty_octet *values)
     return (ty_veil){ty_rgb_of(v[0], v[1], v[2]), ty_rgb_of(v[3], v[4], v[5])};
 }
 
-static void gather_node(ty_lattice *lattice, node *own, const ty_segment *segment)
+static void set_values(ty_node *node, ty_veil veil)
 {
-    ty_gathered found = ty_gather(lattice->cursor, segment);
-    ty_rgb glow = found.veil.glow, through = found.veil.transmittance;
-    own->values = (ty_octet){glow.r,    glow.g,    glow.b, through.r,
-                             through.g, through.b, 0,      (float)(1 / segment->length)};
-    own->lengths = found.lengths;
-    own->slack = isinf(segment->length) ? -INFINITY
-                                        : (float)ty_min(segment->length - found.lengths.low,
-                                                        found.lengths.high - segment->length);
-    own->kind = kind_of(segment);
-    own->ray = segment->ray;
-    own->length = segment->length;
-    own->sides = ty_plan_sides(lattice->plan, &segment->ray);
-    own->intricate = found.intricate;
+    ty_rgb glow = veil.glow, through = veil.transmittance;
+    node->values = (ty_octet){glow.r, glow.g, glow.b, through.r, through.g, through.b, 0, (float)(1 / node->length)};
 }
 
-static void fill_node(ty_lattice *lattice, node *own, uint32_t path, int x, int y)
+/* Returns false if the sample has no segment on the sheet's path. */
+static bool survey(const ty_sheet *sheet, ty_node *node, double x, double y, ty_segment *found)
 {
+    const ty_lattice *lattice = sheet->context;
     ty_segment segments[TY_PATH_LIMIT];
-    size_t count = ty_tracer_survey(lattice->tracer, x - MARGIN + 0.5, y - MARGIN + 0.5, segments,
-                                    path == 1 ? 1 : TY_PATH_LIMIT);
-    *own = (node){.x = x, .y = y};
+    size_t count = ty_tracer_survey(lattice->tracer, x, y, segments, sheet->number == 1 ? 1 : TY_PATH_LIMIT);
     for (size_t i = 0; i < count; i++)
-        if (segments[i].path == path)
-            gather_node(lattice, own, &segments[i]);
+        if (segments[i].path == sheet->number) {
+            *found = segments[i];
+            node->kind = kind_of(found), node->ray = found->ray, node->length = found->length;
+            return true;
+        }
+    return false;
 }
 
-/* A zeroed entry is for (0, 0), which the margin keeps out of use. */
-static inline const node *node_at(ty_lattice *lattice, uint32_t path, int x, int y)
+static void fill_veil(const ty_sheet *sheet, ty_node *node, double x, double y)
 {
-    node *own = &lattice->sheets[path]->nodes[(unsigned)y % WINDOW][(unsigned)x % WINDOW];
-    if (own->x != x || own->y != y)
-        fill_node(lattice, own, path, x, y);
-    return own;
+    const ty_lattice *lattice = sheet->context;
+    ty_segment segment;
+    if (!survey(sheet, node, x, y, &segment))
+        return;
+    ty_gathered found = ty_gather(lattice->cursor, &segment);
+    set_values(node, found.veil);
+    node->lengths = found.lengths;
+    node->slack = isinf(node->length) ? -INFINITY : (float)ty_min(node->length - found.lengths.low, found.lengths.high - node->length);
+    node->sides = ty_plan_sides(lattice->plan, &segment.ray);
+    node->intricate = found.intricate;
 }
 
-static bool predicts(const node *a, const node *middle, const node *b, float limit)
+static void fill_surface(const ty_sheet *sheet, ty_node *node, double x, double y)
 {
-    ty_octet v = middle->values;
-    ty_octet shown = {v[0], v[1], v[2], v[0] + v[3], v[1] + v[4], v[2] + v[5], INFINITY, INFINITY};
-    ty_octet miss = ty_octet_abs((a->values + b->values) / 2 - v) * ty_sensitivity(shown);
-    return !ty_octet_nonzero(ty_octet_max(miss - limit, ty_octet_all(0)));
+    ty_segment segment;
+    survey(sheet, node, x, y, &segment);
 }
 
-static bool judge(ty_lattice *lattice, uint32_t path, int level, int x, int y)
+/* A shadow may be foreshortened to any thinness, so every node counts as intricate. */
+static void fill_lamp(const ty_sheet *sheet, ty_node *node, double x, double y)
 {
-    const node *n[9];
-    for (int i = 0; i < 9; i++) {
-        n[i] = node_at(lattice, path, x + (i % 3 << level), y + (i / 3 << level));
-        if (n[i]->kind == 0 || n[i]->kind != n[0]->kind || n[i]->sides != n[0]->sides ||
-            (n[i]->intricate && level > lattice->plan->coarsest_intricate))
-            return false;
+    (void)x, (void)y;
+    ty_lattice *lattice = sheet->context;
+    *node = *ty_sheet_node(sheet_for(lattice, &lattice->surfaces, fill_surface, 1), node->x, node->y);
+    if (node->kind == 0 || isinf(node->length)) {
+        node->kind = 0;
+        return;
     }
-    float limit = (float)(allowed_miss * lattice->cursor->media->setting.tolerance);
-    for (size_t i = 0; i < 3; i++)
-        if (!predicts(n[3 * i], n[3 * i + 1], n[3 * i + 2], limit) ||
-            !predicts(n[i], n[i + 3], n[i + 6], limit))
-            return false;
-    return true;
+    ty_vec3 point = ty_ray_at(&node->ray, node->length);
+    set_values(node, (ty_veil){.transmittance = ty_gather_transmittance(lattice->cursor, sheet->number, point)});
+    node->slack = (float)ty_view_pixel_size(&sheet->media->stage->view, point);
+    node->intricate = true;
 }
 
-static inline bool is_smooth(ty_lattice *lattice, uint32_t path, int level, int x, int y)
+static bool lies_among(ty_vec3 own, const ty_vec3 corners[3], double across, double down)
 {
-    unsigned column = (unsigned)x >> (level + 1), row = (unsigned)y >> (level + 1),
-             size = WINDOW >> (level + 1);
-    verdict *own = &lattice->sheets[path]->verdicts[level][row & (size - 1)][column & (size - 1)];
-    x = (int)(column << (level + 1));
-    y = (int)(row << (level + 1));
-    if (own->x != x || own->y != y)
-        *own = (verdict){x, y, judge(lattice, path, level, x, y)};
-    return own->smooth;
+    ty_vec3 right = ty_sub(corners[1], corners[0]), below = ty_sub(corners[2], corners[0]);
+    ty_vec3 expected = ty_step(ty_step(corners[0], right, across), below, down);
+    return ty_magnitude(ty_sub(own, expected)) <= allowed_stray * (ty_magnitude(right) + ty_magnitude(below)) + 1e-12 * ty_magnitude(own);
 }
 
-static bool lies_among(ty_vec3 own, const ty_vec3 corners[4], const float weights[4])
+static bool goes_with(ty_sheet *sheet, const ty_quad *quad, const ty_ray *ray, double across, double down)
 {
-    for (int i = 0; i < 4; i++)
-        own = ty_step(own, ty_sub(corners[i], corners[0]), -weights[i]);
-    double spread =
-        ty_magnitude(ty_sub(corners[3], corners[0])) + ty_magnitude(ty_sub(corners[2], corners[1]));
-    return ty_magnitude(ty_sub(own, corners[0])) <=
-           allowed_stray * spread + 1e-12 * ty_magnitude(own);
-}
-
-static bool goes_with(const ty_ray *ray, const node *const n[4], const float weights[4])
-{
-    ty_vec3 directions[4] = {n[0]->ray.direction, n[1]->ray.direction, n[2]->ray.direction,
-                             n[3]->ray.direction};
-    ty_vec3 origins[4] = {n[0]->ray.origin, n[1]->ray.origin, n[2]->ray.origin, n[3]->ray.origin};
-    return lies_among(ray->direction, directions, weights) &&
-           lies_among(ray->origin, origins, weights);
+    int step = 1 << quad->level;
+    const ty_ray *a = &ty_sheet_node(sheet, quad->x, quad->y)->ray, *b = &ty_sheet_node(sheet, quad->x + step, quad->y)->ray, *c = &ty_sheet_node(sheet, quad->x, quad->y + step)->ray;
+    across /= step, down /= step;
+    return lies_among(ray->direction, (ty_vec3[]){a->direction, b->direction, c->direction}, across, down) && lies_among(ray->origin, (ty_vec3[]){a->origin, b->origin, c->origin}, across, down);
 }
 
 /* Either the length makes no difference, or it is what the nodes predict: on a plane, the inverse
  * of the length is nearly linear in the picture. */
-static inline bool ends_with(double length, const node *const n[4], float inverse_length)
+static bool ends_with(const ty_quad *quad, double length, float inverse_length)
 {
-    ty_range common = n[0]->lengths;
-    double slack = n[0]->slack;
-    for (int i = 1; i < 4; i++) {
-        common = ty_range_overlap(common, n[i]->lengths);
-        slack = ty_min(slack, n[i]->slack);
-    }
-    return (length >= common.low && length <= common.high) ||
-           fabs(length * inverse_length - 1) <= slack * inverse_length;
+    return (length >= quad->lengths.low && length <= quad->lengths.high) || fabs(length * inverse_length - 1) <= quad->slack * inverse_length;
 }
 
-static inline bool interpolate(ty_lattice *lattice, const ty_segment *segment, int level,
-                               ty_veil *veil)
+/* Tries the levels from `coarsest` down. The finest serves only between the pixels' centres. */
+TY_INLINE bool interpolate(ty_sheet *sheet, const ty_segment *segment, int coarsest, ty_veil *veil)
 {
-    double x = segment->x + (MARGIN - 0.5), y = segment->y + (MARGIN - 0.5);
-    int step = 1 << level, left = (int)x & -step, top = (int)y & -step;
-    uint32_t path = segment->path;
-    if (!is_smooth(lattice, path, level, left, top))
+    double x = segment->x + (TY_SHEET_SIZE - 0.5), y = segment->y + (TY_SHEET_SIZE - 0.5);
+    int column = (int)x, row = (int)y;
+    bool centred = x == column && y == row;
+    for (int level = coarsest; level >= centred; level--) {
+        const ty_quad *quad = ty_sheet_quad(sheet, level, column, row);
+        if (!quad->smooth || quad->kind != kind_of(segment))
+            continue;
+        float across = (float)(x - quad->x), down = (float)(y - quad->y);
+        ty_octet values = quad->first + quad->down * down + (quad->across + quad->twist * down) * across;
+        *veil = veil_of(&values);
+        if (ends_with(quad, segment->length, values[TY_INVERSE_LENGTH]) && (segment->path == 1 || goes_with(sheet, quad, &segment->ray, across, down)))
+            return true;
+    }
+    if (!centred || (column | row) % 2 != 0)
         return false;
-    const node *n[4] = {node_at(lattice, path, left, top), node_at(lattice, path, left + step, top),
-                        node_at(lattice, path, left, top + step),
-                        node_at(lattice, path, left + step, top + step)};
-    float scale = 1 / (float)step, across = (float)(x - left) * scale,
-          down = (float)(y - top) * scale;
-    float weights[4] = {(1 - across) * (1 - down), across * (1 - down), (1 - across) * down,
-                        across * down};
-    ty_octet values = n[0]->values * weights[0] + n[1]->values * weights[1] +
-                      n[2]->values * weights[2] + n[3]->values * weights[3];
-    *veil = veil_of(&values);
-    return n[0]->kind == kind_of(segment) &&
-           ends_with(segment->length, n, values[INVERSE_LENGTH]) &&
-           (path == 1 || goes_with(&segment->ray, n, weights));
+    const ty_node *node = ty_sheet_node(sheet, column, row);
+    *veil = veil_of(&node->values);
+    return node->kind == kind_of(segment) && node->length == segment->length;
 }
 
 ty_veil ty_lattice_veil(ty_lattice *lattice, const ty_segment *segment)
 {
     const ty_lattice_plan *plan = lattice->plan;
     uint32_t path = segment->path;
-    if (path == 0 || path >= PATHS || (plan->has_specks && ty_plan_meets_speck(plan, segment)))
-        return ty_gather(lattice->cursor, segment).veil;
-    if (!lattice->sheets[path])
-        lattice->sheets[path] = TY_NEW(&lattice->cursor->worker->lasting, sheet);
-
+    lattice->last = *segment;
     ty_veil veil;
-    for (int level = plan->coarsest; level > 0; level--)
-        if (interpolate(lattice, segment, level, &veil))
-            return veil;
-
-    /* The finest level serves samples between the pixels' centres. */
-    int x = (int)segment->x, y = (int)segment->y;
-    bool centred = segment->x == x + 0.5 && segment->y == y + 0.5;
-    if (!centred && interpolate(lattice, segment, 0, &veil))
+    if (path > 0 && path < PATHS && !(plan->has_specks && ty_plan_meets_speck(plan, segment)) && interpolate(sheet_for(lattice, &lattice->veils[path], fill_veil, path), segment, plan->coarsest, &veil))
         return veil;
-    if (centred && (x | y) % 2 == 0) {
-        const node *own = node_at(lattice, path, x + MARGIN, y + MARGIN);
-        if (own->kind == kind_of(segment) && own->length == segment->length)
-            return veil_of(&own->values);
-    }
     return ty_gather(lattice->cursor, segment).veil;
+}
+
+ty_rgb ty_lattice_transmittance(ty_lattice *lattice, size_t lamp, ty_vec3 point)
+{
+    const ty_segment *last = &lattice->last;
+    const ty_lattice_plan *plan = lattice->plan;
+    bool seen = last->path == 1 && ty_magnitude(ty_sub(ty_ray_at(&last->ray, last->length), point)) < 1e-6 * last->length;
+    ty_veil veil;
+    if (seen && lamp < LAMPS && !plan->has_specks && interpolate(sheet_for(lattice, &lattice->lamps[lamp], fill_lamp, lamp), last, plan->coarsest_intricate, &veil))
+        return veil.transmittance;
+    return ty_gather_transmittance(lattice->cursor, lamp, point);
 }

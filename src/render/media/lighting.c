@@ -52,22 +52,24 @@ static ty_lighting make_lighting(ty_media_cursor *cursor, const ty_fixture *fixt
     return lighting;
 }
 
-ty_lightings ty_lightings_find(ty_media_cursor *cursor, const ty_segment *segment, ty_range stretch,
-                               double precision)
+ty_lightings ty_lightings_find(ty_media_cursor *cursor, const ty_segment *segment, ty_shadow_query query)
 {
+    const ty_range stretch = query.along;
     const ty_light_set *set = &cursor->media->stage->light_sets[segment->lights];
     ty_lightings lightings = {.items = TY_NEW_ARRAY(cursor->scratch, ty_lighting, set->count)};
     for (size_t i = 0; i < set->count; i++) {
         const ty_fixture *fixture = &cursor->media->fixtures[set->lamps[i]];
-        ty_shadow_query query = {segment->ray, clip_to_cone(fixture, &segment->ray, stretch),
-                                 set->lamps[i], precision};
+        query.light = set->lamps[i];
+        query.along = clip_to_cone(fixture, &segment->ray, stretch);
         if (!fixture->lights_media || !(query.along.low < query.along.high))
             continue;
         const ty_shafts *shafts = ty_shadow_shafts(cursor->shadows, &query);
         lightings.intricate |= !ty_shadow_was_simple(cursor->shadows);
-        if (shafts->count > 0)
-            lightings.items[lightings.count++] =
-                make_lighting(cursor, fixture, &segment->ray, shafts);
+        if (shafts->count == 0)
+            continue;
+        ty_lighting lighting = make_lighting(cursor, fixture, &segment->ray, shafts);
+        lightings.noisy |= lighting.blockers->noisy;
+        lightings.items[lightings.count++] = lighting;
     }
     return lightings;
 }

@@ -21,12 +21,11 @@ typedef struct ty_lightings {
     ty_lighting *items;
     size_t count;
     bool intricate; /* Surfaces may cast shafts too narrow for neighbouring rays to meet. */
+    bool noisy;     /* A noisy volume stands before a lamp. */
 } ty_lightings;
 
-/* Those lamps of the segment's set that light any of the stretch, in the scratch arena. Shadow
- * edges are found to `precision`. */
-ty_lightings ty_lightings_find(ty_media_cursor *cursor, const ty_segment *segment, ty_range stretch,
-                               double precision);
+/* Those lamps of the segment's set that light any of the query's stretch, in the scratch arena. */
+ty_lightings ty_lightings_find(ty_media_cursor *cursor, const ty_segment *segment, ty_shadow_query query);
 
 /* The longest panel from t that cannot step over the glow about the lamp. */
 double ty_lighting_panel(const ty_lighting *lighting, double t);

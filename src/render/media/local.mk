@@ -1,4 +1,4 @@
-kernel_sources += src/render/media/depth.c src/render/media/panel.c
+kernel_sources += src/render/media/depth.c src/render/media/light_grid.c src/render/media/panel.c
 
 core_sources += \
 	src/render/media/advice.c src/render/media/advice.h \
@@ -12,7 +12,7 @@ core_sources += \
 	src/render/media/grain.c src/render/media/grain.h \
 	src/render/media/hull.c src/render/media/hull.h \
 	src/render/media/lattice.c src/render/media/lattice.h \
-	src/render/media/light_grid.c src/render/media/light_grid.h \
+	src/render/media/light_grid.h \
 	src/render/media/lighting.c src/render/media/lighting.h \
 	src/render/media/media.c src/render/media/media.h \
 	src/render/media/panel.h \
@@ -22,9 +22,11 @@ core_sources += \
 	src/render/media/radial_table.c src/render/media/radial_table.h \
 	src/render/media/resolve.c src/render/media/resolve.h \
 	src/render/media/rule.c src/render/media/rule.h \
+	src/render/media/sheet.c src/render/media/sheet.h \
 	src/render/media/shine.h \
 	src/render/media/state.h \
 	src/render/media/tile.c src/render/media/tile.h \
+	src/render/media/tile_table.c src/render/media/tile_table.h \
 	src/render/media/volume.c src/render/media/volume.h \
 	src/render/media/wall.c src/render/media/wall.h
 

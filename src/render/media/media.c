@@ -1,12 +1,23 @@
 #include "render/media/advice.h"
 #include "render/media/gather.h"
 #include "render/media/lattice.h"
-#include "render/media/light_grid.h"
 #include "render/media/panel.h"
 #include "render/media/plan.h"
 #include "render/media/resolve.h"
+#include "render/media/tile_table.h"
+#include "render/sky.h"
 
 enum { TILE_BUDGET = 320 << 20 };
+
+/* A light grid's cells are at least this many pixels, of a picture at least `least_pixels` across.
+ */
+static const double finest_pixels = 1.2, least_pixels = 960;
+
+/* Under a bright sky few things are black. */
+static float darkest_backdrop(const ty_stage *stage)
+{
+    return 0.01f + fminf(ty_rgb_peak(ty_sky_color(stage->sky, ty_unit(ty_vec(1, 1, 1)))) / 2, 0.2f);
+}
 
 ty_media *ty_media_prepare(ty_arena *arena, const ty_stage *stage, ty_pool *pool)
 {
@@ -15,20 +26,29 @@ ty_media *ty_media_prepare(ty_arena *arena, const ty_stage *stage, ty_pool *pool
     double start = ty_stats_clock();
     ty_media *media = TY_NEW(arena, ty_media);
     media->stage = stage;
-    media->rule = ty_rule_make();
+    media->gauss = ty_rule_gauss();
+    media->even = ty_rule_even();
     media->kernels = TY_PICK_KERNELS(ty_media_kernels, stage->options.simd);
-    media->setting = (ty_setting){.rule = &media->rule,
+    media->setting = (ty_setting){.rule = &media->gauss,
+                                  .even = &media->even,
                                   .world = stage->world,
                                   .eye = stage->view.camera.location,
-                                  .tolerance = stage->options.tolerance};
+                                  .tolerance = stage->options.tolerance, .darkest = darkest_backdrop(stage)};
     ty_media_resolve(arena, media, pool);
     ty_media_advise(arena, media);
     if (media->vessels.count == 0)
         return NULL;
 
-    media->fixtures = ty_fixtures_make(arena, stage->lamps, stage->lamp_count, &media->setting);
+    ty_fixture *fixtures = ty_fixtures_make(arena, stage->lamps, stage->lamp_count, &media->setting);
+    for (size_t i = 0; i < stage->lamp_count; i++)
+        for (size_t j = 0; j < fixtures[i].bulb_count; j++)
+            fixtures[i].dimmed |= ty_blockers_may_dim(media, &fixtures[i].bulbs[j]);
+    media->fixtures = fixtures;
     media->shadows = media->scatters ? ty_shadows_prepare(arena, stage) : NULL;
     media->tiles = ty_tile_table_create(arena, TILE_BUDGET);
+    double across = ty_max(stage->options.width, stage->options.height);
+    media->finest_cell = TUNE("FINEST", finest_pixels) * ty_min(across / least_pixels, 1) *
+                         sqrt(stage->options.tolerance / TY_USUAL_TOLERANCE);
     media->plan = ty_lattice_plan_make(arena, media);
     ty_stats_add(stage->stats,
                  (ty_stat){"resolve", "time", TY_STAT_SECONDS, ty_stats_clock() - start});
@@ -57,20 +77,9 @@ ty_veil ty_media_gather(ty_media_cursor *cursor, const ty_segment *segment)
 
 ty_rgb ty_media_transmittance(ty_media_cursor *cursor, size_t light, ty_vec3 point)
 {
-    const ty_media *media = cursor->media;
-    if (!media->dims)
+    if (!cursor->media->fixtures[light].dimmed)
         return ty_rgb_all(1);
-    const ty_fixture *fixture = &media->fixtures[light];
-    ty_arena_mark mark = cursor->scratch->top;
-    ty_rgb sum = ty_rgb_all(0);
-    for (size_t i = 0; i < fixture->bulb_count; i++) {
-        ty_blockers blockers = ty_blockers_of_point(cursor, &fixture->bulbs[i], point);
-        sum = ty_rgb_add(sum, blockers.list.count > 0
-                                  ? media->kernels->transmittance(cursor, &blockers, point)
-                                  : ty_rgb_all(1));
-    }
-    ty_arena_rewind(cursor->scratch, mark);
-    return ty_rgb_scale(sum, 1 / (float)fixture->bulb_count);
+    return cursor->lattice ? ty_lattice_transmittance(cursor->lattice, light, point) : ty_gather_transmittance(cursor, light, point);
 }
 
 void ty_media_report(const ty_media_cursor *cursor, ty_stats *stats)
@@ -82,6 +91,7 @@ void ty_media_report(const ty_media_cursor *cursor, ty_stats *stats)
         {"light", "density samples", TY_STAT_COUNT, (double)counts->tile_samples},
         {"light", "grid readings", TY_STAT_COUNT, (double)counts->lookups},
         {"light", "grid memory", TY_STAT_BYTES, (double)counts->tile_bytes},
+        {"light", "surface points followed", TY_STAT_COUNT, (double)counts->points},
         {"gather", "thread time", TY_STAT_SECONDS, counts->gather_seconds},
         {"gather", "segments", TY_STAT_COUNT, (double)counts->segments},
         {"gather", "segments gathered", TY_STAT_COUNT, (double)counts->gathered},

@@ -6,8 +6,8 @@
 /* The optical depth before the first node beyond which a panel cannot see its own front. */
 static const float blind_depth = 0.25f;
 
-/* The excess given to a panel that is known to be too long, but not by how much. */
-static const float too_long = 64;
+/* The part of its light that an even step gets wrong, for each square of its optical depth. */
+static const float thick_step_error = 0.02f;
 
 /* All that is per unit of length is multiplied by the panel's length here. An octet that is named
  * a colour holds red, green and blue in its first three lanes. */
@@ -205,12 +205,40 @@ static bool sample(work *w)
     return w->scattering || ty_octet_nonzero(any);
 }
 
+/* For an even step it is the mean over the step, in closed form. */
+static void find_seen(work *w)
+{
+    for (int c = 0; c < 3; c++) {
+        ty_octet depth = ty_rule_running(w->rule, w->sigma[c]);
+        if (!w->rule->even) {
+            w->seen[c] = ty_octet_exp(-depth);
+            continue;
+        }
+        ty_octet step = w->sigma[c] / TY_OCTET;
+        ty_octet mean = ty_octet_pick(ty_octet_abs(step) > 0.02f, (1 - ty_octet_exp(-step)) / step, 1 - step / 2);
+        w->seen[c] = ty_octet_exp(step / 2 - depth) * mean;
+    }
+}
+
+/* A colour: the part of the light that steps too thick to follow its changes may get wrong. */
+static ty_octet coarseness(const work *w, const ty_octet stopping[3])
+{
+    if (!w->rule->even) {
+        ty_octet front = lane_of(w->sigma, 0) * w->rule->places[0];
+        return ty_octet_pick(front > blind_depth, ty_octet_all(8), ty_octet_all(0));
+    }
+    ty_octet errors[3];
+    for (int c = 0; c < 3; c++)
+        errors[c] = ty_octet_abs(stopping[c]) * w->sigma[c] * w->sigma[c];
+    return sums(errors, w->rule->weights) * (thick_step_error / (TY_OCTET * TY_OCTET));
+}
+
 static void light(work *w)
 {
     w->last = ty_octet_abs(lane_of(w->shape, TY_OCTET - 1));
     w->risk = ty_octet_all(0);
     for (int c = 0; c < 3; c++) {
-        w->seen[c] = ty_octet_exp(-ty_rule_running(w->rule, w->sigma[c]));
+
         w->shape[c] *= w->seen[c];
         w->added[c] = w->shape[c] * w->rule->weights;
     }
@@ -224,24 +252,21 @@ static void light(work *w)
 static ty_panel integrate(const ty_march *march, ty_range along)
 {
     work w;
-    w.march = march, w.rule = &march->cursor->media->rule, w.along = along;
+    w.march = march, w.rule = march->rule, w.along = along;
     if (!sample(&w))
         return (ty_panel){.veil = march->veil};
 
     ty_octet glow = color_of(march->veil.glow), through = color_of(march->veil.transmittance);
     ty_octet depth = sums(w.sigma, w.rule->weights), half = ty_octet_exp(-0.5f * depth);
     ty_octet dimming = through * ty_sensitivity(glow + through) / 3;
-    ty_octet front = lane_of(w.sigma, 0) * w.rule->places[0];
-    ty_octet blind =
-        ty_octet_pick(front > blind_depth, through * ty_sensitivity(glow), ty_octet_all(0));
-    if (ty_octet_sum(blind) > march->budget / 8)
-        return (ty_panel){.excess = too_long};
-    float excess = ty_rule_doubt(w.rule, blend(w.sigma, dimming * half)) / march->budget;
-    if (excess > 2)
+    find_seen(&w);
+    ty_octet stopping[3] = {w.sigma[0] * w.seen[0], w.sigma[1] * w.seen[1], w.sigma[2] * w.seen[2]};
+    float coarse = ty_octet_sum(coarseness(&w, stopping) * dimming);
+    float excess = (coarse + ty_rule_doubt(w.rule, blend(w.sigma, dimming * half))) / march->budget;
+    if (excess > 1)
         return (ty_panel){.excess = excess};
 
     light(&w);
-    ty_octet stopping[3] = {w.sigma[0] * w.seen[0], w.sigma[1] * w.seen[1], w.sigma[2] * w.seen[2]};
     ty_octet stopped = sums(stopping, w.rule->weights), added = sums(w.added, ty_octet_all(1));
     ty_octet_bits thick = (depth > 0.02f) & (stopped > 0.01f);
     added *= ty_octet_pick(thick, (1 - half * half) / stopped, ty_octet_all(1));

@@ -12,12 +12,13 @@ typedef struct ty_march {
     const ty_segment *segment;
     ty_passages active; /* Those that the next panel may touch. */
     ty_lightings lightings;
-    ty_veil veil; /* Of the panels so far. */
+    ty_veil veil;        /* Of the panels so far. */
+    const ty_rule *rule; /* For the next one. */
     float budget; /* The error that one panel may have, on the scale of stored pixel values. */
 } ty_march;
 
 typedef struct ty_panel {
-    ty_veil veil; /* Of the ray up to the panel's end; not set if it is far over the budget. */
+    ty_veil veil; /* Of the ray up to the panel's end; not set if it is over the budget. */
     float excess; /* The error over the budget. */
     float rate;   /* The most that the pixel changes for each unit of length at the panel's end. */
 } ty_panel;
@@ -34,6 +35,12 @@ TY_DECLARE_KERNELS(ty_media_kernels, ty_media_kernels);
 TY_INLINE ty_octet ty_sensitivity(ty_octet value)
 {
     return 0.5f / ty_octet_sqrt(ty_octet_abs(value) + 0.004f);
+}
+
+/* Whether an error at a linear value counts for less than `limit`, by the same slope. */
+static inline bool ty_is_unnoticed(float error, float value, float limit)
+{
+    return error * error <= 4 * limit * limit * (fabsf(value) + 0.004f);
 }
 
 #endif

@@ -223,25 +223,33 @@ size_t ty_profile_layer(const ty_profile *profile, double coordinate)
     return low;
 }
 
-static const ty_cell *find_cell(const ty_profile *profile, double coordinate)
+/* Neighbouring rays mostly fall in the same cell, so that of the last is tried first. */
+static const ty_cell *find_cell(const ty_profile *profile, const ty_cell *cell, double coordinate)
 {
-    const ty_cell *cell = profile->cells.items;
+    if (coordinate >= cell->span.low && coordinate < cell->span.high)
+        return cell;
+    cell = profile->cells.items;
     for (size_t count = profile->cells.count; count > 1; count -= count / 2)
         cell += cell[count / 2].span.low <= coordinate ? count / 2 : 0;
     return cell;
 }
 
-void ty_profile_add_column(const ty_profile *profile, const ty_ray *ray, ty_range stretch,
-                           double column[3])
+void ty_profile_add_columns(const ty_profile *profile, int channels, const ty_climbs *climbs,
+                            ty_octet columns[3], int count)
 {
-    double rate = ty_dot(ray->direction, profile->line.direction);
-    double from = ty_dot(ty_ray_at(ray, stretch.low), profile->line.direction);
-    double to = from + rate * ty_range_width(stretch);
-    const ty_cell *first = find_cell(profile, from), *last = find_cell(profile, to);
-    from = ty_clamp(from, first->span.low, first->span.high);
-    to = ty_clamp(to, last->span.low, last->span.high);
-    for (int c = 0; c < 3; c++)
-        column[c] += first == last
-                         ? cell_density(first, c, (from + to) / 2) * ty_range_width(stretch)
-                         : (cell_column(last, c, to) - cell_column(first, c, from)) / rate;
+    const ty_cell *first = profile->cells.items, *last = first;
+    for (int i = 0; i < count; i++) {
+        if (climbs->length[i] <= 0)
+            continue;
+        first = find_cell(profile, first, climbs->from[i]);
+        last = find_cell(profile, last, climbs->to[i]);
+        double from = ty_clamp(climbs->from[i], first->span.low, first->span.high);
+        double to = ty_clamp(climbs->to[i], last->span.low, last->span.high);
+        for (int c = 0; c < channels; c++) {
+            double mean = first == last ? cell_density(first, c, (from + to) / 2)
+                                        : (cell_column(last, c, to) - cell_column(first, c, from)) /
+                                              (climbs->to[i] - climbs->from[i]);
+            columns[c][i] += (float)(mean * climbs->length[i]);
+        }
+    }
 }

@@ -40,8 +40,13 @@ const ty_profile *ty_profile_make(ty_worker *worker, const ty_volume *volume,
 /* The index of the layer that holds a coordinate. */
 size_t ty_profile_layer(const ty_profile *profile, double coordinate);
 
-/* Adds the integral of a planar density along a stretch of a ray to each channel. */
-void ty_profile_add_column(const ty_profile *profile, const ty_ray *ray, ty_range stretch,
-                           double column[3]);
+/* Stretches of rays through a planar profile: the coordinates of their ends, and their lengths. */
+typedef struct ty_climbs {
+    double from[TY_OCTET], to[TY_OCTET], length[TY_OCTET];
+} ty_climbs;
+
+/* Adds the integral of each channel of the density along the first `count` of them. */
+void ty_profile_add_columns(const ty_profile *profile, int channels, const ty_climbs *climbs,
+                            ty_octet columns[3], int count);
 
 #endif

@@ -8,6 +8,7 @@ typedef struct maker {
     const ty_volume *volume;
     const ty_profile *profile;
     const ty_rule *rule;
+    ty_range radii;
     ty_radial_table table;
 } maker;
 
@@ -23,9 +24,10 @@ typedef struct line {
     double miss, past;
 } line;
 
-static line line_at(const ty_radial_table *table, double row, double column)
+static line line_at(const maker *m, double row, double column)
 {
-    double radius = ty_lerp(table->radii.low, table->radii.high, value_at(table->height, row));
+    const ty_radial_table *table = &m->table;
+    double radius = ty_lerp(m->radii.low, m->radii.high, value_at(table->height, row));
     double cosine = ty_min(value_at(table->cosine, column), 1);
     return (line){radius * radius * (1 - cosine * cosine), radius * cosine};
 }
@@ -40,7 +42,7 @@ static ty_rgb integrate(const maker *m, line path)
     size_t first = ty_profile_layer(m->profile, sqrt(path.miss + path.past * path.past));
     for (size_t i = first; i < m->profile->layers.count; i++) {
         const ty_layer *layer = &m->profile->layers.items[i];
-        double top = ty_min(layer->top, m->table.radii.high);
+        double top = ty_min(layer->top, m->radii.high);
         panel = (ty_range){panel.high, ty_max(sqrt(top * top - path.miss), panel.high)};
         if (layer->empty || panel.high <= panel.low)
             continue;
@@ -77,9 +79,9 @@ static double axis_error(const maker *m, const ty_table_axis *axis)
     for (int trial = 0; trial < TRIALS; trial++) {
         double row = floor((trial + ty_rng_unit(&rng)) / TRIALS * table->height.cells);
         double column = floor(ty_rng_unit(&rng) * table->cosine.cells);
-        ty_rgb ends = ty_rgb_add(integrate(m, line_at(table, row, column)),
-                                 integrate(m, line_at(table, row + down, column + across)));
-        ty_rgb middle = integrate(m, line_at(table, row + down / 2, column + across / 2));
+        ty_rgb ends = ty_rgb_add(integrate(m, line_at(m, row, column)),
+                                 integrate(m, line_at(m, row + down, column + across)));
+        ty_rgb middle = integrate(m, line_at(m, row + down / 2, column + across / 2));
         sum += pow(difference(m->volume, ty_rgb_scale(ends, 0.5f), middle), 2);
     }
     return sqrt(sum / TRIALS);
@@ -102,8 +104,9 @@ static bool refine(maker *m, ty_table_axis *axis, double target)
 }
 
 /* Spans the cells that hold anything, and crowds both axes to suit the height of their mass. */
-static ty_radial_table frame_table(const ty_profile *profile)
+static void frame_table(maker *m)
 {
+    const ty_profile *profile = m->profile;
     ty_range radii = {INFINITY, 0};
     double mass = 0, moment = 0;
     for (size_t i = 0; i < profile->cells.count; i++) {
@@ -116,14 +119,15 @@ static ty_radial_table frame_table(const ty_profile *profile)
         mass += weight;
         moment += weight * ty_range_middle(cell->span);
     }
-    if (!(mass > 0))
-        return (ty_radial_table){profile->cells.items[0].span, {1, 1}, {1, 1}, {NULL}};
-    double centre = moment / mass, height = (centre - radii.low) / ty_range_width(radii);
-    double slant = sqrt((centre - radii.low) / centre);
-    return (ty_radial_table){
-        .radii = radii,
+    m->radii = mass > 0 ? radii : profile->cells.items[0].span;
+    double centre = mass > 0 ? moment / mass : m->radii.high, lift = centre - m->radii.low;
+    double height = lift / ty_range_width(m->radii), scale = 1 / m->radii.high;
+    ty_transform shrink = ty_transform_scale(ty_vec(scale, scale, scale));
+    m->table = (ty_radial_table){
+        .to_ball = ty_matrix_then(&profile->frame.inverse, &shrink.forward),
+        .inner = m->radii.low * scale,
         .height = {FIRST_CELLS, (float)(2 * height / ty_max(1 - 3 * height, 0.01))},
-        .cosine = {FIRST_CELLS, (float)(2 * slant)}};
+        .cosine = {FIRST_CELLS, (float)(2 * sqrt(lift / centre))}};
 }
 
 static void fill(ty_arena *arena, maker *m)
@@ -133,9 +137,9 @@ static void fill(ty_arena *arena, maker *m)
     float *values = TY_NEW_ARRAY(arena, float, count *(size_t)m->volume->channels);
     for (int row = 0; row <= table->height.cells; row++)
         for (int column = 0; column <= table->cosine.cells; column++, at++) {
-            ty_rgb sum = integrate(m, line_at(table, row, column));
+            ty_rgb sum = integrate(m, line_at(m, row, column));
             for (int c = 0; c < m->volume->channels; c++)
-                values[(size_t)c * count + at] = sum.at[c];
+                values[(size_t)c * count + at] = (float)(sum.at[c] / m->radii.high);
         }
     for (int c = 0; c < m->volume->channels; c++)
         table->values[c] = values + (size_t)c * count;
@@ -144,7 +148,8 @@ static void fill(ty_arena *arena, maker *m)
 const ty_radial_table *ty_radial_table_make(ty_worker *worker, const ty_volume *volume,
                                             const ty_profile *profile, const ty_setting *setting)
 {
-    maker m = {volume, profile, setting->rule, frame_table(profile)};
+    maker m = {.volume = volume, .profile = profile, .rule = setting->rule};
+    frame_table(&m);
     double target = setting->tolerance / 8;
     if (!refine(&m, &m.table.cosine, target) || !refine(&m, &m.table.height, target))
         return NULL;

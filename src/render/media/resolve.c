@@ -60,6 +60,7 @@ static ty_rgb compile_density(const resolver *r, ty_volume *volume, const ty_med
     if (analysis.symmetry != TY_FIELD_CONSTANT) {
         volume->field = field;
         volume->channels = ty_field_channels(field);
+        volume->noisy = analysis.noisy;
         return factor;
     }
     for (int c = 0; c < 3; c++)
@@ -79,6 +80,7 @@ static ty_volume make_volume(const resolver *r, const ty_medium *medium, const t
     volume.dims = ty_rgb_peak(volume.sigma_t) > 0;
     volume.scatters = ty_rgb_peak(volume.sigma_s) > 0 && r->brightness > 0;
 
+    volume.source = ty_rgb_step(volume.emission, volume.sigma_s, r->brightness);
     float emitted = ty_rgb_peak(volume.emission),
           scattered = ty_rgb_peak(volume.sigma_s) * r->brightness;
     volume.strength = ty_max(ty_rgb_peak(volume.sigma_t), dark_gain * (emitted + scattered));
@@ -157,6 +159,7 @@ static void examine(void *context, size_t number, ty_worker *worker)
     if (!volume->field)
         return;
     volume->profile = ty_profile_make(worker, volume, &r->media->setting);
+    volume->noisy &= !volume->profile;
     if (!volume->profile) {
         double probes =
             ty_clamp((double)ALL_PROBES / (double)r->volumes.count, FEWEST_PROBES, TY_MOST_PROBES);
@@ -171,18 +174,20 @@ static ty_box vessel_box(const void *vessels, size_t item)
 
 static void summarise(ty_vessel *vessel)
 {
-    ty_transform centre = ty_transform_translate(ty_box_centre(vessel->bounds));
-    double ball = vessel->hull && ty_box_is_finite(vessel->bounds)
-                      ? ty_convex_radius(&vessel->hull->body, &centre)
-                      : 0;
-    vessel->radius = ball > 0 ? ball : ty_length(ty_box_size(vessel->bounds)) / 2;
+    ty_vec3 size = ty_box_size(vessel->bounds);
+    if (!vessel->hull || !ty_convex_girth(&vessel->hull->body, &vessel->girth)) {
+        vessel->girth = (ty_matrix){.offset = ty_box_centre(vessel->bounds)};
+        for (int i = 0; i < 3; i++)
+            vessel->girth.row[i].at[i] = 0.75 * size.at[i] * size.at[i];
+    }
     for (size_t i = 0; i < vessel->volume_count; i++) {
         const ty_volume *volume = &vessel->volumes[i];
         if (!volume->dims)
             continue;
+        vessel->noisy |= volume->noisy;
         vessel->has_formula |= !volume->field || volume->profile;
         vessel->opacity =
-            (float)ty_min(vessel->opacity + ty_rgb_peak(volume->sigma_t) * vessel->radius, 1);
+            (float)ty_min(vessel->opacity + ty_rgb_peak(volume->sigma_t) * ty_magnitude(size), 1);
     }
 }
 

@@ -27,9 +27,32 @@ static void lagrange(const double nodes[TY_OCTET], int own, double powers[TY_OCT
     }
 }
 
-ty_rule ty_rule_make(void)
+static void find_running_weights(ty_rule *rule)
 {
-    ty_rule rule;
+    for (int i = 0; i < TY_OCTET; i++) {
+        ty_octet weights = ty_rule_part(rule, 0, rule->places[i]);
+        for (int j = 0; j < TY_OCTET; j++)
+            rule->running[j][i] = weights[j];
+    }
+}
+
+ty_rule ty_rule_even(void)
+{
+    /* The taper makes the ripple of any parabola 0. */
+    ty_rule rule = {.even = true,
+                    .modes[TY_OCTET - 1] = (ty_octet){1, -4, 7, -8, 8, -7, 4, -1} / 16};
+    for (int i = 0; i < TY_OCTET; i++) {
+        rule.nodes[i] = (i + 0.5) / TY_OCTET;
+        rule.places[i] = (float)rule.nodes[i];
+        rule.weights[i] = 1.f / TY_OCTET;
+    }
+    find_running_weights(&rule);
+    return rule;
+}
+
+ty_rule ty_rule_gauss(void)
+{
+    ty_rule rule = {.even = false};
     double centred[TY_OCTET];
     for (int i = 0; i < TY_OCTET / 2; i++) {
         centred[TY_OCTET / 2 + i] = roots[i];
@@ -48,11 +71,7 @@ ty_rule ty_rule_make(void)
             rule.partial[n][j] = (float)(powers[n] / (n + 1) / 2);
         }
     }
-    for (int i = 0; i < TY_OCTET; i++) {
-        ty_octet weights = ty_rule_part(&rule, 0, rule.places[i]);
-        for (int j = 0; j < TY_OCTET; j++)
-            rule.running[j][i] = weights[j];
-    }
+    find_running_weights(&rule);
     return rule;
 }
 

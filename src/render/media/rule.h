@@ -1,28 +1,36 @@
-/* The quadrature rule of a panel: eight Gauss-Legendre nodes on [0, 1].
+/* The quadrature rules of a panel: eight nodes on [0, 1].
  *
- * The nodes fix a polynomial of degree 7. Its integral is the panel's; its partial integrals give
- * the optical depth at each node and the share of a shaft; its last coefficients, the error. */
+ * Gauss-Legendre nodes fix a polynomial of degree 7. Its integral is the panel's; its partial
+ * integrals give the optical depth at each node and the share of a shaft; its last coefficients,
+ * the error. That suits smooth media. Noise has no polynomial to find, and is best served by the
+ * midpoints of eight even steps, whose error also changes gently from ray to ray. */
 #ifndef TY_RENDER_MEDIA_RULE_H
 #define TY_RENDER_MEDIA_RULE_H
+
+#include <stdbool.h>
 
 #include "base/octet.h"
 #include "base/vector.h"
 
 typedef struct ty_rule {
+    bool even;
     double nodes[TY_OCTET];
     ty_octet places, weights; /* The nodes again, and what each counts in the mean. */
 
     /* Sample j times running[j], summed over j, is the integral from 0 to each node. */
     ty_octet running[TY_OCTET];
 
-    /* Weights that give the coefficient of each Legendre polynomial. */
+    /* Weights that give the coefficient of each Legendre polynomial. Even steps have only the
+     * last, which there measures the ripple from step to step. */
     ty_octet modes[TY_OCTET];
 
-    /* Weights for the integral up to x, as a polynomial in 2x - 1 without its constant. */
+    /* Gauss only: weights for the integral up to x, as a polynomial in 2x - 1 without its constant.
+     */
     ty_octet partial[TY_OCTET];
 } ty_rule;
 
-ty_rule ty_rule_make(void);
+ty_rule ty_rule_gauss(void);
+ty_rule ty_rule_even(void);
 
 /* The nodes of a panel in space. */
 typedef struct ty_nodes {
@@ -61,6 +69,11 @@ TY_INLINE ty_octet ty_rule_running(const ty_rule *rule, ty_octet samples)
 /* Weights for the integral over a part of [0, 1]. */
 TY_INLINE ty_octet ty_rule_part(const ty_rule *rule, float from, float to)
 {
+    if (rule->even) {
+        ty_octet starts = rule->places - 0.5f / TY_OCTET;
+        return ty_octet_clamp(to - starts, 0, 1.f / TY_OCTET) -
+               ty_octet_clamp(from - starts, 0, 1.f / TY_OCTET);
+    }
     ty_octet low = {0}, high = {0};
 #pragma GCC unroll 8
     for (int power = TY_OCTET - 1; power >= 0; power--) {
@@ -79,7 +92,7 @@ TY_INLINE float ty_rule_doubt(const ty_rule *rule, ty_octet samples)
     return 0.1f * sqrtf(even * even + odd * odd);
 }
 
-/* The polynomial through the samples, at x. */
+/* Gauss only: the polynomial through the samples, at x. */
 double ty_rule_interpolate(const ty_rule *rule, const ty_octet *samples, double x);
 
 #endif

@@ -14,7 +14,7 @@
 
 struct ty_media {
     const ty_stage *stage;
-    ty_rule rule;
+    ty_rule gauss, even;
     ty_setting setting;
     const struct ty_media_kernels *kernels;
 
@@ -26,7 +26,8 @@ struct ty_media {
     const ty_fixture *fixtures; /* In the order of the stage's lamps. */
     ty_shadows *shadows;        /* NULL if nothing scatters. */
     struct ty_tile_table *tiles;
-    bool dims; /* Some vessel casts a shadow. */
+    double finest_cell; /* Of a light grid, in pixels. */
+    bool dims;          /* Some vessel casts a shadow. */
     bool scatters;
 
     /* Gather. */
@@ -34,7 +35,7 @@ struct ty_media {
 };
 
 typedef struct ty_media_counts {
-    size_t segments, gathered, panels, rejected, densities, lookups, tiles, tile_samples,
+    size_t points, segments, gathered, panels, rejected, densities, lookups, tiles, tile_samples,
         tile_bytes;
     double gather_seconds, tile_seconds;
 } ty_media_counts;

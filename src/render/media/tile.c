@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "render/media/chord.h"
 #include "render/media/grain.h"
 #include "render/media/wall.h"
 
@@ -12,16 +13,19 @@ enum {
 };
 
 /* The optical depth at which a ray is no longer followed. */
-static const float opaque_depth = 14;
+static const float opaque_depth = 11;
+
+/* Each time a ray is this much deeper, it reads the density half as often. */
+static const float dull_depth = 2.5f;
 
 /* The RMS error in transmittance that a tile may have, in tolerances. A pixel is the mean of many
  * readings, and shows a change in light at about a third of its size. */
 static const double allowed_error = 4;
 
 typedef struct tile_ray {
-    ty_ray ray;                 /* Its parameter is the depth. */
-    double stretch;             /* Length for each unit of depth. */
-    const ty_range *span, *end; /* The depths inside the vessel that are still to come. */
+    ty_ray ray;           /* Its parameter is the depth. */
+    double stretch;       /* Length for each unit of depth. */
+    ty_range *span, *end; /* The depths inside the vessel that are still to come. */
 } tile_ray;
 
 typedef struct builder {
@@ -29,10 +33,13 @@ typedef struct builder {
     const ty_volume *volume;
     const ty_bulb *bulb;
     double cell;
+    double spacing; /* Of the planes that are nearest to the camera. */
     tile_ray rays[TY_TILE_RAYS];
     float sums[TY_TILE_RAYS * 3];
     size_t plane_size;
-    float opaque[3]; /* The sum of each channel beyond which no light is left. */
+    float densities[TY_TILE_RAYS * 3]; /* The last ones read. */
+    unsigned steps;                    /* Taken so far. */
+    float sigma[3]; /* The least extinction that goes with each channel; INFINITY for none. */
     TY_LIST(float) values;
     TY_LIST(uint32_t) starts;
 } builder;
@@ -142,43 +149,57 @@ static double cover(tile_ray *own, ty_range step, double *middle)
     return total * own->stretch;
 }
 
+static void read_densities(builder *b, const size_t *rays, size_t count, const double *depths)
+{
+    double x[PADDED_RAYS], y[PADDED_RAYS], z[PADDED_RAYS];
+    float values[3][PADDED_RAYS];
+    ty_points points = {x, y, z, (count + TY_BATCH_STEP - 1) / TY_BATCH_STEP * TY_BATCH_STEP};
+    for (size_t k = 0; k < points.count; k++) {
+        size_t i = rays[k < count ? k : count - 1];
+        ty_vec3 point = ty_ray_at(&b->rays[i].ray, depths[i]);
+        x[k] = point.x, y[k] = point.y, z[k] = point.z;
+    }
+    ty_field_batch(b->volume->field, &points, (float *[]){values[0], values[1], values[2]});
+    b->cursor->counts.tile_samples += points.count;
+    size_t channels = (size_t)b->volume->channels;
+    for (size_t c = 0; c < channels; c++)
+        for (size_t k = 0; k < count; k++)
+            b->densities[rays[k] * channels + c] = values[c][k];
+}
+
+/* The optical depth of a ray in the channel that it dims least. */
+static float least_depth(const builder *b, size_t ray)
+{
+    float least = INFINITY;
+    for (int c = 0; c < b->volume->channels; c++) {
+        float depth = b->sums[ray * (size_t)b->volume->channels + (size_t)c] * b->sigma[c];
+        least = depth < least ? depth : least;
+    }
+    return least;
+}
+
 /* Adds one step of the midpoint rule to every ray. Returns whether any sum changed. */
 static bool advance(builder *b, ty_range step)
 {
-    double x[PADDED_RAYS], y[PADDED_RAYS], z[PADDED_RAYS];
-    float lengths[TY_TILE_RAYS], densities[3][PADDED_RAYS];
-    size_t owners[TY_TILE_RAYS], count = 0, channels = (size_t)b->volume->channels;
+    double middles[TY_TILE_RAYS];
+    float lengths[TY_TILE_RAYS];
+    size_t readers[TY_TILE_RAYS], count = 0, channels = (size_t)b->volume->channels;
+    float deepest = dull_depth * (float)(1 + __builtin_ctz(b->steps++ | 1u << 8));
     for (size_t i = 0; i < TY_TILE_RAYS; i++) {
-        double middle = 0, length = cover(&b->rays[i], step, &middle);
-        if (length <= 0)
-            continue;
-        ty_vec3 point = ty_ray_at(&b->rays[i].ray, middle);
-        x[count] = point.x, y[count] = point.y, z[count] = point.z;
-        lengths[count] = (float)length;
-        owners[count++] = i;
+        float depth = least_depth(b, i);
+        lengths[i] = depth < opaque_depth ? (float)cover(&b->rays[i], step, &middles[i]) : 0;
+        readers[count] = i;
+        count += lengths[i] > 0 && (depth < deepest || b->steps % 4 == 1);
     }
-    if (count == 0)
-        return false;
-    ty_points points = {x, y, z, count};
-    for (; points.count % TY_BATCH_STEP != 0; points.count++)
-        x[points.count] = x[count - 1], y[points.count] = y[count - 1],
-        z[points.count] = z[count - 1];
-    ty_field_batch(b->volume->field, &points,
-                   (float *[]){densities[0], densities[1], densities[2]});
-    b->cursor->counts.tile_samples += points.count;
+    if (count > 0)
+        read_densities(b, readers, count, middles);
 
     bool changed = false;
-    for (size_t k = 0; k < count; k++) {
-        float *sums = &b->sums[owners[k] * channels];
-        bool opaque = true;
-        for (size_t c = 0; c < channels; c++) {
-            sums[c] += densities[c][k] * lengths[k];
-            changed |= densities[c][k] != 0;
-            opaque &= sums[c] >= b->opaque[c];
+    for (size_t i = 0; i < TY_TILE_RAYS; i++)
+        for (size_t c = i * channels; c < (i + 1) * channels; c++) {
+            b->sums[c] += b->densities[c] * lengths[i];
+            changed |= b->densities[c] * lengths[i] != 0;
         }
-        if (opaque)
-            b->rays[owners[k]].span = b->rays[owners[k]].end;
-    }
     return changed;
 }
 
@@ -201,13 +222,77 @@ static double plane_depth(const ty_tile *tile, int plane)
     return tile->centre + squeezed / ty_max(1 - fabs(squeezed) * tile->per_reach, 1e-30);
 }
 
+/* The largest step between the entries of neighbouring rays, or 0 if they do not lie on one smooth
+ * wall. */
+static double wall_slant(const builder *b)
+{
+    double slant = 0, bend = 0;
+    for (int i = 0; i < TY_TILE_RAYS; i++)
+        if (b->rays[i].span == b->rays[i].end)
+            return 0;
+    for (int line = 0; line < TY_TILE_NODES; line++)
+        for (int k = 1; k < TY_TILE_CELLS; k++)
+            for (int stride = 1; stride <= TY_TILE_NODES; stride += TY_TILE_CELLS) {
+                const tile_ray *own = &b->rays[k * stride + line * (TY_TILE_NODES / stride)];
+                double before = own->span->low - own[-stride].span->low,
+                       after = own[stride].span->low - own->span->low;
+                slant = ty_max(slant, fabs(before + after) / 2);
+                bend = ty_max(bend, fabs(after - before));
+            }
+    return bend < slant / 4 ? slant : 0;
+}
+
+/* How deep under the wall the light is mostly decided: one optical depth, or half way through. */
+static double skin_depth(const builder *b)
+{
+    ty_nodes nodes;
+    ty_octet densities[3];
+    double chord = INFINITY;
+    for (int i = 0; i < TY_OCTET; i++) {
+        const tile_ray *own = &b->rays[(i + 1) * (TY_TILE_RAYS - 1) / TY_OCTET * 7 % TY_TILE_RAYS];
+        chord = ty_min(chord, ty_range_width(*own->span));
+        ty_nodes_set(&nodes, i, ty_ray_at(&own->ray, own->span->low + ty_min(b->cell, chord) / 16));
+    }
+    ty_volume_sample(b->volume, &nodes, densities);
+    float densest = 0;
+    for (int i = 0; i < TY_OCTET; i++)
+        densest = fmaxf(densest, (densities[0][i] + densities[1][i] + densities[2][i]) / 3);
+    return ty_min(chord / 2, 1 / (densest * ty_rgb_peak(b->volume->sigma_t)));
+}
+
+/* Makes the planes follow a wall that would otherwise cut through the cells of the skin, and stripe
+ * it. Returns the depths that the rays then have inside. */
+static ty_range follow_wall(ty_arena *arena, builder *b, ty_tile *tile, ty_range depths)
+{
+    double slant = wall_slant(b), skin = slant > 0 ? skin_depth(b) : INFINITY;
+    if (ty_max(slant, b->cell) < skin / 3)
+        return depths;
+    float *entries = TY_NEW_ARRAY(arena, float, TY_TILE_RAYS);
+    tile->entries = entries;
+    tile->base = depths.low;
+    b->spacing = ty_clamp(skin / 3, b->cell / 8, b->cell);
+    depths = (ty_range){0, 0};
+    for (int i = 0; i < TY_TILE_RAYS; i++) {
+        tile_ray *own = &b->rays[i];
+        double entry = own->span->low;
+        entries[i] = (float)(entry - tile->base);
+        own->ray.origin = ty_ray_at(&own->ray, entry);
+        for (ty_range *span = own->span; span < own->end; span++)
+            *span = (ty_range){span->low - entry, span->high - entry};
+        depths.high = ty_max(depths.high, own->end[-1].high);
+    }
+    return depths;
+}
+
 static void space_planes(const builder *b, ty_tile *tile, ty_range depths)
 {
-    tile->centre = b->bulb->lamp->directional ? ty_clamp(0, depths.low, depths.high) : depths.high;
-    tile->per_reach = 1 / (TY_TILE_REACH * b->cell);
+    tile->centre = tile->entries                ? depths.low
+                   : b->bulb->lamp->directional ? ty_clamp(0, depths.low, depths.high)
+                                                : depths.high;
+    tile->per_reach = 1 / (TY_TILE_REACH * b->spacing);
     tile->start = ty_tile_squeeze(tile, depths.low);
     double width = ty_tile_squeeze(tile, depths.high) - tile->start;
-    tile->last_plane = (int)ty_clamp(ceil(width / b->cell), 2, 2 * TY_TILE_REACH);
+    tile->last_plane = (int)ty_clamp(ceil(width / b->spacing), 2, 2 * TY_TILE_REACH);
     tile->per_plane = tile->last_plane / width;
 }
 
@@ -219,7 +304,7 @@ static void sum_planes(builder *b, const ty_tile *tile)
     for (int plane = 0; plane < tile->last_plane; plane++) {
         double low = plane_depth(tile, plane), high = plane_depth(tile, plane + 1);
         if (plane % (TY_TILE_CELLS / 2) == 0)
-            skipping = b->volume->bounds_pay &&
+            skipping = b->volume->bounds_pay && !tile->entries &&
                        is_empty(b, (ty_range){low, plane_depth(tile, plane + TY_TILE_CELLS / 2)});
         int steps = skipping ? 0 : (int)ty_clamp(round((high - low) / root), 1, MOST_SUBSTEPS);
         bool changed = false;
@@ -279,22 +364,23 @@ static bool is_coarse(const builder *b, const ty_tile *tile)
     double weight = 1, first = 1;
     if (!lamp->directional) {
         double near = ldexp(0.5, tile->key.octave);
-        first = ty_clamp((ty_tile_squeeze(tile, near) - tile->start) * tile->per_plane, 1,
-                         tile->last_plane);
+        first = ty_clamp((ty_tile_squeeze(tile, near - tile->base) - tile->start) * tile->per_plane,
+                         1, tile->last_plane);
         if (lamp->fades)
             weight = 2 / (1 + pow(near / lamp->light.fade_distance, lamp->light.fade_power));
     }
     weight = sqrt(ty_min(weight * ty_rgb_peak(lamp->light.color), 1));
     return weight * tile_error(b, tile, (int)first) >
-           allowed_error * b->cursor->media->setting.tolerance;
+           TUNE("TILE", allowed_error) * b->cursor->media->setting.tolerance;
 }
 
-static void find_opaque_sums(builder *b)
+static void find_sigmas(builder *b)
 {
+    b->sigma[0] = b->sigma[1] = b->sigma[2] = INFINITY;
     for (int c = 0; c < 3; c++) {
         float sigma = b->volume->sigma_t.at[c],
-              *opaque = &b->opaque[b->volume->channels == 1 ? 0 : c];
-        *opaque = fmaxf(*opaque, sigma > 0 ? opaque_depth / sigma : sigma < 0 ? INFINITY : 0);
+              *least = &b->sigma[b->volume->channels == 1 ? 0 : c];
+        *least = sigma != 0 ? fminf(*least, sigma) : *least;
     }
 }
 
@@ -310,12 +396,14 @@ ty_tile *ty_tile_build(ty_arena *arena, ty_media_cursor *cursor, const ty_volume
     ty_tile *tile = TY_NEW(arena, ty_tile);
     tile->key = *key;
     ty_range depths = aim_rays(&b, key);
-    if (depths.low < depths.high && volume->bounds_pay) {
+    b.spacing = TUNE("SPACING", 1) * b.cell;
+    depths = follow_wall(arena, &b, tile, depths);
+    if (depths.low < depths.high && volume->bounds_pay && !tile->entries) {
         depths.low = trim(&b, depths.low, depths.high, 0);
         depths.high = trim(&b, depths.high, depths.low, 0);
     }
     if (depths.low < depths.high) {
-        find_opaque_sums(&b);
+        find_sigmas(&b);
         space_planes(&b, tile, depths);
         sum_planes(&b, tile);
     }

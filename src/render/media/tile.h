@@ -32,6 +32,11 @@ typedef struct ty_tile {
     const struct ty_tile *next; /* In its table's bucket. */
     bool coarse;                /* Interpolating in it misses the tolerance. */
 
+    /* Where the vessel's wall slants too steeply for level planes, each ray counts its depth from
+     * its own entry, which is `base` plus this. Otherwise NULL. */
+    const float *entries;
+    double base;
+
     /* Plane k lies where ty_tile_squeeze(w) is start + k / per_plane. */
     double centre, per_reach, start, per_plane;
     int last_plane;
@@ -45,7 +50,7 @@ typedef struct ty_tile {
 
 static inline double ty_tile_root_cell(const ty_volume *volume)
 {
-    return volume->panel / 4;
+    return volume->panel / TUNE("ROOT", 4);
 }
 
 static inline double ty_tile_squeeze(const ty_tile *tile, double depth)

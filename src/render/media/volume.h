@@ -9,6 +9,16 @@
 #include "render/media/hull.h"
 #include "render/media/rule.h"
 
+#include <stdlib.h>
+#define TUNE(n, d)                      \
+    ({                                  \
+        static double v_ = -1;          \
+        if (v_ < 0) {                   \
+            const char *e_ = getenv(n); \
+            v_ = e_ ? atof(e_) : (d);   \
+        }                               \
+        v_;                             \
+    })
 typedef struct ty_vessel ty_vessel;
 
 /* One medium in one vessel. */
@@ -21,6 +31,8 @@ typedef struct ty_volume {
     ty_rgb sigma_t, sigma_s, emission;
     ty_phase phase;
     bool dims, scatters;
+
+    ty_rgb source; /* About what it sends in full light. */
 
     /* The most that a unit of density over a unit of length can change a pixel. */
     double strength;
@@ -35,7 +47,9 @@ typedef struct ty_volume {
     const struct ty_profile *profile;
 
     /* Any other is probed for these. */
-    double panel;    /* The longest panel that misses no feature. */
+    double panel; /* The longest panel that misses no feature. */
+    bool noisy;
+    double steps;    /* If noisy, the length of eight even steps that meet the tolerance. */
     bool bounds_pay; /* Much of it can be skipped by intervals. */
 } ty_volume;
 
@@ -47,18 +61,20 @@ struct ty_vessel {
     ty_volume *volumes;
     size_t volume_count;
     bool dims;        /* It casts a shadow. */
+    bool noisy;       /* Some volume that dims is. */
     bool has_formula; /* Some volume that dims has no light grid. */
-    double radius;    /* Of a ball about the centre of the bounds that holds it. */
+    ty_matrix girth;  /* An ellipsoid that holds it if it is finite; see ty_convex_girth(). */
     float opacity;    /* About the most light that it stops, from 0 to 1. */
 };
 
 /* What a density is examined for. */
 typedef struct ty_setting {
-    const ty_rule *rule;
-    const ty_solid *world; /* The surfaces; what lies under an opaque ground is left out. */
+    const ty_rule *rule, *even; /* Gauss, and even steps. */
+    const ty_solid *world;      /* The surfaces; what lies under an opaque ground is left out. */
     ty_vec3 eye;
     double horizon; /* Stands for an infinite distance. */
     double tolerance;
+    float darkest; /* About the darkest backdrop that media are likely to stand before. */
 } ty_setting;
 
 /* Everything within the horizon. */

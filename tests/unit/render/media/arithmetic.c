@@ -16,7 +16,7 @@ static void exp_log_and_pow_follow_libm(void **state)
 static void the_rule_is_exact_for_polynomials(void **state)
 {
     (void)state;
-    ty_rule rule = ty_rule_make();
+    ty_rule rule = ty_rule_gauss();
     for (int power = 0; power < 2 * TY_OCTET; power++) {
         ty_octet samples;
         for (int i = 0; i < TY_OCTET; i++)

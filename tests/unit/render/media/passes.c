@@ -3,8 +3,8 @@
 #include "direct.h"
 
 #include "render/media/gather.h"
-#include "render/media/light_grid.h"
 #include "render/media/profile.h"
+#include "render/media/tile_table.h"
 
 #define CAMERA "camera { location <0, 1, -5> right x*16/9 angle 40 look_at <0, 1, 0> }"
 #define SUN "light_source { <600, 500, 200> rgb 1 parallel point_at 0 media_attenuation on }"
@@ -94,7 +94,7 @@ static ty_vec3 random_lit_point(rig *r, ty_rng *rng)
 {
     for (;;) {
         ty_segment segment = rig_random_segment(r, rng);
-        double reach = ty_min(segment.length, 2 * r->media->vessels.items[0].radius + 5);
+        double reach = ty_min(segment.length, ty_magnitude(ty_box_size(r->media->vessels.items[0].bounds)) + 5);
         ty_vec3 point = ty_ray_at(&segment.ray, ty_rng_between(rng, 0, ty_min(reach, 60)));
         ty_beam beam = ty_lamp_beam(r->stage->lamps, point);
         if (ty_rgb_peak(ty_tracer_shadow(r->tracer, r->stage->lamps, point, &beam)) > 0)
