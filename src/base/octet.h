@@ -83,16 +83,16 @@ TY_INLINE float ty_octet_sum(ty_octet a)
     return half[0] + half[1];
 }
 
-/* The sums of three octets in the first three lanes, and 0 in the rest. */
-TY_INLINE ty_octet ty_octet_three_sums(ty_octet a, ty_octet b, ty_octet c)
+/* The sums of four octets in the first four lanes, and 0 in the rest. */
+TY_INLINE ty_octet ty_octet_sums(ty_octet a, ty_octet b, ty_octet c, ty_octet d)
 {
 #ifdef __AVX2__
-    __m256 halves = _mm256_hadd_ps(_mm256_hadd_ps(a, b), _mm256_hadd_ps(c, _mm256_setzero_ps()));
+    __m256 halves = _mm256_hadd_ps(_mm256_hadd_ps(a, b), _mm256_hadd_ps(c, d));
     return _mm256_zextps128_ps256(_mm256_castps256_ps128(halves) + _mm256_extractf128_ps(halves, 1));
 #else
-    const ty_octet *all[] = {&a, &b, &c};
+    const ty_octet *all[] = {&a, &b, &c, &d};
     ty_octet sums = {0};
-    for (int i = 0; i < 3; i++) {
+    for (int i = 0; i < 4; i++) {
         ty_octet v = *all[i]; /* Added in the same order as above. */
         sums[i] = ((v[0] + v[1]) + (v[2] + v[3])) + ((v[4] + v[5]) + (v[6] + v[7]));
     }

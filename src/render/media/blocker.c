@@ -26,7 +26,8 @@ static bool can_dim(const ty_vessel *vessel, const ty_bulb *bulb)
 /* With no other wall about, a convex vessel does nothing at all to a bulb that it holds. */
 static bool is_idle_alone(const ty_media *media, const ty_vessel *vessel, const ty_bulb *bulb)
 {
-    return !bulb->attenuated && !bulb->lamp->directional && !media->stage->has_clear_casters && vessel->hull && !vessel->hull->hole && ty_bulb_is_within(bulb, vessel);
+    return !bulb->attenuated && !bulb->lamp->directional && !media->stage->has_clear_casters &&
+           vessel->hull && !vessel->hull->hole && ty_bulb_is_within(bulb, vessel);
 }
 
 bool ty_blockers_may_dim(const ty_media *media, const ty_bulb *bulb)
@@ -48,7 +49,8 @@ static void add_blocker(ty_media_cursor *cursor, ty_blockers *blockers, ty_block
 
 static void settle(const ty_media *media, ty_blockers *blockers, size_t walls)
 {
-    if (walls == 1 && blockers->list.count == 1 && is_idle_alone(media, blockers->list.items->vessel, blockers->bulb))
+    if (walls == 1 && blockers->list.count == 1 &&
+        is_idle_alone(media, blockers->list.items->vessel, blockers->bulb))
         blockers->list.count = 0;
 }
 

@@ -14,8 +14,8 @@ typedef struct ty_blocker {
 typedef struct ty_blockers {
     const ty_bulb *bulb;
     TY_LIST(ty_blocker) list;
-    
-    bool noisy;  /* Some blocker holds a noisy volume. */
+
+    bool noisy; /* Some blocker holds a noisy volume. */
 } ty_blockers;
 
 /* False if the lists below would be empty wherever they were asked for. */

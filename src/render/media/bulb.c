@@ -75,8 +75,12 @@ ty_fixture *ty_fixtures_make(ty_arena *arena, const ty_lamp *lamps, size_t count
             bulbs[k] = make_bulb(lamp, offset, number++);
         }
         fixtures[i] =
-            (ty_fixture){lamp, bulbs, bulb_count, make_cone(arena, lamp),
-                         lamp->light.media_interaction && lamp->light.kind != TY_LIGHT_SHADOWLESS, false};
+            (ty_fixture){lamp,
+                         bulbs,
+                         bulb_count,
+                         make_cone(arena, lamp),
+                         lamp->light.media_interaction && lamp->light.kind != TY_LIGHT_SHADOWLESS,
+                         false};
     }
     return fixtures;
 }

@@ -9,7 +9,7 @@ static const double plain_budget = 0.3, dappled_budget = 1.5, even_budget = 6;
 
 /* In a regular pattern the errors of panels add up, so where they are more than a few, each gets
  * less. Past `patience` each gets more again, so that every ray ends. */
-static const double few_panels = 8, patience = 2000;
+static const double few_panels = 8, many_panels = 400, patience = 2000;
 
 /* Nothing is known of media beyond this many times a segment's length. */
 static const double look_beyond = 1.25;
@@ -25,10 +25,10 @@ typedef struct walker {
     double tolerance;
     ty_passages waiting; /* Those that have not begun. */
     double t, end;
-    double stride;       /* The length that the last error estimate suggests. */
-    ty_range scattering; /* Where anything does. */
+    double stride;           /* The length that the last error estimate suggests. */
+    ty_range scattering;     /* Where anything does. */
     double scatter_strength; /* The most light that a unit of length scatters. */
-    float gleam;         /* The brightest that anything farther on can be. */
+    float gleam;             /* The brightest that anything farther on can be. */
     bool has_lightings, intricate;
     size_t panels;
     double last_seen; /* Where the last panel that held anything ended. */
@@ -39,8 +39,8 @@ typedef struct walker {
 typedef struct outlook {
     double stop; /* It must end here at the latest. */
     double longest;
-    double panels; /* About how many its volumes take in all. */
-    double steps; /* The length of eight even steps through its noise. */
+    double seen;    /* The most of any of its passages. */
+    double steps;   /* The length of eight even steps through its noise. */
     double covered; /* Nothing that has begun goes on beyond this. */
     bool varies, scatters, noisy;
 } outlook;
@@ -82,7 +82,7 @@ static void heed(outlook *ahead, const ty_passage *passage)
         ahead->steps = ty_min(ahead->steps, passage->volume->steps);
     } else {
         ahead->longest = ty_min(ahead->longest, passage->panel);
-        ahead->panels = ty_max(ahead->panels, passage->panels);
+        ahead->seen = ty_max(ahead->seen, passage->seen);
     }
     ahead->covered = ty_max(ahead->covered, passage->along.high);
     ahead->varies |= passage->volume->field != NULL;
@@ -137,10 +137,13 @@ static double murk_until(const walker *w, double end)
 
 static void find_lightings(walker *w)
 {
-    ty_shadow_query query = {.ray = w->march.segment->ray, .along = {w->t, ty_min(w->scattering.high, w->end)}};
+    ty_shadow_query query = {.ray = w->march.segment->ray,
+                             .along = {w->t, ty_min(w->scattering.high, w->end)}};
     query.murk = murk_until(w, query.along.high);
-    query.along.high = ty_min(query.along.high, w->t + log(8 * w->gleam / w->tolerance) / query.murk);
-    query.precision = ty_min(TUNE("PREC", 1) * w->tolerance / w->scatter_strength, ty_range_width(query.along) / 16);
+    query.along.high =
+        ty_min(query.along.high, w->t + log(8 * w->gleam / w->tolerance) / query.murk);
+    query.precision = ty_min(TUNE("PREC", 1) * w->tolerance / w->scatter_strength,
+                             ty_range_width(query.along) / 16);
     w->march.lightings = ty_lightings_find(w->march.cursor, w->march.segment, query);
     w->has_lightings = true;
 }
@@ -199,13 +202,14 @@ static double choose_length(const walker *w, const outlook *ahead, double room)
     return ty_min(ty_min(length, ahead->steps * ty_min(hidden, TUNE("HID", 3))), room);
 }
 
-static float choose_budget(walker *w, const outlook *ahead)
+static float choose_budget(walker *w, const outlook *ahead, double length)
 {
     double late = (double)w->panels++ / patience;
     double budget = ahead->noisy               ? TUNE("EVEN", even_budget)
                     : w->march.lightings.noisy ? TUNE("NOISY", dappled_budget)
                                                : TUNE("PLAIN", plain_budget);
-    return (float)(budget * w->tolerance * (1 + late * late) / (1 + ahead->panels / few_panels));
+    return (float)(budget * w->tolerance * (1 + late * late) /
+                   (1 + ty_min(ahead->seen / length, many_panels) / few_panels));
 }
 
 static void try_panel(walker *w, const outlook *ahead)
@@ -216,7 +220,7 @@ static void try_panel(walker *w, const outlook *ahead)
     double length = ty_max(choose_length(w, ahead, room), ty_min(shortest, room));
     ty_range along = {w->t, length == room ? stop : w->t + length};
     w->march.rule = ahead->noisy ? &cursor->media->even : &cursor->media->gauss;
-    w->march.budget = length > 2 * shortest ? choose_budget(w, ahead) : INFINITY;
+    w->march.budget = length > 2 * shortest ? choose_budget(w, ahead, length) : INFINITY;
 
     ty_panel panel = cursor->media->kernels->integrate(&w->march, along);
     double change = 0.8 / sqrtf(sqrtf(panel.excess));
@@ -239,7 +243,8 @@ static bool is_opaque(const walker *w)
 {
     const ty_veil *veil = &w->march.veil;
     for (int c = 0; c < 3; c++)
-        if (!ty_is_unnoticed(veil->transmittance.at[c] * w->gleam, fminf(veil->glow.at[c], 1), (float)w->tolerance / 2))
+        if (!ty_is_unnoticed(veil->transmittance.at[c] * w->gleam, fminf(veil->glow.at[c], 1),
+                             (float)w->tolerance / 2))
             return false;
     return true;
 }
@@ -314,7 +319,9 @@ ty_rgb ty_gather_transmittance(ty_media_cursor *cursor, size_t lamp, ty_vec3 poi
     ty_rgb sum = ty_rgb_all(0);
     for (size_t i = 0; i < fixture->bulb_count; i++) {
         ty_blockers blockers = ty_blockers_of_point(cursor, &fixture->bulbs[i], point);
-        sum = ty_rgb_add(sum, blockers.list.count > 0 ? media->kernels->transmittance(cursor, &blockers, point) : ty_rgb_all(1));
+        sum = ty_rgb_add(sum, blockers.list.count > 0
+                                  ? media->kernels->transmittance(cursor, &blockers, point)
+                                  : ty_rgb_all(1));
     }
     ty_arena_rewind(cursor->scratch, mark);
     cursor->counts.points++;

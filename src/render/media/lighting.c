@@ -52,7 +52,8 @@ static ty_lighting make_lighting(ty_media_cursor *cursor, const ty_fixture *fixt
     return lighting;
 }
 
-ty_lightings ty_lightings_find(ty_media_cursor *cursor, const ty_segment *segment, ty_shadow_query query)
+ty_lightings ty_lightings_find(ty_media_cursor *cursor, const ty_segment *segment,
+                               ty_shadow_query query)
 {
     const ty_range stretch = query.along;
     const ty_light_set *set = &cursor->media->stage->light_sets[segment->lights];

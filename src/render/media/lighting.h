@@ -25,7 +25,8 @@ typedef struct ty_lightings {
 } ty_lightings;
 
 /* Those lamps of the segment's set that light any of the query's stretch, in the scratch arena. */
-ty_lightings ty_lightings_find(ty_media_cursor *cursor, const ty_segment *segment, ty_shadow_query query);
+ty_lightings ty_lightings_find(ty_media_cursor *cursor, const ty_segment *segment,
+                               ty_shadow_query query);
 
 /* The longest panel from t that cannot step over the glow about the lamp. */
 double ty_lighting_panel(const ty_lighting *lighting, double t);

@@ -33,13 +33,15 @@ ty_media *ty_media_prepare(ty_arena *arena, const ty_stage *stage, ty_pool *pool
                                   .even = &media->even,
                                   .world = stage->world,
                                   .eye = stage->view.camera.location,
-                                  .tolerance = stage->options.tolerance, .darkest = darkest_backdrop(stage)};
+                                  .tolerance = stage->options.tolerance,
+                                  .darkest = darkest_backdrop(stage)};
     ty_media_resolve(arena, media, pool);
     ty_media_advise(arena, media);
     if (media->vessels.count == 0)
         return NULL;
 
-    ty_fixture *fixtures = ty_fixtures_make(arena, stage->lamps, stage->lamp_count, &media->setting);
+    ty_fixture *fixtures =
+        ty_fixtures_make(arena, stage->lamps, stage->lamp_count, &media->setting);
     for (size_t i = 0; i < stage->lamp_count; i++)
         for (size_t j = 0; j < fixtures[i].bulb_count; j++)
             fixtures[i].dimmed |= ty_blockers_may_dim(media, &fixtures[i].bulbs[j]);
@@ -79,7 +81,8 @@ ty_rgb ty_media_transmittance(ty_media_cursor *cursor, size_t light, ty_vec3 poi
 {
     if (!cursor->media->fixtures[light].dimmed)
         return ty_rgb_all(1);
-    return cursor->lattice ? ty_lattice_transmittance(cursor->lattice, light, point) : ty_gather_transmittance(cursor, light, point);
+    return cursor->lattice ? ty_lattice_transmittance(cursor->lattice, light, point)
+                           : ty_gather_transmittance(cursor, light, point);
 }
 
 void ty_media_report(const ty_media_cursor *cursor, ty_stats *stats)

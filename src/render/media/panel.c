@@ -37,7 +37,8 @@ TY_INLINE ty_rgb rgb_of(ty_octet color)
 
 TY_INLINE ty_octet sums(const ty_octet samples[3], ty_octet weights)
 {
-    return ty_octet_three_sums(samples[0] * weights, samples[1] * weights, samples[2] * weights);
+    return ty_octet_sums(samples[0] * weights, samples[1] * weights, samples[2] * weights,
+                         ty_octet_all(0));
 }
 
 TY_INLINE ty_octet blend(const ty_octet samples[3], ty_octet color)
@@ -215,7 +216,8 @@ static void find_seen(work *w)
             continue;
         }
         ty_octet step = w->sigma[c] / TY_OCTET;
-        ty_octet mean = ty_octet_pick(ty_octet_abs(step) > 0.02f, (1 - ty_octet_exp(-step)) / step, 1 - step / 2);
+        ty_octet mean = ty_octet_pick(ty_octet_abs(step) > 0.02f, (1 - ty_octet_exp(-step)) / step,
+                                      1 - step / 2);
         w->seen[c] = ty_octet_exp(step / 2 - depth) * mean;
     }
 }

@@ -36,8 +36,8 @@ static void start(ty_passage *passage, const ty_volume *volume, const ty_ray *ra
     passage->along = along;
     passage->until = INFINITY;
     passage->panel = volume->panel;
-    if (!volume->bounds_pay)
-        passage->panels = ty_min(ty_range_width(along), 4 / ty_rgb_peak(volume->sigma_t)) / volume->panel;
+    if (volume->field && !profile && !volume->bounds_pay)
+        passage->seen = ty_min(ty_range_width(along), 2 / ty_rgb_peak(volume->sigma_t));
     if (profile && profile->soft_width > 0) {
         passage->soft = along.low > 0;
         passage->panel = profile->soft_width;

@@ -8,8 +8,8 @@ typedef struct ty_passage {
     ty_octet density[3]; /* At the nodes of the panel in hand. */
     const ty_volume *volume;
     ty_range along;
-    double panels; /* About how many can be seen, if the volume has no profile. */
-    bool soft; /* The density fades out at both ends, so panels may run past them. */
+    double seen; /* About the length of it that can be seen, if it is of no special form; else 0. */
+    bool soft;   /* The density fades out at both ends, so panels may run past them. */
 
     /* These hold up to `until`. */
     double until;

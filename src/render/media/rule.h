@@ -84,12 +84,15 @@ TY_INLINE ty_octet ty_rule_part(const ty_rule *rule, float from, float to)
 }
 
 /* The likely error of the mean. Where a function is too rough for the nodes, the modes that they
- * miss are about as strong as the last two that they see. */
+ * miss are about as strong as the last two that they see. The two before count a little, in case
+ * those vanish by chance. */
 TY_INLINE float ty_rule_doubt(const ty_rule *rule, ty_octet samples)
 {
-    float even = ty_octet_sum(samples * rule->modes[TY_OCTET - 2]);
-    float odd = ty_octet_sum(samples * rule->modes[TY_OCTET - 1]);
-    return 0.1f * sqrtf(even * even + odd * odd);
+    const ty_octet *last = &rule->modes[TY_OCTET - 4];
+    ty_octet modes =
+        ty_octet_sums(samples * last[0], samples * last[1], samples * last[2], samples * last[3]);
+    modes *= (ty_octet){0.008f, 0.008f, 0.1f, 0.1f};
+    return sqrtf(ty_octet_sum(modes * modes));
 }
 
 /* Gauss only: the polynomial through the samples, at x. */

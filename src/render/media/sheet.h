@@ -12,7 +12,7 @@ enum { TY_SHEET_SIZE = 2 * TY_TILE_SIZE };
 enum { TY_INVERSE_LENGTH = 7 };
 
 typedef struct ty_node {
-    ty_octet values; /* Glow, transmittance, an unused lane, and the inverse of the length. */
+    ty_octet values;  /* Glow, transmittance, an unused lane, and the inverse of the length. */
     ty_range lengths; /* The values hold for a segment of any of these lengths. */
     float slack;      /* The least by which they reach beyond its own. */
     int x, y;

@@ -30,7 +30,7 @@ static void the_rule_is_exact_for_polynomials(void **state)
         ty_octet running = ty_rule_running(&rule, samples);
         for (int i = 0; i < TY_OCTET; i++)
             assert_true(fabs(running[i] - pow(rule.nodes[i], power + 1) / (power + 1)) < 1e-5);
-        assert_int_equal(ty_rule_doubt(&rule, samples) > 1e-5, power >= TY_OCTET - 2);
+        assert_int_equal(ty_rule_doubt(&rule, samples) > 1e-5, power >= TY_OCTET - 4);
     }
 }
 

@@ -94,7 +94,8 @@ static ty_vec3 random_lit_point(rig *r, ty_rng *rng)
 {
     for (;;) {
         ty_segment segment = rig_random_segment(r, rng);
-        double reach = ty_min(segment.length, ty_magnitude(ty_box_size(r->media->vessels.items[0].bounds)) + 5);
+        double reach = ty_min(segment.length,
+                              ty_magnitude(ty_box_size(r->media->vessels.items[0].bounds)) + 5);
         ty_vec3 point = ty_ray_at(&segment.ray, ty_rng_between(rng, 0, ty_min(reach, 60)));
         ty_beam beam = ty_lamp_beam(r->stage->lamps, point);
         if (ty_rgb_peak(ty_tracer_shadow(r->tracer, r->stage->lamps, point, &beam)) > 0)
