@@ -1,9 +1,7 @@
 #include "render/occlusion.h"
 
+#include "geometry/tolerance.h"
 #include "render/atmosphere.h"
-
-/* A shadow ray stops this part of its length short, so that a lamp may lie on a surface. */
-static const double lamp_clearance = 1e-6;
 
 typedef struct filtering {
     ty_spot spot;
@@ -119,7 +117,7 @@ static bool reach_gate(ty_tracer *tracer, const ty_lamp *lamp, ty_cast *cast)
     ty_hit hit;
     if (!ty_solid_nearest(lamp->gate, &tracer->probe, cast, &hit))
         return false;
-    cast->along.high = hit.distance * (1 - lamp_clearance);
+    cast->along.high = hit.distance * (1 - TY_LAMP_CLEARANCE);
     return true;
 }
 
@@ -128,7 +126,7 @@ static ty_tone beam_passes(ty_tracer *tracer, const ty_sighting *sighting, const
     const ty_stage *stage = tracer->stage;
     const ty_lamp *lamp = sighting->lamp;
     ty_cast cast = {ty_contact_leave(sighting->contact, beam->direction),
-                    {0, beam->distance * (1 - lamp_clearance)},
+                    {0, beam->distance * (1 - TY_LAMP_CLEARANCE)},
                     TY_OBJECT_NO_SHADOW};
     if (lamp->gate && !reach_gate(tracer, lamp, &cast))
         return ty_tone_all(0);
