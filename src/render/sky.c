@@ -80,7 +80,7 @@ static stack legacy_sphere_at(const ty_sky *sky, const ty_vec3 *direction)
     return (stack){light * sky->emission, ty_color_passes(&product)};
 }
 
-ty_tone ty_sky_color(const ty_sky *sky, const ty_vec3 *direction)
+ty_tone ty_sky_tone(const ty_sky *sky, const ty_vec3 *direction)
 {
     if (sky->count == 0)
         return sky->backdrop;

@@ -68,7 +68,7 @@ static ty_tone sky_of(const ty_stage *stage, const ty_flight *flight)
 {
     bool with_alpha = stage->options.alpha && flight->hidden == TY_OBJECT_NO_IMAGE;
     return with_alpha ? ty_sky_with_alpha(stage->sky, &flight->ray.direction)
-                      : ty_sky_color(stage->sky, &flight->ray.direction);
+                      : ty_sky_tone(stage->sky, &flight->ray.direction);
 }
 
 static bool is_worth_following(const ty_tracer *tracer, const ty_flight *flight)
