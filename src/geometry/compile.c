@@ -47,6 +47,7 @@ static void make_leaf(ty_solid *leaf, const lineage *own, const ty_primitive *pr
     leaf->primitive = *primitive;
     leaf->original = primitive->data;
     leaf->transform = own->outer;
+    leaf->sealed = leaf->label.opaque && (primitive->type->chord || primitive->type->closed);
     if (own->outer) {
         const ty_primitive_type *type = primitive->type;
         const void *moved = type->move ? type->move(own->arena, primitive->data, own->outer) : NULL;
@@ -152,12 +153,17 @@ static void make_operation(ty_solid *solid, const lineage *own, const ty_shape *
     bound_operation(solid, own->arena);
 }
 
-static unsigned common_absence(const ty_solid *operation)
+/* Sets what an operation has only if all its children do. */
+static void summarise(ty_solid *operation)
 {
     unsigned absence = TY_LABEL_ABSENT;
-    for (size_t i = 0; i < operation->child_count; i++)
-        absence &= operation->children[i].label.flags;
-    return absence;
+    operation->sealed = true;
+    for (size_t i = 0; i < operation->child_count; i++) {
+        const ty_solid *child = &operation->children[i];
+        absence &= child->label.flags;
+        operation->sealed &= child->sealed && child->label.flags == operation->label.flags;
+    }
+    operation->label.flags = (operation->label.flags & ~TY_LABEL_ABSENT) | absence;
 }
 
 /* What is left of an upright half-space is another, and a box can say so. */
@@ -176,6 +182,7 @@ static void invert_bounds(ty_solid *solid)
 static void apply_clip(ty_solid *solid, const ty_solid *clip)
 {
     solid->clip = clip;
+    solid->sealed = false;
     if (solid->outside)
         solid->bounds = clip->outside ? ty_box_join(solid->bounds, clip->bounds) : clip->bounds;
     else if (!clip->outside)
@@ -204,7 +211,7 @@ static ty_solid compile(const lineage *parent, const ty_shape *shape, bool inver
     } else {
         own.in_csg = true;
         make_operation(&solid, &own, shape);
-        solid.label.flags = (solid.label.flags & ~TY_LABEL_ABSENT) | common_absence(&solid);
+        summarise(&solid);
     }
     if (inverse)
         invert_bounds(&solid);

@@ -49,6 +49,7 @@ enum { TY_ENTRY, TY_EXIT };
 
 struct ty_primitive_type {
     const char *name;
+    bool closed; /* Its surface is the whole boundary of its inside. `chord` implies it. */
     ty_box (*bounds)(const void *data);
 
     /* One of these two. A closed convex primitive gives the stretch of a whole line inside it. */

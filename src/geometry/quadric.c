@@ -72,6 +72,7 @@ static void quadric_outline(const void *data, ty_outline *outline)
 
 static const ty_primitive_type quadric_type = {
     .name = "quadric",
+    .closed = true,
     .bounds = quadric_bounds,
     .cross = quadric_cross,
     .touch = quadric_touch,

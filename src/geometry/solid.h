@@ -41,6 +41,7 @@ struct ty_solid {
     bool inverse; /* Applies after the operation and before the clip. */
     bool outside; /* Whether the points beyond `bounds` are inside, as for an inverse sphere. */
     bool flipped; /* A leaf's normal is reversed, by its own inverse or those above it. */
+    bool sealed;  /* An opaque surface, with the flags of `label`, parts all inside from outside. */
     ty_label label;
     const ty_solid *clip; /* May be NULL. */
     union {

@@ -112,6 +112,7 @@ static void torus_landmarks(const void *data, const ty_landmark_query *query)
 
 static const ty_primitive_type torus_type = {
     .name = "torus",
+    .closed = true,
     .bounds = torus_bounds,
     .cross = torus_cross,
     .touch = torus_touch,

@@ -213,18 +213,9 @@ static void carve(carving *c, const ty_polygon *piece, size_t first)
     }
 }
 
-/* A shadow ray that is within the solid from end to end meets no surface of it. */
-static bool light_is_clear(const ty_fan *fan, const ty_solid *solid)
-{
-    if (!fan->parallel)
-        return !ty_solid_inside(solid, fan->light);
-    ty_box ends = ty_box_around(fan->polygon.corners[2].point, fan->polygon.corners[3].point);
-    return !ty_boxes_meet(&ends, &solid->bounds);
-}
-
 bool ty_carve(const ty_fan *fan, const ty_solid *solid, unsigned hidden, ty_lit *lit)
 {
-    if (solid->kind == TY_SOLID_LEAF || solid->outside || !light_is_clear(fan, solid))
+    if (solid->kind == TY_SOLID_LEAF || !ty_fan_ends_outside(fan, solid))
         return false;
     if (!ty_fan_meets(fan, &solid->bounds))
         return true; /* And if it does, gathering misses no part of the body. */

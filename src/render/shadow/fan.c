@@ -111,6 +111,15 @@ bool ty_fan_meets(const ty_fan *fan, const ty_box *box)
     return ty_boxes_meet(box, &fan->bounds);
 }
 
+bool ty_fan_ends_outside(const ty_fan *fan, const ty_solid *solid)
+{
+    if (solid->outside)
+        return false;
+    ty_box ends = ty_box_around(fan->polygon.corners[2].point, fan->polygon.corners[3].point);
+    return !ty_boxes_meet(&ends, &solid->bounds) ||
+           (!fan->parallel && !ty_solid_inside(solid, fan->light));
+}
+
 /* How far the points of a box are within an edge of the fan, in some unit; never below zero. */
 static inline ty_range depth_within(ty_vec3 inwards, ty_vec3 corner, const ty_box *box)
 {

@@ -44,6 +44,10 @@ bool ty_fan_meets(const ty_fan *fan, const ty_box *box);
 /* Holds the stretch of the view ray that a box which the fan meets can shade. */
 ty_range ty_fan_box(const ty_fan *fan, const ty_box *box);
 
+/* True only if every shadow ray ends outside a solid. Then one that meets its inside must also meet
+ * its boundary. */
+bool ty_fan_ends_outside(const ty_fan *fan, const ty_solid *solid);
+
 /* Visits the children of an operation whose bounds the fan meets, large ones first. `visit` may
  * narrow the fan, and returns false to end the search. */
 void ty_fan_search(const ty_fan *fan, const ty_solid *operation,

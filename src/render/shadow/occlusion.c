@@ -83,7 +83,8 @@ static ty_rgb world_passes(void *context, double distance)
 
 static void shade_any(ty_occlusion *state, const ty_solid *part)
 {
-    if (state->stage->has_fading && !part->label.opaque) {
+    if (state->stage->has_fading && !part->sealed &&
+        !(part->kind == TY_SOLID_LEAF && part->label.opaque)) {
         ty_survey_add(&state->deferred, &state->fan, part);
         return;
     }
@@ -103,6 +104,13 @@ static bool narrow(ty_occlusion *state)
     return (open.low == along.low && open.high == along.high) || ty_fan_spread(&state->fan, open);
 }
 
+/* Whether the shadow of a merge is that of its children, inner surfaces and all. */
+static bool falls_apart(const ty_fan *fan, const ty_solid *part)
+{
+    return (part->kind == TY_SOLID_MERGE || part->kind == TY_SOLID_UNION) && part->sealed &&
+           !part->inverse && ty_fan_ends_outside(fan, part);
+}
+
 static bool shade_part(void *context, const ty_solid *part)
 {
     ty_occlusion *state = context;
@@ -120,7 +128,9 @@ static bool shade_part(void *context, const ty_solid *part)
         return !shades || narrow(state);
     }
     state->intricacy += 2;
-    if (bare && part->primitive.type->facets)
+    if (falls_apart(&state->fan, part))
+        ty_fan_search(&state->fan, part, shade_part, state);
+    else if (bare && part->primitive.type->facets)
         ty_facets_darken(&state->fan, part, &state->lit);
     else if (!ty_carve(&state->fan, part, TY_OBJECT_NO_SHADOW, &state->lit))
         shade_any(state, part);

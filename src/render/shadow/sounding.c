@@ -90,10 +90,10 @@ static void sound_between(sounding *s, const ty_survey *survey, ty_range stretch
     if (ty_lit_is_negligible(s->lit, open))
         return;
     double middle = (stretch.low + stretch.high) / 2;
-    if (ty_survey_is_rough(survey, middle))
+    if (open.high - open.low > s->sounder->precision && ty_survey_is_rough(survey, middle))
         sound_rough(s, open);
     else
-        paint(s, stretch.high, take(s, middle).passed);
+        paint(s, stretch.high, take(s, (open.low + open.high) / 2).passed);
 }
 
 void ty_sound(const ty_sounder *sounder, ty_survey *survey, ty_lit *lit)

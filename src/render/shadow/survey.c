@@ -5,7 +5,10 @@
 #include "render/shadow/facets.h"
 #include "render/tracer.h"
 
-enum { MOST_FOR_INSERTION_SORT = 64 };
+enum {
+    MOST_FOR_INSERTION_SORT = 64,
+    MOST_SECTIONS = 48 /* More are sampled, since their crossings grow as the square. */
+};
 
 typedef struct surveyor {
     ty_survey *survey;
@@ -82,8 +85,9 @@ static void add_leaf(const surveyor *s, const ty_solid *leaf)
         return;
     }
     TY_PUSH(survey->arena, survey->leaves) = leaf;
-    for (const ty_section *other = survey->sections.items; other < section; other++)
-        ty_section_cross(section, other, s->fan, &survey->marks);
+    for (size_t i = 0; i + 1 < survey->sections.count && survey->sections.count <= MOST_SECTIONS;
+         i++)
+        ty_section_cross(section, &survey->sections.items[i], s->fan, &survey->marks);
     ty_rgb passed;
     if (leaf->label.tag && !leaf->label.opaque && !ty_leaf_passes_evenly(leaf, &passed))
         ty_survey_add_rough(survey, section->shaded);
@@ -123,11 +127,8 @@ static bool is_child(const ty_solid *solid, const ty_solid *leaf)
     return (uintptr_t)leaf - (uintptr_t)solid->children < solid->child_count * sizeof *leaf;
 }
 
-void ty_survey_add(ty_survey *survey, const ty_fan *fan, const ty_solid *solid)
+static void cut_at_marks(ty_survey *survey, const ty_fan *fan, const ty_solid *solid)
 {
-    survey->marks.arena = survey->arena;
-    survey->sections.count = survey->leaves.count = survey->marks.list.count = 0;
-    add_solid(&(surveyor){survey, fan}, solid);
     bool buries = solid->kind == TY_SOLID_MERGE || solid->kind == TY_SOLID_INTERSECTION;
     for (size_t i = 0; buries && i < survey->sections.count; i++) {
         const ty_solid *leaf = survey->leaves.items[i];
@@ -140,6 +141,30 @@ void ty_survey_add(ty_survey *survey, const ty_fan *fan, const ty_solid *solid)
         TY_PUSH(survey->arena, survey->cuts) = cut;
         survey->shaded = ty_range_join((ty_range){cut, cut}, survey->shaded);
     }
+}
+
+/* The ends of each section stay as cuts, so that none is missed. */
+static void give_to_sampling(ty_survey *survey)
+{
+    ty_range hull = TY_NO_CHORD;
+    for (size_t i = 0; i < survey->sections.count; i++) {
+        ty_range shaded = survey->sections.items[i].shaded;
+        TY_PUSH(survey->arena, survey->cuts) = shaded.low;
+        TY_PUSH(survey->arena, survey->cuts) = shaded.high;
+        hull = ty_range_join(hull, shaded);
+    }
+    ty_survey_add_rough(survey, hull);
+}
+
+void ty_survey_add(ty_survey *survey, const ty_fan *fan, const ty_solid *solid)
+{
+    survey->marks.arena = survey->arena;
+    survey->sections.count = survey->leaves.count = survey->marks.list.count = 0;
+    add_solid(&(surveyor){survey, fan}, solid);
+    if (survey->sections.count <= MOST_SECTIONS)
+        cut_at_marks(survey, fan, solid);
+    else
+        give_to_sampling(survey);
 }
 
 static int by_value(const void *left, const void *right)

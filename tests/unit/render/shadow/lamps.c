@@ -126,6 +126,17 @@ static void isosurfaces_and_thin_rings_are_found(void **state)
     assert_matches(LAMP("") "#for (I, 1, 20) torus { 1 + I/10, 0.004 translate 3*y } #end", 4e-3);
 }
 
+static void crowded_csg_is_close(void **state)
+{
+    (void)state;
+    assert_matches(LAMP("") "merge { #for (I, 0, 299) sphere { vrotate(x, I*<0, 7, 13>), 0.3 } "
+                            "#end translate 4*y }",
+                   1e-6);
+    assert_matches(LAMP("") "difference { sphere { 0, 2 } #for (I, 0, 299) sphere { vrotate(1.5*x, "
+                            "I*<0, 7, 13>), 0.6 } #end translate 4*y }",
+                   1e-3);
+}
+
 static void a_gate_admits_light_and_hides_what_is_behind_it(void **state)
 {
     (void)state;
@@ -178,6 +189,7 @@ int main(void)
         cmocka_unit_test(even_filters_are_exact),
         cmocka_unit_test(patterned_and_fading_filters_are_close),
         cmocka_unit_test(isosurfaces_and_thin_rings_are_found),
+        cmocka_unit_test(crowded_csg_is_close),
         cmocka_unit_test(a_gate_admits_light_and_hides_what_is_behind_it),
         cmocka_unit_test(a_lamp_may_lie_on_a_surface),
         cmocka_unit_test(area_lights_give_the_mean_of_their_points),
