@@ -4,12 +4,16 @@
 
 enum { MOST_NESTED = 256, MOST_PARTS = 1 << 16 };
 
+#define FINEST_FACETS 1e-6
+
 /* What the channels of the field are. */
 typedef enum bump_kind {
     FLAT,     /* There is no field. */
     TILT,     /* What is added to the normal, for an amount of 1. */
     SAMPLES,  /* The pattern at the corners of a tetrahedron. */
     HEIGHTS,  /* Three pixels of a bump_map. */
+    SNAPPED,  /* The new normal, for `facets size`. The field is given the old one as its point. */
+    FACETS,   /* As TILT, for `facets coords`; only the part along the surface counts. */
     SELECTOR, /* See ty_field_of_selector(). */
 } bump_kind;
 
@@ -73,6 +77,22 @@ static void compile_leaf(ty_compiler *c, ty_bump *bump)
                                         : ty_builder_link(c, three.at, 3);
 }
 
+static void compile_facets(ty_compiler *c, ty_bump *bump)
+{
+    const ty_pattern *pattern = &bump->normal->pattern;
+    ty_triple p = ty_emit_start(c, NULL);
+    bump->kind = pattern->facets.coords != 0 ? FACETS : SNAPPED;
+    if (bump->kind == FACETS)
+        p = ty_emit_turbulence(
+            c, NULL,
+            ty_emit_nearest_point(c, pattern->facets.metric, ty_emit_warps(c, pattern, p)));
+    else
+        p = ty_emit_nearest_point(
+            c, pattern->facets.metric,
+            scaled(c, p, number(c, 1 / ty_max(pattern->facets.size, FINEST_FACETS))));
+    bump->field = ty_builder_link(c, p.at, 3);
+}
+
 static const ty_bump *compile(ty_compiler *c, const ty_normal *normal, int depth, size_t *parts)
 {
     if (depth > MOST_NESTED || ++*parts > MOST_PARTS)
@@ -89,6 +109,8 @@ static const ty_bump *compile(ty_compiler *c, const ty_normal *normal, int depth
             bump->entries[i] = compile(c, normal->map->entries[i].normal, depth + 1, parts);
             bump->reads_uv |= bump->entries[i]->reads_uv;
         }
+    } else if (normal->pattern.kind == TY_PATTERN_FACETS) {
+        compile_facets(c, bump);
     } else {
         compile_leaf(c, bump);
     }
@@ -171,15 +193,19 @@ static ty_vec3 perturb(const ty_bump *bump, const ty_site *site, ty_vec3 n)
     if (bump->kind == FLAT)
         return n;
     double channels[TY_MOST_CHANNELS];
-    ty_field_sample(bump->field, site, channels);
     n = settled(bump, ty_matrix_normal(&bump->frame.forward, n));
+    ty_field_sample(bump->field, bump->kind == SNAPPED ? &(ty_site){.point = ty_unit(n)} : site,
+                    channels);
+    ty_vec3 vector = ty_vec(channels[0], channels[1], channels[2]);
     switch (bump->kind) {
     case FLAT: break;
-    case TILT:
-        n = ty_step(n, ty_vec(channels[0], channels[1], channels[2]), bump->normal->amount);
-        break;
+    case TILT: n = ty_step(n, vector, bump->normal->amount); break;
     case SAMPLES: n = tilt_by_samples(bump->normal, channels, n); break;
     case HEIGHTS: n = tilt_by_heights(bump->normal->amount, channels, n); break;
+    case SNAPPED: n = vector; break;
+    case FACETS:
+        n = ty_step(n, ty_step(vector, n, -ty_dot(vector, n)), bump->normal->pattern.facets.coords);
+        break;
     case SELECTOR: n = blend_entries(bump, *site, channels, n); break;
     }
     return settled(bump, ty_matrix_normal(&bump->frame.inverse, n));

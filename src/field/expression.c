@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "field/patterns/emit.h"
+#include "field/patterns/internal.h"
 #include "field/patterns/tree.h"
 
 static const ty_expression *node_of(ty_arena *arena, ty_expression node,
@@ -119,9 +120,12 @@ const ty_expression *ty_expression_builtin(ty_arena *arena, const char *name,
                          NULL);
     if (found->form == SELECTING) {
         const ty_expression *rest = arguments[2];
-        if (count == 4)
-            rest = operation(arena, TY_OP_SELECT, ty_expression_unary(arena, TY_OP_NEGATE, result),
+        if (count == 4) {
+            const ty_expression *nonzero = ty_expression_binary(arena, TY_OP_NOT_EQUAL, result,
+                                                                ty_expression_constant(arena, 0));
+            rest = operation(arena, TY_OP_SELECT, ty_expression_unary(arena, TY_OP_NEGATE, nonzero),
                              arguments[3], rest);
+        }
         return operation(arena, TY_OP_SELECT, result, arguments[1], rest);
     }
     if (count == 1)
@@ -199,6 +203,9 @@ const ty_function *ty_function_of_expression(ty_arena *arena, const ty_expressio
 const ty_function *ty_function_of_internal(ty_arena *arena, int number)
 {
     const ty_internal *internal = ty_internal_find(arena->trap, number);
+    if (internal->formula)
+        return ty_function_of_expression(arena, ty_notation_read(arena, internal->formula),
+                                         3 + internal->parameters);
     ty_function function = {TY_FUNCTION_INTERNAL, 3 + internal->parameters, 1, .internal = number};
     return internal->emit ? compiled(arena, function) : TY_CLONE(arena, &function);
 }

@@ -23,6 +23,9 @@ core_sources += \
 	src/field/patterns/fractal.c \
 	src/field/patterns/function.c \
 	src/field/patterns/internal.c \
+	src/field/patterns/internal.h \
+	src/field/patterns/multifractal.c \
+	src/field/patterns/notation.c \
 	src/field/patterns/picture.c \
 	src/field/patterns/pigment.c \
 	src/field/patterns/tree.h \
@@ -61,6 +64,10 @@ tests_unit_field_densities_LDADD = $(test_ldadd)
 check_PROGRAMS += tests/unit/field/functions
 tests_unit_field_functions_SOURCES = tests/unit/field/functions.c tests/unit/field/support.h
 tests_unit_field_functions_LDADD = $(test_ldadd)
+
+check_PROGRAMS += tests/unit/field/internals
+tests_unit_field_internals_SOURCES = tests/unit/field/internals.c tests/unit/field/support.h
+tests_unit_field_internals_LDADD = $(test_ldadd)
 
 check_PROGRAMS += tests/unit/field/patterns
 tests_unit_field_patterns_SOURCES = tests/unit/field/patterns.c tests/unit/field/support.h

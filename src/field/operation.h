@@ -3,7 +3,8 @@
 #define TY_FIELD_OPERATION_H
 
 /* X(name, operands, rough cost in nanoseconds for each point of a batch). Truth is 1 or 0, and is
- * tested exactly. SELECT is `a < 0 ? b : c`; MOD has the sign of `a`; LOG is to the base 10. */
+ * tested exactly. SELECT is `a < 0 ? b : c`; MOD has the sign of `a`; LOG is to the base 10.
+ * If either operand is NaN, MIN gives `b` and MAX gives `a`, as in POV-Ray. */
 #define TY_ARITHMETIC(X)  \
     X(ADD, 2, 0.3)        \
     X(SUBTRACT, 2, 0.3)   \

@@ -112,8 +112,7 @@ int ty_pattern_blocks(ty_pattern_kind kind)
 
 bool ty_pattern_is_supported(const ty_pattern *pattern)
 {
-    return pattern->kind != TY_PATTERN_FACETS && pattern->kind != TY_PATTERN_PAVEMENT &&
-           pattern->kind != TY_PATTERN_TILING;
+    return pattern->kind != TY_PATTERN_PAVEMENT && pattern->kind != TY_PATTERN_TILING;
 }
 
 ty_pigment ty_pigment_plain(ty_color color)

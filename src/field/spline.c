@@ -77,12 +77,10 @@ const ty_spline *ty_spline_create(ty_arena *arena, ty_spline_kind kind, int widt
     return TY_CLONE(arena, &spline);
 }
 
-/* With too few entries for its kind, a spline is of a simpler one. */
+/* Two entries give a straight line, whatever the kind. */
 static ty_spline_kind usable_kind(const ty_spline *spline, ty_spline_kind kind)
 {
-    if (spline->count < 3)
-        return TY_SPLINE_LINEAR;
-    return kind == TY_SPLINE_CUBIC && spline->count < 4 ? TY_SPLINE_QUADRATIC : kind;
+    return spline->count < 3 ? TY_SPLINE_LINEAR : kind;
 }
 
 /* How far the slopes at the two ends of an interval are from its secant. */

@@ -125,7 +125,7 @@ TY_INLINE void run_step(const ty_instruction *step, ty_doubles *registers, size_
     case TY_DO_MOD: EACH(remainder_of(a, b));
     case TY_DO_POW: EACH(LIBRARY(pow, u10, a, b));
     case TY_DO_ATAN2: EACH(LIBRARY(atan2, u35, a, b));
-    case TY_DO_MIN: EACH(ty_doubles_min(b, a));
+    case TY_DO_MIN: EACH(ty_doubles_min(a, b));
     case TY_DO_MAX: EACH(ty_doubles_max(b, a));
     case TY_DO_LESS: EACH(truth(a < b));
     case TY_DO_LESS_EQUAL: EACH(truth(a <= b));

@@ -163,17 +163,23 @@ static void nearest_bound(const void *data, ty_box box, ty_range *results)
                           : (ty_range){box.low.at[i] - 4, box.high.at[i] + 4};
 }
 
+ty_triple ty_emit_nearest_point(ty_compiler *c, double metric, ty_triple p)
+{
+    static const ty_procedure nearest = {nearest_value, nearest_bound, 3, 100, true};
+    voronoi kind = {ty_lattice_get(), metric, 0, 1};
+    call(c, &nearest, ty_builder_memo(c, &kind, sizeof kind)->bytes, p, p.at);
+    return p;
+}
+
 ty_value ty_emit_crackle(ty_compiler *c, const ty_pattern *pattern, ty_triple p)
 {
     static const ty_procedure distances = {distances_value, distances_bound, 3, 150, true};
-    static const ty_procedure nearest = {nearest_value, nearest_bound, 3, 100, true};
     const ty_crackle *crackle = &pattern->crackle;
-    voronoi kind = {ty_lattice_get(), crackle->metric, crackle->offset, 1};
-    if (!crackle->solid)
-        kind.wanted = crackle->form.z != 0 ? 3 : crackle->form.y != 0 ? 2 : 1;
-    call(c, crackle->solid ? &nearest : &distances, ty_builder_memo(c, &kind, sizeof kind)->bytes,
-         p, p.at);
     if (crackle->solid)
-        return ty_emit_noise(c, TY_NOISE_PLAIN, NULL, pattern->noise_generator, p);
+        return ty_emit_noise(c, TY_NOISE_PLAIN, NULL, pattern->noise_generator,
+                             ty_emit_nearest_point(c, crackle->metric, p));
+    size_t wanted = crackle->form.z != 0 ? 3 : crackle->form.y != 0 ? 2 : 1;
+    voronoi kind = {ty_lattice_get(), crackle->metric, crackle->offset, wanted};
+    call(c, &distances, ty_builder_memo(c, &kind, sizeof kind)->bytes, p, p.at);
     return ty_emit_saturate(c, dot(c, p, crackle->form));
 }

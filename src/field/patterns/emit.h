@@ -37,6 +37,9 @@ ty_triple ty_emit_wave_slopes(ty_compiler *c, const ty_pattern *pattern, ty_trip
 /* Three numbers in [0, 1) for the cell with these whole coordinates. */
 ty_triple ty_emit_cell_random(ty_compiler *c, ty_triple cell);
 
+/* The nearest of the points that crackle is built on. */
+ty_triple ty_emit_nearest_point(ty_compiler *c, double metric, ty_triple p);
+
 /* Of a picture at a warped point: five channels for an image_map, the value of an image_pattern,
  * the number of a material_map's texture, or a bump_map's three heights. */
 void ty_emit_picture(ty_compiler *c, const ty_pattern *pattern, ty_triple p, ty_value *results);
@@ -56,18 +59,5 @@ void ty_emit_call(ty_compiler *c, const ty_function *function, const ty_value *a
 
 /* The first component of a function that is given x, y and z; any further parameters are 0. */
 ty_value ty_emit_function_at(ty_compiler *c, const ty_function *function, ty_triple p);
-
-/* One of the functions that `internal(number)` names. */
-typedef struct ty_internal {
-    const char *name;
-    int parameters; /* After x, y and z. */
-    ty_value (*emit)(ty_compiler *c, ty_triple p, const ty_value *parameters); /* May be NULL. */
-} ty_internal;
-
-/* Fails if there is none of that number. */
-const ty_internal *ty_internal_find(ty_trap *trap, int number);
-
-/* Fails because the function has no `emit`. */
-_Noreturn void ty_internal_refuse(ty_trap *trap, int number);
 
 #endif

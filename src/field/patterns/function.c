@@ -1,5 +1,6 @@
 /* User functions. A call is replaced by the body that it names. */
 #include "field/patterns/emit.h"
+#include "field/patterns/internal.h"
 #include "field/patterns/tree.h"
 
 static ty_value emit_expression(ty_compiler *c, const ty_expression *node, ty_value *variables);

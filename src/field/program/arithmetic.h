@@ -28,7 +28,7 @@ __attribute__((always_inline)) static inline double ty_arithmetic(ty_op op, doub
     case TY_OP_MOD: return fmod(a, b);
     case TY_OP_POW: return pow(a, b);
     case TY_OP_ATAN2: return atan2(a, b);
-    case TY_OP_MIN: return ty_min(b, a);
+    case TY_OP_MIN: return ty_min(a, b);
     case TY_OP_MAX: return ty_max(b, a);
     case TY_OP_LESS: return a < b;
     case TY_OP_LESS_EQUAL: return a <= b;

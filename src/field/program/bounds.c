@@ -254,7 +254,7 @@ ty_bounds ty_op_bound(ty_op op, ty_bounds a, ty_bounds b, ty_bounds c)
     case TY_OP_MOD: return remainder_of(a, b);
     case TY_OP_POW: return power(a, b);
     case TY_OP_ATAN2: return angle(a, b);
-    case TY_OP_MIN: return least(a, b);
+    case TY_OP_MIN: return least(b, a);
     case TY_OP_MAX: return negated(least(negated(a), negated(b)));
     case TY_OP_LESS: return truth(a.low < b.high, a.nan || b.nan || a.high >= b.low);
     case TY_OP_LESS_EQUAL: return truth(a.low <= b.high, a.nan || b.nan || a.high > b.low);

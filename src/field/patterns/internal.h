@@ -1,0 +1,34 @@
+/* The functions that `internal(number)` names. */
+#ifndef TY_FIELD_PATTERNS_INTERNAL_H
+#define TY_FIELD_PATTERNS_INTERNAL_H
+
+#include "field/patterns/formula.h"
+
+/* `k` is the parameters after x, y and z. */
+typedef ty_value ty_internal_emitter(ty_compiler *c, ty_triple p, const ty_value *k);
+
+/* One that has neither a formula nor an emitter is not supported. */
+typedef struct ty_internal {
+    const char *name;
+    int parameters; /* After x, y and z. */
+    const char *formula;
+    ty_internal_emitter *emit;
+} ty_internal;
+
+/* Fails if there is none of that number. */
+const ty_internal *ty_internal_find(ty_trap *trap, int number);
+
+/* Fails because the function is not supported. */
+_Noreturn void ty_internal_refuse(ty_trap *trap, int number);
+
+ty_internal_emitter ty_emit_scene_noise, ty_emit_chosen_noise;
+ty_internal_emitter ty_emit_hetero_mf, ty_emit_ridge, ty_emit_ridged_mf;
+
+/* Reads one of Tyndall's own formulas; it is not meant for users' text.
+ *
+ * A formula is steps parted by `;`, and has the value of the last. `r=...` names a step's value
+ * with a letter, and `_` is the step before. The parameters are x, y, z, then A, B, C and so on.
+ * There are `+ - * / ^`, brackets, numbers, pi, and the built-ins of user functions. */
+const ty_expression *ty_notation_read(ty_arena *arena, const char *formula);
+
+#endif
