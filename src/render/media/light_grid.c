@@ -56,22 +56,26 @@ static bool serves(const footing *on, const spot *at)
            is_leaf_for(on->tile, at);
 }
 
-static const ty_tile *descend(ty_media_cursor *cursor, const ty_volume *volume, const ty_bulb *bulb,
-                              const spot *at)
+TY_INLINE ty_tile_key key_at(const ty_volume *volume, const ty_bulb *bulb, const spot *at, int level)
 {
-    for (int level = at->finest < 0 ? at->finest : 0;; level++) {
-        double scale = power_of_two(level) / TY_TILE_CELLS;
-        ty_tile_key key = {volume->number,
-                           bulb->number,
-                           at->face,
-                           at->octave,
-                           level,
-                           (int64_t)floor(at->u * scale),
-                           (int64_t)floor(at->v * scale)};
-        const ty_tile *tile = ty_tile_at(cursor, volume, bulb, &key);
-        if (is_leaf_for(tile, at))
-            return tile;
+    double scale = power_of_two(level) / TY_TILE_CELLS;
+    return (ty_tile_key){volume->number, bulb->number, at->face, at->octave, level, (int64_t)floor(at->u * scale), (int64_t)floor(at->v * scale)};
+}
+
+/* A tile exists only below coarse ones, so one that is found at a guessed level saves the way down. */
+static const ty_tile *descend(ty_media_cursor *cursor, const ty_volume *volume, const ty_bulb *bulb, const spot *at, int guess)
+{
+    int level = at->finest < 0 ? at->finest : 0;
+    const ty_tile *tile = NULL;
+    for (guess = guess < at->finest ? guess : at->finest; guess > level && !tile; guess--) {
+        ty_tile_key key = key_at(volume, bulb, at, guess);
+        tile = ty_tile_find(cursor, &key);
     }
+    while (!tile || !is_leaf_for(tile, at)) {
+        ty_tile_key key = key_at(volume, bulb, at, tile ? tile->key.level + 1 : level);
+        tile = ty_tile_at(cursor, volume, bulb, &key);
+    }
+    return tile;
 }
 
 /* The values at the corners of a cell, whose first is given. */
@@ -183,7 +187,7 @@ void TY_KERNEL(ty_light_grid_add)(ty_media_cursor *cursor, const ty_volume *volu
         if (!on.tile || !serves(&on, &at)) {
             if (!((fabs(at.u) + fabs(at.v)) * power_of_two(at.finest) < 0x1p52))
                 continue; /* Too far out for a double to tell cells apart. */
-            on = stand(descend(cursor, volume, bulb, &at), &at);
+            on = stand(descend(cursor, volume, bulb, &at, on.tile ? on.tile->key.level : 0), &at);
             *recent = on.tile;
         }
         if (on.tile->values && volume->channels == 1)

@@ -4,7 +4,7 @@
 
 /* Corners may miss a node by this many tolerances; between all nine the error is a quarter of it.
  * The detail of intricate media hides more. */
-static const double allowed_miss = 2, allowed_intricate_miss = 3;
+static const double allowed_miss = 3, allowed_intricate_miss = 4;
 
 const ty_node *ty_sheet_node(ty_sheet *sheet, int x, int y)
 {

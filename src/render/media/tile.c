@@ -374,6 +374,25 @@ static bool is_coarse(const builder *b, const ty_tile *tile)
            TUNE("TILE", allowed_error) * b->cursor->media->setting.tolerance;
 }
 
+/* Straight lines between the nodes of a curve all miss it on the same side, by a twelfth of the
+ * second difference on average. Moving the nodes by that much leaves no bias and half the error. */
+static void sharpen(float *plane, size_t channels, size_t along)
+{
+    size_t step = along * channels, next = TY_TILE_NODES / along * channels;
+    for (size_t c = 0; c < channels; c++)
+        for (float *line = plane + c; line < plane + c + TY_TILE_NODES * next; line += next) {
+            float bends[TY_TILE_NODES];
+            for (size_t i = 1; i < TY_TILE_CELLS; i++)
+                bends[i] = line[(i - 1) * step] - 2 * line[i * step] + line[(i + 1) * step];
+            bends[0] = bends[1];
+            bends[TY_TILE_CELLS] = bends[TY_TILE_CELLS - 1];
+            for (size_t i = 0; i < TY_TILE_NODES; i++) {
+                float limit = fabsf(line[i * step]), shift = bends[i] / 12;
+                line[i * step] -= shift > limit ? limit : shift < -limit ? -limit : shift;
+            }
+        }
+}
+
 static void find_sigmas(builder *b)
 {
     b->sigma[0] = b->sigma[1] = b->sigma[2] = INFINITY;
@@ -409,10 +428,15 @@ ty_tile *ty_tile_build(ty_arena *arena, ty_media_cursor *cursor, const ty_volume
     }
     tile->bytes = sizeof *tile;
     if (b.values.count > b.plane_size) {
-        tile->values = ty_arena_copy(arena, b.values.items, b.values.count, sizeof(float));
+        float *values = ty_arena_copy(arena, b.values.items, b.values.count, sizeof(float));
+        tile->values = values;
         tile->starts = ty_arena_copy(arena, b.starts.items, b.starts.count, sizeof(uint32_t));
         tile->bytes += b.values.count * sizeof(float) + b.starts.count * sizeof(uint32_t);
         tile->coarse = is_coarse(&b, tile);
+        for (float *plane = values; TUNE("SHARP", 1) && plane < values + b.values.count; plane += b.plane_size) {
+            sharpen(plane, (size_t)volume->channels, 1);
+            sharpen(plane, (size_t)volume->channels, TY_TILE_NODES);
+        }
     }
     ty_arena_rewind(cursor->scratch, mark);
     return tile;

@@ -20,6 +20,9 @@ ty_tile_table *ty_tile_table_create(ty_arena *arena, size_t budget);
 
 ty_tile_cursor *ty_tile_cursor_create(ty_worker *worker);
 
+/* The tile if it has been built and kept, or else NULL. */
+const ty_tile *ty_tile_find(const ty_media_cursor *cursor, const ty_tile_key *key);
+
 /* The tile, which is valid until the next call. That may also clear the cursor's `recent`. */
 const ty_tile *ty_tile_at(ty_media_cursor *cursor, const ty_volume *volume, const ty_bulb *bulb,
                           const ty_tile_key *key);
