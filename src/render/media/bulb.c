@@ -8,7 +8,7 @@ static const ty_convex *make_cone(ty_arena *arena, const ty_lamp *lamp)
 {
     const ty_light *light = &lamp->light;
     bool tube = light->kind == TY_LIGHT_CYLINDER;
-    if (!tube && light->kind != TY_LIGHT_SPOT)
+    if (!tube && (light->kind != TY_LIGHT_SPOT || light->parallel))
         return NULL;
     ty_convex *cone = TY_NEW(arena, ty_convex);
     cone->sides[cone->side_count++] =

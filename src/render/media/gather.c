@@ -5,11 +5,11 @@
 /* One panel's error estimate may be this many tolerances. Errors in smooth media show as bands and
  * edges; those under a noisy shadow are lost in its dapples. Even steps have their length from
  * probing, and are split only where that proves far too long. */
-static const double plain_budget = 0.3, dappled_budget = 1.5, even_budget = 6;
+static const double plain_budget = 0.4, dappled_budget = 3, even_budget = 6;
 
 /* In a regular pattern the errors of panels add up, so where they are more than a few, each gets
  * less. Past `patience` each gets more again, so that every ray ends. */
-static const double few_panels = 8, many_panels = 400, patience = 2000;
+static const double few_panels = 2, most_sharing = 100, patience = 2000;
 
 /* Nothing is known of media beyond this many times a segment's length. */
 static const double look_beyond = 1.25;
@@ -209,7 +209,7 @@ static float choose_budget(walker *w, const outlook *ahead, double length)
                     : w->march.lightings.noisy ? TUNE("NOISY", dappled_budget)
                                                : TUNE("PLAIN", plain_budget);
     return (float)(budget * w->tolerance * (1 + late * late) /
-                   (1 + ty_min(ahead->seen / length, many_panels) / few_panels));
+                   ty_clamp(ahead->seen / length / few_panels, 1, most_sharing));
 }
 
 static void try_panel(walker *w, const outlook *ahead)

@@ -10,7 +10,7 @@ enum { MOST_HALVINGS = 64, PARTS = 4, ATTEMPTS = 4, SEEN_PANELS = 16, STEP_ROUND
 static const double rough_error = 24;
 
 /* The RMS error of even steps, in tolerances, on the rays that meet a noisy volume. */
-static const double step_budget = 1;
+static const double step_budget = 1.5;
 
 typedef struct prober {
     const ty_volume *volume;

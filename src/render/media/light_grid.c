@@ -56,14 +56,23 @@ static bool serves(const footing *on, const spot *at)
            is_leaf_for(on->tile, at);
 }
 
-TY_INLINE ty_tile_key key_at(const ty_volume *volume, const ty_bulb *bulb, const spot *at, int level)
+TY_INLINE ty_tile_key key_at(const ty_volume *volume, const ty_bulb *bulb, const spot *at,
+                             int level)
 {
     double scale = power_of_two(level) / TY_TILE_CELLS;
-    return (ty_tile_key){volume->number, bulb->number, at->face, at->octave, level, (int64_t)floor(at->u * scale), (int64_t)floor(at->v * scale)};
+    return (ty_tile_key){volume->number,
+                         bulb->number,
+                         at->face,
+                         at->octave,
+                         level,
+                         (int64_t)floor(at->u * scale),
+                         (int64_t)floor(at->v * scale)};
 }
 
-/* A tile exists only below coarse ones, so one that is found at a guessed level saves the way down. */
-static const ty_tile *descend(ty_media_cursor *cursor, const ty_volume *volume, const ty_bulb *bulb, const spot *at, int guess)
+/* A tile exists only below coarse ones, so one that is found at a guessed level saves the way down.
+ */
+static const ty_tile *descend(ty_media_cursor *cursor, const ty_volume *volume, const ty_bulb *bulb,
+                              const spot *at, int guess)
 {
     int level = at->finest < 0 ? at->finest : 0;
     const ty_tile *tile = NULL;

@@ -49,7 +49,7 @@ TY_INLINE ty_shine ty_shine_along(const ty_lighting *lighting, const ty_ray *ray
     const ty_lamp *lamp = lighting->fixture->lamp;
     const ty_light *light = &lamp->light;
     ty_shine shine = {ty_octet_all((float)lighting->cosine), ty_octet_all(1)};
-    if (lamp->directional && !lamp->fades && light->kind == TY_LIGHT_POINT)
+    if (lamp->directional && !lamp->fades && light->kind != TY_LIGHT_CYLINDER)
         return shine;
 
     /* Lengths are in units of about the lamp's distance, to suit floats. */
@@ -62,7 +62,7 @@ TY_INLINE ty_shine ty_shine_along(const ty_lighting *lighting, const ty_ray *ray
     ty_octet distance = ty_octet_sqrt(remaining * remaining + (miss * miss + 1e-30f));
     if (!lamp->directional)
         shine.cosine = remaining / distance;
-    if (light->kind == TY_LIGHT_SPOT)
+    if (light->kind == TY_LIGHT_SPOT && !lamp->directional)
         shine.strength = ty_shine_spot(light, depth / distance);
     if (light->kind == TY_LIGHT_CYLINDER)
         shine.strength = ty_shine_tube(light, ray, along, places);

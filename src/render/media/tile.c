@@ -20,7 +20,10 @@ static const float dull_depth = 2.5f;
 
 /* The RMS error in transmittance that a tile may have, in tolerances. A pixel is the mean of many
  * readings, and shows a change in light at about a third of its size. */
-static const double allowed_error = 4;
+static const double allowed_error = 3, allowed_noisy_error = 8;
+
+/* Planes are this many cells apart: a running sum is smoother along its rays than across them. */
+static const double plane_spacing = 1.5;
 
 typedef struct tile_ray {
     ty_ray ray;           /* Its parameter is the depth. */
@@ -371,7 +374,8 @@ static bool is_coarse(const builder *b, const ty_tile *tile)
     }
     weight = sqrt(ty_min(weight * ty_rgb_peak(lamp->light.color), 1));
     return weight * tile_error(b, tile, (int)first) >
-           TUNE("TILE", allowed_error) * b->cursor->media->setting.tolerance;
+           (b->volume->noisy ? TUNE("TILE", allowed_noisy_error) : allowed_error) *
+               b->cursor->media->setting.tolerance;
 }
 
 /* Straight lines between the nodes of a curve all miss it on the same side, by a twelfth of the
@@ -415,7 +419,7 @@ ty_tile *ty_tile_build(ty_arena *arena, ty_media_cursor *cursor, const ty_volume
     ty_tile *tile = TY_NEW(arena, ty_tile);
     tile->key = *key;
     ty_range depths = aim_rays(&b, key);
-    b.spacing = TUNE("SPACING", 1) * b.cell;
+    b.spacing = plane_spacing * b.cell;
     depths = follow_wall(arena, &b, tile, depths);
     if (depths.low < depths.high && volume->bounds_pay && !tile->entries) {
         depths.low = trim(&b, depths.low, depths.high, 0);
@@ -433,7 +437,7 @@ ty_tile *ty_tile_build(ty_arena *arena, ty_media_cursor *cursor, const ty_volume
         tile->starts = ty_arena_copy(arena, b.starts.items, b.starts.count, sizeof(uint32_t));
         tile->bytes += b.values.count * sizeof(float) + b.starts.count * sizeof(uint32_t);
         tile->coarse = is_coarse(&b, tile);
-        for (float *plane = values; TUNE("SHARP", 1) && plane < values + b.values.count; plane += b.plane_size) {
+        for (float *plane = values; plane < values + b.values.count; plane += b.plane_size) {
             sharpen(plane, (size_t)volume->channels, 1);
             sharpen(plane, (size_t)volume->channels, TY_TILE_NODES);
         }

@@ -88,7 +88,8 @@ const ty_tile *ty_tile_find(const ty_media_cursor *cursor, const ty_tile_key *ke
     return tile ? tile : search(cursor->tiles->buckets[hash % TY_OWN_BUCKETS], key);
 }
 
-const ty_tile *ty_tile_at(ty_media_cursor *cursor, const ty_volume *volume, const ty_bulb *bulb, const ty_tile_key *key)
+const ty_tile *ty_tile_at(ty_media_cursor *cursor, const ty_volume *volume, const ty_bulb *bulb,
+                          const ty_tile_key *key)
 {
     const ty_tile *tile = ty_tile_find(cursor, key);
     return tile ? tile : add_tile(cursor, volume, bulb, key);
