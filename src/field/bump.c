@@ -82,14 +82,10 @@ static void compile_facets(ty_compiler *c, ty_bump *bump)
     const ty_pattern *pattern = &bump->normal->pattern;
     ty_triple p = ty_emit_start(c, NULL);
     bump->kind = pattern->facets.coords != 0 ? FACETS : SNAPPED;
-    if (bump->kind == FACETS)
-        p = ty_emit_turbulence(
-            c, NULL,
-            ty_emit_nearest_point(c, pattern->facets.metric, ty_emit_warps(c, pattern, p)));
-    else
-        p = ty_emit_nearest_point(
-            c, pattern->facets.metric,
-            scaled(c, p, number(c, 1 / ty_max(pattern->facets.size, FINEST_FACETS))));
+    p = bump->kind == FACETS ? ty_emit_warps(c, pattern, p) : p;
+    p = scaled(c, p, number(c, 1 / ty_max(pattern->facets.size, FINEST_FACETS)));
+    p = ty_emit_nearest_point(c, pattern->facets.metric, p);
+    p = bump->kind == FACETS ? ty_emit_turbulence(c, NULL, p) : p;
     bump->field = ty_builder_link(c, p.at, 3);
 }
 

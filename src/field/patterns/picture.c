@@ -42,8 +42,8 @@ static double read_number(const reading *read, size_t x, size_t y)
     double max = image->max;
     if (read->kind == TY_PATTERN_MATERIAL_MAP)
         return image->palette ? ty_image_sample(image, x, y, 0) : floor(texel.r * 255 / max);
-    if (read->picture->use_index && image->palette)
-        return ty_image_sample(image, x, y, 0) / (read->kind == TY_PATTERN_IMAGE ? 255.0 : 1);
+    if (read->kind == TY_PATTERN_BUMP_MAP && read->picture->use_index && image->palette)
+        return ty_image_sample(image, x, y, 0);
     if (read->picture->use_alpha)
         return image->has_alpha ? 1 - texel.alpha / max : texel.r / max;
     return (0.297 * texel.r + 0.589 * texel.g + 0.114 * texel.b) / max;
@@ -72,11 +72,6 @@ static void read_pixel(const reading *read, double column, double row, double *v
         *values = read_number(read, x, y);
 }
 
-static int interpolation_of(const reading *read)
-{
-    return read->kind == TY_PATTERN_MATERIAL_MAP ? 0 : read->picture->interpolation;
-}
-
 /* For interpolation 4 the weights are squared distances. */
 static taps taps_at(int interpolation, double coordinate)
 {
@@ -95,7 +90,7 @@ static taps taps_at(int interpolation, double coordinate)
 static void picture_value(const void *data, ty_vec3 point, double *results)
 {
     const reading *read = data;
-    int interpolation = interpolation_of(read), channels = channels_of(read);
+    int interpolation = read->picture->interpolation, channels = channels_of(read);
     taps across = taps_at(interpolation, point.x), down = taps_at(interpolation, point.y);
     double sums[TY_MOST_CHANNELS] = {0}, total = 0;
     for (int j = 0; j < down.count; j++)
@@ -129,7 +124,7 @@ static ty_range widest(const reading *read, int channel)
 
 static void scan(const reading *read, ty_box box, ty_range *ranges)
 {
-    int interpolation = interpolation_of(read), channels = channels_of(read);
+    int interpolation = read->picture->interpolation, channels = channels_of(read);
     taps left = taps_at(interpolation, box.low.x), top = taps_at(interpolation, box.low.y);
     double width = taps_at(interpolation, box.high.x).first - left.first + left.count;
     double height = taps_at(interpolation, box.high.y).first - top.first + top.count;
@@ -153,7 +148,7 @@ static void picture_bound(const void *data, ty_box box, ty_range *results)
     static const double overshoots[] = {0, 0, 0, (1.25 * 1.25 - 1) / 2, 0};
     static const double slopes[] = {INFINITY, INFINITY, 1, 1.5 * 1.25, INFINITY};
     const reading *read = data;
-    int interpolation = (int)ty_clamp(interpolation_of(read), 0, 4);
+    int interpolation = (int)ty_clamp(read->picture->interpolation, 0, 4);
     double reach = slopes[interpolation] * (ty_box_size(box).x + ty_box_size(box).y) / 2;
     double centre[TY_MOST_CHANNELS] = {0};
     if (reach < 0.5)
@@ -186,12 +181,13 @@ ty_value ty_emit_coverage(ty_compiler *c, const ty_picture *picture, ty_triple p
     return number(c, 1);
 }
 
-static ty_triple pixel_coordinates(ty_compiler *c, const ty_picture *picture, ty_triple p)
+/* Of the pixel that is `right` and `down` from the one at (u, v). */
+static ty_triple pixel_coordinates(ty_compiler *c, const ty_picture *picture, ty_triple uv,
+                                   double right, double down)
 {
     double width = (double)picture->image->width, height = (double)picture->image->height;
-    ty_triple uv = ty_emit_projection(c, picture->projection, 1, p);
-    ty_value x = line(c, uv.x, 1, TY_PATTERN_NUDGE / width);
-    ty_value y = line(c, uv.y, -1, -TY_PATTERN_NUDGE / height);
+    ty_value x = line(c, uv.x, 1, (right + TY_PATTERN_NUDGE) / width);
+    ty_value y = line(c, uv.y, -1, (down - TY_PATTERN_NUDGE) / height);
     if (picture->once) { /* Otherwise the pixels wrap as they are read. */
         x = fraction(c, x);
         y = fraction(c, y);
@@ -205,14 +201,19 @@ void ty_emit_picture(ty_compiler *c, const ty_pattern *pattern, ty_triple p, ty_
     static const ty_procedure numbers = {picture_value, picture_bound, 1, 40, true};
     reading read = {pattern->picture, pattern->kind};
     const reading *shared = ty_builder_memo(c, &read, sizeof read)->bytes;
-    ty_triple at = pixel_coordinates(c, read.picture, p);
+    ty_triple uv = ty_emit_projection(c, read.picture->projection, 1, p);
     bool in_color = pattern->kind == TY_PATTERN_IMAGE_MAP;
     int count = channels_of(&read);
-    call(c, in_color ? &colors : &numbers, shared, at, results);
+    call(c, in_color ? &colors : &numbers, shared, pixel_coordinates(c, read.picture, uv, 0, 0),
+         results);
     if (pattern->kind == TY_PATTERN_IMAGE)
         results[0] = ty_emit_saturate(c, results[0]);
+    if (pattern->kind == TY_PATTERN_MATERIAL_MAP)
+        results[0] =
+            absolute(c, unary(c, TY_OP_TRUNCATE, line(c, results[0], 1, TY_PATTERN_NUDGE)));
     for (; pattern->kind == TY_PATTERN_BUMP_MAP && count < 3; count++)
-        call(c, &numbers, shared, moved(c, at, ty_vec(count == 1 ? -1 : 1, 1, 0)), &results[count]);
+        call(c, &numbers, shared, pixel_coordinates(c, read.picture, uv, count == 1 ? -1 : 1, 1),
+             &results[count]);
     ty_value covered = ty_emit_coverage(c, read.picture, p);
     for (int i = 0; i < count; i++) /* Beyond the picture is clear white, or zero. */
         results[i] = ty_emit_mix(c, number(c, in_color && i != 3), results[i], covered);
