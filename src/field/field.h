@@ -74,13 +74,13 @@ double ty_field_value(const ty_field *field, ty_vec3 point);
 enum { TY_BATCH_STEP = 8 };
 
 /* Points on no surface. `count` is any multiple of TY_BATCH_STEP; the arrays need no alignment.
- * Evaluation is fastest where each point lies close to the one before it. */
+ * Noise is fastest where each TY_BATCH_STEP points lie close together. */
 typedef struct ty_points {
     const double *x, *y, *z;
     size_t count;
 } ty_points;
 
-/* Writes `count` values to the array of each channel. */
+/* Writes `count` values to the array of each channel. Every instruction set gives the same bits. */
 void ty_field_batch(const ty_field *field, const ty_points *points, float *const *channels);
 
 /* Bounds each channel over a box, which may be infinite, on no surface. NaN results are left out.

@@ -55,7 +55,8 @@ kernel_sources += \
 	src/field/kernels/batch.c \
 	src/field/kernels/lookup.c \
 	src/field/kernels/noise.c \
-	src/field/kernels/columns.h
+	src/field/kernels/columns.h \
+	src/field/kernels/sites.h
 
 check_PROGRAMS += tests/unit/field/densities
 tests_unit_field_densities_SOURCES = tests/unit/field/densities.c tests/unit/field/support.h

@@ -82,7 +82,9 @@ static void walk_selected(const walk *self, const ty_coat *coat, double value)
     if (coat->paint->kind == TY_TEXTURE_AVERAGE) {
         walk_average(self, coat);
     } else if (coat->paint->kind == TY_TEXTURE_MATERIAL_MAP) {
-        walk_entry(self, *coat, (size_t)ty_clamp(value, 0, UINT32_MAX) % map->count, 1);
+        /* As in POV-Ray, the number just past the end names the last texture, not the first. */
+        size_t number = (size_t)ty_clamp(value, 0, UINT32_MAX);
+        walk_entry(self, *coat, number == map->count ? number - 1 : number % map->count, 1);
     } else {
         ty_blend blend = ty_map_find(map, value);
         walk_entry(self, *coat, blend.first, 1 - blend.weight);

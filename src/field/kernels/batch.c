@@ -2,14 +2,17 @@
 #include "field/kernels/columns.h"
 #include "field/program/arithmetic.h"
 
+/* SLEEF's "cinz" functions give the same bits with every instruction set. */
 #if defined(TY_X86) || defined(TY_NEON)
 #include <sleef.h>
 #if TY_DOUBLES == 8
-#define LIBRARY(name, accuracy, ...) Sleef_##name##d8_##accuracy##avx512f(__VA_ARGS__)
+#define LIBRARY(name, accuracy, ...) Sleef_cinz_##name##d8_##accuracy##avx512fnofma(__VA_ARGS__)
 #elif TY_DOUBLES == 4
-#define LIBRARY(name, accuracy, ...) Sleef_##name##d4_##accuracy##avx2(__VA_ARGS__)
+#define LIBRARY(name, accuracy, ...) Sleef_cinz_##name##d4_##accuracy##avx(__VA_ARGS__)
+#elif defined(TY_X86)
+#define LIBRARY(name, accuracy, ...) Sleef_cinz_##name##d2_##accuracy##sse2(__VA_ARGS__)
 #else
-#define LIBRARY(name, accuracy, ...) Sleef_##name##d2_##accuracy(__VA_ARGS__)
+#define LIBRARY(name, accuracy, ...) Sleef_cinz_##name##d2_##accuracy##advsimdnofma(__VA_ARGS__)
 #endif
 #else
 #define LIBRARY(name, accuracy, ...) lane_by_lane((ty_op)step->code, a, b)
@@ -52,9 +55,10 @@ TY_INLINE ty_doubles remainder_of(ty_doubles a, ty_doubles b)
 {
     ty_doubles size = ty_doubles_abs(a), period = ty_doubles_abs(b);
     ty_doubles rest = size - ty_doubles_floor(size / period) * period, slack = size * 0x1p-40;
-    if (ty_longs_any(~((rest >= slack) & (rest < period - slack))))
-        return lane_by_lane(TY_OP_MOD, a, b);
-    return ty_doubles_signed(rest, a);
+    ty_longs doubtful = ~((rest >= slack) & (rest < period - slack));
+    rest = ty_doubles_signed(rest, a);
+    return ty_longs_any(doubtful) ? ty_doubles_select(doubtful, lane_by_lane(TY_OP_MOD, a, b), rest)
+                                  : rest;
 }
 
 TY_INLINE ty_doubles mix(ty_doubles a, ty_doubles b, ty_doubles t)

@@ -1,9 +1,8 @@
 /* Noise in single precision.
  *
- * Places in the lattice ("sites") are prepared a vector at a time: the points of a batch, or the
- * octaves of one point. Each site then blends its eight corners' rows, with a row in a vector and
- * no gathers. If all the sites share a cell, the roles change and each number serves every site. */
-#include "field/kernels/columns.h"
+ * Each site blends its eight corners' rows, with a row in a vector and no gathers. If all the sites
+ * share a cell, the roles change and each number of a row serves every site. */
+#include "field/kernels/sites.h"
 
 /* As much of a row of the lattice as a register holds. */
 enum { ROW_LANES = 2 * TY_DOUBLES, ROW_PARTS = (12 + ROW_LANES - 1) / ROW_LANES };
@@ -18,104 +17,6 @@ typedef TY_VECTOR(float, ROW_LANES) row_part;
 #else
 #define EACH_QUAD(a, b, c, d) a, b, c, d
 #endif
-
-enum { FRACTION_BITS = 20 }; /* With the 12 bits of a cell, they fill 32. */
-
-typedef struct sites {
-    ty_ints cell[3];
-    ty_floats offset[3], weight[3]; /* From the cell's low side, and of its high side. */
-} sites;
-
-/* The same, laid out to be read one site at a time. */
-typedef struct site_list {
-    uint32_t cell[3][2][TY_FLOATS]; /* By axis and side. */
-    int64_t pairs[3][2][TY_FLOATS]; /* Two floats: the side's weight, and that times the offset. */
-} site_list;
-
-/* Adding a large constant leaves a coordinate in fixed point, in the low bits of the double. */
-TY_INLINE void locate(sites *at, int axis, const ty_doubles *coordinates, bool perlin)
-{
-    const double to_periods = 0x1.8p52 * TY_LATTICE_PERIOD,
-                 to_fixed = 0x1.8p52 / (1 << FRACTION_BITS);
-    ty_doubles fixed[TY_GROUP];
-    TY_UNROLLED
-    for (int i = 0; i < TY_GROUP; i++) {
-        ty_doubles near = coordinates[i] - ((coordinates[i] + to_periods) - to_periods);
-        fixed[i] =
-            perlin ? (near + TY_PERLIN_SHIFT) + to_fixed : near + (TY_LATTICE_SHIFT + to_fixed);
-    }
-    ty_ints bits = ty_ints_low_bits(fixed);
-    ty_floats t = __builtin_convertvector(bits & ((1 << FRACTION_BITS) - 1), ty_floats) *
-                  (1.0f / (1 << FRACTION_BITS));
-    at->cell[axis] = bits >> FRACTION_BITS & ((perlin ? TY_PERLIN_PERIOD : TY_LATTICE_PERIOD) - 1);
-    at->offset[axis] = t;
-    at->weight[axis] = t * t * (3 - 2 * t);
-}
-
-TY_INLINE sites locate_points(const ty_columns *columns, size_t first, double scale, bool perlin)
-{
-    sites at;
-    TY_UNROLLED
-    for (int axis = 0; axis < 3; axis++) {
-        ty_doubles scaled[TY_GROUP];
-        TY_UNROLLED
-        for (size_t i = 0; i < TY_GROUP; i++)
-            scaled[i] = columns->in[axis][first + i] * scale;
-        locate(&at, axis, scaled, perlin);
-    }
-    return at;
-}
-
-TY_INLINE sites locate_octaves(const ty_vec3 *point, const double *scales, bool perlin)
-{
-    sites at;
-    TY_UNROLLED
-    for (int axis = 0; axis < 3; axis++) {
-        ty_doubles scaled[TY_GROUP];
-        TY_UNROLLED
-        for (size_t i = 0; i < TY_GROUP; i++) {
-            memcpy(&scaled[i], scales + i * TY_DOUBLES, sizeof *scaled);
-            scaled[i] *= point->at[axis];
-        }
-        locate(&at, axis, scaled, perlin);
-    }
-    return at;
-}
-
-/* Each site's blend will be multiplied by its `gain`. */
-TY_INLINE void list_sites(site_list *list, const sites *at, ty_floats gain)
-{
-    TY_UNROLLED
-    for (int axis = 0; axis < 3; axis++)
-        TY_UNROLLED
-    for (int side = 0; side < 2; side++) {
-        ty_ints cell = side ? (at->cell[axis] + 1) & (TY_LATTICE_PERIOD - 1) : at->cell[axis];
-        ty_floats weight = side ? at->weight[axis] : 1 - at->weight[axis];
-        weight = axis == 0 ? weight * gain : weight;
-        ty_floats moment = weight * (at->offset[axis] - (float)side);
-        ty_floats low = TY_SHUFFLE(weight, moment, TY_LOW_PAIRS);
-        ty_floats high = TY_SHUFFLE(weight, moment, TY_HIGH_PAIRS);
-        memcpy(list->cell[axis][side], &cell, sizeof cell);
-        memcpy(list->pairs[axis][side], &low, sizeof low);
-        memcpy(list->pairs[axis][side] + TY_FLOATS / 2, &high, sizeof high);
-    }
-}
-
-/* The row of a corner, whose indices are reduced to the period or are at most one past it. */
-TY_INLINE const float *row_at(const ty_lattice *lattice, bool perlin, size_t i, size_t j, size_t k)
-{
-    const uint16_t *next = perlin ? lattice->perlin_order : lattice->permutation;
-    return perlin ? lattice->perlin_rows[(next[next[i] + j] + k) % TY_PERLIN_PERIOD]
-                  : (const float *)((const char *)lattice->rows +
-                                    lattice->row_starts[next[next[i] ^ j] ^ k]);
-}
-
-TY_INLINE const float *listed_row(const ty_lattice *lattice, bool perlin, const site_list *list,
-                                  size_t site, int x, int y, int z)
-{
-    return row_at(lattice, perlin, list->cell[0][x][site], list->cell[1][y][site],
-                  list->cell[2][z][site]);
-}
 
 /* What one side multiplies (value, x, y, z) by: its weight, and on its own axis the offset too. */
 TY_INLINE row_part factor(const site_list *list, size_t site, int axis, int side)
@@ -187,15 +88,6 @@ TY_INLINE float component(const row_part sum[ROW_PARTS], size_t index)
     return quad_total(ty_quad_load((const float *)sum + 4 * index));
 }
 
-TY_INLINE bool share_a_cell(const sites *at)
-{
-    ty_ints apart = {0};
-    TY_UNROLLED
-    for (int axis = 0; axis < 3; axis++)
-        apart |= at->cell[axis] ^ at->cell[axis][0];
-    return !ty_ints_any(apart != 0);
-}
-
 /* Adds `gain` times the first `count` components, for sites that share a cell. */
 TY_INLINE void blend_shared(const ty_lattice *lattice, bool perlin, const sites *at, float gain,
                             size_t count, ty_floats *sums)
@@ -231,13 +123,14 @@ TY_INLINE void add_components(row_part rows[TY_FLOATS][ROW_PARTS], ty_floats sum
 {
     ty_quad quads[3][TY_FLOATS / 4];
     TY_UNROLLED
-    for (size_t site = 0; site < TY_FLOATS; site += 4)
+    for (size_t site = 0; site < TY_FLOATS; site += 4) {
         TY_UNROLLED
-    for (size_t i = 0; i < 3; i++) {
-        size_t part = 4 * i / ROW_LANES;
-        row_part totals = add_pairs(add_pairs(rows[site][part], rows[site + 1][part]),
-                                    add_pairs(rows[site + 2][part], rows[site + 3][part]));
-        quads[i][site / 4] = ty_quad_load((const float *)&totals + 4 * i % ROW_LANES);
+        for (size_t i = 0; i < 3; i++) {
+            size_t part = 4 * i / ROW_LANES;
+            row_part totals = add_pairs(add_pairs(rows[site][part], rows[site + 1][part]),
+                                        add_pairs(rows[site + 2][part], rows[site + 3][part]));
+            quads[i][site / 4] = ty_quad_load((const float *)&totals + 4 * i % ROW_LANES);
+        }
     }
     TY_UNROLLED
     for (size_t i = 0; i < 3; i++)
@@ -249,13 +142,14 @@ static void turbulence_group(const ty_octaves *octaves, const ty_columns *column
     ty_floats sums[3] = {0};
     row_part site_sums[TY_FLOATS][ROW_PARTS];
     TY_UNROLLED
-    for (size_t site = 0; site < TY_FLOATS; site++)
+    for (size_t site = 0; site < TY_FLOATS; site++) {
         TY_UNROLLED
-    for (int i = 0; i < ROW_PARTS; i++)
-        site_sums[site][i] = (row_part){0};
+        for (int i = 0; i < ROW_PARTS; i++)
+            site_sums[site][i] = (row_part){0};
+    }
     for (size_t k = 0; k < octaves->count; k++) {
         sites at = locate_points(columns, first, octaves->scales[k], false);
-        if (share_a_cell(&at)) {
+        if (share_a_cell(&at, columns, first, octaves->scales[k], false)) {
             blend_shared(octaves->lattice, false, &at, (float)octaves->weights[k], 3, sums);
             continue;
         }
@@ -281,15 +175,17 @@ TY_INLINE ty_floats add_neighbours(ty_floats a, ty_floats b)
     return TY_SHUFFLE(a, b, TY_EVEN_LANES) + TY_SHUFFLE(a, b, TY_ODD_LANES);
 }
 
-TY_INLINE ty_floats blend_scalars(const ty_lattice *lattice, bool perlin, const sites *at)
+TY_INLINE ty_floats blend_scalars(const ty_lattice *lattice, bool perlin, const ty_columns *columns,
+                                  size_t first, double scale)
 {
+    sites at = locate_points(columns, first, scale, perlin);
     ty_floats parts[4] = {0};
-    if (share_a_cell(at)) {
-        blend_shared(lattice, perlin, at, 1, 1, parts);
+    if (share_a_cell(&at, columns, first, scale, perlin)) {
+        blend_shared(lattice, perlin, &at, 1, 1, parts);
         return parts[0];
     }
     site_list list;
-    list_sites(&list, at, ty_floats_all(1));
+    list_sites(&list, &at, ty_floats_all(1));
     for (size_t site = 0; site < TY_FLOATS; site++) {
         ty_quad quad = blend_quads(lattice, perlin, &list, site);
         memcpy((float *)parts + 4 * site, &quad, sizeof quad);
@@ -303,9 +199,10 @@ TY_INLINE void noise_columns(const ty_octaves *octaves, const ty_columns *column
     for (size_t k = 0; k < octaves->count; k++) {
         ty_range range = k == 0 ? term.first : term.later;
         for (size_t first = 0; first < columns->length; first += TY_GROUP) {
-            sites at = locate_points(columns, first, octaves->scales[k], perlin);
             ty_doubles blends[TY_GROUP], *sums = columns->out[0] + first;
-            ty_floats_widen(blend_scalars(octaves->lattice, perlin, &at), blends);
+            ty_floats_widen(
+                blend_scalars(octaves->lattice, perlin, columns, first, octaves->scales[k]),
+                blends);
             TY_UNROLLED
             for (size_t i = 0; i < TY_GROUP; i++) {
                 ty_doubles value = term.gain * blends[i] + term.bias;

@@ -20,8 +20,8 @@
     X(MIX, 3, 0.5)      /* From a, where c is 0, to b, where c is 1. */                \
     X(WRAP, 1, 0.8)     /* Frequency k[0] and phase k[1], for the ty_wrapping k[2]. */ \
     X(RAMP, 1, 1.5)     /* The channels of a ty_ramp. */                               \
-    X(NOISE, 3, 4)      /* The sum of scalar ty_octaves; the cost is of each. */       \
-    X(TURBULENCE, 3, 6) /* The sum of vector ty_octaves, likewise. */                  \
+    X(NOISE, 3, 8)      /* The sum of scalar ty_octaves; the cost is of each. */       \
+    X(TURBULENCE, 3, 9) /* The sum of vector ty_octaves, likewise. */                  \
     X(VOXELS, 3, 4)     /* The value of ty_voxels. */                                  \
     X(PROCEDURE, 3, 0)  /* The results of a ty_procedure. */                           \
     X(GUARD, 1, 0.3)    /* Goes to `target` unless k[0] < a < k[1]. */                 \

@@ -1,15 +1,13 @@
 /* Products of densities, and what analysis finds in them. */
 #include "support.h"
 
-#include "field/program/program.h"
-
 #define EARTH 6378000.0
 #define DENSITIES(...) \
     (const ty_pigment *[]){__VA_ARGS__}, TY_COUNT(((const ty_pigment *[]){__VA_ARGS__}))
 
 static const ty_field *product(const ty_pigment *const *densities, size_t count)
 {
-    return ty_field_of_densities(compiler_for(ty_simd_best()), densities, count, NULL);
+    return ty_field_of_densities(new_compiler(), densities, count, NULL);
 }
 
 static ty_analysis analyse(const ty_pigment *const *densities, size_t count)
@@ -69,9 +67,9 @@ static void skipping_factors_leaves_the_product_as_it_is(void **state)
             expected *= ty_field_value(product(densities + i, 1), point);
         assert_near(ty_field_value(whole, point), point.x < 0 ? 0 : expected, 1e-12);
     }
-    FOR_EACH_SIMD(simd)
+
     check_field("product",
-                ty_field_of_densities(compiler_for(simd), densities, TY_COUNT(densities), NULL),
+                ty_field_of_densities(new_compiler(), densities, TY_COUNT(densities), NULL),
                 cube_at(ty_vec(0, 0, 0), 1.5), 1e-4);
 }
 
@@ -114,9 +112,8 @@ static void an_atmosphere_is_radial_however_it_is_spelled(void **state)
         assert_int_equal(found.symmetry, TY_FIELD_RADIAL);
         assert_near(ty_length(ty_sub(found.frame.forward.offset, ty_vec(0, -EARTH, 0))), 0, 1e-6);
         assert_true(found.frame.inverse.row[0].x == 1 && isinf(found.grain));
-        FOR_EACH_SIMD(simd)
-        check_field("air",
-                    ty_field_of_densities(compiler_for(simd), DENSITIES(air(radii[i])), NULL),
+
+        check_field("air", ty_field_of_densities(new_compiler(), DENSITIES(air(radii[i])), NULL),
                     cube_at(ty_vec(0, 9000, 0), 8000), 1e-7);
     }
 }
@@ -173,8 +170,7 @@ static void repeated_work_and_chains_of_transforms_fold(void **state)
         &arena, &transformed(inner, ty_transform_rotate(ty_vec(1, 2, 3)))->pattern);
     ty_transform placement = ty_transform_rotate(ty_vec(40, 50, 60));
     /* One affine map, one sine and one square. */
-    assert_int_equal(ty_field_of_function(compiler_for(TY_SIMD_NONE), function, &placement)->count,
-                     3);
+    assert_int_equal(ty_field_of_function(new_compiler(), function, &placement)->count, 3);
 }
 
 int main(void)

@@ -63,17 +63,15 @@ static void check_function(const char *name, term body, double tolerance)
 {
     const ty_function *function = function_of(body);
     ty_rng rng = ty_rng_seed(2);
-    FOR_EACH_SIMD(simd)
-    {
-        const ty_field *field = ty_field_of_function(compiler_for(simd), function, NULL);
-        check_field(name, field, cube_at(ty_vec(0, 0, 0), 3), tolerance);
-        for (int trial = 0; trial < 20; trial++) { /* Simplified, against as written. */
-            ty_vec3 point = ty_rng_point(&rng, cube_at(ty_vec(0, 0, 0), 3));
-            double written = 0;
-            ty_function_call(&trap, function, point.at, 2, &written);
-            if (isfinite(written))
-                assert_near(ty_field_value(field, point), written, 1e-9 * (1 + fabs(written)));
-        }
+
+    const ty_field *field = ty_field_of_function(new_compiler(), function, NULL);
+    check_field(name, field, cube_at(ty_vec(0, 0, 0), 3), tolerance);
+    for (int trial = 0; trial < 20; trial++) { /* Simplified, against as written. */
+        ty_vec3 point = ty_rng_point(&rng, cube_at(ty_vec(0, 0, 0), 3));
+        double written = 0;
+        ty_function_call(&trap, function, point.at, 2, &written);
+        if (isfinite(written))
+            assert_near(ty_field_value(field, point), written, 1e-9 * (1 + fabs(written)));
     }
 }
 

@@ -105,8 +105,7 @@ static void every_evaluator_agrees_on_every_internal_function(void **state)
             terms[j] = constant(arguments[j]);
         term call =
             ty_expression_call(&arena, function, terms, (size_t)function->parameter_count, 0);
-        const ty_field *field =
-            ty_field_of_function(compiler_for(ty_simd_best()), function_of(call), NULL);
+        const ty_field *field = ty_field_of_function(new_compiler(), function_of(call), NULL);
         assert_near(ty_field_value(field, ty_vec(arguments[0], arguments[1], arguments[2])),
                     printed[i].value, 1e-8 * fabs(printed[i].value));
         check_field(ty_arena_format(&arena, "internal(%d)", printed[i].number), field,

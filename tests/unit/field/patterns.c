@@ -58,8 +58,8 @@ static void noise_cannot_pass_its_widest_bounds(void **state)
 static void check_pigment(const ty_pigment *pigment, ty_box region, double tolerance)
 {
     const char *name = ty_pattern_name(pigment->pattern.kind);
-    FOR_EACH_SIMD(simd)
-    check_field(name, ty_field_of_pigment(compiler_for(simd), pigment, NULL), region, tolerance);
+
+    check_field(name, ty_field_of_pigment(new_compiler(), pigment, NULL), region, tolerance);
 }
 
 static const ty_grid *random_grid(ty_rng *rng, size_t x, size_t y, size_t z)
@@ -199,7 +199,7 @@ static void every_evaluator_agrees_on_crackle(void **state)
 
 static ty_color color_at(const ty_pigment *pigment, ty_vec3 point)
 {
-    return ty_field_color(ty_field_of_pigment(compiler_for(ty_simd_best()), pigment, NULL),
+    return ty_field_color(ty_field_of_pigment(new_compiler(), pigment, NULL),
                           &(ty_site){.point = point});
 }
 
@@ -254,7 +254,7 @@ static void values_outside_the_unit_range_wrap(void **state)
     static const double cases[][2] = {{0.5, 0.5},    {1, 1},           {1.25, 0.25},    {2, 0},
                                       {-0.25, 0.75}, {-1.25, 0.75001}, {-1000, 0.00999}};
     const ty_pigment *density = function_pigment(X);
-    const ty_field *field = ty_field_of_densities(compiler_for(TY_SIMD_NONE), &density, 1, NULL);
+    const ty_field *field = ty_field_of_densities(new_compiler(), &density, 1, NULL);
     for (size_t i = 0; i < TY_COUNT(cases); i++) {
         double raw = NAN;
         assert_near(ty_field_value(field, ty_vec(cases[i][0], 0, 0)), cases[i][1], 1e-9);
@@ -268,7 +268,7 @@ static void a_normal_tilts_against_the_gradient_in_its_own_space(void **state)
     (void)state;
     ty_normal normal = ty_normal_default();
     normal.pattern = function_pigment(X)->pattern;
-    const ty_bump *bump = ty_bump_compile(compiler_for(ty_simd_best()), &normal);
+    const ty_bump *bump = ty_bump_compile(new_compiler(), &normal);
     ty_site site = {.point = ty_vec(0.5, 0, 0), .normal = ty_vec(0, 1, 0)};
     ty_transform even = ty_transform_scale(ty_vec(9, 9, 9)),
                  wide = ty_transform_scale(ty_vec(4, 1, 1));

@@ -11,7 +11,7 @@
 #include <cmocka.h>
 
 #include "base/random.h"
-#include "field/field.h"
+#include "field/kernels/kernels.h"
 
 static ty_trap trap;
 static ty_arena arena = {.trap = &trap};
@@ -25,9 +25,9 @@ static inline int free_arena(void **state)
 
 #define FIELD_TEST(name) cmocka_unit_test_teardown(name, free_arena)
 
-static inline ty_compiler *compiler_for(ty_simd simd)
+static inline ty_compiler *new_compiler(void)
 {
-    return ty_compiler_create(&arena, (ty_field_settings){2, 10, simd});
+    return ty_compiler_create(&arena, (ty_field_settings){2, 10, ty_simd_best()});
 }
 
 static inline void assert_near(double actual, double expected, double tolerance)
@@ -123,6 +123,11 @@ static inline void run_batch(const ty_field *field, samples *batch)
                    channels);
 }
 
+static inline bool is_same(double a, double b)
+{
+    return a == b || (isnan(a) && isnan(b));
+}
+
 /* NaN passes, as bounds leave it out. */
 static inline void assert_bounded(const char *name, ty_range range, double exact, float batched)
 {
@@ -132,12 +137,35 @@ static inline void assert_bounded(const char *name, ty_range range, double exact
                  range.high);
 }
 
+/* The batch holds the field's own results. */
+static inline void assert_same_bits(const char *name, const ty_field *field, const samples *batch)
+{
+    ty_field twin = *field;
+    samples again = *batch;
+    for (ty_simd simd = 0; simd < TY_SIMD_COUNT; simd++) {
+        if (!ty_simd_available(simd))
+            continue;
+        twin.kernels = TY_PICK_KERNELS(ty_field_kernels, simd);
+        run_batch(&twin, &again);
+        for (size_t i = 0; i < batch->count; i++) {
+            double own[TY_MOST_CHANNELS], other[TY_MOST_CHANNELS];
+            ty_site site = sample_site(batch, i);
+            ty_field_sample(field, &site, own);
+            ty_field_sample(&twin, &site, other);
+            for (int j = 0; j < field->channels; j++)
+                if (!is_same(batch->values[j][i], again.values[j][i]) || !is_same(own[j], other[j]))
+                    fail_msg("%s: %s gives other bits", name, ty_simd_name(simd));
+        }
+    }
+}
+
 /* Returns how many of the batch's points have a fast value that is far from the exact one. */
 static inline int check_samples(const char *name, const ty_field *field, samples *batch,
                                 const ty_range *ranges, double tolerance)
 {
     int misses = 0;
     run_batch(field, batch);
+    assert_same_bits(name, field, batch);
     for (size_t i = 0; i < batch->count; i++) {
         double exact[TY_MOST_CHANNELS], fast[TY_MOST_CHANNELS], worst = 0;
         ty_site site = sample_site(batch, i);
@@ -182,9 +210,5 @@ static inline void check_field(const char *name, const ty_field *field, ty_box r
     if (misses * 500 > total)
         fail_msg("%s: %zu of %zu fast values are wrong", name, misses, total);
 }
-
-#define FOR_EACH_SIMD(simd)                              \
-    for (ty_simd simd = 0; simd < TY_SIMD_COUNT; simd++) \
-        if (ty_simd_available(simd))
 
 #endif
