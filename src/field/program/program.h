@@ -94,10 +94,9 @@ void ty_program_run(const ty_field *field, const double *inputs, ty_visit *visit
 
 /* One instruction that is no jump, on the given operands. */
 void ty_instruction_run(const ty_instruction *instruction, ty_vec3 operands, double *results);
-void ty_instruction_bound(const ty_instruction *instruction, const ty_bounds operands[3],
-                          ty_bounds *results);
+void ty_instruction_bound(const ty_instruction *step, const ty_bounds in[3], ty_bounds *results);
 
 /* Rough nanoseconds for each point of a batch. */
-double ty_instruction_cost(const ty_instruction *instruction);
+double ty_instruction_cost(const ty_instruction *step);
 
 #endif

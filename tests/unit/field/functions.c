@@ -3,13 +3,18 @@
 
 #include "field/program/bounds.h"
 
+static size_t index_at(double fraction, size_t count)
+{
+    return (size_t)(fraction * (double)count);
+}
+
 static double random_number(ty_rng *rng)
 {
     static const double special[] = {0,   -0.0,      1,     -1,   2,        -2,       3,
                                      0.5, TY_PI / 2, 1e-30, 1e30, INFINITY, -INFINITY};
     double kind = ty_rng_unit(rng), pick = ty_rng_unit(rng);
     if (kind < 0.3)
-        return special[(size_t)(pick * (double)TY_COUNT(special))];
+        return special[index_at(pick, TY_COUNT(special))];
     return (2 * pick - 1) * (kind < 0.6 ? 1 : kind < 0.9 ? 10 : 2000);
 }
 
@@ -100,8 +105,7 @@ static term random_term(ty_rng *rng, int depth)
     term operands[3];
     for (int i = 0; i < 3; i++)
         operands[i] = random_term(rng, i == 0 ? depth - 1 : (int)(ty_rng_unit(rng) * depth));
-    return operation(ops[(size_t)(kind * (double)TY_COUNT(ops))], operands[0], operands[1],
-                     operands[2]);
+    return operation(ops[index_at(kind, TY_COUNT(ops))], operands[0], operands[1], operands[2]);
 }
 
 static void random_functions_survive_compiling(void **state)
