@@ -5,11 +5,14 @@
 /* One panel's error estimate may be this many tolerances. Errors in smooth media show as bands and
  * edges; those under a noisy shadow are lost in its dapples. Even steps have their length from
  * probing, and are split only where that proves far too long. */
-static const double plain_budget = 0.4, dappled_budget = 3, even_budget = 6;
+static const double plain_budget = 0.4, dappled_budget = 3, even_budget = 2;
 
 /* In a regular pattern the errors of panels add up, so where they are more than a few, each gets
  * less. Past `patience` each gets more again, so that every ray ends. */
 static const double few_panels = 2, most_sharing = 100, patience = 2000;
+
+/* Even steps that are hardly seen grow to this many times their length. */
+static const double most_lengthening = 3;
 
 /* Nothing is known of media beyond this many times a segment's length. */
 static const double look_beyond = 1.25;
@@ -142,7 +145,7 @@ static void find_lightings(walker *w)
     query.murk = murk_until(w, query.along.high);
     query.along.high =
         ty_min(query.along.high, w->t + log(8 * w->gleam / w->tolerance) / query.murk);
-    query.precision = ty_min(TUNE("PREC", 1) * w->tolerance / w->scatter_strength,
+    query.precision = ty_min(w->tolerance / w->scatter_strength,
                              ty_range_width(query.along) / 16);
     w->march.lightings = ty_lightings_find(w->march.cursor, w->march.segment, query);
     w->has_lightings = true;
@@ -199,15 +202,15 @@ static double choose_length(const walker *w, const outlook *ahead, double room)
     if (!ahead->noisy)
         return room <= 1.1 * length ? room : room < 2 * length ? room / 2 : length;
     double hidden = 1 / sqrtf(sqrtf(ty_rgb_peak(w->march.veil.transmittance)));
-    return ty_min(ty_min(length, ahead->steps * ty_min(hidden, TUNE("HID", 3))), room);
+    return ty_min(ty_min(length, ahead->steps * ty_min(hidden, most_lengthening)), room);
 }
 
 static float choose_budget(walker *w, const outlook *ahead, double length)
 {
     double late = (double)w->panels++ / patience;
-    double budget = ahead->noisy               ? TUNE("EVEN", even_budget)
-                    : w->march.lightings.noisy ? TUNE("NOISY", dappled_budget)
-                                               : TUNE("PLAIN", plain_budget);
+    double budget = ahead->noisy               ? even_budget
+                    : w->march.lightings.noisy ? dappled_budget
+                                               : plain_budget;
     return (float)(budget * w->tolerance * (1 + late * late) /
                    ty_clamp(ahead->seen / length / few_panels, 1, most_sharing));
 }

@@ -10,7 +10,10 @@ enum { MOST_HALVINGS = 64, PARTS = 4, ATTEMPTS = 4, SEEN_PANELS = 16, STEP_ROUND
 static const double rough_error = 24;
 
 /* The RMS error of even steps, in tolerances, on the rays that meet a noisy volume. */
-static const double step_budget = 1.5;
+static const double step_budget = 1.2;
+
+/* Probes see no shadows, which have detail of their own, so even steps stay this far under a panel. */
+static const double longest_steps = 0.7;
 
 typedef struct prober {
     const ty_volume *volume;
@@ -105,9 +108,9 @@ static void judge(const prober *p, finding *found, ty_range window, estimate par
     double scale = p->volume->strength * (p->volume->noisy ? width : sqrt(width * seen)) /
                    p->setting->tolerance;
     double error = fabs(whole.mean - mean) * scale;
-    if (ty_max(error, whole.doubt * scale) > TUNE("ROUGH", rough_error))
+    if (ty_max(error, whole.doubt * scale) > rough_error)
         found->rough = width;
-    if (error > TUNE("ROUGH", rough_error) / 4 && error > 30 * whole.doubt * scale)
+    if (error > rough_error / 4 && error > 30 * whole.doubt * scale)
         found->blind = width;
 }
 
@@ -207,11 +210,11 @@ static double step_error(const prober *p, const finding *findings, size_t count,
 /* The error falls about as the step to the power 1.5. */
 static double find_steps(const prober *p, const finding *findings, size_t count)
 {
-    double length = p->volume->panel, target = TUNE("STEP", step_budget) * p->setting->tolerance;
+    double longest = longest_steps * p->volume->panel, length = longest, target = step_budget * p->setting->tolerance;
     for (int round = 0; round < STEP_ROUNDS; round++) {
         double error = step_error(p, findings, count, length);
         double change = ty_clamp(pow(target / error, 1 / 1.5), 0.5, 2);
-        length = ty_min(length * change, p->volume->panel);
+        length = ty_min(length * change, longest);
         if (change > 0.5 && (round > 0 || change >= 1))
             break;
     }
@@ -242,9 +245,4 @@ void ty_grain_probe(ty_worker *worker, ty_volume *volume, const ty_setting *sett
         ty_min(ty_min(quantile(rough, count, 0.5), quantile(blind, count, 0.25)), longest);
     volume->bounds_pay = skipped_part(&p, findings, count) >= 0.25;
     volume->steps = volume->noisy ? find_steps(&p, findings, count) : volume->panel;
-    if (getenv("DBG"))
-        fprintf(stderr, "steps %g ", volume->steps);
-    if (getenv("DBG"))
-        fprintf(stderr, "panel %g rough %g blind %g pay %d\n", volume->panel,
-                quantile(rough, count, 0.5), quantile(blind, count, 0.25), volume->bounds_pay);
 }

@@ -49,7 +49,7 @@ ty_media *ty_media_prepare(ty_arena *arena, const ty_stage *stage, ty_pool *pool
     media->shadows = media->scatters ? ty_shadows_prepare(arena, stage) : NULL;
     media->tiles = ty_tile_table_create(arena, TILE_BUDGET);
     double across = ty_max(stage->options.width, stage->options.height);
-    media->finest_cell = TUNE("FINEST", finest_pixels) * ty_min(across / least_pixels, 1) *
+    media->finest_cell = finest_pixels * ty_min(across / least_pixels, 1) *
                          sqrt(stage->options.tolerance / TY_USUAL_TOLERANCE);
     media->plan = ty_lattice_plan_make(arena, media);
     ty_stats_add(stage->stats,

@@ -2,7 +2,7 @@
 
 #include "base/random.h"
 
-enum { FIRST_CELLS = 12, MOST_ENTRIES = 1 << 18, TRIALS = 48 };
+enum { FIRST_CELLS = 12, MOST_ENTRIES = 1 << 18, TRIALS = 64 };
 
 typedef struct maker {
     const ty_volume *volume;
@@ -70,7 +70,8 @@ static double difference(const ty_volume *volume, ty_rgb a, ty_rgb b)
     return worst;
 }
 
-/* The RMS error of interpolating half way along one axis, at seeded places. */
+/* The error of interpolating half way along one axis, at seeded places. Fourth powers are averaged,
+ * so that a few bad rows are not lost among many good ones. */
 static double axis_error(const maker *m, const ty_table_axis *axis)
 {
     const ty_radial_table *table = &m->table;
@@ -82,9 +83,9 @@ static double axis_error(const maker *m, const ty_table_axis *axis)
         ty_rgb ends = ty_rgb_add(integrate(m, line_at(m, row, column)),
                                  integrate(m, line_at(m, row + down, column + across)));
         ty_rgb middle = integrate(m, line_at(m, row + down / 2, column + across / 2));
-        sum += pow(difference(m->volume, ty_rgb_scale(ends, 0.5f), middle), 2);
+        sum += pow(difference(m->volume, ty_rgb_scale(ends, 0.5f), middle), 4);
     }
-    return sqrt(sum / TRIALS);
+    return sqrt(sqrt(sum / TRIALS));
 }
 
 static size_t entry_count(const ty_radial_table *table)

@@ -80,7 +80,7 @@ static ty_volume make_volume(const resolver *r, const ty_medium *medium, const t
     volume.dims = ty_rgb_peak(volume.sigma_t) > 0;
     volume.scatters = ty_rgb_peak(volume.sigma_s) > 0 && r->brightness > 0;
 
-    volume.source = ty_rgb_step(volume.emission, volume.sigma_s, r->brightness);
+    volume.source = ty_rgb_step(volume.emission, volume.sigma_s, r->brightness / 2);
     float emitted = ty_rgb_peak(volume.emission),
           scattered = ty_rgb_peak(volume.sigma_s) * r->brightness;
     volume.strength = ty_max(ty_rgb_peak(volume.sigma_t), dark_gain * (emitted + scattered));

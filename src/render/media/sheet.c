@@ -39,7 +39,7 @@ static bool judge(ty_sheet *sheet, int level, int x, int y)
             (intricate && level > sheet->media->plan->coarsest_intricate))
             return false;
     }
-    float limit = (float)((intricate ? TUNE("MISS", allowed_intricate_miss) : allowed_miss) *
+    float limit = (float)((intricate ? allowed_intricate_miss : allowed_miss) *
                           sheet->media->setting.tolerance);
     for (size_t i = 0; i < 3; i++)
         if (!predicts(n[3 * i], n[3 * i + 1], n[3 * i + 2], limit) ||

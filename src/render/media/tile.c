@@ -18,9 +18,9 @@ static const float opaque_depth = 11;
 /* Each time a ray is this much deeper, it reads the density half as often. */
 static const float dull_depth = 2.5f;
 
-/* The RMS error in transmittance that a tile may have, in tolerances. A pixel is the mean of many
+/* The error in transmittance that a tile may have before it is sharpened, in tolerances. A pixel is the mean of many
  * readings, and shows a change in light at about a third of its size. */
-static const double allowed_error = 3, allowed_noisy_error = 8;
+static const double allowed_error = 4, allowed_noisy_error = 10;
 
 /* Planes are this many cells apart: a running sum is smoother along its rays than across them. */
 static const double plane_spacing = 1.5;
@@ -333,31 +333,29 @@ static void judge_nodes(const float *before, const float *nodes, const float *af
     }
 }
 
-/* The RMS, over the inner rays, of the worst error along each from a plane onwards. */
+/* The worst error along each ray from a plane onwards, averaged in fourth powers, so that the edge
+ * of a cloud counts even in a tile that is mostly clear. */
 static double tile_error(const builder *b, const ty_tile *tile, int first)
 {
-    size_t across = (size_t)b->volume->channels, down = TY_TILE_NODES * across,
-           inner = b->plane_size - 2 * down;
-    float sigma = ty_rgb_peak(b->volume->sigma_t), worst[TY_TILE_RAYS * 3] = {0};
+    size_t across = (size_t)b->volume->channels, down = TY_TILE_NODES * across, size = b->plane_size;
+    float sigma = ty_rgb_peak(b->volume->sigma_t), worst[TY_TILE_RAYS * 3] = {0}, in_row[TY_TILE_RAYS * 3] = {0};
     for (int plane = first; plane <= tile->last_plane; plane++) {
-        const float *nodes = tile->values + tile->starts[plane] + down;
-        const float *before = tile->values + tile->starts[plane - 1] + down;
-        const float *after =
-            plane < tile->last_plane ? tile->values + tile->starts[plane + 1] + down : NULL;
+        const float *nodes = tile->values + tile->starts[plane], *before = tile->values + tile->starts[plane - 1];
+        const float *after = plane < tile->last_plane ? tile->values + tile->starts[plane + 1] : NULL;
         if (before == nodes && after == nodes && plane > first)
             continue;
-        judge_nodes(nodes - across, nodes, nodes + across, inner, sigma, worst);
-        judge_nodes(nodes - down, nodes, nodes + down, inner, sigma, worst);
+        judge_nodes(nodes, nodes + across, nodes + 2 * across, size - 2 * across, sigma, in_row + across);
+        judge_nodes(nodes, nodes + down, nodes + 2 * down, size - 2 * down, sigma, worst + down);
         if (after)
-            judge_nodes(before, nodes, after, inner, sigma, worst);
+            judge_nodes(before, nodes, after, size, sigma, worst);
     }
-    double sum = 0, count = 0;
-    for (size_t i = 0; i < inner; i++)
-        if (i % down >= across && i % down < down - across) {
-            sum += worst[i] * worst[i];
-            count++;
-        }
-    return sqrt(sum / count);
+    double sum = 0;
+    for (size_t i = 0; i < size; i++) {
+        bool ends_row = i % down < across || i % down >= down - across;
+        double error = ty_max(worst[i], ends_row ? 0 : in_row[i]);
+        sum += error * error * error * error;
+    }
+    return sqrt(sqrt(sum / (double)size));
 }
 
 /* A faded lamp's far octaves count for less, and the nearer half of an octave is never read. */
@@ -374,7 +372,7 @@ static bool is_coarse(const builder *b, const ty_tile *tile)
     }
     weight = sqrt(ty_min(weight * ty_rgb_peak(lamp->light.color), 1));
     return weight * tile_error(b, tile, (int)first) >
-           (b->volume->noisy ? TUNE("TILE", allowed_noisy_error) : allowed_error) *
+           (b->volume->noisy ? allowed_noisy_error : allowed_error) *
                b->cursor->media->setting.tolerance;
 }
 

@@ -50,7 +50,7 @@ typedef struct ty_tile {
 
 static inline double ty_tile_root_cell(const ty_volume *volume)
 {
-    return volume->panel / TUNE("ROOT", 4);
+    return volume->panel / 6;
 }
 
 static inline double ty_tile_squeeze(const ty_tile *tile, double depth)

@@ -9,16 +9,6 @@
 #include "render/media/hull.h"
 #include "render/media/rule.h"
 
-#include <stdlib.h>
-#define TUNE(n, d)                      \
-    ({                                  \
-        static double v_ = -1;          \
-        if (v_ < 0) {                   \
-            const char *e_ = getenv(n); \
-            v_ = e_ ? atof(e_) : (d);   \
-        }                               \
-        v_;                             \
-    })
 typedef struct ty_vessel ty_vessel;
 
 /* One medium in one vessel. */
@@ -32,7 +22,7 @@ typedef struct ty_volume {
     ty_phase phase;
     bool dims, scatters;
 
-    ty_rgb source; /* About what it sends in full light. */
+    ty_rgb source; /* About what it sends in half light. */
 
     /* The most that a unit of density over a unit of length can change a pixel. */
     double strength;

@@ -109,7 +109,8 @@ static void assert_small(const example *which, ty_simd simd, double error, doubl
         fail_msg("%s, %s: error %.5f, limit %.5f", which->name, ty_simd_name(simd), error, limit);
 }
 
-/* A grid's readings may be rougher than a table's, since a pixel is the mean of many. */
+/* A grid's readings may be rougher than a table's, since a pixel is the mean of many. An error
+ * shows as the square root of the light that it is in. */
 static void light_matches_the_direct_march(void **state)
 {
     double tolerance = *(const double *)*state;
@@ -122,7 +123,9 @@ static void light_matches_the_direct_march(void **state)
             double sum = 0;
             for (int trial = 0; trial < POINTS; trial++) {
                 ty_vec3 point = random_lit_point(r, &rng);
-                sum += pow(ty_rgb_peak(ty_rgb_sub(ty_media_transmittance(r->cursor, 0, point),
+                ty_beam beam = ty_lamp_beam(r->stage->lamps, point);
+ double strength = ty_min(ty_lamp_strength(r->stage->lamps, point, &beam), 1);
+ sum += strength * pow(ty_rgb_peak(ty_rgb_sub(ty_media_transmittance(r->cursor, 0, point),
                                                   direct_transmittance(r, 0, point, 600))),
                            2);
             }
