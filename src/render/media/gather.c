@@ -145,8 +145,7 @@ static void find_lightings(walker *w)
     query.murk = murk_until(w, query.along.high);
     query.along.high =
         ty_min(query.along.high, w->t + log(8 * w->gleam / w->tolerance) / query.murk);
-    query.precision = ty_min(w->tolerance / w->scatter_strength,
-                             ty_range_width(query.along) / 16);
+    query.precision = ty_min(w->tolerance / w->scatter_strength, ty_range_width(query.along) / 16);
     w->march.lightings = ty_lightings_find(w->march.cursor, w->march.segment, query);
     w->has_lightings = true;
 }

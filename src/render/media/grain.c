@@ -12,7 +12,8 @@ static const double rough_error = 24;
 /* The RMS error of even steps, in tolerances, on the rays that meet a noisy volume. */
 static const double step_budget = 1.2;
 
-/* Probes see no shadows, which have detail of their own, so even steps stay this far under a panel. */
+/* Probes see no shadows, which have detail of their own, so even steps stay this far under a panel.
+ */
 static const double longest_steps = 0.7;
 
 typedef struct prober {
@@ -210,7 +211,8 @@ static double step_error(const prober *p, const finding *findings, size_t count,
 /* The error falls about as the step to the power 1.5. */
 static double find_steps(const prober *p, const finding *findings, size_t count)
 {
-    double longest = longest_steps * p->volume->panel, length = longest, target = step_budget * p->setting->tolerance;
+    double longest = longest_steps * p->volume->panel, length = longest,
+           target = step_budget * p->setting->tolerance;
     for (int round = 0; round < STEP_ROUNDS; round++) {
         double error = step_error(p, findings, count, length);
         double change = ty_clamp(pow(target / error, 1 / 1.5), 0.5, 2);

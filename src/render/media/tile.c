@@ -18,8 +18,8 @@ static const float opaque_depth = 11;
 /* Each time a ray is this much deeper, it reads the density half as often. */
 static const float dull_depth = 2.5f;
 
-/* The error in transmittance that a tile may have before it is sharpened, in tolerances. A pixel is the mean of many
- * readings, and shows a change in light at about a third of its size. */
+/* The error in transmittance that a tile may have before it is sharpened, in tolerances. A pixel is
+ * the mean of many readings, and shows a change in light at about a third of its size. */
 static const double allowed_error = 4, allowed_noisy_error = 10;
 
 /* Planes are this many cells apart: a running sum is smoother along its rays than across them. */
@@ -337,14 +337,19 @@ static void judge_nodes(const float *before, const float *nodes, const float *af
  * of a cloud counts even in a tile that is mostly clear. */
 static double tile_error(const builder *b, const ty_tile *tile, int first)
 {
-    size_t across = (size_t)b->volume->channels, down = TY_TILE_NODES * across, size = b->plane_size;
-    float sigma = ty_rgb_peak(b->volume->sigma_t), worst[TY_TILE_RAYS * 3] = {0}, in_row[TY_TILE_RAYS * 3] = {0};
+    size_t across = (size_t)b->volume->channels, down = TY_TILE_NODES * across,
+           size = b->plane_size;
+    float sigma = ty_rgb_peak(b->volume->sigma_t), worst[TY_TILE_RAYS * 3] = {0},
+          in_row[TY_TILE_RAYS * 3] = {0};
     for (int plane = first; plane <= tile->last_plane; plane++) {
-        const float *nodes = tile->values + tile->starts[plane], *before = tile->values + tile->starts[plane - 1];
-        const float *after = plane < tile->last_plane ? tile->values + tile->starts[plane + 1] : NULL;
+        const float *nodes = tile->values + tile->starts[plane],
+                    *before = tile->values + tile->starts[plane - 1];
+        const float *after =
+            plane < tile->last_plane ? tile->values + tile->starts[plane + 1] : NULL;
         if (before == nodes && after == nodes && plane > first)
             continue;
-        judge_nodes(nodes, nodes + across, nodes + 2 * across, size - 2 * across, sigma, in_row + across);
+        judge_nodes(nodes, nodes + across, nodes + 2 * across, size - 2 * across, sigma,
+                    in_row + across);
         judge_nodes(nodes, nodes + down, nodes + 2 * down, size - 2 * down, sigma, worst + down);
         if (after)
             judge_nodes(before, nodes, after, size, sigma, worst);

@@ -124,8 +124,9 @@ static void light_matches_the_direct_march(void **state)
             for (int trial = 0; trial < POINTS; trial++) {
                 ty_vec3 point = random_lit_point(r, &rng);
                 ty_beam beam = ty_lamp_beam(r->stage->lamps, point);
- double strength = ty_min(ty_lamp_strength(r->stage->lamps, point, &beam), 1);
- sum += strength * pow(ty_rgb_peak(ty_rgb_sub(ty_media_transmittance(r->cursor, 0, point),
+                double strength = ty_min(ty_lamp_strength(r->stage->lamps, point, &beam), 1);
+                sum += strength *
+                       pow(ty_rgb_peak(ty_rgb_sub(ty_media_transmittance(r->cursor, 0, point),
                                                   direct_transmittance(r, 0, point, 600))),
                            2);
             }
