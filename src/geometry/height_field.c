@@ -156,7 +156,7 @@ static inline ty_range clip_axis(const march *m, const ty_box *box, int axis, ty
 
 static void cross_block(march *m, block b)
 {
-    if (b.level == 0) {
+    if (b.level <= 0) {
         cross_cell(m, b);
         return;
     }
@@ -249,7 +249,7 @@ static bool search_block(const terrain *t, block b, const ty_facet_query *query)
     ty_box box = block_box(t, b);
     if (box.high.y < t->given.water_level || !query->meets(query->context, &box))
         return true;
-    if (b.level == 0) {
+    if (b.level <= 0) {
         uint32_t facet = 2 * (b.z * t->cells_x + b.x);
         return visit_dry(t, facet, query) && visit_dry(t, facet + 1, query);
     }

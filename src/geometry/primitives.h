@@ -31,9 +31,9 @@ typedef struct ty_disc {
 ty_shape ty_shape_sphere(ty_arena *arena, ty_vec3 centre, double radius);
 ty_shape ty_shape_box(ty_arena *arena, ty_vec3 corner, ty_vec3 opposite);
 ty_shape ty_shape_plane(ty_arena *arena, ty_vec3 normal, double distance);
-ty_shape ty_shape_cone(ty_arena *arena, const ty_cone *cone);
+ty_shape ty_shape_cone(ty_arena *arena, const ty_cone *given);
 ty_shape ty_shape_torus(ty_arena *arena, double major_radius, double minor_radius);
-ty_shape ty_shape_disc(ty_arena *arena, const ty_disc *disc);
+ty_shape ty_shape_disc(ty_arena *arena, const ty_disc *given);
 ty_shape ty_shape_quadric(ty_arena *arena, const ty_quadric *quadric);
 
 /* `normals` is NULL for a flat triangle. A triangle without area is never hit. */
@@ -60,10 +60,11 @@ typedef struct ty_mesh {
     ty_vec3 inside_vector; /* Zero for none. */
 } ty_mesh;
 
-ty_shape ty_shape_mesh(ty_arena *arena, const ty_mesh *mesh);
+ty_shape ty_shape_mesh(ty_arena *arena, const ty_mesh *given);
 
 /* A copy of a mesh's node with another inside_vector; the triangles stay shared. */
-ty_shape ty_shape_mesh_with_inside(ty_arena *arena, const ty_shape *mesh, ty_vec3 inside_vector);
+ty_shape ty_shape_mesh_with_inside(ty_arena *arena, const ty_shape *original,
+                                   ty_vec3 inside_vector);
 
 /* Heights over the unit square, in rows of rising z; 65535 is a height of 1. They are kept. */
 typedef struct ty_height_field {
@@ -73,7 +74,7 @@ typedef struct ty_height_field {
     bool smooth;
 } ty_height_field;
 
-ty_shape ty_shape_height_field(ty_arena *arena, const ty_height_field *field);
+ty_shape ty_shape_height_field(ty_arena *arena, const ty_height_field *given);
 
 /* The inside is where the field is below the threshold, within the container. */
 typedef struct ty_isosurface {
@@ -83,6 +84,6 @@ typedef struct ty_isosurface {
     bool open;
 } ty_isosurface;
 
-ty_shape ty_shape_isosurface(ty_arena *arena, const ty_isosurface *isosurface);
+ty_shape ty_shape_isosurface(ty_arena *arena, const ty_isosurface *given);
 
 #endif
