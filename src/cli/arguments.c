@@ -15,9 +15,9 @@ static bool apply_item(cli_request *request, const cli_item *item);
 /* Drops the quotation marks around a text's end, as in "a b" and in O"a b". */
 static char *unquoted(cli_span text)
 {
-    const char *last = text.start + text.length - 1, *first = NULL;
-    if (text.length >= 2 && (*last == '"' || *last == '\''))
-        first = memchr(text.start, *last, (size_t)text.length - 1);
+    const char *last = text.start + (text.length > 0 ? text.length - 1 : 0), *first = NULL;
+    if (*last == '"' || *last == '\'')
+        first = memchr(text.start, *last, (size_t)(last - text.start));
     if (!first)
         return cli_format("%.*s", text.length, text.start);
     return cli_format("%.*s%.*s", (int)(first - text.start), text.start, (int)(last - first - 1),
@@ -95,9 +95,9 @@ static bool names_ini(const char *word)
 /* A scene, an INI file, or "file[section]". */
 static bool apply_word(cli_request *request, char *word)
 {
-    char *bracket = strrchr(word, '['), *last = word + strlen(word) - 1;
-    if (bracket && *last == ']' && !cli_is_file(word)) {
-        *bracket = *last = '\0';
+    char *bracket = strrchr(word, '['), *end = word + strlen(word);
+    if (bracket && end[-1] == ']' && !cli_is_file(word)) {
+        *bracket = end[-1] = '\0';
         return read_ini(request, word, bracket + 1);
     }
     if (names_ini(word))

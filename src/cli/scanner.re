@@ -65,7 +65,7 @@ static const char *end_of_value(const char *at)
 static cli_item scan_head(const char *at)
 {
     const char *start = at, *marker = at;
-    cli_item item = {.kind = CLI_WORD, .value = {start, 0}, .start = start};
+    cli_item item = {CLI_WORD, {start, 0}, {start, 0}, start};
     /*!re2c
         [+-] [A-Za-z] {
             return (cli_item){CLI_SWITCH, span(start, start + 1), {start + 1, 0}, start};
