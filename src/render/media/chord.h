@@ -20,18 +20,6 @@ typedef struct ty_chords {
     double enter[TY_OCTET], exit[TY_OCTET];
 } ty_chords;
 
-TY_INLINE void ty_nodes_set(ty_nodes *nodes, int i, ty_vec3 value)
-{
-    nodes->x[i] = value.x;
-    nodes->y[i] = value.y;
-    nodes->z[i] = value.z;
-}
-
-TY_INLINE ty_vec3 ty_nodes_get(const ty_nodes *nodes, int i)
-{
-    return ty_vec(nodes->x[i], nodes->y[i], nodes->z[i]);
-}
-
 /* Dot products are written out in these loops: a ty_vec3 is a union, which does not vectorise. */
 #define TY_DOT(vector, px, py, pz) ((vector).x * (px) + (vector).y * (py) + (vector).z * (pz))
 

@@ -5,7 +5,7 @@
 /* One panel's error estimate may be this many tolerances. Errors in smooth media show as bands and
  * edges; those under a noisy shadow are lost in its dapples. Even steps have their length from
  * probing, and are split only where that proves far too long. */
-static const double plain_budget = 0.4, dappled_budget = 3, even_budget = 2;
+static const double plain_budget = 0.4, dappled_budget = 1, even_budget = 2;
 
 /* In a regular pattern the errors of panels add up, so where they are more than a few, each gets
  * less. Past `patience` each gets more again, so that every ray ends. */

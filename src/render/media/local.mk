@@ -2,6 +2,7 @@ kernel_sources += src/render/media/depth.c src/render/media/light_grid.c src/ren
 
 core_sources += \
 	src/render/media/advice.c src/render/media/advice.h \
+	src/render/media/bake.c src/render/media/bake.h \
 	src/render/media/blocker.c src/render/media/blocker.h \
 	src/render/media/bulb.c src/render/media/bulb.h \
 	src/render/media/chord.h \
@@ -31,7 +32,10 @@ core_sources += \
 	src/render/media/wall.c src/render/media/wall.h
 
 media_rig = tests/unit/render/media/direct.c tests/unit/render/media/direct.h
-check_PROGRAMS += tests/unit/render/media/arithmetic tests/unit/render/media/passes
+check_PROGRAMS += tests/unit/render/media/arithmetic tests/unit/render/media/passes \
+	tests/unit/render/media/rules
 tests_unit_render_media_arithmetic_LDADD = $(test_ldadd)
 tests_unit_render_media_passes_SOURCES = tests/unit/render/media/passes.c $(media_rig)
 tests_unit_render_media_passes_LDADD = $(test_ldadd)
+tests_unit_render_media_rules_SOURCES = tests/unit/render/media/rules.c $(media_rig)
+tests_unit_render_media_rules_LDADD = $(test_ldadd)

@@ -1,5 +1,7 @@
 #include "render/media/panel.h"
 
+#include "render/atmosphere.h"
+#include "render/media/bake.h"
 #include "render/media/depth.h"
 #include "render/media/shine.h"
 
@@ -62,8 +64,13 @@ static void sample_passage(work *w, ty_passage *passage)
         scale = ty_octet_pick((w->rule->places > from) & (w->rule->places < to), scale,
                               ty_octet_all(0));
     }
-    ty_volume_sample(volume, &w->nodes, passage->density);
-    w->march->cursor->counts.densities += volume->field ? TY_OCTET : 0;
+    ty_media_cursor *cursor = w->march->cursor;
+    if (volume->bake && ty_bake_sample(cursor, volume, &w->nodes, passage->density)) {
+        cursor->counts.baked += TY_OCTET;
+    } else {
+        ty_volume_sample(volume, &w->nodes, passage->density);
+        cursor->counts.densities += volume->field ? TY_OCTET : 0;
+    }
     ty_octet any = {0};
     for (int c = 0; c < 3; c++) {
         ty_octet density = passage->density[c] * scale;
@@ -167,6 +174,17 @@ static ty_octet dim(const work *w, const ty_lighting *lighting, ty_octet source[
     return doubt * share;
 }
 
+static void dim_by_fog(const work *w, const ty_lamp *lamp, ty_octet source[3])
+{
+    for (int i = 0; i < TY_OCTET; i++) {
+        ty_vec3 point = ty_nodes_get(&w->nodes, i);
+        ty_beam beam = ty_lamp_beam(lamp, point);
+        ty_veil fog = ty_fog_veil(w->march->cursor->media->stage->scene, &(ty_ray){point, beam.direction}, ty_max(beam.distance, 0));
+        for (int c = 0; c < 3; c++)
+            source[c][i] *= fog.transmittance.at[c];
+    }
+}
+
 static void add_lamp(work *w, const ty_lighting *lighting)
 {
     if (lighting->lit.low >= w->along.high || lighting->lit.high <= w->along.low)
@@ -179,6 +197,8 @@ static void add_lamp(work *w, const ty_lighting *lighting)
         return;
     for (int c = 0; c < 3; c++)
         source[c] *= w->seen[c];
+    if (w->march->cursor->media->stage->scene->fogs.count > 0 && lighting->fixture->bulbs->attenuated)
+        dim_by_fog(w, lighting->fixture->lamp, source);
     ty_octet unshaded[3] = {source[0], source[1], source[2]};
     ty_octet doubt = dim(w, lighting, source);
     if (ty_octet_nonzero(doubt))

@@ -1,5 +1,6 @@
 #include "render/media/resolve.h"
 
+#include "render/media/bake.h"
 #include "render/media/enclose.h"
 #include "render/media/grain.h"
 #include "render/media/profile.h"
@@ -213,5 +214,7 @@ void ty_media_resolve(ty_arena *arena, ty_media *media, ty_pool *pool)
     ty_pool_run(pool, r.volumes.count, examine, &r);
     for (size_t i = 0; i < media->vessels.count; i++)
         summarise(&media->vessels.items[i]);
+    for (size_t i = 0; i < r.volumes.count; i++)
+        r.volumes.items[i]->bake = ty_bake_plan(arena, media, r.volumes.items[i]);
     count_volumes(&r);
 }

@@ -37,6 +37,18 @@ typedef struct ty_nodes {
     double x[TY_OCTET], y[TY_OCTET], z[TY_OCTET];
 } ty_nodes;
 
+TY_INLINE void ty_nodes_set(ty_nodes *nodes, int i, ty_vec3 value)
+{
+    nodes->x[i] = value.x;
+    nodes->y[i] = value.y;
+    nodes->z[i] = value.z;
+}
+
+TY_INLINE ty_vec3 ty_nodes_get(const ty_nodes *nodes, int i)
+{
+    return ty_vec(nodes->x[i], nodes->y[i], nodes->z[i]);
+}
+
 TY_INLINE void ty_rule_place(const ty_rule *rule, const ty_ray *ray, ty_range panel,
                              ty_nodes *nodes)
 {

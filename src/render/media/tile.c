@@ -2,7 +2,6 @@
 
 #include <string.h>
 
-#include "render/media/chord.h"
 #include "render/media/grain.h"
 #include "render/media/wall.h"
 
