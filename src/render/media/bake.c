@@ -9,7 +9,8 @@ enum {
 /* A field that takes fewer nanoseconds a point is as quick to evaluate as to look up. */
 static const double least_cost = 30;
 
-/* A brick pays if it is this many pixels across: the lattice then reads it some thousands of times. */
+/* A brick pays if it is this many pixels across: the lattice then reads it some thousands of times.
+ */
 static const double least_pixels = 70;
 
 static const ty_brick untrusted;
@@ -29,7 +30,8 @@ const ty_bake *ty_bake_plan(ty_arena *arena, const ty_media *media, const ty_vol
     if (!volume->field || volume->profile || ty_field_analyse(volume->field).cost < least_cost)
         return NULL;
     const ty_box *bounds = &volume->vessel->bounds;
-    double cell = volume->noisy ? volume->steps / TY_OCTET : volume->panel / (2 * TY_OCTET), width = TY_BRICK_CELLS * cell;
+    double cell = volume->noisy ? volume->steps / TY_OCTET : volume->panel / (2 * TY_OCTET),
+           width = TY_BRICK_CELLS * cell;
     ty_vec3 nearest;
     for (int i = 0; i < 3; i++)
         nearest.at[i] = ty_clamp(media->setting.eye.at[i], bounds->low.at[i], bounds->high.at[i]);
@@ -39,14 +41,19 @@ const ty_bake *ty_bake_plan(ty_arena *arena, const ty_media *media, const ty_vol
     ty_bake *bake = TY_NEW(arena, ty_bake);
     bake->cell = cell;
     for (int i = 0; i < 3; i++) {
-        bake->size[i] = (int)ty_min(ceil((bounds->high.at[i] - bounds->low.at[i]) / width + 0.01), MOST_BRICKS);
+        bake->size[i] =
+            (int)ty_min(ceil((bounds->high.at[i] - bounds->low.at[i]) / width + 0.01), MOST_BRICKS);
         double reach = bake->size[i] * width;
 
-        /* The grid keeps to whole bricks of the world's, so that a moving camera does not shift it. */
+        /* The grid keeps to whole bricks of the world's, so that a moving camera does not shift it.
+         */
         double start = width * floor((nearest.at[i] - reach / 2) / width);
-        bake->origin.at[i] = ty_max(ty_min(start, bounds->high.at[i] - reach), bounds->low.at[i] - 0.005 * width);
+        bake->origin.at[i] =
+            ty_max(ty_min(start, bounds->high.at[i] - reach), bounds->low.at[i] - 0.005 * width);
     }
-    bake->bricks = ty_arena_alloc(arena, (size_t)bake->size[0] * (size_t)bake->size[1] * (size_t)bake->size[2], sizeof *bake->bricks);
+    bake->bricks =
+        ty_arena_alloc(arena, (size_t)bake->size[0] * (size_t)bake->size[1] * (size_t)bake->size[2],
+                       sizeof *bake->bricks);
     return bake;
 }
 
@@ -56,7 +63,8 @@ static void sample(oven *o, const ty_volume *volume, ty_vec3 corner)
     for (int plane = 0; plane < SIDE; plane++) {
         for (int i = 0; i < PADDED_PLANE; i++) {
             int column = i % SIDE - 1, row = i / SIDE - 1;
-            x[i] = corner.x + column * cell, y[i] = corner.y + row * cell, z[i] = corner.z + (plane - 1) * cell;
+            x[i] = corner.x + column * cell, y[i] = corner.y + row * cell,
+            z[i] = corner.z + (plane - 1) * cell;
         }
         float *channels[] = {o->samples[0][plane], o->samples[1][plane], o->samples[2][plane]};
         ty_field_batch(volume->field, &(ty_points){x, y, z, PADDED_PLANE}, channels);
@@ -72,7 +80,10 @@ static void find_rough_nodes(oven *o, int channels, float tolerance)
                 for (int x = 1; x < SIDE - 1; x++) {
                     int i = y * SIDE + x;
                     const float *own = &o->samples[c][z][i];
-                    float bends = fabsf(own[-1] + own[1] - 2 * *own) + fabsf(own[-SIDE] + own[SIDE] - 2 * *own) + fabsf(o->samples[c][z - 1][i] + o->samples[c][z + 1][i] - 2 * *own);
+                    float bends =
+                        fabsf(own[-1] + own[1] - 2 * *own) +
+                        fabsf(own[-SIDE] + own[SIDE] - 2 * *own) +
+                        fabsf(o->samples[c][z - 1][i] + o->samples[c][z + 1][i] - 2 * *own);
                     o->rough[z][y][x] |= !(bends / 8 <= 4 * tolerance * fabsf(*own));
                 }
 }
@@ -82,7 +93,8 @@ static bool trust_cells(const oven *o, int channels, ty_brick *brick)
 {
     bool holds = false;
     for (int cell = 0; cell < TY_BRICK_CELLS * TY_BRICK_CELLS * TY_BRICK_CELLS; cell++) {
-        int x = cell % TY_BRICK_CELLS, y = cell / TY_BRICK_CELLS % TY_BRICK_CELLS, z = cell / (TY_BRICK_CELLS * TY_BRICK_CELLS);
+        int x = cell % TY_BRICK_CELLS, y = cell / TY_BRICK_CELLS % TY_BRICK_CELLS,
+            z = cell / (TY_BRICK_CELLS * TY_BRICK_CELLS);
         bool rough = false;
         for (int corner = 0; corner < 8; corner++)
             rough |= o->rough[z + 1 + corner / 4][y + 1 + corner / 2 % 2][x + 1 + corner % 2];
@@ -95,7 +107,9 @@ static bool trust_cells(const oven *o, int channels, ty_brick *brick)
 
 static const float *keep_values(ty_arena *arena, const oven *o, int channels)
 {
-    float *values = TY_NEW_ARRAY(arena, float, (size_t)channels * TY_BRICK_NODES * TY_BRICK_NODES * TY_BRICK_NODES), *next = values;
+    float *values = TY_NEW_ARRAY(arena, float,
+                                 (size_t)channels *TY_BRICK_NODES *TY_BRICK_NODES *TY_BRICK_NODES),
+          *next = values;
     for (int c = 0; c < channels; c++)
         for (int z = 1; z < SIDE - 1; z++)
             for (int y = 1; y < SIDE - 1; y++)

@@ -18,7 +18,7 @@ typedef struct ty_brick {
 typedef struct ty_bake {
     ty_vec3 origin;
     double cell;
-    int size[3]; /* In bricks. */
+    int size[3];                       /* In bricks. */
     _Atomic(const ty_brick *) *bricks; /* By z, y and x. NULL until asked for. */
 } ty_bake;
 
@@ -28,7 +28,8 @@ const ty_bake *ty_bake_plan(ty_arena *arena, const ty_media *media, const ty_vol
 const ty_brick *ty_brick_bake(ty_media_cursor *cursor, const ty_volume *volume, size_t index);
 
 /* Stores all three channels, and returns true, if every node is in a trusted cell. */
-TY_INLINE bool ty_bake_sample(ty_media_cursor *cursor, const ty_volume *volume, const ty_nodes *nodes, ty_octet values[3])
+TY_INLINE bool ty_bake_sample(ty_media_cursor *cursor, const ty_volume *volume,
+                              const ty_nodes *nodes, ty_octet values[3])
 {
     const ty_bake *bake = volume->bake;
     const double *coordinates[] = {nodes->x, nodes->y, nodes->z};
@@ -40,7 +41,8 @@ TY_INLINE bool ty_bake_sample(ty_media_cursor *cursor, const ty_volume *volume, 
         TY_VECTORISE
         for (int i = 0; i < TY_OCTET; i++)
             part[i] = (float)((coordinates[axis][i] - origin) * scale);
-        if (ty_octet_nonzero(parts[axis] - ty_octet_clamp(parts[axis], 0, (float)bake->size[axis] - 1e-3f)))
+        if (ty_octet_nonzero(parts[axis] -
+                             ty_octet_clamp(parts[axis], 0, (float)bake->size[axis] - 1e-3f)))
             return false;
         index = index * bake->size[axis] + ty_octet_split(&parts[axis]);
         parts[axis] *= TY_BRICK_CELLS * 0.999999f;
@@ -65,9 +67,11 @@ TY_INLINE bool ty_bake_sample(ty_media_cursor *cursor, const ty_volume *volume, 
             if (!samples[i])
                 continue;
             const float *at = samples[i] + c * CUBE + first[i];
-            rows low = {at[0], at[1], at[ROW], at[ROW + 1]}, high = {at[PLANE], at[PLANE + 1], at[PLANE + ROW], at[PLANE + ROW + 1]};
+            rows low = {at[0], at[1], at[ROW], at[ROW + 1]},
+                 high = {at[PLANE], at[PLANE + 1], at[PLANE + ROW], at[PLANE + ROW + 1]};
             low += (high - low) * parts[2][i];
-            float left = low[0] + (low[2] - low[0]) * parts[1][i], right = low[1] + (low[3] - low[1]) * parts[1][i];
+            float left = low[0] + (low[2] - low[0]) * parts[1][i],
+                  right = low[1] + (low[3] - low[1]) * parts[1][i];
             values[c][i] = left + (right - left) * parts[0][i];
         }
     }

@@ -7,6 +7,7 @@
 #include "render/media/hull.h"
 #include "render/media/rule.h"
 
+/* NOLINTNEXTLINE(bugprone-macro-parentheses): `i` is declared here. */
 #define TY_EACH_RAY(i, count) \
     TY_VECTORISE              \
     for (int i = 0; i < (count); i++)

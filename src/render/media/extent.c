@@ -63,7 +63,7 @@ static ty_range radial_range(ty_profile *profile, const ty_vessel *vessel, ty_bo
     const ty_hull *hull = vessel->hull;
     double outer = hull ? ty_convex_radius(&hull->body, &profile->frame) : 0;
     double inner = hull && hull->hole ? ty_convex_radius(hull->hole, &profile->frame) : 0;
-    profile->fills = outer > 0 && (!hull->hole || inner > 0);
+    profile->fills = hull && outer > 0 && (!hull->hole || inner > 0);
     return (ty_range){ty_max(inner, range.low), outer > 0 ? outer : range.high};
 }
 

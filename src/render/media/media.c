@@ -90,7 +90,7 @@ void ty_media_report(const ty_media_cursor *cursor, ty_stats *stats)
     const ty_media_counts *counts = &cursor->counts;
     const ty_stat rows[] = {
         {"resolve", "bricks baked", TY_STAT_COUNT, (double)counts->bricks},
-{"light", "thread time", TY_STAT_SECONDS, counts->tile_seconds},
+        {"light", "thread time", TY_STAT_SECONDS, counts->tile_seconds},
         {"light", "grid tiles", TY_STAT_COUNT, (double)counts->tiles},
         {"light", "density samples", TY_STAT_COUNT, (double)counts->tile_samples},
         {"light", "grid readings", TY_STAT_COUNT, (double)counts->lookups},
@@ -102,7 +102,7 @@ void ty_media_report(const ty_media_cursor *cursor, ty_stats *stats)
         {"gather", "panels", TY_STAT_COUNT, (double)counts->panels},
         {"gather", "panels split", TY_STAT_COUNT, (double)counts->rejected},
         {"gather", "density samples", TY_STAT_COUNT, (double)counts->densities},
-{"gather", "baked samples", TY_STAT_COUNT, (double)counts->baked},
+        {"gather", "baked samples", TY_STAT_COUNT, (double)counts->baked},
     };
     for (size_t i = 0; i < TY_COUNT(rows); i++)
         ty_stats_add(stats, rows[i]);

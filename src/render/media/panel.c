@@ -179,7 +179,8 @@ static void dim_by_fog(const work *w, const ty_lamp *lamp, ty_octet source[3])
     for (int i = 0; i < TY_OCTET; i++) {
         ty_vec3 point = ty_nodes_get(&w->nodes, i);
         ty_beam beam = ty_lamp_beam(lamp, point);
-        ty_veil fog = ty_fog_veil(w->march->cursor->media->stage->scene, &(ty_ray){point, beam.direction}, ty_max(beam.distance, 0));
+        ty_veil fog = ty_fog_veil(w->march->cursor->media->stage->scene,
+                                  &(ty_ray){point, beam.direction}, ty_max(beam.distance, 0));
         for (int c = 0; c < 3; c++)
             source[c][i] *= fog.transmittance.at[c];
     }
@@ -197,7 +198,8 @@ static void add_lamp(work *w, const ty_lighting *lighting)
         return;
     for (int c = 0; c < 3; c++)
         source[c] *= w->seen[c];
-    if (w->march->cursor->media->stage->scene->fogs.count > 0 && lighting->fixture->bulbs->attenuated)
+    if (w->march->cursor->media->stage->scene->fogs.count > 0 &&
+        lighting->fixture->bulbs->attenuated)
         dim_by_fog(w, lighting->fixture->lamp, source);
     ty_octet unshaded[3] = {source[0], source[1], source[2]};
     ty_octet doubt = dim(w, lighting, source);

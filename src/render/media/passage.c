@@ -96,10 +96,11 @@ static void look_ahead(ty_passage *passage, const ty_ray *ray, double t, double 
 
 void ty_passage_advance(ty_passage *passage, const ty_ray *ray, double t, double tolerance)
 {
-    if (passage->until <= t && !passage->volume->profile)
-        look_ahead(passage, ray, t, tolerance);
     while (passage->until <= t)
-        cross_layer(passage);
+        if (passage->volume->profile)
+            cross_layer(passage);
+        else
+            look_ahead(passage, ray, t, tolerance);
 }
 
 static int compare_starts(const void *a, const void *b)

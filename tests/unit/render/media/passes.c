@@ -39,7 +39,7 @@ static const example examples[] = {
      CAMERA FLOOR HAZE "light_source { <-2, 3, 0> rgb 3 cylinder point_at x radius 0.3 falloff 0.8 "
                        "tightness 1 fade_distance 2 fade_power 1.5 media_attenuation on }"},
     {"haze in fog", TY_FIELD_CONSTANT, CAMERA LAMP FLOOR HAZE "fog { distance 2 rgb 0.5 }"},
-{"ground fog", TY_FIELD_PLANAR,
+    {"ground fog", TY_FIELD_PLANAR,
      CAMERA SUN LAMP FLOOR "box { <-9, -4, -9>, <9, 3, 9> Clear() interior { media { " MIST
                            " density { function { exp(-2*(y + 0.5)) } } } } }"},
     {"coloured strata", TY_FIELD_PLANAR,
@@ -212,13 +212,18 @@ static void a_full_table_changes_no_reading(void **state)
 static void trusted_bricks_match_their_field(void **state)
 {
     (void)state;
-    rig *r = rig_open(CAMERA SUN "sphere { y, 2 Clear() interior { media { " MIST BILLOWS " density { wrinkles color_map { [0 rgb <1, 2, 3>] [1 rgb 2] } scale 900 } } } }", ty_simd_best(), TY_USUAL_TOLERANCE / 4);
+    rig *r =
+        rig_open(CAMERA SUN
+                 "sphere { y, 2 Clear() interior { media { " MIST BILLOWS
+                 " density { wrinkles color_map { [0 rgb <1, 2, 3>] [1 rgb 2] } scale 900 } } } }",
+                 ty_simd_best(), TY_USUAL_TOLERANCE / 4);
     const ty_volume *volume = r->media->vessels.items->volumes;
     assert_non_null(volume->bake);
     ty_rng rng = ty_rng_seed(1);
     int clear = 0, filled = 0;
     for (int trial = 0; trial < 2000; trial++) {
-        ty_ray ray = {ty_rng_point(&rng, (ty_box){ty_vec(-1, 0, -1.5), ty_vec(1, 2, 0)}), ty_rng_direction(&rng)};
+        ty_ray ray = {ty_rng_point(&rng, (ty_box){ty_vec(-1, 0, -1.5), ty_vec(1, 2, 0)}),
+                      ty_rng_direction(&rng)};
         ty_nodes nodes;
         ty_octet baked[3], plain[3];
         ty_rule_place(&r->media->even, &ray, (ty_range){0, volume->steps / 4}, &nodes);
@@ -243,7 +248,7 @@ int main(void)
         cmocka_unit_test(veils_match_the_direct_march),
         cmocka_unit_test(the_lattice_matches_gathering_every_ray),
         cmocka_unit_test(a_full_table_changes_no_reading),
-cmocka_unit_test(trusted_bricks_match_their_field),
+        cmocka_unit_test(trusted_bricks_match_their_field),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

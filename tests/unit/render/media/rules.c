@@ -22,11 +22,19 @@ static void a_light_inside_is_dimmed_only_if_asked(void **state)
     (void)state;
     ty_vec3 point = ty_vec(0, -3, 0);
     assert_float_equal(depth_at(CAMERA "light_source { 0 rgb 1 }" ROOM(""), point), 0, 1e-4);
-    assert_float_equal(depth_at(CAMERA "light_source { 0 rgb 1 }" ROOM(NEARLY_EVEN), point), 0, 1e-4);
-    assert_float_equal(depth_at(CAMERA "light_source { 0 rgb 1 media_attenuation on }" ROOM(""), point), 1.5, 1e-4);
+    assert_float_equal(depth_at(CAMERA "light_source { 0 rgb 1 }" ROOM(NEARLY_EVEN), point), 0,
+                       1e-4);
+    assert_float_equal(
+        depth_at(CAMERA "light_source { 0 rgb 1 media_attenuation on }" ROOM(""), point), 1.5,
+        1e-4);
     assert_float_equal(depth_at(CAMERA "light_source { 9*y rgb 1 }" ROOM(""), point), 3.5, 1e-4);
-    assert_float_equal(depth_at(CAMERA "light_source { 9*y rgb 1 } media { absorption rgb 0.1 }", point), 0, 1e-4);
-    assert_float_equal(depth_at(CAMERA "light_source { 9*y rgb 1 media_attenuation on } media { absorption rgb 0.1 }", point), 1.2, 1e-4);
+    assert_float_equal(
+        depth_at(CAMERA "light_source { 9*y rgb 1 } media { absorption rgb 0.1 }", point), 0, 1e-4);
+    assert_float_equal(
+        depth_at(CAMERA
+                 "light_source { 9*y rgb 1 media_attenuation on } media { absorption rgb 0.1 }",
+                 point),
+        1.2, 1e-4);
 }
 
 static void a_pane_brings_the_dimming_back(void **state)
@@ -40,13 +48,18 @@ static void a_pane_brings_the_dimming_back(void **state)
 static void no_shadow_casts_none(void **state)
 {
     (void)state;
-    assert_float_equal(depth_at(CAMERA "light_source { 9*y rgb 1 } object { " ROOM("") " no_shadow }", ty_vec(0, -5, 0)), 0, 1e-6);
+    assert_float_equal(depth_at(CAMERA
+                                "light_source { 9*y rgb 1 } object { " ROOM("") " no_shadow }",
+                                ty_vec(0, -5, 0)),
+                       0, 1e-6);
 }
 
 static void a_ray_pays_only_for_the_media_that_it_meets(void **state)
 {
     (void)state;
-    rig *r = rig_open(CAMERA "#for (I, 0, 999) sphere { 3*I*x, 1 Clear() interior { media { emission rgb 1 density { spherical translate 3*I*x } } } } #end", ty_simd_best(), TY_USUAL_TOLERANCE);
+    rig *r = rig_open(CAMERA "#for (I, 0, 999) sphere { 3*I*x, 1 Clear() interior { media { "
+                             "emission rgb 1 density { spherical translate 3*I*x } } } } #end",
+                      ty_simd_best(), TY_USUAL_TOLERANCE);
     ty_segment segment = rig_segment(r, 480, 270);
     assert_float_equal(ty_gather(r->cursor, &segment).veil.glow.r, 1, TY_USUAL_TOLERANCE);
     assert_in_range(r->cursor->counts.panels, 1, 8);
@@ -57,7 +70,10 @@ static void a_ray_pays_only_for_the_media_that_it_meets(void **state)
 static void a_speck_between_nodes_is_seen(void **state)
 {
     (void)state;
-    rig *r = rig_open("camera { orthographic location <480, -270, -9> right 960*x up 540*y } sphere { <106.5, -106.5, 0>, 1 Clear() interior { media { emission rgb 0.25 } } }", ty_simd_best(), TY_USUAL_TOLERANCE);
+    rig *r =
+        rig_open("camera { orthographic location <480, -270, -9> right 960*x up 540*y } sphere { "
+                 "<106.5, -106.5, 0>, 1 Clear() interior { media { emission rgb 0.25 } } }",
+                 ty_simd_best(), TY_USUAL_TOLERANCE);
     ty_segment segment = rig_segment(r, 106.5, 106.5);
     assert_float_equal(ty_media_gather(r->cursor, &segment).glow.r, 0.5, 1e-4);
     rig_close(r);
@@ -79,10 +95,13 @@ static void assert_warning(const char *scene, const char *place, const char *wor
 static void likely_mistakes_are_named_once(void **state)
 {
     (void)state;
-    assert_warning(CAMERA "#for (I, 1, 3)\nsphere { I, 1 interior { media { emission 1 } } } #end", "test.pov:3:1: warning", "not 'hollow'");
-    assert_warning(CAMERA "\n" ROOM("density { function { 2 + x } }"), "test.pov:3:", "wrap around");
+    assert_warning(CAMERA "#for (I, 1, 3)\nsphere { I, 1 interior { media { emission 1 } } } #end",
+                   "test.pov:3:1: warning", "not 'hollow'");
+    assert_warning(CAMERA "\n" ROOM("density { function { 2 + x } }"),
+                   "test.pov:3:", "wrap around");
     assert_warning(CAMERA ROOM("density { function { 0.5 + x/8 } }"), NULL, NULL);
-    assert_warning(CAMERA "plane { y, -1 }" ROOM("density { function { exp(-y - 1) } }"), NULL, NULL);
+    assert_warning(CAMERA "plane { y, -1 }" ROOM("density { function { exp(-y - 1) } }"), NULL,
+                   NULL);
 }
 
 int main(void)
