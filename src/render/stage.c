@@ -24,8 +24,8 @@ static void prepare_light_sets(ty_arena *arena, ty_stage *stage)
     ty_light_set *sets = TY_NEW_ARRAY(arena, ty_light_set, count);
     for (size_t i = 0; i < count; i++) {
         const ty_light_group *group = &stage->scene->light_groups.items[i];
-        for (size_t k = 0; i > 0 && group->global_lights && k < sets[group->parent].count; k++)
-            TY_PUSH(arena, groups[i]) = sets[group->parent].lamps[k];
+        for (size_t k = 0; i > 0 && group->global_lights && k < sets[0].count; k++)
+            TY_PUSH(arena, groups[i]) = sets[0].lamps[k];
         sets[i] = (ty_light_set){groups[i].items, groups[i].count};
     }
     stage->light_sets = sets;

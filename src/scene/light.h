@@ -40,10 +40,9 @@ typedef struct ty_light {
     uint32_t group;                            /* An index in the scene's groups. */
 } ty_light;
 
-/* A group's objects are lit by its own lights and, with `global_lights`, by all that light its
- * parent's. Group 0 is the scene itself. */
+/* A group's objects are lit by its own lights and, with `global_lights`, by those of group 0, which
+ * is the scene itself. */
 typedef struct ty_light_group {
-    uint32_t parent; /* Lower than the group's own index. */
     bool global_lights;
 } ty_light_group;
 

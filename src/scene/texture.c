@@ -21,8 +21,8 @@ static bool layer_varies(const ty_texture *layer)
 const ty_texture *ty_texture_transformed(ty_arena *arena, const ty_texture *texture,
                                          const ty_transform *transform)
 {
-    if (!texture || texture->kind == TY_TEXTURE_UV)
-        return texture;
+    if (!texture)
+        return NULL;
 
     /* The top layer always moves, since it may yet be given a pattern. The layers under the last
      * that varies stay shared. */

@@ -12,7 +12,7 @@ typedef enum ty_texture_kind {
     TY_TEXTURE_MAP,          /* The pattern's value is looked up among the entries' positions. */
     TY_TEXTURE_AVERAGE,      /* The positions are weights; the pattern only warps the point. */
     TY_TEXTURE_MATERIAL_MAP, /* The index of the pattern's image, modulo the count, picks one. */
-    TY_TEXTURE_UV,           /* The one entry is read at (u, v, 0). */
+    TY_TEXTURE_UV,           /* The one entry is read at (u, v, 0); a transform only turns bumps. */
 } ty_texture_kind;
 
 struct ty_texture {

@@ -123,6 +123,8 @@ void ty_draft_number(ty_parser *p, ty_draft *draft, const ty_number *number, ty_
         draft->normal->amount = (float)ty_check_finite(p, ty_to_float(p, number, place), place);
         return;
     }
+    if (draft->role == TY_ROLE_TEXTURE && ty_build_before(p, 3.0))
+        ty_fail(p->trap, place, "the textures of POV-Ray 1.0 are not supported; use a pigment");
     ty_draft_require(p, draft, TY_ROLE_PIGMENT, "a colour", place);
     ty_color color = ty_check_color(p, ty_to_color(number), place);
     if (draft->list) {

@@ -23,8 +23,8 @@ camera_items
     | camera_items "up" point                { ty_camera_up($$ = $1, $3); }
     | camera_items "sky" point               { ($$ = $1)->sky = $3; }
     | camera_items "look_at" point           { ty_camera_look_at(p, $$ = $1, $3); }
-    | camera_items "angle" real              { ty_camera_angle(p, $$ = $1, $3, $3 / 2, @3); }
-    | camera_items "angle" real further_real { ty_camera_angle(p, $$ = $1, $3, $4, @3); }
+    | camera_items "angle" real comma        { ty_camera_angle(p, $$ = $1, $3, $3 / 2, @3); }
+    | camera_items "angle" real comma real   { ty_camera_angle(p, $$ = $1, $3, $5, @3); }
     | camera_items "focal_point" point       { ty_camera_focus($$ = $1, $3); }
     | camera_items "aperture" real           { ($$ = $1)->camera.lens.aperture = $3; }
     | camera_items "confidence" real         { ($$ = $1)->camera.lens.confidence = $3; }

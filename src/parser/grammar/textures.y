@@ -64,8 +64,8 @@ finish_items
     | finish_items "crand" real             { ($$ = $1)->finish.crand = $3; }
     | finish_items "metallic" real_or_one   { ($$ = $1)->finish.metallic = $3; }
     | finish_items "conserve_energy" switch { ($$ = $1)->finish.conserve_energy = $3; }
-    | finish_items "diffuse" albedo real    { ty_finish_diffuse($$ = $1, $3, $4, 0); }
-    | finish_items "diffuse" albedo real further_real { ty_finish_diffuse($$ = $1, $3, $4, $5); }
+    | finish_items "diffuse" albedo real comma { ty_finish_diffuse($$ = $1, $3, $4, 0); }
+    | finish_items "diffuse" albedo real comma real { ty_finish_diffuse($$ = $1, $3, $4, $6); }
     | finish_items "phong" albedo real      { ty_finish_phong($$ = $1, $3, $4); }
     | finish_items "specular" albedo real   { ty_finish_specular($$ = $1, $3, $4); }
     | finish_items "roughness" real         { ty_finish_roughness(p, $$ = $1, $3, @3); }
@@ -85,7 +85,7 @@ albedo
     ;
 
 reflection_items
-    : finish_items "reflection" '{' rgb             { ty_finish_reflect($$ = $1, $4, NULL); }
+    : finish_items "reflection" '{' rgb comma     { ty_finish_reflect($$ = $1, $4, NULL); }
     | finish_items "reflection" '{' rgb comma rgb { ty_finish_reflect($$ = $1, $4, &$6); }
     | reflection_items "fresnel" switch       { ty_finish_fresnel($$ = $1, $3); }
     | reflection_items "falloff" real         { ($$ = $1)->finish.reflection.falloff = $3; }
