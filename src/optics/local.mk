@@ -1,1 +1,1 @@
-core_sources += src/optics/phase.h
+core_sources += src/optics/phase.c src/optics/phase.h

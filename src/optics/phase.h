@@ -12,19 +12,50 @@ typedef enum ty_phase_kind {
     TY_PHASE_MIE_MURKY,
     TY_PHASE_RAYLEIGH,
     TY_PHASE_HENYEY_GREENSTEIN,
+    TY_PHASE_SCHLICK,
+    TY_PHASE_CORNETTE_SHANKS,
+    TY_PHASE_TABULATED,
 } ty_phase_kind;
+
+enum { TY_PHASE_STEPS = 1024 };
+
+/* Each channel at even steps of ty_phase_place(), with straight lines between. Its mean is 1. */
+typedef struct ty_phase_table {
+    float values[3][TY_PHASE_STEPS + 1];
+} ty_phase_table;
 
 typedef struct ty_phase {
     ty_phase_kind kind;
     float eccentricity;
+    const ty_phase_table *table;
 } ty_phase;
 
-/* `mu` is the cosine of the scattering angle: 1 when looking straight at the light. */
-TY_INLINE ty_octet ty_phase_at(ty_phase phase, ty_octet mu)
+/* Runs from 0 forwards to 1 backwards, nearly evenly in the angle. */
+TY_INLINE ty_octet ty_phase_place(ty_octet mu)
 {
+    ty_octet half = ty_octet_clamp(0.5f * mu, -0.5f, 0.5f);
+    return 0.5f * (1 + ty_octet_sqrt(0.5f - half) - ty_octet_sqrt(0.5f + half));
+}
+
+TY_INLINE ty_octet ty_henyey_greenstein(ty_octet g, ty_octet mu)
+{
+    ty_octet base = ty_octet_max((1 - g) * (1 - g) + 2 * g * (1 - mu), ty_octet_all(1e-12f));
+    return (1 - g * g) / (base * ty_octet_sqrt(base));
+}
+
+/* Schlick's parameter for an eccentricity. His fit passes 1 at 0.938, and is held short of that. */
+TY_INLINE float ty_schlick_k(float g)
+{
+    return copysignf(fminf(fabsf(1.55f * g - 0.55f * g * g * g), 0.999f), g);
+}
+
+TY_INLINE ty_octet ty_phase_formula(const ty_phase *phase, ty_octet mu)
+{
+    float g = phase->eccentricity;
     ty_octet lobe = 0.5f + 0.5f * mu;
-    switch (phase.kind) {
-    case TY_PHASE_ISOTROPIC: break;
+    switch (phase->kind) {
+    case TY_PHASE_ISOTROPIC:
+    case TY_PHASE_TABULATED: break;
     case TY_PHASE_MIE_HAZY:
         for (int squarings = 0; squarings < 3; squarings++)
             lobe *= lobe;
@@ -34,20 +65,37 @@ TY_INLINE ty_octet ty_phase_at(ty_phase phase, ty_octet mu)
             lobe *= lobe;
         return 0.495714547f * (1 + 50 * lobe);
     case TY_PHASE_RAYLEIGH: return 0.799372013f * (1 + mu * mu);
-    case TY_PHASE_HENYEY_GREENSTEIN: {
-        float g = phase.eccentricity;
-        ty_octet base = ty_octet_max((1 - g) * (1 - g) + 2 * g * (1 - mu), ty_octet_all(1e-12f));
-        return (1 - g * g) / (base * ty_octet_sqrt(base));
+    case TY_PHASE_HENYEY_GREENSTEIN: return ty_henyey_greenstein(ty_octet_all(g), mu);
+    case TY_PHASE_SCHLICK: {
+        float k = ty_schlick_k(g);
+        return (1 - k * k) / ((1 - k * mu) * (1 - k * mu));
     }
+    case TY_PHASE_CORNETTE_SHANKS:
+        return ty_henyey_greenstein(ty_octet_all(g), mu) * (1 + mu * mu) * (1.5f / (2 + g * g));
     }
     return ty_octet_all(1);
 }
 
-/* The largest value at any angle. */
-TY_INLINE float ty_phase_peak(ty_phase phase)
+/* Stores each channel. `mu` is the cosine of the scattering angle: 1 when looking at the light. */
+TY_INLINE void ty_phase_at(const ty_phase *phase, ty_octet mu, ty_octet values[3])
 {
-    ty_octet ends = ty_phase_at(phase, (ty_octet){-1, 1});
-    return fmaxf(ends[0], ends[1]);
+    if (phase->kind != TY_PHASE_TABULATED) {
+        values[0] = values[1] = values[2] = ty_phase_formula(phase, mu);
+        return;
+    }
+    ty_octet part = ty_phase_place(mu) * (TY_PHASE_STEPS * 0.999999f);
+    ty_octet_bits step = ty_octet_split(&part);
+    for (int c = 0; c < 3; c++)
+        values[c] = ty_octet_between(phase->table->values[c], step, part, TY_OCTET);
 }
+
+/* The largest value straight ahead or straight back. */
+float ty_phase_peak(const ty_phase *phase);
+
+/* The mean over all directions: 1, but for POV-Ray's types 2 to 4. */
+float ty_phase_mean(const ty_phase *phase);
+
+/* The mean cosine of the scattering angle, in green. */
+float ty_phase_mean_cosine(const ty_phase *phase);
 
 #endif

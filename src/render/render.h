@@ -48,12 +48,20 @@ typedef struct ty_antialias {
     double jitter; /* Jitter_Amount, or 0 for none. */
 } ty_antialias;
 
+typedef enum ty_integrator {
+    TY_INTEGRATOR_ADAPTIVE,
+    TY_INTEGRATOR_FROXEL,
+    TY_INTEGRATOR_PATH
+} ty_integrator;
+
 typedef struct ty_render_options {
     int width, height;
     ty_rect region; /* The part to render, within the picture; all zero for the whole. */
     size_t threads; /* 0 for one on each processor. */
     ty_simd simd;
+    ty_integrator integrator;
     double tolerance; /* The error that media aim for. */
+    int samples;      /* Paths for each pixel, for the path tracer. */
     ty_antialias antialias;
     bool alpha;
     ty_log log;

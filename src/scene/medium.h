@@ -13,7 +13,16 @@ typedef enum ty_scattering_type {
     TY_SCATTERING_MIE_MURKY,
     TY_SCATTERING_RAYLEIGH,
     TY_SCATTERING_HENYEY_GREENSTEIN,
+    TY_SCATTERING_SCHLICK,
+    TY_SCATTERING_CORNETTE_SHANKS,
 } ty_scattering_type;
+
+/* How often light scatters. */
+typedef enum ty_orders {
+    TY_ORDERS_ONE,
+    TY_ORDERS_ALL,
+    TY_ORDERS_OCTAVES /* All, by Wrenninge's approximation in the fast integrators. */
+} ty_orders;
 
 typedef struct ty_medium {
     ty_place place;
@@ -23,6 +32,13 @@ typedef struct ty_medium {
     ty_scattering_type scattering_type;
     float eccentricity;
     float extinction; /* The part of the scattering that also dims. */
+
+    const struct ty_phase_table *phase_table; /* If not NULL, it replaces the scattering type. */
+
+    bool physical;
+    ty_orders orders;
+    int octaves;
+    double fade_distance; /* 0 for a hard edge. */
 
     /* They multiply, channel by channel; with none the density is 1. */
     const struct ty_pigment *const *densities;

@@ -20,14 +20,15 @@ typedef struct fan {
 
 static bool can_dim(const ty_vessel *vessel, const ty_bulb *bulb)
 {
-    return vessel->dims && (vessel->solid || bulb->attenuated);
+    return vessel->dims && (vessel->solid || ty_bulb_is_attenuated(bulb, vessel));
 }
 
 /* With no other wall about, a convex vessel does nothing at all to a bulb that it holds. */
 static bool is_idle_alone(const ty_media *media, const ty_vessel *vessel, const ty_bulb *bulb)
 {
-    return !bulb->attenuated && !bulb->lamp->directional && !media->stage->has_clear_casters &&
-           vessel->hull && !vessel->hull->hole && ty_bulb_is_within(bulb, vessel);
+    return !ty_bulb_is_attenuated(bulb, vessel) && !bulb->lamp->directional &&
+           !media->stage->has_clear_casters && vessel->hull && !vessel->hull->hole &&
+           ty_bulb_is_within(bulb, vessel);
 }
 
 bool ty_blockers_may_dim(const ty_media *media, const ty_bulb *bulb)
@@ -42,7 +43,8 @@ static void add_blocker(ty_media_cursor *cursor, ty_blockers *blockers, ty_block
     const ty_vessel *vessel = blocker.vessel;
     if (!can_dim(vessel, blockers->bulb))
         return;
-    blocker.holds_bulb = !blockers->bulb->attenuated && ty_bulb_is_within(blockers->bulb, vessel);
+    blocker.holds_bulb =
+        !ty_bulb_is_attenuated(blockers->bulb, vessel) && ty_bulb_is_within(blockers->bulb, vessel);
     blockers->noisy |= vessel->noisy;
     TY_PUSH(cursor->scratch, blockers->list) = blocker;
 }

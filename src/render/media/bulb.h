@@ -38,6 +38,12 @@ static inline ty_beam ty_bulb_beam(const ty_bulb *bulb, ty_vec3 point)
     return (ty_beam){ty_unit(offset), ty_length(offset)};
 }
 
+/* Whether the vessel dims the bulb's light from its very start. */
+static inline bool ty_bulb_is_attenuated(const ty_bulb *bulb, const ty_vessel *vessel)
+{
+    return bulb->attenuated || vessel->physical;
+}
+
 /* Whether some of the bulb's rays may start inside the vessel. */
 bool ty_bulb_is_within(const ty_bulb *bulb, const ty_vessel *vessel);
 

@@ -112,9 +112,12 @@ static void scatter(const work *w, const ty_lighting *lighting, ty_octet source[
         const ty_passage *passage = w->march->active.items[i];
         if (passage->empty || !passage->volume->scatters)
             continue;
-        ty_octet phase = ty_phase_at(passage->volume->phase, shine.cosine);
+        const ty_volume *volume = passage->volume;
+        ty_octet phase[3];
+        ty_phase_at(&volume->phase, shine.cosine, phase);
         for (int c = 0; c < 3; c++)
-            source[c] += passage->density[c] * (phase * passage->volume->sigma_s.at[c]);
+            source[c] +=
+                passage->density[c] * (phase[c] * (volume->sigma_s.at[c] * volume->lamp_gain));
     }
     for (int c = 0; c < 3; c++)
         source[c] *= shine.strength * lighting->fixture->lamp->light.color.at[c];

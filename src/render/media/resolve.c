@@ -32,8 +32,11 @@ static ty_phase phase_of(const ty_medium *medium)
         [TY_SCATTERING_MIE_MURKY] = TY_PHASE_MIE_MURKY,
         [TY_SCATTERING_RAYLEIGH] = TY_PHASE_RAYLEIGH,
         [TY_SCATTERING_HENYEY_GREENSTEIN] = TY_PHASE_HENYEY_GREENSTEIN,
+        [TY_SCATTERING_SCHLICK] = TY_PHASE_SCHLICK,
+        [TY_SCATTERING_CORNETTE_SHANKS] = TY_PHASE_CORNETTE_SHANKS,
     };
-    return (ty_phase){kinds[medium->scattering_type], medium->eccentricity};
+    return (ty_phase){medium->phase_table ? TY_PHASE_TABULATED : kinds[medium->scattering_type],
+                      medium->eccentricity, medium->phase_table};
 }
 
 static float brightest_lamp(const ty_stage *stage)
@@ -71,23 +74,30 @@ static ty_rgb compile_density(const resolver *r, ty_volume *volume, const ty_med
 
 static ty_volume make_volume(const resolver *r, const ty_medium *medium, const ty_transform *outer)
 {
-    ty_volume volume = {
-        .place = medium->place, .phase = phase_of(medium), .channels = 1, .panel = INFINITY};
+    ty_volume volume = {.place = medium->place,
+                        .phase = phase_of(medium),
+                        .orders = medium->orders,
+                        .octaves = medium->octaves,
+                        .channels = 1,
+                        .panel = INFINITY};
+    volume.lamp_gain = medium->physical ? 0.25f / ty_phase_mean(&volume.phase) : 1;
+    float brightness = r->brightness * volume.lamp_gain;
     ty_rgb density = compile_density(r, &volume, medium, outer);
     volume.sigma_t = ty_rgb_mul(
         ty_rgb_step(medium->absorption, medium->scattering, medium->extinction), density);
     volume.sigma_s = ty_rgb_mul(medium->scattering, density);
     volume.emission = ty_rgb_mul(medium->emission, density);
     volume.dims = ty_rgb_peak(volume.sigma_t) > 0;
-    volume.scatters = ty_rgb_peak(volume.sigma_s) > 0 && r->brightness > 0;
+    volume.scatters =
+        ty_rgb_peak(volume.sigma_s) > 0 && (brightness > 0 || volume.orders == TY_ORDERS_ALL);
 
-    volume.source = ty_rgb_step(volume.emission, volume.sigma_s, r->brightness / 2);
+    volume.source = ty_rgb_step(volume.emission, volume.sigma_s, brightness / 2);
     float emitted = ty_rgb_peak(volume.emission),
-          scattered = ty_rgb_peak(volume.sigma_s) * r->brightness;
+          scattered = ty_rgb_peak(volume.sigma_s) * brightness;
     volume.strength = ty_max(ty_rgb_peak(volume.sigma_t), dark_gain * (emitted + scattered));
     if (emitted + scattered > 0)
         volume.gleam =
-            (emitted + scattered * ty_phase_peak(volume.phase)) / ty_rgb_peak(volume.sigma_t);
+            (emitted + scattered * ty_phase_peak(&volume.phase)) / ty_rgb_peak(volume.sigma_t);
     return volume;
 }
 
@@ -98,6 +108,8 @@ static void add_vessel(resolver *r, ty_vessel vessel, const ty_medium *media, si
         vessel.solid && !vessel.solid->outside ? vessel.solid->bounds : ty_box_everything();
     vessel.volumes = TY_NEW_ARRAY(r->arena, ty_volume, count);
     for (size_t i = 0; i < count; i++) {
+        if (media[i].physical != vessel.physical)
+            continue;
         ty_volume volume = make_volume(r, &media[i], outer);
         if (volume.strength > 0)
             vessel.volumes[vessel.volume_count++] = volume;
@@ -111,18 +123,26 @@ static void add_vessel(resolver *r, ty_vessel vessel, const ty_medium *media, si
     TY_PUSH(r->arena, r->media->vessels) = vessel;
 }
 
+static void add_container(resolver *r, ty_vessel vessel, const ty_medium *media, size_t count,
+                          const ty_transform *outer)
+{
+    add_vessel(r, vessel, media, count, outer);
+    vessel.physical = true;
+    add_vessel(r, vessel, media, count, outer);
+}
+
 static void add_vessels(resolver *r)
 {
     const ty_stage *stage = r->media->stage;
-    add_vessel(r, (ty_vessel){0}, stage->scene->media.items, stage->scene->media.count, NULL);
+    add_container(r, (ty_vessel){0}, stage->scene->media.items, stage->scene->media.count, NULL);
     for (size_t i = 0; i < stage->containers.count; i++) {
         const ty_container *container = &stage->containers.items[i];
         const ty_interior *interior = container->object->interior;
         if (container->hollow)
-            add_vessel(r,
-                       (ty_vessel){.solid = ty_container_solid(r->arena, container),
-                                   .flags = container->flags},
-                       interior->media, interior->media_count, container->outer);
+            add_container(r,
+                          (ty_vessel){.solid = ty_container_solid(r->arena, container),
+                                      .flags = container->flags},
+                          interior->media, interior->media_count, container->outer);
     }
     for (size_t i = 0; i < r->media->vessels.count; i++) {
         ty_vessel *vessel = &r->media->vessels.items[i];

@@ -69,7 +69,7 @@ static void find_spans(builder *b, tile_ray *own, ty_range depths)
     own->stretch = ty_length(own->ray.direction);
     ty_ray unit = {own->ray.origin, ty_scale(own->ray.direction, 1 / own->stretch)};
     ty_range along = {depths.low * own->stretch, depths.high * own->stretch};
-    if (!b->bulb->attenuated && ty_bulb_is_within(b->bulb, vessel))
+    if (!ty_bulb_is_attenuated(b->bulb, vessel) && ty_bulb_is_within(b->bulb, vessel))
         along.low += ty_first_wall(cursor, &(ty_ray){ty_ray_at(&unit, along.low), unit.direction},
                                    ty_range_width(along));
     if (along.low >= along.high)

@@ -8,6 +8,7 @@
 #include "optics/phase.h"
 #include "render/media/hull.h"
 #include "render/media/rule.h"
+#include "scene/medium.h"
 
 typedef struct ty_vessel ty_vessel;
 
@@ -21,6 +22,11 @@ typedef struct ty_volume {
     ty_rgb sigma_t, sigma_s, emission;
     ty_phase phase;
     bool dims, scatters;
+    ty_orders orders;
+    int octaves;
+
+    /* A lamp's colour times this, sigma_s and ty_phase_at() is what the volume scatters of it. */
+    float lamp_gain;
 
     ty_rgb source; /* About what it sends in half light. */
 
@@ -51,6 +57,7 @@ struct ty_vessel {
     unsigned flags;        /* Of ty_object_flag. */
     ty_volume *volumes;
     size_t volume_count;
+    bool physical;    /* Its volumes are; a container that has both kinds is two vessels. */
     bool dims;        /* It casts a shadow. */
     bool noisy;       /* Some volume that dims is. */
     bool has_formula; /* Some volume that dims has no light grid. */

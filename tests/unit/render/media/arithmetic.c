@@ -42,25 +42,29 @@ static void phase_functions_have_their_moments(void **state)
         ty_phase phase;
         double mean, cosine;
     } rows[] = {
-        {{TY_PHASE_ISOTROPIC, 0}, 1, 0},
-        {{TY_PHASE_MIE_HAZY, 0}, 1.1533, 0.400},
-        {{TY_PHASE_MIE_MURKY, 0}, 1.2468, 0.567},
-        {{TY_PHASE_RAYLEIGH, 0}, 1.0658, 0},
-        {{TY_PHASE_HENYEY_GREENSTEIN, 0.7f}, 1, 0.7},
-        {{TY_PHASE_HENYEY_GREENSTEIN, -0.3f}, 1, -0.3},
+        {{TY_PHASE_ISOTROPIC, 0, NULL}, 1, 0},
+        {{TY_PHASE_MIE_HAZY, 0, NULL}, 1.1533, 0.400},
+        {{TY_PHASE_MIE_MURKY, 0, NULL}, 1.2468, 0.567},
+        {{TY_PHASE_RAYLEIGH, 0, NULL}, 1.0658, 0},
+        {{TY_PHASE_HENYEY_GREENSTEIN, 0.7f, NULL}, 1, 0.7},
+        {{TY_PHASE_HENYEY_GREENSTEIN, -0.3f, NULL}, 1, -0.3},
+        {{TY_PHASE_SCHLICK, 0.5f, NULL}, 1, 0.5316},
+        {{TY_PHASE_CORNETTE_SHANKS, 0.6f, NULL}, 1, 0.6651},
     };
     const int steps = 20000;
     for (size_t i = 0; i < TY_COUNT(rows); i++) {
         double mean = 0, moment = 0;
         for (int k = 0; k < steps; k++) {
             float mu = (float)(2 * (k + 0.5) / steps - 1),
-                  value = ty_phase_at(rows[i].phase, ty_octet_all(mu))[0];
-            assert_true(value <= ty_phase_peak(rows[i].phase));
+                  value = ty_phase_formula(&rows[i].phase, ty_octet_all(mu))[0];
+            assert_true(value <= ty_phase_peak(&rows[i].phase));
             mean += (double)value / steps;
             moment += (double)value * mu / steps;
         }
         assert_true(fabs(mean - rows[i].mean) < 1e-4);
         assert_true(fabs(moment / mean - rows[i].cosine) < 1e-3);
+        assert_true(fabs(mean - ty_phase_mean(&rows[i].phase)) < 1e-4);
+        assert_true(fabs(moment / mean - ty_phase_mean_cosine(&rows[i].phase)) < 1e-3);
     }
 }
 

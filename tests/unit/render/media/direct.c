@@ -109,8 +109,10 @@ static ty_rgb light_at(rig *r, const ty_volume *volume, const ty_ray *ray, ty_ve
         ty_rgb light =
             ty_rgb_mul(lamp->light.color, ty_tracer_shadow(r->tracer, lamp, point, &beam));
         float strength = (float)ty_lamp_strength(lamp, point, &beam);
-        float phase = ty_phase_at(volume->phase,
-                                  ty_octet_all((float)ty_dot(beam.direction, ray->direction)))[0];
+        float phase =
+            volume->lamp_gain *
+            ty_phase_formula(&volume->phase,
+                             ty_octet_all((float)ty_dot(beam.direction, ray->direction)))[0];
         if (strength * ty_rgb_peak(light) > 0)
             sum = ty_rgb_step(sum, ty_rgb_mul(light, direct_transmittance(r, i, point, steps)),
                               strength * phase);
