@@ -58,7 +58,8 @@ typedef enum tyndall_setting {
     TYNDALL_JITTER,              /* 1: on */
     TYNDALL_JITTER_AMOUNT,       /* 1 */
     TYNDALL_CLOCK,               /* 0; setting it also turns clock_on on */
-    TYNDALL_LANGUAGE_VERSION     /* none stated */
+    TYNDALL_LANGUAGE_VERSION,    /* none stated */
+    TYNDALL_SAMPLES              /* 256 paths for each pixel, for the path tracer */
 } tyndall_setting;
 
 tyndall_status tyndall_set(tyndall_job *job, tyndall_setting setting, double value);
@@ -66,6 +67,10 @@ tyndall_status tyndall_set(tyndall_job *job, tyndall_setting setting, double val
 /* Forces an instruction set: "none", "avx2", "avx512" or "neon". The default is the widest that
  * the processor has. */
 tyndall_status tyndall_set_simd(tyndall_job *job, const char *name);
+
+/* Chooses how media are integrated: "adaptive", which is the default; "froxel", a preview; or
+ * "path", the unbiased reference. */
+tyndall_status tyndall_set_integrator(tyndall_job *job, const char *name);
 
 /* Declares a float before the scene is read. */
 tyndall_status tyndall_define(tyndall_job *job, const char *name, double value);

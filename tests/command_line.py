@@ -88,6 +88,7 @@ class Options(CommandTest):
             "Antialias=maybe": "on or off", "--size 5": "WIDTHxHEIGHT", "--size": "missing",
             "--tolerance nan": "number", "--simd mmx": "avx2", "--define 1A=2": "identifier",
             "Declare=A": "NAME=NUMBER", "+FT": "PNG only", "--output a.jpg": "PNG only",
+            "--integrator fast": "adaptive, froxel or path", "--samples 0": "from 1 to",
             "--check=1": "no value", "b.pov": "one scene", "--size 99999x99999": "limit",
         }.items():
             with self.subTest(words):

@@ -6,7 +6,7 @@
 #include "render/render.h"
 #include "tyndall.h"
 
-enum { TY_SETTING_COUNT = TYNDALL_LANGUAGE_VERSION + 1 };
+enum { TY_SETTING_COUNT = TYNDALL_SAMPLES + 1 };
 
 struct tyndall_job {
     ty_trap trap;
@@ -15,6 +15,7 @@ struct tyndall_job {
     double settings[TY_SETTING_COUNT];
     bool clock_on;
     ty_simd simd;
+    ty_integrator integrator;
     TY_LIST(ty_definition) definitions;
     TY_LIST(const char *) folders;
     const char *header;

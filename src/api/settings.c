@@ -7,7 +7,7 @@
 
 #define NAME_CHARACTERS "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz_0123456789"
 
-enum { MAX_SIDE = 100000, MAX_THREADS = 1024 };
+enum { MAX_SIDE = 100000, MAX_THREADS = 1024, MAX_SAMPLES = 1 << 30 };
 
 typedef struct limits {
     double initial, low, high; /* The initial value is allowed too. */
@@ -31,6 +31,7 @@ static const limits setting_limits[TY_SETTING_COUNT] = {
     [TYNDALL_JITTER_AMOUNT] = {1, -1000, 1000, false},
     [TYNDALL_CLOCK] = {0, -FLT_MAX, FLT_MAX, false},
     [TYNDALL_LANGUAGE_VERSION] = {0, 1, 3.7, false},
+    [TYNDALL_SAMPLES] = {256, 1, MAX_SAMPLES, true},
 };
 
 void ty_job_set_defaults(tyndall_job *job)
@@ -67,6 +68,19 @@ tyndall_status tyndall_set_simd(tyndall_job *job, const char *name)
         return TYNDALL_OK;
     }
     return ty_job_refuse(job, TYNDALL_INVALID, "the value must be none, avx2, avx512 or neon");
+}
+
+tyndall_status tyndall_set_integrator(tyndall_job *job, const char *name)
+{
+    static const char *const names[] = {[TY_INTEGRATOR_ADAPTIVE] = "adaptive",
+                                        [TY_INTEGRATOR_FROXEL] = "froxel",
+                                        [TY_INTEGRATOR_PATH] = "path"};
+    for (size_t i = 0; i < TY_COUNT(names); i++)
+        if (strcmp(name, names[i]) == 0) {
+            job->integrator = (ty_integrator)i;
+            return TYNDALL_OK;
+        }
+    return ty_job_refuse(job, TYNDALL_INVALID, "the value must be adaptive, froxel or path");
 }
 
 typedef struct addition {
@@ -136,6 +150,8 @@ ty_render_options ty_job_render_options(tyndall_job *job)
     options.height = (int)settings[TYNDALL_HEIGHT];
     options.threads = (size_t)settings[TYNDALL_THREADS];
     options.simd = job->simd;
+    options.integrator = job->integrator;
+    options.samples = (int)settings[TYNDALL_SAMPLES];
     options.tolerance = settings[TYNDALL_TOLERANCE];
     options.antialias = antialias_of(settings);
     options.alpha = settings[TYNDALL_ALPHA] != 0;

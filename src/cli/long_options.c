@@ -38,6 +38,16 @@ static bool set_tolerance(cli_request *request, const char *value)
     return cli_set_number(request, TYNDALL_TOLERANCE, value);
 }
 
+static bool set_integrator(cli_request *request, const char *value)
+{
+    return cli_accept_status(request, tyndall_set_integrator(request->job, value));
+}
+
+static bool set_samples(cli_request *request, const char *value)
+{
+    return cli_set_number(request, TYNDALL_SAMPLES, value);
+}
+
 static bool define(cli_request *request, const char *value)
 {
     return cli_apply_key(request, "Declare", value);
@@ -86,10 +96,20 @@ typedef struct long_option {
 } long_option;
 
 static const long_option long_options[] = {
-    {"output", set_output, NULL}, {"size", set_size, NULL},   {"threads", set_threads, NULL},
-    {"define", define, NULL},     {"include", include, NULL}, {"tolerance", set_tolerance, NULL},
-    {"simd", set_simd, NULL},     {"check", NULL, check},     {"stats", NULL, stats},
-    {"quiet", NULL, quiet},       {"help", NULL, help},       {"version", NULL, version},
+    {"output", set_output, NULL},
+    {"size", set_size, NULL},
+    {"threads", set_threads, NULL},
+    {"define", define, NULL},
+    {"include", include, NULL},
+    {"tolerance", set_tolerance, NULL},
+    {"integrator", set_integrator, NULL},
+    {"samples", set_samples, NULL},
+    {"simd", set_simd, NULL},
+    {"check", NULL, check},
+    {"stats", NULL, stats},
+    {"quiet", NULL, quiet},
+    {"help", NULL, help},
+    {"version", NULL, version},
 };
 
 static bool apply(cli_request *request, const long_option *option, const char *value,

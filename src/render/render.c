@@ -37,6 +37,7 @@ ty_render_options ty_render_defaults(void)
         .height = 600,
         .simd = ty_simd_best(),
         .tolerance = 0.01,
+        .samples = 256,
         .antialias = {.depth = 3, .threshold = 0.3, .gamma = 2.5, .jitter = 1},
     };
 }
