@@ -1,6 +1,7 @@
 #include "lexer/keywords.h"
 
 #define GRAMMAR(word) [TY_WORD_##word] = {#word, TY_GRAMMAR_WORD},
+#define ADDED(word) [TY_WORD_##word] = {#word, TY_ADDED_WORD},
 #define DIRECTIVE(word) [TY_WORD_##word] = {#word, TY_DIRECTIVE_WORD},
 #define CONSTANT(word) [TY_WORD_##word] = {#word, TY_CONSTANT_WORD},
 #define UNARY(word) [TY_WORD_##word] = {#word, TY_UNARY_WORD},
@@ -13,6 +14,7 @@ static const struct {
     ty_word_group group;
 } words[TY_WORD_COUNT] = {
     TY_GRAMMAR_WORDS(GRAMMAR)
+    TY_ADDED_WORDS(ADDED)
     TY_DIRECTIVE_WORDS(DIRECTIVE)
     TY_CONSTANT_WORDS(CONSTANT)
     TY_UNARY_WORDS(UNARY)

@@ -1,5 +1,6 @@
-/* Every reserved word of POV-Ray 3.7, once. The grammar's tokens are generated from
- * TY_GRAMMAR_WORDS, and rules name them by spelling, as in "sphere". */
+/* Every reserved word of POV-Ray 3.7, and every added word, once. The grammar's tokens are
+ * generated from TY_GRAMMAR_WORDS and TY_ADDED_WORDS, and rules name them by spelling, as in
+ * "sphere". */
 #ifndef TY_LEXER_KEYWORDS_H
 #define TY_LEXER_KEYWORDS_H
 
@@ -64,6 +65,12 @@
     X(variance) X(vertex_vectors) X(vstr) X(warp) X(water_level) X(waves) X(width) X(wood) \
     X(wrinkles) X(x) X(xyz) X(y) X(z)
 
+/* Tyndall's own tokens. They are not reserved: each is scanned as a name, and is a keyword only
+ * where that name means nothing else. */
+#define TY_ADDED_WORDS(X) \
+    X(concentration) X(exposure) X(multiple_scattering) X(particles) X(physical) X(spread) \
+    X(tone_map) X(visibility)
+
 /* Words that follow `#`. */
 #define TY_DIRECTIVE_WORDS(X) \
     X(break) X(case) X(debug) X(declare) X(default) X(else) X(elseif) X(end) X(error) X(fclose) \
@@ -97,7 +104,7 @@
 
 #define TY_WORDS(X) \
     TY_GRAMMAR_WORDS(X) TY_DIRECTIVE_WORDS(X) TY_CONSTANT_WORDS(X) TY_UNARY_WORDS(X) \
-    TY_BUILTIN_WORDS(X) TY_QUERY_WORDS(X)
+    TY_BUILTIN_WORDS(X) TY_QUERY_WORDS(X) TY_ADDED_WORDS(X)
 
 typedef enum ty_word {
     TY_NO_WORD,
@@ -110,6 +117,7 @@ typedef enum ty_word {
 
 typedef enum ty_word_group {
     TY_GRAMMAR_WORD,
+    TY_ADDED_WORD,
     TY_DIRECTIVE_WORD,
     TY_CONSTANT_WORD,
     TY_UNARY_WORD,

@@ -55,7 +55,11 @@ ty_name *ty_names_intern(ty_names *names, const char *text, size_t size)
 
 static void reserve(ty_names *names, const char *spelling, ty_word word)
 {
-    ty_names_intern(names, spelling, strlen(spelling))->word = word;
+    ty_name *name = ty_names_intern(names, spelling, strlen(spelling));
+    if (ty_word_group_of(word) == TY_ADDED_WORD)
+        name->added = word;
+    else
+        name->word = word;
 }
 
 void ty_names_reserve(ty_names *names)

@@ -10,7 +10,8 @@ typedef struct ty_name {
     const char *text;
     size_t size;
     uint64_t hash;
-    ty_word word; /* TY_NO_WORD unless the name is reserved. */
+    ty_word word;  /* TY_NO_WORD unless the name is reserved. */
+    ty_word added; /* The keyword that it is while undeclared, or TY_NO_WORD. */
 } ty_name;
 
 /* `(ty_names){.arena = arena}` is an empty table. */
@@ -22,7 +23,7 @@ typedef struct ty_names {
 
 ty_name *ty_names_intern(ty_names *names, const char *text, size_t size);
 
-/* Enters the reserved words. */
+/* Enters the reserved and the added words. */
 void ty_names_reserve(ty_names *names);
 
 #endif

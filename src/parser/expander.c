@@ -113,6 +113,27 @@ static int send_number(ty_parser *p, ty_number number, TY_GRAMMAR_STYPE *out)
     return TOKEN_NUMBER;
 }
 
+static int send_word(ty_parser *p, ty_word word, TY_GRAMMAR_STYPE *out)
+{
+#define TOKEN_OF(word) [TY_WORD_##word] = TOKEN_WORD_##word,
+    static const short tokens[TY_WORD_COUNT] = {TY_GRAMMAR_WORDS(TOKEN_OF)
+                                                    TY_ADDED_WORDS(TOKEN_OF)};
+    ty_operand *operand = p->in->operand;
+    operand->complete = operand->last_token == '.' || ty_is_axis(word);
+    if (tokens[word])
+        return tokens[word];
+    switch (ty_word_group_of(word)) {
+    case TY_UNARY_WORD: out->TOKEN_UNARY = word; return TOKEN_UNARY;
+    case TY_BUILTIN_WORD: out->TOKEN_BUILTIN = word; return TOKEN_BUILTIN;
+    case TY_CONSTANT_WORD: return send_number(p, ty_float(ty_constant(p, word)), out);
+    case TY_QUERY_WORD: return send_number(p, ty_query(p, word), out);
+    case TY_ADDED_WORD:
+    case TY_DIRECTIVE_WORD:
+    case TY_GRAMMAR_WORD: break;
+    }
+    return word == TY_WORD_version ? send_number(p, ty_float(p->version), out) : TOKEN_MISFIT;
+}
+
 static int send_name(ty_parser *p, const ty_name *name, TY_GRAMMAR_STYPE *out)
 {
     ty_interpreter *in = p->in;
@@ -123,7 +144,7 @@ static int send_name(ty_parser *p, const ty_name *name, TY_GRAMMAR_STYPE *out)
     }
     const ty_binding *binding = ty_lookup(name);
     if (!binding && ty_take(p))
-        return TOKEN_MISFIT;
+        return name->added ? send_word(p, name->added, out) : TOKEN_MISFIT;
     const ty_cell *cell = binding->reference.cell;
     if (cell->value.type != TY_VALUE_ARRAY && !binding->reference.depth && !cell->deprecation) {
         ty_take(p);
@@ -133,25 +154,6 @@ static int send_name(ty_parser *p, const ty_name *name, TY_GRAMMAR_STYPE *out)
     int token = send_value(p, ty_reference_read(p, &reference), out);
     ty_reference_release(p, &reference);
     return token;
-}
-
-static int send_word(ty_parser *p, ty_word word, TY_GRAMMAR_STYPE *out)
-{
-#define TOKEN_OF(word) [TY_WORD_##word] = TOKEN_WORD_##word,
-    static const short tokens[TY_WORD_COUNT] = {TY_GRAMMAR_WORDS(TOKEN_OF)};
-    ty_operand *operand = p->in->operand;
-    operand->complete = operand->last_token == '.' || ty_is_axis(word);
-    if (tokens[word])
-        return tokens[word];
-    switch (ty_word_group_of(word)) {
-    case TY_UNARY_WORD: out->TOKEN_UNARY = word; return TOKEN_UNARY;
-    case TY_BUILTIN_WORD: out->TOKEN_BUILTIN = word; return TOKEN_BUILTIN;
-    case TY_CONSTANT_WORD: return send_number(p, ty_float(ty_constant(p, word)), out);
-    case TY_QUERY_WORD: return send_number(p, ty_query(p, word), out);
-    case TY_DIRECTIVE_WORD:
-    case TY_GRAMMAR_WORD: break;
-    }
-    return word == TY_WORD_version ? send_number(p, ty_float(p->version), out) : TOKEN_MISFIT;
 }
 
 /* `<` and `>` are brackets only outside other brackets, and only where they cannot compare. */

@@ -37,6 +37,7 @@ typedef struct ty_medium {
 
     bool physical;
     ty_orders orders;
+    bool orders_stated; /* If not, they follow from `physical`. */
     int octaves;
     double fade_distance; /* 0 for a hard edge. */
 

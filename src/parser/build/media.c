@@ -2,7 +2,7 @@
 
 #include "parser/build/textures.h"
 
-enum { MOST_BANDS = 1000 };
+enum { MOST_BANDS = 1000, MOST_OCTAVES = 16 };
 
 ty_medium *ty_medium_begin(ty_parser *p, ty_place place)
 {
@@ -21,9 +21,22 @@ void ty_medium_use(ty_medium *medium, const ty_medium *declared)
 void ty_medium_scatter(ty_parser *p, ty_medium *medium, int type, ty_rgb color, ty_place place)
 {
     medium->scattering_type = (ty_scattering_type)ty_check_range(p, type, TY_SCATTERING_ISOTROPIC,
-                                                                 TY_SCATTERING_HENYEY_GREENSTEIN,
+                                                                 TY_SCATTERING_CORNETTE_SHANKS,
                                                                  "the scattering type", place);
     medium->scattering = color;
+}
+
+void ty_medium_set_orders(ty_medium *medium, bool multiple)
+{
+    medium->orders = multiple ? TY_ORDERS_ALL : TY_ORDERS_ONE;
+    medium->orders_stated = true;
+}
+
+void ty_medium_set_octaves(ty_parser *p, ty_medium *medium, int count, ty_place place)
+{
+    medium->octaves = ty_check_range(p, count, 1, MOST_OCTAVES, "the number of octaves", place);
+    medium->orders = TY_ORDERS_OCTAVES;
+    medium->orders_stated = true;
 }
 
 void ty_medium_add_density(ty_parser *p, ty_medium *medium, const ty_pigment *density)
@@ -44,6 +57,14 @@ void ty_medium_transform(ty_parser *p, ty_medium *medium, const ty_transform *tr
         densities[i] = moved;
     }
     medium->densities = densities;
+}
+
+const ty_medium *ty_medium_finish(ty_parser *p, ty_medium *medium)
+{
+    (void)p;
+    if (!medium->orders_stated)
+        medium->orders = medium->physical ? TY_ORDERS_ALL : TY_ORDERS_ONE;
+    return medium;
 }
 
 void ty_scene_add_medium(ty_parser *p, const ty_medium *medium)

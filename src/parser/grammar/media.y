@@ -11,7 +11,7 @@
 
 %%
 
-media: media_items '}' { $$ = $1; };
+media: media_items '}' { $$ = ty_medium_finish(p, $1); };
 
 media_items
     : "media" '{'                    { $$ = ty_medium_begin(p, @1); }
@@ -20,6 +20,9 @@ media_items
     | media_items "emission" rgb   { ($$ = $1)->emission = $3; }
     | media_items density            { ty_medium_add_density(p, $$ = $1, $2); }
     | media_items transformation     { ty_medium_transform(p, $$ = $1, $2); }
+    | media_items "physical"         { ($$ = $1)->physical = true; }
+    | media_items "multiple_scattering" switch { ty_medium_set_orders($$ = $1, $3); }
+    | media_items "multiple_scattering" "octaves" integer { ty_medium_set_octaves(p, $$ = $1, $4, @4); }
     | scattering_items '}'
     | media_items sampling
     ;
