@@ -170,7 +170,7 @@ static bool look_at_lamps(walker *w, outlook *ahead)
 }
 
 /* Constant media that no lamp lights are integrated exactly. */
-static void cross_evenly(walker *w, double stop)
+static void cross_exactly(walker *w, double stop)
 {
     ty_rgb sigma = ty_rgb_all(0), emission = ty_rgb_all(0);
     for (size_t i = 0; i < w->march.active.count; i++) {
@@ -263,7 +263,7 @@ static ty_range walk(walker *w)
         if (lit || ahead.varies)
             try_panel(w, &ahead);
         else
-            cross_evenly(w, ahead.stop);
+            cross_exactly(w, ahead.stop);
         if (is_opaque(w)) {
             w->march.veil.transmittance = ty_rgb_all(0);
             return (ty_range){w->t, INFINITY};

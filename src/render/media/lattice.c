@@ -33,7 +33,9 @@ static ty_sheet *sheet_for(ty_lattice *lattice, ty_sheet **slot, ty_node_filler 
 {
     if (!*slot) {
         ty_sheet *sheet = *slot = TY_NEW(&lattice->cursor->worker->lasting, ty_sheet);
-        sheet->fill = fill, sheet->context = lattice, sheet->number = number,
+        sheet->fill = fill;
+        sheet->context = lattice;
+        sheet->number = number;
         sheet->media = lattice->cursor->media;
     }
     return *slot;
@@ -67,7 +69,9 @@ static bool survey(const ty_sheet *sheet, ty_node *node, double x, double y, ty_
     for (size_t i = 0; i < count; i++)
         if (segments[i].path == sheet->number) {
             *found = segments[i];
-            node->kind = kind_of(found), node->ray = found->ray, node->length = found->length;
+            node->kind = kind_of(found);
+            node->ray = found->ray;
+            node->length = found->length;
             return true;
         }
     return false;
@@ -128,7 +132,8 @@ static bool goes_with(ty_sheet *sheet, const ty_quad *quad, const ty_ray *ray, d
     const ty_ray *a = &ty_sheet_node(sheet, quad->x, quad->y)->ray,
                  *b = &ty_sheet_node(sheet, quad->x + step, quad->y)->ray,
                  *c = &ty_sheet_node(sheet, quad->x, quad->y + step)->ray;
-    across /= step, down /= step;
+    across /= step;
+    down /= step;
     return lies_among(ray->direction, (ty_vec3[]){a->direction, b->direction, c->direction}, across,
                       down) &&
            lies_among(ray->origin, (ty_vec3[]){a->origin, b->origin, c->origin}, across, down);

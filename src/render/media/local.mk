@@ -23,10 +23,12 @@ core_sources += \
 	src/render/media/radial_table.c src/render/media/radial_table.h \
 	src/render/media/resolve.c src/render/media/resolve.h \
 	src/render/media/rule.c src/render/media/rule.h \
+	src/render/media/sheaf.c src/render/media/sheaf.h \
 	src/render/media/sheet.c src/render/media/sheet.h \
 	src/render/media/shine.h \
 	src/render/media/state.h \
 	src/render/media/tile.c src/render/media/tile.h \
+	src/render/media/tile_error.c src/render/media/tile_error.h \
 	src/render/media/tile_table.c src/render/media/tile_table.h \
 	src/render/media/volume.c src/render/media/volume.h \
 	src/render/media/wall.c src/render/media/wall.h

@@ -279,7 +279,9 @@ static void light(work *w)
 static ty_panel integrate(const ty_march *march, ty_range along)
 {
     work w;
-    w.march = march, w.rule = march->rule, w.along = along;
+    w.march = march;
+    w.rule = march->rule;
+    w.along = along;
     if (!sample(&w))
         return (ty_panel){.veil = march->veil};
 

@@ -52,23 +52,28 @@ static double fit_cell(const maker *m, ty_cell *cell)
     return worst;
 }
 
-/* The largest spread of a channel's bounds, and the largest bound. */
-static ty_range spread_and_peak(const maker *m, ty_range span)
+/* Over all channels: the largest spread of the density's bounds, and the largest bound. */
+typedef struct extremes {
+    double spread, peak;
+} extremes;
+
+static extremes find_extremes(const maker *m, ty_range span)
 {
-    ty_range bounds[TY_MOST_CHANNELS], result = {0, 0};
+    ty_range bounds[TY_MOST_CHANNELS];
+    extremes found = {0, 0};
     ty_field_bound_ray(m->volume->field, &m->profile->line, span, bounds);
     for (int c = 0; c < m->volume->channels; c++) {
-        result.low = ty_max(result.low, ty_range_width(bounds[c]));
-        result.high = ty_max(result.high, ty_range_peak(bounds[c]));
+        found.spread = ty_max(found.spread, ty_range_width(bounds[c]));
+        found.peak = ty_max(found.peak, ty_range_peak(bounds[c]));
     }
-    return result;
+    return found;
 }
 
 /* Halves a range until bounds show that nothing hides in it. Returns false at too many cells. */
 static bool add_cells(const maker *m, ty_range span, int halvings)
 {
-    ty_range bounds = spread_and_peak(m, span);
-    double spread = bounds.low, peak = bounds.high, middle = ty_range_middle(span);
+    extremes found = find_extremes(m, span);
+    double spread = found.spread, peak = found.peak, middle = ty_range_middle(span);
     ty_cell cell = {.span = span,
                     .base = middle > m->anchor ? span.low : span.high,
                     .empty = negligible(m, peak, INFINITY)};

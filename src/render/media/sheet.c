@@ -63,7 +63,9 @@ static bool is_smooth(ty_sheet *sheet, int level, int x, int y)
 void ty_sheet_load(ty_sheet *sheet, int level, int x, int y)
 {
     ty_quad *quad = &sheet->last[level];
-    quad->level = level, quad->x = x, quad->y = y;
+    quad->level = level;
+    quad->x = x;
+    quad->y = y;
     quad->smooth = is_smooth(sheet, level, x, y);
     if (!quad->smooth)
         return;

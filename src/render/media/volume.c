@@ -10,11 +10,24 @@ const ty_spans *ty_vessel_spans(const ty_vessel *vessel, ty_probe *probe, const 
     return &probe->spans;
 }
 
+static ty_range join_channels(const ty_volume *volume, const ty_range *bounds)
+{
+    ty_range joined = bounds[0];
+    for (int channel = 1; channel < volume->channels; channel++)
+        joined = ty_range_join(joined, bounds[channel]);
+    return joined;
+}
+
 ty_range ty_volume_bound(const ty_volume *volume, const ty_ray *ray, ty_range stretch)
 {
     ty_range bounds[TY_MOST_CHANNELS];
     ty_field_bound_ray(volume->field, ray, stretch, bounds);
-    for (int channel = 1; channel < volume->channels; channel++)
-        bounds[0] = ty_range_join(bounds[0], bounds[channel]);
-    return bounds[0];
+    return join_channels(volume, bounds);
+}
+
+ty_range ty_volume_bound_box(const ty_volume *volume, ty_box box)
+{
+    ty_range bounds[TY_MOST_CHANNELS];
+    ty_field_bound(volume->field, box, bounds);
+    return join_channels(volume, bounds);
 }

@@ -86,8 +86,9 @@ static inline ty_box ty_setting_bounds(const ty_setting *setting)
 const ty_spans *ty_vessel_spans(const ty_vessel *vessel, ty_probe *probe, const ty_ray *ray,
                                 ty_range along);
 
-/* The bounds of the density over a finite stretch, joined over its channels. */
+/* The bounds of the density over a finite stretch or a box, joined over its channels. */
 ty_range ty_volume_bound(const ty_volume *volume, const ty_ray *ray, ty_range stretch);
+ty_range ty_volume_bound_box(const ty_volume *volume, ty_box box);
 
 /* Stores all three channels of the density at the nodes of a panel. */
 TY_INLINE void ty_volume_sample(const ty_volume *volume, const ty_nodes *nodes, ty_octet values[3])
