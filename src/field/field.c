@@ -8,6 +8,9 @@
 /* A density that costs more nanoseconds than this is skipped where the others are zero. */
 #define WORTH_SKIPPING 4.0
 
+/* Where a physical density is cut off, so that a pole or an overflow leaves sums finite. */
+#define DENSEST 1e15
+
 ty_compiler *ty_compiler_create(ty_arena *arena, ty_field_settings settings)
 {
     settings.noise_generator = (int)ty_clamp(settings.noise_generator, 1, 3);
@@ -38,7 +41,8 @@ const ty_field *ty_field_of_pigment(ty_compiler *compiler, const ty_pigment *pig
 }
 
 typedef struct factor {
-    const ty_pigment *density;
+    const ty_pigment *density; /* Or else the envelope. */
+    const ty_envelope *envelope;
     double cost;
     size_t index;
 } factor;
@@ -59,7 +63,7 @@ static const factor *cheapest_first(ty_compiler *c, const ty_pigment *const *den
         c->cost = 0;
         if (count > 1)
             ty_emit_pigment(c, densities[i], ty_emit_start(c, NULL), channels);
-        factors[i] = (factor){densities[i], c->cost, i};
+        factors[i] = (factor){densities[i], NULL, c->cost, i};
     }
     qsort(factors, count, sizeof *factors, by_cost);
     return factors;
@@ -70,43 +74,61 @@ static bool is_grey(ty_triple color)
     return color.x == color.y && color.y == color.z;
 }
 
-static ty_triple multiply(ty_compiler *c, ty_triple product, const ty_pigment *density, ty_triple p)
+static ty_triple multiply(ty_compiler *c, ty_triple product, const factor *by, ty_triple p)
 {
     ty_value channels[TY_MOST_CHANNELS];
-    emit_defined_pigment(c, density, p, channels);
-    for (int i = 0; i < 3; i++)
-        product.at[i] = times(c, product.at[i], channels[i]);
+    if (by->envelope)
+        channels[0] = channels[1] = channels[2] = by->envelope->emit(c, by->envelope->context, p);
+    else
+        emit_defined_pigment(c, by->density, p, channels);
+    for (int i = 0; i < 3; i++) {
+        if (c->physical && ty_known_bounds(c, channels[i]).high > DENSEST)
+            channels[i] = lesser(c, channels[i], number(c, DENSEST));
+        product.at[i] =
+            times(c, product.at[i], c->physical ? positive_part(c, channels[i]) : channels[i]);
+    }
     return product;
 }
 
-static ty_triple multiply_unless_zero(ty_compiler *c, ty_triple product, const ty_pigment *density,
+static ty_triple multiply_unless_zero(ty_compiler *c, ty_triple product, const factor *by,
                                       ty_triple p)
 {
     ty_value size = is_grey(product) ? absolute(c, product.x) : length(c, product);
     if (ty_is_constant(c, size) || ty_known_bounds(c, size).low > 0)
-        return multiply(c, product, density, p);
+        return multiply(c, product, by, p);
     ty_triple kept;
     for (int i = 0; i < 3; i++)
         kept.at[i] = ty_emit_variable(c, product.at[i]);
     ty_emit_guard(c, size, (ty_range){0, INFINITY});
-    product = multiply(c, product, density, p);
+    product = multiply(c, product, by, p);
     for (int i = 0; i < 3; i++)
         ty_emit_assign(c, kept.at[i], product.at[i]);
     ty_emit_end(c);
     return is_grey(product) ? triple(kept.x, kept.x, kept.x) : kept;
 }
 
+const ty_field *ty_field_of_medium(ty_compiler *compiler, const ty_density *density)
+{
+    compiler->physical = density->physical;
+    const factor *factors = cheapest_first(compiler, density->factors, density->count);
+    ty_triple p = ty_emit_start(compiler, density->placement);
+    ty_value one = number(compiler, 1);
+    ty_triple product = triple(one, one, one);
+    for (size_t i = 0; i < density->count; i++)
+        product = (factors[i].cost > WORTH_SKIPPING ? multiply_unless_zero
+                                                    : multiply)(compiler, product, &factors[i], p);
+    compiler->physical = false;
+    if (density->envelope)
+        product = multiply_unless_zero(compiler, product, &(factor){.envelope = density->envelope},
+                                       triple(0, 1, 2));
+    return ty_builder_link(compiler, product.at, is_grey(product) ? 1 : 3);
+}
+
 const ty_field *ty_field_of_densities(ty_compiler *compiler, const ty_pigment *const *densities,
                                       size_t count, const ty_transform *placement)
 {
-    const factor *factors = cheapest_first(compiler, densities, count);
-    ty_triple p = ty_emit_start(compiler, placement);
-    ty_value one = number(compiler, 1);
-    ty_triple product = triple(one, one, one);
-    for (size_t i = 0; i < count; i++)
-        product = (factors[i].cost > WORTH_SKIPPING ? multiply_unless_zero : multiply)(
-            compiler, product, factors[i].density, p);
-    return ty_builder_link(compiler, product.at, is_grey(product) ? 1 : 3);
+    return ty_field_of_medium(
+        compiler, &(ty_density){.factors = densities, .count = count, .placement = placement});
 }
 
 const ty_field *ty_field_of_function(ty_compiler *compiler, const ty_function *function,

@@ -34,6 +34,22 @@ const ty_field *ty_field_of_pigment(ty_compiler *compiler, const ty_pigment *pig
 const ty_field *ty_field_of_densities(ty_compiler *compiler, const ty_pigment *const *densities,
                                       size_t count, const ty_transform *placement);
 
+/* All that makes the density of a medium. */
+typedef struct ty_density {
+    const ty_pigment *const *factors;
+    size_t count;
+    const ty_transform *placement; /* Of the factors. */
+
+    /* Functions and grids do not wrap, grids interpolate about the centres of their voxels, and no
+     * factor is negative. */
+    bool physical;
+
+    const struct ty_envelope *envelope; /* One more factor, or NULL. */
+} ty_density;
+
+/* As ty_field_of_densities(). */
+const ty_field *ty_field_of_medium(ty_compiler *compiler, const ty_density *density);
+
 /* One channel: a function of x, y and z, as it is. */
 const ty_field *ty_field_of_function(ty_compiler *compiler, const ty_function *function,
                                      const ty_transform *placement);

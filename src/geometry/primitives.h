@@ -36,6 +36,9 @@ ty_shape ty_shape_torus(ty_arena *arena, double major_radius, double minor_radiu
 ty_shape ty_shape_disc(ty_arena *arena, const ty_disc *given);
 ty_shape ty_shape_quadric(ty_arena *arena, const ty_quadric *quadric);
 
+/* Returns false unless the primitive is a torus. */
+bool ty_torus_radii(const ty_primitive *primitive, double *major_radius, double *minor_radius);
+
 /* `normals` is NULL for a flat triangle. A triangle without area is never hit. */
 ty_shape ty_shape_triangle(ty_arena *arena, const ty_vec3 corners[3], const ty_vec3 *normals);
 

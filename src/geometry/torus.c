@@ -127,3 +127,12 @@ ty_shape ty_shape_torus(ty_arena *arena, double major_radius, double minor_radiu
     torus t = {fabs(major_radius), fabs(minor_radius)};
     return ty_shape_of(&torus_type, TY_CLONE(arena, &t));
 }
+
+bool ty_torus_radii(const ty_primitive *primitive, double *major_radius, double *minor_radius)
+{
+    if (primitive->type != &torus_type)
+        return false;
+    *major_radius = ((const torus *)primitive->data)->major;
+    *minor_radius = ((const torus *)primitive->data)->minor;
+    return true;
+}

@@ -9,6 +9,12 @@
 /* Starts a field of a point, and carries the point back through a placement, which may be NULL. */
 ty_triple ty_emit_start(ty_compiler *c, const ty_transform *placement);
 
+/* A factor of a density that a later layer writes, at a point in the field's own space. */
+typedef struct ty_envelope {
+    ty_value (*emit)(ty_compiler *c, void *context, ty_triple p);
+    void *context;
+} ty_envelope;
+
 /* A generator of 0 is the scene's. NULL stands for a single octave. */
 ty_value ty_emit_noise(ty_compiler *c, ty_noise_style style, const ty_turbulence *octaves,
                        int generator, ty_triple p);
@@ -23,6 +29,12 @@ ty_triple ty_emit_projection(ty_compiler *c, ty_projection projection, double ma
 
 /* The value that a map is looked up with, at a warped point. */
 ty_value ty_emit_pattern(ty_compiler *c, const ty_pattern *pattern, ty_triple p);
+
+/* A grid that fills the unit cube, interpolated to the `order` of ty_voxels. */
+ty_value ty_emit_grid(ty_compiler *c, const struct ty_grid *grid, size_t order, ty_triple p);
+
+/* Whether the pattern's value goes on past 1, and below 0, where it would otherwise wrap. */
+bool ty_emit_is_unwrapped(const ty_compiler *c, const ty_pattern *pattern);
 
 /* Raw values of single patterns, at a warped point. */
 ty_value ty_emit_block(ty_compiler *c, const ty_pattern *pattern, ty_triple p);

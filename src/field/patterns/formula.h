@@ -1,4 +1,4 @@
-/* Shorthand for writing formulas as values. Private to the compiler's sources. */
+/* Shorthand for writing formulas as values. Only for sources that emit them. */
 #ifndef TY_FIELD_PATTERNS_FORMULA_H
 #define TY_FIELD_PATTERNS_FORMULA_H
 
@@ -72,6 +72,21 @@ static inline ty_value power(ty_compiler *c, ty_value a, double exponent)
 static inline ty_value absolute(ty_compiler *c, ty_value a)
 {
     return unary(c, TY_OP_ABS, a);
+}
+
+static inline ty_value lesser(ty_compiler *c, ty_value a, ty_value b)
+{
+    return binary(c, TY_OP_MIN, a, b);
+}
+
+static inline ty_value greater(ty_compiler *c, ty_value a, ty_value b)
+{
+    return binary(c, TY_OP_MAX, a, b);
+}
+
+static inline ty_value positive_part(ty_compiler *c, ty_value a)
+{
+    return ty_known_bounds(c, a).low >= 0 ? a : greater(c, a, number(c, 0));
 }
 
 static inline ty_value fraction(ty_compiler *c, ty_value a)

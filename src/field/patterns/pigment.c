@@ -162,6 +162,13 @@ ty_triple ty_emit_uv(ty_compiler *c)
     return triple(surface_input(c, TY_SURFACE_U), surface_input(c, TY_SURFACE_V), number(c, 0));
 }
 
+/* The default grey map, carried on past white. */
+static void emit_grey(ty_compiler *c, ty_value value, ty_value *channels)
+{
+    for (int i = 0; i < CHANNELS; i++)
+        channels[i] = i < 3 ? value : number(c, 0);
+}
+
 static void emit_warped(ty_compiler *c, const ty_pigment *pigment, ty_triple p, ty_value *channels)
 {
     const ty_pattern *pattern = &pigment->pattern;
@@ -172,6 +179,8 @@ static void emit_warped(ty_compiler *c, const ty_pigment *pigment, ty_triple p, 
         emit_average(c, map, p, channels);
     else if (pattern->kind == TY_PATTERN_UV_MAPPING)
         emit_entry(c, map, 0, ty_emit_uv(c), channels);
+    else if (!pigment->map && ty_emit_is_unwrapped(c, pattern))
+        emit_grey(c, ty_emit_pattern(c, pattern, p), channels);
     else if (map->kind == TY_MAP_COLOR)
         emit_color_map(c, map, ty_emit_pattern(c, pattern, p), channels);
     else

@@ -173,18 +173,42 @@ static ty_value incidence(ty_compiler *c)
                                              surface_vector(c, TY_SURFACE_DIRECTION))));
 }
 
-static ty_value density_file(ty_compiler *c, const ty_pattern *pattern, ty_triple p)
+static ty_value read_voxels(ty_compiler *c, ty_voxels voxels, ty_triple p)
 {
-    ty_voxels voxels = {.grid = pattern->density_file.grid};
-    ty_memo *memo = ty_builder_memo(c, &voxels, sizeof voxels);
+    ty_memo *memo = ty_builder_memo(c, &(ty_voxels){.grid = voxels.grid}, sizeof voxels);
     if (!memo->derived && !c->literal)
         memo->derived = ty_pyramid_create(c->arena, voxels.grid);
     voxels.pyramid = memo->derived;
-    voxels.order = (size_t)ty_clamp(pattern->density_file.interpolation % 10, 0, 2);
     return ty_emit(c, (ty_instruction){.code = TY_DO_VOXELS,
                                        .operands = 3,
                                        .in = {p.x, p.y, p.z},
                                        .data = ty_builder_memo(c, &voxels, sizeof voxels)->bytes});
+}
+
+ty_value ty_emit_grid(ty_compiler *c, const ty_grid *grid, size_t order, ty_triple p)
+{
+    return read_voxels(c, (ty_voxels){.grid = grid, .order = (uint32_t)order}, p);
+}
+
+/* Each voxel's value stands at its centre, and holds from the outermost centres to the faces. */
+static ty_value centred_grid(ty_compiler *c, const ty_grid *grid, size_t order, ty_triple p)
+{
+    ty_triple off_centre = moved(c, p, ty_vec(-0.5, -0.5, -0.5));
+    ty_value reach = greater_size(c, greater_size(c, off_centre.x, off_centre.y), off_centre.z);
+    for (int i = 0; i < 3; i++) {
+        double voxel = 1 / (double)grid->size[i];
+        p.at[i] =
+            lesser(c, positive_part(c, line(c, p.at[i], 1, -voxel / 2)), number(c, 1 - voxel));
+    }
+    ty_voxels voxels = {.grid = grid, .order = (uint32_t)order, .clamped = true};
+    return choose(c, line(c, reach, -1, 0.5), number(c, 0), read_voxels(c, voxels, p));
+}
+
+static ty_value density_file(ty_compiler *c, const ty_pattern *pattern, ty_triple p)
+{
+    size_t order = (size_t)ty_clamp(pattern->density_file.interpolation % 10, 0, 2);
+    return (c->physical && order > 0 ? centred_grid : ty_emit_grid)(c, pattern->density_file.grid,
+                                                                    order, p);
 }
 
 static ty_value pigment_grey(ty_compiler *c, const ty_pigment *pigment, ty_triple p)
@@ -295,6 +319,13 @@ static ty_value shaped(ty_compiler *c, const ty_pattern *pattern, ty_value v)
     return v;
 }
 
+bool ty_emit_is_unwrapped(const ty_compiler *c, const ty_pattern *pattern)
+{
+    return c->physical &&
+           (pattern->kind == TY_PATTERN_FUNCTION || pattern->kind == TY_PATTERN_DENSITY_FILE) &&
+           (pattern->frequency == 0 || (pattern->frequency == 1 && pattern->phase == 0));
+}
+
 ty_value ty_emit_pattern(ty_compiler *c, const ty_pattern *pattern, ty_triple p)
 {
     ty_builder_descend(c, TY_LARGE_FRAME);
@@ -302,5 +333,9 @@ ty_value ty_emit_pattern(ty_compiler *c, const ty_pattern *pattern, ty_triple p)
     ty_builder_ascend(c, TY_LARGE_FRAME);
     if (pattern->kind == TY_PATTERN_MATERIAL_MAP)
         return value;
-    return shaped(c, pattern, wrapped(c, pattern, value));
+    if (!ty_emit_is_unwrapped(c, pattern))
+        return shaped(c, pattern, wrapped(c, pattern, value));
+    return shaped(c, pattern,
+                  pattern->wave == TY_WAVE_CUBIC ? ty_emit_saturate(c, value)
+                                                 : positive_part(c, ty_emit_defined(c, value)));
 }

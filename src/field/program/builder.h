@@ -45,7 +45,8 @@ struct ty_compiler {
     ty_arena *arena;   /* For the fields. */
     ty_arena *scratch; /* For the builder itself. */
     ty_field_settings settings;
-    bool literal; /* Keep each rounding of a user's arithmetic, and expect any inputs. */
+    bool literal;  /* Keep each rounding of a user's arithmetic, and expect any inputs. */
+    bool physical; /* See ty_density. */
     TY_LIST(ty_node) nodes;
     TY_LIST(ty_value) buckets;
     TY_LIST(uint16_t) free_registers;

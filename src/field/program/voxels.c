@@ -107,6 +107,11 @@ static size_t wrapped(size_t index, size_t size)
     return index < size ? index : index % size;
 }
 
+static size_t clamped(size_t index, size_t size)
+{
+    return index < size ? index : index == SIZE_MAX ? 0 : size - 1;
+}
+
 double ty_voxels_value(const ty_voxels *voxels, ty_vec3 point)
 {
     size_t taps = (size_t)1 << voxels->order, indices[3][4];
@@ -123,7 +128,8 @@ double ty_voxels_value(const ty_voxels *voxels, ty_vec3 point)
             first--;
         }
         for (size_t tap = 0; tap < taps; tap++)
-            indices[i][tap] = wrapped(first + tap, size);
+            indices[i][tap] =
+                voxels->clamped ? clamped(first + tap, size) : wrapped(first + tap, size);
     }
     double sum = 0;
     for (size_t z = 0; z < taps; z++)

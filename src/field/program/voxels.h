@@ -13,7 +13,8 @@ const ty_pyramid *ty_pyramid_create(ty_arena *arena, const ty_grid *grid);
 typedef struct ty_voxels {
     const ty_grid *grid;
     const ty_pyramid *pyramid; /* Without one, bounds are those of any grid. */
-    size_t order;              /* 0 nearest, 1 trilinear, 2 Catmull-Rom. */
+    uint32_t order;            /* 0 nearest, 1 trilinear, 2 Catmull-Rom. */
+    uint32_t clamped; /* Whether Catmull-Rom repeats the outermost voxels. Wide, for no padding. */
 } ty_voxels;
 
 double ty_voxels_value(const ty_voxels *voxels, ty_vec3 point);

@@ -67,7 +67,8 @@ static void check_wrap(adviser *a, const ty_volume *volume)
 {
     ty_vec3 point;
     double value;
-    if (volume->field && is_new_place(a, volume->place) && find_wrap(a, volume, &point, &value))
+    if (volume->field && !volume->vessel->physical && is_new_place(a, volume->place) &&
+        find_wrap(a, volume, &point, &value))
         ty_warn(&a->media->stage->options.log, volume->place,
                 "a density function of this media is %.3g at <%.4g, %.4g, %.4g>, and values "
                 "outside 0 to 1 wrap around; limit it with min() and max(), and scale the media's "

@@ -58,8 +58,9 @@ static ty_rgb compile_density(const resolver *r, ty_volume *volume, const ty_med
     if (medium->density_count == 0)
         return factor;
     ty_transform placement = ty_transform_then(medium->transform, outer);
-    const ty_field *field = ty_field_of_densities(r->media->stage->compiler, medium->densities,
-                                                  medium->density_count, &placement);
+    ty_density density = {medium->densities, medium->density_count, &placement, medium->physical,
+                          NULL};
+    const ty_field *field = ty_field_of_medium(r->media->stage->compiler, &density);
     ty_analysis analysis = ty_field_analyse(field);
     if (analysis.symmetry != TY_FIELD_CONSTANT) {
         volume->field = field;
