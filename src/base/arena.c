@@ -5,9 +5,12 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/arena_scan.h"
+
 enum {
     MAX_ALIGNMENT = 64,
     FIRST_BLOCK = 512,
+    LAST_SCANNED_BLOCK = 1 << 13,
     LAST_BLOCK = 1 << 20,
     LARGE = 1 << 16, /* From this size on, an allocation has a block to itself. */
 };
@@ -61,7 +64,8 @@ static void add_shared_block(ty_arena *arena, size_t needed)
     } else {
         size_t size = !last ? FIRST_BLOCK : last->size < LAST_BLOCK ? 2 * last->size : last->size;
         size = size < needed ? needed : size;
-        block = malloc(sizeof *block + size);
+        /* Stale addresses would mislead a scan. */
+        block = size <= LAST_SCANNED_BLOCK ? calloc(1, sizeof *block + size) : malloc(sizeof *block + size);
         if (!block)
             exhausted(arena);
         block->size = size;
@@ -174,4 +178,41 @@ void ty_arena_free(ty_arena *arena)
         arena->spare = block->next;
         free(block);
     }
+}
+
+static bool is_scannable(const ty_arena *arena)
+{
+    for (const ty_arena_block *block = arena->top.shared; block; block = block->next)
+        if (block->size > LAST_SCANNED_BLOCK)
+            return false;
+    return !arena->large && !arena->nested;
+}
+
+static bool shares_block(const ty_arena *arena, uintptr_t address)
+{
+    for (const ty_arena_block *block = arena->top.shared; block; block = block->next)
+        if (address - (uintptr_t)block->bytes <= block->size)
+            return true;
+    return false;
+}
+
+bool ty_arena_may_hold(const ty_arena *arena, const void *address)
+{
+    return !is_scannable(arena) || shares_block(arena, (uintptr_t)address);
+}
+
+bool ty_arena_may_point_into(const ty_arena *arena, const ty_arena *other)
+{
+    if (!is_scannable(arena) || !is_scannable(other))
+        return true;
+    for (const ty_arena_block *block = arena->top.shared; block; block = block->next) {
+        size_t used = block == arena->top.shared ? arena->top.used : block->size;
+        for (size_t at = 0; at + sizeof(uintptr_t) <= used; at += sizeof(uintptr_t)) {
+            uintptr_t word = 0;
+            memcpy(&word, block->bytes + at, sizeof word);
+            if (shares_block(other, word))
+                return true;
+        }
+    }
+    return false;
 }

@@ -1,5 +1,5 @@
 core_sources += \
-	src/base/arena.c src/base/arena.h \
+	src/base/arena.c src/base/arena.h src/base/arena_scan.h \
 	src/base/box.h \
 	src/base/color.h \
 	src/base/diagnostics.c src/base/diagnostics.h \

@@ -209,6 +209,8 @@ static ty_vec3 perturb(const ty_bump *bump, const ty_site *site, ty_vec3 n)
 
 ty_vec3 ty_bump_perturb(const ty_bump *bump, const ty_site *site, const ty_transform *frame)
 {
+    if (bump->normal->pattern.kind == TY_PATTERN_UV_MAPPING)
+        frame = NULL; /* Such a normal is not turned with its texture or object. */
     ty_vec3 n = frame ? ty_matrix_normal(&frame->forward, site->normal) : site->normal;
     n = perturb(bump, site, n);
     n = ty_unit(frame ? ty_matrix_normal(&frame->inverse, n) : n);

@@ -1,4 +1,4 @@
-/* Cones and cylinders, closed and open. */
+/* Cones, double cones and cylinders, closed and open. */
 #include "geometry/primitive.h"
 #include "geometry/roots.h"
 
@@ -62,14 +62,18 @@ static ty_range cone_chord(const void *data, const ty_ray *ray)
     return wall.low <= wall.high ? ty_range_overlap(wall, between_ends(data, ray)) : TY_NO_CHORD;
 }
 
-static void open_cross(const void *data, const ty_ray *ray, ty_tally *tally)
+static void cross(const cone *c, const ty_ray *ray, ty_crossing end, ty_tally *tally)
 {
-    ty_range wall = within_wall(data, ray), chord = ty_range_overlap(wall, between_ends(data, ray));
+    ty_range wall = within_wall(c, ray), chord = ty_range_overlap(wall, between_ends(c, ray));
     if (!(chord.low < chord.high))
         return;
-    ty_tally_add(tally, chord.low, TY_ENTRY, chord.low == wall.low ? TY_CROSS_SKIN : TY_CROSS_GAP);
-    ty_tally_add(tally, chord.high, TY_EXIT,
-                 chord.high == wall.high ? TY_CROSS_SKIN : TY_CROSS_GAP);
+    ty_tally_add(tally, chord.low, TY_ENTRY, chord.low == wall.low ? TY_CROSS_SKIN : end);
+    ty_tally_add(tally, chord.high, TY_EXIT, chord.high == wall.high ? TY_CROSS_SKIN : end);
+}
+
+static void open_cross(const void *data, const ty_ray *ray, ty_tally *tally)
+{
+    cross(data, ray, TY_CROSS_GAP, tally);
 }
 
 static bool cone_inside(const void *data, ty_vec3 point)
@@ -152,6 +156,59 @@ static const ty_primitive_type open_type = {
     .move = cone_move,
 };
 
+/* Radii of opposite signs make two cones that meet at their tips. */
+typedef struct double_cone {
+    cone halves[2];
+    ty_crossing end;
+} double_cone;
+
+static ty_box double_bounds(const void *data)
+{
+    const double_cone *d = data;
+    return ty_box_join(cone_bounds(&d->halves[0]), cone_bounds(&d->halves[1]));
+}
+
+static void double_cross(const void *data, const ty_ray *ray, ty_tally *tally)
+{
+    const double_cone *d = data;
+    cross(&d->halves[0], ray, d->end, tally);
+    cross(&d->halves[1], ray, d->end, tally);
+}
+
+static const cone *half_at(const double_cone *d, ty_vec3 point)
+{
+    return &d->halves[ty_dot(ty_sub(point, d->halves[1].base), d->halves[1].axis) > 0];
+}
+
+static void double_touch(const void *data, const ty_ray *ray, uint32_t element, ty_contact *contact)
+{
+    cone_touch(half_at(data, contact->point), ray, element, contact);
+}
+
+static bool double_inside(const void *data, ty_vec3 point)
+{
+    return cone_inside(half_at(data, point), point);
+}
+
+static const ty_primitive_type double_type = {
+    .name = "cone",
+    .bounds = double_bounds,
+    .cross = double_cross,
+    .touch = double_touch,
+    .inside = double_inside,
+};
+
+static ty_shape double_cone_of(ty_arena *arena, const ty_cone *given, double length)
+{
+    ty_vec3 axis = ty_unit(ty_sub(given->cap, given->base));
+    double radius = fabs(given->base_radius), flare = (radius + fabs(given->cap_radius)) / length;
+    double waist = radius / flare;
+    double_cone d = {{{given->base, axis, waist, radius, -flare},
+                      {ty_step(given->base, axis, waist), axis, length - waist, 0, flare}},
+                     given->open ? TY_CROSS_GAP : TY_CROSS_SKIN};
+    return ty_shape_of(&double_type, TY_CLONE(arena, &d));
+}
+
 ty_shape ty_shape_cone(ty_arena *arena, const ty_cone *given)
 {
     ty_vec3 axis = ty_sub(given->cap, given->base);
@@ -159,6 +216,8 @@ ty_shape ty_shape_cone(ty_arena *arena, const ty_cone *given)
     if (!(length > 0))
         ty_fail(arena->trap, TY_NOWHERE, "the two ends of a %s cannot be the same point",
                 given->base_radius == given->cap_radius ? "cylinder" : "cone");
+    if (given->base_radius * given->cap_radius < 0)
+        return double_cone_of(arena, given, length);
     cone c = {given->base, ty_unit(axis), length, radius,
               (fabs(given->cap_radius) - radius) / length};
     return ty_shape_of(given->open ? &open_type : &closed_type, TY_CLONE(arena, &c));

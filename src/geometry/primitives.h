@@ -16,7 +16,7 @@ typedef struct ty_quadric {
     double constant;
 } ty_quadric;
 
-/* A cylinder is a cone with equal radii. */
+/* A cylinder is a cone with equal radii. Radii of opposite signs make a double cone. */
 typedef struct ty_cone {
     ty_vec3 base, cap;
     double base_radius, cap_radius;

@@ -3,6 +3,9 @@
 /* Tokens after which a run may be cut. */
 enum { RUN_LENGTH = 4000 };
 
+/* A run is not cut within more #ifs than this, since the next would repeat them all. */
+enum { MOST_CUT_IFS = 100 };
+
 /* A block whose #end is still to come. Its fields are indices of tokens. */
 typedef struct open_block {
     int32_t opener, last_branch;
@@ -14,6 +17,7 @@ typedef struct lexer {
     ty_arena *arena;
     TY_LIST(ty_token) tokens;
     TY_LIST(open_block) blocks;
+    int parentheses; /* Those that are open. */
 } lexer;
 
 static _Noreturn void fail(const lexer *lex, int32_t at, const char *reason)
@@ -106,28 +110,60 @@ static void take_directive(lexer *lex)
     link_directive(lex, (int32_t)(lex->tokens.count - 1));
 }
 
+/* A loop or macro is replayed, so it stays whole; and so does a condition. */
 static bool may_cut_after(const lexer *lex, const ty_token *token)
 {
-    return lex->tokens.count >= RUN_LENGTH && lex->blocks.count == 0 &&
+    return lex->tokens.count >= RUN_LENGTH && breakable(lex) < 0 &&
+           (lex->blocks.count == 0 || (lex->parentheses == 0 && lex->blocks.count <= MOST_CUT_IFS)) &&
            (ty_token_is(token, ',') || ty_token_is(token, ';') || ty_token_is(token, '}'));
 }
 
-const ty_token *ty_lex(ty_scanner *scanner, ty_arena *arena)
+/* Ends the run, and adds a stub for each open #if, the innermost first. */
+static void cut(lexer *lex, uint32_t offset)
+{
+    uint32_t open = (uint32_t)lex->blocks.count;
+    TY_PUSH(lex->arena, lex->tokens) =
+        (ty_token){.kind = TY_TOKEN_MORE, .offset = offset, .size = open};
+    for (uint32_t i = 1; i <= open; i++) {
+        const open_block *block = &lex->blocks.items[open - i];
+        ty_token stub = lex->tokens.items[block->opener];
+        stub.kind = TY_TOKEN_MORE;
+        stub.size = i;
+        lex->tokens.items[block->last_branch].links.next =
+            (int32_t)lex->tokens.count - block->last_branch;
+        TY_PUSH(lex->arena, lex->tokens) = stub;
+    }
+}
+
+/* Opens again the #ifs that a cut left open, and returns how many there are. */
+static size_t resume(lexer *lex, const ty_token *more)
+{
+    for (const ty_token *stub = more + more->size; stub > more; stub--) {
+        TY_PUSH(lex->arena, lex->tokens) =
+            (ty_token){.kind = TY_TOKEN_DIRECTIVE, .code = stub->code, .offset = stub->offset};
+        link_directive(lex, (int32_t)(lex->tokens.count - 1));
+    }
+    return more->size;
+}
+
+const ty_token *ty_lex(ty_scanner *scanner, ty_arena *arena, const ty_token *more)
 {
     lexer lex = {.scanner = scanner, .arena = arena};
+    size_t first = more ? resume(&lex, more) : 0;
     for (;;) {
         ty_token token = ty_scan(scanner);
         TY_PUSH(arena, lex.tokens) = token;
         if (token.kind == TY_TOKEN_END)
             break;
+        lex.parentheses += ty_token_is(&token, '(') - (lex.parentheses > 0 && ty_token_is(&token, ')'));
         if (token.kind == TY_TOKEN_WORD && ty_word_group_of(token.code) == TY_DIRECTIVE_WORD) {
             take_directive(&lex);
         } else if (may_cut_after(&lex, &token)) {
-            TY_PUSH(arena, lex.tokens) = (ty_token){.kind = TY_TOKEN_MORE, .offset = token.offset};
-            break;
+            cut(&lex, token.offset);
+            return lex.tokens.items + first;
         }
     }
     if (innermost(&lex))
         fail(&lex, innermost(&lex)->opener, "has no #end");
-    return lex.tokens.items;
+    return lex.tokens.items + first;
 }

@@ -33,17 +33,17 @@ static bool has_no_condition(const ty_token *branch)
     return branch->code == TY_WORD_else || branch->code == TY_WORD_end;
 }
 
-static const ty_token *go_to_next_branch(ty_parser *p, const ty_token *branch)
+static void leave_if(ty_parser *p, const ty_token *branch)
 {
-    p->in->next = branch + branch->links.next;
-    return ty_take(p);
+    while (branch->code != TY_WORD_end)
+        branch = ty_take_next_branch(p, branch);
 }
 
 /* Serves for #while too, whose only other branch is its #end. */
 static void run_if(ty_parser *p, const ty_token *branch)
 {
     while (!has_no_condition(branch) && !holds(p, branch))
-        branch = go_to_next_branch(p, branch);
+        branch = ty_take_next_branch(p, branch);
 }
 
 static double read_listed_float(ty_parser *p)
@@ -69,7 +69,7 @@ static void run_switch(ty_parser *p, const ty_token *branch)
     double value = ty_read_condition(p);
     do {
         check_frame(p, serial);
-        branch = go_to_next_branch(p, branch);
+        branch = ty_take_next_branch(p, branch);
     } while (!has_no_condition(branch) && !matches(p, branch->code, value));
 }
 
@@ -162,7 +162,7 @@ void ty_run_control(ty_parser *p, const ty_token *directive)
     case TY_WORD_else:
     case TY_WORD_elseif:
         if (opener->code != TY_WORD_switch)
-            p->in->next = ty_block_end(directive) + 1;
+            leave_if(p, directive);
         break;
     case TY_WORD_end:
         if (opener->code == TY_WORD_while)

@@ -40,15 +40,30 @@ static const char *find_include(ty_parser *p, const char *name, ty_place place)
             standard ? "; it is in the package povray-includes" : "");
 }
 
-static void lex_run(ty_parser *p)
+/* `more` ends the frame's present run; NULL if it has none. */
+static void lex_run(ty_parser *p, const ty_token *more)
 {
     ty_interpreter *in = p->in;
     ty_frame *frame = &in->frames[in->level];
-    if (frame->tokens)
-        ty_release(in->memory, &frame->tokens->counted);
+    ty_store *spent = frame->tokens;
     frame->tokens = ty_store_create(in->memory);
     frame->serial = ++in->serials;
-    in->next = ty_lex(&frame->scanner, &frame->tokens->arena);
+    in->next = ty_lex(&frame->scanner, &frame->tokens->arena, more);
+    if (spent)
+        ty_release(in->memory, &spent->counted);
+}
+
+const ty_token *ty_take_next_branch(ty_parser *p, const ty_token *branch)
+{
+    ty_interpreter *in = p->in;
+    in->next = branch + branch->links.next;
+    while (in->next->kind == TY_TOKEN_MORE) {
+        uint32_t distance = in->next->size;
+        lex_run(p, in->next - distance);
+        branch = in->next - distance;
+        in->next = branch + branch->links.next;
+    }
+    return ty_take(p);
 }
 
 void ty_open_scene(ty_parser *p)
@@ -66,7 +81,7 @@ void ty_open_scene(ty_parser *p)
     }
     p->in->source = source;
     p->in->frames[0].scanner = ty_scanner_start(source, &p->in->names);
-    lex_run(p);
+    lex_run(p, NULL);
 }
 
 /* A file is read afresh each time, but the same text is kept only once. */
@@ -92,7 +107,7 @@ static ty_scanner read_include(ty_parser *p, const char *name, ty_place place)
 void ty_include(ty_parser *p, const char *name, ty_place place)
 {
     ty_frame_push(p, &(ty_frame){.scanner = read_include(p, name, place), .entry = place});
-    lex_run(p);
+    lex_run(p, NULL);
 }
 
 void ty_frame_push(ty_parser *p, const ty_frame *frame)
@@ -125,7 +140,7 @@ const ty_token *ty_cross_ends(ty_parser *p)
     for (;;) {
         const ty_token *token = in->next;
         if (token->kind == TY_TOKEN_MORE)
-            lex_run(p);
+            lex_run(p, token);
         else if (token->kind == TY_TOKEN_END ? in->level > 0 : ty_ends_macro(token))
             ty_frame_pop(p);
         else

@@ -23,6 +23,10 @@ static inline bool ty_ends_macro(const ty_token *token)
            token[token->links.opener].code == TY_WORD_macro;
 }
 
+/* Skips to the directive that follows a branch's in its block, and consumes it. That may end the
+ * life of the run of tokens. */
+const ty_token *ty_take_next_branch(ty_parser *p, const ty_token *branch);
+
 /* Moves past the ends of runs, included files and macros. */
 const ty_token *ty_cross_ends(ty_parser *p);
 

@@ -2,6 +2,8 @@
 
 #include <stdlib.h>
 
+#include "base/arena_scan.h"
+
 void *ty_counted_create(ty_memory *memory, size_t size, ty_dropper *drop)
 {
     ty_counted *piece = calloc(1, size);
@@ -84,16 +86,60 @@ ty_store *ty_store_create(ty_memory *memory)
     return store;
 }
 
-void ty_store_adopt_held(ty_memory *memory, ty_store *store)
+typedef struct adoption {
+    ty_store *store;
+    const void *value;
+    int tests_left;
+} adoption;
+
+static bool needs_already(const ty_store *store, const ty_store *other)
+{
+    for (size_t i = 0; i < store->needs.count; i++)
+        if (store->needs.items[i] == other)
+            return true;
+    return false;
+}
+
+/* A store that is not pointed into is passed over for those that it needs. So a value that a loop
+ * makes from its own last value does not keep all the earlier ones. */
+static void adopt(adoption *self, ty_store *other)
+{
+    ty_store *store = self->store;
+    bool tested = other->needs.count < (size_t)self->tests_left;
+    self->tests_left -= tested;
+    if (other->permanent || (tested && needs_already(store, other)))
+        return;
+    if (tested && !ty_arena_may_hold(&other->arena, self->value) &&
+        !ty_arena_may_point_into(&store->arena, &other->arena)) {
+        for (size_t i = 0; i < other->needs.count; i++)
+            adopt(self, other->needs.items[i]);
+        return;
+    }
+    TY_PUSH(&store->arena, store->needs) = other;
+    other->counted.uses++;
+}
+
+static ty_store *held_store(const ty_memory *memory, size_t index)
+{
+    ty_counted *piece = memory->held.items[index];
+    return piece->drop == drop_store ? (ty_store *)piece : NULL;
+}
+
+void ty_store_adopt_held(ty_memory *memory, ty_store *store, const void *value)
+{
+    adoption self = {store, value, .tests_left = 32};
+    for (size_t i = memory->first_held; i < memory->held.count; i++)
+        if (held_store(memory, i))
+            adopt(&self, held_store(memory, i));
+}
+
+void ty_scene_adopt_held(ty_memory *memory)
 {
     for (size_t i = memory->first_held; i < memory->held.count; i++) {
-        ty_store *held = (ty_store *)memory->held.items[i];
-        if (held->counted.drop != drop_store || held->permanent)
-            continue;
-        if (store)
-            TY_PUSH(&store->arena, store->needs) = held;
-        else
+        ty_store *held = held_store(memory, i);
+        if (held && !held->permanent) {
             held->permanent = true;
-        held->counted.uses++;
+            held->counted.uses++;
+        }
     }
 }

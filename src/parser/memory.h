@@ -64,8 +64,11 @@ typedef struct ty_store {
 
 ty_store *ty_store_create(ty_memory *memory);
 
-/* Makes the stores that the innermost operand holds live as long as `store`, or, if that is NULL,
- * as long as the scene. */
-void ty_store_adopt_held(ty_memory *memory, ty_store *store);
+/* Makes what `value`, just built in `store`, uses of the stores that the innermost operand holds
+ * live as long as `store`. */
+void ty_store_adopt_held(ty_memory *memory, ty_store *store, const void *value);
+
+/* Makes the stores that the innermost operand holds live as long as the scene. */
+void ty_scene_adopt_held(ty_memory *memory);
 
 #endif

@@ -16,7 +16,7 @@ static void keep_result(ty_parser *p, ty_value *result, ty_store *store)
             result->data = TY_CLONE(&store->arena, (const ty_transform *)result->data);
         /* Transforms and splines copy the numbers of what they are made from. */
         if (result->type != TY_VALUE_TRANSFORM && result->type != TY_VALUE_SPLINE)
-            ty_store_adopt_held(p->in->memory, store);
+            ty_store_adopt_held(p->in->memory, store, result->data);
     }
 }
 

@@ -42,6 +42,16 @@ const ty_inside *ty_inside_cross(ty_inside_pool *pool, const ty_inside *list, co
     return ty_inside_has(list, body) ? leave(pool, list, body) : enter(pool, list, body);
 }
 
+const ty_inside *ty_inside_renew(ty_inside_pool *pool, ty_inside **spare, const ty_inside *list)
+{
+    for (; list; list = list->outer)
+        TY_PUSH(pool->arena, pool->bodies) = list->body;
+    pool->spare = spare;
+    while (pool->bodies.count > 0)
+        list = enter(pool, list, pool->bodies.items[--pool->bodies.count]);
+    return list;
+}
+
 typedef struct search {
     ty_inside_pool *pool;
     const ty_inside *list;

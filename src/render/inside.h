@@ -18,6 +18,7 @@ typedef struct ty_inside {
 typedef struct ty_inside_pool {
     ty_arena *arena;
     ty_inside *first, **spare;
+    TY_LIST(const ty_body *) bodies; /* Room for ty_inside_renew(). */
 } ty_inside_pool;
 
 void ty_inside_pool_start(ty_inside_pool *pool, ty_arena *arena);
@@ -28,6 +29,9 @@ const ty_inside *ty_inside_at(ty_inside_pool *pool, const ty_solid *world, ty_ve
 /* The list after crossing a surface of the body, which leaves it if it is listed, or else enters.
  */
 const ty_inside *ty_inside_cross(ty_inside_pool *pool, const ty_inside *list, const ty_body *body);
+
+/* Frees all nodes taken since the pool's `spare` was this, and returns the list made anew. */
+const ty_inside *ty_inside_renew(ty_inside_pool *pool, ty_inside **spare, const ty_inside *list);
 
 static inline bool ty_inside_has(const ty_inside *list, const ty_body *body)
 {

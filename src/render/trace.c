@@ -9,6 +9,7 @@
 enum {
     LEVEL_LIMIT = 1024,       /* On turned rays, which recurse, whatever the scene allows. */
     CROSSING_LIMIT = 1 << 20, /* On the surfaces along one chain of rays. */
+    CROSSINGS_PER_RENEWAL = 32, /* Each crossing may leave a whole list of interiors behind. */
 };
 
 ty_tracer *ty_tracer_create(ty_arena *arena, const ty_stage *stage)
@@ -140,6 +141,8 @@ static ty_tone follow(ty_tracer *tracer, ty_flight *flight)
             light_segment(tracer, &sum, flight, met ? &hit : NULL);
         if (!follow_branches(tracer, first, &sum, flight))
             break;
+        if ((i + 1) % CROSSINGS_PER_RENEWAL == 0)
+            flight->inside = ty_inside_renew(&tracer->insides, spare, flight->inside);
     }
     tracer->insides.spare = spare;
     return sum.seen;

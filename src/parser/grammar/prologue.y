@@ -52,7 +52,7 @@ static void ty_grammar_error(const ty_place *place, ty_parser *p, const char *te
 
 static void keep_in_scene(ty_parser *p)
 {
-    ty_store_adopt_held(p->in->memory, NULL);
+    ty_scene_adopt_held(p->in->memory);
     ty_release_held(p->in->memory);
 }
 }

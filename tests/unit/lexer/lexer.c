@@ -37,7 +37,7 @@ static void lex_first_run(void *context)
 {
     fixture *f = context;
     f->scanner = ty_scanner_start(&f->source, &f->names);
-    f->tokens = ty_lex(&f->scanner, &f->arena);
+    f->tokens = ty_lex(&f->scanner, &f->arena, NULL);
 }
 
 /* NULL if the text is refused. */
@@ -106,21 +106,21 @@ static size_t run_length(const ty_token *tokens)
     return count;
 }
 
-static void a_long_text_is_cut_only_outside_directives(void **state)
+static void a_long_text_is_cut_only_outside_loops(void **state)
 {
     enum { PAIRS = 20000 };
     fixture *f = *state;
     char *list = ty_arena_alloc(&f->arena, 2 * PAIRS + 1, 1);
     for (size_t i = 0; i < PAIRS; i++)
         memcpy(list + 2 * i, "1,", 3);
-    assert_int_equal(run_length(lex(f, ty_arena_format(&f->arena, "#if %s #end", list))),
+    assert_int_equal(run_length(lex(f, ty_arena_format(&f->arena, "#for %s #end", list))),
                      2 * PAIRS + 2);
 
     const ty_token *run = lex(f, list);
     size_t total = run_length(run);
     assert_true(total < PAIRS);
     while (run[run_length(run)].kind == TY_TOKEN_MORE)
-        total += run_length(run = ty_lex(&f->scanner, &f->arena));
+        total += run_length(run = ty_lex(&f->scanner, &f->arena, run + run_length(run)));
     assert_int_equal(total, 2 * PAIRS);
 }
 
@@ -132,7 +132,7 @@ int main(void)
         cmocka_unit_test(a_spelling_has_one_name),
         cmocka_unit_test(directives_are_linked_to_their_partners),
         cmocka_unit_test(what_is_left_open_is_refused_where_it_opens),
-        cmocka_unit_test(a_long_text_is_cut_only_outside_directives),
+        cmocka_unit_test(a_long_text_is_cut_only_outside_loops),
     };
     return cmocka_run_group_tests(tests, set_up, tear_down);
 }

@@ -95,12 +95,15 @@ static void a_loop_that_redeclares_needs_no_more_memory(void **state)
     static const char text[] =
         "#declare T = transform { scale 1 } #declare P = pigment { bozo } "
         "#declare O = sphere { 0, 1 pigment { P } } #declare S = \"ab\" "
+        "#declare X = texture { pigment { P } normal { bumps } } "
         "#macro M(Q) #local L = array[2] { Q, concat(S, S) } L #end "
         "#for (I, 0, 5000) #if (I = 100) #debug \"a\" #end "
         "#declare S = substr(concat(S, S), 2, 2) #declare T = transform { T rotate x } "
         "#declare P = pigment { bozo color_map { [0 rgb I] } } #declare Q2 = object { O transform "
         "T } "
         "#declare A = M(box { 0, 1 pigment { P } }) #declare G = function { x + I } "
+        "#declare O = object { O rotate y } #if (mod(I, 2)) #declare O = object { O } #end "
+        "#declare X = texture { X scale 1.0001 } "
         "#declare N = inside(A[0], G(1, 2, 3)); #macro K() #end #undef N #end #debug \"b\"";
     size_t used[2] = {0};
     ty_parsed parsed = ty_parse(&(ty_parse_options){
@@ -112,6 +115,40 @@ static void a_loop_that_redeclares_needs_no_more_memory(void **state)
     assert_true(used[1] < used[0] + 40000);
 }
 
+static void a_redeclared_object_keeps_what_it_still_uses(void **state)
+{
+    (void)state;
+    assert_prints("#declare O = union { sphere { 0, 1 } box { 2, 3 } clipped_by { box { -9, 9 } } } "
+                  "#for (I, 1, 99) #declare O = object { O #if (mod(I, 3) = 0) translate x #end } "
+                  "#if (I = 50) #declare O = union { object { O } sphere { -5 * y, 1 } } #end #end "
+                  "F(inside(O, 33 * x)) F(inside(O, <17, -5, 0>)) F(inside(O, 0))",
+                  "1.00 1.00 0.00 ");
+}
+
+/* Each branch is many runs of tokens long. */
+static void a_long_branch_is_read_or_skipped_in_pieces(void **state)
+{
+    (void)state;
+    static const char line[] = "#declare N = max(N, 0) + 1; ";
+    static char lines[1000 * (sizeof line - 1) + 1];
+    for (size_t i = 0; i < 1000; i++)
+        memcpy(lines + i * (sizeof line - 1), line, sizeof line);
+    static const char *const expected[] = {"a b 2000.00 ", "c d 3000.00 ", "e 1000.00 "};
+    for (int k = 0; k < 3; k++) {
+        char *text = NULL;
+        assert_true(asprintf(&text,
+                             "#declare N = 0; #declare K = %d; #if (K = 0) #debug \"a \" %s "
+                             "#ifdef (N) %s #debug \"b \" #else %s #end #elseif (K = 1) %s "
+                             "#debug \"c \" #if (0) %s #else %s #debug \"d \" #end %s "
+                             "#else %s #debug \"e \" #end F(N)",
+                             k, lines, lines, lines, lines, lines, lines, lines, lines) > 0);
+        assert_prints(text, expected[k]);
+        *strstr(text, "#end F(N)") = '\0';
+        assert_refused(text, "a.pov:1:33: error: this #if has no #end");
+        free(text);
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -120,6 +157,8 @@ int main(void)
         cmocka_unit_test(an_include_is_sought_beside_its_includer_first),
         cmocka_unit_test(a_scene_writes_only_in_its_folders),
         cmocka_unit_test(a_loop_that_redeclares_needs_no_more_memory),
+        cmocka_unit_test(a_redeclared_object_keeps_what_it_still_uses),
+        cmocka_unit_test(a_long_branch_is_read_or_skipped_in_pieces),
     };
     return cmocka_run_group_tests(tests, enter_folder, remove_folder);
 }
