@@ -1,0 +1,191 @@
+/* A sphere's efficiencies depend on its radius and the wavelength only through their ratio x and
+ * the index. So the spectrum is cut into bands of one index each, and each band's range of x into
+ * cells. One sphere is solved for each cell, and stands for every pair of radius and wavelength in
+ * it; their share of the light has a closed form. */
+#include "optics/particles.h"
+
+#include "optics/phase_sum.h"
+#include "optics/spectrum.h"
+
+/* The nanoseconds of work to aim for. Resonances make every sphere's fringes differ, and it takes
+ * many to smooth them out. */
+#define BUDGET 3e8
+
+enum { DISPERSIVE_BANDS = 20, LEAST_SPHERES = 400, MOST_SPHERES = 4000 };
+
+/* Cauchy's formula through 1.343 at 405 nm and 1.333 at 589 nm; k is that of the presets. */
+const ty_substance ty_water = {1.3343, 0.0103, 2.76e-9, -8.31, 17.19};
+
+const char *ty_radius_fault(double radius)
+{
+    return radius >= 1e-9 && radius <= 1e-2 ? NULL : "the radius must be from 1e-9 to 0.01 metres";
+}
+
+const char *ty_spread_fault(double spread)
+{
+    return spread >= 0 && spread <= 1 ? NULL : "the spread must be from 0 to 1";
+}
+
+const char *ty_index_fault(double n, double k)
+{
+    if (!(n >= 0.01 && n <= 10 && k >= 0 && k <= 10))
+        return "the ior must have n from 0.01 to 10 and k from 0 to 10";
+    return hypot(n - 1, k) >= 1e-6 ? NULL : "the ior must differ from 1, which is that of the air";
+}
+
+bool ty_particles_equal(const ty_particles *a, const ty_particles *b)
+{
+    const ty_substance *s = &a->substance, *t = &b->substance;
+    return a->radius == b->radius && a->spread == b->spread && s->n == t->n && s->k == t->k &&
+           s->dispersion == t->dispersion && s->k_slope == t->k_slope && s->k_curve == t->k_curve;
+}
+
+typedef struct solver {
+    ty_arena *scratch;
+    const ty_particles *particles;
+    ty_spectral_weight weights[TY_WAVELENGTHS];
+    double log_x[TY_WAVELENGTHS]; /* Of the radius that halves the particles' area. */
+    ty_phase_sum *phase;
+    double extinction[3], scattering[3], moment[3]; /* Efficiencies; the last is times g. */
+} solver;
+
+/* The wavelengths from `first` up to `end`. Its cells are even steps of a logistic distribution of
+ * ln x, which is dense where the light is and still reaches far into the tails. */
+typedef struct band {
+    int first, end;
+    double complex m;
+    double centre, scale;
+} band;
+
+static double complex index_at(const ty_substance *substance, double nanometres)
+{
+    double s = 550 / nanometres, log_s = log(s);
+    return substance->n + substance->dispersion * (s * s - 1) +
+           I * substance->k * exp((substance->k_slope + substance->k_curve * log_s) * log_s);
+}
+
+static band band_of(const solver *s, int number, int count)
+{
+    int first = TY_WAVELENGTHS * number / count, end = TY_WAVELENGTHS * (number + 1) / count;
+    double high = s->log_x[first], low = s->log_x[end - 1];
+    return (band){first, end,
+                  index_at(&s->particles->substance, TY_SHORTEST_NM + (first + end - 1) / 2.0),
+                  (low + high) / 2, hypot(0.85 * s->particles->spread, (high - low) / 6)};
+}
+
+/* `part` runs from 0 to 1 over the band's cells. */
+static double log_x_at(const band *b, double part)
+{
+    return b->centre + b->scale * log(part / (1 - part));
+}
+
+/* Stores the light of a band that meets spheres with ln x below a bound. */
+static void light_below(const solver *s, const band *b, double log_x, double light[3])
+{
+    light[0] = light[1] = light[2] = 0;
+    for (int i = b->first; i < b->end; i++) {
+        double part = erfc((s->log_x[i] - log_x) / (M_SQRT2 * s->particles->spread)) / 2;
+        for (int c = 0; c < 3; c++)
+            light[c] += part * s->weights[i].rgb[c];
+    }
+}
+
+/* Beyond the largest size only absorption still changes by what a table can show. A smaller sphere
+ * stands in, darkened to absorb as much; its size varies, so that fringes still average out. */
+static ty_mie_series solve_bounded(ty_arena *scratch, double x, double complex m)
+{
+    const double opaque_k = 20 / TY_PHASE_SUM_MOST_X;
+    if (x <= TY_PHASE_SUM_MOST_X)
+        return ty_mie_solve(scratch, fmax(x, TY_MIE_LEAST_X), m);
+    double smaller = TY_PHASE_SUM_MOST_X - fmod(x, TY_PHASE_SUM_MOST_X / 8), k = cimag(m);
+    return ty_mie_solve(scratch, smaller, creal(m) + I * fmax(k, fmin(k * x / smaller, opaque_k)));
+}
+
+static void add_sphere(solver *s, double x, double complex m, const double light[3])
+{
+    ty_arena_mark mark = s->scratch->top;
+    ty_mie_series series = solve_bounded(s->scratch, x, m);
+    ty_mie_efficiencies q = ty_mie_efficiencies_of(&series);
+    double scattered[3];
+    for (int c = 0; c < 3; c++) {
+        scattered[c] = light[c] * q.scattering;
+        s->extinction[c] += light[c] * q.extinction;
+        s->scattering[c] += scattered[c];
+        s->moment[c] += scattered[c] * q.g;
+    }
+    ty_phase_sum_add(s->phase, &series, scattered);
+    ty_arena_rewind(s->scratch, mark);
+}
+
+static void add_band(solver *s, const band *b, int cells)
+{
+    double before[3] = {0};
+    for (int cell = 0; cell < cells; cell++) {
+        double after[3], light[3];
+        light_below(s, b, log_x_at(b, (cell + 1.0) / cells), after);
+        for (int c = 0; c < 3; c++) {
+            light[c] = after[c] - before[c];
+            before[c] = after[c];
+        }
+        if (light[0] != 0 || light[1] != 0 || light[2] != 0)
+            add_sphere(s, exp(log_x_at(b, (cell + 0.5) / cells)), b->m, light);
+    }
+}
+
+/* As many spheres as the budget allows. */
+static int count_spheres(const solver *s)
+{
+    enum { PROBES = 32 };
+    band whole = band_of(s, 0, 1);
+    double cost = 0;
+    for (int i = 0; i < PROBES; i++) {
+        double x = fmin(exp(log_x_at(&whole, (i + 0.5) / PROBES)), TY_PHASE_SUM_MOST_X);
+        cost += (ty_phase_sum_cost(x) + (25 + 12 * cabs(whole.m)) * x) / PROBES;
+    }
+    return (int)fmin(fmax(BUDGET / cost, LEAST_SPHERES), MOST_SPHERES);
+}
+
+static void add_all_sizes(solver *s)
+{
+    const ty_substance *substance = &s->particles->substance;
+    bool constant = !substance->dispersion && !substance->k_slope && !substance->k_curve;
+    int bands = constant ? 1 : DISPERSIVE_BANDS, cells = count_spheres(s) / bands;
+    band bluest = band_of(s, 0, bands);
+    s->phase = ty_phase_sum_begin(s->scratch, exp(log_x_at(&bluest, 1 - 0.25 / cells)));
+    for (int i = 0; i < bands; i++) {
+        band b = band_of(s, i, bands);
+        add_band(s, &b, cells);
+    }
+}
+
+static void add_one_size(solver *s)
+{
+    s->phase = ty_phase_sum_begin(s->scratch, exp(s->log_x[0]));
+    for (int i = 0; i < TY_WAVELENGTHS; i++)
+        add_sphere(s, exp(s->log_x[i]), index_at(&s->particles->substance, TY_SHORTEST_NM + i),
+                   s->weights[i].rgb);
+}
+
+void ty_particles_solve(ty_arena *scratch, const ty_particles *particles,
+                        ty_particle_optics *optics)
+{
+    ty_arena_mark mark = scratch->top;
+    solver s = {.scratch = scratch, .particles = particles};
+    double radius = particles->radius, variance = particles->spread * particles->spread;
+    ty_spectrum_weights(s.weights);
+    for (int i = 0; i < TY_WAVELENGTHS; i++)
+        s.log_x[i] = log(2e9 * M_PI * radius / (TY_SHORTEST_NM + i)) + 2 * variance;
+    if (variance > 0)
+        add_all_sizes(&s);
+    else
+        add_one_size(&s);
+
+    double mean_area = M_PI * radius * radius * exp(2 * variance);
+    for (int c = 0; c < 3; c++) {
+        optics->scattering[c] = mean_area * fmax(s.scattering[c], 0);
+        optics->extinction[c] = fmax(mean_area * s.extinction[c], optics->scattering[c]);
+    }
+    optics->g = ty_luminance(s.moment) / ty_luminance(s.scattering);
+    ty_phase_sum_finish(s.phase, &optics->phase);
+    ty_arena_rewind(scratch, mark);
+}

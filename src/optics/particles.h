@@ -1,0 +1,40 @@
+/* The optics of a cloud of spheres in daylight: Lorenz-Mie theory, summed over their sizes and
+ * over the spectrum. */
+#ifndef TY_OPTICS_PARTICLES_H
+#define TY_OPTICS_PARTICLES_H
+
+#include "base/arena.h"
+#include "optics/phase.h"
+
+/* An index of refraction. With s = 550 nm / wavelength and L = ln s, it is
+ * n + dispersion (s^2 - 1) + i k exp(k_slope L + k_curve L^2). */
+typedef struct ty_substance {
+    double n, dispersion, k, k_slope, k_curve;
+} ty_substance;
+
+extern const ty_substance ty_water;
+
+typedef struct ty_particles {
+    double radius; /* The median, in metres. */
+    double spread; /* The standard deviation of its logarithm. */
+    ty_substance substance;
+} ty_particles;
+
+typedef struct ty_particle_optics {
+    double extinction[3], scattering[3]; /* Of the mean particle, in square metres. */
+    double g;                            /* The mean cosine, in luminance. */
+    ty_phase_table phase;
+} ty_particle_optics;
+
+/* Each returns NULL if the value is within the solver's limits, and otherwise says what is. */
+const char *ty_radius_fault(double radius);
+const char *ty_spread_fault(double spread);
+const char *ty_index_fault(double n, double k);
+
+bool ty_particles_equal(const ty_particles *a, const ty_particles *b);
+
+/* Takes under a second, and under 8 MiB of `scratch`, which it gives back. */
+void ty_particles_solve(ty_arena *scratch, const ty_particles *particles,
+                        ty_particle_optics *optics);
+
+#endif

@@ -1,0 +1,221 @@
+#include "optics/phase_sum.h"
+
+#include <string.h>
+
+#include "optics/fourier.h"
+
+/* Up to this size the series is summed at each of the nodes below. Larger spheres have more fringes
+ * than the table has steps, and one Fourier transform gives them all. */
+#define MOST_SUMMED_X 700.0
+
+enum {
+    ENTRIES = TY_PHASE_STEPS + 1,
+
+    /* The nodes of a quadrature over the forward half; the backward half mirrors them. Steps near
+     * the axis, where corona and glory lie, have Gauss's four, and the rest their middle. */
+    AXIAL_STEPS = 32,
+    GAUSS_NODES = 4,
+    NODES = AXIAL_STEPS * GAUSS_NODES + TY_PHASE_STEPS / 2 - AXIAL_STEPS,
+
+    LEAST_TRANSFORM = 8 * TY_PHASE_STEPS,
+    MOST_TRANSFORM = 16 * TY_PHASE_STEPS,
+};
+
+typedef struct node {
+    double position; /* In steps of the table. */
+    double mu;
+    double share; /* Of the whole sphere of directions. */
+} node;
+
+/* (pi + tau) and (pi - tau) of one order, over n (n + 1). */
+typedef struct basis {
+    float plus[NODES], minus[NODES];
+} basis;
+
+struct ty_phase_sum {
+    node nodes[NODES];
+    basis *bases; /* From order 1. */
+
+    const double complex *roots;
+    double complex *waves;
+    double *positions; /* Of evenly spaced angles, from 0 to pi in MOST_TRANSFORM / 2 steps. */
+
+    double power[3][ENTRIES];
+};
+
+/* Inverts ty_phase_place(), which is (1 + sin(angle / 2) - cos(angle / 2)) / 2. */
+static node node_at(double position, double width)
+{
+    double d = 2 * position / TY_PHASE_STEPS - 1, root = sqrt(2 - d * d);
+    return (node){position, -d * root, 2 * (1 - d * d) / root * width / TY_PHASE_STEPS};
+}
+
+static void place_nodes(node *nodes)
+{
+    static const double gauss[GAUSS_NODES][2] = {{0.069431844203, 0.173927422569},
+                                                 {0.330009478208, 0.326072577431},
+                                                 {0.669990521792, 0.326072577431},
+                                                 {0.930568155797, 0.173927422569}};
+    for (int step = 0; step < AXIAL_STEPS; step++)
+        for (int i = 0; i < GAUSS_NODES; i++)
+            *nodes++ = node_at(step + gauss[i][0], gauss[i][1]);
+    for (int step = AXIAL_STEPS; step < TY_PHASE_STEPS / 2; step++)
+        *nodes++ = node_at(step + 0.5, 1);
+}
+
+static void fill_bases(ty_phase_sum *sum, int terms)
+{
+    for (int i = 0; i < NODES; i++) {
+        ty_mie_angular f = ty_mie_angular_begin(sum->nodes[i].mu);
+        for (int n = 1; n <= terms; n++) {
+            ty_mie_angular_step(&f);
+            sum->bases[n - 1].plus[i] = (float)((f.pi + f.tau) / (n * (n + 1)));
+            sum->bases[n - 1].minus[i] = (float)((f.pi - f.tau) / (n * (n + 1)));
+        }
+    }
+}
+
+static void prepare_transforms(ty_arena *arena, ty_phase_sum *sum)
+{
+    sum->roots = ty_fourier_roots(arena, MOST_TRANSFORM);
+    sum->waves = TY_NEW_ARRAY(arena, double complex, MOST_TRANSFORM);
+    sum->positions = TY_NEW_ARRAY(arena, double, MOST_TRANSFORM / 2 + 1);
+    for (int i = 0; i <= MOST_TRANSFORM / 2; i++) {
+        double half_angle = M_PI * i / MOST_TRANSFORM;
+        sum->positions[i] = (1 + sin(half_angle) - cos(half_angle)) / 2 * TY_PHASE_STEPS;
+    }
+}
+
+ty_phase_sum *ty_phase_sum_begin(ty_arena *arena, double most_x)
+{
+    ty_phase_sum *sum = TY_NEW(arena, ty_phase_sum);
+    int terms = ty_mie_terms(fmin(most_x, MOST_SUMMED_X));
+    sum->bases = TY_NEW_ARRAY(arena, basis, (size_t)terms);
+    place_nodes(sum->nodes);
+    fill_bases(sum, terms);
+    if (most_x > MOST_SUMMED_X)
+        prepare_transforms(arena, sum);
+    return sum;
+}
+
+/* Shares an amount between the two entries about a position. */
+static void deposit(double entries[ENTRIES], double position, double amount)
+{
+    int step = position < TY_PHASE_STEPS ? (int)position : TY_PHASE_STEPS - 1;
+    entries[step] += amount * (step + 1 - position);
+    entries[step + 1] += amount * (position - step);
+}
+
+/* Adds a real basis function, times a complex number, to an amplitude at every node. */
+static void accumulate(float amplitude[restrict 2][NODES], const float *restrict function,
+                       double complex factor)
+{
+    float real = (float)creal(factor), imaginary = (float)cimag(factor);
+    TY_VECTORISE
+    for (int i = 0; i < NODES; i++) {
+        amplitude[0][i] += real * function[i];
+        amplitude[1][i] += imaginary * function[i];
+    }
+}
+
+/* Sums S1 + S2 and S1 - S2. At the mirrored angle the two basis functions change places, and those
+ * of even order their sign. */
+static void spread_by_sums(const ty_phase_sum *sum, const ty_mie_series *series,
+                           double entries[ENTRIES])
+{
+    float amplitudes[2][2][2][NODES] = {0}; /* Ahead or behind, sum or difference, real or not. */
+    double scale = 1 / sqrt(ty_complex_square(series->a[1]) + ty_complex_square(series->b[1]) +
+                            (series->x > 1)); /* Keeps the faintest spheres within floats. */
+    for (int n = 1; n <= series->terms; n++) {
+        const basis *order = &sum->bases[n - 1];
+        double complex plus = (series->a[n] + series->b[n]) * ((2 * n + 1) * scale);
+        double complex minus = (series->a[n] - series->b[n]) * ((2 * n + 1) * scale);
+        double sign = n % 2 ? 1 : -1;
+        accumulate(amplitudes[0][0], order->plus, plus);
+        accumulate(amplitudes[0][1], order->minus, minus);
+        accumulate(amplitudes[1][0], order->minus, sign * plus);
+        accumulate(amplitudes[1][1], order->plus, sign * minus);
+    }
+    for (int side = 0; side < 2; side++)
+        for (int i = 0; i < NODES; i++) {
+            const node *at = &sum->nodes[i];
+            double intensity = 0;
+            for (int part = 0; part < 4; part++) {
+                double value = amplitudes[side][part / 2][part % 2][i];
+                intensity += value * value;
+            }
+            deposit(entries, side ? TY_PHASE_STEPS - at->position : at->position,
+                    intensity * at->share);
+        }
+}
+
+static int transform_size(double x)
+{
+    return ty_mie_terms(x) + 2 * TY_PHASE_STEPS <= LEAST_TRANSFORM ? LEAST_TRANSFORM
+                                                                   : MOST_TRANSFORM;
+}
+
+/* Away from the axis, pi_n is small beside tau_n, which tends to a cosine of (n + 1/2) angle over
+ * the root of the sine. The power in a cone of directions is then the power spectrum of
+ * sqrt(n + 1/2) times the coefficients, at the angle and at its negative. What this leaves out are
+ * fringes of about a step or less. */
+static void spread_by_transform(ty_phase_sum *sum, const double complex *coefficients,
+                                const ty_mie_series *series, double entries[ENTRIES])
+{
+    int count = transform_size(series->x), stride = MOST_TRANSFORM / count;
+    memset(sum->waves, 0, (size_t)count * sizeof *sum->waves);
+    for (int n = 1; n <= series->terms; n++)
+        sum->waves[n] = coefficients[n] * sqrt(n + 0.5);
+    ty_fourier_transform(sum->waves, count, sum->roots);
+    for (int k = 0; k < count; k++)
+        deposit(entries, sum->positions[(k <= count / 2 ? k : count - k) * stride],
+                ty_complex_square(sum->waves[k]));
+}
+
+static double total_of(const double entries[ENTRIES])
+{
+    double total = 0;
+    for (int i = 0; i < ENTRIES; i++)
+        total += entries[i];
+    return total;
+}
+
+void ty_phase_sum_add(ty_phase_sum *sum, const ty_mie_series *series, const double power[3])
+{
+    double entries[ENTRIES] = {0};
+    if (series->x <= MOST_SUMMED_X) {
+        spread_by_sums(sum, series, entries);
+    } else {
+        spread_by_transform(sum, series->a, series, entries);
+        spread_by_transform(sum, series->b, series, entries);
+    }
+    double total = total_of(entries);
+    for (int c = 0; c < 3 && total > 0; c++) {
+        double scale = power[c] / total;
+        TY_VECTORISE
+        for (int i = 0; i < ENTRIES; i++)
+            sum->power[c][i] += scale * entries[i];
+    }
+}
+
+double ty_phase_sum_cost(double x)
+{
+    return x <= MOST_SUMMED_X ? 12000 + 700.0 * ty_mie_terms(x) : 50.0 * transform_size(x);
+}
+
+void ty_phase_sum_finish(const ty_phase_sum *sum, ty_phase_table *table)
+{
+    double shares[ENTRIES] = {0};
+    for (int i = 0; i < NODES; i++) {
+        deposit(shares, sum->nodes[i].position, sum->nodes[i].share);
+        deposit(shares, TY_PHASE_STEPS - sum->nodes[i].position, sum->nodes[i].share);
+    }
+    for (int c = 0; c < 3; c++) {
+        double power[ENTRIES];
+        for (int i = 0; i < ENTRIES; i++)
+            power[i] = fmax(sum->power[c][i], 0);
+        double total = total_of(power);
+        for (int i = 0; i < ENTRIES; i++)
+            table->values[c][i] = total > 0 ? (float)(power[i] / (total * shares[i])) : 1;
+    }
+}

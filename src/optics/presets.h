@@ -1,0 +1,25 @@
+/* Named particles of haze, fog, smoke, soot, dust and pollen. */
+#ifndef TY_OPTICS_PRESETS_H
+#define TY_OPTICS_PRESETS_H
+
+#include "optics/particles.h"
+
+enum { TY_PRESET_COUNT = 20 };
+
+typedef struct ty_preset {
+    char name[32];
+    ty_particles particles;
+} ty_preset;
+
+extern const ty_preset ty_presets[TY_PRESET_COUNT];
+
+/* In the same order. The build solves them, with solve_presets.c. */
+extern const ty_particle_optics ty_preset_optics[TY_PRESET_COUNT];
+
+/* In any letter case; NULL if there is none. */
+const ty_preset *ty_preset_find(const char *name);
+
+/* All the names, as indented lines for the end of a message. */
+const char *ty_preset_names(ty_arena *arena);
+
+#endif

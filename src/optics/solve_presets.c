@@ -1,0 +1,40 @@
+/* A program that the build runs: it prints the C source of ty_preset_optics. */
+#include <stdio.h>
+
+#include "optics/presets.h"
+
+static void print_optics(const ty_particle_optics *optics)
+{
+    const double *e = optics->extinction, *s = optics->scattering;
+    printf("{{%a, %a, %a}, {%a, %a, %a}, %a, {{\n", e[0], e[1], e[2], s[0], s[1], s[2], optics->g);
+    for (int c = 0; c < 3; c++) {
+        printf("{");
+        for (int i = 0; i <= TY_PHASE_STEPS; i++)
+            printf("%a,%c", optics->phase.values[c][i], i % 8 == 7 ? '\n' : ' ');
+        printf("},\n");
+    }
+    printf("}}},\n");
+}
+
+static void print_source(void *scratch)
+{
+    printf("#include \"optics/presets.h\"\n"
+           "const ty_particle_optics ty_preset_optics[TY_PRESET_COUNT] = {\n");
+    for (int i = 0; i < TY_PRESET_COUNT; i++) {
+        ty_particle_optics optics;
+        ty_particles_solve(scratch, &ty_presets[i].particles, &optics);
+        print_optics(&optics);
+    }
+    printf("};\n");
+}
+
+int main(void)
+{
+    ty_trap trap = {0};
+    ty_arena scratch = {.trap = &trap};
+    bool solved = ty_protect(&trap, print_source, &scratch);
+    if (!solved)
+        fprintf(stderr, "solve_presets: %s\n", trap.reason);
+    ty_arena_free(&scratch);
+    return !solved || fflush(stdout) != 0 || ferror(stdout);
+}
