@@ -107,6 +107,45 @@ tyndall_status tyndall_render_png(tyndall_job *job, FILE *out);
  * until the next call. */
 const char *tyndall_statistics(tyndall_job *job);
 
+/* Lorenz-Mie theory. The job lends its memory and its error; its scene is left alone.
+ *
+ * Both solvers also fill a table of `angles` rows, at even steps of the scattering angle from 0
+ * (forwards) to 180 degrees. With no angles the table may be NULL. */
+
+typedef struct tyndall_efficiencies {
+    double extinction, scattering; /* Cross sections over pi radius^2. */
+    double g;                      /* The mean cosine of the scattering angle. */
+} tyndall_efficiencies;
+
+/* One sphere of index n + ik, at one wavelength: x is 2 pi radius / wavelength. A row of the table
+ * holds |S1|^2 and |S2|^2. */
+tyndall_status tyndall_mie_sphere(tyndall_job *job, double x, double n, double k,
+                                  tyndall_efficiencies *result, size_t angles,
+                                  double (*intensities)[2]);
+
+/* As in the scene language's `particles`. It needs a preset or a radius; the rest may be zero. */
+typedef struct tyndall_particles {
+    const char *preset;
+    double radius; /* The median, in metres; 0 for the preset's. */
+    double spread; /* The standard deviation of the radius's logarithm. */
+    double n, k;   /* Both 0 for the preset's substance, or else for water. */
+} tyndall_particles;
+
+typedef struct tyndall_cross_sections {
+    double radius;
+    double extinction[3], scattering[3]; /* Square metres for the mean particle, in linear sRGB. */
+    double g;                            /* In luminance. */
+} tyndall_cross_sections;
+
+/* Particles in daylight. A row of the table holds the phase function that is rendered, per
+ * steradian, in red, green and blue. */
+tyndall_status tyndall_mie_particles(tyndall_job *job, const tyndall_particles *particles,
+                                     tyndall_cross_sections *result, size_t angles,
+                                     double (*phase)[3]);
+
+/* The presets' names, from 0 on; NULL after the last. */
+const char *tyndall_mie_preset(size_t number);
+
 #ifdef __cplusplus
 }
 #endif

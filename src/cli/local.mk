@@ -5,6 +5,7 @@ tyndall_SOURCES = \
 	src/cli/keys.c \
 	src/cli/long_options.c \
 	src/cli/main.c \
+	src/cli/mie.c src/cli/mie.h \
 	src/cli/output.c src/cli/output.h \
 	src/cli/request.c src/cli/request.h \
 	src/cli/scanner.h \

@@ -6,6 +6,7 @@
 #include <sys/resource.h>
 #include <unistd.h>
 
+#include "cli/mie.h"
 #include "cli/output.h"
 #include "cli/text.h"
 
@@ -13,6 +14,7 @@ typedef enum exit_status { DONE, FAULT, MISUSE } exit_status;
 
 static const char help[] =
     "Usage: tyndall [scene.pov | options.ini | -] [POV-Ray options] [long options]\n"
+    "       tyndall mie --help         the optics of fog, smoke and dust\n"
     "Renders a scene in POV-Ray's language. Unless told otherwise, scene.pov gives scene.png.\n"
     "\n"
     "  --output FILE        +Ofile     the PNG file to write; - is standard output\n"
@@ -145,6 +147,10 @@ static exit_status work(cli_request *request)
 
 static exit_status obey(cli_request *request, int count, char **arguments)
 {
+    if (count > 0 && strcmp(arguments[0], "mie") == 0) {
+        tyndall_status status = cli_mie(request, count - 1, arguments + 1);
+        return status == TYNDALL_OK ? DONE : status == TYNDALL_INVALID ? MISUSE : FAULT;
+    }
     if (!cli_read_arguments(request, count, arguments))
         return request->unreadable ? FAULT : MISUSE;
     switch (request->action) {

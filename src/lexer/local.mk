@@ -4,7 +4,7 @@ core_sources += \
 	src/lexer/names.c src/lexer/names.h \
 	src/lexer/scanner.h
 
-nodist_libcore_a_SOURCES = src/lexer/scanner.c
+nodist_libcore_a_SOURCES += src/lexer/scanner.c
 EXTRA_DIST += src/lexer/scanner.re
 CLEANFILES += src/lexer/scanner.c
 

@@ -15,7 +15,8 @@ enum {
      * the axis, where corona and glory lie, have Gauss's four, and the rest their middle. */
     AXIAL_STEPS = 32,
     GAUSS_NODES = 4,
-    NODES = AXIAL_STEPS * GAUSS_NODES + TY_PHASE_STEPS / 2 - AXIAL_STEPS,
+    AXIAL_NODES = AXIAL_STEPS * GAUSS_NODES,
+    NODES = AXIAL_NODES + TY_PHASE_STEPS / 2 - AXIAL_STEPS,
 
     LEAST_TRANSFORM = 8 * TY_PHASE_STEPS,
     MOST_TRANSFORM = 16 * TY_PHASE_STEPS,
@@ -27,15 +28,20 @@ typedef struct node {
     double share; /* Of the whole sphere of directions. */
 } node;
 
-/* (pi + tau) and (pi - tau) of one order, over n (n + 1). */
+/* (pi + tau) and (pi - tau), over n (n + 1): a row for each order from 1, at the first nodes. */
 typedef struct basis {
-    float plus[NODES], minus[NODES];
+    int nodes;
+    float *plus, *minus;
 } basis;
+
+typedef enum side { AHEAD, BEHIND } side;
 
 struct ty_phase_sum {
     node nodes[NODES];
-    basis *bases; /* From order 1. */
+    basis whole;
 
+    /* For large spheres. */
+    basis axial;
     const double complex *roots;
     double complex *waves;
     double *positions; /* Of evenly spaced angles, from 0 to pi in MOST_TRANSFORM / 2 steps. */
@@ -63,16 +69,21 @@ static void place_nodes(node *nodes)
         *nodes++ = node_at(step + 0.5, 1);
 }
 
-static void fill_bases(ty_phase_sum *sum, int terms)
+static basis basis_of(ty_arena *arena, const node *nodes, int count, double most_x)
 {
-    for (int i = 0; i < NODES; i++) {
-        ty_mie_angular f = ty_mie_angular_begin(sum->nodes[i].mu);
-        for (int n = 1; n <= terms; n++) {
-            ty_mie_angular_step(&f);
-            sum->bases[n - 1].plus[i] = (float)((f.pi + f.tau) / (n * (n + 1)));
-            sum->bases[n - 1].minus[i] = (float)((f.pi - f.tau) / (n * (n + 1)));
+    int terms = ty_mie_terms(most_x);
+    basis b = {count, TY_NEW_ARRAY(arena, float, (size_t)terms *count),
+               TY_NEW_ARRAY(arena, float, (size_t)terms *count)};
+    ty_mie_angular functions[NODES];
+    for (int i = 0; i < count; i++)
+        functions[i] = ty_mie_angular_begin(nodes[i].mu);
+    for (int n = 1, at = 0; n <= terms; n++)
+        for (ty_mie_angular *f = functions; f < functions + count; f++, at++) {
+            ty_mie_angular_step(f);
+            b.plus[at] = (float)((f->pi + f->tau) / (n * (n + 1)));
+            b.minus[at] = (float)((f->pi - f->tau) / (n * (n + 1)));
         }
-    }
+    return b;
 }
 
 static void prepare_transforms(ty_arena *arena, ty_phase_sum *sum)
@@ -89,12 +100,12 @@ static void prepare_transforms(ty_arena *arena, ty_phase_sum *sum)
 ty_phase_sum *ty_phase_sum_begin(ty_arena *arena, double most_x)
 {
     ty_phase_sum *sum = TY_NEW(arena, ty_phase_sum);
-    int terms = ty_mie_terms(fmin(most_x, MOST_SUMMED_X));
-    sum->bases = TY_NEW_ARRAY(arena, basis, (size_t)terms);
     place_nodes(sum->nodes);
-    fill_bases(sum, terms);
-    if (most_x > MOST_SUMMED_X)
+    sum->whole = basis_of(arena, sum->nodes, NODES, fmin(most_x, MOST_SUMMED_X));
+    if (most_x > MOST_SUMMED_X) {
+        sum->axial = basis_of(arena, sum->nodes, AXIAL_NODES, fmin(most_x, TY_PHASE_SUM_MOST_X));
         prepare_transforms(arena, sum);
+    }
     return sum;
 }
 
@@ -106,47 +117,41 @@ static void deposit(double entries[ENTRIES], double position, double amount)
     entries[step + 1] += amount * (position - step);
 }
 
-/* Adds a real basis function, times a complex number, to an amplitude at every node. */
-static void accumulate(float amplitude[restrict 2][NODES], const float *restrict function,
+/* Adds a row of a basis, times a complex number, to the two parts of an amplitude. */
+static void accumulate(float amplitude[restrict 2][NODES], const float *restrict row, int count,
                        double complex factor)
 {
     float real = (float)creal(factor), imaginary = (float)cimag(factor);
     TY_VECTORISE
-    for (int i = 0; i < NODES; i++) {
-        amplitude[0][i] += real * function[i];
-        amplitude[1][i] += imaginary * function[i];
+    for (int i = 0; i < count; i++) {
+        amplitude[0][i] += real * row[i];
+        amplitude[1][i] += imaginary * row[i];
     }
 }
 
-/* Sums S1 + S2 and S1 - S2. At the mirrored angle the two basis functions change places, and those
- * of even order their sign. */
-static void spread_by_sums(const ty_phase_sum *sum, const ty_mie_series *series,
-                           double entries[ENTRIES])
+/* Sums S1 + S2 and S1 - S2 at `count` nodes. At the mirrored angle the two basis functions change
+ * places, and those of even order their sign. */
+static void spread_by_sums(const node *nodes, int count, const basis *b, side where,
+                           const ty_mie_series *series, double entries[ENTRIES])
 {
-    float amplitudes[2][2][2][NODES] = {0}; /* Ahead or behind, sum or difference, real or not. */
-    double scale = 1 / sqrt(ty_complex_square(series->a[1]) + ty_complex_square(series->b[1]) +
-                            (series->x > 1)); /* Keeps the faintest spheres within floats. */
-    for (int n = 1; n <= series->terms; n++) {
-        const basis *order = &sum->bases[n - 1];
-        double complex plus = (series->a[n] + series->b[n]) * ((2 * n + 1) * scale);
-        double complex minus = (series->a[n] - series->b[n]) * ((2 * n + 1) * scale);
-        double sign = n % 2 ? 1 : -1;
-        accumulate(amplitudes[0][0], order->plus, plus);
-        accumulate(amplitudes[0][1], order->minus, minus);
-        accumulate(amplitudes[1][0], order->minus, sign * plus);
-        accumulate(amplitudes[1][1], order->plus, sign * minus);
+    /* The scale keeps the faintest spheres within the range of floats. */
+    double scale = fmax(1, 1 / (cabs(series->a[1]) + cabs(series->b[1]) + 1e-30));
+    const float *plus = where == AHEAD ? b->plus : b->minus;
+    const float *minus = where == AHEAD ? b->minus : b->plus;
+    float sum[2][NODES] = {0}, difference[2][NODES] = {0};
+    for (int n = 1; n <= series->terms; n++, plus += b->nodes, minus += b->nodes) {
+        double weight = (2 * n + 1) * (where == BEHIND && n % 2 == 0 ? -scale : scale);
+        accumulate(sum, plus, count, (series->a[n] + series->b[n]) * weight);
+        accumulate(difference, minus, count, (series->a[n] - series->b[n]) * weight);
     }
-    for (int side = 0; side < 2; side++)
-        for (int i = 0; i < NODES; i++) {
-            const node *at = &sum->nodes[i];
-            double intensity = 0;
-            for (int part = 0; part < 4; part++) {
-                double value = amplitudes[side][part / 2][part % 2][i];
-                intensity += value * value;
-            }
-            deposit(entries, side ? TY_PHASE_STEPS - at->position : at->position,
-                    intensity * at->share);
-        }
+    for (int i = 0; i < count; i++) {
+        double intensity = 0;
+        for (int part = 0; part < 2; part++)
+            intensity += (double)sum[part][i] * sum[part][i] +
+                         (double)difference[part][i] * difference[part][i];
+        deposit(entries, where == AHEAD ? nodes[i].position : TY_PHASE_STEPS - nodes[i].position,
+                intensity * nodes[i].share / (scale * scale));
+    }
 }
 
 static int transform_size(double x)
@@ -169,7 +174,24 @@ static void spread_by_transform(ty_phase_sum *sum, const double complex *coeffic
     ty_fourier_transform(sum->waves, count, sum->roots);
     for (int k = 0; k < count; k++)
         deposit(entries, sum->positions[(k <= count / 2 ? k : count - k) * stride],
-                ty_complex_square(sum->waves[k]));
+                ty_complex_square(sum->waves[k]) * 4 / count);
+}
+
+/* Straight behind lies a Fresnel zone, some 1 / sqrt(x) wide, in which the transform fails. */
+static int summed_steps(double x)
+{
+    return (int)fmin(AXIAL_STEPS, AXIAL_STEPS * sqrt(MOST_SUMMED_X / x) + 2);
+}
+
+static void spread_large(ty_phase_sum *sum, const ty_mie_series *series, double entries[ENTRIES])
+{
+    int steps = summed_steps(series->x);
+    double behind[ENTRIES] = {0};
+    spread_by_transform(sum, series->a, series, entries);
+    spread_by_transform(sum, series->b, series, entries);
+    spread_by_sums(sum->nodes, steps * GAUSS_NODES, &sum->axial, BEHIND, series, behind);
+    for (int i = ENTRIES - steps; i < ENTRIES; i++)
+        entries[i] = behind[i];
 }
 
 static double total_of(const double entries[ENTRIES])
@@ -184,10 +206,10 @@ void ty_phase_sum_add(ty_phase_sum *sum, const ty_mie_series *series, const doub
 {
     double entries[ENTRIES] = {0};
     if (series->x <= MOST_SUMMED_X) {
-        spread_by_sums(sum, series, entries);
+        spread_by_sums(sum->nodes, NODES, &sum->whole, AHEAD, series, entries);
+        spread_by_sums(sum->nodes, NODES, &sum->whole, BEHIND, series, entries);
     } else {
-        spread_by_transform(sum, series->a, series, entries);
-        spread_by_transform(sum, series->b, series, entries);
+        spread_large(sum, series, entries);
     }
     double total = total_of(entries);
     for (int c = 0; c < 3 && total > 0; c++) {
@@ -200,7 +222,8 @@ void ty_phase_sum_add(ty_phase_sum *sum, const ty_mie_series *series, const doub
 
 double ty_phase_sum_cost(double x)
 {
-    return x <= MOST_SUMMED_X ? 12000 + 700.0 * ty_mie_terms(x) : 50.0 * transform_size(x);
+    return x <= MOST_SUMMED_X ? 12000 + 700.0 * ty_mie_terms(x)
+                              : 50.0 * transform_size(x) + 3 * summed_steps(x) * x;
 }
 
 void ty_phase_sum_finish(const ty_phase_sum *sum, ty_phase_table *table)

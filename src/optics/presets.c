@@ -53,3 +53,19 @@ const char *ty_preset_names(ty_arena *arena)
                                 ty_presets[i].name);
     return names;
 }
+
+const char *ty_preset_refusal(ty_arena *arena, const char *name)
+{
+    return ty_arena_format(arena, "there is no preset \"%.80s\"; the presets are%s", name,
+                           ty_preset_names(arena));
+}
+
+ty_particles ty_preset_vary(const ty_preset *preset, const ty_particles *stated)
+{
+    ty_particles particles = *stated;
+    if (particles.radius == 0 && preset)
+        particles.radius = preset->particles.radius;
+    if (particles.substance.n == 0)
+        particles.substance = preset ? preset->particles.substance : ty_water;
+    return particles;
+}

@@ -16,10 +16,26 @@ extern const ty_preset ty_presets[TY_PRESET_COUNT];
 /* In the same order. The build solves them, with solve_presets.c. */
 extern const ty_particle_optics ty_preset_optics[TY_PRESET_COUNT];
 
+/* NULL unless the particles are those of a preset. */
+static inline const ty_particle_optics *ty_preset_optics_of(const ty_particles *particles)
+{
+    for (int i = 0; i < TY_PRESET_COUNT; i++)
+        if (ty_particles_equal(particles, &ty_presets[i].particles))
+            return &ty_preset_optics[i];
+    return NULL;
+}
+
+/* The stated particles. A radius or an n of 0 is taken from the preset; with no preset, from water.
+ */
+ty_particles ty_preset_vary(const ty_preset *preset, const ty_particles *stated);
+
 /* In any letter case; NULL if there is none. */
 const ty_preset *ty_preset_find(const char *name);
 
 /* All the names, as indented lines for the end of a message. */
 const char *ty_preset_names(ty_arena *arena);
+
+/* The message for a name that is no preset's. */
+const char *ty_preset_refusal(ty_arena *arena, const char *name);
 
 #endif

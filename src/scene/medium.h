@@ -33,6 +33,8 @@ typedef struct ty_medium {
     float eccentricity;
     float extinction; /* The part of the scattering that also dims. */
 
+    /* Per metre, since the scene may state its unit later; ty_medium_in_units() adds them in. */
+    ty_rgb particle_absorption, particle_scattering;
     const struct ty_phase_table *phase_table; /* If not NULL, it replaces the scattering type. */
 
     bool physical;
@@ -49,5 +51,16 @@ typedef struct ty_medium {
      * world); NULL for none. */
     const ty_transform *transform;
 } ty_medium;
+
+/* The medium with its particles' share in `absorption` and `scattering`. A unit of 0 is a metre. */
+static inline ty_medium ty_medium_in_units(ty_medium medium, double mm_per_unit)
+{
+    float metres = mm_per_unit > 0 ? (float)(mm_per_unit / 1000) : 1;
+    if (medium.phase_table) {
+        medium.absorption = ty_rgb_step(medium.absorption, medium.particle_absorption, metres);
+        medium.scattering = ty_rgb_step(medium.scattering, medium.particle_scattering, metres);
+    }
+    return medium;
+}
 
 #endif

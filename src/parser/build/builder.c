@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "parser/build/finishes.h"
+#include "parser/build/particles.h"
 
 enum { MOST_TRACE_LEVELS = 256, MOST_WAVES = 10000 };
 
@@ -18,6 +19,7 @@ void ty_build_begin(ty_parser *p)
 
 const ty_scene *ty_build_finish(ty_parser *p)
 {
+    ty_particles_check_unit(p);
     p->builder->scene->settings = ty_build_settings(p);
     return p->builder->scene;
 }

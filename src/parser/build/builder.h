@@ -21,6 +21,9 @@ typedef struct ty_builder {
     const ty_texture *default_texture;            /* Plain. */
     const struct ty_camera_draft *default_camera; /* NULL until a #default sets it. */
     struct ty_file_cache *files;
+    struct ty_solved_particles *solved_particles;
+    bool has_particles;
+    ty_place unit_place; /* Of the last mm_per_unit. */
     bool gamma_stated, generator_stated;
     bool warned[TY_OMISSION_COUNT];
 } ty_builder;

@@ -10,6 +10,7 @@ core_sources += \
 	src/parser/build/media.c src/parser/build/media.h \
 	src/parser/build/meshes.c src/parser/build/meshes.h \
 	src/parser/build/objects.c src/parser/build/objects.h \
+	src/parser/build/particles.c src/parser/build/particles.h \
 	src/parser/build/patterns.c src/parser/build/patterns.h \
 	src/parser/build/pictures.c src/parser/build/pictures.h \
 	src/parser/build/placing.c src/parser/build/placing.h \
@@ -28,6 +29,7 @@ scene_grammar = \
 	src/parser/grammar/maps.y \
 	src/parser/grammar/pictures.y \
 	src/parser/grammar/media.y \
+	src/parser/grammar/particles.y \
 	src/parser/grammar/lights.y \
 	src/parser/grammar/camera.y \
 	src/parser/grammar/atmosphere.y

@@ -1,5 +1,6 @@
 #include "parser/build/media.h"
 
+#include "parser/build/particles.h"
 #include "parser/build/textures.h"
 
 enum { MOST_BANDS = 1000, MOST_OCTAVES = 16 };
@@ -23,6 +24,8 @@ void ty_medium_scatter(ty_parser *p, ty_medium *medium, int type, ty_rgb color, 
     medium->scattering_type = (ty_scattering_type)ty_check_range(p, type, TY_SCATTERING_ISOTROPIC,
                                                                  TY_SCATTERING_CORNETTE_SHANKS,
                                                                  "the scattering type", place);
+    if (medium->phase_table)
+        ty_refuse_two_scatterers(p, place);
     medium->scattering = color;
 }
 

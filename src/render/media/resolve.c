@@ -111,7 +111,9 @@ static void add_vessel(resolver *r, ty_vessel vessel, const ty_medium *media, si
     for (size_t i = 0; i < count; i++) {
         if (media[i].physical != vessel.physical)
             continue;
-        ty_volume volume = make_volume(r, &media[i], outer);
+        ty_medium medium =
+            ty_medium_in_units(media[i], r->media->stage->scene->settings.mm_per_unit);
+        ty_volume volume = make_volume(r, &medium, outer);
         if (volume.strength > 0)
             vessel.volumes[vessel.volume_count++] = volume;
         r->media->scatters |= volume.scatters;

@@ -1,0 +1,33 @@
+/* The `particles` block of a medium. Its items may come in any order. */
+#ifndef TY_PARSER_BUILD_PARTICLES_H
+#define TY_PARSER_BUILD_PARTICLES_H
+
+#include "parser/build/builder.h"
+
+typedef struct ty_particles_draft ty_particles_draft;
+
+ty_particles_draft *ty_particles_begin(ty_parser *p, ty_place place);
+
+void ty_particles_set_preset(ty_parser *p, ty_particles_draft *draft, const char *name,
+                             ty_place place);
+void ty_particles_set_radius(ty_parser *p, ty_particles_draft *draft, double radius,
+                             ty_place place);
+void ty_particles_set_spread(ty_parser *p, ty_particles_draft *draft, double spread,
+                             ty_place place);
+void ty_particles_set_index(ty_parser *p, ty_particles_draft *draft, double n, double k,
+                            ty_place place);
+void ty_particles_set_concentration(ty_parser *p, ty_particles_draft *draft, double concentration,
+                                    ty_place place);
+void ty_particles_set_visibility(ty_parser *p, ty_particles_draft *draft, double visibility,
+                                 ty_place place);
+
+/* Solves the particles, unless the scene has had equal ones, and replaces the medium's. */
+void ty_medium_set_particles(ty_parser *p, ty_medium *medium, const ty_particles_draft *draft);
+
+/* Fails at the second of a medium's `particles` and `scattering`. */
+_Noreturn void ty_refuse_two_scatterers(ty_parser *p, ty_place place);
+
+/* Once the scene is read: fails if it has particles and a unit that is no length. */
+void ty_particles_check_unit(ty_parser *p);
+
+#endif
