@@ -1,5 +1,6 @@
 """The program as users and other programs call it."""
 
+import math
 import os
 import pty
 import re
@@ -275,6 +276,53 @@ class Output(CommandTest):
         child.send_signal(signal.SIGINT)
         self.assertEqual(child.wait(), 130)
         self.assertEqual((self.files(), old.read_text()), (before, "old"))
+
+
+class Mie(ProgramTest):
+    def rows(self, words):
+        lines = map(str.split, self.tyndall("mie", *words.split()).splitlines())
+        return [(label, *map(float, values)) for label, *values in lines]
+
+    def test_one_sphere(self):
+        """Wiscombe's case 14."""
+        rows = self.rows("--x 1 --ior=1.5,1 --phase 90")
+        want = [("q_ext", 2.336321), ("q_sca", 0.6634538), ("g", 0.1921364),
+                ("intensity", 0, 0.3774458, 0.3774458), ("intensity", 90, 0.2361905, 0.005135013),
+                ("intensity", 180, 0.1432506, 0.1432506)]
+        self.assertEqual([(row[0], len(row)) for row in rows], [(w[0], len(w)) for w in want])
+        for row, wanted in zip(rows, want):
+            for u, v in zip(row[1:], wanted[1:]):
+                self.assertAlmostEqual(u, v, delta=1e-5 * v)
+
+    def test_tiny_particles_follow_rayleigh(self):
+        rows = self.rows("--radius 1e-9 --ior 1.5 --phase 45")
+        self.assertEqual([row[0] for row in rows], ["radius", "c_ext", "c_sca", "g"] + 5 * ["phase"])
+        self.assertLess(4 * rows[2][1], rows[2][3])
+        for _, degrees, *values in rows[4:]:
+            want = 3 / (16 * math.pi) * (1 + math.cos(math.radians(degrees)) ** 2)
+            for value in values:
+                self.assertAlmostEqual(value, want, delta=1e-4)
+
+    def test_presets_are_listed_and_in_the_manual(self):
+        names = re.findall(r"^\w+", self.tyndall("mie", "--list"), re.M)
+        self.assertEqual(len(names), 20)
+        for name in names:
+            self.assertIn(name, (ROOT / "man/tyndall.5").read_text())
+        self.assertEqual(self.rows(names[7].lower()), self.rows(f"--preset {names[7]}"))
+        self.assertEqual(self.rows("FOG_DROPLET_MEDIUM")[0], ("radius", 5e-6))
+
+    def test_mistakes_are_named(self):
+        self.assertIn("--spread", self.tyndall("mie", "--help"))
+        for words, reason in {
+            "": "name a preset", "fog": "FOG_DROPLET_SMALL", "--x 1": "needs --ior",
+            "--x 1e9 --ior 2": "from 1e-05 to", "--x 1 --ior 2,-1": "k from 0", "--x": "missing",
+            "--x 1 --ior 2 --spread 0.1": "one sphere", "--radius 0": "above 0",
+            "--radius 1": "0.01 metres", "--radius 1um": "number", "--raduis 1": "--radius",
+            "--radius 1e-6 --spread 2": "from 0 to 1", "--radius 1e-6 --phase 7": "divide 180",
+            "--list --x 1": "no other", "a b": "only one",
+        }.items():
+            with self.subTest(words):
+                self.assertIn(reason, self.tyndall("mie", *words.split(), status=2))
 
 
 if __name__ == "__main__":

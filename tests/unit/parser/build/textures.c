@@ -191,6 +191,52 @@ static void misplaced_items_are_refused(void **state)
     REFUSED("texture { checker } finish { }", "no pigment, normal or finish");
 }
 
+static void equal_particles_are_solved_once(void **state)
+{
+    (void)state;
+    const ty_scene *scene =
+        scene_of("#for (I, 1, 2) media { particles { radius 1e-8 ior 1.5, 0.1 visibility I } } #end"
+                 "\nmedia { particles { radius 1e-8 ior 1.5 visibility 1 } }"
+                 "media { particles { \"soot_aggregate_large\" radius 2.5e-8 visibility 1 } }"
+                 "media { particles { \"SOOT_PARTICLE_SMALL\" visibility 1 } }");
+    const ty_medium *media = scene->media.items;
+    assert_true(media[0].physical && media[0].orders == TY_ORDERS_ALL);
+    assert_ptr_equal(media[0].phase_table, media[1].phase_table);
+    assert_near(media[0].particle_absorption.g, 2 * media[1].particle_absorption.g);
+    assert_ptr_not_equal(media[0].phase_table, media[2].phase_table);
+    assert_near(media[2].particle_absorption.g, 0);
+    assert_ptr_equal(media[3].phase_table, media[4].phase_table);
+}
+
+static void faulty_particles_are_told_what_is_allowed(void **state)
+{
+    (void)state;
+    static const char *const cases[][2] = {
+        {"\"FOG\"", "1:21: error: there is no preset \"FOG\""},
+        {"\"FOG\"", "POLLEN_PARTICLE_LARGE"},
+        {"visibility 1", "need a radius, or one of the presets"},
+        {"radius 1e-6", "need a concentration"},
+        {"radius 5", "1:28: error: the radius must be from 1e-9 to 0.01 metres, not 5"},
+        {"spread -1", "from 0 to 1"},
+        {"ior 1.3, -1", "k from 0 to 10"},
+        {"ior 1", "differ from 1"},
+        {"concentration -1", "0 or more"},
+        {"visibility 0", "above 0"},
+        {"visibility 1 concentration 1", "not both"},
+        {"radius 1e-8 concentration 1e60", "too dense"},
+        {"radius 1e-8 visibility 1 } scattering { 1, 1", "write two media"},
+        {"radius 1e-8 visibility 1 } } global_settings { mm_per_unit 0 } media { density {",
+         "mm_per_unit must be above 0"},
+    };
+    for (size_t i = 0; i < TY_COUNT(cases); i++) {
+        char text[200];
+        (void)snprintf(text, sizeof text, "media { particles { %s } }", cases[i][0]);
+        assert_refused(text, cases[i][1]);
+    }
+    assert_refused("media { scattering { 1, 1 } particles { radius 1e-8 visibility 1 } }",
+                   "write two media");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -210,6 +256,8 @@ int main(void)
         cmocka_unit_test(a_weight_left_out_is_one),
         cmocka_unit_test(the_second_tile_is_the_first_block),
         cmocka_unit_test(misplaced_items_are_refused),
+        cmocka_unit_test(equal_particles_are_solved_once),
+        cmocka_unit_test(faulty_particles_are_told_what_is_allowed),
     };
     return cmocka_run_group_tests(tests, NULL, free_scene);
 }
