@@ -60,6 +60,7 @@ include src/parser/build/local.mk
 include src/render/local.mk
 include src/render/shadow/local.mk
 include src/render/media/local.mk
+include src/render/froxel/local.mk
 include src/api/local.mk
 include src/cli/local.mk
 include stdlib/local.mk

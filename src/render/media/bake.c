@@ -27,7 +27,8 @@ static bool pays_at(const ty_media *media, double cell, ty_vec3 point)
 
 const ty_bake *ty_bake_plan(ty_arena *arena, const ty_media *media, const ty_volume *volume)
 {
-    if (!volume->field || volume->profile || ty_field_analyse(volume->field).cost < least_cost)
+    if (!volume->field || volume->profile || volume->vessel->crowded ||
+        ty_field_analyse(volume->field).cost < least_cost)
         return NULL;
     const ty_box *bounds = &volume->vessel->bounds;
     double cell = volume->noisy ? volume->steps / TY_OCTET : volume->panel / (2 * TY_OCTET),

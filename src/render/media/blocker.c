@@ -133,7 +133,7 @@ static double feature_of(const fan *f, const ty_vessel *vessel, ty_range shadow)
 static bool fan_visit(void *context, uint32_t item)
 {
     fan *f = context;
-    const ty_vessel *vessel = &f->cursor->media->vessels.items[item];
+    const ty_vessel *vessel = f->cursor->media->casters[item];
     ty_range shadow = {-INFINITY, INFINITY};
     if (ty_box_is_finite(vessel->bounds)) {
         ellipse cut;
@@ -191,7 +191,7 @@ ty_blockers ty_blockers_of_stretch(ty_media_cursor *cursor, const ty_bulb *bulb,
         return blockers;
     fan f = {.cursor = cursor, .blockers = &blockers, .ray = ray, .stretch = stretch};
     spread(&f, bulb);
-    ty_bvh_search(&cursor->media->bvh, &(ty_bvh_query){fan_meets, fan_visit, &f});
+    ty_bvh_search(&cursor->media->caster_bvh, &(ty_bvh_query){fan_meets, fan_visit, &f});
     settle(cursor->media, &blockers, f.met);
     return blockers;
 }
@@ -203,10 +203,10 @@ ty_blockers ty_blockers_of_point(ty_media_cursor *cursor, const ty_bulb *bulb, t
     ty_beam beam = ty_bulb_beam(bulb, point);
     ty_bvh_walk walk;
     size_t walls = 0;
-    ty_bvh_walk_start(&walk, &media->bvh, &(ty_ray){point, beam.direction}, 0);
+    ty_bvh_walk_start(&walk, &media->caster_bvh, &(ty_ray){point, beam.direction}, 0);
     for (uint32_t item; ty_bvh_walk_next(&walk, beam.distance, &item);) {
-        walls += is_wall(&media->vessels.items[item]);
-        add_blocker(cursor, &blockers, (ty_blocker){.vessel = &media->vessels.items[item]});
+        walls += is_wall(media->casters[item]);
+        add_blocker(cursor, &blockers, (ty_blocker){.vessel = media->casters[item]});
     }
     settle(media, &blockers, walls);
     return blockers;

@@ -124,7 +124,8 @@ TY_INLINE void add_planar(const bundle *b, const ty_volume *volume, const ty_cho
 
 static bool needs_chords(const ty_volume *volume)
 {
-    return volume->dims && (!volume->field || (volume->profile && !volume->profile->fills));
+    return volume->dims && !volume->is_crowd &&
+           (!volume->field || (volume->profile && !volume->profile->fills));
 }
 
 TY_INLINE void add_chords(bundle *b, const ty_vessel *vessel, const ty_chords *chords, int count)

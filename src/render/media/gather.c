@@ -126,35 +126,36 @@ static outlook look_at_passages(walker *w)
     return ahead;
 }
 
-/* The least extinction that constant media surely give all of the stretch from here to `end`. */
-static double murk_until(const walker *w, double end)
+/* The least extinction that constant media surely give all of a stretch. */
+static double murk_over(const ty_march *march, ty_range along)
 {
     ty_rgb sigma = ty_rgb_all(0);
-    for (size_t i = 0; i < w->march.active.count; i++) {
-        const ty_passage *passage = w->march.active.items[i];
-        if (!passage->volume->field && passage->along.high >= end)
+    for (size_t i = 0; i < march->active.count; i++) {
+        const ty_passage *passage = march->active.items[i];
+        if (!passage->volume->field && passage->along.low <= along.low &&
+            passage->along.high >= along.high)
             sigma = ty_rgb_add(sigma, passage->volume->sigma_t);
     }
     return ty_max(ty_min(sigma.r, ty_min(sigma.g, sigma.b)), 0);
 }
 
-static void find_lightings(walker *w)
+void ty_march_find_lightings(ty_march *march, ty_range along, double strength, float gleam,
+                             double tolerance)
 {
-    ty_shadow_query query = {.ray = w->march.segment->ray,
-                             .along = {w->t, ty_min(w->scattering.high, w->end)}};
-    query.murk = murk_until(w, query.along.high);
-    query.along.high =
-        ty_min(query.along.high, w->t + log(8 * w->gleam / w->tolerance) / query.murk);
-    query.precision = ty_min(w->tolerance / w->scatter_strength, ty_range_width(query.along) / 16);
-    w->march.lightings = ty_lightings_find(w->march.cursor, w->march.segment, query);
-    w->has_lightings = true;
+    ty_shadow_query query = {
+        .ray = march->segment->ray, .along = along, .murk = murk_over(march, along)};
+    query.along.high = ty_min(along.high, along.low + log(8 * gleam / tolerance) / query.murk);
+    query.precision = ty_min(tolerance / strength, ty_range_width(query.along) / 16);
+    march->lightings = ty_lightings_find(march->cursor, march->segment, query);
 }
 
 /* Returns whether any lamp shines on the start of the panel. */
 static bool look_at_lamps(walker *w, outlook *ahead)
 {
     if (!w->has_lightings)
-        find_lightings(w);
+        ty_march_find_lightings(&w->march, (ty_range){w->t, ty_min(w->scattering.high, w->end)},
+                                w->scatter_strength, w->gleam, w->tolerance);
+    w->has_lightings = true;
     bool lit = false;
     for (size_t i = 0; i < w->march.lightings.count; i++) {
         const ty_lighting *lighting = &w->march.lightings.items[i];
@@ -240,13 +241,11 @@ static void try_panel(walker *w, const outlook *ahead)
         w->march.veil = panel.veil;
 }
 
-/* Whether nothing farther on could show. */
-static bool is_opaque(const walker *w)
+bool ty_veil_is_opaque(const ty_veil *veil, float gleam, double tolerance)
 {
-    const ty_veil *veil = &w->march.veil;
     for (int c = 0; c < 3; c++)
-        if (!ty_is_unnoticed(veil->transmittance.at[c] * w->gleam, fminf(veil->glow.at[c], 1),
-                             (float)w->tolerance / 2))
+        if (!ty_is_unnoticed(veil->transmittance.at[c] * gleam, fminf(veil->glow.at[c], 1),
+                             (float)tolerance / 2))
             return false;
     return true;
 }
@@ -264,7 +263,7 @@ static ty_range walk(walker *w)
             try_panel(w, &ahead);
         else
             cross_exactly(w, ahead.stop);
-        if (is_opaque(w)) {
+        if (ty_veil_is_opaque(&w->march.veil, w->gleam, w->tolerance)) {
             w->march.veil.transmittance = ty_rgb_all(0);
             return (ty_range){w->t, INFINITY};
         }

@@ -2,7 +2,15 @@
 #ifndef TY_RENDER_MEDIA_GATHER_H
 #define TY_RENDER_MEDIA_GATHER_H
 
-#include "render/media/state.h"
+#include "render/media/panel.h"
+
+/* Finds how the lamps fall on the stretch where anything scatters, at most `strength` for each unit
+ * of length. Here and below, `gleam` is the brightest that anything on the ray can be. */
+void ty_march_find_lightings(ty_march *march, ty_range along, double strength, float gleam,
+                             double tolerance);
+
+/* Whether nothing behind the veil could show. */
+bool ty_veil_is_opaque(const ty_veil *veil, float gleam, double tolerance);
 
 typedef struct ty_gathered {
     ty_veil veil;

@@ -106,6 +106,15 @@ bool ty_convex_girth(const ty_convex *convex, ty_matrix *girth)
     return true;
 }
 
+ty_matrix ty_girth_of_box(ty_box box)
+{
+    ty_vec3 size = ty_box_size(box);
+    ty_matrix girth = {.offset = ty_box_centre(box)};
+    for (int i = 0; i < 3; i++)
+        girth.row[i].at[i] = 0.75 * size.at[i] * size.at[i];
+    return girth;
+}
+
 double ty_convex_radius(const ty_convex *convex, const ty_transform *frame)
 {
     if (convex->side_count > 0 || convex->curve_count != 1)

@@ -33,6 +33,9 @@ const ty_hull *ty_hull_of(ty_arena *arena, const ty_solid *solid);
  * half width along a unit vector n is then the square root of n . girth n. */
 bool ty_convex_girth(const ty_convex *convex, ty_matrix *girth);
 
+/* The same, of an ellipsoid that holds a box. */
+ty_matrix ty_girth_of_box(ty_box box);
+
 /* The radius of `convex` if it is a ball about the origin of the frame's own space; else 0. */
 double ty_convex_radius(const ty_convex *convex, const ty_transform *frame);
 

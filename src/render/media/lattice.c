@@ -1,7 +1,5 @@
 #include "render/media/lattice.h"
 
-#include "render/media/gather.h"
-#include "render/media/sheet.h"
 #include "render/tracer.h"
 
 /* Only this many paths and lamps get a sheet. */
@@ -13,17 +11,21 @@ static const double allowed_stray = 0.1;
 struct ty_lattice {
     ty_media_cursor *cursor;
     const ty_lattice_plan *plan;
+    ty_lattice_source source;
+    double per_pixel; /* Of the finest nodes. */
     ty_tracer *tracer;
     ty_sheet *veils[PATHS], *lamps[LAMPS];
     ty_sheet *surfaces; /* The camera's segments alone, for the lamps' sheets to share. */
     ty_segment last;
 };
 
-ty_lattice *ty_lattice_create(ty_media_cursor *cursor)
+ty_lattice *ty_lattice_create(ty_media_cursor *cursor, ty_lattice_source source)
 {
     ty_arena *arena = &cursor->worker->lasting;
     ty_lattice lattice = {.cursor = cursor,
                           .plan = cursor->media->plan,
+                          .source = source,
+                          .per_pixel = 1.0 / cursor->media->spacing,
                           .tracer = ty_tracer_create(arena, cursor->media->stage)};
     return TY_CLONE(arena, &lattice);
 }
@@ -44,12 +46,6 @@ static ty_sheet *sheet_for(ty_lattice *lattice, ty_sheet **slot, ty_node_filler 
 static uint32_t kind_of(const ty_segment *segment)
 {
     return 1 + segment->lights;
-}
-
-static ty_veil veil_of(const ty_octet *values)
-{
-    ty_octet v = *values;
-    return (ty_veil){ty_rgb_of(v[0], v[1], v[2]), ty_rgb_of(v[3], v[4], v[5])};
 }
 
 static void set_values(ty_node *node, ty_veil veil)
@@ -83,7 +79,7 @@ static void fill_veil(const ty_sheet *sheet, ty_node *node, double x, double y)
     ty_segment segment;
     if (!survey(sheet, node, x, y, &segment))
         return;
-    ty_gathered found = ty_gather(lattice->cursor, &segment);
+    ty_gathered found = lattice->source.node(lattice->cursor, &segment);
     set_values(node, found.veil);
     node->lengths = found.lengths;
     node->slack = isinf(node->length) ? -INFINITY
@@ -147,12 +143,18 @@ static bool ends_with(const ty_quad *quad, double length, float inverse_length)
            fabs(length * inverse_length - 1) <= quad->slack * inverse_length;
 }
 
+static double in_nodes(const ty_sheet *sheet, double place)
+{
+    const ty_lattice *lattice = sheet->context;
+    return (place - 0.5) * lattice->per_pixel + TY_SHEET_SIZE;
+}
+
 /* Tries the levels from `coarsest` down. The finest serves only between the pixels' centres. */
 TY_INLINE bool interpolate(ty_sheet *sheet, const ty_segment *segment, int coarsest, ty_veil *veil)
 {
-    double x = segment->x + (TY_SHEET_SIZE - 0.5), y = segment->y + (TY_SHEET_SIZE - 0.5);
+    double x = in_nodes(sheet, segment->x), y = in_nodes(sheet, segment->y);
     int column = (int)x, row = (int)y;
-    bool centred = x == column && y == row;
+    bool centred = x == column && y == row && sheet->media->spacing == 1;
     for (int level = coarsest; level >= centred; level--) {
         const ty_quad *quad = ty_sheet_quad(sheet, level, column, row);
         if (!quad->smooth || quad->kind != kind_of(segment))
@@ -160,7 +162,7 @@ TY_INLINE bool interpolate(ty_sheet *sheet, const ty_segment *segment, int coars
         float across = (float)(x - quad->x), down = (float)(y - quad->y);
         ty_octet values =
             quad->first + quad->down * down + (quad->across + quad->twist * down) * across;
-        *veil = veil_of(&values);
+        *veil = ty_node_veil(&values);
         if (ends_with(quad, segment->length, values[TY_INVERSE_LENGTH]) &&
             (segment->path == 1 || goes_with(sheet, quad, &segment->ray, across, down)))
             return true;
@@ -168,7 +170,7 @@ TY_INLINE bool interpolate(ty_sheet *sheet, const ty_segment *segment, int coars
     if (!centred || (column | row) % 2 != 0)
         return false;
     const ty_node *node = ty_sheet_node(sheet, column, row);
-    *veil = veil_of(&node->values);
+    *veil = ty_node_veil(&node->values);
     return node->kind == kind_of(segment) && node->length == segment->length;
 }
 
@@ -182,7 +184,27 @@ ty_veil ty_lattice_veil(ty_lattice *lattice, const ty_segment *segment)
         interpolate(sheet_for(lattice, &lattice->veils[path], fill_veil, path), segment,
                     plan->coarsest, &veil))
         return veil;
-    return ty_gather(lattice->cursor, segment).veil;
+    return lattice->source.stray(lattice->cursor, segment).veil;
+}
+
+bool ty_lattice_corners(ty_lattice *lattice, const ty_segment *segment, ty_corner corners[4])
+{
+    const ty_lattice_plan *plan = lattice->plan;
+    if (segment->path != 1 || (plan->has_specks && ty_plan_meets_speck(plan, segment)))
+        return false;
+    ty_sheet *sheet = lattice->veils[1];
+    double x = in_nodes(sheet, segment->x), y = in_nodes(sheet, segment->y);
+    for (int i = 0; i < 4; i++) {
+        int column = (int)x + i % 2, row = (int)y + i / 2;
+        const ty_node *node = ty_sheet_node(sheet, column, row);
+        double weight =
+            node->kind == kind_of(segment) ? (1 - fabs(x - column)) * (1 - fabs(y - row)) : 0;
+        corners[i] = (ty_corner){node, ty_sheet_place(sheet, column), ty_sheet_place(sheet, row),
+                                 (float)weight};
+        if (node->sides != corners->node->sides)
+            return false;
+    }
+    return true;
 }
 
 ty_rgb ty_lattice_transmittance(ty_lattice *lattice, size_t lamp, ty_vec3 point)

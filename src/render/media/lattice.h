@@ -7,12 +7,30 @@
 #ifndef TY_RENDER_MEDIA_LATTICE_H
 #define TY_RENDER_MEDIA_LATTICE_H
 
-#include "render/media/state.h"
+#include "render/media/gather.h"
+#include "render/media/sheet.h"
 
 typedef struct ty_lattice ty_lattice;
 
+/* Where veils come from: for a node, and for a segment that cannot be interpolated. */
+typedef struct ty_lattice_source {
+    ty_gathered (*node)(ty_media_cursor *cursor, const ty_segment *segment);
+    ty_gathered (*stray)(ty_media_cursor *cursor, const ty_segment *segment);
+} ty_lattice_source;
+
 /* The cursor's media must have a plan. */
-ty_lattice *ty_lattice_create(ty_media_cursor *cursor);
+ty_lattice *ty_lattice_create(ty_media_cursor *cursor, ty_lattice_source source);
+
+/* One of the finest nodes about a segment, its place in the picture, and its bilinear weight. */
+typedef struct ty_corner {
+    const ty_node *node;
+    double x, y;
+    float weight;
+} ty_corner;
+
+/* For a stray. Returns false unless the segment is the camera's, and the four pass the same things.
+ * Those of another kind get no weight. */
+bool ty_lattice_corners(ty_lattice *lattice, const ty_segment *segment, ty_corner corners[4]);
 
 ty_veil ty_lattice_veil(ty_lattice *lattice, const ty_segment *segment);
 

@@ -1,3 +1,4 @@
+#include "render/froxel/grid.h"
 #include "render/media/advice.h"
 #include "render/media/gather.h"
 #include "render/media/lattice.h"
@@ -19,6 +20,17 @@ static float darkest_backdrop(const ty_stage *stage)
     return 0.01f + fminf(ty_rgb_peak(ty_sky_color(stage->sky, ty_unit(ty_vec(1, 1, 1)))) / 2, 0.2f);
 }
 
+static void choose_resolution(ty_media *media)
+{
+    const ty_render_options *options = &media->stage->options;
+    double across = ty_max(options->width, options->height);
+    media->finest_cell = finest_pixels * ty_min(across / least_pixels, 1) *
+                         sqrt(options->tolerance / TY_USUAL_TOLERANCE);
+    media->spacing = 1;
+    if (options->integrator == TY_INTEGRATOR_FROXEL)
+        ty_froxel_configure(media);
+}
+
 ty_media *ty_media_prepare(ty_arena *arena, const ty_stage *stage, ty_pool *pool)
 {
     if (stage->containers.count == 0 && stage->scene->media.count == 0)
@@ -35,6 +47,7 @@ ty_media *ty_media_prepare(ty_arena *arena, const ty_stage *stage, ty_pool *pool
                                   .eye = stage->view.camera.location,
                                   .tolerance = stage->options.tolerance,
                                   .darkest = darkest_backdrop(stage)};
+    choose_resolution(media);
     ty_media_resolve(arena, media, pool);
     ty_media_advise(arena, media);
     if (media->vessels.count == 0)
@@ -48,9 +61,6 @@ ty_media *ty_media_prepare(ty_arena *arena, const ty_stage *stage, ty_pool *pool
     media->fixtures = fixtures;
     media->shadows = media->scatters ? ty_shadows_prepare(arena, stage) : NULL;
     media->tiles = ty_tile_table_create(arena, TILE_BUDGET);
-    double across = ty_max(stage->options.width, stage->options.height);
-    media->finest_cell = finest_pixels * ty_min(across / least_pixels, 1) *
-                         sqrt(stage->options.tolerance / TY_USUAL_TOLERANCE);
     media->plan = ty_lattice_plan_make(arena, media);
     ty_stats_add(stage->stats,
                  (ty_stat){"resolve", "time", TY_STAT_SECONDS, ty_stats_clock() - start});
@@ -66,13 +76,18 @@ ty_media_cursor *ty_media_cursor_create(ty_media *media, ty_worker *worker)
     cursor->probe.arena = &worker->lasting;
     cursor->shadows = media->shadows ? ty_shadow_cursor_create(media->shadows, worker) : NULL;
     cursor->tiles = ty_tile_cursor_create(worker);
-    cursor->lattice = media->plan ? ty_lattice_create(cursor) : NULL;
+    cursor->grid = media->froxel_width > 0 ? ty_froxel_grid_create(worker) : NULL;
+    ty_lattice_source source = cursor->grid ? (ty_lattice_source){ty_froxel_node, ty_froxel_stray}
+                                            : (ty_lattice_source){ty_gather, ty_gather};
+    cursor->lattice = media->plan ? ty_lattice_create(cursor, source) : NULL;
     return cursor;
 }
 
 ty_veil ty_media_gather(ty_media_cursor *cursor, const ty_segment *segment)
 {
     cursor->counts.segments++;
+    if (cursor->grid && !cursor->lattice)
+        return ty_froxel_stray(cursor, segment).veil;
     return cursor->lattice ? ty_lattice_veil(cursor->lattice, segment)
                            : ty_gather(cursor, segment).veil;
 }
@@ -98,12 +113,17 @@ void ty_media_report(const ty_media_cursor *cursor, ty_stats *stats)
         {"light", "surface points followed", TY_STAT_COUNT, (double)counts->points},
         {"gather", "thread time", TY_STAT_SECONDS, counts->gather_seconds},
         {"gather", "segments", TY_STAT_COUNT, (double)counts->segments},
-        {"gather", "segments gathered", TY_STAT_COUNT, (double)counts->gathered},
-        {"gather", "panels", TY_STAT_COUNT, (double)counts->panels},
-        {"gather", "panels split", TY_STAT_COUNT, (double)counts->rejected},
+        {"gather", cursor->grid ? "columns" : "segments gathered", TY_STAT_COUNT,
+         (double)counts->gathered},
+        {"gather", cursor->grid ? "slabs of 8 froxels" : "panels", TY_STAT_COUNT,
+         (double)counts->panels},
+        {"gather", cursor->grid ? "slabs shortened" : "panels split", TY_STAT_COUNT,
+         (double)counts->rejected},
         {"gather", "density samples", TY_STAT_COUNT, (double)counts->densities},
         {"gather", "baked samples", TY_STAT_COUNT, (double)counts->baked},
     };
     for (size_t i = 0; i < TY_COUNT(rows); i++)
         ty_stats_add(stats, rows[i]);
+    if (cursor->grid)
+        ty_froxel_report(cursor->grid, stats);
 }

@@ -13,8 +13,7 @@ typedef struct speck_search {
     double gap; /* In pixels. */
 } speck_search;
 
-/* The second largest side of the vessel's own box: a rod is as easy to miss as a ball. */
-static double girth(const ty_vessel *vessel)
+double ty_vessel_girth(const ty_vessel *vessel)
 {
     const ty_solid *solid = vessel->solid;
     ty_vec3 size = ty_box_size(vessel->bounds);
@@ -44,14 +43,20 @@ static double girth(const ty_vessel *vessel)
     return middle;
 }
 
+/* The widest gap, in pixels, that a finite vessel cannot slip through. */
+static double safe_gap(const ty_media *media, const ty_vessel *vessel)
+{
+    return ty_vessel_girth(vessel) /
+           (1.5 * ty_view_pixel_size(&media->stage->view, ty_box_centre(vessel->bounds)));
+}
+
 static ty_box speck_box(const void *context, size_t item)
 {
     const speck_search *search = context;
     const ty_vessel *vessel = &search->media->vessels.items[item];
-    if (!ty_box_is_finite(vessel->bounds))
-        return ty_box_nothing();
-    double pixel = ty_view_pixel_size(&search->media->stage->view, ty_box_centre(vessel->bounds));
-    return girth(vessel) < 1.5 * search->gap * pixel ? vessel->bounds : ty_box_nothing();
+    bool is_speck = !vessel->crowded && ty_box_is_finite(vessel->bounds) &&
+                    safe_gap(search->media, vessel) < search->gap;
+    return is_speck ? vessel->bounds : ty_box_nothing();
 }
 
 static bool is_beam(const ty_fixture *fixture)
@@ -69,10 +74,14 @@ const ty_lattice_plan *ty_lattice_plan_make(ty_arena *arena, const ty_media *med
     if (gap < 2 || stage->view.blurred || stage->view.bump)
         return NULL;
     ty_lattice_plan *plan = TY_NEW(arena, ty_lattice_plan);
-    plan->coarsest = (int)ty_min(log2(gap), TY_COARSEST_LEVEL);
-    plan->coarsest_intricate = (int)ty_clamp(log2(gap) - 1, 1, 2);
+    for (size_t i = 0; i < media->vessels.count; i++)
+        if (media->vessels.items[i].crowded)
+            gap = ty_min(gap, safe_gap(media, &media->vessels.items[i]));
+    double levels = log2(gap / media->spacing);
+    plan->coarsest = (int)ty_clamp(levels, 0, TY_COARSEST_LEVEL);
+    plan->coarsest_intricate = (int)ty_min(ty_clamp(levels - 1, 1, 2), plan->coarsest);
 
-    speck_search search = {media, 1 << plan->coarsest};
+    speck_search search = {media, media->spacing << plan->coarsest};
     plan->specks =
         ty_bvh_build(arena, &(ty_bvh_source){media->vessels.count, speck_box, &search, 1});
     plan->has_specks = !ty_box_is_empty(plan->specks.bounds);

@@ -15,6 +15,9 @@ typedef struct ty_lattice_plan {
     TY_LIST(const ty_light *) beams; /* Lights whose cones look that narrow. */
 } ty_lattice_plan;
 
+/* The second largest side of a finite vessel's own box: a rod is as easy to miss as a ball. */
+double ty_vessel_girth(const ty_vessel *vessel);
+
 /* Returns NULL if the picture is too small to gain, or its rays do not vary smoothly. */
 const ty_lattice_plan *ty_lattice_plan_make(ty_arena *arena, const ty_media *media);
 

@@ -1,5 +1,6 @@
 #include "render/media/resolve.h"
 
+#include "render/froxel/crowd.h"
 #include "render/media/bake.h"
 #include "render/media/enclose.h"
 #include "render/media/grain.h"
@@ -180,7 +181,7 @@ static void examine(void *context, size_t number, ty_worker *worker)
 {
     const resolver *r = context;
     ty_volume *volume = r->volumes.items[number];
-    if (!volume->field)
+    if (!volume->field || volume->vessel->crowded)
         return;
     volume->profile = ty_profile_make(worker, volume, &r->media->setting);
     volume->noisy &= !volume->profile;
@@ -199,11 +200,8 @@ static ty_box vessel_box(const void *vessels, size_t item)
 static void summarise(ty_vessel *vessel)
 {
     ty_vec3 size = ty_box_size(vessel->bounds);
-    if (!vessel->hull || !ty_convex_girth(&vessel->hull->body, &vessel->girth)) {
-        vessel->girth = (ty_matrix){.offset = ty_box_centre(vessel->bounds)};
-        for (int i = 0; i < 3; i++)
-            vessel->girth.row[i].at[i] = 0.75 * size.at[i] * size.at[i];
-    }
+    if (!vessel->hull || !ty_convex_girth(&vessel->hull->body, &vessel->girth))
+        vessel->girth = ty_girth_of_box(vessel->bounds);
     for (size_t i = 0; i < vessel->volume_count; i++) {
         const ty_volume *volume = &vessel->volumes[i];
         if (!volume->dims)
@@ -219,7 +217,8 @@ static void count_volumes(const resolver *r)
 {
     for (size_t i = 0; i < r->volumes.count; i++) {
         const ty_volume *volume = r->volumes.items[i];
-        const char *kind = !volume->field            ? "constant media"
+        const char *kind = volume->vessel->crowded   ? "crowded media"
+                           : !volume->field          ? "constant media"
                            : !volume->profile        ? "general media"
                            : volume->profile->radial ? "radial media"
                                                      : "planar media";
@@ -233,6 +232,12 @@ void ty_media_resolve(ty_arena *arena, ty_media *media, ty_pool *pool)
     add_vessels(&r);
     media->bvh = ty_bvh_build(
         arena, &(ty_bvh_source){media->vessels.count, vessel_box, media->vessels.items, 1});
+    media->caster_bvh = media->bvh;
+    media->casters = TY_NEW_ARRAY(arena, const ty_vessel *, media->vessels.count);
+    for (size_t i = 0; i < media->vessels.count; i++)
+        media->casters[i] = &media->vessels.items[i];
+    if (media->froxel_width > 0)
+        ty_crowd_form(arena, media);
     media->setting.horizon = find_horizon(&r);
     ty_pool_run(pool, r.volumes.count, examine, &r);
     for (size_t i = 0; i < media->vessels.count; i++)

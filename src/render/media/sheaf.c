@@ -23,12 +23,10 @@ static ty_ray chart_ray(const ty_sheaf *sheaf, const ty_tile_key *key, double u,
     return ray;
 }
 
-/* Finds where a ray is dimmed between two depths, the first of which is the bulb's. */
-static void find_spans(ty_sheaf *sheaf, ty_tile_ray *own, ty_range depths)
+void ty_sheaf_find_spans(const ty_sheaf *sheaf, const ty_vessel *vessel, ty_tile_ray *own,
+                         ty_range depths)
 {
     ty_media_cursor *cursor = sheaf->cursor;
-    const ty_vessel *vessel = sheaf->volume->vessel;
-    own->stretch = ty_length(own->ray.direction);
     ty_ray unit = {own->ray.origin, ty_scale(own->ray.direction, 1 / own->stretch)};
     ty_range along = {depths.low * own->stretch, depths.high * own->stretch};
     if (!ty_bulb_is_attenuated(sheaf->bulb, vessel) && ty_bulb_is_within(sheaf->bulb, vessel))
@@ -45,20 +43,30 @@ static void find_spans(ty_sheaf *sheaf, ty_tile_ray *own, ty_range depths)
     own->end = kept + spans->count;
 }
 
-/* Returns the depths at which any ray is in the vessel. */
-static ty_range aim_rays(ty_sheaf *sheaf, const ty_tile_key *key)
+ty_range ty_sheaf_spread(ty_sheaf *sheaf, const ty_tile_key *key)
 {
     const ty_setting *setting = &sheaf->cursor->media->setting;
-    ty_range depths = {0, ldexp(1, key->octave)}, inside = {INFINITY, -INFINITY};
-    if (sheaf->bulb->lamp->directional)
-        depths = (ty_range){ty_dot(ty_sub(sheaf->bulb->position, setting->eye), sheaf->bulb->axis),
-                            setting->horizon};
+    sheaf->cell = ldexp(ty_tile_root_cell(sheaf->volume), -key->level);
+    sheaf->spacing = plane_spacing * sheaf->cell;
     for (int i = 0; i < TY_TILE_RAYS; i++) {
         ty_tile_ray *own = &sheaf->rays[i];
         int64_t u = key->u * TY_TILE_CELLS + i % TY_TILE_NODES,
                 v = key->v * TY_TILE_CELLS + i / TY_TILE_NODES;
         own->ray = chart_ray(sheaf, key, (double)u * sheaf->cell, (double)v * sheaf->cell);
-        find_spans(sheaf, own, depths);
+        own->stretch = ty_length(own->ray.direction);
+    }
+    if (!sheaf->bulb->lamp->directional)
+        return (ty_range){0, ldexp(1, key->octave)};
+    return (ty_range){ty_dot(ty_sub(sheaf->bulb->position, setting->eye), sheaf->bulb->axis),
+                      setting->horizon};
+}
+
+/* Returns the depths at which any ray is in the vessel. */
+static ty_range aim_rays(ty_sheaf *sheaf, const ty_tile_key *key)
+{
+    ty_range depths = ty_sheaf_spread(sheaf, key), inside = {INFINITY, -INFINITY};
+    for (ty_tile_ray *own = sheaf->rays; own < sheaf->rays + TY_TILE_RAYS; own++) {
+        ty_sheaf_find_spans(sheaf, sheaf->volume->vessel, own, depths);
         if (own->span != own->end)
             inside = ty_range_join(inside, (ty_range){own->span->low, own->end[-1].high});
     }
@@ -158,12 +166,22 @@ static ty_range follow_wall(ty_arena *arena, ty_sheaf *sheaf, ty_tile *tile, ty_
 
 ty_range ty_sheaf_aim(ty_sheaf *sheaf, ty_arena *arena, ty_tile *tile)
 {
-    sheaf->cell = ldexp(ty_tile_root_cell(sheaf->volume), -tile->key.level);
-    sheaf->spacing = plane_spacing * sheaf->cell;
     ty_range depths = follow_wall(arena, sheaf, tile, aim_rays(sheaf, &tile->key));
     if (depths.low < depths.high && sheaf->volume->bounds_pay && !tile->entries) {
         depths.low = trim(sheaf, depths.low, depths.high, 0);
         depths.high = trim(sheaf, depths.high, depths.low, 0);
     }
     return depths;
+}
+
+void ty_sheaf_space_planes(const ty_sheaf *sheaf, ty_tile *tile, ty_range depths)
+{
+    tile->centre = tile->entries                    ? depths.low
+                   : sheaf->bulb->lamp->directional ? ty_clamp(0, depths.low, depths.high)
+                                                    : depths.high;
+    tile->per_reach = 1 / (TY_TILE_REACH * sheaf->spacing);
+    tile->start = ty_tile_squeeze(tile, depths.low);
+    double width = ty_tile_squeeze(tile, depths.high) - tile->start;
+    tile->last_plane = (int)ty_clamp(ceil(width / sheaf->spacing), 2, 2 * TY_TILE_REACH);
+    tile->per_plane = tile->last_plane / width;
 }

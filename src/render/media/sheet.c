@@ -11,7 +11,7 @@ const ty_node *ty_sheet_node(ty_sheet *sheet, int x, int y)
     ty_node *node = &sheet->nodes[(unsigned)y % TY_SHEET_SIZE][(unsigned)x % TY_SHEET_SIZE];
     if (node->x != x || node->y != y) {
         *node = (ty_node){.x = x, .y = y};
-        sheet->fill(sheet, node, x - TY_SHEET_SIZE + 0.5, y - TY_SHEET_SIZE + 0.5);
+        sheet->fill(sheet, node, ty_sheet_place(sheet, x), ty_sheet_place(sheet, y));
     }
     return node;
 }
@@ -39,6 +39,8 @@ static bool judge(ty_sheet *sheet, int level, int x, int y)
             (intricate && level > sheet->media->plan->coarsest_intricate))
             return false;
     }
+    if (intricate && level == 0 && sheet->media->spacing > 1)
+        return true; /* Detail finer than the columns is what a preview gives up. */
     float limit = (float)((intricate ? allowed_intricate_miss : allowed_miss) *
                           sheet->media->setting.tolerance);
     for (size_t i = 0; i < 3; i++)

@@ -23,6 +23,12 @@ typedef struct ty_node {
     bool intricate;
 } ty_node;
 
+static inline ty_veil ty_node_veil(const ty_octet *values)
+{
+    ty_octet v = *values;
+    return (ty_veil){ty_rgb_of(v[0], v[1], v[2]), ty_rgb_of(v[3], v[4], v[5])};
+}
+
 typedef struct ty_sheet ty_sheet;
 
 /* Fills in a zeroed node for the sample at (x, y) in the picture. */
@@ -53,7 +59,13 @@ struct ty_sheet {
     ty_node nodes[TY_SHEET_SIZE][TY_SHEET_SIZE];
 };
 
-/* Coordinates here and below have TY_SHEET_SIZE added. */
+/* Coordinates here and below count the finest nodes, and have TY_SHEET_SIZE added. This gives the
+ * place of one in the picture. */
+static inline double ty_sheet_place(const ty_sheet *sheet, int coordinate)
+{
+    return (coordinate - TY_SHEET_SIZE) * sheet->media->spacing + 0.5;
+}
+
 const ty_node *ty_sheet_node(ty_sheet *sheet, int x, int y);
 
 void ty_sheet_load(ty_sheet *sheet, int level, int x, int y);

@@ -21,6 +21,8 @@ struct ty_media {
     /* Resolve. */
     TY_LIST(ty_vessel) vessels;
     ty_bvh bvh;
+    const ty_vessel **casters; /* Of shadows: the vessels, but a crowd of them is one. */
+    ty_bvh caster_bvh;
 
     /* Light. */
     const ty_fixture *fixtures; /* In the order of the stage's lamps. */
@@ -32,6 +34,8 @@ struct ty_media {
 
     /* Gather. */
     const struct ty_lattice_plan *plan; /* NULL if every ray is gathered. */
+    int spacing;                        /* Pixels between the finest nodes of the lattice. */
+    double froxel_width;                /* In pixels; 0 unless the integrator is the froxel one. */
 };
 
 typedef struct ty_media_counts {
@@ -46,6 +50,7 @@ struct ty_media_cursor {
     ty_arena *scratch; /* Rewound after each ray. */
     ty_probe probe;
     ty_shadow_cursor *shadows;
+    struct ty_froxel_grid *grid; /* NULL for any other integrator. */
     struct ty_tile_cursor *tiles;
     struct ty_lattice *lattice;
     ty_media_counts counts;

@@ -119,18 +119,6 @@ static double plane_depth(const ty_tile *tile, int plane)
     return tile->centre + squeezed / ty_max(1 - fabs(squeezed) * tile->per_reach, 1e-30);
 }
 
-static void space_planes(const builder *b, ty_tile *tile, ty_range depths)
-{
-    tile->centre = tile->entries                      ? depths.low
-                   : b->sheaf.bulb->lamp->directional ? ty_clamp(0, depths.low, depths.high)
-                                                      : depths.high;
-    tile->per_reach = 1 / (TY_TILE_REACH * b->sheaf.spacing);
-    tile->start = ty_tile_squeeze(tile, depths.low);
-    double width = ty_tile_squeeze(tile, depths.high) - tile->start;
-    tile->last_plane = (int)ty_clamp(ceil(width / b->sheaf.spacing), 2, 2 * TY_TILE_REACH);
-    tile->per_plane = tile->last_plane / width;
-}
-
 static void sum_planes(builder *b, const ty_tile *tile)
 {
     double root = ty_tile_root_cell(b->sheaf.volume);
@@ -173,7 +161,7 @@ ty_tile *ty_tile_build(ty_arena *arena, ty_media_cursor *cursor, const ty_volume
     ty_range depths = ty_sheaf_aim(&b.sheaf, arena, tile);
     if (depths.low < depths.high) {
         find_sigmas(&b);
-        space_planes(&b, tile, depths);
+        ty_sheaf_space_planes(&b.sheaf, tile, depths);
         sum_planes(&b, tile);
     }
     tile->bytes = sizeof *tile;

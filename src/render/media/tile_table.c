@@ -1,6 +1,7 @@
 #include "render/media/tile_table.h"
 
 #include "base/random.h"
+#include "render/froxel/crowd.h"
 
 enum { SHARED_BUCKETS = 1 << 15, OWN_BUDGET = 24 << 20 };
 
@@ -61,8 +62,8 @@ static const ty_tile *add_tile(ty_media_cursor *cursor, const ty_volume *volume,
         forget_own_tiles(own);
 
     double start = ty_stats_clock();
-    ty_tile *tile =
-        ty_tile_build(shared ? &cursor->worker->lasting : own->arena, cursor, volume, bulb, key);
+    ty_tile *tile = (volume->is_crowd ? ty_crowd_tile_build : ty_tile_build)(
+        shared ? &cursor->worker->lasting : own->arena, cursor, volume, bulb, key);
     cursor->counts.tile_seconds += ty_stats_clock() - start;
     cursor->counts.tiles++;
 

@@ -48,6 +48,8 @@ typedef struct ty_volume {
     double steps; /* If noisy, the length of eight even steps that meet the tolerance. */
     const struct ty_bake *bake; /* May be NULL. */
     bool bounds_pay;            /* Much of it can be skipped by intervals. */
+
+    bool is_crowd; /* It stands in for all crowded vessels, and has a light grid but no field. */
 } ty_volume;
 
 struct ty_vessel {
@@ -58,6 +60,7 @@ struct ty_vessel {
     ty_volume *volumes;
     size_t volume_count;
     bool physical;    /* Its volumes are; a container that has both kinds is two vessels. */
+    bool crowded;     /* It is one of many; see render/froxel/crowd.h. */
     bool dims;        /* It casts a shadow. */
     bool noisy;       /* Some volume that dims is. */
     bool has_formula; /* Some volume that dims has no light grid. */

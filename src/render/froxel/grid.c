@@ -1,0 +1,146 @@
+#include "render/froxel/grid.h"
+
+#include "render/froxel/column.h"
+#include "render/media/lattice.h"
+
+/* At the usual tolerance: the columns across a picture, the most pixels between them, and how much
+ * more error than the tolerance the tables and light grids may have. */
+static const double columns_across = 320, widest_column = 4, laxity = 2.5;
+
+/* A light grid's cells are at least this many columns wide. */
+static const double finest_light = 1;
+
+/* A column that leaves a segment in more doubt than this many tolerances does not serve it. Nor do
+ * columns that differ by `most_contrast`, unless the media are intricate. */
+static const float most_doubt = 2, most_contrast = 4;
+
+/* A thread keeps the froxels of this many columns; the lattice keeps their ends for longer. */
+enum { KEPT_ROWS = 16, KEPT_ACROSS = 32 };
+
+typedef struct kept_column {
+    double x, y; /* In the picture. */
+    ty_column column;
+} kept_column;
+
+struct ty_froxel_grid {
+    kept_column kept[KEPT_ROWS][KEPT_ACROSS];
+    ty_column spare;
+    size_t readings, strays;
+};
+
+void ty_froxel_configure(ty_media *media)
+{
+    const ty_render_options *options = &media->stage->options;
+    media->froxel_width =
+        ty_min(ty_max(options->width, options->height) / columns_across, widest_column) *
+        sqrt(options->tolerance / TY_USUAL_TOLERANCE);
+    media->spacing = (int)ty_clamp(round(media->froxel_width), 1, TY_TILE_SIZE);
+    media->finest_cell = finest_light * media->froxel_width;
+    media->setting.tolerance = laxity * options->tolerance;
+}
+
+ty_froxel_grid *ty_froxel_grid_create(ty_worker *worker)
+{
+    return TY_NEW(&worker->lasting, ty_froxel_grid);
+}
+
+static kept_column *place_for(ty_media_cursor *cursor, double x, double y)
+{
+    double spacing = cursor->media->spacing;
+    return &cursor->grid->kept[(size_t)(y / spacing + TY_SHEET_SIZE) % KEPT_ROWS]
+                              [(size_t)(x / spacing + TY_SHEET_SIZE) % KEPT_ACROSS];
+}
+
+ty_gathered ty_froxel_node(ty_media_cursor *cursor, const ty_segment *segment)
+{
+    if (segment->path != 1)
+        return ty_column_build(&cursor->grid->spare, cursor, segment);
+    kept_column *kept = place_for(cursor, segment->x, segment->y);
+    kept->x = segment->x;
+    kept->y = segment->y;
+    return ty_column_build(&kept->column, cursor, segment);
+}
+
+/* What a node's column says of a segment, which is the camera's as the node's own was. */
+static ty_reading read_node(ty_media_cursor *cursor, const ty_corner *corner,
+                            const ty_segment *segment)
+{
+    const ty_node *node = corner->node;
+    if (segment->length >= node->lengths.low) {
+        double beyond =
+            segment->length <= node->lengths.high
+                ? 0
+                : (segment->length - node->lengths.high) / (node->lengths.high - node->length);
+        return (ty_reading){ty_node_veil(&node->values),
+                            (float)(beyond * cursor->media->setting.tolerance)};
+    }
+    kept_column *kept = place_for(cursor, corner->x, corner->y);
+    if (kept->x != corner->x || kept->y != corner->y) {
+        ty_segment own = *segment;
+        own.ray = node->ray;
+        own.length = node->length;
+        own.weight = 1;
+        own.x = corner->x;
+        own.y = corner->y;
+        ty_froxel_node(cursor, &own);
+    }
+    return ty_column_read(&kept->column, segment->length);
+}
+
+static bool agree(const ty_veil *a, const ty_veil *b, float limit)
+{
+    for (int c = 0; c < 3; c++) {
+        float glow = a->glow.at[c], miss = b->glow.at[c] - glow;
+        if (!ty_is_unnoticed(miss, glow, limit) ||
+            fabsf(a->transmittance.at[c] - b->transmittance.at[c]) > limit)
+            return false;
+    }
+    return true;
+}
+
+/* Mixes the four columns about a segment, each by its nearness and by how sure it is. */
+static bool read_columns(ty_media_cursor *cursor, const ty_segment *segment, ty_veil *veil)
+{
+    ty_corner corners[4];
+    if (!ty_lattice_corners(cursor->lattice, segment, corners))
+        return false;
+    float tolerance = (float)cursor->media->setting.tolerance, total = 0;
+    ty_veil sum = {0}, first = {0};
+    for (const ty_corner *corner = corners; corner < corners + 4; corner++) {
+        if (corner->weight == 0)
+            continue;
+        ty_reading reading = read_node(cursor, corner, segment);
+        float doubt = reading.doubt / (most_doubt * tolerance);
+        if (!(doubt < 1))
+            continue;
+        first = total > 0 ? first : reading.veil;
+        if (!corner->node->intricate && !agree(&first, &reading.veil, most_contrast * tolerance))
+            return false;
+        float weight = corner->weight * (1 - doubt) * (1 - doubt);
+        sum.glow = ty_rgb_step(sum.glow, reading.veil.glow, weight);
+        sum.transmittance = ty_rgb_step(sum.transmittance, reading.veil.transmittance, weight);
+        total += weight;
+    }
+    *veil =
+        (ty_veil){ty_rgb_scale(sum.glow, 1 / total), ty_rgb_scale(sum.transmittance, 1 / total)};
+    return total > 1e-6f;
+}
+
+ty_gathered ty_froxel_stray(ty_media_cursor *cursor, const ty_segment *segment)
+{
+    ty_veil veil;
+    if (cursor->lattice && read_columns(cursor, segment, &veil)) {
+        cursor->grid->readings++;
+        return (ty_gathered){.veil = veil};
+    }
+    cursor->grid->strays++;
+    return ty_column_build(&cursor->grid->spare, cursor, segment);
+}
+
+void ty_froxel_report(const ty_froxel_grid *grid, ty_stats *stats)
+{
+    ty_stats_add(stats, (ty_stat){"gather", "segments read by depth", TY_STAT_COUNT,
+                                  (double)grid->readings});
+    ty_stats_add(stats,
+                 (ty_stat){"gather", "segments off the grid", TY_STAT_COUNT, (double)grid->strays});
+}

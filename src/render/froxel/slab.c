@@ -1,0 +1,237 @@
+#include "render/froxel/slab.h"
+
+#include "render/atmosphere.h"
+#include "render/media/bake.h"
+#include "render/media/depth.h"
+#include "render/media/shine.h"
+
+/* The optical depth of a slab in plain sight; those that are hardly seen may be thicker. */
+static const float thickest = 3;
+
+/* The error in a slab's density that shortens it, in tolerances. */
+static const float roughest = 0.5f;
+
+/* The sum of each lane and those before it. */
+TY_INLINE ty_octet running_sum(ty_octet a)
+{
+    const ty_octet none = {0};
+    a += __builtin_shufflevector(a, none, 8, 0, 1, 2, 3, 4, 5, 6);
+    a += __builtin_shufflevector(a, none, 8, 8, 0, 1, 2, 3, 4, 5);
+    return a + __builtin_shufflevector(a, none, 8, 8, 8, 8, 0, 1, 2, 3);
+}
+
+TY_INLINE void place_nodes(const ty_ray *ray, ty_range along, ty_octet places, ty_nodes *nodes)
+{
+    ty_vec3 start = ty_ray_at(ray, along.low),
+            run = ty_scale(ray->direction, ty_range_width(along));
+    TY_VECTORISE
+    for (int i = 0; i < TY_OCTET; i++) {
+        nodes->x[i] = start.x + run.x * places[i];
+        nodes->y[i] = start.y + run.y * places[i];
+        nodes->z[i] = start.z + run.z * places[i];
+    }
+}
+
+static void read_density(const ty_march *march, ty_passage *passage, ty_range along)
+{
+    const ty_volume *volume = passage->volume;
+    ty_media_cursor *cursor = march->cursor;
+    ty_nodes nodes;
+    if (volume->field)
+        ty_rule_place(march->rule, &march->segment->ray, along, &nodes);
+    if (volume->bake && ty_bake_sample(cursor, volume, &nodes, passage->density)) {
+        cursor->counts.baked += TY_OCTET;
+    } else {
+        ty_volume_sample(volume, &nodes, passage->density);
+        cursor->counts.densities += volume->field ? TY_OCTET : 0;
+    }
+}
+
+/* Shares even samples out among the cells, which reach from `from` to `to` of them all. */
+TY_INLINE ty_octet share_out(ty_octet samples, ty_octet from, ty_octet to)
+{
+    float sums[TY_OCTET + 2] = {0};
+    *(ty_octet *)&sums[1] = running_sum(samples) / TY_OCTET;
+    from = ty_octet_clamp(from * TY_OCTET, 0, TY_OCTET);
+    to = ty_octet_clamp(to * TY_OCTET, 0, TY_OCTET);
+    ty_octet_bits first = ty_octet_split(&from), last = ty_octet_split(&to);
+    return ty_octet_between(sums, last, to, TY_OCTET) -
+           ty_octet_between(sums, first, from, TY_OCTET);
+}
+
+/* Leaves in the passage the integral of its density over each cell. One that is shorter than the
+ * slab, which then has even cells, is sampled along its own length, so none can slip through. */
+static void resample_passage(const ty_march *march, ty_passage *passage, ty_cells *cells,
+                             ty_octet ends)
+{
+    const ty_volume *volume = passage->volume;
+    ty_range part = ty_range_overlap(passage->along, cells->along);
+    ty_octet *density = passage->density, widths = march->rule->weights;
+    if (!(part.low < part.high)) {
+        density[0] = density[1] = density[2] = ty_octet_all(0);
+        return;
+    }
+    read_density(march, passage, part);
+    double scale = 1 / ty_range_width(cells->along);
+    float length = (float)ty_range_width(part),
+          start = (float)((part.low - cells->along.low) * scale),
+          share = (float)ty_max(length * scale, 1e-6);
+    ty_octet from = ty_octet_clamp(ends - widths, start, start + share),
+             to = ty_octet_clamp(ends, start, start + share);
+    for (int c = 0; c < volume->channels; c++)
+        density[c] = length * (share > 0.999f  ? density[c] * widths
+                               : volume->field ? share_out(density[c], (from - start) / share,
+                                                           (to - start) / share)
+                                               : (to - from) / share);
+    if (volume->channels == 1)
+        density[1] = density[2] = density[0];
+    ty_octet_bits holds = (density[0] != 0) | (density[1] != 0) | (density[2] != 0);
+    cells->from = ty_octet_pick(holds, ty_octet_min(cells->from, from), cells->from);
+    cells->to = ty_octet_pick(holds, ty_octet_max(cells->to, to), cells->to);
+    cells->scattering |=
+        volume->scatters ? ty_octet_nonzero(ty_octet_pick(holds, widths, ty_octet_all(0))) : 0;
+}
+
+/* The part of the slab before it grows too thick in any channel. */
+static float thin_part(const ty_march *march, const ty_cells *cells)
+{
+    ty_octet part = ty_octet_all(1);
+    for (int c = 0; c < 3; c++) {
+        ty_octet depth = ty_octet_abs(cells->depth[c]) + 1e-20f;
+        float limit = thickest / sqrtf(march->veil.transmittance.at[c] + 1e-30f);
+        part = ty_octet_min(part, (limit - running_sum(depth)) / depth + 1);
+    }
+    float fit = ty_octet_sum(ty_octet_clamp(part, 0, 1) * march->rule->weights);
+    return fit > 0 ? fit
+                   : thickest * march->rule->weights[0] /
+                         fmaxf(cells->depth[0][0], fmaxf(cells->depth[1][0], cells->depth[2][0]));
+}
+
+static void resample(const ty_march *march, ty_cells *cells)
+{
+    const ty_octet widths = march->rule->weights, ends = running_sum(widths);
+    *cells = (ty_cells){.along = cells->along, .from = ends, .to = ends - widths};
+    ty_octet effect = {0}, scattered = {0};
+    for (size_t i = 0; i < march->active.count; i++) {
+        ty_passage *passage = march->active.items[i];
+        const ty_volume *volume = passage->volume;
+        resample_passage(march, passage, cells, ends);
+        ty_octet peak = {0};
+        for (int c = 0; c < 3; c++) {
+            cells->depth[c] += passage->density[c] * volume->sigma_t.at[c];
+            cells->emitted[c] += passage->density[c] * volume->emission.at[c];
+            peak = ty_octet_max(peak, ty_octet_abs(passage->density[c]));
+        }
+        effect += peak * (float)volume->strength;
+        scattered += peak * (volume->scatters ? (float)volume->strength : 0);
+    }
+    float seen = ty_rgb_peak(march->veil.transmittance);
+    cells->scattered = seen * ty_octet_sum(scattered);
+    cells->rate =
+        effect[TY_OCTET - 1] / (widths[TY_OCTET - 1] * (float)ty_range_width(cells->along));
+    cells->fit = 1;
+    if (march->rule->even)
+        return;
+    float roughness =
+        seen * ty_rule_doubt(march->rule, effect / widths) / (roughest * march->budget);
+    cells->fit = fminf(thin_part(march, cells), fmaxf(1 / sqrtf(sqrtf(roughness)), 0.2f));
+}
+
+/* An even cell is lit where its light most likely scatters: the thicker, the nearer its front. */
+static ty_octet lit_places(const ty_rule *rule, const ty_cells *cells)
+{
+    if (!rule->even)
+        return rule->places;
+    ty_octet depth = ty_octet_abs(cells->depth[0] + cells->depth[1] + cells->depth[2]) / 3;
+    return cells->from + (cells->to - cells->from) / ty_octet_sqrt(4 + depth * (1 + 0.75f * depth));
+}
+
+/* The part of a lamp's light that surfaces let through to what each cell holds. */
+static bool cover_with_shafts(const ty_cells *cells, const ty_lighting *lighting,
+                              ty_octet passed[3])
+{
+    double scale = 1 / ty_range_width(cells->along);
+    ty_octet per_width = 1 / ty_octet_max(cells->to - cells->from, ty_octet_all(1e-9f));
+    bool lit = false;
+    for (const ty_shaft *shaft = lighting->shafts; shaft < lighting->shafts + lighting->shaft_count;
+         shaft++) {
+        ty_range part = ty_range_overlap(shaft->along, cells->along);
+        if (part.low >= part.high)
+            continue;
+        float from = (float)((part.low - cells->along.low) * scale),
+              to = (float)((part.high - cells->along.low) * scale);
+        ty_octet share =
+            (ty_octet_clamp(cells->to, from, to) - ty_octet_clamp(cells->from, from, to)) *
+            per_width;
+        for (int c = 0; c < 3; c++)
+            passed[c] += share * shaft->passed.at[c];
+        lit = true;
+    }
+    return lit;
+}
+
+static void lamp_source(const ty_march *march, const ty_lighting *lighting, ty_range along,
+                        ty_octet places, const ty_nodes *nodes, unsigned wanted, ty_octet source[3])
+{
+    ty_shine shine = ty_shine_along(lighting, &march->segment->ray, along, places);
+    source[0] = source[1] = source[2] = ty_octet_all(0);
+    for (size_t i = 0; i < march->active.count; i++) {
+        const ty_passage *passage = march->active.items[i];
+        const ty_volume *volume = passage->volume;
+        ty_octet phase[3];
+        ty_phase_at(&volume->phase, shine.cosine, phase);
+        for (int c = 0; c < 3; c++)
+            source[c] +=
+                passage->density[c] * (phase[c] * (volume->sigma_s.at[c] * volume->lamp_gain));
+    }
+    ty_octet passed[3] = {{0}};
+    for (size_t i = 0; i < lighting->fixture->bulb_count; i++) {
+        ty_octet depth[3] = {{0}};
+        TY_KERNEL(ty_depth_of_panel)
+        (march->cursor, &lighting->blockers[i], along, nodes, wanted, depth);
+        for (int c = 0; c < 3; c++)
+            passed[c] += ty_octet_exp(-depth[c]) / (float)lighting->fixture->bulb_count;
+    }
+    for (int c = 0; c < 3; c++)
+        source[c] *= passed[c] * shine.strength * lighting->fixture->lamp->light.color.at[c];
+}
+
+static void light(const ty_march *march, const ty_cells *cells, ty_octet sent[3])
+{
+    ty_octet places = lit_places(march->rule, cells);
+    ty_nodes nodes;
+    place_nodes(&march->segment->ray, cells->along, places, &nodes);
+    for (size_t i = 0; i < march->lightings.count; i++) {
+        const ty_lighting *lighting = &march->lightings.items[i];
+        ty_octet passed[3] = {{0}}, source[3];
+        if (!cover_with_shafts(cells, lighting, passed))
+            continue;
+        lamp_source(march, lighting, cells->along, places, &nodes, cells->scattering, source);
+        for (int c = 0; c < 3; c++)
+            sent[c] += source[c] * passed[c];
+    }
+}
+
+/* Within a cell the source is integrated against the transmittance in closed form, which conserves
+ * energy at any thickness (Hillaire, "Physically Based and Unified Volumetric Rendering in
+ * Frostbite", 2015). */
+static void gather(ty_march *march, const ty_cells *cells, ty_slab *slab)
+{
+    ty_octet sent[3] = {cells->emitted[0], cells->emitted[1], cells->emitted[2]};
+    if (cells->scattering)
+        light(march, cells, sent);
+    slab->along = cells->along;
+    slab->rule = march->rule;
+    for (int c = 0; c < 3; c++) {
+        ty_octet depth = cells->depth[c], first = ty_octet_all(march->veil.transmittance.at[c]);
+        slab->through[c] = first * ty_octet_exp(-running_sum(depth));
+        ty_octet before = __builtin_shufflevector(slab->through[c], first, 8, 0, 1, 2, 3, 4, 5, 6);
+        ty_octet seen =
+            ty_octet_pick(ty_octet_abs(depth) > 0.02f, (before - slab->through[c]) / depth,
+                          before * (1 - depth / 2));
+        slab->glow[c] = march->veil.glow.at[c] + running_sum(sent[c] * seen);
+    }
+    march->veil = ty_slab_veil(slab, TY_OCTET - 1);
+}
+
+const ty_froxel_kernels TY_KERNEL(ty_froxel_kernels) = {.resample = resample, .gather = gather};
