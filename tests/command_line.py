@@ -296,7 +296,8 @@ class Mie(ProgramTest):
 
     def test_tiny_particles_follow_rayleigh(self):
         rows = self.rows("--radius 1e-9 --ior 1.5 --phase 45")
-        self.assertEqual([row[0] for row in rows], ["radius", "c_ext", "c_sca", "g"] + 5 * ["phase"])
+        labels = [row[0] for row in rows]
+        self.assertEqual(labels, ["radius", "c_ext", "c_sca", "g"] + 5 * ["phase"])
         self.assertLess(4 * rows[2][1], rows[2][3])
         for _, degrees, *values in rows[4:]:
             want = 3 / (16 * math.pi) * (1 + math.cos(math.radians(degrees)) ** 2)

@@ -7,16 +7,19 @@ mie_sources = \
 	src/optics/spectrum.c src/optics/spectrum.h
 core_sources += $(mie_sources) src/optics/phase.c src/optics/phase.h
 
-# The presets are solved here, so that a scene pays nothing for them.
-noinst_PROGRAMS = solve_presets
-solve_presets_SOURCES = src/optics/solve_presets.c $(mie_sources) \
-	src/base/arena.c src/base/diagnostics.c
-solve_presets_LDADD = -lm
+# The presets are solved here, so that a scene pays nothing for them. The solver is optimised
+# whatever CFLAGS says. To cross-compile, give make a CC_FOR_BUILD.
+CC_FOR_BUILD = $(CC)
+preset_solver_sources = src/optics/solve_presets.c $(mie_sources) src/optics/phase.h \
+	src/base/arena.c src/base/arena.h src/base/diagnostics.c src/base/diagnostics.h
 nodist_libcore_a_SOURCES = src/optics/preset_optics.c
-CLEANFILES += src/optics/preset_optics.c
+EXTRA_DIST += src/optics/solve_presets.c
+CLEANFILES += solve_presets src/optics/preset_optics.c
 
-src/optics/preset_optics.c: solve_presets$(EXEEXT)
-	$(AM_V_GEN)./solve_presets$(EXEEXT) > $@~ && mv $@~ $@
+src/optics/preset_optics.c: $(preset_solver_sources)
+	$(AM_V_GEN)$(MKDIR_P) $(@D) && \
+	$(CC_FOR_BUILD) $(AM_CPPFLAGS) $(AM_CFLAGS) -O2 -o solve_presets $(filter %.c,$^) -lm && \
+	./solve_presets > $@~ && mv $@~ $@
 
 check_PROGRAMS += tests/unit/optics/mie
 tests_unit_optics_mie_LDADD = $(test_ldadd)

@@ -33,7 +33,8 @@ const char *ty_index_fault(double n, double k);
 
 bool ty_particles_equal(const ty_particles *a, const ty_particles *b);
 
-/* Takes about half a second, and up to 20 MiB of `scratch`, which it gives back. */
+/* Takes about half a second (raindrops more), and up to 20 MiB of `scratch`, which it gives back.
+ */
 void ty_particles_solve(ty_arena *scratch, const ty_particles *particles,
                         ty_particle_optics *optics);
 

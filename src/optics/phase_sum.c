@@ -117,15 +117,18 @@ static void deposit(double entries[ENTRIES], double position, double amount)
     entries[step + 1] += amount * (position - step);
 }
 
-/* Adds a row of a basis, times a complex number, to the two parts of an amplitude. */
+/* Adds a row of a basis, times a complex number, to the two parts of an amplitude. The count is a
+ * multiple of 4. */
 static void accumulate(float amplitude[restrict 2][NODES], const float *restrict row, int count,
                        double complex factor)
 {
+    typedef float quartet __attribute__((vector_size(16), aligned(4), may_alias));
     float real = (float)creal(factor), imaginary = (float)cimag(factor);
-    TY_VECTORISE
-    for (int i = 0; i < count; i++) {
-        amplitude[0][i] += real * row[i];
-        amplitude[1][i] += imaginary * row[i];
+    quartet *reals = (quartet *)amplitude[0], *imaginaries = (quartet *)amplitude[1];
+    for (const quartet *at = (const quartet *)row, *end = at + count / 4; at < end; at++) {
+        quartet values = *at;
+        *reals++ += real * values;
+        *imaginaries++ += imaginary * values;
     }
 }
 
