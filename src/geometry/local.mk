@@ -6,6 +6,11 @@ core_sources += \
 	src/geometry/compile.c \
 	src/geometry/cone.c \
 	src/geometry/crossings.c src/geometry/crossings.h \
+	src/geometry/depth/depth.h \
+	src/geometry/depth/fade.c \
+	src/geometry/depth/grid.c \
+	src/geometry/depth/primitive.c \
+	src/geometry/depth/quadric.c \
 	src/geometry/disc.c \
 	src/geometry/facet.h \
 	src/geometry/height_field.c \
@@ -38,3 +43,7 @@ tests_unit_geometry_solids_LDADD = $(test_ldadd)
 check_PROGRAMS += tests/unit/geometry/surfaces
 tests_unit_geometry_surfaces_SOURCES = tests/unit/geometry/surfaces.c $(studio_sources)
 tests_unit_geometry_surfaces_LDADD = $(test_ldadd)
+
+check_PROGRAMS += tests/unit/geometry/depths
+tests_unit_geometry_depths_SOURCES = tests/unit/geometry/depths.c $(geometry_samples)
+tests_unit_geometry_depths_LDADD = $(test_ldadd)

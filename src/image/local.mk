@@ -7,4 +7,5 @@ core_sources += \
 	src/image/png_write.c src/image/png_write.h \
 	src/image/quantizer.c src/image/quantizer.h \
 	src/image/reader.c src/image/reader.h \
+	src/image/tone_map.c src/image/tone_map.h \
 	src/image/transfer.c src/image/transfer.h

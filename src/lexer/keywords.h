@@ -66,7 +66,8 @@
     X(wrinkles) X(x) X(xyz) X(y) X(z)
 
 /* Tyndall's own tokens. They are not reserved: each is scanned as a name, and is a keyword only
- * where that name means nothing else. */
+ * where that name means nothing else. Each may also be spelt with `__` before it, for include files
+ * that cannot know what the scene has declared. */
 #define TY_ADDED_WORDS(X) \
     X(concentration) X(exposure) X(multiple_scattering) X(particles) X(physical) X(spread) \
     X(tone_map) X(visibility)

@@ -53,19 +53,18 @@ ty_name *ty_names_intern(ty_names *names, const char *text, size_t size)
     return *slot;
 }
 
-static void reserve(ty_names *names, const char *spelling, ty_word word)
+static ty_name *entry(ty_names *names, const char *spelling)
 {
-    ty_name *name = ty_names_intern(names, spelling, strlen(spelling));
-    if (ty_word_group_of(word) == TY_ADDED_WORD)
-        name->added = word;
-    else
-        name->word = word;
+    return ty_names_intern(names, spelling, strlen(spelling));
 }
 
 void ty_names_reserve(ty_names *names)
 {
     for (ty_word word = TY_NO_WORD + 1; word < TY_WORD_COUNT; word++)
-        reserve(names, ty_word_spelling(word), word);
-#define RESERVE_VARIANT(variant, word) reserve(names, #variant, TY_WORD_##word);
+        if (ty_word_group_of(word) != TY_ADDED_WORD)
+            entry(names, ty_word_spelling(word))->word = word;
+#define RESERVE_VARIANT(variant, usual) entry(names, #variant)->word = TY_WORD_##usual;
     TY_WORD_VARIANTS(RESERVE_VARIANT)
+#define ADD(word) entry(names, #word)->added = entry(names, "__" #word)->added = TY_WORD_##word;
+    TY_ADDED_WORDS(ADD)
 }

@@ -56,7 +56,8 @@ static void consider(search *s, const char *candidate)
 static void consider_words(search *s, bool directives)
 {
     for (ty_word word = TY_NO_WORD + 1; word < TY_WORD_COUNT; word++)
-        if ((ty_word_group_of(word) == TY_DIRECTIVE_WORD) == directives)
+        if ((ty_word_group_of(word) == TY_DIRECTIVE_WORD) == directives &&
+            strcmp(ty_word_spelling(word), s->wanted) != 0)
             consider(s, ty_word_spelling(word));
 }
 

@@ -59,7 +59,7 @@ ty_veil ty_fog_veil(const ty_scene *scene, const ty_ray *ray, double length)
         double depth = stirred_length(fog, ray, length, scene->settings.noise_generator) *
                        mean_density(fog, ray, length) / fog->distance;
         float left = (float)ty_max(expf((float)-depth), fog->color.transmit);
-        veil.glow = ty_rgb_step(veil.glow, fog->color.rgb, 1 - left);
+        veil.glow = ty_rgb_step(veil.glow, fog->color.rgb, (1 - left) * scene->settings.gain);
         veil.transmittance = ty_rgb_mul(ty_rgb_scale(veil.transmittance, left),
                                         tint_of(fog->color.rgb, fog->color.filter));
     }
@@ -119,7 +119,7 @@ ty_veil ty_rainbow_veil(const ty_scene *scene, ty_vec3 direction, double length,
         if (!rainbow_color(rainbow, direction, rng, &color))
             continue;
         float left = (float)ty_max(exp(-length / rainbow->distance), color.transmit);
-        sum.glow = ty_rgb_step(sum.glow, color.rgb, 1 - left);
+        sum.glow = ty_rgb_step(sum.glow, color.rgb, (1 - left) * scene->settings.gain);
         sum.transmittance =
             ty_rgb_step(sum.transmittance, tint_of(color.rgb, color.filter * (1 - left)), left);
         count++;

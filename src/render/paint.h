@@ -85,7 +85,7 @@ static inline float ty_color_opacity(const ty_color *color, const ty_settings *s
 static inline ty_tone ty_finish_glow(const ty_finish *finish, const ty_settings *settings)
 {
     return ty_tone_of(&finish->ambient) * ty_tone_of(&settings->ambient_light) +
-           ty_tone_of(&finish->emission);
+           ty_tone_of(&finish->emission) * settings->gain;
 }
 
 static inline bool ty_finish_reflects(const ty_finish *finish)

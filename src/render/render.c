@@ -74,6 +74,13 @@ static void report_progress(job *self)
     pthread_mutex_unlock(&self->lock);
 }
 
+static void map_tones(const ty_settings *settings, ty_rect area, ty_pixel *pixels)
+{
+    int count = (area.right - area.left) * (area.bottom - area.top);
+    for (int i = 0; i < count && settings->tone_map != TY_TONE_MAP_NONE; i++)
+        pixels[i].rgb = ty_tone_map_apply(settings->tone_map, settings->working_gamma, pixels[i].rgb);
+}
+
 static void render_tile(void *context, size_t number, ty_worker *worker)
 {
     job *self = context;
@@ -84,6 +91,7 @@ static void render_tile(void *context, size_t number, ty_worker *worker)
     size_t row = number / self->columns;
     ty_rect area = tile_area(self, number % self->columns, row);
     ty_sample_area(own->tracer, area, own->pixels, &worker->scratch);
+    map_tones(&self->scene->settings, area, own->pixels);
     film->tile(film->context, area, own->pixels, worker);
     if (++self->done_in_row[row] == self->columns && film->band)
         film->band(film->context,

@@ -3,6 +3,28 @@
 #include "render/sky.h"
 #include "render/surface.h"
 
+/* Exposure scales the sources of light and not the picture, so that every estimate of error and of
+ * contrast is made on the values that are shown. */
+static const ty_scene *exposed(ty_arena *arena, const ty_scene *given)
+{
+    if (given->settings.exposure == 0)
+        return given;
+    ty_scene *scene = TY_CLONE(arena, given);
+    ty_settings *settings = &scene->settings;
+    ty_transfer curve = settings->working_gamma;
+    double gamma = curve.kind == TY_TRANSFER_POWER ? curve.gamma : curve.kind == TY_TRANSFER_SRGB ? 2.2 : 1;
+    float gain = settings->gain = (float)exp2(settings->exposure / gamma);
+    settings->ambient_light = ty_rgb_scale(settings->ambient_light, gain);
+    scene->sky_sphere.emission = ty_rgb_scale(scene->sky_sphere.emission, gain);
+    scene->background.rgb = ty_rgb_scale(scene->background.rgb, gain);
+    scene->lights.items = TY_NEW_ARRAY(arena, ty_light, scene->lights.count);
+    for (size_t i = 0; i < scene->lights.count; i++) {
+        scene->lights.items[i] = given->lights.items[i];
+        scene->lights.items[i].color = ty_rgb_scale(given->lights.items[i].color, gain);
+    }
+    return scene;
+}
+
 static void prepare_lamps(ty_arena *arena, ty_stage *stage)
 {
     size_t count = stage->scene->lights.count;
@@ -39,7 +61,7 @@ ty_stage *ty_stage_prepare(ty_arena *arena, const ty_scene *scene, const ty_rend
                                 .number_of_waves = scene->settings.number_of_waves,
                                 .simd = options->simd};
     ty_stage *stage = TY_NEW(arena, ty_stage);
-    stage->scene = scene;
+    stage->scene = scene = exposed(arena, scene);
     stage->options = *options;
     stage->stats = stats;
     stage->compiler = ty_compiler_create(arena, fields);

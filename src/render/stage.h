@@ -35,6 +35,8 @@ typedef struct ty_container {
 } ty_container;
 
 typedef struct ty_stage {
+    /* Its lights, ambient light, background and sky sphere are exposed already. What else gives
+     * light (emission, fog and rainbows) is still to be multiplied by the settings' `gain`. */
     const ty_scene *scene;
     ty_render_options options;
     ty_stats *stats;       /* For the thread that prepares the stage alone, */

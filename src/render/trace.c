@@ -84,7 +84,10 @@ static ty_tone follow(ty_tracer *tracer, ty_flight *flight);
 static ty_tone follow_branch(ty_tracer *tracer, ty_branch branch)
 {
     ty_tone found = follow(tracer, &branch.flight);
-    return branch.tint * (branch.exponent == 1 ? found : ty_tone_power(found, branch.exponent));
+    if (branch.exponent == 1)
+        return branch.tint * found;
+    ty_tone gain = ty_tone_with_clear(ty_tone_all(tracer->settings->gain), 1);
+    return branch.tint * gain * ty_tone_power(found / gain, branch.exponent);
 }
 
 /* Follows the branches above `first`, but for the lowest: that becomes `flight`, so that clear

@@ -31,6 +31,7 @@ typedef struct ty_medium {
     ty_rgb absorption, emission, scattering;
     ty_scattering_type scattering_type;
     float eccentricity;
+    ty_place eccentricity_place;
     float extinction; /* The part of the scattering that also dims. */
 
     /* Per metre, since the scene may state its unit later; ty_medium_in_units() adds them in. */

@@ -8,6 +8,7 @@ const ty_settings ty_default_settings = {
     .max_trace_level = 5,
     .noise_generator = 2,
     .number_of_waves = 10,
+    .gain = 1,
 };
 
 const ty_camera ty_default_camera = {

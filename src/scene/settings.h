@@ -5,7 +5,7 @@
 #include <stdbool.h>
 
 #include "base/color.h"
-#include "image/transfer.h"
+#include "image/tone_map.h"
 
 typedef struct ty_settings {
     /* The curve of the scene's colours. With none they go into the file as they are. */
@@ -17,6 +17,12 @@ typedef struct ty_settings {
     int noise_generator; /* 1 to 3, for patterns that name none. */
     int number_of_waves;
     double mm_per_unit; /* 0 if unstated. */
+
+    double exposure; /* In stops. */
+    ty_tone_map tone_map;
+
+    /* What the exposure multiplies the scene's colours by; 1 but in a stage's copy of the scene. */
+    float gain;
 
     /* The rules from before version 3.7. */
     bool legacy_opacity; /* A layer's opacity is 1 - filter * max(colour) - transmit. */

@@ -62,6 +62,21 @@ void ty_build_wave_count(ty_parser *p, int count, ty_place place)
         ty_check_range(p, count, 1, MOST_WAVES, "number_of_waves", place);
 }
 
+void ty_build_exposure(ty_parser *p, double stops, ty_place place)
+{
+    const double most = 40;
+    if (fabs(stops) > most)
+        ty_fail(p->trap, place, "the exposure must be from -%g to %g stops, not %g", most, most, stops);
+    p->builder->scene->settings.exposure = stops;
+}
+
+void ty_build_tone_map(ty_parser *p, const char *name, ty_place place)
+{
+    if (!ty_tone_map_find(name, &p->builder->scene->settings.tone_map))
+        ty_fail(p->trap, place,
+                "the tone_map must be \"none\", \"agx\", \"aces\" or \"reinhard\", not \"%.40s\"", name);
+}
+
 void ty_build_trace_level(ty_parser *p, int level)
 {
     p->builder->scene->settings.max_trace_level = (int)ty_clamp(level, 1, MOST_TRACE_LEVELS);

@@ -21,9 +21,11 @@ void ty_medium_use(ty_medium *medium, const ty_medium *declared)
 
 void ty_medium_scatter(ty_parser *p, ty_medium *medium, int type, ty_rgb color, ty_place place)
 {
-    medium->scattering_type = (ty_scattering_type)ty_check_range(p, type, TY_SCATTERING_ISOTROPIC,
-                                                                 TY_SCATTERING_CORNETTE_SHANKS,
-                                                                 "the scattering type", place);
+    if (type < TY_SCATTERING_ISOTROPIC || type > TY_SCATTERING_CORNETTE_SHANKS)
+        ty_fail(p->trap, place,
+                "the scattering type must be 1 (isotropic), 2 (Mie hazy), 3 (Mie murky), 4 "
+                "(Rayleigh), 5 (Henyey-Greenstein), 6 (Schlick) or 7 (Cornette-Shanks), not %d", type);
+    medium->scattering_type = (ty_scattering_type)type;
     if (medium->phase_table)
         ty_refuse_two_scatterers(p, place);
     medium->scattering = color;
@@ -37,9 +39,18 @@ void ty_medium_set_orders(ty_medium *medium, bool multiple)
 
 void ty_medium_set_octaves(ty_parser *p, ty_medium *medium, int count, ty_place place)
 {
-    medium->octaves = ty_check_range(p, count, 1, MOST_OCTAVES, "the number of octaves", place);
+    if (count < 1 || count > MOST_OCTAVES)
+        ty_fail(p->trap, place, "multiple_scattering takes from 1 to %d octaves, not %d", MOST_OCTAVES, count);
+    medium->octaves = count;
     medium->orders = TY_ORDERS_OCTAVES;
     medium->orders_stated = true;
+}
+
+void ty_medium_fade(ty_parser *p, ty_medium *medium, double distance, ty_place place)
+{
+    if (distance < 0)
+        ty_fail(p->trap, place, "a media's fade_distance must be 0 (a hard edge) or more, not %g", distance);
+    medium->fade_distance = distance;
 }
 
 void ty_medium_add_density(ty_parser *p, ty_medium *medium, const ty_pigment *density)
@@ -62,16 +73,59 @@ void ty_medium_transform(ty_parser *p, ty_medium *medium, const ty_transform *tr
     medium->densities = densities;
 }
 
+void ty_medium_set_eccentricity(ty_medium *medium, double eccentricity, ty_place place)
+{
+    medium->eccentricity = (float)eccentricity;
+    medium->eccentricity_place = place;
+}
+
+/* POV-Ray takes any eccentricity, so in a medium that it could read a wrong one only warns. */
+static void check_eccentricity(ty_parser *p, const ty_medium *medium)
+{
+    if (fabsf(medium->eccentricity) < 1 || medium->phase_table ||
+        medium->scattering_type < TY_SCATTERING_HENYEY_GREENSTEIN)
+        return;
+    const char *text = ty_arena_format(p->arena, "the eccentricity must be above -1 (backward) and below 1 (forward), not %g",
+                                       medium->eccentricity);
+    if (medium->physical || medium->orders != TY_ORDERS_ONE ||
+        medium->scattering_type != TY_SCATTERING_HENYEY_GREENSTEIN)
+        ty_fail(p->trap, medium->eccentricity_place, "%s", text);
+    ty_warn(p->log, medium->eccentricity_place, "%s", text);
+}
+
+static void check_coefficient(ty_parser *p, const ty_medium *medium, const char *name, ty_rgb value)
+{
+    if (value.r < 0 || value.g < 0 || value.b < 0)
+        ty_fail(p->trap, medium->place,
+                "the %s of a physical media must be 0 or more in each channel, not <%g, %g, %g>",
+                name, value.r, value.g, value.b);
+}
+
+static void check_physics(ty_parser *p, const ty_medium *medium)
+{
+    check_coefficient(p, medium, "absorption", medium->absorption);
+    check_coefficient(p, medium, "emission", medium->emission);
+    check_coefficient(p, medium, "scattering", medium->scattering);
+    if (medium->extinction != 1)
+        ty_fail(p->trap, medium->place,
+                "the extinction of a physical media must be 1, not %g; use absorption to dim more",
+                medium->extinction);
+}
+
 const ty_medium *ty_medium_finish(ty_parser *p, ty_medium *medium)
 {
-    (void)p;
     if (!medium->orders_stated)
         medium->orders = medium->physical ? TY_ORDERS_ALL : TY_ORDERS_ONE;
+    check_eccentricity(p, medium);
+    if (medium->physical)
+        check_physics(p, medium);
     return medium;
 }
 
 void ty_scene_add_medium(ty_parser *p, const ty_medium *medium)
 {
+    if (medium->fade_distance > 0)
+        ty_warn(p->log, medium->place, "fade_distance has no effect on a media that is in no container");
     TY_PUSH(p->lasting, p->builder->scene->media) = *medium;
 }
 

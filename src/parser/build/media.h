@@ -10,8 +10,10 @@ ty_medium *ty_medium_begin(ty_parser *p, ty_place place);
 void ty_medium_use(ty_medium *medium, const ty_medium *declared);
 
 void ty_medium_scatter(ty_parser *p, ty_medium *medium, int type, ty_rgb color, ty_place place);
+void ty_medium_set_eccentricity(ty_medium *medium, double eccentricity, ty_place place);
 void ty_medium_set_orders(ty_medium *medium, bool multiple);
 void ty_medium_set_octaves(ty_parser *p, ty_medium *medium, int count, ty_place place);
+void ty_medium_fade(ty_parser *p, ty_medium *medium, double distance, ty_place place);
 void ty_medium_add_density(ty_parser *p, ty_medium *medium, const ty_pigment *density);
 
 /* Moves the densities that the medium has now. */

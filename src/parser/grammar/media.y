@@ -23,13 +23,14 @@ media_items
     | media_items "physical"         { ($$ = $1)->physical = true; }
     | media_items "multiple_scattering" switch { ty_medium_set_orders($$ = $1, $3); }
     | media_items "multiple_scattering" "octaves" integer { ty_medium_set_octaves(p, $$ = $1, $4, @4); }
+    | media_items "fade_distance" real { ty_medium_fade(p, $$ = $1, $3, @3); }
     | scattering_items '}'
     | media_items sampling
     ;
 
 scattering_items
     : media_items "scattering" '{' integer comma rgb { ty_medium_scatter(p, $$ = $1, $4, $6, @4); }
-    | scattering_items "eccentricity" real             { ($$ = $1)->eccentricity = $3; }
+    | scattering_items "eccentricity" real             { ty_medium_set_eccentricity($$ = $1, $3, @3); }
     | scattering_items "extinction" real               { ($$ = $1)->extinction = $3; }
     ;
 

@@ -1,6 +1,7 @@
 #include "render/media/resolve.h"
 
 #include "render/froxel/crowd.h"
+#include "geometry/depth/depth.h"
 #include "render/media/bake.h"
 #include "render/media/enclose.h"
 #include "render/media/grain.h"
@@ -17,6 +18,9 @@ static const double dark_gain = 2;
 
 /* Probes shared out among all volumes, and the fewest for one. */
 enum { ALL_PROBES = 1024, FEWEST_PROBES = 6 };
+
+/* Nodes for the grids of soft edges: shared out among all containers, and the most for one. */
+static const double all_fade_nodes = 1 << 22, most_fade_nodes = 1 << 19;
 
 typedef struct resolver {
     ty_arena *arena;
@@ -51,17 +55,32 @@ static float brightest_lamp(const ty_stage *stage)
     return brightness;
 }
 
+static const ty_field *compile_field(const resolver *r, const ty_vessel *vessel, const ty_medium *medium,
+                                     const ty_transform *outer)
+{
+    const ty_stage *stage = r->media->stage;
+    ty_transform placement = ty_transform_then(medium->transform, outer);
+    ty_fade fade = {.solid = vessel->solid, .distance = medium->fade_distance,
+                    .most_nodes = ty_min(all_fade_nodes / (double)(stage->containers.count + 1), most_fade_nodes)};
+    ty_envelope envelope = {ty_fade_emit, &fade};
+    ty_density density = {medium->densities, medium->density_count, &placement, medium->physical,
+                          fade.solid && fade.distance > 0 ? &envelope : NULL};
+    const ty_field *field = ty_field_of_medium(stage->compiler, &density);
+    if (fade.incomplete)
+        ty_warn(&stage->options.log, medium->place,
+                "fade_distance leaves a part of this container hard, because it has no end; "
+                "intersect it with a box");
+    return field;
+}
+
 /* Compiles the densities, and returns the factor that is left if they are constant. */
 static ty_rgb compile_density(const resolver *r, ty_volume *volume, const ty_medium *medium,
                               const ty_transform *outer)
 {
     ty_rgb factor = ty_rgb_all(1);
-    if (medium->density_count == 0)
+    if (medium->density_count == 0 && medium->fade_distance == 0)
         return factor;
-    ty_transform placement = ty_transform_then(medium->transform, outer);
-    ty_density density = {medium->densities, medium->density_count, &placement, medium->physical,
-                          NULL};
-    const ty_field *field = ty_field_of_medium(r->media->stage->compiler, &density);
+    const ty_field *field = compile_field(r, volume->vessel, medium, outer);
     ty_analysis analysis = ty_field_analyse(field);
     if (analysis.symmetry != TY_FIELD_CONSTANT) {
         volume->field = field;
@@ -74,9 +93,9 @@ static ty_rgb compile_density(const resolver *r, ty_volume *volume, const ty_med
     return factor;
 }
 
-static ty_volume make_volume(const resolver *r, const ty_medium *medium, const ty_transform *outer)
+static ty_volume make_volume(const resolver *r, const ty_vessel *vessel, const ty_medium *medium, const ty_transform *outer)
 {
-    ty_volume volume = {.place = medium->place,
+    ty_volume volume = {.vessel = vessel, .place = medium->place,
                         .phase = phase_of(medium),
                         .orders = medium->orders,
                         .octaves = medium->octaves,
@@ -88,7 +107,7 @@ static ty_volume make_volume(const resolver *r, const ty_medium *medium, const t
     volume.sigma_t = ty_rgb_mul(
         ty_rgb_step(medium->absorption, medium->scattering, medium->extinction), density);
     volume.sigma_s = ty_rgb_mul(medium->scattering, density);
-    volume.emission = ty_rgb_mul(medium->emission, density);
+    volume.emission = ty_rgb_scale(ty_rgb_mul(medium->emission, density), r->media->stage->scene->settings.gain);
     volume.dims = ty_rgb_peak(volume.sigma_t) > 0;
     volume.scatters =
         ty_rgb_peak(volume.sigma_s) > 0 && (brightness > 0 || volume.orders == TY_ORDERS_ALL);
@@ -114,7 +133,7 @@ static void add_vessel(resolver *r, ty_vessel vessel, const ty_medium *media, si
             continue;
         ty_medium medium =
             ty_medium_in_units(media[i], r->media->stage->scene->settings.mm_per_unit);
-        ty_volume volume = make_volume(r, &medium, outer);
+        ty_volume volume = make_volume(r, &vessel, &medium, outer);
         if (volume.strength > 0)
             vessel.volumes[vessel.volume_count++] = volume;
         r->media->scatters |= volume.scatters;

@@ -3,6 +3,7 @@
 
 #include "base/random.h"
 #include "image/quantizer.h"
+#include "image/tone_map.h"
 
 static const ty_transfer curves[] = {
     {TY_TRANSFER_NONE, 0},    {TY_TRANSFER_SRGB, 0},    {TY_TRANSFER_POWER, 1},
@@ -60,12 +61,33 @@ static void tables_round_as_the_formula_does(void **state)
         }
 }
 
+static void tone_maps_keep_greys_grey_and_in_order(void **state)
+{
+    (void)state;
+    for (ty_tone_map map = TY_TONE_MAP_AGX; map <= TY_TONE_MAP_REINHARD; map++) {
+        ty_transfer linear = ty_transfer_power(1);
+        float last = 0;
+        for (int stop = -14; stop < 140; stop++) {
+            ty_rgb shown = ty_tone_map_apply(map, linear, ty_rgb_all(exp2f((float)stop)));
+            assert_true(shown.g >= last && shown.g <= 1);
+            assert_float_equal(shown.r, shown.b, 1e-3);
+            last = shown.g;
+        }
+        assert_true(last > 0.99);
+        assert_float_equal(ty_tone_map_apply(map, linear, ty_rgb_all(-1)).g, 0, 0);
+        float middle = ty_tone_map_apply(map, linear, ty_rgb_all(0.18f)).g;
+        assert_float_equal(middle, 0.18, 0.04);
+        assert_float_equal(ty_tone_map_apply(map, ty_transfer_power(2), ty_rgb_all(sqrtf(0.18f))).g, sqrtf(middle), 1e-5);
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(srgb_has_its_published_values),
         cmocka_unit_test(encoding_undoes_decoding),
         ARENA_TEST(tables_round_as_the_formula_does),
+        cmocka_unit_test(tone_maps_keep_greys_grey_and_in_order),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -1,0 +1,84 @@
+#include "image/tone_map.h"
+
+#include <math.h>
+#include <strings.h>
+
+/* Every curve is level long before this much light. */
+static const float brightest = 1e9f;
+
+/* A curve for each channel, between two changes of primaries. */
+typedef struct recipe {
+    const char *name;
+    float inward[3][3];
+    float (*curve)(float light);
+    float outward[3][3];
+    float power; /* From the result to light. */
+} recipe;
+
+/* Troy Sobotka's AgX, as Benjamin Wrensch fitted it ("Minimal AgX implementation", 2023). */
+static float agx(float light)
+{
+    const float darkest_stop = -12.47393f, brightest_stop = 4.026069f;
+    float x = (log2f(light) - darkest_stop) / (brightest_stop - darkest_stop);
+    x = fminf(fmaxf(x, 0), 1);
+    return (((((15.5f * x - 40.14f) * x + 31.96f) * x - 6.868f) * x + 0.4298f) * x + 0.1191f) * x - 0.00232f;
+}
+
+/* Stephen Hill's fit of the ACES 1 transform for sRGB displays, brightened so that a middle grey
+ * stays about where it was. */
+static float aces(float light)
+{
+    float x = light / 0.6f;
+    return (x * (x + 0.0245786f) - 0.000090537f) / (x * (0.983729f * x + 0.432951f) + 0.238081f);
+}
+
+/* Reinhard and others, "Photographic tone reproduction for digital images", 2002, equation 3. */
+static float reinhard(float light)
+{
+    return light / (1 + light);
+}
+
+static const recipe recipes[] = {
+    [TY_TONE_MAP_NONE] = {.name = "none"},
+    [TY_TONE_MAP_AGX] = {"agx",
+                         {{0.8424791f, 0.0784336f, 0.0792237f}, {0.0423282f, 0.8784686f, 0.0791661f}, {0.0423757f, 0.0784336f, 0.8791430f}},
+                         agx,
+                         {{1.1968790f, -0.0980209f, -0.0990297f}, {-0.0528969f, 1.1519031f, -0.0989612f}, {-0.0529716f, -0.0980435f, 1.1510737f}},
+                         2.2f},
+    [TY_TONE_MAP_ACES] = {"aces",
+                          {{0.59719f, 0.35458f, 0.04823f}, {0.07600f, 0.90834f, 0.01566f}, {0.02840f, 0.13383f, 0.83777f}},
+                          aces,
+                          {{1.60475f, -0.53108f, -0.07367f}, {-0.10208f, 1.10813f, -0.00605f}, {-0.00327f, -0.07276f, 1.07602f}},
+                          1},
+    [TY_TONE_MAP_REINHARD] = {"reinhard", {{1, 0, 0}, {0, 1, 0}, {0, 0, 1}}, reinhard, {{1, 0, 0}, {0, 1, 0}, {0, 0, 1}}, 1},
+};
+
+bool ty_tone_map_find(const char *name, ty_tone_map *map)
+{
+    for (*map = TY_TONE_MAP_NONE; *map <= TY_TONE_MAP_REINHARD; ++*map)
+        if (strcasecmp(name, recipes[*map].name) == 0)
+            return true;
+    return false;
+}
+
+static float mix(const float weights[3], ty_rgb color)
+{
+    return weights[0] * color.r + weights[1] * color.g + weights[2] * color.b;
+}
+
+ty_rgb ty_tone_map_apply(ty_tone_map map, ty_transfer curve, ty_rgb color)
+{
+    if (map == TY_TONE_MAP_NONE)
+        return color;
+    const recipe *own = &recipes[map];
+    ty_rgb bent;
+    for (int i = 0; i < 3; i++)
+        color.at[i] = fminf(fmaxf((float)ty_transfer_decode(curve, color.at[i]), 0), brightest);
+    for (int i = 0; i < 3; i++)
+        bent.at[i] = own->curve(mix(own->inward[i], color));
+    for (int i = 0; i < 3; i++) {
+        float shown = fminf(fmaxf(mix(own->outward[i], bent), 0), 1);
+        color.at[i] = (float)ty_transfer_encode(curve, powf(shown, own->power));
+    }
+    return color;
+}

@@ -1,0 +1,22 @@
+/* Tone maps: curves that fit any amount of light into a display's range. */
+#ifndef TY_IMAGE_TONE_MAP_H
+#define TY_IMAGE_TONE_MAP_H
+
+#include "base/color.h"
+#include "image/transfer.h"
+
+typedef enum ty_tone_map {
+    TY_TONE_MAP_NONE,
+    TY_TONE_MAP_AGX,
+    TY_TONE_MAP_ACES,
+    TY_TONE_MAP_REINHARD
+} ty_tone_map;
+
+/* Returns false for an unknown name. Letter case is ignored. */
+bool ty_tone_map_find(const char *name, ty_tone_map *map);
+
+/* Both the colour and the result are encoded by `curve`, with the primaries of sRGB. Every map but
+ * the first gives values from 0 to 1. */
+ty_rgb ty_tone_map_apply(ty_tone_map map, ty_transfer curve, ty_rgb color);
+
+#endif
