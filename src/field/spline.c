@@ -166,6 +166,6 @@ ty_range ty_spline_bound(const ty_spline *spline, int component, ty_range t)
         if (i < end)
             slack = ty_max(slack, sag(spline, kind, component, i, t));
     }
-    return (ty_range){range.low - slack - TY_ROUNDING * fabs(range.low),
-                      range.high + slack + TY_ROUNDING * fabs(range.high)};
+    return (ty_range){range.low - slack - TY_BOUND_ROUNDING * fabs(range.low),
+                      range.high + slack + TY_BOUND_ROUNDING * fabs(range.high)};
 }

@@ -96,7 +96,7 @@ static extent bound_octave(const ty_lattice *lattice, bool perlin, const ty_box 
     int counts[3];
     for (int i = 0; i < 3; i++) {
         double a = box->low.at[i] * scale, b = box->high.at[i] * scale;
-        double slack = TY_ROUNDING * (fabs(a) + shift);
+        double slack = TY_BOUND_ROUNDING * (fabs(a) + shift);
         if (!(fabs(b - a) + 2 * slack <= WIDEST))
             return (extent){-reach, reach};
         counts[i] = cut(ty_min(a, b) + shift - slack, ty_max(a, b) + shift + slack, slabs[i]);

@@ -128,7 +128,7 @@ static double reach_of(const voronoi *kind, ty_box box)
     if (!(kind->metric >= 1) || !ty_box_is_finite(box))
         return INFINITY;
     double reach = kind->metric >= 2 ? ty_length(half) : half.x + half.y + half.z;
-    return reach + TY_ROUNDING * (ty_magnitude(box.high) + 8);
+    return reach + TY_BOUND_ROUNDING * (ty_magnitude(box.high) + 8);
 }
 
 static void distances_bound(const void *data, ty_box box, ty_range *results)
@@ -159,8 +159,9 @@ static void nearest_bound(const void *data, ty_box box, ty_range *results)
     if (same)
         nearest_value(data, ty_box_centre(box), nearest.at);
     for (int i = 0; i < 3; i++)
-        results[i] = same ? ty_range_around(nearest.at[i], TY_ROUNDING * (fabs(nearest.at[i]) + 8))
-                          : (ty_range){box.low.at[i] - 4, box.high.at[i] + 4};
+        results[i] =
+            same ? ty_range_around(nearest.at[i], TY_BOUND_ROUNDING * (fabs(nearest.at[i]) + 8))
+                 : (ty_range){box.low.at[i] - 4, box.high.at[i] + 4};
 }
 
 ty_triple ty_emit_nearest_point(ty_compiler *c, double metric, ty_triple p)

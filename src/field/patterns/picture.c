@@ -157,7 +157,7 @@ static void picture_bound(const void *data, ty_box box, ty_range *results)
     for (int channel = 0; channel < channels_of(read) && interpolation >= 2; channel++) {
         ty_range *range = &results[channel];
         double spread = range->high - range->low, excess = overshoots[interpolation] * spread;
-        double slack = 16 * TY_ROUNDING * ty_max(-range->low, range->high);
+        double slack = 16 * TY_BOUND_ROUNDING * ty_max(-range->low, range->high);
         *range = (ty_range){range->low - excess, range->high + excess};
         if (reach < 0.5)
             *range =

@@ -66,8 +66,8 @@ ty_bounds ty_bounds_affine(const ty_bounds *terms, const double *factors, int co
         nan |= terms[i].nan;
     }
     /* Where every term is zero the result is exact, which keeps 1 - |x| within 1. */
-    low -= low_size > 0 ? TY_ROUNDING * (low_size + fabs(offset)) : 0;
-    high += high_size > 0 ? TY_ROUNDING * (high_size + fabs(offset)) : 0;
+    low -= low_size > 0 ? TY_BOUND_ROUNDING * (low_size + fabs(offset)) : 0;
+    high += high_size > 0 ? TY_BOUND_ROUNDING * (high_size + fabs(offset)) : 0;
     low = ty_max(low, -INFINITY);
     high = ty_min(high, INFINITY);
     return (ty_bounds){low, high, nan || (count > 1 && low == -INFINITY && high == INFINITY)};
@@ -91,7 +91,7 @@ static ty_bounds product(ty_bounds a, ty_bounds b)
     double corners[] = {times(a.low, b.low), times(a.low, b.high), times(a.high, b.low),
                         times(a.high, b.high)};
     bool within_one = magnitude(a).high <= 1 && magnitude(b).high <= 1;
-    ty_bounds result = around(corners, nan, TY_ROUNDING);
+    ty_bounds result = around(corners, nan, TY_BOUND_ROUNDING);
     return within_one ? limited(result, -1, 1) : result;
 }
 
@@ -99,15 +99,15 @@ static ty_bounds quotient(ty_bounds a, ty_bounds b)
 {
     if (holds_zero(b))
         return TY_UNBOUNDED;
-    return product(a, widened(1 / b.high, 1 / b.low, b.nan, TY_ROUNDING));
+    return product(a, widened(1 / b.high, 1 / b.low, b.nan, TY_BOUND_ROUNDING));
 }
 
 /* The remainder of a number that is not negative. */
 static ty_bounds positive_remainder(ty_bounds a, ty_bounds period)
 {
-    if (a.high < period.low * (1 - TY_ROUNDING))
+    if (a.high < period.low * (1 - TY_BOUND_ROUNDING))
         return a;
-    double slack = TY_ROUNDING * a.high;
+    double slack = TY_BOUND_ROUNDING * a.high;
     double turns = floor((a.low - slack) / period.high);
     if (isfinite(turns) && turns == floor((a.high + slack) / period.low))
         return (ty_bounds){a.low - turns * period.high - slack, a.high - turns * period.low + slack,
@@ -234,13 +234,13 @@ static ty_bounds exponential(ty_bounds a)
 static ty_bounds square(ty_bounds a)
 {
     a = magnitude(a);
-    return limited(widened(a.low * a.low, a.high * a.high, a.nan, TY_ROUNDING), 0,
+    return limited(widened(a.low * a.low, a.high * a.high, a.nan, TY_BOUND_ROUNDING), 0,
                    a.high <= 1 ? 1 : INFINITY);
 }
 
 static ty_bounds root(ty_bounds a)
 {
-    return limited(rising(sqrt, in_domain(a, 0, INFINITY), TY_ROUNDING), 0,
+    return limited(rising(sqrt, in_domain(a, 0, INFINITY), TY_BOUND_ROUNDING), 0,
                    a.high <= 1 ? 1 : INFINITY);
 }
 

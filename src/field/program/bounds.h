@@ -16,7 +16,7 @@ typedef struct ty_bounds {
 #define TY_UNBOUNDED ((ty_bounds){-INFINITY, INFINITY, true})
 
 /* Covers the rounding of a few additions and multiplications, fused or not. */
-#define TY_ROUNDING 0x1p-50
+#define TY_BOUND_ROUNDING 0x1p-50
 
 static inline ty_bounds ty_bounds_of(double value)
 {

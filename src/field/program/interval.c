@@ -20,7 +20,7 @@ static ty_bounds length(const ty_bounds *in)
         near += least * least;
         far += most * most;
     }
-    return (ty_bounds){sqrt(near) * (1 - TY_ROUNDING), sqrt(far) * (1 + TY_ROUNDING),
+    return (ty_bounds){sqrt(near) * (1 - TY_BOUND_ROUNDING), sqrt(far) * (1 + TY_BOUND_ROUNDING),
                        in[0].nan || in[1].nan || in[2].nan};
 }
 
@@ -41,7 +41,7 @@ static ty_bounds mix_at(ty_bounds a, ty_bounds b, double t)
     ty_bounds hull = ty_bounds_join(a, b);
     if (!ty_bounds_are_finite(hull))
         return TY_UNBOUNDED;
-    double slack = TY_ROUNDING * ty_max(-hull.low, hull.high);
+    double slack = TY_BOUND_ROUNDING * ty_max(-hull.low, hull.high);
     return (ty_bounds){ty_max(ty_lerp(a.low, b.low, t) - slack, hull.low),
                        ty_min(ty_lerp(a.high, b.high, t) + slack, hull.high), hull.nan};
 }
@@ -139,8 +139,8 @@ static ty_bounds affine_along(const ty_instruction *step, const ty_vec3 ends[2])
         last += b;
         size += fabs(a) + fabs(b);
     }
-    return (ty_bounds){ty_min(first, last) - TY_ROUNDING * size,
-                       ty_max(first, last) + TY_ROUNDING * size, false};
+    return (ty_bounds){ty_min(first, last) - TY_BOUND_ROUNDING * size,
+                       ty_max(first, last) + TY_BOUND_ROUNDING * size, false};
 }
 
 /* `ends` is NULL, or those of a segment that holds the points. Returns false if it gave up. */

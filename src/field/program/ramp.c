@@ -60,7 +60,7 @@ static ty_range piece_bound(const ty_ramp_piece *piece, size_t channel, double f
     if (slope == 0)
         return (ty_range){value, value};
     double a = value + slope * (from - piece->end), b = value + slope * (to - piece->end);
-    double slack = TY_ROUNDING * (fabs(value) + fabs(a));
+    double slack = TY_BOUND_ROUNDING * (fabs(value) + fabs(a));
     return (ty_range){ty_min(a, b) - slack, ty_max(a, b) + slack};
 }
 

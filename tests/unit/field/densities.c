@@ -177,17 +177,20 @@ static void repeated_work_and_chains_of_transforms_fold(void **state)
 
 static const ty_field *physical(const ty_pigment *const *densities, size_t count)
 {
-    return ty_field_of_medium(new_compiler(), &(ty_density){.factors = densities, .count = count, .physical = true});
+    return ty_field_of_medium(
+        new_compiler(), &(ty_density){.factors = densities, .count = count, .physical = true});
 }
 
 static void a_physical_function_neither_wraps_nor_overflows(void **state)
 {
     (void)state;
-    const ty_field *field = physical(DENSITIES(air(OF(SQRT, OP(OP(squared(X), ADD, squared(Y)), ADD, squared(Z))))));
+    const ty_field *field =
+        physical(DENSITIES(air(OF(SQRT, OP(OP(squared(X), ADD, squared(Y)), ADD, squared(Z))))));
     assert_int_equal(ty_field_analyse(field).symmetry, TY_FIELD_RADIAL);
     assert_near(ty_field_value(field, ty_vec(0, EARTH - 16000, 0)), exp(2), 1e-9);
     assert_true(isfinite((float)ty_field_value(field, ty_vec(0, 0, 0))));
-    field = physical(DENSITIES(function_pigment(OP(X, MULTIPLY, OF(SQRT, Y))), function_pigment(Z)));
+    field =
+        physical(DENSITIES(function_pigment(OP(X, MULTIPLY, OF(SQRT, Y))), function_pigment(Z)));
     assert_near(ty_field_value(field, ty_vec(3, 4, 2)), 12, 1e-9);
     assert_near(ty_field_value(field, ty_vec(-3, 4, -2)), 0, 0);
     assert_near(ty_field_value(field, ty_vec(3, -4, 2)), 0, 0);
@@ -197,14 +200,16 @@ static void a_physical_function_neither_wraps_nor_overflows(void **state)
 static void a_physical_grid_has_its_values_at_the_centres_of_voxels(void **state)
 {
     (void)state;
-    static const ty_grid grid = {{4, 1, 1}, (const float[]){0.25f, 0.25f, 1, 1}};
+    const ty_grid grid = {{4, 1, 1}, (const float[]){0.25f, 0.25f, 1, 1}};
     for (int order = 1; order <= 2; order++) {
         ty_pigment *density = pigment_of(TY_PATTERN_DENSITY_FILE);
         density->pattern.density_file.grid = &grid;
         density->pattern.density_file.interpolation = order;
         const ty_field *field = physical(DENSITIES(density));
         const double overshoot = order == 2 ? 0.75 / 16 : 0;
-        const double points[][2] = {{-0.01, 0}, {0.01, 0.25}, {0.375, 0.25}, {0.5, 0.625}, {0.75, 1 + overshoot}, {0.99, 1}, {1.01, 0}};
+        const double points[][2] = {{-0.01, 0},   {0.01, 0.25},          {0.375, 0.25},
+                                    {0.5, 0.625}, {0.75, 1 + overshoot}, {0.99, 1},
+                                    {1.01, 0}};
         for (size_t i = 0; i < TY_COUNT(points); i++)
             assert_near(ty_field_value(field, ty_vec(points[i][0], 0.9, 0.1)), points[i][1], 1e-6);
         check_field("grid", field, cube_at(ty_vec(0.5, 0.5, 0.5), 0.6), 1e-5);

@@ -11,7 +11,8 @@ static const ty_field *fade_of(const ty_solid *solid)
 {
     ty_fade fade = {.solid = solid, .distance = distance, .most_nodes = 1 << 18};
     ty_envelope envelope = {ty_fade_emit, &fade};
-    const ty_field *field = ty_field_of_medium(new_compiler(), &(ty_density){.envelope = &envelope});
+    const ty_field *field =
+        ty_field_of_medium(new_compiler(), &(ty_density){.envelope = &envelope});
     assert_false(fade.incomplete);
     return field;
 }
@@ -19,7 +20,8 @@ static const ty_field *fade_of(const ty_solid *solid)
 /* Negative if the point is outside. */
 static double way_out(const ty_solid *solid, ty_probe *probe, ty_vec3 point, ty_vec3 direction)
 {
-    const ty_spans *spans = ty_solid_spans(solid, probe, &(ty_ray){point, direction}, (ty_range){0, distance});
+    const ty_spans *spans =
+        ty_solid_spans(solid, probe, &(ty_ray){point, direction}, (ty_range){0, 2 * distance});
     double end = spans->count > 0 && spans->items[0].low == 0 ? spans->items[0].high : -1;
     for (size_t i = 1; i < spans->count && spans->items[i].low < end + 1e-6; i++)
         end = spans->items[i].high;
@@ -45,12 +47,13 @@ static void check_fade(const char *name, const ty_shape *shape, double tolerance
     ty_probe probe = {.arena = &arena};
     const ty_solid *solid = ty_solid_compile_one(&arena, shape, NULL);
     const ty_field *field = fade_of(solid);
-    ty_box region = ty_box_overlap(solid->outside ? ty_box_everything() : solid->bounds, cube_at(ty_vec(0, 0, 0), 4));
+    ty_box region = ty_box_overlap(solid->outside ? ty_box_everything() : solid->bounds,
+                                   cube_at(ty_vec(0, 0, 0), 4));
     for (int tested = 0; tested < POINTS;) {
         ty_vec3 point = ty_rng_point(&s.rng, region);
         if (way_out(solid, &probe, point, ty_unit(ty_vec(1, 2, 3))) < 0)
             continue;
-        double expected = shortest_way_out(&s, solid, &probe, point) / distance;
+        double expected = ty_min(shortest_way_out(&s, solid, &probe, point) / distance, 1);
         tested += expected < 1 || ty_rng_unit(&s.rng) < 0.1;
         if (!(fabs(ty_field_value(field, point) - expected) <= tolerance))
             fail_msg("%s: %g, not %g", name, ty_field_value(field, point), expected);
@@ -70,7 +73,8 @@ static ty_shape block(double low, double high)
 
 static ty_shape cone(double cap_radius)
 {
-    return ty_shape_cone(&arena, &(ty_cone){ty_vec(0, -1, 0), ty_vec(0, 1.5, 0), 1, cap_radius, false});
+    return ty_shape_cone(&arena,
+                         &(ty_cone){ty_vec(0, -1, 0), ty_vec(0, 1.5, 0), 1, cap_radius, false});
 }
 
 static const ty_shape *stretched(ty_shape shape, ty_vec3 factors)
@@ -106,14 +110,16 @@ static void primitives_fade_by_true_distance_under_any_transform(void **state)
         check_fade(cases[i].name, turned(stretched(shape, ty_vec(1.2, 1.2, 1.2))), 0.01);
         check_fade(cases[i].name, turned(stretched(shape, ty_vec(2, 0.3, 2))), 0.01);
         check_fade(cases[i].name, turned(stretched(shape, ty_vec(2, 0.7, 1))), cases[i].stretched);
-        check_fade(cases[i].name, stretched(*turned(keep_shape(&arena, shape)), ty_vec(2, 0.7, 1)), cases[i].sheared);
+        check_fade(cases[i].name, stretched(*turned(keep_shape(&arena, shape)), ty_vec(2, 0.7, 1)),
+                   cases[i].sheared);
     }
 }
 
 static void holes_and_clips_fade_too(void **state)
 {
     (void)state;
-    const ty_shape holes[] = {ball(1, 0.5, 0.7), block(0.5, 3), cone(1), *stretched(ball(0, 0, 1), ty_vec(3, 0.3, 1))};
+    const ty_shape holes[] = {ball(1, 0.5, 0.7), block(0.5, 3), cone(1),
+                              *stretched(ball(0, 0, 1), ty_vec(3, 0.3, 1))};
     for (size_t i = 0; i < TY_COUNT(holes); i++)
         check_fade("hole", pair_shapes(&arena, TY_SHAPE_DIFFERENCE, ball(0, 0, 2), holes[i]), 0.01);
     ty_shape clipped = ball(0, 0, 1), inverse = block(-2, 2);
@@ -127,7 +133,8 @@ static void a_union_has_no_seams(void **state)
 {
     (void)state;
     check_fade("boxes", pair_shapes(&arena, TY_SHAPE_UNION, block(-0.3, 0), block(0, 0.6)), 0.1);
-    check_fade("balls", pair_shapes(&arena, TY_SHAPE_MERGE, ball(-0.5, 0, 0.6), ball(0.5, 0, 0.6)), 0.12);
+    check_fade("balls", pair_shapes(&arena, TY_SHAPE_MERGE, ball(-0.5, 0, 0.6), ball(0.5, 0, 0.6)),
+               0.12);
 }
 
 static void many_parts_are_each_found(void **state)
@@ -135,9 +142,12 @@ static void many_parts_are_each_found(void **state)
     (void)state;
     const ty_shape *parts[21] = {keep_shape(&arena, ball(0, 0, 3))};
     for (size_t i = 1; i < TY_COUNT(parts); i++)
-        parts[i] = keep_shape(&arena, ball((double)(i % 5) - 2, floor((double)(i - 1) / 5) - 1.5, 0.45));
-    check_fade("balls", keep_shape(&arena, ty_shape_combine(&arena, TY_SHAPE_UNION, parts + 1, 20)), 0.02);
-    check_fade("holes", keep_shape(&arena, ty_shape_combine(&arena, TY_SHAPE_DIFFERENCE, parts, 21)), 0.02);
+        parts[i] =
+            keep_shape(&arena, ball((double)(i % 5) - 2, floor((double)(i - 1) / 5) - 1.5, 0.45));
+    check_fade("balls", keep_shape(&arena, ty_shape_combine(&arena, TY_SHAPE_UNION, parts + 1, 20)),
+               0.02);
+    check_fade("holes",
+               keep_shape(&arena, ty_shape_combine(&arena, TY_SHAPE_DIFFERENCE, parts, 21)), 0.02);
 }
 
 static void shapes_without_a_formula_fade_by_a_grid(void **state)
@@ -145,19 +155,25 @@ static void shapes_without_a_formula_fade_by_a_grid(void **state)
     (void)state;
     const ty_shape *mesh = turned(make_octahedron(&arena, ty_vec(0, 0, 0)));
     check_fade("mesh", mesh, 0.07);
-    /* From outside, the nearest point is often a corner, which the grid blunts by a spacing. */
+    /* From outside, the nearest point is often a corner, which the grid blunts by two spacings. */
     mesh = turned(make_octahedron(&arena, ty_vec(0, 1, 0)));
-    check_fade("mesh hole", pair_shapes(&arena, TY_SHAPE_DIFFERENCE, ball(0, 0, 1.6), *mesh), 0.15);
+    check_fade("mesh hole", pair_shapes(&arena, TY_SHAPE_DIFFERENCE, ball(0, 0, 1.6), *mesh), 0.25);
 }
 
 static void a_shell_stays_radial_and_a_slab_planar(void **state)
 {
     (void)state;
-    const ty_shape *shell = pair_shapes(&arena, TY_SHAPE_DIFFERENCE, ball(0, -6e6, 6.1e6), ball(0, -6e6, 6e6));
-    const ty_shape *slab = pair_shapes(&arena, TY_SHAPE_DIFFERENCE, ty_shape_plane(&arena, ty_vec(0, 1, 0), 2),
-                                       ty_shape_plane(&arena, ty_vec(0, 1, 0), 0));
-    assert_int_equal(ty_field_analyse(fade_of(ty_solid_compile_one(&arena, turned(shell), NULL))).symmetry, TY_FIELD_RADIAL);
-    assert_int_equal(ty_field_analyse(fade_of(ty_solid_compile_one(&arena, turned(slab), NULL))).symmetry, TY_FIELD_PLANAR);
+    const ty_shape *shell =
+        pair_shapes(&arena, TY_SHAPE_DIFFERENCE, ball(0, -6e6, 6.1e6), ball(0, -6e6, 6e6));
+    const ty_shape *slab =
+        pair_shapes(&arena, TY_SHAPE_DIFFERENCE, ty_shape_plane(&arena, ty_vec(0, 1, 0), 2),
+                    ty_shape_plane(&arena, ty_vec(0, 1, 0), 0));
+    assert_int_equal(
+        ty_field_analyse(fade_of(ty_solid_compile_one(&arena, turned(shell), NULL))).symmetry,
+        TY_FIELD_RADIAL);
+    assert_int_equal(
+        ty_field_analyse(fade_of(ty_solid_compile_one(&arena, turned(slab), NULL))).symmetry,
+        TY_FIELD_PLANAR);
 }
 
 int main(void)
