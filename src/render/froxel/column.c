@@ -5,6 +5,9 @@
 /* The least depth of a froxel, in widths of a column: in noise, in the crowd, and under shadows. */
 static const double finest_noise = 1, finest_crowd = 2.5, finest_shade = 2;
 
+/* A crowded volume looks small if its grain is less than this many columns. */
+static const double plain_grain = 2;
+
 /* Under a shadow, a slab may take in this many of its features, or scatter this many tolerances. */
 static const double shaded_features = 1, shaded_light = 12;
 
@@ -15,7 +18,7 @@ static const double good_fit = 0.7;
  * grow, so that every column ends. */
 static const double most_lengthening = 3, patience = 150;
 
-/* A column says nothing of surfaces that are this part of its length nearer or farther. */
+/* A column says nothing of surfaces that are this part of its length farther. */
 static const double most_slack = 0.2;
 
 /* A medium that glows without dimming counts as this bright. */
@@ -31,20 +34,20 @@ typedef struct slicer {
     double t, end;
     double stride;      /* The length that the last slab suggests. */
     double lengthening; /* Of the slab in hand. */
-    double rate;        /* Of the last slab. */
+    double rate, reach; /* Of the last slab; the rate may hold this far beyond its end. */
     size_t slabs;
     float gleam;
     bool has_lightings;
 } slicer;
 
 /* Eight froxels that are so many times as deep as they are wide. */
-static double least_length(const slicer *s, double shape)
+static double least_length(const slicer *s, double t, double shape)
 {
     const ty_media *media = s->march.cursor->media;
     const ty_view *view = &media->stage->view;
     double pixel = s->march.segment->path == 1
-                       ? view->pixel_width + view->pixel_spread * s->t
-                       : ty_view_pixel_size(view, ty_ray_at(&s->march.segment->ray, s->t));
+                       ? view->pixel_width + view->pixel_spread * t
+                       : ty_view_pixel_size(view, ty_ray_at(&s->march.segment->ray, t));
     return TY_OCTET * shape * media->froxel_width * pixel;
 }
 
@@ -59,7 +62,7 @@ static double heed(slicer *s, ty_passage *passage)
         return stop;
     double length = passage->panel;
     if (passage->volume->noisy && isfinite(length)) {
-        length = ty_max(passage->volume->steps, least_length(s, finest_noise));
+        length = ty_max(passage->volume->steps, least_length(s, s->t, finest_noise));
         s->march.rule = &media->even;
     }
     return ty_min(stop, s->t + length * s->lengthening);
@@ -71,7 +74,7 @@ static double choose_passages(slicer *s)
 {
     const ty_media *media = s->march.cursor->media;
     ty_passages *active = &s->march.active;
-    double stop = s->end, covered = s->t, least = least_length(s, finest_crowd);
+    double stop = s->end, covered = s->t, least = least_length(s, s->t, finest_crowd);
     active->count = 0;
     s->march.rule = &media->gauss;
     for (s->reached = 0; s->reached < s->ahead.count; s->reached++) {
@@ -153,7 +156,7 @@ static double shaded_length(const slicer *s, const ty_cells *cells)
                                    faint / blocker->vessel->opacity));
         }
     }
-    return ty_max(length, least_length(s, finest_shade));
+    return ty_max(length, least_length(s, s->t, finest_shade));
 }
 
 /* Resamples the slab, and again while the media prove too thick, uneven or shaded for its length.
@@ -187,19 +190,47 @@ static void add_slab(slicer *s, ty_column *column, double stop)
     }
     s->t = cells.along.high;
     s->rate = cells.rate;
+    s->reach = s->march.rule->even ? ty_range_width(cells.along) / TY_OCTET : most_slack * s->t;
     double late = (double)++s->slabs / patience;
     s->lengthening =
         ty_min(1 / sqrtf(sqrtf(ty_rgb_peak(s->march.veil.transmittance))), most_lengthening);
     s->lengthening = ty_max(s->lengthening, 1) * (1 + late * late * late);
 }
 
-/* The lengths of segment for which the veil holds. */
+static ty_veil veil_before(const ty_column *column, size_t slab, int cell)
+{
+    if (cell > 0)
+        return ty_slab_veil(&column->items[slab], cell - 1);
+    return slab > 0 ? ty_slab_veil(&column->items[slab - 1], TY_OCTET - 1)
+                    : (ty_veil){.transmittance = ty_rgb_all(1)};
+}
+
+/* The distance from which the rest of a column changes its veil by less than `limit`. */
+static double settled_from(const ty_column *column, const ty_veil *last, float limit)
+{
+    for (size_t i = column->count; i-- > 0;) {
+        const ty_slab *slab = &column->items[i];
+        float place = 1, known = 0;
+        for (int cell = TY_OCTET - 1; cell >= 0; cell--) {
+            ty_veil before = veil_before(column, i, cell);
+            float change = ty_veil_change(&before, last), width = slab->rule->weights[cell];
+            if (change > limit)
+                return ty_lerp(slab->along.low, slab->along.high,
+                               place - width * (limit - known) / (change - known));
+            place -= width;
+            known = change;
+        }
+    }
+    return 0;
+}
+
+/* The lengths of segment for which the veil holds. Of what lies beyond the end, little is known. */
 static ty_range find_lengths(const slicer *s, const ty_column *column)
 {
+    ty_range lengths = {settled_from(column, &s->march.veil, s->march.budget), INFINITY};
     double last = column->count > 0 ? column->items[column->count - 1].along.high : 0;
     double slack = ty_min(s->march.budget / (s->rate * ty_rgb_peak(s->march.veil.transmittance)),
-                          most_slack * last);
-    ty_range lengths = {last - slack, INFINITY};
+                          ty_min(last - lengths.low, s->reach));
     for (size_t i = 0; i < s->ahead.count && s->ahead.items[i]->along.low < lengths.high; i++) {
         const ty_passage *passage = s->ahead.items[i];
         lengths.high =
@@ -226,6 +257,15 @@ static ty_range slice(slicer *s, ty_column *column)
     return find_lengths(s, column);
 }
 
+/* The walls of a plain volume are followed pixel by pixel, unless it looks small among many. */
+static bool is_intricate(const slicer *s, const ty_passage *passage)
+{
+    const ty_volume *volume = passage->volume;
+    if (volume->vessel->crowded && !volume->noisy)
+        return volume->steps < least_length(s, passage->along.low, plain_grain);
+    return volume->field && !volume->profile;
+}
+
 ty_gathered ty_column_build(ty_column *column, ty_media_cursor *cursor, const ty_segment *segment)
 {
     const ty_media *media = cursor->media;
@@ -246,7 +286,7 @@ ty_gathered ty_column_build(ty_column *column, ty_media_cursor *cursor, const ty
     for (size_t i = 0; i < s.ahead.count; i++) {
         const ty_volume *volume = s.ahead.items[i]->volume;
         s.gleam = fmaxf(s.gleam, fminf(volume->gleam, most_gleam));
-        intricate |= volume->vessel->crowded || (volume->field && !volume->profile);
+        intricate |= is_intricate(&s, s.ahead.items[i]);
     }
     s.march.active.items = TY_NEW_ARRAY(cursor->scratch, ty_passage *, s.ahead.count);
     column->count = 0;
@@ -257,31 +297,36 @@ ty_gathered ty_column_build(ty_column *column, ty_media_cursor *cursor, const ty
     return (ty_gathered){s.march.veil, lengths, intricate || s.march.lightings.intricate};
 }
 
-/* Between the veils at the two sides of a cell. */
 static ty_reading read_cell(ty_veil near, ty_veil far, float part)
 {
     ty_rgb added = ty_rgb_sub(far.glow, near.glow),
            taken = ty_rgb_sub(far.transmittance, near.transmittance);
-    ty_reading reading = {
-        {ty_rgb_step(near.glow, added, part), ty_rgb_step(near.transmittance, taken, part)}, 0};
-    reading.doubt = part * (1 - part) * (ty_rgb_peak(added) + ty_rgb_peak(taken) / 2);
-    return reading;
+    return (ty_reading){
+        {ty_rgb_step(near.glow, added, part), ty_rgb_step(near.transmittance, taken, part)},
+        part * (1 - part) * ty_veil_change(&near, &far)};
 }
 
 ty_reading ty_column_read(const ty_column *column, double distance)
 {
-    ty_veil near = {.transmittance = ty_rgb_all(1)};
-    for (size_t i = 0; i < column->count && column->items[i].along.low < distance; i++) {
+    size_t i = 0;
+    for (; i < column->count && column->items[i].along.low < distance; i++) {
         const ty_slab *slab = &column->items[i];
         float left = (float)((distance - slab->along.low) / ty_range_width(slab->along));
         for (int cell = 0; cell < TY_OCTET && left < 1; cell++) {
             float width = slab->rule->weights[cell];
             if (left < width)
-                return read_cell(cell > 0 ? ty_slab_veil(slab, cell - 1) : near,
-                                 ty_slab_veil(slab, cell), left / width);
+                return read_cell(veil_before(column, i, cell), ty_slab_veil(slab, cell),
+                                 left / width);
             left -= width;
         }
-        near = ty_slab_veil(slab, TY_OCTET - 1);
     }
-    return (ty_reading){near, 0};
+    return (ty_reading){veil_before(column, i, 0), 0};
+}
+
+float ty_veil_change(const ty_veil *a, const ty_veil *b)
+{
+    ty_octet glow = {a->glow.r, a->glow.g, a->glow.b}, other = {b->glow.r, b->glow.g, b->glow.b};
+    ty_octet change = ty_octet_abs(other - glow) * ty_sensitivity((glow + other) / 2);
+    double dimming = ty_rgb_peak(ty_rgb_sub(a->transmittance, b->transmittance));
+    return (float)ty_max(ty_max(change[0], change[1]), ty_max(change[2], dimming / 2));
 }

@@ -19,4 +19,7 @@ typedef struct ty_reading {
 /* The veil up to a distance along the ray. */
 ty_reading ty_column_read(const ty_column *column, double distance);
 
+/* About the most that a stored pixel would differ under the two veils. */
+float ty_veil_change(const ty_veil *a, const ty_veil *b);
+
 #endif

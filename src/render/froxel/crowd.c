@@ -11,6 +11,9 @@ static const double outstanding = 4;
 /* Samples across a vessel at the usual tolerance, if its density is constant, smooth or noisy. */
 static const double constant_samples = 12, smooth_samples = 12, noisy_samples = 32;
 
+/* Where there is a crowd, the finest cells of light grids are this much wider. */
+static const double softening = 1.4;
+
 static double size_of(const ty_vessel *vessel)
 {
     return ty_magnitude(ty_box_size(vessel->bounds));
@@ -36,8 +39,8 @@ static void enlist(ty_vessel *vessel, double tolerance)
 
 static bool is_grey(const ty_volume *volume)
 {
-    return volume->channels == 1 && volume->sigma_t.r == volume->sigma_t.g &&
-           volume->sigma_t.r == volume->sigma_t.b;
+    ty_rgb tint = ty_rgb_sub(volume->sigma_t, ty_rgb_all(volume->sigma_t.r));
+    return volume->channels == 1 && ty_rgb_peak(tint) <= 1e-4f * ty_rgb_peak(volume->sigma_t);
 }
 
 /* It is physical so that it dims every bulb; its tiles see to those that a vessel holds. */
@@ -95,5 +98,6 @@ void ty_crowd_form(ty_arena *arena, ty_media *media)
     ty_vessel *crowd = TY_NEW(arena, ty_vessel);
     stand_in(arena, media, crowd, sizes.items[sizes.count / 2]);
     media->casters[count++] = crowd;
+    media->finest_cell *= softening;
     media->caster_bvh = ty_bvh_build(arena, &(ty_bvh_source){count, caster_box, media->casters, 1});
 }

@@ -6,7 +6,7 @@
 
 enum { BATCH = 128, MOST_STEPS = 48 };
 
-/* A cell is fine enough if a vessel's optical depth across it is less than this. */
+/* A cell is fine enough if a constant medium's optical depth across it is less than this. */
 static const double thin_cell = 0.15;
 
 /* A piece of a ray whose density is yet to be read. */
@@ -193,8 +193,8 @@ static void add_volume(builder *b, const ty_volume *volume)
     if (b->piece_count > 0)
         read_pieces(b, volume);
     double cell = b->sheaf.cell;
-    b->tile->coarse |=
-        cell > ty_crowd_grain(volume) / 2 || cell * ty_rgb_peak(volume->sigma_t) > thin_cell;
+    b->tile->coarse |= cell > ty_crowd_grain(volume) ||
+                       (!volume->field && cell * ty_rgb_peak(volume->sigma_t) > thin_cell);
 }
 
 static void sum_gaps(const builder *b, ty_arena *arena)

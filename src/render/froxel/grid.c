@@ -5,19 +5,20 @@
 
 /* At the usual tolerance: the columns across a picture, the most pixels between them, and how much
  * more error than the tolerance the tables and light grids may have. */
-static const double columns_across = 320, widest_column = 4, laxity = 2.5;
+static const double columns_across = 320, widest_column = 4, laxity = 1.6;
 
 /* A light grid's cells are at least this many columns wide. */
 static const double finest_light = 1;
 
 /* A column that leaves a segment in more doubt than this many tolerances does not serve it. Nor do
  * columns that differ by `most_contrast`, unless the media are intricate. */
-static const float most_doubt = 2, most_contrast = 4;
+static const float most_doubt = 2, most_contrast = 6;
 
 /* A thread keeps the froxels of this many columns; the lattice keeps their ends for longer. */
 enum { KEPT_ROWS = 16, KEPT_ACROSS = 32 };
 
 typedef struct kept_column {
+    uint32_t path;
     double x, y; /* In the picture. */
     ty_column column;
 } kept_column;
@@ -44,24 +45,23 @@ ty_froxel_grid *ty_froxel_grid_create(ty_worker *worker)
     return TY_NEW(&worker->lasting, ty_froxel_grid);
 }
 
-static kept_column *place_for(ty_media_cursor *cursor, double x, double y)
+static kept_column *place_for(ty_media_cursor *cursor, uint32_t path, double x, double y)
 {
     double spacing = cursor->media->spacing;
-    return &cursor->grid->kept[(size_t)(y / spacing + TY_SHEET_SIZE) % KEPT_ROWS]
-                              [(size_t)(x / spacing + TY_SHEET_SIZE) % KEPT_ACROSS];
+    return &cursor->grid->kept[((size_t)(y / spacing + TY_SHEET_SIZE) + 3 * (size_t)path) %
+                               KEPT_ROWS][(size_t)(x / spacing + TY_SHEET_SIZE) % KEPT_ACROSS];
 }
 
 ty_gathered ty_froxel_node(ty_media_cursor *cursor, const ty_segment *segment)
 {
-    if (segment->path != 1)
-        return ty_column_build(&cursor->grid->spare, cursor, segment);
-    kept_column *kept = place_for(cursor, segment->x, segment->y);
+    kept_column *kept = place_for(cursor, segment->path, segment->x, segment->y);
+    kept->path = segment->path;
     kept->x = segment->x;
     kept->y = segment->y;
     return ty_column_build(&kept->column, cursor, segment);
 }
 
-/* What a node's column says of a segment, which is the camera's as the node's own was. */
+/* What a node's column says of a segment on the same path. */
 static ty_reading read_node(ty_media_cursor *cursor, const ty_corner *corner,
                             const ty_segment *segment)
 {
@@ -74,8 +74,8 @@ static ty_reading read_node(ty_media_cursor *cursor, const ty_corner *corner,
         return (ty_reading){ty_node_veil(&node->values),
                             (float)(beyond * cursor->media->setting.tolerance)};
     }
-    kept_column *kept = place_for(cursor, corner->x, corner->y);
-    if (kept->x != corner->x || kept->y != corner->y) {
+    kept_column *kept = place_for(cursor, segment->path, corner->x, corner->y);
+    if (kept->path != segment->path || kept->x != corner->x || kept->y != corner->y) {
         ty_segment own = *segment;
         own.ray = node->ray;
         own.length = node->length;
@@ -85,17 +85,6 @@ static ty_reading read_node(ty_media_cursor *cursor, const ty_corner *corner,
         ty_froxel_node(cursor, &own);
     }
     return ty_column_read(&kept->column, segment->length);
-}
-
-static bool agree(const ty_veil *a, const ty_veil *b, float limit)
-{
-    for (int c = 0; c < 3; c++) {
-        float glow = a->glow.at[c], miss = b->glow.at[c] - glow;
-        if (!ty_is_unnoticed(miss, glow, limit) ||
-            fabsf(a->transmittance.at[c] - b->transmittance.at[c]) > limit)
-            return false;
-    }
-    return true;
 }
 
 /* Mixes the four columns about a segment, each by its nearness and by how sure it is. */
@@ -114,7 +103,8 @@ static bool read_columns(ty_media_cursor *cursor, const ty_segment *segment, ty_
         if (!(doubt < 1))
             continue;
         first = total > 0 ? first : reading.veil;
-        if (!corner->node->intricate && !agree(&first, &reading.veil, most_contrast * tolerance))
+        if (!corner->node->intricate &&
+            ty_veil_change(&first, &reading.veil) > most_contrast * tolerance)
             return false;
         float weight = corner->weight * (1 - doubt) * (1 - doubt);
         sum.glow = ty_rgb_step(sum.glow, reading.veil.glow, weight);

@@ -14,10 +14,9 @@ static const float roughest = 0.5f;
 /* The sum of each lane and those before it. */
 TY_INLINE ty_octet running_sum(ty_octet a)
 {
-    const ty_octet none = {0};
-    a += __builtin_shufflevector(a, none, 8, 0, 1, 2, 3, 4, 5, 6);
-    a += __builtin_shufflevector(a, none, 8, 8, 0, 1, 2, 3, 4, 5);
-    return a + __builtin_shufflevector(a, none, 8, 8, 8, 8, 0, 1, 2, 3);
+    a += (ty_octet){0, a[0], a[1], a[2], 0, a[4], a[5], a[6]};
+    a += (ty_octet){0, 0, a[0], a[1], 0, 0, a[4], a[5]};
+    return a + (ty_octet){0, 0, 0, 0, a[3], a[3], a[3], a[3]};
 }
 
 TY_INLINE void place_nodes(const ty_ray *ray, ty_range along, ty_octet places, ty_nodes *nodes)
@@ -223,12 +222,14 @@ static void gather(ty_march *march, const ty_cells *cells, ty_slab *slab)
     slab->along = cells->along;
     slab->rule = march->rule;
     for (int c = 0; c < 3; c++) {
-        ty_octet depth = cells->depth[c], first = ty_octet_all(march->veil.transmittance.at[c]);
-        slab->through[c] = first * ty_octet_exp(-running_sum(depth));
-        ty_octet before = __builtin_shufflevector(slab->through[c], first, 8, 0, 1, 2, 3, 4, 5, 6);
-        ty_octet seen =
-            ty_octet_pick(ty_octet_abs(depth) > 0.02f, (before - slab->through[c]) / depth,
-                          before * (1 - depth / 2));
+        ty_octet depth = cells->depth[c], far = running_sum(depth);
+        float first = march->veil.transmittance.at[c];
+        ty_octet after = first * ty_octet_exp(-far);
+        ty_octet before = {first,    after[0], after[1], after[2],
+                           after[3], after[4], after[5], after[6]};
+        slab->through[c] = after;
+        ty_octet seen = ty_octet_pick(ty_octet_abs(depth) > 0.02f, (before - after) / depth,
+                                      before * (1 - depth / 2));
         slab->glow[c] = march->veil.glow.at[c] + running_sum(sent[c] * seen);
     }
     march->veil = ty_slab_veil(slab, TY_OCTET - 1);

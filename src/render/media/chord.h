@@ -80,4 +80,17 @@ TY_INLINE void ty_chords_clip(ty_chords *chords, const ty_rays *rays, const ty_c
         ty_chords_clip_curve(chords, rays, &body->curves[i], count);
 }
 
+/* The same for one ray. */
+static inline ty_range ty_convex_clip(const ty_convex *body, const ty_ray *ray, ty_range stretch)
+{
+    ty_rays rays;
+    ty_chords chords;
+    ty_nodes_set(&rays.origin, 0, ray->origin);
+    ty_nodes_set(&rays.direction, 0, ray->direction);
+    chords.enter[0] = stretch.low;
+    chords.exit[0] = stretch.high;
+    ty_chords_clip(&chords, &rays, body, 1);
+    return (ty_range){chords.enter[0], chords.exit[0]};
+}
+
 #endif

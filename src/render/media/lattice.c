@@ -30,6 +30,8 @@ ty_lattice *ty_lattice_create(ty_media_cursor *cursor, ty_lattice_source source)
     return TY_CLONE(arena, &lattice);
 }
 
+static ty_node_filler fill_veil;
+
 static ty_sheet *sheet_for(ty_lattice *lattice, ty_sheet **slot, ty_node_filler *fill,
                            size_t number)
 {
@@ -38,6 +40,7 @@ static ty_sheet *sheet_for(ty_lattice *lattice, ty_sheet **slot, ty_node_filler 
         sheet->fill = fill;
         sheet->context = lattice;
         sheet->number = number;
+        sheet->blurs = lattice->per_pixel < 1 && (fill == fill_veil || lattice->plan->has_crowd);
         sheet->media = lattice->cursor->media;
     }
     return *slot;
@@ -174,25 +177,31 @@ TY_INLINE bool interpolate(ty_sheet *sheet, const ty_segment *segment, int coars
     return node->kind == kind_of(segment) && node->length == segment->length;
 }
 
-ty_veil ty_lattice_veil(ty_lattice *lattice, const ty_segment *segment)
+/* NULL if no nodes can serve the segment. */
+TY_INLINE ty_sheet *veils_for(ty_lattice *lattice, const ty_segment *segment)
 {
     const ty_lattice_plan *plan = lattice->plan;
     uint32_t path = segment->path;
+    if (path == 0 || path >= PATHS || (plan->has_specks && ty_plan_meets_speck(plan, segment)))
+        return NULL;
+    return sheet_for(lattice, &lattice->veils[path], fill_veil, path);
+}
+
+ty_veil ty_lattice_veil(ty_lattice *lattice, const ty_segment *segment)
+{
+    ty_sheet *sheet = veils_for(lattice, segment);
     lattice->last = *segment;
     ty_veil veil;
-    if (path > 0 && path < PATHS && !(plan->has_specks && ty_plan_meets_speck(plan, segment)) &&
-        interpolate(sheet_for(lattice, &lattice->veils[path], fill_veil, path), segment,
-                    plan->coarsest, &veil))
+    if (sheet && interpolate(sheet, segment, lattice->plan->coarsest, &veil))
         return veil;
     return lattice->source.stray(lattice->cursor, segment).veil;
 }
 
 bool ty_lattice_corners(ty_lattice *lattice, const ty_segment *segment, ty_corner corners[4])
 {
-    const ty_lattice_plan *plan = lattice->plan;
-    if (segment->path != 1 || (plan->has_specks && ty_plan_meets_speck(plan, segment)))
+    ty_sheet *sheet = veils_for(lattice, segment);
+    if (!sheet)
         return false;
-    ty_sheet *sheet = lattice->veils[1];
     double x = in_nodes(sheet, segment->x), y = in_nodes(sheet, segment->y);
     for (int i = 0; i < 4; i++) {
         int column = (int)x + i % 2, row = (int)y + i / 2;
@@ -201,10 +210,11 @@ bool ty_lattice_corners(ty_lattice *lattice, const ty_segment *segment, ty_corne
             node->kind == kind_of(segment) ? (1 - fabs(x - column)) * (1 - fabs(y - row)) : 0;
         corners[i] = (ty_corner){node, ty_sheet_place(sheet, column), ty_sheet_place(sheet, row),
                                  (float)weight};
-        if (node->sides != corners->node->sides)
+        if (node->sides != corners->node->sides || (node->kind == 0 && segment->path != 1))
             return false;
     }
-    return true;
+    return segment->path == 1 || goes_with(sheet, &(ty_quad){.x = (int)x, .y = (int)y},
+                                           &segment->ray, x - (int)x, y - (int)y);
 }
 
 ty_rgb ty_lattice_transmittance(ty_lattice *lattice, size_t lamp, ty_vec3 point)

@@ -28,8 +28,8 @@ typedef struct ty_corner {
     float weight;
 } ty_corner;
 
-/* For a stray. Returns false unless the segment is the camera's, and the four pass the same things.
- * Those of another kind get no weight. */
+/* For a stray. Returns false unless the four go where it goes, and pass the same things. Those of
+ * another kind get no weight. */
 bool ty_lattice_corners(ty_lattice *lattice, const ty_segment *segment, ty_corner corners[4]);
 
 ty_veil ty_lattice_veil(ty_lattice *lattice, const ty_segment *segment);

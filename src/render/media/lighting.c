@@ -5,20 +5,6 @@
 /* A panel may be this many times as long as its distance from a lamp. */
 static const double crowding = 6;
 
-static ty_range clip_to_cone(const ty_fixture *fixture, const ty_ray *ray, ty_range stretch)
-{
-    if (!fixture->cone)
-        return stretch;
-    ty_rays rays;
-    ty_chords chords;
-    ty_nodes_set(&rays.origin, 0, ray->origin);
-    ty_nodes_set(&rays.direction, 0, ray->direction);
-    chords.enter[0] = stretch.low;
-    chords.exit[0] = stretch.high;
-    ty_chords_clip(&chords, &rays, fixture->cone, 1);
-    return (ty_range){chords.enter[0], chords.exit[0]};
-}
-
 static void place_lamp(ty_lighting *lighting, const ty_ray *ray)
 {
     const ty_lamp *lamp = lighting->fixture->lamp;
@@ -61,7 +47,8 @@ ty_lightings ty_lightings_find(ty_media_cursor *cursor, const ty_segment *segmen
     for (size_t i = 0; i < set->count; i++) {
         const ty_fixture *fixture = &cursor->media->fixtures[set->lamps[i]];
         query.light = set->lamps[i];
-        query.along = clip_to_cone(fixture, &segment->ray, stretch);
+        query.along =
+            fixture->cone ? ty_convex_clip(fixture->cone, &segment->ray, stretch) : stretch;
         if (!fixture->lights_media || !(query.along.low < query.along.high))
             continue;
         const ty_shafts *shafts = ty_shadow_shafts(cursor->shadows, &query);

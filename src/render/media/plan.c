@@ -75,8 +75,10 @@ const ty_lattice_plan *ty_lattice_plan_make(ty_arena *arena, const ty_media *med
         return NULL;
     ty_lattice_plan *plan = TY_NEW(arena, ty_lattice_plan);
     for (size_t i = 0; i < media->vessels.count; i++)
-        if (media->vessels.items[i].crowded)
+        if (media->vessels.items[i].crowded) {
             gap = ty_min(gap, safe_gap(media, &media->vessels.items[i]));
+            plan->has_crowd = true;
+        }
     double levels = log2(gap / media->spacing);
     plan->coarsest = (int)ty_clamp(levels, 0, TY_COARSEST_LEVEL);
     plan->coarsest_intricate = (int)ty_min(ty_clamp(levels - 1, 1, 2), plan->coarsest);

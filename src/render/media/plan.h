@@ -11,7 +11,7 @@ typedef struct ty_lattice_plan {
     int coarsest;           /* The level to try first, */
     int coarsest_intricate; /* and the first at which intricate rays are trusted. */
     ty_bvh specks;          /* Vessels that look smaller than the gaps. */
-    bool has_specks;
+    bool has_specks, has_crowd;
     TY_LIST(const ty_light *) beams; /* Lights whose cones look that narrow. */
 } ty_lattice_plan;
 

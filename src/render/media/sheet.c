@@ -39,8 +39,8 @@ static bool judge(ty_sheet *sheet, int level, int x, int y)
             (intricate && level > sheet->media->plan->coarsest_intricate))
             return false;
     }
-    if (intricate && level == 0 && sheet->media->spacing > 1)
-        return true; /* Detail finer than the columns is what a preview gives up. */
+    if (intricate && level == 0 && sheet->blurs)
+        return true;
     float limit = (float)((intricate ? allowed_intricate_miss : allowed_miss) *
                           sheet->media->setting.tolerance);
     for (size_t i = 0; i < 3; i++)

@@ -54,6 +54,7 @@ struct ty_sheet {
     void *context;
     size_t number; /* For the filler: a path or a lamp. */
     const ty_media *media;
+    bool blurs; /* It gives up the intricate detail that is finer than its nodes. */
     ty_quad last[TY_COARSEST_LEVEL + 1];
     ty_verdict verdicts[TY_COARSEST_LEVEL + 1][TY_SHEET_SIZE / 2][TY_SHEET_SIZE / 2];
     ty_node nodes[TY_SHEET_SIZE][TY_SHEET_SIZE];

@@ -1,12 +1,29 @@
 #include "render/media/volume.h"
 
+#include "render/media/chord.h"
+
+/* Plain arithmetic, from a point near the vessel, is some times quicker than asking its solid. */
+static ty_range convex_span(const ty_vessel *vessel, const ty_ray *ray, ty_range along)
+{
+    double start =
+        ty_max(along.low, ty_dot(ty_sub(vessel->girth.offset, ray->origin), ray->direction) -
+                              ty_magnitude(ty_box_size(vessel->bounds)));
+    ty_range chord =
+        ty_convex_clip(&vessel->hull->body, &(ty_ray){ty_ray_at(ray, start), ray->direction},
+                       (ty_range){0, along.high - start});
+    return (ty_range){start + chord.low, ty_min(start + chord.high, along.high)};
+}
+
 const ty_spans *ty_vessel_spans(const ty_vessel *vessel, ty_probe *probe, const ty_ray *ray,
                                 ty_range along)
 {
-    if (vessel->solid)
+    if (vessel->crowded && vessel->hull && !vessel->hull->hole)
+        along = convex_span(vessel, ray, along);
+    else if (vessel->solid)
         return ty_solid_spans(vessel->solid, probe, ray, along);
     probe->spans.count = 0;
-    TY_PUSH(probe->arena, probe->spans) = along;
+    if (along.low < along.high)
+        TY_PUSH(probe->arena, probe->spans) = along;
     return &probe->spans;
 }
 
