@@ -60,7 +60,9 @@ include src/parser/build/local.mk
 include src/render/local.mk
 include src/render/shadow/local.mk
 include src/render/media/local.mk
+include src/render/diffuse/local.mk
 include src/render/froxel/local.mk
+include src/render/path/local.mk
 include src/api/local.mk
 include src/cli/local.mk
 include stdlib/local.mk

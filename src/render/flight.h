@@ -51,6 +51,8 @@ struct ty_tracer {
     ty_arena *arena;
     ty_probe probe;
     ty_media_cursor *media; /* NULL if media are left out. */
+    struct ty_paths *paths; /* Takes the place of `media` for the path tracer, */
+    int path_count;         /* which spends so many paths on the camera's ray in hand. */
 
     ty_inside_pool insides;
     const ty_inside *camera_inside; /* At the camera's location. */

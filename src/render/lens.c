@@ -33,9 +33,9 @@ static ty_uv bokeh_point(const ty_field *bokeh, ty_rng *rng)
     return (ty_uv){0};
 }
 
-static ty_uv disc_point(const sequence *place)
+static ty_uv disc_point(const double unit[2])
 {
-    double radius = sqrt(place->at[0]), turn = 2 * TY_PI * place->at[1];
+    double radius = sqrt(unit[0]), turn = 2 * TY_PI * unit[1];
     return (ty_uv){radius * cos(turn), radius * sin(turn)};
 }
 
@@ -51,15 +51,15 @@ static ty_ray refocused(const ty_view *view, const ty_ray *ray, ty_uv across)
                     ty_unit(ty_sub(ty_scale(ray->direction, reach), shift))};
 }
 
-static ty_tone sample(ty_tracer *tracer, double x, double y, const sequence *place)
+ty_tone ty_trace_lens_ray(ty_tracer *tracer, double x, double y, const double unit[2])
 {
     const ty_view *view = &tracer->stage->view;
-    ty_trace_begin(tracer, x + place->at[2] - 0.5, y + place->at[3] - 0.5);
+    ty_trace_begin(tracer, x, y);
     ty_ray ray;
     if (!ty_view_ray(view, tracer->x, tracer->y, &ray))
         return ty_trace_no_ray(tracer);
     ray = refocused(view, &ray,
-                    view->bokeh ? bokeh_point(view->bokeh, &tracer->rng) : disc_point(place));
+                    view->bokeh ? bokeh_point(view->bokeh, &tracer->rng) : disc_point(unit));
     return ty_trace_camera_ray(tracer, &ray, 0);
 }
 
@@ -105,7 +105,8 @@ ty_tone ty_trace_through_lens(ty_tracer *tracer, double x, double y)
     moments found = {0};
     do {
         draw(&place);
-        record(&found, sample(tracer, x, y, &place));
+        record(&found,
+               ty_trace_lens_ray(tracer, x + place.at[2] - 0.5, y + place.at[3] - 0.5, place.at));
     } while (found.count < lens->max_samples && !has_settled(&found, lens));
 
     ty_tone mean = {0};

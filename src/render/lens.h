@@ -4,6 +4,9 @@
 
 #include "render/trace.h"
 
+/* What is seen at (x, y) through the place in the lens that two numbers in [0, 1) pick. */
+ty_tone ty_trace_lens_ray(ty_tracer *tracer, double x, double y, const double unit[2]);
+
 /* The mean over the camera's lens, and over a pixel's area about (x, y). */
 ty_tone ty_trace_through_lens(ty_tracer *tracer, double x, double y);
 

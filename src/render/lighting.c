@@ -2,6 +2,7 @@
 
 #include "render/finish.h"
 #include "render/occlusion.h"
+#include "render/path/path.h"
 
 /* What a layer sends back along the ray, of a white light from a direction. */
 static inline ty_tone layer_response(ty_tracer *tracer, const ty_spot *spot, const ty_layer *layer,
@@ -74,9 +75,12 @@ static ty_tone lit_by(ty_tracer *tracer, const ty_spot *spot, const ty_inside *i
     if (ty_tone_is_black(lit))
         return lit;
     lit *= ty_lamp_visibility(tracer, &sighting);
-    if (!tracer->media || ty_tone_is_black(lit) || lamp->light.kind == TY_LIGHT_SHADOWLESS)
+    if (!(tracer->media || tracer->paths) || ty_tone_is_black(lit) ||
+        lamp->light.kind == TY_LIGHT_SHADOWLESS)
         return lit;
-    ty_rgb passed = ty_media_transmittance(tracer->media, index, spot->contact->point);
+    ty_rgb passed = tracer->media
+                        ? ty_media_transmittance(tracer->media, index, spot->contact->point)
+                        : ty_paths_transmittance(tracer, index, spot->contact->point);
     return lit * ty_tone_of(&passed);
 }
 

@@ -3,6 +3,8 @@
 #include <pthread.h>
 #include <stdatomic.h>
 
+#include "render/diffuse/diffuse.h"
+#include "render/path/path.h"
 #include "render/sampler.h"
 
 /* What one worker keeps from tile to tile. */
@@ -19,6 +21,7 @@ typedef struct job {
     ty_stats *stats;
     ty_pool *pool;
     ty_stage *stage;
+    const ty_path_scene *path_scene; /* NULL unless there are media, and paths to trace. */
     easel *easels;
 
     ty_rect region;
@@ -59,7 +62,9 @@ static const easel *easel_of(job *self, ty_worker *worker)
     if (!own->tracer) {
         own->pixels = TY_NEW_ARRAY(&worker->lasting, ty_pixel, (size_t)TY_TILE_SIZE * TY_TILE_SIZE);
         own->tracer = ty_tracer_create(&worker->lasting, self->stage);
-        if (self->stage->media)
+        if (self->path_scene)
+            own->tracer->paths = ty_paths_create(self->path_scene, worker);
+        else if (self->stage->media)
             own->tracer->media = ty_media_cursor_create(self->stage->media, worker);
     }
     return own;
@@ -78,7 +83,8 @@ static void map_tones(const ty_settings *settings, ty_rect area, ty_pixel *pixel
 {
     int count = (area.right - area.left) * (area.bottom - area.top);
     for (int i = 0; i < count && settings->tone_map != TY_TONE_MAP_NONE; i++)
-        pixels[i].rgb = ty_tone_map_apply(settings->tone_map, settings->working_gamma, pixels[i].rgb);
+        pixels[i].rgb =
+            ty_tone_map_apply(settings->tone_map, settings->working_gamma, pixels[i].rgb);
 }
 
 static void render_tile(void *context, size_t number, ty_worker *worker)
@@ -142,6 +148,8 @@ static void add_ray_counts(const job *self)
         add_count(self->stats, "trace", "shadow rays", tracer->counts.shadow_rays);
         if (tracer->media)
             ty_media_report(tracer->media, self->stats);
+        if (tracer->paths)
+            ty_paths_report(tracer->paths, self->stats);
     }
 }
 
@@ -155,6 +163,9 @@ static void run_passes(void *context)
     add_count(self->stats, "prepare", "lights", self->stage->lamp_count);
 
     self->stage->media = ty_media_prepare(self->arena, self->stage, self->pool);
+    ty_diffuse_solve(self->arena, self->stage->media, self->pool);
+    if (self->stage->media && self->options->integrator == TY_INTEGRATOR_PATH)
+        self->path_scene = ty_paths_prepare(self->arena, self->stage->media);
     start = ty_stats_clock();
     render_tiles(self);
     add_time(self->stats, "trace", &start);

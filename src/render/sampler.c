@@ -2,6 +2,7 @@
 
 #include "render/cull.h"
 #include "render/lens.h"
+#include "render/path/path.h"
 
 /* A sample, and the same as the eye weighs it, for comparing. */
 typedef struct sample {
@@ -198,15 +199,31 @@ static void sample_recursively(const sampler *self)
         }
 }
 
+static void sample_by_paths(const sampler *self)
+{
+    ty_pixel *pixel = self->pixels;
+    for (int y = self->area.top; y < self->area.bottom; y++)
+        for (int x = self->area.left; x < self->area.right; x++)
+            store(pixel++, ty_paths_pixel(self->tracer, x, y));
+}
+
+static void sample_by_method(const sampler *self)
+{
+    switch (self->options->method) {
+    case TY_ANTIALIAS_OFF: sample_centres(self); break;
+    case TY_ANTIALIAS_GRID: sample_by_grid(self); break;
+    case TY_ANTIALIAS_RECURSIVE: sample_recursively(self); break;
+    }
+}
+
 void ty_sample_area(ty_tracer *tracer, ty_rect area, ty_pixel *pixels, ty_arena *scratch)
 {
     const sampler self = {tracer, &tracer->stage->options.antialias, area, pixels, scratch};
     ty_cull cull;
     tracer->in_view = ty_cull_world(&cull, tracer->stage, area);
-    switch (self.options->method) {
-    case TY_ANTIALIAS_OFF: sample_centres(&self); break;
-    case TY_ANTIALIAS_GRID: sample_by_grid(&self); break;
-    case TY_ANTIALIAS_RECURSIVE: sample_recursively(&self); break;
-    }
+    if (tracer->paths)
+        sample_by_paths(&self);
+    else
+        sample_by_method(&self);
     tracer->in_view = tracer->stage->world;
 }

@@ -3,12 +3,13 @@
 #include <string.h>
 
 #include "render/atmosphere.h"
+#include "render/path/path.h"
 #include "render/shade.h"
 #include "render/sky.h"
 
 enum {
-    LEVEL_LIMIT = 1024,       /* On turned rays, which recurse, whatever the scene allows. */
-    CROSSING_LIMIT = 1 << 20, /* On the surfaces along one chain of rays. */
+    LEVEL_LIMIT = 1024,         /* On turned rays, which recurse, whatever the scene allows. */
+    CROSSING_LIMIT = 1 << 20,   /* On the surfaces along one chain of rays. */
     CROSSINGS_PER_RENEWAL = 32, /* Each crossing may leave a whole list of interiors behind. */
 };
 
@@ -62,6 +63,9 @@ static void cross_air(ty_tracer *tracer, total *sum, const ty_flight *flight, co
     if (tracer->media) {
         ty_segment segment = segment_of(tracer, flight, hit);
         see_through(sum, ty_media_gather(tracer->media, &segment));
+    } else if (tracer->paths) {
+        ty_segment segment = segment_of(tracer, flight, hit);
+        see_through(sum, ty_paths_gather(tracer, &segment, flight->inside));
     }
 }
 
@@ -113,9 +117,11 @@ static void light_segment(ty_tracer *tracer, total *sum, const ty_flight *flight
 {
     if (ty_inside_is_clear(flight->inside))
         cross_air(tracer, sum, flight, hit);
-    if (!ty_tone_is_black(sum->scale))
-        sum->seen +=
-            sum->scale * (hit ? ty_shade(tracer, flight, hit) : sky_of(tracer->stage, flight));
+    if (ty_tone_is_black(sum->scale))
+        return;
+    sum->seen += sum->scale * (hit ? ty_shade(tracer, flight, hit) : sky_of(tracer->stage, flight));
+    if (hit && tracer->paths)
+        sum->seen += sum->scale * ty_paths_diffuse(tracer, flight, hit);
 }
 
 static void survey_segment(ty_tracer *tracer, const ty_flight *flight, const ty_hit *hit)
@@ -190,6 +196,48 @@ ty_tone ty_trace_pinhole(ty_tracer *tracer, double x, double y)
         return ty_trace_no_ray(tracer);
     ty_trace_begin(tracer, x, y);
     return ty_trace_camera_ray(tracer, &ray, 1);
+}
+
+static ty_rgb albedo_of_layers(const ty_tracer *tracer)
+{
+    ty_tone sum = {0};
+    for (size_t i = 0; i < tracer->layers.count; i++) {
+        const ty_layer *layer = &tracer->layers.items[i];
+        sum += layer->color * layer->seen * (layer->opacity * layer->finish->diffuse);
+    }
+    return ty_tone_rgb(sum);
+}
+
+ty_glance ty_trace_glance(ty_tracer *tracer, const ty_ray *ray)
+{
+    const ty_solid *world = tracer->stage->world;
+    ty_cast cast = {*ray, {0, INFINITY}, TY_UNSEEN_BY_SCATTERING};
+    ty_hit hit;
+    if (world->child_count == 0 || !ty_solid_nearest(world, &tracer->probe, &cast, &hit))
+        return (ty_glance){.distance = INFINITY,
+                           .radiance = ty_sky_color(tracer->stage->sky, ray->direction)};
+
+    ty_inside **spare = tracer->insides.spare;
+    size_t first = tracer->branches.count;
+    ty_flight flight = {.ray = *ray,
+                        .inside = ty_inside_at(&tracer->insides, world, ray->origin),
+                        .weight = 1,
+                        .level = 2,
+                        .hidden = cast.hidden};
+    ty_contact contact = ty_hit_contact(&hit, ray);
+    ty_vec3 normal =
+        ty_scale(contact.true_normal, ty_dot(contact.true_normal, ray->direction) > 0 ? -1 : 1);
+    ty_trace_begin(tracer, hit.distance, ray->direction.x);
+    total sum = {ty_shade(tracer, &flight, &hit), {1, 1, 1, 1}};
+    ty_glance glance = {.distance = hit.distance,
+                        .albedo = albedo_of_layers(tracer),
+                        .leaving = ty_contact_leave(&contact, normal),
+                        .buried = !ty_inside_is_clear(flight.inside)};
+    if (follow_branches(tracer, first, &sum, &flight))
+        sum.seen += sum.scale * follow(tracer, &flight);
+    tracer->insides.spare = spare;
+    glance.radiance = ty_tone_rgb(sum.seen);
+    return glance;
 }
 
 size_t ty_tracer_survey(ty_tracer *tracer, double x, double y, ty_segment *segments,

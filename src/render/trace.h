@@ -19,4 +19,18 @@ static inline ty_tone ty_trace_no_ray(const ty_tracer *tracer)
 /* What the camera sees through its pinhole. */
 ty_tone ty_trace_pinhole(ty_tracer *tracer, double x, double y);
 
+/* The objects that neither light nor hide anything for scattered light. */
+enum { TY_UNSEEN_BY_SCATTERING = TY_OBJECT_NO_RADIOSITY | TY_OBJECT_LOOKS_LIKE };
+
+/* The end of a scattered ray's first segment: a surface, or the sky. */
+typedef struct ty_glance {
+    double distance; /* INFINITY for the sky. */
+    ty_rgb radiance; /* Sent from there, with nothing on the way counted. */
+    ty_rgb albedo;
+    ty_ray leaving; /* From the surface, along its normal on the ray's side. */
+    bool buried;    /* The ray is in a solid. */
+} ty_glance;
+
+ty_glance ty_trace_glance(ty_tracer *tracer, const ty_ray *ray);
+
 #endif

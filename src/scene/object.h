@@ -22,6 +22,7 @@ typedef enum ty_object_flag {
     TY_OBJECT_UV_MAPPING = 1 << 6,       /* Textures are read at (u, v, 0). */
     TY_OBJECT_CUTAWAY_TEXTURES = 1 << 7, /* A part with no texture shows those that it cuts. */
     TY_OBJECT_LOOKS_LIKE = 1 << 8,       /* The visible body of a light. */
+    TY_OBJECT_NO_RADIOSITY = 1 << 9,     /* Scattered and diffuse rays do not see it. */
 } ty_object_flag;
 
 typedef struct ty_object {

@@ -107,6 +107,7 @@ object_flag
     : "no_shadow"         { $$ = TY_OBJECT_NO_SHADOW; }
     | "no_image"          { $$ = TY_OBJECT_NO_IMAGE; }
     | "no_reflection"     { $$ = TY_OBJECT_NO_REFLECTION; }
+    | "no_radiosity"      { $$ = TY_OBJECT_NO_RADIOSITY; }
     | "double_illuminate" { $$ = TY_OBJECT_DOUBLE_ILLUMINATE; }
     | "uv_mapping"        { $$ = TY_OBJECT_UV_MAPPING; }
     | "cutaway_textures"  { $$ = TY_OBJECT_CUTAWAY_TEXTURES; }
@@ -117,7 +118,6 @@ idle_modifier
     : "sturm" switch
     | "hierarchy" switch
     | "split_union" switch
-    | "no_radiosity" switch
     | radiosity
     | photons
     ;

@@ -185,11 +185,11 @@ static void lamp_source(const ty_march *march, const ty_lighting *lighting, ty_r
     }
     ty_octet passed[3] = {{0}};
     for (size_t i = 0; i < lighting->fixture->bulb_count; i++) {
-        ty_octet depth[3] = {{0}};
+        ty_depths depths = {0};
         TY_KERNEL(ty_depth_of_panel)
-        (march->cursor, &lighting->blockers[i], along, nodes, wanted, depth);
+        (march->cursor, &lighting->blockers[i], along, nodes, wanted, &depths);
         for (int c = 0; c < 3; c++)
-            passed[c] += ty_octet_exp(-depth[c]) / (float)lighting->fixture->bulb_count;
+            passed[c] += ty_octet_exp(-depths.dimming[c]) / (float)lighting->fixture->bulb_count;
     }
     for (int c = 0; c < 3; c++)
         source[c] *= passed[c] * shine.strength * lighting->fixture->lamp->light.color.at[c];

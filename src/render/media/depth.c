@@ -13,7 +13,7 @@ typedef struct bundle {
     ty_chords whole;  /* Up to the bulb. */
     ty_chords walled; /* Up to the first wall from the bulb, once `has_walls`. */
     bool has_walls;
-    ty_octet *depth;
+    ty_depths *depths;
 } bundle;
 
 TY_INLINE void aim(bundle *b, int count)
@@ -25,7 +25,9 @@ TY_INLINE void aim(bundle *b, int count)
     if (bulb->lamp->directional) {
         double ax = bulb->axis.x, ay = bulb->axis.y, az = bulb->axis.z;
         TY_EACH_RAY (i, count) {
-            towards->x[i] = -ax, towards->y[i] = -ay, towards->z[i] = -az;
+            towards->x[i] = -ax;
+            towards->y[i] = -ay;
+            towards->z[i] = -az;
             b->whole.enter[i] = 0;
             b->whole.exit[i] =
                 ty_max((from->x[i] - px) * ax + (from->y[i] - py) * ay + (from->z[i] - pz) * az, 0);
@@ -35,7 +37,9 @@ TY_INLINE void aim(bundle *b, int count)
     TY_EACH_RAY (i, count) {
         double x = px - from->x[i], y = py - from->y[i], z = pz - from->z[i];
         double distance = sqrt(x * x + y * y + z * z + 1e-200), scale = 1 / distance;
-        towards->x[i] = x * scale, towards->y[i] = y * scale, towards->z[i] = z * scale;
+        towards->x[i] = x * scale;
+        towards->y[i] = y * scale;
+        towards->z[i] = z * scale;
         b->whole.enter[i] = 0;
         b->whole.exit[i] = distance;
     }
@@ -63,7 +67,22 @@ static const ty_chords *walled_chords(bundle *b, int count)
 TY_INLINE void add_columns(bundle *b, const ty_volume *volume, const ty_octet columns[3])
 {
     for (int c = 0; c < 3; c++)
-        b->depth[c] += volume->sigma_t.at[c] * columns[volume->channels == 1 ? 0 : c];
+        b->depths->dimming[c] += volume->sigma_t.at[c] * columns[volume->channels == 1 ? 0 : c];
+    for (int c = 0; c < 3 && volume->orders != TY_ORDERS_ONE; c++) {
+        b->depths->peak[c] += volume->lobes.peak.at[c] * columns[volume->channels == 1 ? 0 : c];
+        b->depths->drift[c] += volume->lobes.drift.at[c] * columns[volume->channels == 1 ? 0 : c];
+    }
+}
+
+/* Leaves the rays and chords, which are large, as they are. */
+TY_INLINE void begin(bundle *b, ty_media_cursor *cursor, const ty_blockers *blockers,
+                     unsigned wanted, ty_depths *depths)
+{
+    b->cursor = cursor;
+    b->blockers = blockers;
+    b->wanted = wanted;
+    b->has_walls = false;
+    b->depths = depths;
 }
 
 /* With F the table's integral outwards, a chord holds F(enter) - F(exit) if it only rises. One that
@@ -150,8 +169,10 @@ TY_INLINE void add_chords(bundle *b, const ty_vessel *vessel, const ty_chords *c
 TY_INLINE void add_hull(bundle *b, const ty_vessel *vessel, const ty_chords *reach, int count)
 {
     ty_chords parts[2];
-    TY_EACH_RAY (i, count)
-        parts[0].enter[i] = reach->enter[i], parts[0].exit[i] = reach->exit[i];
+    TY_EACH_RAY (i, count) {
+        parts[0].enter[i] = reach->enter[i];
+        parts[0].exit[i] = reach->exit[i];
+    }
     ty_chords_clip(&parts[0], &b->rays, &vessel->hull->body, count);
     if (vessel->hull->hole) {
         ty_chords hole = parts[0];
@@ -219,11 +240,10 @@ TY_INLINE void add_blocker(bundle *b, const ty_blocker *blocker, int count)
 
 bool TY_KERNEL(ty_depth_of_panel)(ty_media_cursor *cursor, const ty_blockers *blockers,
                                   ty_range panel, const ty_nodes *nodes, unsigned wanted,
-                                  ty_octet depth[3])
+                                  ty_depths *depths)
 {
     bundle b;
-    b.cursor = cursor, b.blockers = blockers, b.wanted = wanted, b.has_walls = false,
-    b.depth = depth;
+    begin(&b, cursor, blockers, wanted, depths);
     bool blocked = false;
     for (size_t i = 0; i < blockers->list.count; i++) {
         const ty_blocker *blocker = &blockers->list.items[i];
@@ -239,16 +259,23 @@ bool TY_KERNEL(ty_depth_of_panel)(ty_media_cursor *cursor, const ty_blockers *bl
     return blocked;
 }
 
-ty_rgb TY_KERNEL(ty_transmittance_to_point)(ty_media_cursor *cursor, const ty_blockers *blockers,
-                                            ty_vec3 point)
+ty_beam_share TY_KERNEL(ty_transmittance_to_point)(ty_media_cursor *cursor,
+                                                   const ty_blockers *blockers, ty_vec3 point)
 {
-    ty_octet depth[3] = {{0}};
+    ty_depths depths = {0};
     bundle b;
-    b.cursor = cursor, b.blockers = blockers, b.wanted = 1, b.has_walls = false, b.depth = depth;
+    begin(&b, cursor, blockers, 1, &depths);
     ty_nodes_set(&b.rays.origin, 0, point);
     aim(&b, 1);
     for (size_t i = 0; i < blockers->list.count; i++)
         add_blocker(&b, &blockers->list.items[i], 1);
-    ty_octet passed = ty_octet_exp(-(ty_octet){depth[0][0], depth[1][0], depth[2][0]});
-    return ty_rgb_of(passed[0], passed[1], passed[2]);
+    ty_octet both = {0};
+    for (int c = 0; c < 3; c++) {
+        both[c] = depths.dimming[c][0] + depths.peak[c][0];
+        both[4 + c] = depths.dimming[c][0];
+    }
+    ty_octet passed = ty_octet_exp(-both);
+    ty_rgb straight = ty_rgb_of(passed[0], passed[1], passed[2]);
+    return (ty_beam_share){straight,
+                           ty_rgb_sub(ty_rgb_of(passed[4], passed[5], passed[6]), straight)};
 }

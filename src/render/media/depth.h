@@ -6,13 +6,18 @@
 #include "base/simd.h"
 #include "render/media/blocker.h"
 
-/* Adds each channel's depth at a panel's nodes. Nodes without their bit in `wanted` may get any
- * finite value. Returns false if nothing was in the way. */
+/* For each channel. The last two are those of lobe.h, and change only where something diffuses. */
+typedef struct ty_depths {
+    ty_octet dimming[3], peak[3], drift[3];
+} ty_depths;
+
+/* Adds the depths at a panel's nodes. Nodes without their bit in `wanted` may get any finite value.
+ * Returns false if nothing was in the way. */
 bool TY_KERNEL(ty_depth_of_panel)(ty_media_cursor *cursor, const ty_blockers *blockers,
                                   ty_range panel, const ty_nodes *nodes, unsigned wanted,
-                                  ty_octet depth[3]);
+                                  ty_depths *depths);
 
-ty_rgb TY_KERNEL(ty_transmittance_to_point)(ty_media_cursor *cursor, const ty_blockers *blockers,
-                                            ty_vec3 point);
+ty_beam_share TY_KERNEL(ty_transmittance_to_point)(ty_media_cursor *cursor,
+                                                   const ty_blockers *blockers, ty_vec3 point);
 
 #endif

@@ -20,6 +20,9 @@ static const double look_beyond = 1.25;
 /* A medium that glows without dimming counts as this bright. */
 static const float most_gleam = 1e3f;
 
+/* A segment that lights something else has this many times the tolerance. */
+static const double indirect_slack = 8;
+
 /* Reading the clock costs enough that only one ray in so many is timed. */
 enum { TIMED_RAYS = 31 };
 
@@ -88,7 +91,7 @@ static void heed(outlook *ahead, const ty_passage *passage)
         ahead->seen = ty_max(ahead->seen, passage->seen);
     }
     ahead->covered = ty_max(ahead->covered, passage->along.high);
-    ahead->varies |= passage->volume->field != NULL;
+    ahead->varies |= passage->volume->field || passage->volume->ambience;
     ahead->scatters |= passage->volume->scatters;
 }
 
@@ -178,7 +181,8 @@ static void cross_exactly(walker *w, double stop)
         const ty_passage *passage = w->march.active.items[i];
         if (!passage->empty) {
             sigma = ty_rgb_add(sigma, passage->volume->sigma_t);
-            emission = ty_rgb_add(emission, passage->volume->emission);
+            if (ty_march_sees_glow(&w->march, passage->volume))
+                emission = ty_rgb_add(emission, passage->volume->emission);
         }
     }
     ty_veil *veil = &w->march.veil;
@@ -201,7 +205,9 @@ static double choose_length(const walker *w, const outlook *ahead, double room)
     double length = ty_min(ahead->longest, w->stride);
     if (!ahead->noisy)
         return room <= 1.1 * length ? room : room < 2 * length ? room / 2 : length;
-    double hidden = 1 / sqrtf(sqrtf(ty_rgb_peak(w->march.veil.transmittance)));
+    double hidden = w->march.sight == TY_SIGHT_DIRECT
+                        ? 1 / sqrtf(sqrtf(ty_rgb_peak(w->march.veil.transmittance)))
+                        : INFINITY;
     return ty_min(ty_min(length, ahead->steps * ty_min(hidden, most_lengthening)), room);
 }
 
@@ -237,8 +243,10 @@ static void try_panel(walker *w, const outlook *ahead)
         easy ? ty_max(w->stride, length * ty_clamp(change, 2, 4)) : length * ty_max(change, 1);
     w->t = w->last_seen = along.high;
     w->slack = ty_min(w->tolerance / panel.rate, ahead->varies ? length / 4 : INFINITY);
-    if (isfinite(ty_rgb_grey(panel.veil.glow) + ty_rgb_grey(panel.veil.transmittance)))
-        w->march.veil = panel.veil;
+    if (!isfinite(ty_rgb_grey(panel.veil.glow) + ty_rgb_grey(panel.veil.transmittance)))
+        return;
+    w->march.veil = panel.veil;
+    w->march.peak = ty_rgb_add(w->march.peak, panel.peak);
 }
 
 bool ty_veil_is_opaque(const ty_veil *veil, float gleam, double tolerance)
@@ -281,6 +289,38 @@ static ty_range walk(walker *w)
     return ty_range_overlap(lengths, (ty_range){w->last_seen / look_beyond, length * look_beyond});
 }
 
+/* The passage with a peak that is nearest to the far end of the segment, or NULL. */
+static const ty_passage *last_peaked(ty_passages passages, double end)
+{
+    const ty_passage *last = NULL;
+    for (size_t i = 0; i < passages.count; i++) {
+        const ty_passage *passage = passages.items[i];
+        if (passage->volume->lobes.peak_share > 0 && passage->along.low < end &&
+            (!last || ty_min(passage->along.high, end) >= ty_min(last->along.high, end)))
+            last = passage;
+    }
+    return last;
+}
+
+/* Light that peaks have nudged shows the sky as it is, but no longer the surface behind: it shows
+ * the ambient light there. So fog hides things as its full extinction says. */
+static void blur_surface(walker *w, const ty_passage *last)
+{
+    const ty_ray *ray = &w->march.segment->ray;
+    ty_nodes nodes;
+    ty_ambient ambient;
+    double t = ty_min(last->along.high, w->end);
+    ty_rule_place(&w->march.cursor->media->even, ray, (ty_range){t, t}, &nodes);
+    w->march.cursor->media->kernels->ambient(last->volume->ambience, &nodes, 1, ray->direction,
+                                             &ambient);
+    ty_veil *veil = &w->march.veil;
+    for (int c = 0; c < 3; c++) {
+        float nudged = veil->transmittance.at[c] * -expm1f(-w->march.peak.at[c]);
+        veil->glow.at[c] += nudged * fmaxf(ambient.mean[c][0] + ambient.flow[c][0], 0);
+        veil->transmittance.at[c] -= nudged;
+    }
+}
+
 static ty_range walk_timed(walker *w)
 {
     ty_media_counts *counts = &w->march.cursor->counts;
@@ -294,9 +334,15 @@ ty_gathered ty_gather(ty_media_cursor *cursor, const ty_segment *segment)
 {
     const ty_setting *setting = &cursor->media->setting;
     ty_arena_mark mark = cursor->scratch->top;
+    ty_sight sight = cursor->probing ? TY_SIGHT_AMBIENT : segment->sight;
     walker w = {
-        .march = {.cursor = cursor, .segment = segment, .veil.transmittance = ty_rgb_all(1)},
-        .tolerance = setting->tolerance / ty_clamp(sqrtf(segment->weight), 0.25, 1),
+        .march = {.cursor = cursor,
+                  .segment = segment,
+                  .sight = sight,
+                  .veil.transmittance = ty_rgb_all(1)},
+        .tolerance = sight == TY_SIGHT_DIRECT
+                         ? setting->tolerance / ty_clamp(sqrtf(segment->weight), 0.25, 1)
+                         : setting->tolerance * indirect_slack,
         .waiting = ty_passages_find(cursor, segment,
                                     ty_min(segment->length * look_beyond, setting->horizon)),
         .end = ty_min(segment->length, setting->horizon),
@@ -306,25 +352,34 @@ ty_gathered ty_gather(ty_media_cursor *cursor, const ty_segment *segment)
         return (ty_gathered){w.march.veil, {0, segment->length * look_beyond}, false};
     w.march.active.items = TY_NEW_ARRAY(cursor->scratch, ty_passage *, w.waiting.count);
     overview(&w);
+    const ty_passages all = w.waiting;
+    cursor->blur = sight == TY_SIGHT_DIRECT ? 1 : TY_SKYLIGHT_BLUR;
     ty_range lengths = ++cursor->counts.gathered % TIMED_RAYS == 0 ? walk_timed(&w) : walk(&w);
+    cursor->blur = 1;
+    if (sight == TY_SIGHT_DIRECT && isfinite(segment->length) && ty_rgb_peak(w.march.peak) > 0 &&
+        ty_rgb_peak(w.march.veil.transmittance) > 0)
+        blur_surface(&w, last_peaked(all, w.end));
     ty_arena_rewind(cursor->scratch, mark);
     cursor->counts.panels += w.panels;
     return (ty_gathered){w.march.veil, lengths, w.intricate || w.march.lightings.intricate};
 }
 
-ty_rgb ty_gather_transmittance(ty_media_cursor *cursor, size_t lamp, ty_vec3 point)
+ty_beam_share ty_gather_transmittance(ty_media_cursor *cursor, size_t lamp, ty_vec3 point)
 {
     const ty_media *media = cursor->media;
     const ty_fixture *fixture = &media->fixtures[lamp];
     ty_arena_mark mark = cursor->scratch->top;
-    ty_rgb sum = ty_rgb_all(0);
+    float weight = 1 / (float)fixture->bulb_count;
+    ty_beam_share mean = {0};
     for (size_t i = 0; i < fixture->bulb_count; i++) {
         ty_blockers blockers = ty_blockers_of_point(cursor, &fixture->bulbs[i], point);
-        sum = ty_rgb_add(sum, blockers.list.count > 0
+        ty_beam_share share = blockers.list.count > 0
                                   ? media->kernels->transmittance(cursor, &blockers, point)
-                                  : ty_rgb_all(1));
+                                  : (ty_beam_share){.straight = ty_rgb_all(1)};
+        mean.straight = ty_rgb_step(mean.straight, share.straight, weight);
+        mean.aureole = ty_rgb_step(mean.aureole, share.aureole, weight);
     }
     ty_arena_rewind(cursor->scratch, mark);
     cursor->counts.points++;
-    return ty_rgb_scale(sum, 1 / (float)fixture->bulb_count);
+    return mean;
 }

@@ -21,6 +21,6 @@ typedef struct ty_gathered {
 ty_gathered ty_gather(ty_media_cursor *cursor, const ty_segment *segment);
 
 /* The part of a lamp's light that media let through to one point. */
-ty_rgb ty_gather_transmittance(ty_media_cursor *cursor, size_t lamp, ty_vec3 point);
+ty_beam_share ty_gather_transmittance(ty_media_cursor *cursor, size_t lamp, ty_vec3 point);
 
 #endif

@@ -110,8 +110,10 @@ static void fill_lamp(const ty_sheet *sheet, ty_node *node, double x, double y)
         return;
     }
     ty_vec3 point = ty_ray_at(&node->ray, node->length);
-    set_values(node, (ty_veil){.transmittance =
-                                   ty_gather_transmittance(lattice->cursor, sheet->number, point)});
+    set_values(
+        node,
+        (ty_veil){.transmittance =
+                      ty_gather_transmittance(lattice->cursor, sheet->number, point).straight});
     node->slack = (float)ty_view_pixel_size(&sheet->media->stage->view, point);
     node->intricate = true;
 }
@@ -228,5 +230,5 @@ ty_rgb ty_lattice_transmittance(ty_lattice *lattice, size_t lamp, ty_vec3 point)
         interpolate(sheet_for(lattice, &lattice->lamps[lamp], fill_lamp, lamp), last,
                     plan->coarsest_intricate, &veil))
         return veil.transmittance;
-    return ty_gather_transmittance(lattice->cursor, lamp, point);
+    return ty_gather_transmittance(lattice->cursor, lamp, point).straight;
 }

@@ -150,18 +150,20 @@ typedef struct survey {
     double u[TY_OCTET], v[TY_OCTET], depth[TY_OCTET], least[TY_OCTET];
 } survey;
 
-TY_INLINE void take_survey(survey *restrict s, const ty_media *media, const ty_bulb *bulb,
+TY_INLINE void take_survey(survey *restrict s, const ty_media_cursor *cursor, const ty_bulb *bulb,
                            const ty_nodes *points, int count)
 {
+    const ty_media *media = cursor->media;
     const ty_view *view = &media->stage->view;
+    double pixels = media->finest_cell * cursor->blur, least = cursor->least_cell;
     const ty_vec3 *eye = &media->setting.eye;
     TY_EACH_RAY (i, count) {
         double x = points->x[i] - eye->x, y = points->y[i] - eye->y, z = points->z[i] - eye->z;
         s->u[i] = TY_DOT(bulb->across[0], x, y, z);
         s->v[i] = TY_DOT(bulb->across[1], x, y, z);
         s->depth[i] = TY_DOT(bulb->axis, x, y, z);
-        s->least[i] = media->finest_cell *
-                      (view->pixel_width + view->pixel_spread * sqrt(x * x + y * y + z * z));
+        s->least[i] = ty_max(
+            pixels * (view->pixel_width + view->pixel_spread * sqrt(x * x + y * y + z * z)), least);
     }
 }
 
@@ -171,9 +173,9 @@ void TY_KERNEL(ty_light_grid_add)(ty_media_cursor *cursor, const ty_volume *volu
 {
     survey s;
     if (wanted == 1)
-        take_survey(&s, cursor->media, bulb, points, 1);
+        take_survey(&s, cursor, bulb, points, 1);
     else
-        take_survey(&s, cursor->media, bulb, points, TY_OCTET);
+        take_survey(&s, cursor, bulb, points, TY_OCTET);
     const ty_tile **recent =
         &cursor->tiles->recent[(volume->number * 7 + bulb->number) % TY_RECENT_TILES];
     if (*recent && ((*recent)->key.volume != volume->number || (*recent)->key.bulb != bulb->number))

@@ -1,10 +1,14 @@
-kernel_sources += src/render/media/depth.c src/render/media/light_grid.c src/render/media/panel.c
+kernel_sources += \
+	src/render/media/ambience.c src/render/media/depth.c src/render/media/light_grid.c \
+	src/render/media/panel.c
 
 core_sources += \
 	src/render/media/advice.c src/render/media/advice.h \
+	src/render/media/ambience.h \
 	src/render/media/bake.c src/render/media/bake.h \
 	src/render/media/blocker.c src/render/media/blocker.h \
 	src/render/media/bulb.c src/render/media/bulb.h \
+	src/render/media/chart.c src/render/media/chart.h \
 	src/render/media/chord.h \
 	src/render/media/depth.h \
 	src/render/media/enclose.c src/render/media/enclose.h \
@@ -15,6 +19,7 @@ core_sources += \
 	src/render/media/lattice.c src/render/media/lattice.h \
 	src/render/media/light_grid.h \
 	src/render/media/lighting.c src/render/media/lighting.h \
+	src/render/media/lobe.c src/render/media/lobe.h \
 	src/render/media/media.c src/render/media/media.h \
 	src/render/media/panel.h \
 	src/render/media/passage.c src/render/media/passage.h \
@@ -26,6 +31,7 @@ core_sources += \
 	src/render/media/sheaf.c src/render/media/sheaf.h \
 	src/render/media/sheet.c src/render/media/sheet.h \
 	src/render/media/shine.h \
+	src/render/media/source.h \
 	src/render/media/state.h \
 	src/render/media/tile.c src/render/media/tile.h \
 	src/render/media/tile_error.c src/render/media/tile_error.h \

@@ -46,7 +46,8 @@ ty_media *ty_media_prepare(ty_arena *arena, const ty_stage *stage, ty_pool *pool
                                   .world = stage->world,
                                   .eye = stage->view.camera.location,
                                   .tolerance = stage->options.tolerance,
-                                  .darkest = darkest_backdrop(stage)};
+                                  .darkest = darkest_backdrop(stage),
+                                  .faintest_octave = 1};
     choose_resolution(media);
     ty_media_resolve(arena, media, pool);
     ty_media_advise(arena, media);
@@ -72,6 +73,7 @@ ty_media_cursor *ty_media_cursor_create(ty_media *media, ty_worker *worker)
     ty_media_cursor *cursor = TY_NEW(&worker->lasting, ty_media_cursor);
     cursor->media = media;
     cursor->worker = worker;
+    cursor->blur = 1;
     cursor->scratch = ty_arena_nest(&worker->lasting);
     cursor->probe.arena = &worker->lasting;
     cursor->shadows = media->shadows ? ty_shadow_cursor_create(media->shadows, worker) : NULL;
@@ -86,18 +88,36 @@ ty_media_cursor *ty_media_cursor_create(ty_media *media, ty_worker *worker)
 ty_veil ty_media_gather(ty_media_cursor *cursor, const ty_segment *segment)
 {
     cursor->counts.segments++;
-    if (cursor->grid && !cursor->lattice)
-        return ty_froxel_stray(cursor, segment).veil;
-    return cursor->lattice ? ty_lattice_veil(cursor->lattice, segment)
-                           : ty_gather(cursor, segment).veil;
+    if (segment->sight != TY_SIGHT_DIRECT || cursor->probing)
+        return ty_gather(cursor, segment).veil;
+    if (cursor->lattice)
+        return ty_lattice_veil(cursor->lattice, segment);
+    return (cursor->grid ? ty_froxel_stray : ty_gather)(cursor, segment).veil;
 }
 
 ty_rgb ty_media_transmittance(ty_media_cursor *cursor, size_t light, ty_vec3 point)
 {
     if (!cursor->media->fixtures[light].dimmed)
         return ty_rgb_all(1);
-    return cursor->lattice ? ty_lattice_transmittance(cursor->lattice, light, point)
-                           : ty_gather_transmittance(cursor, light, point);
+    if (cursor->lattice)
+        return ty_lattice_transmittance(cursor->lattice, light, point);
+    ty_beam_share share = ty_gather_transmittance(cursor, light, point);
+    return cursor->probing ? ty_rgb_add(share.straight, share.aureole) : share.straight;
+}
+
+bool ty_media_light_surfaces(const ty_media *media)
+{
+    return media && media->diffuses;
+}
+
+ty_rgb ty_media_aureole(ty_media_cursor *cursor, size_t light, ty_vec3 point)
+{
+    if (!cursor->media->fixtures[light].dimmed)
+        return ty_rgb_all(0);
+    cursor->blur = TY_SKYLIGHT_BLUR;
+    ty_rgb aureole = ty_gather_transmittance(cursor, light, point).aureole;
+    cursor->blur = 1;
+    return aureole;
 }
 
 void ty_media_report(const ty_media_cursor *cursor, ty_stats *stats)

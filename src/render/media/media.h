@@ -14,6 +14,19 @@ typedef struct ty_veil {
     ty_rgb glow, transmittance;
 } ty_veil;
 
+/* The parts of a lamp's light that media let through to a point: straight, and nudged by some
+ * degrees, as its aureole. */
+typedef struct ty_beam_share {
+    ty_rgb straight, aureole;
+} ty_beam_share;
+
+/* What a segment is gathered for. All but the first are coarse, and leave out the aureoles. */
+typedef enum ty_sight {
+    TY_SIGHT_DIRECT,
+    TY_SIGHT_AMBIENT, /* To light media. */
+    TY_SIGHT_SKYLIGHT /* To light a surface: the glow is that of diffusing media alone. */
+} ty_sight;
+
 /* The stretch of a ray up to the next surface, in no solid interior. */
 typedef struct ty_segment {
     ty_ray ray;
@@ -23,6 +36,7 @@ typedef struct ty_segment {
     unsigned lights; /* The stage's light set of the surface at the far end; 0 if there is none. */
     float weight;    /* The most that this segment's colour counts in its pixel. */
     double x, y;     /* The sample's place in the picture; pixel (i, j) has its centre at + 0.5. */
+    ty_sight sight;
 } ty_segment;
 
 /* Prepared media, shared by all threads. */
@@ -42,6 +56,12 @@ ty_veil ty_media_gather(ty_media_cursor *cursor, const ty_segment *segment);
 
 /* The part of a light, given by its index in the stage, that media let through to a point. */
 ty_rgb ty_media_transmittance(ty_media_cursor *cursor, size_t light, ty_vec3 point);
+
+/* Whether any medium diffuses, and so lights surfaces. `media` may be NULL. */
+bool ty_media_light_surfaces(const ty_media *media);
+
+/* The part of a light that reaches a point as its aureole, which no skylight segment holds. */
+ty_rgb ty_media_aureole(ty_media_cursor *cursor, size_t light, ty_vec3 point);
 
 /* Adds the times and counts of one thread's passes to the table. */
 void ty_media_report(const ty_media_cursor *cursor, ty_stats *stats);

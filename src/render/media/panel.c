@@ -2,8 +2,8 @@
 
 #include "render/atmosphere.h"
 #include "render/media/bake.h"
-#include "render/media/depth.h"
 #include "render/media/shine.h"
+#include "render/media/source.h"
 
 /* The optical depth before the first node beyond which a panel cannot see its own front. */
 static const float blind_depth = 0.25f;
@@ -25,6 +25,11 @@ typedef struct work {
     ty_octet last;       /* A colour: the source at the last node, were nothing to shade it. */
     ty_octet risk;       /* A colour: the light that shadows too fine for the nodes could change. */
     unsigned scattering; /* A bit for each node at which something scatters. */
+
+    /* The rest is set only in a scene where something diffuses. */
+    bool diffuses;
+    ty_octet peak[3];
+    ty_octet eye_peak; /* The peaks' depth in green, from the start of the ray. */
 } work;
 
 TY_INLINE ty_octet color_of(ty_rgb rgb)
@@ -71,56 +76,41 @@ static void sample_passage(work *w, ty_passage *passage)
         ty_volume_sample(volume, &w->nodes, passage->density);
         cursor->counts.densities += volume->field ? TY_OCTET : 0;
     }
+    ty_rgb emission = ty_march_sees_glow(w->march, volume) ? volume->emission : ty_rgb_all(0);
     ty_octet any = {0};
     for (int c = 0; c < 3; c++) {
         ty_octet density = passage->density[c] * scale;
         passage->density[c] = density;
         w->sigma[c] += density * volume->sigma_t.at[c];
-        w->shape[c] += density * volume->emission.at[c];
+        w->shape[c] += density * emission.at[c];
         any += ty_octet_abs(density);
     }
-    w->scattering |= volume->scatters ? ty_octet_nonzero(any) : 0;
+    for (int c = 0; c < 3 && volume->lobes.peak_share > 0; c++)
+        w->peak[c] += passage->density[c] * volume->lobes.peak.at[c];
+    passage->scattering =
+        volume->scatters && ty_march_sees_glow(w->march, volume) ? ty_octet_nonzero(any) : 0;
+    w->scattering |= passage->scattering;
 }
 
-/* Each node's weight within the shafts. Returns about the part of the panel that is lit. */
-static float weigh_shafts(const work *w, const ty_lighting *lighting, ty_octet weights[3])
-{
-    double scale = 1 / ty_range_width(w->along);
-    float lit = 0;
-    weights[0] = weights[1] = weights[2] = ty_octet_all(0);
-    for (const ty_shaft *shaft = lighting->shafts; shaft < lighting->shafts + lighting->shaft_count;
-         shaft++) {
-        ty_range part = ty_range_overlap(shaft->along, w->along);
-        if (part.low >= part.high)
-            continue;
-        float from = (float)((part.low - w->along.low) * scale),
-              to = (float)((part.high - w->along.low) * scale);
-        ty_octet share = to - from >= 1 ? w->rule->weights : ty_rule_part(w->rule, from, to);
-        for (int c = 0; c < 3; c++)
-            weights[c] += share * shaft->passed.at[c];
-        lit += (to - from) * ty_rgb_peak(shaft->passed);
-    }
-    return lit;
-}
+typedef void source_function(const ty_volume *volume, const ty_incidence *light,
+                             ty_octet source[3]);
 
-/* What the lamp would add at each node if nothing shaded it. */
-static void scatter(const work *w, const ty_lighting *lighting, ty_octet source[3])
+/* The sum over the passages of a source, in the lamp's colour and strength. */
+TY_INLINE void scatter(const work *w, source_function *source_of, const ty_incidence *light,
+                       const ty_octet strength[3], ty_octet sum[3])
 {
-    ty_shine shine = ty_shine_along(lighting, &w->march->segment->ray, w->along, w->rule->places);
-    source[0] = source[1] = source[2] = ty_octet_all(0);
+    sum[0] = sum[1] = sum[2] = ty_octet_all(0);
     for (size_t i = 0; i < w->march->active.count; i++) {
         const ty_passage *passage = w->march->active.items[i];
-        if (passage->empty || !passage->volume->scatters)
+        if (passage->empty || !passage->scattering)
             continue;
-        const ty_volume *volume = passage->volume;
-        ty_octet phase[3];
-        ty_phase_at(&volume->phase, shine.cosine, phase);
+        ty_octet source[3];
+        source_of(passage->volume, light, source);
         for (int c = 0; c < 3; c++)
-            source[c] +=
-                passage->density[c] * (phase[c] * (volume->sigma_s.at[c] * volume->lamp_gain));
+            sum[c] += passage->density[c] * source[c];
     }
     for (int c = 0; c < 3; c++)
-        source[c] *= shine.strength * lighting->fixture->lamp->light.color.at[c];
+        sum[c] *= strength[c];
 }
 
 /* The part of the panel that one shadow could take up between the nodes. */
@@ -156,25 +146,41 @@ static ty_octet skin_light(const work *w, const ty_octet depth[3])
     return (more + (ty_octet){more[4], more[5], more[6]}) * places[0];
 }
 
-/* Dims the source by the media before the lamp's bulbs, and returns the part of it that is in
- * doubt. */
-static ty_octet dim(const work *w, const ty_lighting *lighting, ty_octet source[3])
+TY_INLINE void clear_depths(const work *w, ty_depths *depths)
+{
+    for (int c = 0; c < 3; c++)
+        depths->dimming[c] = ty_octet_all(0);
+    for (int c = 0; c < 3 && w->diffuses; c++)
+        depths->peak[c] = depths->drift[c] = ty_octet_all(0);
+}
+
+/* What media do to a lamp's light on its way to the nodes: means over its bulbs. */
+typedef struct shade {
+    ty_octet passed[3];
+    ty_octet doubt;   /* A colour: the part of the light that is in doubt. */
+    ty_depths depths; /* Set only in a scene where something diffuses. */
+} shade;
+
+static void find_shade(const work *w, const ty_lighting *lighting, shade *found)
 {
     size_t bulbs = lighting->fixture->bulb_count;
-    ty_octet passed[3] = {{0}}, doubt = {0};
-    for (size_t i = 0; i < bulbs; i++) {
-        ty_octet depth[3] = {{0}};
-        bool blocked = TY_KERNEL(ty_depth_of_panel)(w->march->cursor, &lighting->blockers[i],
-                                                    w->along, &w->nodes, w->scattering, depth);
-        for (int c = 0; c < 3; c++)
-            passed[c] += blocked ? ty_octet_exp(-depth[c]) : ty_octet_all(1);
-        if (blocked)
-            doubt += unresolved_part(w, &lighting->blockers[i]) + skin_light(w, depth);
-    }
     float share = 1 / (float)bulbs;
-    for (int c = 0; c < 3; c++)
-        source[c] *= passed[c] * share;
-    return doubt * share;
+    for (size_t i = 0; i < bulbs; i++) {
+        ty_depths depths;
+        clear_depths(w, &depths);
+        bool blocked = TY_KERNEL(ty_depth_of_panel)(w->march->cursor, &lighting->blockers[i],
+                                                    w->along, &w->nodes, w->scattering, &depths);
+        for (int c = 0; c < 3; c++)
+            found->passed[c] +=
+                share * (blocked ? ty_octet_exp(-depths.dimming[c]) : ty_octet_all(1));
+        if (blocked)
+            found->doubt += share * (unresolved_part(w, &lighting->blockers[i]) +
+                                     skin_light(w, depths.dimming));
+        for (int c = 0; c < 3 && w->diffuses; c++) {
+            found->depths.dimming[c] += share * depths.dimming[c];
+            found->depths.peak[c] += share * depths.peak[c];
+        }
+    }
 }
 
 static void dim_by_fog(const work *w, const ty_lamp *lamp, ty_octet source[3])
@@ -189,28 +195,75 @@ static void dim_by_fog(const work *w, const ty_lamp *lamp, ty_octet source[3])
     }
 }
 
+/* Adds a lamp's light, shaded by media, where its shafts are. */
+TY_INLINE void add_shafts(work *w, const ty_octet source[3], const ty_octet weights[3], float lit)
+{
+    for (int c = 0; c < 3; c++) {
+        ty_octet seen = source[c] * w->seen[c];
+        w->added[c] += seen * weights[c];
+        w->shape[c] += seen * sqrtf(lit);
+    }
+}
+
 static void add_lamp(work *w, const ty_lighting *lighting)
 {
     if (lighting->lit.low >= w->along.high || lighting->lit.high <= w->along.low)
         return;
-    ty_octet weights[3], source[3];
-    float lit = weigh_shafts(w, lighting, weights);
-    scatter(w, lighting, source);
+    const ty_media *media = w->march->cursor->media;
+    const ty_lamp *lamp = lighting->fixture->lamp;
+    ty_octet weights[3], strength[3], source[3];
+    float lit = ty_lighting_weigh(lighting, w->rule, w->along, weights);
+    shade cast;
+    cast.passed[0] = cast.passed[1] = cast.passed[2] = cast.doubt = ty_octet_all(0);
+    clear_depths(w, &cast.depths);
+    if (lit != 0)
+        find_shade(w, lighting, &cast);
+
+    ty_shine shine = ty_shine_along(lighting, &w->march->segment->ray, w->along, w->rule->places);
+    for (int c = 0; c < 3; c++)
+        strength[c] = shine.strength * lamp->light.color.at[c];
+    if (media->stage->scene->fogs.count > 0 && lighting->fixture->bulbs->attenuated)
+        dim_by_fog(w, lamp, strength);
+    ty_incidence light = {shine.cosine, w->eye_peak, w->diffuses ? &cast.depths : NULL,
+                          w->march->sight};
+    scatter(w, ty_source_of_beam, &light, strength, source);
     w->last += ty_octet_abs(lane_of(source, TY_OCTET - 1));
     if (lit == 0)
         return;
+    if (ty_octet_nonzero(cast.doubt)) {
+        ty_octet unshaded[3] = {source[0] * w->seen[0], source[1] * w->seen[1],
+                                source[2] * w->seen[2]};
+        w->risk += lit * cast.doubt * ty_octet_abs(sums(unshaded, w->rule->weights));
+    }
     for (int c = 0; c < 3; c++)
-        source[c] *= w->seen[c];
-    if (w->march->cursor->media->stage->scene->fogs.count > 0 &&
-        lighting->fixture->bulbs->attenuated)
-        dim_by_fog(w, lighting->fixture->lamp, source);
-    ty_octet unshaded[3] = {source[0], source[1], source[2]};
-    ty_octet doubt = dim(w, lighting, source);
-    if (ty_octet_nonzero(doubt))
-        w->risk += lit * doubt * ty_octet_abs(sums(unshaded, w->rule->weights));
-    for (int c = 0; c < 3; c++) {
-        w->added[c] += source[c] * weights[c];
-        w->shape[c] += source[c] * sqrtf(lit);
+        source[c] *= cast.passed[c];
+    add_shafts(w, source, weights, lit);
+    if (media->setting.faintest_octave < 1) {
+        scatter(w, ty_source_of_octaves, &light, strength, source);
+        add_shafts(w, source, weights, lit);
+    }
+}
+
+/* Neighbouring passages mostly share their ambience, which is then read once. */
+static void add_ambient(work *w)
+{
+    const ty_passages *active = &w->march->active;
+    const ty_ambience *known = NULL;
+    unsigned read = 0;
+    ty_ambient ambient;
+    for (size_t i = 0; i < active->count; i++) {
+        const ty_passage *passage = active->items[i];
+        const ty_volume *volume = passage->volume;
+        if (passage->empty || !volume->ambience || !passage->scattering)
+            continue;
+        if (volume->ambience != known || (passage->scattering & ~read)) {
+            known = volume->ambience;
+            read = passage->scattering;
+            TY_KERNEL(ty_ambience_read)
+            (known, &w->nodes, read, w->march->segment->ray.direction, &ambient);
+        }
+        for (int c = 0; c < 3; c++)
+            w->shape[c] += passage->density[c] * ty_source_of_ambient(volume, &ambient, c);
     }
 }
 
@@ -220,7 +273,7 @@ static bool sample(work *w)
     const ty_march *march = w->march;
     ty_rule_place(w->rule, &march->segment->ray, w->along, &w->nodes);
     for (int c = 0; c < 3; c++)
-        w->sigma[c] = w->shape[c] = ty_octet_all(0);
+        w->sigma[c] = w->shape[c] = w->peak[c] = ty_octet_all(0);
     w->scattering = 0;
     for (size_t i = 0; i < march->active.count; i++)
         if (!march->active.items[i]->empty)
@@ -262,10 +315,14 @@ static ty_octet coarseness(const work *w, const ty_octet stopping[3])
 
 static void light(work *w)
 {
+    w->eye_peak = ty_octet_all(w->march->peak.g);
+    if (w->diffuses) {
+        w->eye_peak += ty_rule_running(w->rule, w->peak[1]);
+        add_ambient(w);
+    }
     w->last = ty_octet_abs(lane_of(w->shape, TY_OCTET - 1));
     w->risk = ty_octet_all(0);
     for (int c = 0; c < 3; c++) {
-
         w->shape[c] *= w->seen[c];
         w->added[c] = w->shape[c] * w->rule->weights;
     }
@@ -282,6 +339,7 @@ static ty_panel integrate(const ty_march *march, ty_range along)
     w.march = march;
     w.rule = march->rule;
     w.along = along;
+    w.diffuses = march->cursor->media->diffuses;
     if (!sample(&w))
         return (ty_panel){.veil = march->veil};
 
@@ -309,10 +367,14 @@ static ty_panel integrate(const ty_march *march, ty_range along)
     float rate = ty_octet_sum(
         (w.last * adding + ty_octet_abs(lane_of(w.sigma, TY_OCTET - 1)) * dimming) * half * half);
     return (ty_panel){{rgb_of(glow + through * added), rgb_of(through * half * half)},
+                      w.diffuses ? rgb_of(sums(w.peak, w.rule->weights)) : ty_rgb_all(0),
                       (sqrtf(rest * rest + deep * deep) + ty_octet_sum(w.risk * adding)) /
                           march->budget,
                       rate / (float)ty_range_width(along)};
 }
 
 const ty_media_kernels TY_KERNEL(ty_media_kernels) = {
-    .integrate = integrate, .transmittance = TY_KERNEL(ty_transmittance_to_point)};
+    .integrate = integrate,
+    .depth = TY_KERNEL(ty_depth_of_panel),
+    .transmittance = TY_KERNEL(ty_transmittance_to_point),
+    .ambient = TY_KERNEL(ty_ambience_read)};

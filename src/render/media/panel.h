@@ -2,7 +2,8 @@
 #ifndef TY_RENDER_MEDIA_PANEL_H
 #define TY_RENDER_MEDIA_PANEL_H
 
-#include "base/simd.h"
+#include "render/media/ambience.h"
+#include "render/media/depth.h"
 #include "render/media/lighting.h"
 #include "render/media/passage.h"
 
@@ -12,13 +13,21 @@ typedef struct ty_march {
     const ty_segment *segment;
     ty_passages active; /* Those that the next panel may touch. */
     ty_lightings lightings;
-    ty_veil veil;        /* Of the panels so far. */
+    ty_sight sight;
+    ty_veil veil;        /* Of the panels so far, */
+    ty_rgb peak;         /* and the depth of their peaks. */
     const ty_rule *rule; /* For the next one. */
     float budget; /* The error that one panel may have, on the scale of stored pixel values. */
 } ty_march;
 
+static inline bool ty_march_sees_glow(const ty_march *march, const ty_volume *volume)
+{
+    return march->sight != TY_SIGHT_SKYLIGHT || volume->orders != TY_ORDERS_ONE;
+}
+
 typedef struct ty_panel {
     ty_veil veil; /* Of the ray up to the panel's end; not set if it is over the budget. */
+    ty_rgb peak;  /* Its own depth of peaks. */
     float excess; /* The error over the budget. */
     float rate;   /* The most that the pixel changes for each unit of length at the panel's end. */
 } ty_panel;
@@ -26,7 +35,9 @@ typedef struct ty_panel {
 /* Built for each instruction set. */
 typedef struct ty_media_kernels {
     ty_panel (*integrate)(const ty_march *march, ty_range along);
-    ty_rgb (*transmittance)(ty_media_cursor *cursor, const ty_blockers *blockers, ty_vec3 point);
+    __typeof__(TY_KERNEL(ty_depth_of_panel)) *depth;
+    __typeof__(TY_KERNEL(ty_transmittance_to_point)) *transmittance;
+    __typeof__(TY_KERNEL(ty_ambience_read)) *ambient;
 } ty_media_kernels;
 
 TY_DECLARE_KERNELS(ty_media_kernels, ty_media_kernels);

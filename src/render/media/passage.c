@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "render/media/ambience.h"
 #include "render/media/grain.h"
 #include "render/media/profile.h"
 
@@ -53,7 +54,7 @@ static void start(ty_passage *passage, const ty_volume *volume, const ty_ray *ra
 static void cross_layer(ty_passage *passage)
 {
     const ty_profile *profile = passage->volume->profile;
-    const ty_layer *layer = &profile->layers.items[passage->layer];
+    const ty_cell_run *layer = &profile->layers.items[passage->layer];
     double bottom = passage->layer > 0 ? layer[-1].top : -INFINITY, target;
     bool falls;
     if (profile->radial) {
@@ -143,6 +144,9 @@ ty_passages ty_passages_find(ty_media_cursor *cursor, const ty_segment *segment,
             ty_vessel_spans(vessel, &cursor->probe, &segment->ray, (ty_range){0, reach});
         for (size_t i = 0; i < spans->count; i++)
             for (size_t j = 0; j < vessel->volume_count; j++) {
+                const ty_ambience *ambience = vessel->volumes[j].ambience;
+                if (cursor->probing && ambience && !ty_ambience_is_solved(ambience))
+                    continue;
                 ty_passage *passage = TY_NEW(cursor->scratch, ty_passage);
                 start(passage, &vessel->volumes[j], &segment->ray, spans->items[i]);
                 TY_PUSH(cursor->scratch, passages) = passage;

@@ -6,6 +6,7 @@
 
 typedef struct ty_passage {
     ty_octet density[3]; /* At the nodes of the panel in hand. */
+    unsigned scattering; /* A bit for each of those at which it scatters. */
     const ty_volume *volume;
     ty_range along;
     double seen; /* About the length of it that can be seen, if it is of no special form; else 0. */

@@ -140,7 +140,7 @@ static bool is_smooth(const maker *m, const ty_cell *first, const ty_cell *last)
 static void add_layers(const maker *m, const ty_cell *first, const ty_cell *last)
 {
     if (first == last || first->empty || is_smooth(m, first, last)) {
-        TY_PUSH(m->arena, m->profile->layers) = (ty_layer){last->span.high, first->empty};
+        TY_PUSH(m->arena, m->profile->layers) = (ty_cell_run){last->span.high, first->empty};
         return;
     }
     const ty_cell *middle = first + (last - first) / 2;
@@ -216,7 +216,7 @@ const ty_profile *ty_profile_make(ty_worker *worker, const ty_volume *volume,
     profile.cells.items =
         ty_arena_copy(&worker->lasting, profile.cells.items, profile.cells.count, sizeof(ty_cell));
     profile.layers.items = ty_arena_copy(&worker->lasting, profile.layers.items,
-                                         profile.layers.count, sizeof(ty_layer));
+                                         profile.layers.count, sizeof(ty_cell_run));
     return TY_CLONE(&worker->lasting, &profile);
 }
 

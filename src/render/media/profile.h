@@ -15,17 +15,17 @@ typedef struct ty_cell {
 } ty_cell;
 
 /* A run of cells that one panel can cross without missing anything. */
-typedef struct ty_layer {
+typedef struct ty_cell_run {
     double top; /* The first layer has no bottom, and the last one's top is INFINITY. */
     bool empty;
-} ty_layer;
+} ty_cell_run;
 
 typedef struct ty_profile {
     bool radial;
     ty_ray line;        /* Its parameter is the coordinate; if planar, its direction is the axis. */
     ty_transform frame; /* If radial, the coordinate is the length of frame.inverse(p). */
     TY_LIST(ty_cell) cells; /* Kept only if planar. */
-    TY_LIST(ty_layer) layers;
+    TY_LIST(ty_cell_run) layers;
 
     /* The rest is for radial profiles. */
     const struct ty_radial_table *table;

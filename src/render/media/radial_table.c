@@ -41,7 +41,7 @@ static ty_rgb integrate(const maker *m, line path)
     ty_range panel = {path.past, path.past};
     size_t first = ty_profile_layer(m->profile, sqrt(path.miss + path.past * path.past));
     for (size_t i = first; i < m->profile->layers.count; i++) {
-        const ty_layer *layer = &m->profile->layers.items[i];
+        const ty_cell_run *layer = &m->profile->layers.items[i];
         double top = ty_min(layer->top, m->radii.high);
         panel = (ty_range){panel.high, ty_max(sqrt(top * top - path.miss), panel.high)};
         if (layer->empty || panel.high <= panel.low)

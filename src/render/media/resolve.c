@@ -1,7 +1,7 @@
 #include "render/media/resolve.h"
 
-#include "render/froxel/crowd.h"
 #include "geometry/depth/depth.h"
+#include "render/froxel/crowd.h"
 #include "render/media/bake.h"
 #include "render/media/enclose.h"
 #include "render/media/grain.h"
@@ -16,6 +16,9 @@ static const double horizon_depths = 40;
 /* Light added to a dark pixel shows this much more than light taken from a bright one. */
 static const double dark_gain = 2;
 
+/* The most that a phase function reaches once its peak is blurred, deep in a medium. */
+static const float blurred_peak = 30;
+
 /* Probes shared out among all volumes, and the fewest for one. */
 enum { ALL_PROBES = 1024, FEWEST_PROBES = 6 };
 
@@ -25,7 +28,6 @@ static const double all_fade_nodes = 1 << 22, most_fade_nodes = 1 << 19;
 typedef struct resolver {
     ty_arena *arena;
     ty_media *media;
-    float brightness; /* Of the brightest lamp that lights media. */
     TY_LIST(ty_volume *) volumes;
 } resolver;
 
@@ -55,13 +57,15 @@ static float brightest_lamp(const ty_stage *stage)
     return brightness;
 }
 
-static const ty_field *compile_field(const resolver *r, const ty_vessel *vessel, const ty_medium *medium,
-                                     const ty_transform *outer)
+static const ty_field *compile_field(const resolver *r, const ty_vessel *vessel,
+                                     const ty_medium *medium, const ty_transform *outer)
 {
     const ty_stage *stage = r->media->stage;
     ty_transform placement = ty_transform_then(medium->transform, outer);
-    ty_fade fade = {.solid = vessel->solid, .distance = medium->fade_distance,
-                    .most_nodes = ty_min(all_fade_nodes / (double)(stage->containers.count + 1), most_fade_nodes)};
+    ty_fade fade = {.solid = vessel->solid,
+                    .distance = medium->fade_distance,
+                    .most_nodes = ty_min(all_fade_nodes / (double)(stage->containers.count + 1),
+                                         most_fade_nodes)};
     ty_envelope envelope = {ty_fade_emit, &fade};
     ty_density density = {medium->densities, medium->density_count, &placement, medium->physical,
                           fade.solid && fade.distance > 0 ? &envelope : NULL};
@@ -93,32 +97,60 @@ static ty_rgb compile_density(const resolver *r, ty_volume *volume, const ty_med
     return factor;
 }
 
-static ty_volume make_volume(const resolver *r, const ty_vessel *vessel, const ty_medium *medium, const ty_transform *outer)
+/* Sets the lobes, and takes the peak out of the extinction. */
+static void split_lobes(const resolver *r, ty_volume *volume)
 {
-    ty_volume volume = {.vessel = vessel, .place = medium->place,
+    ty_rgb again = ty_rgb_all(0);
+    for (int c = 0; c < 3 && volume->orders != TY_ORDERS_ONE; c++)
+        again.at[c] = (float)ty_clamp(volume->sigma_s.at[c], 0, ty_max(volume->sigma_t.at[c], 0));
+    bool peaked = volume->orders == TY_ORDERS_ALL && ty_rgb_peak(again) > 0 &&
+                  r->media->stage->options.integrator != TY_INTEGRATOR_PATH;
+    volume->lobes =
+        ty_lobes_of(&volume->phase, again, peaked ? ty_lobes_peak_share(&volume->phase) : 0);
+    volume->sigma_t = ty_rgb_sub(volume->sigma_t, volume->lobes.peak);
+}
+
+/* Sets the source, strength and gleam, for lamps of this brightness. */
+static void appraise(ty_volume *volume, float brightness, float ambient)
+{
+    ty_rgb wide = ty_rgb_sub(volume->sigma_s, volume->lobes.peak);
+    volume->source = ty_rgb_step(volume->emission, wide, brightness / 2 + ambient);
+    float emitted = ty_rgb_peak(volume->emission) + ty_rgb_peak(wide) * ambient,
+          scattered = ty_rgb_peak(wide) * brightness;
+    float sharpest = ty_phase_peak(&volume->phase);
+    volume->strength = ty_max(ty_rgb_peak(volume->sigma_t), dark_gain * (emitted + scattered));
+    if (emitted + scattered > 0)
+        volume->gleam =
+            (emitted + scattered * (volume->lobes.peak_share > 0 ? fminf(sharpest, blurred_peak)
+                                                                 : sharpest)) /
+            ty_rgb_peak(volume->sigma_t);
+}
+
+static ty_volume make_volume(const resolver *r, const ty_vessel *vessel, const ty_medium *medium,
+                             const ty_transform *outer)
+{
+    ty_volume volume = {.vessel = vessel,
+                        .place = medium->place,
                         .phase = phase_of(medium),
                         .orders = medium->orders,
-                        .octaves = medium->octaves,
+                        .octaves = medium->orders == TY_ORDERS_OCTAVES ? medium->octaves : 0,
                         .channels = 1,
                         .panel = INFINITY};
     volume.lamp_gain = medium->physical ? 0.25f / ty_phase_mean(&volume.phase) : 1;
-    float brightness = r->brightness * volume.lamp_gain;
+    float brightness = r->media->brightness * volume.lamp_gain;
     ty_rgb density = compile_density(r, &volume, medium, outer);
     volume.sigma_t = ty_rgb_mul(
         ty_rgb_step(medium->absorption, medium->scattering, medium->extinction), density);
     volume.sigma_s = ty_rgb_mul(medium->scattering, density);
-    volume.emission = ty_rgb_scale(ty_rgb_mul(medium->emission, density), r->media->stage->scene->settings.gain);
+    volume.emission =
+        ty_rgb_scale(ty_rgb_mul(medium->emission, density), r->media->stage->scene->settings.gain);
     volume.dims = ty_rgb_peak(volume.sigma_t) > 0;
     volume.scatters =
         ty_rgb_peak(volume.sigma_s) > 0 && (brightness > 0 || volume.orders == TY_ORDERS_ALL);
 
-    volume.source = ty_rgb_step(volume.emission, volume.sigma_s, brightness / 2);
-    float emitted = ty_rgb_peak(volume.emission),
-          scattered = ty_rgb_peak(volume.sigma_s) * brightness;
-    volume.strength = ty_max(ty_rgb_peak(volume.sigma_t), dark_gain * (emitted + scattered));
-    if (emitted + scattered > 0)
-        volume.gleam =
-            (emitted + scattered * ty_phase_peak(&volume.phase)) / ty_rgb_peak(volume.sigma_t);
+    split_lobes(r, &volume);
+    bool deep = volume.orders != TY_ORDERS_ONE;
+    appraise(&volume, brightness, deep ? fmaxf(brightness / 2, r->media->setting.darkest) : 0);
     return volume;
 }
 
@@ -137,6 +169,9 @@ static void add_vessel(resolver *r, ty_vessel vessel, const ty_medium *media, si
         if (volume.strength > 0)
             vessel.volumes[vessel.volume_count++] = volume;
         r->media->scatters |= volume.scatters;
+        r->media->diffuses |= volume.orders != TY_ORDERS_ONE;
+        float *faintest = &r->media->setting.faintest_octave;
+        *faintest = fminf(*faintest, ldexpf(1, 1 - volume.octaves));
         vessel.dims |= volume.dims && !(vessel.flags & TY_OBJECT_NO_SHADOW);
     }
     if (vessel.volume_count == 0 || ty_box_is_empty(vessel.bounds))
@@ -247,7 +282,8 @@ static void count_volumes(const resolver *r)
 
 void ty_media_resolve(ty_arena *arena, ty_media *media, ty_pool *pool)
 {
-    resolver r = {.arena = arena, .media = media, .brightness = brightest_lamp(media->stage)};
+    resolver r = {.arena = arena, .media = media};
+    media->brightness = brightest_lamp(media->stage);
     add_vessels(&r);
     media->bvh = ty_bvh_build(
         arena, &(ty_bvh_source){media->vessels.count, vessel_box, media->vessels.items, 1});

@@ -12,6 +12,9 @@
 /* The tolerance at which the constants of the passes were chosen. */
 #define TY_USUAL_TOLERANCE 0.004
 
+/* A cursor's blur while it lights a surface. */
+#define TY_SKYLIGHT_BLUR 16
+
 struct ty_media {
     const ty_stage *stage;
     ty_rule gauss, even;
@@ -19,6 +22,7 @@ struct ty_media {
     const struct ty_media_kernels *kernels;
 
     /* Resolve. */
+    float brightness; /* Of the brightest lamp that lights media. */
     TY_LIST(ty_vessel) vessels;
     ty_bvh bvh;
     const ty_vessel **casters; /* Of shadows: the vessels, but a crowd of them is one. */
@@ -31,6 +35,7 @@ struct ty_media {
     double finest_cell; /* Of a light grid, in pixels. */
     bool dims;          /* Some vessel casts a shadow. */
     bool scatters;
+    bool diffuses; /* Some volume scatters light more than once. */
 
     /* Gather. */
     const struct ty_lattice_plan *plan; /* NULL if every ray is gathered. */
@@ -53,6 +58,14 @@ struct ty_media_cursor {
     struct ty_froxel_grid *grid; /* NULL for any other integrator. */
     struct ty_tile_cursor *tiles;
     struct ty_lattice *lattice;
+
+    /* Light grids are read with cells `blur` times as large as the picture needs, and no smaller
+     * than `least_cell`. */
+    double blur, least_cell;
+
+    /* It is finding ambient light: every segment is TY_SIGHT_AMBIENT, and misses the volumes whose
+     * own is not yet known. */
+    bool probing;
     ty_media_counts counts;
 };
 

@@ -10,9 +10,6 @@ enum {
     MOST_SUBSTEPS = 8
 };
 
-/* The optical depth at which a ray is no longer followed. */
-static const float opaque_depth = 11;
-
 /* Each time a ray is this much deeper, it reads the density half as often. */
 static const float dull_depth = 2.5f;
 
@@ -84,7 +81,8 @@ static bool advance(builder *b, ty_range step)
     float deepest = dull_depth * (float)(1 + __builtin_ctz(b->steps++ | 1u << 8));
     for (size_t i = 0; i < TY_TILE_RAYS; i++) {
         float depth = least_depth(b, i);
-        lengths[i] = depth < opaque_depth ? (float)cover(&b->sheaf.rays[i], step, &middles[i]) : 0;
+        lengths[i] =
+            depth < TY_OPAQUE_DEPTH ? (float)cover(&b->sheaf.rays[i], step, &middles[i]) : 0;
         readers[count] = i;
         count += lengths[i] > 0 && (depth < deepest || b->steps % 4 == 1);
     }
@@ -144,7 +142,8 @@ static void find_sigmas(builder *b)
 {
     b->sigma[0] = b->sigma[1] = b->sigma[2] = INFINITY;
     for (int c = 0; c < 3; c++) {
-        float sigma = b->sheaf.volume->sigma_t.at[c],
+        float sigma =
+                  b->sheaf.volume->sigma_t.at[c] * b->sheaf.cursor->media->setting.faintest_octave,
               *least = &b->sigma[b->sheaf.volume->channels == 1 ? 0 : c];
         *least = sigma != 0 ? fminf(*least, sigma) : *least;
     }

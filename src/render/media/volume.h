@@ -5,10 +5,13 @@
 
 #include "base/color.h"
 #include "field/field.h"
-#include "optics/phase.h"
 #include "render/media/hull.h"
+#include "render/media/lobe.h"
 #include "render/media/rule.h"
 #include "scene/medium.h"
+
+/* The optical depth beyond which a lamp's light is not followed. */
+#define TY_OPAQUE_DEPTH 11.f
 
 typedef struct ty_vessel ty_vessel;
 
@@ -18,12 +21,15 @@ typedef struct ty_volume {
     ty_place place;
     uint32_t number; /* Among all volumes. */
 
-    /* Per unit of length where the density is 1. A constant density is folded in. */
+    /* Per unit of length where the density is 1. A constant density is folded in. The extinction
+     * leaves out lobes.peak, which is 0 for the path tracer. */
     ty_rgb sigma_t, sigma_s, emission;
     ty_phase phase;
     bool dims, scatters;
     ty_orders orders;
-    int octaves;
+    int octaves; /* 0 unless the orders are octaves. */
+    ty_lobes lobes;
+    const struct ty_ambience *ambience; /* NULL unless it scatters ambient light. */
 
     /* A lamp's colour times this, sigma_s and ty_phase_at() is what the volume scatters of it. */
     float lamp_gain;
@@ -75,7 +81,8 @@ typedef struct ty_setting {
     ty_vec3 eye;
     double horizon; /* Stands for an infinite distance. */
     double tolerance;
-    float darkest; /* About the darkest backdrop that media are likely to stand before. */
+    float darkest;         /* About the darkest backdrop that media are likely to stand before. */
+    float faintest_octave; /* The least by which any volume multiplies a depth to a lamp. */
 } ty_setting;
 
 /* Everything within the horizon. */
@@ -83,6 +90,11 @@ static inline ty_box ty_setting_bounds(const ty_setting *setting)
 {
     ty_vec3 reach = ty_vec(setting->horizon, setting->horizon, setting->horizon);
     return (ty_box){ty_sub(setting->eye, reach), ty_add(setting->eye, reach)};
+}
+
+static inline bool ty_volume_needs_ambience(const ty_volume *volume)
+{
+    return volume->orders == TY_ORDERS_ALL && volume->scatters && !volume->ambience;
 }
 
 /* The stretches of `along` that are inside, valid until the probe's next query. */

@@ -1,0 +1,35 @@
+/* The path tracer, as the rest of the renderer sees it. Each answer is a random estimate whose mean
+ * is exact. It takes vessels and volumes from the resolve pass, and no table or tolerance. */
+#ifndef TY_RENDER_PATH_PATH_H
+#define TY_RENDER_PATH_PATH_H
+
+#include "render/flight.h"
+
+/* The media, prepared for tracing. Shared by all threads. */
+typedef struct ty_path_scene ty_path_scene;
+
+/* One thread's working state. */
+typedef struct ty_paths ty_paths;
+
+const ty_path_scene *ty_paths_prepare(ty_arena *arena, const ty_media *media);
+
+/* It lives in the worker's lasting arena. */
+ty_paths *ty_paths_create(const ty_path_scene *scene, ty_worker *worker);
+
+/* Spends the stage's samples on one pixel. The others are called by the tracer meanwhile, and each
+ * spends the tracer's `path_count`. */
+ty_tone ty_paths_pixel(ty_tracer *tracer, int x, int y);
+
+/* As ty_media_gather(). */
+ty_veil ty_paths_gather(ty_tracer *tracer, const ty_segment *segment, const ty_inside *inside);
+
+/* As ty_media_transmittance(). */
+ty_rgb ty_paths_transmittance(ty_tracer *tracer, size_t light, ty_vec3 point);
+
+/* What the surface that the tracer has just shaded shows of the glow of diffusing media. */
+ty_tone ty_paths_diffuse(ty_tracer *tracer, const ty_flight *flight, const ty_hit *hit);
+
+/* Adds one thread's counts to the table. */
+void ty_paths_report(const ty_paths *paths, ty_stats *stats);
+
+#endif
