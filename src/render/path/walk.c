@@ -7,10 +7,15 @@
 #include "render/trace.h"
 
 /* A walker plays roulette below this weight, and a lamp's beam below this part of the lamp. */
-static const float least_weight = 0.3f, least_light = 0.05f;
+static const float least_weight = 0.75f, least_light = 0.05f;
 
 /* The chance that a turn also aims a walker at a lamp. */
 static const float aim_chance = 0.3f;
+
+/* A walker that no lamp has reached for so many collisions is deep in a cloud. It aims no others,
+ * and looks for lamps only this often. */
+enum { DEEP = 8 };
+static const float deep_lamp_chance = 0.3f;
 
 /* Phase functions with a lower peak than this need no aimed walkers. */
 static const float least_aimed_peak = 6;
@@ -53,7 +58,7 @@ static void turn(walk *self, const ty_walker *before, const ty_turner *turner, c
 {
     ty_rng *rng = self->paths->rng;
     ty_vec3 heading = before->flight.ray.direction, directions[2];
-    bool may_aim = lamp && turner->peak > least_aimed_peak && self->aimed < MOST_AIMED;
+    bool may_aim = lamp && before->dark < DEEP && turner->peak > least_aimed_peak && self->aimed < MOST_AIMED;
     float chance = may_aim ? aim_chance * (float)ty_min(ty_tone_peak(before->weight), 1) : 0;
     int count = 0;
     directions[count++] = ty_turn_sample(turner, heading, before->weight, unit);
@@ -74,6 +79,7 @@ static void turn(walk *self, const ty_walker *before, const ty_turner *turner, c
             walker_along((ty_ray){before->flight.ray.origin, directions[i]}, before->flight.inside);
         next.weight = before->weight * ty_turn_value(turner, mu) / (own + chance * aimed);
         next.events = before->events;
+next.dark = before->dark;
         launch(self, next, 1 + aimed);
     }
 }
@@ -87,13 +93,18 @@ static ty_tone capped(ty_tone scattering, ty_tone extinction)
 }
 
 /* Adds the lamps' light that a medium scatters at a point of the walker's way. */
-static const ty_offer *add_lamplight(walk *self, const ty_walker *walker, ty_vec3 point,
+static const ty_offer *add_lamplight(walk *self, ty_walker *walker, ty_vec3 point,
                                      ty_scatterer scatterer, const ty_draw *draw)
 {
-    ty_vertex vertex = {{point, walker->flight.ray.direction}, &scatterer, 1, self->lights};
+    if (walker->dark++ >= DEEP) {
+if (ty_rng_unit(self->paths->rng) >= deep_lamp_chance) return NULL;
+scatterer.weight /= deep_lamp_chance;
+}
+ty_vertex vertex = {{point, walker->flight.ray.direction}, &scatterer, 1, self->lights};
     float least = least_light * (float)ty_min(walker->events / 8.0, 1);
     ty_lamplight found = ty_lamplight_sample(self->paths, &vertex, draw, 1, (ty_effort){least, 1});
     self->sum += found.light;
+if (!ty_tone_is_black(found.light)) walker->dark = 0;
     return found.chosen;
 }
 

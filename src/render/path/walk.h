@@ -8,6 +8,7 @@ typedef struct ty_walker {
     ty_flight flight;
     ty_tone weight; /* About 1 at the start of a path. */
     unsigned events;
+    unsigned dark; /* Collisions since a lamp last reached it. */
 
     /* It left a surface diffusely, and sees nothing but the glow of diffusing media. */
     bool glow_only;
