@@ -62,6 +62,7 @@ include src/render/shadow/local.mk
 include src/render/media/local.mk
 include src/render/diffuse/local.mk
 include src/render/froxel/local.mk
+include src/render/skylight/local.mk
 include src/render/path/local.mk
 include src/api/local.mk
 include src/cli/local.mk

@@ -4,6 +4,7 @@ import os
 import re
 import shlex
 import shutil
+import statistics
 
 from harness import ROOT, header, read_png
 from support import ProgramTest, for_each, main
@@ -62,6 +63,8 @@ class Exact(CaseTest):
                   for pixel in image.pixels]
         for x, y, *words in map(str.split, header(scene, "expect-pixel")):
             claims.append((image.pixels[int(y) * image.width + int(x)], words))
+        mean = [statistics.fmean(channel) for channel in zip(*image.pixels)]
+        claims += [(mean, line.split()) for line in header(scene, "expect-mean")]
         self.assertTrue(claims, "the case expects nothing")
         for pixel, words in claims:
             *want, tolerance = map(float, words[:4])

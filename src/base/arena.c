@@ -65,7 +65,8 @@ static void add_shared_block(ty_arena *arena, size_t needed)
         size_t size = !last ? FIRST_BLOCK : last->size < LAST_BLOCK ? 2 * last->size : last->size;
         size = size < needed ? needed : size;
         /* Stale addresses would mislead a scan. */
-        block = size <= LAST_SCANNED_BLOCK ? calloc(1, sizeof *block + size) : malloc(sizeof *block + size);
+        block = size <= LAST_SCANNED_BLOCK ? calloc(1, sizeof *block + size)
+                                           : malloc(sizeof *block + size);
         if (!block)
             exhausted(arena);
         block->size = size;

@@ -18,8 +18,8 @@ typedef struct ty_arena_mark {
 typedef struct ty_arena {
     ty_trap *trap;
     ty_arena_mark top;
-    ty_arena_block *large; /* Blocks of one allocation each, newest first. */
-    ty_arena_block *spare; /* Shared blocks given back by ty_arena_rewind(). */
+    ty_arena_block *large;             /* Blocks of one allocation each, newest first. */
+    ty_arena_block *spare;             /* Shared blocks given back by ty_arena_rewind(). */
     struct ty_arena *nested, *sibling; /* See ty_arena_nest(). */
 } ty_arena;
 

@@ -88,7 +88,8 @@ TY_INLINE ty_octet ty_octet_sums(ty_octet a, ty_octet b, ty_octet c, ty_octet d)
 {
 #ifdef __AVX2__
     __m256 halves = _mm256_hadd_ps(_mm256_hadd_ps(a, b), _mm256_hadd_ps(c, d));
-    return _mm256_zextps128_ps256(_mm256_castps256_ps128(halves) + _mm256_extractf128_ps(halves, 1));
+    return _mm256_zextps128_ps256(_mm256_castps256_ps128(halves) +
+                                  _mm256_extractf128_ps(halves, 1));
 #else
     const ty_octet *all[] = {&a, &b, &c, &d};
     ty_octet sums = {0};
@@ -130,8 +131,10 @@ TY_INLINE ty_octet ty_octet_between(const float *values, ty_octet_bits at, ty_oc
         __m128 pairs[TY_OCTET / 2];
 #pragma GCC unroll 4
         for (int i = 0; i < TY_OCTET; i += 2)
-            pairs[i / 2] = _mm_loadh_pi(_mm_castsi128_ps(_mm_loadu_si64(values + at[i])), (const __m64 *)(values + at[i + 1]));
-        __m256 low = _mm256_set_m128(pairs[2], pairs[0]), high = _mm256_set_m128(pairs[3], pairs[1]);
+            pairs[i / 2] = _mm_loadh_pi(_mm_castsi128_ps(_mm_loadu_si64(values + at[i])),
+                                        (const __m64 *)(values + at[i + 1]));
+        __m256 low = _mm256_set_m128(pairs[2], pairs[0]),
+               high = _mm256_set_m128(pairs[3], pairs[1]);
         first = _mm256_shuffle_ps(low, high, 0x88);
         second = _mm256_shuffle_ps(low, high, 0xdd);
     }

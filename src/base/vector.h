@@ -150,4 +150,14 @@ static inline ty_vec3 ty_ray_at(const ty_ray *ray, double t)
     return ty_step(ray->origin, ray->direction, t);
 }
 
+/* The unit vector with the cosine `mu` to `axis`, and a part of a full turn about it. */
+static inline ty_vec3 ty_direction_about(ty_vec3 axis, double mu, double turn)
+{
+    float angle = (float)(2 * TY_PI * turn);
+    double sine = sqrt(ty_max(1 - mu * mu, 0));
+    ty_vec3 first = ty_perpendicular(axis), second = ty_cross(axis, first);
+    return ty_unit(ty_step(ty_step(ty_scale(axis, mu), first, sine * cosf(angle)), second,
+                           sine * sinf(angle)));
+}
+
 #endif

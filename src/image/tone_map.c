@@ -21,7 +21,8 @@ static float agx(float light)
     const float darkest_stop = -12.47393f, brightest_stop = 4.026069f;
     float x = (log2f(light) - darkest_stop) / (brightest_stop - darkest_stop);
     x = fminf(fmaxf(x, 0), 1);
-    return (((((15.5f * x - 40.14f) * x + 31.96f) * x - 6.868f) * x + 0.4298f) * x + 0.1191f) * x - 0.00232f;
+    return (((((15.5f * x - 40.14f) * x + 31.96f) * x - 6.868f) * x + 0.4298f) * x + 0.1191f) * x -
+           0.00232f;
 }
 
 /* Stephen Hill's fit of the ACES 1 transform for sRGB displays, brightened so that a middle grey
@@ -41,16 +42,28 @@ static float reinhard(float light)
 static const recipe recipes[] = {
     [TY_TONE_MAP_NONE] = {.name = "none"},
     [TY_TONE_MAP_AGX] = {"agx",
-                         {{0.8424791f, 0.0784336f, 0.0792237f}, {0.0423282f, 0.8784686f, 0.0791661f}, {0.0423757f, 0.0784336f, 0.8791430f}},
+                         {{0.8424791f, 0.0784336f, 0.0792237f},
+                          {0.0423282f, 0.8784686f, 0.0791661f},
+                          {0.0423757f, 0.0784336f, 0.8791430f}},
                          agx,
-                         {{1.1968790f, -0.0980209f, -0.0990297f}, {-0.0528969f, 1.1519031f, -0.0989612f}, {-0.0529716f, -0.0980435f, 1.1510737f}},
+                         {{1.1968790f, -0.0980209f, -0.0990297f},
+                          {-0.0528969f, 1.1519031f, -0.0989612f},
+                          {-0.0529716f, -0.0980435f, 1.1510737f}},
                          2.2f},
     [TY_TONE_MAP_ACES] = {"aces",
-                          {{0.59719f, 0.35458f, 0.04823f}, {0.07600f, 0.90834f, 0.01566f}, {0.02840f, 0.13383f, 0.83777f}},
+                          {{0.59719f, 0.35458f, 0.04823f},
+                           {0.07600f, 0.90834f, 0.01566f},
+                           {0.02840f, 0.13383f, 0.83777f}},
                           aces,
-                          {{1.60475f, -0.53108f, -0.07367f}, {-0.10208f, 1.10813f, -0.00605f}, {-0.00327f, -0.07276f, 1.07602f}},
+                          {{1.60475f, -0.53108f, -0.07367f},
+                           {-0.10208f, 1.10813f, -0.00605f},
+                           {-0.00327f, -0.07276f, 1.07602f}},
                           1},
-    [TY_TONE_MAP_REINHARD] = {"reinhard", {{1, 0, 0}, {0, 1, 0}, {0, 0, 1}}, reinhard, {{1, 0, 0}, {0, 1, 0}, {0, 0, 1}}, 1},
+    [TY_TONE_MAP_REINHARD] = {"reinhard",
+                              {{1, 0, 0}, {0, 1, 0}, {0, 0, 1}},
+                              reinhard,
+                              {{1, 0, 0}, {0, 1, 0}, {0, 0, 1}},
+                              1},
 };
 
 bool ty_tone_map_find(const char *name, ty_tone_map *map)

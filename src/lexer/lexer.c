@@ -114,7 +114,8 @@ static void take_directive(lexer *lex)
 static bool may_cut_after(const lexer *lex, const ty_token *token)
 {
     return lex->tokens.count >= RUN_LENGTH && breakable(lex) < 0 &&
-           (lex->blocks.count == 0 || (lex->parentheses == 0 && lex->blocks.count <= MOST_CUT_IFS)) &&
+           (lex->blocks.count == 0 ||
+            (lex->parentheses == 0 && lex->blocks.count <= MOST_CUT_IFS)) &&
            (ty_token_is(token, ',') || ty_token_is(token, ';') || ty_token_is(token, '}'));
 }
 
@@ -155,7 +156,8 @@ const ty_token *ty_lex(ty_scanner *scanner, ty_arena *arena, const ty_token *mor
         TY_PUSH(arena, lex.tokens) = token;
         if (token.kind == TY_TOKEN_END)
             break;
-        lex.parentheses += ty_token_is(&token, '(') - (lex.parentheses > 0 && ty_token_is(&token, ')'));
+        lex.parentheses +=
+            ty_token_is(&token, '(') - (lex.parentheses > 0 && ty_token_is(&token, ')'));
         if (token.kind == TY_TOKEN_WORD && ty_word_group_of(token.code) == TY_DIRECTIVE_WORD) {
             take_directive(&lex);
         } else if (may_cut_after(&lex, &token)) {

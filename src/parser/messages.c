@@ -17,8 +17,9 @@ static const char *describe_name(ty_parser *p, const ty_name *name)
 {
     const ty_binding *binding = ty_lookup(name);
     if (name->added && binding)
-        return ty_arena_format(scratch(p), "'%s', which is declared as %s (for the keyword, write '__%s')",
-                               name->text, ty_value_description(&binding->reference.cell->value), name->text);
+        return ty_arena_format(
+            scratch(p), "'%s', which is declared as %s (for the keyword, write '__%s')", name->text,
+            ty_value_description(&binding->reference.cell->value), name->text);
     if (name->added)
         return ty_arena_format(scratch(p), "'%s'", name->text);
     if (!binding)
@@ -83,7 +84,8 @@ static _Noreturn void refuse(ty_parser *p, ty_place place, const ty_token *token
     ty_interpreter *in = p->in;
     if (token->kind == TY_TOKEN_END && in->braces.count > 0)
         ty_fail(p->trap, in->braces.items[in->braces.count - 1], "this '{' is never closed");
-    bool undeclared = token->kind == TY_TOKEN_NAME && !ty_lookup(token->name) && !token->name->added;
+    bool undeclared =
+        token->kind == TY_TOKEN_NAME && !ty_lookup(token->name) && !token->name->added;
     const char *near = undeclared ? ty_near_name(&in->names, token->name, expected, count) : NULL;
     const char *found = describe(p, place.source, token), *hint = suggestion(p, "", near);
     in->misread = true;

@@ -74,6 +74,9 @@ struct ty_tracer {
         size_t count, capacity;
     } * survey;
 
+    /* While this is set, a spot is not lit but noted here; see skylight.h. */
+    struct ty_wishes *wishes;
+
     ty_ray_counts counts;
 };
 

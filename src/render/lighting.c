@@ -3,6 +3,7 @@
 #include "render/finish.h"
 #include "render/occlusion.h"
 #include "render/path/path.h"
+#include "render/skylight/skylight.h"
 
 /* What a layer sends back along the ray, of a white light from a direction. */
 static inline ty_tone layer_response(ty_tracer *tracer, const ty_spot *spot, const ty_layer *layer,
@@ -66,29 +67,61 @@ static ty_tone unshadowed(ty_tracer *tracer, const ty_spot *spot, ty_sighting *s
     return response_to(tracer, spot, lamp, &sighting->beam.direction) * sighting->light;
 }
 
-static ty_tone lit_by(ty_tracer *tracer, const ty_spot *spot, const ty_inside *inside, size_t index)
+/* The part of a lamp's light that surfaces and media let through. Its aureole casts soft shadows,
+ * which are known if there is skylight. */
+static ty_tone passed_to(ty_tracer *tracer, const ty_sighting *sighting, size_t index,
+                         const ty_irradiance *sky)
 {
-    const ty_lamp *lamp = &tracer->stage->lamps[index];
-    ty_sighting sighting = {spot->contact, inside, lamp, ty_lamp_beam(lamp, spot->contact->point),
-                            ty_tone_of(&lamp->light.color)};
-    ty_tone lit = unshadowed(tracer, spot, &sighting);
-    if (ty_tone_is_black(lit))
-        return lit;
-    lit *= ty_lamp_visibility(tracer, &sighting);
-    if (!(tracer->media || tracer->paths) || ty_tone_is_black(lit) ||
-        lamp->light.kind == TY_LIGHT_SHADOWLESS)
-        return lit;
-    ty_rgb passed = tracer->media
-                        ? ty_media_transmittance(tracer->media, index, spot->contact->point)
-                        : ty_paths_transmittance(tracer, index, spot->contact->point);
-    return lit * ty_tone_of(&passed);
+    ty_tone visible = ty_lamp_visibility(tracer, sighting);
+    if (!(tracer->media || tracer->paths) || sighting->lamp->light.kind == TY_LIGHT_SHADOWLESS)
+        return visible;
+    ty_tone soft = sky ? ty_tone_all(sky->aureoles_seen) : visible;
+    if (ty_tone_is_black(visible) && ty_tone_is_black(soft))
+        return visible;
+    ty_vec3 point = sighting->contact->point;
+    ty_beam_share share =
+        tracer->media ? ty_media_transmittance(tracer->media, index, point)
+                      : (ty_beam_share){.straight = ty_paths_transmittance(tracer, index, point)};
+    return visible * ty_tone_of(&share.straight) + soft * ty_tone_of(&share.aureole);
+}
+
+static ty_tone lit_by_lamps(ty_tracer *tracer, const ty_spot *spot, const ty_inside *inside,
+                            const ty_irradiance *sky)
+{
+    const ty_light_set *set = &tracer->stage->light_sets[spot->surface->lights];
+    ty_tone sum = {0};
+    for (size_t i = 0; i < set->count; i++) {
+        const ty_lamp *lamp = &tracer->stage->lamps[set->lamps[i]];
+        ty_sighting sighting = {spot->contact, inside, lamp,
+                                ty_lamp_beam(lamp, spot->contact->point),
+                                ty_tone_of(&lamp->light.color)};
+        ty_tone lit = unshadowed(tracer, spot, &sighting);
+        if (!ty_tone_is_black(lit))
+            sum += lit * passed_to(tracer, &sighting, set->lamps[i], sky);
+    }
+    return sum;
+}
+
+ty_tone ty_spot_albedo(const ty_tracer *tracer)
+{
+    ty_tone sum = {0};
+    for (size_t i = 0; i < tracer->layers.count; i++)
+        sum += ty_layer_albedo(&tracer->layers.items[i]);
+    return sum;
 }
 
 ty_tone ty_spot_lighting(ty_tracer *tracer, const ty_spot *spot, const ty_inside *inside)
 {
-    const ty_light_set *set = &tracer->stage->light_sets[spot->surface->lights];
-    ty_tone sum = {0};
-    for (size_t i = 0; i < set->count; i++)
-        sum += lit_by(tracer, spot, inside, set->lamps[i]);
+    if (!(tracer->stage->skylight || tracer->wishes) || ty_tone_is_black(ty_spot_albedo(tracer)))
+        return lit_by_lamps(tracer, spot, inside, NULL);
+    if (tracer->wishes) {
+        ty_skylight_wish(tracer, spot);
+        return ty_tone_all(0);
+    }
+    ty_irradiance sky = ty_skylight_at(tracer, spot);
+    ty_tone sum = lit_by_lamps(tracer, spot, inside, &sky);
+    for (const ty_layer *layer = tracer->layers.items;
+         layer < tracer->layers.items + tracer->layers.count; layer++)
+        sum += ty_layer_albedo(layer) * ty_irradiance_on(&sky, layer->normal);
     return sum;
 }

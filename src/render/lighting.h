@@ -8,4 +8,12 @@
  * some layer would show its light. */
 ty_tone ty_spot_lighting(ty_tracer *tracer, const ty_spot *spot, const ty_inside *inside);
 
+static inline ty_tone ty_layer_albedo(const ty_layer *layer)
+{
+    return layer->color * layer->seen * (layer->opacity * layer->finish->diffuse);
+}
+
+/* Of the layers that the tracer holds. */
+ty_tone ty_spot_albedo(const ty_tracer *tracer);
+
 #endif

@@ -6,6 +6,7 @@
 #include "render/diffuse/diffuse.h"
 #include "render/path/path.h"
 #include "render/sampler.h"
+#include "render/skylight/skylight.h"
 
 /* What one worker keeps from tile to tile. */
 typedef struct easel {
@@ -163,9 +164,12 @@ static void run_passes(void *context)
     add_count(self->stats, "prepare", "lights", self->stage->lamp_count);
 
     self->stage->media = ty_media_prepare(self->arena, self->stage, self->pool);
-    ty_diffuse_solve(self->arena, self->stage->media, self->pool);
-    if (self->stage->media && self->options->integrator == TY_INTEGRATOR_PATH)
+    if (self->stage->media && self->options->integrator == TY_INTEGRATOR_PATH) {
         self->path_scene = ty_paths_prepare(self->arena, self->stage->media);
+    } else if (self->stage->media) {
+        ty_diffuse_solve(self->arena, self->stage->media, self->pool);
+        self->stage->skylight = ty_skylight_solve(self->arena, self->stage->media, self->pool);
+    }
     start = ty_stats_clock();
     render_tiles(self);
     add_time(self->stats, "trace", &start);

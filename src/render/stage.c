@@ -12,7 +12,9 @@ static const ty_scene *exposed(ty_arena *arena, const ty_scene *given)
     ty_scene *scene = TY_CLONE(arena, given);
     ty_settings *settings = &scene->settings;
     ty_transfer curve = settings->working_gamma;
-    double gamma = curve.kind == TY_TRANSFER_POWER ? curve.gamma : curve.kind == TY_TRANSFER_SRGB ? 2.2 : 1;
+    double gamma = curve.kind == TY_TRANSFER_POWER  ? curve.gamma
+                   : curve.kind == TY_TRANSFER_SRGB ? 2.2
+                                                    : 1;
     float gain = settings->gain = (float)exp2(settings->exposure / gamma);
     settings->ambient_light = ty_rgb_scale(settings->ambient_light, gain);
     scene->sky_sphere.emission = ty_rgb_scale(scene->sky_sphere.emission, gain);

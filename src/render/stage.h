@@ -60,6 +60,8 @@ typedef struct ty_stage {
 
     const struct ty_sky *sky;
     struct ty_media *media; /* NULL if there are none. */
+    const struct ty_skylight
+        *skylight; /* NULL until it is solved, and if no medium lights surfaces. */
 } ty_stage;
 
 /* Prepares everything but the media. The scene and the table must outlive the stage. */

@@ -30,6 +30,12 @@ static inline ty_tone ty_tone_with_clear(ty_tone tone, float clear)
     return tone;
 }
 
+/* A colour with its grey in the last lane. */
+static inline ty_tone ty_tone_with_grey(ty_rgb color)
+{
+    return ty_tone_with_clear(ty_tone_of(&color), ty_rgb_grey(color));
+}
+
 static inline ty_rgb ty_tone_rgb(ty_tone tone)
 {
     return ty_rgb_of(tone[0], tone[1], tone[2]);

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "render/atmosphere.h"
+#include "render/lighting.h"
 #include "render/path/path.h"
 #include "render/shade.h"
 #include "render/sky.h"
@@ -198,16 +199,6 @@ ty_tone ty_trace_pinhole(ty_tracer *tracer, double x, double y)
     return ty_trace_camera_ray(tracer, &ray, 1);
 }
 
-static ty_rgb albedo_of_layers(const ty_tracer *tracer)
-{
-    ty_tone sum = {0};
-    for (size_t i = 0; i < tracer->layers.count; i++) {
-        const ty_layer *layer = &tracer->layers.items[i];
-        sum += layer->color * layer->seen * (layer->opacity * layer->finish->diffuse);
-    }
-    return ty_tone_rgb(sum);
-}
-
 ty_glance ty_trace_glance(ty_tracer *tracer, const ty_ray *ray)
 {
     const ty_solid *world = tracer->stage->world;
@@ -230,7 +221,7 @@ ty_glance ty_trace_glance(ty_tracer *tracer, const ty_ray *ray)
     ty_trace_begin(tracer, hit.distance, ray->direction.x);
     total sum = {ty_shade(tracer, &flight, &hit), {1, 1, 1, 1}};
     ty_glance glance = {.distance = hit.distance,
-                        .albedo = albedo_of_layers(tracer),
+                        .albedo = ty_tone_rgb(ty_spot_albedo(tracer)),
                         .leaving = ty_contact_leave(&contact, normal),
                         .buried = !ty_inside_is_clear(flight.inside)};
     if (follow_branches(tracer, first, &sum, &flight))

@@ -23,10 +23,12 @@ ty_value ty_fade_emit(ty_compiler *c, void *context, ty_triple p);
 bool ty_depth_of_primitive(ty_compiler *c, const ty_solid *leaf, ty_triple p, ty_value *depth);
 
 /* Where a quadric of p - centre is negative. */
-ty_value ty_depth_of_quadric(ty_compiler *c, const ty_quadric *quadric, ty_vec3 centre, ty_triple p);
+ty_value ty_depth_of_quadric(ty_compiler *c, const ty_quadric *quadric, ty_vec3 centre,
+                             ty_triple p);
 
 /* Within an ellipse or ellipsoid of `count` axes, at a point given along them. */
-ty_value ty_depth_of_ellipsoid(ty_compiler *c, const ty_value *radii, const ty_value *at, int count);
+ty_value ty_depth_of_ellipsoid(ty_compiler *c, const ty_value *radii, const ty_value *at,
+                               int count);
 
 typedef struct ty_depth_survey {
     ty_box box;   /* Finite. Beyond it the depth is that far from the solid's bounds. */

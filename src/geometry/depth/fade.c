@@ -151,5 +151,6 @@ static ty_value fill(descent d, const ty_solid *solid)
 ty_value ty_fade_emit(ty_compiler *c, void *context, ty_triple p)
 {
     ty_fade *fade = context;
-    return fill((descent){.c = c, .fade = fade, .p = p, .most_nodes = fade->most_nodes}, fade->solid);
+    return fill((descent){.c = c, .fade = fade, .p = p, .most_nodes = fade->most_nodes},
+                fade->solid);
 }

@@ -1,7 +1,7 @@
 /* The depth of any solid, on a grid. Rays along the grid's lines find the surface; fast sweeping
  * (Zhao, "A fast sweeping method for eikonal equations", 2005) carries distances away from it. */
-#include "geometry/depth/depth.h"
 #include "image/grid.h"
+#include "geometry/depth/depth.h"
 
 /* The finest spacing is this part of the reach. */
 static const double finest = 1.0 / 16;
@@ -42,7 +42,8 @@ static lattice lay_out(const ty_depth_survey *survey)
     while (nodes_along(side.x, h) * nodes_along(side.y, h) * nodes_along(side.z, h) >
            ty_max(survey->most_nodes, fewest_nodes))
         h *= 1.05;
-    lattice l = {.origin = ty_step(survey->box.low, ty_vec(h, h, h), -margin), .spacing = h, .count = 1};
+    lattice l = {
+        .origin = ty_step(survey->box.low, ty_vec(h, h, h), -margin), .spacing = h, .count = 1};
     for (int i = 0; i < 3; i++) {
         l.size[i] = (size_t)nodes_along(side.at[i], h);
         l.stride[i] = l.count;

@@ -1,6 +1,6 @@
 /* The depths of the primitives that have an outline, and of tori, under any transform. */
-#include "geometry/depth/depth.h"
 #include "geometry/primitive.h"
+#include "geometry/depth/depth.h"
 
 static ty_value halfspace_depth(ty_compiler *c, ty_halfspace side, const ty_matrix *to_local,
                                 ty_triple p)

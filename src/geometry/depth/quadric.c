@@ -1,6 +1,6 @@
-/* The distance to a quadric. Its square is the peak of a concave function of one Lagrange multiplier
- * (More, "Generalizations of the trust region problem", 1993), so a multiplier that is nearly right
- * gives a distance that is a very little short. */
+/* The distance to a quadric. Its square is the peak of a concave function of one Lagrange
+ * multiplier (More, "Generalizations of the trust region problem", 1993), so a multiplier that is
+ * nearly right gives a distance that is a very little short. */
 #include "geometry/depth/depth.h"
 
 enum { JACOBI_SWEEPS = 8, NEWTON_STEPS = 3, MOST_STEPS = 40 };
@@ -65,7 +65,8 @@ static void evaluate_any(const void *data, ty_vec3 p, double *depth)
     ty_vec3 a = value < 0 ? q->curvature : ty_negate(q->curvature);
     double pole = ty_max(ty_max(a.x, a.y), a.z), best = 0;
     ty_range bracket = {0, pole > 0 ? 1 / pole : INFINITY};
-    for (double m = 0, step = 0; step < MOST_STEPS; step++) {
+    double m = 0;
+    for (int step = 0; step < MOST_STEPS; step++) {
         double square = m * size, rise = size, bend = 0;
         for (int i = 0; i < 3; i++) {
             double k = 1 / (1 - m * a.at[i]), weight = half.at[i] * half.at[i] * k;
@@ -103,7 +104,8 @@ static ty_value norm(ty_compiler *c, const ty_value *parts, int count)
 }
 
 /* One step of Newton's method towards 1 / |weights / (gaps + u)| = 1. It never lands above. */
-static ty_value secular_step(ty_compiler *c, const ty_value *weights, const ty_value *gaps, int count, ty_value u)
+static ty_value secular_step(ty_compiler *c, const ty_value *weights, const ty_value *gaps,
+                             int count, ty_value u)
 {
     ty_value sum = number(c, 1e-30), fall = number(c, 0);
     for (int i = 0; i < count; i++) {
@@ -119,7 +121,8 @@ static ty_value secular_step(ty_compiler *c, const ty_value *weights, const ty_v
 static ty_value solve_secular(ty_compiler *c, const ty_value *weights, const ty_value *gaps,
                               int count, ty_value on_surface)
 {
-    ty_value u = greater(c, line(c, on_surface, 1e-6, 0), secular_step(c, weights, gaps, count, on_surface));
+    ty_value u =
+        greater(c, line(c, on_surface, 1e-6, 0), secular_step(c, weights, gaps, count, on_surface));
     for (int i = 0; i < count; i++)
         u = greater(c, u, minus(c, absolute(c, weights[i]), gaps[i]));
     for (int step = 1; step < NEWTON_STEPS; step++)
@@ -148,7 +151,8 @@ ty_value ty_depth_of_ellipsoid(ty_compiler *c, const ty_value *radii, const ty_v
     /* These limits give the sign, and keep interval bounds useful. */
     ty_value room = line(c, norm(c, unit, count), -1, 1);
     ty_value a = times(c, room, least), b = times(c, room, most);
-    return greater(c, lesser(c, a, b), lesser(c, greater(c, a, b), choose(c, room, line(c, size, -1, 0), size)));
+    return greater(c, lesser(c, a, b),
+                   lesser(c, greater(c, a, b), choose(c, room, line(c, size, -1, 0), size)));
 }
 
 /* The axes of positive curvature. */
@@ -183,7 +187,8 @@ static ty_value oval_depth(ty_compiler *c, const convex_axes *axes, double size)
 
 ty_value ty_depth_of_quadric(ty_compiler *c, const ty_quadric *quadric, ty_vec3 centre, ty_triple p)
 {
-    static const ty_procedure any = {.evaluate = evaluate_any, .bound = bound_any, .results = 1, .cost = 60};
+    static const ty_procedure any = {
+        .evaluate = evaluate_any, .bound = bound_any, .results = 1, .cost = 60};
     ty_matrix frame;
     principal q = find_frame(quadric, centre, &frame);
     p = mapped(c, p, &frame);
@@ -192,10 +197,12 @@ ty_value ty_depth_of_quadric(ty_compiler *c, const ty_quadric *quadric, ty_vec3 
     if (concave <= 0 && axes.count > 0 && q.constant < 0 &&
         ty_magnitude(q.slope) <= same * sqrt(-q.constant * axes.curvature[0]))
         return oval_depth(c, &axes, -q.constant);
-    if (concave > 0 && axes.count == 2 && axes.round && fabs(q.constant) <= same * fabs(quadric->constant)) {
+    if (concave > 0 && axes.count == 2 && axes.round &&
+        fabs(q.constant) <= same * fabs(quadric->constant)) {
         double half_angle = atan(sqrt(concave / axes.curvature[0]));
         ty_value height = p.at[q.curvature.x < 0 ? 0 : q.curvature.y < 0 ? 1 : 2];
-        return plus_times(c, line(c, absolute(c, height), sin(half_angle), 0), -cos(half_angle), norm(c, axes.at, 2));
+        return plus_times(c, line(c, absolute(c, height), sin(half_angle), 0), -cos(half_angle),
+                          norm(c, axes.at, 2));
     }
     ty_value depth = 0;
     call(c, &any, TY_CLONE(c->arena, &q), p, &depth);

@@ -66,7 +66,8 @@ void ty_build_exposure(ty_parser *p, double stops, ty_place place)
 {
     const double most = 40;
     if (fabs(stops) > most)
-        ty_fail(p->trap, place, "the exposure must be from -%g to %g stops, not %g", most, most, stops);
+        ty_fail(p->trap, place, "the exposure must be from -%g to %g stops, not %g", most, most,
+                stops);
     p->builder->scene->settings.exposure = stops;
 }
 
@@ -74,7 +75,8 @@ void ty_build_tone_map(ty_parser *p, const char *name, ty_place place)
 {
     if (!ty_tone_map_find(name, &p->builder->scene->settings.tone_map))
         ty_fail(p->trap, place,
-                "the tone_map must be \"none\", \"agx\", \"aces\" or \"reinhard\", not \"%.40s\"", name);
+                "the tone_map must be \"none\", \"agx\", \"aces\" or \"reinhard\", not \"%.40s\"",
+                name);
 }
 
 void ty_build_trace_level(ty_parser *p, int level)

@@ -24,7 +24,8 @@ void ty_medium_scatter(ty_parser *p, ty_medium *medium, int type, ty_rgb color, 
     if (type < TY_SCATTERING_ISOTROPIC || type > TY_SCATTERING_CORNETTE_SHANKS)
         ty_fail(p->trap, place,
                 "the scattering type must be 1 (isotropic), 2 (Mie hazy), 3 (Mie murky), 4 "
-                "(Rayleigh), 5 (Henyey-Greenstein), 6 (Schlick) or 7 (Cornette-Shanks), not %d", type);
+                "(Rayleigh), 5 (Henyey-Greenstein), 6 (Schlick) or 7 (Cornette-Shanks), not %d",
+                type);
     medium->scattering_type = (ty_scattering_type)type;
     if (medium->phase_table)
         ty_refuse_two_scatterers(p, place);
@@ -40,7 +41,8 @@ void ty_medium_set_orders(ty_medium *medium, bool multiple)
 void ty_medium_set_octaves(ty_parser *p, ty_medium *medium, int count, ty_place place)
 {
     if (count < 1 || count > MOST_OCTAVES)
-        ty_fail(p->trap, place, "multiple_scattering takes from 1 to %d octaves, not %d", MOST_OCTAVES, count);
+        ty_fail(p->trap, place, "multiple_scattering takes from 1 to %d octaves, not %d",
+                MOST_OCTAVES, count);
     medium->octaves = count;
     medium->orders = TY_ORDERS_OCTAVES;
     medium->orders_stated = true;
@@ -49,7 +51,8 @@ void ty_medium_set_octaves(ty_parser *p, ty_medium *medium, int count, ty_place 
 void ty_medium_fade(ty_parser *p, ty_medium *medium, double distance, ty_place place)
 {
     if (distance < 0)
-        ty_fail(p->trap, place, "a media's fade_distance must be 0 (a hard edge) or more, not %g", distance);
+        ty_fail(p->trap, place, "a media's fade_distance must be 0 (a hard edge) or more, not %g",
+                distance);
     medium->fade_distance = distance;
 }
 
@@ -85,8 +88,9 @@ static void check_eccentricity(ty_parser *p, const ty_medium *medium)
     if (fabsf(medium->eccentricity) < 1 || medium->phase_table ||
         medium->scattering_type < TY_SCATTERING_HENYEY_GREENSTEIN)
         return;
-    const char *text = ty_arena_format(p->arena, "the eccentricity must be above -1 (backward) and below 1 (forward), not %g",
-                                       medium->eccentricity);
+    const char *text = ty_arena_format(
+        p->arena, "the eccentricity must be above -1 (backward) and below 1 (forward), not %g",
+        medium->eccentricity);
     if (medium->physical || medium->orders != TY_ORDERS_ONE ||
         medium->scattering_type != TY_SCATTERING_HENYEY_GREENSTEIN)
         ty_fail(p->trap, medium->eccentricity_place, "%s", text);
@@ -125,7 +129,8 @@ const ty_medium *ty_medium_finish(ty_parser *p, ty_medium *medium)
 void ty_scene_add_medium(ty_parser *p, const ty_medium *medium)
 {
     if (medium->fade_distance > 0)
-        ty_warn(p->log, medium->place, "fade_distance has no effect on a media that is in no container");
+        ty_warn(p->log, medium->place,
+                "fade_distance has no effect on a media that is in no container");
     TY_PUSH(p->lasting, p->builder->scene->media) = *medium;
 }
 

@@ -136,7 +136,7 @@ static void solve_tracts(const solver *s, ty_tracts tracts)
 
 void ty_diffuse_solve(ty_arena *arena, ty_media *media, ty_pool *pool)
 {
-    if (!media || !media->diffuses || media->stage->options.integrator == TY_INTEGRATOR_PATH)
+    if (!media->diffuses)
         return;
     double start = ty_stats_clock();
     solver s = {arena, ty_arena_nest(arena), media, pool,

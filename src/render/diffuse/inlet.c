@@ -104,7 +104,7 @@ static void fill_probe(ty_block *block, const ty_scout *scout, int face, int num
     const int *size = block->grid->size,
               at[2] = {number / inlet->probes[1], number % inlet->probes[1]};
     ty_vec3 cells;
-    cells.at[face / 2] = face % 2 * size[face / 2];
+    cells.at[face / 2] = face % 2 ? size[face / 2] : 0;
     for (int side = 0; side < 2; side++)
         cells.at[axis_of(face, side)] =
             (at[side] + 0.5) * size[axis_of(face, side)] / inlet->probes[side];

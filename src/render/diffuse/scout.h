@@ -27,10 +27,4 @@ static inline float ty_scout_limit(const ty_scout *scout)
  * is the grey of the part that is media's glow. */
 ty_tone ty_scout_radiance(const ty_scout *scout, const ty_ray *ray, ty_rng *rng);
 
-/* A colour with its grey in the last lane. */
-static inline ty_tone ty_tone_with_grey(ty_rgb color)
-{
-    return ty_tone_with_clear(ty_tone_of(&color), ty_rgb_grey(color));
-}
-
 #endif

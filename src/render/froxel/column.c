@@ -24,6 +24,9 @@ static const double most_slack = 0.2;
 /* A medium that glows without dimming counts as this bright. */
 static const float most_gleam = 1e3f;
 
+/* A column that lights a surface counts as this wide, in radians. */
+static const double indirect_width = 0.02;
+
 enum { MOST_FITTINGS = 12 };
 
 typedef struct slicer {
@@ -45,6 +48,8 @@ static double least_length(const slicer *s, double t, double shape)
 {
     const ty_media *media = s->march.cursor->media;
     const ty_view *view = &media->stage->view;
+    if (s->march.sight != TY_SIGHT_DIRECT)
+        return TY_OCTET * shape * indirect_width * t;
     double pixel = s->march.segment->path == 1
                        ? view->pixel_width + view->pixel_spread * t
                        : ty_view_pixel_size(view, ty_ray_at(&s->march.segment->ray, t));
@@ -178,14 +183,19 @@ static void fit_cells(slicer *s, ty_cells *cells, double stop)
     }
 }
 
+static double least_lengthening(const ty_march *march)
+{
+    return march->sight == TY_SIGHT_DIRECT ? 1 : most_lengthening;
+}
+
 static void add_slab(slicer *s, ty_column *column, double stop)
 {
     ty_cells cells;
     fit_cells(s, &cells, heed_lamps(s, stop));
-    ty_veil before = s->march.veil;
+    ty_march before = s->march;
     s->kernels->gather(&s->march, &cells, &TY_PUSH(&s->march.cursor->worker->lasting, *column));
     if (!isfinite(ty_rgb_grey(s->march.veil.glow) + ty_rgb_grey(s->march.veil.transmittance))) {
-        s->march.veil = before;
+        s->march = before;
         column->count--;
     }
     s->t = cells.along.high;
@@ -194,7 +204,8 @@ static void add_slab(slicer *s, ty_column *column, double stop)
     double late = (double)++s->slabs / patience;
     s->lengthening =
         ty_min(1 / sqrtf(sqrtf(ty_rgb_peak(s->march.veil.transmittance))), most_lengthening);
-    s->lengthening = ty_max(s->lengthening, 1) * (1 + late * late * late);
+    s->lengthening =
+        ty_max(s->lengthening, least_lengthening(&s->march)) * (1 + late * late * late);
 }
 
 static ty_veil veil_before(const ty_column *column, size_t slab, int cell)
@@ -254,6 +265,7 @@ static ty_range slice(slicer *s, ty_column *column)
         }
         drop_ended(s);
     }
+    s->march.veil = veil_before(column, column->count, 0);
     return find_lengths(s, column);
 }
 
@@ -270,16 +282,18 @@ ty_gathered ty_column_build(ty_column *column, ty_media_cursor *cursor, const ty
 {
     const ty_media *media = cursor->media;
     ty_arena_mark mark = cursor->scratch->top;
+    bool direct = segment->sight == TY_SIGHT_DIRECT;
     slicer s = {
         .march = {.cursor = cursor,
                   .segment = segment,
+                  .sight = segment->sight,
                   .veil.transmittance = ty_rgb_all(1),
-                  .budget = (float)media->setting.tolerance},
+                  .budget = (float)media->setting.tolerance * (direct ? 1 : TY_INDIRECT_SLACK)},
         .kernels = TY_PICK_KERNELS(ty_froxel_kernels, media->stage->options.simd),
         .ahead = ty_passages_find(cursor, segment, media->setting.horizon),
         .end = ty_min(segment->length, media->setting.horizon),
         .stride = INFINITY,
-        .lengthening = 1,
+
         .gleam = media->stage->glare,
     };
     bool intricate = false;
@@ -290,7 +304,10 @@ ty_gathered ty_column_build(ty_column *column, ty_media_cursor *cursor, const ty
     }
     s.march.active.items = TY_NEW_ARRAY(cursor->scratch, ty_passage *, s.ahead.count);
     column->count = 0;
+    s.lengthening = least_lengthening(&s.march);
+    cursor->blur = direct ? 1 : TY_INDIRECT_BLUR;
     ty_range lengths = slice(&s, column);
+    cursor->blur = 1;
     ty_arena_rewind(cursor->scratch, mark);
     cursor->counts.gathered += s.slabs > 0;
     cursor->counts.panels += s.slabs;

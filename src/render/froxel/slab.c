@@ -1,9 +1,7 @@
 #include "render/froxel/slab.h"
 
-#include "render/atmosphere.h"
 #include "render/media/bake.h"
-#include "render/media/depth.h"
-#include "render/media/shine.h"
+#include "render/media/mixture.h"
 
 /* The optical depth of a slab in plain sight; those that are hardly seen may be thicker. */
 static const float thickest = 3;
@@ -68,6 +66,7 @@ static void resample_passage(const ty_march *march, ty_passage *passage, ty_cell
     ty_octet *density = passage->density, widths = march->rule->weights;
     if (!(part.low < part.high)) {
         density[0] = density[1] = density[2] = ty_octet_all(0);
+        passage->scattering = 0;
         return;
     }
     read_density(march, passage, part);
@@ -87,8 +86,10 @@ static void resample_passage(const ty_march *march, ty_passage *passage, ty_cell
     ty_octet_bits holds = (density[0] != 0) | (density[1] != 0) | (density[2] != 0);
     cells->from = ty_octet_pick(holds, ty_octet_min(cells->from, from), cells->from);
     cells->to = ty_octet_pick(holds, ty_octet_max(cells->to, to), cells->to);
-    cells->scattering |=
-        volume->scatters ? ty_octet_nonzero(ty_octet_pick(holds, widths, ty_octet_all(0))) : 0;
+    passage->scattering = volume->scatters && ty_march_sees_glow(march, volume)
+                              ? ty_octet_nonzero(ty_octet_pick(holds, widths, ty_octet_all(0)))
+                              : 0;
+    cells->scattering |= passage->scattering;
 }
 
 /* The part of the slab before it grows too thick in any channel. */
@@ -115,14 +116,16 @@ static void resample(const ty_march *march, ty_cells *cells)
         ty_passage *passage = march->active.items[i];
         const ty_volume *volume = passage->volume;
         resample_passage(march, passage, cells, ends);
-        ty_octet peak = {0};
+        ty_rgb emission = ty_march_sees_glow(march, volume) ? volume->emission : ty_rgb_all(0);
+        ty_octet most = {0};
         for (int c = 0; c < 3; c++) {
             cells->depth[c] += passage->density[c] * volume->sigma_t.at[c];
-            cells->emitted[c] += passage->density[c] * volume->emission.at[c];
-            peak = ty_octet_max(peak, ty_octet_abs(passage->density[c]));
+            cells->emitted[c] += passage->density[c] * emission.at[c];
+            cells->peak[c] += passage->density[c] * volume->lobes.peak.at[c];
+            most = ty_octet_max(most, ty_octet_abs(passage->density[c]));
         }
-        effect += peak * (float)volume->strength;
-        scattered += peak * (volume->scatters ? (float)volume->strength : 0);
+        effect += most * (float)volume->strength;
+        scattered += most * (volume->scatters ? (float)volume->strength : 0);
     }
     float seen = ty_rgb_peak(march->veil.transmittance);
     cells->scattered = seen * ty_octet_sum(scattered);
@@ -169,45 +172,78 @@ static bool cover_with_shafts(const ty_cells *cells, const ty_lighting *lighting
     return lit;
 }
 
-static void lamp_source(const ty_march *march, const ty_lighting *lighting, ty_range along,
-                        ty_octet places, const ty_nodes *nodes, unsigned wanted, ty_octet source[3])
+/* Where the cells are lit, and what they send. */
+typedef struct lit_cells {
+    const ty_cells *cells;
+    ty_octet places;
+    ty_nodes nodes;
+    ty_octet sent[3];
+    ty_octet eye_peak; /* The peaks' depth in green, from the start of the ray. */
+    ty_ambient ambient;
+} lit_cells;
+
+/* `passed` is the part of the bulb's light that surfaces let through. */
+static void add_bulb(const ty_march *march, lit_cells *lit, const ty_blockers *blockers,
+                     ty_octet cosine, const ty_octet passed[3])
 {
-    ty_shine shine = ty_shine_along(lighting, &march->segment->ray, along, places);
-    source[0] = source[1] = source[2] = ty_octet_all(0);
-    for (size_t i = 0; i < march->active.count; i++) {
-        const ty_passage *passage = march->active.items[i];
-        const ty_volume *volume = passage->volume;
-        ty_octet phase[3];
-        ty_phase_at(&volume->phase, shine.cosine, phase);
-        for (int c = 0; c < 3; c++)
-            source[c] +=
-                passage->density[c] * (phase[c] * (volume->sigma_s.at[c] * volume->lamp_gain));
-    }
-    ty_octet passed[3] = {{0}};
-    for (size_t i = 0; i < lighting->fixture->bulb_count; i++) {
-        ty_depths depths = {0};
-        TY_KERNEL(ty_depth_of_panel)
-        (march->cursor, &lighting->blockers[i], along, nodes, wanted, &depths);
-        for (int c = 0; c < 3; c++)
-            passed[c] += ty_octet_exp(-depths.dimming[c]) / (float)lighting->fixture->bulb_count;
-    }
+    const ty_media *media = march->cursor->media;
+    ty_depths depths = {0};
+    TY_KERNEL(ty_depth_of_panel)
+    (march->cursor, blockers, lit->cells->along, &lit->nodes, lit->cells->scattering, &depths);
+    ty_incidence light = {cosine, lit->eye_peak, media->diffuses ? &depths : NULL, march->sight};
+    ty_octet source[3];
+    ty_mixture_scatter(march, ty_source_of_beam, &light, passed, source);
     for (int c = 0; c < 3; c++)
-        source[c] *= passed[c] * shine.strength * lighting->fixture->lamp->light.color.at[c];
+        lit->sent[c] += source[c] * ty_octet_exp(-depths.dimming[c]);
+    if (media->setting.faintest_octave == 1)
+        return;
+    ty_mixture_scatter(march, ty_source_of_octaves, &light, passed, source);
+    for (int c = 0; c < 3; c++)
+        lit->sent[c] += source[c];
 }
 
-static void light(const ty_march *march, const ty_cells *cells, ty_octet sent[3])
+static void add_lamp(const ty_march *march, lit_cells *lit, const ty_lighting *lighting)
 {
-    ty_octet places = lit_places(march->rule, cells);
-    ty_nodes nodes;
-    place_nodes(&march->segment->ray, cells->along, places, &nodes);
-    for (size_t i = 0; i < march->lightings.count; i++) {
-        const ty_lighting *lighting = &march->lightings.items[i];
-        ty_octet passed[3] = {{0}}, source[3];
-        if (!cover_with_shafts(cells, lighting, passed))
-            continue;
-        lamp_source(march, lighting, cells->along, places, &nodes, cells->scattering, source);
-        for (int c = 0; c < 3; c++)
-            sent[c] += source[c] * passed[c];
+    ty_octet passed[3] = {{0}}, color[3];
+    if (!cover_with_shafts(lit->cells, lighting, passed))
+        return;
+    size_t bulbs = lighting->fixture->bulb_count;
+    ty_shine shine = ty_shine_along(lighting, &march->segment->ray, lit->cells->along, lit->places);
+    ty_shine_color(march->cursor->media->stage->scene, lighting, &shine, &lit->nodes, color);
+    for (int c = 0; c < 3; c++)
+        passed[c] *= color[c] / (float)bulbs;
+    for (size_t i = 0; i < bulbs; i++)
+        add_bulb(march, lit, &lighting->blockers[i], shine.cosine, passed);
+}
+
+static void light(const ty_march *march, lit_cells *lit)
+{
+    const ty_cells *cells = lit->cells;
+    lit->places = lit_places(march->rule, cells);
+    lit->eye_peak = march->peak.g + running_sum(cells->peak[1]) - cells->peak[1] / 2;
+    lit->ambient = (ty_ambient){0};
+    place_nodes(&march->segment->ray, cells->along, lit->places, &lit->nodes);
+    if (march->cursor->media->diffuses)
+        ty_mixture_add_ambient(march, &lit->nodes, lit->sent, &lit->ambient);
+    for (size_t i = 0; i < march->lightings.count; i++)
+        add_lamp(march, lit, &march->lightings.items[i]);
+}
+
+/* A surface is not seen by the light that peaks have nudged, which shows the ambient light in the
+ * last cell that nudged it instead. */
+static void blur_surfaces(ty_march *march, const lit_cells *lit, ty_slab *slab)
+{
+    for (int c = 0; c < 3; c++) {
+        ty_octet depth = march->peak.at[c] + running_sum(lit->cells->peak[c]), blur = {0};
+        for (int i = 0; i < TY_OCTET; i++) {
+            if (lit->cells->scattering >> i & 1 && lit->cells->peak[c][i] > 0)
+                march->nudged.at[c] = fmaxf(lit->ambient.mean[c][i] + lit->ambient.flow[c][i], 0);
+            blur[i] = march->nudged.at[c];
+        }
+        ty_octet nudged = slab->through[c] * (1 - ty_octet_exp(-depth));
+        slab->glow[c] += nudged * blur;
+        slab->through[c] -= nudged;
+        march->peak.at[c] = depth[TY_OCTET - 1];
     }
 }
 
@@ -216,9 +252,12 @@ static void light(const ty_march *march, const ty_cells *cells, ty_octet sent[3]
  * Frostbite", 2015). */
 static void gather(ty_march *march, const ty_cells *cells, ty_slab *slab)
 {
-    ty_octet sent[3] = {cells->emitted[0], cells->emitted[1], cells->emitted[2]};
+    lit_cells lit;
+    lit.cells = cells;
+    for (int c = 0; c < 3; c++)
+        lit.sent[c] = cells->emitted[c];
     if (cells->scattering)
-        light(march, cells, sent);
+        light(march, &lit);
     slab->along = cells->along;
     slab->rule = march->rule;
     for (int c = 0; c < 3; c++) {
@@ -230,9 +269,14 @@ static void gather(ty_march *march, const ty_cells *cells, ty_slab *slab)
         slab->through[c] = after;
         ty_octet seen = ty_octet_pick(ty_octet_abs(depth) > 0.02f, (before - after) / depth,
                                       before * (1 - depth / 2));
-        slab->glow[c] = march->veil.glow.at[c] + running_sum(sent[c] * seen);
+        slab->glow[c] = march->veil.glow.at[c] + running_sum(lit.sent[c] * seen);
     }
     march->veil = ty_slab_veil(slab, TY_OCTET - 1);
+    if (march->cursor->media->diffuses && march->sight == TY_SIGHT_DIRECT &&
+        isfinite(march->segment->length))
+        blur_surfaces(march, &lit, slab);
+    else
+        march->peak.g += ty_octet_sum(cells->peak[1]);
 }
 
 const ty_froxel_kernels TY_KERNEL(ty_froxel_kernels) = {.resample = resample, .gather = gather};

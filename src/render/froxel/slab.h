@@ -8,6 +8,7 @@
 typedef struct ty_cells {
     ty_range along;
     ty_octet depth[3];   /* Optical, across each. */
+    ty_octet peak[3];    /* That of the peaks; see lobe.h. */
     ty_octet emitted[3]; /* By each, before it is dimmed. */
     ty_octet from, to;   /* The part of each that holds anything, in slabs. */
     unsigned scattering; /* A bit for each in which something scatters. */
@@ -17,7 +18,7 @@ typedef struct ty_cells {
     float rate;      /* The most that a pixel changes for each unit of length at its end. */
 } ty_cells;
 
-/* The veil from the ray's start to the far side of each froxel. */
+/* The veil from the ray's start to the far side of each froxel, were a surface there. */
 typedef struct ty_slab {
     ty_range along;
     const ty_rule *rule;

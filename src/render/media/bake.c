@@ -120,6 +120,12 @@ static const float *keep_values(ty_arena *arena, const oven *o, int channels)
 }
 
 /* Two threads may bake the same brick at once; the results are equal, and either will do. */
+static const ty_brick *publish(const ty_bake *bake, size_t index, const ty_brick *brick)
+{
+    bake->bricks[index] = brick;
+    return brick;
+}
+
 const ty_brick *ty_brick_bake(ty_media_cursor *cursor, const ty_volume *volume, size_t index)
 {
     const ty_bake *bake = volume->bake;
@@ -128,7 +134,7 @@ const ty_brick *ty_brick_bake(ty_media_cursor *cursor, const ty_volume *volume, 
     double width = TY_BRICK_CELLS * bake->cell;
     ty_vec3 corner = ty_step(bake->origin, ty_vec((double)x, (double)y, (double)z), width);
     if (!pays_at(cursor->media, bake->cell, ty_step(corner, ty_vec(1, 1, 1), width / 2)))
-        return bake->bricks[index] = &untrusted;
+        return publish(bake, index, &untrusted);
 
     ty_arena_mark mark = cursor->scratch->top;
     oven *o = TY_NEW(cursor->scratch, oven);
@@ -139,5 +145,5 @@ const ty_brick *ty_brick_bake(ty_media_cursor *cursor, const ty_volume *volume, 
         brick->values = keep_values(&cursor->worker->lasting, o, volume->channels);
     ty_arena_rewind(cursor->scratch, mark);
     cursor->counts.bricks++;
-    return bake->bricks[index] = brick;
+    return publish(bake, index, brick);
 }

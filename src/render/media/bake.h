@@ -33,7 +33,7 @@ TY_INLINE bool ty_bake_sample(ty_media_cursor *cursor, const ty_volume *volume,
 {
     const ty_bake *bake = volume->bake;
     const double *coordinates[] = {nodes->x, nodes->y, nodes->z};
-    ty_octet parts[3];
+    ty_octet parts[3] = {{0}};
     ty_octet_bits cells[3], index = {0};
     for (int axis = 2; axis >= 0; axis--) {
         float *part = (float *)&parts[axis];

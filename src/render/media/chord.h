@@ -7,10 +7,11 @@
 #include "render/media/hull.h"
 #include "render/media/rule.h"
 
-/* NOLINTNEXTLINE(bugprone-macro-parentheses): `i` is declared here. */
+/* NOLINTBEGIN(bugprone-macro-parentheses): `i` is declared here. */
 #define TY_EACH_RAY(i, count) \
     TY_VECTORISE              \
     for (int i = 0; i < (count); i++)
+/* NOLINTEND(bugprone-macro-parentheses) */
 
 typedef struct ty_rays {
     ty_nodes origin, direction;

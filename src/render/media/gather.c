@@ -20,9 +20,6 @@ static const double look_beyond = 1.25;
 /* A medium that glows without dimming counts as this bright. */
 static const float most_gleam = 1e3f;
 
-/* A segment that lights something else has this many times the tolerance. */
-static const double indirect_slack = 8;
-
 /* Reading the clock costs enough that only one ray in so many is timed. */
 enum { TIMED_RAYS = 31 };
 
@@ -342,7 +339,7 @@ ty_gathered ty_gather(ty_media_cursor *cursor, const ty_segment *segment)
                   .veil.transmittance = ty_rgb_all(1)},
         .tolerance = sight == TY_SIGHT_DIRECT
                          ? setting->tolerance / ty_clamp(sqrtf(segment->weight), 0.25, 1)
-                         : setting->tolerance * indirect_slack,
+                         : setting->tolerance * TY_INDIRECT_SLACK,
         .waiting = ty_passages_find(cursor, segment,
                                     ty_min(segment->length * look_beyond, setting->horizon)),
         .end = ty_min(segment->length, setting->horizon),
@@ -353,7 +350,7 @@ ty_gathered ty_gather(ty_media_cursor *cursor, const ty_segment *segment)
     w.march.active.items = TY_NEW_ARRAY(cursor->scratch, ty_passage *, w.waiting.count);
     overview(&w);
     const ty_passages all = w.waiting;
-    cursor->blur = sight == TY_SIGHT_DIRECT ? 1 : TY_SKYLIGHT_BLUR;
+    cursor->blur = sight == TY_SIGHT_DIRECT ? 1 : TY_INDIRECT_BLUR;
     ty_range lengths = ++cursor->counts.gathered % TIMED_RAYS == 0 ? walk_timed(&w) : walk(&w);
     cursor->blur = 1;
     if (sight == TY_SIGHT_DIRECT && isfinite(segment->length) && ty_rgb_peak(w.march.peak) > 0 &&

@@ -98,7 +98,8 @@ static void fill_surface(const ty_sheet *sheet, ty_node *node, double x, double 
     survey(sheet, node, x, y, &segment);
 }
 
-/* A shadow may be foreshortened to any thinness, so every node counts as intricate. */
+/* A shadow may be foreshortened to any thinness, so every node counts as intricate. The aureole
+ * takes the place of the glow. */
 static void fill_lamp(const ty_sheet *sheet, ty_node *node, double x, double y)
 {
     (void)x, (void)y;
@@ -110,10 +111,8 @@ static void fill_lamp(const ty_sheet *sheet, ty_node *node, double x, double y)
         return;
     }
     ty_vec3 point = ty_ray_at(&node->ray, node->length);
-    set_values(
-        node,
-        (ty_veil){.transmittance =
-                      ty_gather_transmittance(lattice->cursor, sheet->number, point).straight});
+    ty_beam_share share = ty_gather_transmittance(lattice->cursor, sheet->number, point);
+    set_values(node, (ty_veil){share.aureole, share.straight});
     node->slack = (float)ty_view_pixel_size(&sheet->media->stage->view, point);
     node->intricate = true;
 }
@@ -219,7 +218,7 @@ bool ty_lattice_corners(ty_lattice *lattice, const ty_segment *segment, ty_corne
                                            &segment->ray, x - (int)x, y - (int)y);
 }
 
-ty_rgb ty_lattice_transmittance(ty_lattice *lattice, size_t lamp, ty_vec3 point)
+ty_beam_share ty_lattice_transmittance(ty_lattice *lattice, size_t lamp, ty_vec3 point)
 {
     const ty_segment *last = &lattice->last;
     const ty_lattice_plan *plan = lattice->plan;
@@ -229,6 +228,6 @@ ty_rgb ty_lattice_transmittance(ty_lattice *lattice, size_t lamp, ty_vec3 point)
     if (seen && lamp < LAMPS && !plan->has_specks &&
         interpolate(sheet_for(lattice, &lattice->lamps[lamp], fill_lamp, lamp), last,
                     plan->coarsest_intricate, &veil))
-        return veil.transmittance;
-    return ty_gather_transmittance(lattice->cursor, lamp, point).straight;
+        return (ty_beam_share){veil.transmittance, veil.glow};
+    return ty_gather_transmittance(lattice->cursor, lamp, point);
 }

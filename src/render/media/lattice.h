@@ -36,6 +36,6 @@ ty_veil ty_lattice_veil(ty_lattice *lattice, const ty_segment *segment);
 
 /* The same for a lamp's light on a surface, if the point ends the camera's segment that was last
  * given to ty_lattice_veil(). */
-ty_rgb ty_lattice_transmittance(ty_lattice *lattice, size_t lamp, ty_vec3 point);
+ty_beam_share ty_lattice_transmittance(ty_lattice *lattice, size_t lamp, ty_vec3 point);
 
 #endif

@@ -30,7 +30,7 @@ core_sources += \
 	src/render/media/rule.c src/render/media/rule.h \
 	src/render/media/sheaf.c src/render/media/sheaf.h \
 	src/render/media/sheet.c src/render/media/sheet.h \
-	src/render/media/shine.h \
+	src/render/media/mixture.h src/render/media/shine.h \
 	src/render/media/source.h \
 	src/render/media/state.h \
 	src/render/media/tile.c src/render/media/tile.h \

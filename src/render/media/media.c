@@ -88,36 +88,19 @@ ty_media_cursor *ty_media_cursor_create(ty_media *media, ty_worker *worker)
 ty_veil ty_media_gather(ty_media_cursor *cursor, const ty_segment *segment)
 {
     cursor->counts.segments++;
-    if (segment->sight != TY_SIGHT_DIRECT || cursor->probing)
+    if (cursor->probing)
         return ty_gather(cursor, segment).veil;
     if (cursor->lattice)
         return ty_lattice_veil(cursor->lattice, segment);
     return (cursor->grid ? ty_froxel_stray : ty_gather)(cursor, segment).veil;
 }
 
-ty_rgb ty_media_transmittance(ty_media_cursor *cursor, size_t light, ty_vec3 point)
+ty_beam_share ty_media_transmittance(ty_media_cursor *cursor, size_t light, ty_vec3 point)
 {
     if (!cursor->media->fixtures[light].dimmed)
-        return ty_rgb_all(1);
-    if (cursor->lattice)
-        return ty_lattice_transmittance(cursor->lattice, light, point);
-    ty_beam_share share = ty_gather_transmittance(cursor, light, point);
-    return cursor->probing ? ty_rgb_add(share.straight, share.aureole) : share.straight;
-}
-
-bool ty_media_light_surfaces(const ty_media *media)
-{
-    return media && media->diffuses;
-}
-
-ty_rgb ty_media_aureole(ty_media_cursor *cursor, size_t light, ty_vec3 point)
-{
-    if (!cursor->media->fixtures[light].dimmed)
-        return ty_rgb_all(0);
-    cursor->blur = TY_SKYLIGHT_BLUR;
-    ty_rgb aureole = ty_gather_transmittance(cursor, light, point).aureole;
-    cursor->blur = 1;
-    return aureole;
+        return (ty_beam_share){.straight = ty_rgb_all(1)};
+    return cursor->lattice ? ty_lattice_transmittance(cursor->lattice, light, point)
+                           : ty_gather_transmittance(cursor, light, point);
 }
 
 void ty_media_report(const ty_media_cursor *cursor, ty_stats *stats)

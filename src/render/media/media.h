@@ -54,14 +54,8 @@ ty_media_cursor *ty_media_cursor_create(ty_media *media, ty_worker *worker);
 
 ty_veil ty_media_gather(ty_media_cursor *cursor, const ty_segment *segment);
 
-/* The part of a light, given by its index in the stage, that media let through to a point. */
-ty_rgb ty_media_transmittance(ty_media_cursor *cursor, size_t light, ty_vec3 point);
-
-/* Whether any medium diffuses, and so lights surfaces. `media` may be NULL. */
-bool ty_media_light_surfaces(const ty_media *media);
-
-/* The part of a light that reaches a point as its aureole, which no skylight segment holds. */
-ty_rgb ty_media_aureole(ty_media_cursor *cursor, size_t light, ty_vec3 point);
+/* For a light that is given by its index in the stage. */
+ty_beam_share ty_media_transmittance(ty_media_cursor *cursor, size_t light, ty_vec3 point);
 
 /* Adds the times and counts of one thread's passes to the table. */
 void ty_media_report(const ty_media_cursor *cursor, ty_stats *stats);

@@ -1,9 +1,7 @@
 #include "render/media/panel.h"
 
-#include "render/atmosphere.h"
 #include "render/media/bake.h"
-#include "render/media/shine.h"
-#include "render/media/source.h"
+#include "render/media/mixture.h"
 
 /* The optical depth before the first node beyond which a panel cannot see its own front. */
 static const float blind_depth = 0.25f;
@@ -92,27 +90,6 @@ static void sample_passage(work *w, ty_passage *passage)
     w->scattering |= passage->scattering;
 }
 
-typedef void source_function(const ty_volume *volume, const ty_incidence *light,
-                             ty_octet source[3]);
-
-/* The sum over the passages of a source, in the lamp's colour and strength. */
-TY_INLINE void scatter(const work *w, source_function *source_of, const ty_incidence *light,
-                       const ty_octet strength[3], ty_octet sum[3])
-{
-    sum[0] = sum[1] = sum[2] = ty_octet_all(0);
-    for (size_t i = 0; i < w->march->active.count; i++) {
-        const ty_passage *passage = w->march->active.items[i];
-        if (passage->empty || !passage->scattering)
-            continue;
-        ty_octet source[3];
-        source_of(passage->volume, light, source);
-        for (int c = 0; c < 3; c++)
-            sum[c] += passage->density[c] * source[c];
-    }
-    for (int c = 0; c < 3; c++)
-        sum[c] *= strength[c];
-}
-
 /* The part of the panel that one shadow could take up between the nodes. */
 static float unresolved_part(const work *w, const ty_blockers *blockers)
 {
@@ -183,18 +160,6 @@ static void find_shade(const work *w, const ty_lighting *lighting, shade *found)
     }
 }
 
-static void dim_by_fog(const work *w, const ty_lamp *lamp, ty_octet source[3])
-{
-    for (int i = 0; i < TY_OCTET; i++) {
-        ty_vec3 point = ty_nodes_get(&w->nodes, i);
-        ty_beam beam = ty_lamp_beam(lamp, point);
-        ty_veil fog = ty_fog_veil(w->march->cursor->media->stage->scene,
-                                  &(ty_ray){point, beam.direction}, ty_max(beam.distance, 0));
-        for (int c = 0; c < 3; c++)
-            source[c][i] *= fog.transmittance.at[c];
-    }
-}
-
 /* Adds a lamp's light, shaded by media, where its shafts are. */
 TY_INLINE void add_shafts(work *w, const ty_octet source[3], const ty_octet weights[3], float lit)
 {
@@ -210,7 +175,6 @@ static void add_lamp(work *w, const ty_lighting *lighting)
     if (lighting->lit.low >= w->along.high || lighting->lit.high <= w->along.low)
         return;
     const ty_media *media = w->march->cursor->media;
-    const ty_lamp *lamp = lighting->fixture->lamp;
     ty_octet weights[3], strength[3], source[3];
     float lit = ty_lighting_weigh(lighting, w->rule, w->along, weights);
     shade cast;
@@ -220,13 +184,10 @@ static void add_lamp(work *w, const ty_lighting *lighting)
         find_shade(w, lighting, &cast);
 
     ty_shine shine = ty_shine_along(lighting, &w->march->segment->ray, w->along, w->rule->places);
-    for (int c = 0; c < 3; c++)
-        strength[c] = shine.strength * lamp->light.color.at[c];
-    if (media->stage->scene->fogs.count > 0 && lighting->fixture->bulbs->attenuated)
-        dim_by_fog(w, lamp, strength);
+    ty_shine_color(media->stage->scene, lighting, &shine, &w->nodes, strength);
     ty_incidence light = {shine.cosine, w->eye_peak, w->diffuses ? &cast.depths : NULL,
                           w->march->sight};
-    scatter(w, ty_source_of_beam, &light, strength, source);
+    ty_mixture_scatter(w->march, ty_source_of_beam, &light, strength, source);
     w->last += ty_octet_abs(lane_of(source, TY_OCTET - 1));
     if (lit == 0)
         return;
@@ -239,31 +200,8 @@ static void add_lamp(work *w, const ty_lighting *lighting)
         source[c] *= cast.passed[c];
     add_shafts(w, source, weights, lit);
     if (media->setting.faintest_octave < 1) {
-        scatter(w, ty_source_of_octaves, &light, strength, source);
+        ty_mixture_scatter(w->march, ty_source_of_octaves, &light, strength, source);
         add_shafts(w, source, weights, lit);
-    }
-}
-
-/* Neighbouring passages mostly share their ambience, which is then read once. */
-static void add_ambient(work *w)
-{
-    const ty_passages *active = &w->march->active;
-    const ty_ambience *known = NULL;
-    unsigned read = 0;
-    ty_ambient ambient;
-    for (size_t i = 0; i < active->count; i++) {
-        const ty_passage *passage = active->items[i];
-        const ty_volume *volume = passage->volume;
-        if (passage->empty || !volume->ambience || !passage->scattering)
-            continue;
-        if (volume->ambience != known || (passage->scattering & ~read)) {
-            known = volume->ambience;
-            read = passage->scattering;
-            TY_KERNEL(ty_ambience_read)
-            (known, &w->nodes, read, w->march->segment->ray.direction, &ambient);
-        }
-        for (int c = 0; c < 3; c++)
-            w->shape[c] += passage->density[c] * ty_source_of_ambient(volume, &ambient, c);
     }
 }
 
@@ -318,7 +256,8 @@ static void light(work *w)
     w->eye_peak = ty_octet_all(w->march->peak.g);
     if (w->diffuses) {
         w->eye_peak += ty_rule_running(w->rule, w->peak[1]);
-        add_ambient(w);
+        ty_ambient ambient;
+        ty_mixture_add_ambient(w->march, &w->nodes, w->shape, &ambient);
     }
     w->last = ty_octet_abs(lane_of(w->shape, TY_OCTET - 1));
     w->risk = ty_octet_all(0);

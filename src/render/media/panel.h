@@ -16,6 +16,7 @@ typedef struct ty_march {
     ty_sight sight;
     ty_veil veil;        /* Of the panels so far, */
     ty_rgb peak;         /* and the depth of their peaks. */
+    ty_rgb nudged;       /* For froxels: the radiance of what those peaks turn towards the eye. */
     const ty_rule *rule; /* For the next one. */
     float budget; /* The error that one panel may have, on the scale of stored pixel values. */
 } ty_march;

@@ -2,6 +2,7 @@
 #ifndef TY_RENDER_MEDIA_SHINE_H
 #define TY_RENDER_MEDIA_SHINE_H
 
+#include "render/atmosphere.h"
 #include "render/media/lighting.h"
 
 typedef struct ty_shine {
@@ -74,6 +75,25 @@ TY_INLINE ty_shine ty_shine_along(const ty_lighting *lighting, const ty_ray *ray
                                              : ty_octet_pow(ratio, (float)light->fade_power)));
     }
     return shine;
+}
+
+/* The lamp's light at the nodes, as fog leaves it. */
+TY_INLINE void ty_shine_color(const ty_scene *scene, const ty_lighting *lighting,
+                              const ty_shine *shine, const ty_nodes *nodes, ty_octet color[3])
+{
+    const ty_lamp *lamp = lighting->fixture->lamp;
+    for (int c = 0; c < 3; c++)
+        color[c] = shine->strength * lamp->light.color.at[c];
+    if (scene->fogs.count == 0 || !lighting->fixture->bulbs->attenuated)
+        return;
+    for (int i = 0; i < TY_OCTET; i++) {
+        ty_vec3 point = ty_nodes_get(nodes, i);
+        ty_beam beam = ty_lamp_beam(lamp, point);
+        ty_veil fog =
+            ty_fog_veil(scene, &(ty_ray){point, beam.direction}, ty_max(beam.distance, 0));
+        for (int c = 0; c < 3; c++)
+            color[c][i] *= fog.transmittance.at[c];
+    }
 }
 
 #endif

@@ -12,8 +12,8 @@
 /* The tolerance at which the constants of the passes were chosen. */
 #define TY_USUAL_TOLERANCE 0.004
 
-/* A cursor's blur while it lights a surface. */
-#define TY_SKYLIGHT_BLUR 16
+/* A segment that lights something else has so many times the tolerance, and this blur. */
+enum { TY_INDIRECT_SLACK = 8, TY_INDIRECT_BLUR = 16 };
 
 struct ty_media {
     const ty_stage *stage;

@@ -75,10 +75,12 @@ static bool cross_leg(dimming *self, const ty_matter *matter, const ty_leg *leg,
 
 static bool cross_track(dimming *self, ty_track *track)
 {
-    for (double t = track->along.low; t < track->along.high; t = track->leg.until) {
+    double t = track->along.low;
+    while (t < track->along.high) {
         const ty_leg *leg = ty_track_leg(self->paths, track, &self->ray, t);
         if (ty_leg_peak(leg) > 0 && !cross_leg(self, track->matter, leg, t))
             return false;
+        t = leg->until;
     }
     return true;
 }

@@ -95,15 +95,6 @@ static double tabulated_cosine(const turn_table *table, ty_tone weight, double u
     return ty_lerp(table->cosines[step], table->cosines[step + 1], (target - low) / (high - low));
 }
 
-ty_vec3 ty_direction_about(ty_vec3 axis, double mu, double turn)
-{
-    float angle = (float)(2 * TY_PI * turn);
-    double sine = sqrt(ty_max(1 - mu * mu, 0));
-    ty_vec3 first = ty_perpendicular(axis), second = ty_cross(axis, first);
-    return ty_unit(ty_step(ty_step(ty_scale(axis, mu), first, sine * cosf(angle)), second,
-                           sine * sinf(angle)));
-}
-
 ty_vec3 ty_turn_sample(const ty_turner *turner, ty_vec3 axis, ty_tone weight, const double unit[2])
 {
     double mu = turner->table ? tabulated_cosine(turner->table, weight, unit[0])

@@ -29,7 +29,4 @@ float ty_turn_likelihood(const ty_turner *turner, double mu, ty_tone weight);
 /* The phase function, scaled to a mean of 1. */
 ty_tone ty_turn_value(const ty_turner *turner, double mu);
 
-/* The unit vector with the cosine `mu` to `axis`, and a part of a full turn about it. */
-ty_vec3 ty_direction_about(ty_vec3 axis, double mu, double turn);
-
 #endif

@@ -1,6 +1,7 @@
 #include "render/path/walk.h"
 
 #include "render/atmosphere.h"
+#include "render/lighting.h"
 #include "render/path/collision.h"
 #include "render/shade.h"
 #include "render/sky.h"
@@ -58,7 +59,8 @@ static void turn(walk *self, const ty_walker *before, const ty_turner *turner, c
 {
     ty_rng *rng = self->paths->rng;
     ty_vec3 heading = before->flight.ray.direction, directions[2];
-    bool may_aim = lamp && before->dark < DEEP && turner->peak > least_aimed_peak && self->aimed < MOST_AIMED;
+    bool may_aim =
+        lamp && before->dark < DEEP && turner->peak > least_aimed_peak && self->aimed < MOST_AIMED;
     float chance = may_aim ? aim_chance * (float)ty_min(ty_tone_peak(before->weight), 1) : 0;
     int count = 0;
     directions[count++] = ty_turn_sample(turner, heading, before->weight, unit);
@@ -79,7 +81,7 @@ static void turn(walk *self, const ty_walker *before, const ty_turner *turner, c
             walker_along((ty_ray){before->flight.ray.origin, directions[i]}, before->flight.inside);
         next.weight = before->weight * ty_turn_value(turner, mu) / (own + chance * aimed);
         next.events = before->events;
-next.dark = before->dark;
+        next.dark = before->dark;
         launch(self, next, 1 + aimed);
     }
 }
@@ -97,14 +99,16 @@ static const ty_offer *add_lamplight(walk *self, ty_walker *walker, ty_vec3 poin
                                      ty_scatterer scatterer, const ty_draw *draw)
 {
     if (walker->dark++ >= DEEP) {
-if (ty_rng_unit(self->paths->rng) >= deep_lamp_chance) return NULL;
-scatterer.weight /= deep_lamp_chance;
-}
-ty_vertex vertex = {{point, walker->flight.ray.direction}, &scatterer, 1, self->lights};
+        if (ty_rng_unit(self->paths->rng) >= deep_lamp_chance)
+            return NULL;
+        scatterer.weight /= deep_lamp_chance;
+    }
+    ty_vertex vertex = {{point, walker->flight.ray.direction}, &scatterer, 1, self->lights};
     float least = least_light * (float)ty_min(walker->events / 8.0, 1);
     ty_lamplight found = ty_lamplight_sample(self->paths, &vertex, draw, 1, (ty_effort){least, 1});
     self->sum += found.light;
-if (!ty_tone_is_black(found.light)) walker->dark = 0;
+    if (!ty_tone_is_black(found.light))
+        walker->dark = 0;
     return found.chosen;
 }
 
@@ -185,20 +189,6 @@ static bool cross_media(walk *self, ty_walker *walker, double reach)
     return true;
 }
 
-static ty_tone layer_albedo(const ty_layer *layer)
-{
-    return ty_tone_with_clear(layer->color * layer->seen * layer->opacity * layer->finish->diffuse,
-                              0);
-}
-
-static ty_tone spot_albedo(const ty_tracer *tracer)
-{
-    ty_tone sum = {0};
-    for (size_t i = 0; i < tracer->layers.count; i++)
-        sum += layer_albedo(&tracer->layers.items[i]);
-    return sum;
-}
-
 /* The walker that leaves the spot which the tracer has just shaded, by the cosine to the normal of
  * one of its layers. Its weight is that of the layers. */
 static ty_walker leave_diffusely(const ty_tracer *tracer, const ty_flight *flight,
@@ -206,17 +196,17 @@ static ty_walker leave_diffusely(const ty_tracer *tracer, const ty_flight *fligh
 {
     double total = 0;
     for (size_t i = 0; i < tracer->layers.count; i++)
-        total += ty_tone_norm(layer_albedo(&tracer->layers.items[i]));
+        total += ty_tone_norm(ty_layer_albedo(&tracer->layers.items[i]));
     const ty_layer *layer = tracer->layers.items, *last = layer + tracer->layers.count - 1;
     for (double mark = draw->part * total; layer < last; layer++) {
-        mark -= ty_tone_norm(layer_albedo(layer));
+        mark -= ty_tone_norm(ty_layer_albedo(layer));
         if (mark < 0)
             break;
     }
     ty_vec3 direction = ty_direction_about(layer->normal, sqrt(1 - draw->turn[0]), draw->turn[1]);
     ty_walker walker = walker_along(ty_contact_leave(contact, direction), flight->inside);
     walker.glow_only = true;
-    ty_tone albedo = layer_albedo(layer);
+    ty_tone albedo = ty_layer_albedo(layer);
     if (ty_dot(direction, contact->true_normal) *
             ty_dot(flight->ray.direction, contact->true_normal) <
         0)
@@ -230,7 +220,7 @@ static void meet_surface(walk *self, const ty_walker *walker, const ty_hit *hit)
     ty_tracer *tracer = self->paths->tracer;
     tracer->branches.count = 0;
     self->sum += walker->weight * ty_shade(tracer, &walker->flight, hit);
-    float total = ty_tone_norm(spot_albedo(tracer)), diffuse = total;
+    float total = ty_tone_norm(ty_spot_albedo(tracer)), diffuse = total;
     for (size_t i = 0; i < tracer->branches.count; i++)
         total += ty_tone_norm(walker->weight * tracer->branches.items[i].tint);
     ty_draw draw = ty_draw_random(self->paths->rng);
@@ -337,7 +327,7 @@ ty_tone ty_walk_from_vertex(ty_paths *paths, const ty_vertex *vertex, const ty_i
 ty_tone ty_paths_diffuse(ty_tracer *tracer, const ty_flight *flight, const ty_hit *hit)
 {
     ty_paths *paths = tracer->paths;
-    float scale = ty_tone_peak(spot_albedo(tracer));
+    float scale = ty_tone_peak(ty_spot_albedo(tracer));
     if (!paths->scene->diffusing || scale == 0)
         return ty_tone_all(0);
     ty_contact contact = ty_hit_contact(hit, &flight->ray);

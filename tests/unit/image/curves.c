@@ -77,7 +77,8 @@ static void tone_maps_keep_greys_grey_and_in_order(void **state)
         assert_float_equal(ty_tone_map_apply(map, linear, ty_rgb_all(-1)).g, 0, 0);
         float middle = ty_tone_map_apply(map, linear, ty_rgb_all(0.18f)).g;
         assert_float_equal(middle, 0.18, 0.04);
-        assert_float_equal(ty_tone_map_apply(map, ty_transfer_power(2), ty_rgb_all(sqrtf(0.18f))).g, sqrtf(middle), 1e-5);
+        assert_float_equal(ty_tone_map_apply(map, ty_transfer_power(2), ty_rgb_all(sqrtf(0.18f))).g,
+                           sqrtf(middle), 1e-5);
     }
 }
 

@@ -201,10 +201,14 @@ static void the_shortcut_agrees_with_the_grammar(void **state)
 static void an_added_word_is_a_keyword_only_while_undeclared(void **state)
 {
     (void)state;
-    assert_prints("F(defined(physical)) #ifndef (exposure) #declare exposure = 3; #end F(exposure)", "0.00 3.00 ");
+    assert_prints("F(defined(physical)) #ifndef (exposure) #declare exposure = 3; #end F(exposure)",
+                  "0.00 3.00 ");
     assert_prints("#macro M(physical) F(physical) #end M(2) media { physical }", "2.00 ");
-    assert_prints("#macro physical() F(1) #end physical() #undef physical media { physical }", "1.00 ");
-    assert_prints("#declare G = function(spread) { 2*spread } #for (tone_map, 1, 2) F(G(tone_map)) #end", "2.00 4.00 ");
+    assert_prints("#macro physical() F(1) #end physical() #undef physical media { physical }",
+                  "1.00 ");
+    assert_prints(
+        "#declare G = function(spread) { 2*spread } #for (tone_map, 1, 2) F(G(tone_map)) #end",
+        "2.00 4.00 ");
     assert_prints("#declare exposure = 1; global_settings { __exposure exposure }", "");
     assert_refused("#declare exposure = 1; global_settings { exposure 2 }", "write '__exposure'");
     assert_refused("media { physicall }", "did you mean 'physical'");

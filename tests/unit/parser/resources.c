@@ -118,11 +118,12 @@ static void a_loop_that_redeclares_needs_no_more_memory(void **state)
 static void a_redeclared_object_keeps_what_it_still_uses(void **state)
 {
     (void)state;
-    assert_prints("#declare O = union { sphere { 0, 1 } box { 2, 3 } clipped_by { box { -9, 9 } } } "
-                  "#for (I, 1, 99) #declare O = object { O #if (mod(I, 3) = 0) translate x #end } "
-                  "#if (I = 50) #declare O = union { object { O } sphere { -5 * y, 1 } } #end #end "
-                  "F(inside(O, 33 * x)) F(inside(O, <17, -5, 0>)) F(inside(O, 0))",
-                  "1.00 1.00 0.00 ");
+    assert_prints(
+        "#declare O = union { sphere { 0, 1 } box { 2, 3 } clipped_by { box { -9, 9 } } } "
+        "#for (I, 1, 99) #declare O = object { O #if (mod(I, 3) = 0) translate x #end } "
+        "#if (I = 50) #declare O = union { object { O } sphere { -5 * y, 1 } } #end #end "
+        "F(inside(O, 33 * x)) F(inside(O, <17, -5, 0>)) F(inside(O, 0))",
+        "1.00 1.00 0.00 ");
 }
 
 /* Each branch is many runs of tokens long. */

@@ -127,10 +127,11 @@ static void light_matches_the_direct_march(void **state)
                 ty_vec3 point = random_lit_point(r, &rng);
                 ty_beam beam = ty_lamp_beam(r->stage->lamps, point);
                 double strength = ty_min(ty_lamp_strength(r->stage->lamps, point, &beam), 1);
-                sum += strength *
-                       pow(ty_rgb_peak(ty_rgb_sub(ty_media_transmittance(r->cursor, 0, point),
-                                                  direct_transmittance(r, 0, point, 600))),
-                           2);
+                sum +=
+                    strength *
+                    pow(ty_rgb_peak(ty_rgb_sub(ty_media_transmittance(r->cursor, 0, point).straight,
+                                               direct_transmittance(r, 0, point, 600))),
+                        2);
             }
             assert_small(&examples[i], simd, sqrt(sum / POINTS),
                          (examples[i].way == TY_FIELD_GENERAL ? 3 : 0.5) * tolerance);
@@ -197,10 +198,10 @@ static void a_full_table_changes_no_reading(void **state)
         ty_rgb readings[POINTS];
         for (int k = 0; k < POINTS; k++) {
             points[k] = random_lit_point(roomy, &rng);
-            readings[k] = ty_media_transmittance(roomy->cursor, 0, points[k]);
+            readings[k] = ty_media_transmittance(roomy->cursor, 0, points[k]).straight;
         }
         for (int k = POINTS - 1; k >= 0; k--) {
-            ty_rgb reading = ty_media_transmittance(full->cursor, 0, points[k]);
+            ty_rgb reading = ty_media_transmittance(full->cursor, 0, points[k]).straight;
             assert_memory_equal(&reading, &readings[k], sizeof reading);
         }
         assert_true(roomy->cursor->counts.tile_bytes > 0 && full->cursor->counts.tile_bytes == 0);

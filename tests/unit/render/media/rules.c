@@ -12,7 +12,7 @@
 static double depth_at(const char *scene, ty_vec3 point)
 {
     rig *r = rig_open(scene, ty_simd_best(), TY_USUAL_TOLERANCE);
-    double depth = -log(ty_media_transmittance(r->cursor, 0, point).g);
+    double depth = -log(ty_media_transmittance(r->cursor, 0, point).straight.g);
     rig_close(r);
     return depth;
 }

@@ -1,0 +1,118 @@
+#include "render/skylight/station.h"
+
+/* A station covers what is at most this remote. */
+static const float covered = 0.6f;
+
+/* The square of the remoteness grows by this much for each unit of 1 - cos between normals. */
+static const double turn_cost = 3;
+
+static double length_of(const ty_station *station)
+{
+    return ty_max(station->radius, station->least * station->stretch);
+}
+
+static ty_box box_of(const void *context, size_t item)
+{
+    const ty_station *station = (const ty_station *)context + item;
+    double width = station->radius, length = length_of(station);
+    ty_vec3 reach;
+    for (int i = 0; i < 3; i++)
+        reach.at[i] = sqrt(
+            ty_lerp(width * width, length * length, station->sight.at[i] * station->sight.at[i]));
+    return (ty_box){ty_sub(station->point, reach), ty_add(station->point, reach)};
+}
+
+void ty_stations_index(ty_arena *arena, ty_stations *stations)
+{
+    stations->bvh = ty_bvh_build(
+        arena, &(ty_bvh_source){stations->list.count, box_of, stations->list.items, 2});
+}
+
+/* The square of the remoteness, whatever the normal. */
+static double separation(const ty_station *station, ty_vec3 point)
+{
+    ty_vec3 offset = ty_sub(point, station->point);
+    double along = ty_dot(offset, station->sight), length = length_of(station);
+    return ty_max(ty_dot(offset, offset) - along * along, 0) / (station->radius * station->radius) +
+           along * along / (length * length);
+}
+
+typedef struct search {
+    const ty_stations *stations;
+    ty_vec3 point, normal;
+    ty_station_visitor *visit;
+    void *context;
+} search;
+
+static bool holds_point(void *context, const ty_box *box)
+{
+    const search *s = context;
+    return ty_box_contains(*box, s->point);
+}
+
+static bool try_station(void *context, uint32_t item)
+{
+    const search *s = context;
+    ty_station *station = &s->stations->list.items[item];
+    double turn = ty_dot(station->normal, ty_sub(station->normal, s->normal));
+    double square = separation(station, s->point) + turn_cost * ty_max(turn, 0);
+    if (square < 1)
+        s->visit(s->context, station, sqrtf((float)square));
+    return true;
+}
+
+void ty_stations_visit(const ty_stations *stations, ty_vec3 point, ty_vec3 normal,
+                       ty_station_visitor *visit, void *context)
+{
+    search s = {stations, point, normal, visit, context};
+    ty_bvh_search(&stations->bvh, &(ty_bvh_query){holds_point, try_station, &s});
+}
+
+static void note_cover(void *context, ty_station *station, float remoteness)
+{
+    (void)station;
+    *(bool *)context |= remoteness < covered;
+}
+
+bool ty_stations_cover(const ty_stations *stations, ty_vec3 point, ty_vec3 normal)
+{
+    bool found = false;
+    ty_stations_visit(stations, point, normal, note_cover, &found);
+    return found;
+}
+
+const ty_station *ty_stations_nearest(const ty_stations *stations, ty_vec3 point)
+{
+    const ty_station *nearest = stations->list.items;
+    double least = INFINITY;
+    for (const ty_station *station = nearest; station < stations->list.items + stations->list.count;
+         station++) {
+        double own = separation(station, point);
+        nearest = own < least ? station : nearest;
+        least = ty_min(own, least);
+    }
+    return nearest;
+}
+
+static void limit_by(ty_station *station, const ty_station *other)
+{
+    double most = other->radius + ty_length(ty_sub(station->point, other->point)) / 2;
+    station->radius = ty_clamp(most, station->least, station->radius);
+}
+
+static bool narrow_pair(void *context, uint32_t item)
+{
+    const search *s = context;
+    ty_station *old = &s->stations->list.items[item], *new = s->context;
+    limit_by(old, new);
+    limit_by(new, old);
+    return true;
+}
+
+void ty_stations_narrow(ty_stations *stations, size_t first)
+{
+    for (size_t i = first; i < stations->list.count; i++) {
+        search s = {stations, stations->list.items[i].point, .context = &stations->list.items[i]};
+        ty_bvh_search(&stations->bvh, &(ty_bvh_query){holds_point, narrow_pair, &s});
+    }
+}
