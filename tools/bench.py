@@ -22,7 +22,8 @@ import tempfile
 from dataclasses import dataclass
 from pathlib import Path
 
-from harness import ROOT, Run, difference, header, instruction_sets, read_png, run
+from harness import (ROOT, Run, difference, header, instruction_sets, print_head, print_row,
+                     program, read_png, run)
 
 WIDTH, HEIGHT = 64, 36
 FULL, SMALL = 15, 3  # Multiples of that size.
@@ -61,19 +62,10 @@ class Renderer:
         return start_up + (cpu - start_up) * (FULL / step) ** 2, self.error(scene, step)
 
 
-def print_row(*cells: str) -> None:
-    print("| " + " | ".join(cells) + " |", flush=True)
-
-
-def print_head(*titles: str) -> None:
-    print_row("scene", *titles)
-    print_row("---", *["---:"] * len(titles))
-
-
 def compare(tyndall: Renderer, povray: Renderer, scenes: list[Path], full: bool) -> float:
     """Prints the speed-ups over POV-Ray, and returns Tyndall's largest error."""
-    print_head("CPU s", "cores busy", "peak MiB", "error", "POV-Ray tuned s", "error", "speed-up",
-               "POV-Ray as written s", "error", "speed-up")
+    print_head("scene", "CPU s", "cores busy", "peak MiB", "error", "POV-Ray tuned s", "error",
+               "speed-up", "POV-Ray as written s", "error", "speed-up")
     errors, media_ratios = [], []
     for scene in scenes:
         ours = tyndall.cheapest(scene, FULL, [])
@@ -96,17 +88,10 @@ def compare(tyndall: Renderer, povray: Renderer, scenes: list[Path], full: bool)
 
 def compare_instruction_sets(tyndall: Renderer, scenes: list[Path]) -> None:
     names = instruction_sets(tyndall.program)
-    print_head(*(f"{name}: CPU s (gain)" for name in names))
+    print_head("scene", *(f"{name}: CPU s (gain)" for name in names))
     for scene in scenes:
         times = [tyndall.cheapest(scene, FULL, ["--simd", name]).cpu for name in names]
         print_row(scene.stem, *(f"{cpu:.3f} ({times[0] / cpu:.2f}x)" for cpu in times))
-
-
-def program(name: str) -> str:
-    found = shutil.which(name)
-    if not found:
-        raise argparse.ArgumentTypeError(f"cannot run '{name}'; is it built or installed?")
-    return str(Path(found).absolute())
 
 
 def parse_arguments() -> argparse.Namespace:

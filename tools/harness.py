@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+import argparse
 import math
 import os
 import re
 import resource
+import shutil
 import signal
 import struct
 import subprocess
@@ -156,3 +158,19 @@ def instruction_sets(tyndall: str) -> list[str]:
     """Those that the program accepts on this processor, narrowest first."""
     return [name for name in INSTRUCTION_SETS
             if run([tyndall, "--simd", name, "--version"], ROOT, 60).status == 0]
+
+
+def program(name: str) -> str:
+    found = shutil.which(name)
+    if not found:
+        raise argparse.ArgumentTypeError(f"cannot run '{name}'; is it built or installed?")
+    return str(Path(found).absolute())
+
+
+def print_row(*cells: str) -> None:
+    print("| " + " | ".join(cells) + " |", flush=True)
+
+
+def print_head(*titles: str) -> None:
+    print_row(*titles)
+    print_row("---", *["---:"] * (len(titles) - 1))

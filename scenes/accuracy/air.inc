@@ -1,5 +1,6 @@
 // The Earth and its clear air, after Hillaire (2020). One unit is a kilometre, and the origin is on
 // the ground.
+#ifndef (Multiple) #declare Multiple = on; #end
 #declare Radius = 6360;
 #declare Height = function { sqrt(x*x + (y + Radius)*(y + Radius) + z*z) - Radius }
 
@@ -12,17 +13,20 @@ sphere {
   interior {
     media {
       physical
+      multiple_scattering Multiple
       scattering { 4, rgb <5.802e-3, 13.558e-3, 33.1e-3> }
       density { function { exp(-Height(x, y, z)/8) } }
     }
     media {
       physical
+      multiple_scattering Multiple
       scattering { 7, rgb 3.996e-3 eccentricity 0.8 }
       absorption rgb 0.444e-3
       density { function { exp(-Height(x, y, z)/1.2) } }
     }
     media {
       physical
+      multiple_scattering Multiple
       absorption rgb <0.650e-3, 1.881e-3, 0.085e-3>
       density { function { max(0, 1 - abs(Height(x, y, z) - 25)/15) } }
     }

@@ -38,6 +38,7 @@ box {
   interior {
     media {
       physical
+      multiple_scattering Multiple
       scattering { 5, rgb 16 eccentricity 0.85 }
       density { function { max(0, min(1, Cloud(x, y, z, Billows(x, y, z))/0.04)) } }
     }

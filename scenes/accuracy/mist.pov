@@ -1,6 +1,7 @@
 // A street lamp and the moon in ground fog.
 #version 3.7;
 global_settings { assumed_gamma 1 }
+#ifndef (Multiple) #declare Multiple = on; #end
 #default { pigment { rgb 0.5 } finish { ambient 0 diffuse 1 } }
 
 camera { location <0, 1.7, -12> right x*16/9 angle 60 look_at <0, 2, 0> }
@@ -15,5 +16,7 @@ box {
   <-200, -1, -200>, <200, 12, 200>
   hollow
   pigment { rgbt 1 }
-  interior { media { physical scattering { 5, rgb 0.09 eccentricity 0.8 } } }
+  interior {
+    media { physical multiple_scattering Multiple scattering { 5, rgb 0.09 eccentricity 0.8 } }
+  }
 }

@@ -8,6 +8,9 @@
 #include "render/sampler.h"
 #include "render/skylight/skylight.h"
 
+/* Path tracing is slow enough that a tile is shared out in strips of so many rows. */
+enum { PATH_STRIP = 4 };
+
 /* What one worker keeps from tile to tile. */
 typedef struct easel {
     ty_tracer *tracer;
@@ -27,7 +30,8 @@ typedef struct job {
 
     ty_rect region;
     size_t columns, rows;       /* Of the tiles that it touches. */
-    atomic_size_t *done_in_row; /* Tiles, for each of those rows. */
+    size_t strips;              /* In a tile. */
+    atomic_size_t *done_in_row; /* Strips, for each of those rows. */
     atomic_bool cancelled;
 
     pthread_mutex_t lock; /* Held for `done`, and to report it. */
@@ -75,7 +79,7 @@ static void report_progress(job *self)
 {
     const ty_film *film = self->film;
     pthread_mutex_lock(&self->lock);
-    if (!film->progress(film->context, ++self->done, self->columns * self->rows))
+    if (!film->progress(film->context, ++self->done, self->columns * self->rows * self->strips))
         self->cancelled = true;
     pthread_mutex_unlock(&self->lock);
 }
@@ -88,19 +92,28 @@ static void map_tones(const ty_settings *settings, ty_rect area, ty_pixel *pixel
             ty_tone_map_apply(settings->tone_map, settings->working_gamma, pixels[i].rgb);
 }
 
-static void render_tile(void *context, size_t number, ty_worker *worker)
+static void render_area(job *self, ty_rect area, ty_worker *worker)
+{
+    const easel *own = easel_of(self, worker);
+    ty_sample_area(own->tracer, area, own->pixels, &worker->scratch);
+    map_tones(&self->scene->settings, area, own->pixels);
+    self->film->tile(self->film->context, area, own->pixels, worker);
+}
+
+static void render_strip(void *context, size_t number, ty_worker *worker)
 {
     job *self = context;
     if (self->cancelled)
         return;
     const ty_film *film = self->film;
-    const easel *own = easel_of(self, worker);
-    size_t row = number / self->columns;
-    ty_rect area = tile_area(self, number % self->columns, row);
-    ty_sample_area(own->tracer, area, own->pixels, &worker->scratch);
-    map_tones(&self->scene->settings, area, own->pixels);
-    film->tile(film->context, area, own->pixels, worker);
-    if (++self->done_in_row[row] == self->columns && film->band)
+    size_t tile = number / self->strips, row = tile / self->columns;
+    ty_rect area = tile_area(self, tile % self->columns, row), strip = area;
+    int height = TY_TILE_SIZE / (int)self->strips;
+    strip.top += (int)(number % self->strips) * height;
+    strip.bottom = (int)ty_min(strip.top + height, area.bottom);
+    if (strip.top < strip.bottom)
+        render_area(self, strip, worker);
+    if (++self->done_in_row[row] == self->columns * self->strips && film->band)
         film->band(film->context,
                    (ty_rect){self->region.left, area.top, self->region.right, area.bottom}, worker);
     if (film->progress)
@@ -122,7 +135,8 @@ static void render_tiles(job *self)
     self->rows = tiles_touched(self->region.top, self->region.bottom);
     self->done_in_row = TY_NEW_ARRAY(self->arena, atomic_size_t, self->rows);
     self->easels = TY_NEW_ARRAY(self->arena, easel, self->pool->size);
-    ty_pool_run(self->pool, self->columns * self->rows, render_tile, self);
+    self->strips = self->path_scene ? TY_TILE_SIZE / PATH_STRIP : 1;
+    ty_pool_run(self->pool, self->columns * self->rows * self->strips, render_strip, self);
 }
 
 static void add_count(ty_stats *stats, const char *pass, const char *name, uint64_t count)

@@ -27,8 +27,8 @@ typedef struct ty_film {
      * overlap, in nearly top-down order. May be NULL. */
     void (*band)(void *context, ty_rect area, ty_worker *worker);
 
-    /* Called after each tile, one call at a time. Returns false to cancel. May be NULL. */
-    bool (*progress)(void *context, size_t tiles_done, size_t tile_count);
+    /* Called after each piece of work, one call at a time. Returns false to cancel. May be NULL. */
+    bool (*progress)(void *context, size_t done, size_t count);
 
     void *context;
 } ty_film;
