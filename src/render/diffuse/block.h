@@ -4,12 +4,13 @@
  * ones by diffusion. The two meet in the escape probability P, which a sweep finds too. Of the
  * light scattered at a place, P leaves with no further collision, and only the rest diffuses:
  *
- *     -div(D grad J) + (sigma_a + P sigma_s) J = sigma J0 + (1 - P) Q
+ *     -div(D grad J) + (sigma_a + f P sigma_s) J = (sigma_a + f sigma_s) J0 + (1 - P) Q
  *
  * J is the mean radiance, J0 that which came from outside unscattered, and Q the source that lamps
- * and emission make. Deep inside this is the diffusion equation; in a thin medium D vanishes, and
- * it is Hillaire's closure; at a cloud's edge, whatever its shape, it gives Marshak's condition.
- * Sweeps of the light that J scatters then give the result, with its flow. */
+ * and emission make; f is 1 but far from any edge. Deep inside this is the diffusion equation; in a
+ * thin medium D vanishes, and it is Hillaire's closure; at a cloud's edge, whatever its shape, it
+ * gives Marshak's condition. Sweeps of the light that J scatters then give the result, with its
+ * flow. */
 #ifndef TY_RENDER_DIFFUSE_BLOCK_H
 #define TY_RENDER_DIFFUSE_BLOCK_H
 

@@ -37,6 +37,16 @@ static ty_tone diffusivity(const ty_block *block, size_t index, float widest)
     return held / (3 * block->sigma[index] + 1 / widest);
 }
 
+/* What escapes from the depth x is made up for by light that diffusion does not carry either: that
+ * of long flights from deeper still. Milne's solution, J ~ x + 0.71, holds if it counts for only
+ * 1/(x + 0.71). The depth is told from P, with constants fitted to the sweeps on thick slabs. */
+static ty_tone net_part(ty_tone escape)
+{
+    for (int c = 0; c < 4; c++)
+        escape[c] = escape[c] < 0.25f ? 1 / (0.75f - 0.38f * logf(2 * escape[c] + 1e-30f)) : 1;
+    return escape;
+}
+
 static void link_cells(equations *e, const ty_tone *diffusivities, int axis)
 {
     const ty_block *block = e->block;
@@ -62,9 +72,10 @@ static void assemble(equations *e, ty_arena *scratch)
     for (size_t i = 0; i < block->count; i++) {
         ty_tone escape = block->escape[i];
         e->product[i] = diffusivity(block, i, (float)widest);
-        e->diagonal[i] =
-            block->sigma[i] - (1 - escape) * block->scatter[i] + 1e-7f * e->product[i] + 1e-20f;
-        e->residual[i] = block->sigma[i] * block->outside[i] + (1 - escape) * block->source[i];
+        ty_tone absorbed = block->sigma[i] - block->scatter[i],
+                open = net_part(escape) * block->scatter[i];
+        e->diagonal[i] = absorbed + escape * open + 1e-7f * e->product[i] + 1e-20f;
+        e->residual[i] = (absorbed + open) * block->outside[i] + (1 - escape) * block->source[i];
     }
     for (int axis = 0; axis < 3; axis++)
         link_cells(e, e->product, axis);
