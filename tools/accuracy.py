@@ -30,7 +30,7 @@ PICTURES = {"cumulus-front": ["cumulus.pov", "Declare=Light=0"],
             "cumulus-side": ["cumulus.pov", "Declare=Light=1"],
             "cumulus-behind": ["cumulus.pov", "Declare=Light=2"],
             "yard": ["yard.pov"], "embers": ["embers.pov"], "mist": ["mist.pov"]}
-WIDTH, HEIGHT, STEP, PATHS = 64, 36, 15, 16384
+WIDTH, HEIGHT, STEP, PATHS = 64, 36, 15, 8192
 
 # The sun of ASTM G-173 in the measurements' units, at that day's distance of 1.0133 AU.
 SUN = [value / 1.0133 ** 2 for value in (213.9, 190.4, 183.8)]

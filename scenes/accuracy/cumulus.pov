@@ -8,7 +8,7 @@ global_settings { assumed_gamma 1 }
 #ifndef (Light) #declare Light = 1; #end
 #declare Heading = array[3] { 205, 100, 14 }
 #declare Elevation = array[3] { 30, 32, 30 }
-#declare Brightness = array[3] { 1.15, 1.3, 1.1 }
+#declare Brightness = array[3] { 2, 2, 1.1 }
 
 camera { location <0, 0.25, -6.5> right x*16/9 angle 43 look_at <0.1, 1.5, 0> }
 

@@ -42,6 +42,31 @@ static inline void start_axis(struct ty_bvh_axis *axis, size_t index, const ty_r
     axis->sides[1] = (3 * (1 - near) + index) * row;
 }
 
+void ty_bvh_search_point(const ty_bvh *bvh, ty_vec3 point,
+                         void (*visit)(void *context, uint32_t item), void *context)
+{
+    ty_bvh_link stack[TY_BVH_STACK];
+    size_t height = 0;
+    stack[height++] = (ty_bvh_link){0};
+    if (bvh->unbounded_count > 0)
+        stack[height++] = (ty_bvh_link){0, bvh->unbounded_count};
+    while (height > 0) {
+        ty_bvh_link link = stack[--height];
+        for (uint32_t i = 0; i < link.count; i++)
+            visit(context, bvh->items[link.first + i]);
+        for (int child = 0; link.count == 0 && child < TY_BVH_WIDTH; child++) {
+            const ty_bvh_node *node = &bvh->nodes[link.first];
+            double beyond = -INFINITY;
+#pragma GCC unroll 3
+            for (int axis = 0; axis < 3; axis++)
+                beyond = ty_max(beyond, ty_max(node->sides[0][axis][child] - point.at[axis],
+                                               point.at[axis] - node->sides[1][axis][child]));
+            stack[height] = node->links[child];
+            height += beyond <= 0 && node->sides[0][0][child] < INFINITY;
+        }
+    }
+}
+
 void ty_bvh_walk_start(ty_bvh_walk *walk, const ty_bvh *bvh, const ty_ray *ray, double start)
 {
     double spare = TY_ROUNDING * ty_magnitude(ray->origin);

@@ -53,6 +53,10 @@ typedef struct ty_bvh_query {
 
 bool ty_bvh_search(const ty_bvh *bvh, const ty_bvh_query *query);
 
+/* The same for the boxes that hold a point, but faster, and to the end. */
+void ty_bvh_search_point(const ty_bvh *bvh, ty_vec3 point,
+                         void (*visit)(void *context, uint32_t item), void *context);
+
 /* The items along a ray, roughly nearest first:
  *
  *     ty_bvh_walk walk;

@@ -1,6 +1,14 @@
 #include "render/skylight/dome.h"
 
-enum { MOST_FOCI = 8, MOST_SPLITS = 6 };
+enum { MOST_FOCI = 8, MOST_SPLITS = 12 };
+
+/* From the nadir up: the sine of each ring's upper elevation, and its patches. The sky changes most
+ * just above the horizon. */
+static const struct ring {
+    double top;
+    int patches;
+} rings[] = {{-0.8, 4},  {-0.5, 8},  {-0.2, 12}, {0, 12},   {0.06, 12}, {0.16, 16},
+             {0.32, 16}, {0.52, 16}, {0.72, 14}, {0.9, 12}, {1, 6}};
 
 /* So many rays cross the radius of a vessel that emits, and of one that only scatters. */
 static const double rays_across_flame = 5, rays_across_cloud = 1.5;
@@ -18,7 +26,7 @@ typedef struct focus {
 typedef struct survey {
     ty_vec3 point;
     focus foci[MOST_FOCI]; /* The most promising. */
-    double side;           /* 1 for the upper half, and -1 for the lower. */
+
     ty_patch_sum sum;
 } survey;
 
@@ -63,16 +71,6 @@ static void find_foci(survey *s, const ty_media *media)
     }
 }
 
-/* From the square [-1, 1]^2, keeping areas (Shirley and Chiu 1997). */
-static ty_vec3 direction_at(const survey *s, ty_uv place)
-{
-    bool wide = fabs(place.u) > fabs(place.v);
-    double radius = wide ? place.u : place.v;
-    double turn = TY_PI / 4 * (wide ? place.v / place.u : 2 - place.u / place.v);
-    double aside = radius * sqrt(2 - radius * radius);
-    return ty_vec(aside * cos(turn), s->side * (1 - radius * radius), aside * sin(turn));
-}
-
 static bool is_too_wide(const survey *s, ty_vec3 direction, double angle)
 {
     for (const focus *f = s->foci; f < s->foci + MOST_FOCI; f++)
@@ -82,34 +80,57 @@ static bool is_too_wide(const survey *s, ty_vec3 direction, double angle)
     return false;
 }
 
-static void add_square(survey *s, ty_uv centre, double width, int splits)
+static void add_window(survey *s, ty_window window, int splits)
 {
-    ty_vec3 direction = direction_at(s, centre);
-    double solid_angle = TY_PI / 2 * width * width;
-    if (splits == MOST_SPLITS || !is_too_wide(s, direction, sqrt(solid_angle))) {
-        ty_patch_add(&s->sum, (ty_ray){s->point, direction}, solid_angle);
+    double level = sqrt(1 - window.centre[0] * window.centre[0]);
+    double angles[2] = {window.sides[0] / level, 2 * TY_PI * window.sides[1] * level};
+    int longer = angles[1] > angles[0];
+    if (splits == MOST_SPLITS ||
+        !is_too_wide(s, ty_window_direction(&window, s->sum.frame), angles[longer])) {
+        ty_patch_add(&s->sum, &window);
         return;
     }
-    for (int i = 0; i < 4; i++)
-        add_square(s,
-                   (ty_uv){centre.u + (i & 1 ? width : -width) / 4,
-                           centre.v + (i & 2 ? width : -width) / 4},
-                   width / 2, splits + 1);
+    window.sides[longer] /= 2;
+    window.centre[longer] -= window.sides[longer] / 2;
+    add_window(s, window, splits + 1);
+    window.centre[longer] += window.sides[longer];
+    add_window(s, window, splits + 1);
+}
+
+/* The zenith at the camera, if there is a planet's air. */
+static ty_frame upright_frame(const ty_media *media)
+{
+    ty_vec3 up = ty_vec(0, 1, 0);
+    for (const ty_vessel *vessel = media->vessels.items;
+         vessel < media->vessels.items + media->vessels.count; vessel++)
+        for (size_t i = 0; i < vessel->volume_count; i++) {
+            const ty_ambience *ambience = vessel->volumes[i].ambience;
+            ty_vec3 out =
+                ambience && ambience->air ? ty_sub(media->setting.eye, ambience->air->centre) : up;
+            up = ty_length(out) > 0 ? ty_unit(out) : up;
+        }
+    ty_vec3 aside = ty_perpendicular(up);
+    return (ty_frame){{aside, up, ty_cross(aside, up)}};
 }
 
 void ty_dome_fill(ty_dome *dome, ty_media_cursor *cursor, ty_column *column, ty_vec3 point)
 {
-    const double width = 2.0 / TY_DOME_SIDE;
     survey s = {.point = point};
     find_foci(&s, cursor->media);
-    for (int i = 0; i < TY_DOME_PATCHES; i++) {
-        ty_arena_mark mark = cursor->worker->scratch.top;
-        int across = i % TY_DOME_SIDE, down = i / TY_DOME_SIDE % TY_DOME_SIDE;
-        s.side = i < TY_DOME_PATCHES / 2 ? 1 : -1;
-        s.sum = (ty_patch_sum){.cursor = cursor, .column = column};
-        add_square(&s, (ty_uv){(across + 0.5) * width - 1, (down + 0.5) * width - 1}, width, 0);
-        dome->patches[i] = ty_patch_finish(&s.sum);
-        ty_arena_rewind(&cursor->worker->scratch, mark);
+    dome->frame = upright_frame(cursor->media);
+    ty_patch *patch = dome->patches;
+    for (const struct ring *ring = rings; ring < rings + TY_COUNT(rings); ring++) {
+        double bottom = ring > rings ? ring[-1].top : -1, turn = 1.0 / ring->patches;
+        for (int i = 0; i < ring->patches; i++) {
+            ty_arena_mark mark = cursor->worker->scratch.top;
+            s.sum = (ty_patch_sum){cursor, column, &dome->frame, .point = point};
+            add_window(&s,
+                       (ty_window){{(bottom + ring->top) / 2, (i + 0.5) * turn},
+                                   {ring->top - bottom, turn}},
+                       0);
+            *patch++ = ty_patch_finish(&s.sum);
+            ty_arena_rewind(&cursor->worker->scratch, mark);
+        }
     }
 }
 

@@ -1,13 +1,13 @@
-/* The glow about a point, in patches of equal size whose directions are the same everywhere. */
+/* The glow about a point, in patches whose directions are the same everywhere. */
 #ifndef TY_RENDER_SKYLIGHT_DOME_H
 #define TY_RENDER_SKYLIGHT_DOME_H
 
 #include "render/skylight/patch.h"
 
-/* Each half of the sphere is a square of patches. */
-enum { TY_DOME_SIDE = 8, TY_DOME_PATCHES = 2 * TY_DOME_SIDE * TY_DOME_SIDE };
+enum { TY_DOME_PATCHES = 128 };
 
 typedef struct ty_dome {
+    ty_frame frame; /* The same for all domes. */
     ty_patch patches[TY_DOME_PATCHES];
 } ty_dome;
 

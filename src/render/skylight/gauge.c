@@ -15,6 +15,11 @@ static const double aureole_spread = 0.35, aureole_rays = 0.3;
 /* Light changes as much near its sources as this many times farther from what hides them. */
 static const double source_distance = 0.5;
 
+/* A point that gets less than this part of the light is gauged again, with so many times the rays.
+ */
+static const double sheltered = 0.35;
+enum { SHELTERED_RAYS = 5 };
+
 typedef struct gauge {
     ty_tracer *tracer;
     ty_ray leaving;
@@ -26,17 +31,18 @@ typedef struct gauge {
     int share_count;
     ty_gauging result;
     double light, nearness; /* Sums of grey, and of grey over distance. */
-    double hiding;          /* The second of those, for what is hidden. */
+    double open;            /* The first of those, were nothing hidden. */
+    double hiding;          /* The second, for what is hidden. */
 } gauge;
 
 /* One patch of all the domes, as the point sees it. */
-typedef struct cone {
+typedef struct pane {
     ty_tone glow;
     ty_vec3 direction;
-    double spread, nearness;
+    double spread[2], nearness;
     float grey;   /* About what it adds to the light. */
     size_t patch; /* Its number. */
-} cone;
+} pane;
 
 static void add_share(void *context, ty_station *station, float remoteness)
 {
@@ -65,9 +71,9 @@ static void find_shares(gauge *g, const ty_stations *domes)
 }
 
 /* Each dome's glow is taken to stand at its middle distance, which gives it parallax. */
-static cone cone_of(const gauge *g, size_t number)
+static pane pane_of(const gauge *g, size_t number)
 {
-    cone c = {.patch = number};
+    pane c = {.patch = number};
     for (const struct share *share = g->shares; share < g->shares + g->share_count; share++) {
         const ty_patch *patch = &share->dome->patches[number];
         if (patch->glow[TY_TONE_CLEAR] == 0)
@@ -79,21 +85,25 @@ static cone cone_of(const gauge *g, size_t number)
         ty_tone glow = patch->glow * (float)(share->weight * gain * gain);
         c.glow += glow;
         c.direction = ty_step(c.direction, towards, glow[TY_TONE_CLEAR] * gain);
-        c.spread += glow[TY_TONE_CLEAR] * patch->spread;
+        for (int i = 0; i < 2; i++)
+            c.spread[i] += glow[TY_TONE_CLEAR] * patch->spread[i];
         c.nearness += glow[TY_TONE_CLEAR] * nearness * gain;
     }
     double grey = c.glow[TY_TONE_CLEAR];
     if (!(grey > 0 && ty_length(c.direction) > 0))
-        return (cone){0};
+        return (pane){0};
     c.direction = ty_unit(c.direction);
-    c.spread /= grey;
+    for (int i = 0; i < 2; i++)
+        c.spread[i] /= grey;
     c.nearness /= grey;
-    c.grey = (float)(grey * ty_max(ty_dot(c.direction, g->leaving.direction) + c.spread / 4, 0));
+    c.grey = (float)(grey * ty_max(ty_dot(c.direction, g->leaving.direction) + c.spread[0] / 2 +
+                                       c.spread[1],
+                                   0));
     return c;
 }
 
-/* The part of a cone's glow that arises within a distance. */
-static float share_within(const gauge *g, const cone *c, double distance)
+/* The part of a pane's glow that arises within a distance. */
+static float share_within(const gauge *g, const pane *c, double distance)
 {
     float sum = 0, total = 0;
     for (const struct share *share = g->shares; share < g->shares + g->share_count; share++) {
@@ -105,19 +115,31 @@ static float share_within(const gauge *g, const cone *c, double distance)
     return sum / total;
 }
 
-/* One of `count` directions that fill a cone evenly, in a sunflower's pattern. */
-static ty_vec3 direction_in(ty_vec3 axis, double spread, int index, int count, size_t phase)
+/* The second coordinate of a point of a Fibonacci lattice in the unit square. */
+static double golden(size_t index)
 {
-    const double golden_turn = 0.3819660112501051;
-    if (count == 1)
-        return axis;
-    double turn = golden_turn * (double)(phase + (size_t)index);
-    return ty_direction_about(axis, 1 - spread * spread / 2 * (index + 0.5) / count,
-                              turn - floor(turn));
+    double turns = 0.5 + 0.6180339887498949 * (double)index;
+    return turns - floor(turns);
 }
 
-/* The part of the light along a direction that is seen. Without a cone, it comes from `reach`. */
-static ty_tone seen_along(gauge *g, const cone *c, ty_vec3 direction, double reach, double grey)
+/* One of `count` directions that fill a pane evenly. */
+static ty_vec3 direction_in(const gauge *g, const pane *c, int index, int count)
+{
+    ty_vec3 up = g->shares->dome->frame.axes[1];
+    double sine = ty_dot(c->direction, up);
+    ty_vec3 level = ty_step(c->direction, up, -sine);
+    if (count == 1 || !(ty_length(level) > 1e-6))
+        return c->direction;
+    level = ty_unit(level);
+    double shift = 0.2 + 0.6 * golden(c->patch * c->patch);
+    float turn = (float)(2 * TY_PI * c->spread[1] * ((index + shift) / count - 0.5));
+    sine = ty_clamp(sine + c->spread[0] * (golden(c->patch + (size_t)index) - 0.5), -1, 1);
+    level = ty_step(ty_scale(level, cosf(turn)), ty_cross(up, level), sinf(turn));
+    return ty_step(ty_scale(up, sine), level, sqrt(1 - sine * sine));
+}
+
+/* The part of the light along a direction that is seen. Without a pane, it comes from `reach`. */
+static ty_tone seen_along(gauge *g, const pane *c, ty_vec3 direction, double reach, double grey)
 {
     ty_tracer *tracer = g->tracer;
     ty_cast cast = {{g->leaving.origin, direction},
@@ -142,15 +164,16 @@ static ty_tone seen_along(gauge *g, const cone *c, ty_vec3 direction, double rea
     return seen + passed * (1 - before);
 }
 
-/* `gain` makes up for cones that get no ray. */
-static void add_cone(gauge *g, const cone *c, int count, float gain)
+/* `gain` makes up for panes that get no ray. */
+static void add_pane(gauge *g, const pane *c, int count, float gain)
 {
     for (int i = 0; i < count; i++) {
-        ty_vec3 direction = direction_in(c->direction, c->spread, i, count, c->patch);
+        ty_vec3 direction = direction_in(g, c, i, count);
         double cosine = ty_dot(direction, g->leaving.direction);
         if (cosine <= 0)
             continue;
         ty_tone glow = c->glow * (gain / (float)count);
+        g->open += glow[TY_TONE_CLEAR] * cosine;
         glow *= seen_along(g, c, direction, INFINITY, glow[TY_TONE_CLEAR] * cosine);
         for (int axis = 0; axis < 3; axis++)
             g->result.light.along[axis] += glow * (float)direction.at[axis];
@@ -163,23 +186,23 @@ static void add_cone(gauge *g, const cone *c, int count, float gain)
     }
 }
 
-static void add_cones(gauge *g, int rays)
+static void add_panes(gauge *g, int rays)
 {
-    cone cones[TY_DOME_PATCHES];
+    pane panes[TY_DOME_PATCHES];
     float total = 0, owed = 0.5f;
     for (size_t i = 0; i < TY_DOME_PATCHES; i++) {
-        cones[i] = cone_of(g, i);
-        total += cones[i].grey;
+        panes[i] = pane_of(g, i);
+        total += panes[i].grey;
     }
-    for (const cone *c = cones; c < cones + TY_DOME_PATCHES; c++) {
+    for (const pane *c = panes; c < panes + TY_DOME_PATCHES; c++) {
         if (c->grey == 0)
             continue;
         float due = (float)rays * c->grey / total;
         if (due >= 1 || rays >= TY_DOME_PATCHES / 2) {
-            add_cone(g, c, (int)ceilf(due), 1);
+            add_pane(g, c, (int)ceilf(due), 1);
         } else if ((owed += due) >= 1) {
             owed -= 1;
-            add_cone(g, c, 1, 1 / due);
+            add_pane(g, c, 1, 1 / due);
         }
     }
 }
@@ -197,7 +220,9 @@ static void add_aureole(gauge *g, size_t index, int rays, double sums[2])
     ty_rgb aureole = ty_gather_transmittance(g->tracer->media, index, point).aureole;
     double grey = strength * ty_rgb_grey(ty_rgb_mul(aureole, lamp->light.color)) / rays;
     for (int i = 0; i < rays && grey > 0; i++) {
-        ty_vec3 direction = direction_in(beam.direction, aureole_spread, i, rays, 0);
+        ty_vec3 direction = ty_direction_about(
+            beam.direction, 1 - aureole_spread * aureole_spread / 2 * (i + 0.5) / rays,
+            golden((size_t)i));
         double weight = grey * ty_dot(direction, g->leaving.direction) /
                         ty_dot(beam.direction, g->leaving.direction);
         weight = ty_clamp(weight, 0, 2 * grey);
@@ -212,14 +237,21 @@ ty_gauging ty_gauge(ty_tracer *tracer, const ty_stations *domes, const ty_ray *l
 {
     gauge g = {.tracer = tracer, .leaving = *leaving};
     find_shares(&g, domes);
-    add_cones(&g, rays);
+    gauge fresh = g;
+    add_panes(&g, rays);
+    if (g.light > 0 && g.light < sheltered * g.open && rays >= TY_DOME_PATCHES / 2) {
+        g = fresh;
+        add_panes(&g, SHELTERED_RAYS * rays);
+    }
     double aureoles[2] = {0};
     size_t lamps = tracer->stage->lamp_count;
     for (size_t i = 0; i < lamps; i++)
         add_aureole(&g, i, (int)ceil(rays * aureole_rays / sqrt((double)lamps)), aureoles);
     g.result.light.aureoles_seen = aureoles[0] > 0 ? (float)(aureoles[1] / aureoles[0]) : 1;
     g.result.slope = ty_scale(g.result.slope, g.light > 0 ? 1 / g.light : 0);
-    double light = g.light + aureoles[1], nearness = g.nearness / source_distance + g.hiding;
-    g.result.distance = nearness > 0 ? light / nearness : INFINITY;
+    /* Changes in the dark show less than their ratio says. */
+    double shown = sqrt((g.light + aureoles[1]) * (g.open + aureoles[0]));
+    double nearness = g.nearness / source_distance + g.hiding;
+    g.result.distance = nearness > 0 ? shown / nearness : INFINITY;
     return g.result;
 }

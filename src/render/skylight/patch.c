@@ -42,21 +42,25 @@ static void add_steps(ty_patch_sum *sum, float weight)
     }
 }
 
-void ty_patch_add(ty_patch_sum *sum, ty_ray ray, double solid_angle)
+void ty_patch_add(ty_patch_sum *sum, const ty_window *window)
 {
-    ty_segment segment = {.ray = ray,
+    ty_segment segment = {.ray = {sum->point, ty_window_direction(window, sum->frame)},
                           .length = INFINITY,
                           .hidden = TY_UNSEEN_BY_SCATTERING,
                           .weight = 1,
                           .sight = TY_SIGHT_SKYLIGHT};
-    float weight = (float)(solid_angle / TY_PI);
+    float weight = (float)(ty_window_solid_angle(window) / TY_PI);
     ty_rgb radiance = ty_column_build(sum->column, sum->cursor, &segment).veil.glow;
     if (!(ty_rgb_grey(radiance) > 0))
         return;
     ty_tone glow = ty_tone_with_grey(radiance) * weight;
     sum->glow += glow;
-    sum->lean =
-        ty_step(sum->lean, ray.direction, glow[TY_TONE_CLEAR] * (1 - solid_angle / (4 * TY_PI)));
+    for (int i = 0; i < 2; i++) {
+        double grey = glow[TY_TONE_CLEAR], centre = window->centre[i], side = window->sides[i];
+        sum->moments[0][i] += grey;
+        sum->moments[1][i] += grey * centre;
+        sum->moments[2][i] += grey * (centre * centre + side * side / 12);
+    }
     add_steps(sum, weight);
 }
 
@@ -84,14 +88,18 @@ static void find_knots(glow_step *steps, size_t count, float knots[TY_PATCH_KNOT
     }
 }
 
-/* The mean of the directions in a cone of angle a has the length (1 + cos a)/2. */
 ty_patch ty_patch_finish(ty_patch_sum *sum)
 {
-    if (sum->steps.count == 0 || !(ty_length(sum->lean) > 0))
+    ty_patch patch = {.glow = sum->glow};
+    if (sum->steps.count == 0 || !(sum->moments[0][0] > 0))
         return (ty_patch){0};
-    double length = ty_length(sum->lean) / sum->glow[TY_TONE_CLEAR];
-    ty_patch patch = {sum->glow, ty_unit(sum->lean),
-                      .spread = (float)acos(ty_clamp(2 * length - 1, 0, 1))};
+    ty_window window;
+    for (int i = 0; i < 2; i++) {
+        double mean = window.centre[i] = sum->moments[1][i] / sum->moments[0][i];
+        patch.spread[i] =
+            (float)sqrt(12 * ty_max(sum->moments[2][i] / sum->moments[0][i] - mean * mean, 0));
+    }
+    patch.direction = ty_window_direction(&window, sum->frame);
     find_knots(sum->steps.items, sum->steps.count, patch.knots);
     return patch;
 }

@@ -25,7 +25,7 @@ static ty_box box_of(const void *context, size_t item)
 void ty_stations_index(ty_arena *arena, ty_stations *stations)
 {
     stations->bvh = ty_bvh_build(
-        arena, &(ty_bvh_source){stations->list.count, box_of, stations->list.items, 2});
+        arena, &(ty_bvh_source){stations->list.count, box_of, stations->list.items, 4});
 }
 
 /* The square of the remoteness, whatever the normal. */
@@ -44,13 +44,7 @@ typedef struct search {
     void *context;
 } search;
 
-static bool holds_point(void *context, const ty_box *box)
-{
-    const search *s = context;
-    return ty_box_contains(*box, s->point);
-}
-
-static bool try_station(void *context, uint32_t item)
+static void try_station(void *context, uint32_t item)
 {
     const search *s = context;
     ty_station *station = &s->stations->list.items[item];
@@ -58,14 +52,13 @@ static bool try_station(void *context, uint32_t item)
     double square = separation(station, s->point) + turn_cost * ty_max(turn, 0);
     if (square < 1)
         s->visit(s->context, station, sqrtf((float)square));
-    return true;
 }
 
 void ty_stations_visit(const ty_stations *stations, ty_vec3 point, ty_vec3 normal,
                        ty_station_visitor *visit, void *context)
 {
     search s = {stations, point, normal, visit, context};
-    ty_bvh_search(&stations->bvh, &(ty_bvh_query){holds_point, try_station, &s});
+    ty_bvh_search_point(&stations->bvh, s.point, try_station, &s);
 }
 
 static void note_cover(void *context, ty_station *station, float remoteness)
@@ -100,19 +93,18 @@ static void limit_by(ty_station *station, const ty_station *other)
     station->radius = ty_clamp(most, station->least, station->radius);
 }
 
-static bool narrow_pair(void *context, uint32_t item)
+static void narrow_pair(void *context, uint32_t item)
 {
     const search *s = context;
     ty_station *old = &s->stations->list.items[item], *new = s->context;
     limit_by(old, new);
     limit_by(new, old);
-    return true;
 }
 
 void ty_stations_narrow(ty_stations *stations, size_t first)
 {
     for (size_t i = first; i < stations->list.count; i++) {
         search s = {stations, stations->list.items[i].point, .context = &stations->list.items[i]};
-        ty_bvh_search(&stations->bvh, &(ty_bvh_query){holds_point, narrow_pair, &s});
+        ty_bvh_search_point(&stations->bvh, s.point, narrow_pair, &s);
     }
 }
