@@ -3,13 +3,17 @@ PY_LOG_COMPILER = $(PYTHON) -B
 python_environment = TYNDALL='$(abs_builddir)/tyndall' PYTHONPATH='$(abs_srcdir)/tools'
 AM_TESTS_ENVIRONMENT = export $(python_environment);
 
-program_tests = tests/cases.py tests/command_line.py tests/consistency.py tests/golden.py
+program_tests = tests/cases.py tests/command_line.py tests/consistency.py tests/golden.py \
+	tests/integrators.py
 TESTS += $(program_tests)
 EXTRA_DIST += $(program_tests) tests/support.py tests/README.md tests/cases tests/golden
 
-.PHONY: accept-goldens bench
+.PHONY: accept-goldens accuracy bench
 accept-goldens: tyndall
 	ACCEPT=1 $(python_environment) $(PYTHON) -B $(srcdir)/tests/golden.py
+
+accuracy: tyndall
+	$(PYTHON) -B $(srcdir)/tools/accuracy.py ./tyndall $(ACCURACY_FLAGS)
 
 bench: tyndall
 	$(PYTHON) -B $(srcdir)/tools/bench.py ./tyndall $(BENCH_FLAGS)

@@ -1,0 +1,50 @@
+"""The three integrators aim at the same picture."""
+
+from accuracy import HEIGHT, PICTURES, SCENES, WIDTH, picture_error
+from harness import difference, read_png
+from support import BENCH, SANITIZED, ProgramTest, for_each, main
+
+STEP = 1 if SANITIZED else 5
+SIZE = f"--size={WIDTH * STEP}x{HEIGHT * STEP}"
+ORDINARY = [BENCH / f"{name}.pov"
+            for name in ("cloud", "fire", "sandstorm", "shafts", "sky", "sunset", "volumes")]
+REFERENCES = [SCENES / f"{name}.ref.png" for name in PICTURES]
+
+
+@for_each(ORDINARY)
+class Froxel(ProgramTest):
+    def check(self, scene):
+        picture = read_png(self.render(scene, SIZE, "--integrator", "froxel"), STEP)
+        self.assertLess(difference(picture, read_png(scene.with_suffix(".ref.png"))), 0.03)
+
+
+@for_each(ORDINARY)
+class Paths(ProgramTest):
+    def check(self, scene):
+        picture = self.render(scene, f"--size={WIDTH}x{HEIGHT}", "--integrator", "path",
+                              "--samples", 64)
+        self.assert_near(picture, scene.with_suffix(".ref.png"), 0.015)
+
+
+@for_each(REFERENCES)
+class MultipleScattering(ProgramTest):
+    def check(self, reference):
+        scene, *switches = PICTURES[reference.name.partition(".")[0]]
+        for integrator in "adaptive", "froxel":
+            picture = self.render(SCENES / scene, *switches, SIZE, "--integrator", integrator)
+            error = picture_error(read_png(picture, STEP), read_png(reference))
+            self.assertLess(error, 0.04 if scene == "cumulus.pov" else 0.025, integrator)
+
+
+@for_each([SCENES / name for name in ("cumulus.pov", "mist.pov", "yard.pov")])
+class Threads(ProgramTest):
+    def check(self, scene):
+        for integrator in "adaptive", "froxel", "path":
+            one, three = (self.render(scene, "--size=68x36", "+FN16", "--integrator", integrator,
+                                      "--samples", 2, "--threads", count).read_bytes()
+                          for count in (1, 3))
+            self.assertTrue(one == three, integrator)
+
+
+if __name__ == "__main__":
+    main()
