@@ -172,8 +172,7 @@ static bool may_be_lone(const ty_token *token)
            (token[1].kind != TY_TOKEN_SYMBOL || ty_is_separator(token + 1) || token[1].code == '[');
 }
 
-/* Reads from an expanded token on. A function is always copied. */
-static ty_reference read_argument(ty_parser *p)
+ty_reference ty_read_argument(ty_parser *p)
 {
     ty_reference lone = {0}, copy = ty_reference_create(p);
     ty_value *value = &copy.cell->value;
@@ -195,7 +194,7 @@ size_t ty_read_arguments(ty_parser *p)
     ty_nest(p);
     ty_expect_symbol(p, '(');
     for (; !ty_accept_symbol(p, ')'); count++) {
-        ty_reference argument = read_argument(p);
+        ty_reference argument = ty_read_argument(p);
         TY_PUSH(&p->in->memory->working, p->in->arguments) = argument;
         ty_accept_symbol(p, ',');
     }

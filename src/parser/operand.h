@@ -19,8 +19,11 @@ ty_text *ty_read_text(ty_parser *p);
 ty_text *ty_read_file_name(ty_parser *p);
 void ty_read_value(ty_parser *p, ty_stop stop, ty_value *value);
 
-/* Reads `( ... )` onto the stack of arguments, and returns how many it held. A lone identifier is
- * passed by reference, and anything else in a new cell. */
+/* Reads from an expanded token on. A lone identifier is passed by reference unless it is a
+ * function, and anything else in a new cell. */
+ty_reference ty_read_argument(ty_parser *p);
+
+/* Reads `( ... )` onto the stack of arguments, and returns how many it held. */
 size_t ty_read_arguments(ty_parser *p);
 
 /* Releases the last `count` arguments. */

@@ -41,6 +41,7 @@ static inline ty_branch *push_branch(const ty_bounce *bounce, ty_vec3 direction,
     ty_branch *branch = &TY_PUSH(bounce->tracer->arena, bounce->tracer->branches);
     branch->flight = *before;
     branch->flight.ray = ty_contact_leave(bounce->spot->contact, direction);
+    branch->flight.travelled += bounce->spot->hit->distance;
     branch->flight.weight = before->weight * share;
     branch->flight.level = before->level + 1;
     branch->flight.path = 2 * before->path < TY_PATH_LIMIT ? 2 * before->path : 0;

@@ -11,6 +11,7 @@
 typedef struct ty_flight {
     ty_ray ray;
     const ty_inside *inside;
+    double travelled; /* By the rays before it. */
     float weight;     /* The most that it counts in its pixel. */
     float wavelength; /* In nanometres once it has been dispersed; else 0. */
     int level;        /* 1 from the camera, and one more for each time that it was turned. */

@@ -3,6 +3,7 @@ core_sources += \
 	src/render/bounce.c src/render/bounce.h \
 	src/render/cull.c src/render/cull.h \
 	src/render/finish.c src/render/finish.h \
+	src/render/haze.c src/render/haze.h \
 	src/render/inside.c src/render/inside.h \
 	src/render/lamp.c src/render/lamp.h \
 	src/render/lens.c src/render/lens.h \

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "render/atmosphere.h"
+#include "render/haze.h"
 #include "render/lighting.h"
 #include "render/path/path.h"
 #include "render/shade.h"
@@ -32,6 +33,7 @@ static ty_segment segment_of(const ty_tracer *tracer, const ty_flight *flight, c
 {
     return (ty_segment){.ray = flight->ray,
                         .length = hit ? hit->distance : INFINITY,
+                        .travelled = flight->travelled,
                         .path = flight->path,
                         .hidden = flight->hidden,
                         .lights = hit ? ty_surface_of(hit->leaf)->lights : 0,
@@ -118,6 +120,10 @@ static void light_segment(ty_tracer *tracer, total *sum, const ty_flight *flight
 {
     if (ty_inside_is_clear(flight->inside))
         cross_air(tracer, sum, flight, hit);
+    if (tracer->stage->scene->hazes.count > 0) {
+        ty_segment segment = segment_of(tracer, flight, hit);
+        see_through(sum, ty_haze_veil(tracer->stage->scene, &segment, segment.length));
+    }
     if (ty_tone_is_black(sum->scale))
         return;
     sum->seen += sum->scale * (hit ? ty_shade(tracer, flight, hit) : sky_of(tracer->stage, flight));

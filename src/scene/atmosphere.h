@@ -18,6 +18,17 @@ typedef struct ty_fog {
     float turbulence_depth;
 } ty_fog;
 
+typedef enum ty_haze_kind { TY_HAZE_HEIGHT, TY_HAZE_LINEAR, TY_HAZE_WATER } ty_haze_kind;
+
+/* Analytic fog. */
+typedef struct ty_haze {
+    ty_haze_kind kind;
+    ty_rgb color;
+    ty_rgb extinction; /* At the level; 1 if it is linear. */
+    double level, falloff;
+    double near, far; /* Along the whole path from the camera. */
+} ty_haze;
+
 /* Angles are in degrees, as written. */
 typedef struct ty_rainbow {
     ty_vec3 direction, up; /* Of unit length, and at right angles. */

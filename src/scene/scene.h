@@ -22,6 +22,7 @@ typedef struct ty_scene {
 
     TY_LIST(ty_medium) media; /* Those outside any object. */
     TY_LIST(ty_fog) fogs;
+    TY_LIST(ty_haze) hazes;
     TY_LIST(ty_rainbow) rainbows;
     ty_sky_sphere sky_sphere;
     ty_color background; /* Black and fully clear unless stated. */

@@ -1,5 +1,7 @@
 #include "parser/build/atmosphere.h"
 
+#include <strings.h>
+
 #include "scene/placement.h"
 
 static const double SHARP_EDGE = 1e-9;
@@ -44,6 +46,26 @@ void ty_scene_add_fog(ty_parser *p, const ty_fog *fog, ty_place place)
     if (added.altitude == 0) /* The fog ends sharply at its offset. */
         added.altitude = SHARP_EDGE * fabs(fog->distance);
     TY_PUSH(p->lasting, p->builder->scene->fogs) = added;
+}
+
+ty_haze *ty_haze_begin(ty_parser *p, const char *kind, ty_place place)
+{
+    static const char *const names[] = {
+        [TY_HAZE_HEIGHT] = "height", [TY_HAZE_LINEAR] = "linear", [TY_HAZE_WATER] = "water"};
+    for (size_t i = 0; i < TY_COUNT(names); i++)
+        if (strcasecmp(kind, names[i]) == 0)
+            return TY_CLONE(p->arena, &((ty_haze){(ty_haze_kind)i, .extinction = ty_rgb_all(1)}));
+    ty_fail(p->trap, place,
+            "analytic fog must be \"height\", \"linear\" or \"water\", not \"%.40s\"", kind);
+}
+
+void ty_scene_add_haze(ty_parser *p, const ty_haze *haze, ty_place place)
+{
+    if (haze->extinction.r < 0 || haze->extinction.g < 0 || haze->extinction.b < 0)
+        ty_fail(p->trap, place, "the extinction of analytic fog cannot be negative");
+    if (haze->kind == TY_HAZE_LINEAR && !(haze->far > haze->near))
+        ty_fail(p->trap, place, "linear fog needs a 'far' that is beyond its 'near'");
+    TY_PUSH(p->lasting, p->builder->scene->hazes) = *haze;
 }
 
 ty_rainbow *ty_rainbow_begin(ty_parser *p)

@@ -5,6 +5,7 @@
 }
 
 %type <ty_fog *> fog fog_items
+%type <ty_haze *> haze haze_items
 %type <ty_rainbow *> rainbow rainbow_items
 %type <ty_sky_sphere *> sky_sphere sky_items
 
@@ -27,6 +28,18 @@ fog_items
     | fog_items "omega" real       { ($$ = $1)->turbulence.omega = $3; }
     | fog_items "turb_depth" real  { ($$ = $1)->turbulence_depth = $3; }
     | fog_items transformation     { ty_fog_transform($$ = $1, $2); }
+    ;
+
+haze: haze_items '}';
+
+haze_items
+    : "fog" '{' "analytic" string  { $$ = ty_haze_begin(p, $4, @4); }
+    | haze_items color_number      { ($$ = $1)->color = ty_check_color(p, ty_to_color(&$2), @2).rgb; }
+    | haze_items "extinction" rgb  { ($$ = $1)->extinction = $3; }
+    | haze_items "fog_offset" real { ($$ = $1)->level = $3; }
+    | haze_items "falloff" real    { ($$ = $1)->falloff = $3; }
+    | haze_items "near" real       { ($$ = $1)->near = $3; }
+    | haze_items "far" real        { ($$ = $1)->far = $3; }
     ;
 
 rainbow: rainbow_items '}';

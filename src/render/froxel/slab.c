@@ -1,5 +1,6 @@
 #include "render/froxel/slab.h"
 
+#include "render/haze.h"
 #include "render/media/bake.h"
 #include "render/media/mixture.h"
 
@@ -247,6 +248,24 @@ static void blur_surfaces(ty_march *march, const lit_cells *lit, ty_slab *slab)
     }
 }
 
+static void cover_with_haze(const ty_march *march, ty_slab *slab)
+{
+    ty_veil before = march->veil;
+    ty_rgb glow = before.glow;
+    ty_range along = {slab->along.low, slab->along.low};
+    for (int i = 0; i < TY_OCTET; i++) {
+        ty_veil after = ty_slab_veil(slab, i);
+        along = (ty_range){along.high,
+                           along.high + slab->rule->weights[i] * ty_range_width(slab->along)};
+        ty_rgb hazed = ty_haze_over(march->cursor->media->stage->scene, march->segment, along,
+                                    &before, &after);
+        glow = ty_rgb_add(glow, ty_rgb_sub(hazed, before.glow));
+        for (int c = 0; c < 3; c++)
+            slab->glow[c][i] = glow.at[c];
+        before = after;
+    }
+}
+
 /* Within a cell the source is integrated against the transmittance in closed form, which conserves
  * energy at any thickness (Hillaire, "Physically Based and Unified Volumetric Rendering in
  * Frostbite", 2015). */
@@ -271,6 +290,8 @@ static void gather(ty_march *march, const ty_cells *cells, ty_slab *slab)
                                       before * (1 - depth / 2));
         slab->glow[c] = march->veil.glow.at[c] + running_sum(lit.sent[c] * seen);
     }
+    if (ty_haze_veils(march->cursor->media->stage->scene, march->sight))
+        cover_with_haze(march, slab);
     march->veil = ty_slab_veil(slab, TY_OCTET - 1);
     if (march->cursor->media->diffuses && march->sight == TY_SIGHT_DIRECT &&
         isfinite(march->segment->length))

@@ -1,5 +1,6 @@
 #include "render/media/gather.h"
 
+#include "render/haze.h"
 #include "render/media/panel.h"
 
 /* One panel's error estimate may be this many tolerances. Errors in smooth media show as bands and
@@ -170,6 +171,15 @@ static bool look_at_lamps(walker *w, outlook *ahead)
     return lit;
 }
 
+/* Makes `veil` that of the march, which has crossed a stretch. */
+static void advance(ty_march *march, ty_range along, ty_veil veil)
+{
+    const ty_scene *scene = march->cursor->media->stage->scene;
+    if (ty_haze_veils(scene, march->sight))
+        veil.glow = ty_haze_over(scene, march->segment, along, &march->veil, &veil);
+    march->veil = veil;
+}
+
 /* Constant media that no lamp lights are integrated exactly. */
 static void cross_exactly(walker *w, double stop)
 {
@@ -182,15 +192,16 @@ static void cross_exactly(walker *w, double stop)
                 emission = ty_rgb_add(emission, passage->volume->emission);
         }
     }
-    ty_veil *veil = &w->march.veil;
+    ty_veil veil = w->march.veil;
     for (int c = 0; c < 3; c++) {
         float stopped = -expm1f((float)ty_min(-sigma.at[c] * (stop - w->t), 40));
         float length = sigma.at[c] != 0 ? stopped / sigma.at[c] : (float)(stop - w->t);
-        veil->glow.at[c] += veil->transmittance.at[c] * emission.at[c] * length;
-        veil->transmittance.at[c] *= 1 - stopped;
+        veil.glow.at[c] += veil.transmittance.at[c] * emission.at[c] * length;
+        veil.transmittance.at[c] *= 1 - stopped;
     }
     double rate =
-        (ty_rgb_peak(sigma) + 4 * ty_rgb_peak(emission)) * ty_rgb_peak(veil->transmittance);
+        (ty_rgb_peak(sigma) + 4 * ty_rgb_peak(emission)) * ty_rgb_peak(veil.transmittance);
+    advance(&w->march, (ty_range){w->t, stop}, veil);
     w->slack = w->tolerance / rate;
     w->t = w->last_seen = stop;
 }
@@ -242,7 +253,7 @@ static void try_panel(walker *w, const outlook *ahead)
     w->slack = ty_min(w->tolerance / panel.rate, ahead->varies ? length / 4 : INFINITY);
     if (!isfinite(ty_rgb_grey(panel.veil.glow) + ty_rgb_grey(panel.veil.transmittance)))
         return;
-    w->march.veil = panel.veil;
+    advance(&w->march, along, panel.veil);
     w->march.peak = ty_rgb_add(w->march.peak, panel.peak);
 }
 

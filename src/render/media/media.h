@@ -30,7 +30,8 @@ typedef enum ty_sight {
 /* The stretch of a ray up to the next surface, in no solid interior. */
 typedef struct ty_segment {
     ty_ray ray;
-    double length; /* INFINITY if the ray meets nothing. */
+    double length;    /* INFINITY if the ray meets nothing. */
+    double travelled; /* From the camera to its start. */
     uint32_t path; /* 1 from the camera; 2p passed through and 2p + 1 reflected; 0 for any other. */
     unsigned hidden; /* Objects with one of these flags (no_image, no_reflection) are not seen. */
     unsigned lights; /* The stage's light set of the surface at the far end; 0 if there is none. */

@@ -1,5 +1,6 @@
 /* The glow along a segment that the camera sees. Every path starts in the media, however thin, and
  * the starts are stratified over the stretches by what they promise. */
+#include "render/haze.h"
 #include "render/path/stretch.h"
 #include "render/path/track.h"
 #include "render/path/walk.h"
@@ -13,6 +14,7 @@ static const ty_effort first_effort = {0.002f, 2};
 
 typedef struct sight {
     ty_paths *paths;
+    const ty_segment *segment;
     const ty_ray *ray;
     const ty_inside *inside;
     const ty_light_set *lights;
@@ -26,6 +28,10 @@ static ty_tone glow_at(const sight *self, const ty_stretch *stretch, double t, c
     ty_vertex vertex = {
         {ty_ray_at(self->ray, t), self->ray->direction}, self->scatterers, 0, self->lights};
     ty_tone seen = ty_stretch_seen(paths, stretch, self->ray, t), glow = {0};
+    if (paths->stage->scene->hazes.count > 0) {
+        ty_veil haze = ty_haze_veil(paths->stage->scene, self->segment, t);
+        seen *= ty_tone_of(&haze.transmittance);
+    }
     float scale = 0;
     for (size_t i = 0; i < stretch->count; i++) {
         const ty_presence *presence = &stretch->presences[i];
@@ -81,11 +87,16 @@ ty_veil ty_paths_gather(ty_tracer *tracer, const ty_segment *segment, const ty_i
     ty_paths *paths = tracer->paths;
     ty_arena_mark mark = paths->scratch->top;
     ty_stretches stretches = ty_stretches_find(paths, segment, tracer->path_count);
-    ty_veil veil = {.transmittance = ty_tone_rgb(stretches.transmittance)};
+    ty_veil veil = {stretches.haze, ty_tone_rgb(stretches.transmittance)};
     if (stretches.list.count > 0) {
-        sight self = {paths, &segment->ray, inside, &paths->stage->light_sets[segment->lights],
+        sight self = {paths,
+                      segment,
+                      &segment->ray,
+                      inside,
+                      &paths->stage->light_sets[segment->lights],
                       TY_NEW_ARRAY(paths->scratch, ty_scatterer, stretches.most_presences)};
-        veil.glow = ty_tone_rgb(mean_glow(&self, &stretches, tracer->path_count));
+        veil.glow =
+            ty_rgb_add(veil.glow, ty_tone_rgb(mean_glow(&self, &stretches, tracer->path_count)));
     }
     ty_arena_rewind(paths->scratch, mark);
     return veil;

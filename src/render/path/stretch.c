@@ -1,5 +1,7 @@
 #include "render/path/stretch.h"
 
+#include "render/haze.h"
+
 #include <stdlib.h>
 
 #include "render/media/chord.h"
@@ -23,6 +25,7 @@ typedef struct beacon {
 
 typedef struct cutter {
     ty_paths *paths;
+    const ty_segment *segment;
     const ty_ray *ray;
     const ty_light_set *lights;
     int path_count;
@@ -179,6 +182,11 @@ static void add_stretch(cutter *self, ty_range along)
         presences[stretch.count] = (ty_presence){.matter = track->matter, .leg = track->leg};
         self->found.transmittance *= measure(self, &presences[stretch.count++], along);
     }
+    const ty_scene *scene = self->paths->stage->scene;
+    if (scene->hazes.count > 0)
+        self->found.haze = ty_haze_over(
+            scene, self->segment, along, &(ty_veil){self->found.haze, ty_tone_rgb(stretch.seen)},
+            &(ty_veil){self->found.haze, ty_tone_rgb(self->found.transmittance)});
     appraise(self, &stretch);
     if (stretch.bulk > 0 && isfinite(stretch.bulk + stretch.lit))
         TY_PUSH(self->paths->scratch, self->found.list) = stretch;
@@ -209,8 +217,9 @@ static int compare_starts(const void *a, const void *b)
 ty_stretches ty_stretches_find(ty_paths *paths, const ty_segment *segment, int path_count)
 {
     const ty_media *media = paths->scene->media;
-    cutter self = {paths, &segment->ray, &paths->stage->light_sets[segment->lights], path_count,
-                   .found.transmittance = ty_tone_all(1)};
+    cutter self = {paths,         segment,
+                   &segment->ray, &paths->stage->light_sets[segment->lights],
+                   path_count,    .found.transmittance = ty_tone_all(1)};
     ty_tracks *tracks = &paths->flight_tracks;
     ty_tracks_find(paths, tracks, &segment->ray, segment->length, segment->hidden);
     if (tracks->count == 0)

@@ -28,6 +28,7 @@ typedef struct ty_stretches {
     size_t most_presences;
     bool diffusing; /* Some presence is. */
     ty_tone transmittance;
+    ty_rgb haze; /* The glow of analytic fog before the media, where they hide what is behind. */
 } ty_stretches;
 
 /* The result is in the scratch arena. Its noise falls as `path_count` rises. */

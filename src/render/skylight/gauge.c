@@ -12,6 +12,9 @@ static const double least_parallax_distance = 2.5;
 /* An aureole's shadow is that of a cone of this angle, and takes this part of the rays. */
 static const double aureole_spread = 0.35, aureole_rays = 0.3;
 
+/* Every lamp has this much, since the point's neighbours may see an aureole where it has none. */
+static const float least_aureole = 1e-6f;
+
 /* Light changes as much near its sources as this many times farther from what hides them. */
 static const double source_distance = 0.5;
 
@@ -207,6 +210,17 @@ static void add_panes(gauge *g, int rays)
     }
 }
 
+/* A lamp that is hidden from the media themselves, as after sunset, has no aureole. */
+static bool is_eclipsed(const gauge *g, const ty_beam *beam)
+{
+    ty_cast cast = {{g->leaving.origin, beam->direction},
+                    {g->light > 0 ? g->light / g->nearness : 0, beam->distance},
+                    TY_OBJECT_NO_SHADOW};
+    ty_hit hit;
+    return ty_solid_nearest(g->tracer->stage->world, &g->tracer->probe, &cast, &hit) &&
+           hit.leaf->label.opaque;
+}
+
 /* Adds the grey of a lamp's aureole to `sums`: what would fall on the surface, and what does. */
 static void add_aureole(gauge *g, size_t index, int rays, double sums[2])
 {
@@ -217,9 +231,14 @@ static void add_aureole(gauge *g, size_t index, int rays, double sums[2])
         ty_lamp_strength(lamp, point, &beam) * ty_dot(beam.direction, g->leaving.direction);
     if (!(strength > 0) || beam.distance <= 0 || lamp->light.kind == TY_LIGHT_SHADOWLESS)
         return;
-    ty_rgb aureole = ty_gather_transmittance(g->tracer->media, index, point).aureole;
+    ty_rgb aureole = ty_rgb_add(ty_gather_transmittance(g->tracer->media, index, point).aureole,
+                                ty_rgb_all(least_aureole));
     double grey = strength * ty_rgb_grey(ty_rgb_mul(aureole, lamp->light.color)) / rays;
-    for (int i = 0; i < rays && grey > 0; i++) {
+    if (is_eclipsed(g, &beam)) {
+        sums[0] += grey * rays;
+        return;
+    }
+    for (int i = 0; i < rays; i++) {
         ty_vec3 direction = ty_direction_about(
             beam.direction, 1 - aureole_spread * aureole_spread / 2 * (i + 0.5) / rays,
             golden((size_t)i));
@@ -247,7 +266,7 @@ ty_gauging ty_gauge(ty_tracer *tracer, const ty_stations *domes, const ty_ray *l
     size_t lamps = tracer->stage->lamp_count;
     for (size_t i = 0; i < lamps; i++)
         add_aureole(&g, i, (int)ceil(rays * aureole_rays / sqrt((double)lamps)), aureoles);
-    g.result.light.aureoles_seen = aureoles[0] > 0 ? (float)(aureoles[1] / aureoles[0]) : 1;
+    g.result.light.aureoles_seen = aureoles[0] > 0 ? (float)(aureoles[1] / aureoles[0]) : 0;
     g.result.slope = ty_scale(g.result.slope, g.light > 0 ? 1 / g.light : 0);
     /* Changes in the dark show less than their ratio says. */
     double shown = sqrt((g.light + aureoles[1]) * (g.open + aureoles[0]));
