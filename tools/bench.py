@@ -28,6 +28,10 @@ from harness import (ROOT, Run, difference, header, instruction_sets, print_head
 WIDTH, HEIGHT = 64, 36
 FULL, SMALL = 15, 3  # Multiples of that size.
 
+# By the name of each scene in scaling/: its sizes, and its switches.
+SCALING = {"spheres": ([100_000, 1_000_000], []), "mesh": ([200_000, 2_000_000], []),
+           "puffs": ([10, 1000, 10_000], ["--integrator", "froxel"])}
+
 
 @dataclass
 class Renderer:
@@ -94,6 +98,17 @@ def compare_instruction_sets(tyndall: Renderer, scenes: list[Path]) -> None:
         print_row(scene.stem, *(f"{cpu:.3f} ({times[0] / cpu:.2f}x)" for cpu in times))
 
 
+def measure_scaling(tyndall: Renderer, folder: Path) -> None:
+    print()
+    print_head("scene", "count", "CPU s", "peak MiB")
+    for name, (counts, switches) in SCALING.items():
+        for count in counts:
+            cost = tyndall.cheapest(folder / f"{name}.pov", FULL,
+                                    [f"Declare=Count={count}", *switches])
+            print_row(" ".join([name, *switches]), str(count), f"{cost.cpu:.2f}",
+                      f"{cost.peak_mib:.0f}")
+
+
 def parse_arguments() -> argparse.Namespace:
     parser = argparse.ArgumentParser(description=__doc__,
                                      formatter_class=argparse.RawDescriptionHelpFormatter)
@@ -120,6 +135,8 @@ def main() -> int:
         povray = Renderer(options.povray, folder / "out.png", [], 1)
         worst = compare(tyndall, povray, scenes, options.full)
         compare_instruction_sets(tyndall, scenes)
+        if not options.names:
+            measure_scaling(tyndall, folder / "scaling")
     if worst > options.max_error:
         print(f"\nAn error of {worst:.4f} is above the limit of {options.max_error}.")
     return int(worst > options.max_error)
