@@ -29,8 +29,11 @@ WIDTH, HEIGHT = 64, 36
 FULL, SMALL = 15, 3  # Multiples of that size.
 
 # By the name of each scene in scaling/: its sizes, and its switches.
-SCALING = {"spheres": ([100_000, 1_000_000], []), "mesh": ([200_000, 2_000_000], []),
-           "puffs": ([10, 1000, 10_000], ["--integrator", "froxel"])}
+SCALING: dict[str, tuple[list[int], list[str]]] = {
+    "spheres": ([100_000, 1_000_000], []),
+    "mesh": ([200_000, 2_000_000], []),
+    "puffs": ([10, 1000, 10_000], ["--integrator", "froxel"]),
+}
 
 
 @dataclass

@@ -300,7 +300,9 @@ static ty_panel integrate(const ty_march *march, ty_range along)
         ty_octet_pick(thick, sums(w.shape, w.rule->weights) / stopped, ty_octet_all(0));
 
     ty_octet adding = through * ty_sensitivity(glow + 2 * through * added) / 3;
-    float rest = ty_rule_doubt(w.rule, blend(w.shape, adding) - blend(stopping, adding * follows));
+    ty_octet unlike = blend(w.shape, adding) - blend(stopping, adding * follows);
+    float rest = march->lightings.noisy ? ty_rule_dappled_doubt(w.rule, unlike)
+                                        : ty_rule_doubt(w.rule, unlike);
     float deep = ty_rule_doubt(
         w.rule, blend(w.sigma, ty_octet_max(dimming, adding * ty_octet_abs(follows)) * half));
     float rate = ty_octet_sum(

@@ -95,16 +95,29 @@ TY_INLINE ty_octet ty_rule_part(const ty_rule *rule, float from, float to)
     return high - low;
 }
 
+/* The last four modes' likely part in the error of the mean; `earlier` weighs the first two. */
+TY_INLINE float ty_rule_roughness(const ty_rule *rule, ty_octet samples, float earlier)
+{
+    const ty_octet *last = &rule->modes[TY_OCTET - 4];
+    ty_octet modes =
+        ty_octet_sums(samples * last[0], samples * last[1], samples * last[2], samples * last[3]);
+    modes *= (ty_octet){earlier, earlier, 0.1f, 0.1f};
+    return sqrtf(ty_octet_sum(modes * modes));
+}
+
 /* The likely error of the mean. Where a function is too rough for the nodes, the modes that they
  * miss are about as strong as the last two that they see. The two before count a little, in case
  * those vanish by chance. */
 TY_INLINE float ty_rule_doubt(const ty_rule *rule, ty_octet samples)
 {
-    const ty_octet *last = &rule->modes[TY_OCTET - 4];
-    ty_octet modes =
-        ty_octet_sums(samples * last[0], samples * last[1], samples * last[2], samples * last[3]);
-    modes *= (ty_octet){0.008f, 0.008f, 0.1f, 0.1f};
-    return sqrtf(ty_octet_sum(modes * modes));
+    return ty_rule_roughness(rule, samples, 0.008f);
+}
+
+/* The same under a noisy shadow, where two modes vanish by chance often enough to leave blotches.
+ */
+TY_INLINE float ty_rule_dappled_doubt(const ty_rule *rule, ty_octet samples)
+{
+    return ty_rule_roughness(rule, samples, 0.1f);
 }
 
 /* Gauss only: the polynomial through the samples, at x. */
