@@ -2,8 +2,10 @@ stdlibdir = $(pkgdatadir)/stdlib
 dist_stdlib_DATA = \
 	stdlib/colors.inc \
 	stdlib/consts.inc \
+	stdlib/fog.inc \
 	stdlib/functions.inc \
 	stdlib/math.inc \
 	stdlib/rand.inc \
 	stdlib/strings.inc \
-	stdlib/transforms.inc
+	stdlib/transforms.inc \
+	stdlib/tyndall.inc

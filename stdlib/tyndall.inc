@@ -1,5 +1,4 @@
-// What the atmosphere library's files share. Names that start with Tyndall_ are its own, and may
-// change. man 7 tyndall-stdlib describes the rest.
+// What Tyndall's own include files share. Names that start with Tyndall_ are private, and may change.
 
 #macro Tyndall_Number(Value)
   #local Places = (Value = 0 ? 0 : max(0, 4 - floor(log(abs(Value)))));
@@ -15,16 +14,6 @@
   #error concat(Name, " is ", Tyndall_Number(Value), ", but must be ", Wanted)
 #end
 
-#macro Tyndall_Within(Name, Value, Low, High)
-  #if (!(Value >= Low & Value <= High))
-    Tyndall_Refuse(Name, Value, concat("from ", Tyndall_Number(Low), " to ", Tyndall_Number(High)))
-  #end
-#end
-
-#macro Tyndall_Positive(Name, Value)
-  #if (!(Value > 0)) Tyndall_Refuse(Name, Value, "above 0") #end
-#end
-
 #macro Tyndall_Not_Negative(Name, Value)
   #if (!(Value >= 0)) Tyndall_Refuse(Name, Value, "0 or more") #end
 #end
@@ -35,61 +24,7 @@
   <Wide.x, Wide.y, Wide.z>
 #end
 
-#macro Tyndall_Each_Within(Name, Value, Low, High)
-  #local Parts = Tyndall_Triple(Value);
-  Tyndall_Within(Name, Parts.x, Low, High)
-  Tyndall_Within(Name, Parts.y, Low, High)
-  Tyndall_Within(Name, Parts.z, Low, High)
-#end
-
 #macro Tyndall_Each_Not_Negative(Name, Value)
   #local Parts = Tyndall_Triple(Value);
   Tyndall_Not_Negative(Name, min(Parts.x, Parts.y, Parts.z))
-#end
-
-#macro Tyndall_Each_Positive(Name, Value)
-  #local Parts = Tyndall_Triple(Value);
-  Tyndall_Positive(Name, min(Parts.x, Parts.y, Parts.z))
-#end
-
-// What makes an object a container and nothing else, whatever the scene's #default.
-#macro Tyndall_Clear()
-  hollow
-  texture {
-    pigment { rgbt 1 }
-    finish { ambient 0 emission 0 diffuse 0 specular 0 phong 0 reflection 0 }
-  }
-#end
-
-// The space between two heights above a planet whose top is the origin.
-#macro Tyndall_Shell(Radius, Low, High)
-  sphere { -Radius*y, Radius + High }
-  sphere { -Radius*y, Radius + Low }
-  Tyndall_Clear()
-#end
-
-#declare Tyndall_Height = function(x, y, z, Tyndall_R) {
-  sqrt(x*x + (y + Tyndall_R)*(y + Tyndall_R) + z*z) - Tyndall_R
-}
-
-#declare Tyndall_Clamp = function(x) { max(0, min(1, x)) }
-
-// Noise about 0, with a standard deviation of about 1, in features of size 1. It is turned away from
-// the axes, which would show its lattice.
-#declare Tyndall_Lattice = function { internal(78) }
-#declare Tyndall_Noise = function {
-  (Tyndall_Lattice(0.8*y + 0.6*z, -0.8*x + 0.36*y - 0.48*z, -0.6*x - 0.48*y + 0.64*z, 2) - 0.506)*7.9
-}
-
-// The same with round tops and sharp creases, as rising air has.
-#declare Tyndall_Billow = function { (abs(Tyndall_Noise(x, y, z)) - 0.8)*1.7 }
-
-// A place in the noise that belongs to a seed.
-#macro Tyndall_Offset(Seed)
-  (<mod(Seed*37.17 + 11.3, 211), mod(Seed*59.71 + 5.9, 223), mod(Seed*83.39 + 23.1, 227)>)
-#end
-
-// The value that the part Cover of such noise is above: a logistic curve stands for the normal one.
-#macro Tyndall_Threshold(Cover)
-  (0.59*ln((1.002 - Cover)/(Cover + 0.002)))
 #end

@@ -21,8 +21,9 @@ class Froxel(ProgramTest):
 @for_each(ORDINARY)
 class Paths(ProgramTest):
     def check(self, scene):
+        samples = 512 if scene.stem == "sky" else 64  # Its aureole is noisy.
         picture = self.render(scene, f"--size={WIDTH}x{HEIGHT}", "--integrator", "path",
-                              "--samples", 64)
+                              "--samples", samples)
         self.assert_near(picture, scene.with_suffix(".ref.png"), 0.015)
 
 

@@ -33,16 +33,10 @@ TY_INLINE void place_nodes(const ty_ray *ray, ty_range along, ty_octet places, t
 static void read_density(const ty_march *march, ty_passage *passage, ty_range along)
 {
     const ty_volume *volume = passage->volume;
-    ty_media_cursor *cursor = march->cursor;
     ty_nodes nodes;
     if (volume->field)
         ty_rule_place(march->rule, &march->segment->ray, along, &nodes);
-    if (volume->bake && ty_bake_sample(cursor, volume, &nodes, passage->density)) {
-        cursor->counts.baked += TY_OCTET;
-    } else {
-        ty_volume_sample(volume, &nodes, passage->density);
-        cursor->counts.densities += volume->field ? TY_OCTET : 0;
-    }
+    ty_density_read(march->cursor, volume, &nodes, passage->density);
 }
 
 /* Shares even samples out among the cells, which reach from `from` to `to` of them all. */

@@ -80,4 +80,16 @@ TY_INLINE bool ty_bake_sample(ty_media_cursor *cursor, const ty_volume *volume,
     return true;
 }
 
+/* As ty_volume_sample(), from the bake where that serves. A constant density reads no nodes. */
+TY_INLINE void ty_density_read(ty_media_cursor *cursor, const ty_volume *volume,
+                               const ty_nodes *nodes, ty_octet values[3])
+{
+    if (volume->field && volume->bake && ty_bake_sample(cursor, volume, nodes, values)) {
+        cursor->counts.baked += TY_OCTET;
+    } else {
+        ty_volume_sample(volume, nodes, values);
+        cursor->counts.densities += volume->field ? TY_OCTET : 0;
+    }
+}
+
 #endif

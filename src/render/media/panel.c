@@ -67,13 +67,7 @@ static void sample_passage(work *w, ty_passage *passage)
         scale = ty_octet_pick((w->rule->places > from) & (w->rule->places < to), scale,
                               ty_octet_all(0));
     }
-    ty_media_cursor *cursor = w->march->cursor;
-    if (volume->bake && ty_bake_sample(cursor, volume, &w->nodes, passage->density)) {
-        cursor->counts.baked += TY_OCTET;
-    } else {
-        ty_volume_sample(volume, &w->nodes, passage->density);
-        cursor->counts.densities += volume->field ? TY_OCTET : 0;
-    }
+    ty_density_read(w->march->cursor, volume, &w->nodes, passage->density);
     ty_rgb emission = ty_march_sees_glow(w->march, volume) ? volume->emission : ty_rgb_all(0);
     ty_octet any = {0};
     for (int c = 0; c < 3; c++) {

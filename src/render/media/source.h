@@ -22,7 +22,7 @@ TY_INLINE void ty_source_of_beam(const ty_volume *volume, const ty_incidence *li
         source[0] = source[1] = source[2] = ty_lobes_wide(&volume->lobes, light->cosine);
     } else {
         ty_phase_at(&volume->phase, light->cosine, source);
-        if (volume->lobes.peak_share > 0)
+        if (light->depths && volume->lobes.peak_share > 0)
             ty_lobes_blur(&volume->lobes, light->cosine, light->depths->peak[1] + light->eye_peak,
                           source);
     }
