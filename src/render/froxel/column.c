@@ -21,9 +21,6 @@ static const double most_lengthening = 3, patience = 150;
 /* A column says nothing of surfaces that are this part of its length farther. */
 static const double most_slack = 0.2;
 
-/* A medium that glows without dimming counts as this bright. */
-static const float most_gleam = 1e3f;
-
 /* A column that lights a surface counts as this wide, in radians. */
 static const double indirect_width = 0.02;
 
@@ -293,13 +290,12 @@ ty_gathered ty_column_build(ty_column *column, ty_media_cursor *cursor, const ty
         .ahead = ty_passages_find(cursor, segment, media->setting.horizon),
         .end = ty_min(segment->length, media->setting.horizon),
         .stride = INFINITY,
-
         .gleam = media->stage->glare,
     };
     bool intricate = false;
     for (size_t i = 0; i < s.ahead.count; i++) {
         const ty_volume *volume = s.ahead.items[i]->volume;
-        s.gleam = fmaxf(s.gleam, fminf(volume->gleam, most_gleam));
+        s.gleam = fmaxf(s.gleam, ty_volume_glare(volume));
         intricate |= is_intricate(&s, s.ahead.items[i]);
     }
     s.march.active.items = TY_NEW_ARRAY(cursor->scratch, ty_passage *, s.ahead.count);

@@ -30,6 +30,11 @@ TY_INLINE void place_nodes(const ty_ray *ray, ty_range along, ty_octet places, t
     }
 }
 
+static bool sees_glow(const ty_march *march, const ty_volume *volume)
+{
+    return march->sight != TY_SIGHT_SKYLIGHT || volume->orders != TY_ORDERS_ONE;
+}
+
 static void read_density(const ty_march *march, ty_passage *passage, ty_range along)
 {
     const ty_volume *volume = passage->volume;
@@ -81,7 +86,7 @@ static void resample_passage(const ty_march *march, ty_passage *passage, ty_cell
     ty_octet_bits holds = (density[0] != 0) | (density[1] != 0) | (density[2] != 0);
     cells->from = ty_octet_pick(holds, ty_octet_min(cells->from, from), cells->from);
     cells->to = ty_octet_pick(holds, ty_octet_max(cells->to, to), cells->to);
-    passage->scattering = volume->scatters && ty_march_sees_glow(march, volume)
+    passage->scattering = volume->scatters && sees_glow(march, volume)
                               ? ty_octet_nonzero(ty_octet_pick(holds, widths, ty_octet_all(0)))
                               : 0;
     cells->scattering |= passage->scattering;
@@ -111,7 +116,7 @@ static void resample(const ty_march *march, ty_cells *cells)
         ty_passage *passage = march->active.items[i];
         const ty_volume *volume = passage->volume;
         resample_passage(march, passage, cells, ends);
-        ty_rgb emission = ty_march_sees_glow(march, volume) ? volume->emission : ty_rgb_all(0);
+        ty_rgb emission = sees_glow(march, volume) ? volume->emission : ty_rgb_all(0);
         ty_octet most = {0};
         for (int c = 0; c < 3; c++) {
             cells->depth[c] += passage->density[c] * volume->sigma_t.at[c];

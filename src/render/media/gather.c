@@ -18,9 +18,6 @@ static const double most_lengthening = 3;
 /* Nothing is known of media beyond this many times a segment's length. */
 static const double look_beyond = 1.25;
 
-/* A medium that glows without dimming counts as this bright. */
-static const float most_gleam = 1e3f;
-
 /* Reading the clock costs enough that only one ray in so many is timed. */
 enum { TIMED_RAYS = 31 };
 
@@ -56,7 +53,7 @@ static void overview(walker *w)
     for (size_t i = 0; i < w->waiting.count; i++) {
         const ty_passage *passage = w->waiting.items[i];
         const ty_volume *volume = passage->volume;
-        w->gleam = fmaxf(w->gleam, fminf(volume->gleam, most_gleam));
+        w->gleam = fmaxf(w->gleam, ty_volume_glare(volume));
         w->intricate |= volume->field && !volume->profile;
         if (volume->scatters) {
             w->scattering = ty_range_join(w->scattering, passage->along);
@@ -188,8 +185,7 @@ static void cross_exactly(walker *w, double stop)
         const ty_passage *passage = w->march.active.items[i];
         if (!passage->empty) {
             sigma = ty_rgb_add(sigma, passage->volume->sigma_t);
-            if (ty_march_sees_glow(&w->march, passage->volume))
-                emission = ty_rgb_add(emission, passage->volume->emission);
+            emission = ty_rgb_add(emission, passage->volume->emission);
         }
     }
     ty_veil veil = w->march.veil;

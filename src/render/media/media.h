@@ -24,7 +24,7 @@ typedef struct ty_beam_share {
 typedef enum ty_sight {
     TY_SIGHT_DIRECT,
     TY_SIGHT_AMBIENT, /* To light media. */
-    TY_SIGHT_SKYLIGHT /* To light a surface: the glow is that of diffusing media alone. */
+    TY_SIGHT_SKYLIGHT /* To light a surface, by froxels: only diffusing media glow. */
 } ty_sight;
 
 /* The stretch of a ray up to the next surface, in no solid interior. */

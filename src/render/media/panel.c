@@ -68,19 +68,17 @@ static void sample_passage(work *w, ty_passage *passage)
                               ty_octet_all(0));
     }
     ty_density_read(w->march->cursor, volume, &w->nodes, passage->density);
-    ty_rgb emission = ty_march_sees_glow(w->march, volume) ? volume->emission : ty_rgb_all(0);
     ty_octet any = {0};
     for (int c = 0; c < 3; c++) {
         ty_octet density = passage->density[c] * scale;
         passage->density[c] = density;
         w->sigma[c] += density * volume->sigma_t.at[c];
-        w->shape[c] += density * emission.at[c];
+        w->shape[c] += density * volume->emission.at[c];
         any += ty_octet_abs(density);
     }
     for (int c = 0; c < 3 && volume->lobes.peak_share > 0; c++)
         w->peak[c] += passage->density[c] * volume->lobes.peak.at[c];
-    passage->scattering =
-        volume->scatters && ty_march_sees_glow(w->march, volume) ? ty_octet_nonzero(any) : 0;
+    passage->scattering = volume->scatters ? ty_octet_nonzero(any) : 0;
     w->scattering |= passage->scattering;
 }
 

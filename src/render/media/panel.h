@@ -21,11 +21,6 @@ typedef struct ty_march {
     float budget; /* The error that one panel may have, on the scale of stored pixel values. */
 } ty_march;
 
-static inline bool ty_march_sees_glow(const ty_march *march, const ty_volume *volume)
-{
-    return march->sight != TY_SIGHT_SKYLIGHT || volume->orders != TY_ORDERS_ONE;
-}
-
 typedef struct ty_panel {
     ty_veil veil; /* Of the ray up to the panel's end; not set if it is over the budget. */
     ty_rgb peak;  /* Its own depth of peaks. */

@@ -92,6 +92,12 @@ static inline ty_box ty_setting_bounds(const ty_setting *setting)
     return (ty_box){ty_sub(setting->eye, reach), ty_add(setting->eye, reach)};
 }
 
+/* The gleam, but finite for a medium that glows without dimming. */
+static inline float ty_volume_glare(const ty_volume *volume)
+{
+    return fminf(volume->gleam, 1e3f);
+}
+
 static inline bool ty_volume_needs_ambience(const ty_volume *volume)
 {
     return volume->orders == TY_ORDERS_ALL && volume->scatters && !volume->ambience;

@@ -15,7 +15,6 @@ static const ty_effort first_effort = {0.002f, 2};
 typedef struct sight {
     ty_paths *paths;
     const ty_segment *segment;
-    const ty_ray *ray;
     const ty_inside *inside;
     const ty_light_set *lights;
     ty_scatterer *scatterers;
@@ -25,9 +24,11 @@ typedef struct sight {
 static ty_tone glow_at(const sight *self, const ty_stretch *stretch, double t, const ty_draw *draw)
 {
     ty_paths *paths = self->paths;
-    ty_vertex vertex = {
-        {ty_ray_at(self->ray, t), self->ray->direction}, self->scatterers, 0, self->lights};
-    ty_tone seen = ty_stretch_seen(paths, stretch, self->ray, t), glow = {0};
+    ty_vertex vertex = {{ty_ray_at(&self->segment->ray, t), self->segment->ray.direction},
+                        self->scatterers,
+                        0,
+                        self->lights};
+    ty_tone seen = ty_stretch_seen(paths, stretch, &self->segment->ray, t), glow = {0};
     if (paths->stage->scene->hazes.count > 0) {
         ty_veil haze = ty_haze_veil(paths->stage->scene, self->segment, t);
         seen *= ty_tone_of(&haze.transmittance);
@@ -89,11 +90,7 @@ ty_veil ty_paths_gather(ty_tracer *tracer, const ty_segment *segment, const ty_i
     ty_stretches stretches = ty_stretches_find(paths, segment, tracer->path_count);
     ty_veil veil = {stretches.haze, ty_tone_rgb(stretches.transmittance)};
     if (stretches.list.count > 0) {
-        sight self = {paths,
-                      segment,
-                      &segment->ray,
-                      inside,
-                      &paths->stage->light_sets[segment->lights],
+        sight self = {paths, segment, inside, &paths->stage->light_sets[segment->lights],
                       TY_NEW_ARRAY(paths->scratch, ty_scatterer, stretches.most_presences)};
         veil.glow =
             ty_rgb_add(veil.glow, ty_tone_rgb(mean_glow(&self, &stretches, tracer->path_count)));

@@ -1,9 +1,8 @@
 #include "render/path/stretch.h"
 
-#include "render/haze.h"
-
 #include <stdlib.h>
 
+#include "render/haze.h"
 #include "render/media/chord.h"
 #include "render/path/track.h"
 
@@ -26,7 +25,6 @@ typedef struct beacon {
 typedef struct cutter {
     ty_paths *paths;
     const ty_segment *segment;
-    const ty_ray *ray;
     const ty_light_set *lights;
     int path_count;
     TY_LIST(beacon) beacons;
@@ -40,17 +38,17 @@ typedef struct cutter {
 static void add_beacon(cutter *self, const ty_fixture *fixture, double reach)
 {
     const ty_lamp *lamp = fixture->lamp;
-    ty_vec3 offset = ty_sub(lamp->light.position, self->ray->origin);
-    beacon found = {{0, INFINITY}, ty_dot(offset, self->ray->direction), INFINITY};
+    ty_vec3 offset = ty_sub(lamp->light.position, self->segment->ray.origin);
+    beacon found = {{0, INFINITY}, ty_dot(offset, self->segment->ray.direction), INFINITY};
     if (!lamp->directional)
-        found.core = ty_max(ty_length(ty_cross(offset, self->ray->direction)),
+        found.core = ty_max(ty_length(ty_cross(offset, self->segment->ray.direction)),
                             lamp->fades ? lamp->light.fade_distance / 2 : 0) +
                      1e-3 * ty_length(offset) + 1e-9 * reach;
     if (fixture->cone) {
         ty_rays rays;
         ty_chords chords = {.exit = {reach}};
-        ty_nodes_set(&rays.origin, 0, self->ray->origin);
-        ty_nodes_set(&rays.direction, 0, self->ray->direction);
+        ty_nodes_set(&rays.origin, 0, self->segment->ray.origin);
+        ty_nodes_set(&rays.direction, 0, self->segment->ray.direction);
         ty_chords_clip(&chords, &rays, fixture->cone, 1);
         found.lit = (ty_range){chords.enter[0], chords.exit[0]};
     }
@@ -89,7 +87,7 @@ static double find_end(cutter *self, double t)
     bool scatters = false;
     for (size_t i = 0; i < self->active_count; i++) {
         ty_track *track = self->active[i];
-        const ty_leg *leg = ty_track_leg(self->paths, track, self->ray, t);
+        const ty_leg *leg = ty_track_leg(self->paths, track, &self->segment->ray, t);
         end = ty_min(end, leg->until);
         if (ty_leg_peak(leg) == 0)
             continue;
@@ -112,7 +110,8 @@ static ty_tone comb(cutter *self, const ty_volume *volume, ty_range along, int o
         ty_nodes nodes;
         ty_octet values[3];
         for (int i = 0; i < TY_OCTET; i++)
-            ty_nodes_set(&nodes, i, ty_ray_at(self->ray, first + step * (k * TY_OCTET + i)));
+            ty_nodes_set(&nodes, i,
+                         ty_ray_at(&self->segment->ray, first + step * (k * TY_OCTET + i)));
         ty_volume_sample(volume, &nodes, values);
         sum += (ty_tone){ty_octet_sum(values[0]), ty_octet_sum(values[1]), ty_octet_sum(values[2])};
     }
@@ -150,11 +149,11 @@ static ty_tone magnitudes(ty_tone tone)
 static void appraise(cutter *self, ty_stretch *stretch)
 {
     ty_tone seen = (magnitudes(stretch->seen) + magnitudes(self->found.transmittance)) / 2;
-    ty_vertex middle = {
-        {ty_ray_at(self->ray, ty_range_middle(stretch->along)), self->ray->direction},
-        self->scatterers,
-        0,
-        self->lights};
+    ty_vertex middle = {{ty_ray_at(&self->segment->ray, ty_range_middle(stretch->along)),
+                         self->segment->ray.direction},
+                        self->scatterers,
+                        0,
+                        self->lights};
     for (size_t i = 0; i < stretch->count; i++) {
         const ty_presence *presence = &stretch->presences[i];
         const ty_matter *matter = presence->matter;
@@ -217,9 +216,8 @@ static int compare_starts(const void *a, const void *b)
 ty_stretches ty_stretches_find(ty_paths *paths, const ty_segment *segment, int path_count)
 {
     const ty_media *media = paths->scene->media;
-    cutter self = {paths,         segment,
-                   &segment->ray, &paths->stage->light_sets[segment->lights],
-                   path_count,    .found.transmittance = ty_tone_all(1)};
+    cutter self = {paths, segment, &paths->stage->light_sets[segment->lights], path_count,
+                   .found.transmittance = ty_tone_all(1)};
     ty_tracks *tracks = &paths->flight_tracks;
     ty_tracks_find(paths, tracks, &segment->ray, segment->length, segment->hidden);
     if (tracks->count == 0)

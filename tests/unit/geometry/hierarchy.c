@@ -16,12 +16,28 @@ static ty_box box_of(const void *context, size_t item)
     return ((const ty_box *)context)[item];
 }
 
+static void count_visit(void *visits, uint32_t item)
+{
+    ((int *)visits)[item]++;
+}
+
+static void check_point(const ty_bvh *bvh, const ty_box *boxes, size_t leaf_size, ty_vec3 point)
+{
+    int visits[BOXES] = {0};
+    ty_bvh_search_point(bvh, point, count_visit, visits);
+    for (size_t i = 0; i < BOXES; i++) {
+        int held = !ty_box_is_empty(ty_box_overlap(boxes[i], (ty_box){point, point}));
+        assert_in_range(visits[i], held, leaf_size == 1 ? held : 1);
+    }
+}
+
 static void check_walks(sampler *s, const ty_box *boxes, size_t leaf_size)
 {
     ty_bvh bvh = ty_bvh_build(s->arena, &(ty_bvh_source){BOXES, box_of, boxes, leaf_size});
     for (int trial = 0; trial < 300; trial++) {
         ty_ray ray = {sample_point(s, 3), trial % 3 ? ty_rng_direction(&s->rng) : ty_vec(0, -1, 0)};
         ty_range along = {-1, trial % 2 ? 2 : INFINITY};
+        check_point(&bvh, boxes, leaf_size, ray.origin);
         int visits[BOXES] = {0};
         ty_bvh_walk walk;
         ty_bvh_walk_start(&walk, &bvh, &ray, along.low);
