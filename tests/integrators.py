@@ -27,6 +27,14 @@ class Paths(ProgramTest):
         self.assert_near(picture, scene.with_suffix(".ref.png"), 0.015)
 
 
+@for_each([BENCH / "underwater.pov"])
+class PatternedShadows(ProgramTest):
+    def check(self, scene):
+        size = f"--size={WIDTH}x{HEIGHT}"
+        traced = read_png(self.render(scene, size, "--integrator", "path", "--samples", 256))
+        self.assertLess(difference(read_png(self.render(scene, size)), traced), 0.01)
+
+
 @for_each(REFERENCES)
 class MultipleScattering(ProgramTest):
     def check(self, reference):

@@ -82,7 +82,8 @@ static void sample_passage(work *w, ty_passage *passage)
     w->scattering |= passage->scattering;
 }
 
-/* The part of the panel that one shadow could take up between the nodes. */
+/* The part of the panel that one shadow could take up between the nodes: a feature of it, or all of
+ * one that is too short for them to sample. */
 static float unresolved_part(const work *w, const ty_blockers *blockers)
 {
     double length = ty_range_width(w->along), hidden = 0;
@@ -91,7 +92,8 @@ static float unresolved_part(const work *w, const ty_blockers *blockers)
         if (2 * blocker->feature >= length)
             continue;
         double shaded = ty_range_width(ty_range_overlap(blocker->along, w->along));
-        hidden = ty_max(hidden, ty_min(shaded, blocker->feature / 2) * blocker->vessel->opacity);
+        double missed = 2 * shaded < length ? ty_max(blocker->feature, shaded) : blocker->feature;
+        hidden = ty_max(hidden, ty_min(shaded, missed / 2) * blocker->vessel->opacity);
     }
     return (float)(hidden / length);
 }

@@ -1,7 +1,7 @@
 #include "render/shadow/sounding.h"
 
 /* A rough stretch is first parted into gaps of about SPACING times the precision. */
-enum { SPACING = 12, LEAST_GAPS = 3, MOST_GAPS = 512, MOST_HALVINGS = 24 };
+enum { SPACING = 4, LEAST_GAPS = 3, MOST_GAPS = 512, MOST_HALVINGS = 24 };
 
 /* The outermost samples stand this part of a stretch within it, clear of edges at its ends. */
 static const double INSET = 0x1p-12;
