@@ -124,6 +124,37 @@ const ty_field *ty_field_of_medium(ty_compiler *compiler, const ty_density *dens
     return ty_builder_link(compiler, product.at, is_grey(product) ? 1 : 3);
 }
 
+/* What is left of a value once its limits are taken off: that is above 0 wherever the value is. */
+static ty_value unlimited(const ty_compiler *c, ty_value value)
+{
+    const ty_instruction *step = ty_step_of(c, value);
+    if (step->code == TY_DO_SATURATE || step->code == TY_DO_DEFINED)
+        return unlimited(c, step->in[0]);
+    for (int i = 0; i < 2 && (step->code == TY_DO_MIN || step->code == TY_DO_MAX); i++) {
+        double limit = ty_constant_of(c, step->in[i]);
+        if (step->code == TY_DO_MAX ? limit == 0 : limit > 0)
+            return unlimited(c, step->in[1 - i]);
+    }
+    return value;
+}
+
+const ty_field *ty_field_margin(ty_compiler *compiler, const ty_density *density)
+{
+    if (density->count == 0)
+        return NULL;
+    compiler->physical = density->physical;
+    const ty_pigment *first = cheapest_first(compiler, density->factors, density->count)->density;
+    ty_value channels[TY_MOST_CHANNELS];
+    ty_emit_pigment(compiler, first, ty_emit_start(compiler, density->placement), channels);
+    compiler->physical = false;
+    ty_value margin = unlimited(compiler, channels[0]);
+    bool limited = density->physical || ty_known_bounds(compiler, channels[0]).low >= 0;
+    bool is_signed = ty_known_bounds(compiler, margin).low < 0;
+    return limited && is_signed && is_grey(triple(channels[0], channels[1], channels[2]))
+               ? ty_builder_link(compiler, &margin, 1)
+               : NULL;
+}
+
 const ty_field *ty_field_of_densities(ty_compiler *compiler, const ty_pigment *const *densities,
                                       size_t count, const ty_transform *placement)
 {

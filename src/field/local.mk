@@ -6,6 +6,8 @@ core_sources += \
 	src/field/field.h \
 	src/field/map.c \
 	src/field/noise.h \
+	src/field/noise/billows.c \
+	src/field/noise/billows.h \
 	src/field/noise/bound.c \
 	src/field/noise/lattice.c \
 	src/field/noise/lattice.h \

@@ -115,6 +115,7 @@ typedef struct ty_region {
     X(MATERIAL_MAP, "material_map", 0) \
     X(AGATE, "agate", 0)               \
     X(AOI, "aoi", 0)                   \
+    X(BILLOWS, "billows", 0)           \
     X(BOXED, "boxed", 0)               \
     X(BOZO, "bozo", 0)                 \
     X(BRICK, "brick", 2)               \
@@ -225,6 +226,7 @@ typedef struct ty_pattern {
             const struct ty_grid *grid;
             int interpolation;
         } density_file;
+        const struct ty_grid *billows;
         struct {
             double size, coords, metric;
         } facets;

@@ -69,8 +69,8 @@
  * where that name means nothing else. Each may also be spelt with `__` before it, for include files
  * that cannot know what the scene has declared. */
 #define TY_ADDED_WORDS(X) \
-    X(analytic) X(concentration) X(exposure) X(far) X(multiple_scattering) X(near) X(particles) \
-    X(physical) X(spread) X(tone_map) X(visibility)
+    X(analytic) X(billows) X(concentration) X(exposure) X(far) X(multiple_scattering) X(near) \
+    X(particles) X(physical) X(spread) X(tone_map) X(visibility)
 
 /* Words that follow `#`. */
 #define TY_DIRECTIVE_WORDS(X) \

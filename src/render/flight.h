@@ -60,6 +60,7 @@ struct ty_tracer {
     const ty_solid *in_view; /* The world, or as much as the camera's rays in hand can meet. */
 
     double x, y; /* The sample in hand, */
+    float share; /* What the sample in hand counts in its pixel. */
     ty_rng rng;  /* which alone seeds this. */
 
     TY_LIST(ty_layer) layers;    /* Of the spot in hand. */

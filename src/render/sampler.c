@@ -102,11 +102,13 @@ static ty_tone refine_by_grid(const sampler *self, int x, int y, ty_tone centre)
     int side = self->options->depth;
     double cell = 1.0 / side;
     ty_tone sum = centre;
+    self->tracer->share = 1 / (float)(side * side + 1);
     for (int j = 0; j < side; j++)
         for (int i = 0; i < side; i++) {
             ty_uv place = jittered(self, x + (i + 0.5) * cell, y + (j + 0.5) * cell, cell);
             sum += radiance_at(self->tracer, place.u, place.v);
         }
+    self->tracer->share = 1;
     return sum / (float)(side * side + 1);
 }
 

@@ -72,6 +72,7 @@ ty_stage *ty_stage_prepare(ty_arena *arena, const ty_scene *scene, const ty_rend
     prepare_lamps(arena, stage);
     prepare_light_sets(arena, stage);
     ty_surfaces_prepare(arena, stage);
-    stage->glare = fmaxf(stage->glare, ty_sky_glare(scene));
+    stage->sky_glare = fmaxf(ty_sky_glare(scene), 1);
+    stage->glare = fmaxf(stage->glare, stage->sky_glare);
     return stage;
 }

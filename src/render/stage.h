@@ -56,6 +56,8 @@ typedef struct ty_stage {
     bool has_clear_casters; /* Some surface that casts a shadow is not opaque. */
     float glare; /* At least 1, and at least the brightest self-lit surface, sky or background. */
 
+    float sky_glare; /* The same without the surfaces. */
+
     TY_LIST(ty_container) containers;
 
     const struct ty_sky *sky;

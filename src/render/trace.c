@@ -21,6 +21,7 @@ ty_tracer *ty_tracer_create(ty_arena *arena, const ty_stage *stage)
     tracer->stage = stage;
     tracer->settings = &stage->scene->settings;
     tracer->arena = arena;
+    tracer->share = 1;
     tracer->in_view = stage->world;
     tracer->probe.arena = arena;
     ty_inside_pool_start(&tracer->insides, arena);
@@ -37,7 +38,7 @@ static ty_segment segment_of(const ty_tracer *tracer, const ty_flight *flight, c
                         .path = flight->path,
                         .hidden = flight->hidden,
                         .lights = hit ? ty_surface_of(hit->leaf)->lights : 0,
-                        .weight = flight->weight,
+                        .weight = flight->weight * tracer->share,
                         .x = tracer->x,
                         .y = tracer->y};
 }

@@ -1,4 +1,5 @@
 /* The value of each pattern, and what frequency, phase and wave form make of it. */
+#include "field/noise/billows.h"
 #include "field/patterns/emit.h"
 #include "field/program/voxels.h"
 
@@ -211,6 +212,14 @@ static ty_value density_file(ty_compiler *c, const ty_pattern *pattern, ty_tripl
                                                                     order, p);
 }
 
+/* The fraction of a tiny negative number rounds to 1, which is outside the grid. */
+static ty_value billows(ty_compiler *c, const ty_pattern *pattern, ty_triple p)
+{
+    for (int i = 0; i < 3; i++)
+        p.at[i] = line(c, fraction(c, line(c, p.at[i], 1.0 / TY_BILLOWS_PERIOD, 0)), 1 - 1e-12, 0);
+    return ty_emit_grid(c, pattern->billows, 1, p);
+}
+
 static ty_value pigment_grey(ty_compiler *c, const ty_pigment *pigment, ty_triple p)
 {
     ty_value channels[TY_MOST_CHANNELS];
@@ -262,6 +271,7 @@ static ty_value raw_value(ty_compiler *c, const ty_pattern *pattern, ty_triple p
     case TY_PATTERN_AOI: return incidence(c);
     case TY_PATTERN_SLOPE: return slope(c, &pattern->slope, p);
     case TY_PATTERN_DENSITY_FILE: return density_file(c, pattern, p);
+    case TY_PATTERN_BILLOWS: return billows(c, pattern, p);
     case TY_PATTERN_CELLS: return ty_emit_cells(c, p);
     case TY_PATTERN_CRACKLE: return ty_emit_crackle(c, pattern, p);
     case TY_PATTERN_JULIA:

@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+#include "field/noise/billows.h"
+
 typedef struct cached_file {
     const char *path;
     const ty_image *image;
@@ -17,6 +19,7 @@ typedef struct cached_levels {
 typedef struct ty_file_cache {
     TY_LIST(cached_file) files;
     TY_LIST(cached_levels) levels;
+    const ty_grid *billows;
 } ty_file_cache;
 
 static ty_file_cache *cache_of(ty_parser *p)
@@ -63,6 +66,14 @@ const ty_grid *ty_file_grid(ty_parser *p, const char *name, ty_place place)
     if (!file->grid)
         file->grid = ty_grid_read(p->lasting, file->path);
     return file->grid;
+}
+
+const ty_grid *ty_file_billows(ty_parser *p)
+{
+    ty_file_cache *cache = cache_of(p);
+    if (!cache->billows)
+        cache->billows = ty_billows_create(p->lasting);
+    return cache->billows;
 }
 
 const float *ty_file_levels(ty_parser *p, unsigned max, ty_transfer from, ty_transfer to)

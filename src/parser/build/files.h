@@ -11,6 +11,9 @@ const ty_image *ty_file_image(ty_parser *p, const char *format, const char *name
 
 const ty_grid *ty_file_grid(ty_parser *p, const char *name, ty_place place);
 
+/* The table of the pattern `billows`. */
+const ty_grid *ty_file_billows(ty_parser *p);
+
 /* Each level of an image, from 0 to `max`, carried from one curve to another. NULL if that changes
  * nothing. */
 const float *ty_file_levels(ty_parser *p, unsigned max, ty_transfer from, ty_transfer to);

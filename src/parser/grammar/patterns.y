@@ -1,6 +1,7 @@
 /* The inside of a pigment, density, normal, texture or bare pattern; see build/drafts.h. */
 
 %code requires {
+#include "parser/build/files.h"
 #include "parser/build/patterns.h"
 }
 
@@ -66,6 +67,7 @@ draft_pattern
     | draft_items "spiral1" integer { CHOOSE($$ = $1, SPIRAL1, @2)->arms = $3; }
     | draft_items "spiral2" integer { CHOOSE($$ = $1, SPIRAL2, @2)->arms = $3; }
     | draft_items "tiling" integer  { CHOOSE($$ = $1, TILING, @2)->tiling = $3; }
+    | draft_items "billows"         { CHOOSE($$ = $1, BILLOWS, @2)->billows = ty_file_billows(p); }
     | draft_items function          { ty_pattern_function(p, $$ = $1, $2, @2); }
     | draft_items fractal           { ty_pattern_fractal(p, $$ = $1, $2, @2); }
     | draft_items "magnet" integer fractal       { ty_pattern_magnet(p, $$ = $1, $3, $4, @3); }

@@ -57,7 +57,7 @@ static double least_length(const slicer *s, double t, double shape)
 static double heed(slicer *s, ty_passage *passage)
 {
     const ty_media *media = s->march.cursor->media;
-    ty_passage_advance(passage, &s->march.segment->ray, s->t, media->setting.tolerance);
+    ty_passage_advance(passage, s->march.cursor, s->march.segment, s->t, media->setting.tolerance);
     double stop =
         passage->ends_panel ? ty_min(passage->along.high, passage->until) : passage->along.high;
     if (passage->empty)

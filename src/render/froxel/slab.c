@@ -66,7 +66,7 @@ static void resample_passage(const ty_march *march, ty_passage *passage, ty_cell
     ty_octet *density = passage->density, widths = march->rule->weights;
     if (!(part.low < part.high)) {
         density[0] = density[1] = density[2] = ty_octet_all(0);
-        passage->scattering = 0;
+        passage->filled = passage->scattering = 0;
         return;
     }
     read_density(march, passage, part);
@@ -86,9 +86,8 @@ static void resample_passage(const ty_march *march, ty_passage *passage, ty_cell
     ty_octet_bits holds = (density[0] != 0) | (density[1] != 0) | (density[2] != 0);
     cells->from = ty_octet_pick(holds, ty_octet_min(cells->from, from), cells->from);
     cells->to = ty_octet_pick(holds, ty_octet_max(cells->to, to), cells->to);
-    passage->scattering = volume->scatters && sees_glow(march, volume)
-                              ? ty_octet_nonzero(ty_octet_pick(holds, widths, ty_octet_all(0)))
-                              : 0;
+    passage->filled = ty_octet_nonzero(ty_octet_pick(holds, widths, ty_octet_all(0)));
+    passage->scattering = volume->scatters && sees_glow(march, volume) ? passage->filled : 0;
     cells->scattering |= passage->scattering;
 }
 

@@ -1,6 +1,7 @@
 #include "render/media/gather.h"
 
 #include "render/haze.h"
+
 #include "render/media/panel.h"
 
 /* One panel's error estimate may be this many tolerances. Errors in smooth media show as bands and
@@ -14,6 +15,9 @@ static const double few_panels = 2, most_sharing = 100, patience = 2000;
 
 /* Even steps that are hardly seen grow to this many times their length. */
 static const double most_lengthening = 3;
+
+/* A ray through smooth media sums many dapples, so it reads their light grid this much coarser. */
+static const double dappled_blur = 3;
 
 /* Nothing is known of media beyond this many times a segment's length. */
 static const double look_beyond = 1.25;
@@ -49,7 +53,8 @@ typedef struct outlook {
 static void overview(walker *w)
 {
     w->scattering = (ty_range){INFINITY, 0};
-    w->gleam = w->march.cursor->media->stage->glare;
+    const ty_stage *stage = w->march.cursor->media->stage;
+    w->gleam = isinf(w->march.segment->length) ? stage->sky_glare : stage->glare;
     for (size_t i = 0; i < w->waiting.count; i++) {
         const ty_passage *passage = w->waiting.items[i];
         const ty_volume *volume = passage->volume;
@@ -101,7 +106,7 @@ static outlook look_at_passages(walker *w)
         ty_passage *passage = active->items[i];
         if (passage->along.high <= w->t)
             continue;
-        ty_passage_advance(passage, &w->march.segment->ray, w->t, w->tolerance);
+        ty_passage_advance(passage, w->march.cursor, w->march.segment, w->t, w->tolerance);
         heed(&ahead, passage);
         active->items[kept++] = passage;
     }
@@ -232,6 +237,8 @@ static void try_panel(walker *w, const outlook *ahead)
     double shortest = 1e-12 * (w->t + ty_magnitude(w->march.segment->ray.origin));
     double length = ty_max(choose_length(w, ahead, room), ty_min(shortest, room));
     ty_range along = {w->t, length == room ? stop : w->t + length};
+    if (w->march.sight == TY_SIGHT_DIRECT)
+        cursor->blur = ahead->noisy || !w->march.lightings.noisy ? 1 : dappled_blur;
     w->march.rule = ahead->noisy ? &cursor->media->even : &cursor->media->gauss;
     w->march.budget = length > 2 * shortest ? choose_budget(w, ahead, length) : INFINITY;
 
@@ -276,8 +283,10 @@ static ty_range walk(walker *w)
         else
             cross_exactly(w, ahead.stop);
         if (ty_veil_is_opaque(&w->march.veil, w->gleam, w->tolerance)) {
+            /* It may hide the sky, and yet not the sun that a neighbouring ray meets. */
+            bool hides_all = w->gleam >= w->march.cursor->media->stage->glare;
             w->march.veil.transmittance = ty_rgb_all(0);
-            return (ty_range){w->t, INFINITY};
+            return (ty_range){hides_all ? w->t : INFINITY, INFINITY};
         }
     }
     ty_range lengths = {w->last_seen - w->slack,

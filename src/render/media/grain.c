@@ -4,7 +4,15 @@
 
 #include "base/random.h"
 
-enum { MOST_HALVINGS = 64, PARTS = 4, ATTEMPTS = 4, SEEN_PANELS = 16, STEP_ROUNDS = 5 };
+enum {
+    MOST_HALVINGS = 64,
+    PARTS = 4,
+    ATTEMPTS = 4,
+    SEEN_PANELS = 16,
+    STEP_ROUNDS = 5,
+    TRIES = 32,
+    VAST_PANELS = 32
+};
 
 /* A panel is rough where its error is this many tolerances; error control then splits it. */
 static const double rough_error = 24;
@@ -15,6 +23,9 @@ static const double step_budget = 1.2;
 /* Probes see no shadows, which have detail of their own, so even steps stay this far under a panel.
  */
 static const double longest_steps = 0.7;
+
+/* Skipping is worth trying if it gets past this part of a volume. */
+static const double least_part = 0.25;
 
 typedef struct prober {
     const ty_volume *volume;
@@ -151,10 +162,10 @@ static double quantile(double *lengths, size_t count, double part)
     return count > 0 ? lengths[(size_t)(part * (double)(count - 1))] : INFINITY;
 }
 
-/* The part of the probes' chords that bounds could skip, four panels at a time. */
-static double skipped_part(prober *p, const finding *findings, size_t count)
+/* The part of the probes' chords that bounds could skip, so many panels at a time. */
+static double skipped_part(prober *p, const finding *findings, size_t count, double panels)
 {
-    double length = 4 * p->volume->panel, tolerance = p->setting->tolerance, skipped = 0;
+    double length = panels * p->volume->panel, tolerance = p->setting->tolerance, skipped = 0;
     for (size_t i = 0; i < count; i++) {
         const finding *found = &findings[i];
         if (ty_range_width(found->chord) <= length)
@@ -223,6 +234,55 @@ static double find_steps(const prober *p, const finding *findings, size_t count)
     return length;
 }
 
+/* Eight of the volume's even steps, somewhere on a probe's chord. */
+static void place_steps(prober *p, const finding *found, ty_nodes *nodes)
+{
+    double low = ty_rng_between(&p->rng, found->chord.low, found->chord.high - p->volume->steps);
+    ty_rule_place(p->setting->even, &found->ray, (ty_range){low, low + p->volume->steps}, nodes);
+}
+
+static double clear_part(prober *p, const finding *findings, size_t count)
+{
+    double clear = 0;
+    for (size_t i = 0; i < count * TRIES; i++) {
+        ty_nodes nodes;
+        ty_octet values[3];
+        place_steps(p, &findings[i / TRIES], &nodes);
+        ty_volume_sample(p->volume, &nodes, values);
+        clear += !ty_octet_nonzero(values[0] + values[1] + values[2]);
+    }
+    return count > 0 ? clear / (double)(count * TRIES) : 0;
+}
+
+/* The most that the margin changes in a unit of length, where it is not above 0. */
+static double steepest_margin(prober *p, const finding *findings, size_t count)
+{
+    double most = 0;
+    for (size_t i = 0; i < count * TRIES; i++) {
+        ty_nodes nodes;
+        float values[TY_OCTET];
+        place_steps(p, &findings[i / TRIES], &nodes);
+        ty_field_batch(p->volume->margin, &(ty_points){nodes.x, nodes.y, nodes.z, TY_OCTET},
+                       (float *[]){values});
+        for (int k = 1; k < TY_OCTET; k++)
+            most = ty_max(fabsf(fminf(values[k], 0) - fminf(values[k - 1], 0)), most);
+    }
+    return most * TY_OCTET / p->volume->steps;
+}
+
+/* A search pays where it is cheaper than the panels that it saves: by a margin, or since those
+ * would have haze to light. Bounds do better in a vessel that is vast and mostly empty. */
+static void probe_clearings(prober *p, ty_volume *volume, const finding *findings, size_t count)
+{
+    volume->sparse = volume->noisy && isfinite(volume->steps) &&
+                     (volume->margin || p->setting->has_haze) &&
+                     clear_part(p, findings, count) >= least_part &&
+                     skipped_part(p, findings, count, VAST_PANELS) < least_part;
+    double slope = volume->sparse && volume->margin ? steepest_margin(p, findings, count) : 0;
+    volume->per_margin = slope > 0 ? 1 / slope : 0;
+    volume->bounds_pay &= volume->per_margin == 0;
+}
+
 void ty_grain_probe(ty_worker *worker, ty_volume *volume, const ty_setting *setting, int probes)
 {
     prober p = {volume,
@@ -245,6 +305,7 @@ void ty_grain_probe(ty_worker *worker, ty_volume *volume, const ty_setting *sett
     double longest = ty_length(ty_box_size(p.bounds)) / 3;
     volume->panel =
         ty_min(ty_min(quantile(rough, count, 0.5), quantile(blind, count, 0.25)), longest);
-    volume->bounds_pay = skipped_part(&p, findings, count) >= 0.25;
+    volume->bounds_pay = skipped_part(&p, findings, count, 4) >= least_part;
     volume->steps = volume->noisy ? find_steps(&p, findings, count) : volume->panel;
+    probe_clearings(&p, volume, findings, count);
 }

@@ -12,7 +12,7 @@
 
 enum { TY_MOST_PROBES = 32 };
 
-/* Sets the volume's `panel`, `steps` and `bounds_pay`. */
+/* Sets the volume's `panel` and `steps`, and how its empty parts are skipped. */
 void ty_grain_probe(ty_worker *worker, ty_volume *volume, const ty_setting *setting, int probes);
 
 /* Whether a stretch with these bounds on its density is as good as empty, or as good as even. */

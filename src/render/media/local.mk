@@ -10,6 +10,7 @@ core_sources += \
 	src/render/media/bulb.c src/render/media/bulb.h \
 	src/render/media/chart.c src/render/media/chart.h \
 	src/render/media/chord.h \
+	src/render/media/clearing.c src/render/media/clearing.h \
 	src/render/media/depth.h \
 	src/render/media/enclose.c src/render/media/enclose.h \
 	src/render/media/extent.c src/render/media/extent.h \

@@ -123,6 +123,7 @@ void ty_media_report(const ty_media_cursor *cursor, ty_stats *stats)
         {"gather", cursor->grid ? "slabs shortened" : "panels split", TY_STAT_COUNT,
          (double)counts->rejected},
         {"gather", "density samples", TY_STAT_COUNT, (double)counts->densities},
+        {"gather", "margin samples", TY_STAT_COUNT, (double)counts->margins},
         {"gather", "baked samples", TY_STAT_COUNT, (double)counts->baked},
     };
     for (size_t i = 0; i < TY_COUNT(rows); i++)

@@ -9,6 +9,9 @@ static const float blind_depth = 0.25f;
 /* The part of its light that an even step gets wrong, for each square of its optical depth. */
 static const float thick_step_error = 0.02f;
 
+/* A panel sees so many features of a noisy shadow; its own error estimate judges those. */
+static const double dapples_seen = 6;
+
 /* All that is per unit of length is multiplied by the panel's length here. An octet that is named
  * a colour holds red, green and blue in its first three lanes. */
 typedef struct work {
@@ -78,7 +81,8 @@ static void sample_passage(work *w, ty_passage *passage)
     }
     for (int c = 0; c < 3 && volume->lobes.peak_share > 0; c++)
         w->peak[c] += passage->density[c] * volume->lobes.peak.at[c];
-    passage->scattering = volume->scatters ? ty_octet_nonzero(any) : 0;
+    passage->filled = ty_octet_nonzero(any);
+    passage->scattering = volume->scatters ? passage->filled : 0;
     w->scattering |= passage->scattering;
 }
 
@@ -89,7 +93,7 @@ static float unresolved_part(const work *w, const ty_blockers *blockers)
     double length = ty_range_width(w->along), hidden = 0;
     for (const ty_blocker *blocker = blockers->list.items;
          blocker < blockers->list.items + blockers->list.count; blocker++) {
-        if (2 * blocker->feature >= length)
+        if ((blocker->vessel->noisy ? dapples_seen : 2) * blocker->feature >= length)
             continue;
         double shaded = ty_range_width(ty_range_overlap(blocker->along, w->along));
         double missed = 2 * shaded < length ? ty_max(blocker->feature, shaded) : blocker->feature;

@@ -3,11 +3,18 @@
 #include <stdlib.h>
 
 #include "render/media/ambience.h"
+#include "render/media/clearing.h"
 #include "render/media/grain.h"
 #include "render/media/profile.h"
 
 /* Bounds are tried on no fewer panels than this, since they cost about as much as one. */
 static const double least_stride = 2;
+
+/* In steps. The search then goes on with longer ones, unless something else has ended the ray. */
+static const double longest_search = 1024;
+
+/* The pixel of a segment that lights something else, in radians. */
+static const double indirect_pixel = 0.03;
 
 enum { FEW_PASSAGES = 24 };
 
@@ -36,8 +43,9 @@ static void start(ty_passage *passage, const ty_volume *volume, const ty_ray *ra
     passage->volume = volume;
     passage->along = along;
     passage->until = INFINITY;
+
     passage->panel = volume->panel;
-    if (volume->field && !profile && !volume->bounds_pay)
+    if (volume->field && !profile && !volume->bounds_pay && !volume->sparse)
         passage->seen = ty_min(ty_range_width(along), 2 / ty_rgb_peak(volume->sigma_t));
     if (profile && profile->soft_width > 0) {
         passage->soft = along.low > 0;
@@ -45,7 +53,7 @@ static void start(ty_passage *passage, const ty_volume *volume, const ty_ray *ra
     } else if (profile) {
         passage->until = along.low;
         enter_layers(passage, ray);
-    } else if (volume->bounds_pay) {
+    } else if (volume->bounds_pay || volume->sparse) {
         passage->until = along.low;
         passage->stride = ty_range_width(along);
     }
@@ -95,13 +103,47 @@ static void look_ahead(ty_passage *passage, const ty_ray *ray, double t, double 
     }
 }
 
-void ty_passage_advance(ty_passage *passage, const ty_ray *ray, double t, double tolerance)
+/* A step that misses a chord through a bulge of the volume's own grain misses less than a pixel of
+ * its outline, so the search may take longer ones than the panels do. */
+static double searching_step(const ty_volume *volume, const ty_media_cursor *cursor,
+                             const ty_segment *segment, double t)
+{
+    double pixel =
+        segment->sight == TY_SIGHT_DIRECT && !cursor->probing
+            ? cursor->media->finest_cell *
+                  ty_view_pixel_size(&cursor->media->stage->view, ty_ray_at(&segment->ray, t))
+            : indirect_pixel * (t + volume->steps);
+    return ty_max(volume->steps / TY_OCTET, sqrt(1.5 * volume->steps * pixel));
+}
+
+/* Searches once the last panel has run out into clear air. */
+static void look_for_clearing(ty_passage *passage, ty_media_cursor *cursor,
+                              const ty_segment *segment, double t)
+{
+    passage->empty = passage->ends_panel = false;
+    passage->until = nextafter(t, INFINITY);
+    if (passage->filled >> TY_OCTET / 2 != 0)
+        return;
+    double step = searching_step(passage->volume, cursor, segment, t);
+    ty_range along = {t, ty_min(t + longest_search * step, passage->along.high)};
+    double end = ty_clearing_end(cursor, passage->volume, &segment->ray, along, step);
+    passage->filled = end < along.high ? ~0u : 0;
+    if (end > t + passage->volume->steps / TY_OCTET || end == along.high) {
+        passage->empty = passage->ends_panel = true;
+        passage->until = ty_max(end, passage->until);
+    }
+}
+
+void ty_passage_advance(ty_passage *passage, ty_media_cursor *cursor, const ty_segment *segment,
+                        double t, double tolerance)
 {
     while (passage->until <= t)
         if (passage->volume->profile)
             cross_layer(passage);
+        else if (passage->volume->sparse)
+            look_for_clearing(passage, cursor, segment, t);
         else
-            look_ahead(passage, ray, t, tolerance);
+            look_ahead(passage, &segment->ray, t, tolerance);
 }
 
 static int compare_starts(const void *a, const void *b)

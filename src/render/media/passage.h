@@ -6,7 +6,8 @@
 
 typedef struct ty_passage {
     ty_octet density[3]; /* At the nodes of the panel in hand. */
-    unsigned scattering; /* A bit for each of those at which it scatters. */
+    unsigned filled;     /* A bit for each of those at which it is not 0, */
+    unsigned scattering; /* and at which it scatters. */
     const ty_volume *volume;
     ty_range along;
     double seen; /* About the length of it that can be seen, if it is of no special form; else 0. */
@@ -36,6 +37,7 @@ typedef TY_LIST(ty_passage *) ty_passages;
 ty_passages ty_passages_find(ty_media_cursor *cursor, const ty_segment *segment, double reach);
 
 /* Moves on until `until` is beyond t, which must be before the passage's end. */
-void ty_passage_advance(ty_passage *passage, const ty_ray *ray, double t, double tolerance);
+void ty_passage_advance(ty_passage *passage, ty_media_cursor *cursor, const ty_segment *segment,
+                        double t, double tolerance);
 
 #endif

@@ -57,12 +57,12 @@ static float brightest_lamp(const ty_stage *stage)
     return brightness;
 }
 
-static const ty_field *compile_field(const resolver *r, const ty_vessel *vessel,
-                                     const ty_medium *medium, const ty_transform *outer)
+static const ty_field *compile_field(const resolver *r, ty_volume *volume, const ty_medium *medium,
+                                     const ty_transform *outer)
 {
     const ty_stage *stage = r->media->stage;
     ty_transform placement = ty_transform_then(medium->transform, outer);
-    ty_fade fade = {.solid = vessel->solid,
+    ty_fade fade = {.solid = volume->vessel->solid,
                     .distance = medium->fade_distance,
                     .most_nodes = ty_min(all_fade_nodes / (double)(stage->containers.count + 1),
                                          most_fade_nodes)};
@@ -70,6 +70,7 @@ static const ty_field *compile_field(const resolver *r, const ty_vessel *vessel,
     ty_density density = {medium->densities, medium->density_count, &placement, medium->physical,
                           fade.solid && fade.distance > 0 ? &envelope : NULL};
     const ty_field *field = ty_field_of_medium(stage->compiler, &density);
+    volume->margin = ty_field_margin(stage->compiler, &density);
     if (fade.incomplete)
         ty_warn(&stage->options.log, medium->place,
                 "fade_distance leaves a part of this container hard, because it has no end; "
@@ -84,7 +85,7 @@ static ty_rgb compile_density(const resolver *r, ty_volume *volume, const ty_med
     ty_rgb factor = ty_rgb_all(1);
     if (medium->density_count == 0 && medium->fade_distance == 0)
         return factor;
-    const ty_field *field = compile_field(r, volume->vessel, medium, outer);
+    const ty_field *field = compile_field(r, volume, medium, outer);
     ty_analysis analysis = ty_field_analyse(field);
     if (analysis.symmetry != TY_FIELD_CONSTANT) {
         volume->field = field;
@@ -169,6 +170,7 @@ static void add_vessel(resolver *r, ty_vessel vessel, const ty_medium *media, si
         if (volume.strength > 0)
             vessel.volumes[vessel.volume_count++] = volume;
         r->media->scatters |= volume.scatters;
+        r->media->setting.has_haze |= volume.scatters && !volume.noisy;
         r->media->diffuses |= volume.orders != TY_ORDERS_ONE;
         float *faintest = &r->media->setting.faintest_octave;
         *faintest = fminf(*faintest, ldexpf(1, 1 - volume.octaves));
@@ -235,6 +237,7 @@ static void examine(void *context, size_t number, ty_worker *worker)
 {
     const resolver *r = context;
     ty_volume *volume = r->volumes.items[number];
+
     if (!volume->field || volume->vessel->crowded)
         return;
     volume->profile = ty_profile_make(worker, volume, &r->media->setting);

@@ -44,8 +44,8 @@ struct ty_media {
 };
 
 typedef struct ty_media_counts {
-    size_t bricks, baked, points, segments, gathered, panels, rejected, densities, lookups, tiles,
-        tile_samples, tile_bytes;
+    size_t bricks, baked, points, segments, gathered, panels, rejected, densities, margins, lookups,
+        tiles, tile_samples, tile_bytes;
     double gather_seconds, tile_seconds;
 } ty_media_counts;
 

@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "render/media/clearing.h"
 #include "render/media/sheaf.h"
 #include "render/media/tile_error.h"
 
@@ -20,6 +21,10 @@ typedef struct builder {
     float densities[TY_TILE_RAYS * 3]; /* The last ones read. */
     unsigned steps;                    /* Taken so far. */
     float sigma[3]; /* The least extinction that goes with each channel; INFINITY for none. */
+    uint8_t open[TY_TILE_RAYS]; /* The rays that are neither opaque nor past the vessel. */
+    size_t open_count;
+    double next_entry;                /* No open ray is in the vessel before this depth. */
+    double clear_until[TY_TILE_RAYS]; /* By the margin. */
     TY_LIST(float) values;
     TY_LIST(uint32_t) starts;
 } builder;
@@ -41,24 +46,57 @@ static double cover(ty_tile_ray *own, ty_range step, double *middle)
     return total * own->stretch;
 }
 
-static void read_densities(builder *b, const size_t *rays, size_t count, const double *depths)
+/* Some of the rays, each with the depth at which it is to be read. */
+typedef struct readers {
+    size_t count, rays[TY_TILE_RAYS];
+    double depths[TY_TILE_RAYS];
+} readers;
+
+static void read_field(const builder *b, const ty_field *field, const readers *r,
+                       float values[3][PADDED_RAYS])
 {
     double x[PADDED_RAYS], y[PADDED_RAYS], z[PADDED_RAYS];
-    float values[3][PADDED_RAYS];
-    ty_points points = {x, y, z, (count + TY_BATCH_STEP - 1) / TY_BATCH_STEP * TY_BATCH_STEP};
+    ty_points points = {x, y, z, (r->count + TY_BATCH_STEP - 1) / TY_BATCH_STEP * TY_BATCH_STEP};
     for (size_t k = 0; k < points.count; k++) {
-        size_t i = rays[k < count ? k : count - 1];
-        ty_vec3 point = ty_ray_at(&b->sheaf.rays[i].ray, depths[i]);
+        size_t own = k < r->count ? k : r->count - 1;
+        ty_vec3 point = ty_ray_at(&b->sheaf.rays[r->rays[own]].ray, r->depths[own]);
         x[k] = point.x;
         y[k] = point.y;
         z[k] = point.z;
     }
-    ty_field_batch(b->sheaf.volume->field, &points, (float *[]){values[0], values[1], values[2]});
+    ty_field_batch(field, &points, (float *[]){values[0], values[1], values[2]});
     b->sheaf.cursor->counts.tile_samples += points.count;
+}
+
+static void enlist(readers *r, size_t ray, double depth)
+{
+    r->rays[r->count] = ray;
+    r->depths[r->count++] = depth;
+}
+
+/* A ray is either cleared for some way, or handed on. */
+static void read_margins(builder *b, const readers *r, readers *unclear)
+{
+    float values[3][PADDED_RAYS];
+    read_field(b, b->sheaf.volume->margin, r, values);
+    for (size_t k = 0; k < r->count; k++) {
+        size_t i = r->rays[k];
+        double clearance = ty_clearance(b->sheaf.volume, values[0][k]);
+        if (clearance > 0)
+            b->clear_until[i] = r->depths[k] + clearance / b->sheaf.rays[i].stretch;
+        else
+            enlist(unclear, i, r->depths[k]);
+    }
+}
+
+static void read_densities(builder *b, const readers *r)
+{
+    float values[3][PADDED_RAYS];
+    read_field(b, b->sheaf.volume->field, r, values);
     size_t channels = (size_t)b->sheaf.volume->channels;
     for (size_t c = 0; c < channels; c++)
-        for (size_t k = 0; k < count; k++)
-            b->densities[rays[k] * channels + c] = values[c][k];
+        for (size_t k = 0; k < r->count; k++)
+            b->densities[r->rays[k] * channels + c] = values[c][k];
 }
 
 /* The optical depth of a ray in the channel that it dims least. */
@@ -72,28 +110,49 @@ static float least_depth(const builder *b, size_t ray)
     return least;
 }
 
-/* Adds one step of the midpoint rule to every ray. Returns whether any sum changed. */
+/* Adds one step of the midpoint rule to every open ray. Returns whether any sum changed. */
 static bool advance(builder *b, ty_range step)
 {
-    double middles[TY_TILE_RAYS];
+    const ty_volume *volume = b->sheaf.volume;
     float lengths[TY_TILE_RAYS];
-    size_t readers[TY_TILE_RAYS], count = 0, channels = (size_t)b->sheaf.volume->channels;
+    readers near, far;
+    size_t moving[TY_TILE_RAYS], count = 0, kept = 0, channels = (size_t)volume->channels;
     float deepest = dull_depth * (float)(1 + __builtin_ctz(b->steps++ | 1u << 8));
-    for (size_t i = 0; i < TY_TILE_RAYS; i++) {
+    near.count = far.count = 0;
+    b->next_entry = INFINITY;
+    for (size_t k = 0; k < b->open_count; k++) {
+        size_t i = b->open[k];
+        ty_tile_ray *own = &b->sheaf.rays[i];
+        double middle = ty_range_middle(step);
+        if (b->clear_until[i] > middle) {
+            b->open[kept++] = (uint8_t)i;
+            b->next_entry = ty_min(b->next_entry, b->clear_until[i]);
+            continue;
+        }
         float depth = least_depth(b, i);
-        lengths[i] =
-            depth < TY_OPAQUE_DEPTH ? (float)cover(&b->sheaf.rays[i], step, &middles[i]) : 0;
-        readers[count] = i;
-        count += lengths[i] > 0 && (depth < deepest || b->steps % 4 == 1);
+        if (!(depth < TY_OPAQUE_DEPTH) || own->span == own->end)
+            continue;
+        b->open[kept++] = (uint8_t)i;
+        b->next_entry = ty_min(b->next_entry, own->span->low);
+        lengths[count] = (float)cover(own, step, &middle);
+        if (!(lengths[count] > 0))
+            continue;
+        moving[count++] = i;
+        if (depth < deepest || b->steps % 4 == 1)
+            enlist(volume->per_margin > 0 && b->densities[i * channels] == 0 ? &far : &near, i,
+                   middle);
     }
-    if (count > 0)
-        read_densities(b, readers, count, middles);
+    b->open_count = kept;
+    if (far.count > 0)
+        read_margins(b, &far, &near);
+    if (near.count > 0)
+        read_densities(b, &near);
 
     bool changed = false;
-    for (size_t i = 0; i < TY_TILE_RAYS; i++)
-        for (size_t c = i * channels; c < (i + 1) * channels; c++) {
-            b->sums[c] += b->densities[c] * lengths[i];
-            changed |= b->densities[c] * lengths[i] != 0;
+    for (size_t k = 0; k < count; k++)
+        for (size_t c = moving[k] * channels; c < (moving[k] + 1) * channels; c++) {
+            b->sums[c] += b->densities[c] * lengths[k];
+            changed |= b->densities[c] * lengths[k] != 0;
         }
     return changed;
 }
@@ -122,8 +181,17 @@ static void sum_planes(builder *b, const ty_tile *tile)
     double root = ty_tile_root_cell(b->sheaf.volume);
     bool skipping = false;
     store_plane(b, true);
+    for (b->next_entry = -INFINITY; b->open_count < TY_TILE_RAYS; b->open_count++) {
+        b->open[b->open_count] = (uint8_t)b->open_count;
+        b->clear_until[b->open_count] = -INFINITY;
+    }
     for (int plane = 0; plane < tile->last_plane; plane++) {
         double low = plane_depth(tile, plane), high = plane_depth(tile, plane + 1);
+        if (high <= b->next_entry) {
+            store_plane(b, false);
+            skipping = false;
+            continue;
+        }
         if (plane % (TY_TILE_CELLS / 2) == 0)
             skipping =
                 b->sheaf.volume->bounds_pay && !tile->entries &&

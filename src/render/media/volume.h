@@ -55,6 +55,11 @@ typedef struct ty_volume {
     const struct ty_bake *bake; /* May be NULL. */
     bool bounds_pay;            /* Much of it can be skipped by intervals. */
 
+    bool sparse;            /* It is noisy, and much of it is clear; see clearing.h. */
+    const ty_field *margin; /* May be NULL. */
+    double
+        per_margin; /* The least distance over which it changes by 1; 0 if it is not to be used. */
+
     bool is_crowd; /* It stands in for all crowded vessels, and has a light grid but no field. */
 } ty_volume;
 
@@ -83,6 +88,7 @@ typedef struct ty_setting {
     double tolerance;
     float darkest;         /* About the darkest backdrop that media are likely to stand before. */
     float faintest_octave; /* The least by which any volume multiplies a depth to a lamp. */
+    bool has_haze;         /* Some volume that is not noisy scatters. */
 } ty_setting;
 
 /* Everything within the horizon. */

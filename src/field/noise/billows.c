@@ -1,0 +1,59 @@
+#include "field/noise/billows.h"
+
+#include "base/random.h"
+
+enum { SIDE = 64, VOXELS = SIDE * SIDE * SIDE, FINE_PERIOD = 13 };
+
+static const float fine_weight = 0.45f;
+
+/* In cells. Hardly any place is this far from every centre. */
+static const double reach = 1.1;
+
+/* Lowers each voxel about a centre to the square of its distance, in cells. */
+static void press(float *squares, ty_vec3 centre, double cell)
+{
+    int half = (int)ceil(reach * cell), x0 = (int)centre.x, y0 = (int)centre.y, z0 = (int)centre.z;
+    for (int z = z0 - half; z <= z0 + half; z++)
+        for (int y = y0 - half; y <= y0 + half; y++) {
+            float *row = squares + ((z + SIDE) % SIDE * SIDE + (y + SIDE) % SIDE) * SIDE;
+            for (int x = x0 - half; x <= x0 + half; x++) {
+                ty_vec3 offset = ty_scale(ty_sub(ty_vec(x, y, z), centre), 1 / cell);
+                float *own = &row[(x + SIDE) % SIDE];
+                *own = (float)ty_min(*own, ty_dot(offset, offset));
+            }
+        }
+}
+
+static void add_octave(float *values, float *squares, int period, float weight)
+{
+    ty_rng rng = ty_rng_seed((uint64_t)period);
+    double cell = (double)SIDE / period;
+    for (int i = 0; i < VOXELS; i++)
+        squares[i] = (float)(reach * reach);
+    for (int z = 0; z < period; z++)
+        for (int y = 0; y < period; y++)
+            for (int x = 0; x < period; x++) {
+                ty_box own = {ty_vec(x, y, z), ty_vec(x + 1, y + 1, z + 1)};
+                press(squares, ty_scale(ty_rng_point(&rng, own), cell), cell);
+            }
+    for (int i = 0; i < VOXELS; i++)
+        values[i] -= weight * squares[i];
+}
+
+const ty_grid *ty_billows_create(ty_arena *arena)
+{
+    float *values = TY_NEW_ARRAY(arena, float, VOXELS);
+    ty_arena_mark mark = arena->top;
+    float *squares = TY_NEW_ARRAY(arena, float, VOXELS);
+    add_octave(values, squares, TY_BILLOWS_PERIOD, 1);
+    add_octave(values, squares, FINE_PERIOD, fine_weight);
+    ty_arena_rewind(arena, mark);
+
+    ty_range all = {INFINITY, -INFINITY};
+    for (int i = 0; i < VOXELS; i++)
+        all = ty_range_join(all, (ty_range){values[i], values[i]});
+    for (int i = 0; i < VOXELS; i++)
+        values[i] = (float)((values[i] - all.low) / ty_range_width(all));
+    ty_grid grid = {{SIDE, SIDE, SIDE}, values};
+    return TY_CLONE(arena, &grid);
+}

@@ -1,0 +1,14 @@
+/* Round bulges with creases between them, as rising cloud has: the cellular noise of Worley (1996),
+ * in a table that tiles space. Reading it is many times quicker than finding the nearest cell. */
+#ifndef TY_FIELD_NOISE_BILLOWS_H
+#define TY_FIELD_NOISE_BILLOWS_H
+
+#include "image/grid.h"
+
+/* The larger bulges across the table. */
+enum { TY_BILLOWS_PERIOD = 6 };
+
+/* Its values span the range from 0, in the deepest crease, to 1. */
+const ty_grid *ty_billows_create(ty_arena *arena);
+
+#endif
