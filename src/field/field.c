@@ -138,21 +138,27 @@ static ty_value unlimited(const ty_compiler *c, ty_value value)
     return value;
 }
 
+static const ty_field *margin_of(ty_compiler *c, const ty_density *density, const ty_pigment *part)
+{
+    ty_value channels[TY_MOST_CHANNELS];
+    ty_emit_pigment(c, part, ty_emit_start(c, density->placement), channels);
+    ty_value margin = unlimited(c, channels[0]);
+    bool limited = density->physical || ty_known_bounds(c, channels[0]).low >= 0;
+    bool is_signed = ty_known_bounds(c, margin).low < 0;
+    return limited && is_signed && is_grey(triple(channels[0], channels[1], channels[2]))
+               ? ty_builder_link(c, &margin, 1)
+               : NULL;
+}
+
 const ty_field *ty_field_margin(ty_compiler *compiler, const ty_density *density)
 {
-    if (density->count == 0)
-        return NULL;
     compiler->physical = density->physical;
-    const ty_pigment *first = cheapest_first(compiler, density->factors, density->count)->density;
-    ty_value channels[TY_MOST_CHANNELS];
-    ty_emit_pigment(compiler, first, ty_emit_start(compiler, density->placement), channels);
+    const ty_field *margin = NULL;
+    const factor *factors = cheapest_first(compiler, density->factors, density->count);
+    for (size_t i = 0; i < density->count && !margin; i++)
+        margin = margin_of(compiler, density, factors[i].density);
     compiler->physical = false;
-    ty_value margin = unlimited(compiler, channels[0]);
-    bool limited = density->physical || ty_known_bounds(compiler, channels[0]).low >= 0;
-    bool is_signed = ty_known_bounds(compiler, margin).low < 0;
-    return limited && is_signed && is_grey(triple(channels[0], channels[1], channels[2]))
-               ? ty_builder_link(compiler, &margin, 1)
-               : NULL;
+    return margin;
 }
 
 const ty_field *ty_field_of_densities(ty_compiler *compiler, const ty_pigment *const *densities,

@@ -50,8 +50,9 @@ typedef struct ty_density {
 /* As ty_field_of_densities(). */
 const ty_field *ty_field_of_medium(ty_compiler *compiler, const ty_density *density);
 
-/* The cheapest factor before it is cut off at 0: the density is 0 wherever this is not above 0, and
- * the lower it is, the farther away the density begins. NULL if that factor is not cut off. */
+/* The cheapest factor that is cut off at 0, before that: the density is 0 wherever this is not
+ * above 0, and the lower it is, the farther away the density begins. NULL if no factor is cut off.
+ */
 const ty_field *ty_field_margin(ty_compiler *compiler, const ty_density *density);
 
 /* One channel: a function of x, y and z, as it is. */

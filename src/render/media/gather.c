@@ -1,7 +1,6 @@
 #include "render/media/gather.h"
 
 #include "render/haze.h"
-
 #include "render/media/panel.h"
 
 /* One panel's error estimate may be this many tolerances. Errors in smooth media show as bands and

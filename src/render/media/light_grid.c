@@ -5,8 +5,7 @@
 #include "render/media/chord.h"
 #include "render/media/tile_table.h"
 
-/* A panel resolves noise, and has 24 cells of its finest level. */
-enum { FINEST_LEVEL = 12, FINEST_NOISY_LEVEL = 2, COARSEST_LEVEL = -60 };
+enum { FINEST_LEVEL = 12, COARSEST_LEVEL = -60 };
 
 /* A point in a chart, with u and v in root cells, and the finest level that it may read. */
 typedef struct spot {
@@ -183,7 +182,7 @@ void TY_KERNEL(ty_light_grid_add)(ty_media_cursor *cursor, const ty_volume *volu
         *recent = NULL;
 
     double per_cell = 1 / ty_tile_root_cell(volume);
-    int finest = volume->noisy ? FINEST_NOISY_LEVEL : FINEST_LEVEL;
+    int finest = volume->noisy ? cursor->media->finest_noisy_level : FINEST_LEVEL;
     for (; wanted != 0; wanted &= wanted - 1) {
         int lane = __builtin_ctz(wanted);
         spot at = {.u = s.u[lane], .v = s.v[lane], .depth = s.depth[lane]};

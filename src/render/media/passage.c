@@ -43,7 +43,6 @@ static void start(ty_passage *passage, const ty_volume *volume, const ty_ray *ra
     passage->volume = volume;
     passage->along = along;
     passage->until = INFINITY;
-
     passage->panel = volume->panel;
     if (volume->field && !profile && !volume->bounds_pay && !volume->sparse)
         passage->seen = ty_min(ty_range_width(along), 2 / ty_rgb_peak(volume->sigma_t));

@@ -237,7 +237,6 @@ static void examine(void *context, size_t number, ty_worker *worker)
 {
     const resolver *r = context;
     ty_volume *volume = r->volumes.items[number];
-
     if (!volume->field || volume->vessel->crowded)
         return;
     volume->profile = ty_profile_make(worker, volume, &r->media->setting);

@@ -32,8 +32,9 @@ struct ty_media {
     const ty_fixture *fixtures; /* In the order of the stage's lamps. */
     ty_shadows *shadows;        /* NULL if nothing scatters. */
     struct ty_tile_table *tiles;
-    double finest_cell; /* Of a light grid, in pixels. */
-    bool dims;          /* Some vessel casts a shadow. */
+    double finest_cell;     /* Of a light grid, in pixels. */
+    int finest_noisy_level; /* Of a light grid. Noise would refine it without end. */
+    bool dims;              /* Some vessel casts a shadow. */
     bool scatters;
     bool diffuses; /* Some volume scatters light more than once. */
 

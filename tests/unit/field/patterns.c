@@ -2,6 +2,7 @@
 #include "support.h"
 
 #include "field/noise.h"
+#include "field/noise/billows.h"
 #include "field/noise/octaves.h"
 #include "image/grid.h"
 #include "image/image.h"
@@ -95,6 +96,7 @@ static ty_pigment *example(ty_pattern_kind kind, ty_rng *rng)
     ty_pigment *pigment = pigment_of(kind);
     ty_pattern *pattern = &pigment->pattern;
     switch (kind) {
+    case TY_PATTERN_BILLOWS: pattern->billows = ty_billows_create(&arena); break;
     case TY_PATTERN_DENSITY_FILE: pattern->density_file.grid = random_grid(rng, 5, 4, 3); break;
     case TY_PATTERN_FUNCTION: pattern->function = function_of(OP(X, MULTIPLY, OF(SQRT, Y))); break;
     case TY_PATTERN_GRADIENT: pattern->gradient = ty_vec(1, 2, -1); break;
@@ -280,6 +282,29 @@ static void a_normal_tilts_against_the_gradient_in_its_own_space(void **state)
     }
 }
 
+static void billows_tile_space_without_a_seam(void **state)
+{
+    (void)state;
+    ty_rng rng = ty_rng_seed(6);
+    const ty_pigment *pigment = example(TY_PATTERN_BILLOWS, &rng);
+    const ty_field *field = ty_field_of_densities(new_compiler(), &pigment, 1, NULL);
+    double sum = 0, squares = 0;
+    for (int trial = 0; trial < 3000; trial++) {
+        ty_vec3 point = ty_rng_point(&rng, (ty_box){ty_vec(-9, -9, -9), ty_vec(9, 9, 9)});
+        double value = ty_field_value(field, point);
+        sum += value / 3000;
+        squares += value * value / 3000;
+        point.at[trial % 3] += TY_BILLOWS_PERIOD;
+        assert_near(ty_field_value(field, point), value, 1e-4);
+        ty_vec3 before = point, after = point;
+        before.at[trial % 3] = -1e-3;
+        after.at[trial % 3] = 1e-3;
+        assert_near(ty_field_value(field, before), ty_field_value(field, after), 0.01);
+    }
+    assert_near(sum, 0.70, 0.01);
+    assert_near(sqrt(squares - sum * sum), 0.13, 0.01);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -291,6 +316,7 @@ int main(void)
         FIELD_TEST(every_evaluator_agrees_on_grids_and_pictures),
         FIELD_TEST(every_evaluator_agrees_on_crackle),
         FIELD_TEST(compiled_maps_blend_as_a_plain_search_does),
+        FIELD_TEST(billows_tile_space_without_a_seam),
         FIELD_TEST(values_outside_the_unit_range_wrap),
         FIELD_TEST(a_normal_tilts_against_the_gradient_in_its_own_space),
     };

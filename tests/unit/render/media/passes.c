@@ -3,6 +3,7 @@
 #include "direct.h"
 
 #include "render/media/bake.h"
+#include "render/media/clearing.h"
 #include "render/media/gather.h"
 #include "render/media/profile.h"
 #include "render/media/tile_table.h"
@@ -17,6 +18,11 @@
 #define BILLOWS                                                                                    \
     "density { spherical color_map { [0.2 rgb 0] [0.5 rgb 4] } warp { turbulence 0.5 octaves 3 } " \
     "scale 1.5 translate y }"
+
+#define PUFFS                                                                                      \
+    "#declare N = function { pattern { bozo scale 0.8 } } box { <-4, 0, -2>, <4, 2.5, 6> Clear() " \
+    "interior { media { " MIST " density { function { max(0, min(1, 8*(N(x, y, z) - 0.66))) } } "  \
+    "density { billows color_map { [0.3 rgb 0] [0.8 rgb 5] } scale 0.4 } } } }"
 
 typedef struct example {
     const char *name;
@@ -64,6 +70,7 @@ static const example examples[] = {
      CAMERA LAMP FLOOR
      "sphere { y, 2 Clear() interior { media { " MIST
      " density { bozo color_map { [0.3 rgb 0] [0.8 rgb <2, 1, 1>] } scale 0.7 } } } }"},
+    {"scattered clouds in haze", TY_FIELD_GENERAL, CAMERA SUN FLOOR HAZE PUFFS},
     {"a rippled sheet", TY_FIELD_GENERAL,
      CAMERA SUN "box { -4, 4 Clear() interior { media { " MIST
                 " density { function { exp(-pow((z - 0.1*sin(x) - 0.2*y)/0.05, 2)) } } density { "
@@ -239,6 +246,34 @@ static void trusted_bricks_match_their_field(void **state)
     rig_close(r);
 }
 
+/* The search may pass over what is thinner than its step, and no more. */
+static void clearings_are_clear_and_end_at_a_cloud(void **state)
+{
+    (void)state;
+    rig *r = rig_open(CAMERA SUN PUFFS, ty_simd_best(), TY_USUAL_TOLERANCE);
+    const ty_volume *volume = r->media->vessels.items->volumes;
+    assert_true(volume->sparse && volume->per_margin > 0);
+    ty_rng rng = ty_rng_seed(2);
+    double step = volume->steps / TY_OCTET, cleared = 0;
+    int found = 0;
+    for (int trial = 0; trial < 200; trial++) {
+        ty_ray ray = {ty_rng_point(&rng, volume->vessel->bounds), ty_rng_direction(&rng)};
+        double end = ty_clearing_end(r->cursor, volume, &ray, (ty_range){0, 3}, step);
+        int run = 0, ahead = 0;
+        for (int i = 0; i * step / 8 < end; i++) {
+            run = ty_field_value(volume->field, ty_ray_at(&ray, i * step / 8)) > 0 ? run + 1 : 0;
+            assert_in_range(run, 0, 16);
+        }
+        for (int i = 0; i <= 16; i++)
+            ahead += ty_field_value(volume->field, ty_ray_at(&ray, end + i * step / 16)) > 0;
+        assert_true(end == 3 || ahead > 0);
+        cleared += end;
+        found += end < 3;
+    }
+    assert_true(found > 50 && cleared > 100 && r->cursor->counts.margins > 0);
+    rig_close(r);
+}
+
 int main(void)
 {
     static double usual = TY_USUAL_TOLERANCE, fine = TY_USUAL_TOLERANCE / 8;
@@ -250,6 +285,7 @@ int main(void)
         cmocka_unit_test(the_lattice_matches_gathering_every_ray),
         cmocka_unit_test(a_full_table_changes_no_reading),
         cmocka_unit_test(trusted_bricks_match_their_field),
+        cmocka_unit_test(clearings_are_clear_and_end_at_a_cloud),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
