@@ -147,28 +147,44 @@ static void cross_cell(march *m, block cell)
     record(m, ty_sight_distance(&m->sight, c[3], c[2], c[1]), facet + 1);
 }
 
-static inline ty_range clip_axis(const march *m, const ty_box *box, int axis, ty_range along)
+static inline ty_range clip_slab(const march *m, int axis, double low, double high, ty_range along)
 {
-    double a = (box->low.at[axis] - m->ray->origin.at[axis]) * m->slope.at[axis];
-    double b = (box->high.at[axis] - m->ray->origin.at[axis]) * m->slope.at[axis];
+    double a = (low - TY_COINCIDENT - m->ray->origin.at[axis]) * m->slope.at[axis];
+    double b = (high + TY_COINCIDENT - m->ray->origin.at[axis]) * m->slope.at[axis];
     return ty_range_overlap((ty_range){ty_min(a, b), ty_max(a, b)}, along);
 }
 
+/* All four quarters are tried before any is entered, since a branch for each is hard to predict. */
 static void cross_block(march *m, block b)
 {
+    const terrain *t = m->terrain;
     if (b.level <= 0) {
         cross_cell(m, b);
         return;
     }
+    double side = (double)(1u << (b.level - 1)), width = side * t->step_x, depth = side * t->step_z;
+    ty_range columns[2], rows[2];
+    for (unsigned i = 0; i < 2; i++) {
+        double x = 2 * b.x + i, z = 2 * b.z + i;
+        columns[i] = clip_slab(m, 0, x * width, (x + 1) * width, m->along);
+        rows[i] = clip_slab(m, 2, z * depth, (z + 1) * depth, m->along);
+    }
+    double entries[4];
+    unsigned met = 0;
+#pragma GCC unroll 4
     for (unsigned i = 0; i < 4; i++) {
-        block part = quarter(b, i ^ m->nearest_quarter);
-        if (!exists(m->terrain, part))
+        if (!exists(t, quarter(b, i)))
             continue;
-        ty_box box = block_box(m->terrain, part);
-        ty_range in = clip_axis(m, &box, 0, clip_axis(m, &box, 2, m->along));
-        in = clip_axis(m, &box, 1, in);
-        if (in.low <= in.high)
-            cross_block(m, part);
+        relief r = relief_of(t, quarter(b, i));
+        ty_range in = clip_slab(m, 1, r.low * UNIT, r.high * UNIT,
+                                ty_range_overlap(columns[i & 1], rows[i >> 1]));
+        entries[i] = in.low;
+        met |= (unsigned)(in.low <= in.high) << (i ^ m->nearest_quarter);
+    }
+    for (; met != 0; met &= met - 1) {
+        unsigned i = (unsigned)__builtin_ctz(met) ^ m->nearest_quarter;
+        if (entries[i] <= m->along.high)
+            cross_block(m, quarter(b, i));
     }
 }
 

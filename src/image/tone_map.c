@@ -39,6 +39,13 @@ static float reinhard(float light)
     return light / (1 + light);
 }
 
+/* A logistic curve over the stops, which leaves a middle grey about where it was. */
+static float landscape(float light)
+{
+    float x = powf(light, 1.25f);
+    return x / (x + 0.45f);
+}
+
 static const recipe recipes[] = {
     [TY_TONE_MAP_NONE] = {.name = "none"},
     [TY_TONE_MAP_AGX] = {"agx",
@@ -64,11 +71,17 @@ static const recipe recipes[] = {
                               reinhard,
                               {{1, 0, 0}, {0, 1, 0}, {0, 0, 1}},
                               1},
+    [TY_TONE_MAP_LANDSCAPE] =
+        {"landscape",
+         {{0.80f, 0.16f, 0.04f}, {0.06f, 0.90f, 0.04f}, {0.04f, 0.12f, 0.84f}},
+         landscape,
+         {{1.42f, -0.35f, -0.07f}, {-0.13f, 1.19f, -0.06f}, {-0.08f, -0.27f, 1.35f}},
+         1},
 };
 
 bool ty_tone_map_find(const char *name, ty_tone_map *map)
 {
-    for (*map = TY_TONE_MAP_NONE; *map <= TY_TONE_MAP_REINHARD; ++*map)
+    for (*map = TY_TONE_MAP_NONE; *map <= TY_TONE_MAP_LANDSCAPE; ++*map)
         if (strcasecmp(name, recipes[*map].name) == 0)
             return true;
     return false;

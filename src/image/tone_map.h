@@ -2,6 +2,8 @@
 #ifndef TY_IMAGE_TONE_MAP_H
 #define TY_IMAGE_TONE_MAP_H
 
+#include <math.h>
+
 #include "base/color.h"
 #include "image/transfer.h"
 
@@ -9,7 +11,8 @@ typedef enum ty_tone_map {
     TY_TONE_MAP_NONE,
     TY_TONE_MAP_AGX,
     TY_TONE_MAP_ACES,
-    TY_TONE_MAP_REINHARD
+    TY_TONE_MAP_REINHARD,
+    TY_TONE_MAP_LANDSCAPE
 } ty_tone_map;
 
 /* Returns false for an unknown name. Letter case is ignored. */
@@ -18,5 +21,11 @@ bool ty_tone_map_find(const char *name, ty_tone_map *map);
 /* Both the colour and the result are encoded by `curve`, with the primaries of sRGB. Every map but
  * the first gives values from 0 to 1. */
 ty_rgb ty_tone_map_apply(ty_tone_map map, ty_transfer curve, ty_rgb color);
+
+/* Above this much light, a map shows a change at no more than knee / light of its size. */
+static inline float ty_tone_map_knee(ty_tone_map map)
+{
+    return map == TY_TONE_MAP_NONE ? INFINITY : 0.5f;
+}
 
 #endif

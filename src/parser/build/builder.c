@@ -75,7 +75,8 @@ void ty_build_tone_map(ty_parser *p, const char *name, ty_place place)
 {
     if (!ty_tone_map_find(name, &p->builder->scene->settings.tone_map))
         ty_fail(p->trap, place,
-                "the tone_map must be \"none\", \"agx\", \"aces\" or \"reinhard\", not \"%.40s\"",
+                "the tone_map must be \"none\", \"agx\", \"aces\", \"reinhard\" or \"landscape\", "
+                "not \"%.40s\"",
                 name);
 }
 

@@ -293,16 +293,18 @@ void ty_grain_probe(ty_worker *worker, ty_volume *volume, const ty_setting *sett
     finding findings[TY_MOST_PROBES];
     double rough[TY_MOST_PROBES], blind[TY_MOST_PROBES];
     size_t count = 0;
+    double probed = 0; /* Nothing is known of longer panels: a thin shell has few long chords. */
     for (int attempt = 0; attempt < ATTEMPTS * probes && count < (size_t)probes; attempt++) {
         finding *found = &findings[count];
         *found = (finding){.rough = INFINITY, .blind = INFINITY};
         if (!aim(&p, found, !ty_box_is_finite(volume->vessel->bounds) && attempt % 2 == 0))
             continue;
         descend(&p, found);
+        probed = ty_max(probed, ty_range_width(found->chord));
         rough[count] = found->rough;
         blind[count++] = found->blind;
     }
-    double longest = ty_length(ty_box_size(p.bounds)) / 3;
+    double longest = ty_min(ty_length(ty_box_size(p.bounds)) / 3, count > 0 ? probed : INFINITY);
     volume->panel =
         ty_min(ty_min(quantile(rough, count, 0.5), quantile(blind, count, 0.25)), longest);
     volume->bounds_pay = skipped_part(&p, findings, count, 4) >= least_part;

@@ -48,6 +48,7 @@ ty_media *ty_media_prepare(ty_arena *arena, const ty_stage *stage, ty_pool *pool
                                   .world = stage->world,
                                   .eye = stage->view.camera.location,
                                   .tolerance = stage->options.tolerance,
+                                  .per_knee = 1 / ty_tone_map_knee(stage->scene->settings.tone_map),
                                   .darkest = darkest_backdrop(stage),
                                   .faintest_octave = 1};
     choose_resolution(media);

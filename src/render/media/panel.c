@@ -282,7 +282,9 @@ static ty_panel integrate(const ty_march *march, ty_range along)
 
     ty_octet glow = color_of(march->veil.glow), through = color_of(march->veil.transmittance);
     ty_octet depth = sums(w.sigma, w.rule->weights), half = ty_octet_exp(-0.5f * depth);
-    ty_octet dimming = through * ty_sensitivity(glow + through) / 3;
+    ty_octet shown =
+        through / ty_octet_max(glow * march->cursor->media->setting.per_knee, ty_octet_all(1));
+    ty_octet dimming = shown * ty_sensitivity(glow + through) / 3;
     find_seen(&w);
     ty_octet stopping[3] = {w.sigma[0] * w.seen[0], w.sigma[1] * w.seen[1], w.sigma[2] * w.seen[2]};
     float coarse = ty_octet_sum(coarseness(&w, stopping) * dimming);
@@ -297,7 +299,7 @@ static ty_panel integrate(const ty_march *march, ty_range along)
     ty_octet follows =
         ty_octet_pick(thick, sums(w.shape, w.rule->weights) / stopped, ty_octet_all(0));
 
-    ty_octet adding = through * ty_sensitivity(glow + 2 * through * added) / 3;
+    ty_octet adding = shown * ty_sensitivity(glow + 2 * through * added) / 3;
     ty_octet unlike = blend(w.shape, adding) - blend(stopping, adding * follows);
     float rest = march->lightings.noisy ? ty_rule_dappled_doubt(w.rule, unlike)
                                         : ty_rule_doubt(w.rule, unlike);

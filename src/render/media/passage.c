@@ -123,7 +123,8 @@ static void look_for_clearing(ty_passage *passage, ty_media_cursor *cursor,
     passage->until = nextafter(t, INFINITY);
     if (passage->filled >> TY_OCTET / 2 != 0)
         return;
-    double step = searching_step(passage->volume, cursor, segment, t);
+    double step = ty_min(searching_step(passage->volume, cursor, segment, t),
+                         ty_range_width(passage->along) / TY_OCTET);
     ty_range along = {t, ty_min(t + longest_search * step, passage->along.high)};
     double end = ty_clearing_end(cursor, passage->volume, &segment->ray, along, step);
     passage->filled = end < along.high ? ~0u : 0;

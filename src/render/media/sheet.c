@@ -16,13 +16,16 @@ const ty_node *ty_sheet_node(ty_sheet *sheet, int x, int y)
     return node;
 }
 
-static bool predicts(const ty_node *a, const ty_node *middle, const ty_node *b, float limit)
+static bool predicts(const ty_node *a, const ty_node *middle, const ty_node *b, float limit,
+                     float per_knee)
 {
     ty_octet miss = (a->values + b->values) / 2 - middle->values;
     for (int c = 0; c < 3; c++) {
         float glow = middle->values[c], through = middle->values[3 + c];
-        if (!ty_is_unnoticed(miss[c], glow, limit) ||
-            !ty_is_unnoticed(miss[c] + miss[3 + c], glow + through, limit))
+        float least = fminf(glow, fminf(a->values[c], b->values[c])),
+              allowed = limit * fmaxf(least * per_knee, 1);
+        if (!ty_is_unnoticed(miss[c], glow, allowed) ||
+            !ty_is_unnoticed(miss[c] + miss[3 + c], glow + through, allowed))
             return false;
     }
     return true;
@@ -41,11 +44,11 @@ static bool judge(ty_sheet *sheet, int level, int x, int y)
     }
     if (intricate && level == 0 && sheet->blurs)
         return true;
-    float limit = (float)((intricate ? allowed_intricate_miss : allowed_miss) *
-                          sheet->media->setting.tolerance);
+    const ty_setting *setting = &sheet->media->setting;
+    float limit = (float)((intricate ? allowed_intricate_miss : allowed_miss) * setting->tolerance);
     for (size_t i = 0; i < 3; i++)
-        if (!predicts(n[3 * i], n[3 * i + 1], n[3 * i + 2], limit) ||
-            !predicts(n[i], n[i + 3], n[i + 6], limit))
+        if (!predicts(n[3 * i], n[3 * i + 1], n[3 * i + 2], limit, setting->per_knee) ||
+            !predicts(n[i], n[i + 3], n[i + 6], limit, setting->per_knee))
             return false;
     return true;
 }

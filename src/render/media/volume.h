@@ -86,7 +86,8 @@ typedef struct ty_setting {
     ty_vec3 eye;
     double horizon; /* Stands for an infinite distance. */
     double tolerance;
-    float darkest;         /* About the darkest backdrop that media are likely to stand before. */
+    float per_knee; /* Light times this, if above 1, is how much the tone map shrinks an error. */
+    float darkest;  /* About the darkest backdrop that media are likely to stand before. */
     float faintest_octave; /* The least by which any volume multiplies a depth to a lamp. */
     bool has_haze;         /* Some volume that is not noisy scatters. */
 } ty_setting;

@@ -64,7 +64,7 @@ static void tables_round_as_the_formula_does(void **state)
 static void tone_maps_keep_greys_grey_and_in_order(void **state)
 {
     (void)state;
-    for (ty_tone_map map = TY_TONE_MAP_AGX; map <= TY_TONE_MAP_REINHARD; map++) {
+    for (ty_tone_map map = TY_TONE_MAP_AGX; map <= TY_TONE_MAP_LANDSCAPE; map++) {
         ty_transfer linear = ty_transfer_power(1);
         float last = 0;
         for (int stop = -14; stop < 140; stop++) {
@@ -82,6 +82,20 @@ static void tone_maps_keep_greys_grey_and_in_order(void **state)
     }
 }
 
+static void tone_maps_shrink_changes_above_their_knee(void **state)
+{
+    (void)state;
+    for (ty_tone_map map = TY_TONE_MAP_AGX; map <= TY_TONE_MAP_LANDSCAPE; map++)
+        for (int step = 0; step < 30; step++) {
+            ty_transfer root = ty_transfer_power(2);
+            float knee = ty_tone_map_knee(map), light = knee * exp2f((float)step / 3);
+            float low = sqrtf(light), high = 1.02f * low;
+            float change = ty_tone_map_apply(map, root, ty_rgb_all(high)).g -
+                           ty_tone_map_apply(map, root, ty_rgb_all(low)).g;
+            assert_true(change <= (high - low) * knee / light);
+        }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -89,6 +103,7 @@ int main(void)
         cmocka_unit_test(encoding_undoes_decoding),
         ARENA_TEST(tables_round_as_the_formula_does),
         cmocka_unit_test(tone_maps_keep_greys_grey_and_in_order),
+        cmocka_unit_test(tone_maps_shrink_changes_above_their_knee),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
