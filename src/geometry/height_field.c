@@ -1,14 +1,21 @@
 /* Terrain: two triangles to a cell, under a pyramid of least and greatest heights. The inside is
  * all that lies below them. */
+#include "base/lanes.h"
 #include "geometry/facet.h"
 
 enum { MOST_LEVELS = 32 };
 
 static const double UNIT = 1.0 / UINT16_MAX;
+static const float SINGLE_ROUNDING = 2e-6f;
 
 typedef struct relief {
     uint16_t low, high;
 } relief;
+
+/* The reliefs of a block's quarters. One that lies beyond the edge has its low above its high. */
+typedef struct quarters {
+    TY_VECTOR(uint16_t, 4) low, high;
+} quarters;
 
 /* A square of 2^level cells a side. */
 typedef struct block {
@@ -20,7 +27,7 @@ typedef struct terrain {
     ty_height_field given;
     uint32_t cells_x, cells_z;
     double step_x, step_z;
-    const relief *levels[MOST_LEVELS]; /* From 1 up: single cells are not stored. */
+    const quarters *levels[MOST_LEVELS]; /* From 1 to one above the top. */
     int top;
 } terrain;
 
@@ -44,14 +51,16 @@ static inline relief widen(relief a, relief b)
     return (relief){a.low < b.low ? a.low : b.low, a.high > b.high ? a.high : b.high};
 }
 
+static inline const quarters *quarters_of(const terrain *t, block b)
+{
+    return &t->levels[b.level][(size_t)b.z * blocks_in(t->cells_x, b.level) + b.x];
+}
+
 static inline relief relief_of(const terrain *t, block b)
 {
-    if (b.level > 0)
-        return t->levels[b.level][(size_t)b.z * blocks_in(t->cells_x, b.level) + b.x];
-    const uint16_t *near = t->given.heights + b.z * t->given.columns + b.x;
-    const uint16_t *far = near + t->given.columns;
-    return widen(widen((relief){near[0], near[0]}, (relief){near[1], near[1]}),
-                 widen((relief){far[0], far[0]}, (relief){far[1], far[1]}));
+    const quarters *family = quarters_of(t, (block){b.x / 2, b.z / 2, b.level + 1});
+    unsigned which = b.x % 2 + b.z % 2 * 2;
+    return (relief){family->low[which], family->high[which]};
 }
 
 /* Padded, so that rounding loses no ray between two blocks. */
@@ -119,10 +128,16 @@ typedef struct march {
     const ty_ray *ray;
     ty_tally *tally;
     ty_sight sight;
-    ty_vec3 slope;
     ty_range along;
     unsigned nearest_quarter;
     bool below;
+
+    /* Blocks are found in single precision, by a ray that starts at the terrain's box. In cells and
+     * steps of height, it meets the plane at p after (p - origin) * slope; `pad` covers rounding.
+     */
+    double start, rate;
+    float origin[3], slope[3], pad[3];
+    TY_VECTOR(int32_t, 4) turns; /* A bit for each quarter, lowest for the first that it meets. */
 } march;
 
 static void record(march *m, double distance, uint32_t facet)
@@ -147,62 +162,79 @@ static void cross_cell(march *m, block cell)
     record(m, ty_sight_distance(&m->sight, c[3], c[2], c[1]), facet + 1);
 }
 
-static inline ty_range clip_slab(const march *m, int axis, double low, double high, ty_range along)
+/* Narrows four stretches to where they are between two planes each. */
+static inline void clip_slabs(const march *m, int axis, ty_quad low, ty_quad high, ty_quad in[2])
 {
-    double a = (low - TY_COINCIDENT - m->ray->origin.at[axis]) * m->slope.at[axis];
-    double b = (high + TY_COINCIDENT - m->ray->origin.at[axis]) * m->slope.at[axis];
-    return ty_range_overlap((ty_range){ty_min(a, b), ty_max(a, b)}, along);
+    ty_quad a = (low - m->origin[axis]) * m->slope[axis],
+            b = (high - m->origin[axis]) * m->slope[axis];
+    bool falls = m->slope[axis] < 0;
+    in[0] = ty_quad_max(in[0], (falls ? b : a) - m->pad[axis]);
+    in[1] = ty_quad_min(in[1], (falls ? a : b) + m->pad[axis]);
 }
 
-/* All four quarters are tried before any is entered, since a branch for each is hard to predict. */
+static inline float reach_of(const march *m)
+{
+    return (float)ty_min((m->along.high - m->start) * m->rate, 4) + SINGLE_ROUNDING;
+}
+
 static void cross_block(march *m, block b)
 {
-    const terrain *t = m->terrain;
     if (b.level <= 0) {
         cross_cell(m, b);
         return;
     }
-    double side = (double)(1u << (b.level - 1)), width = side * t->step_x, depth = side * t->step_z;
-    ty_range columns[2], rows[2];
-    for (unsigned i = 0; i < 2; i++) {
-        double x = 2 * b.x + i, z = 2 * b.z + i;
-        columns[i] = clip_slab(m, 0, x * width, (x + 1) * width, m->along);
-        rows[i] = clip_slab(m, 2, z * depth, (z + 1) * depth, m->along);
-    }
-    double entries[4];
-    unsigned met = 0;
-#pragma GCC unroll 4
-    for (unsigned i = 0; i < 4; i++) {
-        if (!exists(t, quarter(b, i)))
-            continue;
-        relief r = relief_of(t, quarter(b, i));
-        ty_range in = clip_slab(m, 1, r.low * UNIT, r.high * UNIT,
-                                ty_range_overlap(columns[i & 1], rows[i >> 1]));
-        entries[i] = in.low;
-        met |= (unsigned)(in.low <= in.high) << (i ^ m->nearest_quarter);
-    }
-    for (; met != 0; met &= met - 1) {
-        unsigned i = (unsigned)__builtin_ctz(met) ^ m->nearest_quarter;
-        if (entries[i] <= m->along.high)
+    const quarters *parts = quarters_of(m->terrain, b);
+    float side = (float)(1u << (b.level - 1));
+    ty_quad x = ((ty_quad){0, 1, 0, 1} + (float)(2 * b.x)) * side;
+    ty_quad z = ((ty_quad){0, 0, 1, 1} + (float)(2 * b.z)) * side;
+    ty_quad low = __builtin_convertvector(parts->low, ty_quad),
+            high = __builtin_convertvector(parts->high, ty_quad);
+    ty_quad in[2] = {{0}, (ty_quad){0} + reach_of(m)};
+    clip_slabs(m, 0, x, x + side, in);
+    clip_slabs(m, 1, low, high, in);
+    clip_slabs(m, 2, z, z + side, in);
+    TY_VECTOR(int32_t, 4) met = (in[0] <= in[1]) & (low <= high) & m->turns;
+    for (int left = met[0] | met[1] | met[2] | met[3]; left != 0; left &= left - 1) {
+        unsigned i = (unsigned)__builtin_ctz((unsigned)left) ^ m->nearest_quarter;
+        if (in[0][i] <= reach_of(m))
             cross_block(m, quarter(b, i));
     }
+}
+
+static void cross_blocks(march *m)
+{
+    const terrain *t = m->terrain;
+    block whole = {0, 0, t->top};
+    ty_box box = block_box(t, whole);
+    ty_range in = ty_box_clip(&box, m->ray, m->along);
+    if (!(in.low <= in.high))
+        return;
+    m->start = in.low;
+    m->rate = ty_magnitude(m->ray->direction);
+    ty_vec3 entry = ty_ray_at(m->ray, in.low), units = ty_vec(t->step_x, UNIT, t->step_z);
+    for (int axis = 0; axis < 3; axis++) {
+        double slope = ty_clamp(m->rate / m->ray->direction.at[axis], -1e20, 1e20);
+        m->origin[axis] = (float)(entry.at[axis] / units.at[axis]);
+        m->slope[axis] = (float)(slope * units.at[axis]);
+        m->pad[axis] = (float)(fabs(slope) * SINGLE_ROUNDING);
+    }
+    m->nearest_quarter = (m->slope[0] < 0) | (m->slope[2] < 0) << 1;
+    for (unsigned i = 0; i < 4; i++)
+        m->turns[i] = 1 << (i ^ m->nearest_quarter);
+    cross_block(m, whole);
 }
 
 static void terrain_cross(const void *data, const ty_ray *ray, ty_tally *tally)
 {
     const terrain *t = data;
-    ty_vec3 d = ray->direction;
     bool counts = tally->wanted == TY_WANT_ALL;
-    march m = {t,
-               ray,
-               tally,
-               ty_sight_along(ray, counts),
-               ty_vec(1 / d.x, 1 / d.y, 1 / d.z),
-               tally->along,
-               (d.x < 0) | (d.z < 0) << 1,
-               false};
+    march m = {.terrain = t,
+               .ray = ray,
+               .tally = tally,
+               .sight = ty_sight_along(ray, counts),
+               .along = tally->along};
     if (!counts) {
-        cross_block(&m, (block){0, 0, t->top});
+        cross_blocks(&m);
         return;
     }
     ty_box column = {ty_vec(0, -INFINITY, 0), ty_vec(1, 2, 1)};
@@ -212,7 +244,7 @@ static void terrain_cross(const void *data, const ty_ray *ray, ty_tally *tally)
     m.below = isinf(over.low) || is_below(t, ty_ray_at(ray, over.low));
     if (m.below)
         ty_tally_add(tally, over.low, 0, TY_CROSS_GAP);
-    cross_block(&m, (block){0, 0, t->top});
+    cross_blocks(&m);
     if (m.below)
         ty_tally_add(tally, over.high, 0, TY_CROSS_GAP);
 }
@@ -291,19 +323,33 @@ static const ty_primitive_type terrain_type = {
     .facets = terrain_facets,
 };
 
-static void add_level(ty_arena *arena, terrain *t)
+/* From the heights of a cell's corners, or else from the level below. */
+static relief measure(const terrain *t, block b)
 {
-    int level = ++t->top;
+    relief all = {UINT16_MAX, 0};
+    for (unsigned i = 0; i < 4 && exists(t, b); i++) {
+        if (b.level > 0) {
+            all = widen(all, relief_of(t, quarter(b, i)));
+        } else {
+            uint16_t height = t->given.heights[(b.z + i / 2) * t->given.columns + b.x + i % 2];
+            all = widen(all, (relief){height, height});
+        }
+    }
+    return all;
+}
+
+static void add_level(ty_arena *arena, terrain *t, int level)
+{
     uint32_t columns = blocks_in(t->cells_x, level), rows = blocks_in(t->cells_z, level);
-    relief *next = TY_NEW_ARRAY(arena, relief, (size_t)columns * rows);
+    quarters *next = TY_NEW_ARRAY(arena, quarters, (size_t)columns * rows);
     t->levels[level] = next;
     for (block b = {0, 0, level}; b.z < rows; b.z++)
-        for (b.x = 0; b.x < columns; b.x++, next++) {
-            *next = relief_of(t, quarter(b, 0));
-            for (unsigned i = 1; i < 4; i++)
-                if (exists(t, quarter(b, i)))
-                    *next = widen(*next, relief_of(t, quarter(b, i)));
-        }
+        for (b.x = 0; b.x < columns; b.x++, next++)
+            for (unsigned i = 0; i < 4; i++) {
+                relief own = measure(t, quarter(b, i));
+                next->low[i] = own.low;
+                next->high[i] = own.high;
+            }
 }
 
 ty_shape ty_shape_height_field(ty_arena *arena, const ty_height_field *given)
@@ -316,6 +362,7 @@ ty_shape ty_shape_height_field(ty_arena *arena, const ty_height_field *given)
     t.step_x = 1.0 / t.cells_x;
     t.step_z = 1.0 / t.cells_z;
     while (blocks_in(t.cells_x, t.top) > 1 || blocks_in(t.cells_z, t.top) > 1)
-        add_level(arena, &t);
+        add_level(arena, &t, ++t.top);
+    add_level(arena, &t, t.top + 1);
     return ty_shape_of(&terrain_type, TY_CLONE(arena, &t));
 }

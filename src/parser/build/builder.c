@@ -42,6 +42,14 @@ ty_settings ty_build_settings(const ty_parser *p)
     return settings;
 }
 
+ty_compiler *ty_build_compiler(ty_parser *p)
+{
+    ty_settings settings = ty_build_settings(p);
+    return ty_compiler_create(
+        p->arena,
+        (ty_field_settings){settings.noise_generator, settings.number_of_waves, ty_simd_best()});
+}
+
 void ty_build_gamma(ty_parser *p, ty_transfer gamma)
 {
     if (!p->builder->gamma_stated)

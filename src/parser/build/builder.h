@@ -2,6 +2,7 @@
 #ifndef TY_PARSER_BUILD_BUILDER_H
 #define TY_PARSER_BUILD_BUILDER_H
 
+#include "field/field.h"
 #include "parser/state.h"
 #include "scene/scene.h"
 
@@ -33,6 +34,9 @@ bool ty_build_before(const ty_parser *p, double version);
 
 /* The scene's settings as they stand, with those that follow from the version filled in. */
 ty_settings ty_build_settings(const ty_parser *p);
+
+/* A compiler of fields with those settings. */
+ty_compiler *ty_build_compiler(ty_parser *p);
 
 void ty_build_gamma(ty_parser *p, ty_transfer gamma);
 void ty_build_generator(ty_parser *p, int generator, ty_place place);

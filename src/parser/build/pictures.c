@@ -27,21 +27,41 @@ static uint16_t level_of(double value)
 }
 
 /* The top row is at y = 0, and the outer pixels lie on the edges of the square. */
-static void sample(ty_parser *p, const ty_function *function, ty_image *image)
+static double coordinate(size_t pixel, size_t count)
+{
+    return (double)pixel / ty_max((double)count - 1, 1);
+}
+
+static void sample_colors(ty_parser *p, const ty_function *function, const ty_image *image,
+                          uint16_t *level)
 {
     int generator = ty_build_settings(p).noise_generator;
-    uint16_t *level =
-        TY_NEW_ARRAY(p->arena, uint16_t, image->width * image->height * image->channels);
-    image->samples = level;
     for (size_t row = 0; row < image->height; row++)
         for (size_t column = 0; column < image->width; column++) {
-            double point[3] = {(double)column / ty_max((double)image->width - 1, 1),
-                               (double)row / ty_max((double)image->height - 1, 1)};
+            double point[3] = {coordinate(column, image->width), coordinate(row, image->height)};
             double value[TY_COLOR_WIDTH];
             ty_function_call(p->trap, function, point, generator, value);
             for (unsigned i = 0; i < image->channels; i++)
                 *level++ = level_of(i < 3 ? value[i] : 1 - value[TY_COLOR_WIDTH - 1]);
         }
+}
+
+static void sample_numbers(ty_parser *p, const ty_function *function, const ty_image *image,
+                           uint16_t *level)
+{
+    enum { RUN = 16 * TY_BATCH_STEP };
+    const ty_field *field = ty_field_of_function(ty_build_compiler(p), function, NULL);
+    double x[RUN], y[RUN], z[RUN] = {0};
+    float values[RUN];
+    for (size_t first = 0, count = image->width * image->height; first < count; first += RUN) {
+        for (size_t i = 0; i < RUN; i++) {
+            x[i] = coordinate((first + i) % image->width, image->width);
+            y[i] = coordinate((first + i) / image->width, image->height);
+        }
+        ty_field_batch(field, &(ty_points){x, y, z, RUN}, (float *const[]){values});
+        for (size_t i = 0; i < RUN && first + i < count; i++)
+            level[first + i] = level_of(values[i]);
+    }
 }
 
 ty_picture_draft *ty_picture_compute(ty_parser *p, int width, int height,
@@ -58,7 +78,10 @@ ty_picture_draft *ty_picture_compute(ty_parser *p, int width, int height,
                       .has_alpha = colored};
     if (image.width * image.height > TY_IMAGE_MAX_PIXELS)
         ty_fail(p->trap, place, "an image may have at most %d pixels", TY_IMAGE_MAX_PIXELS);
-    sample(p, function, &image);
+    uint16_t *levels =
+        TY_NEW_ARRAY(p->arena, uint16_t, image.width * image.height * image.channels);
+    (colored ? sample_colors : sample_numbers)(p, function, &image, levels);
+    image.samples = levels;
     ty_picture_draft *draft = begin(p, TY_CLONE(p->arena, &image));
     draft->computed = true;
     return draft;

@@ -47,12 +47,8 @@ ty_height_field *ty_height_field_begin(ty_parser *p, const ty_picture_draft *pic
 ty_isosurface *ty_isosurface_begin(ty_parser *p, const ty_function *function, ty_place place)
 {
     ty_function_require_scalar(p, function, place);
-    ty_settings settings = ty_build_settings(p);
-    ty_compiler *compiler =
-        ty_compiler_create(p->arena, (ty_field_settings){settings.noise_generator,
-                                                         settings.number_of_waves, TY_SIMD_NONE});
     ty_isosurface isosurface = {
-        .field = ty_field_of_function(compiler, function, NULL),
+        .field = ty_field_of_function(ty_build_compiler(p), function, NULL),
         .container = ty_shape_box(p->arena, ty_vec(-1, -1, -1), ty_vec(1, 1, 1)),
         .accuracy = 0.001,
     };
