@@ -277,7 +277,8 @@ static void probe_clearings(prober *p, ty_volume *volume, const finding *finding
     volume->sparse = volume->noisy && isfinite(volume->steps) &&
                      (volume->margin || p->setting->has_haze) &&
                      clear_part(p, findings, count) >= least_part &&
-                     skipped_part(p, findings, count, VAST_PANELS) < least_part;
+                     skipped_part(p, findings, count, VAST_PANELS) <
+                         (volume->margin ? 1 - least_part : least_part);
     double slope = volume->sparse && volume->margin ? steepest_margin(p, findings, count) : 0;
     volume->per_margin = slope > 0 ? 1 / slope : 0;
     volume->bounds_pay &= volume->per_margin == 0;

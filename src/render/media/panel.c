@@ -12,6 +12,10 @@ static const float thick_step_error = 0.02f;
 /* A panel sees so many features of a noisy shadow; its own error estimate judges those. */
 static const double dapples_seen = 6;
 
+/* A noisy shadow that covers all of a panel is made of whole clouds, and few gaps between them are
+ * as narrow as its finest feature. */
+static const double overcast_risk = 0.2;
+
 /* All that is per unit of length is multiplied by the panel's length here. An octet that is named
  * a colour holds red, green and blue in its first three lanes. */
 typedef struct work {
@@ -97,6 +101,8 @@ static float unresolved_part(const work *w, const ty_blockers *blockers)
             continue;
         double shaded = ty_range_width(ty_range_overlap(blocker->along, w->along));
         double missed = 2 * shaded < length ? ty_max(blocker->feature, shaded) : blocker->feature;
+        if (blocker->vessel->noisy && shaded == length)
+            missed *= overcast_risk;
         hidden = ty_max(hidden, ty_min(shaded, missed / 2) * blocker->vessel->opacity);
     }
     return (float)(hidden / length);
