@@ -12,7 +12,8 @@ typedef struct ty_flight {
     ty_ray ray;
     const ty_inside *inside;
     double travelled; /* By the rays before it. */
-    float weight;     /* The most that it counts in its pixel. */
+    float weight;     /* The most that it counts in its pixel, were the way clear. */
+    float clarity;    /* The most that the media on that way let through. */
     float wavelength; /* In nanometres once it has been dispersed; else 0. */
     int level;        /* 1 from the camera, and one more for each time that it was turned. */
     uint32_t path;    /* As a segment's. */

@@ -38,7 +38,7 @@ static ty_segment segment_of(const ty_tracer *tracer, const ty_flight *flight, c
                         .path = flight->path,
                         .hidden = flight->hidden,
                         .lights = hit ? ty_surface_of(hit->leaf)->lights : 0,
-                        .weight = flight->weight * tracer->share,
+                        .weight = flight->weight * flight->clarity * tracer->share,
                         .x = tracer->x,
                         .y = tracer->y};
 }
@@ -56,7 +56,7 @@ static inline void see_through(total *sum, ty_veil veil)
 }
 
 /* Adds what lies between a ray's origin and its hit, or the sky if `hit` is NULL. */
-static void cross_air(ty_tracer *tracer, total *sum, const ty_flight *flight, const ty_hit *hit)
+static void cross_air(ty_tracer *tracer, total *sum, ty_flight *flight, const ty_hit *hit)
 {
     const ty_scene *scene = tracer->stage->scene;
     double length = hit ? hit->distance : INFINITY;
@@ -66,7 +66,9 @@ static void cross_air(ty_tracer *tracer, total *sum, const ty_flight *flight, co
         see_through(sum, ty_rainbow_veil(scene, flight->ray.direction, length, &tracer->rng));
     if (tracer->media) {
         ty_segment segment = segment_of(tracer, flight, hit);
-        see_through(sum, ty_media_gather(tracer->media, &segment));
+        ty_veil veil = ty_media_gather(tracer->media, &segment);
+        see_through(sum, veil);
+        flight->clarity *= fminf(ty_rgb_peak(veil.transmittance), 1);
     } else if (tracer->paths) {
         ty_segment segment = segment_of(tracer, flight, hit);
         see_through(sum, ty_paths_gather(tracer, &segment, flight->inside));
@@ -82,7 +84,8 @@ static ty_tone sky_of(const ty_stage *stage, const ty_flight *flight)
 
 static bool is_worth_following(const ty_tracer *tracer, const ty_flight *flight)
 {
-    return fabsf(flight->weight) >= tracer->settings->adc_bailout && flight->level < LEVEL_LIMIT &&
+    float seen = fabsf(flight->weight) * fminf(flight->clarity * tracer->stage->glare, 1);
+    return seen >= tracer->settings->adc_bailout && flight->level < LEVEL_LIMIT &&
            (!tracer->survey || flight->path != 0);
 }
 
@@ -117,7 +120,7 @@ static bool follow_branches(ty_tracer *tracer, size_t first, total *sum, ty_flig
 }
 
 /* Adds one segment and whatever ends it. */
-static void light_segment(ty_tracer *tracer, total *sum, const ty_flight *flight, const ty_hit *hit)
+static void light_segment(ty_tracer *tracer, total *sum, ty_flight *flight, const ty_hit *hit)
 {
     if (ty_inside_is_clear(flight->inside))
         cross_air(tracer, sum, flight, hit);
@@ -186,6 +189,7 @@ ty_tone ty_trace_camera_ray(ty_tracer *tracer, const ty_ray *ray, uint32_t path)
     ty_flight flight = {.ray = *ray,
                         .inside = tracer->camera_inside,
                         .weight = 1,
+                        .clarity = 1,
                         .level = 1,
                         .path = path,
                         .hidden = TY_OBJECT_NO_IMAGE};
@@ -220,6 +224,7 @@ ty_glance ty_trace_glance(ty_tracer *tracer, const ty_ray *ray)
     ty_flight flight = {.ray = *ray,
                         .inside = ty_inside_at(&tracer->insides, world, ray->origin),
                         .weight = 1,
+                        .clarity = 1,
                         .level = 2,
                         .hidden = cast.hidden};
     ty_contact contact = ty_hit_contact(&hit, ray);

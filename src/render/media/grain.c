@@ -24,6 +24,9 @@ static const double step_budget = 1.2;
  */
 static const double longest_steps = 0.7;
 
+/* What is roughest in a cloud is its surface. Where a search finds that, panels may be longer. */
+static const double searched_gain = 2;
+
 /* Skipping is worth trying if it gets past this part of a volume. */
 static const double least_part = 0.25;
 
@@ -311,4 +314,8 @@ void ty_grain_probe(ty_worker *worker, ty_volume *volume, const ty_setting *sett
     volume->bounds_pay = skipped_part(&p, findings, count, 4) >= least_part;
     volume->steps = volume->noisy ? find_steps(&p, findings, count) : volume->panel;
     probe_clearings(&p, volume, findings, count);
+    if (volume->per_margin > 0) {
+        volume->panel = ty_min(searched_gain * volume->panel, longest);
+        volume->steps = find_steps(&p, findings, count);
+    }
 }
