@@ -8,6 +8,16 @@ enum { PATHS = 16, LAMPS = 64 };
 /* How far a segment may stray from its nodes' mean, as a part of their distance from each other. */
 static const double allowed_stray = 0.1;
 
+/* A segment of this weight or less is one of many in its pixel. */
+static const float slight_weight = 0.2f;
+
+/* The mean veil of four rays through a pixel, if all of them reach the sky. */
+typedef struct quartering {
+    double x, y; /* Of the pixel's centre. */
+    bool open;
+    ty_veil mean;
+} quartering;
+
 struct ty_lattice {
     ty_media_cursor *cursor;
     const ty_lattice_plan *plan;
@@ -17,6 +27,7 @@ struct ty_lattice {
     ty_sheet *veils[PATHS], *lamps[LAMPS];
     ty_sheet *surfaces; /* The camera's segments alone, for the lamps' sheets to share. */
     ty_segment last;
+    quartering quarters;
 };
 
 ty_lattice *ty_lattice_create(ty_media_cursor *cursor, ty_lattice_source source)
@@ -188,6 +199,36 @@ TY_INLINE ty_sheet *veils_for(ty_lattice *lattice, const ty_segment *segment)
     return sheet_for(lattice, &lattice->veils[path], fill_veil, path);
 }
 
+static quartering quarter_pixel(const ty_sheet *sheet, double x, double y)
+{
+    const ty_lattice *lattice = sheet->context;
+    quartering pixel = {.x = x, .y = y, .open = true};
+    ty_segment rays[4];
+    for (int i = 0; i < 4 && pixel.open; i++)
+        pixel.open = survey(sheet, &(ty_node){0}, x + (i & 1 ? 0.25 : -0.25),
+                            y + (i & 2 ? 0.25 : -0.25), &rays[i]) &&
+                     isinf(rays[i].length);
+    for (int i = 0; i < 4 && pixel.open; i++) {
+        rays[i].weight = slight_weight / 2;
+        ty_veil veil = lattice->source.stray(lattice->cursor, &rays[i]).veil;
+        pixel.mean.glow = ty_rgb_step(pixel.mean.glow, veil.glow, 0.25f);
+        pixel.mean.transmittance = ty_rgb_step(pixel.mean.transmittance, veil.transmittance, 0.25f);
+    }
+    return pixel;
+}
+
+/* Media have soft edges, so the many samples that anti-alias a pixel of sky share four rays. */
+static bool shares_quarters(const ty_sheet *sheet, const ty_segment *segment)
+{
+    ty_lattice *lattice = sheet->context;
+    if (segment->path != 1 || !isinf(segment->length) || segment->weight > slight_weight)
+        return false;
+    double x = floor(segment->x) + 0.5, y = floor(segment->y) + 0.5;
+    if (lattice->quarters.x != x || lattice->quarters.y != y)
+        lattice->quarters = quarter_pixel(sheet, x, y);
+    return lattice->quarters.open;
+}
+
 ty_veil ty_lattice_veil(ty_lattice *lattice, const ty_segment *segment)
 {
     ty_sheet *sheet = veils_for(lattice, segment);
@@ -195,6 +236,8 @@ ty_veil ty_lattice_veil(ty_lattice *lattice, const ty_segment *segment)
     ty_veil veil;
     if (sheet && interpolate(sheet, segment, lattice->plan->coarsest, &veil))
         return veil;
+    if (sheet && shares_quarters(sheet, segment))
+        return lattice->quarters.mean;
     return lattice->source.stray(lattice->cursor, segment).veil;
 }
 

@@ -14,7 +14,11 @@ static const double dapples_seen = 6;
 
 /* A noisy shadow that covers all of a panel is made of whole clouds, and few gaps between them are
  * as narrow as its finest feature. */
-static const double overcast_risk = 0.2;
+static const double overcast_risk = 0.1;
+
+/* A chink between clouds may be of any width, and shows where the sun is nearly in line. So where
+ * every node is deeper in a noisy shadow than `dark_depth`, this part of the light is in doubt. */
+static const float chink = 0.004f, dark_depth = 2;
 
 /* All that is per unit of length is multiplied by the panel's length here. An octet that is named
  * a colour holds red, green and blue in its first three lanes. */
@@ -127,6 +131,12 @@ static ty_octet skin_light(const work *w, const ty_octet depth[3])
     return (more + (ty_octet){more[4], more[5], more[6]}) * places[0];
 }
 
+static float chink_part(const work *w, const ty_depths *depths)
+{
+    bool dark = !ty_octet_nonzero(ty_octet_max(dark_depth - depths->dimming[0], ty_octet_all(0)));
+    return dark && !w->rule->even && w->march->lightings.noisy ? chink : 0;
+}
+
 TY_INLINE void clear_depths(const work *w, ty_depths *depths)
 {
     for (int c = 0; c < 3; c++)
@@ -156,7 +166,7 @@ static void find_shade(const work *w, const ty_lighting *lighting, shade *found)
                 share * (blocked ? ty_octet_exp(-depths.dimming[c]) : ty_octet_all(1));
         if (blocked)
             found->doubt += share * (unresolved_part(w, &lighting->blockers[i]) +
-                                     skin_light(w, depths.dimming));
+                                     chink_part(w, &depths) + skin_light(w, depths.dimming));
         for (int c = 0; c < 3 && w->diffuses; c++) {
             found->depths.dimming[c] += share * depths.dimming[c];
             found->depths.peak[c] += share * depths.peak[c];
