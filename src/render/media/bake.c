@@ -31,7 +31,8 @@ const ty_bake *ty_bake_plan(ty_arena *arena, const ty_media *media, const ty_vol
         ty_field_analyse(volume->field).cost < least_cost)
         return NULL;
     const ty_box *bounds = &volume->vessel->bounds;
-    double cell = volume->noisy ? volume->steps / TY_OCTET : volume->panel / (2 * TY_OCTET),
+    double cell = ty_min(volume->noisy ? volume->steps : volume->panel / 2, volume->thickness) /
+                  TY_OCTET,
            width = TY_BRICK_CELLS * cell;
     ty_vec3 nearest;
     for (int i = 0; i < 3; i++)

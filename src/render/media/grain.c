@@ -11,6 +11,7 @@ enum {
     SEEN_PANELS = 16,
     STEP_ROUNDS = 5,
     TRIES = 32,
+    HUNTS = 128,
     VAST_PANELS = 32
 };
 
@@ -44,10 +45,12 @@ typedef struct finding {
     ty_range chord;
     double rough, blind;
     double spot; /* The roughest place on it. */
+    bool met;    /* Whether there is anything on it. */
 } finding;
 
 typedef struct estimate {
     double mean, doubt, spread;
+    double densest; /* A place on the line. */
 } estimate;
 
 static double box_spread(const ty_volume *volume, ty_box box)
@@ -81,9 +84,10 @@ static ty_vec3 find_spot(prober *p, bool near_eye)
     return ty_rng_point(&p->rng, box);
 }
 
-static bool aim(prober *p, finding *found, bool near_eye)
+static bool aim(prober *p, finding *found, ty_vec3 spot)
 {
-    found->ray = (ty_ray){find_spot(p, near_eye), ty_rng_direction(&p->rng)};
+    *found =
+        (finding){.ray = {spot, ty_rng_direction(&p->rng)}, .rough = INFINITY, .blind = INFINITY};
     ty_range along = ty_box_clip(&p->bounds, &found->ray, (ty_range){-INFINITY, INFINITY});
     if (!(along.low < along.high))
         return false;
@@ -103,8 +107,12 @@ static estimate estimate_panel(const prober *p, const ty_ray *ray, ty_range pane
     ty_volume_sample(p->volume, &nodes, values);
     ty_octet grey = (values[0] + values[1] + values[2]) / 3;
     float mean = ty_rule_mean(rule, grey);
+    int densest = 0;
+    for (int i = 1; i < TY_OCTET; i++)
+        densest = grey[i] > grey[densest] ? i : densest;
     return (estimate){mean, ty_rule_doubt(rule, grey),
-                      ty_rule_mean(rule, ty_octet_abs(grey - mean))};
+                      ty_rule_mean(rule, ty_octet_abs(grey - mean)),
+                      ty_lerp(panel.low, panel.high, rule->places[densest])};
 }
 
 /* Compares a window's panel with those of its parts, and notes how it fared. */
@@ -129,25 +137,36 @@ static void judge(const prober *p, finding *found, ty_range window, estimate par
         found->blind = width;
 }
 
+/* Goes towards what varies most. A lone cloud that one window's nodes met by luck is not let go
+ * when those of the next miss it. */
 static void descend(const prober *p, finding *found)
 {
     ty_range window = found->chord;
+    double witness = NAN;
     for (int halvings = 0; halvings < MOST_HALVINGS; halvings++) {
         estimate parts[PARTS];
         judge(p, found, window, parts);
         found->spot = ty_range_middle(window);
-        double middle = ty_range_middle(window), interest[2];
+        double middle = ty_range_middle(window), interest[2], seen = 0;
         ty_range halves[2] = {{window.low, middle}, {middle, window.high}}, joined = {0, 0};
         for (size_t i = 0; i < 2; i++) {
             const estimate *a = &parts[2 * i], *b = a + 1;
             double spread = ty_range_width(ty_volume_bound(p->volume, &found->ray, halves[i]));
             interest[i] = spread + 4 * (a->spread + b->spread + fabs(a->mean - b->mean));
+            seen += a->mean + b->mean;
             joined.high = ty_max(joined.high, spread);
         }
         if (ty_grain_is_even(p->volume, joined, middle - window.low, p->setting->tolerance))
             break;
-        bool tied = interest[0] == interest[1];
-        window = halves[tied ? middle < 0 : interest[1] > interest[0]];
+        size_t half = seen == 0 && !isnan(witness) ? witness > middle
+                      : interest[0] == interest[1] ? middle < 0
+                                                   : interest[1] > interest[0];
+        const estimate *fuller =
+            &parts[2 * half + (parts[2 * half + 1].mean > parts[2 * half].mean)];
+        found->met |= seen != 0;
+        if (seen != 0)
+            witness = fuller->mean > 0 ? fuller->densest : NAN;
+        window = halves[half];
     }
 }
 
@@ -287,6 +306,45 @@ static void probe_clearings(prober *p, ty_volume *volume, const finding *finding
     volume->bounds_pay &= volume->per_margin == 0;
 }
 
+static ty_vec3 spot_for(prober *p, int attempt)
+{
+    return find_spot(p, !ty_box_is_finite(p->volume->vessel->bounds) && attempt % 2 == 0);
+}
+
+/* Turns a line about a spot until it meets something. */
+static bool hunt(prober *p, finding *found, ty_vec3 spot)
+{
+    for (int i = 0; i < HUNTS; i++)
+        if (aim(p, found, spot) && estimate_panel(p, &found->ray, found->chord).mean != 0)
+            return true;
+    return false;
+}
+
+/* Fills `findings` with lines taken at random, and returns their number. */
+static size_t probe_at_random(prober *p, finding *findings, size_t most)
+{
+    size_t count = 0;
+    for (int attempt = 0; attempt < ATTEMPTS * (int)most && count < most; attempt++)
+        if (aim(p, &findings[count], spot_for(p, attempt)))
+            descend(p, &findings[count++]);
+    return count;
+}
+
+/* Among scattered clouds most such lines meet nothing, so more are added until half as many have.
+ * Returns the new count. */
+static size_t probe_clouds(prober *p, finding *findings, size_t count)
+{
+    size_t met = 0, wanted = count / 2;
+    for (size_t i = 0; i < count; i++)
+        met += findings[i].met;
+    for (int attempt = 0; attempt < ATTEMPTS * (int)wanted && met < wanted; attempt++)
+        if (hunt(p, &findings[count], spot_for(p, attempt))) {
+            descend(p, &findings[count++]);
+            met++;
+        }
+    return count;
+}
+
 void ty_grain_probe(ty_worker *worker, ty_volume *volume, const ty_setting *setting, int probes)
 {
     prober p = {volume,
@@ -294,26 +352,24 @@ void ty_grain_probe(ty_worker *worker, ty_volume *volume, const ty_setting *sett
                 {.arena = &worker->scratch},
                 ty_rng_seed(1),
                 ty_box_overlap(volume->vessel->bounds, ty_setting_bounds(setting))};
-    finding findings[TY_MOST_PROBES];
-    double rough[TY_MOST_PROBES], blind[TY_MOST_PROBES];
-    size_t count = 0;
-    double probed = 0; /* Nothing is known of longer panels: a thin shell has few long chords. */
-    for (int attempt = 0; attempt < ATTEMPTS * probes && count < (size_t)probes; attempt++) {
-        finding *found = &findings[count];
-        *found = (finding){.rough = INFINITY, .blind = INFINITY};
-        if (!aim(&p, found, !ty_box_is_finite(volume->vessel->bounds) && attempt % 2 == 0))
-            continue;
-        descend(&p, found);
-        probed = ty_max(probed, ty_range_width(found->chord));
-        rough[count] = found->rough;
-        blind[count++] = found->blind;
+    finding findings[2 * TY_MOST_PROBES];
+    double rough[2 * TY_MOST_PROBES], blind[2 * TY_MOST_PROBES], chords[2 * TY_MOST_PROBES];
+    size_t fair = probe_at_random(&p, findings, (size_t)probes);
+    size_t count = volume->noisy ? probe_clouds(&p, findings, fair) : fair;
+    for (size_t i = 0; i < count; i++) {
+        chords[i] = ty_range_width(findings[i].chord);
+        rough[i] = findings[i].rough;
+        blind[i] = findings[i].blind;
     }
-    double longest = ty_min(ty_length(ty_box_size(p.bounds)) / 3, count > 0 ? probed : INFINITY);
+    volume->thickness = quantile(chords, count, 0.5);
+
+    /* Nothing is known of panels longer than the chords, and a thin shell has few long ones. */
+    double longest = ty_min(ty_length(ty_box_size(p.bounds)) / 3, quantile(chords, count, 1));
     volume->panel =
         ty_min(ty_min(quantile(rough, count, 0.5), quantile(blind, count, 0.25)), longest);
-    volume->bounds_pay = skipped_part(&p, findings, count, 4) >= least_part;
+    volume->bounds_pay = skipped_part(&p, findings, fair, 4) >= least_part;
     volume->steps = volume->noisy ? find_steps(&p, findings, count) : volume->panel;
-    probe_clearings(&p, volume, findings, count);
+    probe_clearings(&p, volume, findings, fair);
     if (volume->per_margin > 0) {
         volume->panel = ty_min(searched_gain * volume->panel, longest);
         volume->steps = find_steps(&p, findings, count);

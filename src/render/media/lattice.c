@@ -164,13 +164,20 @@ static double in_nodes(const ty_sheet *sheet, double place)
     return (place - 0.5) * lattice->per_pixel + TY_SHEET_SIZE;
 }
 
-/* Tries the levels from `coarsest` down. The finest serves only between the pixels' centres. */
+static bool is_slight_sky(const ty_segment *segment)
+{
+    return segment->weight <= slight_weight && segment->path == 1 && isinf(segment->length);
+}
+
+/* Tries the levels from `coarsest` down. The finest serves only between the pixels' centres, and
+ * costs more than a pixel's quarters. */
 TY_INLINE bool interpolate(ty_sheet *sheet, const ty_segment *segment, int coarsest, ty_veil *veil)
 {
     double x = in_nodes(sheet, segment->x), y = in_nodes(sheet, segment->y);
     int column = (int)x, row = (int)y;
     bool centred = x == column && y == row && sheet->media->spacing == 1;
-    for (int level = coarsest; level >= centred; level--) {
+    int finest = (centred || is_slight_sky(segment)) && sheet->media->spacing == 1;
+    for (int level = coarsest; level >= finest; level--) {
         const ty_quad *quad = ty_sheet_quad(sheet, level, column, row);
         if (!quad->smooth || quad->kind != kind_of(segment))
             continue;
@@ -221,7 +228,7 @@ static quartering quarter_pixel(const ty_sheet *sheet, double x, double y)
 static bool shares_quarters(const ty_sheet *sheet, const ty_segment *segment)
 {
     ty_lattice *lattice = sheet->context;
-    if (segment->path != 1 || !isinf(segment->length) || segment->weight > slight_weight)
+    if (!is_slight_sky(segment))
         return false;
     double x = floor(segment->x) + 0.5, y = floor(segment->y) + 0.5;
     if (lattice->quarters.x != x || lattice->quarters.y != y)

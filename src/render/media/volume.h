@@ -51,7 +51,8 @@ typedef struct ty_volume {
     /* Any other is probed for these. */
     double panel; /* The longest panel that misses no feature. */
     bool noisy;
-    double steps; /* If noisy, the length of eight even steps that meet the tolerance. */
+    double steps;     /* If noisy, the length of eight even steps that meet the tolerance. */
+    double thickness; /* The median chord of the vessel, if the volume was probed. */
     const struct ty_bake *bake; /* May be NULL. */
     bool bounds_pay;            /* Much of it can be skipped by intervals. */
 
