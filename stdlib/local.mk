@@ -1,5 +1,7 @@
 stdlibdir = $(pkgdatadir)/stdlib
 dist_stdlib_DATA = \
+	stdlib/atmosphere.inc \
+	stdlib/clouds.inc \
 	stdlib/colors.inc \
 	stdlib/consts.inc \
 	stdlib/fog.inc \
@@ -7,5 +9,8 @@ dist_stdlib_DATA = \
 	stdlib/math.inc \
 	stdlib/rand.inc \
 	stdlib/strings.inc \
+	stdlib/terrain.inc \
+	stdlib/terrapov.inc \
 	stdlib/transforms.inc \
-	stdlib/tyndall.inc
+	stdlib/tyndall.inc \
+	stdlib/volumes.inc
