@@ -137,7 +137,7 @@
   #local Swell = Tyndall_Octave(Tyndall_Noise, Size/<2.3, 5, 3.1>, Seed + 0.1, Shift)
   #local Rags = Tyndall_Octave(Tyndall_Billow, Size/<9, 20, 11>, Seed + 0.2, Shift)
   #local Body = function {
-    min(Sheets(x, y, z) - Least(x, y, z) + 0.2, 2.2 - abs(6*Level(x, y, z) - 3))
+    min(Sheets(x, y, z) - Least(x, y, z), 2.2 - abs(6*Level(x, y, z) - 3))
     + Detail*(0.4*Swell(x, y, z) - 0.15*Rags(x, y, z))
   }
   #local Medium = media {
@@ -162,7 +162,7 @@
   #local Hairs = Tyndall_Octave(Tyndall_Billow, Size/<19, 12, 1.9>, Seed + 0.3, Shift)
   #local Flecks = Tyndall_Octave(Tyndall_Billow, Size/<31, 20, 13>, Seed + 0.4, Shift)
   #local Fibres = function { 0.45*Tufts(x, y, z) - Detail*(0.2*Hairs(x, y, z) + 0.11*Flecks(x, y, z)) }
-  #local Veil = function { 0.85*Bands(x, y, z) - Least(x, y, z) + 0.5 }
+  #local Veil = function { 0.85*Bands(x, y, z) - Least(x, y, z) + 0.2 }
   #local Medium = media {
     Tyndall_Droplets(Extinction, Eccentricity)
     density { function { min(1, 2*(Veil(x, y, z) + 1), 3 - abs(6*Level(x, y, z) - 3)) } }

@@ -141,7 +141,7 @@
   #local Rags = Tyndall_Octave(Tyndall_Billow, Size/11, Seed + 0.2, Shift)
   #local Level = function { (Tyndall_Height(x, y, z, TP_EARTH_RADIUS) - Base)/Thickness }
   #local Body = function {
-    min(0.9*Sheets(x, y, z) - Least, 1) + 0.35*Lumps(x, y, z) + 0.15 - 2*pow(2*Level(x, y, z) - 1, 2)
+    min(0.9*Sheets(x, y, z) - Least, 1) + 0.35*Lumps(x, y, z) + 0.5 - 2*pow(2*Level(x, y, z) - 1, 2)
   }
   #if (Cover > 0)
     difference {
