@@ -6,7 +6,12 @@
 global_settings { assumed_gamma 1 ambient_light 0 exposure 1 tone_map "landscape" }
 camera { location <0, 0, -26> right x*image_width/image_height angle 28 look_at 0 }
 light_source { 1e3*<-0.68, 0.68, -0.25> rgb 1 parallel point_at 0 }
-sky_sphere { pigment { gradient y color_map { [0.3 rgb <0.004, 0.006, 0.01>] [0.8 rgb <0.06, 0.085, 0.13>] } scale 2 translate -y } }
+sky_sphere {
+  pigment {
+    gradient y scale 2 translate -y
+    color_map { [0.3 rgb <0.004, 0.006, 0.01>] [0.8 rgb <0.06, 0.085, 0.13>] }
+  }
+}
 
 #declare Presets = array[8] {
   "CONTINENTAL_HAZE_SMALL", // far smaller than light waves: blue where thin, amber behind

@@ -10,7 +10,13 @@ background { rgb <0.1, 0.17, 0.3> }
 
 Sea_Water("IB", Depth = 8, Width = 120, Shafts = 1.4, Wavelength = 2.4, Waves = 0.3)
 
-plane { y, -7 pigment { rgb <0.7, 0.62, 0.45> } normal { ripples 0.3 turbulence 0.3 octaves 2 scale 0.5 translate 50*x } }
+plane { // sand
+  y, -7
+  pigment { rgb <0.7, 0.62, 0.45> }
+  normal { ripples 0.3 turbulence 0.3 octaves 2 scale 0.5 translate 50*x }
+}
+
+// A school of fish, circling.
 #declare Chance = seed(4);
 #for (Fish, 1, 90)
   #declare Turn = 360*rand(Chance);

@@ -14,3 +14,4 @@ dist_stdlib_DATA = \
 	stdlib/transforms.inc \
 	stdlib/tyndall.inc \
 	stdlib/volumes.inc
+dist_man_MANS += man/tyndall-stdlib.7

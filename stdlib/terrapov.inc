@@ -3,7 +3,9 @@
 #include "tyndall.inc"
 
 // A scene that declares TerraPOV's units, m and km, sets the scale by them.
-#ifndef (TP_METRE) #declare TP_METRE = #if (defined(m) & defined(km)) m #else 0.1 #end; #end
+#ifndef (TP_METRE)
+  #if (defined(m) & defined(km)) #declare TP_METRE = m; #else #declare TP_METRE = 0.1; #end
+#end
 
 #ifndef (TP_EARTH_RADIUS) #declare TP_EARTH_RADIUS = 6378137*TP_METRE; #end
 #ifndef (TP_EARTH_COLOR) #declare TP_EARTH_COLOR = 1; #end
@@ -42,6 +44,8 @@
 #ifndef (TP_DEFCAM_ELEVATION) #declare TP_DEFCAM_ELEVATION = 5; #end
 #ifndef (TP_DEFCAM_ANGLE) #declare TP_DEFCAM_ANGLE = 40; #end
 
+// Densities stay just under 1, at which an ordinary one wraps round to 0.
+
 #macro Tyndall_TP_Ball(Height)
   Tyndall_Positive("TP_EARTH_RADIUS", TP_EARTH_RADIUS)
   sphere { -TP_EARTH_RADIUS*y, TP_EARTH_RADIUS + Height }
@@ -63,8 +67,10 @@
   Tyndall_Each_Not_Negative("TP_SUN_COLOR", TP_SUN_COLOR)
   Tyndall_Not_Negative("TP_BRIGHTNESS", TP_BRIGHTNESS)
   Tyndall_Within("TP_SUN_APPARENT_APERTURE", TP_SUN_APPARENT_APERTURE, 0, 90)
-  #local Away = #ifdef (TP_SUN_DISTANCE) TP_SUN_DISTANCE #else 10*TP_EARTH_RADIUS #end;
-  #local Disc = #ifdef (TP_SUN_RADIUS) TP_SUN_RADIUS #else Away*tan(radians(TP_SUN_APPARENT_APERTURE/2)) #end;
+  #local Away = 10*TP_EARTH_RADIUS;
+  #ifdef (TP_SUN_DISTANCE) #local Away = TP_SUN_DISTANCE; #end
+  #local Disc = Away*tan(radians(TP_SUN_APPARENT_APERTURE/2));
+  #ifdef (TP_SUN_RADIUS) #local Disc = TP_SUN_RADIUS; #end
   Tyndall_Positive("TP_SUN_DISTANCE", Away)
   Tyndall_Not_Negative("TP_SUN_RADIUS", Disc)
   light_source {
@@ -102,7 +108,9 @@
   Tyndall_Within("TP_AEROSOL_ECCENTRICITY", TP_AEROSOL_ECCENTRICITY, -0.99, 0.99)
   Tyndall_Not_Negative("TP_OZONE_AMOUNT", TP_OZONE_AMOUNT)
   #local Height = function { Tyndall_Height(x, y, z, TP_EARTH_RADIUS) }
-  #local Thinning = function(x, y, z, Tyndall_T) { min(0.999999, exp(-Tyndall_T*(Height(x, y, z) - TP_ATMO_BOTTOM))) }
+  #local Thinning = function(x, y, z, Tyndall_T) {
+    min(0.999999, exp(-Tyndall_T*(Height(x, y, z) - TP_ATMO_BOTTOM)))
+  }
   difference {
     Tyndall_TP_Shell(TP_ATMO_BOTTOM, TP_ATMO_THICKNESS)
     interior {

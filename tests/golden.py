@@ -5,28 +5,44 @@ A golden must itself be near the scene's converged reference, so a wrong picture
 
 import os
 import shutil
+import unittest
 
+from gallery import SCENES, block_error, reference_of
 from harness import ROOT, difference, read_png
-from support import BENCH, ProgramTest, for_each, main
+from support import BENCH, SANITIZED, ProgramTest, for_each, main
 
 STEP = 3  # Times the size of the references.
-TOLERANCE, REFERENCE_TOLERANCE = 0.002, 0.01
+TOLERANCE = 0.002
+
+
+class GoldenTest(ProgramTest):
+    goldens = ROOT / "tests/golden"
+
+    def check(self, scene):
+        golden = self.goldens / f"{scene.stem}.png"
+        picture = self.render(scene, f"+W{64 * STEP}", f"+H{36 * STEP}")
+        if os.environ.get("ACCEPT") == "1":
+            self.assert_right(read_png(picture, STEP), scene)
+            shutil.copyfile(picture, golden)
+        self.assert_right(read_png(golden, STEP), scene)
+        self.assert_near(picture, golden, TOLERANCE)
 
 
 @for_each([BENCH / path.name.replace(".ref.png", ".pov") for path in BENCH.glob("*.ref.png")])
-class Golden(ProgramTest):
+class Benchmark(GoldenTest):
     def assert_right(self, picture, scene):
-        error = difference(read_png(picture, STEP), read_png(scene.with_suffix(".ref.png")))
-        self.assertLessEqual(error, REFERENCE_TOLERANCE, f"{picture} is far from the reference")
+        self.assertLessEqual(difference(picture, read_png(scene.with_suffix(".ref.png"))), 0.01)
 
-    def check(self, scene):
-        golden = ROOT / "tests/golden" / f"{scene.stem}.png"
-        picture = self.render(scene, f"+W{64 * STEP}", f"+H{36 * STEP}")
-        if os.environ.get("ACCEPT") == "1":
-            self.assert_right(picture, scene)
-            shutil.copyfile(picture, golden)
-        self.assert_right(golden, scene)
-        self.assert_near(picture, golden, TOLERANCE)
+
+@unittest.skipIf(SANITIZED, "it would take minutes; stdlib.py runs the same macros")
+@for_each(SCENES)
+class Gallery(GoldenTest):
+    goldens = GoldenTest.goldens / "gallery"
+
+    def assert_right(self, picture, scene):
+        """Two scenes show limits of the fast integrator, which docs/accuracy.md explains."""
+        allowed = 0.05 if scene.stem in ("mars", "underwater") else 0.03
+        self.assertLessEqual(block_error(picture, read_png(reference_of(scene))), allowed)
 
 
 if __name__ == "__main__":

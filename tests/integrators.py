@@ -1,5 +1,7 @@
 """The three integrators aim at the same picture."""
 
+import unittest
+
 from accuracy import HEIGHT, PICTURES, SCENES, WIDTH, picture_error
 from harness import difference, read_png
 from support import BENCH, SANITIZED, ProgramTest, for_each, main
@@ -53,6 +55,20 @@ class Threads(ProgramTest):
                                       "--samples", 2, "--threads", count).read_bytes()
                           for count in (1, 3))
             self.assertTrue(one == three, integrator)
+
+
+class AntiAliasing(ProgramTest):
+    @unittest.skipIf(SANITIZED, "a picture must be large for its samples to share rays")
+    def test_samples_that_share_rays_agree_with_those_that_do_not(self):
+        """Method 2 gathers each sample by itself."""
+        (self.folder / "puff.pov").write_text("""
+            #version 3.7; global_settings { assumed_gamma 1 }
+            camera { location -3*z } background { rgb 1 }
+            sphere { 0, 1 hollow pigment { rgbt 1 } interior { media { absorption 90
+              density { bozo scale 0.05 color_map { [0.7 rgb 0] [0.8 rgb 1] } } } } }""")
+        plain, shared, alone = (read_png(self.render("puff.pov", "--size=240x180", *switches))
+                                for switches in ([], ["+A0.02"], ["+A0.02", "+AM2"]))
+        self.assertLess(difference(shared, alone), difference(plain, alone) / 2)
 
 
 if __name__ == "__main__":

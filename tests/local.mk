@@ -4,11 +4,11 @@ python_environment = TYNDALL='$(abs_builddir)/tyndall' PYTHONPATH='$(abs_srcdir)
 AM_TESTS_ENVIRONMENT = export $(python_environment);
 
 program_tests = tests/cases.py tests/command_line.py tests/consistency.py tests/golden.py \
-	tests/integrators.py
+	tests/integrators.py tests/stdlib.py
 TESTS += $(program_tests)
 EXTRA_DIST += $(program_tests) tests/support.py tests/README.md tests/cases tests/golden
 
-.PHONY: accept-goldens accuracy bench
+.PHONY: accept-goldens accuracy bench gallery
 accept-goldens: tyndall
 	ACCEPT=1 $(python_environment) $(PYTHON) -B $(srcdir)/tests/golden.py
 
@@ -17,6 +17,9 @@ accuracy: tyndall
 
 bench: tyndall
 	$(PYTHON) -B $(srcdir)/tools/bench.py ./tyndall $(BENCH_FLAGS)
+
+gallery: tyndall
+	$(PYTHON) -B $(srcdir)/tools/gallery.py ./tyndall $(GALLERY_FLAGS)
 
 clean-local:
 	rm -rf failures

@@ -1,5 +1,7 @@
 #include "parser/directives.h"
 
+#include <string.h>
+
 #include "parser/array.h"
 #include "parser/messages.h"
 #include "parser/number.h"
@@ -146,6 +148,24 @@ static void include(ty_parser *p)
     ty_release(p->in->memory, &name->counted);
 }
 
+/* The standard library's private macros check the arguments of a public one, whose call is at
+ * fault. Returns the place of that call, or else `place`. */
+static ty_place leave_library(ty_parser *p, ty_place place)
+{
+    static const char prefix[] = "Tyndall_";
+    for (bool checking = false; p->in->frames[p->in->level].macro; checking = true) {
+        const ty_frame *frame = &p->in->frames[p->in->level];
+        bool is_private = strncmp(frame->macro->text, prefix, sizeof prefix - 1) == 0;
+        if (is_private || checking) {
+            place = frame->entry;
+            ty_frame_pop(p);
+        }
+        if (!is_private)
+            break;
+    }
+    return place;
+}
+
 static void show_message(ty_parser *p, ty_word word)
 {
     const ty_log *log = &p->options->log;
@@ -153,7 +173,7 @@ static void show_message(ty_parser *p, ty_word word)
     ty_text *text = ty_read_text(p);
     int line = (int)text->size - (text->size > 0 && text->bytes[text->size - 1] == '\n');
     if (word == TY_WORD_error)
-        ty_fail(p->trap, place, "%.*s", line, text->bytes);
+        ty_fail(p->trap, leave_library(p, place), "%.*s", line, text->bytes);
     if (word == TY_WORD_warning)
         ty_warn(log, place, "%.*s", line, text->bytes);
     else if (log->write)

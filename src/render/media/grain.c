@@ -12,7 +12,8 @@ enum {
     STEP_ROUNDS = 5,
     TRIES = 32,
     HUNTS = 128,
-    VAST_PANELS = 32
+    VAST_PANELS = 32,
+    VAST_VOLUME = 500 /* In panels. */
 };
 
 /* A panel is rough where its error is this many tolerances; error control then splits it. */
@@ -25,7 +26,8 @@ static const double step_budget = 1.2;
  */
 static const double longest_steps = 0.7;
 
-/* What is roughest in a cloud is its surface. Where a search finds that, panels may be longer. */
+/* What is roughest in a cloud is its surface. Where a search finds that, and the volume is so vast
+ * that the picture mostly shows less than its steps resolve, panels may be this much longer. */
 static const double searched_gain = 2;
 
 /* Skipping is worth trying if it gets past this part of a volume. */
@@ -370,7 +372,7 @@ void ty_grain_probe(ty_worker *worker, ty_volume *volume, const ty_setting *sett
     volume->bounds_pay = skipped_part(&p, findings, fair, 4) >= least_part;
     volume->steps = volume->noisy ? find_steps(&p, findings, count) : volume->panel;
     probe_clearings(&p, volume, findings, fair);
-    if (volume->per_margin > 0) {
+    if (volume->per_margin > 0 && ty_length(ty_box_size(p.bounds)) > VAST_VOLUME * volume->panel) {
         volume->panel = ty_min(searched_gain * volume->panel, longest);
         volume->steps = find_steps(&p, findings, count);
     }

@@ -1,0 +1,286 @@
+"""The atmosphere library: its manual, its manners, and its physics against known figures."""
+
+import math
+import re
+import statistics
+
+from harness import ROOT, difference, read_png
+from support import SANITIZED, ProgramTest, main
+
+FILES = ["atmosphere", "clouds", "fog", "terrain", "terrapov", "volumes"]
+SOURCE = "".join((ROOT / f"stdlib/{name}.inc").read_text() for name in FILES)
+INCLUDES = "".join(f'#include "{name}.inc"\n' for name in FILES)
+MANUAL = (ROOT / "man/tyndall-stdlib.7").read_text()
+for escape, text in {"\\-": "-", "\\ ": " ", "\\(dq": '"', "\\(aq": "'"}.items():
+    MANUAL = MANUAL.replace(escape, text)
+
+MACROS = {name: " ".join(parameters.split()) for name, parameters in
+          re.findall(r"^#macro (\w+)\(((?:[^()]|\([^()]*\))*)\)", SOURCE, re.M)
+          if not name.startswith("Tyndall_")}
+SETTINGS = sorted(set(re.findall(r"\bTP_[A-Z_]+\b", SOURCE)))
+VALUES = {"Bare_Ground", "Countryside", "Sea", "Black_Body", "Sun_Direction", "Sun_Exposure",
+          "Sun_Position"}
+LINEAR = ["+FN16", "File_Gamma=1.0"]
+GAMMA = "#version 3.7; global_settings { assumed_gamma 1 }\n"
+GLOWING = "pigment { rgb 1 } finish { emission 1 diffuse 0 ambient 0 } hollow no_radiosity"
+
+
+def parameters_of(name):
+    return re.findall(r"(\w+) =", MACROS[name])
+
+
+def call(name, arguments=""):
+    return f"#declare Kept_{name} = {name}({arguments});" if name in VALUES \
+        else f"{name}({arguments})"
+
+
+EVERYTHING = "\n".join(call(name, {"Mountains": "Resolution = 16"}.get(name, "")) for name in MACROS)
+
+
+class LibraryTest(ProgramTest):
+    def scene(self, text, before=""):
+        (self.folder / "scene.pov").write_text(GAMMA + before + "\n" + INCLUDES + text)
+        return "scene.pov"
+
+    def picture(self, text, *options, before=""):
+        return read_png(self.render(self.scene(text, before), "--size=32x18", *options))
+
+    def vector(self, expression):
+        said = self.tyndall(self.scene(f'#debug concat("<", vstr(3, {expression}, " ", 0, 6), ">")'),
+                            "--check")
+        return [float(word) for word in re.search("<(.*)>", said)[1].split()]
+
+    def assert_all_near(self, got, want, delta):
+        for a, b in zip(got, want):
+            self.assertAlmostEqual(a, b, delta=delta, msg=f"got {got}, want {want}")
+
+
+class Manual(LibraryTest):
+    def test_gives_each_macro_with_its_defaults(self):
+        for name, parameters in MACROS.items():
+            shown = parameters.replace("Tyndall_Matt", "Bare_Ground").replace("Tyndall_", "")
+            self.assertIn(f"\\fB{name}\\fP({shown})", MANUAL)
+
+    def test_explains_each_parameter(self):
+        common = set(re.findall(r"^\.B (\w+)$", MANUAL.split(".SH ATMOSPHERE")[0], re.M))
+        layers = re.search(r"A layer follows.*?\.HP", MANUAL, re.S)[0]
+        for name in MACROS:
+            entry = re.search(rf"\\fB{name}\\fP.*?\n(.*?)\n\.(HP|PP|SH)", MANUAL, re.S)[1]
+            words = set(re.findall(r"\w+", entry + (layers if name.endswith("_Layer") else "")))
+            self.assertEqual(set(parameters_of(name)) - common - words, set(), name)
+        self.assertEqual(set(SETTINGS) - set(re.findall(r"\w+", MANUAL)), set())
+
+    def test_examples_render_without_a_warning(self):
+        examples = re.findall(r"^\.EX\n(.*?)^\.EE", MANUAL, re.M | re.S)
+        self.assertGreater(len(examples), 10)
+        for example in examples:
+            with self.subTest(example):
+                (self.folder / "example.pov").write_text(example)
+                said = self.tyndall("example.pov", "--size=24x14", "--quiet", "--tolerance=0.05")
+                self.assertEqual(said, "")
+                greens = [pixel[1] for pixel in read_png(self.folder / "example.png").pixels]
+                self.assertGreater(statistics.pstdev(greens), 0.03)
+                self.assertTrue(0.1 < statistics.fmean(greens) < 0.85)
+
+    def test_the_tutorial_and_the_readme_give_the_sunset(self):
+        def statements(text):
+            return {line for line in map(str.strip, text.splitlines()) if line and line[:2] != "//"}
+
+        sunset = statements((ROOT / "scenes/sunset.pov").read_text())
+        for page in ("docs/tutorial.md", "README.md"):
+            self.assertEqual(sunset - statements((ROOT / page).read_text()), set(), page)
+
+
+class Manners(LibraryTest):
+    PRIVATE = sorted(set(re.findall(r"\b[A-Z]\w*", re.sub(r'//.*|".*?"', "", SOURCE)
+                                    + (ROOT / "stdlib/tyndall.inc").read_text()))
+                     - set(MACROS) - set(SETTINGS))
+    PRIVATE = [name for name in PRIVATE if not name.startswith("Tyndall_")]
+
+    def test_leaks_no_names(self):
+        probes = "".join(f'#ifdef ({name}) #error "{name} leaks" #end\n'
+                         for name in self.PRIVATE + ["m", "km", "mm"])
+        self.tyndall(self.scene(EVERYTHING + probes), "--check")
+
+    def test_is_deaf_to_the_names_of_a_scene(self):
+        added = ["physical", "particles", "exposure", "visibility", "spread", "billows", "near"]
+        for form in ("#declare {} = 7;", "#declare {} = function {{ x }}", "#macro {}() 7 #end"):
+            with self.subTest(form):
+                before = "\n".join(form.format(name) for name in self.PRIVATE + added)
+                self.tyndall(self.scene(EVERYTHING, before), "--check")
+
+    def test_leaves_the_values_of_a_scene_alone(self):
+        before = "".join(f"#declare {name} = 7;\n" for name in self.PRIVATE)
+        probes = "".join(f'#if ({name} != 7) #error "{name} changed" #end\n' for name in self.PRIVATE)
+        self.tyndall(self.scene(EVERYTHING + probes, before), "--check")
+
+    def test_a_wrong_value_is_named(self):
+        free = {"Seed", "Position", "Wind", "Rotation", "Azimuth", "Heading", "Disc", "Ground",
+                "Base_Y", "Falloff", "Level", "Snow_Line", "Preset", "Type", "Tone_Map"}
+        for name in set(MACROS) - {"Sun_Direction", "Sun_Exposure"}:
+            unlit = {"Color"} if name in ("Height_Fog", "Linear_Fog", "Underwater") else set()
+            for parameter in set(parameters_of(name)) - free - unlit:
+                with self.subTest(macro=name, parameter=parameter):
+                    scene = self.scene(call(name, f"{parameter} = -1e4"))
+                    self.assertRegex(self.tyndall(scene, "--check", status=1),
+                                     rf"error: {parameter}\b.* is -10000, but must be")
+
+    def test_the_fault_is_shown_at_the_call(self):
+        said = self.tyndall(self.scene("  Cumulus_Layer(Cover = 30)"), "--check", status=1)
+        self.assertRegex(said, r"^scene.pov:9:3: error: Cover is 30, but must be from 0 to 1\n")
+        self.assertNotIn("Tyndall_", said)
+
+    def test_a_wrong_name_is_quoted(self):
+        for text in ('Sea_Water("murky")', 'Particle_Box("murky")', 'Sun(Tone_Map = "murky")'):
+            self.assertRegex(self.tyndall(self.scene(text), "--check", status=1), "error: .*murky")
+
+    def test_ignores_the_default_texture(self):
+        view = "camera { location -5*z } background { rgb 0.5 } Particle_Ball(Clumps = 1)"
+        loud = "#default { pigment { rgb x } finish { emission 1 reflection 0.5 phong 1 } }"
+        self.assertEqual(self.picture(view, before=loud), self.picture(view))
+
+
+class Sun(LibraryTest):
+    def test_position(self):
+        """From Reda and Andreas (NREL, 2008), and from Kider and others (2014)."""
+        for arguments, want in [("2003, 10, 17, 12, 30.5, -7, 39.742476, -105.1786", [39.872, 194.34]),
+                                ("2013, 5, 27, 9, 30, -4, 42.4434, -76.482", [41.06, 98.1])]:
+            self.assert_all_near(self.vector(f"Sun_Position({arguments})"), want, 0.06)
+
+    def test_the_noon_sun_of_the_far_south_is_in_the_north(self):
+        """At the June solstice it stands 90 - 45 - 23.44 degrees high."""
+        got = self.vector("Sun_Position(2025, 6, 21, 11, 50, Latitude = -45, Longitude = 0)")
+        self.assertAlmostEqual(got[0], 21.5, delta=0.1)
+        self.assertAlmostEqual(got[1], 2.9, delta=0.2)
+        self.assertAlmostEqual(got[2], 1.0163, delta=0.0003)
+
+    def test_exposure_rises_steadily_as_it_sets(self):
+        stops = [self.vector(f"Sun_Exposure({elevation})")[0] for elevation in range(9, -18, -2)]
+        self.assertEqual(stops, sorted(stops))
+        self.assertLess(max(b - a for a, b in zip(stops, stops[1:])), 3.5)
+
+    def test_the_disc_gives_the_irradiance_of_the_light(self):
+        """A light of 1 has the irradiance pi, and the picture spans a square of 0.01 radians."""
+        image = self.picture('camera { direction 100*z right x } Sun(0, 0, Exposure = -17, '
+                             'Tone_Map = "none")', "--size=128x128", *LINEAR)
+        means = [statistics.fmean(channel) * 2**17 * 1e-4 for channel in zip(*image.pixels)]
+        self.assert_all_near(means, [math.pi] * 3, 0.03)
+        centre, limb = image.pixels[64 * 128 + 64], image.pixels[64 * 128 + 120]
+        self.assertLess(limb[2] / centre[2], limb[0] / centre[0])
+        self.assertTrue(0.5 < limb[0] / centre[0] < 0.75)
+
+
+class Optics(LibraryTest):
+    def through(self, volume, distance):
+        """What a medium passes of a small lamp along z."""
+        view = "camera { location <0, 1e-3, 0> angle 0.01 }"
+        lamp = f"sphere {{ {distance}*z, {distance}/1000 {GLOWING} }}"
+        return self.picture(view + lamp + volume, "--size=1x1", *LINEAR).pixels[0]
+
+    def test_haze_keeps_its_visibility(self):
+        self.assertAlmostEqual(self.through("Haze(Visibility = 400)", 100)[1], 0.376, delta=0.005)
+
+    def test_mist_keeps_its_visibility(self):
+        self.assertAlmostEqual(self.through("Ground_Mist(Visibility = 400, Patchiness = 0)", 100)[1],
+                               0.376, delta=0.005)
+
+    def test_a_turned_box_with_a_soft_edge(self):
+        """Each edge holds half as much as its depth of the core would."""
+        box = "Particle_Box(Position = 5*z, Size = <4, 2, 2>, Rotation = 90*y, Edge = 0.5, " \
+              "Visibility = 10)"
+        self.assertAlmostEqual(self.through(box, 10)[1], math.exp(-0.3912 * 3.5), delta=0.005)
+
+    def test_a_turned_ball_with_a_sharp_edge(self):
+        ball = "Particle_Ball(Position = 5*z, Size = <4, 2, 2>, Rotation = 90*y, Edge = 0, " \
+               "Visibility = 10)"
+        self.assertAlmostEqual(self.through(ball, 10)[1], math.exp(-0.3912 * 4), delta=0.005)
+
+    def test_sea_water_dims_as_measured(self):
+        self.assert_all_near(self.through('Sea_Water("1c", 5*y)', 2),
+                             [math.exp(-2 * k) for k in (0.778, 0.546, 0.594)], 0.005)
+
+    def test_a_black_body_has_the_colour_of_illuminant_a(self):
+        r, g, b = self.vector("Black_Body(2856)")
+        xyz = [0.4124 * r + 0.3576 * g + 0.1805 * b, 0.2126 * r + 0.7152 * g + 0.0722 * b,
+               0.0193 * r + 0.1192 * g + 0.9505 * b]
+        self.assert_all_near([part / sum(xyz) for part in xyz], [0.4476, 0.4074], 0.002)
+        self.assertAlmostEqual(xyz[1], 1, delta=0.001)
+
+    def test_terrapov_looks_as_pov_ray_converges(self):
+        (self.folder / "bare.pov").write_text('#include "terrapov.inc"\nTP_Scene()\n')
+        self.assert_near(self.render("bare.pov", "--size=64x36"),
+                         ROOT / "tests/golden/terrapov.ref.png", 0.003)
+
+    def test_terrapov_looks_the_same_in_any_unit(self):
+        extras = "#declare TP_AEROSOL_AMOUNT = 1; #declare TP_OZONE_AMOUNT = 1;"
+        usual = self.picture("TP_Scene()", before=extras)
+        self.assertGreater(difference(usual, self.picture("TP_Scene()")), 0.02)
+        units = "#declare m = 2; #declare km = 1000*m; #declare TP_ATMO_THICKNESS = 50*km;"
+        self.assertLess(difference(usual, self.picture("TP_Scene()", before=units + extras)), 0.002)
+
+
+class Shapes(LibraryTest):
+    """Unlit media are seen from below, against a glowing ceiling."""
+
+    def shadows(self, text, width, *options, east=0):
+        view = f"camera {{ orthographic location <{east}, -5000, 0> direction y up {width}*z " \
+               f"right {width}*x }} plane {{ -y, -2e4 {GLOWING} }}"
+        return self.picture(view + text, "--size=40x40", *LINEAR, *options)
+
+    def test_layers_have_their_cover(self):
+        for kind, clear in {"Cumulus": 0.6, "Stratocumulus": 0.6, "Stratus": 0.6,
+                            "Cirrus": 0.99}.items():
+            for cover in (0.2, 0.7):
+                with self.subTest(kind=kind, cover=cover):
+                    image = self.shadows(f"{kind}_Layer(Cover = {cover})", 3e5, "--tolerance=0.05")
+                    self.assertAlmostEqual(statistics.fmean(p[1] < clear for p in image.pixels),
+                                           cover, delta=0.1)
+
+    def test_a_layer_ends_at_its_reach(self):
+        image = self.shadows("Stratus_Layer(Reach = 1e4)", 4e4, "--tolerance=0.05")
+        for index, pixel in enumerate(image.pixels):
+            away = math.hypot(index % 40 - 19.5, index // 40 - 19.5)
+            self.assertTrue(pixel[1] < 0.5 if away < 6 else away < 10.5 or pixel[1] > 0.99, away)
+
+    def test_the_wind_carries_them(self):
+        for macro, width in [("Cumulus(1200*y, ", 5000), ("Cumulus_Layer(", 1e4),
+                             ("Stratocumulus_Layer(", 5000), ("Stratus_Layer(Cover = 0.5, ", 1e4),
+                             ("Cirrus_Layer(Cover = 0.8, ", 2e4), ("Ground_Mist(Visibility = 90, ", 900)]:
+            with self.subTest(macro):
+                text, rough = f"{macro}Wind = {width / 400}*x)", "--tolerance=0.02"
+                before = self.shadows(text, width, rough)
+                after = self.shadows(text, width, rough, "+K100")
+                followed = self.shadows(text, width, rough, "+K100", east=width / 4)
+                self.assertLess(difference(before, followed), difference(before, after) / 4)
+
+    def test_smoke_and_fire_move_with_the_clock(self):
+        for text in ("Fire(-0.5*y)", "Smoke_Plume(-0.5*y, 1, Rise = 1, Wind = 0)"):
+            view = "camera { location -0.8*z } background { rgb 0.3 } light_source { -9*x 1 }"
+            first, soon, later = (self.picture(view + text, f"+K{clock}") for clock in (0, 0.002, 1))
+            self.assertGreater(difference(first, later), 0.01)
+            self.assertLess(difference(first, soon), difference(first, later) / 4)
+
+    def test_scattered_and_thin_clouds_are_not_missed(self):
+        """Few probes meet them. The path tracer takes no probes."""
+        view = "camera { location 2*y angle 70 right x*16/9 look_at <0, 400, 1000> }" \
+               f"sphere {{ 0, 3e5 {GLOWING} }}"
+        for layer in ("Cumulus_Layer(Cover = 0.04, Reach = 40e3, Seed = 2)", "Cirrus_Layer()"):
+            with self.subTest(layer):
+                step = 1 if SANITIZED else 15
+                scene = self.scene(view + layer)
+                traced = read_png(self.render(scene, "--size=32x18", "--integrator=path",
+                                              "--samples=256", *LINEAR))
+                self.assertGreater(statistics.pstdev(pixel[1] for pixel in traced.pixels), 0.08)
+                got = self.render(scene, f"--size={32 * step}x{18 * step}", *LINEAR)
+                self.assertLess(difference(read_png(got, step), traced), 0.03)
+
+    def test_a_draft_of_mountains_keeps_their_shape(self):
+        def heights(resolution):
+            return self.vector(f"#declare Range = Mountains(Resolution = {resolution}) <" + ", ".join(
+                f"trace(Range, <{east}, 1e4, 15e3>, -y).y" for east in (-6e3, 0, 5e3)) + ">")
+
+        self.assert_all_near(heights(100), heights(400), 100)
+
+
+if __name__ == "__main__":
+    main()
