@@ -47,7 +47,7 @@ def main() -> None:
     parser.add_argument("names", nargs="*", help="only these scenes")
     parser.add_argument("--references", action="store_true",
                         help="first trace the references again, after a change to a scene")
-    options = parser.parse_args()
+    options = parser.parse_intermixed_args()
     PICTURES.mkdir(exist_ok=True)
     print_head("Scene", "CPU s", "Error")
     for scene in SCENES:

@@ -353,7 +353,7 @@ ty_gathered ty_gather(ty_media_cursor *cursor, const ty_segment *segment)
                   .sight = sight,
                   .veil.transmittance = ty_rgb_all(1)},
         .tolerance = sight == TY_SIGHT_DIRECT
-                         ? setting->tolerance / ty_clamp(sqrtf(segment->weight), 0.25, 1)
+                         ? setting->tolerance / ty_clamp(sqrtf(segment->weight), 0.1, 1)
                          : setting->tolerance * TY_INDIRECT_SLACK,
         .waiting = ty_passages_find(cursor, segment,
                                     ty_min(segment->length * look_beyond, setting->horizon)),
