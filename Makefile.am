@@ -54,6 +54,7 @@ include src/optics/local.mk
 include src/lexer/local.mk
 include src/field/local.mk
 include src/geometry/local.mk
+include src/fluid/local.mk
 include src/scene/local.mk
 include src/parser/local.mk
 include src/parser/build/local.mk

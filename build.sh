@@ -34,7 +34,8 @@ prepare() {
     fi
     install_needed
     need povray-includes has_povray_includes
-    install_needed || echo "Going on without it: only POV-Ray's texture collections need it."
+    need libnanovdb-dev test -e /usr/include/nanovdb/PNanoVDB.h
+    install_needed || echo "Going on: only POV-Ray's texture collections and NanoVDB files need these."
 }
 
 build() (

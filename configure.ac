@@ -19,6 +19,7 @@ AC_SUBST([PYTHON], [${PYTHON-python3}])
 PKG_CHECK_MODULES([PNG], [libpng zlib])
 PKG_CHECK_MODULES([JPEG], [libjpeg])
 PKG_CHECK_MODULES([SLEEF], [sleef])
+AC_CHECK_HEADERS([nanovdb/PNanoVDB.h], [], [], [#define PNANOVDB_C])
 PKG_CHECK_MODULES([CMOCKA], [cmocka], [], [AC_MSG_WARN([make check needs cmocka])])
 
 AM_CONDITIONAL([X86_64], [test "$host_cpu" = x86_64])

@@ -59,7 +59,17 @@ typedef enum tyndall_setting {
     TYNDALL_JITTER_AMOUNT,       /* 1 */
     TYNDALL_CLOCK,               /* 0; setting it also turns clock_on on */
     TYNDALL_LANGUAGE_VERSION,    /* none stated */
-    TYNDALL_SAMPLES              /* 256 paths for each pixel, for the path tracer */
+    TYNDALL_SAMPLES,             /* 256 paths for each pixel, for the path tracer */
+
+    /* Setting either of the next two makes an animation, whose clock follows from its frame. Set
+     * the frame, parse and render for each: a job keeps files, tables and simulations between them.
+     */
+    TYNDALL_INITIAL_FRAME, /* 1 */
+    TYNDALL_FINAL_FRAME,   /* 0; the initial frame if that is later */
+    TYNDALL_INITIAL_CLOCK, /* 0 */
+    TYNDALL_FINAL_CLOCK,   /* 1 */
+    TYNDALL_CYCLIC,        /* 0; 1 leaves the final clock to the frame after the last */
+    TYNDALL_FRAME          /* 0; the initial frame if that is later */
 } tyndall_setting;
 
 tyndall_status tyndall_set(tyndall_job *job, tyndall_setting setting, double value);
@@ -81,6 +91,10 @@ tyndall_status tyndall_add_include_folder(tyndall_job *job, const char *path);
 
 /* Names a file to be included before the scene; NULL for none. */
 tyndall_status tyndall_set_header(tyndall_job *job, const char *path);
+
+/* Names the folder in which simulations are kept between runs; it is made when it is needed. NULL,
+ * the default, keeps none. */
+tyndall_status tyndall_set_cache(tyndall_job *job, const char *path);
 
 typedef enum tyndall_message_kind {
     TYNDALL_DEBUG,  /* The scene's #debug text, verbatim. */

@@ -8,6 +8,7 @@ dist_stdlib_DATA = \
 	stdlib/functions.inc \
 	stdlib/math.inc \
 	stdlib/rand.inc \
+	stdlib/storms.inc \
 	stdlib/strings.inc \
 	stdlib/terrain.inc \
 	stdlib/terrapov.inc \

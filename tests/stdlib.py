@@ -34,7 +34,8 @@ def call(name, arguments=""):
         else f"{name}({arguments})"
 
 
-EVERYTHING = "\n".join(call(name, {"Mountains": "Resolution = 16"}.get(name, "")) for name in MACROS)
+EVERYTHING = "\n".join(call(name, "Resolution = 16" * ("Resolution" in MACROS[name]))
+                       for name in MACROS)
 
 
 class LibraryTest(ProgramTest):
@@ -46,8 +47,8 @@ class LibraryTest(ProgramTest):
         return read_png(self.render(self.scene(text, before), "--size=32x18", *options))
 
     def vector(self, expression):
-        said = self.tyndall(self.scene(f'#debug concat("<", vstr(3, {expression}, " ", 0, 6), ">")'),
-                            "--check")
+        scene = self.scene(f'#debug concat("<", vstr(3, {expression}, " ", 0, 6), ">")')
+        said = self.tyndall(scene, "--check")
         return [float(word) for word in re.search("<(.*)>", said)[1].split()]
 
     def assert_all_near(self, got, want, delta):
@@ -111,7 +112,8 @@ class Manners(LibraryTest):
 
     def test_leaves_the_values_of_a_scene_alone(self):
         before = "".join(f"#declare {name} = 7;\n" for name in self.PRIVATE)
-        probes = "".join(f'#if ({name} != 7) #error "{name} changed" #end\n' for name in self.PRIVATE)
+        probes = "".join(f'#if ({name} != 7) #error "{name} changed" #end\n'
+                         for name in self.PRIVATE)
         self.tyndall(self.scene(EVERYTHING + probes, before), "--check")
 
     def test_a_wrong_value_is_named(self):
@@ -143,8 +145,9 @@ class Manners(LibraryTest):
 class Sun(LibraryTest):
     def test_position(self):
         """From Reda and Andreas (NREL, 2008), and from Kider and others (2014)."""
-        for arguments, want in [("2003, 10, 17, 12, 30.5, -7, 39.742476, -105.1786", [39.872, 194.34]),
-                                ("2013, 5, 27, 9, 30, -4, 42.4434, -76.482", [41.06, 98.1])]:
+        for arguments, want in [
+                ("2003, 10, 17, 12, 30.5, -7, 39.742476, -105.1786", [39.872, 194.34]),
+                ("2013, 5, 27, 9, 30, -4, 42.4434, -76.482", [41.06, 98.1])]:
             self.assert_all_near(self.vector(f"Sun_Position({arguments})"), want, 0.06)
 
     def test_the_noon_sun_of_the_far_south_is_in_the_north(self):
@@ -181,8 +184,8 @@ class Optics(LibraryTest):
         self.assertAlmostEqual(self.through("Haze(Visibility = 400)", 100)[1], 0.376, delta=0.005)
 
     def test_mist_keeps_its_visibility(self):
-        self.assertAlmostEqual(self.through("Ground_Mist(Visibility = 400, Patchiness = 0)", 100)[1],
-                               0.376, delta=0.005)
+        mist = "Ground_Mist(Visibility = 400, Patchiness = 0)"
+        self.assertAlmostEqual(self.through(mist, 100)[1], 0.376, delta=0.005)
 
     def test_a_turned_box_with_a_soft_edge(self):
         """Each edge holds half as much as its depth of the core would."""
@@ -245,7 +248,8 @@ class Shapes(LibraryTest):
     def test_the_wind_carries_them(self):
         for macro, width in [("Cumulus(1200*y, ", 5000), ("Cumulus_Layer(", 1e4),
                              ("Stratocumulus_Layer(", 5000), ("Stratus_Layer(Cover = 0.5, ", 1e4),
-                             ("Cirrus_Layer(Cover = 0.8, ", 2e4), ("Ground_Mist(Visibility = 90, ", 900)]:
+                             ("Cirrus_Layer(Cover = 0.8, ", 2e4),
+                             ("Ground_Mist(Visibility = 90, ", 900)]:
             with self.subTest(macro):
                 text, rough = f"{macro}Wind = {width / 400}*x)", "--tolerance=0.02"
                 before = self.shadows(text, width, rough)
@@ -256,7 +260,8 @@ class Shapes(LibraryTest):
     def test_smoke_and_fire_move_with_the_clock(self):
         for text in ("Fire(-0.5*y)", "Smoke_Plume(-0.5*y, 1, Rise = 1, Wind = 0)"):
             view = "camera { location -0.8*z } background { rgb 0.3 } light_source { -9*x 1 }"
-            first, soon, later = (self.picture(view + text, f"+K{clock}") for clock in (0, 0.002, 1))
+            first, soon, later = (self.picture(view + text, f"+K{clock}")
+                                  for clock in (0, 0.002, 1))
             self.assertGreater(difference(first, later), 0.01)
             self.assertLess(difference(first, soon), difference(first, later) / 4)
 
@@ -276,8 +281,8 @@ class Shapes(LibraryTest):
 
     def test_a_draft_of_mountains_keeps_their_shape(self):
         def heights(resolution):
-            return self.vector(f"#declare Range = Mountains(Resolution = {resolution}) <" + ", ".join(
-                f"trace(Range, <{east}, 1e4, 15e3>, -y).y" for east in (-6e3, 0, 5e3)) + ">")
+            tops = ", ".join(f"trace(Range, <{east}, 1e4, 15e3>, -y).y" for east in (-6e3, 0, 5e3))
+            return self.vector(f"#declare Range = Mountains(Resolution = {resolution}) <{tops}>")
 
         self.assert_all_near(heights(100), heights(400), 100)
 

@@ -25,6 +25,7 @@ class ProgramTest(unittest.TestCase):
         self.addCleanup(scratch.cleanup)
         self.folder = Path(scratch.name) / "work"
         self.folder.mkdir()
+        os.environ["XDG_CACHE_HOME"] = str(Path(scratch.name) / "caches")
 
     def tyndall(self, *arguments, status=0, seconds=60, memory_mib=0):
         """Runs the program, checks its exit status, and returns what it said."""

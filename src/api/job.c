@@ -27,6 +27,7 @@ void tyndall_destroy(tyndall_job *job)
     if (!job)
         return;
     ty_parsed_free(&job->parsed);
+    ty_shelf_free(&job->shelf);
     ty_arena_free(&job->scene_arena);
     ty_arena_free(&job->arena);
     free(job->text);

@@ -47,11 +47,15 @@ static void parse(void *context)
         .version = job->settings[TYNDALL_LANGUAGE_VERSION],
         .image_width = (int)job->settings[TYNDALL_WIDTH],
         .image_height = (int)job->settings[TYNDALL_HEIGHT],
-        /* POV-Ray's clock has single precision. */
-        .animation = {.clock_on = job->clock_on, .clock = (float)job->settings[TYNDALL_CLOCK]},
+        .animation = ty_job_animation(job),
+        .shelf = &job->shelf,
+        .cache = job->cache,
+        .threads = (size_t)job->settings[TYNDALL_THREADS],
         .log = ty_job_log(job),
     };
     job->parsed = ty_parse(&options);
+    if (job->parsed.scene)
+        ty_shelf_tidy(&job->shelf);
     ty_stats_add(&job->stats,
                  (ty_stat){"parse", "time", TY_STAT_SECONDS, ty_stats_clock() - start});
 }

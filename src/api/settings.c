@@ -7,7 +7,7 @@
 
 #define NAME_CHARACTERS "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz_0123456789"
 
-enum { MAX_SIDE = 100000, MAX_THREADS = 1024, MAX_SAMPLES = 1 << 30 };
+enum { MAX_SIDE = 100000, MAX_THREADS = 1024, MAX_SAMPLES = 1 << 30, MAX_FRAME = 1000000000 };
 
 typedef struct limits {
     double initial, low, high; /* The initial value is allowed too. */
@@ -32,6 +32,12 @@ static const limits setting_limits[TY_SETTING_COUNT] = {
     [TYNDALL_CLOCK] = {0, -FLT_MAX, FLT_MAX, false},
     [TYNDALL_LANGUAGE_VERSION] = {0, 1, 3.7, false},
     [TYNDALL_SAMPLES] = {256, 1, MAX_SAMPLES, true},
+    [TYNDALL_INITIAL_FRAME] = {1, 0, MAX_FRAME, true},
+    [TYNDALL_FINAL_FRAME] = {0, 0, MAX_FRAME, true},
+    [TYNDALL_INITIAL_CLOCK] = {0, -FLT_MAX, FLT_MAX, false},
+    [TYNDALL_FINAL_CLOCK] = {1, -FLT_MAX, FLT_MAX, false},
+    [TYNDALL_CYCLIC] = {0, 0, 1, true},
+    [TYNDALL_FRAME] = {0, 0, MAX_FRAME, true},
 };
 
 void ty_job_set_defaults(tyndall_job *job)
@@ -54,6 +60,7 @@ tyndall_status tyndall_set(tyndall_job *job, tyndall_setting setting, double val
                              allowed->high);
     job->settings[setting] = value;
     job->clock_on |= setting == TYNDALL_CLOCK;
+    job->animated |= setting == TYNDALL_INITIAL_FRAME || setting == TYNDALL_FINAL_FRAME;
     return TYNDALL_OK;
 }
 
@@ -87,6 +94,7 @@ typedef struct addition {
     tyndall_job *job;
     const char *text;
     double value;
+    const char **slot;
 } addition;
 
 static void add_definition(void *context)
@@ -103,7 +111,8 @@ tyndall_status tyndall_define(tyndall_job *job, const char *name, double value)
         return ty_job_refuse(job, TYNDALL_INVALID, "'%s' is not an identifier", name);
     if (!isfinite(value))
         return ty_job_refuse(job, TYNDALL_INVALID, "the value must be finite");
-    return ty_job_protect(job, add_definition, &(addition){job, name, value});
+    return ty_job_protect(job, add_definition,
+                          &(addition){.job = job, .text = name, .value = value});
 }
 
 static void add_folder(void *context)
@@ -118,15 +127,43 @@ tyndall_status tyndall_add_include_folder(tyndall_job *job, const char *path)
     return ty_job_protect(job, add_folder, &(addition){.job = job, .text = path});
 }
 
-static void set_header(void *context)
+static void set_text(void *context)
 {
     const addition *own = context;
-    own->job->header = own->text ? ty_arena_format(&own->job->arena, "%s", own->text) : NULL;
+    *own->slot = own->text ? ty_arena_format(&own->job->arena, "%s", own->text) : NULL;
 }
 
 tyndall_status tyndall_set_header(tyndall_job *job, const char *path)
 {
-    return ty_job_protect(job, set_header, &(addition){.job = job, .text = path});
+    return ty_job_protect(job, set_text,
+                          &(addition){.job = job, .text = path, .slot = &job->header});
+}
+
+tyndall_status tyndall_set_cache(tyndall_job *job, const char *path)
+{
+    return ty_job_protect(job, set_text,
+                          &(addition){.job = job, .text = path, .slot = &job->cache});
+}
+
+/* POV-Ray's clocks have single precision. */
+ty_animation ty_job_animation(const tyndall_job *job)
+{
+    const double *settings = job->settings;
+    if (!job->animated)
+        return (ty_animation){.clock_on = job->clock_on, .clock = (float)settings[TYNDALL_CLOCK]};
+    double initial = settings[TYNDALL_INITIAL_FRAME],
+           frame = fmax(settings[TYNDALL_FRAME], initial);
+    double final = fmax(settings[TYNDALL_FINAL_FRAME], initial) + settings[TYNDALL_CYCLIC];
+    double from = (float)settings[TYNDALL_INITIAL_CLOCK], to = (float)settings[TYNDALL_FINAL_CLOCK];
+    double delta = final > initial ? (to - from) / (final - initial) : 0;
+    return (ty_animation){.clock_on = true,
+                          .clock = (float)(from + (frame - initial) * delta),
+                          .clock_delta = (float)delta,
+                          .initial_clock = from,
+                          .final_clock = to,
+                          .frame_number = (int)frame,
+                          .initial_frame = (int)initial,
+                          .final_frame = (int) final};
 }
 
 static ty_antialias antialias_of(const double *settings)

@@ -3,10 +3,12 @@ core_sources += \
 	src/base/box.h \
 	src/base/color.h \
 	src/base/diagnostics.c src/base/diagnostics.h \
+	src/base/digest.h \
 	src/base/octet.h \
 	src/base/files.c src/base/files.h \
 	src/base/pool.c src/base/pool.h \
 	src/base/random.h \
+	src/base/shelf.c src/base/shelf.h \
 	src/base/simd.c src/base/simd.h \
 	src/base/transform.c src/base/transform.h \
 	src/base/vector.h

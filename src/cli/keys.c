@@ -103,6 +103,18 @@ static bool declare(cli_request *request, int detail, const char *value)
     return declared;
 }
 
+static bool set_frame(cli_request *request, int option, const char *value)
+{
+    double *number = &request->frames.values[option];
+    request->frames.stated[option] = true;
+    if (!cli_read_number(request, value, number))
+        return false;
+    int setting = option == CLI_INITIAL_FRAME ? TYNDALL_INITIAL_FRAME
+                  : option == CLI_FINAL_FRAME ? TYNDALL_FINAL_FRAME
+                                              : TYNDALL_FRAME;
+    return cli_set_number(request, setting, value); /* Which checks the range of any of them. */
+}
+
 enum { PICTURE, PROGRESS };
 
 static bool set_wanted(cli_request *request, int what, const char *value)
@@ -140,14 +152,13 @@ static bool set_warning_level(cli_request *request, int stream, const char *valu
     return read;
 }
 
-enum { NO_EFFECT, SHELL_COMMAND, ANIMATION, REGION, DISPLAY };
+enum { NO_EFFECT, SHELL_COMMAND, REGION, DISPLAY };
 
 static bool ignore(cli_request *request, int why, const char *value)
 {
     static const char *const reasons[] = {
         [NO_EFFECT] = "ignored: this POV-Ray option has no effect in Tyndall",
         [SHELL_COMMAND] = "ignored: Tyndall runs no shell commands",
-        [ANIMATION] = "ignored: Tyndall renders one frame, at the clock that +K sets",
         [REGION] = "ignored: Tyndall renders the whole picture",
         [DISPLAY] = "ignored: Tyndall opens no window",
     };
@@ -184,6 +195,15 @@ static const struct {
     {"Width", cli_set_number, TYNDALL_WIDTH},
     {"Height", cli_set_number, TYNDALL_HEIGHT},
     {"Work_Threads", cli_set_number, TYNDALL_THREADS},
+
+    {"Initial_Frame", set_frame, CLI_INITIAL_FRAME},
+    {"Final_Frame", set_frame, CLI_FINAL_FRAME},
+    {"Subset_Start_Frame", set_frame, CLI_SUBSET_START},
+    {"Subset_End_Frame", set_frame, CLI_SUBSET_END},
+    {"Frame_Step", set_frame, CLI_FRAME_STEP},
+    {"Initial_Clock", cli_set_number, TYNDALL_INITIAL_CLOCK},
+    {"Final_Clock", cli_set_number, TYNDALL_FINAL_CLOCK},
+    {"Cyclic_Animation", set_flag, TYNDALL_CYCLIC},
 
     {"Output_to_File", set_wanted, PICTURE},
     {"Output_File_Type", set_file_type, TYNDALL_BITS},
@@ -266,17 +286,9 @@ static const struct {
     {"Start_Row", ignore, REGION},
     {"End_Row", ignore, REGION},
 
-    {"Clockless_Animation", ignore_on, ANIMATION},
-    {"Cyclic_Animation", ignore_on, ANIMATION},
-    {"Field_Render", ignore_on, ANIMATION},
-    {"Odd_Field", ignore_on, ANIMATION},
-    {"Initial_Clock", ignore, ANIMATION},
-    {"Final_Clock", ignore, ANIMATION},
-    {"Initial_Frame", ignore, ANIMATION},
-    {"Final_Frame", ignore, ANIMATION},
-    {"Frame_Step", ignore, ANIMATION},
-    {"Subset_Start_Frame", ignore, ANIMATION},
-    {"Subset_End_Frame", ignore, ANIMATION},
+    {"Clockless_Animation", ignore_on, NO_EFFECT},
+    {"Field_Render", ignore_on, NO_EFFECT},
+    {"Odd_Field", ignore_on, NO_EFFECT},
 
     {"Pre_Scene_Command", ignore, SHELL_COMMAND},
     {"Pre_Scene_Return", ignore, SHELL_COMMAND},

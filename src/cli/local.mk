@@ -2,6 +2,7 @@ bin_PROGRAMS += tyndall
 tyndall_SOURCES = \
 	src/cli/arguments.c \
 	src/cli/console.c src/cli/console.h \
+	src/cli/frames.c src/cli/frames.h \
 	src/cli/keys.c \
 	src/cli/long_options.c \
 	src/cli/main.c \

@@ -63,6 +63,14 @@ static bool set_simd(cli_request *request, const char *value)
     return cli_accept_status(request, tyndall_set_simd(request->job, value));
 }
 
+static bool set_cache(cli_request *request, const char *value)
+{
+    request->cache_stated = true;
+    return cli_accept_status(
+        request,
+        tyndall_set_cache(request->job, *value && strcmp(value, "none") != 0 ? value : NULL));
+}
+
 static void check(cli_request *request)
 {
     request->action = CLI_CHECK;
@@ -105,6 +113,7 @@ static const long_option long_options[] = {
     {"integrator", set_integrator, NULL},
     {"samples", set_samples, NULL},
     {"simd", set_simd, NULL},
+    {"cache", set_cache, NULL},
     {"check", NULL, check},
     {"stats", NULL, stats},
     {"quiet", NULL, quiet},

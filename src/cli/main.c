@@ -26,6 +26,7 @@ static const char help[] =
     "  --include DIR        +Ldir      where else to look for included files\n"
     "  --threads N          +WTn       (one for each processor)\n"
     "  --simd SET                      none, avx2, avx512 or neon (the widest there is)\n"
+    "  --cache DIR|none                where simulations are kept (~/.cache/tyndall)\n"
     "  --check                         parse the scene, and render nothing\n"
     "  --stats                         show the time and work of each pass\n"
     "  --quiet                         show errors only\n"
@@ -33,6 +34,8 @@ static const char help[] =
     "\n"
     "  +A[t] +AM1|2 +Rn +J[n]          anti-aliasing: threshold, method, depth, jitter\n"
     "  +FN8 +FN16 +UA File_Gamma=g     bits a channel, alpha, the file's curve (sRGB)\n"
+    "  +KFIn +KFFn +KIc +KFc +KC       animation: first and last frame and clock, cyclic\n"
+    "  +SFn +EFn                       only these frames of it\n"
     "  +Kc Version=v +GDfile           clock, language version, a file for #debug text\n"
     "\n"
     "The manual pages tyndall(1) and tyndall(5) say more.\n";
@@ -67,39 +70,45 @@ static tyndall_status add_own_includes(tyndall_job *job)
     return status;
 }
 
-static exit_status parse_standard_input(cli_request *request)
+/* As the XDG Base Directory Specification has it. */
+static tyndall_status set_usual_cache(tyndall_job *job)
 {
-    size_t size = 0;
-    char *text = cli_read_all(stdin, UINT32_MAX, &size);
-    if (!text) {
-        cli_console_error(&request->console, "cannot read standard input: %s", strerror(errno));
-        return FAULT;
-    }
-    exit_status status = judge(request, tyndall_parse_text(request->job, "stdin", text, size));
-    free(text);
+    const char *caches = getenv("XDG_CACHE_HOME"), *home = getenv("HOME");
+    char *folder = caches && *caches == '/' ? cli_format("%s/tyndall", caches)
+                   : home && *home          ? cli_format("%s/.cache/tyndall", home)
+                                            : NULL;
+    tyndall_status status = tyndall_set_cache(job, folder);
+    free(folder);
     return status;
 }
 
-static exit_status parse(cli_request *request)
+/* A scene on standard input is kept, since each frame reads it again. */
+typedef struct piped_scene {
+    char *text;
+    size_t size;
+} piped_scene;
+
+static exit_status find_scene(cli_request *request, piped_scene *piped)
 {
-    exit_status status = judge(request, add_own_includes(request->job));
-    if (status != DONE)
-        return status;
-    if (strcmp(request->input, "-") == 0)
-        return parse_standard_input(request);
+    if (strcmp(request->input, "-") == 0) {
+        piped->text = cli_read_all(stdin, UINT32_MAX, &piped->size);
+        if (!piped->text)
+            cli_console_error(&request->console, "cannot read standard input: %s", strerror(errno));
+        return piped->text ? DONE : FAULT;
+    }
     char *completed = cli_format("%s.pov", request->input);
     if (cli_is_file(completed) && !cli_is_file(request->input))
         cli_replace(&request->input, completed);
     else
         free(completed);
-    return judge(request, tyndall_parse_file(request->job, request->input));
+    return DONE;
 }
 
-static exit_status render(cli_request *request)
+static exit_status render(cli_request *request, const char *frame)
 {
     cli_output output;
     exit_status status = FAULT;
-    if (cli_output_open(&output, request))
+    if (cli_output_open(&output, request, frame))
         status = judge(request, tyndall_render_png(request->job, output.file));
     cli_console_erase_bar(&request->console);
     return cli_output_close(&output, request, status == DONE) ? status : FAULT;
@@ -121,10 +130,43 @@ static void print_statistics(tyndall_job *job, double started)
     fprintf(stderr, "%-10s %-28s %12.2f MiB\n", "", "peak memory", (double)usage.ru_maxrss / 1024);
 }
 
+static exit_status make_frame(cli_request *request, const piped_scene *piped, int frame, int digits)
+{
+    tyndall_job *job = request->job;
+    double started = cli_clock();
+    char *number = digits > 0 ? cli_format("%0*d", digits, frame) : cli_format("%s", "");
+    tyndall_set(job, TYNDALL_FRAME, frame);
+    exit_status status =
+        judge(request, piped->text ? tyndall_parse_text(job, "stdin", piped->text, piped->size)
+                                   : tyndall_parse_file(job, request->input));
+    if (status == DONE && request->action == CLI_RENDER)
+        status = render(request, number);
+    if (status == DONE && request->statistics)
+        print_statistics(job, started);
+    free(number);
+    return status;
+}
+
+static exit_status make_frames(cli_request *request, const cli_frames *frames)
+{
+    piped_scene piped = {0};
+    exit_status status = judge(request, add_own_includes(request->job));
+    if (status == DONE && !request->cache_stated)
+        status = judge(request, set_usual_cache(request->job));
+    if (status == DONE)
+        status = find_scene(request, &piped);
+    for (int frame = frames->first; frame <= frames->last && status == DONE; frame += frames->step)
+        status = make_frame(request, &piped, frame, frames->digits);
+    free(piped.text);
+    return status;
+}
+
 static exit_status work(cli_request *request)
 {
-    double started = cli_clock();
     cli_console *console = &request->console;
+    cli_frames frames;
+    if (!cli_frames_choose(&request->frames, console, &frames))
+        return MISUSE;
     if (!request->input) {
         cli_console_error(console, "no scene is named; see tyndall --help");
         return MISUSE;
@@ -137,12 +179,7 @@ static exit_status work(cli_request *request)
     if (request->warnings)
         cli_console_write(console, CLI_WARNING, request->warnings);
 
-    exit_status status = parse(request);
-    if (status == DONE && request->action == CLI_RENDER)
-        status = render(request);
-    if (status == DONE && request->statistics)
-        print_statistics(request->job, started);
-    return status;
+    return make_frames(request, &frames);
 }
 
 static exit_status obey(cli_request *request, int count, char **arguments)

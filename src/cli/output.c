@@ -92,9 +92,13 @@ static bool report(const cli_output *output, cli_request *request)
                              strerror(errno));
 }
 
-bool cli_output_open(cli_output *output, cli_request *request)
+bool cli_output_open(cli_output *output, cli_request *request, const char *frame)
 {
     *output = (cli_output){.path = choose_path(request)};
+    const char *path = output->path, *ending = cli_ending(path);
+    if (!is_special(path))
+        cli_replace(&output->path,
+                    cli_format("%.*s%s%s", (int)(ending - path), path, frame, ending));
     if (strcmp(output->path, "-") == 0)
         output->file = stdout;
     else
@@ -104,7 +108,7 @@ bool cli_output_open(cli_output *output, cli_request *request)
 
 bool cli_output_close(cli_output *output, cli_request *request, bool whole)
 {
-    bool closed = output->file && fclose(output->file) == 0;
+    bool closed = output->file && (output->file == stdout ? fflush : fclose)(output->file) == 0;
     bool kept = whole && closed && (!output->draft || rename(output->draft, output->path) == 0);
     if (whole && !kept)
         report(output, request);

@@ -14,8 +14,9 @@ typedef struct cli_output {
 /* Makes an interrupt remove the draft, and exit with 128 plus the signal's number. */
 void cli_output_catch_signals(void);
 
-/* Both return false after reporting a fault. Close the output even if it did not open. */
-bool cli_output_open(cli_output *output, cli_request *request);
+/* Both return false after reporting a fault. Close the output even if it did not open. `frame` is
+ * the number that goes before the name's ending, or "". */
+bool cli_output_open(cli_output *output, cli_request *request, const char *frame);
 bool cli_output_close(cli_output *output, cli_request *request, bool whole);
 
 #endif

@@ -2,7 +2,7 @@
 #ifndef TY_CLI_REQUEST_H
 #define TY_CLI_REQUEST_H
 
-#include "cli/console.h"
+#include "cli/frames.h"
 
 typedef enum cli_action { CLI_RENDER, CLI_CHECK, CLI_HELP, CLI_VERSION } cli_action;
 
@@ -21,6 +21,8 @@ typedef struct cli_request {
     char *input, *output;
     bool exact_output; /* The name gets no ending added. */
     bool discard, statistics, quiet;
+    bool cache_stated;
+    cli_frame_options frames;
 
     cli_place place; /* Of the option being read. */
     char *warnings;  /* Held back until it is known where warnings go. */

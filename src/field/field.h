@@ -127,7 +127,7 @@ typedef struct ty_analysis {
     ty_transform frame;             /* If radial. Of unit volume: spheres get a pure translation. */
     double grain; /* The size of the finest lattice cell or voxel that is read; else INFINITY. */
     double cost;  /* Rough nanoseconds for each point of a batch. */
-    bool noisy;   /* Whether it reads noise or turbulence. */
+    bool noisy;   /* Whether it reads noise, turbulence or a large grid. */
 } ty_analysis;
 
 ty_analysis ty_field_analyse(const ty_field *field);

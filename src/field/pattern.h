@@ -225,6 +225,8 @@ typedef struct ty_pattern {
         struct {
             const struct ty_grid *grid;
             int interpolation;
+            const ty_box
+                *box; /* What the grid of a fluid fills; NULL for a file, in the unit cube. */
         } density_file;
         const struct ty_grid *billows;
         struct {

@@ -66,6 +66,7 @@ void ty_memory_free(ty_memory *memory)
         memory->newest = piece->older;
         free(piece);
     }
+    ty_shelf_free(&memory->shelf);
     ty_arena_free(&memory->scratch);
     ty_arena_free(&memory->working);
     ty_arena_free(&memory->lasting);

@@ -3,7 +3,7 @@
 #ifndef TY_PARSER_MEMORY_H
 #define TY_PARSER_MEMORY_H
 
-#include "base/arena.h"
+#include "base/shelf.h"
 
 typedef struct ty_memory ty_memory;
 typedef struct ty_counted ty_counted;
@@ -24,6 +24,7 @@ struct ty_memory {
     ty_arena lasting; /* The scene, and the sources. */
     ty_arena working; /* What only parsing needs. */
     ty_arena scratch; /* Emptied by whoever uses it. */
+    ty_shelf shelf;   /* Serves if the caller has none. */
     ty_counted *newest, *dying;
     bool dropping;
 

@@ -77,6 +77,7 @@ static void set_up(run *r, ty_memory *memory, const ty_parse_options *options)
     ty_interpreter *in = &r->in;
     r->parser = (ty_parser){.arena = &memory->lasting,
                             .lasting = &memory->lasting,
+                            .shelf = options->shelf ? options->shelf : &memory->shelf,
                             .trap = &memory->trap,
                             .log = &in->log,
                             .options = options,

@@ -1,6 +1,7 @@
 #include "parser/queries.h"
 
 #include "geometry/solid.h"
+#include "image/grid.h"
 #include "parser/array.h"
 #include "parser/build/objects.h"
 #include "parser/builtins.h"
@@ -94,6 +95,12 @@ static ty_vec3 trace(const query *q)
 static ty_box extent(const query *q)
 {
     takes(q, 1, 1);
+    const ty_value *value = ty_reference_read(q->p, &q->arguments[0]);
+    const ty_pigment *density = value->type == TY_VALUE_DENSITY ? value->data : NULL;
+    if (density && density->pattern.kind == TY_PATTERN_DENSITY_FILE) {
+        const size_t *size = density->pattern.density_file.grid->size;
+        return (ty_box){.high = ty_vec((double)size[0], (double)size[1], (double)size[2])};
+    }
     return ty_shape_extent(object_of(q)->data);
 }
 

@@ -12,6 +12,7 @@ typedef struct ty_parser {
      * is freed once nothing uses the value. What an identifier stands for lives as long as it. */
     ty_arena *arena;
     ty_arena *lasting; /* The scene's arena, for what all values share, such as decoded images. */
+    ty_shelf *shelf;   /* For what later frames can use too. */
     ty_trap *trap;     /* A failure with no place is given that of the last token. */
     const ty_log *log;
     const ty_parse_options *options;

@@ -142,6 +142,48 @@ TY_INLINE ty_floats read_voxels(const ty_voxels *voxels, const places *at)
     return near + (far - near) * at->offset[2];
 }
 
+/* Most points have all their eight voxels in one tile. */
+static float read_sparse(const ty_voxels *voxels, const places *at, int lane)
+{
+    const ty_grid *grid = voxels->grid;
+    size_t low[3], high[3];
+    bool one_tile = true;
+    for (int i = 0; i < 3; i++) {
+        low[i] = (size_t)at->voxel[i][lane];
+        high[i] = low[i] + 1 < grid->size[i] ? low[i] + 1 : 0;
+        one_tile &= high[i] % TY_GRID_TILE != 0;
+    }
+    const float *tile = ty_grid_tile_at(grid, low[0], low[1], low[2]);
+    if (voxels->order == 0 || (one_tile && tile == grid->values))
+        return tile[ty_grid_place_in_tile(low[0], low[1], low[2])];
+    float values[8];
+    TY_UNROLLED
+    for (int i = 0; i < 8; i++) {
+        size_t x = (i & 1 ? high : low)[0], y = (i & 2 ? high : low)[1],
+               z = (i & 4 ? high : low)[2];
+        values[i] =
+            (one_tile ? tile : ty_grid_tile_at(grid, x, y, z))[ty_grid_place_in_tile(x, y, z)];
+    }
+    for (size_t axis = 0, count = 4; axis < 3; axis++, count /= 2)
+        for (size_t i = 0; i < count; i++)
+            values[i] =
+                values[2 * i] + (values[2 * i + 1] - values[2 * i]) * at->offset[axis][lane];
+    return values[0];
+}
+
+static void sparse_columns(const ty_voxels *voxels, const ty_columns *columns)
+{
+    for (size_t first = 0; first < columns->length; first += TY_GROUP) {
+        places at = locate(voxels->grid, columns, first);
+        double values[TY_FLOATS];
+        for (int lane = 0; lane < TY_FLOATS; lane++)
+            values[lane] = read_sparse(voxels, &at, lane);
+        memcpy(columns->out[0] + first, values, sizeof values);
+        for (size_t i = 0; i < TY_GROUP; i++)
+            columns->out[0][first + i] = ty_doubles_keep(at.inside[i], columns->out[0][first + i]);
+    }
+}
+
 static void voxel_columns(const ty_voxels *voxels, const ty_columns *columns)
 {
     for (size_t first = 0; first < columns->length; first += TY_GROUP) {
@@ -157,7 +199,7 @@ static void voxel_columns(const ty_voxels *voxels, const ty_columns *columns)
 static bool voxels_fit_vectors(const ty_voxels *voxels)
 {
     const size_t *size = voxels->grid->size;
-    return voxels->order < 2 && size[0] * size[1] * size[2] <= INT32_MAX;
+    return voxels->order < 2 && (voxels->grid->tiles || size[0] * size[1] * size[2] <= INT32_MAX);
 }
 
 void TY_KERNEL(ty_columns_look_up)(const ty_instruction *step, const ty_columns *columns)
@@ -165,7 +207,8 @@ void TY_KERNEL(ty_columns_look_up)(const ty_instruction *step, const ty_columns 
     if (step->code == TY_DO_RAMP && ((const ty_ramp *)step->data)->count <= MOST_PIECES_TRIED)
         any_ramp_columns(step->data, columns);
     else if (step->code == TY_DO_VOXELS && voxels_fit_vectors(step->data))
-        voxel_columns(step->data, columns);
+        (((const ty_voxels *)step->data)->grid->tiles ? sparse_columns : voxel_columns)(step->data,
+                                                                                        columns);
     else
         point_by_point(step, columns);
 }

@@ -2,7 +2,7 @@
 
 #include "base/random.h"
 
-enum { SIDE = 64, VOXELS = SIDE * SIDE * SIDE, FINE_PERIOD = 13 };
+enum { SIDE = TY_BILLOWS_SIDE, VOXELS = SIDE * SIDE * SIDE, FINE_PERIOD = 13 };
 
 static const float fine_weight = 0.45f;
 
@@ -54,6 +54,6 @@ const ty_grid *ty_billows_create(ty_arena *arena)
         all = ty_range_join(all, (ty_range){values[i], values[i]});
     for (int i = 0; i < VOXELS; i++)
         values[i] = (float)((values[i] - all.low) / ty_range_width(all));
-    ty_grid grid = {{SIDE, SIDE, SIDE}, values};
+    ty_grid grid = {.size = {SIDE, SIDE, SIDE}, .values = values};
     return TY_CLONE(arena, &grid);
 }

@@ -8,6 +8,9 @@
 /* The larger bulges across the table. */
 enum { TY_BILLOWS_PERIOD = 6 };
 
+/* The voxels across it. */
+enum { TY_BILLOWS_SIDE = 64 };
+
 /* Its values span the range from 0, in the deepest crease, to 1. */
 const ty_grid *ty_billows_create(ty_arena *arena);
 

@@ -208,8 +208,13 @@ static ty_value centred_grid(ty_compiler *c, const ty_grid *grid, size_t order, 
 static ty_value density_file(ty_compiler *c, const ty_pattern *pattern, ty_triple p)
 {
     size_t order = (size_t)ty_clamp(pattern->density_file.interpolation % 10, 0, 2);
-    return (c->physical && order > 0 ? centred_grid : ty_emit_grid)(c, pattern->density_file.grid,
-                                                                    order, p);
+    const ty_box *box = pattern->density_file.box;
+    for (int i = 0; box && i < 3; i++) {
+        double scale = 1 / ty_box_size(*box).at[i];
+        p.at[i] = line(c, p.at[i], scale, -box->low.at[i] * scale);
+    }
+    bool centred = (c->physical || box) && order > 0;
+    return (centred ? centred_grid : ty_emit_grid)(c, pattern->density_file.grid, order, p);
 }
 
 /* The fraction of a tiny negative number rounds to 1, which is outside the grid. */
@@ -331,8 +336,10 @@ static ty_value shaped(ty_compiler *c, const ty_pattern *pattern, ty_value v)
 
 bool ty_emit_is_unwrapped(const ty_compiler *c, const ty_pattern *pattern)
 {
-    return c->physical &&
-           (pattern->kind == TY_PATTERN_FUNCTION || pattern->kind == TY_PATTERN_DENSITY_FILE) &&
+    bool grid = pattern->kind == TY_PATTERN_DENSITY_FILE;
+    bool beyond_pov_ray =
+        grid && (pattern->density_file.box || pattern->density_file.grid->excess > 0);
+    return (beyond_pov_ray || (c->physical && (grid || pattern->kind == TY_PATTERN_FUNCTION))) &&
            (pattern->frequency == 0 || (pattern->frequency == 1 && pattern->phase == 0));
 }
 

@@ -2,7 +2,10 @@
 
 #include "field/program/bounds.h"
 
-enum { MOST_LEVELS = 17 }; /* A df3 file has under 2^16 voxels on a side. */
+enum {
+    MOST_LEVELS = 17, /* A grid has under 2^16 voxels on a side. */
+    TILE_LEVEL = 3
+};
 
 /* Of a value, relative to the largest voxel that it reads: batches blend in single precision. */
 #define BLEND_ERROR 1e-6
@@ -15,9 +18,11 @@ typedef struct block {
     float low, high;
 } block;
 
-/* Level 0 has no blocks of its own: it is the grid. */
+/* The levels under `first` have no blocks: level 0 is the grid, and a sparse one starts at its
+ * tiles. */
 struct ty_pyramid {
     const ty_grid *grid;
+    int first;
     struct {
         size_t size[3];
         block *blocks;
@@ -36,44 +41,51 @@ static block read_blocks(const ty_pyramid *pyramid, int level, const span spans[
     for (size_t z = spans[2].first; z <= spans[2].last; z++)
         for (size_t y = spans[1].first; y <= spans[1].last; y++)
             for (size_t x = spans[0].first; x <= spans[0].last; x++) {
-                size_t at = (z * size[1] + y) * size[0] + x;
+                float voxel = level > 0 ? 0 : ty_grid_at(pyramid->grid, x, y, z);
                 block one = level > 0
-                                ? pyramid->levels[level].blocks[at]
-                                : (block){pyramid->grid->values[at], pyramid->grid->values[at]};
+                                ? pyramid->levels[level].blocks[(z * size[1] + y) * size[0] + x]
+                                : (block){voxel, voxel};
                 all.low = one.low < all.low ? one.low : all.low;
                 all.high = one.high > all.high ? one.high : all.high;
             }
     return all;
 }
 
-static span halves(size_t index, size_t size)
+/* What a block covers of the level that is `shift` below it. */
+static span under(size_t index, int shift, size_t size)
 {
-    return (span){2 * index, 2 * index + 1 < size ? 2 * index + 1 : 2 * index};
+    size_t end = (index + 1) << shift;
+    return (span){index << shift, (end < size ? end : size) - 1};
 }
 
 static void add_level(ty_arena *arena, ty_pyramid *pyramid, int level)
 {
-    const size_t *below = pyramid->levels[level - 1].size;
+    const ty_grid *grid = pyramid->grid;
+    int lower = level == pyramid->first ? 0 : level - 1, shift = level - lower;
+    const size_t *below = pyramid->levels[lower].size;
     size_t *size = pyramid->levels[level].size;
     for (int i = 0; i < 3; i++)
-        size[i] = (below[i] + 1) / 2;
-    block *next = pyramid->levels[level].blocks =
+        size[i] = ((below[i] - 1) >> shift) + 1;
+    block *blocks = pyramid->levels[level].blocks =
         TY_NEW_ARRAY(arena, block, size[0] * size[1] * size[2]);
-    for (size_t z = 0; z < size[2]; z++)
+    for (size_t z = 0, at = 0; z < size[2]; z++)
         for (size_t y = 0; y < size[1]; y++)
-            for (size_t x = 0; x < size[0]; x++)
-                *next++ = read_blocks(
-                    pyramid, level - 1,
-                    (span[]){halves(x, below[0]), halves(y, below[1]), halves(z, below[2])});
+            for (size_t x = 0; x < size[0]; x++, at++)
+                if (lower > 0 || !grid->tiles || grid->tiles[at] != 0)
+                    blocks[at] =
+                        read_blocks(pyramid, lower,
+                                    (span[]){under(x, shift, below[0]), under(y, shift, below[1]),
+                                             under(z, shift, below[2])});
 }
 
 const ty_pyramid *ty_pyramid_create(ty_arena *arena, const ty_grid *grid)
 {
     ty_pyramid *pyramid = TY_NEW(arena, ty_pyramid);
     pyramid->grid = grid;
+    pyramid->first = grid->tiles ? TILE_LEVEL : 1;
     for (int i = 0; i < 3; i++)
         pyramid->levels[0].size[i] = grid->size[i];
-    for (int level = 1; level < MOST_LEVELS; level++)
+    for (int level = pyramid->first; level < MOST_LEVELS; level++)
         add_level(arena, pyramid, level);
     return pyramid;
 }
@@ -87,7 +99,7 @@ static ty_range read_voxels(const ty_pyramid *pyramid, span x, span y, span z)
         size_t count = 1;
         for (int i = 0; i < 3; i++)
             count *= spans[i].last - spans[i].first + 1;
-        if (count <= MOST_BLOCKS) {
+        if (count <= MOST_BLOCKS && (level == 0 || level >= pyramid->first)) {
             block all = read_blocks(pyramid, level, spans);
             return (ty_range){all.low, all.high};
         }
@@ -196,7 +208,9 @@ ty_range ty_voxels_bound(const ty_voxels *voxels, ty_box box)
             return (ty_range){0, 0};
         inside &= box.low.at[i] >= 0 && box.high.at[i] < 1;
     }
-    ty_range read = voxels->pyramid ? voxels_read(voxels, box) : (ty_range){0, 1};
+    double top =
+        voxels->grid->excess > 0 ? (1 + (double)voxels->grid->excess) * (1 + BLEND_ERROR) : 1;
+    ty_range read = voxels->pyramid ? voxels_read(voxels, box) : (ty_range){0, top};
     double spread = read.high - read.low,
            excess = voxels->order == 2 ? CUBIC_OVERSHOOT * spread : 0;
     ty_range range = {read.low - excess, read.high + excess};
@@ -204,5 +218,5 @@ ty_range ty_voxels_bound(const ty_voxels *voxels, ty_box box)
         range = narrowed(voxels, box, range, spread);
     double slack = BLEND_ERROR * read.high;
     return (ty_range){inside ? ty_max(range.low - slack, 0) : 0,
-                      ty_min(range.high + slack, voxels->order == 2 ? INFINITY : 1)};
+                      ty_min(range.high + slack, voxels->order == 2 ? INFINITY : top)};
 }

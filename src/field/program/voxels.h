@@ -1,4 +1,4 @@
-/* A df3 grid as a function of a point: it fills the unit cube, and is zero outside. */
+/* A grid as a function of a point: it fills the unit cube, and is zero outside. */
 #ifndef TY_FIELD_PROGRAM_VOXELS_H
 #define TY_FIELD_PROGRAM_VOXELS_H
 

@@ -159,7 +159,7 @@ ty_value ty_depth_by_grid(ty_compiler *c, const ty_solid *solid, const ty_depth_
     double range = ty_min(survey->reach / l.spacing, (double)l.count) + 2;
     l.distances = TY_NEW_ARRAY(c->arena, float, l.count);
     measure(c->scratch, &l, solid, range);
-    ty_grid grid = {{l.size[0], l.size[1], l.size[2]}, l.distances};
+    ty_grid grid = {.size = {l.size[0], l.size[1], l.size[2]}, .values = l.distances};
     for (int i = 0; i < 3; i++) {
         double side = (double)l.size[i] * l.spacing;
         p.at[i] = line(c, p.at[i], 1 / side, -l.origin.at[i] / side);

@@ -163,3 +163,24 @@ ty_vec3 ty_check_direction(ty_parser *p, ty_vec3 direction, const char *what, ty
         ty_fail(p->trap, place, "%s has no length", what);
     return ty_unit(direction);
 }
+
+ty_box ty_check_box(ty_parser *p, ty_vec3 a, ty_vec3 b, ty_place place)
+{
+    if (a.x == b.x || a.y == b.y || a.z == b.z)
+        ty_fail(p->trap, place, "these two corners span no volume");
+    return ty_box_join((ty_box){a, a}, (ty_box){b, b});
+}
+
+double ty_check_positive(ty_parser *p, double value, const char *what, ty_place place)
+{
+    if (value <= 0)
+        ty_fail(p->trap, place, "%s must be above 0, not %g", what, value);
+    return value;
+}
+
+double ty_check_not_negative(ty_parser *p, double value, const char *what, ty_place place)
+{
+    if (value < 0)
+        ty_fail(p->trap, place, "%s must be 0 or more, not %g", what, value);
+    return value;
+}

@@ -22,7 +22,7 @@ typedef struct ty_builder {
     const ty_texture *default_texture;            /* Plain. */
     const struct ty_camera_draft *default_camera; /* NULL until a #default sets it. */
     struct ty_file_cache *files;
-    struct ty_solved_particles *solved_particles;
+
     bool has_particles;
     ty_place unit_place; /* Of the last mm_per_unit. */
     bool gamma_stated, generator_stated;
@@ -59,7 +59,12 @@ void *ty_build_longer(ty_parser *p, const void *items, size_t count, size_t size
 double ty_check_finite(ty_parser *p, double value, ty_place place);
 ty_vec3 ty_check_vector(ty_parser *p, ty_vec3 vector, ty_place place);
 ty_color ty_check_color(ty_parser *p, ty_color color, ty_place place);
+double ty_check_positive(ty_parser *p, double value, const char *what, ty_place place);
+double ty_check_not_negative(ty_parser *p, double value, const char *what, ty_place place);
 int ty_check_range(ty_parser *p, int value, int low, int high, const char *what, ty_place place);
+
+/* The box between two opposite corners, which must have a volume. */
+ty_box ty_check_box(ty_parser *p, ty_vec3 a, ty_vec3 b, ty_place place);
 
 /* The unit vector along a direction, which `what` names if it has no length. */
 ty_vec3 ty_check_direction(ty_parser *p, ty_vec3 direction, const char *what, ty_place place);

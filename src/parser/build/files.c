@@ -1,14 +1,11 @@
 #include "parser/build/files.h"
 
 #include <string.h>
+#include <sys/stat.h>
 
 #include "field/noise/billows.h"
-
-typedef struct cached_file {
-    const char *path;
-    const ty_image *image;
-    const ty_grid *grid;
-} cached_file;
+#include "image/df3.h"
+#include "image/nanovdb.h"
 
 typedef struct cached_levels {
     unsigned max;
@@ -17,9 +14,8 @@ typedef struct cached_levels {
 } cached_levels;
 
 typedef struct ty_file_cache {
-    TY_LIST(cached_file) files;
+
     TY_LIST(cached_levels) levels;
-    const ty_grid *billows;
 } ty_file_cache;
 
 static ty_file_cache *cache_of(ty_parser *p)
@@ -29,15 +25,17 @@ static ty_file_cache *cache_of(ty_parser *p)
     return p->builder->files;
 }
 
-static cached_file *file_at(ty_parser *p, const char *path)
+/* A file that has been written since it was decoded is another. */
+static ty_shelved *shelved_file(ty_parser *p, const char *path, const char *part)
 {
-    ty_file_cache *cache = cache_of(p);
-    for (size_t i = 0; i < cache->files.count; i++)
-        if (strcmp(cache->files.items[i].path, path) == 0)
-            return &cache->files.items[i];
-    cached_file file = {.path = ty_arena_format(p->lasting, "%s", path)};
-    TY_PUSH(p->lasting, cache->files) = file;
-    return &cache->files.items[cache->files.count - 1];
+    struct stat status = {0};
+    stat(path, &status);
+    ty_digest key = ty_digest_of(part);
+    ty_digest_bytes(&key, path, strlen(path));
+    const int64_t facts[] = {(int64_t)status.st_ino, status.st_size, status.st_ctim.tv_sec,
+                             status.st_ctim.tv_nsec};
+    ty_digest_bytes(&key, facts, sizeof facts);
+    return ty_shelf_find(p->shelf, key, p->trap);
 }
 
 static const char *find_with_ending(ty_parser *p, const char *format, const char *name,
@@ -54,26 +52,38 @@ static const char *find_with_ending(ty_parser *p, const char *format, const char
 
 const ty_image *ty_file_image(ty_parser *p, const char *format, const char *name, ty_place place)
 {
-    cached_file *file = file_at(p, find_with_ending(p, format, name, place));
-    if (!file->image)
-        file->image = ty_image_read(p->lasting, file->path);
-    return file->image;
+    const char *path = find_with_ending(p, format, name, place);
+    ty_shelved *file = shelved_file(p, path, "image");
+    if (!file->value)
+        file->value = (void *)ty_image_read(&file->arena, path);
+    return file->value;
 }
 
-const ty_grid *ty_file_grid(ty_parser *p, const char *name, ty_place place)
+const ty_grid *ty_file_df3(ty_parser *p, const char *name, ty_place place)
 {
-    cached_file *file = file_at(p, find_with_ending(p, "df3", name, place));
-    if (!file->grid)
-        file->grid = ty_grid_read(p->lasting, file->path);
-    return file->grid;
+    const char *path = find_with_ending(p, "df3", name, place);
+    ty_shelved *file = shelved_file(p, path, "df3");
+    if (!file->value)
+        file->value = (void *)ty_df3_read(&file->arena, path);
+    return file->value;
+}
+
+const ty_grid *ty_file_nanovdb(ty_parser *p, const char *name, const char *grid, ty_place place)
+{
+    const char *path = find_with_ending(p, "nvdb", name, place);
+    ty_shelved *file =
+        shelved_file(p, path, grid ? ty_arena_format(p->arena, "grid %s", grid) : "grid");
+    if (!file->value)
+        file->value = (void *)ty_nanovdb_read(&file->arena, path, grid);
+    return file->value;
 }
 
 const ty_grid *ty_file_billows(ty_parser *p)
 {
-    ty_file_cache *cache = cache_of(p);
-    if (!cache->billows)
-        cache->billows = ty_billows_create(p->lasting);
-    return cache->billows;
+    ty_shelved *table = ty_shelf_find(p->shelf, ty_digest_of("billows"), p->trap);
+    if (!table->value)
+        table->value = (void *)ty_billows_create(&table->arena);
+    return table->value;
 }
 
 const float *ty_file_levels(ty_parser *p, unsigned max, ty_transfer from, ty_transfer to)

@@ -1,4 +1,4 @@
-/* Images and grids, each decoded once however often a scene names it. */
+/* Images and grids, each decoded once however often a scene and its frames name it. */
 #ifndef TY_PARSER_BUILD_FILES_H
 #define TY_PARSER_BUILD_FILES_H
 
@@ -9,7 +9,10 @@
 /* A name with no ending is also tried with those of `format`, such as "png", which may be NULL. */
 const ty_image *ty_file_image(ty_parser *p, const char *format, const char *name, ty_place place);
 
-const ty_grid *ty_file_grid(ty_parser *p, const char *name, ty_place place);
+const ty_grid *ty_file_df3(ty_parser *p, const char *name, ty_place place);
+
+/* `grid` is the name of one in the file, or NULL. */
+const ty_grid *ty_file_nanovdb(ty_parser *p, const char *name, const char *grid, ty_place place);
 
 /* The table of the pattern `billows`. */
 const ty_grid *ty_file_billows(ty_parser *p);

@@ -3,8 +3,10 @@ core_sources += \
 	src/parser/build/builder.c src/parser/build/builder.h \
 	src/parser/build/camera.c src/parser/build/camera.h \
 	src/parser/build/drafts.c src/parser/build/drafts.h \
+	src/parser/build/export.c src/parser/build/export.h \
 	src/parser/build/files.c src/parser/build/files.h \
 	src/parser/build/finishes.c src/parser/build/finishes.h \
+	src/parser/build/fluids.c src/parser/build/fluids.h \
 	src/parser/build/lights.c src/parser/build/lights.h \
 	src/parser/build/maps.c src/parser/build/maps.h \
 	src/parser/build/media.c src/parser/build/media.h \
@@ -30,6 +32,8 @@ scene_grammar = \
 	src/parser/grammar/pictures.y \
 	src/parser/grammar/media.y \
 	src/parser/grammar/particles.y \
+	src/parser/grammar/grids.y \
+	src/parser/grammar/fluids.y \
 	src/parser/grammar/lights.y \
 	src/parser/grammar/camera.y \
 	src/parser/grammar/atmosphere.y

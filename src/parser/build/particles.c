@@ -18,12 +18,6 @@ struct ty_particles_draft {
     ty_place amount_place;
 };
 
-typedef struct ty_solved_particles {
-    struct ty_solved_particles *next;
-    ty_particles particles;
-    ty_particle_optics optics;
-} ty_solved_particles;
-
 ty_particles_draft *ty_particles_begin(ty_parser *p, ty_place place)
 {
     ty_particles_draft *draft = TY_NEW(p->arena, ty_particles_draft);
@@ -94,15 +88,15 @@ static const ty_particle_optics *optics_of(ty_parser *p, const ty_particles *par
     const ty_particle_optics *built_in = ty_preset_optics_of(particles);
     if (built_in)
         return built_in;
-    for (const ty_solved_particles *old = p->builder->solved_particles; old; old = old->next)
-        if (ty_particles_equal(&old->particles, particles))
-            return &old->optics;
-    ty_solved_particles *solved = TY_NEW(p->lasting, ty_solved_particles);
-    solved->next = p->builder->solved_particles;
-    solved->particles = *particles;
-    ty_particles_solve(p->lasting, particles, &solved->optics);
-    p->builder->solved_particles = solved;
-    return &solved->optics;
+    ty_digest key = ty_digest_of("particles");
+    ty_digest_bytes(&key, particles, sizeof *particles);
+    ty_shelved *solved = ty_shelf_find(p->shelf, key, p->trap);
+    if (!solved->value) {
+        ty_particle_optics *optics = TY_NEW(&solved->arena, ty_particle_optics);
+        ty_particles_solve(&solved->arena, particles, optics);
+        solved->value = optics;
+    }
+    return solved->value;
 }
 
 void ty_medium_set_particles(ty_parser *p, ty_medium *medium, const ty_particles_draft *draft)

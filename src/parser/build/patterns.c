@@ -41,12 +41,6 @@ void ty_pattern_object(ty_parser *p, ty_draft *draft, const ty_object *object, t
     ty_draft_choose(p, draft, TY_PATTERN_OBJECT, place)->region = TY_CLONE(p->arena, &region);
 }
 
-void ty_pattern_density_file(ty_parser *p, ty_draft *draft, const char *name, ty_place place)
-{
-    const ty_grid *grid = ty_file_grid(p, name, place);
-    ty_draft_choose(p, draft, TY_PATTERN_DENSITY_FILE, place)->density_file.grid = grid;
-}
-
 ty_slope *ty_slope_begin(ty_parser *p, ty_vec3 direction, ty_range range)
 {
     ty_slope slope = {.direction = direction, .slope_range = range};

@@ -12,7 +12,6 @@ ty_pattern *ty_pattern_expect(ty_parser *p, ty_draft *draft, ty_pattern_kind kin
 void ty_pattern_function(ty_parser *p, ty_draft *draft, const ty_function *function,
                          ty_place place);
 void ty_pattern_object(ty_parser *p, ty_draft *draft, const ty_object *object, ty_place place);
-void ty_pattern_density_file(ty_parser *p, ty_draft *draft, const char *name, ty_place place);
 ty_slope *ty_slope_begin(ty_parser *p, ty_vec3 direction, ty_range range);
 void ty_pattern_slope(ty_parser *p, ty_draft *draft, const ty_slope *slope, ty_place place);
 void ty_pattern_generator(ty_parser *p, ty_draft *draft, int generator, ty_place place);

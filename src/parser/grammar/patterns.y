@@ -71,7 +71,8 @@ draft_pattern
     | draft_items function          { ty_pattern_function(p, $$ = $1, $2, @2); }
     | draft_items fractal           { ty_pattern_fractal(p, $$ = $1, $2, @2); }
     | draft_items "magnet" integer fractal       { ty_pattern_magnet(p, $$ = $1, $3, $4, @3); }
-    | draft_items "density_file" "df3" file_name { ty_pattern_density_file(p, $$ = $1, $4, @4); }
+    | draft_items "density_file" grid_file
+        { CHOOSE($$ = $1, DENSITY_FILE, @2)->density_file.grid = $3; }
     | draft_items "slope" '{' slope '}'          { ty_pattern_slope(p, $$ = $1, $4, @2); }
     | draft_items "slope" point
         { ty_pattern_slope(p, $$ = $1, &(ty_slope){.direction = $3}, @2); }

@@ -1,0 +1,76 @@
+#include "fluid/cells.h"
+
+/* A task has enough cells to be worth a thread. */
+enum { LEAST_CELLS = 1 << 15, MOST_TASKS = 256 };
+
+typedef struct job {
+    const ty_cells *cells;
+    int rim; /* 1 to take in the last faces. */
+    ty_row_task *task;
+    const void *context;
+    int rows, rows_each;
+    ty_total totals[MOST_TASKS];
+} job;
+
+ty_cells ty_cells_of(const int size[3])
+{
+    ptrdiff_t row = size[0] + 2, plane = row * (size[1] + 2);
+    return (ty_cells){
+        {size[0], size[1], size[2]}, {1, row, plane}, (size_t)(plane * (size[2] + 2))};
+}
+
+static ty_total combine(ty_total a, ty_total b)
+{
+    return (ty_total){a.sum + b.sum, b.peak > a.peak ? b.peak : a.peak};
+}
+
+static void run_rows(void *context, size_t number, ty_worker *worker)
+{
+    (void)worker;
+    job *j = context;
+    const ty_cells *cells = j->cells;
+    int high = cells->size[1] + j->rim, first = (int)number * j->rows_each;
+    ty_total total = {0};
+    for (int i = first; i < first + j->rows_each && i < j->rows; i++) {
+        ty_row row = {.y = 1 + i % high, .z = 1 + i / high};
+        row.first = ty_cell_at(cells, 1, row.y, row.z);
+        row.end = row.first + cells->size[0] + j->rim;
+        total = combine(total, j->task(j->context, row));
+    }
+    j->totals[number] = total;
+}
+
+static ty_total run(job *j, ty_pool *pool)
+{
+    const int *size = j->cells->size;
+    j->rows = (size[1] + j->rim) * (size[2] + j->rim);
+    j->rows_each = 1 + LEAST_CELLS / size[0] + j->rows / MOST_TASKS;
+    int tasks = (j->rows + j->rows_each - 1) / j->rows_each;
+    ty_pool_run(pool, (size_t)tasks, run_rows, j);
+    ty_total total = {0};
+    for (int i = 0; i < tasks; i++)
+        total = combine(total, j->totals[i]);
+    return total;
+}
+
+ty_total ty_cells_run(const ty_cells *cells, ty_pool *pool, ty_row_task *task, const void *context)
+{
+    return run(&(job){.cells = cells, .task = task, .context = context}, pool);
+}
+
+ty_total ty_faces_run(const ty_cells *cells, ty_pool *pool, ty_row_task *task, const void *context)
+{
+    return run(&(job){.cells = cells, .rim = 1, .task = task, .context = context}, pool);
+}
+
+void ty_cells_set_ghosts(const ty_cells *cells, float *field, ptrdiff_t stride, ty_ghost_rule rule)
+{
+    int u = rule.axis == 0 ? 1 : 0, v = rule.axis == 2 ? 1 : 2;
+    ptrdiff_t step = cells->step[rule.axis], inwards = (rule.end ? -step : step) * stride;
+    ptrdiff_t first = rule.end ? (cells->size[rule.axis] + 1) * step : 0;
+    for (int j = 0; j < cells->size[v] + 2; j++)
+        for (int i = 0; i < cells->size[u] + 2; i++) {
+            float *ghost = field + (first + i * cells->step[u] + j * cells->step[v]) * stride;
+            *ghost = rule.factor * ghost[inwards] + rule.constant;
+        }
+}

@@ -1,0 +1,19 @@
+/* The grid that is rendered: a flow's density, with detail finer than its cells. */
+#ifndef TY_FLUID_DETAIL_H
+#define TY_FLUID_DETAIL_H
+
+#include "fluid/flow.h"
+#include "image/grid.h"
+
+typedef struct ty_detail {
+    double amount;          /* 1 is a cloud's. */
+    int fineness;           /* Voxels along a cell. */
+    const ty_grid *billows; /* From ty_billows_create(). */
+} ty_detail;
+
+/* `load` is the flow's at that time, in steps. Without a detailed plan, a voxel is a cell. Uses the
+ * flow's working space. */
+const ty_grid *ty_detail_grid(ty_arena *arena, const ty_flow *flow, const ty_load *load,
+                              double time, ty_detail detail);
+
+#endif

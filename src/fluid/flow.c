@@ -1,0 +1,117 @@
+#include "fluid/flow.h"
+
+#include "fluid/advect.h"
+#include "fluid/diffuse.h"
+#include "fluid/forces.h"
+#include "fluid/sides.h"
+
+/* Less is nothing, so that clear air stays exactly clear. */
+static const float least_density = 1e-4f;
+
+typedef struct fading {
+    float *density;
+    float kept;
+} fading;
+
+static ty_load make_load(ty_arena *arena, const ty_fluid_plan *plan)
+{
+    ty_load load = {.density = TY_NEW_ARRAY(arena, float, plan->cells.count)};
+    for (int k = 0; k < TY_TRAILS && plan->detailed; k++)
+        load.trails[k] = TY_NEW_ARRAY(arena, ty_float4, plan->cells.count);
+    return load;
+}
+
+ty_flow *ty_flow_create(ty_arena *arena, const ty_fluid_plan *plan)
+{
+    ty_flow *flow = TY_NEW(arena, ty_flow);
+    size_t count = plan->cells.count;
+    *flow = (ty_flow){.plan = plan,
+                      .cells = plan->cells,
+                      .load = make_load(arena, plan),
+                      .next = make_load(arena, plan)};
+    float **fields[] = {&flow->velocity[0], &flow->velocity[1], &flow->velocity[2], &flow->pressure,
+                        &flow->fluid,       &flow->free[0],     &flow->free[1],     &flow->free[2],
+                        &flow->spare[0],    &flow->spare[1]};
+    for (size_t i = 0; i < TY_COUNT(fields); i++)
+        *fields[i] = TY_NEW_ARRAY(arena, float, count);
+    ty_float4 **vectors[] = {&flow->centred, &flow->paths[0], &flow->paths[1]};
+    for (size_t i = 0; i < TY_COUNT(vectors); i++)
+        *vectors[i] = TY_NEW_ARRAY(arena, ty_float4, count);
+    ty_sides_prepare(arena, flow);
+    flow->projector = ty_projector_create(arena, &flow->cells, flow->free);
+    return flow;
+}
+
+static void clear_trail(const ty_flow *flow, int trail)
+{
+    if (flow->plan->detailed)
+        memset(flow->load.trails[trail], 0, flow->cells.count * sizeof(ty_float4));
+}
+
+/* The wind is blowing already. The pressure that starts it is no guess at the next. */
+void ty_flow_start(ty_flow *flow)
+{
+    size_t count = flow->cells.count;
+    flow->steps = 0;
+    for (int axis = 0; axis < 3; axis++)
+        for (size_t i = 0; i < count; i++)
+            if (flow->free[axis][i] > 0)
+                flow->velocity[axis][i] = (float)flow->plan->wind.at[axis];
+    memset(flow->pressure, 0, count * sizeof(float));
+    ty_project(flow->projector, flow->pool, flow->velocity, flow->pressure);
+    memset(flow->pressure, 0, count * sizeof(float));
+    memset(flow->load.density, 0, count * sizeof(float));
+    for (int k = 0; k < TY_TRAILS; k++)
+        clear_trail(flow, k);
+}
+
+static ty_total fade_row(const void *context, ty_row row)
+{
+    const fading f = *(const fading *)context;
+#pragma omp simd
+    for (ptrdiff_t i = row.first; i < row.end; i++)
+        f.density[i] = f.density[i] * f.kept > least_density ? f.density[i] * f.kept : 0;
+    return (ty_total){0};
+}
+
+static void pour(const ty_flow *flow, const ty_fluid_source *source, double part)
+{
+    float filled = (float)-expm1(-source->rate * ty_clamp(source->until - flow->steps, 0, part));
+    for (size_t i = 0; i < source->cells.count; i++) {
+        float *density = &flow->next.density[source->cells.items[i]];
+        *density += (1 - *density) * filled;
+    }
+}
+
+const ty_load *ty_flow_look_ahead(ty_flow *flow, double part)
+{
+    const ty_fluid_plan *plan = flow->plan;
+    float *density = flow->next.density;
+    ty_trace_paths(flow, part);
+    ty_advect_load(flow, part);
+    ty_diffuse_density(flow, density, plan->diffusion * part);
+    ty_cells_run(&flow->cells, flow->pool, fade_row,
+                 &(fading){density, (float)exp(-plan->dissipation * part)});
+    for (size_t i = 0; i < plan->sources.count; i++)
+        pour(flow, &plan->sources.items[i], part);
+    ty_sides_of_density(flow, density);
+    return &flow->next;
+}
+
+void ty_flow_step(ty_flow *flow)
+{
+    ty_load moved = *ty_flow_look_ahead(flow, 1);
+    flow->next = flow->load;
+    flow->load = moved;
+
+    ty_advect_velocity(flow);
+    ty_diffuse_velocity(flow, flow->plan->viscosity);
+    ty_apply_forces(flow);
+    ty_sides_brake_inflow(flow);
+    ty_project(flow->projector, flow->pool, flow->velocity, flow->pressure);
+
+    flow->steps++;
+    for (int k = 0; k < TY_TRAILS; k++)
+        if (ty_trail_age(k, flow->steps) == 0)
+            clear_trail(flow, k);
+}

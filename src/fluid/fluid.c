@@ -1,0 +1,51 @@
+#include "fluid/fluid.h"
+
+enum { STEPS_BETWEEN_STORES = 32 };
+
+typedef struct simulation {
+    ty_flow *flow;
+    bool started, cannot_store;
+} simulation;
+
+static void store(simulation *s, const ty_cache *cache)
+{
+    s->cannot_store = s->cannot_store || !ty_cache_store(cache, s->flow);
+}
+
+/* A run's first state is kept exactly, so that a still picture is not simulated twice. */
+static void advance(simulation *s, const ty_cache *cache, int steps)
+{
+    ty_flow *flow = s->flow;
+    if (flow->steps > steps)
+        flow->steps = -1;
+    if (!ty_cache_load(cache, flow, flow->steps > 0 ? flow->steps + 1 : 1, steps) &&
+        flow->steps < 0)
+        ty_flow_start(flow);
+    while (flow->steps < steps) {
+        ty_flow_step(flow);
+        if (flow->steps % STEPS_BETWEEN_STORES == 0 || (flow->steps == steps && !s->started))
+            store(s, cache);
+    }
+    s->started = true;
+}
+
+const ty_grid *ty_fluid_grid(ty_arena *arena, ty_fluid_request request)
+{
+    request.cache.key = ty_fluid_plan_digest(request.plan);
+    ty_shelved *item = ty_shelf_find(request.shelf, request.cache.key, arena->trap);
+    simulation *s = item->value;
+    if (!s) {
+        s = TY_NEW(&item->arena, simulation);
+        s->flow = ty_flow_create(&item->arena, request.plan);
+        s->flow->steps = -1;
+    }
+
+    item->value = NULL; /* A failure leaves a state that cannot be trusted. */
+    ty_flow *flow = s->flow;
+    flow->plan = request.plan;
+    flow->pool = ty_pool_create(request.cache.scratch, request.threads);
+    advance(s, &request.cache, (int)request.time);
+    const ty_load *load = ty_flow_look_ahead(flow, request.time - flow->steps);
+    item->value = s;
+    return ty_detail_grid(arena, flow, load, request.time, request.detail);
+}
