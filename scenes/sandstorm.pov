@@ -5,21 +5,21 @@
 #include "storms.inc"
 
 #ifndef (Severity) #declare Severity = 2; #end
-#declare Seconds = (clock_on ? 28 + 80*clock : 56);
-#declare Gloom = pow(min(max((Seconds - 70)/38, 0), 1), 2); // from 0 to 1, as the wall arrives
+#declare Seconds = (clock_on ? 28 + 80*clock : 62);
+#macro Ramp(From, To) pow(min(max((Seconds - From)/(To - From), 0), 1), 2) #end
+
 #declare Wind = <-3, 0, -12>;
 #declare Sand = <0.55, 0.36, 0.19>;
+#declare Eye = <-76, 24.5, -44>;
+camera { location Eye right x*image_width/image_height angle 68 look_at Eye + <0, 0.11, 1> }
 
-#declare Crest = <-76, 19, -44>;
-#declare Desert = Dunes(500*z, Height = 26, Wavelength = 130, Wind = Wind, Ripples = 0.6, Ripples_At = Crest, Albedo = Sand)
-#declare Eye = Crest + 5.5*y;
-camera { location Eye right x*image_width/image_height angle 68 look_at Eye + <0, 0.09, 1> }
+// The eye adapts as the light fails.
+Sun(Elevation = 23, Azimuth = -68, Brighten = 0.4 + 0.5*Severity*Ramp(92, 108))
+Earth(Albedo = Sand, Aureole = 0)
 
-Sun(Elevation = 21, Azimuth = -66, Brighten = 0.5 + 0.5*Severity*Gloom)
-Earth(Albedo = Sand)
+#declare Desert = Dunes(500*z, Width = 1300, Height = 26, Wavelength = 130, Wind = Wind, Albedo = Sand,
+                        Ripples = 0.6, Ripples_At = Eye, Resolution = 560)
 object { Desert }
 Sandstorm(<-150, 0, 950>, Wind = Wind, Severity = Severity, Time = Seconds, Obstacle = Desert)
-
-// The sand flies thicker as the wall comes near.
-Flying_Sand(Eye + 2.5*z, Size = <6, 4, 4>, Wind = Wind + <-9, 0, 6>, Time = Seconds, Grain = 0.002,
-            Count = 2000*Severity*Gloom + 300)
+Flying_Sand(Eye + 2.5*z, Size = <6, 4, 4>, Wind = <-12, 0, -6>, Time = Seconds, Grain = 0.002,
+            Count = 200 + 1200*Severity*Ramp(60, 105))

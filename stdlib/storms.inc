@@ -15,7 +15,7 @@
 #macro Sandstorm(Position = 0, Size = <3600, 1200, 2800>, Wind = -12*z, Severity = 2, Time = clock,
                  Visibility = 500/pow(4, Severity - 1), Albedo = <0.93, 0.85, 0.72>,
                  Eccentricity = 0.65, Detail = 1, Seed = 0, Obstacle = Tyndall_Nothing(),
-                 Resolution = 128)
+                 Resolution = 112)
   Tyndall_Each_Positive("Size", Size)
   Tyndall_Within("Severity", Severity, 0, 4)
   Tyndall_Positive("Visibility", Visibility)
@@ -38,10 +38,16 @@
         __settling 0.03*Speed __detail Detail
         __source { box { Low, <High.x, Wall, Low.z + 0.08*High.z + Cell> } __velocity 1.9*Speed*z }
         __obstacle { object { Obstacle translate -Tyndall_Triple(Position) rotate -Turn } }
-        __bubbles { count 60*High.x*High.z/pow(2*High.y, 2) + 20 radius 0.4*Wall __velocity Speed*<0, 0.9, -1> }
+        __bubbles {
+          count min(20 + 15*High.x*High.z/(High.y*High.y), 2000) radius 0.4*Wall __velocity Speed*<0, 0.9, -1>
+        }
       }
     }
   }
+  #local Wide = High.x;  #local Top = High.y;  #local Deep = High.z;
+  #local Held = function { Dust(x, y, z)*min(1, 8 - 8*max(abs(x)/Wide, y/Top, abs(z)/Deep)) }
+  #local Grit = Tyndall_Octave(Tyndall_Billow, 1.1*Cell, Seed, 1.9*Speed*Time*z)
+  #local Streaks = Tyndall_Octave(Tyndall_Noise, Cell*<0.2, 0.1, 0.4>, Seed, 1.9*Speed*Time*z)
   #local Scattered = 3.912/Visibility*Tyndall_Triple(Albedo);
   box {
     Low, High
@@ -50,12 +56,6 @@
       media {
         Tyndall_Droplets(Scattered, Eccentricity)
         absorption rgb 3.912/Visibility - Scattered
-        #local Wide = High.x;  #local Top = High.y;  #local Deep = High.z;
-        #local Held = function {
-          Dust(x, y, z)*min(1, 8 - 8*max(abs(x)/Wide, y/Top, abs(z)/Deep))
-        }
-        #local Grit = Tyndall_Octave(Tyndall_Billow, 1.1*Cell, Seed, 1.9*Speed*Time*z)
-        #local Streaks = Tyndall_Octave(Tyndall_Noise, Cell*<0.2, 0.1, 0.4>, Seed, 1.9*Speed*Time*z)
         density { function { min(1, 8*Held(x, y, z)) } }
         density {
           function {
@@ -105,7 +105,8 @@
   #local Across = Wavelength/Width;
   #local Bends = Tyndall_Octave(Tyndall_Noise, Across*<1.5, 1, 2.5>, Seed, 0.5)
   #local Swell = Tyndall_Octave(Tyndall_Noise, Across*1.7, Seed + 0.1, 0.5)
-  #local Profile = function(x) { min(pow(sin(x*2.1), 2), pow((1 - x)/0.25, 1.3)) }
+  #local Softer = function(x, y) { x*y/pow(pow(x, 6) + pow(y, 6) + 1e-9, 1/6) }
+  #local Profile = function(x) { Softer(pow(sin(x*2.1), 2), pow((1 - x)/0.25, 1.3)) }
   #local Dune = function(x) { Profile(x - floor(x)) }
   #local Relief = function {
     Dune((0.5 - y)/Across + 0.22*Bends(x, 0, y))*Tyndall_Clamp(0.55 + 0.17*Swell(x, 0, y))
@@ -122,12 +123,12 @@
     #if (Ripples > 0)
       #local Waves = function {
         pattern {
-          gradient z sine_wave warp { turbulence 1.3*z octaves 2 }
-          scale <4, 4, 1> rotate Tyndall_Downwind(Wind)
+          gradient z sine_wave warp { turbulence 0.9*z octaves 2 }
+          scale <3, 3, 1> rotate Tyndall_Downwind(Wind)
         }
       }
       normal {
-        function { Waves(x, 0, z)*Tyndall_Clamp(0.99 - sqrt(x*x + z*z)/100) } 1 no_bump_scale
+        function { Waves(x, 0, z)*Tyndall_Clamp(0.99 - sqrt(x*x + z*z)/100) } 0.45 no_bump_scale
         scale Ripples translate Tyndall_Triple(Ripples_At)
       }
     #end
@@ -169,8 +170,10 @@
             __bubbles { count 12 radius Width/10 __velocity 0.3*Rise*y }
           }
         }
-        density { boxed translate 1 scale (High - Low + Height*y)/2 translate Low - Height*y
-                  color_map { [0 rgb 0] [0.15 rgb 1] } }
+        density { // It fades out at the open sides.
+          boxed color_map { [0 rgb 0] [0.15 rgb 1] }
+          translate 1 scale (High - Low + Height*y)/2 translate Low - Height*y
+        }
       }
     }
     translate Tyndall_Triple(Position)

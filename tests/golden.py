@@ -7,7 +7,7 @@ import os
 import shutil
 import unittest
 
-from gallery import SCENES, block_error, reference_of
+from gallery import SCENES, STORM, block_error, reference_of
 from harness import ROOT, difference, read_png
 from support import BENCH, SANITIZED, ProgramTest, for_each, main
 
@@ -35,9 +35,14 @@ class Benchmark(GoldenTest):
 
 
 @unittest.skipIf(SANITIZED, "it would take minutes; stdlib.py runs the same macros")
-@for_each(SCENES)
+@for_each([scene for scene in SCENES if scene != STORM])
 class Gallery(GoldenTest):
     goldens = GoldenTest.goldens / "gallery"
+
+    def test_sandstorm_is_near_its_reference(self):
+        """It has no golden, since a simulation magnifies the last bit of a compiler's sums."""
+        picture = self.render(STORM, f"+W{64 * STEP}", f"+H{36 * STEP}")
+        self.assert_right(read_png(picture, STEP), STORM)
 
     def assert_right(self, picture, scene):
         """Two scenes show limits of the fast integrator, which docs/accuracy.md explains."""

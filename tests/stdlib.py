@@ -7,7 +7,7 @@ import statistics
 from harness import ROOT, difference, read_png
 from support import SANITIZED, ProgramTest, main
 
-FILES = ["atmosphere", "clouds", "fog", "terrain", "terrapov", "volumes"]
+FILES = ["atmosphere", "clouds", "fog", "storms", "terrain", "terrapov", "volumes"]
 SOURCE = "".join((ROOT / f"stdlib/{name}.inc").read_text() for name in FILES)
 INCLUDES = "".join(f'#include "{name}.inc"\n' for name in FILES)
 MANUAL = (ROOT / "man/tyndall-stdlib.7").read_text()
@@ -104,7 +104,8 @@ class Manners(LibraryTest):
         self.tyndall(self.scene(EVERYTHING + probes), "--check")
 
     def test_is_deaf_to_the_names_of_a_scene(self):
-        added = ["physical", "particles", "exposure", "visibility", "spread", "billows", "near"]
+        added = ["physical", "particles", "exposure", "visibility", "spread", "billows", "near",
+                 "fluid", "time", "wind", "source", "velocity", "detail", "resolution"]
         for form in ("#declare {} = 7;", "#declare {} = function {{ x }}", "#macro {}() 7 #end"):
             with self.subTest(form):
                 before = "\n".join(form.format(name) for name in self.PRIVATE + added)
@@ -118,7 +119,8 @@ class Manners(LibraryTest):
 
     def test_a_wrong_value_is_named(self):
         free = {"Seed", "Position", "Wind", "Rotation", "Azimuth", "Heading", "Disc", "Ground",
-                "Base_Y", "Falloff", "Level", "Snow_Line", "Preset", "Type", "Tone_Map"}
+                "Base_Y", "Falloff", "Level", "Snow_Line", "Preset", "Type", "Tone_Map",
+                "Time", "Obstacle", "Ripples_At"}
         for name in set(MACROS) - {"Sun_Direction", "Sun_Exposure"}:
             unlit = {"Color"} if name in ("Height_Fog", "Linear_Fog", "Underwater") else set()
             for parameter in set(parameters_of(name)) - free - unlit:
@@ -129,7 +131,7 @@ class Manners(LibraryTest):
 
     def test_the_fault_is_shown_at_the_call(self):
         said = self.tyndall(self.scene("  Cumulus_Layer(Cover = 30)"), "--check", status=1)
-        self.assertRegex(said, r"^scene.pov:9:3: error: Cover is 30, but must be from 0 to 1\n")
+        self.assertRegex(said, r"^scene.pov:10:3: error: Cover is 30, but must be from 0 to 1\n")
         self.assertNotIn("Tyndall_", said)
 
     def test_a_wrong_name_is_quoted(self):
@@ -278,6 +280,26 @@ class Shapes(LibraryTest):
                 self.assertGreater(statistics.pstdev(pixel[1] for pixel in traced.pixels), 0.08)
                 got = self.render(scene, f"--size={32 * step}x{18 * step}", *LINEAR)
                 self.assertLess(difference(read_png(got, step), traced), 0.03)
+
+    def test_a_storm_comes_downwind_and_a_heavy_one_hides_more(self):
+        def shade(arguments):
+            storm = f"Sandstorm(Size = 2000, Wind = 12*x, Resolution = 24, {arguments})"
+            pixels = self.shadows(storm, 2000, "--tolerance=0.02").pixels
+            return [1 - statistics.fmean(p[1] for p in pixels[first::40]) for first in (6, 30)]
+
+        early, late = shade("Time = 15"), shade("Time = 90")
+        self.assertTrue(early[0] > 0.9 and early[1] < 0.01 and late[1] > 0.8, (early, late))
+        self.assertLess(shade("Time = 90, Severity = 0")[1], late[1] - 0.1)
+
+    def test_smoke_rises_round_an_obstacle(self):
+        def above(obstacle):
+            image = self.picture("camera { orthographic location <0, 6, -9> up 4*y right 4*x }"
+                                 f"background {{ rgb 1 }} Rising_Smoke(Resolution = 24, Albedo = 0"
+                                 f"{obstacle})")
+            return statistics.fmean(pixel[1] for pixel in image.pixels)
+
+        self.assertLess(above(""), 0.9)
+        self.assertGreater(above(", Obstacle = box { <-9, 2, -9>, <9, 3.5, 9> }"), 0.99)
 
     def test_a_draft_of_mountains_keeps_their_shape(self):
         def heights(resolution):

@@ -12,6 +12,7 @@ from pathlib import Path
 from harness import ROOT, Image, difference, print_head, print_row, program, read_png, run
 
 SCENES = sorted((ROOT / "scenes").glob("*.pov"))
+STORM = ROOT / "scenes/sandstorm.pov"
 PICTURES = ROOT / "docs/pictures"
 BLOCK, PATHS = 4, 512
 
@@ -35,7 +36,8 @@ def block_error(picture: Image, reference: Image) -> float:
 
 def render(tyndall: str, scene: Path, picture: Path, *options: str) -> float:
     """Returns the CPU seconds."""
-    result = run([tyndall, str(scene), "--output", str(picture), *options], ROOT, 3600)
+    result = run([tyndall, str(scene), "--output", str(picture), "--cache=none", *options], ROOT,
+                 3600)
     if result.status != 0:
         sys.exit(result.failure())
     return result.cpu
@@ -57,7 +59,8 @@ def main() -> None:
             render(options.tyndall, scene, reference_of(scene), "--size=64x36", "--integrator=path",
                    f"--samples={PATHS}")
         size = "--size=848x477" if scene.stem == "sunset" else "--size=272x153"
-        render(options.tyndall, scene, PICTURES / f"{scene.stem}.png", size, "+A0.05")
+        if scene != STORM:  # `make animation` shows that one.
+            render(options.tyndall, scene, PICTURES / f"{scene.stem}.png", size, "+A0.05")
         with tempfile.TemporaryDirectory() as folder:
             picture = Path(folder) / "picture.png"
             seconds = render(options.tyndall, scene, picture, "--size=1280x720", "+A")

@@ -29,7 +29,7 @@ bool cli_frames_choose(const cli_frame_options *options, cli_console *console, c
         .first = frame_at(value_or(options, CLI_SUBSET_START, initial), initial, final),
         .last = frame_at(fmin(value_or(options, CLI_SUBSET_END, final), final), initial, final),
         .step = (int)fmax(value_or(options, CLI_FRAME_STEP, 1), 1),
-        .digits = snprintf(NULL, 0, "%d", final)};
+        .digits = snprintf(NULL, 0, "%d", final + options->cyclic)};
     return frames->first <= frames->last ||
            cli_console_error(console, "the subset starts at frame %d, after its end at %d",
                              frames->first, frames->last);

@@ -17,6 +17,7 @@ typedef enum cli_frame_option {
 typedef struct cli_frame_options {
     double values[CLI_FRAME_OPTION_COUNT];
     bool stated[CLI_FRAME_OPTION_COUNT];
+    bool cyclic;
 } cli_frame_options;
 
 typedef struct cli_frames {

@@ -115,6 +115,12 @@ static bool set_frame(cli_request *request, int option, const char *value)
     return cli_set_number(request, setting, value); /* Which checks the range of any of them. */
 }
 
+static bool set_cyclic(cli_request *request, int setting, const char *value)
+{
+    request->frames.cyclic = truth_of(value) == 1;
+    return set_flag(request, setting, value);
+}
+
 enum { PICTURE, PROGRESS };
 
 static bool set_wanted(cli_request *request, int what, const char *value)
@@ -203,7 +209,7 @@ static const struct {
     {"Frame_Step", set_frame, CLI_FRAME_STEP},
     {"Initial_Clock", cli_set_number, TYNDALL_INITIAL_CLOCK},
     {"Final_Clock", cli_set_number, TYNDALL_FINAL_CLOCK},
-    {"Cyclic_Animation", set_flag, TYNDALL_CYCLIC},
+    {"Cyclic_Animation", set_cyclic, TYNDALL_CYCLIC},
 
     {"Output_to_File", set_wanted, PICTURE},
     {"Output_File_Type", set_file_type, TYNDALL_BITS},

@@ -75,3 +75,6 @@ tests_unit_field_internals_LDADD = $(test_ldadd)
 check_PROGRAMS += tests/unit/field/patterns
 tests_unit_field_patterns_SOURCES = tests/unit/field/patterns.c tests/unit/field/support.h
 tests_unit_field_patterns_LDADD = $(test_ldadd)
+
+check_PROGRAMS += tests/unit/field/sparse
+tests_unit_field_sparse_LDADD = $(test_ldadd)

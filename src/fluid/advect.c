@@ -7,9 +7,10 @@ enum { BACK, FORTH };
 /* One field on its way. */
 typedef struct haul {
     const ty_flow *flow;
-    const float *mask; /* Values are changed where this is 1. */
-    ptrdiff_t beside;  /* For a face, the step from the cell before it; else 0. */
-    ty_float4 fall;    /* Its own motion through the fluid. */
+    const float *mask;   /* Values are changed where this is 1. */
+    ptrdiff_t beside;    /* For a face, the step from the cell before it; else 0. */
+    ty_float4 fall;      /* Its own motion through the fluid. */
+    ty_float4 low, high; /* A path that ends beyond these has left by an open side. */
     const float *old;
     float *guess, *new;
 } haul;
@@ -65,12 +66,27 @@ void ty_trace_paths(ty_flow *flow, double part)
         ty_sides_of_vectors(flow, flow->paths[way], true);
 }
 
-static inline ty_stencil follow(const haul *h, const ty_cells *cells, int way, ty_row row,
-                                ptrdiff_t i)
+static inline ty_float4 end_of_path(const haul *h, int way, ty_row row, ptrdiff_t i)
 {
     const ty_float4 *paths = h->flow->paths[way];
-    ty_float4 path = (paths[i] + paths[i - h->beside]) / 2 + (way == BACK ? -h->fall : h->fall);
-    return ty_stencil_at(cells, place_of(row, i) + path);
+    return place_of(row, i) + (paths[i] + paths[i - h->beside]) / 2 +
+           (way == BACK ? -h->fall : h->fall);
+}
+
+static inline ty_stencil origin_of(const haul *h, const ty_cells *cells, ty_row row, ptrdiff_t i)
+{
+    return ty_stencil_at(cells, end_of_path(h, BACK, row, i));
+}
+
+/* `normal` is the axis of a velocity's component, or else -1. */
+static void set_limits(haul *h, int normal)
+{
+    const ty_fluid_plan *plan = h->flow->plan;
+    for (int axis = 0; axis < 3; axis++) {
+        h->low[axis] = plan->open[axis][0] ? 1 : -INFINITY;
+        h->high[axis] =
+            plan->open[axis][1] ? (float)(plan->cells.size[axis] + (axis == normal)) : INFINITY;
+    }
 }
 
 static ty_total guess_row(const void *context, ty_row row)
@@ -78,9 +94,8 @@ static ty_total guess_row(const void *context, ty_row row)
     const haul h = *(const haul *)context;
     const ty_cells cells = h.flow->cells;
     for (ptrdiff_t i = row.first; i < row.end; i++)
-        h.guess[i] = h.mask[i] > 0
-                         ? ty_stencil_read(&cells, h.old, follow(&h, &cells, BACK, row, i))
-                         : h.old[i];
+        h.guess[i] = h.mask[i] > 0 ? ty_stencil_read(&cells, h.old, origin_of(&h, &cells, row, i))
+                                   : h.old[i];
     return (ty_total){0};
 }
 
@@ -108,12 +123,14 @@ static ty_total correct_row(const void *context, ty_row row)
     const haul h = *(const haul *)context;
     const ty_cells cells = h.flow->cells;
     for (ptrdiff_t i = row.first; i < row.end; i++) {
-        if (h.mask[i] == 0) {
-            h.new[i] = h.old[i];
+        ty_float4 onward = end_of_path(&h, FORTH, row, i);
+        ty_int4 gone = (onward < h.low) | (onward > h.high);
+        if (h.mask[i] == 0 || gone[0] | gone[1] | gone[2]) {
+            h.new[i] = h.guess[i];
             continue;
         }
-        float returned = ty_stencil_read(&cells, h.guess, follow(&h, &cells, FORTH, row, i));
-        ty_stencil origin = follow(&h, &cells, BACK, row, i);
+        float returned = ty_stencil_read(&cells, h.guess, ty_stencil_at(&cells, onward));
+        ty_stencil origin = origin_of(&h, &cells, row, i);
         h.new[i] = kept_among(h.guess[i] + (h.old[i] - returned) / 2,
                               ty_stencil_face(&cells, h.old, origin, 0),
                               ty_stencil_face(&cells, h.old, origin, 1));
@@ -128,7 +145,7 @@ static ty_total trail_row(const void *context, ty_row row)
     const ty_flow *flow = h.flow;
     const ty_cells cells = flow->cells;
     for (ptrdiff_t i = row.first; i < row.end; i++) {
-        ty_stencil origin = follow(&h, &cells, BACK, row, i);
+        ty_stencil origin = origin_of(&h, &cells, row, i);
         for (int k = 0; k < TY_TRAILS; k++)
             flow->next.trails[k][i] = ty_stencil_blend(&cells, flow->load.trails[k], origin) +
                                       h.fall - flow->paths[BACK][i];
@@ -144,6 +161,7 @@ void ty_advect_load(ty_flow *flow, double part)
               .old = flow->load.density,
               .guess = flow->spare[0],
               .new = flow->next.density};
+    set_limits(&h, -1);
     ty_cells_run(&flow->cells, flow->pool, guess_row, &h);
     ty_sides_of_density(flow, h.guess);
     ty_cells_run(&flow->cells, flow->pool, correct_row, &h);
@@ -171,6 +189,7 @@ void ty_advect_velocity(ty_flow *flow)
                   .old = flow->velocity[axis],
                   .guess = flow->spare[0],
                   .new = flow->spare[1]};
+        set_limits(&h, axis);
         ty_sides_of_velocity(flow, flow->velocity[axis], axis);
         ty_faces_run(&flow->cells, flow->pool, guess_row, &h);
         ty_sides_of_velocity(flow, h.guess, axis);

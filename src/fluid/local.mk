@@ -10,3 +10,6 @@ core_sources += \
 	src/fluid/plan.c src/fluid/plan.h \
 	src/fluid/pressure.c src/fluid/pressure.h \
 	src/fluid/sides.c src/fluid/sides.h
+
+check_PROGRAMS += tests/unit/fluid/solver
+tests_unit_fluid_solver_LDADD = $(test_ldadd)
