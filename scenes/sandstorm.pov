@@ -14,7 +14,7 @@
 camera { location Eye right x*image_width/image_height angle 68 look_at Eye + <0, 0.11, 1> }
 
 // The eye adapts as the light fails.
-Sun(Elevation = 23, Azimuth = -68, Brighten = 0.4 + 0.5*Severity*Ramp(92, 108))
+Sun(Elevation = 18, Azimuth = -67, Brighten = 0.5 + 0.5*Severity*Ramp(92, 108))
 Earth(Albedo = Sand, Aureole = 0)
 
 #declare Desert = Dunes(500*z, Width = 1300, Height = 26, Wavelength = 130, Wind = Wind, Albedo = Sand,
@@ -22,4 +22,4 @@ Earth(Albedo = Sand, Aureole = 0)
 object { Desert }
 Sandstorm(<-150, 0, 950>, Wind = Wind, Severity = Severity, Time = Seconds, Obstacle = Desert)
 Flying_Sand(Eye + 2.5*z, Size = <6, 4, 4>, Wind = <-12, 0, -6>, Time = Seconds, Grain = 0.002,
-            Count = 200 + 1200*Severity*Ramp(60, 105))
+            Shutter = 1/600, Count = 2000*Severity*Ramp(64, 100))

@@ -22,7 +22,12 @@ static inline void ty_spot_locate(ty_spot *spot, const ty_hit *hit, const ty_con
     spot->contact = contact;
     spot->surface = ty_surface_of(hit->leaf);
     spot->direction = ray->direction;
-    spot->from_within = ty_dot(contact->normal, ray->direction) > 0;
+    /* At a silhouette a smoothed normal may face away although its facet does not. */
+    double facing = spot->hit->leaf->label.opaque
+                        ? ty_dot(contact->true_normal, ray->direction) *
+                              ty_dot(contact->true_normal, contact->normal)
+                        : ty_dot(contact->normal, ray->direction);
+    spot->from_within = facing > 0;
     spot->normal = ty_scale(contact->normal, spot->from_within ? -1 : 1);
     bool reads_uv = (spot->surface->traits & TY_TRAIT_READS_UV) ||
                     (hit->leaf->label.flags & TY_OBJECT_UV_MAPPING);
