@@ -200,7 +200,7 @@ static void a_physical_function_neither_wraps_nor_overflows(void **state)
 static void a_physical_grid_has_its_values_at_the_centres_of_voxels(void **state)
 {
     (void)state;
-    const ty_grid grid = {{4, 1, 1}, (const float[]){0.25f, 0.25f, 1, 1}};
+    const ty_grid grid = {.size = {4, 1, 1}, .values = (const float[]){0.25f, 0.25f, 1, 1}};
     for (int order = 1; order <= 2; order++) {
         ty_pigment *density = pigment_of(TY_PATTERN_DENSITY_FILE);
         density->pattern.density_file.grid = &grid;

@@ -68,7 +68,7 @@ static const ty_grid *random_grid(ty_rng *rng, size_t x, size_t y, size_t z)
     float *values = TY_NEW_ARRAY(&arena, float, x *y *z);
     for (size_t i = 0; i < x * y * z; i++)
         values[i] = (float)ty_clamp(ty_rng_between(rng, -0.5, 1.2), 0, 1);
-    ty_grid grid = {{x, y, z}, values};
+    ty_grid grid = {.size = {x, y, z}, .values = values};
     return TY_CLONE(&arena, &grid);
 }
 
