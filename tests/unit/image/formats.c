@@ -7,7 +7,7 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-#include "image/grid.h"
+#include "image/df3.h"
 #include "image/image.h"
 #include "image/pixel.h"
 #include "image/png_write.h"
@@ -36,7 +36,7 @@ static void read_image(void *context)
 static void read_grid(void *context)
 {
     const sample *own = context;
-    ty_grid_read(own->arena, own->path);
+    ty_df3_read(own->arena, own->path);
 }
 
 /* Reads the sample, checks that it is refused when cut short anywhere before the last `spare`
@@ -191,7 +191,7 @@ static void a_df3_takes_its_depth_from_its_length(void **state)
     const float expected[][2] = {{64 / 255.0f, 1}, {0x40ff / 65535.0f, 0.5f}, {0.253899f, 1}};
     for (size_t i = 0; i < 3; i++) {
         sample own = sample_of(*state, bytes, 6 + ((size_t)2 << i));
-        const ty_grid *grid = ty_grid_read(*state, own.path);
+        const ty_grid *grid = ty_df3_read(*state, own.path);
         fclose(own.file);
         assert_true(grid->size[0] == 1 && grid->size[1] == 1 && grid->size[2] == 2);
         for (size_t z = 0; z < 2; z++)
