@@ -98,7 +98,7 @@ class Options(CommandTest):
         self.assertEqual(self.files(), ["a.pov"])
 
     def test_options_without_effect_warn_by_name(self):
-        for option in ("+D", "+P", "+Q3", "+KFF9", "+SR2", "Post_Scene_Command=touch ran"):
+        for option in ("+D", "+P", "+Q3", "+UF", "+SR2", "Post_Scene_Command=touch ran"):
             with self.subTest(option):
                 self.assertIn(f"warning: '{option}': ignored", self.tyndall("a.pov", TINY, option))
         self.assertEqual(self.files(), ["a.png", "a.pov"])
