@@ -3,15 +3,16 @@ core_sources =
 kernel_sources =
 BUILT_SOURCES =
 CLEANFILES =
+MAINTAINERCLEANFILES =
 EXTRA_DIST = LICENSE README.md build.sh docs scenes tools
 bin_PROGRAMS =
 check_PROGRAMS =
 TESTS = $(check_PROGRAMS)
 
-AM_CPPFLAGS = -D_GNU_SOURCE -I$(srcdir)/src -I$(srcdir)/include -Isrc \
+AM_CPPFLAGS = -D_GNU_SOURCE -Isrc -I$(srcdir)/src -I$(srcdir)/include \
 	-DTY_STDLIB_FOLDER='"$(pkgdatadir)/stdlib"' \
-	$(PNG_CFLAGS) $(JPEG_CFLAGS) $(SLEEF_CFLAGS) $(CMOCKA_CFLAGS)
-AM_CFLAGS = -std=c11 -pthread -Wall -Wextra -Wno-psabi \
+	$(DEPENDENCY_CFLAGS) $(CMOCKA_CFLAGS)
+AM_CFLAGS = -std=c11 -pthread -Wall -Wextra -Wno-psabi -fPIC -fno-semantic-interposition \
 	-fno-math-errno -fno-trapping-math -fopenmp-simd
 
 # The library holds the objects of these parts, which are never archived by themselves.
@@ -41,7 +42,7 @@ libneon_a_SOURCES = $(kernel_sources)
 libneon_a_CFLAGS = $(kernel_cflags) -DTY_TARGET_NEON
 endif
 
-LDADD = libtyndall.a $(PNG_LIBS) $(JPEG_LIBS) $(SLEEF_LIBS) -lm
+LDADD = libtyndall.a $(DEPENDENCY_LIBS)
 test_ldadd = $(LDADD) $(CMOCKA_LIBS)
 
 dist_man_MANS = man/tyndall.1

@@ -35,7 +35,10 @@ prepare() {
     install_needed
     need povray-includes has_povray_includes
     need libnanovdb-dev test -e /usr/include/nanovdb/PNanoVDB.h
-    install_needed || echo "Going on: only POV-Ray's texture collections and NanoVDB files need these."
+    need libstb-dev pkg-config stb
+    need libopenexr-dev pkg-config OpenEXR
+    need libgif-dev test -e /usr/include/gif_lib.h
+    install_needed || echo "Going on: only POV-Ray's collections and some file formats need these."
 }
 
 build() (

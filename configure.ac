@@ -13,13 +13,46 @@ AC_PROG_RANLIB
 AC_CANONICAL_HOST
 AC_CHECK_PROG([RE2C], [re2c], [re2c])
 AC_CHECK_PROG([BISON], [bison], [bison])
-AS_IF([test -z "$RE2C" || test -z "$BISON"], [AC_MSG_ERROR([re2c and Bison are needed])])
+AS_IF([test -z "$RE2C" || test -z "$BISON"],
+      [test -e "$srcdir/src/parser/grammar.c" || AC_MSG_ERROR([re2c and Bison are needed])])
 AC_SUBST([PYTHON], [${PYTHON-python3}])
 
 PKG_CHECK_MODULES([PNG], [libpng zlib])
 PKG_CHECK_MODULES([JPEG], [libjpeg])
 PKG_CHECK_MODULES([SLEEF], [sleef])
 AC_CHECK_HEADERS([nanovdb/PNanoVDB.h], [], [], [#define PNANOVDB_C])
+DEPENDENCY_CFLAGS="$PNG_CFLAGS $JPEG_CFLAGS $SLEEF_CFLAGS"
+DEPENDENCY_LIBS="$PNG_LIBS $JPEG_LIBS $SLEEF_LIBS -lm"
+
+# TY_OPTIONAL(name, what for, function, compiler flags, linker flags) defines HAVE_NAME.
+AC_DEFUN([TY_OPTIONAL], [
+    AC_ARG_WITH([$1], [AS_HELP_STRING([--without-$1], [do without $2])])
+    AS_IF([test "$with_$1" != no], [
+        other_libs=$LIBS
+        LIBS="$5 $LIBS"
+        AC_CHECK_FUNC([$3], [
+            AC_DEFINE(m4_toupper([HAVE_$1]), [1], [Define for $2.])
+            DEPENDENCY_CFLAGS="$DEPENDENCY_CFLAGS $4"
+            DEPENDENCY_LIBS="$5 $DEPENDENCY_LIBS"
+        ], [test "$with_$1" != yes || AC_MSG_ERROR([$1 was asked for, but is not installed])])
+        LIBS=$other_libs
+    ])
+])
+
+# Other libraries' headers are not held to this project's warnings.
+headers_of() { $PKG_CONFIG --cflags-only-I "$[]1" 2>/dev/null | sed 's/-I/-isystem /g'; }
+libraries_of() { $PKG_CONFIG --libs "$[]1" 2>/dev/null; }
+exr_core=$(libraries_of OpenEXR | tr ' ' '\n' | grep -e '^-L' -e Core | tr '\n' ' ')
+
+TY_OPTIONAL([stb], [writing Targa, BMP and Radiance HDR], [stbi_write_tga_to_func],
+            [$(headers_of stb)], [$(libraries_of stb)])
+TY_OPTIONAL([openexr], [OpenEXR], [exr_start_write], [$(headers_of OpenEXR)], [$exr_core])
+TY_OPTIONAL([gif], [reading GIF], [DGifOpen], [], [-lgif])
+AC_SUBST([DEPENDENCY_CFLAGS])
+AC_SUBST([DEPENDENCY_LIBS])
+
+# A program finds the shared library by itself only under /usr.
+AS_IF([test "$prefix" != /usr], [AC_SUBST([RUN_PATH], ['-Wl,-rpath,${libdir}'])])
 PKG_CHECK_MODULES([CMOCKA], [cmocka], [], [AC_MSG_WARN([make check needs cmocka])])
 
 AM_CONDITIONAL([X86_64], [test "$host_cpu" = x86_64])

@@ -26,7 +26,7 @@ typedef enum tyndall_status {
     TYNDALL_OK,
     TYNDALL_FAILED,   /* A fault in the scene or a file, or no more memory. */
     TYNDALL_INVALID,  /* An argument is out of range, or the call is out of order. */
-    TYNDALL_CANCELLED /* The progress function asked to stop. */
+    TYNDALL_CANCELLED /* By tyndall_cancel(), or by the progress function. */
 } tyndall_status;
 
 /* Such as "1.2.3". */
@@ -69,10 +69,44 @@ typedef enum tyndall_setting {
     TYNDALL_INITIAL_CLOCK, /* 0 */
     TYNDALL_FINAL_CLOCK,   /* 1 */
     TYNDALL_CYCLIC,        /* 0; 1 leaves the final clock to the frame after the last */
-    TYNDALL_FRAME          /* 0; the initial frame if that is later */
+    TYNDALL_FRAME,         /* 0; the initial frame if that is later */
+    TYNDALL_SUBSET_START,  /* 0; these three only change tyndall_frames() */
+    TYNDALL_SUBSET_END,    /* the final frame; either may be a fraction between 0 and 1 */
+    TYNDALL_FRAME_STEP,    /* 1 */
+
+    /* The part to render, in pixels counted from 1, or as fractions. The rest is left black. */
+    TYNDALL_START_COLUMN, /* 0 */
+    TYNDALL_END_COLUMN,   /* 1, which is the last */
+    TYNDALL_START_ROW,    /* 0 */
+    TYNDALL_END_ROW,      /* 1 */
+
+    TYNDALL_QUALITY,       /* 9: POV-Ray's levels, from 0 */
+    TYNDALL_LAYERS,        /* 0; 1 adds transmittance and depth to OpenEXR */
+    TYNDALL_GREY,          /* 0: colour */
+    TYNDALL_DITHER,        /* 0: off */
+    TYNDALL_DITHER_METHOD, /* 1: noise; 2 to 4 are the sides of Bayer matrices */
+    TYNDALL_JPEG_QUALITY,  /* 85 */
+
+    /* For TYNDALL_FORMAT_SHARD. A picture is shared out in tiles, an animation in whole frames. */
+    TYNDALL_SHARD,       /* 1, the first */
+    TYNDALL_SHARD_COUNT, /* 1 */
+
+    TYNDALL_CONTINUE,          /* 0; 1 takes finished tiles from the checkpoint */
+    TYNDALL_CHECKPOINT_SECONDS /* 60 between saves */
 } tyndall_setting;
 
 tyndall_status tyndall_set(tyndall_job *job, tyndall_setting setting, double value);
+
+/* NaN if there is no such setting. */
+double tyndall_get(const tyndall_job *job, tyndall_setting setting);
+
+/* The frames that the settings ask for: none if `last` is less than `first`, which may befall a
+ * shard. `digits` is the width of a frame's number in a file's name, or 0 for a still picture. */
+typedef struct tyndall_frame_range {
+    int first, last, step, digits;
+} tyndall_frame_range;
+
+tyndall_status tyndall_frames(tyndall_job *job, tyndall_frame_range *range);
 
 /* Forces an instruction set: "none", "avx2", "avx512" or "neon". The default is the widest that
  * the processor has. */
@@ -96,26 +130,81 @@ tyndall_status tyndall_set_header(tyndall_job *job, const char *path);
  * the default, keeps none. */
 tyndall_status tyndall_set_cache(tyndall_job *job, const char *path);
 
+/* Names the file in which tyndall_render_file() saves finished tiles: by time, and when it is
+ * cancelled or fails. Those of another scene or other settings are never used. Remove the file once
+ * the picture is safe. NULL, the default, keeps none. */
+tyndall_status tyndall_set_checkpoint(tyndall_job *job, const char *path);
+
 typedef enum tyndall_message_kind {
     TYNDALL_DEBUG,  /* The scene's #debug text, verbatim. */
     TYNDALL_WARNING /* Whole lines. */
 } tyndall_message_kind;
 
-/* Both kinds of function may be called on any thread. Progress runs from 0 to 1, one call at a
- * time; returning false cancels the render. */
+/* These may be called on any thread. Progress and passes come one call at a time, and run from 0
+ * to 1. Progress is that of the last pass, "trace"; returning false cancels the render. Other
+ * passes, of parsing too, may start again. A file is named before the scene seeks or writes it. */
 typedef void tyndall_message_function(void *context, tyndall_message_kind kind, const char *text);
 typedef bool tyndall_progress_function(void *context, double done);
+typedef void tyndall_pass_function(void *context, const char *pass, double done);
+typedef void tyndall_file_function(void *context, const char *path, bool written);
 
 void tyndall_on_message(tyndall_job *job, tyndall_message_function *function, void *context);
 void tyndall_on_progress(tyndall_job *job, tyndall_progress_function *function, void *context);
+void tyndall_on_pass(tyndall_job *job, tyndall_pass_function *function, void *context);
+void tyndall_on_file(tyndall_job *job, tyndall_file_function *function, void *context);
+
+/* Stops the parse or render in progress, or else the next. Any thread or signal handler may call.
+ */
+void tyndall_cancel(tyndall_job *job);
+
+/* For a progress or pass function: scales the picture so far to `width` x `height` x 3 bytes of
+ * sRGB. Returns false if none is being made. */
+bool tyndall_preview(const tyndall_job *job, int width, int height, unsigned char *rgb);
 
 /* Both replace the job's scene. `name` stands for the text in messages. */
 tyndall_status tyndall_parse_file(tyndall_job *job, const char *path);
 tyndall_status tyndall_parse_text(tyndall_job *job, const char *name, const char *text,
                                   size_t size);
 
-/* Renders the scene and writes it to `out`, which is flushed and left open. */
+/* Text that is the same whenever the scene, the files that it read, the frame and the settings of
+ * the picture are. It lasts until the next call. */
+const char *tyndall_fingerprint(tyndall_job *job);
+
+/* Renders the scene into width x height x 4 floats, from the top row down: linear red, green and
+ * blue, multiplied by alpha, and alpha. */
+tyndall_status tyndall_render(tyndall_job *job, float *rgba);
+
+typedef enum tyndall_format {
+    TYNDALL_FORMAT_PNG,
+    TYNDALL_FORMAT_JPEG,
+    TYNDALL_FORMAT_PPM,
+    TYNDALL_FORMAT_TARGA,
+    TYNDALL_FORMAT_TARGA_RLE,
+    TYNDALL_FORMAT_BMP,
+    TYNDALL_FORMAT_HDR,
+    TYNDALL_FORMAT_EXR,
+    TYNDALL_FORMAT_SHARD /* For an animation, put its frames one after another in one file. */
+} tyndall_format;
+
+/* Both render the scene and write it to `out`, which is flushed and left open. */
+tyndall_status tyndall_render_file(tyndall_job *job, FILE *out, tyndall_format format);
 tyndall_status tyndall_render_png(tyndall_job *job, FILE *out);
+
+/* Replaces the job's scene by shards, if they are all the parts of one job, and takes over that
+ * job's settings. Of its own it keeps those that only concern the file, such as the bits.
+ * Rendering then joins the shards. */
+tyndall_status tyndall_open_shards(tyndall_job *job, const char *const *paths, size_t count);
+
+/* Over the channels of two pictures in sRGB, from 0 to 1. Alpha counts if either has it. */
+typedef struct tyndall_difference {
+    double rms, max;
+    size_t pixels, differing_pixels;
+} tyndall_difference;
+
+/* Unless `out` is NULL, also writes the difference there, multiplied by `gain`. */
+tyndall_status tyndall_compare(tyndall_job *job, const char *first, const char *second,
+                               tyndall_difference *result, FILE *out, tyndall_format format,
+                               double gain);
 
 /* A table, for people to read, of the time and work spent since the last parse began. It lasts
  * until the next call. */

@@ -2,58 +2,37 @@
 
 import math
 import os
-import pty
 import re
-import signal
 import stat
 import struct
 import subprocess
-import time
 
 from harness import ROOT, png_chunks, read_png
-from support import PATIENCE, TYNDALL, ProgramTest, main
-
-HEAD = "#version 3.7;\nglobal_settings { assumed_gamma 1 }\n"
-FLAT = HEAD + "background { rgb <0.5, 0.2, 0.002> }\n"
-BALL = HEAD + "sphere { 4 * z, 1 pigment { rgb 1 } finish { emission 1 } }\n"
-TINY = "--size=4x3"
-
-
-class CommandTest(ProgramTest):
-    def setUp(self):
-        super().setUp()
-        self.write("a.pov", FLAT)
-
-    def write(self, name, content):
-        path = self.folder / name
-        path.parent.mkdir(exist_ok=True)
-        path.write_bytes(content.encode() if isinstance(content, str) else content)
-        return path
-
-    def files(self):
-        paths = (path for path in self.folder.rglob("*") if not path.is_dir())
-        return sorted(str(path.relative_to(self.folder)) for path in paths)
-
-    def size(self, name):
-        image = read_png(self.folder / name)
-        return image.width, image.height
-
-    def codes(self, *arguments, top=255):
-        return [round(top * v) for v in read_png(self.render(TINY, *arguments)).pixels[0]]
-
-    def debug(self, expression, *arguments):
-        self.write("show.pov", HEAD + f'#debug str({expression}, 0, 2)')
-        return self.tyndall("show.pov", "--check", *arguments)
+from support import BALL, FLAT, HEAD, TINY, TYNDALL, CommandTest, ProgramTest, main
 
 
 class Options(CommandTest):
     def test_help_and_manual_name_every_long_option(self):
-        names = re.findall(r'\{"(\w+)", ', (ROOT / "src/cli/long_options.c").read_text())
-        self.assertIn("tolerance", names)
-        text, manual = self.tyndall("--help"), (ROOT / "man/tyndall.1").read_text()
+        names = re.findall(r'\{"([\w-]+)", ', (ROOT / "src/cli/long_options.c").read_text())
+        self.assertIn("dry-run", names)
+        pages = [self.tyndall(*command, "--help") for command in ([], ["compare"], ["farm"])]
         for name in names:
-            self.assertIn(f"--{name}", text)
-            self.assertIn(rf"\-\-{name}", manual)
+            self.assertIn(f"--{name}", "".join(pages))
+            self.assertIn(f"--{name}", (ROOT / "completion/tyndall").read_text())
+            self.assertIn(f"--{name}".replace("-", r"\-"), (ROOT / "man/tyndall.1").read_text())
+        for lines in map(str.splitlines, pages):
+            self.assertTrue(len(lines) < 24 and max(map(len, lines)) < 80)
+
+    def test_completion(self):
+        self.write("b.shard", "")
+        for words, offers in {"--integrator f": "froxel", "a": "a.pov", "--wat": "--watch",
+                              "m": "merge mie", "merge ''": "b.shard", "farm --d''r": "--dry-run",
+                              "--simd = n": "none neon"}.items():
+            script = (f'. "$0"; COMP_WORDS=(tyndall {words}); COMP_CWORD=$((${{#COMP_WORDS[@]}}-1))'
+                      '; _tyndall; echo "${COMPREPLY[@]}"')
+            said = subprocess.check_output(["bash", "-c", script, ROOT / "completion/tyndall"],
+                                           cwd=self.folder, text=True)
+            self.assertEqual(said.strip(), offers)
 
     def test_version(self):
         self.assertRegex(self.tyndall("--version"), r"^tyndall \d+\.\d+\.\d+\n$")
@@ -88,7 +67,9 @@ class Options(CommandTest):
             "+Wide": "must be a number", "+A0,3": "decimal point", "+AM3": "from 1 to 2",
             "Antialias=maybe": "on or off", "--size 5": "WIDTHxHEIGHT", "--size": "missing",
             "--tolerance nan": "number", "--simd mmx": "avx2", "--define 1A=2": "identifier",
-            "Declare=A": "NAME=NUMBER", "+FT": "PNG only", "--output a.jpg": "PNG only",
+            "Declare=A": "NAME=NUMBER", "+FZ": "must be N", "--output a.gif": "end in .png",
+            "+THxx": "B2, B3", "+SR9 +ER3": "no pixel", "--shard 3/2": "no part 3",
+            "--shard 1": "K/N", "--shard 1/2 --output a.png": ".shard file", "--wait": "unknown",
             "--integrator fast": "adaptive, froxel or path", "--samples 0": "from 1 to",
             "--check=1": "no value", "b.pov": "one scene", "--size 99999x99999": "limit",
         }.items():
@@ -98,7 +79,7 @@ class Options(CommandTest):
         self.assertEqual(self.files(), ["a.pov"])
 
     def test_options_without_effect_warn_by_name(self):
-        for option in ("+D", "+P", "+Q3", "+UF", "+SR2", "Post_Scene_Command=touch ran"):
+        for option in ("+D", "+P", "+UF", "+BM2", "Post_Scene_Command=touch ran"):
             with self.subTest(option):
                 self.assertIn(f"warning: '{option}': ignored", self.tyndall("a.pov", TINY, option))
         self.assertEqual(self.files(), ["a.png", "a.pov"])
@@ -119,14 +100,88 @@ class Options(CommandTest):
         self.assertRegex(self.tyndall("a.pov", TINY, "--stats"),
                          r"(?s)^parse +time .*write +time .*peak memory +[\d.]+ MiB\n$")
 
-    def test_progress_is_drawn_on_a_terminal(self):
-        screen, terminal = pty.openpty()
-        self.addCleanup(os.close, screen)
-        self.addCleanup(os.close, terminal)
-        subprocess.run([TYNDALL, "a.pov", TINY], cwd=self.folder, stderr=terminal, check=True)
-        os.set_blocking(screen, False)
-        time.sleep(0.1)
-        self.assertRegex(os.read(screen, 4096), rb"(?s)\[#+\] 100%.*a\.png")
+    def test_streams_can_be_appended_to_and_take_statistics(self):
+        for _ in range(2):
+            self.assertEqual(self.debug("1", "+GP", "-GDd.txt", "Statistic_File=s.txt"), "")
+        self.assertEqual((self.folder / "d.txt").read_text(), "1.001.00")
+        self.assertEqual((self.folder / "s.txt").read_text().count("peak memory"), 2)
+
+    def test_regions_are_those_of_povray(self):
+        whole = read_png(self.render("a.pov", "--size=10x10")).pixels[0]
+        for words, (left, top, right, bottom) in {
+            "+SC3 +EC5 +SR1 +ER1": (2, 0, 5, 10), "+SC0.25 +EC0.75 +SR0.5": (2, 5, 7, 10),
+            "Start_Row=10 End_Row=99": (0, 9, 10, 10),
+        }.items():
+            got = read_png(self.render("a.pov", "--size=10x10", *words.split())).pixels
+            self.assertEqual([pixel == whole for pixel in got],
+                             [left <= x < right and top <= y < bottom
+                              for y in range(10) for x in range(10)], words)
+
+    def test_each_level_of_quality_adds_its_feature(self):
+        self.write("b.pov", HEAD + """camera { location <0, 2, -4> look_at 0 }
+            light_source { <3, 5, -3> rgb 1 area_light 2*x, 2*z, 3, 3 }
+            plane { y, -1 pigment { checker quick_color red 1 } finish { reflection 0.3 } }
+            sphere { 0, 1 pigment { rgb 1 } }
+            sphere { -2*x, 1 hollow pigment { rgbt 1 } interior { media { emission 0.3 } } }""")
+        pictures = [self.render("b.pov", "--size=32x24", f"+Q{level}").read_bytes()
+                    for level in range(12)]
+        self.assertEqual([level for level in range(1, 12) if pictures[level - 1] != pictures[level]],
+                         [2, 4, 5, 6, 8, 9])
+
+
+class Wrappers(CommandTest):
+    """Calls as other programs make them."""
+
+    def test_ase(self):
+        self.write("a.ini", "Input_File_Name=a.pov\nOutput_to_File=True\nOutput_File_Type=N\n"
+                   "Output_Alpha=on\n; if you adjust Height\nWidth=7.9\nHeight=5.2\n"
+                   "Antialias=True\nAntialias_Threshold=0.1\nDisplay=False\n"
+                   "Pause_When_Done=True\nVerbose=False\n")
+        self.tyndall("a.ini")
+        self.assertEqual(self.size("a.png"), (7, 5))
+
+    def test_vmd(self):
+        self.tyndall(*"+W7 +H5 -Ia.pov -Oa.pov.tga +P +X +A +FT +C".split())
+        self.assertEqual((self.folder / "a.pov.tga").read_bytes()[12:17], bytes([7, 0, 5, 0, 24]))
+
+    def test_vapory(self):
+        words = "a.pov +H1 +W2 +Q9 +A0.3 -D Output_File_Type=P +O-".split()
+        self.assertEqual(subprocess.check_output([TYNDALL, *words], cwd=self.folder),
+                         b"P6\n2 1\n255\n" + 2 * bytes([188, 124, 7]))
+
+    def test_blender(self):
+        self.write("job.ini", "Version=3.7\nAll_File=1\nInput_File_Name='a.pov'\n"
+                   "Output_File_Name='b c.png'\nWidth=8\nHeight=4\nStart_Column=0.250000\n"
+                   "End_Column=1.000000\nBounding_Method=2\nDisplay=1\nPause_When_Done=0\n"
+                   "Output_File_Type=N\nOutput_Alpha=1\nAntialias=off\n")
+        self.tyndall("job.ini", "+L.", "-d")
+        self.assertEqual([p[3] for p in read_png(self.folder / "b c.png").pixels[:3]], [0, 0, 1])
+        self.assertIn("alltext.out", self.files())
+
+    def test_povini_comes_first_and_povray_ini_only_under_that_name(self):
+        self.write("first.ini", "+W3 +H3")
+        self.write("povray.ini", "+W9 +H2")
+        link = self.folder.parent / "povray"
+        link.symlink_to(TYNDALL)
+        for program, variables, size in ((link, {}, (9, 4)), (TYNDALL, {}, (800, 4)),
+                                         (link, {"POVINI": "first.ini"}, (3, 4)),
+                                         (TYNDALL, {"POVINI": "first.ini"}, (3, 4))):
+            subprocess.run([program, "a.pov", "+H4"], cwd=self.folder, check=True,
+                           env={**os.environ, **variables})
+            self.assertEqual(self.size("a.png"), size)
+
+    def test_scenes_and_ini_files_are_sought_in_the_library(self):
+        self.write("lib/small.ini", "+W2 +H3")
+        self.write("lib/b.pov", FLAT)
+        self.tyndall("+Llib", "small", "b", "+Ob")
+        self.assertEqual(self.size("b.png"), (2, 3))
+
+    def test_a_created_ini_file_repeats_the_run(self):
+        self.tyndall("a.pov", "--size=5x2", "+Oit's; odd", "+FN16", "+GImade.ini")
+        first = (self.folder / "it's; odd.png").read_bytes()
+        (self.folder / "it's; odd.png").unlink()
+        self.tyndall("made.ini")
+        self.assertEqual((self.folder / "it's; odd.png").read_bytes(), first)
 
 
 class Includes(CommandTest):
@@ -225,7 +280,9 @@ class Output(CommandTest):
         for words, name in {
             "in/b.c.pov": "in/b.c.png", "+Ia": "a.png", "-Ia.pov -Ox": "x.png",
             "a.pov +Ox.jpg": "x.jpg.png", "in/b.c.pov +Oout/": "out/b.c.png",
-            "a.pov --output x": "x", "a.pov +OX.PNG": "X.PNG",
+            "a.pov --output x": "x", "a.pov +OX.PNG": "X.PNG", "a.pov +FJ": "a.jpg",
+            "a.pov +FP +Ox": "x.ppm", "a.pov +FP --output x.jpeg": "x.jpeg",
+            "a.pov --shard 2/3": "a-2of3.shard",
         }.items():
             with self.subTest(words):
                 self.tyndall(TINY, *words.split())
@@ -260,22 +317,6 @@ class Output(CommandTest):
         self.write("b.pov", HEAD + "sphere { 0 }")
         self.assertRegex(self.tyndall("b.pov", status=1), r"^b\.pov:3:\d+: error: ")
         self.assertEqual(old.read_text(), "old")
-
-    def test_an_interrupt_leaves_the_old_picture_and_no_draft(self):
-        old = self.write("b.png", "old")
-        self.write("b.pov", BALL)
-        before = self.files()
-        child = subprocess.Popen([TYNDALL, "b.pov", "--size=4000x4000", "+A0", "+R9", "+WT1"],
-                                 cwd=self.folder,
-                                 preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL))
-        self.addCleanup(child.kill)
-        deadline = time.monotonic() + 10 * PATIENCE
-        while self.files() == before:
-            self.assertLess(time.monotonic(), deadline, "no draft appeared")
-            time.sleep(0.01)
-        child.send_signal(signal.SIGINT)
-        self.assertEqual(child.wait(), 130)
-        self.assertEqual((self.files(), old.read_text()), (before, "old"))
 
 
 class Mie(ProgramTest):

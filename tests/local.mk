@@ -3,12 +3,14 @@ PY_LOG_COMPILER = $(PYTHON) -B
 python_environment = TYNDALL='$(abs_builddir)/tyndall' PYTHONPATH='$(abs_srcdir)/tools'
 AM_TESTS_ENVIRONMENT = export $(python_environment);
 
-program_tests = tests/animation.py tests/cases.py tests/command_line.py tests/consistency.py tests/golden.py \
-	tests/grids.py tests/integrators.py tests/stdlib.py
+program_tests = tests/animation.py tests/cases.py tests/command_line.py tests/consistency.py \
+	tests/formats.py tests/golden.py tests/grids.py tests/integrators.py tests/resume.py \
+	tests/shards.py tests/stdlib.py tests/workflow.py
 TESTS += $(program_tests)
-EXTRA_DIST += $(program_tests) tests/support.py tests/README.md tests/cases tests/data tests/golden
+EXTRA_DIST += $(program_tests) tests/slurm.sh tests/support.py tests/README.md \
+	tests/cases tests/data tests/golden
 
-.PHONY: accept-goldens accuracy animation bench gallery
+.PHONY: accept-goldens accuracy animation bench check-slurm gallery
 accept-goldens: tyndall
 	ACCEPT=1 $(python_environment) $(PYTHON) -B $(srcdir)/tests/golden.py
 
@@ -24,6 +26,9 @@ animation: tyndall
 
 bench: tyndall
 	$(PYTHON) -B $(srcdir)/tools/bench.py ./tyndall $(BENCH_FLAGS)
+
+check-slurm: tyndall
+	$(srcdir)/tests/slurm.sh ./tyndall
 
 gallery: tyndall
 	$(PYTHON) -B $(srcdir)/tools/gallery.py ./tyndall $(GALLERY_FLAGS)

@@ -2,7 +2,10 @@
 
 import os
 import shutil
+import signal
+import subprocess
 import tempfile
+import time
 import unittest
 from pathlib import Path
 
@@ -16,6 +19,11 @@ BENCH = ROOT / "scenes/bench"
 SANITIZED = b"__asan_init" in TYNDALL.read_bytes()
 PATIENCE = 10 if SANITIZED else 1
 
+HEAD = "#version 3.7;\nglobal_settings { assumed_gamma 1 }\n"
+FLAT = HEAD + "background { rgb <0.5, 0.2, 0.002> }\n"
+BALL = HEAD + "sphere { 4 * z, 1 pigment { rgb 1 } finish { emission 1 } }\n"
+TINY = "--size=4x3"
+
 
 class ProgramTest(unittest.TestCase):
     """Each test runs in an empty folder of its own."""
@@ -26,6 +34,8 @@ class ProgramTest(unittest.TestCase):
         self.folder = Path(scratch.name) / "work"
         self.folder.mkdir()
         os.environ["XDG_CACHE_HOME"] = str(Path(scratch.name) / "caches")
+        for name in ("POVINI", "POVINC"):
+            os.environ.pop(name, None)
 
     def tyndall(self, *arguments, status=0, seconds=60, memory_mib=0):
         """Runs the program, checks its exit status, and returns what it said."""
@@ -49,6 +59,50 @@ class ProgramTest(unittest.TestCase):
             shown = FAILURES / f"{expected.stem}.difference.png"
             write_png(shown, difference_picture(got, want, 16))
             self.fail(f"RMS difference {error:.4f} is above {tolerance}; see {shown}")
+
+
+class CommandTest(ProgramTest):
+    def setUp(self):
+        super().setUp()
+        self.write("a.pov", FLAT)
+
+    def write(self, name, content):
+        path = self.folder / name
+        path.parent.mkdir(exist_ok=True)
+        path.write_bytes(content.encode() if isinstance(content, str) else content)
+        return path
+
+    def files(self):
+        paths = (path for path in self.folder.rglob("*") if not path.is_dir())
+        return sorted(str(path.relative_to(self.folder)) for path in paths)
+
+    def size(self, name):
+        image = read_png(self.folder / name)
+        return image.width, image.height
+
+    def codes(self, *arguments, top=255):
+        return [round(top * v) for v in read_png(self.render(TINY, *arguments)).pixels[0]]
+
+    def debug(self, expression, *arguments):
+        self.write("show.pov", HEAD + f'#debug str({expression}, 0, 2)')
+        return self.tyndall("show.pov", "--check", *arguments)
+
+    def start(self, *arguments, **options):
+        """Starts the program as a shell would in the foreground, with its messages in self.log."""
+        self.log = self.folder.parent / "log"
+        with self.log.open("w") as log:
+            child = subprocess.Popen(
+                [TYNDALL, *arguments], cwd=self.folder, stderr=log, **options,
+                preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL))
+        self.addCleanup(child.wait)
+        self.addCleanup(child.kill)
+        return child
+
+    def wait_until(self, condition):
+        deadline = time.monotonic() + 30 * PATIENCE
+        while not condition():
+            self.assertLess(time.monotonic(), deadline, self.log.read_text())
+            time.sleep(0.005)
 
 
 def for_each(scenes):

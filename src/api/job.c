@@ -12,23 +12,54 @@ const char *tyndall_version(void)
     return PACKAGE_VERSION;
 }
 
+static void pass_on_progress(void *context, const char *pass, double done)
+{
+    tyndall_job *job = context;
+    if (job->on_pass)
+        job->on_pass(job->pass_context, pass, done);
+    if (job->on_progress && strcmp(pass, "trace") == 0 &&
+        !job->on_progress(job->progress_context, done))
+        tyndall_cancel(job);
+}
+
+static void pass_on_file(void *context, const char *path, bool written)
+{
+    const tyndall_job *job = context;
+    if (job->on_file)
+        job->on_file(job->file_context, path, written);
+}
+
 tyndall_job *tyndall_create(void)
 {
     tyndall_job *job = calloc(1, sizeof *job);
     if (!job)
         return NULL;
     job->arena.trap = job->scene_arena.trap = &job->trap;
-    ty_job_set_defaults(job);
+    job->trap.monitor = &job->monitor;
+    job->monitor.progress = pass_on_progress;
+    job->monitor.file = pass_on_file;
+    job->monitor.context = job;
+    job->simd = ty_simd_best();
+    for (int setting = 0; setting < TY_SETTING_COUNT; setting++)
+        ty_job_reset(job, (tyndall_setting)setting);
     return job;
+}
+
+void ty_job_drop_scene(tyndall_job *job)
+{
+    ty_parsed_free(&job->parsed);
+    job->parsed = (ty_parsed){0};
+    job->shards = NULL;
+    ty_arena_free(&job->scene_arena);
+    job->stats = (ty_stats){.arena = &job->scene_arena};
 }
 
 void tyndall_destroy(tyndall_job *job)
 {
     if (!job)
         return;
-    ty_parsed_free(&job->parsed);
+    ty_job_drop_scene(job);
     ty_shelf_free(&job->shelf);
-    ty_arena_free(&job->scene_arena);
     ty_arena_free(&job->arena);
     free(job->text);
     free(job);
@@ -63,6 +94,8 @@ tyndall_status ty_job_protect(tyndall_job *job, void (*body)(void *context), voi
 {
     if (ty_protect(&job->trap, body, context))
         return TYNDALL_OK;
+    if (atomic_exchange(&job->monitor.cancelled, false))
+        return ty_job_refuse(job, TYNDALL_CANCELLED, "the work was cancelled");
     FILE *out = ty_job_open_text(job);
     if (out) {
         ty_place_print(out, job->trap.place, "error", job->trap.reason);
@@ -81,6 +114,23 @@ void tyndall_on_progress(tyndall_job *job, tyndall_progress_function *function, 
 {
     job->on_progress = function;
     job->progress_context = context;
+}
+
+void tyndall_on_pass(tyndall_job *job, tyndall_pass_function *function, void *context)
+{
+    job->on_pass = function;
+    job->pass_context = context;
+}
+
+void tyndall_on_file(tyndall_job *job, tyndall_file_function *function, void *context)
+{
+    job->on_file = function;
+    job->file_context = context;
+}
+
+void tyndall_cancel(tyndall_job *job)
+{
+    job->monitor.cancelled = true;
 }
 
 static void pass_on(void *context, ty_severity severity, const char *text)

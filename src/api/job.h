@@ -2,31 +2,40 @@
 #ifndef TY_API_JOB_H
 #define TY_API_JOB_H
 
+#include "image/writer.h"
 #include "parser/parser.h"
 #include "render/render.h"
 #include "tyndall.h"
 
-enum { TY_SETTING_COUNT = TYNDALL_FRAME + 1 };
+enum { TY_SETTING_COUNT = TYNDALL_CHECKPOINT_SECONDS + 1 };
+
+/* What a setting changes. */
+typedef enum ty_setting_role { TY_OF_PICTURE, TY_OF_FILE, TY_OF_RUN } ty_setting_role;
 
 struct tyndall_job {
     ty_trap trap;
+    ty_monitor monitor;
     ty_arena arena; /* Lives as long as the job. */
 
     double settings[TY_SETTING_COUNT];
-    bool clock_on, animated;
+    bool stated[TY_SETTING_COUNT];
     ty_simd simd;
     ty_integrator integrator;
     TY_LIST(ty_definition) definitions;
     TY_LIST(const char *) folders;
-    const char *header, *cache;
+    const char *header, *cache, *checkpoint;
 
     tyndall_message_function *on_message;
     tyndall_progress_function *on_progress;
-    void *message_context, *progress_context;
+    tyndall_pass_function *on_pass;
+    tyndall_file_function *on_file;
+    void *message_context, *progress_context, *pass_context, *file_context;
 
     ty_shelf shelf;
     ty_parsed parsed;
-    ty_arena scene_arena; /* Lives as long as the scene. */
+    const struct ty_shards *shards; /* In place of a scene. */
+    const ty_canvas *canvas;        /* While a picture is being made. */
+    ty_arena scene_arena;           /* Lives as long as the scene. */
     ty_stats stats;
 
     char *text; /* The last error or table, from malloc(). */
@@ -44,8 +53,17 @@ tyndall_status ty_job_refuse(tyndall_job *job, tyndall_status status, const char
 tyndall_status ty_job_protect(tyndall_job *job, void (*body)(void *context), void *context);
 
 ty_log ty_job_log(tyndall_job *job);
-void ty_job_set_defaults(tyndall_job *job);
+void ty_job_drop_scene(tyndall_job *job);
+
+ty_setting_role ty_setting_role_of(tyndall_setting setting);
+void ty_job_reset(tyndall_job *job, tyndall_setting setting);
+bool ty_job_is_animated(const tyndall_job *job);
 ty_animation ty_job_animation(const tyndall_job *job);
 ty_render_options ty_job_render_options(tyndall_job *job);
+
+/* What all frames and shards of a job share, and what tells one picture from any other. Files
+ * store both, so they must not change between releases. */
+ty_digest ty_job_digest(const tyndall_job *job);
+ty_digest ty_job_picture_digest(const tyndall_job *job);
 
 #endif

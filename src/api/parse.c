@@ -52,8 +52,10 @@ static void parse(void *context)
         .cache = job->cache,
         .threads = (size_t)job->settings[TYNDALL_THREADS],
         .log = ty_job_log(job),
+        .monitor = &job->monitor,
     };
     job->parsed = ty_parse(&options);
+    ty_heed(&job->trap);
     if (job->parsed.scene)
         ty_shelf_tidy(&job->shelf);
     ty_stats_add(&job->stats,
@@ -63,11 +65,7 @@ static void parse(void *context)
 static tyndall_status replace_scene(request *own)
 {
     tyndall_job *job = own->job;
-    ty_parsed_free(&job->parsed);
-    job->parsed = (ty_parsed){0};
-    ty_arena_free(&job->scene_arena);
-    job->stats = (ty_stats){.arena = &job->scene_arena};
-
+    ty_job_drop_scene(job);
     tyndall_status status = ty_job_protect(job, parse, own);
     if (status == TYNDALL_OK && !job->parsed.scene)
         return ty_job_refuse(job, TYNDALL_FAILED, "%s", job->parsed.error);

@@ -1,100 +1,161 @@
-/* Joins the renderer to the PNG writer. */
-#include <stdatomic.h>
-#include <string.h>
-
-#include "api/job.h"
+/* Makes a picture: from a scene or from shards, into a buffer, a file or a shard. */
+#include "api/checkpoint.h"
+#include "api/encoding.h"
+#include "api/shards.h"
 #include "image/image.h"
-#include "image/png_write.h"
 #include "scene/scene.h"
 
 typedef struct picture {
     tyndall_job *job;
+    float *buffer; /* If it is NULL, the picture goes to the writer's file; with no format, as a
+                      shard. */
+    ty_writer writer;
+
     ty_render_options options;
     ty_arena arena;
-    FILE *out;
-    ty_png_writer *writer;
-    atomic_uint_least64_t nanoseconds_compressing;
-    atomic_bool unwritable;
-    bool complete;
+    ty_canvas *canvas;
+    ty_checkpoint *checkpoint;
+    atomic_uint_least64_t nanoseconds_writing;
 } picture;
 
-static void take_tile(void *context, ty_rect area, const ty_pixel *pixels, ty_worker *worker)
+static bool is_shard(const picture *own)
 {
-    (void)worker;
-    const picture *own = context;
-    size_t width = (size_t)(area.right - area.left);
-    for (int y = area.top; y < area.bottom; y++, pixels += width)
-        ty_png_store(own->writer, (size_t)area.left, (size_t)y, pixels, width);
+    return !own->buffer && !own->writer.format;
 }
 
-static void take_band(void *context, ty_rect area, ty_worker *worker)
+static void write_what_is_ready(picture *own, ty_trap *trap)
 {
-    (void)worker;
-    picture *own = context;
     double start = ty_stats_clock();
-    if (!ty_png_finish_rows(own->writer, (size_t)area.top, (size_t)area.bottom))
-        own->unwritable = true;
-    own->nanoseconds_compressing += (uint64_t)((ty_stats_clock() - start) * 1e9);
+    if (own->writer.format)
+        ty_encoding_advance(&own->writer, trap);
+    own->nanoseconds_writing += (uint64_t)((ty_stats_clock() - start) * 1e9);
 }
 
-static bool report_progress(void *context, size_t tiles_done, size_t tile_count)
+static void take_scrap(void *context, const ty_scrap *scrap, ty_worker *worker)
+{
+    picture *own = context;
+    ty_canvas_store(own->canvas, scrap);
+    write_what_is_ready(own, &worker->trap);
+    if (own->checkpoint)
+        ty_checkpoint_tend(own->checkpoint);
+}
+
+static bool wants_area(void *context, ty_rect area)
 {
     const picture *own = context;
-    const tyndall_job *job = own->job;
-    if (own->unwritable)
-        return false;
-    return !job->on_progress ||
-           job->on_progress(job->progress_context, (double)tiles_done / (double)tile_count);
+    size_t tile = ty_canvas_tile_at(own->canvas, area);
+    return !ty_canvas_has(own->canvas, tile) && (!is_shard(own) || ty_shard_owns(own->job, tile));
 }
 
-static ty_png_format format_of(const picture *own)
+static bool wants_any(picture *own)
 {
-    const tyndall_job *job = own->job;
-    double gamma = job->settings[TYNDALL_FILE_GAMMA];
-    return (ty_png_format){
-        .width = (size_t)own->options.width,
-        .height = (size_t)own->options.height,
-        .bits = (unsigned)job->settings[TYNDALL_BITS],
-        .alpha = own->options.alpha,
-        .working = job->parsed.scene->settings.working_gamma,
-        .file = gamma > 0 ? ty_transfer_power(gamma) : ty_transfer_srgb(),
-    };
+    for (size_t tile = 0; tile < own->canvas->tile_count; tile++)
+        if (!ty_canvas_has(own->canvas, tile) && wants_area(own, ty_canvas_tile(own->canvas, tile)))
+            return true;
+    return false;
 }
 
-static void render(void *context)
+static ty_canvas *make_canvas(picture *own)
+{
+    tyndall_job *job = own->job;
+    ty_layout layout = ty_encoding_raw(&own->options);
+    ty_transfer working =
+        job->shards ? ty_shards_curve(job) : job->parsed.scene->settings.working_gamma;
+    if (own->writer.format)
+        layout = ty_encoding_for(job, own->writer.format, layout, working);
+    if (!own->buffer) {
+        own->options.mattes = layout.mattes;
+        return ty_canvas_create(&own->arena, &layout);
+    }
+    own->options.mattes = layout.mattes = false;
+    layout.alpha = true;
+    layout.working = working;
+    layout.file = ty_transfer_power(1);
+    ty_canvas *canvas = ty_canvas_plan(&own->arena, &layout);
+    canvas->bytes = memset(own->buffer, 0, (size_t)layout.height * canvas->row_size);
+    return canvas;
+}
+
+static void paint(void *context)
 {
     picture *own = context;
     tyndall_job *job = own->job;
-    ty_png_format format = format_of(own);
-    own->writer = ty_png_open(&own->arena, own->out, &format);
-    ty_film film = {take_tile, take_band, report_progress, own};
-    own->complete = ty_render(&own->arena, job->parsed.scene, &own->options, &film, &job->stats);
-    double seconds = (double)own->nanoseconds_compressing * 1e-9;
+    job->canvas = own->writer.canvas = own->canvas = make_canvas(own);
+    if (job->shards)
+        ty_shards_join(job, &own->arena, own->canvas);
+    else if (job->checkpoint && !own->buffer)
+        own->checkpoint = ty_checkpoint_open(job, &own->arena, own->canvas);
+    if (wants_any(own))
+        ty_render(&own->arena, job->parsed.scene, &own->options,
+                  &(ty_film){take_scrap, wants_area, own}, &job->stats);
+    else
+        ty_report_progress(&job->trap, "trace", 1);
+    ty_heed(&job->trap);
+    write_what_is_ready(own, &job->trap);
+    if (is_shard(own))
+        ty_shard_write(job, own->canvas, own->writer.out);
+    double seconds = (double)own->nanoseconds_writing * 1e-9;
     ty_stats_add(&job->stats, (ty_stat){"write", "time", TY_STAT_SECONDS, seconds});
 }
 
-static tyndall_status close_picture(picture *own, tyndall_status status)
+static tyndall_status check(const picture *own)
 {
-    const char *fault = own->writer ? ty_png_close(own->writer) : NULL;
-    if (status == TYNDALL_OK && fault)
-        status = ty_job_refuse(own->job, TYNDALL_FAILED,
-                               "tyndall: error: cannot write the picture: %s\n", fault);
-    if (status == TYNDALL_OK && !own->complete)
-        status = ty_job_refuse(own->job, TYNDALL_CANCELLED, "the render was cancelled");
+    tyndall_job *job = own->job;
+    const ty_render_options *options = &own->options;
+    if (!job->parsed.scene && (!job->shards || is_shard(own)))
+        return ty_job_refuse(job, TYNDALL_INVALID, "no scene has been parsed");
+    if (options->width > TY_IMAGE_MAX_PIXELS / options->height)
+        return ty_job_refuse(job, TYNDALL_INVALID, "%dx%d is more than the limit of %d pixels",
+                             options->width, options->height, TY_IMAGE_MAX_PIXELS);
+    if (ty_rect_pixels(options->region) == 0)
+        return ty_job_refuse(job, TYNDALL_INVALID,
+                             "the rows and columns to render hold no pixel of a %dx%d picture",
+                             options->width, options->height);
+    return is_shard(own) ? tyndall_frames(job, &(tyndall_frame_range){0}) : TYNDALL_OK;
+}
+
+static tyndall_status make(picture *own)
+{
+    tyndall_job *job = own->job;
+    own->options = ty_job_render_options(job);
+    own->arena.trap = &job->trap;
+    own->writer.quality = (int)job->settings[TYNDALL_JPEG_QUALITY];
+    tyndall_status status = check(own);
+    if (status != TYNDALL_OK)
+        return status;
+    ty_writer_open(&own->writer);
+    status = ty_job_protect(job, paint, own);
+    if (status != TYNDALL_OK && own->checkpoint)
+        ty_checkpoint_save(own->checkpoint);
+    job->canvas = NULL;
+    ty_writer_close(&own->writer);
     ty_arena_free(&own->arena);
     return status;
 }
 
+tyndall_status tyndall_render(tyndall_job *job, float *rgba)
+{
+    if (!rgba)
+        return ty_job_refuse(job, TYNDALL_INVALID, "there is no buffer");
+    return make(&(picture){.job = job, .buffer = rgba});
+}
+
+tyndall_status tyndall_render_file(tyndall_job *job, FILE *out, tyndall_format format)
+{
+    if (!ty_encoding_format(format) && format != TYNDALL_FORMAT_SHARD)
+        return ty_job_refuse(job, TYNDALL_INVALID, "there is no format %d", (int)format);
+    return make(
+        &(picture){.job = job, .writer = {.format = ty_encoding_format(format), .out = out}});
+}
+
 tyndall_status tyndall_render_png(tyndall_job *job, FILE *out)
 {
-    picture own = {.job = job,
-                   .options = ty_job_render_options(job),
-                   .arena = {.trap = &job->trap},
-                   .out = out};
-    if (!job->parsed.scene)
-        return ty_job_refuse(job, TYNDALL_INVALID, "no scene has been parsed");
-    if (own.options.width > TY_IMAGE_MAX_PIXELS / own.options.height)
-        return ty_job_refuse(job, TYNDALL_INVALID, "%dx%d is more than the limit of %d pixels",
-                             own.options.width, own.options.height, TY_IMAGE_MAX_PIXELS);
-    return close_picture(&own, ty_job_protect(job, render, &own));
+    return tyndall_render_file(job, out, TYNDALL_FORMAT_PNG);
+}
+
+bool tyndall_preview(const tyndall_job *job, int width, int height, unsigned char *rgb)
+{
+    if (job->canvas)
+        ty_canvas_preview(job->canvas, width, height, rgb);
+    return job->canvas;
 }

@@ -1,5 +1,6 @@
 /* What a caller may set, and within which limits. */
 #include <float.h>
+#include <inttypes.h>
 #include <math.h>
 #include <string.h>
 
@@ -7,44 +8,77 @@
 
 #define NAME_CHARACTERS "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz_0123456789"
 
-enum { MAX_SIDE = 100000, MAX_THREADS = 1024, MAX_SAMPLES = 1 << 30, MAX_FRAME = 1000000000 };
+enum {
+    MAX_SHARDS = 100000,
+    MAX_SIDE = 100000,
+    MAX_THREADS = 1024,
+    MAX_SAMPLES = 1 << 30,
+    MAX_FRAME = 1000000000
+};
 
 typedef struct limits {
     double initial, low, high; /* The initial value is allowed too. */
     bool whole;
+    ty_setting_role role;
 } limits;
 
 static const limits setting_limits[TY_SETTING_COUNT] = {
-    [TYNDALL_WIDTH] = {800, 1, MAX_SIDE, true},
-    [TYNDALL_HEIGHT] = {600, 1, MAX_SIDE, true},
-    [TYNDALL_TOLERANCE] = {0.004, 1e-6, 1, false},
-    [TYNDALL_THREADS] = {0, 1, MAX_THREADS, true},
-    [TYNDALL_BITS] = {8, 8, 16, true},
-    [TYNDALL_ALPHA] = {0, 0, 1, true},
-    [TYNDALL_FILE_GAMMA] = {0, 0.01, 100, false},
-    [TYNDALL_ANTIALIAS] = {0, 0, 1, true},
-    [TYNDALL_ANTIALIAS_METHOD] = {1, 1, 2, true},
-    [TYNDALL_ANTIALIAS_DEPTH] = {3, 1, TY_ANTIALIAS_MAX_DEPTH, true},
-    [TYNDALL_ANTIALIAS_THRESHOLD] = {0.3, 0, 1000, false},
-    [TYNDALL_ANTIALIAS_GAMMA] = {2.5, 0.01, 100, false},
-    [TYNDALL_JITTER] = {1, 0, 1, true},
-    [TYNDALL_JITTER_AMOUNT] = {1, -1000, 1000, false},
-    [TYNDALL_CLOCK] = {0, -FLT_MAX, FLT_MAX, false},
-    [TYNDALL_LANGUAGE_VERSION] = {0, 1, 3.7, false},
-    [TYNDALL_SAMPLES] = {256, 1, MAX_SAMPLES, true},
-    [TYNDALL_INITIAL_FRAME] = {1, 0, MAX_FRAME, true},
-    [TYNDALL_FINAL_FRAME] = {0, 0, MAX_FRAME, true},
-    [TYNDALL_INITIAL_CLOCK] = {0, -FLT_MAX, FLT_MAX, false},
-    [TYNDALL_FINAL_CLOCK] = {1, -FLT_MAX, FLT_MAX, false},
-    [TYNDALL_CYCLIC] = {0, 0, 1, true},
-    [TYNDALL_FRAME] = {0, 0, MAX_FRAME, true},
+    [TYNDALL_WIDTH] = {800, 1, MAX_SIDE, true, TY_OF_PICTURE},
+    [TYNDALL_HEIGHT] = {600, 1, MAX_SIDE, true, TY_OF_PICTURE},
+    [TYNDALL_TOLERANCE] = {0.004, 1e-6, 1, false, TY_OF_PICTURE},
+    [TYNDALL_THREADS] = {0, 1, MAX_THREADS, true, TY_OF_RUN},
+    [TYNDALL_BITS] = {8, 8, 16, true, TY_OF_FILE},
+    [TYNDALL_ALPHA] = {0, 0, 1, true, TY_OF_PICTURE},
+    [TYNDALL_FILE_GAMMA] = {0, 0.01, 100, false, TY_OF_FILE},
+    [TYNDALL_ANTIALIAS] = {0, 0, 1, true, TY_OF_PICTURE},
+    [TYNDALL_ANTIALIAS_METHOD] = {1, 1, 2, true, TY_OF_PICTURE},
+    [TYNDALL_ANTIALIAS_DEPTH] = {3, 1, TY_ANTIALIAS_MAX_DEPTH, true, TY_OF_PICTURE},
+    [TYNDALL_ANTIALIAS_THRESHOLD] = {0.3, 0, 1000, false, TY_OF_PICTURE},
+    [TYNDALL_ANTIALIAS_GAMMA] = {2.5, 0.01, 100, false, TY_OF_PICTURE},
+    [TYNDALL_JITTER] = {1, 0, 1, true, TY_OF_PICTURE},
+    [TYNDALL_JITTER_AMOUNT] = {1, -1000, 1000, false, TY_OF_PICTURE},
+    [TYNDALL_CLOCK] = {0, -FLT_MAX, FLT_MAX, false, TY_OF_PICTURE},
+    [TYNDALL_LANGUAGE_VERSION] = {0, 1, 3.7, false, TY_OF_PICTURE},
+    [TYNDALL_SAMPLES] = {256, 1, MAX_SAMPLES, true, TY_OF_PICTURE},
+    [TYNDALL_INITIAL_FRAME] = {1, 0, MAX_FRAME, true, TY_OF_PICTURE},
+    [TYNDALL_FINAL_FRAME] = {0, 0, MAX_FRAME, true, TY_OF_PICTURE},
+    [TYNDALL_INITIAL_CLOCK] = {0, -FLT_MAX, FLT_MAX, false, TY_OF_PICTURE},
+    [TYNDALL_FINAL_CLOCK] = {1, -FLT_MAX, FLT_MAX, false, TY_OF_PICTURE},
+    [TYNDALL_CYCLIC] = {0, 0, 1, true, TY_OF_PICTURE},
+    [TYNDALL_FRAME] = {0, 0, MAX_FRAME, true, TY_OF_RUN},
+    [TYNDALL_SUBSET_START] = {0, 0, MAX_FRAME, false, TY_OF_PICTURE},
+    [TYNDALL_SUBSET_END] = {MAX_FRAME, 0, MAX_FRAME, false, TY_OF_PICTURE},
+    [TYNDALL_FRAME_STEP] = {1, 0, MAX_FRAME, true, TY_OF_PICTURE},
+    [TYNDALL_START_COLUMN] = {0, 0, MAX_SIDE, false, TY_OF_PICTURE},
+    [TYNDALL_END_COLUMN] = {1, 0, MAX_SIDE, false, TY_OF_PICTURE},
+    [TYNDALL_START_ROW] = {0, 0, MAX_SIDE, false, TY_OF_PICTURE},
+    [TYNDALL_END_ROW] = {1, 0, MAX_SIDE, false, TY_OF_PICTURE},
+    [TYNDALL_QUALITY] = {TY_QUALITY_FULL, 0, TY_QUALITY_FULL, true, TY_OF_PICTURE},
+    [TYNDALL_LAYERS] = {0, 0, 1, true, TY_OF_PICTURE},
+    [TYNDALL_GREY] = {0, 0, 1, true, TY_OF_FILE},
+    [TYNDALL_DITHER] = {0, 0, 1, true, TY_OF_FILE},
+    [TYNDALL_DITHER_METHOD] = {TY_DITHER_NOISE, 1, 4, true, TY_OF_FILE},
+    [TYNDALL_JPEG_QUALITY] = {85, 1, 100, true, TY_OF_FILE},
+    [TYNDALL_SHARD] = {1, 1, MAX_SHARDS, true, TY_OF_RUN},
+    [TYNDALL_SHARD_COUNT] = {1, 1, MAX_SHARDS, true, TY_OF_RUN},
+    [TYNDALL_CONTINUE] = {0, 0, 1, true, TY_OF_RUN},
+    [TYNDALL_CHECKPOINT_SECONDS] = {60, 0, 1e9, false, TY_OF_RUN},
 };
 
-void ty_job_set_defaults(tyndall_job *job)
+ty_setting_role ty_setting_role_of(tyndall_setting setting)
 {
-    for (size_t i = 0; i < TY_SETTING_COUNT; i++)
-        job->settings[i] = setting_limits[i].initial;
-    job->simd = ty_simd_best();
+    return setting_limits[setting].role;
+}
+
+void ty_job_reset(tyndall_job *job, tyndall_setting setting)
+{
+    job->settings[setting] = setting_limits[setting].initial;
+    job->stated[setting] = false;
+}
+
+double tyndall_get(const tyndall_job *job, tyndall_setting setting)
+{
+    return (unsigned)setting < TY_SETTING_COUNT ? job->settings[setting] : NAN;
 }
 
 tyndall_status tyndall_set(tyndall_job *job, tyndall_setting setting, double value)
@@ -59,8 +93,7 @@ tyndall_status tyndall_set(tyndall_job *job, tyndall_setting setting, double val
         return ty_job_refuse(job, TYNDALL_INVALID, "the value must be from %g to %g", allowed->low,
                              allowed->high);
     job->settings[setting] = value;
-    job->clock_on |= setting == TYNDALL_CLOCK;
-    job->animated |= setting == TYNDALL_INITIAL_FRAME || setting == TYNDALL_FINAL_FRAME;
+    job->stated[setting] = true;
     return TYNDALL_OK;
 }
 
@@ -145,53 +178,42 @@ tyndall_status tyndall_set_cache(tyndall_job *job, const char *path)
                           &(addition){.job = job, .text = path, .slot = &job->cache});
 }
 
-/* POV-Ray's clocks have single precision. */
-ty_animation ty_job_animation(const tyndall_job *job)
+tyndall_status tyndall_set_checkpoint(tyndall_job *job, const char *path)
 {
-    const double *settings = job->settings;
-    if (!job->animated)
-        return (ty_animation){.clock_on = job->clock_on, .clock = (float)settings[TYNDALL_CLOCK]};
-    double initial = settings[TYNDALL_INITIAL_FRAME],
-           frame = fmax(settings[TYNDALL_FRAME], initial);
-    double final = fmax(settings[TYNDALL_FINAL_FRAME], initial) + settings[TYNDALL_CYCLIC];
-    double from = (float)settings[TYNDALL_INITIAL_CLOCK], to = (float)settings[TYNDALL_FINAL_CLOCK];
-    double delta = final > initial ? (to - from) / (final - initial) : 0;
-    return (ty_animation){.clock_on = true,
-                          .clock = (float)(from + (frame - initial) * delta),
-                          .clock_delta = (float)delta,
-                          .initial_clock = from,
-                          .final_clock = to,
-                          .frame_number = (int)frame,
-                          .initial_frame = (int)initial,
-                          .final_frame = (int) final};
+    return ty_job_protect(job, set_text,
+                          &(addition){.job = job, .text = path, .slot = &job->checkpoint});
 }
 
-static ty_antialias antialias_of(const double *settings)
+/* A setting at its default is left out, so that later releases can add some. */
+ty_digest ty_job_digest(const tyndall_job *job)
 {
-    ty_antialias_method method =
-        settings[TYNDALL_ANTIALIAS_METHOD] == 1 ? TY_ANTIALIAS_GRID : TY_ANTIALIAS_RECURSIVE;
-    return (ty_antialias){
-        .method = settings[TYNDALL_ANTIALIAS] != 0 ? method : TY_ANTIALIAS_OFF,
-        .depth = (int)settings[TYNDALL_ANTIALIAS_DEPTH],
-        .threshold = settings[TYNDALL_ANTIALIAS_THRESHOLD],
-        .gamma = settings[TYNDALL_ANTIALIAS_GAMMA],
-        .jitter = settings[TYNDALL_JITTER] * fmax(settings[TYNDALL_JITTER_AMOUNT], 0),
-    };
+    ty_digest digest = job->parsed.text;
+    for (size_t i = 0; i < TY_SETTING_COUNT; i++)
+        if (setting_limits[i].role != TY_OF_RUN && job->settings[i] != setting_limits[i].initial) {
+            ty_digest_word(&digest, i);
+            ty_digest_number(&digest, job->settings[i]);
+        }
+    ty_digest_word(&digest, ty_job_animation(job).clock_on);
+    ty_digest_word(&digest, job->integrator);
+    for (size_t i = 0; i < job->definitions.count; i++) {
+        const ty_definition *definition = &job->definitions.items[i];
+        ty_digest_bytes(&digest, definition->name, strlen(definition->name));
+        ty_digest_number(&digest, definition->value);
+    }
+    return digest;
 }
 
-ty_render_options ty_job_render_options(tyndall_job *job)
+ty_digest ty_job_picture_digest(const tyndall_job *job)
 {
-    const double *settings = job->settings;
-    ty_render_options options = ty_render_defaults();
-    options.width = (int)settings[TYNDALL_WIDTH];
-    options.height = (int)settings[TYNDALL_HEIGHT];
-    options.threads = (size_t)settings[TYNDALL_THREADS];
-    options.simd = job->simd;
-    options.integrator = job->integrator;
-    options.samples = (int)settings[TYNDALL_SAMPLES];
-    options.tolerance = settings[TYNDALL_TOLERANCE];
-    options.antialias = antialias_of(settings);
-    options.alpha = settings[TYNDALL_ALPHA] != 0;
-    options.log = ty_job_log(job);
-    return options;
+    ty_digest digest = ty_job_digest(job);
+    ty_digest_bytes(&digest, &job->parsed.inputs, sizeof job->parsed.inputs);
+    ty_digest_word(&digest, (uint64_t)ty_job_animation(job).frame_number);
+    return digest;
+}
+
+const char *tyndall_fingerprint(tyndall_job *job)
+{
+    ty_digest digest = ty_job_picture_digest(job);
+    ty_job_refuse(job, TYNDALL_OK, "%016" PRIx64 "%016" PRIx64, digest.halves[0], digest.halves[1]);
+    return job->text ? job->text : "";
 }

@@ -110,3 +110,8 @@ void ty_fail(ty_trap *trap, ty_place place, const char *format, ...)
     trap->place = place;
     longjmp(*trap->jump, 1);
 }
+
+void ty_fail_again(ty_trap *trap)
+{
+    longjmp(*trap->jump, 1);
+}

@@ -49,6 +49,7 @@ enum { TY_REASON_SIZE = 1024 };
 /* Catches a failure on one thread. Arenas own the memory, so nothing is freed on the way out. */
 typedef struct ty_trap {
     jmp_buf *jump;
+    struct ty_monitor *monitor; /* May be NULL. */
     ty_place place;
     char reason[TY_REASON_SIZE];
 } ty_trap;
@@ -58,5 +59,8 @@ bool ty_protect(ty_trap *trap, void (*body)(void *context), void *context);
 
 /* Leaves the innermost ty_protect(). A layer that knows no place passes TY_NOWHERE. */
 _Noreturn void ty_fail(ty_trap *trap, ty_place place, const char *format, ...) TY_PRINTF(3, 4);
+
+/* Passes the failure that ty_protect() has just caught on to the next one out. */
+_Noreturn void ty_fail_again(ty_trap *trap);
 
 #endif

@@ -1,4 +1,5 @@
-/* A 128-bit fingerprint of data, to tell inputs apart. It is no defence against forgery. */
+/* A 128-bit fingerprint of data, to tell inputs apart. It is no defence against forgery.
+ * Checkpoints, shards and caches store digests, so the arithmetic must never change. */
 #ifndef TY_BASE_DIGEST_H
 #define TY_BASE_DIGEST_H
 
@@ -24,6 +25,20 @@ static inline void ty_digest_bytes(ty_digest *digest, const void *bytes, size_t 
         memcpy(&word, (const char *)bytes + at, size - at < sizeof word ? size - at : sizeof word);
         ty_digest_word(digest, word);
     }
+}
+
+/* For long data: eight chains that do not wait for one another. */
+static inline void ty_digest_bulk(ty_digest *digest, const void *bytes, size_t size)
+{
+    uint64_t chains[8] = {0}, words[8];
+    const char *at = bytes;
+    for (; size >= sizeof words; size -= sizeof words, at += sizeof words) {
+        memcpy(words, at, sizeof words);
+        for (int i = 0; i < 8; i++)
+            chains[i] = ty_mix(chains[i] + words[i] + 1);
+    }
+    ty_digest_bytes(digest, chains, sizeof chains);
+    ty_digest_bytes(digest, at, size);
 }
 
 static inline void ty_digest_number(ty_digest *digest, double number)

@@ -8,6 +8,8 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "base/monitor.h"
+
 /* The length of a path's folder, with its last slash. */
 static int folder_length(const char *path)
 {
@@ -21,8 +23,10 @@ static const char *look_in(ty_arena *arena, const char *folder, int length, cons
     char path[PATH_MAX];
     const char *slash = length > 0 && folder[length - 1] != '/' ? "/" : "";
     struct stat status;
-    if (snprintf(path, sizeof path, "%.*s%s%s", length, folder, slash, name) >= PATH_MAX ||
-        stat(path, &status) != 0 || S_ISDIR(status.st_mode))
+    if (snprintf(path, sizeof path, "%.*s%s%s", length, folder, slash, name) >= PATH_MAX)
+        return NULL;
+    ty_report_file(arena->trap, path, false);
+    if (stat(path, &status) != 0 || S_ISDIR(status.st_mode))
         return NULL;
     return ty_arena_format(arena, "%s", path);
 }
@@ -56,6 +60,7 @@ static _Noreturn void cannot(ty_arena *arena, ty_place place, const char *verb, 
 ty_source ty_files_read(ty_arena *arena, const char *path, ty_place place)
 {
     struct stat status;
+    ty_report_file(arena->trap, path, false);
     if (stat(path, &status) != 0)
         cannot(arena, place, "read", path, strerror(errno));
     if (!S_ISREG(status.st_mode))
@@ -71,6 +76,19 @@ ty_source ty_files_read(ty_arena *arena, const char *path, ty_place place)
     if (error)
         cannot(arena, place, "read", path, strerror(error));
     return (ty_source){path, text, size};
+}
+
+ty_digest ty_files_digest(ty_arena *arena, const char *path)
+{
+    char block[1 << 15];
+    FILE *file = fopen(path, "rb");
+    if (!file)
+        cannot(arena, TY_NOWHERE, "read", path, strerror(errno));
+    ty_digest digest = {0};
+    for (size_t size; (size = fread(block, 1, sizeof block, file)) > 0;)
+        ty_digest_bulk(&digest, block, size);
+    fclose(file);
+    return digest;
 }
 
 /* Writes the folder of `path` with no links and no dots, and a slash at its end. */
@@ -106,6 +124,8 @@ FILE *ty_files_create(const ty_files *files, ty_arena *arena, const char *name, 
         cannot(arena, place, "write", name,
                "a scene may write only under its own folder, the current folder and the output "
                "folder");
+
+    ty_report_file(arena->trap, real, true);
 
     /* What is still a link here leads to no file, and could make one anywhere. */
     int flags = O_WRONLY | O_CREAT | O_NOFOLLOW | O_CLOEXEC | (append ? O_APPEND : O_TRUNC);

@@ -3,6 +3,7 @@
 #define TY_BASE_FILES_H
 
 #include "base/arena.h"
+#include "base/digest.h"
 
 typedef struct ty_files {
     const char *scene_path;     /* May be NULL. */
@@ -18,6 +19,8 @@ const char *ty_files_find(const ty_files *files, ty_arena *arena, const char *na
 
 /* Reads a whole file, and puts a zero byte after it. Fails at `place` if it cannot. */
 ty_source ty_files_read(ty_arena *arena, const char *path, ty_place place);
+
+ty_digest ty_files_digest(ty_arena *arena, const char *path);
 
 /* Opens a file under the scene's folder, the current folder or the output's folder, following
  * links. Fails at `place` for any other. */

@@ -6,6 +6,7 @@ core_sources += \
 	src/base/digest.h \
 	src/base/octet.h \
 	src/base/files.c src/base/files.h \
+	src/base/monitor.h \
 	src/base/pool.c src/base/pool.h \
 	src/base/random.h \
 	src/base/shelf.c src/base/shelf.h \

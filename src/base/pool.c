@@ -14,6 +14,10 @@ typedef struct job {
     size_t count;
     atomic_size_t next;
     _Atomic(ty_worker *) failed;
+
+    const char *pass;
+    pthread_mutex_t lock; /* Held for `done`, and to report it. */
+    size_t done;
 } job;
 
 /* One worker's part in a job. */
@@ -38,9 +42,17 @@ ty_pool *ty_pool_create(ty_arena *arena, size_t size)
     for (size_t i = 0; i < pool->size; i++) {
         ty_worker *worker = &pool->workers[i];
         worker->index = i;
+        worker->trap.monitor = arena->trap->monitor;
         worker->lasting = worker->scratch = (ty_arena){.trap = &worker->trap};
     }
     return pool;
+}
+
+static void count_task(job *shared, const ty_worker *worker)
+{
+    pthread_mutex_lock(&shared->lock);
+    ty_report_progress(&worker->trap, shared->pass, (double)++shared->done / (double)shared->count);
+    pthread_mutex_unlock(&shared->lock);
 }
 
 static void take_tasks(void *context)
@@ -49,8 +61,11 @@ static void take_tasks(void *context)
     job *shared = own->job;
     for (size_t number = shared->next++; number < shared->count && !shared->failed;
          number = shared->next++) {
+        ty_heed(&own->worker->trap);
         shared->task(shared->context, number, own->worker);
         ty_arena_rewind(&own->worker->scratch, (ty_arena_mark){0});
+        if (shared->pass)
+            count_task(shared, own->worker);
     }
 }
 
@@ -74,7 +89,11 @@ static bool start_thread(shift *own)
 
 void ty_pool_run(ty_pool *pool, size_t count, ty_task *task, void *context)
 {
-    job shared = {.task = task, .context = context, .count = count};
+    job shared = {.task = task,
+                  .context = context,
+                  .count = count,
+                  .pass = pool->pass,
+                  .lock = PTHREAD_MUTEX_INITIALIZER};
     shift *shifts = calloc(pool->size, sizeof *shifts);
     if (!shifts)
         ty_fail(pool->trap, TY_NOWHERE, "out of memory");

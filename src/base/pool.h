@@ -3,6 +3,7 @@
 #define TY_BASE_POOL_H
 
 #include "base/arena.h"
+#include "base/monitor.h"
 
 /* What a task may use without a lock. Both arenas fail through the worker's trap. */
 typedef struct ty_worker {
@@ -16,6 +17,7 @@ typedef struct ty_pool {
     ty_trap *trap;
     ty_worker *workers;
     size_t size;
+    const char *pass; /* Unless NULL, each run reports its progress under this name. */
 } ty_pool;
 
 typedef void ty_task(void *context, size_t number, ty_worker *worker);

@@ -9,6 +9,7 @@ typedef struct ty_shelved {
     void *value; /* NULL until its maker has finished it, in `arena`. */
     ty_arena arena;
     ty_digest key;
+    ty_digest content; /* Of the file that it was made from, if there is one. */
     bool wanted;
     struct ty_shelved *next;
 } ty_shelved;

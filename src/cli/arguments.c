@@ -6,7 +6,6 @@
 
 #include "cli/request.h"
 #include "cli/scanner.h"
-#include "cli/text.h"
 
 enum { MAX_INI_DEPTH = 10, MAX_INI_SIZE = 1 << 24 };
 
@@ -30,7 +29,6 @@ static bool is_section(cli_span name, const char *section)
            strncasecmp(name.start, section, (size_t)name.length) == 0;
 }
 
-/* Applies one section, or with NULL what stands before the first. */
 static bool read_ini_text(cli_request *request, const char *path, const char *text,
                           const char *section)
 {
@@ -69,11 +67,12 @@ static char *load_ini(cli_request *request, const char *path)
     return NULL;
 }
 
-static bool read_ini(cli_request *request, const char *name, const char *section)
+bool cli_read_ini(cli_request *request, const char *name, const char *section)
 {
     if (request->ini_depth == MAX_INI_DEPTH)
         return cli_refuse(request, "INI files are nested more than %d deep", MAX_INI_DEPTH);
-    char *path = cli_format("%s%s", name, *cli_ending(name) || cli_is_file(name) ? "" : ".ini");
+    char *path = cli_seek(request, name, ".ini");
+    path = path ? path : cli_format("%s", name);
     char *text = load_ini(request, path);
     request->ini_depth++;
     bool read = text && read_ini_text(request, path, text, section);
@@ -83,12 +82,16 @@ static bool read_ini(cli_request *request, const char *name, const char *section
     return read;
 }
 
-static bool names_ini(const char *word)
+static bool names_ini(const cli_request *request, const char *word)
 {
-    char *completed = cli_format("%s.ini", word);
-    bool ini =
-        strcasecmp(cli_ending(word), ".ini") == 0 || (!cli_is_file(word) && cli_is_file(completed));
-    free(completed);
+    char *scene = cli_seek(request, word, ".pov"), *local = cli_format("%s.ini", word);
+    char *found = scene && (cli_is_file(word) || !cli_is_file(local))
+                      ? NULL
+                      : cli_seek(request, word, ".ini");
+    bool ini = strcasecmp(cli_ending(found ? found : word), ".ini") == 0;
+    free(scene);
+    free(local);
+    free(found);
     return ini;
 }
 
@@ -98,10 +101,10 @@ static bool apply_word(cli_request *request, char *word)
     char *bracket = strrchr(word, '['), *end = word + strlen(word);
     if (bracket && end[-1] == ']' && !cli_is_file(word)) {
         *bracket = end[-1] = '\0';
-        return read_ini(request, word, bracket + 1);
+        return cli_read_ini(request, word, bracket + 1);
     }
-    if (names_ini(word))
-        return read_ini(request, word, NULL);
+    if (names_ini(request, word))
+        return cli_read_ini(request, word, NULL);
     if (request->place.path && strcasecmp(cli_ending(word), ".pov") != 0)
         return cli_refuse(request, "expected Key=Value, a switch, or a .pov or .ini file");
     if (request->named_scene)
@@ -120,7 +123,7 @@ static bool apply_item(cli_request *request, const cli_item *item)
     else if (item->kind == CLI_WORD)
         applied = apply_word(request, value);
     else if (strcasecmp(name, "Include_Ini") == 0)
-        applied = read_ini(request, value, NULL);
+        applied = cli_read_ini(request, value, NULL);
     else
         applied = cli_apply_key(request, name, value);
     free(name);
@@ -145,6 +148,11 @@ static bool apply_argument(cli_request *request, const char *argument, const cha
     if (strncmp(argument, "--", 2) == 0)
         return cli_apply_long_option(request, argument, next);
     cli_item item = cli_scan_argument(argument);
+    bool takes_files = request->command == CLI_COMPARE || request->command == CLI_MERGE;
+    if (takes_files && (item.kind == CLI_WORD || cli_is_file(argument))) {
+        cli_list_add(&request->words, cli_format("%s", argument));
+        return true;
+    }
     if (item.kind != CLI_SWITCH || !cli_switch_lacks_value(item.value.start) || !*next ||
         cli_scan_argument(*next).kind != CLI_WORD)
         return apply_item(request, &item);
@@ -157,11 +165,14 @@ static bool apply_argument(cli_request *request, const char *argument, const cha
 
 bool cli_read_arguments(cli_request *request, int count, char **arguments)
 {
-    for (int i = 0; i < count && request->action != CLI_HELP && request->action != CLI_VERSION;) {
+    for (int i = 0; i < count && !request->help && !request->version;) {
         const char *next = i + 1 < count ? arguments[i + 1] : NULL;
         if (!apply_argument(request, usual_spelling(arguments[i]), &next))
             return false;
-        i += next ? 1 : 2;
+        bool passed_on = !cli_is_farm_option(arguments[i]);
+        for (int end = next || i + 1 == count ? i + 1 : i + 2; i < end; i++)
+            if (passed_on)
+                cli_list_add(&request->passed_on, cli_format("%s", arguments[i]));
     }
     return true;
 }

@@ -5,11 +5,8 @@
 #include <stdlib.h>
 #include <string.h>
 #include <time.h>
-#include <unistd.h>
 
-enum { BAR_WIDTH = 40, LINE_WIDTH = 70, ERROR_SIZE = 8192 };
-
-static const double seconds_between_bars = 0.05;
+enum { MESSAGE_SIZE = 8192 };
 
 double cli_clock(void)
 {
@@ -22,7 +19,7 @@ bool cli_console_open(cli_console *console)
 {
     for (cli_stream stream = 0; stream < CLI_STREAM_COUNT; stream++) {
         const char *path = console->paths[stream];
-        console->files[stream] = path ? fopen(path, "w") : NULL;
+        console->files[stream] = path ? fopen(path, console->append ? "ae" : "we") : NULL;
         if (path && !console->files[stream])
             return cli_console_error(console, "cannot write '%s': %s", path, strerror(errno));
     }
@@ -43,38 +40,75 @@ bool cli_console_close(cli_console *console)
     return written;
 }
 
-void cli_console_erase_bar(cli_console *console)
+static void go_to_panel_top(const cli_console *console)
 {
-    if (console->bar_shown)
-        fprintf(stderr, "\r%*s\r", LINE_WIDTH, "");
-    console->bar_shown = false;
+    fputc('\r', stderr);
+    if (console->picture_lines > 0)
+        fprintf(stderr, "\033[%dA", console->picture_lines);
 }
 
-/* The lock of standard error also guards the bar's state. */
+void cli_console_erase_panel(cli_console *console)
+{
+    if (console->panel_shown) {
+        go_to_panel_top(console);
+        fputs("\033[J", stderr);
+    }
+    console->panel_shown = false;
+    console->picture_lines = 0;
+}
+
+/* The lock of standard error also guards the panel's state. */
+void cli_console_show_panel(cli_console *console, const char *picture, int lines, bool fresh,
+                            const char *last)
+{
+    flockfile(stderr);
+    if (console->mid_line)
+        fputc('\n', stderr);
+    if (picture && (fresh || console->picture_lines == 0)) {
+        go_to_panel_top(console);
+        fputs(console->picture_lines == 0 ? "\033[K" : "", stderr);
+        fputs(picture, stderr);
+        console->picture_lines = lines;
+    }
+    fprintf(stderr, "\r%s\033[J", last);
+    console->mid_line = false;
+    console->panel_shown = true;
+    funlockfile(stderr);
+}
+
 void cli_console_write(cli_console *console, cli_stream stream, const char *text)
 {
     flockfile(stderr);
-    if (!console->hidden[stream]) {
-        cli_console_erase_bar(console);
+    if (!console->hidden[stream] && *text) {
+        cli_console_erase_panel(console);
         fputs(text, stderr);
+        console->mid_line = text[strlen(text) - 1] != '\n';
     }
     if (console->files[stream])
         fputs(text, console->files[stream]);
-    if (console->files[CLI_ALL])
+    if (console->files[CLI_ALL] && (stream <= CLI_FATAL || !console->hidden[stream]))
         fputs(text, console->files[CLI_ALL]);
     funlockfile(stderr);
 }
 
+void cli_console_print(cli_console *console, cli_stream stream, const char *format, ...)
+{
+    char text[MESSAGE_SIZE];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(text, sizeof text, format, arguments);
+    va_end(arguments);
+    cli_console_write(console, stream, text);
+}
+
 bool cli_console_error(cli_console *console, const char *format, ...)
 {
-    char reason[ERROR_SIZE];
+    char reason[MESSAGE_SIZE / 2];
     va_list arguments;
     va_start(arguments, format);
     vsnprintf(reason, sizeof reason, format, arguments);
     va_end(arguments);
-    cli_console_write(console, CLI_FATAL, "tyndall: error: ");
-    cli_console_write(console, CLI_FATAL, reason);
-    cli_console_write(console, CLI_FATAL, "\n");
+    cli_console_print(console, CLI_FATAL, "tyndall: error: %s\n", reason);
     return false;
 }
 
@@ -83,40 +117,13 @@ static void show_message(void *context, tyndall_message_kind kind, const char *t
     cli_console_write(context, kind == TYNDALL_DEBUG ? CLI_DEBUG : CLI_WARNING, text);
 }
 
-static void draw_bar(cli_console *console, double done, double elapsed)
-{
-    char bar[BAR_WIDTH + 1] = "";
-    memset(bar, '#', (size_t)(done * BAR_WIDTH));
-    long left = done > 0 ? (long)(elapsed * (1 - done) / done + 0.5) : 0;
-    flockfile(stderr);
-    fprintf(stderr, "\r[%-*s] %3d%% %4ld:%02ld left", BAR_WIDTH, bar, (int)(100 * done), left / 60,
-            left % 60);
-    console->bar_shown = true;
-    funlockfile(stderr);
-}
-
-static bool show_progress(void *context, double done)
-{
-    cli_console *console = context;
-    double now = cli_clock();
-    if (console->started == 0)
-        console->started = now;
-    if (now - console->drawn >= seconds_between_bars) {
-        console->drawn = now;
-        draw_bar(console, done, now - console->started);
-    }
-    return true;
-}
-
-void cli_console_announce(const cli_console *console, const char *path)
-{
-    if (console->started > 0)
-        fprintf(stderr, "Wrote %s\n", path);
-}
-
 void cli_console_attach(cli_console *console, tyndall_job *job)
 {
     tyndall_on_message(job, show_message, console);
-    if (!console->no_progress && isatty(STDERR_FILENO))
-        tyndall_on_progress(job, show_progress, console);
+}
+
+bool cli_console_flush_result(cli_console *console)
+{
+    return (fflush(stdout) == 0 && !ferror(stdout)) ||
+           cli_console_error(console, "cannot write the result: %s", strerror(errno));
 }

@@ -1,13 +1,12 @@
 /* POV-Ray's Key=Value options. */
 #include <ctype.h>
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
+#include <unistd.h>
 
-#include "cli/request.h"
-#include "cli/text.h"
-
-enum { FULL_QUALITY = 9 };
+#include "cli/names.h"
 
 /* `detail` is the table's third column. */
 typedef bool key_function(cli_request *request, int detail, const char *value);
@@ -58,17 +57,44 @@ static bool set_bits(cli_request *request, int setting, const char *value)
     return cli_set_number(request, setting, bits <= 8 ? "8" : "16");
 }
 
-/* A letter, then perhaps g for grey, then perhaps the bits. S is the system's format. */
+/* A letter, then perhaps g for grey, then perhaps the bits. */
 static bool set_file_type(cli_request *request, int setting, const char *value)
 {
-    if (toupper((unsigned char)*value) != 'N' && toupper((unsigned char)*value) != 'S')
-        return cli_refuse(request, "Tyndall writes PNG only, which is type N");
+    if (!cli_format_by_letter(*value, &request->format))
+        return cli_refuse(request, "the type must be N (PNG), J (JPEG), P (PPM), T or C (Targa), B "
+                                   "(BMP), H (Radiance) or E (OpenEXR)");
     const char *bits = value + 1;
     if (toupper((unsigned char)*bits) == 'G') {
-        cli_warn(request, "the picture is written in colour");
-        bits = bits[1] ? bits + 1 : "16";
+        tyndall_set(request->job, TYNDALL_GREY, 1);
+        bits = bits[1] || request->format != TYNDALL_FORMAT_PNG ? bits + 1 : "16";
     }
     return !*bits || set_bits(request, setting, bits);
+}
+
+/* Only JPEG has a degree of it; 0 and 1 are POV-Ray's "off" and "default". */
+static bool set_compression(cli_request *request, int setting, const char *value)
+{
+    return truth_of(value) >= 0 || cli_set_number(request, setting, value);
+}
+
+/* Diffused error would make a pixel depend on others, and so on how the picture was cut up. */
+static bool set_dither_method(cli_request *request, int setting, const char *value)
+{
+    static const char *const methods[][2] = {{"B2", "2"}, {"B3", "3"}, {"B4", "4"},
+                                             {"D1", "1"}, {"D2", "1"}, {"FS", "1"}};
+    for (size_t i = 0; i < CLI_COUNT(methods); i++)
+        if (strcasecmp(value, methods[i][0]) == 0)
+            return cli_set_number(request, setting, methods[i][1]);
+    return cli_refuse(request, "the value must be B2, B3, B4, D1, D2 or FS");
+}
+
+/* POV-Ray's levels once went up to 11. */
+static bool set_quality(cli_request *request, int setting, const char *value)
+{
+    double level = 0;
+    return cli_read_number(request, value, &level) &&
+           cli_accept_status(request,
+                             tyndall_set(request->job, (tyndall_setting)setting, fmin(level, 9)));
 }
 
 enum { INPUT, OUTPUT, FOLDER, HEADER };
@@ -79,8 +105,10 @@ static bool set_path(cli_request *request, int role, const char *value)
         return cli_refuse(request, "the name is missing");
     if (role == HEADER)
         return cli_accept_status(request, tyndall_set_header(request->job, value));
-    if (role == FOLDER)
+    if (role == FOLDER) {
+        cli_list_add(&request->folders, cli_format("%s", value));
         return cli_accept_status(request, tyndall_add_include_folder(request->job, value));
+    }
     cli_replace(role == INPUT ? &request->input : &request->output, cli_format("%s", value));
     request->exact_output &= role == INPUT;
     return true;
@@ -103,36 +131,36 @@ static bool declare(cli_request *request, int detail, const char *value)
     return declared;
 }
 
-static bool set_frame(cli_request *request, int option, const char *value)
+static bool set_frame(cli_request *request, int setting, const char *value)
 {
-    double *number = &request->frames.values[option];
-    request->frames.stated[option] = true;
-    if (!cli_read_number(request, value, number))
-        return false;
-    int setting = option == CLI_INITIAL_FRAME ? TYNDALL_INITIAL_FRAME
-                  : option == CLI_FINAL_FRAME ? TYNDALL_FINAL_FRAME
-                                              : TYNDALL_FRAME;
-    return cli_set_number(request, setting, value); /* Which checks the range of any of them. */
+    request->animated = true;
+    return cli_set_number(request, setting, value);
 }
 
-static bool set_cyclic(cli_request *request, int setting, const char *value)
+enum { PICTURE, APPEND, PREVIEW };
+
+static bool set_choice(cli_request *request, int what, const char *value)
 {
-    request->frames.cyclic = truth_of(value) == 1;
-    return set_flag(request, setting, value);
+    if (what == PICTURE)
+        return read_opposite(request, value, &request->discard);
+    if (what == PREVIEW && truth_of(value) == 1 && !isatty(STDERR_FILENO))
+        cli_warn(request, "ignored: the picture is shown only on a terminal");
+    return read_flag(request, value, what == APPEND ? &request->console.append : &request->preview);
 }
 
-enum { PICTURE, PROGRESS };
-
-static bool set_wanted(cli_request *request, int what, const char *value)
+static bool set_ini_path(cli_request *request, int detail, const char *value)
 {
-    return read_opposite(request, value,
-                         what == PICTURE ? &request->discard : &request->console.no_progress);
+    (void)detail;
+    cli_replace(&request->ini_path,
+                truth_of(value) == 0 ? NULL : cli_format("%s", truth_of(value) == 1 ? "" : value));
+    return true;
 }
 
+/* Statistics are shown only if they are asked for by name. */
 static bool set_console(cli_request *request, int stream, const char *value)
 {
     for (int i = 0; i < CLI_ALL; i++)
-        if ((stream == i || stream == CLI_ALL) &&
+        if ((stream == i || (stream == CLI_ALL && i != CLI_STATISTICS)) &&
             !read_opposite(request, value, &request->console.hidden[i]))
             return false;
     return true;
@@ -140,10 +168,9 @@ static bool set_console(cli_request *request, int stream, const char *value)
 
 static bool set_stream_file(cli_request *request, int stream, const char *value)
 {
-    static const char *const usual[CLI_STREAM_COUNT] = {[CLI_DEBUG] = "debug.out",
-                                                        [CLI_WARNING] = "warning.out",
-                                                        [CLI_FATAL] = "fatal.out",
-                                                        [CLI_ALL] = "alltext.out"};
+    static const char *const usual[CLI_STREAM_COUNT] = {
+        [CLI_DEBUG] = "debug.out",     [CLI_WARNING] = "warning.out",  [CLI_FATAL] = "fatal.out",
+        [CLI_PROGRESS] = "render.out", [CLI_STATISTICS] = "stats.out", [CLI_ALL] = "alltext.out"};
     const char *path = truth_of(value) == 1 ? usual[stream] : value;
     bool wanted = *value && truth_of(value) != 0;
     cli_replace(&request->console.paths[stream], wanted ? cli_format("%s", path) : NULL);
@@ -158,14 +185,13 @@ static bool set_warning_level(cli_request *request, int stream, const char *valu
     return read;
 }
 
-enum { NO_EFFECT, SHELL_COMMAND, REGION, DISPLAY };
+enum { NO_EFFECT, SHELL_COMMAND, DISPLAY };
 
 static bool ignore(cli_request *request, int why, const char *value)
 {
     static const char *const reasons[] = {
         [NO_EFFECT] = "ignored: this POV-Ray option has no effect in Tyndall",
         [SHELL_COMMAND] = "ignored: Tyndall runs no shell commands",
-        [REGION] = "ignored: Tyndall renders the whole picture",
         [DISPLAY] = "ignored: Tyndall opens no window",
     };
     (void)value;
@@ -177,13 +203,6 @@ static bool ignore(cli_request *request, int why, const char *value)
 static bool ignore_on(cli_request *request, int why, const char *value)
 {
     return truth_of(value) == 0 || ignore(request, why, value);
-}
-
-static bool check_quality(cli_request *request, int why, const char *value)
-{
-    double quality = 0;
-    return cli_read_number(request, value, &quality) &&
-           (quality >= FULL_QUALITY || ignore(request, why, value));
 }
 
 static const struct {
@@ -201,22 +220,34 @@ static const struct {
     {"Width", cli_set_number, TYNDALL_WIDTH},
     {"Height", cli_set_number, TYNDALL_HEIGHT},
     {"Work_Threads", cli_set_number, TYNDALL_THREADS},
+    {"Quality", set_quality, TYNDALL_QUALITY},
+    {"Start_Column", cli_set_number, TYNDALL_START_COLUMN},
+    {"End_Column", cli_set_number, TYNDALL_END_COLUMN},
+    {"Start_Row", cli_set_number, TYNDALL_START_ROW},
+    {"End_Row", cli_set_number, TYNDALL_END_ROW},
+    {"Continue_Trace", set_flag, TYNDALL_CONTINUE},
+    {"Display", set_choice, PREVIEW},
+    {"Create_Ini", set_ini_path, 0},
 
-    {"Initial_Frame", set_frame, CLI_INITIAL_FRAME},
-    {"Final_Frame", set_frame, CLI_FINAL_FRAME},
-    {"Subset_Start_Frame", set_frame, CLI_SUBSET_START},
-    {"Subset_End_Frame", set_frame, CLI_SUBSET_END},
-    {"Frame_Step", set_frame, CLI_FRAME_STEP},
+    {"Initial_Frame", set_frame, TYNDALL_INITIAL_FRAME},
+    {"Final_Frame", set_frame, TYNDALL_FINAL_FRAME},
+    {"Subset_Start_Frame", cli_set_number, TYNDALL_SUBSET_START},
+    {"Subset_End_Frame", cli_set_number, TYNDALL_SUBSET_END},
+    {"Frame_Step", cli_set_number, TYNDALL_FRAME_STEP},
     {"Initial_Clock", cli_set_number, TYNDALL_INITIAL_CLOCK},
     {"Final_Clock", cli_set_number, TYNDALL_FINAL_CLOCK},
-    {"Cyclic_Animation", set_cyclic, TYNDALL_CYCLIC},
+    {"Cyclic_Animation", set_flag, TYNDALL_CYCLIC},
 
-    {"Output_to_File", set_wanted, PICTURE},
+    {"Output_to_File", set_choice, PICTURE},
     {"Output_File_Type", set_file_type, TYNDALL_BITS},
     {"Bits_Per_Color", set_bits, TYNDALL_BITS},
     {"Bits_Per_Colour", set_bits, TYNDALL_BITS},
     {"Output_Alpha", set_flag, TYNDALL_ALPHA},
     {"File_Gamma", set_gamma, TYNDALL_FILE_GAMMA},
+    {"Grayscale_Output", set_flag, TYNDALL_GREY},
+    {"Compression", set_compression, TYNDALL_JPEG_QUALITY},
+    {"Dither", set_flag, TYNDALL_DITHER},
+    {"Dither_Method", set_dither_method, TYNDALL_DITHER_METHOD},
 
     {"Antialias", set_flag, TYNDALL_ANTIALIAS},
     {"Sampling_Method", cli_set_number, TYNDALL_ANTIALIAS_METHOD},
@@ -226,25 +257,23 @@ static const struct {
     {"Jitter", set_flag, TYNDALL_JITTER},
     {"Jitter_Amount", cli_set_number, TYNDALL_JITTER_AMOUNT},
 
-    {"Verbose", set_wanted, PROGRESS},
+    {"Verbose", set_console, CLI_PROGRESS},
     {"Warning_Level", set_warning_level, CLI_WARNING},
     {"All_Console", set_console, CLI_ALL},
     {"Debug_Console", set_console, CLI_DEBUG},
     {"Fatal_Console", set_console, CLI_FATAL},
     {"Warning_Console", set_console, CLI_WARNING},
+    {"Render_Console", set_console, CLI_PROGRESS},
+    {"Statistic_Console", set_console, CLI_STATISTICS},
+    {"Append_File", set_choice, APPEND},
+    {"Render_File", set_stream_file, CLI_PROGRESS},
+    {"Statistic_File", set_stream_file, CLI_STATISTICS},
     {"All_File", set_stream_file, CLI_ALL},
     {"Debug_File", set_stream_file, CLI_DEBUG},
     {"Fatal_File", set_stream_file, CLI_FATAL},
     {"Warning_File", set_stream_file, CLI_WARNING},
 
-    {"Quality", check_quality, NO_EFFECT},
-    {"Append_File", ignore_on, NO_EFFECT},
     {"Bounding", ignore_on, NO_EFFECT},
-    {"Compression", ignore_on, NO_EFFECT},
-    {"Continue_Trace", ignore_on, NO_EFFECT},
-    {"Create_Ini", ignore_on, NO_EFFECT},
-    {"Dither", ignore_on, NO_EFFECT},
-    {"Grayscale_Output", ignore_on, NO_EFFECT},
     {"High_Reproducibility", ignore_on, NO_EFFECT},
     {"Light_Buffer", ignore_on, NO_EFFECT},
     {"Radiosity", ignore_on, NO_EFFECT},
@@ -253,11 +282,7 @@ static const struct {
     {"Radiosity_Vain_Pretrace", ignore_on, NO_EFFECT},
     {"Real_Time_Raytracing", ignore_on, NO_EFFECT},
     {"Remove_Bounds", ignore_on, NO_EFFECT},
-    {"Render_Console", ignore_on, NO_EFFECT},
-    {"Render_File", ignore_on, NO_EFFECT},
     {"Split_Unions", ignore_on, NO_EFFECT},
-    {"Statistic_Console", ignore_on, NO_EFFECT},
-    {"Statistic_File", ignore_on, NO_EFFECT},
     {"Test_Abort", ignore_on, NO_EFFECT},
     {"Vista_Buffer", ignore_on, NO_EFFECT},
     {"Buffer_Output", ignore_on, NO_EFFECT},
@@ -270,7 +295,6 @@ static const struct {
     {"BSP_MaxDepth", ignore, NO_EFFECT},
     {"BSP_MissChance", ignore, NO_EFFECT},
     {"Buffer_Size", ignore, NO_EFFECT},
-    {"Dither_Method", ignore, NO_EFFECT},
     {"Max_Image_Buffer_Memory", ignore, NO_EFFECT},
     {"Radiosity_File_Name", ignore, NO_EFFECT},
     {"Render_Block_Size", ignore, NO_EFFECT},
@@ -278,7 +302,6 @@ static const struct {
     {"Render_Pattern", ignore, NO_EFFECT},
     {"Test_Abort_Count", ignore, NO_EFFECT},
 
-    {"Display", ignore_on, DISPLAY},
     {"Draw_Vistas", ignore_on, DISPLAY},
     {"Pause_When_Done", ignore_on, DISPLAY},
     {"Display_Gamma", ignore, DISPLAY},
@@ -286,11 +309,6 @@ static const struct {
     {"Preview_End_Size", ignore, DISPLAY},
     {"Preview_Start_Size", ignore, DISPLAY},
     {"Video_Mode", ignore, DISPLAY},
-
-    {"Start_Column", ignore, REGION},
-    {"End_Column", ignore, REGION},
-    {"Start_Row", ignore, REGION},
-    {"End_Row", ignore, REGION},
 
     {"Clockless_Animation", ignore_on, NO_EFFECT},
     {"Field_Render", ignore_on, NO_EFFECT},
@@ -310,12 +328,23 @@ static const struct {
     {"Fatal_Error_Return", ignore, SHELL_COMMAND},
 };
 
+/* The line that Create_Ini writes. */
+static char *ini_line(const char *key, const char *value)
+{
+    const char *quote = !value[strcspn(value, " \t;#'\"")] ? "" : strchr(value, '"') ? "'" : "\"";
+    return cli_format("%s=%s%.*s%s", key, quote, (int)strcspn(value, "\r\n"), value, quote);
+}
+
 bool cli_apply_key(cli_request *request, const char *key, const char *value)
 {
-    size_t count = sizeof keys / sizeof *keys;
-    for (size_t i = 0; i < count; i++)
-        if (strcasecmp(key, keys[i].name) == 0)
-            return keys[i].apply(request, keys[i].detail, value);
+    size_t count = CLI_COUNT(keys);
+    for (size_t i = 0; i < count; i++) {
+        if (strcasecmp(key, keys[i].name) != 0)
+            continue;
+        if (keys[i].apply != set_ini_path && keys[i].apply != ignore)
+            cli_list_add(&request->keys, ini_line(keys[i].name, value));
+        return keys[i].apply(request, keys[i].detail, value);
+    }
     cli_guess guess = {.word = key};
     for (size_t i = 0; i < count; i++)
         cli_guess_try(&guess, keys[i].name);

@@ -1,20 +1,33 @@
 bin_PROGRAMS += tyndall
 tyndall_SOURCES = \
 	src/cli/arguments.c \
+	src/cli/commands.h \
+	src/cli/compare.c \
 	src/cli/console.c src/cli/console.h \
-	src/cli/frames.c src/cli/frames.h \
+	src/cli/farm.c \
+	src/cli/help.c src/cli/help.h \
 	src/cli/keys.c \
+	src/cli/ledger.c src/cli/ledger.h \
 	src/cli/long_options.c \
 	src/cli/main.c \
-	src/cli/mie.c src/cli/mie.h \
+	src/cli/mie.c \
+	src/cli/names.c src/cli/names.h \
 	src/cli/output.c src/cli/output.h \
+	src/cli/preview.c src/cli/preview.h \
+	src/cli/progress.c src/cli/progress.h \
+	src/cli/render.c \
 	src/cli/request.c src/cli/request.h \
-	src/cli/scanner.h \
+	src/cli/scanner.c src/cli/scanner.h \
+	src/cli/signals.c src/cli/signals.h \
+	src/cli/surroundings.c src/cli/surroundings.h \
 	src/cli/switches.c \
-	src/cli/text.c src/cli/text.h
-nodist_tyndall_SOURCES = src/cli/scanner.c
-CLEANFILES += src/cli/scanner.c
+	src/cli/text.c src/cli/text.h \
+	src/cli/watch.c
+MAINTAINERCLEANFILES += src/cli/scanner.c
 EXTRA_DIST += src/cli/scanner.re
 
 src/cli/scanner.c: src/cli/scanner.re
-	$(AM_V_GEN)$(MKDIR_P) $(@D) && $(RE2C) --no-generation-date -o $@ $(srcdir)/src/cli/scanner.re
+	$(AM_V_GEN)$(MKDIR_P) $(@D) && $(RE2C) -i --no-generation-date -o $@ $(srcdir)/src/cli/scanner.re
+
+completiondir = $(datadir)/bash-completion/completions
+dist_completion_DATA = completion/tyndall

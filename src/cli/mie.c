@@ -1,12 +1,10 @@
-#include "cli/mie.h"
-
-#include <errno.h>
+/* The subcommand `tyndall mie`. */
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
 
-#include "cli/text.h"
+#include "cli/commands.h"
 
 static const char help[] =
     "Usage: tyndall mie PRESET [--radius R] [--spread S] [--ior N[,K]] [--phase STEP]\n"
@@ -210,11 +208,7 @@ static tyndall_status answer(cli_request *request, const question *q)
     tyndall_status status = q->given[LIST] ? print_presets(request->job)
                             : q->given[X]  ? print_sphere(request->job, q)
                                            : print_particles(request->job, q);
-    if (status == TYNDALL_INVALID)
-        cli_console_error(&request->console, "%s", tyndall_error(request->job));
-    else if (status != TYNDALL_OK)
-        cli_console_write(&request->console, CLI_FATAL, tyndall_error(request->job));
-    return status;
+    return cli_judge(request, status);
 }
 
 tyndall_status cli_mie(cli_request *request, int count, char **arguments)
@@ -227,8 +221,5 @@ tyndall_status cli_mie(cli_request *request, int count, char **arguments)
         fputs(help, stdout);
     else
         status = answer(request, &q);
-    if (fflush(stdout) == 0 && !ferror(stdout))
-        return status;
-    cli_console_error(&request->console, "cannot write the result: %s", strerror(errno));
-    return TYNDALL_FAILED;
+    return cli_console_flush_result(&request->console) ? status : TYNDALL_FAILED;
 }

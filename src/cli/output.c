@@ -1,56 +1,22 @@
 #include "cli/output.h"
 
 #include <errno.h>
-#include <signal.h>
-#include <stdatomic.h>
+#include <fcntl.h>
 #include <stdlib.h>
 #include <string.h>
-#include <strings.h>
+#include <sys/file.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 #include "cli/text.h"
 
-/* A signal handler can be given nothing, so this one variable is global. */
-static _Atomic(const char *) draft_to_remove;
+enum { MOST_DRAFTS = 1000, NAME_LENGTH = 200 };
 
-static void give_up(int number)
-{
-    const char *draft = draft_to_remove;
-    if (draft)
-        unlink(draft);
-    _exit(128 + number);
-}
-
-void cli_output_catch_signals(void)
-{
-    static const int numbers[] = {SIGHUP, SIGINT, SIGTERM};
-    for (size_t i = 0; i < sizeof numbers / sizeof *numbers; i++)
-        if (signal(numbers[i], give_up) == SIG_IGN) /* As under nohup. */
-            signal(numbers[i], SIG_IGN);
-    signal(SIGXFSZ, SIG_IGN);
-}
-
-static bool is_special(const char *path)
+bool cli_output_is_stream(const char *path)
 {
     struct stat status;
     return strcmp(path, "-") == 0 || strcmp(path, "/dev/stdout") == 0 ||
            (stat(path, &status) == 0 && !S_ISREG(status.st_mode) && !S_ISDIR(status.st_mode));
-}
-
-/* POV-Ray's rules: beside the scene, or in the folder that a final slash names; always .png. */
-static char *choose_path(const cli_request *request)
-{
-    const char *name = request->output;
-    const char *scene = strcmp(request->input, "-") == 0 ? "stdin" : request->input;
-    if (request->discard)
-        return cli_format("/dev/null");
-    if (name && *cli_base_name(name)) {
-        bool complete = request->exact_output || strcasecmp(cli_ending(name), ".png") == 0;
-        return cli_format("%s%s", name, complete || is_special(name) ? "" : ".png");
-    }
-    const char *stem = name ? cli_base_name(scene) : scene;
-    return cli_format("%s%.*s.png", name ? name : "", (int)(cli_ending(stem) - stem), stem);
 }
 
 /* The permissions of the file to be replaced, or of a new one. False if it may not be written. */
@@ -68,6 +34,35 @@ static bool choose_mode(const char *path, mode_t *mode)
     return !S_ISDIR(status.st_mode) && access(path, W_OK) == 0;
 }
 
+/* A run locks its draft, so one that is not locked was left by a killed run and can be used again.
+ * Its last owner may have renamed it meanwhile. */
+static bool claim(int descriptor, const char *draft)
+{
+    struct stat held, named;
+    return flock(descriptor, LOCK_EX | LOCK_NB) == 0 && fstat(descriptor, &held) == 0 &&
+           lstat(draft, &named) == 0 && held.st_ino == named.st_ino && held.st_nlink == 1 &&
+           held.st_uid == geteuid() && ftruncate(descriptor, 0) == 0;
+}
+
+static int open_unclaimed(const char *draft)
+{
+    int flags = O_WRONLY | O_NOFOLLOW | O_NONBLOCK | O_CLOEXEC;
+    int descriptor = open(draft, flags | O_CREAT | O_EXCL, 0600);
+    bool fresh = descriptor >= 0;
+    if (!fresh && errno != EEXIST)
+        return -1;
+    /* A new file needs no lock to be ours, on a file system that has none. */
+    if (fresh && (flock(descriptor, LOCK_EX | LOCK_NB) == 0 || errno != EWOULDBLOCK))
+        return descriptor;
+    descriptor = fresh ? descriptor : open(draft, flags);
+    if (!fresh && descriptor >= 0 && claim(descriptor, draft))
+        return descriptor;
+    if (descriptor >= 0)
+        close(descriptor);
+    errno = EEXIST;
+    return -1;
+}
+
 static FILE *open_draft(cli_output *output)
 {
     char *target = realpath(output->path, NULL); /* A link stays a link. */
@@ -76,48 +71,49 @@ static FILE *open_draft(cli_output *output)
     mode_t mode = 0;
     if (!choose_mode(output->path, &mode))
         return NULL;
-    int folder_length = (int)(cli_base_name(output->path) - output->path);
-    output->draft = cli_format("%.*s.tyndall-XXXXXX", folder_length, output->path);
-    draft_to_remove = output->draft;
-    int descriptor = mkstemp(output->draft);
+    const char *name = cli_base_name(output->path);
+    int descriptor = -1;
+    for (int i = 1; i <= MOST_DRAFTS && descriptor < 0 && (i == 1 || errno == EEXIST); i++) {
+        cli_replace(&output->draft, cli_format("%.*s.%.*s.draft%d", (int)(name - output->path),
+                                               output->path, NAME_LENGTH, name, i));
+        descriptor = open_unclaimed(output->draft);
+    }
     if (descriptor < 0)
         return NULL;
     fchmod(descriptor, mode);
     return fdopen(descriptor, "wb");
 }
 
-static bool report(const cli_output *output, cli_request *request)
+static bool report(const cli_output *output, cli_console *console)
 {
-    return cli_console_error(&request->console, "cannot write '%s': %s", output->path,
-                             strerror(errno));
+    return cli_console_error(console, "cannot write '%s': %s", output->path, strerror(errno));
 }
 
-bool cli_output_open(cli_output *output, cli_request *request, const char *frame)
+bool cli_output_open(cli_output *output, cli_console *console, const char *path)
 {
-    *output = (cli_output){.path = choose_path(request)};
-    const char *path = output->path, *ending = cli_ending(path);
-    if (!is_special(path))
-        cli_replace(&output->path,
-                    cli_format("%.*s%s%s", (int)(ending - path), path, frame, ending));
-    if (strcmp(output->path, "-") == 0)
+    *output = (cli_output){.path = cli_format("%s", path)};
+    if (strcmp(path, "-") == 0)
         output->file = stdout;
     else
-        output->file = is_special(output->path) ? fopen(output->path, "wb") : open_draft(output);
-    return output->file || report(output, request);
+        output->file = cli_output_is_stream(path) ? fopen(path, "wbe") : open_draft(output);
+    return output->file || report(output, console);
 }
 
-bool cli_output_close(cli_output *output, cli_request *request, bool whole)
+static bool put_in_place(const cli_output *output)
 {
-    bool closed = output->file && (output->file == stdout ? fflush : fclose)(output->file) == 0;
-    bool kept = whole && closed && (!output->draft || rename(output->draft, output->path) == 0);
-    if (whole && !kept)
-        report(output, request);
-    if (kept && output->draft)
-        cli_console_announce(&request->console, output->path);
-    if (!kept && output->draft)
+    return fflush(output->file) == 0 && !ferror(output->file) &&
+           (!output->draft ||
+            (fsync(fileno(output->file)) == 0 && rename(output->draft, output->path) == 0));
+}
+
+bool cli_output_close(cli_output *output, cli_console *console, bool whole)
+{
+    bool kept = whole && output->file && (put_in_place(output) || report(output, console));
+    if (!kept && output->file && output->draft)
         unlink(output->draft);
-    draft_to_remove = NULL;
+    if (output->file && output->file != stdout)
+        fclose(output->file);
     free(output->draft);
     free(output->path);
-    return kept || !whole;
+    return kept;
 }

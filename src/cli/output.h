@@ -1,9 +1,9 @@
-/* The picture's file. It is written under another name and renamed when whole, so a failed or
- * interrupted run leaves the earlier picture as it was. */
+/* A file that is written under another name and renamed when whole, so that a failed or
+ * interrupted run leaves the earlier one as it was. */
 #ifndef TY_CLI_OUTPUT_H
 #define TY_CLI_OUTPUT_H
 
-#include "cli/request.h"
+#include "cli/console.h"
 
 typedef struct cli_output {
     FILE *file;
@@ -11,12 +11,12 @@ typedef struct cli_output {
     char *draft; /* NULL for a device or a pipe, which is written directly. */
 } cli_output;
 
-/* Makes an interrupt remove the draft, and exit with 128 plus the signal's number. */
-void cli_output_catch_signals(void);
+/* Whether the path is "-", a device or a pipe. */
+bool cli_output_is_stream(const char *path);
 
-/* Both return false after reporting a fault. Close the output even if it did not open. `frame` is
- * the number that goes before the name's ending, or "". */
-bool cli_output_open(cli_output *output, cli_request *request, const char *frame);
-bool cli_output_close(cli_output *output, cli_request *request, bool whole);
+/* Opening returns false after reporting a fault; close the output even then. Closing returns
+ * whether a whole file is now in place. */
+bool cli_output_open(cli_output *output, cli_console *console, const char *path);
+bool cli_output_close(cli_output *output, cli_console *console, bool whole);
 
 #endif

@@ -1,13 +1,68 @@
-/* Messages about the option being read, and its values. */
+/* A request's life, and messages about the option being read. */
 #include "cli/request.h"
 
 #include <math.h>
 #include <stdarg.h>
 #include <stdlib.h>
 
-#include "cli/text.h"
-
 enum { REASON_SIZE = 1024, QUOTED_LENGTH = 200, MAX_WARNINGS = 100 };
+
+cli_request cli_request_create(void)
+{
+    return (cli_request){.job = tyndall_create(),
+                         .console.hidden[CLI_STATISTICS] = true,
+                         .integrator = cli_format("adaptive"),
+                         .gain = 16,
+                         .most_difference = INFINITY};
+}
+
+void cli_request_free(cli_request *request)
+{
+    char *texts[] = {request->input, request->integrator, request->output, request->ini_path,
+                     request->warnings};
+    cli_list *lists[] = {&request->folders, &request->keys, &request->words, &request->passed_on,
+                         &request->sbatch};
+    for (size_t i = 0; i < CLI_COUNT(texts); i++)
+        free(texts[i]);
+    for (size_t i = 0; i < CLI_COUNT(lists); i++)
+        cli_list_free(lists[i]);
+    tyndall_destroy(request->job);
+}
+
+tyndall_status cli_judge(cli_request *request, tyndall_status status)
+{
+    if (status == TYNDALL_FAILED)
+        cli_console_write(&request->console, CLI_FATAL, tyndall_error(request->job));
+    return status == TYNDALL_INVALID ? cli_misuse(request, tyndall_error(request->job)) : status;
+}
+
+tyndall_status cli_misuse(cli_request *request, const char *reason)
+{
+    cli_console_error(&request->console, "%s", reason);
+    return TYNDALL_INVALID;
+}
+
+static char *seek_in(const char *folder, const char *name, const char *ending)
+{
+    char *path = cli_format("%s%s%s", folder, *folder ? "/" : "", name);
+    if (!cli_is_file(path))
+        cli_replace(&path, cli_format("%s%s", path, ending));
+    if (!cli_is_file(path))
+        cli_replace(&path, NULL);
+    return path;
+}
+
+char *cli_seek(const cli_request *request, const char *name, const char *ending)
+{
+    static const char *const installed[] = {"/usr/local/share/povray-3.7/ini",
+                                            "/usr/share/povray-3.7/ini"};
+    char *path = seek_in("", name, ending);
+    for (size_t i = 0; i < request->folders.count && !path && *name != '/'; i++)
+        path = seek_in(request->folders.items[i], name, ending);
+    for (size_t i = 0; i < CLI_COUNT(installed) && !path && *name != '/'; i++)
+        path = seek_in(installed[i], name, ending);
+    return path;
+}
 
 static char *locate(const cli_place *place)
 {

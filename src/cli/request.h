@@ -2,9 +2,9 @@
 #ifndef TY_CLI_REQUEST_H
 #define TY_CLI_REQUEST_H
 
-#include "cli/frames.h"
+#include "cli/text.h"
 
-typedef enum cli_action { CLI_RENDER, CLI_CHECK, CLI_HELP, CLI_VERSION } cli_action;
+typedef enum cli_command { CLI_RENDER, CLI_COMPARE, CLI_MERGE, CLI_FARM } cli_command;
 
 /* Where an option was written. */
 typedef struct cli_place {
@@ -17,12 +17,26 @@ typedef struct cli_place {
 typedef struct cli_request {
     tyndall_job *job;
     cli_console console;
-    cli_action action;
-    char *input, *output;
-    bool exact_output; /* The name gets no ending added. */
-    bool discard, statistics, quiet;
-    bool cache_stated;
-    cli_frame_options frames;
+    cli_command command;
+    bool help, version, check, watch, preview, quiet;
+    bool animated, sharded, cache_stated;
+    char *input, *integrator;
+    cli_list folders;
+
+    char *output;
+    bool exact_output; /* The name's ending picks the format, and none is added. */
+    bool discard;
+    tyndall_format format;
+
+    char *ini_path; /* Where the keys are to be written; "" for beside the scene. */
+    cli_list keys;
+
+    cli_list words; /* The files to compare or merge. */
+    double gain, most_difference;
+
+    cli_list passed_on, sbatch; /* A farm's arguments for its tasks, and for Slurm. */
+    int shards;
+    bool dry_run, wait;
 
     cli_place place; /* Of the option being read. */
     char *warnings;  /* Held back until it is known where warnings go. */
@@ -31,9 +45,26 @@ typedef struct cli_request {
     bool unreadable;  /* The fault is a file's, not the command line's. */
 } cli_request;
 
+/* Its job is NULL if there is no memory. */
+cli_request cli_request_create(void);
+void cli_request_free(cli_request *request);
+
+/* Reports the job's error if there is one, and returns the status. */
+tyndall_status cli_judge(cli_request *request, tyndall_status status);
+
+/* Reports a wrong command line, and returns TYNDALL_INVALID. */
+tyndall_status cli_misuse(cli_request *request, const char *reason);
+
+/* Seeks a file, as named or with the ending, in the current folder and then in the library's.
+ * Returns a path from malloc(), or NULL. */
+char *cli_seek(const cli_request *request, const char *name, const char *ending);
+
 /* Functions that return a bool return false after reporting a fault. */
 
 bool cli_read_arguments(cli_request *request, int count, char **arguments);
+
+/* Applies one section, or with NULL what stands before the first. */
+bool cli_read_ini(cli_request *request, const char *name, const char *section);
 
 /* Applies POV-Ray's option of that name, in any letter case. */
 bool cli_apply_key(cli_request *request, const char *key, const char *value);
@@ -45,7 +76,10 @@ bool cli_apply_switch(cli_request *request, bool on, const char *text);
 bool cli_switch_lacks_value(const char *text);
 
 /* Applies "--name" or "--name=value". If it takes `*next` as its value, it sets that to NULL. */
-bool cli_apply_long_option(cli_request *request, const char *option, const char **next);
+bool cli_apply_long_option(cli_request *request, const char *argument, const char **next);
+
+/* Whether it is a long option that only the farm itself takes. */
+bool cli_is_farm_option(const char *argument);
 
 /* Each of these concerns the option being read. */
 bool cli_refuse(cli_request *request, const char *format, ...) CLI_PRINTF(2);

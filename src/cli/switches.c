@@ -4,7 +4,6 @@
 #include <strings.h>
 
 #include "cli/request.h"
-#include "cli/text.h"
 
 typedef struct switch_entry {
     const char *letters;

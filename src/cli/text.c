@@ -27,6 +27,32 @@ void cli_replace(char **slot, char *text)
     *slot = text;
 }
 
+void cli_list_add(cli_list *list, char *text)
+{
+    if (list->count == list->capacity) {
+        list->capacity = 2 * list->capacity + 8;
+        list->items = reallocarray(list->items, list->capacity, sizeof *list->items);
+        if (!list->items)
+            abort();
+    }
+    list->items[list->count++] = text;
+}
+
+bool cli_list_has(const cli_list *list, const char *text)
+{
+    for (size_t i = 0; i < list->count; i++)
+        if (strcmp(list->items[i], text) == 0)
+            return true;
+    return false;
+}
+
+void cli_list_free(cli_list *list)
+{
+    for (size_t i = 0; i < list->count; i++)
+        free(list->items[i]);
+    free(list->items);
+}
+
 char *cli_read_all(FILE *file, size_t limit, size_t *size)
 {
     char *text = NULL, block[BUFSIZ];
@@ -49,6 +75,13 @@ bool cli_is_file(const char *path)
 {
     struct stat status;
     return stat(path, &status) == 0 && !S_ISDIR(status.st_mode);
+}
+
+bool cli_is_same_file(const char *a, const char *b)
+{
+    struct stat first, second;
+    return stat(a, &first) == 0 && stat(b, &second) == 0 && first.st_dev == second.st_dev &&
+           first.st_ino == second.st_ino;
 }
 
 const char *cli_base_name(const char *path)

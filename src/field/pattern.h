@@ -89,7 +89,7 @@ typedef struct ty_palette_change {
 /* An image as an image_map, image_pattern, bump_map or material_map uses it. */
 typedef struct ty_picture {
     const struct ty_image *image;
-    const float *decoded; /* image_map: each stored level in the working gamma. NULL: as stored. */
+    const float *decoded;     /* Each stored level's value; NULL for as stored. */
     ty_projection projection; /* map_type */
     int interpolation;        /* 0, 2, 3 or 4. */
     bool once, use_alpha, use_index;
@@ -294,8 +294,9 @@ const ty_map *ty_map_default(const ty_pattern *pattern);
 /* Under TY_PATTERN_UV_MAPPING, the map of a pigment or normal holds the one inner entry. */
 struct ty_pigment {
     ty_pattern pattern;
-    ty_color color;    /* For TY_PATTERN_PLAIN. */
-    const ty_map *map; /* Colours or pigments; NULL for the default. */
+    ty_color color;              /* For TY_PATTERN_PLAIN. */
+    const ty_map *map;           /* Colours or pigments; NULL for the default. */
+    const ty_color *quick_color; /* May be NULL. */
 };
 
 struct ty_normal {

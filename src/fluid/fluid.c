@@ -1,5 +1,7 @@
 #include "fluid/fluid.h"
 
+#include "base/monitor.h"
+
 enum { STEPS_BETWEEN_STORES = 32 };
 
 typedef struct simulation {
@@ -21,8 +23,10 @@ static void advance(simulation *s, const ty_cache *cache, int steps)
     if (!ty_cache_load(cache, flow, flow->steps > 0 ? flow->steps + 1 : 1, steps) &&
         flow->steps < 0)
         ty_flow_start(flow);
-    while (flow->steps < steps) {
+    for (int first = flow->steps; flow->steps < steps;) {
         ty_flow_step(flow);
+        ty_report_progress(flow->pool->trap, "simulate",
+                           (double)(flow->steps - first) / (steps - first));
         if (flow->steps % STEPS_BETWEEN_STORES == 0 || (flow->steps == steps && !s->started))
             store(s, cache);
     }

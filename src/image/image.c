@@ -7,7 +7,12 @@
 static const struct {
     const char *signature;
     ty_decoder *decode;
-} formats[] = {{"\x89P", ty_png_decode}, {"\xff\xd8", ty_jpeg_decode}};
+} formats[] = {
+    {"\x89P", ty_png_decode}, {"\xff\xd8", ty_jpeg_decode}, {"GI", ty_gif_decode},
+    {"BM", ty_bmp_decode},    {"P2", ty_pnm_decode},        {"P3", ty_pnm_decode},
+    {"P5", ty_pnm_decode},    {"P6", ty_pnm_decode},        {"#?", ty_radiance_decode},
+    {"v/", ty_exr_decode},
+};
 
 static void decode_any(ty_reader *reader)
 {
@@ -20,7 +25,7 @@ static void decode_any(ty_reader *reader)
             return;
         }
     }
-    ty_fail(reader->arena->trap, TY_NOWHERE, "it is neither PNG nor JPEG");
+    ty_targa_decode(reader); /* It has no signature. */
 }
 
 const ty_image *ty_image_read(ty_arena *arena, const char *path)

@@ -26,8 +26,8 @@ typedef struct ty_image {
     ty_transfer transfer;    /* What the file states: TY_TRANSFER_NONE if it is untagged. */
 } ty_image;
 
-/* Reads a PNG or JPEG file, whichever its first bytes announce. Fails with a reason that names
- * the path if it is anything else, or damaged. */
+/* Reads a file in the format that its first bytes announce. Fails with a reason that names the path
+ * if that is unknown, or the file is damaged. */
 const ty_image *ty_image_read(ty_arena *arena, const char *path);
 
 static inline size_t ty_image_row_size(const ty_image *image)

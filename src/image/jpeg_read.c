@@ -36,7 +36,7 @@ static void read_pixels(void *context)
                         .height = jpeg->image_height,
                         .channels = (unsigned)jpeg->num_components,
                         .max = UINT8_MAX};
-    unsigned char *samples = ty_reader_allocate_samples(reader, image);
+    unsigned char *samples = ty_reader_allocate_samples(reader, image, 1024);
     jpeg_start_decompress(jpeg);
     while (jpeg->output_scanline < image->height) {
         JSAMPROW row = samples + jpeg->output_scanline * ty_image_row_size(image);

@@ -1,13 +1,21 @@
 core_sources += \
+	src/image/bmp_read.c \
+	src/image/canvas.c src/image/canvas.h \
 	src/image/df3.c src/image/df3.h \
+	src/image/exr.c \
+	src/image/gif_read.c \
 	src/image/grid.c src/image/grid.h \
 	src/image/image.c src/image/image.h \
-	src/image/jpeg_read.c \
+	src/image/jpeg_read.c src/image/jpeg_write.c \
 	src/image/nanovdb.c src/image/nanovdb.h \
 	src/image/pixel.h \
-	src/image/png_read.c \
-	src/image/png_write.c src/image/png_write.h \
+	src/image/png_read.c src/image/png_write.c \
+	src/image/pnm.c \
 	src/image/quantizer.c src/image/quantizer.h \
+	src/image/radiance_read.c \
 	src/image/reader.c src/image/reader.h \
+	src/image/stb_write.c \
+	src/image/targa_read.c \
 	src/image/tone_map.c src/image/tone_map.h \
-	src/image/transfer.c src/image/transfer.h
+	src/image/transfer.c src/image/transfer.h \
+	src/image/writer.c src/image/writer.h

@@ -2,6 +2,9 @@
 #ifndef TY_IMAGE_PIXEL_H
 #define TY_IMAGE_PIXEL_H
 
+#include <stdbool.h>
+#include <stddef.h>
+
 #include "base/color.h"
 
 /* The scene's own numbers: unclipped, with no curve applied, and already weighted by alpha. */
@@ -9,5 +12,33 @@ typedef struct ty_pixel {
     ty_rgb rgb;
     float alpha; /* 1 unless the picture has an alpha channel. */
 } ty_pixel;
+
+/* What a compositor needs of a pixel: what media and fog let through from its first surface, and
+ * how far that is. */
+typedef struct ty_matte {
+    ty_rgb transmittance;
+    float depth; /* INFINITY for the sky. */
+} ty_matte;
+
+/* Columns left to right - 1 of rows top to bottom - 1. */
+typedef struct ty_rect {
+    int left, top, right, bottom;
+} ty_rect;
+
+static inline size_t ty_rect_pixels(ty_rect area)
+{
+    bool empty = area.right <= area.left || area.bottom <= area.top;
+    return empty ? 0 : (size_t)(area.right - area.left) * (size_t)(area.bottom - area.top);
+}
+
+/* Tiles are squares of this many pixels, aligned to the top left of the whole picture. */
+enum { TY_TILE_SIZE = 64 };
+
+/* A piece of a picture, within one tile, row after row with no gaps. */
+typedef struct ty_scrap {
+    ty_rect area;
+    const ty_pixel *pixels;
+    const ty_matte *mattes; /* NULL unless they were asked for. */
+} ty_scrap;
 
 #endif

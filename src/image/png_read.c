@@ -95,7 +95,7 @@ void ty_png_decode(ty_reader *reader)
     image->transfer = stated_transfer(png, info);
 
     int passes = choose_layout(reader->arena, png, info, image);
-    unsigned char *samples = ty_reader_allocate_samples(reader, image);
+    unsigned char *samples = ty_reader_allocate_samples(reader, image, 8 * 1032);
     for (int pass = 0; pass < passes; pass++)
         for (size_t y = 0; y < image->height; y++)
             png_read_row(png, samples + y * ty_image_row_size(image), NULL);

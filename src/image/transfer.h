@@ -7,7 +7,8 @@
 typedef enum ty_transfer_kind {
     TY_TRANSFER_NONE,  /* No curve is stated: numbers pass to and from it unchanged. */
     TY_TRANSFER_POWER, /* light = number ^ gamma */
-    TY_TRANSFER_SRGB   /* The piecewise curve of IEC 61966-2-1. */
+    TY_TRANSFER_SRGB,  /* The piecewise curve of IEC 61966-2-1. */
+    TY_TRANSFER_WIDE   /* Logarithmic up to 2^20, so that 16 bits hold a float to 0.02%. */
 } ty_transfer_kind;
 
 /* All zero states no curve. */
@@ -30,7 +31,8 @@ static inline ty_transfer ty_transfer_srgb(void)
 double ty_transfer_decode(ty_transfer curve, double number);
 double ty_transfer_encode(ty_transfer curve, double light);
 
-/* Whether ty_transfer_convert() changes nothing: the curves are equal, or one is not stated. */
+/* Whether ty_transfer_convert() changes nothing: the curves are equal, or one is not stated and
+ * the numbers are not wide ones. */
 bool ty_transfer_is_identity(ty_transfer from, ty_transfer to);
 
 /* The number that stands in `to` for the light that `number` stands for in `from`. */

@@ -4,13 +4,13 @@ core_sources += \
 	src/lexer/names.c src/lexer/names.h \
 	src/lexer/scanner.h
 
-nodist_libcore_a_SOURCES += src/lexer/scanner.c
+core_sources += src/lexer/scanner.c
 EXTRA_DIST += src/lexer/scanner.re
-CLEANFILES += src/lexer/scanner.c
+MAINTAINERCLEANFILES += src/lexer/scanner.c
 
 src/lexer/scanner.c: $(srcdir)/src/lexer/scanner.re
 	$(AM_V_GEN)$(MKDIR_P) src/lexer && \
-	$(RE2C) -W --no-generation-date -o $@ $(srcdir)/src/lexer/scanner.re
+	$(RE2C) -W -i --no-generation-date -o $@ $(srcdir)/src/lexer/scanner.re
 
 check_PROGRAMS += tests/unit/lexer/lexer
 tests_unit_lexer_lexer_LDADD = $(test_ldadd)

@@ -7,14 +7,15 @@
 #include "parser/messages.h"
 #include "parser/text.h"
 
-static double days_since_2000(void)
+static double days_since_2000(ty_parser *p)
 {
     struct timespec now;
     timespec_get(&now, TIME_UTC);
+    ty_digest_bytes(&p->inputs, &now, sizeof now);
     return ((double)(now.tv_sec - TY_YEAR_2000) + (double)now.tv_nsec * 1e-9) / TY_DAY_SECONDS;
 }
 
-double ty_constant(const ty_parser *p, ty_word word)
+double ty_constant(ty_parser *p, ty_word word)
 {
     const ty_animation *animation = &p->options->animation;
     switch (word) {
@@ -24,7 +25,7 @@ double ty_constant(const ty_parser *p, ty_word word)
     case TY_WORD_yes: return 1;
     case TY_WORD_clock: return animation->clock;
     case TY_WORD_clock_on: return animation->clock_on;
-    case TY_WORD_now: return days_since_2000();
+    case TY_WORD_now: return days_since_2000(p);
     default: return 0;
     }
 }

@@ -5,7 +5,7 @@
 #include "parser/number.h"
 
 /* The word is one of TY_CONSTANT_WORDS. */
-double ty_constant(const ty_parser *p, ty_word word);
+double ty_constant(ty_parser *p, ty_word word);
 
 /* The word is one of TY_UNARY_WORDS. */
 double ty_call_unary(ty_parser *p, ty_word word, double a, ty_place place);

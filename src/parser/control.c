@@ -165,6 +165,7 @@ void ty_run_control(ty_parser *p, const ty_token *directive)
             leave_if(p, directive);
         break;
     case TY_WORD_end:
+        ty_heed(p->trap);
         if (opener->code == TY_WORD_while)
             p->in->next = opener;
         else if (opener->code == TY_WORD_for)

@@ -46,6 +46,10 @@ static void lex_run(ty_parser *p, const ty_token *more)
     ty_interpreter *in = p->in;
     ty_frame *frame = &in->frames[in->level];
     ty_store *spent = frame->tokens;
+    const ty_source *source = frame->scanner.source;
+    ty_heed(p->trap);
+    if (more)
+        ty_report_progress(p->trap, "parse", (double)more->offset / (double)source->size);
     frame->tokens = ty_store_create(in->memory);
     frame->serial = ++in->serials;
     in->next = ty_lex(&frame->scanner, &frame->tokens->arena, more);
@@ -79,6 +83,7 @@ void ty_open_scene(ty_parser *p)
     } else {
         *source = ty_files_read(p->lasting, path, TY_NOWHERE);
     }
+    ty_digest_bulk(&p->inputs, source->text, source->size);
     p->in->source = source;
     p->in->frames[0].scanner = ty_scanner_start(source, &p->in->names);
     lex_run(p, NULL);
@@ -92,6 +97,7 @@ static ty_scanner read_include(ty_parser *p, const char *name, ty_place place)
     const char *path = find_include(p, name, place);
     ty_source *source = TY_NEW(p->lasting, ty_source);
     *source = ty_files_read(p->lasting, path, place);
+    ty_digest_bulk(&p->inputs, source->text, source->size);
     ty_scanner scanner = ty_scanner_start(source, &in->names);
 
     ty_name *entry = ty_names_intern(&in->sources, path, strlen(path));
@@ -113,6 +119,7 @@ void ty_include(ty_parser *p, const char *name, ty_place place)
 void ty_frame_push(ty_parser *p, const ty_frame *frame)
 {
     ty_interpreter *in = p->in;
+    ty_heed(p->trap);
     if (in->level + 1 == TY_MOST_FRAMES)
         ty_fail(p->trap, frame->entry,
                 "%s '%s' is nested too deeply: the limit is %d macro calls and include files",

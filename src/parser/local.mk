@@ -32,10 +32,11 @@ grammar_fragments = \
 	$(scene_grammar) \
 	src/parser/grammar/errors.y
 
-nodist_libcore_a_SOURCES += src/parser/grammar.c
+core_sources += src/parser/grammar.c src/parser/grammar.h
 BUILT_SOURCES += src/parser/grammar.h
 EXTRA_DIST += src/parser/grammar/join.awk $(grammar_fragments)
-CLEANFILES += src/parser/grammar.y src/parser/grammar.c src/parser/grammar.h
+CLEANFILES += src/parser/grammar.y
+MAINTAINERCLEANFILES += src/parser/grammar.c src/parser/grammar.h
 
 src/parser/grammar.c: src/parser/grammar/join.awk src/lexer/keywords.h $(grammar_fragments)
 	$(AM_V_GEN)$(MKDIR_P) src/parser && \

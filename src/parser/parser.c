@@ -14,6 +14,7 @@ typedef struct run {
     ty_interpreter in;
     ty_operand outermost; /* Stands around the scene's, so that every operand has an outer one. */
     const struct ty_scene *scene;
+    ty_digest text;
 } run;
 
 static const char out_of_memory[] = "tyndall: error: out of memory\n";
@@ -58,6 +59,7 @@ static void read_all(void *context)
     ty_parser *p = &r->parser;
     ty_names_reserve(&r->in.names);
     ty_open_scene(p);
+    r->text = p->inputs;
     predefine(p);
     ty_build_begin(p);
     if (p->options->header)
@@ -73,6 +75,7 @@ static void read_all(void *context)
 
 static void set_up(run *r, ty_memory *memory, const ty_parse_options *options)
 {
+    memory->trap.monitor = options->monitor;
     memory->lasting = memory->working = memory->scratch = (ty_arena){.trap = &memory->trap};
     ty_interpreter *in = &r->in;
     r->parser = (ty_parser){.arena = &memory->lasting,
@@ -116,6 +119,8 @@ ty_parsed ty_parse(const ty_parse_options *options)
         bool read = ty_protect(&parsed.memory->trap, read_all, r);
         parsed.scene = read ? r->scene : NULL;
         parsed.error = read ? NULL : failure_text(&r->parser);
+        parsed.text = r->text;
+        parsed.inputs = r->parser.inputs;
         uselocale(callers);
     }
     if (plain)

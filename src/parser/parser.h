@@ -3,6 +3,7 @@
 #define TY_PARSER_PARSER_H
 
 #include "base/files.h"
+#include "base/monitor.h"
 #include "base/shelf.h"
 
 /* A global float made before the scene is read, as by Declare=NAME=VALUE. */
@@ -28,16 +29,18 @@ typedef struct ty_parse_options {
     double version; /* The language's version until a #version; 0 if none was asked for. */
     int image_width, image_height;
     ty_animation animation;
-    ty_shelf *shelf;   /* Must outlive the scene. May be NULL. */
-    const char *cache; /* The folder for simulations; NULL for none. */
-    size_t threads;    /* For simulations; 0 for all. */
-    ty_log log;        /* Gets #debug text and warnings, but not the error. */
+    ty_shelf *shelf;     /* Must outlive the scene. May be NULL. */
+    const char *cache;   /* The folder for simulations; NULL for none. */
+    size_t threads;      /* For simulations; 0 for all. */
+    ty_log log;          /* Gets #debug text and warnings, but not the error. */
+    ty_monitor *monitor; /* May be NULL. */
 } ty_parse_options;
 
 /* Owns the scene and the sources that its places point to. */
 typedef struct ty_parsed {
     const struct ty_scene *scene; /* NULL if the text was refused. */
     const char *error;            /* Then the whole message, in lines that are ready to show. */
+    ty_digest text, inputs; /* Of the scene's own file, and of that with all else that it read. */
     struct ty_memory *memory;
 } ty_parsed;
 

@@ -140,5 +140,6 @@ bool ty_file_exists(ty_parser *p, const char *name)
     ty_arena *scratch = &p->in->memory->scratch;
     bool exists = ty_seek_file(p, scratch, name);
     ty_arena_rewind(scratch, (ty_arena_mark){0});
+    ty_digest_word(&p->inputs, exists);
     return exists;
 }

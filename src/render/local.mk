@@ -8,6 +8,7 @@ core_sources += \
 	src/render/lamp.c src/render/lamp.h \
 	src/render/lens.c src/render/lens.h \
 	src/render/lighting.c src/render/lighting.h \
+	src/render/matte.c src/render/matte.h \
 	src/render/memo.c src/render/memo.h \
 	src/render/occlusion.c src/render/occlusion.h \
 	src/render/paint.c src/render/paint.h \

@@ -1,13 +1,15 @@
 #include "render/paint.h"
 
 #include "image/image.h"
+#include "render/render.h"
 
 enum { DEPTH_LIMIT = 200 };
 
 ty_painter ty_painter_start(ty_arena *arena, ty_compiler *compiler, const ty_settings *settings)
 {
     ty_memo empty = {.arena = arena};
-    return (ty_painter){arena, compiler, settings, empty, empty, empty, empty, empty, 1};
+    return (ty_painter){arena, compiler, settings, empty, empty,
+                        empty, empty,    empty,    1,     TY_QUALITY_FULL};
 }
 
 static bool picture_may_pass(const ty_picture *picture)
@@ -95,8 +97,31 @@ static unsigned layer_traits(const ty_paint *layer, ty_gamut gamut, const ty_set
            (layer_shows(layer, settings) ? TY_TRAIT_SHOWS : 0);
 }
 
+/* A layer as a lower quality shows it. */
+static const ty_texture *simplified(const ty_painter *painter, const ty_texture *given)
+{
+    if (painter->quality >= TY_QUALITY_REFLECTIONS)
+        return given;
+    ty_texture *texture = TY_CLONE(painter->arena, given);
+    ty_finish *finish = TY_CLONE(painter->arena, given->finish);
+    texture->finish = finish;
+    texture->normal = NULL;
+    finish->reflection = ty_default_finish.reflection;
+    if (painter->quality < TY_QUALITY_LIGHTS) {
+        finish->ambient = ty_rgb_all(0);
+        finish->emission = ty_rgb_all(1);
+    }
+    const ty_color *quick = given->pigment->quick_color;
+    if (painter->quality < TY_QUALITY_PATTERNS && quick) {
+        ty_pigment plain = ty_pigment_plain(*quick);
+        texture->pigment = TY_CLONE(painter->arena, &plain);
+    }
+    return texture;
+}
+
 static ty_paint compile_layer(ty_painter *painter, const ty_texture *texture)
 {
+    texture = simplified(painter, texture);
     const ty_pigment *pigment = texture->pigment;
     ty_paint layer = {
         .kind = TY_TEXTURE_PLAIN,

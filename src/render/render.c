@@ -1,9 +1,7 @@
 #include "render/render.h"
 
-#include <pthread.h>
-#include <stdatomic.h>
-
 #include "render/diffuse/diffuse.h"
+#include "render/matte.h"
 #include "render/path/path.h"
 #include "render/sampler.h"
 #include "render/skylight/skylight.h"
@@ -28,14 +26,7 @@ typedef struct job {
     const ty_path_scene *path_scene; /* NULL unless there are media, and paths to trace. */
     easel *easels;
 
-    ty_rect region;
-    size_t columns, rows;       /* Of the tiles that it touches. */
-    size_t strips;              /* In a tile. */
-    atomic_size_t *done_in_row; /* Strips, for each of those rows. */
-    atomic_bool cancelled;
-
-    pthread_mutex_t lock; /* Held for `done`, and to report it. */
-    size_t done;
+    TY_LIST(ty_rect) areas; /* To be rendered. */
 } job;
 
 ty_render_options ty_render_defaults(void)
@@ -46,19 +37,9 @@ ty_render_options ty_render_defaults(void)
         .simd = ty_simd_best(),
         .tolerance = 0.01,
         .samples = 256,
+        .quality = TY_QUALITY_FULL,
         .antialias = {.depth = 3, .threshold = 0.3, .gamma = 2.5, .jitter = 1},
     };
-}
-
-/* The part of the region in a tile; tiles are counted from the first that it touches. */
-static ty_rect tile_area(const job *self, size_t column, size_t row)
-{
-    ty_rect region = self->region;
-    int left = (region.left / TY_TILE_SIZE + (int)column) * TY_TILE_SIZE;
-    int top = (region.top / TY_TILE_SIZE + (int)row) * TY_TILE_SIZE;
-    return (ty_rect){column == 0 ? region.left : left, row == 0 ? region.top : top,
-                     column + 1 == self->columns ? region.right : left + TY_TILE_SIZE,
-                     row + 1 == self->rows ? region.bottom : top + TY_TILE_SIZE};
 }
 
 static const easel *easel_of(job *self, ty_worker *worker)
@@ -75,15 +56,6 @@ static const easel *easel_of(job *self, ty_worker *worker)
     return own;
 }
 
-static void report_progress(job *self)
-{
-    const ty_film *film = self->film;
-    pthread_mutex_lock(&self->lock);
-    if (!film->progress(film->context, ++self->done, self->columns * self->rows * self->strips))
-        self->cancelled = true;
-    pthread_mutex_unlock(&self->lock);
-}
-
 static void map_tones(const ty_settings *settings, ty_rect area, ty_pixel *pixels)
 {
     int count = (area.right - area.left) * (area.bottom - area.top);
@@ -92,51 +64,48 @@ static void map_tones(const ty_settings *settings, ty_rect area, ty_pixel *pixel
             ty_tone_map_apply(settings->tone_map, settings->working_gamma, pixels[i].rgb);
 }
 
-static void render_area(job *self, ty_rect area, ty_worker *worker)
-{
-    const easel *own = easel_of(self, worker);
-    ty_sample_area(own->tracer, area, own->pixels, &worker->scratch);
-    map_tones(&self->scene->settings, area, own->pixels);
-    self->film->tile(self->film->context, area, own->pixels, worker);
-}
-
-static void render_strip(void *context, size_t number, ty_worker *worker)
+static void render_area(void *context, size_t number, ty_worker *worker)
 {
     job *self = context;
-    if (self->cancelled)
-        return;
-    const ty_film *film = self->film;
-    size_t tile = number / self->strips, row = tile / self->columns;
-    ty_rect area = tile_area(self, tile % self->columns, row), strip = area;
-    int height = TY_TILE_SIZE / (int)self->strips;
-    strip.top += (int)(number % self->strips) * height;
-    strip.bottom = (int)ty_min(strip.top + height, area.bottom);
-    if (strip.top < strip.bottom)
-        render_area(self, strip, worker);
-    if (++self->done_in_row[row] == self->columns * self->strips && film->band)
-        film->band(film->context,
-                   (ty_rect){self->region.left, area.top, self->region.right, area.bottom}, worker);
-    if (film->progress)
-        report_progress(self);
+    const easel *own = easel_of(self, worker);
+    ty_scrap scrap = {self->areas.items[number], own->pixels, NULL};
+    ty_sample_area(own->tracer, scrap.area, own->pixels, &worker->scratch);
+    map_tones(&self->scene->settings, scrap.area, own->pixels);
+    if (self->options->mattes)
+        scrap.mattes = ty_sample_mattes(own->tracer, scrap.area, &worker->scratch);
+    self->film->take(self->film->context, &scrap, worker);
 }
 
-static size_t tiles_touched(int start, int end)
+static int end_of_tile(int start, int limit)
 {
-    int count = end > start ? (end - 1) / TY_TILE_SIZE + 1 - start / TY_TILE_SIZE : 0;
-    return (size_t)count;
+    return (int)ty_min(start - start % TY_TILE_SIZE + TY_TILE_SIZE, limit);
+}
+
+static void add_strips(job *self, ty_rect tile)
+{
+    int height = self->path_scene ? PATH_STRIP : TY_TILE_SIZE;
+    for (int top = tile.top; top < tile.bottom; top += height)
+        TY_PUSH(self->arena, self->areas) =
+            (ty_rect){tile.left, top, tile.right, (int)ty_min(top + height, tile.bottom)};
 }
 
 static void render_tiles(job *self)
 {
-    self->region = self->options->region;
-    if (self->region.right == 0 && self->region.bottom == 0)
-        self->region = (ty_rect){0, 0, self->options->width, self->options->height};
-    self->columns = tiles_touched(self->region.left, self->region.right);
-    self->rows = tiles_touched(self->region.top, self->region.bottom);
-    self->done_in_row = TY_NEW_ARRAY(self->arena, atomic_size_t, self->rows);
+    const ty_film *film = self->film;
+    ty_rect region = self->options->region, tile = {0};
+    if (region.right == 0 && region.bottom == 0)
+        region = (ty_rect){0, 0, self->options->width, self->options->height};
+    for (tile.top = region.top; tile.top < region.bottom; tile.top = tile.bottom) {
+        tile.bottom = end_of_tile(tile.top, region.bottom);
+        for (tile.left = region.left; tile.left < region.right; tile.left = tile.right) {
+            tile.right = end_of_tile(tile.left, region.right);
+            if (!film->wants || film->wants(film->context, tile))
+                add_strips(self, tile);
+        }
+    }
     self->easels = TY_NEW_ARRAY(self->arena, easel, self->pool->size);
-    self->strips = self->path_scene ? TY_TILE_SIZE / PATH_STRIP : 1;
-    ty_pool_run(self->pool, self->columns * self->rows * self->strips, render_strip, self);
+    self->pool->pass = "trace";
+    ty_pool_run(self->pool, self->areas.count, render_area, self);
 }
 
 static void add_count(ty_stats *stats, const char *pass, const char *name, uint64_t count)
@@ -177,11 +146,14 @@ static void run_passes(void *context)
     add_count(self->stats, "prepare", "objects", self->stage->world->child_count);
     add_count(self->stats, "prepare", "lights", self->stage->lamp_count);
 
+    self->pool->pass = "resolve";
     self->stage->media = ty_media_prepare(self->arena, self->stage, self->pool);
     if (self->stage->media && self->options->integrator == TY_INTEGRATOR_PATH) {
         self->path_scene = ty_paths_prepare(self->arena, self->stage->media);
     } else if (self->stage->media) {
+        self->pool->pass = "diffuse";
         ty_diffuse_solve(self->arena, self->stage->media, self->pool);
+        self->pool->pass = "skylight";
         self->stage->skylight = ty_skylight_solve(self->arena, self->stage->media, self->pool);
     }
     start = ty_stats_clock();
@@ -190,7 +162,7 @@ static void run_passes(void *context)
     add_ray_counts(self);
 }
 
-bool ty_render(ty_arena *arena, const ty_scene *scene, const ty_render_options *options,
+void ty_render(ty_arena *arena, const ty_scene *scene, const ty_render_options *options,
                const ty_film *film, ty_stats *stats)
 {
     job self = {.arena = arena,
@@ -198,13 +170,9 @@ bool ty_render(ty_arena *arena, const ty_scene *scene, const ty_render_options *
                 .options = options,
                 .film = film,
                 .stats = stats,
-                .pool = ty_pool_create(arena, options->threads),
-                .lock = PTHREAD_MUTEX_INITIALIZER};
+                .pool = ty_pool_create(arena, options->threads)};
     bool finished = ty_protect(arena->trap, run_passes, &self);
     ty_pool_free(self.pool);
-    if (!finished) {
-        ty_trap fault = *arena->trap;
-        ty_fail(arena->trap, fault.place, "%s", fault.reason);
-    }
-    return !self.cancelled;
+    if (!finished)
+        ty_fail_again(arena->trap);
 }

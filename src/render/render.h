@@ -9,29 +9,27 @@
 
 struct ty_scene;
 
-/* Tiles are squares of this many pixels, aligned to the top left of the whole picture. */
-enum { TY_TILE_SIZE = 64 };
-
-/* Columns left to right - 1 of rows top to bottom - 1. */
-typedef struct ty_rect {
-    int left, top, right, bottom;
-} ty_rect;
-
-/* Takes the picture piece by piece, so that it is never held whole in floats. All three functions
- * are called on the workers' threads, and may fail through `worker->trap`. */
+/* Takes the picture piece by piece, so that it is never held whole in floats. */
 typedef struct ty_film {
-    /* Takes the pixels of `area`, row after row with no gaps. Calls overlap, in any order. */
-    void (*tile)(void *context, ty_rect area, const ty_pixel *pixels, ty_worker *worker);
+    /* Called on the workers' threads, and may fail through `worker->trap`. Calls overlap, in nearly
+     * top-down order. */
+    void (*take)(void *context, const ty_scrap *scrap, ty_worker *worker);
 
-    /* Called once tile() has returned for every tile of a row of tiles, which is `area`. Calls
-     * overlap, in nearly top-down order. May be NULL. */
-    void (*band)(void *context, ty_rect area, ty_worker *worker);
-
-    /* Called after each piece of work, one call at a time. Returns false to cancel. May be NULL. */
-    bool (*progress)(void *context, size_t done, size_t count);
+    /* Whether the part of the region in one tile is to be rendered. NULL wants all. */
+    bool (*wants)(void *context, ty_rect area);
 
     void *context;
 } ty_film;
+
+/* The least of POV-Ray's levels of quality that shows each thing. */
+enum {
+    TY_QUALITY_LIGHTS = 2,
+    TY_QUALITY_SHADOWS = 4,
+    TY_QUALITY_AREA_LIGHTS = 5,
+    TY_QUALITY_PATTERNS = 6,    /* And what is behind clear surfaces. */
+    TY_QUALITY_REFLECTIONS = 8, /* And bumps. */
+    TY_QUALITY_FULL = 9
+};
 
 typedef enum ty_antialias_method {
     TY_ANTIALIAS_OFF,
@@ -63,16 +61,17 @@ typedef struct ty_render_options {
     double tolerance; /* The error that media aim for. */
     int samples;      /* Paths for each pixel, for the path tracer. */
     ty_antialias antialias;
-    bool alpha;
+    int quality;
+    bool alpha, mattes;
     ty_log log;
 } ty_render_options;
 
 /* POV-Ray's defaults, the best instruction set, and a silent log. */
 ty_render_options ty_render_defaults(void);
 
-/* Renders the scene onto the film and adds rows to `stats`. Returns false if the film cancelled.
- * Working memory comes from `arena`, and faults go to its trap. */
-bool ty_render(ty_arena *arena, const struct ty_scene *scene, const ty_render_options *options,
+/* Renders the scene onto the film and adds rows to `stats`. Working
+ * memory comes from `arena`, and faults go to its trap. */
+void ty_render(ty_arena *arena, const struct ty_scene *scene, const ty_render_options *options,
                const ty_film *film, ty_stats *stats);
 
 #endif

@@ -32,7 +32,8 @@ static ty_tone add_layer(shading *self, const ty_coat *coat, const ty_paint *pai
     layer->finish = paint->finish;
     layer->color = ty_tone_of(&color.rgb);
     layer->seen = seen;
-    layer->opacity = ty_color_opacity(&color, tracer->settings);
+    bool flat = tracer->stage->options.quality < TY_QUALITY_LIGHTS;
+    layer->opacity = flat ? 1 : ty_color_opacity(&color, tracer->settings);
     layer->reflectance = ty_tone_all(0);
     self->glow +=
         ty_finish_glow(paint->finish, tracer->settings) * layer->color * seen * layer->opacity;

@@ -27,6 +27,24 @@ static const ty_scene *exposed(ty_arena *arena, const ty_scene *given)
     return scene;
 }
 
+/* Leaves out what a lower quality does not show of the scene as a whole. */
+static const ty_scene *simplified(ty_arena *arena, const ty_scene *given, int quality)
+{
+    if (quality >= TY_QUALITY_FULL)
+        return given;
+    ty_scene *scene = TY_CLONE(arena, given);
+    scene->media.count = scene->fogs.count = scene->hazes.count = scene->rainbows.count = 0;
+    if (quality < TY_QUALITY_PATTERNS)
+        scene->settings.max_trace_level = 1;
+    if (quality < TY_QUALITY_LIGHTS)
+        scene->lights.count = 0;
+    scene->lights.items =
+        ty_arena_copy(arena, given->lights.items, scene->lights.count, sizeof(ty_light));
+    for (size_t i = 0; i < scene->lights.count && quality < TY_QUALITY_AREA_LIGHTS; i++)
+        scene->lights.items[i].area = (ty_light_area){0};
+    return scene;
+}
+
 static void prepare_lamps(ty_arena *arena, ty_stage *stage)
 {
     size_t count = stage->scene->lights.count;
@@ -63,7 +81,7 @@ ty_stage *ty_stage_prepare(ty_arena *arena, const ty_scene *scene, const ty_rend
                                 .number_of_waves = scene->settings.number_of_waves,
                                 .simd = options->simd};
     ty_stage *stage = TY_NEW(arena, ty_stage);
-    stage->scene = scene = exposed(arena, scene);
+    stage->scene = scene = exposed(arena, simplified(arena, scene, options->quality));
     stage->options = *options;
     stage->stats = stats;
     stage->compiler = ty_compiler_create(arena, fields);

@@ -60,7 +60,7 @@ static void take_interior(resolver *self, ty_surface *surface, const ty_containe
     surface->body->interior = interior ? interior : &ty_default_interior;
     if (interior && interior->fade_distance != 0)
         self->stage->has_fading = true;
-    if (interior && interior->media_count > 0) {
+    if (interior && interior->media_count > 0 && self->stage->options.quality >= TY_QUALITY_FULL) {
         TY_PUSH(self->arena, self->stage->containers) = *container;
         TY_PUSH(self->arena, self->bodies) = surface->body;
     }
@@ -108,6 +108,8 @@ static ty_label label_of(void *context, const ty_shape *shape, const ty_transfor
     const ty_object *object = ty_object_of(shape);
     self->place = object->place;
     unsigned flags = inherit_flags(object->flags, inherited.flags);
+    if (self->stage->options.quality < TY_QUALITY_SHADOWS)
+        flags |= TY_OBJECT_NO_SHADOW;
     const ty_surface *surface = inherited.tag ? inherited.tag : &self->unstated;
     if (!surface->body || states_something(object) || is_cutaway(surface, shape, flags))
         surface = derive(self, surface, object, outer, flags);
@@ -160,6 +162,7 @@ void ty_surfaces_prepare(ty_arena *arena, ty_stage *stage)
     resolver self = {.arena = arena,
                      .stage = stage,
                      .painter = ty_painter_start(arena, stage->compiler, &stage->scene->settings)};
+    self.painter.quality = stage->options.quality;
     if (!ty_protect(arena->trap, compile_world, &self))
         fail_again(arena->trap, self.place);
     for (size_t i = 0; i < self.bodies.count; i++)

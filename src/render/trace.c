@@ -119,8 +119,8 @@ static bool follow_branches(ty_tracer *tracer, size_t first, total *sum, ty_flig
     return false;
 }
 
-/* Adds one segment and whatever ends it. */
-static void light_segment(ty_tracer *tracer, total *sum, ty_flight *flight, const ty_hit *hit)
+static inline void cross_segment(ty_tracer *tracer, total *sum, ty_flight *flight,
+                                 const ty_hit *hit)
 {
     if (ty_inside_is_clear(flight->inside))
         cross_air(tracer, sum, flight, hit);
@@ -128,6 +128,12 @@ static void light_segment(ty_tracer *tracer, total *sum, ty_flight *flight, cons
         ty_segment segment = segment_of(tracer, flight, hit);
         see_through(sum, ty_haze_veil(tracer->stage->scene, &segment, segment.length));
     }
+}
+
+/* Adds one segment and whatever ends it. */
+static void light_segment(ty_tracer *tracer, total *sum, ty_flight *flight, const ty_hit *hit)
+{
+    cross_segment(tracer, sum, flight, hit);
     if (ty_tone_is_black(sum->scale))
         return;
     sum->seen += sum->scale * (hit ? ty_shade(tracer, flight, hit) : sky_of(tracer->stage, flight));
@@ -155,6 +161,7 @@ static ty_tone follow(ty_tracer *tracer, ty_flight *flight)
         const ty_solid *world = flight->level == 1 ? tracer->in_view : tracer->stage->world;
         bool met = world->child_count > 0 && ty_solid_nearest(world, &tracer->probe, &cast, &hit);
         tracer->counts.rays++;
+        ty_heed(tracer->arena->trap);
         if (tracer->survey)
             survey_segment(tracer, flight, met ? &hit : NULL);
         else
@@ -182,19 +189,24 @@ void ty_trace_begin(ty_tracer *tracer, double x, double y)
     tracer->rng.state = ty_mix(bits_of(x)) + bits_of(y);
 }
 
-ty_tone ty_trace_camera_ray(ty_tracer *tracer, const ty_ray *ray, uint32_t path)
+static inline ty_flight camera_flight(ty_tracer *tracer, const ty_ray *ray, uint32_t path)
 {
     const ty_stage *stage = tracer->stage;
+    return (ty_flight){.ray = *ray,
+                       .inside = stage->view.moves_origin
+                                     ? ty_inside_at(&tracer->insides, stage->world, ray->origin)
+                                     : tracer->camera_inside,
+                       .weight = 1,
+                       .clarity = 1,
+                       .level = 1,
+                       .path = path,
+                       .hidden = TY_OBJECT_NO_IMAGE};
+}
+
+ty_tone ty_trace_camera_ray(ty_tracer *tracer, const ty_ray *ray, uint32_t path)
+{
     ty_inside **spare = tracer->insides.spare;
-    ty_flight flight = {.ray = *ray,
-                        .inside = tracer->camera_inside,
-                        .weight = 1,
-                        .clarity = 1,
-                        .level = 1,
-                        .path = path,
-                        .hidden = TY_OBJECT_NO_IMAGE};
-    if (stage->view.moves_origin)
-        flight.inside = ty_inside_at(&tracer->insides, stage->world, ray->origin);
+    ty_flight flight = camera_flight(tracer, ray, path);
     tracer->counts.samples++;
     ty_tone found = follow(tracer, &flight);
     tracer->insides.spare = spare;
@@ -208,6 +220,23 @@ ty_tone ty_trace_pinhole(ty_tracer *tracer, double x, double y)
         return ty_trace_no_ray(tracer);
     ty_trace_begin(tracer, x, y);
     return ty_trace_camera_ray(tracer, &ray, 1);
+}
+
+ty_matte ty_trace_matte(ty_tracer *tracer, double x, double y)
+{
+    const ty_solid *world = tracer->stage->world;
+    ty_cast cast = {.along = {0, INFINITY}, .hidden = TY_OBJECT_NO_IMAGE};
+    if (!ty_view_ray(&tracer->stage->view, x, y, &cast.ray))
+        return (ty_matte){ty_rgb_all(1), INFINITY};
+    ty_trace_begin(tracer, x, y);
+    ty_inside **spare = tracer->insides.spare;
+    ty_flight flight = camera_flight(tracer, &cast.ray, 1);
+    ty_hit hit;
+    bool met = world->child_count > 0 && ty_solid_nearest(world, &tracer->probe, &cast, &hit);
+    total sum = {.scale = {1, 1, 1, 1}};
+    cross_segment(tracer, &sum, &flight, met ? &hit : NULL);
+    tracer->insides.spare = spare;
+    return (ty_matte){ty_tone_rgb(sum.scale), met ? (float)hit.distance : INFINITY};
 }
 
 ty_glance ty_trace_glance(ty_tracer *tracer, const ty_ray *ray)

@@ -19,6 +19,8 @@ static inline ty_tone ty_trace_no_ray(const ty_tracer *tracer)
 /* What the camera sees through its pinhole. */
 ty_tone ty_trace_pinhole(ty_tracer *tracer, double x, double y);
 
+ty_matte ty_trace_matte(ty_tracer *tracer, double x, double y);
+
 /* The objects that neither light nor hide anything for scattered light. */
 enum { TY_UNSEEN_BY_SCATTERING = TY_OBJECT_NO_RADIOSITY | TY_OBJECT_LOOKS_LIKE };
 

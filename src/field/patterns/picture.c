@@ -46,6 +46,9 @@ static double read_number(const reading *read, size_t x, size_t y)
         return ty_image_sample(image, x, y, 0);
     if (read->picture->use_alpha)
         return image->has_alpha ? 1 - texel.alpha / max : texel.r / max;
+    const float *levels = read->picture->decoded;
+    if (levels)
+        return 0.297 * levels[texel.r] + 0.589 * levels[texel.g] + 0.114 * levels[texel.b];
     return (0.297 * texel.r + 0.589 * texel.g + 0.114 * texel.b) / max;
 }
 
@@ -111,10 +114,12 @@ static void picture_value(const void *data, ty_vec3 point, double *results)
 static ty_range widest(const reading *read, int channel)
 {
     const ty_picture *picture = read->picture;
-    if (read->kind != TY_PATTERN_IMAGE_MAP)
-        return (ty_range){0, read->kind == TY_PATTERN_MATERIAL_MAP || picture->use_index ? 255 : 1};
+    double most = picture->decoded ? picture->decoded[picture->image->max] : 1;
+    if (read->kind != TY_PATTERN_IMAGE_MAP &&
+        (read->kind == TY_PATTERN_MATERIAL_MAP || picture->use_index))
+        most = ty_max(most, 255);
     if (channel < 3)
-        return (ty_range){0, picture->decoded ? picture->decoded[picture->image->max] : 1};
+        return (ty_range){0, most};
     double all = channel == 3 ? picture->filter_all : picture->transmit_all;
     ty_range range = {all, all + (channel == 4 && picture->image->has_alpha)};
     for (size_t i = 0; i < picture->change_count; i++)

@@ -135,6 +135,12 @@ void ty_draft_number(ty_parser *p, ty_draft *draft, const ty_number *number, ty_
     }
 }
 
+void ty_draft_quick_color(ty_parser *p, ty_draft *draft, ty_color color)
+{
+    if (draft->role == TY_ROLE_PIGMENT)
+        draft->pigment->quick_color = TY_CLONE(p->arena, &color);
+}
+
 /* Turns a texture into a pattern and a map that can be changed. */
 static void open_texture(ty_parser *p, ty_draft *draft)
 {

@@ -61,6 +61,8 @@ void ty_draft_unnest(ty_parser *p, ty_draft *outer, ty_draft *inner, ty_place pl
 /* A bare expression: a colour, or the amount of a normal. */
 void ty_draft_number(ty_parser *p, ty_draft *draft, const ty_number *number, ty_place place);
 
+void ty_draft_quick_color(ty_parser *p, ty_draft *draft, ty_color color);
+
 /* The pattern that modifiers act on. Fails for a plain texture. */
 ty_pattern *ty_draft_pattern(ty_parser *p, ty_draft *draft, ty_place place);
 

@@ -14,7 +14,6 @@ typedef struct cached_levels {
 } cached_levels;
 
 typedef struct ty_file_cache {
-
     TY_LIST(cached_levels) levels;
 } ty_file_cache;
 
@@ -35,7 +34,11 @@ static ty_shelved *shelved_file(ty_parser *p, const char *path, const char *part
     const int64_t facts[] = {(int64_t)status.st_ino, status.st_size, status.st_ctim.tv_sec,
                              status.st_ctim.tv_nsec};
     ty_digest_bytes(&key, facts, sizeof facts);
-    return ty_shelf_find(p->shelf, key, p->trap);
+    ty_shelved *file = ty_shelf_find(p->shelf, key, p->trap);
+    if (!file->value && S_ISREG(status.st_mode))
+        file->content = ty_files_digest(p->arena, path);
+    ty_digest_bytes(&p->inputs, &file->content, sizeof file->content);
+    return file;
 }
 
 static const char *find_with_ending(ty_parser *p, const char *format, const char *name,
@@ -86,6 +89,11 @@ const ty_grid *ty_file_billows(ty_parser *p)
     return table->value;
 }
 
+static bool are_equal(ty_transfer a, ty_transfer b)
+{
+    return a.kind == b.kind && a.gamma == b.gamma;
+}
+
 const float *ty_file_levels(ty_parser *p, unsigned max, ty_transfer from, ty_transfer to)
 {
     if (ty_transfer_is_identity(from, to))
@@ -93,8 +101,7 @@ const float *ty_file_levels(ty_parser *p, unsigned max, ty_transfer from, ty_tra
     ty_file_cache *cache = cache_of(p);
     for (size_t i = 0; i < cache->levels.count; i++) {
         const cached_levels *known = &cache->levels.items[i];
-        if (known->max == max && ty_transfer_is_identity(known->from, from) &&
-            ty_transfer_is_identity(known->to, to))
+        if (known->max == max && are_equal(known->from, from) && are_equal(known->to, to))
             return known->values;
     }
     float *values = TY_NEW_ARRAY(p->lasting, float, max + 1);

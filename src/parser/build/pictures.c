@@ -15,8 +15,9 @@ static ty_picture_draft *begin(ty_parser *p, const ty_image *image)
 ty_picture_draft *ty_picture_read(ty_parser *p, const char *format, const char *name,
                                   ty_place place)
 {
-    if (format && strcmp(format, "png") != 0 && strcmp(format, "jpeg") != 0)
-        ty_fail(p->trap, place, "the image format '%s' is not supported; use png or jpeg", format);
+    if (format && strstr("iff tiff pot", format))
+        ty_fail(p->trap, place, "the image format '%s' is not supported; convert it to png",
+                format);
     return begin(p, ty_file_image(p, format, name, place));
 }
 
@@ -125,14 +126,19 @@ void ty_picture_change(ty_parser *p, ty_picture_draft *draft, ty_palette_change 
 
 const float *ty_picture_data_levels(ty_parser *p, const ty_picture_draft *draft)
 {
-    return ty_file_levels(p, draft->picture.image->max, draft->gamma, ty_transfer_power(1));
+    const ty_image *image = draft->picture.image;
+    bool wide = image->transfer.kind == TY_TRANSFER_WIDE;
+    return ty_file_levels(p, image->max, wide ? image->transfer : draft->gamma,
+                          ty_transfer_power(1));
 }
 
 /* An untagged file is sRGB from version 3.7 on, and in the working gamma before. */
 static const float *color_levels(ty_parser *p, const ty_picture_draft *draft)
 {
     const ty_image *image = draft->picture.image;
-    ty_transfer from = draft->gamma.kind != TY_TRANSFER_NONE ? draft->gamma : image->transfer;
+    bool restated =
+        draft->gamma.kind != TY_TRANSFER_NONE && image->transfer.kind != TY_TRANSFER_WIDE;
+    ty_transfer from = restated ? draft->gamma : image->transfer;
     if (from.kind == TY_TRANSFER_NONE && !draft->computed && !ty_build_before(p, 3.7))
         from = ty_transfer_srgb();
     return ty_file_levels(p, image->max, from, ty_build_settings(p).working_gamma);

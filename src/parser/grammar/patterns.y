@@ -43,7 +43,7 @@ draft_structure
       <ty_finish_draft *>{ $$ = ty_texture_edit_finish(p, ty_draft_layer(p, $1, @2), @2); }
       finish_items '}'
         { ty_draft_finish(p, $$ = $1, ty_finish_end($5), @2); }
-    | draft_items "quick_color" color
+    | draft_items "quick_color" color { ty_draft_quick_color(p, $$ = $1, $3); }
     | draft_items ','
     ;
 

@@ -271,6 +271,7 @@ bool ty_veil_is_opaque(const ty_veil *veil, float gleam, double tolerance)
 static ty_range walk(walker *w)
 {
     while (w->t < w->end) {
+        ty_heed(&w->march.cursor->worker->trap);
         outlook ahead = look_at_passages(w);
         if (ahead.covered == w->t) {
             w->t = ahead.stop;

@@ -20,6 +20,9 @@ ty_paths *ty_paths_create(const ty_path_scene *scene, ty_worker *worker);
  * spends the tracer's `path_count`. */
 ty_tone ty_paths_pixel(ty_tracer *tracer, int x, int y);
 
+/* Spends them on the next ray alone, which is at (x, y) in the picture. */
+void ty_paths_begin_ray(ty_tracer *tracer, double x, double y);
+
 /* As ty_media_gather(). */
 ty_veil ty_paths_gather(ty_tracer *tracer, const ty_segment *segment, const ty_inside *inside);
 

@@ -33,3 +33,10 @@ ty_tone ty_paths_pixel(ty_tracer *tracer, int x, int y)
     }
     return ty_tally_mean(&sum, rays);
 }
+
+void ty_paths_begin_ray(ty_tracer *tracer, double x, double y)
+{
+    ty_trace_begin(tracer, x, y);
+    *tracer->paths->rng = ty_rng_seed(tracer->rng.state);
+    tracer->path_count = tracer->stage->options.samples;
+}

@@ -173,6 +173,7 @@ static bool cross_media(walk *self, ty_walker *walker, double reach)
     ty_collision collision;
     ty_collisions_begin(paths, &walker->flight.ray, reach, walker->flight.hidden);
     while (ty_collisions_next(paths, &walker->flight.ray, walker->weight, &collision)) {
+        ty_heed(paths->arena->trap);
         if (fogged)
             cross_fog(self, walker, t, collision.distance);
         t = collision.distance;

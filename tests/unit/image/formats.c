@@ -9,8 +9,7 @@
 
 #include "image/df3.h"
 #include "image/image.h"
-#include "image/pixel.h"
-#include "image/png_write.h"
+#include "image/writer.h"
 
 enum { WIDTH = 13, HEIGHT = 9 };
 
@@ -60,22 +59,37 @@ static ty_pixel pixel_at(size_t x, size_t y)
                       alpha};
 }
 
-static void write_bottom_up(ty_arena *arena, FILE *out, const ty_png_format *format)
+static void write_bottom_up(ty_arena *arena, FILE *out, const ty_file_format *format,
+                            const ty_layout *layout)
 {
-    ty_png_writer *writer = ty_png_open(arena, out, format);
-    for (size_t y = HEIGHT; y-- > 0;) {
-        for (size_t x = 0; x < WIDTH; x++)
-            ty_png_store(writer, x, y, (ty_pixel[]){pixel_at(x, y)}, 1);
-        assert_true(ty_png_finish_rows(writer, y, y + 1));
-    }
-    assert_null(ty_png_close(writer));
+    ty_canvas *canvas = ty_canvas_create(arena, layout);
+    ty_writer writer = {.format = format, .canvas = canvas, .out = out, .quality = 90};
+    ty_writer_open(&writer);
+    for (int y = HEIGHT; y-- > 0;)
+        for (int x = 0; x < WIDTH; x++) {
+            ty_pixel pixel = pixel_at((size_t)x, (size_t)y);
+            ty_canvas_store(canvas, &(ty_scrap){{x, y, x + 1, y + 1}, &pixel, NULL});
+            assert_true(ty_writer_advance(&writer));
+        }
+    ty_writer_close(&writer);
+}
+
+static ty_layout layout_of(unsigned bits, bool alpha, double gamma)
+{
+    return (ty_layout){WIDTH,
+                       HEIGHT,
+                       {0, 0, WIDTH, HEIGHT},
+                       bits,
+                       .alpha = alpha,
+                       .working = ty_transfer_power(1),
+                       .file = ty_transfer_power(gamma)};
 }
 
 static void check_round_trip(ty_arena *arena, unsigned bits, bool alpha)
 {
-    ty_png_format format = {WIDTH, HEIGHT, bits, alpha, ty_transfer_power(1), ty_transfer_power(2)};
+    ty_layout layout = layout_of(bits, alpha, 2);
     sample own = open_sample(arena);
-    write_bottom_up(arena, own.file, &format);
+    write_bottom_up(arena, own.file, &ty_format_png, &layout);
     const ty_image *image = read_whole_then_cut(&own, 20);
     assert_true(image->width == WIDTH && image->height == HEIGHT && image->has_alpha == alpha);
     assert_int_equal(image->max, (1 << bits) - 1);
@@ -94,6 +108,29 @@ static void a_written_png_reads_back(void **state)
 {
     for (unsigned kind = 0; kind < 4; kind++)
         check_round_trip(*state, kind < 2 ? 8 : 16, kind % 2);
+}
+
+static void every_lossless_format_reads_back_and_is_refused_when_cut(void **state)
+{
+    const ty_file_format *formats[] = {&ty_format_ppm, &ty_format_targa, &ty_format_targa_rle,
+                                       &ty_format_bmp, &ty_format_hdr,   &ty_format_exr};
+    for (size_t k = 0; k < TY_COUNT(formats); k++) {
+        if (!formats[k]->write)
+            continue;
+        ty_layout layout = layout_of(formats[k]->least_bits, false, 1);
+        sample own = open_sample(*state);
+        write_bottom_up(*state, own.file, formats[k], &layout);
+        const ty_image *image = read_whole_then_cut(&own, formats[k] == &ty_format_bmp ? 3 : 0);
+        assert_true(image->width == WIDTH && image->height == HEIGHT);
+        for (size_t i = 0; i < (size_t)WIDTH * HEIGHT; i++)
+            for (int c = 0; c < 3; c++) {
+                double number =
+                    (double)ty_image_texel(image, i % WIDTH, i / WIDTH).at[c] / image->max;
+                double light =
+                    layout.bits == 8 ? number : ty_transfer_decode(image->transfer, number);
+                assert_true(fabs(light - pixel_at(i % WIDTH, i / WIDTH).rgb.at[c]) < 1.0 / 255);
+            }
+    }
 }
 
 /* An interlaced file of 2 bits a pixel, in which pixel (x, y) holds (x + y) mod 4. */
@@ -224,6 +261,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         ARENA_TEST(a_written_png_reads_back),
+        ARENA_TEST(every_lossless_format_reads_back_and_is_refused_when_cut),
         ARENA_TEST(a_palette_keeps_its_indices),
         ARENA_TEST(shallow_grey_is_widened),
         ARENA_TEST(a_jpeg_reads_back),

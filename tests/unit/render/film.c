@@ -90,67 +90,31 @@ static void the_lens_blurs_by_its_diameter(void **state)
     assert_near(color.g, 0.25, 0.005);
 }
 
-typedef struct record {
-    atomic_int pixels[3]; /* In each band. */
-    atomic_int whole_bands;
-    size_t reports, patience;
-} record;
-
-static int area_of(ty_rect area)
-{
-    return (area.right - area.left) * (area.bottom - area.top);
-}
-
-static void count_tile(void *context, ty_rect area, const ty_pixel *pixels, ty_worker *worker)
-{
-    (void)pixels;
-    (void)worker;
-    record *self = context;
-    self->pixels[area.top / TY_TILE_SIZE] += area_of(area);
-}
-
-static void count_band(void *context, ty_rect area, ty_worker *worker)
+static void count_pixels(void *context, const ty_scrap *scrap, ty_worker *worker)
 {
     (void)worker;
-    record *self = context;
-    self->whole_bands += self->pixels[area.top / TY_TILE_SIZE] == area_of(area);
+    atomic_size_t *bands = context;
+    bands[scrap->area.top / TY_TILE_SIZE] += ty_rect_pixels(scrap->area);
 }
 
-static bool count_report(void *context, size_t done, size_t count)
+static bool is_on_or_below_the_diagonal(void *context, ty_rect area)
 {
-    record *self = context;
-    self->reports += done == self->reports + 1 && count == 9;
-    return done < self->patience;
+    (void)context;
+    return area.left <= area.top;
 }
 
-static bool render_onto(record *self, size_t threads)
+static void only_wanted_tiles_are_rendered(void **state)
 {
+    (void)state;
+    atomic_size_t bands[3] = {0};
     studio empty;
     studio_open(&empty, "");
     empty.options.width = empty.options.height = 150;
-    empty.options.threads = threads;
-    bool finished = ty_render(&empty.arena, empty.parsed.scene, &empty.options,
-                              &(ty_film){count_tile, count_band, count_report, self}, &empty.stats);
+    empty.options.threads = 3;
+    ty_render(&empty.arena, empty.parsed.scene, &empty.options,
+              &(ty_film){count_pixels, is_on_or_below_the_diagonal, bands}, &empty.stats);
     studio_close(&empty);
-    return finished;
-}
-
-static void bands_follow_their_tiles(void **state)
-{
-    (void)state;
-    record self = {.patience = SIZE_MAX};
-    assert_true(render_onto(&self, 3));
-    assert_int_equal(self.whole_bands, 3);
-    assert_int_equal(self.reports, 9);
-}
-
-static void the_film_can_cancel(void **state)
-{
-    (void)state;
-    record self = {.patience = 4};
-    assert_false(render_onto(&self, 1));
-    assert_int_equal(self.reports, 4);
-    assert_int_equal(self.whole_bands, 1);
+    assert_true(bands[0] == 64L * 64 && bands[1] == 128L * 64 && bands[2] == 150L * 22);
 }
 
 int main(void)
@@ -160,8 +124,7 @@ int main(void)
         cmocka_unit_test(antialiasing_measures_coverage),
         cmocka_unit_test(alpha_is_what_hides_the_background),
         cmocka_unit_test(the_lens_blurs_by_its_diameter),
-        cmocka_unit_test(bands_follow_their_tiles),
-        cmocka_unit_test(the_film_can_cancel),
+        cmocka_unit_test(only_wanted_tiles_are_rendered),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

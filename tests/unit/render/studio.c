@@ -26,8 +26,10 @@ void studio_close(studio *self)
     ty_parsed_free(&self->parsed);
 }
 
-static void keep_tile(void *context, ty_rect area, const ty_pixel *pixels, ty_worker *worker)
+static void keep_tile(void *context, const ty_scrap *scrap, ty_worker *worker)
 {
+    ty_rect area = scrap->area;
+    const ty_pixel *pixels = scrap->pixels;
     (void)worker;
     studio *self = context;
     for (int y = area.top; y < area.bottom; y++)
@@ -39,8 +41,8 @@ const ty_pixel *studio_render(studio *self)
 {
     size_t count = (size_t)self->options.width * (size_t)self->options.height;
     self->pixels = TY_NEW_ARRAY(&self->arena, ty_pixel, count);
-    assert_true(ty_render(&self->arena, self->parsed.scene, &self->options,
-                          &(ty_film){.tile = keep_tile, .context = self}, &self->stats));
+    ty_render(&self->arena, self->parsed.scene, &self->options,
+              &(ty_film){.take = keep_tile, .context = self}, &self->stats);
     return self->pixels;
 }
 

@@ -1,0 +1,18 @@
+/* Keeps a render's finished tiles in a file, to which it only adds. A fault in that file is a
+ * warning, since the picture can do without it. */
+#ifndef TY_API_CHECKPOINT_H
+#define TY_API_CHECKPOINT_H
+
+#include "api/tile_file.h"
+
+typedef struct ty_checkpoint ty_checkpoint;
+
+/* Fills the canvas from the job's checkpoint, if it is to continue and that is of this picture. */
+ty_checkpoint *ty_checkpoint_open(tyndall_job *job, ty_arena *arena, ty_canvas *canvas);
+
+/* Saves if it is time. Any thread may call, and none waits for another. */
+void ty_checkpoint_tend(ty_checkpoint *checkpoint);
+
+void ty_checkpoint_save(ty_checkpoint *checkpoint);
+
+#endif

@@ -1,0 +1,251 @@
+#include "api/shards.h"
+
+#include <errno.h>
+#include <stdlib.h>
+
+#include "api/encoding.h"
+#include "api/tile_file.h"
+
+/* One frame's tiles in one file. */
+typedef struct section {
+    const char *path;
+    off_t offset;
+    int frame, shard, shard_count;
+    ty_digest picture;
+    ty_transfer curve;
+} section;
+
+struct ty_shards {
+    TY_LIST(section) sections; /* By frame, and then by shard. */
+};
+
+/* Each run of as many tiles as there are shards gives one to each, so all get cheap and dear parts
+ * alike. The order turns from run to run, lest a shard get whole columns. */
+bool ty_shard_owns(const tyndall_job *job, size_t tile)
+{
+    size_t count = (size_t)job->settings[TYNDALL_SHARD_COUNT];
+    return ty_job_is_animated(job) || (tile + ty_mix(tile / count) % count) % count + 1 ==
+                                          (size_t)job->settings[TYNDALL_SHARD];
+}
+
+void ty_shard_write(tyndall_job *job, const ty_canvas *canvas, FILE *out)
+{
+    ty_tile_header header = ty_tiles_describe(job, TY_SHARD_MAGIC);
+    bool written = ty_tiles_write_header(out, &header);
+    for (size_t tile = 0; tile < canvas->tile_count && written; tile++)
+        if (ty_shard_owns(job, tile) && ty_canvas_tile_size(canvas, tile) > 0)
+            written = ty_tiles_write(out, canvas, tile);
+    if (!written || !ty_tiles_write(out, canvas, TY_LAST_TILE) || fflush(out) != 0)
+        ty_fail(&job->trap, TY_NOWHERE, "cannot write the shard: %s", strerror(errno));
+}
+
+/* Calls `body` with a shard's file open in `*in`. */
+static void with_file(tyndall_job *job, const char *path, FILE **in, void (*body)(void *context),
+                      void *context)
+{
+    *in = fopen(path, "rbe");
+    if (!*in)
+        ty_fail(&job->trap, TY_NOWHERE, "cannot read '%s': %s", path, strerror(errno));
+    bool read = ty_protect(&job->trap, body, context);
+    fclose(*in);
+    if (!read)
+        ty_fail_again(&job->trap);
+}
+
+static _Noreturn void refuse(tyndall_job *job, const char *path, const char *fault)
+{
+    ty_fail(&job->trap, TY_NOWHERE, "cannot merge '%s': it %s", path, fault);
+}
+
+typedef struct survey {
+    tyndall_job *job;
+    const char *const *paths;
+    size_t count;
+    const char *path;
+    FILE *in;
+    ty_shards *shards;
+    ty_tile_header first;
+} survey;
+
+static void survey_file(void *context)
+{
+    survey *own = context;
+    tyndall_job *job = own->job;
+    for (int next; (next = getc(own->in)) != EOF || ferror(own->in);) {
+        ty_tile_header header;
+        ungetc(next, own->in);
+        const char *fault = ty_tiles_read_header(own->in, TY_SHARD_MAGIC, &header);
+        section found = {own->path,
+                         ftello(own->in),
+                         (int)header.frame,
+                         (int)header.shard,
+                         (int)header.shard_count,
+                         header.picture,
+                         ty_tiles_curve(&header)};
+        if (fault || !ty_tiles_skip(own->in))
+            refuse(job, own->path, fault ? fault : "is cut short");
+        if (own->shards->sections.count == 0)
+            own->first = header;
+        else if (!ty_digest_equal(header.job, own->first.job))
+            ty_fail(&job->trap, TY_NOWHERE,
+                    "'%s' and '%s' are not from the same job: their scenes or options differ",
+                    own->shards->sections.items[0].path, own->path);
+        TY_PUSH(&job->scene_arena, own->shards->sections) = found;
+    }
+}
+
+static void take_settings(tyndall_job *job, const ty_tile_header *header, const char *path)
+{
+    for (int i = 0; i < TY_SETTING_COUNT; i++)
+        if (ty_setting_role_of((tyndall_setting)i) == TY_OF_PICTURE)
+            ty_job_reset(job, (tyndall_setting)i);
+    ty_job_reset(job, TYNDALL_SHARD);
+    ty_job_reset(job, TYNDALL_SHARD_COUNT);
+    for (const ty_stored_setting *at = header->settings;
+         at < header->settings + header->setting_count; at++)
+        if (at->number >= TY_SETTING_COUNT ||
+            (!job->stated[at->number] &&
+             tyndall_set(job, (tyndall_setting)at->number, at->value) != TYNDALL_OK))
+            refuse(job, path, "has a setting that this release lacks");
+}
+
+static int compare_sections(const void *left, const void *right)
+{
+    const section *a = left, *b = right;
+    return a->frame != b->frame ? (a->frame > b->frame) - (a->frame < b->frame)
+                                : (a->shard > b->shard) - (a->shard < b->shard);
+}
+
+static void check_parts(tyndall_job *job, const section *parts, size_t count)
+{
+    for (size_t i = 1; i < count; i++) {
+        if (!ty_digest_equal(parts[i].picture, parts[0].picture) ||
+            parts[i].shard_count != parts[0].shard_count)
+            ty_fail(&job->trap, TY_NOWHERE, "'%s' and '%s' are not from the same job: %s",
+                    parts[0].path, parts[i].path,
+                    parts[i].shard_count != parts[0].shard_count
+                        ? "it was cut into other numbers of parts"
+                        : "the files that their scenes read differ");
+        if (parts[i].shard == parts[i - 1].shard)
+            ty_fail(&job->trap, TY_NOWHERE, "'%s' and '%s' are both part %d", parts[i - 1].path,
+                    parts[i].path, parts[i].shard);
+    }
+    for (int i = 0; i < parts[0].shard_count; i++)
+        if ((size_t)i == count || parts[i].shard != i + 1)
+            ty_fail(&job->trap, TY_NOWHERE, "part %d of %d is missing", i + 1,
+                    parts[0].shard_count);
+}
+
+static void check_frames(tyndall_job *job, const section *parts, size_t count)
+{
+    tyndall_frame_range range;
+    if (tyndall_frames(job, &range) != TYNDALL_OK)
+        refuse(job, parts[0].path, "is damaged");
+    for (size_t i = 1; i < count; i++)
+        if (parts[i].frame == parts[i - 1].frame)
+            ty_fail(&job->trap, TY_NOWHERE, "'%s' and '%s' both hold frame %d", parts[i - 1].path,
+                    parts[i].path, parts[i].frame);
+    size_t i = 0;
+    for (int frame = range.first; frame <= range.last; frame += range.step, i++)
+        if (i == count || parts[i].frame != frame)
+            ty_fail(&job->trap, TY_NOWHERE, "the part with frame %d is missing", frame);
+}
+
+static void open_shards(void *context)
+{
+    survey *own = context;
+    tyndall_job *job = own->job;
+    own->shards = TY_NEW(&job->scene_arena, ty_shards);
+    for (size_t i = 0; i < own->count; i++) {
+        own->path = ty_arena_format(&job->scene_arena, "%s", own->paths[i]);
+        with_file(job, own->path, &own->in, survey_file, own);
+    }
+    section *sections = own->shards->sections.items;
+    size_t count = own->shards->sections.count;
+    if (count == 0)
+        ty_fail(&job->trap, TY_NOWHERE, "the parts are empty");
+    take_settings(job, &own->first, sections[0].path);
+    qsort(sections, count, sizeof *sections, compare_sections);
+    (ty_job_is_animated(job) ? check_frames : check_parts)(job, sections, count);
+    job->shards = own->shards;
+}
+
+tyndall_status tyndall_open_shards(tyndall_job *job, const char *const *paths, size_t count)
+{
+    ty_job_drop_scene(job);
+    return ty_job_protect(job, open_shards, &(survey){.job = job, .paths = paths, .count = count});
+}
+
+static const section *first_of_frame(tyndall_job *job)
+{
+    const section *sections = job->shards->sections.items;
+    int frame = ty_job_animation(job).frame_number;
+    for (size_t i = 0; i < job->shards->sections.count; i++)
+        if (sections[i].frame == frame)
+            return &sections[i];
+    ty_fail(&job->trap, TY_NOWHERE, "the shards have no frame %d", frame);
+}
+
+ty_transfer ty_shards_curve(tyndall_job *job)
+{
+    return first_of_frame(job)->curve;
+}
+
+typedef struct joining {
+    tyndall_job *job;
+    ty_canvas *canvas;
+    const ty_canvas *raw; /* Only its shape is used. */
+    const section *section;
+    FILE *in;
+    ty_tile_record record;
+    ty_pixel pixels[TY_TILE_SIZE * TY_TILE_SIZE];
+    ty_matte mattes[TY_TILE_SIZE * TY_TILE_SIZE];
+} joining;
+
+static void store_record(joining *own)
+{
+    const ty_layout *layout = &own->raw->layout;
+    ty_scrap scrap = {ty_canvas_tile(own->raw, own->record.head.number), own->pixels, own->mattes};
+    size_t color_size = (3 + layout->alpha) * sizeof(float);
+    for (size_t i = 0; i < ty_rect_pixels(scrap.area); i++) {
+        const uint8_t *at = own->record.bytes + i * own->raw->pixel_size;
+        own->pixels[i].alpha = 1;
+        memcpy(&own->pixels[i], at, color_size);
+        if (layout->mattes)
+            memcpy(&own->mattes[i], at + color_size, sizeof(ty_matte));
+    }
+    ty_canvas_store(own->canvas, &scrap);
+}
+
+static void join_section(void *context)
+{
+    joining *own = context;
+    fseeko(own->in, own->section->offset, SEEK_SET);
+    while (ty_tiles_read(own->in, own->raw, &own->record)) {
+        ty_heed(&own->job->trap);
+        if (own->record.head.number == TY_LAST_TILE)
+            return;
+        if (ty_canvas_has(own->canvas, own->record.head.number))
+            break;
+        store_record(own);
+    }
+    refuse(own->job, own->section->path, "is damaged");
+}
+
+void ty_shards_join(tyndall_job *job, ty_arena *arena, ty_canvas *canvas)
+{
+    ty_render_options options = ty_job_render_options(job);
+    ty_layout raw = ty_encoding_raw(&options);
+    joining *own = TY_NEW(arena, joining);
+    own->job = job;
+    own->canvas = canvas;
+    own->raw = ty_canvas_plan(arena, &raw);
+    const section *first = first_of_frame(job),
+                  *end = job->shards->sections.items + job->shards->sections.count;
+    for (own->section = first; own->section < end && own->section->frame == first->frame;
+         own->section++)
+        with_file(job, own->section->path, &own->in, join_section, own);
+    for (size_t tile = 0; tile < canvas->tile_count; tile++)
+        if (!ty_canvas_has(canvas, tile))
+            ty_fail(&job->trap, TY_NOWHERE, "the shards leave a part of the picture out");
+}

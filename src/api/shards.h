@@ -1,0 +1,20 @@
+/* Shares a picture out, and joins its parts. A shard holds the renderer's own floats. */
+#ifndef TY_API_SHARDS_H
+#define TY_API_SHARDS_H
+
+#include "api/job.h"
+
+typedef struct ty_shards ty_shards;
+
+/* Whether a tile falls to the job's shard. */
+bool ty_shard_owns(const tyndall_job *job, size_t tile);
+
+/* These fail through the job's trap. */
+void ty_shard_write(tyndall_job *job, const ty_canvas *canvas, FILE *out);
+
+/* Paints the job's frame from its shards. */
+void ty_shards_join(tyndall_job *job, ty_arena *arena, ty_canvas *canvas);
+
+ty_transfer ty_shards_curve(tyndall_job *job);
+
+#endif

@@ -1,0 +1,57 @@
+/* The format of checkpoints and shards, which tyndall(1) describes: a header, then tiles in any
+ * order. Users keep these files, so every version of it must stay readable. */
+#ifndef TY_API_TILE_FILE_H
+#define TY_API_TILE_FILE_H
+
+#include "api/job.h"
+
+#define TY_CHECKPOINT_MAGIC "TYCHECK"
+#define TY_SHARD_MAGIC "TYSHARD"
+#define TY_LAST_TILE UINT32_MAX /* An empty tile with this number ends a shard's frame. */
+
+enum { TY_TILE_FILE_VERSION = 1, TY_MOST_STORED_SETTINGS = 128 };
+
+typedef struct ty_stored_setting {
+    uint64_t number;
+    double value;
+} ty_stored_setting;
+
+/* The file holds only `setting_count` of the settings, and then a CRC-32. */
+typedef struct ty_tile_header {
+    char magic[8];
+    uint32_t version, frame;
+    ty_digest job, picture;
+    uint32_t shard, shard_count;
+    double gamma; /* Of the scene's numbers: 0 for none stated, and -1 for sRGB. */
+    uint64_t setting_count;
+    ty_stored_setting settings[TY_MOST_STORED_SETTINGS];
+} ty_tile_header;
+
+typedef struct ty_tile_head {
+    uint32_t number, size, crc;
+} ty_tile_head;
+
+typedef struct ty_tile_record {
+    ty_tile_head head;
+    _Alignas(
+        float) uint8_t bytes[(sizeof(ty_pixel) + sizeof(ty_matte)) * TY_TILE_SIZE * TY_TILE_SIZE];
+} ty_tile_record;
+
+/* The header for the job's scene. */
+ty_tile_header ty_tiles_describe(const tyndall_job *job, const char magic[8]);
+ty_transfer ty_tiles_curve(const ty_tile_header *header);
+
+/* Both return false and set errno on failure. */
+bool ty_tiles_write_header(FILE *out, const ty_tile_header *header);
+bool ty_tiles_write(FILE *out, const ty_canvas *canvas, size_t tile);
+
+/* Returns what is wrong, as a phrase to follow "it", or NULL. */
+const char *ty_tiles_read_header(FILE *in, const char magic[8], ty_tile_header *header);
+
+/* False unless a sound tile of this canvas, or the last one, comes next. */
+bool ty_tiles_read(FILE *in, const ty_canvas *canvas, ty_tile_record *record);
+
+/* Moves past the last tile. False if the file ends first. */
+bool ty_tiles_skip(FILE *in);
+
+#endif

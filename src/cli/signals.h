@@ -1,0 +1,14 @@
+/* Turns an interrupt into an orderly stop. */
+#ifndef TY_CLI_SIGNALS_H
+#define TY_CLI_SIGNALS_H
+
+#include "tyndall.h"
+
+/* From now on a signal cancels the job, which may be NULL. Another, a second or more later, ends
+ * the process at once. */
+void cli_signals_catch(tyndall_job *job);
+
+/* The number of the signal that came, or 0. */
+int cli_signal_caught(void);
+
+#endif

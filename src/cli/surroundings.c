@@ -1,0 +1,78 @@
+#include "cli/surroundings.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+/* A povray.ini that was written for POV-Ray only counts when the program stands in for it. */
+bool cli_read_first_ini(cli_request *request, const char *program_name)
+{
+    const char *named = getenv("POVINI"), *home = getenv("HOME");
+    char *paths[] = {cli_format("%s", named ? named : ""), cli_format("povray.ini"),
+                     cli_format("%s/.povray/3.7/povray.ini", home ? home : "")};
+    size_t count = strncmp(cli_base_name(program_name), "povray", strlen("povray")) == 0
+                       ? CLI_COUNT(paths)
+                       : 1,
+           i = 0;
+    while (i < count && !cli_is_file(paths[i]))
+        i++;
+    if (*paths[0] && i > 0) {
+        request->place = (cli_place){.start = paths[0], .end = paths[0] + strlen(paths[0])};
+        cli_warn(request, "ignored: POVINI names no file");
+    }
+    bool read = true;
+    if (i < count) {
+        request->place = (cli_place){.start = paths[i], .end = paths[i] + strlen(paths[i])};
+        read = cli_read_ini(request, paths[i], NULL);
+    }
+    request->named_scene = false;
+    for (i = 0; i < CLI_COUNT(paths); i++)
+        free(paths[i]);
+    return read;
+}
+
+/* The standard includes lie beside the program where it was built, and under share/ wherever an
+ * installed tree is moved. */
+static tyndall_status add_own_includes(tyndall_job *job)
+{
+    static const char *const places[] = {"stdlib", "../share/tyndall/stdlib"};
+    tyndall_status status = TYNDALL_OK;
+    char *program = realpath("/proc/self/exe", NULL);
+    for (size_t i = 0; program && i < sizeof places / sizeof *places && !status; i++) {
+        int folder_length = (int)(cli_base_name(program) - program);
+        char *folder = cli_format("%.*s%s", folder_length, program, places[i]);
+        if (access(folder, X_OK) == 0)
+            status = tyndall_add_include_folder(job, folder);
+        free(folder);
+    }
+    free(program);
+    return status;
+}
+
+/* As the XDG Base Directory Specification has it. */
+static tyndall_status set_usual_cache(tyndall_job *job)
+{
+    const char *caches = getenv("XDG_CACHE_HOME"), *home = getenv("HOME");
+    char *folder = caches && *caches == '/' ? cli_format("%s/tyndall", caches)
+                   : home && *home          ? cli_format("%s/.cache/tyndall", home)
+                                            : NULL;
+    tyndall_status status = tyndall_set_cache(job, folder);
+    free(folder);
+    return status;
+}
+
+tyndall_status cli_settle_in(cli_request *request)
+{
+    const char *folder = getenv("POVINC");
+    tyndall_status status =
+        folder && *folder ? tyndall_add_include_folder(request->job, folder) : TYNDALL_OK;
+    if (status == TYNDALL_OK)
+        status = add_own_includes(request->job);
+    if (status == TYNDALL_OK && !request->cache_stated)
+        status = set_usual_cache(request->job);
+    char *scene =
+        strcmp(request->input, "-") != 0 ? cli_seek(request, request->input, ".pov") : NULL;
+    if (scene)
+        cli_replace(&request->input, scene);
+    return cli_judge(request, status);
+}

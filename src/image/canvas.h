@@ -1,0 +1,68 @@
+/* A picture in the making. It holds the samples that its file will, and knows which tiles are done.
+ */
+#ifndef TY_IMAGE_CANVAS_H
+#define TY_IMAGE_CANVAS_H
+
+#include <stdatomic.h>
+
+#include "image/pixel.h"
+#include "image/quantizer.h"
+
+enum { TY_FLOAT_BITS = 32, TY_DITHER_NOISE = 1 };
+
+/* A pixel is grey or red, green and blue; then alpha; then a ty_matte. */
+typedef struct ty_layout {
+    int width, height;
+    ty_rect region; /* The rest stays zero. */
+
+    /* 8; 16 with the high byte first; or floats, whose colour stays weighted by alpha. */
+    unsigned bits;
+    bool grey, alpha;
+    bool mattes; /* For floats. */
+    int dither;  /* For 8 bits: 0, TY_DITHER_NOISE, or the side of a Bayer matrix up to 4. */
+    ty_transfer working; /* The curve of the values given; with none, they are stored as is. */
+    ty_transfer file;
+} ty_layout;
+
+typedef struct ty_canvas {
+    ty_layout layout;
+    size_t channels, pixel_size, row_size;
+    uint8_t *bytes;
+    size_t columns, tile_count; /* Tiles are numbered row after row. */
+    atomic_size_t *missing;     /* Each tile's pixels that are still to come. */
+    const ty_quantizer *quantizer;
+} ty_canvas;
+
+ty_canvas *ty_canvas_create(ty_arena *arena, const ty_layout *layout);
+
+/* The same, but `bytes` is left for the caller to provide, zeroed. */
+ty_canvas *ty_canvas_plan(ty_arena *arena, const ty_layout *layout);
+
+/* The part of the region in a tile, which may be empty. */
+ty_rect ty_canvas_tile(const ty_canvas *canvas, size_t tile);
+
+/* The tile that an area lies in. */
+size_t ty_canvas_tile_at(const ty_canvas *canvas, ty_rect area);
+
+static inline bool ty_canvas_has(const ty_canvas *canvas, size_t tile)
+{
+    return canvas->missing[tile] == 0;
+}
+
+static inline uint8_t *ty_canvas_at(const ty_canvas *canvas, int x, int y)
+{
+    return canvas->bytes + (size_t)y * canvas->row_size + (size_t)x * canvas->pixel_size;
+}
+
+/* Threads may store different pixels at once, and meanwhile read the tiles that are done. */
+void ty_canvas_store(ty_canvas *canvas, const ty_scrap *scrap);
+
+/* A tile's samples as they are held, row after row with no gaps. */
+size_t ty_canvas_tile_size(const ty_canvas *canvas, size_t tile);
+void ty_canvas_get_tile(const ty_canvas *canvas, size_t tile, uint8_t *bytes);
+void ty_canvas_set_tile(ty_canvas *canvas, size_t tile, const uint8_t *bytes);
+
+/* Scales what is done so far to another size, in sRGB of three bytes a pixel, over black. */
+void ty_canvas_preview(const ty_canvas *canvas, int width, int height, uint8_t *rgb);
+
+#endif

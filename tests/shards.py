@@ -1,0 +1,121 @@
+"""Shards, their merging, and the scripts of a farm. slurm.sh runs those on a real Slurm."""
+
+import os
+import subprocess
+
+from harness import ROOT, read_png
+from support import HEAD, CommandTest, main
+
+SCENE = HEAD + """#include "tint.inc"
+    camera { location <clock, 2, -4> look_at 0 } light_source { <3, 5, -3> Tint }
+    disc { -y, y, 4 pigment { granite } }
+    sphere { 0, 1 hollow pigment { rgbt 1 } interior { media { scattering { 1, 1 } } } }"""
+JOB = ["b.pov", "--size=200x130"]
+
+
+class ShardTest(CommandTest):
+    def setUp(self):
+        super().setUp()
+        self.write("b.pov", SCENE)
+        self.write("tint.inc", "#declare Tint = rgb 1;")
+
+    def parts(self, count, *arguments):
+        names = [f"{k}.shard" for k in range(1, count + 1)]
+        for k, name in enumerate(names, 1):
+            self.tyndall(*JOB, *arguments, "--shard", f"{k}/{count}", "--output", name)
+        return names
+
+    def assert_same(self, first, second):
+        self.assertEqual((self.folder / first).read_bytes(), (self.folder / second).read_bytes())
+
+
+class Shards(ShardTest):
+    def test_merged_parts_equal_the_whole(self):
+        for count, name, words in ((3, "png", "+A +UA"), (2, "ppm", "+FP16 +SC70 +ER99"),
+                                   (13, "jpg", "--dither +Q4"), (2, "png", "--integrator froxel"),
+                                   (2, "png", "--integrator path --samples 2 +FNg")):
+            with self.subTest(words):
+                self.tyndall(*JOB, *words.split(), "--output", f"whole.{name}")
+                parts = self.parts(count, *words.split())
+                self.tyndall("merge", *reversed(parts), "--output", f"merged.{name}")
+                self.assert_same(f"whole.{name}", f"merged.{name}")
+
+    def test_parts_are_balanced_and_the_merge_can_choose_the_bits(self):
+        parts = self.parts(3, "--size=256x192")
+        self.assertEqual(len({(self.folder / name).stat().st_size for name in parts}), 1)
+        self.tyndall("merge", *parts, "+FN16", "+Omerged")
+        self.tyndall("b.pov", "--size=256x192", "+FN16")
+        self.assert_same("b.png", "merged.png")
+
+    def test_an_animation_is_shared_out_in_frames(self):
+        words = ["+KFF10", "+SF2", "+STP4", "--size=20x10"]
+        self.tyndall(*JOB, *words, "+Owhole")
+        self.tyndall("merge", *self.parts(4, *words), "--output", "merged.png")
+        self.tyndall(*JOB, *words, "--shard=2/2", "+Odirect")
+        for frame in ("02", "06", "10"):
+            self.assert_same(f"whole{frame}.png", f"merged{frame}.png")
+        self.assertEqual([name for name in self.files() if "direct" in name or "shard." in name],
+                         ["direct06.png", "direct10.png"])
+        self.assertIn("frame 6 is missing",
+                      self.tyndall("merge", "2.shard", "4.shard", "+Ox", status=1))
+
+    def test_wrong_parts_are_refused_by_name(self):
+        self.parts(2)
+        whole = (self.folder / "2.shard").read_bytes()
+        self.write("cut.shard", whole[:-20])
+        self.write("bad.shard", whole[:999] + bytes([whole[999] ^ 1]) + whole[1000:])
+        self.tyndall(*JOB, "+A", "--shard=2/2", "+Ooptions")
+        self.tyndall(*JOB, "--shard=2/3", "+Othirds")
+        self.write("tint.inc", "#declare Tint = rgb 2;")
+        self.tyndall(*JOB, "--shard=2/2", "+Oedited")
+        old = self.write("x.png", "old")
+        for other, reason in {
+            "": "part 2 of 2 is missing", "1.shard": "both part 1", "cut.shard": "cut short",
+            "bad.shard": "bad.shard.*damaged", "options.shard": "not from the same job",
+            "thirds.shard": "other numbers", "edited.shard": "files that their scenes read",
+            "b.pov": "another kind", "none.shard": "No such file",
+        }.items():
+            self.assertRegex(self.tyndall("merge", "1.shard", *other.split(), "+Ox", status=1),
+                             reason)
+        self.assertEqual(old.read_text(), "old")
+        self.assertIn("the form is", self.tyndall("merge", "1.shard", status=2))
+
+    def test_version_1_of_the_shard_is_merged(self):
+        self.tyndall("merge", *(ROOT / "tests/data/shard-1").glob("*.shard"), "+Oold")
+        pixels = read_png(self.folder / "old.png").pixels
+        self.assertEqual([[round(255 * v) for v in pixel] for pixel in pixels], 66 * [[188, 124, 7]])
+
+
+class Farm(ShardTest):
+    NAME = "it's $(touch ran) `touch ran` \"%j\" \\ é\n#SBATCH --bad; *"
+
+    def test_the_scripts_render_any_name(self):
+        self.write(f"{self.NAME}.pov", SCENE)
+        words = [f"{self.NAME}.pov", "--size=100x70", "+FP16"]
+        scripts = self.tyndall("farm", *words, "--shards", 2, "--dry-run").split("#!/bin/bash")[1:]
+        self.assertIn("#SBATCH --array=1-2\n", scripts[0])
+        self.assertIn("#SBATCH --requeue\n", scripts[0])
+        self.assertNotIn("\n#SBATCH --bad", "".join(scripts))
+        (self.folder / f"{self.NAME}.ppm.parts").mkdir()
+        for task, script in (("1", scripts[0]), ("2", scripts[0]), ("", scripts[1])):
+            subprocess.run(["bash"], input=script, text=True, check=True, cwd=self.folder.parent,
+                           env={**os.environ, "SLURM_ARRAY_TASK_ID": task})
+        self.tyndall(*words, "+Owhole")
+        self.assert_same("whole.ppm", f"{self.NAME}.ppm")
+        self.assertFalse([name for name in self.files() if name.endswith(("ran", ".shard"))])
+
+    def test_the_merge_waits_for_the_array(self):
+        self.write("bin/sbatch", '#!/bin/sh\necho "$*" >>calls\necho "77;cluster"\n').chmod(0o755)
+        self.addCleanup(os.environ.__setitem__, "PATH", os.environ["PATH"])
+        os.environ["PATH"] = str(self.folder / "bin")
+        self.assertEqual(self.tyndall("farm", *JOB, "--sbatch=-plong", "--wait"),
+                         "render 77\nmerge 77\n")
+        self.assertEqual((self.folder / "calls").read_text(),
+                         "--parsable -plong\n--parsable -plong --dependency=afterok:77 --wait\n")
+        (self.folder / "bin/sbatch").unlink()
+        self.assertIn("cannot run sbatch", self.tyndall("farm", *JOB, status=1))
+        self.assertIn("none.pov", self.tyndall("farm", "none.pov", status=1))
+
+
+if __name__ == "__main__":
+    main()
