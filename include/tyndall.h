@@ -7,8 +7,8 @@
  *     tyndall_destroy(job);
  *
  * The library never prints and never ends the process. Jobs share nothing; each may be used by one
- * thread at a time, which needs 4 MiB of stack. Strings are copied. Later releases only add to
- * this header. */
+ * thread at a time, which needs 4 MiB of stack, or 8 for a scene nested to the limits. Strings are
+ * copied. Later releases only add to this header. */
 #ifndef TYNDALL_H
 #define TYNDALL_H
 
@@ -91,8 +91,13 @@ typedef enum tyndall_setting {
     TYNDALL_SHARD,       /* 1, the first */
     TYNDALL_SHARD_COUNT, /* 1 */
 
-    TYNDALL_CONTINUE,          /* 0; 1 takes finished tiles from the checkpoint */
-    TYNDALL_CHECKPOINT_SECONDS /* 60 between saves */
+    TYNDALL_CONTINUE,           /* 0; 1 takes finished tiles from the checkpoint */
+    TYNDALL_CHECKPOINT_SECONDS, /* 60 between saves */
+
+    TYNDALL_MAX_MEMORY, /* 0: most of the machine's; else MiB */
+    TYNDALL_TIME_LIMIT, /* 0: none; else seconds from when it is set, after which all work fails */
+    TYNDALL_SANDBOX /* 0; with 1 a scene writes nothing, and reads only its folder and the include
+                       folders */
 } tyndall_setting;
 
 tyndall_status tyndall_set(tyndall_job *job, tyndall_setting setting, double value);
@@ -122,6 +127,9 @@ tyndall_status tyndall_define(tyndall_job *job, const char *name, double value);
 /* Adds a folder in which files are sought, after those added earlier and before the installed
  * standard includes. */
 tyndall_status tyndall_add_include_folder(tyndall_job *job, const char *path);
+
+/* Lets the scene write under a folder, as it may under its own and the current one. */
+tyndall_status tyndall_allow_writing(tyndall_job *job, const char *folder);
 
 /* Names a file to be included before the scene; NULL for none. */
 tyndall_status tyndall_set_header(tyndall_job *job, const char *path);

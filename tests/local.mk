@@ -5,12 +5,12 @@ AM_TESTS_ENVIRONMENT = export $(python_environment);
 
 program_tests = tests/animation.py tests/cases.py tests/command_line.py tests/consistency.py \
 	tests/formats.py tests/golden.py tests/grids.py tests/integrators.py tests/resume.py \
-	tests/shards.py tests/stdlib.py tests/workflow.py
+	tests/safety.py tests/shards.py tests/stdlib.py tests/workflow.py
 TESTS += $(program_tests)
 EXTRA_DIST += $(program_tests) tests/slurm.sh tests/support.py tests/README.md \
 	tests/cases tests/data tests/golden
 
-.PHONY: accept-goldens accuracy animation bench check-slurm gallery
+.PHONY: accept-goldens accuracy animation bench check-slurm fuzz gallery
 accept-goldens: tyndall
 	ACCEPT=1 $(python_environment) $(PYTHON) -B $(srcdir)/tests/golden.py
 
@@ -30,11 +30,15 @@ bench: tyndall
 check-slurm: tyndall
 	$(srcdir)/tests/slurm.sh ./tyndall
 
+FUZZ_SECONDS = 600
+fuzz:
+	$(srcdir)/tools/fuzz.sh $(FUZZ_SECONDS) $(FUZZ_TARGETS)
+
 gallery: tyndall
 	$(PYTHON) -B $(srcdir)/tools/gallery.py ./tyndall $(GALLERY_FLAGS)
 
 clean-local:
-	rm -rf failures frames
+	rm -rf failures frames fuzzing
 
 EXTRA_DIST += tests/unit/unit.h
 check_PROGRAMS += tests/unit/api/jobs
@@ -47,3 +51,17 @@ check_PROGRAMS += tests/unit/image/curves
 tests_unit_image_curves_LDADD = $(test_ldadd)
 check_PROGRAMS += tests/unit/image/formats
 tests_unit_image_formats_LDADD = $(test_ldadd)
+check_PROGRAMS += tests/unit/api/scarcity
+tests_unit_api_scarcity_LDADD = $(test_ldadd)
+tests_unit_api_scarcity_LDFLAGS = \
+	-Wl,--wrap=calloc,--wrap=realloc,--wrap=open_memstream,--wrap=pthread_create \
+	-Wl,--wrap=ty_arena_alloc,--wrap=ty_arena_copy,--wrap=ty_arena_grow
+
+fuzz_sources = tests/fuzz/targets.c tests/fuzz/targets.h $(cli_sources)
+check_PROGRAMS += tests/fuzz/replay
+tests_fuzz_replay_SOURCES = tests/fuzz/replay.c $(fuzz_sources)
+tests_fuzz_replay_LDADD = $(test_ldadd)
+EXTRA_PROGRAMS += tests/fuzz/fuzzer
+tests_fuzz_fuzzer_SOURCES = tests/fuzz/fuzzer.c $(fuzz_sources)
+tests_fuzz_fuzzer_LDFLAGS = -fsanitize=fuzzer
+EXTRA_DIST += tests/fuzz/inputs

@@ -107,7 +107,7 @@ tyndall_status tyndall_compare(tyndall_job *job, const char *first, const char *
                        .quality = (int)job->settings[TYNDALL_JPEG_QUALITY]},
                       .arena = {.trap = &job->trap}};
     ty_writer_open(&own.writer);
-    tyndall_status status = ty_job_protect(job, compare, &own);
+    tyndall_status status = ty_job_supervise(job, compare, &own);
     ty_writer_close(&own.writer);
     ty_arena_free(&own.arena);
     *result = own.result;

@@ -5,6 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/heap.h"
 #include "config.h"
 
 const char *tyndall_version(void)
@@ -90,18 +91,30 @@ tyndall_status ty_job_refuse(tyndall_job *job, tyndall_status status, const char
     return status;
 }
 
-tyndall_status ty_job_protect(tyndall_job *job, void (*body)(void *context), void *context)
+static tyndall_status record_failure(tyndall_job *job)
 {
-    if (ty_protect(&job->trap, body, context))
-        return TYNDALL_OK;
-    if (atomic_exchange(&job->monitor.cancelled, false))
-        return ty_job_refuse(job, TYNDALL_CANCELLED, "the work was cancelled");
     FILE *out = ty_job_open_text(job);
     if (out) {
         ty_place_print(out, job->trap.place, "error", job->trap.reason);
         fclose(out);
     }
     return TYNDALL_FAILED;
+}
+
+tyndall_status ty_job_protect(tyndall_job *job, void (*body)(void *context), void *context)
+{
+    return ty_protect(&job->trap, body, context) ? TYNDALL_OK : record_failure(job);
+}
+
+tyndall_status ty_job_supervise(tyndall_job *job, void (*body)(void *context), void *context)
+{
+    size_t stated = (size_t)(job->settings[TYNDALL_MAX_MEMORY] * (1 << 20));
+    job->monitor.most_bytes = stated > 0 ? stated : ty_heap_usual_limit();
+    if (ty_supervise(&job->trap, body, context))
+        return TYNDALL_OK;
+    if (atomic_fetch_and(&job->monitor.stop, ~TY_STOP_CANCELLED) & TY_STOP_CANCELLED)
+        return ty_job_refuse(job, TYNDALL_CANCELLED, "the work was cancelled");
+    return record_failure(job);
 }
 
 void tyndall_on_message(tyndall_job *job, tyndall_message_function *function, void *context)
@@ -130,7 +143,7 @@ void tyndall_on_file(tyndall_job *job, tyndall_file_function *function, void *co
 
 void tyndall_cancel(tyndall_job *job)
 {
-    job->monitor.cancelled = true;
+    job->monitor.stop |= TY_STOP_CANCELLED;
 }
 
 static void pass_on(void *context, ty_severity severity, const char *text)

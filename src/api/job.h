@@ -7,7 +7,7 @@
 #include "render/render.h"
 #include "tyndall.h"
 
-enum { TY_SETTING_COUNT = TYNDALL_CHECKPOINT_SECONDS + 1 };
+enum { TY_SETTING_COUNT = TYNDALL_SANDBOX + 1 };
 
 /* What a setting changes. */
 typedef enum ty_setting_role { TY_OF_PICTURE, TY_OF_FILE, TY_OF_RUN } ty_setting_role;
@@ -22,7 +22,7 @@ struct tyndall_job {
     ty_simd simd;
     ty_integrator integrator;
     TY_LIST(ty_definition) definitions;
-    TY_LIST(const char *) folders;
+    TY_LIST(const char *) folders, writable;
     const char *header, *cache, *checkpoint;
 
     tyndall_message_function *on_message;
@@ -51,6 +51,9 @@ tyndall_status ty_job_refuse(tyndall_job *job, tyndall_status status, const char
 
 /* Calls `body` under the job's trap, and records its failure. */
 tyndall_status ty_job_protect(tyndall_job *job, void (*body)(void *context), void *context);
+
+/* The same within the limits of time and memory, for the work that a scene causes. */
+tyndall_status ty_job_supervise(tyndall_job *job, void (*body)(void *context), void *context);
 
 ty_log ty_job_log(tyndall_job *job);
 void ty_job_drop_scene(tyndall_job *job);

@@ -29,7 +29,10 @@ static ty_files files_of(tyndall_job *job, const char *path)
             folders[count++] = installed_folders[i];
     return (ty_files){.scene_path = ty_arena_format(&job->scene_arena, "%s", path),
                       .folders = folders,
-                      .folder_count = count};
+                      .folder_count = count,
+                      .writable = job->writable.items,
+                      .writable_count = job->writable.count,
+                      .sandbox = job->settings[TYNDALL_SANDBOX] != 0};
 }
 
 static void parse(void *context)
@@ -55,7 +58,8 @@ static void parse(void *context)
         .monitor = &job->monitor,
     };
     job->parsed = ty_parse(&options);
-    ty_heed(&job->trap);
+    if (job->monitor.stop & TY_STOP_CANCELLED)
+        ty_fail_stopped(&job->trap);
     if (job->parsed.scene)
         ty_shelf_tidy(&job->shelf);
     ty_stats_add(&job->stats,
@@ -66,7 +70,7 @@ static tyndall_status replace_scene(request *own)
 {
     tyndall_job *job = own->job;
     ty_job_drop_scene(job);
-    tyndall_status status = ty_job_protect(job, parse, own);
+    tyndall_status status = ty_job_supervise(job, parse, own);
     if (status == TYNDALL_OK && !job->parsed.scene)
         return ty_job_refuse(job, TYNDALL_FAILED, "%s", job->parsed.error);
     return status;

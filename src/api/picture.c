@@ -124,7 +124,7 @@ static tyndall_status make(picture *own)
     if (status != TYNDALL_OK)
         return status;
     ty_writer_open(&own->writer);
-    status = ty_job_protect(job, paint, own);
+    status = ty_job_supervise(job, paint, own);
     if (status != TYNDALL_OK && own->checkpoint)
         ty_checkpoint_save(own->checkpoint);
     job->canvas = NULL;

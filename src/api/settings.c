@@ -63,6 +63,9 @@ static const limits setting_limits[TY_SETTING_COUNT] = {
     [TYNDALL_SHARD_COUNT] = {1, 1, MAX_SHARDS, true, TY_OF_RUN},
     [TYNDALL_CONTINUE] = {0, 0, 1, true, TY_OF_RUN},
     [TYNDALL_CHECKPOINT_SECONDS] = {60, 0, 1e9, false, TY_OF_RUN},
+    [TYNDALL_MAX_MEMORY] = {0, 1, 1 << 24, false, TY_OF_RUN},
+    [TYNDALL_TIME_LIMIT] = {0, 1e-3, 1e9, false, TY_OF_RUN},
+    [TYNDALL_SANDBOX] = {0, 0, 1, true, TY_OF_RUN},
 };
 
 ty_setting_role ty_setting_role_of(tyndall_setting setting)
@@ -94,6 +97,8 @@ tyndall_status tyndall_set(tyndall_job *job, tyndall_setting setting, double val
                              allowed->high);
     job->settings[setting] = value;
     job->stated[setting] = true;
+    if (setting == TYNDALL_TIME_LIMIT)
+        ty_monitor_allow(&job->monitor, value);
     return TYNDALL_OK;
 }
 
@@ -158,6 +163,18 @@ static void add_folder(void *context)
 tyndall_status tyndall_add_include_folder(tyndall_job *job, const char *path)
 {
     return ty_job_protect(job, add_folder, &(addition){.job = job, .text = path});
+}
+
+static void add_writable(void *context)
+{
+    const addition *own = context;
+    const char *path = ty_arena_format(&own->job->arena, "%s", own->text);
+    TY_PUSH(&own->job->arena, own->job->writable) = path;
+}
+
+tyndall_status tyndall_allow_writing(tyndall_job *job, const char *folder)
+{
+    return ty_job_protect(job, add_writable, &(addition){.job = job, .text = folder});
 }
 
 static void set_text(void *context)

@@ -173,7 +173,8 @@ static void open_shards(void *context)
 tyndall_status tyndall_open_shards(tyndall_job *job, const char *const *paths, size_t count)
 {
     ty_job_drop_scene(job);
-    return ty_job_protect(job, open_shards, &(survey){.job = job, .paths = paths, .count = count});
+    return ty_job_supervise(job, open_shards,
+                            &(survey){.job = job, .paths = paths, .count = count});
 }
 
 static const section *first_of_frame(tyndall_job *job)

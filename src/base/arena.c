@@ -2,10 +2,10 @@
 
 #include <stdalign.h>
 #include <stdarg.h>
-#include <stdlib.h>
 #include <string.h>
 
 #include "base/arena_scan.h"
+#include "base/heap.h"
 
 enum {
     MAX_ALIGNMENT = 64,
@@ -47,9 +47,7 @@ static size_t padding(const char *address, size_t alignment)
 
 static void *alloc_large(ty_arena *arena, size_t total, size_t alignment)
 {
-    ty_arena_block *block = calloc(1, sizeof *block + total + alignment);
-    if (!block)
-        exhausted(arena);
+    ty_arena_block *block = ty_heap_zeroed(arena->trap, sizeof *block + total + alignment);
     *block = (ty_arena_block){.next = arena->large, .size = total};
     arena->large = block;
     arena->top.large_count++;
@@ -65,10 +63,9 @@ static void add_shared_block(ty_arena *arena, size_t needed)
         size_t size = !last ? FIRST_BLOCK : last->size < LAST_BLOCK ? 2 * last->size : last->size;
         size = size < needed ? needed : size;
         /* Stale addresses would mislead a scan. */
-        block = size <= LAST_SCANNED_BLOCK ? calloc(1, sizeof *block + size)
-                                           : malloc(sizeof *block + size);
-        if (!block)
-            exhausted(arena);
+        block = size <= LAST_SCANNED_BLOCK
+                    ? ty_heap_zeroed(arena->trap, sizeof *block + size)
+                    : ty_heap_resize(arena->trap, NULL, sizeof *block + size);
         block->size = size;
     }
     block->next = last;
@@ -122,9 +119,7 @@ static void *resize_large(ty_arena *arena, const void *items, size_t total)
     for (ty_arena_block **link = &arena->large; *link; link = &(*link)->next) {
         if ((*link)->bytes != items)
             continue;
-        ty_arena_block *block = realloc(*link, sizeof *block + total);
-        if (!block)
-            exhausted(arena);
+        ty_arena_block *block = ty_heap_resize(arena->trap, *link, sizeof *block + total);
         block->size = total;
         *link = block;
         return block->bytes;
@@ -151,7 +146,7 @@ void ty_arena_rewind(ty_arena *arena, ty_arena_mark mark)
     for (size_t count = arena->top.large_count; count > mark.large_count; count--) {
         ty_arena_block *block = arena->large;
         arena->large = block->next;
-        free(block);
+        ty_heap_free(block);
     }
     while (arena->top.shared != mark.shared) {
         ty_arena_block *block = arena->top.shared;
@@ -177,7 +172,7 @@ void ty_arena_free(ty_arena *arena)
     while (arena->spare) {
         ty_arena_block *block = arena->spare;
         arena->spare = block->next;
-        free(block);
+        ty_heap_free(block);
     }
 }
 

@@ -85,18 +85,30 @@ void ty_warn(const ty_log *log, ty_place place, const char *format, ...)
     free(text);
 }
 
+static _Thread_local ty_trap *innermost;
+
+ty_trap *ty_innermost_trap(void)
+{
+    return innermost;
+}
+
 bool ty_protect(ty_trap *trap, void (*body)(void *context), void *context)
 {
     jmp_buf jump;
-    jmp_buf *volatile outer = trap->jump;
+    jmp_buf *volatile outer_jump = trap->jump;
+    ty_trap *volatile outer = innermost;
+    volatile ty_place doing = trap->doing;
+    volatile bool finished = false;
     trap->jump = &jump;
-    if (setjmp(jump) != 0) {
-        trap->jump = outer;
-        return false;
+    innermost = trap;
+    if (setjmp(jump) == 0) {
+        body(context);
+        finished = true;
     }
-    body(context);
-    trap->jump = outer;
-    return true;
+    innermost = outer;
+    trap->jump = outer_jump;
+    trap->doing = doing;
+    return finished;
 }
 
 void ty_fail(ty_trap *trap, ty_place place, const char *format, ...)
@@ -107,7 +119,7 @@ void ty_fail(ty_trap *trap, ty_place place, const char *format, ...)
     vsnprintf(reason, sizeof reason, format, arguments);
     va_end(arguments);
     memcpy(trap->reason, reason, sizeof reason);
-    trap->place = place;
+    trap->place = place.source ? place : trap->doing;
     longjmp(*trap->jump, 1);
 }
 

@@ -50,12 +50,23 @@ enum { TY_REASON_SIZE = 1024 };
 typedef struct ty_trap {
     jmp_buf *jump;
     struct ty_monitor *monitor; /* May be NULL. */
+    ty_place doing;             /* What is being worked on, for a failure that knows no place. */
+    ty_place undefined;         /* The first such thing that gave no number. */
     ty_place place;
     char reason[TY_REASON_SIZE];
 } ty_trap;
 
 /* Calls `body`. Returns false if it failed; the trap then says where and why. Calls may nest. */
 bool ty_protect(ty_trap *trap, void (*body)(void *context), void *context);
+
+static inline void ty_note_undefined(ty_trap *trap, ty_place place)
+{
+    if (trap && !trap->undefined.source)
+        trap->undefined = place;
+}
+
+/* That of the thread's innermost ty_protect(), or NULL. */
+ty_trap *ty_innermost_trap(void);
 
 /* Leaves the innermost ty_protect(). A layer that knows no place passes TY_NOWHERE. */
 _Noreturn void ty_fail(ty_trap *trap, ty_place place, const char *format, ...) TY_PRINTF(3, 4);

@@ -1,54 +1,121 @@
 #include "base/files.h"
 
+#include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <limits.h>
 #include <stdlib.h>
 #include <string.h>
+#include <strings.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 #include "base/monitor.h"
 
-/* The length of a path's folder, with its last slash. */
-static int folder_length(const char *path)
+typedef struct search {
+    const ty_files *files;
+    ty_arena *arena;
+    const char *near;
+    bool any_case;
+} search;
+
+/* Respells the part of a path that starts at `part` as its folder has it. */
+static void match_case(char *path, char *part)
 {
-    const char *slash = strrchr(path, '/');
-    return slash ? (int)(slash + 1 - path) : 0;
+    char first = *part;
+    size_t length = strcspn(part, "/");
+    *part = '\0';
+    DIR *folder = opendir(*path ? path : ".");
+    *part = first;
+    for (const struct dirent *entry; folder && (entry = readdir(folder));)
+        if (strlen(entry->d_name) == length && strncasecmp(entry->d_name, part, length) == 0)
+            memcpy(part, entry->d_name, length);
+    if (folder)
+        closedir(folder);
 }
 
 /* Returns the path of `name` in the first `length` bytes of `folder`, if a file is there. */
-static const char *look_in(ty_arena *arena, const char *folder, int length, const char *name)
+static const char *look_in(const search *s, const char *folder, int length, const char *name)
 {
     char path[PATH_MAX];
     const char *slash = length > 0 && folder[length - 1] != '/' ? "/" : "";
     struct stat status;
     if (snprintf(path, sizeof path, "%.*s%s%s", length, folder, slash, name) >= PATH_MAX)
         return NULL;
-    ty_report_file(arena->trap, path, false);
-    if (stat(path, &status) != 0 || S_ISDIR(status.st_mode))
+    for (char *part = path + strlen(path) - strlen(name); s->any_case && *part;
+         part += strspn(part, "/")) {
+        match_case(path, part);
+        part += strcspn(part, "/");
+    }
+    ty_report_file(s->arena->trap, path, false);
+    if (stat(path, &status) != 0 || S_ISDIR(status.st_mode) || !ty_access_may_read(s->files, path))
         return NULL;
-    return ty_arena_format(arena, "%s", path);
+    return ty_arena_format(s->arena, "%s", path);
 }
 
-static const char *look_beside(ty_arena *arena, const char *file, const char *name)
+static const char *look_beside(const search *s, const char *file, const char *name)
 {
-    return file ? look_in(arena, file, folder_length(file), name) : NULL;
+    return file ? look_in(s, file, ty_folder_length(file), name) : NULL;
+}
+
+static const char *look_everywhere(const search *s, const char *name)
+{
+    const ty_files *files = s->files;
+    if (name[0] == '/')
+        return look_in(s, "", 0, name);
+    const char *path = look_beside(s, s->near, name);
+    if (!path)
+        path = look_in(s, "", 0, name);
+    if (!path)
+        path = look_beside(s, files->scene_path, name);
+    for (size_t i = 0; !path && i < files->folder_count; i++)
+        path = look_in(s, files->folders[i], (int)strlen(files->folders[i]), name);
+    return path;
+}
+
+static bool follows_in_utf8(char byte)
+{
+    return ((unsigned char)byte & 0xc0) == 0x80;
+}
+
+/* Backslashes become slashes, and accents in Latin-1 those of UTF-8. False if nothing changes. */
+static bool respell(const char *name, char spelt[PATH_MAX])
+{
+    size_t size = 0;
+    for (const char *at = name; *at && size + 2 < PATH_MAX; at++) {
+        unsigned char byte = (unsigned char)*at;
+        if (byte >= 0xc0 && !follows_in_utf8(at[1])) {
+            spelt[size++] = (char)0xc3;
+            byte -= 0x40;
+        }
+        spelt[size++] = (char)(byte == '\\' ? '/' : byte);
+    }
+    spelt[size] = '\0';
+    return size >= strlen(name) && strcmp(name, spelt) != 0;
+}
+
+static const char *find(const search *s, const char *name)
+{
+    char spelt[PATH_MAX];
+    const char *path = look_everywhere(s, name);
+    return !path && respell(name, spelt) ? look_everywhere(s, spelt) : path;
 }
 
 const char *ty_files_find(const ty_files *files, ty_arena *arena, const char *name,
                           const char *near)
 {
-    if (name[0] == '/')
-        return look_in(arena, "", 0, name);
-    const char *path = look_beside(arena, near, name);
-    if (!path)
-        path = look_in(arena, "", 0, name);
-    if (!path)
-        path = look_beside(arena, files->scene_path, name);
-    for (size_t i = 0; !path && i < files->folder_count; i++)
-        path = look_in(arena, files->folders[i], (int)strlen(files->folders[i]), name);
-    return path;
+    return find(&(search){files, arena, near, false}, name);
+}
+
+const char *ty_files_hint(const ty_files *files, ty_arena *arena, const char *name,
+                          const char *near)
+{
+    const char *path = find(&(search){files, arena, near, true}, name);
+    if (path)
+        return ty_arena_format(arena, "; letter case matters here: did you mean '%s'?", path);
+    return files->sandbox
+               ? "; under --sandbox only the scene's folder and the include folders are read"
+               : "";
 }
 
 static _Noreturn void cannot(ty_arena *arena, ty_place place, const char *verb, const char *path,
@@ -65,6 +132,8 @@ ty_source ty_files_read(ty_arena *arena, const char *path, ty_place place)
         cannot(arena, place, "read", path, strerror(errno));
     if (!S_ISREG(status.st_mode))
         cannot(arena, place, "read", path, "it is not a plain file");
+    if (status.st_size > UINT32_MAX)
+        cannot(arena, place, "read", path, "it is larger than the limit of 4 GiB");
 
     char *text = ty_arena_alloc(arena, (size_t)status.st_size + 1, 1);
     FILE *file = fopen(path, "rb");
@@ -85,46 +154,21 @@ ty_digest ty_files_digest(ty_arena *arena, const char *path)
     if (!file)
         cannot(arena, TY_NOWHERE, "read", path, strerror(errno));
     ty_digest digest = {0};
-    for (size_t size; (size = fread(block, 1, sizeof block, file)) > 0;)
+    for (size_t size;
+         !ty_must_stop(arena->trap) && (size = fread(block, 1, sizeof block, file)) > 0;)
         ty_digest_bulk(&digest, block, size);
     fclose(file);
+    ty_heed(arena->trap);
     return digest;
-}
-
-/* Writes the folder of `path` with no links and no dots, and a slash at its end. */
-static bool real_folder(const char *path, char real[PATH_MAX + 1])
-{
-    char folder[PATH_MAX + 1];
-    snprintf(folder, sizeof folder, "%.*s.", folder_length(path), path);
-    if (!realpath(folder, real))
-        return false;
-    size_t length = strlen(real);
-    if (length > 1)
-        memcpy(real + length, "/", 2);
-    return true;
-}
-
-static bool lies_beside(const char *real_path, const char *file)
-{
-    char folder[PATH_MAX + 1];
-    return file && real_folder(file, folder) && strncmp(real_path, folder, strlen(folder)) == 0;
 }
 
 FILE *ty_files_create(const ty_files *files, ty_arena *arena, const char *name, bool append,
                       ty_place place)
 {
-    char real[2 * PATH_MAX];
-    if (!realpath(name, real)) {
-        if (errno != ENOENT || !real_folder(name, real))
-            cannot(arena, place, "write", name, strerror(errno));
-        snprintf(real + strlen(real), PATH_MAX, "%s", name + folder_length(name));
-    }
-    if (!lies_beside(real, "") && !lies_beside(real, files->scene_path) &&
-        !lies_beside(real, files->output_path))
-        cannot(arena, place, "write", name,
-               "a scene may write only under its own folder, the current folder and the output "
-               "folder");
-
+    char real[PATH_MAX], spelt[PATH_MAX];
+    const char *denial = ty_access_deny_write(files, respell(name, spelt) ? spelt : name, real);
+    if (denial)
+        cannot(arena, place, "write", name, denial);
     ty_report_file(arena->trap, real, true);
 
     /* What is still a link here leads to no file, and could make one anywhere. */

@@ -1,4 +1,5 @@
 core_sources += \
+	src/base/access.c src/base/access.h \
 	src/base/arena.c src/base/arena.h src/base/arena_scan.h \
 	src/base/box.h \
 	src/base/color.h \
@@ -6,7 +7,8 @@ core_sources += \
 	src/base/digest.h \
 	src/base/octet.h \
 	src/base/files.c src/base/files.h \
-	src/base/monitor.h \
+	src/base/heap.c src/base/heap.h \
+	src/base/monitor.c src/base/monitor.h \
 	src/base/pool.c src/base/pool.h \
 	src/base/random.h \
 	src/base/shelf.c src/base/shelf.h \

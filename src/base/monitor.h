@@ -4,11 +4,19 @@
 #define TY_BASE_MONITOR_H
 
 #include <stdatomic.h>
+#include <time.h>
 
 #include "base/diagnostics.h"
 
+enum { TY_STOP_CANCELLED = 1, TY_STOP_LATE = 2 };
+
 typedef struct ty_monitor {
-    atomic_bool cancelled; /* Any thread or signal handler may set it. */
+    atomic_int stop; /* The reasons so far. Any thread or signal handler may add one. */
+
+    double seconds;           /* The time allowed, or 0 for any, */
+    struct timespec deadline; /* and when it ends, by CLOCK_MONOTONIC. */
+    size_t most_bytes;        /* 0 for any. */
+    atomic_size_t bytes;
 
     /* Either may be NULL. */
     void (*progress)(void *context, const char *pass, double done);
@@ -16,12 +24,28 @@ typedef struct ty_monitor {
     void *context;
 } ty_monitor;
 
+/* Starts the clock of the time limit afresh. */
+void ty_monitor_allow(ty_monitor *monitor, double seconds);
+
+/* As ty_protect(), with a thread that stops the work at the monitor's deadline. */
+bool ty_supervise(ty_trap *trap, void (*body)(void *context), void *context);
+
+_Noreturn void ty_fail_stopped(ty_trap *trap);
+
+static inline bool ty_must_stop(const ty_trap *trap)
+{
+    return trap->monitor && atomic_load_explicit(&trap->monitor->stop, memory_order_relaxed);
+}
+
 /* Fails if the work must stop. Every loop whose length a scene decides calls it. */
 static inline void ty_heed(ty_trap *trap)
 {
-    if (trap->monitor && atomic_load_explicit(&trap->monitor->cancelled, memory_order_relaxed))
-        ty_fail(trap, TY_NOWHERE, "cancelled");
+    if (ty_must_stop(trap))
+        ty_fail_stopped(trap);
 }
+
+/* The same with the thread's innermost trap, for code that is handed none. */
+void ty_heed_here(void);
 
 /* `done` runs from 0 to 1. Calls must not overlap. */
 static inline void ty_report_progress(const ty_trap *trap, const char *pass, double done)

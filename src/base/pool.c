@@ -3,7 +3,8 @@
 #include <pthread.h>
 #include <sched.h>
 #include <stdatomic.h>
-#include <stdlib.h>
+
+#include "base/heap.h"
 
 /* As much as the first thread usually has, since both run the same recursions. */
 enum { STACK_SIZE = 8 << 20 };
@@ -94,9 +95,7 @@ void ty_pool_run(ty_pool *pool, size_t count, ty_task *task, void *context)
                   .count = count,
                   .pass = pool->pass,
                   .lock = PTHREAD_MUTEX_INITIALIZER};
-    shift *shifts = calloc(pool->size, sizeof *shifts);
-    if (!shifts)
-        ty_fail(pool->trap, TY_NOWHERE, "out of memory");
+    shift *shifts = ty_heap_zeroed(pool->trap, pool->size * sizeof *shifts);
     for (size_t i = 0; i < pool->size; i++)
         shifts[i] = (shift){.job = &shared, .worker = &pool->workers[i]};
 
@@ -106,9 +105,12 @@ void ty_pool_run(ty_pool *pool, size_t count, ty_task *task, void *context)
     work(&shifts[0]);
     for (size_t i = 1; i < busy; i++)
         pthread_join(shifts[i].thread, NULL);
-    free(shifts);
+    ty_heap_free(shifts);
 
     const ty_worker *failed = shared.failed;
+    if (failed && pool->pass)
+        ty_fail(pool->trap, failed->trap.place, "%s (%zu%% into the pass '%s')",
+                failed->trap.reason, 100 * shared.done / count, pool->pass);
     if (failed)
         ty_fail(pool->trap, failed->trap.place, "%s", failed->trap.reason);
 }

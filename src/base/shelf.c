@@ -1,6 +1,6 @@
 #include "base/shelf.h"
 
-#include <stdlib.h>
+#include "base/heap.h"
 
 ty_shelved *ty_shelf_find(ty_shelf *shelf, ty_digest key, ty_trap *trap)
 {
@@ -8,9 +8,7 @@ ty_shelved *ty_shelf_find(ty_shelf *shelf, ty_digest key, ty_trap *trap)
     while (item && !ty_digest_equal(item->key, key))
         item = item->next;
     if (!item) {
-        item = malloc(sizeof *item);
-        if (!item)
-            ty_fail(trap, TY_NOWHERE, "out of memory");
+        item = ty_heap_zeroed(trap, sizeof *item);
         *item = (ty_shelved){.key = key, .next = shelf->first};
         shelf->first = item;
     }
@@ -30,7 +28,7 @@ void ty_shelf_tidy(ty_shelf *shelf)
         } else {
             *link = item->next;
             ty_arena_free(&item->arena);
-            free(item);
+            ty_heap_free(item);
         }
     }
 }

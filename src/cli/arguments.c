@@ -4,7 +4,8 @@
 #include <string.h>
 #include <strings.h>
 
-#include "cli/request.h"
+#include "cli/ini_rules.h"
+#include "cli/output.h"
 #include "cli/scanner.h"
 
 enum { MAX_INI_DEPTH = 10, MAX_INI_SIZE = 1 << 24 };
@@ -52,9 +53,10 @@ static bool read_ini_text(cli_request *request, const char *path, const char *te
 static char *load_ini(cli_request *request, const char *path)
 {
     size_t size = 0;
-    FILE *file = fopen(path, "rb");
+    bool plain = !request->place.path || !cli_output_is_stream(path);
+    FILE *file = plain ? fopen(path, "rb") : NULL;
     char *text = file ? cli_read_all(file, MAX_INI_SIZE, &size) : NULL;
-    const char *fault = text ? NULL : strerror(errno);
+    const char *fault = text ? NULL : plain ? strerror(errno) : "it is not a plain file";
     if (file)
         fclose(file);
     if (text && strlen(text) != size)
@@ -73,7 +75,7 @@ bool cli_read_ini(cli_request *request, const char *name, const char *section)
         return cli_refuse(request, "INI files are nested more than %d deep", MAX_INI_DEPTH);
     char *path = cli_seek(request, name, ".ini");
     path = path ? path : cli_format("%s", name);
-    char *text = load_ini(request, path);
+    char *text = cli_may_read(request, path) ? load_ini(request, path) : NULL;
     request->ini_depth++;
     bool read = text && read_ini_text(request, path, text, section);
     request->ini_depth--;

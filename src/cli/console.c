@@ -5,6 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <time.h>
+#include <unistd.h>
 
 enum { MESSAGE_SIZE = 8192 };
 
@@ -76,12 +77,44 @@ void cli_console_show_panel(cli_console *console, const char *picture, int lines
     funlockfile(stderr);
 }
 
+/* How many bytes of a control character start a text. Those that begin a sequence always count,
+ * since a log may be shown later; so do the rest on a terminal. `follows` tells whether a character
+ * of UTF-8 is open. */
+static int control_length(const unsigned char *at, bool follows, bool on_terminal)
+{
+    if (at[0] == 0xc2 && at[1] >= 0x80 && at[1] < 0xa0)
+        return 2;
+    if (*at >= 0x80)
+        return *at < 0xa0 && !follows;
+    return *at == '\033' || (on_terminal && (*at < ' ' || *at == 0x7f) && !strchr("\t\n\r", *at));
+}
+
+void cli_show_text(const char *text)
+{
+    bool on_terminal = isatty(STDERR_FILENO);
+    const unsigned char *at = (const unsigned char *)text, *plain = at;
+    for (int open = 0; *at;) {
+        int length = control_length(at, open > 0, on_terminal);
+        if (length > 0) {
+            fprintf(stderr, "%.*s?", (int)(at - plain), plain);
+            plain = at + length;
+        }
+        open = length > 0 || *at < 0x80 ? 0
+               : *at >= 0xf0            ? 3
+               : *at >= 0xe0            ? 2
+               : *at >= 0xc0            ? 1
+                                        : open - 1;
+        at += length > 0 ? length : 1;
+    }
+    fputs((const char *)plain, stderr);
+}
+
 void cli_console_write(cli_console *console, cli_stream stream, const char *text)
 {
     flockfile(stderr);
     if (!console->hidden[stream] && *text) {
         cli_console_erase_panel(console);
-        fputs(text, stderr);
+        cli_show_text(text);
         console->mid_line = text[strlen(text) - 1] != '\n';
     }
     if (console->files[stream])

@@ -34,6 +34,9 @@ double cli_clock(void);
 bool cli_console_open(cli_console *console);
 bool cli_console_close(cli_console *console);
 
+/* Writes to standard error, with '?' for what could steer a terminal. */
+void cli_show_text(const char *text);
+
 void cli_console_write(cli_console *console, cli_stream stream, const char *text);
 void cli_console_print(cli_console *console, cli_stream stream, const char *format, ...)
     CLI_PRINTF(3);

@@ -16,6 +16,7 @@ static const char render[] =
     "  --continue        +C       go on from where Ctrl-C or a kill stopped it\n"
     "  --checkpoint SECONDS       how often a long render is saved for that (60)\n"
     "  --shard K/N                render part K of N, for tyndall merge\n"
+    "  --sandbox, --allow-write DIR, --max-memory 4G, --time-limit 60s\n"
     "  --threads N, --simd SET, --cache DIR|none\n"
     "  --check, --stats, --quiet  parse only; time each pass; show only errors\n"
     "  +A[t] +AM1|2 +Rn           anti-aliasing: threshold, method, depth\n"

@@ -6,6 +6,7 @@
 #include <strings.h>
 #include <unistd.h>
 
+#include "cli/ini_rules.h"
 #include "cli/names.h"
 
 /* `detail` is the table's third column. */
@@ -103,12 +104,23 @@ static bool set_path(cli_request *request, int role, const char *value)
 {
     if (!*value)
         return cli_refuse(request, "the name is missing");
+    if (role == OUTPUT && cli_is_confined(request)) {
+        cli_warn(request,
+                 "ignored: under --sandbox only the command line names the picture's file");
+        return true;
+    }
+    if (role == OUTPUT)
+        request->output_is_suspect = cli_is_hidden(request, value);
+    if ((role == INPUT || role == FOLDER) && !cli_may_read(request, value))
+        return false;
     if (role == HEADER)
         return cli_accept_status(request, tyndall_set_header(request->job, value));
     if (role == FOLDER) {
         cli_list_add(&request->folders, cli_format("%s", value));
         return cli_accept_status(request, tyndall_add_include_folder(request->job, value));
     }
+    if (role == INPUT)
+        request->confined_input = cli_is_confined(request);
     cli_replace(role == INPUT ? &request->input : &request->output, cli_format("%s", value));
     request->exact_output &= role == INPUT;
     return true;
@@ -151,6 +163,8 @@ static bool set_choice(cli_request *request, int what, const char *value)
 static bool set_ini_path(cli_request *request, int detail, const char *value)
 {
     (void)detail;
+    if (truth_of(value) != 0 && !cli_may_write(request, value))
+        return false;
     cli_replace(&request->ini_path,
                 truth_of(value) == 0 ? NULL : cli_format("%s", truth_of(value) == 1 ? "" : value));
     return true;
@@ -173,6 +187,8 @@ static bool set_stream_file(cli_request *request, int stream, const char *value)
         [CLI_PROGRESS] = "render.out", [CLI_STATISTICS] = "stats.out", [CLI_ALL] = "alltext.out"};
     const char *path = truth_of(value) == 1 ? usual[stream] : value;
     bool wanted = *value && truth_of(value) != 0;
+    if (wanted && !cli_may_write(request, path))
+        return false;
     cli_replace(&request->console.paths[stream], wanted ? cli_format("%s", path) : NULL);
     return true;
 }

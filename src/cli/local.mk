@@ -1,15 +1,16 @@
 bin_PROGRAMS += tyndall
-tyndall_SOURCES = \
+tyndall_SOURCES = src/cli/main.c $(cli_sources)
+cli_sources = \
 	src/cli/arguments.c \
 	src/cli/commands.h \
 	src/cli/compare.c \
 	src/cli/console.c src/cli/console.h \
 	src/cli/farm.c \
 	src/cli/help.c src/cli/help.h \
+	src/cli/ini_rules.c src/cli/ini_rules.h \
 	src/cli/keys.c \
 	src/cli/ledger.c src/cli/ledger.h \
 	src/cli/long_options.c \
-	src/cli/main.c \
 	src/cli/mie.c \
 	src/cli/names.c src/cli/names.h \
 	src/cli/output.c src/cli/output.h \

@@ -1,7 +1,9 @@
 /* Tyndall's own --options. */
+#include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
+#include <unistd.h>
 
 #include "cli/names.h"
 
@@ -14,7 +16,7 @@ struct long_option {
     bool takes_value;
     cli_command command; /* CLI_RENDER's are every command's. */
     size_t detail;       /* A setting, or where a member of the request is. */
-    const char *key;
+    const char *key;     /* Or examples of a value. */
 };
 
 static bool as_key(cli_request *request, const long_option *option, const char *value)
@@ -39,6 +41,41 @@ static bool as_amount(cli_request *request, const long_option *option, const cha
     double *amount = (double *)((char *)request + option->detail);
     return cli_read_number(request, value, amount) &&
            (*amount >= 0 || cli_refuse(request, "the value must not be negative"));
+}
+
+/* A number, perhaps with a unit whose first letter is among `letters`. */
+static bool set_with_unit(cli_request *request, const long_option *option, const char *value,
+                          const char *letters, const double *factors)
+{
+    char *unit = NULL;
+    double number = strtod(value, &unit);
+    const char *letter = *unit ? strchr(letters, tolower((unsigned char)*unit)) : letters;
+    const char *rest = unit + (*unit != '\0');
+    if (unit == value || !letter ||
+        (*rest && strcasecmp(rest, "b") != 0 && strcasecmp(rest, "ib") != 0))
+        return cli_refuse(request, "the value must be a number, perhaps with a unit, such as %s",
+                          option->key);
+    return cli_accept_status(request, tyndall_set(request->job, (tyndall_setting)option->detail,
+                                                  number * factors[letter - letters]));
+}
+
+static bool set_memory(cli_request *request, const long_option *option, const char *value)
+{
+    return set_with_unit(request, option, value, "mkgt",
+                         (const double[]){1, 0x1p-10, 0x1p10, 0x1p20});
+}
+
+static bool set_time(cli_request *request, const long_option *option, const char *value)
+{
+    return set_with_unit(request, option, value, "smh", (const double[]){1, 60, 3600});
+}
+
+static bool allow_writing(cli_request *request, const long_option *option, const char *value)
+{
+    (void)option;
+    if (access(value, X_OK) != 0 || cli_is_file(value))
+        return cli_refuse(request, "'%s' is not a folder", value);
+    return cli_accept_status(request, tyndall_allow_writing(request->job, value));
 }
 
 static bool set_output(cli_request *request, const long_option *option, const char *value)
@@ -132,6 +169,10 @@ static const long_option long_options[] = {
     {"cache", set_cache, .takes_value = true},
     {"shard", set_shard, .takes_value = true},
     {"checkpoint", as_setting, true, .detail = TYNDALL_CHECKPOINT_SECONDS},
+    {"max-memory", set_memory, true, .detail = TYNDALL_MAX_MEMORY, .key = "500M or 4G"},
+    {"time-limit", set_time, true, .detail = TYNDALL_TIME_LIMIT, .key = "30s or 2h"},
+    {"allow-write", allow_writing, .takes_value = true},
+    {"sandbox", as_setting, .detail = TYNDALL_SANDBOX},
     {"continue", as_key, .key = "Continue_Trace"},
     {"dither", as_key, .key = "Dither"},
     {"layers", as_setting, .detail = TYNDALL_LAYERS},

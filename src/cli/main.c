@@ -1,6 +1,7 @@
 /* The tyndall program. */
 #include <stdlib.h>
 #include <string.h>
+#include <strings.h>
 
 #include "cli/commands.h"
 #include "cli/help.h"
@@ -62,15 +63,28 @@ static tyndall_status work(cli_request *request)
                                            : work_on_scene(request);
 }
 
+/* The sandbox holds for the INI files before it on the command line too, though not for POVINI. */
+static bool read_options(cli_request *request, int count, char **arguments)
+{
+    bool sandbox = false;
+    for (int i = 1; i < count; i++)
+        sandbox |= strcasecmp(arguments[i], "--sandbox") == 0;
+    bool renders = request->command == CLI_RENDER || request->command == CLI_FARM;
+    bool as_povray =
+        count > 0 && strncmp(cli_base_name(*arguments), "povray", strlen("povray")) == 0;
+    if (renders && !cli_read_first_ini(request, as_povray && !sandbox))
+        return false;
+    tyndall_set(request->job, TYNDALL_SANDBOX, sandbox);
+    int skipped = request->command == CLI_RENDER ? 1 : 2;
+    return cli_read_arguments(request, count - skipped, arguments + skipped);
+}
+
 static tyndall_status obey(cli_request *request, int count, char **arguments)
 {
     if (count > 1 && strcmp(arguments[1], "mie") == 0)
         return cli_mie(request, count - 2, arguments + 2);
     request->command = count > 1 ? command_named(arguments[1]) : CLI_RENDER;
-    int skipped = request->command == CLI_RENDER ? 1 : 2;
-    bool renders = request->command == CLI_RENDER || request->command == CLI_FARM;
-    if ((renders && !cli_read_first_ini(request, count > 0 ? *arguments : "")) ||
-        !cli_read_arguments(request, count - skipped, arguments + skipped))
+    if (!read_options(request, count, arguments))
         return request->unreadable ? TYNDALL_FAILED : TYNDALL_INVALID;
     if (!request->help && !request->version)
         return work(request);

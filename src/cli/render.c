@@ -185,10 +185,13 @@ static tyndall_status make_frames(run *self)
         cli_ledger_open(&self->ledger, first, tyndall_get(self->job, TYNDALL_CONTINUE) != 0);
         free(first);
     }
+    tyndall_set(self->job, TYNDALL_TIME_LIMIT, tyndall_get(self->job, TYNDALL_TIME_LIMIT));
+    cli_signals_set_alarm(tyndall_get(self->job, TYNDALL_TIME_LIMIT));
     cli_progress_start(&self->progress, self->request);
     for (int frame = frames->first; frame <= frames->last && status == TYNDALL_OK;
          frame += frames->step)
         status = make_frame(self, frame);
+    cli_signals_set_alarm(0);
     cli_progress_finish(&self->progress);
     if (status == TYNDALL_OK && self->resumable && frames->digits > 0 &&
         self->format == TYNDALL_FORMAT_SHARD)

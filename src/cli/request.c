@@ -94,7 +94,7 @@ bool cli_refuse(cli_request *request, const char *format, ...)
     vsnprintf(reason, sizeof reason, format, arguments);
     va_end(arguments);
     char *text = compose(&request->place, "error", reason);
-    fputs(text, stderr);
+    cli_show_text(text);
     free(text);
     return false;
 }

@@ -21,10 +21,12 @@ typedef struct cli_request {
     bool help, version, check, watch, preview, quiet;
     bool animated, sharded, cache_stated;
     char *input, *integrator;
+    bool confined_input; /* It was checked as it is spelt, and so is not sought. */
     cli_list folders;
 
     char *output;
-    bool exact_output; /* The name's ending picks the format, and none is added. */
+    bool exact_output;      /* The name's ending picks the format, and none is added. */
+    bool output_is_suspect; /* An INI file named a hidden folder, which the scene may not use. */
     bool discard;
     tyndall_format format;
 

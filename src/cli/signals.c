@@ -40,6 +40,23 @@ void cli_signals_catch(tyndall_job *job)
     signal(SIGXFSZ, SIG_IGN);
 }
 
+static void give_up(int number)
+{
+    static const char message[] =
+        "tyndall: error: the time limit has passed, in work that cannot be stopped\n";
+    (void)number;
+    (void)!write(STDERR_FILENO, message, sizeof message - 1);
+    _exit(1);
+}
+
+void cli_signals_set_alarm(double limit)
+{
+    const double grace = 5;
+    if (limit > 0)
+        signal(SIGALRM, give_up);
+    alarm(limit > 0 ? (unsigned)(1.02 * limit + grace) : 0);
+}
+
 int cli_signal_caught(void)
 {
     return caught;

@@ -8,6 +8,9 @@
  * the process at once. */
 void cli_signals_catch(tyndall_job *job);
 
+/* Ends the process if the library has not stopped some seconds after a time limit; 0 for none. */
+void cli_signals_set_alarm(double limit);
+
 /* The number of the signal that came, or 0. */
 int cli_signal_caught(void);
 

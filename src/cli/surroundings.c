@@ -4,16 +4,16 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "cli/names.h"
+#include "cli/output.h"
+
 /* A povray.ini that was written for POV-Ray only counts when the program stands in for it. */
-bool cli_read_first_ini(cli_request *request, const char *program_name)
+bool cli_read_first_ini(cli_request *request, bool as_povray)
 {
     const char *named = getenv("POVINI"), *home = getenv("HOME");
     char *paths[] = {cli_format("%s", named ? named : ""), cli_format("povray.ini"),
                      cli_format("%s/.povray/3.7/povray.ini", home ? home : "")};
-    size_t count = strncmp(cli_base_name(program_name), "povray", strlen("povray")) == 0
-                       ? CLI_COUNT(paths)
-                       : 1,
-           i = 0;
+    size_t count = as_povray ? CLI_COUNT(paths) : 1, i = 0;
     while (i < count && !cli_is_file(paths[i]))
         i++;
     if (*paths[0] && i > 0) {
@@ -68,11 +68,19 @@ tyndall_status cli_settle_in(cli_request *request)
         folder && *folder ? tyndall_add_include_folder(request->job, folder) : TYNDALL_OK;
     if (status == TYNDALL_OK)
         status = add_own_includes(request->job);
-    if (status == TYNDALL_OK && !request->cache_stated)
+    if (status == TYNDALL_OK && !request->cache_stated &&
+        tyndall_get(request->job, TYNDALL_SANDBOX) == 0)
         status = set_usual_cache(request->job);
-    char *scene =
-        strcmp(request->input, "-") != 0 ? cli_seek(request, request->input, ".pov") : NULL;
+    char *scene = strcmp(request->input, "-") != 0 && !request->confined_input
+                      ? cli_seek(request, request->input, ".pov")
+                      : NULL;
     if (scene)
         cli_replace(&request->input, scene);
+    char *output = cli_output_name(request),
+         *above = cli_format("%.*s", (int)(cli_base_name(output) - output), output);
+    if (status == TYNDALL_OK && !cli_output_is_stream(output) && !request->output_is_suspect)
+        status = tyndall_allow_writing(request->job, above);
+    free(output);
+    free(above);
     return cli_judge(request, status);
 }

@@ -5,7 +5,7 @@
 #include "cli/request.h"
 
 /* Reads the INI file that comes before the command line, if there is one. */
-bool cli_read_first_ini(cli_request *request, const char *program_name);
+bool cli_read_first_ini(cli_request *request, bool as_povray);
 
 /* Adds the folders that follow those of the options, and finds the scene. */
 tyndall_status cli_settle_in(cli_request *request);

@@ -8,9 +8,6 @@
 /* A density that costs more nanoseconds than this is skipped where the others are zero. */
 #define WORTH_SKIPPING 4.0
 
-/* Where a physical density is cut off, so that a pole or an overflow leaves sums finite. */
-#define DENSEST 1e15
-
 ty_compiler *ty_compiler_create(ty_arena *arena, ty_field_settings settings)
 {
     settings.noise_generator = (int)ty_clamp(settings.noise_generator, 1, 3);
@@ -82,8 +79,8 @@ static ty_triple multiply(ty_compiler *c, ty_triple product, const factor *by, t
     else
         emit_defined_pigment(c, by->density, p, channels);
     for (int i = 0; i < 3; i++) {
-        if (c->physical && ty_known_bounds(c, channels[i]).high > DENSEST)
-            channels[i] = lesser(c, channels[i], number(c, DENSEST));
+        if (c->physical && ty_known_bounds(c, channels[i]).high > TY_DENSEST)
+            channels[i] = lesser(c, channels[i], number(c, TY_DENSEST));
         product.at[i] =
             times(c, product.at[i], c->physical ? positive_part(c, channels[i]) : channels[i]);
     }
@@ -188,6 +185,11 @@ const ty_field *ty_field_of_selector(ty_compiler *compiler, const ty_pattern *pa
 int ty_field_channels(const ty_field *field)
 {
     return field->channels;
+}
+
+int ty_field_object_depth(const ty_field *field)
+{
+    return field->object_depth;
 }
 
 bool ty_field_reads_uv(const ty_field *field)

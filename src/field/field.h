@@ -83,7 +83,8 @@ bool ty_field_reads_uv(const ty_field *field);
 /* One point, in double precision throughout. Writes each channel. */
 void ty_field_exact(const ty_field *field, const ty_site *site, double *channels);
 
-/* The same, faster: noise is in single precision, and right to about 1e-6. */
+/* The same, faster: noise is in single precision, and right to about 1e-6. A pattern that gives no
+ * number is noted in the thread's trap. */
 void ty_field_sample(const ty_field *field, const ty_site *site, double *channels);
 
 /* ty_field_sample() of a pigment. */
@@ -135,6 +136,13 @@ ty_analysis ty_field_analyse(const ty_field *field);
 /* Whether any function pattern that the field reads at the point is outside [0, 1], and so wraps.
  * If so, `value` gets the function's value. */
 bool ty_field_wraps(const ty_field *field, ty_vec3 point, double *value);
+
+/* Whether a pattern that the field reads at the point is NaN or infinite, as after a division by 0.
+ */
+bool ty_field_is_undefined(const ty_field *field, ty_vec3 point);
+
+/* The most that a region of the field's object patterns has. */
+int ty_field_object_depth(const ty_field *field);
 
 /* A compiled `normal`. */
 typedef struct ty_bump ty_bump;

@@ -103,6 +103,7 @@ typedef struct ty_region {
     bool (*contains)(const void *solid, ty_vec3 point);
     const void *solid;
     ty_box box;
+    int depth; /* How far `contains` may recurse, in levels of CSG. */
 } ty_region;
 
 /* X(name, keyword, length of its list if it is a block pattern) */

@@ -195,5 +195,7 @@ ty_shape ty_shape_isosurface(ty_arena *arena, const ty_isosurface *given)
     ty_isosurface *surface = TY_CLONE(arena, given);
     double size = ty_max(ty_magnitude(bounds.low), ty_magnitude(bounds.high));
     surface->accuracy = ty_max(given->accuracy, FINEST_ACCURACY * size);
-    return ty_shape_of(&isosurface_type, surface);
+    ty_shape shape = ty_shape_of(&isosurface_type, surface);
+    shape.depth = (uint16_t)ty_field_object_depth(given->field);
+    return shape;
 }

@@ -35,7 +35,8 @@ ty_scanner ty_scanner_start(ty_source *source, ty_names *names)
     ty_scanner scanner = {source, names, source->text};
     if (source->size > UINT32_MAX)
         fail(&scanner, source->text, "this file is larger than the limit of 4 GiB");
-    if (strncmp(source->text, "\xff\xfe", 2) == 0 || strncmp(source->text, "\xfe\xff", 2) == 0)
+    if (strncmp(source->text, "\xff\xfe", 2) == 0 || strncmp(source->text, "\xfe\xff", 2) == 0 ||
+        (source->size >= 4 && !source->text[0] != !source->text[1] && !source->text[2] != !source->text[3]))
         fail(&scanner, source->text, "this file is saved as UTF-16; save it as UTF-8");
     return scanner;
 }

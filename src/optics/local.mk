@@ -11,7 +11,8 @@ core_sources += $(mie_sources) src/optics/phase.c src/optics/phase.h
 # whatever CFLAGS says. To cross-compile, give make a CC_FOR_BUILD.
 CC_FOR_BUILD = $(CC)
 preset_solver_sources = src/optics/solve_presets.c $(mie_sources) src/optics/phase.h \
-	src/base/arena.c src/base/arena.h src/base/diagnostics.c src/base/diagnostics.h
+	src/base/arena.c src/base/arena.h src/base/diagnostics.c src/base/diagnostics.h \
+	src/base/heap.c src/base/heap.h
 nodist_libcore_a_SOURCES = src/optics/preset_optics.c
 EXTRA_DIST += src/optics/solve_presets.c
 CLEANFILES += solve_presets src/optics/preset_optics.c

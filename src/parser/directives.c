@@ -130,6 +130,13 @@ static void undefine(ty_parser *p)
 static void set_version(ty_parser *p)
 {
     ty_place place = p->in->place;
+    const ty_token *next = ty_peek(p);
+    if (next->kind == TY_TOKEN_NAME && !ty_lookup(next->name) &&
+        strcmp(next->name->text, "unofficial") == 0)
+        ty_fail(
+            p->trap, place,
+            "this scene is for an unofficial version of POV-Ray, such as MegaPOV, whose additions "
+            "Tyndall does not have; if it uses none, write #version 3.6;");
     double version = round(ty_read_float(p, TY_STOP_AT_DIRECTIVES) * 100) / 100;
     if (!(version <= TY_LATEST_VERSION))
         ty_fail(p->trap, place, "this file needs version %g of the language; Tyndall reads %g",

@@ -1,6 +1,7 @@
 #include "parser/frames.h"
 
 #include <string.h>
+#include <unistd.h>
 
 #include "parser/messages.h"
 
@@ -20,11 +21,16 @@ const char *ty_seek_file(ty_parser *p, ty_arena *arena, const char *name)
     return ty_files_find(&p->options->files, arena, name, written ? NULL : p->in->source->path);
 }
 
+static const char *hint_for(ty_parser *p, const char *name)
+{
+    return ty_files_hint(&p->options->files, p->lasting, name, p->in->source->path);
+}
+
 const char *ty_find_file(ty_parser *p, const char *name, ty_place place)
 {
     const char *path = ty_seek_file(p, p->arena, name);
     if (!path)
-        ty_fail(p->trap, place, "cannot find the file '%s'", name);
+        ty_fail(p->trap, place, "cannot find the file '%s'%s", name, hint_for(p, name));
     return path;
 }
 
@@ -37,7 +43,7 @@ static const char *find_include(ty_parser *p, const char *name, ty_place place)
         return path;
     bool standard = strstr(povray_includes, ty_arena_format(p->lasting, " %s ", name));
     ty_fail(p->trap, place, "cannot find the include file '%s'%s", name,
-            standard ? "; it is in the package povray-includes" : "");
+            standard ? "; it is in the package povray-includes" : hint_for(p, name));
 }
 
 /* `more` ends the frame's present run; NULL if it has none. */
@@ -81,6 +87,10 @@ void ty_open_scene(ty_parser *p)
         *source =
             (ty_source){path, memcpy(text, options->text, options->text_size), options->text_size};
     } else {
+        const char *hint =
+            access(path, F_OK) == 0 ? "" : ty_files_hint(&(ty_files){0}, p->lasting, path, NULL);
+        if (*hint)
+            ty_fail(p->trap, TY_NOWHERE, "cannot find '%s'%s", path, hint);
         *source = ty_files_read(p->lasting, path, TY_NOWHERE);
     }
     ty_digest_bulk(&p->inputs, source->text, source->size);

@@ -29,7 +29,7 @@ static void open_to_read(ty_parser *p, handle *file, const char *name, ty_place 
 {
     const char *path = ty_seek_file(p, &file->arena, name);
     if (!path)
-        ty_fail(p->trap, place, "cannot find the file '%s'", name);
+        path = ty_find_file(p, name, place); /* Which fails, with a hint. */
     file->source = ty_files_read(&file->arena, path, place);
     ty_digest_bulk(&p->inputs, file->source.text, file->source.size);
     file->scanner = ty_scanner_start(&file->source, &p->in->names);

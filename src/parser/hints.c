@@ -101,3 +101,65 @@ bool ty_may_continue_comment(ty_place place)
     bool wrapped = line - above > SHORTEST_WRAPPED_LINE && line == text + place.offset;
     return prose || wrapped;
 }
+
+static const char curly_quote[] = "a curly quote (type a straight \")";
+
+/* Each in UTF-8, and in Windows-1252. */
+const char *ty_typographic_character(const char *text)
+{
+    static const char dash[] = "a typographic dash (type a plain -)";
+    static const char invisible[] = "an invisible character, such as a byte-order mark (delete it)";
+    static const char *const characters[][3] = {
+        {"\u201c", "\x93", curly_quote},
+        {"\u201d", "\x94", curly_quote},
+        {"\u201e", "\x84", curly_quote},
+        {"\u2018", "\x91", curly_quote},
+        {"\u2019", "\x92", curly_quote},
+        {"\u00a0", "\xa0", "a no-break space (type a plain space)"},
+        {"\u2013", "\x96", dash},
+        {"\u2014", "\x97", dash},
+        {"\u2212", "\u2212", dash},
+        {"\u200b", "\ufeff", invisible},
+    };
+    for (size_t i = 0; i < TY_COUNT(characters); i++)
+        for (int k = 0; k < 2; k++)
+            if (strncmp(text, characters[i][k], strlen(characters[i][k])) == 0)
+                return characters[i][2];
+    return NULL;
+}
+
+static bool is_digit(char c)
+{
+    return c >= '0' && c <= '9';
+}
+
+static bool is_comma_in_number(const char *text, const char *at)
+{
+    return at > text && *at == ',' && is_digit(at[-1]) && is_digit(at[1]);
+}
+
+/* Whether the vector at or around a place has commas both within numbers and between them. */
+static bool mixes_commas(const char *text, const char *at)
+{
+    bool tight = false, loose = false;
+    while (at > text && !strchr("<>\n", *at))
+        at--;
+    for (const char *end = at + strcspn(at, ">\n"); at < end; at++) {
+        tight |= is_comma_in_number(text, at);
+        loose |= (at[0] == ',' || at[0] == ';') && at[1] == ' ';
+    }
+    return tight && loose;
+}
+
+const char *ty_typing_hint(ty_place place)
+{
+    const char *text = place.source->text, *at = text + place.offset, *line = line_start(text, at);
+    if (!ty_typographic_character(at) && (memmem(line, strcspn(line, "\r\n"), "\u201d", 3) ||
+                                          memmem(line, strcspn(line, "\r\n"), "\u201c", 3)))
+        return "this line has a curly quote, which neither opens nor closes a string";
+    const char *after_number = at + strspn(at, "0123456789");
+    if (is_comma_in_number(text, after_number) || (at > text && is_comma_in_number(text, at - 1)) ||
+        mixes_commas(text, at))
+        return "if this is a decimal comma, write a point instead: 0.5, not 0,5";
+    return NULL;
+}

@@ -13,4 +13,11 @@ const char *ty_near_directive(const ty_name *name);
 /* Whether the place's line looks like the tail of a `//` comment that was wrapped. */
 bool ty_may_continue_comment(ty_place place);
 
+/* Names a character that word processors put in, and says what to type instead; or gives NULL. */
+const char *ty_typographic_character(const char *text);
+
+/* A guess that the place's line was typed as prose is, with curly quotes or a decimal comma; or
+ * NULL. */
+const char *ty_typing_hint(ty_place place);
+
 #endif

@@ -1,14 +1,11 @@
 #include "parser/memory.h"
 
-#include <stdlib.h>
-
 #include "base/arena_scan.h"
+#include "base/heap.h"
 
 void *ty_counted_create(ty_memory *memory, size_t size, ty_dropper *drop)
 {
-    ty_counted *piece = calloc(1, size);
-    if (!piece)
-        ty_fail(&memory->trap, TY_NOWHERE, "out of memory");
+    ty_counted *piece = ty_heap_zeroed(&memory->trap, size);
     *piece = (ty_counted){.older = memory->newest, .drop = drop, .uses = 1};
     if (memory->newest)
         memory->newest->newer = piece;
@@ -32,7 +29,7 @@ void ty_counted_destroy(ty_memory *memory, ty_counted *piece)
         memory->dying = piece->older;
         if (piece->drop)
             piece->drop(memory, piece);
-        free(piece);
+        ty_heap_free(piece);
     }
     memory->dropping = false;
 }
@@ -64,7 +61,7 @@ void ty_memory_free(ty_memory *memory)
     while (memory->newest) {
         ty_counted *piece = memory->newest;
         memory->newest = piece->older;
-        free(piece);
+        ty_heap_free(piece);
     }
     ty_shelf_free(&memory->shelf);
     ty_arena_free(&memory->scratch);

@@ -31,6 +31,8 @@ static const char *describe_name(ty_parser *p, const ty_name *name)
 static const char *describe_stray(ty_parser *p, const char *text, uint32_t size)
 {
     unsigned char first = (unsigned char)*text;
+    if (ty_typographic_character(text))
+        return ty_typographic_character(text);
     if (isprint(first))
         return ty_arena_format(scratch(p), "'%.*s'",
                                size < LONGEST_QUOTE ? (int)size : LONGEST_QUOTE, text);
@@ -189,6 +191,9 @@ void ty_print_failure(ty_parser *p, FILE *out)
     const ty_interpreter *in = p->in;
     ty_place place = p->trap->place.source ? p->trap->place : in->place;
     ty_place_print(out, place, "error", p->trap->reason);
+    const char *hint = place.source && !ty_must_stop(p->trap) ? ty_typing_hint(place) : NULL;
+    if (hint)
+        fprintf(out, "%s:%u: note: %s\n", place.source->path, ty_place_position(place).line, hint);
     if (in->misread && ty_may_continue_comment(place))
         fprintf(
             out,

@@ -45,6 +45,7 @@ typedef struct ty_grid_sample {
 
 typedef struct ty_ray_counts {
     uint64_t samples, rays, shadow_rays;
+    uint64_t spoiled; /* Samples that came out as no number. */
 } ty_ray_counts;
 
 struct ty_tracer {

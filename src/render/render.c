@@ -137,6 +137,23 @@ static void add_ray_counts(const job *self)
     }
 }
 
+static void report_undefined(const job *self)
+{
+    ty_place place = self->arena->trap->undefined;
+    bool spoiled = false;
+    for (size_t i = 0; i < self->pool->size; i++) {
+        place = place.source ? place : self->pool->workers[i].trap.undefined;
+        spoiled |= self->easels[i].tracer && self->easels[i].tracer->counts.spoiled > 0;
+    }
+    if (place.source)
+        ty_warn(&self->options->log, place,
+                "a function here is infinite or not a number (NaN) in places, as after a "
+                "division by zero or the root of a negative number; NaN counts as 0");
+    else if (spoiled)
+        ty_warn(&self->options->log, TY_NOWHERE,
+                "some light came out infinite or not a number (NaN); NaN counts as 0");
+}
+
 static void run_passes(void *context)
 {
     job *self = context;
@@ -160,6 +177,7 @@ static void run_passes(void *context)
     render_tiles(self);
     add_time(self->stats, "trace", &start);
     add_ray_counts(self);
+    report_undefined(self);
 }
 
 void ty_render(ty_arena *arena, const ty_scene *scene, const ty_render_options *options,
@@ -171,6 +189,7 @@ void ty_render(ty_arena *arena, const ty_scene *scene, const ty_render_options *
                 .film = film,
                 .stats = stats,
                 .pool = ty_pool_create(arena, options->threads)};
+    arena->trap->undefined = TY_NOWHERE;
     bool finished = ty_protect(arena->trap, run_passes, &self);
     ty_pool_free(self.pool);
     if (!finished)

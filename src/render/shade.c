@@ -78,7 +78,9 @@ ty_tone ty_shade(ty_tracer *tracer, const ty_flight *flight, const ty_hit *hit)
     if (surface->traits & TY_TRAIT_PASSES)
         self.bounce.beyond = ty_inside_cross(&tracer->insides, flight->inside, surface->body);
     tracer->layers.count = 0;
+    tracer->arena->trap->doing = *surface->place;
     ty_spot_coats(&spot, add_coat, &self);
+    tracer->arena->trap->doing = TY_NOWHERE;
     if (tracer->survey)
         return ty_tone_all(0);
     return self.glow + ty_spot_lighting(tracer, &spot, flight->inside);

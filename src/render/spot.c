@@ -97,6 +97,7 @@ static void walk_map(const walk *self, const ty_coat *coat)
     const ty_spot *spot = self->spot;
     const ty_paint *paint = coat->paint;
     ty_transform room;
+    ty_heed_here();
     ty_coat entries = {paint, ty_vec(spot->uv.u, spot->uv.v, 0), NULL, coat->weight};
     if (paint->traits & TY_TRAIT_BUMPED)
         entries.frame = joined(paint->entry_frame, coat->frame, &room);

@@ -7,7 +7,6 @@ typedef struct resolver {
     ty_surface unstated;             /* What a top-level object inherits. */
     TY_LIST(const ty_body *) bodies; /* One for each of the stage's containers. */
     bool has_cutaway;
-    ty_place place; /* Of the object in hand. */
 } resolver;
 
 static unsigned inherit_flags(unsigned own, unsigned inherited)
@@ -70,6 +69,7 @@ static ty_surface *derive(resolver *self, const ty_surface *parent, const ty_obj
                           const ty_transform *outer, unsigned flags)
 {
     ty_surface *surface = TY_CLONE(self->arena, parent);
+    surface->place = &object->place;
     take_textures(self, surface, object, outer);
     if (object->light_group != 0)
         surface->lights = object->light_group;
@@ -106,7 +106,8 @@ static ty_label label_of(void *context, const ty_shape *shape, const ty_transfor
 {
     resolver *self = context;
     const ty_object *object = ty_object_of(shape);
-    self->place = object->place;
+    self->arena->trap->doing = object->place;
+    ty_heed(self->arena->trap);
     unsigned flags = inherit_flags(object->flags, inherited.flags);
     if (self->stage->options.quality < TY_QUALITY_SHADOWS)
         flags |= TY_OBJECT_NO_SHADOW;
@@ -140,21 +141,13 @@ static void link_cutaways(const ty_solid *solid, const ty_solid *cut)
                       !cut && solid->kind == TY_SOLID_INTERSECTION ? solid : cut);
 }
 
-static void compile_world(void *context)
+static void compile_world(resolver *self)
 {
-    resolver *self = context;
     const ty_scene *scene = self->stage->scene;
     self->unstated.outer.paint = ty_paint_of(&self->painter, scene->default_texture);
     self->stage->world =
         ty_solid_compile(self->arena, (const ty_shape *const *)scene->objects.items,
                          scene->objects.count, &(ty_labeller){label_of, self});
-}
-
-/* A fault that names no place is laid at the object in hand. */
-static _Noreturn void fail_again(ty_trap *trap, ty_place place)
-{
-    ty_trap fault = *trap;
-    ty_fail(trap, fault.place.source ? fault.place : place, "%s", fault.reason);
 }
 
 void ty_surfaces_prepare(ty_arena *arena, ty_stage *stage)
@@ -163,8 +156,8 @@ void ty_surfaces_prepare(ty_arena *arena, ty_stage *stage)
                      .stage = stage,
                      .painter = ty_painter_start(arena, stage->compiler, &stage->scene->settings)};
     self.painter.quality = stage->options.quality;
-    if (!ty_protect(arena->trap, compile_world, &self))
-        fail_again(arena->trap, self.place);
+    compile_world(&self);
+    arena->trap->doing = TY_NOWHERE;
     for (size_t i = 0; i < self.bodies.count; i++)
         stage->containers.items[i].hollow = self.bodies.items[i]->hollow;
     stage->glare = self.painter.glare;

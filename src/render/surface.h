@@ -26,6 +26,7 @@ typedef struct ty_surface {
     ty_body *body;
     const ty_solid *cut; /* For cutaway_textures: the solid whose textures show. Else NULL. */
     const ty_enclosure *enclosure;
+    const ty_place *place; /* Of the nearest object that states something. */
     uint32_t lights;
     uint8_t traits; /* Of any of its paints. */
     bool textured;  /* `outer` is stated, not the default. */

@@ -203,6 +203,16 @@ static inline ty_flight camera_flight(ty_tracer *tracer, const ty_ray *ray, uint
                        .hidden = TY_OBJECT_NO_IMAGE};
 }
 
+/* Keeps a sample that overflowed from spoiling those that it is averaged with. */
+static ty_tone mend(ty_tracer *tracer, ty_tone sample)
+{
+    const float brightest = 1e30f;
+    tracer->counts.spoiled++;
+    for (int i = 0; i < 4; i++)
+        sample[i] = isnan(sample[i]) ? 0 : fminf(fmaxf(sample[i], -brightest), brightest);
+    return sample;
+}
+
 ty_tone ty_trace_camera_ray(ty_tracer *tracer, const ty_ray *ray, uint32_t path)
 {
     ty_inside **spare = tracer->insides.spare;
@@ -210,7 +220,7 @@ ty_tone ty_trace_camera_ray(ty_tracer *tracer, const ty_ray *ray, uint32_t path)
     tracer->counts.samples++;
     ty_tone found = follow(tracer, &flight);
     tracer->insides.spare = spare;
-    return found;
+    return isfinite(ty_tone_norm(found)) ? found : mend(tracer, found);
 }
 
 ty_tone ty_trace_pinhole(ty_tracer *tracer, double x, double y)

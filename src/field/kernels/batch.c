@@ -1,4 +1,5 @@
 /* Evaluation of a batch: each instruction runs down whole columns of points. */
+#include "base/monitor.h"
 #include "field/kernels/columns.h"
 #include "field/program/arithmetic.h"
 
@@ -196,6 +197,8 @@ TY_INLINE void run(const ty_field *field, ty_doubles *registers, size_t length)
     const ty_instruction *first = field->instructions, *end = first + field->count;
     for (const ty_instruction *next = first; next < end;) {
         const ty_instruction *step = next++;
+        if (step->code == TY_DO_REPEAT)
+            ty_heed_here();
         if (step->code < TY_DO_GUARD)
             run_step(step, registers, length);
         else if (step->code == TY_DO_REPEAT ||

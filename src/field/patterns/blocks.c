@@ -102,6 +102,7 @@ static ty_value object(ty_compiler *c, const ty_region *region, ty_triple p)
     static const ty_procedure inside = {
         .evaluate = region_value, .bound = region_bound, .results = 1, .cost = 50};
     ty_value index = 0;
+    c->object_depth = region->depth > c->object_depth ? region->depth : c->object_depth;
     call(c, &inside, region, p, &index);
     return index;
 }

@@ -1,6 +1,7 @@
 /* The escape-time patterns: mandel, julia and magnet. */
 #include <float.h>
 
+#include "base/monitor.h"
 #include "field/patterns/emit.h"
 
 typedef struct complex_number {
@@ -66,6 +67,8 @@ static orbit follow(const ty_pattern *pattern, complex_number point)
     orbit path = {.last = magnet && !julia ? (complex_number){0, 0} : point};
     path.least_square = magnet && !julia ? 1e4 : square_size(point);
     for (; path.steps < fractal->iterations; path.steps++) {
+        if (path.steps % 4096 == 4095)
+            ty_heed_here();
         path.last = (magnet ? magnet_step : power_step)(fractal, path.last, seed);
         double size = square_size(path.last);
         path.least_square = ty_min(size, path.least_square);

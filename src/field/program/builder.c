@@ -139,6 +139,8 @@ void ty_builder_start(ty_compiler *c, size_t inputs)
 {
     c->nodes.count = c->depth = c->work = c->scope = 0;
     c->inputs = inputs;
+    c->undefined = false;
+    c->object_depth = 0;
     reindex(c, FIRST_BUCKETS);
     ty_bounds bounds = c->literal ? TY_UNBOUNDED : (ty_bounds){-FARTHEST, FARTHEST, false};
     while (c->nodes.count < inputs || c->nodes.count < 3)
@@ -203,6 +205,9 @@ void ty_emit_results(ty_compiler *c, const ty_instruction *step, ty_value *resul
 
 ty_value ty_emit(ty_compiler *c, ty_instruction step)
 {
+    bool takes_pattern = step.code == TY_DO_DEFINED || step.code == TY_DO_WRAP;
+    c->undefined |=
+        takes_pattern && ty_is_constant(c, step.in[0]) && !isfinite(ty_constant_of(c, step.in[0]));
     ty_value result = 0;
     step.results = 1;
     ty_emit_results(c, &step, &result);

@@ -55,7 +55,9 @@ struct ty_compiler {
     size_t memo_count, inputs;
     ty_value scope;
     size_t depth, work;
-    double cost; /* Of all that has been emitted. */
+    bool undefined;
+    int object_depth; /* Both as in a field. */
+    double cost;      /* Of all that has been emitted. */
 };
 
 /* Starts a field. Its inputs are the values from 0. */

@@ -1,4 +1,5 @@
 /* Evaluation over a box. */
+#include "base/monitor.h"
 #include "field/kernels/kernels.h"
 #include "field/program/arithmetic.h"
 #include "field/program/ramp.h"
@@ -153,6 +154,7 @@ static bool run(const ty_field *field, ty_bounds *registers, const ty_vec3 *ends
         if (step->code == TY_DO_GUARD) {
             next = in[0].high > step->k[0] && in[0].low < step->k[1] ? next : step->target;
         } else if (step->code == TY_DO_REPEAT) {
+            ty_heed_here();
             next = step->target;
             if (++passes > MOST_PASSES)
                 return false;

@@ -136,6 +136,8 @@ const ty_field *ty_builder_link(ty_compiler *c, const ty_value *outputs, int cou
     ty_field field = {.instructions = steps,
                       .inputs = c->inputs,
                       .channels = count,
+                      .undefined = c->undefined,
+                      .object_depth = c->object_depth,
                       .kernels = TY_PICK_KERNELS(ty_field_kernels, c->settings.simd)};
     c->free_registers.count = 0;
     lay_out(c, &field, steps);

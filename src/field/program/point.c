@@ -1,6 +1,7 @@
 /* Evaluation at one point. */
 #include <string.h>
 
+#include "base/monitor.h"
 #include "field/kernels/kernels.h"
 #include "field/program/arithmetic.h"
 #include "field/program/ramp.h"
@@ -25,8 +26,17 @@ static double affine(const ty_instruction *step, double a, double b, double c)
     return sum + step->k[3];
 }
 
+static double defined(double value, ty_visit *visit)
+{
+    if (!isnan(value))
+        return value;
+    visit->undefined = true;
+    return 0;
+}
+
 static double wrap(const ty_instruction *step, double value, ty_visit *visit)
 {
+    visit->undefined |= !isfinite(value);
     if (step->k[2] == TY_WRAP_FUNCTION && (value < 0 || value > 1)) {
         visit->wrapped = true;
         visit->wrapped_value = value;
@@ -81,8 +91,8 @@ static void run(const ty_instruction *first, size_t count, double *registers, ty
         case TY_DO_COPY: *out = a; break;
         case TY_DO_AFFINE: *out = affine(step, a, b, c); break;
         case TY_DO_LENGTH: *out = ty_length(ty_vec(a, b, c)); break;
-        case TY_DO_SATURATE: *out = ty_clamp(a, 0, 1); break;
-        case TY_DO_DEFINED: *out = isnan(a) ? 0 : a; break;
+        case TY_DO_SATURATE: *out = ty_clamp(defined(a, visit), 0, 1); break;
+        case TY_DO_DEFINED: *out = defined(a, visit); break;
         case TY_DO_MIX: *out = c <= 0 ? a : c >= 1 ? b : ty_lerp(a, b, c); break;
         case TY_DO_WRAP: *out = wrap(step, a, visit); break;
         case TY_DO_NOISE: *out = noise(step->data, ty_vec(a, b, c), visit); break;
@@ -93,7 +103,10 @@ static void run(const ty_instruction *first, size_t count, double *registers, ty
         case TY_DO_GUARD:
             next = a > step->k[0] && a < step->k[1] ? next : first + step->target;
             break;
-        case TY_DO_REPEAT: next = first + step->target; break;
+        case TY_DO_REPEAT:
+            ty_heed_here();
+            next = first + step->target;
+            break;
         case TY_DO_MARK: break;
         }
     }
@@ -132,6 +145,9 @@ void ty_field_sample(const ty_field *field, const ty_site *site, double *channel
 {
     ty_visit visit = {.site = site, .kernels = field->kernels};
     ty_program_run(field, site->point.at, &visit, channels);
+    ty_trap *trap = visit.undefined || field->undefined ? ty_innermost_trap() : NULL;
+    if (trap)
+        ty_note_undefined(trap, trap->doing);
 }
 
 ty_color ty_field_color(const ty_field *field, const ty_site *site)
@@ -159,4 +175,12 @@ bool ty_field_wraps(const ty_field *field, ty_vec3 point, double *value)
     if (visit.wrapped)
         *value = visit.wrapped_value;
     return visit.wrapped;
+}
+
+bool ty_field_is_undefined(const ty_field *field, ty_vec3 point)
+{
+    double channels[TY_MOST_CHANNELS];
+    ty_visit visit = {0};
+    ty_program_run(field, point.at, &visit, channels);
+    return visit.undefined || field->undefined || channels[0] == TY_DENSEST;
 }

@@ -67,6 +67,9 @@ typedef struct ty_instruction {
     uint16_t out[TY_MOST_CHANNELS]; /* Never among `in`. */
 } ty_instruction;
 
+/* Where a physical density is cut off, so that a pole or an overflow leaves sums finite. */
+#define TY_DENSEST 1e15
+
 /* Registers live on the evaluating thread's stack. */
 enum { TY_MOST_REGISTERS = 8192 };
 
@@ -78,6 +81,8 @@ struct ty_field {
     int channels;
     uint16_t outputs[TY_MOST_CHANNELS];
     bool reads_uv;
+    bool undefined; /* A pattern was folded into no number. */
+    int object_depth;
     const struct ty_field_kernels *kernels;
 };
 
@@ -86,6 +91,7 @@ typedef struct ty_visit {
     const ty_site *site;                    /* NULL for no surface. */
     const struct ty_field_kernels *kernels; /* NULL for exact noise. */
     int noise_generator;                    /* For octaves that name none. */
+    bool undefined;                         /* Whether a pattern gave no number. */
     bool wrapped;                           /* Whether a function left [0, 1], */
     double wrapped_value;                   /* and with what value. */
 } ty_visit;

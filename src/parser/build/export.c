@@ -61,6 +61,7 @@ static void fill(void *context, const size_t corner[3], float *tile)
     const sampler *s = context;
     double at[3][TY_GRID_TILE_VOXELS];
     float more[2][TY_GRID_TILE_VOXELS];
+    ty_heed_here();
     for (size_t i = 0; i < TY_GRID_TILE_VOXELS; i++)
         for (size_t axis = 0, rest = i; axis < 3; axis++, rest /= TY_GRID_TILE)
             at[axis][i] = centre_of(s->export, (int)axis, corner[axis] + rest % TY_GRID_TILE);

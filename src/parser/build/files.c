@@ -34,11 +34,16 @@ static ty_shelved *shelved_file(ty_parser *p, const char *path, const char *part
     const int64_t facts[] = {(int64_t)status.st_ino, status.st_size, status.st_ctim.tv_sec,
                              status.st_ctim.tv_nsec};
     ty_digest_bytes(&key, facts, sizeof facts);
-    ty_shelved *file = ty_shelf_find(p->shelf, key, p->trap);
-    if (!file->value && S_ISREG(status.st_mode))
+    return ty_shelf_find(p->shelf, key, p->trap);
+}
+
+/* A file is digested only once it has proved to be of its kind. */
+static const void *note_input(ty_parser *p, ty_shelved *file, const char *path)
+{
+    if (ty_digest_equal(file->content, (ty_digest){0}))
         file->content = ty_files_digest(p->arena, path);
     ty_digest_bytes(&p->inputs, &file->content, sizeof file->content);
-    return file;
+    return file->value;
 }
 
 static const char *find_with_ending(ty_parser *p, const char *format, const char *name,
@@ -59,7 +64,7 @@ const ty_image *ty_file_image(ty_parser *p, const char *format, const char *name
     ty_shelved *file = shelved_file(p, path, "image");
     if (!file->value)
         file->value = (void *)ty_image_read(&file->arena, path);
-    return file->value;
+    return note_input(p, file, path);
 }
 
 const ty_grid *ty_file_df3(ty_parser *p, const char *name, ty_place place)
@@ -68,7 +73,7 @@ const ty_grid *ty_file_df3(ty_parser *p, const char *name, ty_place place)
     ty_shelved *file = shelved_file(p, path, "df3");
     if (!file->value)
         file->value = (void *)ty_df3_read(&file->arena, path);
-    return file->value;
+    return note_input(p, file, path);
 }
 
 const ty_grid *ty_file_nanovdb(ty_parser *p, const char *name, const char *grid, ty_place place)
@@ -78,7 +83,7 @@ const ty_grid *ty_file_nanovdb(ty_parser *p, const char *name, const char *grid,
         shelved_file(p, path, grid ? ty_arena_format(p->arena, "grid %s", grid) : "grid");
     if (!file->value)
         file->value = (void *)ty_nanovdb_read(&file->arena, path, grid);
-    return file->value;
+    return note_input(p, file, path);
 }
 
 const ty_grid *ty_file_billows(ty_parser *p)

@@ -27,6 +27,9 @@ void ty_pattern_function(ty_parser *p, ty_draft *draft, const ty_function *funct
     ty_draft_choose(p, draft, TY_PATTERN_FUNCTION, place)->function = function;
 }
 
+/* Evaluating a field takes as much stack as so many levels of CSG. */
+enum { LEVELS_OF_A_PATTERN = 20 };
+
 static bool solid_contains(const void *solid, ty_vec3 point)
 {
     return ty_solid_inside(solid, point);
@@ -36,8 +39,11 @@ void ty_pattern_object(ty_parser *p, ty_draft *draft, const ty_object *object, t
 {
     ty_object_require_supported(p, object, place);
     const ty_solid *solid = ty_solid_compile_one(p->arena, &object->shape, NULL);
-    ty_region region = {solid_contains, solid,
-                        solid->outside ? ty_box_everything() : solid->bounds};
+    ty_region region = {solid_contains, solid, solid->outside ? ty_box_everything() : solid->bounds,
+                        object->shape.depth + LEVELS_OF_A_PATTERN};
+    if (object->shape.depth >= TY_SHAPE_DEPTH_LIMIT)
+        ty_fail(p->trap, place, "object patterns and isosurfaces are nested more than %d deep",
+                TY_SHAPE_DEPTH_LIMIT / LEVELS_OF_A_PATTERN);
     ty_draft_choose(p, draft, TY_PATTERN_OBJECT, place)->region = TY_CLONE(p->arena, &region);
 }
 

@@ -41,6 +41,7 @@ static void sample_colors(ty_parser *p, const ty_function *function, const ty_im
         for (size_t column = 0; column < image->width; column++) {
             double point[3] = {coordinate(column, image->width), coordinate(row, image->height)};
             double value[TY_COLOR_WIDTH];
+            ty_heed(p->trap);
             ty_function_call(p->trap, function, point, generator, value);
             for (unsigned i = 0; i < image->channels; i++)
                 *level++ = level_of(i < 3 ? value[i] : 1 - value[TY_COLOR_WIDTH - 1]);
@@ -59,6 +60,7 @@ static void sample_numbers(ty_parser *p, const ty_function *function, const ty_i
             x[i] = coordinate((first + i) % image->width, image->width);
             y[i] = coordinate((first + i) / image->width, image->height);
         }
+        ty_heed(p->trap);
         ty_field_batch(field, &(ty_points){x, y, z, RUN}, (float *const[]){values});
         for (size_t i = 0; i < RUN && first + i < count; i++)
             level[first + i] = level_of(values[i]);

@@ -2,6 +2,8 @@
 
 #include "parser/build/maps.h"
 
+enum { MOST_LAYERS = 10000 };
+
 void ty_pattern_move(ty_parser *p, ty_pattern *pattern, const ty_transform *transform)
 {
     if (transform && pattern->kind != TY_PATTERN_UV_MAPPING)
@@ -112,7 +114,10 @@ const ty_texture *ty_texture_layer(ty_parser *p, const ty_texture *below, const 
     if (above->kind != TY_TEXTURE_PLAIN)
         ty_fail(p->trap, place, "a patterned texture cannot be a layer over another texture");
     const ty_texture *top = NULL, **link = &top;
-    for (; above; above = above->below) {
+    for (int count = 0; above; above = above->below) {
+        if (++count > MOST_LAYERS)
+            ty_fail(p->trap, place,
+                    "a texture with more than %d layers cannot be laid over another", MOST_LAYERS);
         ty_texture *layer = TY_CLONE(p->arena, above);
         *link = layer;
         link = &layer->below;

@@ -89,7 +89,11 @@ settings
     | settings subsurface
     ;
 
-charset: "ascii" | "utf8" | "sys";
+charset
+    : "ascii" { p->utf8 = false; }
+    | "sys"   { p->utf8 = false; }
+    | "utf8"  { p->utf8 = true; }
+    ;
 
 curve
     : real   { $$ = ty_build_power_curve(p, $1, @1); }

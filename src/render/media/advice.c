@@ -45,6 +45,7 @@ static bool cast_ray(adviser *a, const ty_vessel *vessel, int number, ty_cast *c
     return true;
 }
 
+/* Also notes in the trap a density that gives no number. */
 static bool find_wrap(adviser *a, const ty_volume *volume, ty_vec3 *point, double *value)
 {
     for (int number = 0; number < RAYS; number++) {
@@ -55,8 +56,10 @@ static bool find_wrap(adviser *a, const ty_volume *volume, ty_vec3 *point, doubl
         for (int i = 0; i < POINTS_ON_RAY && spans->count > 0; i++) {
             *point = ty_ray_at(&cast.ray,
                                ty_rng_between(&a->rng, spans->items[0].low, spans->items[0].high));
-            if (ty_field_wraps(volume->field, *point, value) &&
-                fabs(*value - 0.5) > 0.5 + wrap_margin)
+            if (ty_field_is_undefined(volume->field, *point))
+                ty_note_undefined(a->probe.arena->trap, volume->place);
+            else if (!volume->vessel->physical && ty_field_wraps(volume->field, *point, value) &&
+                     fabs(*value - 0.5) > 0.5 + wrap_margin)
                 return true;
         }
     }
@@ -67,8 +70,7 @@ static void check_wrap(adviser *a, const ty_volume *volume)
 {
     ty_vec3 point;
     double value;
-    if (volume->field && !volume->vessel->physical && is_new_place(a, volume->place) &&
-        find_wrap(a, volume, &point, &value))
+    if (volume->field && is_new_place(a, volume->place) && find_wrap(a, volume, &point, &value))
         ty_warn(&a->media->stage->options.log, volume->place,
                 "a density function of this media is %.3g at <%.4g, %.4g, %.4g>, and values "
                 "outside 0 to 1 wrap around; limit it with min() and max(), and scale the media's "

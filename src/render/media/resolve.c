@@ -69,8 +69,13 @@ static const ty_field *compile_field(const resolver *r, ty_volume *volume, const
     ty_envelope envelope = {ty_fade_emit, &fade};
     ty_density density = {medium->densities, medium->density_count, &placement, medium->physical,
                           fade.solid && fade.distance > 0 ? &envelope : NULL};
+    r->arena->trap->doing = medium->place;
     const ty_field *field = ty_field_of_medium(stage->compiler, &density);
     volume->margin = ty_field_margin(stage->compiler, &density);
+    if (ty_field_analyse(field).symmetry == TY_FIELD_CONSTANT &&
+        ty_field_is_undefined(field, ty_vec(0, 0, 0)))
+        ty_note_undefined(r->arena->trap, medium->place);
+    r->arena->trap->doing = TY_NOWHERE;
     if (fade.incomplete)
         ty_warn(&stage->options.log, medium->place,
                 "fade_distance leaves a part of this container hard, because it has no end; "
@@ -239,6 +244,7 @@ static void examine(void *context, size_t number, ty_worker *worker)
     ty_volume *volume = r->volumes.items[number];
     if (!volume->field || volume->vessel->crowded)
         return;
+    worker->trap.doing = volume->place;
     volume->profile = ty_profile_make(worker, volume, &r->media->setting);
     volume->noisy &= !volume->profile;
     if (!volume->profile) {

@@ -77,7 +77,8 @@ static void a_scene_writes_only_in_its_folders(void **state)
     assert_refused("#fopen O \"dangling\" write", "cannot write");
     assert_int_not_equal(access("../there/out", F_OK), 0);
 
-    parse_with((ty_parse_options){.files.output_path = "../there/a.png"},
+    parse_with((ty_parse_options){.files = {.writable = (const char *[]){"../there"},
+                                            .writable_count = 1}},
                "#fopen O \"link/out\" write");
     assert_int_equal(access("../there/out", F_OK), 0);
 }
