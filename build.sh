@@ -35,10 +35,11 @@ prepare() {
     install_needed
     need povray-includes has_povray_includes
     need libnanovdb-dev test -e /usr/include/nanovdb/PNanoVDB.h
+    need libfreetype-dev pkg-config freetype2
     need libstb-dev pkg-config stb
     need libopenexr-dev pkg-config OpenEXR
     need libgif-dev test -e /usr/include/gif_lib.h
-    install_needed || echo "Going on: only POV-Ray's collections and some file formats need these."
+    install_needed || echo "Going on: only POV-Ray's collections, text and some file formats need these."
 }
 
 build() (

@@ -47,6 +47,7 @@ exr_core=$(libraries_of OpenEXR | tr ' ' '\n' | grep -e '^-L' -e Core | tr '\n' 
 TY_OPTIONAL([stb], [writing Targa, BMP and Radiance HDR], [stbi_write_tga_to_func],
             [$(headers_of stb)], [$(libraries_of stb)])
 TY_OPTIONAL([openexr], [OpenEXR], [exr_start_write], [$(headers_of OpenEXR)], [$exr_core])
+TY_OPTIONAL([freetype], [text], [FT_Init_FreeType], [$(headers_of freetype2)], [$(libraries_of freetype2)])
 TY_OPTIONAL([gif], [reading GIF], [DGifOpen], [], [-lgif])
 AC_SUBST([DEPENDENCY_CFLAGS])
 AC_SUBST([DEPENDENCY_LIBS])

@@ -19,7 +19,7 @@ install_needed
 mkdir -p fuzzing/findings
 cd fuzzing
 [ -e Makefile ] || "$root/configure" --quiet CC=clang \
-    CFLAGS='-O1 -g1 -fsanitize=fuzzer-no-link,address,undefined -fno-sanitize-recover=all'
+    CFLAGS='-O1 -g1 -fsanitize=fuzzer-no-link,address,undefined -fno-sanitize-recover=all -w'
 make -s src/parser/grammar.h
 make -s -j"$(nproc)" CC_FOR_BUILD=cc tests/fuzz/fuzzer
 

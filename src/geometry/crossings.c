@@ -27,6 +27,26 @@ void ty_hits_sort(ty_hits *hits, size_t first)
     }
 }
 
+static int by_start(const void *left, const void *right)
+{
+    double a = ((const ty_part_note *)left)->range.low,
+           b = ((const ty_part_note *)right)->range.low;
+    return (a > b) - (a < b);
+}
+
+void ty_notes_sort(ty_probe *probe)
+{
+    ty_part_note *notes = probe->notes.items;
+    if (probe->notes.count > MOST_FOR_INSERTION_SORT)
+        qsort(notes, probe->notes.count, sizeof *notes, by_start);
+    for (size_t i = 1; i < probe->notes.count; i++) {
+        ty_part_note moved = notes[i], *slot = &notes[i];
+        for (; slot > notes && slot[-1].range.low > moved.range.low; slot--)
+            *slot = slot[-1];
+        *slot = moved;
+    }
+}
+
 void ty_tally_add(ty_tally *tally, double distance, uint32_t element, ty_crossing crossing)
 {
     bool turns = crossing != TY_CROSS_SHEET, seen = crossing != TY_CROSS_GAP;

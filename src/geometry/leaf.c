@@ -59,7 +59,7 @@ ty_uv ty_hit_uv(const ty_hit *hit, ty_vec3 point)
     return leaf->primitive.type->uv(leaf->original, original_point(leaf, point), hit->element);
 }
 
-bool ty_hit_textures(const ty_hit *hit, ty_vec3 point, ty_corner_textures *textures)
+bool ty_hit_textures(const ty_hit *hit, ty_vec3 point, ty_part_textures *textures)
 {
     const ty_solid *leaf = hit->leaf;
     return leaf->primitive.type->textures &&

@@ -1,37 +1,52 @@
 core_sources += \
-	src/geometry/box.c \
 	src/geometry/bvh.c src/geometry/bvh.h \
 	src/geometry/bvh_build.c \
 	src/geometry/cast.c \
 	src/geometry/compile.c \
-	src/geometry/cone.c \
 	src/geometry/crossings.c src/geometry/crossings.h \
+	src/geometry/inside.c \
+	src/geometry/leaf.c \
+	src/geometry/outline.h \
+	src/geometry/pair.h \
+	src/geometry/primitive.h \
+	src/geometry/primitives.h \
+	src/geometry/roots.c src/geometry/roots.h \
+	src/geometry/shape.c src/geometry/shape.h \
+	src/geometry/solid.h \
+	src/geometry/tolerance.h \
 	src/geometry/depth/depth.h \
 	src/geometry/depth/fade.c \
 	src/geometry/depth/grid.c \
 	src/geometry/depth/primitive.c \
 	src/geometry/depth/quadric.c \
-	src/geometry/disc.c \
-	src/geometry/facet.h \
-	src/geometry/height_field.c \
-	src/geometry/inside.c \
-	src/geometry/isosurface.c \
-	src/geometry/leaf.c \
-	src/geometry/mesh.c \
-	src/geometry/outline.h \
-	src/geometry/pair.h \
-	src/geometry/plane.c \
-	src/geometry/polygon.c \
-	src/geometry/primitive.h \
-	src/geometry/primitives.h \
-	src/geometry/quadric.c \
-	src/geometry/roots.c src/geometry/roots.h \
-	src/geometry/shape.c src/geometry/shape.h \
-	src/geometry/solid.h \
-	src/geometry/sphere.c \
-	src/geometry/tolerance.h \
-	src/geometry/torus.c \
-	src/geometry/triangle.c
+	src/geometry/shapes/bicubic_patch.c \
+	src/geometry/shapes/blob.c \
+	src/geometry/shapes/box.c \
+	src/geometry/shapes/cone.c \
+	src/geometry/shapes/contour.c src/geometry/shapes/contour.h \
+	src/geometry/shapes/curve.c src/geometry/shapes/curve.h \
+	src/geometry/shapes/disc.c \
+	src/geometry/shapes/facet.h \
+	src/geometry/shapes/height_field.c \
+	src/geometry/shapes/isosurface.c \
+	src/geometry/shapes/julia_fractal.c \
+	src/geometry/shapes/lathe.c \
+	src/geometry/shapes/level.c src/geometry/shapes/level.h \
+	src/geometry/shapes/mesh.c \
+	src/geometry/shapes/ovus.c \
+	src/geometry/shapes/parametric.c \
+	src/geometry/shapes/plane.c \
+	src/geometry/shapes/poly.c \
+	src/geometry/shapes/polygon.c \
+	src/geometry/shapes/prism.c \
+	src/geometry/shapes/quadric.c \
+	src/geometry/shapes/sheet.c src/geometry/shapes/sheet.h \
+	src/geometry/shapes/sor.c \
+	src/geometry/shapes/sphere.c \
+	src/geometry/shapes/sphere_sweep.c \
+	src/geometry/shapes/superellipsoid.c \
+	src/geometry/shapes/torus.c \
+	src/geometry/shapes/triangle.c
 
 check_PROGRAMS += tests/unit/geometry/hierarchy tests/unit/geometry/solids
 geometry_samples = tests/unit/geometry/samples.c tests/unit/geometry/samples.h

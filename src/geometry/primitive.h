@@ -28,6 +28,9 @@ typedef struct ty_tally {
 
 void ty_tally_add(ty_tally *tally, double distance, uint32_t element, ty_crossing crossing);
 
+/* Sorts the probe's notes by where they start. */
+void ty_notes_sort(ty_probe *probe);
+
 /* The triangles under boxes that `meets` accepts. `visit` returns false to end the search. */
 typedef struct ty_facet_query {
     bool (*meets)(void *context, const ty_box *box);
@@ -64,7 +67,7 @@ struct ty_primitive_type {
     bool (*inside)(const void *data, ty_vec3 point);
     ty_box (*body)(const void *data); /* Holds the inside, where `bounds` does not. */
     ty_uv (*uv)(const void *data, ty_vec3 point, uint32_t element);
-    bool (*textures)(const void *data, ty_vec3 point, uint32_t element, ty_corner_textures *out);
+    bool (*textures)(const void *data, ty_vec3 point, uint32_t element, ty_part_textures *out);
     void (*outline)(const void *data, ty_outline *outline);
     void (*facets)(const void *data, const ty_facet_query *query);
 

@@ -89,4 +89,78 @@ typedef struct ty_isosurface {
 
 ty_shape ty_shape_isosurface(ty_arena *arena, const ty_isosurface *given);
 
+/* `terms` are in POV-Ray's order: by falling powers of x, then of y, then of z. */
+ty_shape ty_shape_poly(ty_arena *arena, int degree, const double *terms);
+
+static inline size_t ty_poly_term_count(int degree)
+{
+    return (size_t)((degree + 1) * (degree + 2) * (degree + 3) / 6);
+}
+
+ty_shape ty_shape_superellipsoid(ty_arena *arena, double east_west, double north_south);
+ty_shape ty_shape_ovus(ty_arena *arena, double bottom_radius, double top_radius);
+
+/* A ball if its ends are the same, and else a capsule. */
+typedef struct ty_blob_component {
+    ty_vec3 from, to;
+    double radius, strength;
+    const ty_transform *transform; /* May be NULL. */
+    uint32_t texture;              /* May be TY_NO_INDEX. */
+} ty_blob_component;
+
+/* The components are kept, not copied. */
+ty_shape ty_shape_blob(ty_arena *arena, const ty_blob_component *components, size_t count,
+                       double threshold);
+
+typedef enum ty_curve_kind {
+    TY_CURVE_LINEAR,
+    TY_CURVE_QUADRATIC,
+    TY_CURVE_CUBIC,
+    TY_CURVE_BEZIER,
+    TY_CURVE_B_SPLINE
+} ty_curve_kind;
+
+/* Only the x and y of the points count. */
+ty_shape ty_shape_lathe(ty_arena *arena, ty_curve_kind kind, const ty_vec3 *points, size_t count);
+ty_shape ty_shape_sor(ty_arena *arena, const ty_vec3 *points, size_t count, bool open);
+
+typedef struct ty_prism {
+    ty_curve_kind kind;
+    ty_range heights;
+    bool conic, open;
+} ty_prism;
+
+ty_shape ty_shape_prism(ty_arena *arena, const ty_prism *given, const ty_vec3 *points,
+                        size_t count);
+
+typedef struct ty_ball {
+    ty_vec3 centre;
+    double radius;
+} ty_ball;
+
+ty_shape ty_shape_sphere_sweep(ty_arena *arena, ty_curve_kind kind, const ty_ball *balls,
+                               size_t count);
+
+typedef struct ty_bicubic_patch {
+    ty_vec3 points[4][4];
+    ty_uv corners[4];
+    int u_steps, v_steps;
+} ty_bicubic_patch;
+
+/* Both are meshes. */
+ty_shape ty_shape_bicubic_patch(ty_arena *arena, const ty_bicubic_patch *patch);
+ty_shape ty_shape_parametric(ty_arena *arena, const struct ty_field *const coordinates[3],
+                             ty_uv from, ty_uv to);
+
+typedef struct ty_julia {
+    double parameter[4], slice[4], slice_distance;
+    bool hypercomplex;
+    const char *function; /* Its keyword. */
+    double power[2];      /* Of "pwr". */
+    int iterations;
+    double precision;
+} ty_julia;
+
+ty_shape ty_shape_julia(ty_arena *arena, const ty_julia *given);
+
 #endif

@@ -63,8 +63,7 @@ static int find(const double *coefficients, int degree, ty_range within, double 
     if (degree == 2)
         return quadratic(coefficients, within, roots);
     double derivative[TY_MAX_DEGREE], ends[TY_MAX_DEGREE], slope;
-    for (int i = 1; i <= degree; i++)
-        derivative[i - 1] = i * coefficients[i];
+    ty_polynomial_derive(coefficients, degree, derivative);
     int pieces = find(derivative, degree - 1, within, LAST_STEP_OF_TURN, ends), count = 0;
     ends[pieces++] = within.high;
     double start = within.low;
@@ -83,4 +82,29 @@ static int find(const double *coefficients, int degree, ty_range within, double 
 int ty_polynomial_roots(const double *coefficients, int degree, ty_range within, double *roots)
 {
     return find(coefficients, degree, within, LAST_STEP, roots);
+}
+
+void ty_polynomial_restrict(double *coefficients, int degree, ty_range part)
+{
+    double scale = 1;
+    for (int i = 0; i <= degree; i++) {
+        for (int j = degree - 1; j >= i; j--)
+            coefficients[j] += part.low * coefficients[j + 1];
+        coefficients[i] *= scale;
+        scale *= part.high - part.low;
+    }
+}
+
+ty_range ty_polynomial_range(const double *coefficients, int degree)
+{
+    double derivative[TY_MAX_DEGREE] = {0}, places[TY_MAX_DEGREE + 1];
+    ty_polynomial_derive(coefficients, degree, derivative);
+    int count = ty_polynomial_roots(derivative, degree - 1, (ty_range){0, 1}, places);
+    places[count++] = 1;
+    ty_range range = {coefficients[0], coefficients[0]};
+    for (int i = 0; i < count; i++) {
+        double value = ty_polynomial_at(coefficients, degree, places[i]);
+        range = ty_range_join(range, (ty_range){value, value});
+    }
+    return range;
 }

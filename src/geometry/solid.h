@@ -87,13 +87,21 @@ typedef struct ty_hit {
 typedef TY_LIST(ty_hit) ty_hits;
 typedef TY_LIST(ty_range) ty_spans;
 
+/* What a primitive of many parts notes of one of them along a ray. */
+typedef struct ty_part_note {
+    ty_range range;
+    uint32_t elements[2];
+    double numbers[4];
+} ty_part_note;
+
 /* One thread's working memory: `(ty_probe){.arena = arena}`. It grows in that arena to the most
  * crossings of any ray. A list that a query returns is valid until the probe's next query. */
 typedef struct ty_probe {
     ty_arena *arena;
     ty_hits hits;
     ty_spans spans;
-    bool by_parity; /* Private: closed meshes have an inside even without an inside_vector. */
+    TY_LIST(ty_part_note) notes; /* Private, as is the next. */
+    bool by_parity;              /* Closed meshes have an inside even without an inside_vector. */
 } ty_probe;
 
 typedef struct ty_cast {
@@ -139,13 +147,17 @@ static inline ty_ray ty_contact_leave(const ty_contact *contact, ty_vec3 directi
 /* A shape that has no mapping of its own gives the point's x and y. */
 ty_uv ty_hit_uv(const ty_hit *hit, ty_vec3 point);
 
-/* The textures of a mesh triangle's corners, and how much each counts at a point. */
-typedef struct ty_corner_textures {
-    ty_face indices;
-    ty_vec3 weights;
-} ty_corner_textures;
+enum { TY_MOST_PART_TEXTURES = 8 };
 
-/* Returns false unless the hit is on a mesh triangle that has textures of its own. */
-bool ty_hit_textures(const ty_hit *hit, ty_vec3 point, ty_corner_textures *textures);
+/* The textures of a triangle's corners or a blob's components, and how much each counts at a point.
+ */
+typedef struct ty_part_textures {
+    int count;
+    uint32_t indices[TY_MOST_PART_TEXTURES];
+    double weights[TY_MOST_PART_TEXTURES];
+} ty_part_textures;
+
+/* Returns false unless the parts at a hit have textures of their own. */
+bool ty_hit_textures(const ty_hit *hit, ty_vec3 point, ty_part_textures *textures);
 
 #endif

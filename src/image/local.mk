@@ -3,6 +3,7 @@ core_sources += \
 	src/image/canvas.c src/image/canvas.h \
 	src/image/df3.c src/image/df3.h \
 	src/image/exr.c \
+	src/image/font.c src/image/font.h \
 	src/image/gif_read.c \
 	src/image/grid.c src/image/grid.h \
 	src/image/image.c src/image/image.h \

@@ -11,7 +11,7 @@ static const char povray_includes[] =
     " makegrass.inc meshmaker.inc metals.inc rad_def.inc screen.inc shapes.inc shapes2.inc"
     " shapes3.inc shapes_old.inc shapesq.inc skies.inc stage1.inc stars.inc stdcam.inc stdinc.inc"
     " stoneold.inc stones.inc stones1.inc stones2.inc sunpos.inc textures.inc woodmaps.inc"
-    " woods.inc ";
+    " woods.inc crystal.ttf cyrvetic.ttf povlogo.ttf timrom.ttf ";
 
 const char *ty_seek_file(ty_parser *p, ty_arena *arena, const char *name)
 {
@@ -23,6 +23,8 @@ const char *ty_seek_file(ty_parser *p, ty_arena *arena, const char *name)
 
 static const char *hint_for(ty_parser *p, const char *name)
 {
+    if (strstr(povray_includes, ty_arena_format(p->lasting, " %s ", name)))
+        return "; it is in the package povray-includes";
     return ty_files_hint(&p->options->files, p->lasting, name, p->in->source->path);
 }
 
@@ -41,9 +43,7 @@ static const char *find_include(ty_parser *p, const char *name, ty_place place)
         path = ty_seek_file(p, p->lasting, ty_arena_format(p->lasting, "%s.inc", name));
     if (path)
         return path;
-    bool standard = strstr(povray_includes, ty_arena_format(p->lasting, " %s ", name));
-    ty_fail(p->trap, place, "cannot find the include file '%s'%s", name,
-            standard ? "; it is in the package povray-includes" : hint_for(p, name));
+    ty_fail(p->trap, place, "cannot find the include file '%s'%s", name, hint_for(p, name));
 }
 
 /* `more` ends the frame's present run; NULL if it has none. */

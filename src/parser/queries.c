@@ -46,7 +46,6 @@ static const ty_array *array_of(const query *q)
 static const ty_value *object_of(const query *q)
 {
     const ty_value *object = argument(q, 0, TY_VALUE_OBJECT);
-    ty_object_require_supported(q->p, object->data, q->place);
     return object;
 }
 

@@ -216,3 +216,12 @@ int ty_text_strcmp(const ty_text *a, const ty_text *b)
         i--;
     return decode(a->bytes + i) - decode(b->bytes + i);
 }
+
+const int *ty_text_characters(ty_arena *arena, const ty_text *text)
+{
+    int *characters = TY_NEW_ARRAY(arena, int, text->length);
+    for (size_t at = 0, count = 0; at < text->size && count < text->length; at++)
+        if (starts_character(text->bytes[at]))
+            characters[count++] = decode(text->bytes + at);
+    return characters;
+}

@@ -35,6 +35,7 @@ const ty_text *ty_text_substr(ty_parser *p, const ty_text *text, int first, int 
 const ty_text *ty_text_recase(ty_parser *p, const ty_text *text, bool upper);
 const ty_text *ty_text_chr(ty_parser *p, int code);
 const ty_text *ty_text_datetime(ty_parser *p, double days, const char *format);
+const int *ty_text_characters(ty_arena *arena, const ty_text *text); /* `length` of them. */
 int ty_text_asc(const ty_text *text);
 int ty_text_strcmp(const ty_text *a, const ty_text *b);
 

@@ -125,23 +125,20 @@ static inline void walk_placed(const walk *self, ty_placed_paint placed, float w
     walk_paint(self, &coat);
 }
 
-/* Returns false if the triangle has no textures of its own. */
-static bool walk_corners(const walk *self)
+/* Returns false if the triangle or blob has no textures of its own there. */
+static bool walk_parts(const walk *self)
 {
     const ty_spot *spot = self->spot;
-    ty_corner_textures corners;
-    if (!ty_hit_textures(spot->hit, spot->contact->point, &corners))
+    ty_part_textures parts;
+    if (!ty_hit_textures(spot->hit, spot->contact->point, &parts))
         return false;
-    const uint32_t *index = corners.indices.at;
-    if (index[0] == index[1] && index[0] == index[2])
-        corners.weights = ty_vec(1, 0, 0);
     const ty_paint_list *faces = spot->surface->faces;
-    for (int i = 0; i < 3; i++) {
+    for (int i = 0; i < parts.count; i++) {
         ty_placed_paint placed = spot->surface->outer;
-        if (index[i] < faces->count)
-            placed = (ty_placed_paint){faces->items[index[i]], spot->hit->leaf->transform};
-        if (corners.weights.at[i] != 0)
-            walk_placed(self, placed, (float)corners.weights.at[i]);
+        if (parts.indices[i] < faces->count)
+            placed = (ty_placed_paint){faces->items[parts.indices[i]], spot->hit->leaf->transform};
+        if (parts.weights[i] != 0)
+            walk_placed(self, placed, (float)parts.weights[i]);
     }
     return true;
 }
@@ -178,7 +175,7 @@ void ty_spot_coats(const ty_spot *spot, ty_coat_visitor *visit, void *context)
     const walk self = {spot, visit, context};
     const ty_surface *surface = spot->surface;
     bool inner = spot->from_within && surface->inner.paint;
-    if (!inner && surface->faces && walk_corners(&self))
+    if (!inner && surface->faces && walk_parts(&self))
         return;
     if (!inner && surface->cut && walk_cutaway(&self))
         return;

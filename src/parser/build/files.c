@@ -86,6 +86,20 @@ const ty_grid *ty_file_nanovdb(ty_parser *p, const char *name, const char *grid,
     return note_input(p, file, path);
 }
 
+ty_font_file *ty_file_font(ty_parser *p, const char *name, ty_place place)
+{
+    const char *path = find_with_ending(p, "ttf", name, place);
+    ty_shelved *file = shelved_file(p, path, "font");
+    if (!file->value) {
+        ty_font_file font = {
+            ty_files_read(&file->arena, ty_arena_format(&file->arena, "%s", path), place),
+            .arena = &file->arena};
+        file->value = TY_CLONE(&file->arena, &font);
+    }
+    note_input(p, file, path);
+    return file->value;
+}
+
 const ty_grid *ty_file_billows(ty_parser *p)
 {
     ty_shelved *table = ty_shelf_find(p->shelf, ty_digest_of("billows"), p->trap);

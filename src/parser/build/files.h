@@ -21,4 +21,12 @@ const ty_grid *ty_file_billows(ty_parser *p);
  * nothing. */
 const float *ty_file_levels(ty_parser *p, unsigned max, ty_transfer from, ty_transfer to);
 
+typedef struct ty_font_file {
+    ty_source source;
+    ty_arena *arena; /* That of the glyphs, which are NULL until they are needed. */
+    TY_LIST(const ty_shape *) glyphs;
+} ty_font_file;
+
+ty_font_file *ty_file_font(ty_parser *p, const char *name, ty_place place);
+
 #endif

@@ -23,7 +23,6 @@ ty_fluid_draft *ty_fluid_begin(ty_parser *p, ty_box box)
 
 ty_source_draft *ty_source_begin(ty_parser *p, const ty_object *object, ty_place place)
 {
-    ty_object_require_supported(p, object, place);
     ty_source_draft source = {object, place, {.rate = 1e30, .until = INFINITY}};
     return TY_CLONE(p->arena, &source);
 }
@@ -46,10 +45,8 @@ void ty_fluid_add_source(ty_parser *p, ty_fluid_draft *fluid, const ty_source_dr
     TY_PUSH(p->arena, fluid->sources) = *source;
 }
 
-void ty_fluid_add_obstacle(ty_parser *p, ty_fluid_draft *fluid, const ty_object *object,
-                           ty_place place)
+void ty_fluid_add_obstacle(ty_parser *p, ty_fluid_draft *fluid, const ty_object *object)
 {
-    ty_object_require_supported(p, object, place);
     TY_PUSH(p->arena, fluid->obstacles) = object;
 }
 

@@ -28,8 +28,7 @@ ty_bubbles *ty_bubbles_begin(ty_parser *p);
 void ty_fluid_open(ty_parser *p, ty_fluid_draft *fluid, ty_vec3 direction, ty_place place);
 
 void ty_fluid_add_source(ty_parser *p, ty_fluid_draft *fluid, const ty_source_draft *source);
-void ty_fluid_add_obstacle(ty_parser *p, ty_fluid_draft *fluid, const ty_object *object,
-                           ty_place place);
+void ty_fluid_add_obstacle(ty_parser *p, ty_fluid_draft *fluid, const ty_object *object);
 void ty_fluid_set_bubbles(ty_parser *p, ty_fluid_draft *fluid, const ty_bubbles *bubbles,
                           ty_place place);
 

@@ -63,7 +63,6 @@ void ty_light_looks_like(ty_parser *p, ty_light_draft *draft, const ty_object *b
 
 void ty_light_project(ty_parser *p, ty_light_draft *draft, const ty_object *object, ty_place place)
 {
-    ty_object_require_supported(p, object, place);
     draft->light.projected_through = object;
 }
 

@@ -1,5 +1,6 @@
 core_sources += \
 	src/parser/build/atmosphere.c src/parser/build/atmosphere.h \
+	src/parser/build/blobs.c src/parser/build/blobs.h \
 	src/parser/build/builder.c src/parser/build/builder.h \
 	src/parser/build/camera.c src/parser/build/camera.h \
 	src/parser/build/drafts.c src/parser/build/drafts.h \
@@ -7,6 +8,7 @@ core_sources += \
 	src/parser/build/files.c src/parser/build/files.h \
 	src/parser/build/finishes.c src/parser/build/finishes.h \
 	src/parser/build/fluids.c src/parser/build/fluids.h \
+	src/parser/build/lettering.c src/parser/build/lettering.h \
 	src/parser/build/lights.c src/parser/build/lights.h \
 	src/parser/build/maps.c src/parser/build/maps.h \
 	src/parser/build/media.c src/parser/build/media.h \
@@ -25,6 +27,7 @@ scene_grammar = \
 	src/parser/grammar/transforms.y \
 	src/parser/grammar/objects.y \
 	src/parser/grammar/shapes.y \
+	src/parser/grammar/curved.y \
 	src/parser/grammar/textures.y \
 	src/parser/grammar/patterns.y \
 	src/parser/grammar/warps.y \

@@ -22,37 +22,11 @@ ty_cargo *ty_object_edit_cargo(ty_parser *p, ty_object *object)
     return cargo;
 }
 
-ty_object *ty_object_unsupported(ty_parser *p, const char *keyword, ty_place place)
-{
-    ty_skip_block(p);
-    ty_object *object = ty_csg_end(p, &(ty_csg_draft){.kind = TY_SHAPE_UNION}, place);
-    *ty_object_edit_cargo(p, object) =
-        (ty_cargo){.unsupported = keyword, .unsupported_place = place};
-    return object;
-}
-
-void ty_object_require_supported(ty_parser *p, const ty_object *object, ty_place place)
-{
-    const ty_cargo *cargo = object->cargo;
-    if (!cargo || !cargo->unsupported)
-        return;
-    ty_place origin = cargo->unsupported_place;
-    if (!origin.source || origin.source == place.source)
-        ty_fail(p->trap, origin, "the shape '%s' is not supported", cargo->unsupported);
-    ty_fail(p->trap, place, "this uses the shape '%s' (%s:%u), which is not supported",
-            cargo->unsupported, origin.source->path, ty_place_position(origin).line);
-}
-
 static void take_cargo(ty_parser *p, ty_object *object, const ty_csg_draft *csg)
 {
-    for (size_t i = 0; i < csg->parts.count; i++) {
-        const ty_cargo *inner = ty_object_of(csg->parts.items[i])->cargo;
-        if (!inner || (object->cargo && (object->cargo->unsupported || !inner->unsupported)))
-            continue;
-        ty_cargo *cargo = ty_object_edit_cargo(p, object);
-        cargo->unsupported = inner->unsupported;
-        cargo->unsupported_place = inner->unsupported_place;
-    }
+    for (size_t i = 0; i < csg->parts.count && !object->cargo; i++)
+        if (ty_object_of(csg->parts.items[i])->cargo)
+            ty_object_edit_cargo(p, object);
 }
 
 void ty_csg_add(ty_parser *p, ty_csg_draft *csg, const ty_object *part)
@@ -97,7 +71,6 @@ void ty_object_clip(ty_parser *p, ty_object *object, const ty_csg_draft *limits)
     }
     for (size_t i = 0; i < limits->parts.count; i++)
         ty_shape_clip(p->arena, &object->shape, limits->parts.items[i]);
-    take_cargo(p, object, limits);
 }
 
 void ty_object_bound(ty_parser *p, ty_object *object, const ty_csg_draft *limits)
@@ -105,7 +78,6 @@ void ty_object_bound(ty_parser *p, ty_object *object, const ty_csg_draft *limits
 
     for (size_t i = 0; i < limits->parts.count; i++)
         ty_shape_bound(p->arena, &object->shape, limits->parts.items[i]);
-    take_cargo(p, object, limits);
 }
 
 ty_material ty_object_material(const ty_object *object)

@@ -10,9 +10,6 @@ typedef struct ty_cargo {
     const ty_light *light; /* In the object's own space. */
     bool light_group, global_lights;
 
-    /* The keyword of a shape within that cannot be rendered. Declaring one is harmless. */
-    const char *unsupported;
-    ty_place unsupported_place;
 } ty_cargo;
 
 ty_object *ty_object_begin(ty_parser *p, ty_shape shape, ty_place place);
@@ -20,12 +17,6 @@ ty_object *ty_object_copy(ty_parser *p, const ty_object *object, ty_place place)
 
 /* Gives the object a cargo of its own to change. */
 ty_cargo *ty_object_edit_cargo(ty_parser *p, ty_object *object);
-
-/* Skips the block of a shape that cannot be rendered, whose `{` has just been read. */
-ty_object *ty_object_unsupported(ty_parser *p, const char *keyword, ty_place place);
-
-/* Fails if any part of the object, which is used at `place`, cannot be rendered. */
-void ty_object_require_supported(ty_parser *p, const ty_object *object, ty_place place);
 
 typedef struct ty_csg_draft {
     ty_shape_kind kind;

@@ -37,7 +37,6 @@ static bool solid_contains(const void *solid, ty_vec3 point)
 
 void ty_pattern_object(ty_parser *p, ty_draft *draft, const ty_object *object, ty_place place)
 {
-    ty_object_require_supported(p, object, place);
     const ty_solid *solid = ty_solid_compile_one(p->arena, &object->shape, NULL);
     ty_region region = {solid_contains, solid, solid->outside ? ty_box_everything() : solid->bounds,
                         object->shape.depth + LEVELS_OF_A_PATTERN};

@@ -15,10 +15,12 @@ static ty_picture_draft *begin(ty_parser *p, const ty_image *image)
 ty_picture_draft *ty_picture_read(ty_parser *p, const char *format, const char *name,
                                   ty_place place)
 {
-    if (format && strstr("iff tiff pot", format))
+    if (format && strstr("iff tiff", format))
         ty_fail(p->trap, place, "the image format '%s' is not supported; convert it to png",
                 format);
-    return begin(p, ty_file_image(p, format, name, place));
+    ty_picture_draft *draft = begin(p, ty_file_image(p, format, name, place));
+    draft->potential = format && strcmp(format, "pot") == 0;
+    return draft;
 }
 
 /* A value beyond [0, 1] wraps round. */

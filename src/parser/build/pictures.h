@@ -10,6 +10,7 @@ typedef struct ty_picture_draft {
     TY_LIST(ty_palette_change) changes;
     ty_transfer gamma; /* As the scene states it, if it does. */
     bool computed;     /* From a function, and so already in the working gamma. */
+    bool potential; /* Fractint's: the right half holds the low bytes of the left one's heights. */
     bool has_bump_size;
     double bump_size;
 } ty_picture_draft;

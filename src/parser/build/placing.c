@@ -78,9 +78,8 @@ static const ty_object *with_default_texture(ty_parser *p, const ty_object *obje
     return textured;
 }
 
-void ty_scene_add_object(ty_parser *p, const ty_object *object, ty_place place)
+void ty_scene_add_object(ty_parser *p, const ty_object *object)
 {
-    ty_object_require_supported(p, object, place);
     object = unload(p, object, (site){0});
     if (!object)
         return;

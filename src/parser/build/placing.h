@@ -4,6 +4,6 @@
 
 #include "parser/build/objects.h"
 
-void ty_scene_add_object(ty_parser *p, const ty_object *object, ty_place place);
+void ty_scene_add_object(ty_parser *p, const ty_object *object);
 
 #endif

@@ -1,6 +1,8 @@
 #include "parser/build/shapes.h"
 
 #include "field/field.h"
+#include "geometry/roots.h"
+#include "geometry/solid.h"
 #include "image/image.h"
 #include "parser/build/patterns.h"
 
@@ -36,11 +38,14 @@ ty_height_field *ty_height_field_begin(ty_parser *p, const ty_picture_draft *pic
 {
     const ty_image *image = picture->picture.image;
     const float *levels = ty_picture_data_levels(p, picture);
-    uint16_t *heights = TY_NEW_ARRAY(p->arena, uint16_t, image->width * image->height);
+    size_t columns = picture->potential ? image->width / 2 : image->width;
+    uint16_t *heights = TY_NEW_ARRAY(p->arena, uint16_t, columns * image->height);
     for (size_t row = 0; row < image->height; row++)
-        for (size_t x = 0; x < image->width; x++)
-            heights[row * image->width + x] = height_at(image, levels, x, image->height - 1 - row);
-    ty_height_field field = {.heights = heights, .columns = image->width, .rows = image->height};
+        for (size_t x = 0, y = image->height - 1 - row; x < columns; x++)
+            heights[row * columns + x] =
+                height_at(image, levels, x, y) |
+                (picture->potential ? height_at(image, levels, columns + x, y) >> 8 : 0);
+    ty_height_field field = {.heights = heights, .columns = columns, .rows = image->height};
     return TY_CLONE(p->arena, &field);
 }
 
@@ -53,4 +58,111 @@ ty_isosurface *ty_isosurface_begin(ty_parser *p, const ty_function *function, ty
         .accuracy = 0.001,
     };
     return TY_CLONE(p->arena, &isosurface);
+}
+
+ty_shape ty_poly_end(ty_parser *p, int degree, const ty_reals *terms, ty_place place)
+{
+    size_t needed =
+        ty_poly_term_count(ty_check_range(p, degree, 2, TY_MAX_DEGREE, "the order", place));
+    if (terms->count != needed)
+        ty_fail(p->trap, place, "a polynomial of order %d has %zu terms, not %zu", degree, needed,
+                terms->count);
+    return ty_shape_poly(p->arena, degree, terms->items);
+}
+
+ty_polynomial_draft ty_polynomial_begin(ty_parser *p, int degree, ty_place place)
+{
+    ty_check_range(p, degree, 2, TY_MAX_DEGREE, "the order", place);
+    return (ty_polynomial_draft){degree,
+                                 TY_NEW_ARRAY(p->arena, double, ty_poly_term_count(degree))};
+}
+
+void ty_polynomial_set(ty_parser *p, ty_polynomial_draft draft, const int powers[3], double factor,
+                       ty_place place)
+{
+    int left[3], rest = draft.degree;
+    for (int i = 0; i < 3; i++)
+        left[i] = rest -= ty_check_range(p, powers[i], 0, rest, "this power", place);
+    draft.terms[ty_poly_term_count(left[0] - 1) + (size_t)(left[1] * (left[1] + 1) / 2 + left[2])] =
+        factor;
+}
+
+const ty_vec3 *ty_points_checked(ty_parser *p, int announced, const ty_vectors *points,
+                                 ty_place place)
+{
+    ty_check_length(p, points->count, announced, "this shape", place);
+    return points->items;
+}
+
+ty_bicubic_patch *ty_patch_begin(ty_parser *p)
+{
+    ty_bicubic_patch patch = {.corners = {{0, 0}, {1, 0}, {1, 1}, {0, 1}}};
+    return TY_CLONE(p->arena, &patch);
+}
+
+void ty_patch_corners(ty_bicubic_patch *patch, const ty_vec3 corners[4])
+{
+    for (int i = 0; i < 4; i++)
+        patch->corners[i] = (ty_uv){corners[i].x, corners[i].y};
+}
+
+ty_shape ty_patch_end(ty_parser *p, ty_bicubic_patch *patch, const ty_vectors *points,
+                      ty_place place)
+{
+    if (points->count != 16)
+        ty_fail(p->trap, place, "a bicubic_patch has 16 points, not %zu", points->count);
+    for (int i = 0; i < 16; i++)
+        patch->points[i / 4][i % 4] = points->items[i];
+    return ty_shape_bicubic_patch(p->arena, patch);
+}
+
+ty_parametric_draft *ty_parametric_begin(ty_parser *p, const ty_function *const functions[3],
+                                         ty_vec3 from, ty_vec3 to, ty_place place)
+{
+    ty_parametric_draft draft = {{functions[0], functions[1], functions[2]},
+                                 from,
+                                 to,
+                                 ty_shape_box(p->arena, ty_vec(-1, -1, -1), ty_vec(1, 1, 1))};
+    for (int i = 0; i < 3; i++)
+        ty_function_require_scalar(p, functions[i], place);
+    return TY_CLONE(p->arena, &draft);
+}
+
+/* It is clipped only if it reaches out of its container. */
+ty_shape ty_parametric_end(ty_parser *p, const ty_parametric_draft *draft)
+{
+    ty_compiler *compiler = ty_build_compiler(p);
+    const ty_field *fields[3];
+    for (int i = 0; i < 3; i++)
+        fields[i] = ty_field_of_function(compiler, draft->functions[i], NULL);
+    ty_shape shape = ty_shape_parametric(p->arena, fields, (ty_uv){draft->from.x, draft->from.y},
+                                         (ty_uv){draft->to.x, draft->to.y});
+    const ty_solid *container = ty_solid_compile_one(p->arena, &draft->container, NULL);
+    bool within = true;
+    for (int i = 0; i < 8; i++)
+        within &= ty_solid_inside(container, ty_box_corner(ty_shape_extent(&shape), i));
+    if (!within)
+        ty_shape_clip(p->arena, &shape, &draft->container);
+    return shape;
+}
+
+static void take_four(ty_parser *p, const ty_number *number, double *four, ty_place place)
+{
+    ty_number wide = ty_to_width(p, number, 4, place);
+    for (int i = 0; i < 4; i++)
+        four[i] = ty_check_finite(p, wide.at[i], place);
+}
+
+ty_julia *ty_julia_begin(ty_parser *p, const ty_number *parameter, ty_place place)
+{
+    ty_julia julia = {.slice = {0, 0, 0, 1}, .function = "sqr", .iterations = 20, .precision = 20};
+    take_four(p, parameter, julia.parameter, place);
+    return TY_CLONE(p->arena, &julia);
+}
+
+void ty_julia_slice(ty_parser *p, ty_julia *julia, const ty_number *normal, double distance,
+                    ty_place place)
+{
+    take_four(p, normal, julia->slice, place);
+    julia->slice_distance = distance;
 }

@@ -37,7 +37,7 @@ fluid_items
     | fluid_items "vorticity" real { ($$ = $1)->stated.vorticity = AT_LEAST_0($3, "vorticity", @3); }
     | fluid_items "random_seed" integer     { ($$ = $1)->stated.seed = $3; }
     | fluid_items source_items '}'          { ty_fluid_add_source(p, $$ = $1, $2); }
-    | fluid_items "obstacle" '{' object '}' { ty_fluid_add_obstacle(p, $$ = $1, $4, @4); }
+    | fluid_items "obstacle" '{' object '}' { ty_fluid_add_obstacle(p, $$ = $1, $4); }
     | fluid_items bubbles_items '}'         { ty_fluid_set_bubbles(p, $$ = $1, $2, @2); }
     ;
 

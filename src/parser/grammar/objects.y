@@ -9,7 +9,6 @@
 %type <ty_csg_draft> csg_parts limits
 %type <ty_shape_kind> csg_word
 %type <ty_object_flag> object_flag
-%type <const char *> unsupported_shape
 
 %%
 
@@ -20,31 +19,14 @@ object
 
 object_block
     : object_head object_modifiers '}' { $$ = ty_object_end(p, $2); }
-    | unsupported_shape '{' { $$ = ty_object_unsupported(p, $1, @1); }
     | light
-    ;
-
-unsupported_shape
-    : "bicubic_patch"  { $$ = "bicubic_patch"; }
-    | "blob"           { $$ = "blob"; }
-    | "cubic"          { $$ = "cubic"; }
-    | "julia_fractal"  { $$ = "julia_fractal"; }
-    | "lathe"          { $$ = "lathe"; }
-    | "ovus"           { $$ = "ovus"; }
-    | "parametric"     { $$ = "parametric"; }
-    | "poly"           { $$ = "poly"; }
-    | "polynomial"     { $$ = "polynomial"; }
-    | "prism"          { $$ = "prism"; }
-    | "quartic"        { $$ = "quartic"; }
-    | "sor"            { $$ = "sor"; }
-    | "sphere_sweep"   { $$ = "sphere_sweep"; }
-    | "superellipsoid" { $$ = "superellipsoid"; }
-    | "text"           { $$ = "text"; }
     ;
 
 /* From the keyword to the first modifier. */
 object_head
     : shape               { $$ = ty_object_begin(p, $1, @1); }
+    | curved_shape        { $$ = ty_object_begin(p, $1, @1); }
+    | blob %prec ITEM     { $$ = ty_blob_end(p, $1, @1); }
     | declared_shape      { $$ = ty_object_copy(p, $1, @1); }
     | "object" '{' object { $$ = ty_object_copy(p, $3, @1); }
     | csg_parts           { $$ = ty_csg_end(p, &$1, @1); }

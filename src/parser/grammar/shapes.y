@@ -64,6 +64,20 @@ declared_shape
     | "sphere" '{' OBJECT_ID          { $$ = $3; }
     | "torus" '{' OBJECT_ID           { $$ = $3; }
     | "triangle" '{' OBJECT_ID        { $$ = $3; }
+    | "bicubic_patch" '{' OBJECT_ID   { $$ = $3; }
+    | "blob" '{' OBJECT_ID            { $$ = $3; }
+    | "cubic" '{' OBJECT_ID           { $$ = $3; }
+    | "julia_fractal" '{' OBJECT_ID   { $$ = $3; }
+    | "lathe" '{' OBJECT_ID           { $$ = $3; }
+    | "ovus" '{' OBJECT_ID            { $$ = $3; }
+    | "parametric" '{' OBJECT_ID      { $$ = $3; }
+    | "poly" '{' OBJECT_ID            { $$ = $3; }
+    | "prism" '{' OBJECT_ID           { $$ = $3; }
+    | "quartic" '{' OBJECT_ID         { $$ = $3; }
+    | "sor" '{' OBJECT_ID             { $$ = $3; }
+    | "sphere_sweep" '{' OBJECT_ID    { $$ = $3; }
+    | "superellipsoid" '{' OBJECT_ID  { $$ = $3; }
+    | "text" '{' OBJECT_ID            { $$ = $3; }
     ;
 
 open

@@ -21,7 +21,7 @@
 %%
 
 statement
-    : object                         { ty_scene_add_object(p, $1, @1); }
+    : object                         { ty_scene_add_object(p, $1); }
     | camera                         { SCENE->camera = $1->camera; }
     | media                          { ty_scene_add_medium(p, $1); }
     | fog                            { ty_scene_add_fog(p, $1, @1); }

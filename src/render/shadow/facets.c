@@ -1,6 +1,6 @@
 #include "render/shadow/facets.h"
 
-#include "geometry/facet.h"
+#include "geometry/shapes/facet.h"
 
 typedef struct search {
     ty_fan fan; /* In the primitive's space. */

@@ -6,7 +6,7 @@ typedef struct touch {
     double distance;
     ty_vec3 normal;
     ty_uv uv;
-    ty_corner_textures textures;
+    ty_part_textures textures;
 } touch;
 
 static touch shoot(const char *text, ty_vec3 origin, ty_vec3 direction)

@@ -2,7 +2,7 @@
 #include <string.h>
 
 #include "base/random.h"
-#include "geometry/facet.h"
+#include "geometry/shapes/facet.h"
 
 enum { TRIANGLES_PER_LEAF = 4 };
 
@@ -101,12 +101,16 @@ static ty_uv mesh_uv(const void *data, ty_vec3 point, uint32_t face)
     return uv;
 }
 
-static bool mesh_textures(const void *data, ty_vec3 point, uint32_t face, ty_corner_textures *out)
+static bool mesh_textures(const void *data, ty_vec3 point, uint32_t face, ty_part_textures *out)
 {
     const ty_mesh *m = &((const mesh *)data)->given;
     if (!has_own(m->texture_faces, face))
         return false;
-    *out = (ty_corner_textures){m->texture_faces[face], weights_at(m, face, point)};
+    const uint32_t *at = m->texture_faces[face].at;
+    bool alike = at[0] == at[1] && at[0] == at[2];
+    ty_vec3 weights = alike ? ty_vec(1, 0, 0) : weights_at(m, face, point);
+    *out =
+        (ty_part_textures){alike ? 1 : 3, {at[0], at[1], at[2]}, {weights.x, weights.y, weights.z}};
     return true;
 }
 

@@ -1,5 +1,5 @@
 /* Lone triangles, flat and smooth. */
-#include "geometry/facet.h"
+#include "geometry/shapes/facet.h"
 
 typedef struct triangle {
     ty_vec3 corners[3];

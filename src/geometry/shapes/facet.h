@@ -1,7 +1,7 @@
 /* The watertight ray-triangle test of Woop, Benthin and Wald (2013), for all that is made of
  * triangles. No ray slips between two that share an edge. */
-#ifndef TY_GEOMETRY_FACET_H
-#define TY_GEOMETRY_FACET_H
+#ifndef TY_GEOMETRY_SHAPES_FACET_H
+#define TY_GEOMETRY_SHAPES_FACET_H
 
 #include "geometry/primitive.h"
 

@@ -1,7 +1,7 @@
 /* Terrain: two triangles to a cell, under a pyramid of least and greatest heights. The inside is
  * all that lies below them. */
 #include "base/lanes.h"
-#include "geometry/facet.h"
+#include "geometry/shapes/facet.h"
 
 enum { MOST_LEVELS = 32 };
 
