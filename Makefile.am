@@ -64,7 +64,9 @@ include src/render/shadow/local.mk
 include src/render/media/local.mk
 include src/render/diffuse/local.mk
 include src/render/froxel/local.mk
+include src/render/indirect/local.mk
 include src/render/skylight/local.mk
+include src/render/photons/local.mk
 include src/render/path/local.mk
 include src/api/local.mk
 include src/cli/local.mk

@@ -65,6 +65,9 @@ typedef struct ty_mesh {
 
 ty_shape ty_shape_mesh(ty_arena *arena, const ty_mesh *given);
 
+/* NULL unless the shape is a mesh. */
+const ty_mesh *ty_mesh_of(const ty_shape *shape);
+
 /* A copy of a mesh's node with another inside_vector; the triangles stay shared. */
 ty_shape ty_shape_mesh_with_inside(ty_arena *arena, const ty_shape *original,
                                    ty_vec3 inside_vector);

@@ -257,14 +257,3 @@ void ty_unread(ty_parser *p, int token)
     p->in->operand->token_count--;
     p->in->braces.count -= token == '{';
 }
-
-void ty_skip_block(ty_parser *p)
-{
-    ty_place place = p->in->place;
-    TY_GRAMMAR_STYPE ignored;
-    for (size_t outside = p->in->braces.count - 1; p->in->braces.count > outside;) {
-        ty_place at;
-        if (ty_grammar_lex(&ignored, &at, p) == TOKEN_END)
-            ty_fail(p->trap, place, "this '{' is never closed");
-    }
-}

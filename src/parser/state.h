@@ -36,10 +36,6 @@ ty_color ty_to_color(const ty_number *number);
 /* Seeks a file as #include does. Returns its path, allocated from `p->arena`, or fails. */
 const char *ty_find_file(ty_parser *p, const char *name, ty_place place);
 
-/* Discards tokens up to and including the `}` that matches the `{` just read, and runs the
- * directives among them. Call it from a rule that ends in that `{`. */
-void ty_skip_block(ty_parser *p);
-
 /* Defined in parser/build/, and called before the first token and after the last. */
 void ty_build_begin(ty_parser *p);
 const struct ty_scene *ty_build_finish(ty_parser *p);

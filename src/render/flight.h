@@ -16,6 +16,7 @@ typedef struct ty_flight {
     float clarity;    /* The most that the media on that way let through. */
     float wavelength; /* In nanometres once it has been dispersed; else 0. */
     int level;        /* 1 from the camera, and one more for each time that it was turned. */
+    int bounces;      /* The diffuse ones that a scattered ray may still make. */
     uint32_t path;    /* As a segment's. */
     unsigned hidden;  /* TY_OBJECT_NO_IMAGE; after a reflection, TY_OBJECT_NO_REFLECTION. */
 } ty_flight;
@@ -35,6 +36,7 @@ typedef struct ty_layer {
     ty_tone seen; /* What the layers above let through, times the coat's weight. */
     ty_tone reflectance;
     float opacity;
+    float sunk; /* The part of its diffuse light that goes beneath the surface. */
 } ty_layer;
 
 /* The light from one point of an area light's grid, if its stamp is the tracer's. */
@@ -52,6 +54,9 @@ struct ty_tracer {
     const ty_stage *stage;
     const ty_settings *settings;
     ty_arena *arena;
+    ty_worker *worker; /* Set only for the tracers of the picture itself. */
+    bool unlit;        /* Shading only finds the layers and the branches. */
+    bool scattered;    /* Its rays light other surfaces, so it may be rough. */
     ty_probe probe;
     ty_media_cursor *media; /* NULL if media are left out. */
     struct ty_paths *paths; /* Takes the place of `media` for the path tracer, */
@@ -73,14 +78,15 @@ struct ty_tracer {
     uint64_t grid_stamp;
 
     /* A survey stores segments here, and neither lights nor gathers. */
-    struct ty_survey {
+    struct ty_segment_log {
         ty_segment *segments;
         size_t count, capacity;
     } * survey;
 
-    /* While this is set, a spot is not lit but noted here; see skylight.h. */
+    /* While this is set, a spot is not lit but noted here; see indirect/scatter.h. */
     struct ty_wishes *wishes;
 
+    double first_distance; /* Of the last surface that a ray met straight from its start. */
     ty_ray_counts counts;
 };
 

@@ -56,6 +56,10 @@ ty_tone ty_trace_lens_ray(ty_tracer *tracer, double x, double y, const double un
     const ty_view *view = &tracer->stage->view;
     ty_trace_begin(tracer, x, y);
     ty_ray ray;
+    if (view->mesh)
+        return ty_mesh_view_ray(view->mesh, x, y, (int)(unit[0] * view->camera.mesh.rays), &ray)
+                   ? ty_trace_camera_ray(tracer, &ray, 0)
+                   : ty_trace_no_ray(tracer);
     if (!ty_view_ray(view, tracer->x, tracer->y, &ray))
         return ty_trace_no_ray(tracer);
     ray = refocused(view, &ray,
@@ -95,8 +99,27 @@ static bool has_settled(const moments *found, const ty_lens *lens)
     return true;
 }
 
+/* A ray that has no face does not count. */
+static ty_tone trace_meshes(ty_tracer *tracer, double x, double y)
+{
+    const ty_view *view = &tracer->stage->view;
+    ty_tone sum = {0};
+    int count = 0;
+    ty_trace_begin(tracer, x, y);
+    for (int i = 0; i < view->camera.mesh.rays; i++) {
+        ty_ray ray;
+        if (ty_mesh_view_ray(view->mesh, x, y, i, &ray)) {
+            sum += ty_trace_camera_ray(tracer, &ray, 0);
+            count++;
+        }
+    }
+    return count > 0 ? sum / (float)count : ty_trace_no_ray(tracer);
+}
+
 ty_tone ty_trace_through_lens(ty_tracer *tracer, double x, double y)
 {
+    if (tracer->stage->view.mesh)
+        return trace_meshes(tracer, x, y);
     const ty_lens *lens = &tracer->stage->view.camera.lens;
     ty_trace_begin(tracer, x, y);
     sequence place;

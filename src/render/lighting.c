@@ -1,9 +1,12 @@
 #include "render/lighting.h"
 
 #include "render/finish.h"
+#include "render/indirect/indirect.h"
 #include "render/occlusion.h"
 #include "render/path/path.h"
+#include "render/photons/photons.h"
 #include "render/skylight/skylight.h"
+#include "render/trace.h"
 
 /* What a layer sends back along the ray, of a white light from a direction. */
 static inline ty_tone layer_response(ty_tracer *tracer, const ty_spot *spot, const ty_layer *layer,
@@ -16,11 +19,12 @@ static inline ty_tone layer_response(ty_tracer *tracer, const ty_spot *spot, con
         return ty_tone_all(0);
 
     float slant = finish->brilliance == 1 ? fabsf(cosine) : powf(fabsf(cosine), finish->brilliance);
-    float diffuse = layer->opacity * (behind ? finish->diffuse_back : finish->diffuse) * slant;
+    float diffuse = layer->opacity * (behind ? finish->diffuse_back : finish->diffuse) * slant *
+                    (1 - layer->sunk);
     if (finish->crand > 0)
         diffuse -= finish->crand * (float)ty_rng_unit(&tracer->rng);
     ty_tone response = layer->color * diffuse;
-    if ((finish->phong > 0 || finish->specular > 0) && !behind &&
+    if ((finish->phong > 0 || finish->specular > 0) && !behind && !tracer->scattered &&
         lamp->light.kind != TY_LIGHT_SHADOWLESS)
         response += ty_layer_highlight(spot, layer, towards);
     if (finish->iridescence.amount > 0)
@@ -58,7 +62,7 @@ static ty_tone response_to_area(ty_tracer *tracer, const ty_spot *spot, const ty
 static ty_tone unshadowed(ty_tracer *tracer, const ty_spot *spot, ty_sighting *sighting)
 {
     const ty_lamp *lamp = sighting->lamp;
-    if (lamp->is_area && lamp->light.area.illumination)
+    if (lamp->is_area && lamp->light.area.illumination && !tracer->scattered)
         return response_to_area(tracer, spot, lamp) * sighting->light;
     if (lamp->fades || lamp->light.kind == TY_LIGHT_SPOT || lamp->light.kind == TY_LIGHT_CYLINDER)
         sighting->light *= (float)ty_lamp_strength(lamp, spot->contact->point, &sighting->beam);
@@ -110,16 +114,89 @@ ty_tone ty_spot_albedo(const ty_tracer *tracer)
     return sum;
 }
 
-ty_tone ty_spot_lighting(ty_tracer *tracer, const ty_spot *spot, const ty_inside *inside)
+ty_tone ty_lamplight_at(ty_tracer *tracer, const ty_hit *hit, const ty_ray *ray)
 {
-    if (!(tracer->stage->skylight || tracer->wishes) || ty_tone_is_black(ty_spot_albedo(tracer)))
-        return lit_by_lamps(tracer, spot, inside, NULL);
-    if (tracer->wishes) {
-        ty_skylight_wish(tracer, spot);
-        return ty_tone_all(0);
+    ty_contact contact = ty_hit_contact(hit, ray);
+    ty_finish white = {.diffuse = 1, .brilliance = 1};
+    ty_spot spot;
+    ty_spot_locate(&spot, hit, &contact, ray);
+    tracer->layers.count = 0;
+    TY_PUSH(tracer->arena, tracer->layers) =
+        (ty_layer){ty_negate(spot.normal), &white, ty_tone_all(1), ty_tone_all(1), .opacity = 1};
+    return lit_by_lamps(tracer, &spot, NULL, NULL);
+}
+
+/* Sends a scattered ray on in a random direction; a dim one only now and then. */
+static void bounce_diffusely(ty_tracer *tracer, const ty_flight *flight, const ty_spot *spot,
+                             ty_tone albedo)
+{
+    ty_tone tint = albedo * tracer->settings->radiosity.brightness;
+    float chance = fminf(3 * ty_tone_peak(tint) * flight->weight, 1);
+    if (flight->bounces == 0 || ty_rng_unit(&tracer->rng) >= chance)
+        return;
+    ty_branch branch = {*flight, tint / chance, 1};
+    branch.flight.ray = ty_spot_leaving(spot);
+    double u = ty_rng_unit(&tracer->rng), v = ty_rng_unit(&tracer->rng);
+    branch.flight.ray.direction = ty_diffuse_direction(spot->normal, u, v);
+    branch.flight.travelled += spot->hit->distance;
+    branch.flight.weight *= ty_tone_peak(branch.tint);
+    branch.flight.level = 2;
+    branch.flight.bounces--;
+    branch.flight.hidden = TY_UNSEEN_BY_SCATTERING;
+    TY_PUSH(tracer->arena, tracer->branches) = branch;
+}
+
+/* Takes the part of each layer's diffuse light that comes from beneath it. */
+static ty_tone lit_from_beneath(ty_tracer *tracer, const ty_flight *flight, const ty_spot *spot)
+{
+    ty_tone light = {0}, albedo = {0};
+    if (!ty_indirect_at(tracer->stage->subsurface, tracer, flight, spot, spot->normal, &light))
+        return light;
+    for (ty_layer *layer = tracer->layers.items;
+         layer < tracer->layers.items + tracer->layers.count; layer++) {
+        layer->sunk = ty_subsurface_share(tracer->stage, layer, spot->contact->point);
+        albedo += ty_layer_albedo(layer) * layer->sunk;
     }
+    return albedo * light;
+}
+
+/* Radiosity, caustics and subsurface light. Rays that light media have none of it. */
+static ty_tone lit_by_surfaces(ty_tracer *tracer, const ty_flight *flight, const ty_spot *spot,
+                               ty_tone albedo)
+{
+    const ty_stage *stage = tracer->stage;
+    ty_vec3 bumped = tracer->layers.items[0].normal;
+    ty_tone light = {0};
+    if (tracer->scattered)
+        bounce_diffusely(tracer, flight, spot, albedo);
+    if (!tracer->worker || flight->hidden == TY_UNSEEN_BY_SCATTERING)
+        return light;
+    if (stage->radiosity)
+        ty_indirect_at(stage->radiosity, tracer, flight, spot,
+                       tracer->settings->radiosity.normal ? bumped : spot->normal, &light);
+    if (stage->photons)
+        light += ty_photons_light(tracer, spot, bumped);
+    return albedo * light +
+           (stage->subsurface ? lit_from_beneath(tracer, flight, spot) : ty_tone_all(0));
+}
+
+ty_tone ty_spot_lighting(ty_tracer *tracer, const ty_flight *flight, const ty_spot *spot)
+{
+    const ty_stage *stage = tracer->stage;
+    bool plain = !(stage->skylight || stage->radiosity || stage->photons || stage->subsurface ||
+                   tracer->scattered || tracer->wishes);
+    ty_tone albedo = plain ? ty_tone_all(0) : ty_spot_albedo(tracer);
+    if (tracer->wishes && !ty_tone_is_black(albedo))
+        ty_stations_wish(tracer, flight, spot);
+    if (tracer->wishes)
+        return ty_tone_all(0);
+    if (ty_tone_is_black(albedo))
+        return lit_by_lamps(tracer, spot, flight->inside, NULL);
+    ty_tone sum = lit_by_surfaces(tracer, flight, spot, albedo);
+    if (!stage->skylight)
+        return sum + lit_by_lamps(tracer, spot, flight->inside, NULL);
     ty_irradiance sky = ty_skylight_at(tracer, spot);
-    ty_tone sum = lit_by_lamps(tracer, spot, inside, &sky);
+    sum += lit_by_lamps(tracer, spot, flight->inside, &sky);
     for (const ty_layer *layer = tracer->layers.items;
          layer < tracer->layers.items + tracer->layers.count; layer++)
         sum += ty_layer_albedo(layer) * ty_irradiance_on(&sky, layer->normal);

@@ -1,4 +1,4 @@
-/* The light that a spot sends back from the lamps. */
+/* The light that a spot sends back from the lamps, from media and from other surfaces. */
 #ifndef TY_RENDER_LIGHTING_H
 #define TY_RENDER_LIGHTING_H
 
@@ -6,7 +6,11 @@
 
 /* Sums over the tracer's layers and the surface's lamps. A lamp's shadow is found once, and only if
  * some layer would show its light. */
-ty_tone ty_spot_lighting(ty_tracer *tracer, const ty_spot *spot, const ty_inside *inside);
+ty_tone ty_spot_lighting(ty_tracer *tracer, const ty_flight *flight, const ty_spot *spot);
+
+/* What a white surface would send back of the lamps, on the side of a hit that the ray heads for.
+ */
+ty_tone ty_lamplight_at(ty_tracer *tracer, const ty_hit *hit, const ty_ray *ray);
 
 static inline ty_tone ty_layer_albedo(const ty_layer *layer)
 {

@@ -10,6 +10,7 @@ core_sources += \
 	src/render/lighting.c src/render/lighting.h \
 	src/render/matte.c src/render/matte.h \
 	src/render/memo.c src/render/memo.h \
+	src/render/mesh_view.c src/render/mesh_view.h \
 	src/render/occlusion.c src/render/occlusion.h \
 	src/render/paint.c src/render/paint.h \
 	src/render/render.c src/render/render.h \

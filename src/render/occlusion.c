@@ -2,6 +2,7 @@
 
 #include "geometry/tolerance.h"
 #include "render/atmosphere.h"
+#include "render/photons/photons.h"
 
 typedef struct filtering {
     ty_spot spot;
@@ -137,6 +138,9 @@ static ty_tone beam_passes(ty_tracer *tracer, const ty_sighting *sighting, const
     const ty_hits *hits = ty_solid_crossings(stage->world, &tracer->probe, &cast);
     if (!hits)
         return ty_tone_all(0);
+    for (size_t i = 0; i < hits->count && !tracer->scattered; i++)
+        if (ty_photons_carry(stage, lamp, hits->items[i].leaf))
+            return ty_tone_all(0);
     bool gaps_matter = (stage->has_fading && hits->count > 0) || is_fogged(stage, lamp);
     ty_tone passed = gaps_matter ? gaps_pass(tracer, sighting, &cast, hits) : ty_tone_all(1);
     for (size_t i = 0; i < hits->count && !ty_tone_is_black(passed); i++)
@@ -244,6 +248,15 @@ static ty_tone area_passes(ty_tracer *tracer, const ty_sighting *sighting)
 
 ty_tone ty_lamp_visibility(ty_tracer *tracer, const ty_sighting *sighting)
 {
-    return sighting->lamp->is_area ? area_passes(tracer, sighting)
-                                   : beam_passes(tracer, sighting, &sighting->beam);
+    const ty_lamp *lamp = sighting->lamp;
+    if (lamp->is_area && tracer->scattered) {
+        ty_lamp_axes axes = ty_lamp_axes_for(lamp, sighting->contact->point);
+        int index[2];
+        for (int i = 0; i < 2; i++)
+            index[i] = (int)(ty_rng_unit(&tracer->rng) * lamp->light.area.size[i]);
+        ty_beam beam = ty_lamp_grid_beam(tracer, lamp, &axes, sighting->contact->point, index);
+        return beam_passes(tracer, sighting, &beam);
+    }
+    return lamp->is_area ? area_passes(tracer, sighting)
+                         : beam_passes(tracer, sighting, &sighting->beam);
 }

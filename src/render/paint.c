@@ -8,8 +8,8 @@ enum { DEPTH_LIMIT = 200 };
 ty_painter ty_painter_start(ty_arena *arena, ty_compiler *compiler, const ty_settings *settings)
 {
     ty_memo empty = {.arena = arena};
-    return (ty_painter){arena, compiler, settings, empty, empty,
-                        empty, empty,    empty,    1,     TY_QUALITY_FULL};
+    return (ty_painter){arena, compiler, settings, empty,      empty,
+                        empty, empty,    empty,    .glare = 1, .quality = TY_QUALITY_FULL};
 }
 
 static bool picture_may_pass(const ty_picture *picture)
@@ -131,6 +131,7 @@ static ty_paint compile_layer(ty_painter *painter, const ty_texture *texture)
         .bump = bump_of(painter, texture->normal),
         .color = pigment->color,
     };
+    painter->translucent |= ty_rgb_peak(layer.finish->translucency) > 0;
     ty_gamut gamut = ty_pigment_gamut(pigment);
     layer.traits = (uint8_t)layer_traits(&layer, gamut, painter->settings);
     float glare = gamut.peak * ty_tone_peak(ty_finish_glow(layer.finish, painter->settings));

@@ -54,6 +54,7 @@ typedef struct ty_painter {
     ty_memo paints, lists, pigments, selectors, bumps;
     float glare; /* The most that any paint so far shines by itself, and at least 1. */
     int quality;
+    bool translucent; /* Some finish is. */
 } ty_painter;
 
 ty_painter ty_painter_start(ty_arena *arena, ty_compiler *compiler, const ty_settings *settings);

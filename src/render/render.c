@@ -1,8 +1,10 @@
 #include "render/render.h"
 
 #include "render/diffuse/diffuse.h"
+#include "render/indirect/indirect.h"
 #include "render/matte.h"
 #include "render/path/path.h"
+#include "render/photons/photons.h"
 #include "render/sampler.h"
 #include "render/skylight/skylight.h"
 
@@ -48,6 +50,7 @@ static const easel *easel_of(job *self, ty_worker *worker)
     if (!own->tracer) {
         own->pixels = TY_NEW_ARRAY(&worker->lasting, ty_pixel, (size_t)TY_TILE_SIZE * TY_TILE_SIZE);
         own->tracer = ty_tracer_create(&worker->lasting, self->stage);
+        own->tracer->worker = worker;
         if (self->path_scene)
             own->tracer->paths = ty_paths_create(self->path_scene, worker);
         else if (self->stage->media)
@@ -154,6 +157,17 @@ static void report_undefined(const job *self)
                 "some light came out infinite or not a number (NaN); NaN counts as 0");
 }
 
+static void light_by_surfaces(const job *self)
+{
+    ty_stage *stage = self->stage;
+    if (stage->scene->settings.radiosity.on)
+        stage->radiosity = ty_indirect_solve(self->arena, stage, self->pool, &ty_radiosity);
+    if (stage->has_translucency)
+        stage->subsurface = ty_indirect_solve(self->arena, stage, self->pool, &ty_subsurface);
+    if (stage->scene->settings.photons.on)
+        stage->photons = ty_photons_solve(self->arena, stage, self->pool);
+}
+
 static void run_passes(void *context)
 {
     job *self = context;
@@ -170,9 +184,9 @@ static void run_passes(void *context)
     } else if (self->stage->media) {
         self->pool->pass = "diffuse";
         ty_diffuse_solve(self->arena, self->stage->media, self->pool);
-        self->pool->pass = "skylight";
         self->stage->skylight = ty_skylight_solve(self->arena, self->stage->media, self->pool);
     }
+    light_by_surfaces(self);
     start = ty_stats_clock();
     render_tiles(self);
     add_time(self->stats, "trace", &start);

@@ -35,6 +35,7 @@ static ty_tone add_layer(shading *self, const ty_coat *coat, const ty_paint *pai
     bool flat = tracer->stage->options.quality < TY_QUALITY_LIGHTS;
     layer->opacity = flat ? 1 : ty_color_opacity(&color, tracer->settings);
     layer->reflectance = ty_tone_all(0);
+    layer->sunk = 0;
     self->glow +=
         ty_finish_glow(paint->finish, tracer->settings) * layer->color * seen * layer->opacity;
     bool reflects = (paint->traits & TY_TRAIT_REFLECTS) && ty_finish_reflects(paint->finish);
@@ -81,7 +82,7 @@ ty_tone ty_shade(ty_tracer *tracer, const ty_flight *flight, const ty_hit *hit)
     tracer->arena->trap->doing = *surface->place;
     ty_spot_coats(&spot, add_coat, &self);
     tracer->arena->trap->doing = TY_NOWHERE;
-    if (tracer->survey)
+    if (tracer->survey || tracer->unlit)
         return ty_tone_all(0);
-    return self.glow + ty_spot_lighting(tracer, &spot, flight->inside);
+    return self.glow + ty_spot_lighting(tracer, flight, &spot);
 }

@@ -33,6 +33,7 @@ static const ty_scene *simplified(ty_arena *arena, const ty_scene *given, int qu
     if (quality >= TY_QUALITY_FULL)
         return given;
     ty_scene *scene = TY_CLONE(arena, given);
+    scene->settings.radiosity.on = scene->settings.photons.on = scene->settings.subsurface = false;
     scene->media.count = scene->fogs.count = scene->hazes.count = scene->rainbows.count = 0;
     if (quality < TY_QUALITY_PATTERNS)
         scene->settings.max_trace_level = 1;
@@ -42,6 +43,15 @@ static const ty_scene *simplified(ty_arena *arena, const ty_scene *given, int qu
         ty_arena_copy(arena, given->lights.items, scene->lights.count, sizeof(ty_light));
     for (size_t i = 0; i < scene->lights.count && quality < TY_QUALITY_AREA_LIGHTS; i++)
         scene->lights.items[i].area = (ty_light_area){0};
+    return scene;
+}
+
+static const ty_scene *without_ambient(ty_arena *arena, const ty_scene *given)
+{
+    if (!given->settings.radiosity.on || given->settings.legacy_ambient)
+        return given;
+    ty_scene *scene = TY_CLONE(arena, given);
+    scene->settings.ambient_light = ty_rgb_all(0);
     return scene;
 }
 
@@ -81,11 +91,13 @@ ty_stage *ty_stage_prepare(ty_arena *arena, const ty_scene *scene, const ty_rend
                                 .number_of_waves = scene->settings.number_of_waves,
                                 .simd = options->simd};
     ty_stage *stage = TY_NEW(arena, ty_stage);
-    stage->scene = scene = exposed(arena, simplified(arena, scene, options->quality));
+    stage->scene = scene =
+        exposed(arena, without_ambient(arena, simplified(arena, scene, options->quality)));
     stage->options = *options;
     stage->stats = stats;
     stage->compiler = ty_compiler_create(arena, fields);
-    stage->view = ty_view_prepare(stage->compiler, &scene->camera, options->width, options->height);
+    stage->view =
+        ty_view_prepare(arena, stage->compiler, &scene->camera, options->width, options->height);
     stage->sky = ty_sky_prepare(arena, stage);
     prepare_lamps(arena, stage);
     prepare_light_sets(arena, stage);

@@ -34,6 +34,12 @@ typedef struct ty_container {
     bool hollow;                   /* As its parts leave it: the last one decides. */
 } ty_container;
 
+/* An object at which photons are shot. */
+typedef struct ty_target {
+    const ty_object *object;
+    const ty_transform *outer; /* As a container's. */
+} ty_target;
+
 typedef struct ty_stage {
     /* Its lights, ambient light, background and sky sphere are exposed already. What else gives
      * light (emission, fog and rainbows) is still to be multiplied by the settings' `gain`. */
@@ -52,6 +58,8 @@ typedef struct ty_stage {
      * flags are ty_object_flags, so shadow rays hide TY_OBJECT_NO_SHADOW; its tag is a ty_surface.
      */
     const ty_solid *world;
+    TY_LIST(ty_target) targets;
+    bool has_translucency;
     bool has_fading;        /* Some interior fades. */
     bool has_clear_casters; /* Some surface that casts a shadow is not opaque. */
     float glare; /* At least 1, and at least the brightest self-lit surface, sky or background. */
@@ -62,8 +70,11 @@ typedef struct ty_stage {
 
     const struct ty_sky *sky;
     struct ty_media *media; /* NULL if there are none. */
-    const struct ty_skylight
-        *skylight; /* NULL until it is solved, and if no medium lights surfaces. */
+
+    /* Each is NULL until it is solved, and if the picture has none. */
+    const struct ty_skylight *skylight;
+    const struct ty_indirect *radiosity, *subsurface;
+    const struct ty_photons *photons;
 } ty_stage;
 
 /* Prepares everything but the media. The scene and the table must outlive the stage. */

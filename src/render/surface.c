@@ -13,6 +13,8 @@ static unsigned inherit_flags(unsigned own, unsigned inherited)
 {
     if (own & TY_OBJECT_HOLLOW_STATED)
         inherited &= ~(unsigned)TY_OBJECT_HOLLOW;
+    for (unsigned yes = TY_OBJECT_REFRACTS; yes <= TY_OBJECT_REFLECTS; yes <<= 2)
+        inherited &= own & (yes | yes << 1) ? ~(yes | yes << 1) : ~0u;
     return own | inherited;
 }
 
@@ -111,6 +113,8 @@ static ty_label label_of(void *context, const ty_shape *shape, const ty_transfor
     unsigned flags = inherit_flags(object->flags, inherited.flags);
     if (self->stage->options.quality < TY_QUALITY_SHADOWS)
         flags |= TY_OBJECT_NO_SHADOW;
+    if (flags & ~inherited.flags & TY_OBJECT_TARGET)
+        TY_PUSH(self->arena, self->stage->targets) = (ty_target){object, outer};
     const ty_surface *surface = inherited.tag ? inherited.tag : &self->unstated;
     if (!surface->body || states_something(object) || is_cutaway(surface, shape, flags))
         surface = derive(self, surface, object, outer, flags);
@@ -160,6 +164,7 @@ void ty_surfaces_prepare(ty_arena *arena, ty_stage *stage)
     arena->trap->doing = TY_NOWHERE;
     for (size_t i = 0; i < self.bodies.count; i++)
         stage->containers.items[i].hollow = self.bodies.items[i]->hollow;
+    stage->has_translucency = self.painter.translucent && stage->scene->settings.subsurface;
     stage->glare = self.painter.glare;
     if (self.has_cutaway)
         link_cutaways(stage->world, NULL);

@@ -5,7 +5,9 @@
 #include "render/atmosphere.h"
 #include "render/haze.h"
 #include "render/lighting.h"
+#include "render/media/gather.h"
 #include "render/path/path.h"
+#include "render/photons/photons.h"
 #include "render/shade.h"
 #include "render/sky.h"
 
@@ -55,6 +57,20 @@ static inline void see_through(total *sum, ty_veil veil)
         ty_tone_with_clear(ty_tone_of(&veil.transmittance), ty_rgb_grey(veil.transmittance));
 }
 
+/* The glow of diffusing media is skylight, so of them a scattered ray only needs what hides the
+ * sky. */
+static ty_veil scattered_veil(ty_tracer *tracer, ty_segment *segment)
+{
+    ty_veil veil = {.transmittance = ty_rgb_all(1)};
+    bool diffuses = tracer->stage->skylight;
+    segment->sight = TY_SIGHT_AMBIENT;
+    if (tracer->settings->radiosity.media &&
+        (!diffuses || (isinf(segment->length) &&
+                       ty_rgb_peak(ty_sky_color(tracer->stage->sky, segment->ray.direction)) > 0)))
+        veil = ty_gather(tracer->media, segment).veil;
+    return (ty_veil){diffuses ? ty_rgb_all(0) : veil.glow, veil.transmittance};
+}
+
 /* Adds what lies between a ray's origin and its hit, or the sky if `hit` is NULL. */
 static void cross_air(ty_tracer *tracer, total *sum, ty_flight *flight, const ty_hit *hit)
 {
@@ -66,7 +82,10 @@ static void cross_air(ty_tracer *tracer, total *sum, ty_flight *flight, const ty
         see_through(sum, ty_rainbow_veil(scene, flight->ray.direction, length, &tracer->rng));
     if (tracer->media) {
         ty_segment segment = segment_of(tracer, flight, hit);
-        ty_veil veil = ty_media_gather(tracer->media, &segment);
+        ty_veil veil = tracer->scattered ? scattered_veil(tracer, &segment)
+                                         : ty_media_gather(tracer->media, &segment);
+        if (tracer->stage->photons && !tracer->scattered)
+            veil.glow = ty_rgb_add(veil.glow, ty_photons_glow(tracer, &segment));
         see_through(sum, veil);
         flight->clarity *= fminf(ty_rgb_peak(veil.transmittance), 1);
     } else if (tracer->paths) {
@@ -143,7 +162,7 @@ static void light_segment(ty_tracer *tracer, total *sum, ty_flight *flight, cons
 
 static void survey_segment(ty_tracer *tracer, const ty_flight *flight, const ty_hit *hit)
 {
-    struct ty_survey *survey = tracer->survey;
+    struct ty_segment_log *survey = tracer->survey;
     if (ty_inside_is_clear(flight->inside) && survey->count < survey->capacity)
         survey->segments[survey->count++] = segment_of(tracer, flight, hit);
     if (hit)
@@ -158,10 +177,14 @@ static ty_tone follow(ty_tracer *tracer, ty_flight *flight)
     for (int i = 0; i < CROSSING_LIMIT; i++) {
         ty_cast cast = {flight->ray, {0, INFINITY}, flight->hidden};
         ty_hit hit;
+        cast.along.high =
+            flight->level == 1 ? tracer->stage->view.reach - flight->travelled : INFINITY;
         const ty_solid *world = flight->level == 1 ? tracer->in_view : tracer->stage->world;
         bool met = world->child_count > 0 && ty_solid_nearest(world, &tracer->probe, &cast, &hit);
         tracer->counts.rays++;
         ty_heed(tracer->arena->trap);
+        if (met && flight->travelled == 0)
+            tracer->first_distance = hit.distance;
         if (tracer->survey)
             survey_segment(tracer, flight, met ? &hit : NULL);
         else
@@ -232,6 +255,23 @@ ty_tone ty_trace_pinhole(ty_tracer *tracer, double x, double y)
     return ty_trace_camera_ray(tracer, &ray, 1);
 }
 
+ty_tone ty_trace_scattered(ty_tracer *tracer, const ty_ray *ray, int bounces, double *distance)
+{
+    ty_inside **spare = tracer->insides.spare;
+    ty_flight flight = {.ray = *ray,
+                        .inside = ty_inside_at(&tracer->insides, tracer->stage->world, ray->origin),
+                        .weight = 1,
+                        .clarity = 1,
+                        .level = 2,
+                        .bounces = bounces,
+                        .hidden = TY_UNSEEN_BY_SCATTERING};
+    tracer->first_distance = INFINITY;
+    ty_tone found = follow(tracer, &flight);
+    tracer->insides.spare = spare;
+    *distance = tracer->first_distance;
+    return isfinite(ty_tone_norm(found)) ? found : ty_tone_all(0);
+}
+
 ty_matte ty_trace_matte(ty_tracer *tracer, double x, double y)
 {
     const ty_solid *world = tracer->stage->world;
@@ -285,7 +325,7 @@ ty_glance ty_trace_glance(ty_tracer *tracer, const ty_ray *ray)
 size_t ty_tracer_survey(ty_tracer *tracer, double x, double y, ty_segment *segments,
                         size_t capacity)
 {
-    struct ty_survey survey = {segments, 0, capacity};
+    struct ty_segment_log survey = {segments, 0, capacity};
     tracer->survey = &survey;
     ty_trace_pinhole(tracer, x, y);
     tracer->survey = NULL;

@@ -69,6 +69,7 @@ static bool project(const ty_view *view, double u, double v, ty_ray *ray)
         ray->origin = ty_step(ty_step(ray->origin, camera->right, u), camera->up, v);
         ray->direction = camera->direction;
         break;
+    case TY_PROJECTION_MESH: return false;
     case TY_PROJECTION_FISHEYE: return fisheye(view, u, v, &ray->direction);
     case TY_PROJECTION_OMNIMAX: return omnimax(view, u, v, &ray->direction);
     case TY_PROJECTION_ULTRA_WIDE_ANGLE: ray->direction = ultra_wide_angle(view, u, v); break;
@@ -101,6 +102,8 @@ bool ty_view_ray(const ty_view *view, double x, double y, ty_ray *ray)
     ray->origin = view->camera.location;
     if (view->camera.projection == TY_PROJECTION_PERSPECTIVE) /* It is spared the call. */
         ray->direction = ty_unit(perspective(&view->camera, u, v));
+    else if (view->mesh)
+        return ty_mesh_view_ray(view->mesh, x, y, 0, ray);
     else if (project(view, u, v, ray))
         ray->direction = ty_unit(ray->direction);
     else
@@ -127,7 +130,32 @@ static void measure_pixel(ty_view *view)
                                 ty_length(ty_sub(ty_unit(down.direction), ahead)) * rows);
 }
 
-ty_view ty_view_prepare(ty_compiler *compiler, const ty_camera *camera, int width, int height)
+/* The camera is taken to stand where its middle ray starts. */
+static void prepare_meshes(ty_arena *arena, ty_view *view, int width, int height)
+{
+    const ty_mesh_camera *meshes = &view->camera.mesh;
+    view->mesh = ty_mesh_view_prepare(arena, &view->camera, width, height);
+    view->reach = meshes->reach > 0 ? meshes->reach : INFINITY;
+    view->blurred = meshes->rays > 1 && meshes->distribution <= TY_MESHES_JOINED;
+    view->moves_origin = true;
+    double widths = 0, spreads = 0, found = 0;
+    for (int i = 0; i < 64; i++) {
+        double x = width * (1 + i % 8) / 9.0, y = height * (1 + (i >> 3)) / 9.0;
+        ty_ray here, below;
+        if (!ty_view_ray(view, x, y, &here) || !ty_view_ray(view, x, y + 1, &below))
+            continue;
+        view->camera.location = found++ == 0 || i == 36 ? here.origin : view->camera.location;
+        widths += ty_length(ty_sub(here.origin, below.origin));
+        spreads += ty_length(ty_sub(here.direction, below.direction));
+    }
+    view->pixel_width = widths / ty_max(found, 1);
+    view->pixel_spread = widths + spreads > 0 ? spreads / found : view->per_row;
+    if (meshes->distribution == TY_MESHES_BY_UV && view->camera.direction.z < 0)
+        view->pixel_spread = 0; /* It looks back at its own faces. */
+}
+
+ty_view ty_view_prepare(ty_arena *arena, ty_compiler *compiler, const ty_camera *camera, int width,
+                        int height)
 {
     const ty_lens *lens = &camera->lens;
     ty_view view = {
@@ -137,11 +165,14 @@ ty_view ty_view_prepare(ty_compiler *compiler, const ty_camera *camera, int widt
         .right = ty_unit(camera->right),
         .up = ty_unit(camera->up),
         .ahead = ty_unit(camera->direction),
+        .reach = INFINITY,
         .per_column = 1.0 / width,
         .per_row = 1.0 / height,
         .blurred = lens->aperture != 0 && lens->max_samples > 0,
     };
     measure_pixel(&view);
     view.moves_origin = view.pixel_width > 0;
+    if (camera->projection == TY_PROJECTION_MESH)
+        prepare_meshes(arena, &view, width, height);
     return view;
 }

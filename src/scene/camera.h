@@ -2,8 +2,7 @@
 #ifndef TY_SCENE_CAMERA_H
 #define TY_SCENE_CAMERA_H
 
-#include "base/diagnostics.h"
-#include "base/vector.h"
+#include "geometry/shape.h"
 
 typedef enum ty_camera_projection {
     TY_PROJECTION_PERSPECTIVE,
@@ -17,6 +16,7 @@ typedef enum ty_camera_projection {
     TY_PROJECTION_CYLINDER_2,
     TY_PROJECTION_CYLINDER_3,
     TY_PROJECTION_CYLINDER_4,
+    TY_PROJECTION_MESH,
 } ty_camera_projection;
 
 /* Focal blur needs both an aperture and samples. */
@@ -28,6 +28,22 @@ typedef struct ty_lens {
     const struct ty_pigment *bokeh; /* The lens's brightness over the unit square, or NULL. */
 } ty_lens;
 
+typedef enum ty_mesh_distribution {
+    TY_MESHES_STACKED, /* A mesh for each of a pixel's rays, and in it a face for each pixel. */
+    TY_MESHES_JOINED,  /* The same, with all the faces counted as one mesh's. */
+    TY_MESHES_ABREAST, /* Each mesh has a part of the picture's width. */
+    TY_MESHES_BY_UV
+} ty_mesh_distribution;
+
+/* Rays start on faces, moved along their normals by the camera's location.z. */
+typedef struct ty_mesh_camera {
+    TY_LIST(const ty_shape *) meshes;
+    ty_mesh_distribution distribution;
+    int rays;     /* For each pixel. */
+    double reach; /* Not above 0 for any. */
+    bool smooth;
+} ty_mesh_camera;
+
 typedef struct ty_camera {
     ty_place place;
     ty_camera_projection projection;
@@ -38,6 +54,7 @@ typedef struct ty_camera {
     double angle, vertical_angle;
 
     ty_lens lens;
+    ty_mesh_camera mesh;
     const struct ty_normal *normal; /* NULL for none. */
 } ty_camera;
 

@@ -27,6 +27,7 @@ typedef struct ty_finish {
     float metallic, crand;
     ty_reflection reflection;
     ty_iridescence iridescence;
+    ty_rgb translucency; /* The mean free path beneath the surface, in millimetres; 0 for none. */
     bool conserve_energy;
 } ty_finish;
 

@@ -36,6 +36,8 @@ typedef struct ty_light {
     double fade_distance, fade_power; /* No fading unless both are above 0. */
     ty_light_area area;
     bool media_interaction, media_attenuation;
+    unsigned photon_flags; /* Of ty_object_flag. */
+    bool area_photons;
     const struct ty_object *projected_through; /* NULL for none. */
     uint32_t group;                            /* An index in the scene's groups. */
 } ty_light;

@@ -38,6 +38,7 @@ typedef struct ty_medium {
     ty_rgb particle_absorption, particle_scattering;
     const struct ty_phase_table *phase_table; /* If not NULL, it replaces the scattering type. */
 
+    bool ignores_photons;
     bool physical;
     ty_orders orders;
     bool orders_stated; /* If not, they follow from `physical`. */

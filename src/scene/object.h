@@ -23,6 +23,15 @@ typedef enum ty_object_flag {
     TY_OBJECT_CUTAWAY_TEXTURES = 1 << 7, /* A part with no texture shows those that it cuts. */
     TY_OBJECT_LOOKS_LIKE = 1 << 8,       /* The visible body of a light. */
     TY_OBJECT_NO_RADIOSITY = 1 << 9,     /* Scattered and diffuse rays do not see it. */
+
+    /* For photons. A light has the last four too, and one that says "no" overrules a "yes". */
+    TY_OBJECT_TARGET = 1 << 10,
+    TY_OBJECT_NO_COLLECT = 1 << 11,
+    TY_OBJECT_PASS_THROUGH = 1 << 12,
+    TY_OBJECT_REFRACTS = 1 << 13,
+    TY_OBJECT_NO_REFRACTS = TY_OBJECT_REFRACTS << 1,
+    TY_OBJECT_REFLECTS = 1 << 15,
+    TY_OBJECT_NO_REFLECTS = TY_OBJECT_REFLECTS << 1,
 } ty_object_flag;
 
 typedef struct ty_object {

@@ -7,6 +7,20 @@
 #include "base/color.h"
 #include "image/tone_map.h"
 
+typedef struct ty_radiosity_settings {
+    bool on;
+    bool normal, media; /* Whether bumps and media count. */
+    int recursion_limit;
+    float brightness, gray_threshold;
+    float max_sample; /* Not above 0 for any. */
+} ty_radiosity_settings;
+
+typedef struct ty_photon_settings {
+    bool on, media;
+    double spacing;      /* 0 if it is to follow from the picture. */
+    int max_trace_level; /* 0 for the scene's. */
+} ty_photon_settings;
+
 typedef struct ty_settings {
     /* The curve of the scene's colours. With none they go into the file as they are. */
     ty_transfer working_gamma;
@@ -18,6 +32,10 @@ typedef struct ty_settings {
     int number_of_waves;
     double mm_per_unit; /* 0 if unstated. */
 
+    ty_radiosity_settings radiosity;
+    ty_photon_settings photons;
+    bool subsurface;
+
     double exposure; /* In stops. */
     ty_tone_map tone_map;
 
@@ -26,6 +44,7 @@ typedef struct ty_settings {
 
     /* The rules from before version 3.7. */
     bool legacy_opacity; /* A layer's opacity is 1 - filter * max(colour) - transmit. */
+    bool legacy_ambient; /* Radiosity adds to ambient light, and does not replace it. */
     bool legacy_sky;     /* The sky is clear under +UA, and its layers do not tint one another. */
 } ty_settings;
 

@@ -215,6 +215,12 @@ ty_shape ty_shape_mesh(ty_arena *arena, const ty_mesh *given)
     return ty_shape_of(&mesh_type, TY_CLONE(arena, &m));
 }
 
+const ty_mesh *ty_mesh_of(const ty_shape *shape)
+{
+    bool is_mesh = shape->kind == TY_SHAPE_PRIMITIVE && shape->primitive.type == &mesh_type;
+    return is_mesh ? &((const mesh *)shape->primitive.data)->given : NULL;
+}
+
 ty_shape ty_shape_mesh_with_inside(ty_arena *arena, const ty_shape *original, ty_vec3 inside_vector)
 {
     mesh *m = TY_CLONE(arena, (const mesh *)original->primitive.data);

@@ -34,7 +34,7 @@ ty_settings ty_build_settings(const ty_parser *p)
 {
     ty_settings settings = p->builder->scene->settings;
     bool legacy = ty_build_before(p, 3.7);
-    settings.legacy_opacity = settings.legacy_sky = legacy;
+    settings.legacy_opacity = settings.legacy_ambient = settings.legacy_sky = legacy;
     if (legacy && !p->builder->gamma_stated)
         settings.working_gamma = (ty_transfer){.kind = TY_TRANSFER_NONE};
     if (ty_build_before(p, 3.5) && !p->builder->generator_stated)
@@ -103,20 +103,15 @@ ty_transfer ty_build_power_curve(ty_parser *p, double gamma, ty_place place)
 void ty_build_omit(ty_parser *p, ty_omission omission, ty_place place)
 {
     static const char *const names[TY_OMISSION_COUNT] = {
-        [TY_OMIT_RADIOSITY] = "radiosity",   [TY_OMIT_PHOTONS] = "photons",
-        [TY_OMIT_SUBSURFACE] = "subsurface", [TY_OMIT_HF_GRAY_16] = "hf_gray_16",
+        [TY_OMIT_SAVE_FILE] = "save_file",
+        [TY_OMIT_LOAD_FILE] = "load_file",
+        [TY_OMIT_HF_GRAY_16] = "hf_gray_16",
         [TY_OMIT_REFRACTION] = "refraction",
     };
     if (!p->builder->warned[omission])
         ty_warn(p->log, place, "'%s' is not supported; the picture is made without it",
                 names[omission]);
     p->builder->warned[omission] = true;
-}
-
-void ty_build_omit_block(ty_parser *p, ty_omission omission, ty_place place)
-{
-    ty_build_omit(p, omission, place);
-    ty_skip_block(p);
 }
 
 void *ty_build_longer(ty_parser *p, const void *items, size_t count, size_t size)

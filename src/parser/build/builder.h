@@ -8,9 +8,8 @@
 
 /* What a scene may ask for and still be rendered without. */
 typedef enum ty_omission {
-    TY_OMIT_RADIOSITY,
-    TY_OMIT_PHOTONS,
-    TY_OMIT_SUBSURFACE,
+    TY_OMIT_SAVE_FILE,
+    TY_OMIT_LOAD_FILE,
     TY_OMIT_HF_GRAY_16,
     TY_OMIT_REFRACTION,
     TY_OMISSION_COUNT
@@ -48,9 +47,6 @@ ty_transfer ty_build_power_curve(ty_parser *p, double gamma, ty_place place);
 
 /* Warns, once in a scene, that a feature is left out. */
 void ty_build_omit(ty_parser *p, ty_omission omission, ty_place place);
-
-/* The same for a block whose `{` has just been read, which is then skipped. */
-void ty_build_omit_block(ty_parser *p, ty_omission omission, ty_place place);
 
 /* A copy of an array, which others may share, with room for one more item. */
 void *ty_build_longer(ty_parser *p, const void *items, size_t count, size_t size);

@@ -2,6 +2,7 @@
 
 #include <limits.h>
 
+#include "geometry/primitives.h"
 #include "scene/placement.h"
 
 /* The sine of the angle below which two vectors count as parallel. */
@@ -162,12 +163,33 @@ static void apply_pending(ty_parser *p, ty_camera_draft *draft)
         fit_orthographic(draft);
 }
 
+void ty_camera_of_meshes(ty_parser *p, ty_camera_draft *draft, int rays, int distribution,
+                         ty_place place)
+{
+    ty_camera_project(p, draft, TY_PROJECTION_MESH);
+    draft->camera.mesh =
+        (ty_mesh_camera){.rays = ty_check_range(p, rays, 1, 1 << 16, "the number of rays", place),
+                         .distribution = (ty_mesh_distribution)ty_check_range(
+                             p, distribution, 0, 3, "the distribution", place)};
+}
+
+void ty_camera_add_mesh(ty_parser *p, ty_camera_draft *draft, const ty_object *mesh, ty_place place)
+{
+    if (!ty_mesh_of(&mesh->shape))
+        ty_fail(p->trap, place, "a mesh_camera is made of meshes, not a %s",
+                ty_shape_name(&mesh->shape));
+    TY_PUSH(p->arena, draft->camera.mesh.meshes) = &mesh->shape;
+}
+
 const ty_camera_draft *ty_camera_end(ty_parser *p, ty_camera_draft *draft)
 {
     ty_camera *camera = &draft->camera;
     ty_check_direction(p, camera->direction, "the camera's direction", camera->place);
     ty_check_direction(p, camera->right, "the camera's right vector", camera->place);
     ty_check_direction(p, camera->up, "the camera's up vector", camera->place);
+    size_t needed = camera->mesh.distribution == TY_MESHES_STACKED ? (size_t)camera->mesh.rays : 1;
+    if (camera->projection == TY_PROJECTION_MESH && camera->mesh.meshes.count < needed)
+        ty_fail(p->trap, camera->place, "this mesh_camera needs at least %zu meshes", needed);
     if (!as_written(p))
         apply_pending(p, draft);
     if (draft->has_focal_point)

@@ -28,6 +28,10 @@ void ty_camera_look_at(ty_parser *p, ty_camera_draft *draft, ty_vec3 target);
 void ty_camera_focus(ty_camera_draft *draft, ty_vec3 point);
 void ty_camera_samples(ty_parser *p, ty_camera_draft *draft, int least, int most, ty_place place);
 void ty_camera_transform(ty_parser *p, ty_camera_draft *draft, const ty_transform *transform);
+void ty_camera_of_meshes(ty_parser *p, ty_camera_draft *draft, int rays, int distribution,
+                         ty_place place);
+void ty_camera_add_mesh(ty_parser *p, ty_camera_draft *draft, const ty_object *mesh,
+                        ty_place place);
 
 const ty_camera_draft *ty_camera_end(ty_parser *p, ty_camera_draft *draft);
 

@@ -1,5 +1,6 @@
 #include "parser/build/lettering.h"
 
+#include "geometry/primitives.h"
 #include "geometry/shapes/contour.h"
 #include "image/font.h"
 #include "parser/build/files.h"
@@ -68,11 +69,12 @@ ty_shape ty_lettering_make(ty_parser *p, const char *name, const ty_text *text, 
     ty_vec3 pen = ty_vec(text->length > 0 ? -letters->left : 0, 0, 0);
     for (const ty_letter *letter = letters; letter < letters + text->length; letter++) {
         pen.x += letter->kerning;
-        if (letter->strokes.count > 0) {
-            ty_shape shape = shape_of(font, letter);
-            shape.transform = standing_at(p, pen, thickness);
-            ty_csg_add(p, &csg, ty_object_begin(p, shape, place));
-        }
+        /* A space is a triangle without area, which counts in the extent. */
+        ty_shape shape = letter->strokes.count > 0
+                             ? shape_of(font, letter)
+                             : ty_shape_triangle(p->arena, (ty_vec3[3]){0}, NULL);
+        shape.transform = standing_at(p, pen, thickness);
+        ty_csg_add(p, &csg, ty_object_begin(p, shape, place));
         pen = ty_add(pen, ty_vec(letter->advance + offset.x, offset.y, 0));
     }
     ty_arena_rewind(scratch, mark);

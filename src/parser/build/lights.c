@@ -61,11 +61,6 @@ void ty_light_looks_like(ty_parser *p, ty_light_draft *draft, const ty_object *b
     draft->body = placed;
 }
 
-void ty_light_project(ty_parser *p, ty_light_draft *draft, const ty_object *object, ty_place place)
-{
-    draft->light.projected_through = object;
-}
-
 void ty_light_move(ty_parser *p, ty_light_draft *draft, const ty_transform *transform)
 {
     ty_light_transform(p->arena, &draft->light, transform);

@@ -22,7 +22,6 @@ double ty_light_width(const ty_light_draft *draft, double written);
 void ty_light_set_area(ty_parser *p, ty_light_draft *draft, const ty_vec3 axes[2],
                        const int sizes[2], ty_place place);
 void ty_light_looks_like(ty_parser *p, ty_light_draft *draft, const ty_object *body);
-void ty_light_project(ty_parser *p, ty_light_draft *draft, const ty_object *object, ty_place place);
 void ty_light_move(ty_parser *p, ty_light_draft *draft, const ty_transform *transform);
 const ty_object *ty_light_end(ty_parser *p, ty_light_draft *draft);
 

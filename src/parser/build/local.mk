@@ -38,6 +38,7 @@ scene_grammar = \
 	src/parser/grammar/grids.y \
 	src/parser/grammar/fluids.y \
 	src/parser/grammar/lights.y \
+	src/parser/grammar/transport.y \
 	src/parser/grammar/camera.y \
 	src/parser/grammar/atmosphere.y
 

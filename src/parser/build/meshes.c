@@ -1,7 +1,5 @@
 #include "parser/build/meshes.h"
 
-#include <string.h>
-
 #include "parser/build/objects.h"
 
 /* How far back a texture is sought before it is listed again. */
@@ -177,7 +175,7 @@ ty_object *ty_mesh2_end(ty_parser *p, ty_mesh_draft *mesh, ty_place place)
 
 void ty_mesh_inside_vector(ty_parser *p, ty_object *object, ty_vec3 direction, ty_place place)
 {
-    if (strcmp(ty_shape_name(&object->shape), "mesh") != 0)
+    if (!ty_mesh_of(&object->shape))
         ty_fail(p->trap, place, "inside_vector belongs in a mesh");
     object->shape = ty_shape_mesh_with_inside(p->arena, &object->shape, direction);
 }

@@ -31,6 +31,25 @@ void ty_object_flag_set(ty_object *object, ty_object_flag flag, bool on);
 void ty_object_hollow(ty_object *object, bool on);
 void ty_object_global_lights(ty_parser *p, ty_object *object, bool on, ty_place place);
 
+/* What a `photons` block of an object or a light does to its flags. */
+typedef struct ty_photon_choices {
+    unsigned set, cleared;
+    bool area;
+} ty_photon_choices;
+
+/* Either flag may be 0. */
+static inline ty_photon_choices ty_photon_choose(ty_photon_choices choices, unsigned yes,
+                                                 unsigned no, bool on)
+{
+    return (ty_photon_choices){(choices.set & ~(yes | no)) | (on ? yes : no),
+                               choices.cleared | yes | no, choices.area};
+}
+
+static inline unsigned ty_photon_apply(ty_photon_choices choices, unsigned flags)
+{
+    return (flags & ~choices.cleared) | choices.set;
+}
+
 /* NULL stands for the object's own bounds. */
 void ty_object_clip(ty_parser *p, ty_object *object, const ty_csg_draft *limits);
 

@@ -5,7 +5,7 @@
 }
 
 %type <const ty_camera_draft *> camera
-%type <ty_camera_draft *> camera_items
+%type <ty_camera_draft *> camera_items camera_meshes
 %type <ty_camera_projection> projection
 
 %%
@@ -35,7 +35,14 @@ camera_items
         { ty_camera_samples(p, $$ = $1, $3, $5, @3); }
     | camera_items normal                    { ($$ = $1)->camera.normal = $2; }
     | camera_items transformation            { ty_camera_transform(p, $$ = $1, $2); }
-    | camera_items "mesh_camera" { ty_fail(p->trap, @2, "'mesh_camera' is not supported"); }
+    | camera_items "smooth"                  { ($$ = $1)->camera.mesh.smooth = true; }
+    | camera_meshes '}'
+    ;
+
+camera_meshes
+    : camera_items "mesh_camera" '{' integer comma integer comma real_or_zero
+        { ty_camera_of_meshes(p, $$ = $1, $4, $6, @4); $$->camera.mesh.reach = $8; }
+    | camera_meshes object { ty_camera_add_mesh(p, $$ = $1, $2, @2); }
     ;
 
 projection

@@ -34,9 +34,14 @@ light_items
     | light_items "orient" switch            { ($$ = $1)->light.area.orient = $3; }
     | light_items "area_illumination" switch { ($$ = $1)->light.area.illumination = $3; }
     | light_items "looks_like" wrapped_object        { ty_light_looks_like(p, $$ = $1, $3); }
-    | light_items "projected_through" wrapped_object { ty_light_project(p, $$ = $1, $3, @2); }
+    | light_items "projected_through" wrapped_object { ($$ = $1)->light.projected_through = $3; }
     | light_items transformation             { ty_light_move(p, $$ = $1, $2); }
     | light_items object_flag switch         { ty_object_flag_set(&($$ = $1)->object, $2, $3); }
     | light_items "hollow" switch            { ty_object_hollow(&($$ = $1)->object, $3); }
+    | light_items "photons" '{' photon_choices '}'
+        {
+            ($$ = $1)->light.photon_flags = ty_photon_apply($4, $1->light.photon_flags);
+            $$->light.area_photons |= $4.area;
+        }
     | light_items idle_modifier
     ;

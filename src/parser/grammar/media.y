@@ -17,6 +17,7 @@ media_items
     : "media" '{'                    { $$ = ty_medium_begin(p, @1); }
     | media_items MEDIA_ID           { ty_medium_use($$ = $1, $2); }
     | media_items "absorption" rgb { ($$ = $1)->absorption = $3; }
+    | media_items "collect" switch { ($$ = $1)->ignores_photons = !$3; }
     | media_items "emission" rgb   { ($$ = $1)->emission = $3; }
     | media_items density            { ty_medium_add_density(p, $$ = $1, $2); }
     | media_items transformation     { ty_medium_transform(p, $$ = $1, $2); }
@@ -46,7 +47,6 @@ sampling
     | "confidence" float
     | "variance" float
     | "ratio" float
-    | "collect" switch
     ;
 
 interior

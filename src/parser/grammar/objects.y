@@ -82,6 +82,8 @@ object_modifiers
         { ty_object_set_material($$ = $1, $5); }
     | object_modifiers "color" color
         { $$ = $1; ty_warn(p->log, @2, "a colour outside a pigment is ignored"); }
+    | object_modifiers "photons" '{' photon_choices '}'
+        { ($$ = $1)->flags = ty_photon_apply($4, $1->flags); }
     | object_modifiers idle_modifier
     ;
 
@@ -95,13 +97,12 @@ object_flag
     | "cutaway_textures"  { $$ = TY_OBJECT_CUTAWAY_TEXTURES; }
     ;
 
-/* Hints to POV-Ray's own solvers, and settings of features that are left out. */
+/* Hints to POV-Ray's own solvers. */
 idle_modifier
     : "sturm" switch
     | "hierarchy" switch
     | "split_union" switch
-    | radiosity
-    | photons
+    | object_radiosity
     ;
 
 limits

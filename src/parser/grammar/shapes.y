@@ -11,7 +11,7 @@
 %type <ty_shape> shape container
 %type <const ty_object *> declared_shape
 %type <bool> open
-%type <double> hole_radius
+%type <double> real_or_zero
 %type <ty_vectors> points
 %type <ty_height_field *> height_field
 %type <ty_isosurface *> isosurface
@@ -29,7 +29,7 @@ shape
         { $$ = ty_shape_cone(p->arena, &(ty_cone){$3, $5, $7, $7, $8}); }
     | "cone" '{' point comma real comma point comma real open
         { $$ = ty_shape_cone(p->arena, &(ty_cone){$3, $7, $5, $9, $10}); }
-    | "disc" '{' point comma point comma real comma hole_radius
+    | "disc" '{' point comma point comma real comma real_or_zero
         { $$ = ty_shape_disc(p->arena, &(ty_disc){$3, $5, $7, $9}); }
     | "quadric" '{' point comma point comma point comma real
         { $$ = ty_shape_quadric(p->arena, &(ty_quadric){$3, $5, $7, $9}); }
@@ -85,7 +85,7 @@ open
     | "open" { $$ = true; }
     ;
 
-hole_radius
+real_or_zero
     : %empty { $$ = 0; }
     | real
     ;

@@ -66,7 +66,7 @@ defaults
     | defaults normal  { DEFAULT_TEXTURE = ty_texture_with_normal(p, NULL, $2); }
     | defaults finish  { DEFAULT_TEXTURE = ty_texture_with_finish(p, NULL, $2); }
     | defaults camera  { p->builder->default_camera = $2; }
-    | defaults radiosity
+    | defaults object_radiosity
     ;
 
 settings
@@ -84,9 +84,9 @@ settings
     | settings "hf_gray_16" switch       { if ($3) ty_build_omit(p, TY_OMIT_HF_GRAY_16, @2); }
     | settings "max_intersections" integer
     | settings "charset" charset
-    | settings radiosity
-    | settings photons
-    | settings subsurface
+    | settings "radiosity" '{' radiosity_settings '}'
+    | settings "photons" '{' photon_settings '}'
+    | settings "subsurface" '{' subsurface_settings '}'
     ;
 
 charset
@@ -99,10 +99,6 @@ curve
     : real   { $$ = ty_build_power_curve(p, $1, @1); }
     | "srgb" { $$ = ty_transfer_srgb(); }
     ;
-
-radiosity: "radiosity" '{'   { ty_build_omit_block(p, TY_OMIT_RADIOSITY, @1); };
-photons: "photons" '{'       { ty_build_omit_block(p, TY_OMIT_PHOTONS, @1); };
-subsurface: "subsurface" '{' { ty_build_omit_block(p, TY_OMIT_SUBSURFACE, @1); };
 
 /* Values that are neither NaN nor infinite. */
 real: float   { $$ = ty_check_finite(p, $1, @1); };

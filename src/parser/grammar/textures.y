@@ -74,7 +74,7 @@ finish_items
     | finish_items "ior" real               { ($$ = $1)->ior = $3; }
     | finish_items "caustics" real          { ($$ = $1)->caustics = $3; }
     | finish_items "refraction" real        { $$ = $1; ty_finish_refraction(p, $3, @2); }
-    | finish_items subsurface
+    | finish_items "subsurface" '{' translucency '}' { ($$ = $1)->finish.translucency = $4; }
     | reflection_items '}'
     | irid_items '}'
     ;

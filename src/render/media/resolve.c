@@ -138,6 +138,7 @@ static ty_volume make_volume(const resolver *r, const ty_vessel *vessel, const t
     ty_volume volume = {.vessel = vessel,
                         .place = medium->place,
                         .phase = phase_of(medium),
+                        .ignores_photons = medium->ignores_photons,
                         .orders = medium->orders,
                         .octaves = medium->orders == TY_ORDERS_OCTAVES ? medium->octaves : 0,
                         .channels = 1,

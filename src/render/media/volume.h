@@ -25,7 +25,7 @@ typedef struct ty_volume {
      * leaves out lobes.peak, which is 0 for the path tracer. */
     ty_rgb sigma_t, sigma_s, emission;
     ty_phase phase;
-    bool dims, scatters;
+    bool dims, scatters, ignores_photons;
     ty_orders orders;
     int octaves; /* 0 unless the orders are octaves. */
     ty_lobes lobes;

@@ -1,6 +1,7 @@
 #include "render/shadow/occlusion.h"
 
 #include "geometry/crossings.h"
+#include "render/photons/photons.h"
 #include "render/shadow/carving.h"
 #include "render/shadow/facets.h"
 
@@ -69,7 +70,9 @@ static ty_rgb part_passes(void *context, double distance)
     const ty_hits *hits = ty_solid_crossings(lone->part, &state->probe, &cast);
     ty_rgb passed = ty_rgb_all(hits ? 1 : 0);
     for (size_t i = 0; hits && i < hits->count; i++)
-        passed = ty_rgb_mul(passed, ty_hit_passes(&hits->items[i], &cast.ray));
+        passed = ty_photons_carry(state->stage, state->lamp, hits->items[i].leaf)
+                     ? ty_rgb_all(0)
+                     : ty_rgb_mul(passed, ty_hit_passes(&hits->items[i], &cast.ray));
     return passed;
 }
 

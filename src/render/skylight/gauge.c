@@ -62,7 +62,8 @@ static void add_share(void *context, ty_station *station, float remoteness)
 
 static void find_shares(gauge *g, const ty_stations *domes)
 {
-    ty_stations_visit(domes, g->leaving.origin, g->leaving.direction, add_share, g);
+    ty_stations_visit(domes, &(ty_asker){g->leaving.origin, g->leaving.direction, NULL}, add_share,
+                      g);
     if (g->share_count == 0)
         g->shares[g->share_count++] = (struct share){
             .dome = ty_stations_nearest(domes, g->leaving.origin)->light, .weight = 1};

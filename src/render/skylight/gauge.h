@@ -4,7 +4,7 @@
 #define TY_RENDER_SKYLIGHT_GAUGE_H
 
 #include "render/flight.h"
-#include "render/skylight/station.h"
+#include "render/indirect/station.h"
 
 typedef struct ty_irradiance {
     ty_tone along[3];    /* A vector for each channel, over pi, so that it serves normals nearby. */

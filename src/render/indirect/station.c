@@ -1,4 +1,4 @@
-#include "render/skylight/station.h"
+#include "render/indirect/station.h"
 
 /* A station covers what is at most this remote. */
 static const float covered = 0.6f;
@@ -39,7 +39,7 @@ static double separation(const ty_station *station, ty_vec3 point)
 
 typedef struct search {
     const ty_stations *stations;
-    ty_vec3 point, normal;
+    ty_asker asker;
     ty_station_visitor *visit;
     void *context;
 } search;
@@ -48,17 +48,22 @@ static void try_station(void *context, uint32_t item)
 {
     const search *s = context;
     ty_station *station = &s->stations->list.items[item];
-    double turn = ty_dot(station->normal, ty_sub(station->normal, s->normal));
-    double square = separation(station, s->point) + turn_cost * ty_max(turn, 0);
-    if (square < 1)
+    double turn = ty_dot(station->normal, ty_sub(station->normal, s->asker.normal));
+    double square = separation(station, s->asker.point) + turn_cost * ty_max(turn, 0);
+    double off =
+        station->flatness *
+        ty_dot(ty_sub(s->asker.point, station->point), ty_add(station->normal, s->asker.normal)) /
+        (2 * station->radius);
+    square += off * off;
+    if (square < 1 && (!station->owner || station->owner == s->asker.owner))
         s->visit(s->context, station, sqrtf((float)square));
 }
 
-void ty_stations_visit(const ty_stations *stations, ty_vec3 point, ty_vec3 normal,
+void ty_stations_visit(const ty_stations *stations, const ty_asker *asker,
                        ty_station_visitor *visit, void *context)
 {
-    search s = {stations, point, normal, visit, context};
-    ty_bvh_search_point(&stations->bvh, s.point, try_station, &s);
+    search s = {stations, *asker, visit, context};
+    ty_bvh_search_point(&stations->bvh, s.asker.point, try_station, &s);
 }
 
 static void note_cover(void *context, ty_station *station, float remoteness)
@@ -67,10 +72,10 @@ static void note_cover(void *context, ty_station *station, float remoteness)
     *(bool *)context |= remoteness < covered;
 }
 
-bool ty_stations_cover(const ty_stations *stations, ty_vec3 point, ty_vec3 normal)
+bool ty_stations_cover(const ty_stations *stations, const ty_asker *asker)
 {
     bool found = false;
-    ty_stations_visit(stations, point, normal, note_cover, &found);
+    ty_stations_visit(stations, asker, note_cover, &found);
     return found;
 }
 
@@ -104,7 +109,9 @@ static void narrow_pair(void *context, uint32_t item)
 void ty_stations_narrow(ty_stations *stations, size_t first)
 {
     for (size_t i = first; i < stations->list.count; i++) {
-        search s = {stations, stations->list.items[i].point, .context = &stations->list.items[i]};
-        ty_bvh_search_point(&stations->bvh, s.point, narrow_pair, &s);
+        search s = {stations,
+                    {.point = stations->list.items[i].point},
+                    .context = &stations->list.items[i]};
+        ty_bvh_search_point(&stations->bvh, s.asker.point, narrow_pair, &s);
     }
 }
