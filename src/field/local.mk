@@ -27,6 +27,9 @@ core_sources += \
 	src/field/patterns/internal.c \
 	src/field/patterns/internal.h \
 	src/field/patterns/multifractal.c \
+	src/field/patterns/pavement.c \
+	src/field/patterns/penrose.c \
+	src/field/patterns/tiling.c src/field/patterns/tiling.h \
 	src/field/patterns/notation.c \
 	src/field/patterns/picture.c \
 	src/field/patterns/pigment.c \

@@ -74,6 +74,7 @@ static void set_parameters(ty_pattern *pattern)
                                         .exterior_factor = 1,
                                         .interior_factor = 1};
         break;
+    case TY_PATTERN_TILING: pattern->tiling = 1; break;
     case TY_PATTERN_PAVEMENT:
         pattern->pavement.sides = 3;
         pattern->pavement.tiles = pattern->pavement.number = 1;
@@ -108,11 +109,6 @@ int ty_pattern_blocks(ty_pattern_kind kind)
 #define BLOCKS(name, keyword, blocks) blocks,
     static const int counts[] = {TY_PATTERNS(BLOCKS)};
     return counts[kind];
-}
-
-bool ty_pattern_is_supported(const ty_pattern *pattern)
-{
-    return pattern->kind != TY_PATTERN_PAVEMENT && pattern->kind != TY_PATTERN_TILING;
 }
 
 ty_pigment ty_pigment_plain(ty_color color)

@@ -179,6 +179,16 @@ typedef struct ty_crackle {
     bool solid;
 } ty_crackle;
 
+enum { TY_LAST_TILING = 27 };
+
+typedef struct ty_pavement {
+    int sides, tiles, number;
+    int exterior, interior, form; /* The styles of tips, of concave corners and of other ones. */
+} ty_pavement;
+
+/* How many pavements there are of so many polygons with so many sides. */
+int ty_pavement_count(int sides, int tiles);
+
 /* mandel, julia and magnet. */
 typedef struct ty_fractal {
     int iterations, exponent;
@@ -233,9 +243,7 @@ typedef struct ty_pattern {
         struct {
             double size, coords, metric;
         } facets;
-        struct {
-            int sides, tiles, number, exterior, interior, form;
-        } pavement;
+        ty_pavement pavement;
     };
 } ty_pattern;
 
@@ -250,9 +258,6 @@ const char *ty_pattern_name(ty_pattern_kind kind);
 
 /* The length of a block pattern's list; 0 for any other pattern. */
 int ty_pattern_blocks(ty_pattern_kind kind);
-
-/* Whether Tyndall renders the pattern. Compiling one that it does not fails, with its name. */
-bool ty_pattern_is_supported(const ty_pattern *pattern);
 
 typedef enum ty_map_kind {
     TY_MAP_COLOR,

@@ -119,7 +119,8 @@ static ty_label label_of(void *context, const ty_shape *shape, const ty_transfor
     if (!surface->body || states_something(object) || is_cutaway(surface, shape, flags))
         surface = derive(self, surface, object, outer, flags);
     surface->body->hollow = flags & TY_OBJECT_HOLLOW;
-    if (shape->kind == TY_SHAPE_PRIMITIVE && is_unseen(surface)) {
+    bool aimed_at = (flags & TY_OBJECT_TARGET) && self->stage->scene->settings.photons.on;
+    if (shape->kind == TY_SHAPE_PRIMITIVE && is_unseen(surface) && !aimed_at) {
         surface->body->has_gap = true;
         flags |= TY_LABEL_ABSENT;
     } else if (shape->kind == TY_SHAPE_PRIMITIVE) {

@@ -64,9 +64,9 @@ static ty_veil scattered_veil(ty_tracer *tracer, ty_segment *segment)
     ty_veil veil = {.transmittance = ty_rgb_all(1)};
     bool diffuses = tracer->stage->skylight;
     segment->sight = TY_SIGHT_AMBIENT;
-    if (tracer->settings->radiosity.media &&
-        (!diffuses || (isinf(segment->length) &&
-                       ty_rgb_peak(ty_sky_color(tracer->stage->sky, segment->ray.direction)) > 0)))
+    if (diffuses ? isinf(segment->length) &&
+                       ty_rgb_peak(ty_sky_color(tracer->stage->sky, segment->ray.direction)) > 0
+                 : tracer->settings->radiosity.media)
         veil = ty_gather(tracer->media, segment).veil;
     return (ty_veil){diffuses ? ty_rgb_all(0) : veil.glow, veil.transmittance};
 }
@@ -255,19 +255,18 @@ ty_tone ty_trace_pinhole(ty_tracer *tracer, double x, double y)
     return ty_trace_camera_ray(tracer, &ray, 1);
 }
 
-ty_tone ty_trace_scattered(ty_tracer *tracer, const ty_ray *ray, int bounces, double *distance)
+ty_tone ty_trace_scattered(ty_tracer *tracer, const ty_ray *ray, const ty_inside *inside,
+                           double *distance)
 {
-    ty_inside **spare = tracer->insides.spare;
     ty_flight flight = {.ray = *ray,
-                        .inside = ty_inside_at(&tracer->insides, tracer->stage->world, ray->origin),
+                        .inside = inside,
                         .weight = 1,
                         .clarity = 1,
                         .level = 2,
-                        .bounces = bounces,
+                        .bounces = tracer->settings->radiosity.recursion_limit - 1,
                         .hidden = TY_UNSEEN_BY_SCATTERING};
     tracer->first_distance = INFINITY;
     ty_tone found = follow(tracer, &flight);
-    tracer->insides.spare = spare;
     *distance = tracer->first_distance;
     return isfinite(ty_tone_norm(found)) ? found : ty_tone_all(0);
 }

@@ -25,7 +25,8 @@ ty_matte ty_trace_matte(ty_tracer *tracer, double x, double y);
 enum { TY_UNSEEN_BY_SCATTERING = TY_OBJECT_NO_RADIOSITY | TY_OBJECT_LOOKS_LIKE };
 
 /* The light along a ray of radiosity, and how far its first surface is. */
-ty_tone ty_trace_scattered(ty_tracer *tracer, const ty_ray *ray, int bounces, double *distance);
+ty_tone ty_trace_scattered(ty_tracer *tracer, const ty_ray *ray, const ty_inside *inside,
+                           double *distance);
 
 /* The end of a scattered ray's first segment: a surface, or the sky. */
 typedef struct ty_glance {

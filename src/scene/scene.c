@@ -8,7 +8,7 @@ const ty_settings ty_default_settings = {
     .max_trace_level = 5,
     .noise_generator = 2,
     .number_of_waves = 10,
-    .radiosity = {.media = true, .recursion_limit = 2, .brightness = 1},
+    .radiosity = {.count = 35, .recursion_limit = 2, .brightness = 1},
     .photons = {.media = true},
     .gain = 1,
 };

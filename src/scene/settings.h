@@ -9,7 +9,8 @@
 
 typedef struct ty_radiosity_settings {
     bool on;
-    bool normal, media; /* Whether bumps and media count. */
+    bool normal, media; /* Whether bumps and ordinary media count. */
+    int count;          /* A hint at how many rays a place needs. */
     int recursion_limit;
     float brightness, gray_threshold;
     float max_sample; /* Not above 0 for any. */

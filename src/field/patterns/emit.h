@@ -40,6 +40,7 @@ bool ty_emit_is_unwrapped(const ty_compiler *c, const ty_pattern *pattern);
 ty_value ty_emit_block(ty_compiler *c, const ty_pattern *pattern, ty_triple p);
 ty_value ty_emit_cells(ty_compiler *c, ty_triple p);
 ty_value ty_emit_crackle(ty_compiler *c, const ty_pattern *pattern, ty_triple p);
+ty_value ty_emit_tiles(ty_compiler *c, const ty_pattern *pattern, ty_triple p);
 ty_value ty_emit_fractal(ty_compiler *c, const ty_pattern *pattern, ty_triple p);
 
 /* The vectors behind `quilted`, and behind the normals of `ripples` and `waves`. */

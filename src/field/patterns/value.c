@@ -282,6 +282,8 @@ static ty_value raw_value(ty_compiler *c, const ty_pattern *pattern, ty_triple p
     case TY_PATTERN_JULIA:
     case TY_PATTERN_MAGNET:
     case TY_PATTERN_MANDEL: return ty_emit_fractal(c, pattern, p);
+    case TY_PATTERN_PAVEMENT:
+    case TY_PATTERN_TILING: return ty_emit_tiles(c, pattern, p);
     case TY_PATTERN_BRICK:
     case TY_PATTERN_CHECKER:
     case TY_PATTERN_CUBIC:
@@ -295,8 +297,6 @@ static ty_value raw_value(ty_compiler *c, const ty_pattern *pattern, ty_triple p
     case TY_PATTERN_IMAGE_MAP:
     case TY_PATTERN_BUMP_MAP:
     case TY_PATTERN_FACETS:
-    case TY_PATTERN_PAVEMENT:
-    case TY_PATTERN_TILING:
     case TY_PATTERN_COUNT: break;
     }
     ty_fail(c->arena->trap, TY_NOWHERE, "Tyndall cannot use '%s' as a pattern",

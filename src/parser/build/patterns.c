@@ -136,7 +136,7 @@ void ty_pattern_form(ty_parser *p, ty_draft *draft, ty_vec3 form, ty_place place
 {
     ty_pattern *pattern = ty_draft_pattern(p, draft, place);
     if (pattern->kind == TY_PATTERN_PAVEMENT)
-        pattern->pavement.form = (int)ty_clamp(form.x, 0, 2);
+        pattern->pavement.form = (int)ty_clamp(form.x, 0, 3);
     else
         ty_pattern_expect(p, draft, TY_PATTERN_CRACKLE, "form", place)->crackle.form = form;
 }

@@ -42,6 +42,7 @@ camera_items
 camera_meshes
     : camera_items "mesh_camera" '{' integer comma integer comma real_or_zero
         { ty_camera_of_meshes(p, $$ = $1, $4, $6, @4); $$->camera.mesh.reach = $8; }
+    | camera_meshes "smooth" { ($$ = $1)->camera.mesh.smooth = true; }
     | camera_meshes object { ty_camera_add_mesh(p, $$ = $1, $2, @2); }
     ;
 

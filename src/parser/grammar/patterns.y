@@ -66,7 +66,8 @@ draft_pattern
     | draft_items "gradient" point  { CHOOSE($$ = $1, GRADIENT, @2)->gradient = $3; }
     | draft_items "spiral1" integer { CHOOSE($$ = $1, SPIRAL1, @2)->arms = $3; }
     | draft_items "spiral2" integer { CHOOSE($$ = $1, SPIRAL2, @2)->arms = $3; }
-    | draft_items "tiling" integer  { CHOOSE($$ = $1, TILING, @2)->tiling = $3; }
+    | draft_items "tiling" integer
+        { CHOOSE($$ = $1, TILING, @2)->tiling = ty_check_range(p, $3, 1, TY_LAST_TILING, "tiling", @3); }
     | draft_items "billows"         { CHOOSE($$ = $1, BILLOWS, @2)->billows = ty_file_billows(p); }
     | draft_items function          { ty_pattern_function(p, $$ = $1, $2, @2); }
     | draft_items fractal           { ty_pattern_fractal(p, $$ = $1, $2, @2); }

@@ -19,12 +19,13 @@ radiosity_settings
     | radiosity_settings "media" switch        { RADIOSITY->media = $3; }
     | radiosity_settings "recursion_limit" integer
         { RADIOSITY->recursion_limit = ty_check_range(p, $3, 1, 20, "recursion_limit", @3); }
+    | radiosity_settings "count" float hint_values { RADIOSITY->count = ty_clamp($3, 1, 1e6); }
     | radiosity_settings radiosity_hint hint_values
     | radiosity_settings map_file
     ;
 
 radiosity_hint
-    : "adc_bailout" | "always_sample" | "count" | "error_bound" | "low_error_factor"
+    : "adc_bailout" | "always_sample" | "error_bound" | "low_error_factor"
     | "maximum_reuse" | "minimum_reuse" | "nearest_count" | "pretrace_start" | "pretrace_end"
     | "subsurface"
     ;

@@ -1,9 +1,10 @@
 #include "render/indirect/indirect.h"
 
 #include "base/digest.h"
+#include "render/indirect/glow.h"
 #include "render/media/state.h"
 
-enum { FIRST_PATHS = 32, MOST_PATHS = 2048, STRAY_PATHS = 48 };
+enum { FIRST_PATHS = 32, MOST_PATHS = 2048, STRAY_PATHS = 32, POOLINGS = 3 };
 
 /* Smaller pictures have stations that are closer in pixels, and larger ones no more of them. */
 static const double usual_pixels = 800;
@@ -19,7 +20,7 @@ struct ty_indirect {
     const ty_stage *stage;
     const ty_indirect_method *method;
     ty_stations stations;
-    double fineness;
+    double fineness, most_paths;
     ty_tracer **helpers; /* For each worker. */
 };
 
@@ -57,10 +58,12 @@ static ty_uv sobol(uint32_t index, uint64_t scramble)
     return (ty_uv){u * 0x1p-32, v * 0x1p-32};
 }
 
-static void reap(const ty_indirect *self, ty_tracer *helper, const ty_wish *wish, int count,
+static void reap(const ty_indirect *self, ty_tracer *helper, ty_wish *wish, int count,
                  ty_harvest *harvest)
 {
     uint64_t seed = hash_of(wish->leaving.origin);
+    ty_inside **spare = helper->insides.spare;
+    wish->inside = ty_inside_at(&helper->insides, self->stage->world, wish->leaving.origin);
     for (; harvest->count < count; harvest->count++) {
         ty_uv place = sobol((uint32_t)harvest->count, seed);
         ty_tone before = harvest->light;
@@ -70,6 +73,7 @@ static void reap(const ty_indirect *self, ty_tracer *helper, const ty_wish *wish
         double grey = ty_tone_grey(harvest->light - before);
         harvest->squares += grey * grey;
     }
+    helper->insides.spare = spare;
 }
 
 static double radius_of(const ty_indirect *self, const ty_harvest *harvest)
@@ -77,32 +81,56 @@ static double radius_of(const ty_indirect *self, const ty_harvest *harvest)
     return self->method->reach / self->fineness * harvest->count / harvest->nearness;
 }
 
-/* An even sequence converges faster than the variance of its points says: as count^(-2/3) or so. */
-static bool is_smooth(const ty_indirect *self, const ty_wish *wish, const ty_harvest *harvest)
+/* Of the mean grey. An even sequence converges faster than the variance of its points says. */
+static double noise_of(const ty_harvest *harvest)
 {
-    const double darkest = 0.02;
     double count = harvest->count, mean = ty_tone_grey(harvest->light) / count;
-    double noise = sqrt(ty_max(harvest->squares / count - mean * mean, 0)) * pow(count, -0.6) /
-                   (fabs(mean) + darkest);
-    double width = ty_clamp(radius_of(self, harvest) / wish->station.least, 1,
-                            noise_when_narrow / noise_when_wide);
-    return count >= FIRST_PATHS * width && noise * width * self->fineness <= noise_when_narrow;
+    return sqrt(ty_max(harvest->squares / count - mean * mean, 0)) * pow(count, -0.6);
+}
+
+static bool is_enough(const ty_indirect *self, const ty_wish *wish, const ty_harvest *harvest)
+{
+    const double darkest = 0.02, widest = noise_when_narrow / noise_when_wide;
+    double noise =
+        noise_of(harvest) / (fabsf(ty_tone_grey(harvest->light)) / harvest->count + darkest);
+    double width = ty_clamp(radius_of(self, harvest) / wish->station.least, 1, widest);
+    return harvest->count >= self->most_paths * width / widest ||
+           (harvest->count >= FIRST_PATHS * width &&
+            noise * width * self->fineness <= noise_when_narrow);
+}
+
+static ty_glow glow_of(const ty_harvest *harvest)
+{
+    float count = (float)harvest->count, noise = (float)noise_of(harvest);
+    ty_glow glow = {harvest->light / count, .count = count, .variance = noise * noise};
+    for (int axis = 0; axis < 3; axis++)
+        glow.turning[axis] = harvest->turning[axis] / count;
+    return glow;
 }
 
 static double fill(void *context, ty_wish *wish, ty_worker *worker)
 {
     const ty_indirect *self = context;
-    ty_harvest *harvest = wish->station.light = TY_NEW(&worker->lasting, ty_harvest);
+    ty_harvest harvest = {0};
     do
         reap(self, helper_of(self, worker), wish,
-             harvest->count > 0 ? 2 * harvest->count : FIRST_PATHS, harvest);
-    while (harvest->count <
-               MOST_PATHS * self->fineness *
-                   ty_min(radius_of(self, harvest) / (8 * wish->station.least) + 0.0625, 1) &&
-           !is_smooth(self, wish, harvest));
+             harvest.count > 0 ? 2 * harvest.count : FIRST_PATHS, &harvest);
+    while (!is_enough(self, wish, &harvest));
+    ty_glow glow = glow_of(&harvest);
+    wish->station.light = TY_CLONE(&worker->lasting, &glow);
     wish->station.normal = wish->leaving.direction;
     wish->station.flatness = 4;
-    return radius_of(self, harvest);
+    return radius_of(self, &harvest);
+}
+
+/* A small picture is a draft, and gets about what the scene's `count` would cost POV-Ray. */
+static double most_paths(const ty_stage *stage, const ty_indirect_method *method)
+{
+    const double draft_pixels = 320 * 240;
+    double size = ty_max((double)stage->options.width * stage->options.height / draft_pixels, 1);
+    double hint = ty_max(stage->scene->settings.radiosity.count, 50);
+    return ty_min(method->is_hinted ? 2 * hint * size : MOST_PATHS, MOST_PATHS) *
+           pow(ty_stations_fineness(stage), 3);
 }
 
 const ty_indirect *ty_indirect_solve(ty_arena *arena, const ty_stage *stage, ty_pool *pool,
@@ -110,6 +138,7 @@ const ty_indirect *ty_indirect_solve(ty_arena *arena, const ty_stage *stage, ty_
 {
     ty_indirect *self = TY_NEW(arena, ty_indirect);
     *self = (ty_indirect){stage, method, .fineness = ty_stations_fineness(stage),
+                          .most_paths = most_paths(stage, method),
                           .helpers = TY_NEW_ARRAY(arena, ty_tracer *, pool->size)};
     ty_station_kind kind = {method->pass, "stations",    32,   2,           6,
                             64,           method->wants, fill, least_weight};
@@ -120,32 +149,9 @@ const ty_indirect *ty_indirect_solve(ty_arena *arena, const ty_stage *stage, ty_
     else
         ty_stations_scatter(&(ty_scattering){arena, stage, pool, ty_max(pixel, 0.6), self}, &kind,
                             &self->stations);
+    for (int i = 0; i < POOLINGS; i++)
+        ty_glows_pool(arena, pool, &self->stations);
     return self;
-}
-
-typedef struct blend {
-    ty_vec3 normal;
-    ty_tone sum;
-    float weight;
-} blend;
-
-static ty_tone light_of(const ty_harvest *harvest, ty_vec3 tilt)
-{
-    ty_tone light = harvest->light;
-    for (int axis = 0; axis < 3; axis++)
-        light += harvest->turning[axis] * (float)tilt.at[axis];
-    for (int i = 0; i < 3; i++)
-        light[i] = harvest->light[i] >= 0 ? fmaxf(light[i], harvest->light[i] / 4) : light[i];
-    return light / (float)harvest->count;
-}
-
-/* A narrow station knows its place better than a wide one that also reaches it. */
-static void blend_in(void *context, ty_station *station, float remoteness)
-{
-    blend *b = context;
-    float weight = ty_station_weight(remoteness) * (float)(station->least / station->radius);
-    b->sum += light_of(station->light, ty_sub(b->normal, station->normal)) * weight;
-    b->weight += weight;
 }
 
 static int stray_paths(const ty_indirect *self, const ty_tracer *tracer, const ty_flight *flight)
@@ -163,16 +169,12 @@ bool ty_indirect_at(const ty_indirect *self, ty_tracer *tracer, const ty_flight 
     ty_wish wish = ty_wish_for(spot);
     if (self->method->wants && !self->method->wants(tracer, &wish))
         return false;
-    blend b = {.normal = normal};
-    ty_stations_visit(&self->stations,
-                      &(ty_asker){wish.leaving.origin, wish.leaving.direction, wish.station.owner},
-                      blend_in, &b);
-    if (b.weight > 1e-7f) {
-        *light = b.sum / b.weight;
+    ty_asker asker = {wish.leaving.origin, wish.leaving.direction, wish.station.owner};
+    if (ty_glows_blend(&self->stations, &asker, normal, light))
         return true;
-    }
     ty_harvest harvest = {0};
     reap(self, helper_of(self, tracer->worker), &wish, stray_paths(self, tracer, flight), &harvest);
-    *light = light_of(&harvest, ty_sub(normal, wish.leaving.direction));
+    ty_glow glow = glow_of(&harvest);
+    *light = ty_glow_tilted(&glow, ty_sub(normal, wish.leaving.direction));
     return true;
 }

@@ -24,7 +24,8 @@ typedef struct ty_indirect_method {
     /* Adds one path, which starts in a direction that is spread by the cosine about the normal. */
     void (*follow)(ty_tracer *helper, const ty_wish *wish, ty_vec3 direction, ty_harvest *harvest);
 
-    double reach; /* A station's radius, over the distance that the nearness stands for. */
+    double reach;   /* A station's radius, over the distance that the nearness stands for. */
+    bool is_hinted; /* By the `count` of radiosity. */
 } ty_indirect_method;
 
 const ty_indirect *ty_indirect_solve(ty_arena *arena, const ty_stage *stage, ty_pool *pool,

@@ -12,7 +12,7 @@ static void follow(ty_tracer *helper, const ty_wish *wish, ty_vec3 direction, ty
     const ty_radiosity_settings *settings = &helper->settings->radiosity;
     double distance = 0;
     ty_tone light = ty_trace_scattered(helper, &(ty_ray){wish->leaving.origin, direction},
-                                       settings->recursion_limit - 1, &distance);
+                                       wish->inside, &distance);
     float peak = ty_tone_peak(light), most = settings->max_sample * helper->settings->gain;
     if (most > 0 && peak > most)
         light *= most / peak;
@@ -28,4 +28,4 @@ static void follow(ty_tracer *helper, const ty_wish *wish, ty_vec3 direction, ty
     harvest->nearness += 1 / distance;
 }
 
-const ty_indirect_method ty_radiosity = {"radiosity", NULL, follow, 0.5};
+const ty_indirect_method ty_radiosity = {"radiosity", NULL, follow, 0.5, true};

@@ -13,7 +13,8 @@ typedef struct ty_wish {
     ty_ray leaving;  /* Along its normal, from just clear of it. */
     ty_vec3 beneath; /* Just clear of its other side. */
     const ty_surface *surface;
-    ty_layer layer; /* The one that matters most. */
+    const ty_inside *inside; /* At `leaving`, while paths are being followed. */
+    ty_layer layer;          /* The one that matters most. */
 } ty_wish;
 
 /* Lengths are in units of `pixel`. */

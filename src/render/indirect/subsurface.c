@@ -88,4 +88,4 @@ static void follow(ty_tracer *helper, const ty_wish *wish, ty_vec3 direction, ty
     }
 }
 
-const ty_indirect_method ty_subsurface = {"subsurface", wants, follow, 0.7};
+const ty_indirect_method ty_subsurface = {"subsurface", wants, follow, 0.7, false};

@@ -122,8 +122,7 @@ static void every_evaluator_agrees_on_every_pattern(void **state)
     ty_rng rng = ty_rng_seed(5);
     for (ty_pattern_kind kind = 0; kind < TY_PATTERN_COUNT; kind++) {
         ty_pigment *pigment = example(kind, &rng);
-        if (kind == TY_PATTERN_BUMP_MAP || kind == TY_PATTERN_FACETS ||
-            !ty_pattern_is_supported(&pigment->pattern))
+        if (kind == TY_PATTERN_BUMP_MAP || kind == TY_PATTERN_FACETS)
             continue;
         check_pigment(pigment, NEAR_ORIGIN, 1e-4);
         pigment->pattern.turbulence.amount = ty_vec(0.3, 0.2, 0.1);
