@@ -1,7 +1,8 @@
 #include "render/media/bulb.h"
 
-/* An area light that the camera sees under a smaller angle than this many tolerances is a point. */
-static const double point_like = 3;
+/* An area light is a point if the square of the angle under which the camera sees it is less than
+ * this many tolerances. The error of that is of the second order. */
+static const double point_like = 0.25;
 
 /* A spotlight's cone or a cylinder light's tube, cut off behind the lamp. */
 static const ty_convex *make_cone(ty_arena *arena, const ty_lamp *lamp)
@@ -42,7 +43,8 @@ static int bulbs_along(const ty_lamp *lamp, int axis, const ty_setting *setting)
 {
     const ty_light_area *area = &lamp->light.area;
     double distance = ty_length(ty_sub(lamp->light.position, setting->eye));
-    if (!lamp->is_area || ty_length(area->axis[axis]) < point_like * setting->tolerance * distance)
+    if (!lamp->is_area ||
+        ty_length(area->axis[axis]) < sqrt(point_like * setting->tolerance) * distance)
         return 1;
     return (int)ty_min(area->size[axis], ty_max(2, 0.2 / sqrt(setting->tolerance)));
 }
