@@ -5,12 +5,13 @@ AM_TESTS_ENVIRONMENT = export $(python_environment);
 
 program_tests = tests/animation.py tests/cases.py tests/command_line.py tests/consistency.py \
 	tests/formats.py tests/golden.py tests/grids.py tests/integrators.py tests/resume.py \
-	tests/safety.py tests/shards.py tests/stdlib.py tests/workflow.py
+	tests/safety.py tests/shapes.py tests/shards.py tests/stdlib.py tests/transport.py \
+	tests/workflow.py
 TESTS += $(program_tests)
 EXTRA_DIST += $(program_tests) tests/slurm.sh tests/support.py tests/README.md \
 	tests/cases tests/data tests/golden
 
-.PHONY: accept-goldens accuracy animation bench check-slurm fuzz gallery
+.PHONY: accept-goldens accuracy animation bench check-races check-slurm fuzz gallery
 accept-goldens: tyndall
 	ACCEPT=1 $(python_environment) $(PYTHON) -B $(srcdir)/tests/golden.py
 
@@ -27,6 +28,11 @@ animation: tyndall
 bench: tyndall
 	$(PYTHON) -B $(srcdir)/tools/bench.py ./tyndall $(BENCH_FLAGS)
 
+check-races:
+	mkdir -p races
+	cd races && $(abs_srcdir)/configure --quiet CFLAGS='-O1 -g1 -fsanitize=thread'
+	$(MAKE) -C races check
+
 check-slurm: tyndall
 	$(srcdir)/tests/slurm.sh ./tyndall
 
@@ -38,7 +44,7 @@ gallery: tyndall
 	$(PYTHON) -B $(srcdir)/tools/gallery.py ./tyndall $(GALLERY_FLAGS)
 
 clean-local:
-	rm -rf failures frames fuzzing
+	rm -rf failures frames fuzzing races
 
 EXTRA_DIST += tests/unit/unit.h
 check_PROGRAMS += tests/unit/api/jobs

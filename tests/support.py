@@ -16,7 +16,7 @@ FAILURES = TYNDALL.parent / "failures"
 BENCH = ROOT / "scenes/bench"
 
 # A sanitizer reserves terabytes of addresses, and is several times slower.
-SANITIZED = b"__asan_init" in TYNDALL.read_bytes()
+SANITIZED = any(name in TYNDALL.read_bytes() for name in (b"__asan_init", b"__tsan_init"))
 PATIENCE = 10 if SANITIZED else 1
 
 HEAD = "#version 3.7;\nglobal_settings { assumed_gamma 1 }\n"
@@ -83,6 +83,11 @@ class CommandTest(ProgramTest):
     def codes(self, *arguments, top=255):
         return [round(top * v) for v in read_png(self.render(TINY, *arguments)).pixels[0]]
 
+    def linear(self, scene, *arguments):
+        """The picture of a scene's text, in linear values."""
+        return read_png(self.render(self.write("b.pov", HEAD + scene), "+FN16", "File_Gamma=1",
+                                    *arguments))
+
     def debug(self, expression, *arguments):
         self.write("show.pov", HEAD + f'#debug str({expression}, 0, 2)')
         return self.tyndall("show.pov", "--check", *arguments)
@@ -106,12 +111,13 @@ class CommandTest(ProgramTest):
 
 
 def for_each(scenes):
-    """Gives a class one test for each scene, which calls its `check` method."""
+    """Gives a class one test for each scene or name, which calls its `check` method."""
 
     def add_tests(test_class):
         assert scenes, f"{test_class.__name__} has no scenes"
         for scene in scenes:
-            setattr(test_class, f"test_{scene.stem}", lambda self, scene=scene: self.check(scene))
+            setattr(test_class, f"test_{Path(scene).stem}",
+                    lambda self, scene=scene: self.check(scene))
         return test_class
 
     return add_tests

@@ -93,7 +93,7 @@ typedef struct paving {
     const ty_pavement *style;
     const layout *layout;
     const lattice *lattice;
-    bool is_end; /* The cell is a square with three walls or more. */
+    bool is_bend; /* The cell is a square with two walls, and a concave corner opposite. */
 } paving;
 
 static const layout *first_layout(int sides, int tiles)
@@ -136,7 +136,7 @@ static ty_flat place_of(const lattice *grid, node n)
 
 static double convex_depth(const paving *p, ty_flat offset, const ty_flat walls[2], int span)
 {
-    bool square = p->lattice == &squares, tip = square ? p->is_end : span == 1;
+    bool square = p->lattice == &squares, tip = square ? !p->is_bend : span == 1;
     const trim *t = square ? (tip ? &square_tip : &square_turn)
                     : tip  ? &triangle_tip
                            : &triangle_turn;
@@ -172,6 +172,8 @@ static double corner_depth(const paving *p, node corner, int way, ty_flat point)
         return one;
     if (2 * (last - first) < grid->ways)
         return ty_min(ty_min(one, other), convex_depth(p, offset, walls, last - first));
+    if (p->style->interior == 0 && last - first == 5) /* So sharp a mitre is cut off. */
+        return ty_max(ty_max(one, other), -ty_flat_dot(offset, walls[0] + walls[1]) / sqrt(3));
     if (p->style->interior == 0 || ty_flat_dot(offset, walls[0]) > 0 ||
         ty_flat_dot(offset, walls[1]) > 0)
         return ty_max(one, other);
@@ -193,7 +195,10 @@ double ty_pavement_value(const ty_pavement *pavement, ty_flat point)
         corners[k + 1] = (node){corners[k].i + step.i, corners[k].j + step.j};
         walls += is_wall(&p, corners[k], inverted + k * turn);
     }
-    p.is_end = walls > 2;
+    p.is_bend = walls == 2;
+    for (int k = 0; k < count; k++)
+        p.is_bend &= is_wall(&p, corners[k], 0) || is_wall(&p, corners[k], 1) ||
+                     is_wall(&p, corners[k], 2) || is_wall(&p, corners[k], 3);
     double depth = INFINITY;
     for (int k = 0; k < count; k++)
         depth = ty_min(depth, corner_depth(&p, corners[k], inverted + k * turn, point));

@@ -3,6 +3,9 @@
 /* Two glows are alike while they differ by fewer standard deviations than this. */
 static const float forgiven = 2.5f;
 
+/* Noise that is this part of the light is hardly seen, so it is not worth the blur. */
+static const float unseen = 0.03f;
+
 ty_tone ty_glow_tilted(const ty_glow *glow, ty_vec3 tilt)
 {
     ty_tone light = glow->light;
@@ -64,7 +67,10 @@ static void pool_one(void *context, size_t item, ty_worker *worker)
     *glow = *(const ty_glow *)station->light;
     if (!(n.weight > 0))
         return;
-    glow->light = n.sum.light / n.weight;
+    float variance = (float)(n.spread / n.count) / glow->count;
+    float bearable = unseen * ty_tone_grey(glow->light);
+    glow->light += (n.sum.light / n.weight - glow->light) * variance /
+                   (variance + bearable * bearable + 1e-20f);
     glow->variance /= 2;
     for (int axis = 0; axis < 3; axis++)
         glow->turning[axis] = n.sum.turning[axis] / n.weight;

@@ -140,14 +140,15 @@ const ty_indirect *ty_indirect_solve(ty_arena *arena, const ty_stage *stage, ty_
     *self = (ty_indirect){stage, method, .fineness = ty_stations_fineness(stage),
                           .most_paths = most_paths(stage, method),
                           .helpers = TY_NEW_ARRAY(arena, ty_tracer *, pool->size)};
-    ty_station_kind kind = {method->pass, "stations",    32,   2,           6,
-                            64,           method->wants, fill, least_weight};
-    double pixel =
+    double even =
         ty_max(stage->options.width, stage->options.height) / usual_pixels / self->fineness;
+    double pixel = ty_max(even, 0.6), widest = ty_max(64 * even / pixel, 8);
+    ty_station_kind kind = {method->pass, "stations",    32,   2,           6,
+                            widest,       method->wants, fill, least_weight};
     if (stage->options.integrator == TY_INTEGRATOR_PATH)
         ty_stations_index(arena, &self->stations);
     else
-        ty_stations_scatter(&(ty_scattering){arena, stage, pool, ty_max(pixel, 0.6), self}, &kind,
+        ty_stations_scatter(&(ty_scattering){arena, stage, pool, pixel, self}, &kind,
                             &self->stations);
     for (int i = 0; i < POOLINGS; i++)
         ty_glows_pool(arena, pool, &self->stations);

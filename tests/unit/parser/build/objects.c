@@ -118,24 +118,13 @@ static void each_copy_of_a_light_group_is_a_group(void **state)
     assert_int_not_equal(scene->lights.items[1].group, scene->objects.items[1]->light_group);
 }
 
-static void an_unsupported_shape_is_refused_only_when_used(void **state)
-{
-    (void)state;
-#define DECLARED "#declare U = union {\nblob { sphere { 0, 1, 1 } } }\n"
-    assert_int_equal(scene_of(DECLARED)->objects.count, 0);
-    assert_refused(DECLARED "U", "test.pov:2:1: error: the shape 'blob'");
-    assert_refused(DECLARED "box { 0, 1 clipped_by { U } }", "'blob'");
-    assert_refused(DECLARED "box { 0, 1 pigment { object { U } } }", "'blob'");
-    assert_refused(DECLARED "#declare Corner = min_extent(U);", "'blob'");
-}
-
 static void an_omitted_feature_warns_once(void **state)
 {
     (void)state;
-    object_of("global_settings { photons { count 9 } } box { 0, 1 photons { target } }");
-    const char *first = strstr(warnings, "'photons'");
+    object_of("global_settings { photons { save_file \"a\" save_file \"b\" } } box { 0, 1 }");
+    const char *first = strstr(warnings, "'save_file'");
     assert_non_null(first);
-    assert_null(strstr(first + 1, "'photons'"));
+    assert_null(strstr(first + 1, "'save_file'"));
 }
 
 static void bad_objects_are_refused(void **state)
@@ -168,7 +157,6 @@ int main(void)
         cmocka_unit_test(lights_come_out_of_objects_in_world_space),
         cmocka_unit_test(a_lights_body_stands_at_the_light),
         cmocka_unit_test(each_copy_of_a_light_group_is_a_group),
-        cmocka_unit_test(an_unsupported_shape_is_refused_only_when_used),
         cmocka_unit_test(an_omitted_feature_warns_once),
         cmocka_unit_test(bad_objects_are_refused),
     };

@@ -103,7 +103,7 @@ static void degenerate_views_are_refused(void **state)
     assert_refused("camera { location x look_at x }", "its own location");
     assert_refused("camera { up 0 }", "up vector has no length");
     assert_refused("camera { angle 180 }", "below 180");
-    assert_refused("camera { mesh_camera { 1, 0 } }", "'mesh_camera' is not supported");
+    assert_refused("camera { mesh_camera { 1, 0 } }", "mesh");
     assert_refused("global_settings { assumed_gamma 0 }", "above 0");
     assert_refused("rainbow { direction y color_map { [0 rgb 1] } }", "along its direction");
     assert_refused("sky_sphere { }", "no pigment");
