@@ -94,8 +94,9 @@ class Photons(CommandTest):
     def test_a_lens_focuses_a_beam_in_media(self):
         picture = self.linear(BEAM, "--size=40x120")
         rows = [picture.pixels[40 * row:40 * row + 40] for row in range(10, 110)]
-        sums = [sum(pixel[0] for pixel in row) for row in rows]
-        self.assertLess(max(sums) / min(sums), 1.1)
+        sums = [sum(pixel[0] for row in rows[first:first + 20] for pixel in row)
+                for first in range(0, 100, 20)]
+        self.assertLess(max(sums) / min(sums), 1.03)
         axis = [row[19][0] + row[20][0] for row in rows]
         self.assertAlmostEqual(5 - (10.5 + axis.index(max(axis))) / 20, 1, delta=0.3)
         self.assertGreater(max(axis), 3 * axis[0])

@@ -120,12 +120,19 @@ ty_tone ty_photon_map_light(const ty_photon_map *map, const ty_photon_query *que
     if (map->count > 0 && ty_dot(gaps, gaps) < s.limit)
         descend(&s, map->photons, map->count, gaps);
     ty_tone sum = {0};
+    double nearest = s.limit;
     for (const struct found *at = s.heap + 1; at <= s.heap + s.count; at++) {
         const ty_photon *photon = at->photon;
+        nearest = ty_min(nearest, at->square);
         double kernel = 1 - at->square / s.limit,
                plain = ty_max(along(photon->direction, query->normal), 0);
         double tilt = (ty_max(along(photon->direction, query->bumped), 0) + 0.05) / (plain + 0.05);
         sum += ty_tone_of(&photon->power) * (float)(kernel * kernel * ty_min(tilt, 3));
     }
-    return s.count > 0 && s.limit > 0 ? sum * (float)(3 / (TY_PI * s.limit)) : ty_tone_all(0);
+    if (s.count == 0 || !(s.limit > 0))
+        return sum;
+
+    /* Beside a bright patch the reach grows until it takes in the rim, which would make a halo. */
+    double aloof = sqrt(nearest / s.limit) * s.count / GATHERED;
+    return sum * (float)(3 / (TY_PI * s.limit) * ty_clamp(1.4 - 2 * aloof, 0, 1));
 }

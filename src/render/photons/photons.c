@@ -29,6 +29,29 @@ typedef struct solver {
     ty_tracer **tracers; /* For each worker. */
 } solver;
 
+/* A lens is a small part of the box that its two spheres share. */
+static ty_box tightened(const ty_solid *solid, ty_probe *probe)
+{
+    const int side = 64;
+    ty_box box = solid->bounds, found = ty_box_nothing();
+    ty_vec3 cell = ty_scale(ty_box_size(box), 1.0 / side);
+    for (int n = 0; n < 3 * side * side; n++) {
+        int axis = n % 3;
+        double cells[3] = {-1, n / 3 % side + 0.5, floor(n / (3.0 * side)) + 0.5};
+        ty_cast cast = {.along = {0, INFINITY}};
+        for (int i = 0; i < 3; i++)
+            cast.ray.origin.at[i] = box.low.at[i] + cells[(i + 3 - axis) % 3] * cell.at[i];
+        cast.ray.direction.at[axis] = 1;
+        ty_hit hit;
+        for (int i = 0; i < side && ty_solid_nearest(solid, probe, &cast, &hit); i++) {
+            ty_vec3 point = ty_ray_at(&cast.ray, hit.distance);
+            found = ty_box_join(found, (ty_box){ty_step(point, cell, -2), ty_step(point, cell, 2)});
+            cast.along.low = hit.distance + cell.at[axis];
+        }
+    }
+    return ty_box_is_empty(found) ? box : ty_box_overlap(box, found);
+}
+
 /* Of the surfaces, which for an endless one are cut off far from the camera. */
 static ty_box box_of(ty_arena *arena, const ty_stage *stage, const ty_target *target)
 {
@@ -45,6 +68,8 @@ static ty_box box_of(ty_arena *arena, const ty_stage *stage, const ty_target *ta
         if (ty_solid_nearest(solid, &probe, &(ty_cast){{eye, way}, {0, INFINITY}, 0}, &hit))
             nearest = ty_min(nearest, hit.distance);
     }
+    if (shape->kind == TY_SHAPE_INTERSECTION && ty_box_is_finite(box) && !ty_box_is_empty(box))
+        box = tightened(solid, &probe);
     ty_arena_rewind(arena, mark);
     double reach = covered_distances * (isfinite(nearest) ? nearest : 1);
     if (!ty_box_is_finite(box))
