@@ -98,7 +98,8 @@ class Photons(CommandTest):
                 for first in range(0, 100, 20)]
         self.assertLess(max(sums) / min(sums), 1.03)
         axis = [row[19][0] + row[20][0] for row in rows]
-        self.assertAlmostEqual(5 - (10.5 + axis.index(max(axis))) / 20, 1, delta=0.3)
+        waist = fmean(row for row, light in enumerate(axis) if light > 0.9 * max(axis))
+        self.assertAlmostEqual(5 - (10.5 + waist) / 20, 1, delta=0.3)
         self.assertGreater(max(axis), 3 * axis[0])
 
 

@@ -11,6 +11,8 @@
 #include <stdint.h>
 #include <string.h>
 
+#include "base/inline.h"
+
 #if defined(TY_TARGET_AVX512)
 #define TY_DOUBLES 8
 #elif defined(TY_TARGET_AVX2)
@@ -43,8 +45,6 @@ typedef TY_VECTOR(int64_t, TY_DOUBLES) ty_longs;
 typedef TY_VECTOR(float, TY_FLOATS) ty_floats;
 typedef TY_VECTOR(int32_t, TY_FLOATS) ty_ints;
 typedef TY_VECTOR(float, 4) ty_quad;
-
-#define TY_INLINE __attribute__((always_inline)) static inline
 
 /* Before a loop of up to eight passes, so that its arrays of vectors stay in registers. */
 #define TY_UNROLLED _Pragma("GCC unroll 8")

@@ -6,6 +6,8 @@
 #include <math.h>
 #include <stdint.h>
 
+#include "base/inline.h"
+
 #ifdef __AVX2__
 #include <immintrin.h>
 #endif
@@ -17,8 +19,6 @@ typedef int32_t ty_octet_bits __attribute__((vector_size(32)));
 
 /* Promises that the passes of the next loop are independent. */
 #define TY_VECTORISE _Pragma("omp simd")
-
-#define TY_INLINE static inline __attribute__((always_inline))
 
 TY_INLINE ty_octet ty_octet_all(float value)
 {

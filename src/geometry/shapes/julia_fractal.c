@@ -2,6 +2,7 @@
 #include <complex.h>
 #include <string.h>
 
+#include "base/inline.h"
 #include "base/monitor.h"
 #include "geometry/shapes/level.h"
 
@@ -20,34 +21,39 @@ typedef struct orbit {
     int steps;
 } orbit;
 
-static void step_quaternion(const julia *j, double h[4], double *stretch)
+TY_INLINE void step_quaternion(const julia *j, double h[4], double *stretch)
 {
     double real = h[0] * h[0], rest = h[1] * h[1] + h[2] * h[2] + h[3] * h[3];
     double factor = j->degree == 2 ? 2 * h[0] : 3 * real - rest;
     *stretch *= j->degree == 2 ? 2 * sqrt(real + rest) : 3 * (real + rest);
     h[0] = j->degree == 2 ? real - rest : h[0] * (real - 3 * rest);
-    for (int i = 1; i < 4; i++)
-        h[i] *= factor;
+    h[1] *= factor;
+    h[2] *= factor;
+    h[3] *= factor;
 }
 
 /* A hypercomplex number is a pair of complex ones, on each of which a function acts by itself. */
-static void step_hypercomplex(const julia *j, double h[4])
+TY_INLINE void step_hypercomplex(const julia *j, double h[4], double *stretch)
 {
     double complex pair[] = {CMPLX(h[0] - h[3], h[1] + h[2]), CMPLX(h[0] + h[3], h[1] - h[2])};
+    double most = 0;
+#pragma GCC unroll 2
     for (int i = 0; i < 2; i++) {
         double x = creal(pair[i]), y = cimag(pair[i]);
+        most = ty_max(most, x * x + y * y);
         pair[i] = j->degree == 2   ? CMPLX(x * x - y * y, 2 * x * y)
                   : j->degree == 3 ? CMPLX(x * (x * x - 3 * y * y), y * (3 * x * x - y * y))
                   : j->function    ? j->function(pair[i])
                                    : cpow(pair[i], CMPLX(j->given.power[0], j->given.power[1]));
     }
+    *stretch *= j->degree == 2 ? 2 * sqrt(most) : 3 * most;
     h[0] = (creal(pair[0]) + creal(pair[1])) / 2;
     h[1] = (cimag(pair[0]) + cimag(pair[1])) / 2;
     h[2] = (cimag(pair[0]) - cimag(pair[1])) / 2;
     h[3] = (creal(pair[1]) - creal(pair[0])) / 2;
 }
 
-static orbit follow(const julia *j, ty_vec3 p, int most_steps, double limit)
+TY_INLINE orbit follow(const julia *j, ty_vec3 p, int most_steps, double limit)
 {
     const double *slice = j->given.slice;
     double h[4] = {p.x, p.y, p.z,
@@ -58,15 +64,16 @@ static orbit follow(const julia *j, ty_vec3 p, int most_steps, double limit)
         if (o.steps == most_steps || !(o.square <= limit))
             return o;
         if (j->given.hypercomplex)
-            step_hypercomplex(j, h);
+            step_hypercomplex(j, h, &o.stretch);
         else
             step_quaternion(j, h, &o.stretch);
+#pragma GCC unroll 4
         for (int i = 0; i < 4; i++)
             h[i] += j->given.parameter[i];
     }
 }
 
-static orbit escape(const julia *j, ty_vec3 point)
+TY_INLINE orbit escape(const julia *j, ty_vec3 point)
 {
     return follow(j, point, j->given.iterations, j->radius * j->radius);
 }
@@ -91,9 +98,11 @@ static double side_of(const void *data, ty_vec3 point, ty_vec3 *gradient)
 /* Hart's estimate (1989), to the surface of the last step and not to the set itself. */
 static double clearance(const julia *j, const orbit *o)
 {
-    if (j->given.hypercomplex || stays(j, o))
+    if (j->degree == 0 || stays(j, o))
         return 0;
-    double level = log(j->radius) * pow(j->degree, o->steps - j->given.iterations);
+    double level = log(j->radius);
+    for (int i = o->steps; i < j->given.iterations && level > 1e-6; i++)
+        level /= j->degree;
     return 0.25 * sqrt(o->square) * (log(o->square) / 2 - level) / o->stretch;
 }
 

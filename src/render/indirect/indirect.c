@@ -142,7 +142,7 @@ const ty_indirect *ty_indirect_solve(ty_arena *arena, const ty_stage *stage, ty_
                           .helpers = TY_NEW_ARRAY(arena, ty_tracer *, pool->size)};
     double even =
         ty_max(stage->options.width, stage->options.height) / usual_pixels / self->fineness;
-    double pixel = ty_max(even, 0.6), widest = ty_max(64 * even / pixel, 8);
+    double pixel = ty_max(even, 0.75), widest = ty_max(64 * even / pixel, 8);
     ty_station_kind kind = {method->pass, "stations",    32,   2,           6,
                             widest,       method->wants, fill, least_weight};
     if (stage->options.integrator == TY_INTEGRATOR_PATH)
