@@ -5,6 +5,7 @@ core_sources += \
 	src/base/color.h \
 	src/base/diagnostics.c src/base/diagnostics.h \
 	src/base/digest.h \
+	src/base/inline.h \
 	src/base/octet.h \
 	src/base/files.c src/base/files.h \
 	src/base/heap.c src/base/heap.h \

@@ -92,7 +92,8 @@ static bool julia_inside(const void *data, ty_vec3 point)
 static double side_of(const void *data, ty_vec3 point, ty_vec3 *gradient)
 {
     (void)gradient;
-    return julia_inside(data, point) ? -1 : 1;
+    const julia *j = data;
+    return escape(j, point).square - j->radius * j->radius;
 }
 
 /* Hart's estimate (1989), to the surface of the last step and not to the set itself. */
@@ -133,7 +134,7 @@ static void julia_cross(const void *data, const ty_ray *ray, ty_tally *tally)
             continue;
         ty_tally_add(
             tally,
-            ty_level_bisect(&(ty_level){side_of, j, ray}, inside ? last : t, inside ? t : last), 0,
+            ty_level_refine(&(ty_level){side_of, j, ray}, inside ? last : t, inside ? t : last), 0,
             TY_CROSS_SKIN);
         inside = !inside;
     }

@@ -35,14 +35,29 @@ void ty_level_cross_convex(const ty_level *level, ty_range reach, ty_tally *tall
     }
 }
 
-double ty_level_bisect(const ty_level *level, double inside, double outside)
+static double value_at(const ty_level *level, double t)
+{
+    ty_vec3 gradient;
+    return level->at(level->data, ty_ray_at(level->ray, t), &gradient);
+}
+
+/* False position, in the Illinois form. Every fourth step halves, for functions that jump. */
+double ty_level_refine(const ty_level *level, double inside, double outside)
 {
     double enough = TY_LEVEL_ERROR / ty_length(level->ray->direction);
-    for (int i = 0; i < MOST_STEPS && fabs(outside - inside) > enough; i++) {
-        double middle = (inside + outside) / 2;
-        ty_vec3 gradient;
-        *(level->at(level->data, ty_ray_at(level->ray, middle), &gradient) < 0 ? &inside
-                                                                               : &outside) = middle;
+    double ends[] = {outside, inside},
+           values[] = {value_at(level, outside), value_at(level, inside)};
+    int last = -1;
+    for (int i = 0; i < 4 * MOST_STEPS && fabs(ends[1] - ends[0]) > enough; i++) {
+        double part = values[0] / (values[0] - values[1]),
+               least = enough / 2 / fabs(ends[1] - ends[0]);
+        part = i % 4 == 3 || !isfinite(part) ? 0.5 : ty_clamp(part, least, 1 - least);
+        double t = ty_lerp(ends[0], ends[1], part), value = value_at(level, t);
+        int side = value < 0;
+        values[!side] *= side == last ? 0.5 : 1;
+        ends[side] = t;
+        values[side] = value;
+        last = side;
     }
-    return (inside + outside) / 2;
+    return (ends[0] + ends[1]) / 2;
 }

@@ -17,6 +17,6 @@ typedef struct ty_level {
 void ty_level_cross_convex(const ty_level *level, ty_range reach, ty_tally *tally);
 
 /* The root between a place inside and one outside. It needs no gradient. */
-double ty_level_bisect(const ty_level *level, double inside, double outside);
+double ty_level_refine(const ty_level *level, double inside, double outside);
 
 #endif

@@ -60,7 +60,7 @@ static void cross_pinched(const ty_level *level, ty_range reach, ty_tally *tally
             double next = i < SAMPLES ? ty_lerp(from, to, (double)i / SAMPLES) : to;
             if (superellipsoid_inside(level->data, ty_ray_at(ray, next)) != inside) {
                 ty_tally_add(tally,
-                             ty_level_bisect(level, inside ? last : next, inside ? next : last), 0,
+                             ty_level_refine(level, inside ? last : next, inside ? next : last), 0,
                              TY_CROSS_SKIN);
                 inside = !inside;
             }
