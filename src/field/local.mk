@@ -14,6 +14,7 @@ core_sources += \
 	src/field/noise/measured.c \
 	src/field/noise/octaves.c \
 	src/field/noise/octaves.h \
+	src/field/noise/voronoi.h \
 	src/field/operation.c \
 	src/field/operation.h \
 	src/field/pattern.c \
@@ -60,6 +61,7 @@ kernel_sources += \
 	src/field/kernels/batch.c \
 	src/field/kernels/lookup.c \
 	src/field/kernels/noise.c \
+	src/field/kernels/voronoi.c \
 	src/field/kernels/columns.h \
 	src/field/kernels/sites.h
 

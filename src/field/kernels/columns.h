@@ -18,6 +18,9 @@ typedef struct ty_columns {
 
 extern const ty_noise_kernels TY_KERNEL(ty_noise_kernels);
 
+/* For the Euclidean metric. */
+void TY_KERNEL(ty_columns_voronoi)(const ty_instruction *step, const ty_columns *columns);
+
 void TY_KERNEL(ty_columns_noise)(const ty_octaves *octaves, const ty_columns *columns);
 void TY_KERNEL(ty_columns_turbulence)(const ty_octaves *octaves, const ty_columns *columns);
 

@@ -1,5 +1,6 @@
 /* The instructions that read tables, for a batch. */
 #include "field/kernels/columns.h"
+#include "field/noise/voronoi.h"
 #include "field/program/ramp.h"
 
 /* Up to this many pieces, trying them all in every lane is faster than searching in each. */
@@ -209,6 +210,9 @@ void TY_KERNEL(ty_columns_look_up)(const ty_instruction *step, const ty_columns 
     else if (step->code == TY_DO_VOXELS && voxels_fit_vectors(step->data))
         (((const ty_voxels *)step->data)->grid->tiles ? sparse_columns : voxel_columns)(step->data,
                                                                                         columns);
+    else if (step->procedure && step->procedure->is_voronoi &&
+             ((const ty_voronoi *)step->data)->metric == 2)
+        TY_KERNEL(ty_columns_voronoi)(step, columns);
     else
         point_by_point(step, columns);
 }

@@ -1,4 +1,5 @@
 /* Patterns of the random point in each unit cell: cells and crackle. */
+#include "field/noise/voronoi.h"
 #include "field/patterns/emit.h"
 
 static ty_vec3 random_of(const ty_lattice *lattice, ty_vec3 cell)
@@ -40,15 +41,9 @@ ty_value ty_emit_cells(ty_compiler *c, ty_triple p)
     return ty_emit_cell_random(c, p).x;
 }
 
-typedef struct voronoi {
-    const ty_lattice *lattice;
-    double metric, offset;
-    size_t wanted; /* How many of the nearest points matter: 1 to 3. */
-} voronoi;
-
 /* Distances are kept raised to the metric's power. */
 typedef struct search {
-    const voronoi *kind;
+    const ty_voronoi *kind;
     unsigned cell[3];
     ty_vec3 offset;    /* Of the point, in its cell. */
     double gaps[3][5]; /* To the cells from 2 below to 2 above, on each axis. */
@@ -79,8 +74,7 @@ static void try_cell(search *s, int x, int y, int z)
     }
 }
 
-/* POV-Ray tries the cells up to 2 away that are 2 away on one axis at most. Nearer ones come first
- * here, so that most of the others can be ruled out unread. */
+/* Nearer cells come first, so that most of the others can be ruled out unread. */
 static void try_cells(search *s)
 {
     static const int order[] = {0, -1, 1, -2, 2};
@@ -94,15 +88,52 @@ static void try_cells(search *s)
         }
 }
 
-static search search_from(const voronoi *kind, ty_vec3 point)
+/* The same without a branch, which is quicker for the usual metric than ruling cells out. */
+static void try_adjacent_cells(search *s)
 {
-    search s = {.kind = kind, .least = {INFINITY, INFINITY, INFINITY}};
+    double first = INFINITY, second = INFINITY, third = INFINITY;
+    for (int x = -1; x <= 1; x++)
+        for (int y = -1; y <= 1; y++)
+#pragma GCC unroll 3
+            for (int z = -1; z <= 1; z++) {
+                ty_vec3 random =
+                    ty_lattice_random(s->kind->lattice, s->cell[0] + (unsigned)x,
+                                      s->cell[1] + (unsigned)y, s->cell[2] + (unsigned)z);
+                ty_vec3 to = ty_sub(ty_add(ty_vec(x, y, z), random), s->offset);
+                double distance = ty_dot(to, to);
+                third = ty_min(ty_max(distance, second), third);
+                second = ty_min(ty_max(distance, first), second);
+                first = ty_min(distance, first);
+            }
+    s->least[0] = first;
+    s->least[1] = second;
+    s->least[2] = third;
+}
+
+static search search_from(const ty_voronoi *kind, ty_vec3 point, bool wants_point)
+{
+    search s;
+    s.kind = kind;
+    double margin = INFINITY;
     for (int i = 0; i < 3; i++) {
         double whole = floor(point.at[i] - TY_PATTERN_NUDGE);
-        double t = s.offset.at[i] = ty_clamp(point.at[i] - whole, 0, 1 + TY_PATTERN_NUDGE);
+        s.offset.at[i] = ty_clamp(point.at[i] - whole, 0, 1 + TY_PATTERN_NUDGE);
         s.cell[i] = ty_lattice_index(whole);
-        for (int step = -2; step <= 2 && kind->metric > 0; step++)
-            s.gaps[i][step + 2] = raised(ty_max(0, ty_max(step - t, t - step - 1)), kind->metric);
+        margin = ty_min(margin, 1.5 - fabs(s.offset.at[i] - 0.5));
+    }
+    if (kind->metric == 2 && !wants_point) {
+        try_adjacent_cells(&s);
+        if (s.least[kind->wanted - 1] <= margin * margin)
+            return s;
+    }
+    s.nearest = ty_vec(0, 0, 0);
+    for (int i = 0; i < 3; i++) {
+        double t = s.offset.at[i];
+        s.least[i] = INFINITY;
+        for (int step = -2; step <= 2; step++)
+            s.gaps[i][step + 2] =
+                kind->metric > 0 ? raised(ty_max(0, ty_max(step - t, t - step - 1)), kind->metric)
+                                 : 0;
     }
     try_cells(&s);
     return s;
@@ -110,8 +141,8 @@ static search search_from(const voronoi *kind, ty_vec3 point)
 
 static void distances_value(const void *data, ty_vec3 point, double *results)
 {
-    const voronoi *kind = data;
-    search s = search_from(kind, point);
+    const ty_voronoi *kind = data;
+    search s = search_from(kind, point, false);
     double offset = kind->offset != 0 ? raised(kind->offset, kind->metric) : 0;
     for (size_t i = 0; i < 3; i++) {
         double sum = s.least[i] + offset;
@@ -122,7 +153,7 @@ static void distances_value(const void *data, ty_vec3 point, double *results)
 }
 
 /* No distance changes faster than the point moves, by the same metric. */
-static double reach_of(const voronoi *kind, ty_box box)
+static double reach_of(const ty_voronoi *kind, ty_box box)
 {
     ty_vec3 half = ty_scale(ty_box_size(box), 0.5);
     if (!(kind->metric >= 1) || !ty_box_is_finite(box))
@@ -143,14 +174,14 @@ static void distances_bound(const void *data, ty_box box, ty_range *results)
 
 static void nearest_value(const void *data, ty_vec3 point, double *results)
 {
-    search s = search_from(data, point);
+    search s = search_from(data, point, true);
     for (int i = 0; i < 3; i++)
         results[i] = point.at[i] + s.nearest.at[i];
 }
 
 static void nearest_bound(const void *data, ty_box box, ty_range *results)
 {
-    voronoi two = *(const voronoi *)data;
+    ty_voronoi two = *(const ty_voronoi *)data;
     two.wanted = 2;
     ty_range distances[3];
     distances_bound(&two, box, distances);
@@ -166,21 +197,21 @@ static void nearest_bound(const void *data, ty_box box, ty_range *results)
 
 ty_triple ty_emit_nearest_point(ty_compiler *c, double metric, ty_triple p)
 {
-    static const ty_procedure nearest = {nearest_value, nearest_bound, 3, 100, true};
-    voronoi kind = {ty_lattice_get(), metric, 0, 1};
+    static const ty_procedure nearest = {nearest_value, nearest_bound, 3, 100, .has_cells = true};
+    ty_voronoi kind = {ty_lattice_get(), metric, 0, 1};
     call(c, &nearest, ty_builder_memo(c, &kind, sizeof kind)->bytes, p, p.at);
     return p;
 }
 
 ty_value ty_emit_crackle(ty_compiler *c, const ty_pattern *pattern, ty_triple p)
 {
-    static const ty_procedure distances = {distances_value, distances_bound, 3, 150, true};
+    static const ty_procedure distances = {distances_value, distances_bound, 3, 150, true, true};
     const ty_crackle *crackle = &pattern->crackle;
     if (crackle->solid)
         return ty_emit_noise(c, TY_NOISE_PLAIN, NULL, pattern->noise_generator,
                              ty_emit_nearest_point(c, crackle->metric, p));
     size_t wanted = crackle->form.z != 0 ? 3 : crackle->form.y != 0 ? 2 : 1;
-    voronoi kind = {ty_lattice_get(), crackle->metric, crackle->offset, wanted};
+    ty_voronoi kind = {ty_lattice_get(), crackle->metric, crackle->offset, wanted};
     call(c, &distances, ty_builder_memo(c, &kind, sizeof kind)->bytes, p, p.at);
     return ty_emit_saturate(c, dot(c, p, crackle->form));
 }

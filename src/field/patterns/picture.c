@@ -202,8 +202,9 @@ static ty_triple pixel_coordinates(ty_compiler *c, const ty_picture *picture, ty
 
 void ty_emit_picture(ty_compiler *c, const ty_pattern *pattern, ty_triple p, ty_value *results)
 {
-    static const ty_procedure colors = {picture_value, picture_bound, TY_MOST_CHANNELS, 60, true};
-    static const ty_procedure numbers = {picture_value, picture_bound, 1, 40, true};
+    static const ty_procedure colors = {picture_value, picture_bound, TY_MOST_CHANNELS, 60,
+                                        .has_cells = true};
+    static const ty_procedure numbers = {picture_value, picture_bound, 1, 40, .has_cells = true};
     reading read = {pattern->picture, pattern->kind};
     const reading *shared = ty_builder_memo(c, &read, sizeof read)->bytes;
     ty_triple uv = ty_emit_projection(c, read.picture->projection, 1, p);

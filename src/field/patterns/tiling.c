@@ -131,13 +131,13 @@ static void periodic_value(const void *data, ty_vec3 point, double *results)
 {
     const floor_plan *plan = data;
     const tiling *all = plan->tiling;
-    ty_flat a = CMPLX(all->periods[0][0], all->periods[0][1]),
-            b = CMPLX(all->periods[1][0], all->periods[1][1]);
+    ty_flat a = all->periods[0][0] + I * all->periods[0][1],
+            b = all->periods[1][0] + I * all->periods[1][1];
     double deepest = -INFINITY, area = ty_flat_cross(a, b);
     int kind = 0;
     for (int i = 0; i < MOST_TILES && all->tiles[i].outline && deepest < 0; i++) {
         const tile *t = &all->tiles[i];
-        ty_flat offset = CMPLX(point.x - t->x, point.z - t->z);
+        ty_flat offset = point.x - t->x + I * (point.z - t->z);
         offset -=
             floor(ty_flat_cross(offset, b) / area) * a + floor(ty_flat_cross(a, offset) / area) * b;
         for (int copy = 0; copy < 4; copy++) {
@@ -154,7 +154,7 @@ static void other_value(const void *data, ty_vec3 point, double *results)
 {
     const double farthest = 1e9;
     const ty_pattern *pattern = data;
-    ty_flat flat = CMPLX(point.x, point.z);
+    ty_flat flat = point.x + I * point.z;
     *results = !(fabs(point.x) + fabs(point.z) < farthest) ? 0
                : pattern->kind == TY_PATTERN_TILING        ? ty_penrose_value(pattern->tiling, flat)
                                                     : ty_pavement_value(&pattern->pavement, flat);
@@ -181,8 +181,8 @@ static void check_pavement(ty_compiler *c, const ty_pavement *pavement)
 
 ty_value ty_emit_tiles(ty_compiler *c, const ty_pattern *pattern, ty_triple p)
 {
-    static const ty_procedure periodic = {periodic_value, bound, 1, 60, true},
-                              other = {other_value, bound, 1, 200, true};
+    static const ty_procedure periodic = {periodic_value, bound, 1, 60, .has_cells = true},
+                              other = {other_value, bound, 1, 200, .has_cells = true};
     ty_value value = 0;
     p.y = number(c, 0);
     if (pattern->kind == TY_PATTERN_PAVEMENT)

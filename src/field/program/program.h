@@ -53,7 +53,8 @@ typedef struct ty_procedure {
     void (*bound)(const void *data, ty_box box, ty_range *results);
     int results;
     double cost;
-    bool has_cells; /* Whether it has detail at the size of one unit. */
+    bool has_cells;  /* Whether it has detail at the size of one unit. */
+    bool is_voronoi; /* Its data is a ty_voronoi, and its results are the distances. */
 } ty_procedure;
 
 typedef struct ty_instruction {

@@ -35,16 +35,16 @@ TY_INLINE void step_quaternion(const julia *j, double h[4], double *stretch)
 /* A hypercomplex number is a pair of complex ones, on each of which a function acts by itself. */
 TY_INLINE void step_hypercomplex(const julia *j, double h[4], double *stretch)
 {
-    double complex pair[] = {CMPLX(h[0] - h[3], h[1] + h[2]), CMPLX(h[0] + h[3], h[1] - h[2])};
+    double complex pair[] = {h[0] - h[3] + I * (h[1] + h[2]), h[0] + h[3] + I * (h[1] - h[2])};
     double most = 0;
 #pragma GCC unroll 2
     for (int i = 0; i < 2; i++) {
         double x = creal(pair[i]), y = cimag(pair[i]);
         most = ty_max(most, x * x + y * y);
-        pair[i] = j->degree == 2   ? CMPLX(x * x - y * y, 2 * x * y)
-                  : j->degree == 3 ? CMPLX(x * (x * x - 3 * y * y), y * (3 * x * x - y * y))
+        pair[i] = j->degree == 2   ? x * x - y * y + I * (2 * x * y)
+                  : j->degree == 3 ? x * (x * x - 3 * y * y) + I * (y * (3 * x * x - y * y))
                   : j->function    ? j->function(pair[i])
-                                   : cpow(pair[i], CMPLX(j->given.power[0], j->given.power[1]));
+                                   : cpow(pair[i], j->given.power[0] + I * j->given.power[1]);
     }
     *stretch *= j->degree == 2 ? 2 * sqrt(most) : 3 * most;
     h[0] = (creal(pair[0]) + creal(pair[1])) / 2;
