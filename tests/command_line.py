@@ -125,7 +125,7 @@ class Options(CommandTest):
             sphere { -2*x, 1 hollow pigment { rgbt 1 } interior { media { emission 0.3 } } }""")
         pictures = [self.render("b.pov", "--size=32x24", f"+Q{level}").read_bytes()
                     for level in range(12)]
-        self.assertEqual([level for level in range(1, 12) if pictures[level - 1] != pictures[level]],
+        self.assertEqual([n for n in range(1, 12) if pictures[n - 1] != pictures[n]],
                          [2, 4, 5, 6, 8, 9])
 
 

@@ -71,7 +71,8 @@ class Formats(CommandTest):
     @needs_exr
     def test_exr_layers_hold_depth_and_transmittance(self):
         self.write("b.pov", HEAD + """camera { orthographic location 0 right 4*x up 3*y }
-            box { <-9, -9, 5>, <0, 9, 6> pigment { rgb <8, 2, 0.5> } finish { emission 1 ambient 0 } }
+            box { <-9, -9, 5>, <0, 9, 6> pigment { rgb <8, 2, 0.5> }
+                  finish { emission 1 ambient 0 } }
             box { <-9, -9, 1>, <9, 9, 3> hollow pigment { rgbt 1 }
                   interior { media { absorption <0, 0.5, 1> } } }""")
         rows = read_exr(self.written("b.exr", "b.pov", "--layers", "+UA"))

@@ -109,7 +109,8 @@ class Limits(CommandTest):
     def test_memory(self):
         self.write("b.pov", HEAD + "#while (1)\nsphere { 0, 1 } #end")
         self.assertRegex(self.refusal("b.pov", "--max-memory", "30M"), "b.pov:4:.*limit of 30 MiB")
-        self.assertIn("limit of 1024", self.refusal("a.pov", "+W30000", "+H30000", "--max-memory=1g"))
+        self.assertIn("limit of 1024",
+                      self.refusal("a.pov", "+W30000", "+H30000", "--max-memory=1g"))
         self.write("b.pov", HEAD + "#for (I, 1, 1e5) #declare O = sphere { 0, I } #end")
         self.tyndall("b.pov", TINY, "--max-memory", "3")
 
@@ -117,11 +118,13 @@ class Limits(CommandTest):
         endless = "function { sum(i, 0, 1e9, sum(j, 0, 1e9, sin(i * j * x))) }"
         for text in (
             "#while (1) #end", f"#declare F = {endless} #declare A = F(1, 2, 3);",
-            f"sphere {{ 0, 9 pigment {{ {endless} }} }}", f"media {{ emission 1 density {{ {endless} }} }}",
+            f"sphere {{ 0, 9 pigment {{ {endless} }} }}",
+            f"media {{ emission 1 density {{ {endless} }} }}",
             "sphere { 0, 9 pigment { mandel 2e9 scale 999 } }",
         ):
             self.write("b.pov", HEAD + text)
-            self.assertRegex(self.refusal("b.pov", "--time-limit=0.1s"), "^b.pov:3:.*limit of 0.1 s")
+            self.assertRegex(self.refusal("b.pov", "--time-limit=0.1s"),
+                             "^b.pov:3:.*limit of 0.1 s")
         self.tyndall("a.pov", TINY, "--time-limit", "1m")
 
 
@@ -162,7 +165,8 @@ class Files(CommandTest):
         for name, reason in {".profile": "hidden", ".git/config": "hidden", "alias": "hidden",
                              "run.sh": "executable", "in/b.pov": "itself", "pipe": "plain"}.items():
             self.assertIn(reason, self.writing(name, status=1))
-        self.assertEqual([(self.folder / name).read_text() for name in ("alias", "run.sh")], 2 * ["old"])
+        self.assertEqual([(self.folder / name).read_text() for name in ("alias", "run.sh")],
+                         2 * ["old"])
         self.writing(".git/new", "--allow-write=.git")
 
     def test_only_plain_files_are_read_but_from_anywhere(self):
@@ -179,7 +183,8 @@ class Files(CommandTest):
         self.assertEqual(self.scene('#include "own.inc"', "--sandbox"), "own")
         for name in ("../../outside/secret.inc", "out/secret.inc", "here.inc", ".key"):
             self.assertIn("--sandbox", self.scene(f'#include "{name}"', "--sandbox", status=1))
-            self.assertEqual(self.scene(f'#debug str(file_exists("{name}"), 0, 0)', "--sandbox"), "0")
+            self.assertEqual(self.scene(f'#debug str(file_exists("{name}"), 0, 0)', "--sandbox"),
+                             "0")
         self.assertEqual(self.scene('#include "secret.inc"', "--sandbox", "+Llink"), "secret")
         self.assertIn("--sandbox", self.writing("in/x", "--sandbox", "--allow-write=in", status=1))
 
@@ -187,7 +192,8 @@ class Files(CommandTest):
         self.write("in/b.pov", HEAD)
         for line in ("Debug_File=x", "+GAx", "+GIx", "Library_Path=/", "+Ia.pov", "link/x.ini"):
             self.write("in/job.ini", f"in/b.pov\n{line}")
-            self.assertRegex(self.tyndall("in/job.ini", "--sandbox", status=1), "job.ini:2:.*sandbox")
+            self.assertRegex(self.tyndall("in/job.ini", "--sandbox", status=1),
+                             "job.ini:2:.*sandbox")
         self.write("in/job.ini", "in/b.pov +Ox +W2 +H2 Post_Scene_Command=touch x")
         self.assertIn("ignored", self.tyndall("in/job.ini", "--sandbox"))
         self.write("in/job.ini", "in/b.pov Debug_File=.profile")
@@ -195,7 +201,8 @@ class Files(CommandTest):
         self.assertEqual(self.files(), ["a.pov", "in/b.png", "in/b.pov", "in/job.ini"])
 
     def test_no_control_sequence_is_printed(self):
-        text = 'global_settings { charset utf8 } #debug concat(chr(27), "[2J", chr(155), "\xe9\u011b")'
+        text = ('global_settings { charset utf8 } '
+                '#debug concat(chr(27), "[2J", chr(155), "\xe9\u011b")')
         self.assertEqual(self.scene(text, "+GDraw"), "?[2J?\u00e9\u011b")
         self.assertIn("\033[2J", (self.folder / "raw").read_text())
         for text in ('#error "\033]0;x\a"', '#include "\033[2J"', "\033[2J"):
@@ -244,7 +251,8 @@ class AsPeopleSaveThem(CommandTest):
     CLEAN = HEAD + '// caf\xe9\n#include "my parts/new \xe9t\xe9.inc"\nbackground { Tint }\n'
 
     def test_the_picture_is_the_same(self):
-        self.write("my parts/new \xe9t\xe9.inc", "\ufeff#declare Tint = rgb <0.5, 0.2, 0.002>; // end")
+        self.write("my parts/new \xe9t\xe9.inc",
+                   "\ufeff#declare Tint = rgb <0.5, 0.2, 0.002>; // end")
         for text in (self.CLEAN, self.CLEAN.encode("latin-1"), self.CLEAN.encode("utf-8-sig"),
                      self.CLEAN.replace("\n", "\r\n"), self.CLEAN.replace("\n", "\r"),
                      self.CLEAN.rstrip(), self.CLEAN.replace(" {", "\t{"),

@@ -20,15 +20,17 @@ SOLIDS = {
               0.72 * pi),
     "sor": ("sor { 4, <0.8, -1>, <0.8, -0.5>, <0.8, 0.5>, <0.8, 1> }", 0.64 * pi),
     "prism": ("prism { -0.5, 0.5, 4, <-1, -0.5>, <1, -0.5>, <0, 1>, <-1, -0.5> }", 1.5),
-    "conic_prism": ("prism { conic_sweep 0, 1, 4, <-1, -0.5>, <1, -0.5>, <0, 1>, <-1, -0.5> }", 0.5),
-    "sphere_sweep": ("sphere_sweep { linear_spline 2, -x / 2, 0.5, x / 2, 0.5 }", pi / 4 + BALL / 8),
+    "conic_prism": ("prism { conic_sweep 0, 1, 4, <-1, -0.5>, <1, -0.5>, <0, 1>, <-1, -0.5> }",
+                    0.5),
+    "sphere_sweep": ("sphere_sweep { linear_spline 2, -x / 2, 0.5, x / 2, 0.5 }",
+                     pi / 4 + BALL / 8),
     "curved_sweep": ("sphere_sweep { b_spline 4, -1.5 * x, 0.5, -x / 2, 0.5, x / 2, 0.5, "
                      "1.5 * x, 0.5 }", pi / 4 + BALL / 8),
     "cubic": ("cubic { <0, 0, 0, 1, 0, 0, 0, 0, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, -1> }", BALL),
     "polynomial": ("polynomial { 4, xyz(4, 0, 0): 1, xyz(0, 4, 0): 1, xyz(0, 0, 4): 1, "
                    "xyz(0, 0, 0): -1 scale 0.8 }", 6.481987 * 0.8 ** 3),
-    "julia_fractal": ("julia_fractal { <0, 0, 0, 0> quaternion sqr max_iteration 10 precision 200 }",
-                      BALL * 2 ** (3 / 1024)),
+    "julia_fractal": ("julia_fractal { <0, 0, 0, 0> sqr max_iteration 10 precision 200 }",
+                      BALL * 2 ** (3 / 512)),
     "ovus": ("ovus { 0.5, 0.5 }", None),
 }
 

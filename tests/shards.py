@@ -83,7 +83,8 @@ class Shards(ShardTest):
     def test_version_1_of_the_shard_is_merged(self):
         self.tyndall("merge", *(ROOT / "tests/data/shard-1").glob("*.shard"), "+Oold")
         pixels = read_png(self.folder / "old.png").pixels
-        self.assertEqual([[round(255 * v) for v in pixel] for pixel in pixels], 66 * [[188, 124, 7]])
+        self.assertEqual([[round(255 * v) for v in pixel] for pixel in pixels],
+                         66 * [[188, 124, 7]])
 
 
 class Farm(ShardTest):

@@ -4,7 +4,7 @@ from math import exp, hypot, sqrt
 from statistics import fmean
 
 from harness import difference
-from support import SANITIZED, CommandTest, for_each, main
+from support import CommandTest, for_each, main
 
 MATT = "pigment { rgb 1 } finish { diffuse 0.5 ambient 0 }"
 FLOOR = f"plane {{ y, 0 {MATT} }}\n"
@@ -45,7 +45,8 @@ def mean(picture, wanted=lambda u, v: True):
 class Radiosity(CommandTest):
     def test_a_glowing_room_adds_a_term_for_each_bounce(self):
         for bounces in 1, 2, 5:
-            picture = self.linear(f"""global_settings {{ radiosity {{ recursion_limit {bounces} }} }}
+            picture = self.linear(f"""
+                global_settings {{ radiosity {{ recursion_limit {bounces} }} }}
                 sphere {{ 0, 1 pigment {{ rgb 1 }} finish {{ emission 0.4 diffuse 0.5 }} }}
                 """, "--size=32x24")
             self.assertAlmostEqual(mean(picture), 0.8 * (1 - 0.5 ** (bounces + 1)), delta=0.004)
@@ -66,7 +67,7 @@ class Radiosity(CommandTest):
 
     def test_stations_agree_with_paths_from_every_pixel(self):
         size = "--size=40x30"
-        traced = self.linear(ROOM, size, "--integrator=path", "--samples", 128 if SANITIZED else 512)
+        traced = self.linear(ROOM, size, "--integrator=path", "--samples=512")
         self.assertLess(difference(self.linear(ROOM, size), traced), 0.012)
 
 
@@ -116,7 +117,8 @@ class Subsurface(CommandTest):
         self.assertLess(far[0], near[0] * exp(-1))
 
 
-SCENES = {"radiosity": ROOM.replace("400", "35"), "photons": BEAM + FLOOR, "subsurface": WAX + SCREEN}
+SCENES = {"radiosity": ROOM.replace("400", "35"), "photons": BEAM + FLOOR,
+          "subsurface": WAX + SCREEN}
 
 
 @for_each(SCENES)

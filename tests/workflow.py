@@ -94,7 +94,8 @@ class Library(CommandTest):
     def test_only_the_header_is_exported(self):
         declared = re.findall(r"^\w.*?\b(tyndall_\w+)\((?!void \*)",
                               (ROOT / "include/tyndall.h").read_text(), re.M)
-        listing = subprocess.check_output(["nm", "-D", TYNDALL.parent / "libtyndall.so.0"], text=True)
+        listing = subprocess.check_output(["nm", "-D", TYNDALL.parent / "libtyndall.so.0"],
+                                          text=True)
         self.assertEqual(set(re.findall(r" [TDBR] (\w+)", listing)), set(declared))
 
 

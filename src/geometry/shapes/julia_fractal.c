@@ -208,6 +208,7 @@ ty_shape ty_shape_julia(ty_arena *arena, const ty_julia *given)
         ty_fail(arena->trap, TY_NOWHERE, "the fourth component of a slice cannot be 0");
     for (int i = 0; i < 4; i++)
         j.given.slice[i] /= length_of(given->slice);
+    j.given.iterations--; /* POV-Ray counts the first point as one. */
     j.given.precision = ty_max(given->precision, 1);
     return ty_shape_of(&julia_type, TY_CLONE(arena, &j));
 }
