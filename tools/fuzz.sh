@@ -29,7 +29,7 @@ for target; do
     options=(-max_len=8192)
     case $target in
     scene)
-        find "$root/tests/cases" "$root/scenes" -name '*.pov' -exec cp -t corpus/scene {} +
+        find "$root/tests/cases" "$root/scenes" -name '*.pov' -exec cp {} corpus/scene \;
         grep -o -E '\(\w+[,)]' "$root/src/lexer/keywords.h" | tr '(,)' '"""' >words
         options+=(-dict=words)
         ;;
