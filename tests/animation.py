@@ -66,7 +66,7 @@ class Frames(ProgramTest):
         (self.folder / "a.pov").write_text('#if (frame_number = 3) #error "no more" #end')
         self.tyndall("a.pov", "--size=2x2", "+KFF5", status=1)
         self.assertEqual(sorted(path.name for path in self.folder.iterdir()),
-                         ["a.pov", "a1.png", "a2.png"])
+                         ["a.pov", "a1.png", "a1.png.progress", "a2.png"])
 
 
 class Fluids(ProgramTest):

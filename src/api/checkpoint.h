@@ -11,8 +11,8 @@ typedef struct ty_checkpoint ty_checkpoint;
 ty_checkpoint *ty_checkpoint_open(tyndall_job *job, ty_arena *arena, ty_canvas *canvas);
 
 /* Saves if it is time. Any thread may call, and none waits for another. */
-void ty_checkpoint_tend(ty_checkpoint *checkpoint);
+void ty_checkpoint_tend(ty_checkpoint *self);
 
-void ty_checkpoint_save(ty_checkpoint *checkpoint);
+void ty_checkpoint_save(ty_checkpoint *self);
 
 #endif

@@ -17,12 +17,12 @@ typedef struct cli_progress {
     cli_preview preview;
 } cli_progress;
 
-void cli_progress_start(cli_progress *progress, cli_request *request);
+void cli_progress_start(cli_progress *self, cli_request *request);
 
 /* Where progress was shown, says which file was written. */
-void cli_progress_announce(cli_progress *progress, const char *path);
+void cli_progress_announce(cli_progress *self, const char *path);
 
 /* Removes the bar, and leaves the picture. */
-void cli_progress_finish(cli_progress *progress);
+void cli_progress_finish(cli_progress *self);
 
 #endif

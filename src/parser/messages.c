@@ -194,7 +194,7 @@ void ty_print_failure(ty_parser *p, FILE *out)
     const char *hint = place.source && !ty_must_stop(p->trap) ? ty_typing_hint(place) : NULL;
     if (hint)
         fprintf(out, "%s:%u: note: %s\n", place.source->path, ty_place_position(place).line, hint);
-    if (in->misread && ty_may_continue_comment(place))
+    if (in->misread && place.source && ty_may_continue_comment(place))
         fprintf(
             out,
             "%s:%u: note: this line may continue the comment above; if so, join the two lines or "

@@ -210,7 +210,7 @@ void TY_KERNEL(ty_columns_look_up)(const ty_instruction *step, const ty_columns 
     else if (step->code == TY_DO_VOXELS && voxels_fit_vectors(step->data))
         (((const ty_voxels *)step->data)->grid->tiles ? sparse_columns : voxel_columns)(step->data,
                                                                                         columns);
-    else if (step->procedure && step->procedure->is_voronoi &&
+    else if (step->code == TY_DO_PROCEDURE && step->procedure->is_voronoi &&
              ((const ty_voronoi *)step->data)->metric == 2)
         TY_KERNEL(ty_columns_voronoi)(step, columns);
     else

@@ -179,7 +179,7 @@ bool ty_field_wraps(const ty_field *field, ty_vec3 point, double *value)
 
 bool ty_field_is_undefined(const ty_field *field, ty_vec3 point)
 {
-    double channels[TY_MOST_CHANNELS];
+    double channels[TY_MOST_CHANNELS] = {0};
     ty_visit visit = {0};
     ty_program_run(field, point.at, &visit, channels);
     return visit.undefined || field->undefined || channels[0] == TY_DENSEST;

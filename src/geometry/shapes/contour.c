@@ -53,7 +53,7 @@ ty_uv ty_arc_slope(const ty_arc *arc, double t)
 /* Where a coordinate has a value; or the nearer end. */
 static double solve(const ty_arc *arc, int axis, double value)
 {
-    double terms[7], roots[6];
+    double terms[7] = {0}, roots[6];
     for (int i = 0; i <= arc->degrees[axis]; i++)
         terms[i] = arc->terms[axis][i] - (i == 0 ? value : 0);
     if (arc->degrees[axis] == 1)

@@ -25,7 +25,7 @@ static double norm(double a, double b, double power, double slopes[2])
 static double excess(const void *data, ty_vec3 p, ty_vec3 *gradient)
 {
     const superellipsoid *s = data;
-    double flat[2], steep[2];
+    double flat[2] = {0}, steep[2] = {0};
     double value = norm(norm(fabs(p.x), fabs(p.y), s->inner, flat), fabs(p.z), s->outer, steep);
     *gradient = ty_vec(copysign(flat[0] * steep[0], p.x), copysign(flat[1] * steep[0], p.y),
                        copysign(steep[1], p.z));

@@ -8,7 +8,7 @@
 /* The file of `internal number`. */
 const char *ty_lettering_internal_font(int number);
 
-ty_shape ty_lettering_make(ty_parser *p, const char *font, const ty_text *text, double thickness,
+ty_shape ty_lettering_make(ty_parser *p, const char *name, const ty_text *text, double thickness,
                            ty_vec3 offset, ty_place place);
 
 #endif

@@ -20,6 +20,6 @@ typedef struct ty_beams ty_beams;
 const ty_beams *ty_beams_paint(ty_arena *arena, ty_pool *pool, const ty_streak *streaks,
                                size_t count, const ty_spacing *spacing);
 
-ty_rgb ty_beams_glow(const ty_beams *beams, ty_media_cursor *cursor, const ty_segment *segment);
+ty_rgb ty_beams_glow(const ty_beams *self, ty_media_cursor *cursor, const ty_segment *segment);
 
 #endif

@@ -92,7 +92,7 @@ static bool in_unit_ball(const void *solid, ty_vec3 point)
 /* A pigment of any kind, with whatever parameters that needs. */
 static ty_pigment *example(ty_pattern_kind kind, ty_rng *rng)
 {
-    static const ty_region ball = {in_unit_ball, NULL, {{{-1, -1, -1}}, {{1, 1, 1}}}};
+    static const ty_region ball = {in_unit_ball, NULL, {{{-1, -1, -1}}, {{1, 1, 1}}}, 1};
     ty_pigment *pigment = pigment_of(kind);
     ty_pattern *pattern = &pigment->pattern;
     switch (kind) {

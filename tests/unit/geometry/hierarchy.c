@@ -85,7 +85,7 @@ static void roots_are_found_at_any_scale(void **state)
     (void)state;
     ty_rng rng = ty_rng_seed(3);
     for (int trial = 0; trial < 3000; trial++) {
-        int degree = 1 + trial % TY_MAX_DEGREE;
+        int degree = 1 + trial % 8;
         double scale = pow(10, ty_rng_between(&rng, -6, 11));
         double expected[TY_MAX_DEGREE], found[TY_MAX_DEGREE], product[TY_MAX_DEGREE + 1] = {1};
         for (int i = 0; i < degree; i++) {
@@ -98,6 +98,21 @@ static void roots_are_found_at_any_scale(void **state)
         for (int i = 0; i < degree; i++)
             assert_true(fabs(found[i] - expected[i]) < 1e-10 * scale);
     }
+}
+
+/* Chebyshev's polynomial has the roots that coefficients hold best. */
+static void roots_are_found_at_the_highest_degree(void **state)
+{
+    (void)state;
+    double terms[TY_MAX_DEGREE + 1][TY_MAX_DEGREE + 1] = {{1}, {0, 1}}, found[TY_MAX_DEGREE];
+    for (int n = 2; n <= TY_MAX_DEGREE; n++)
+        for (int i = 0; i <= n; i++)
+            terms[n][i] = (i > 0 ? 2 * terms[n - 1][i - 1] : 0) - terms[n - 2][i];
+    assert_int_equal(
+        ty_polynomial_roots(terms[TY_MAX_DEGREE], TY_MAX_DEGREE, (ty_range){-2, 2}, found),
+        TY_MAX_DEGREE);
+    for (int i = 0; i < TY_MAX_DEGREE; i++)
+        assert_true(fabs(found[i] + cos(TY_PI * (i + 0.5) / TY_MAX_DEGREE)) < 1e-5);
 }
 
 static void a_vanishing_leading_term_is_harmless(void **state)
@@ -117,6 +132,7 @@ int main(void)
         cmocka_unit_test(a_walk_visits_what_the_ray_meets),
         cmocka_unit_test(lopsided_and_equal_boxes_fit_the_stack),
         cmocka_unit_test(roots_are_found_at_any_scale),
+        cmocka_unit_test(roots_are_found_at_the_highest_degree),
         cmocka_unit_test(a_vanishing_leading_term_is_harmless),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

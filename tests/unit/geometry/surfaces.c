@@ -64,8 +64,8 @@ static void a_mesh_blends_its_corners(void **state)
     assert_near(t.uv.u, 0.4, 1e-12);
     assert_near(t.uv.v, 1.2, 1e-12);
     assert_true(t.has_textures);
-    assert_int_equal(t.textures.indices.at[1], 1);
-    assert_near(t.textures.weights.y, 0.2, 1e-12);
+    assert_int_equal(t.textures.indices[1], 1);
+    assert_near(t.textures.weights[1], 0.2, 1e-12);
 }
 
 static void water_hides_the_low_ground(void **state)

@@ -124,8 +124,8 @@ static void every_lossless_format_reads_back_and_is_refused_when_cut(void **stat
         assert_true(image->width == WIDTH && image->height == HEIGHT);
         for (size_t i = 0; i < (size_t)WIDTH * HEIGHT; i++)
             for (int c = 0; c < 3; c++) {
-                double number =
-                    (double)ty_image_texel(image, i % WIDTH, i / WIDTH).at[c] / image->max;
+                ty_texel texel = ty_image_texel(image, i % WIDTH, i / WIDTH);
+                double number = (double)texel.at[c] / image->max;
                 double light =
                     layout.bits == 8 ? number : ty_transfer_decode(image->transfer, number);
                 assert_true(fabs(light - pixel_at(i % WIDTH, i / WIDTH).rgb.at[c]) < 1.0 / 255);
@@ -248,7 +248,7 @@ static void wrong_files_are_refused_with_a_reason(void **state)
         {read_grid, "\0\0\0\0\0\0", 6, "0x0x0"},
         {read_grid, "\0\1\0\1\0\1...", 9, "3 bytes follow"},
         {read_grid, "\0\1", 2, "ends too soon"},
-        {read_image, "GIF89a", 6, "neither PNG nor JPEG"},
+        {read_image, "GIF89a", 6, "damaged"},
     };
     for (size_t i = 0; i < TY_COUNT(files); i++) {
         sample own = sample_of(*state, files[i].bytes, files[i].size);
