@@ -12,14 +12,14 @@ core_sources += $(mie_sources) src/optics/phase.c src/optics/phase.h
 CC_FOR_BUILD = $(CC)
 preset_solver_sources = src/optics/solve_presets.c $(mie_sources) src/optics/phase.h \
 	src/base/arena.c src/base/arena.h src/base/diagnostics.c src/base/diagnostics.h \
-	src/base/heap.c src/base/heap.h
+	src/base/heap.c src/base/heap.h src/base/monitor.c src/base/monitor.h
 nodist_libcore_a_SOURCES = src/optics/preset_optics.c
 EXTRA_DIST += src/optics/solve_presets.c
 CLEANFILES += solve_presets src/optics/preset_optics.c
 
 src/optics/preset_optics.c: $(preset_solver_sources)
 	$(AM_V_GEN)$(MKDIR_P) $(@D) && \
-	$(CC_FOR_BUILD) $(AM_CPPFLAGS) $(AM_CFLAGS) -O2 -o solve_presets $(filter %.c,$^) -lm && \
+	$(CC_FOR_BUILD) $(AM_CPPFLAGS) $(AM_CFLAGS) -O2 -o solve_presets $(filter %.c,$^) -pthread -lm && \
 	./solve_presets > $@~ && mv $@~ $@
 
 check_PROGRAMS += tests/unit/optics/mie
