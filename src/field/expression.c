@@ -139,8 +139,6 @@ const ty_expression *ty_expression_call(ty_arena *arena, const ty_function *func
                                         const ty_expression *const *arguments, size_t count,
                                         int component)
 {
-    if (!function->compiled)
-        ty_internal_refuse(arena->trap, function->internal);
     if (count != (size_t)function->parameter_count)
         ty_fail(arena->trap, TY_NOWHERE, "the function takes %d argument%s, not %zu",
                 function->parameter_count, function->parameter_count == 1 ? "" : "s", count);
@@ -207,7 +205,7 @@ const ty_function *ty_function_of_internal(ty_arena *arena, int number)
         return ty_function_of_expression(arena, ty_notation_read(arena, internal->formula),
                                          3 + internal->parameters);
     ty_function function = {TY_FUNCTION_INTERNAL, 3 + internal->parameters, 1, .internal = number};
-    return internal->emit ? compiled(arena, function) : TY_CLONE(arena, &function);
+    return compiled(arena, function);
 }
 
 const ty_function *ty_function_of_pattern(ty_arena *arena, const ty_pattern *pattern)
@@ -232,11 +230,9 @@ const ty_function *ty_function_of_spline(ty_arena *arena, const ty_spline *splin
     return compiled(arena, (ty_function){TY_FUNCTION_SPLINE, 1, spline->width, .spline = spline});
 }
 
-void ty_function_call(ty_trap *trap, const ty_function *function, const double *arguments,
-                      int noise_generator, double *results)
+void ty_function_call(const ty_function *function, const double *arguments, int noise_generator,
+                      double *results)
 {
-    if (!function->compiled)
-        ty_internal_refuse(trap, function->internal);
     ty_visit visit = {.noise_generator = (int)ty_clamp(noise_generator, 1, 3)};
     ty_program_run(function->compiled, arguments, &visit, results);
 }

@@ -85,7 +85,7 @@ const ty_function *ty_function_of_spline(ty_arena *arena, const ty_spline *splin
 
 /* Reads `parameter_count` arguments and writes `width` results, with the scene's noise generator
  * (1 to 3) as it stands. Allocates nothing. */
-void ty_function_call(ty_trap *trap, const ty_function *function, const double *arguments,
-                      int noise_generator, double *results);
+void ty_function_call(const ty_function *function, const double *arguments, int noise_generator,
+                      double *results);
 
 #endif

@@ -147,7 +147,7 @@ ty_number ty_call_function(ty_parser *p, const ty_function *function, size_t cou
     for (size_t i = 0; i < count; i++)
         arguments[i] = ty_to_float(p, &numbers[i], place);
     ty_number result = {.width = function->width};
-    ty_function_call(p->trap, function, arguments, ty_build_settings(p).noise_generator, result.at);
+    ty_function_call(function, arguments, ty_build_settings(p).noise_generator, result.at);
     return result;
 }
 

@@ -43,7 +43,9 @@ static const ty_internal internals[] = {
                "q=x^2+y^2; w=z*(1-z); B*(64*w^3 - 48*w^2*(3*q+2*z^2) + 12*w*(27*q^2 - 24*z^2*q + "
                "36*sqrt(2)*y*z*(y^2-3*x^2) + 4*z^4) + (9*q-2*z^2)*(4*z^4 - 81*q^2 - 72*z^2*q + "
                "108*sqrt(2)*x*z*(x^2-3*y^2)))" STRENGTH},
-    [9] = {"f_comma", 1, .formula = NULL},
+    [9] = {"f_comma", 1,
+           .formula = "r=sqrt((x+A/4)^2+z^2)-0.75*A; t=sqrt(r^2+y^2)-A/2*cos(atan2(z, x)/2); "
+                      "min(sqrt((x-A/2)^2+y^2+z^2)-A/2, max(-z, t))"},
     [10] = {"f_cross_ellipsoids", 4, .formula = LOBES "D - C*max(u, v, w)"},
     [11] = {"f_crossed_trough", 1, .formula = "(x*z)^2 - y" STRENGTH},
     [12] = {"f_cubic_saddle", 1, .formula = "z + y^3 - x^3" STRENGTH},
@@ -66,7 +68,10 @@ static const ty_internal internals[] = {
             .formula = SWEPT(D, E, F) "-y^2*(1+(C-4*B)*x) - x^2*(1+C)" STRENGTH},
     [22] = {"f_glob", 1, .formula = "x^4*(1+x)/2 - y^2 - z^2" STRENGTH},
     [23] = {"f_heart", 1, .formula = "z^3*(0.1*x^2+y^2) - (2*x^2+y^2+z^2-1)^3" STRENGTH},
-    [24] = {"f_helical_torus", 10, .formula = NULL},
+    [24] = {"f_helical_torus", 10,
+            .formula = "r=sqrt(x^2+z^2)-A; t=atan2(x, z); s=sqrt(r^2+y^2); u=s-F; "
+                       "w=(B*t+C*atan2(r, y))/(2*pi); w=2*pi*(w-floor(w)-0.5); "
+                       "min(s+F, sqrt(u^2+G*w^2)) - D*cos(H*atan2(I*w, u)+J*t) - E"},
     [25] = {"f_helix1", 7,
             .formula = "r=sqrt(x^2+z^2); t=A*(atan2(z, x)+B*y)/(2*pi); u=r-D; "
                        "v=2*pi*(t-floor(t)-0.5)/(A*B*E); t=radians(G); w=u*cos(t)-v*sin(t); "
@@ -158,10 +163,4 @@ const ty_internal *ty_internal_find(ty_trap *trap, int number)
     if (number < 0 || number >= (int)TY_COUNT(internals) || !internals[number].name)
         ty_fail(trap, TY_NOWHERE, "there is no internal function number %d", number);
     return &internals[number];
-}
-
-void ty_internal_refuse(ty_trap *trap, int number)
-{
-    ty_fail(trap, TY_NOWHERE, "Tyndall does not support the function %s, internal(%d)",
-            ty_internal_find(trap, number)->name, number);
 }

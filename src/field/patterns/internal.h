@@ -7,7 +7,7 @@
 /* `k` is the parameters after x, y and z. */
 typedef ty_value ty_internal_emitter(ty_compiler *c, ty_triple p, const ty_value *k);
 
-/* One that has neither a formula nor an emitter is not supported. */
+/* It has either a formula or an emitter. */
 typedef struct ty_internal {
     const char *name;
     int parameters; /* After x, y and z. */
@@ -17,9 +17,6 @@ typedef struct ty_internal {
 
 /* Fails if there is none of that number. */
 const ty_internal *ty_internal_find(ty_trap *trap, int number);
-
-/* Fails because the function is not supported. */
-_Noreturn void ty_internal_refuse(ty_trap *trap, int number);
 
 ty_internal_emitter ty_emit_scene_noise, ty_emit_chosen_noise;
 ty_internal_emitter ty_emit_hetero_mf, ty_emit_ridge, ty_emit_ridged_mf;

@@ -44,7 +44,7 @@ static void sample_colors(ty_parser *p, const ty_function *function, const ty_im
             double point[3] = {coordinate(column, image->width), coordinate(row, image->height)};
             double value[TY_COLOR_WIDTH];
             ty_heed(p->trap);
-            ty_function_call(p->trap, function, point, generator, value);
+            ty_function_call(function, point, generator, value);
             for (unsigned i = 0; i < image->channels; i++)
                 *level++ = level_of(i < 3 ? value[i] : 1 - value[TY_COLOR_WIDTH - 1]);
         }

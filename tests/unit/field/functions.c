@@ -74,7 +74,7 @@ static void check_function(const char *name, term body, double tolerance)
     for (int trial = 0; trial < 20; trial++) { /* Simplified, against as written. */
         ty_vec3 point = ty_rng_point(&rng, cube_at(ty_vec(0, 0, 0), 3));
         double written = 0;
-        ty_function_call(&trap, function, point.at, 2, &written);
+        ty_function_call(function, point.at, 2, &written);
         if (isfinite(written))
             assert_near(ty_field_value(field, point), written, 1e-9 * (1 + fabs(written)));
     }
@@ -128,15 +128,15 @@ static void sums_run_to_limits_that_vary(void **state)
     term nested =
         sum(3, constant(1), X, sum(4, constant(1), i, OP(OP(i, MULTIPLY, j), MULTIPLY, Y)));
     double result = 0;
-    ty_function_call(&trap, function_of(nested), (double[]){3.5, 2, 0}, 2, &result);
+    ty_function_call(function_of(nested), (double[]){3.5, 2, 0}, 2, &result);
     assert_near(result, 50, 0);
     check_function("nested sums", nested, 1e-6);
     check_function("product", ty_expression_series(&arena, TY_OP_MULTIPLY, 3, Y, Z, OP(i, ADD, X)),
                    1e-6);
-    ty_function_call(&trap, function_of(sum(3, constant(1), constant(1e5), i)), (double[3]){0}, 2,
+    ty_function_call(function_of(sum(3, constant(1), constant(1e5), i)), (double[3]){0}, 2,
                      &result);
     assert_near(result, 5000050000, 0);
-    ty_function_call(&trap, function_of(sum(3, X, X, constant(1))), (double[3]){1e300}, 2, &result);
+    ty_function_call(function_of(sum(3, X, X, constant(1))), (double[3]){1e300}, 2, &result);
     assert_in_range(result, 1, 2); /* The counter is too large to rise, yet the loop ends. */
 }
 

@@ -1,7 +1,8 @@
 /* The functions of functions.inc. */
 #include "support.h"
 
-static const double arguments[] = {0.31, -0.42, 0.56, 1.25, 1.3, 2.7, 0.4, 1.1, 2.2, 30};
+static const double arguments[] = {0.31, -0.42, 0.56, 1.25, 1.3, 2.7, 0.4,
+                                   1.1,  2.2,   30,   3,    0.5, 0.7};
 
 /* What POV-Ray 3.7.0.10 prints for each function, given as many of the arguments as it takes. */
 static const struct {
@@ -16,6 +17,7 @@ static const struct {
                {6, -0.03295626797},
                {7, -1.313008787},
                {8, -10},
+               {9, -0.106646496},
                {10, -0.7534521012},
                {11, 0.5626712},
                {12, 0.57015125},
@@ -30,6 +32,7 @@ static const struct {
                {21, -1.413693018},
                {22, -0.6049386718},
                {23, 0.08095390989},
+               {24, -1.409921880},
                {25, -1.65992188},
                {26, -1.560215639},
                {27, 0.5187306696},
@@ -89,8 +92,7 @@ static void internal_functions_have_the_values_of_povray(void **state)
     (void)state;
     for (size_t i = 0; i < TY_COUNT(printed); i++) {
         double value = 0;
-        ty_function_call(&trap, ty_function_of_internal(&arena, printed[i].number), arguments, 2,
-                         &value);
+        ty_function_call(ty_function_of_internal(&arena, printed[i].number), arguments, 2, &value);
         assert_near(value, printed[i].value, 1e-8 * fabs(printed[i].value));
     }
 }
@@ -113,26 +115,11 @@ static void every_evaluator_agrees_on_every_internal_function(void **state)
     }
 }
 
-static void call_f_comma(void *context)
-{
-    (void)context;
-    INTERNAL(9, X, Y, Z, X);
-}
-
-static void an_unsupported_function_is_refused_by_name_when_called(void **state)
-{
-    (void)state;
-    assert_int_equal(ty_function_of_internal(&arena, 9)->parameter_count, 4);
-    assert_false(ty_protect(&trap, call_f_comma, NULL));
-    assert_non_null(strstr(trap.reason, "f_comma"));
-}
-
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         FIELD_TEST(internal_functions_have_the_values_of_povray),
         FIELD_TEST(every_evaluator_agrees_on_every_internal_function),
-        FIELD_TEST(an_unsupported_function_is_refused_by_name_when_called),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
