@@ -76,7 +76,8 @@ class Fluids(ProgramTest):
             f"  resolution 12*{box} precision 32 density {{ {fluid} }} }}")
 
     def state(self, *options, frame=0, said=""):
-        self.assertRegex(self.tyndall("a.pov", "--check", *options), f"^{said}" if said else "^$")
+        self.assertRegex(self.tyndall("a.pov", "--check", "-V", *options),
+                         f"^{said}" if said else "^$")
         return (self.folder / f"d{frame}.df3").read_bytes()
 
     def values(self, *options):

@@ -53,6 +53,9 @@ void ty_arena_free(ty_arena *arena);
         size_t count, capacity; \
     }
 
+/* Just past a list's last item. An empty one may have NULL, to which C lets nothing be added. */
+#define TY_END(list) ((list).count > 0 ? (list).items + (list).count : (list).items)
+
 /* Adds a slot to a list, and names it: `TY_PUSH(arena, list) = item`. */
 #define TY_PUSH(arena, list)                                                            \
     (*((list).count == (list).capacity                                                  \

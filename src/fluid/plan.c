@@ -12,7 +12,7 @@ void ty_cell_list_add(ty_arena *arena, ty_cell_list *list, const ty_cells *cells
                                 box.low.z + size.z * (z - 0.5) / cells->size[2]),
                          ty_vec(0, 1, 0)};
             const ty_spans *spans = ty_solid_spans(solid, &probe, &up, (ty_range){0, size.y});
-            for (const ty_range *span = spans->items; span < spans->items + spans->count; span++)
+            for (const ty_range *span = spans->items; span < TY_END(*spans); span++)
                 for (int y = (int)ceil(span->low / height + 0.5); y < span->high / height + 0.5;
                      y++)
                     TY_PUSH(arena, *list) = (uint32_t)ty_cell_at(cells, x, y, z);

@@ -152,8 +152,7 @@ static ty_tone lit_from_beneath(ty_tracer *tracer, const ty_flight *flight, cons
     ty_tone light = {0}, albedo = {0};
     if (!ty_indirect_at(tracer->stage->subsurface, tracer, flight, spot, spot->normal, &light))
         return light;
-    for (ty_layer *layer = tracer->layers.items;
-         layer < tracer->layers.items + tracer->layers.count; layer++) {
+    for (ty_layer *layer = tracer->layers.items; layer < TY_END(tracer->layers); layer++) {
         layer->sunk = ty_subsurface_share(tracer->stage, layer, spot->contact->point);
         albedo += ty_layer_albedo(layer) * layer->sunk;
     }
@@ -197,8 +196,7 @@ ty_tone ty_spot_lighting(ty_tracer *tracer, const ty_flight *flight, const ty_sp
         return sum + lit_by_lamps(tracer, spot, flight->inside, NULL);
     ty_irradiance sky = ty_skylight_at(tracer, spot);
     sum += lit_by_lamps(tracer, spot, flight->inside, &sky);
-    for (const ty_layer *layer = tracer->layers.items;
-         layer < tracer->layers.items + tracer->layers.count; layer++)
+    for (const ty_layer *layer = tracer->layers.items; layer < TY_END(tracer->layers); layer++)
         sum += ty_layer_albedo(layer) * ty_irradiance_on(&sky, layer->normal);
     return sum;
 }

@@ -71,7 +71,8 @@ static const ty_internal internals[] = {
     [24] = {"f_helical_torus", 10,
             .formula = "r=sqrt(x^2+z^2)-A; t=atan2(x, z); s=sqrt(r^2+y^2); u=s-F; "
                        "w=(B*t+C*atan2(r, y))/(2*pi); w=2*pi*(w-floor(w)-0.5); "
-                       "min(s+F, r+2*A-F, sqrt(u^2+G*w^2)) - D*cos(H*atan2(I*w, u)+J*t) - E"},
+                       "w=min(s+F, sqrt(u^2+G*w^2)) - D*cos(H*atan2(I*w, u)+J*t); "
+                       "min(w, r+2*A-F) - E"},
     [25] = {"f_helix1", 7,
             .formula = "r=sqrt(x^2+z^2); t=A*(atan2(z, x)+B*y)/(2*pi); u=r-D; "
                        "v=2*pi*(t-floor(t)-0.5)/(A*B*E); t=radians(G); w=u*cos(t)-v*sin(t); "

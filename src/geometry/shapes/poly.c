@@ -31,7 +31,7 @@ static void substitute(const poly *p, const ty_ray *ray, double *along)
                     (i < k ? origin * lower[i] : 0) + (i > 0 ? slope * lower[i - 1] : 0);
         }
     }
-    for (const term *t = p->terms.items; t < p->terms.items + p->terms.count; t++) {
+    for (const term *t = p->terms.items; t < TY_END(p->terms); t++) {
         const int *n = t->powers;
         for (int i = 0; i <= n[0]; i++)
             ty_polynomial_add_product(along + i, t->factor * powers[0][n[0]][i], powers[1][n[1]],
@@ -84,7 +84,7 @@ static reading read_at(const poly *p, ty_vec3 point)
             powers[axis][k + 1] = powers[axis][k] * point.at[axis];
     }
     reading sum = {0};
-    for (const term *t = p->terms.items; t < p->terms.items + p->terms.count; t++) {
+    for (const term *t = p->terms.items; t < TY_END(p->terms); t++) {
         const int *n = t->powers;
         double x = powers[0][n[0] + 1], y = powers[1][n[1] + 1], z = powers[2][n[2] + 1];
         sum.value += t->factor * x * y * z;

@@ -83,8 +83,7 @@ const ty_station *ty_stations_nearest(const ty_stations *stations, ty_vec3 point
 {
     const ty_station *nearest = stations->list.items;
     double least = INFINITY;
-    for (const ty_station *station = nearest; station < stations->list.items + stations->list.count;
-         station++) {
+    for (const ty_station *station = nearest; station < TY_END(stations->list); station++) {
         double own = separation(station, point);
         nearest = own < least ? station : nearest;
         least = ty_min(own, least);

@@ -29,8 +29,7 @@ float ty_subsurface_share(const ty_stage *stage, const ty_layer *layer, ty_vec3 
 static bool wants(const ty_tracer *tracer, ty_wish *wish)
 {
     float most = 0;
-    for (const ty_layer *layer = tracer->layers.items;
-         layer < tracer->layers.items + tracer->layers.count; layer++) {
+    for (const ty_layer *layer = tracer->layers.items; layer < TY_END(tracer->layers); layer++) {
         float counts = ty_tone_peak(ty_layer_albedo(layer)) *
                        ty_subsurface_share(tracer->stage, layer, wish->leaving.origin);
         wish->layer = counts > most ? *layer : wish->layer;

@@ -73,7 +73,7 @@ static void read_air(const ty_air *air, const ty_nodes *nodes, ty_vec3 direction
 {
     aloft at;
     place_aloft(&at, air, nodes, direction);
-    for (const ty_air_sun *sun = air->suns.items; sun < air->suns.items + air->suns.count; sun++) {
+    for (const ty_air_sun *sun = air->suns.items; sun < TY_END(air->suns); sun++) {
         ty_vec3 towards = ty_lamp_beam(sun->lamp, ty_nodes_get(nodes, 0)).direction;
         add_sun(found, air, &at, sun->color, towards, (float)ty_dot(towards, direction));
     }

@@ -99,8 +99,8 @@ static void sample_passage(work *w, ty_passage *passage)
 static float unresolved_part(const work *w, const ty_blockers *blockers)
 {
     double length = ty_range_width(w->along), hidden = 0;
-    for (const ty_blocker *blocker = blockers->list.items;
-         blocker < blockers->list.items + blockers->list.count; blocker++) {
+    for (const ty_blocker *blocker = blockers->list.items; blocker < TY_END(blockers->list);
+         blocker++) {
         if ((blocker->vessel->noisy ? dapples_seen : 2) * blocker->feature >= length)
             continue;
         double shaded = ty_range_width(ty_range_overlap(blocker->along, w->along));

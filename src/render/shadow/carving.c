@@ -170,7 +170,7 @@ static void shade_piece(carving *c, const ty_polygon *piece, const ty_box *bound
     }
     for (double start = shaded.low; start < shaded.high && !c->failed;) {
         opening here = {{start, shaded.high}, 0, 0};
-        for (const opening *o = found.items; o < found.items + found.count; o++) {
+        for (const opening *o = found.items; o < TY_END(found); o++) {
             if (o->along.high <= start)
                 continue;
             bool begun = o->along.low <= start;

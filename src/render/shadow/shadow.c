@@ -112,7 +112,7 @@ static const ty_shafts *sum_area(ty_shadow_cursor *cursor, const ty_shadow_query
     TY_PUSH(state->lit.arena, *sum) = (ty_shaft){query->along, ty_rgb_all(0)};
     const glints *points = &cursor->shadows->areas[query->light];
     unsigned intricacy = 0;
-    for (const glint *point = points->items; point < points->items + points->count; point++) {
+    for (const glint *point = points->items; point < TY_END(*points); point++) {
         ty_vec3 offset = ty_lamp_grid_offset(lamp, &axes, point->i, point->j);
         aim(&state->fan, ty_add(lamp->light.position, offset),
             ty_lamp_area_beam(lamp, ray->origin, offset));

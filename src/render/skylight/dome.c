@@ -101,8 +101,7 @@ static void add_window(survey *s, ty_window window, int splits)
 static ty_frame upright_frame(const ty_media *media)
 {
     ty_vec3 up = ty_vec(0, 1, 0);
-    for (const ty_vessel *vessel = media->vessels.items;
-         vessel < media->vessels.items + media->vessels.count; vessel++)
+    for (const ty_vessel *vessel = media->vessels.items; vessel < TY_END(media->vessels); vessel++)
         for (size_t i = 0; i < vessel->volume_count; i++) {
             const ty_ambience *ambience = vessel->volumes[i].ambience;
             ty_vec3 out =

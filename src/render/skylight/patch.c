@@ -27,8 +27,7 @@ float ty_patch_share(const ty_patch *patch, float distance)
 static void add_steps(ty_patch_sum *sum, float weight)
 {
     float before = 0;
-    for (const ty_slab *slab = sum->column->items; slab < sum->column->items + sum->column->count;
-         slab++) {
+    for (const ty_slab *slab = sum->column->items; slab < TY_END(*sum->column); slab++) {
         float near = (float)slab->along.low;
         for (int cell = 0; cell < TY_OCTET; cell++) {
             float far = near + slab->rule->weights[cell] * (float)ty_range_width(slab->along);
