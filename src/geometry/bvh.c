@@ -77,7 +77,10 @@ void ty_bvh_walk_start(ty_bvh_walk *walk, const ty_bvh *bvh, const ty_ray *ray, 
     walk->start = start;
     walk->leaf = (ty_bvh_link){0, bvh->unbounded_count};
     walk->stack[0] = (struct ty_bvh_pending){{0, 0}, start};
-    walk->height = 1;
+
+    /* A ray that is not finite would meet even the unused children. */
+    ty_vec3 both = ty_add(ray->origin, ray->direction);
+    walk->height = isfinite(both.x + both.y + both.z) != 0;
 }
 
 /* Where the ray meets the near (0) or far (1) sides of two children. */
