@@ -4,7 +4,8 @@ from harness import instruction_sets, read_png
 from support import BENCH, SANITIZED, TYNDALL, ProgramTest, for_each, main
 
 SIZE = "--size=68x36" if SANITIZED else "--size=136x72"  # Several tiles, some cut by an edge.
-SCENES = [scene for scene in sorted(BENCH.glob("*.pov")) if scene.stem != "parse"]
+LEFT_OUT = ["parse", "lamps", "orbit", "sunset"] if SANITIZED else ["parse"]  # They take minutes.
+SCENES = [scene for scene in sorted(BENCH.glob("*.pov")) if scene.stem not in LEFT_OUT]
 
 
 @for_each(SCENES)
