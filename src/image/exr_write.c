@@ -1,0 +1,148 @@
+/* OpenEXR output, by OpenEXRCore. */
+#include <limits.h>
+#include <math.h>
+
+#include "config.h"
+#include "image/writer.h"
+
+#ifdef HAVE_OPENEXR
+#include "image/exr.h"
+
+typedef struct exr_output {
+    ty_arena *arena;
+    exr_context_t exr;
+    exr_encode_pipeline_t encoder;
+
+    /* The file is made in memory: its table of chunks is filled in last, which a pipe forbids. */
+    uint8_t *bytes;
+    size_t size, room;
+} exr_output;
+
+static void finish(exr_output *own)
+{
+    if (!own->exr)
+        return;
+    if (own->encoder.context)
+        exr_encoding_destroy(own->exr, &own->encoder);
+    exr_finish(&own->exr);
+}
+
+static int64_t put_bytes(exr_const_context_t exr, void *context, const void *bytes, uint64_t size,
+                         uint64_t offset, exr_stream_error_func_ptr_t report)
+{
+    (void)exr, (void)report;
+    exr_output *own = context;
+    if (offset + size > own->room)
+        return -1;
+    memcpy(own->bytes + offset, bytes, size);
+    own->size = offset + size > own->size ? offset + size : own->size;
+    return (int64_t)size;
+}
+
+/* In the canvas's order. Returns how many there are. */
+static size_t name_channels(const ty_layout *layout, const char *names[8])
+{
+    static const char *const all[] = {
+        "Y", "R", "G", "B", "A", "transmittance.R", "transmittance.G", "transmittance.B", "Z"};
+    size_t count = 0;
+    for (size_t i = 0; i < TY_COUNT(all); i++)
+        if (i == 0 ? layout->grey : i < 4 ? !layout->grey : i == 4 ? layout->alpha : layout->mattes)
+            names[count++] = all[i];
+    return count;
+}
+
+static void write_header(ty_writer *writer)
+{
+    const ty_canvas *canvas = writer->canvas;
+    exr_output *own = writer->state = TY_NEW(&writer->arena, exr_output);
+    own->arena = &writer->arena;
+    own->room = (size_t)canvas->layout.height * (canvas->row_size + 16) + 4096;
+    own->bytes = ty_arena_alloc(own->arena, own->room, 1);
+    exr_context_initializer_t start = EXR_DEFAULT_CONTEXT_INITIALIZER;
+    start.error_handler_fn = ty_exr_keep_quiet;
+    start.user_data = own;
+    start.write_fn = put_bytes;
+    ty_exr_check(own->arena->trap,
+                 exr_start_write(&own->exr, "picture", EXR_WRITE_FILE_DIRECTLY, &start));
+    ty_exr_check(own->arena->trap, exr_add_part(own->exr, NULL, EXR_STORAGE_SCANLINE, &(int){0}));
+    ty_exr_check(own->arena->trap,
+                 exr_initialize_required_attr_simple(own->exr, 0, canvas->layout.width,
+                                                     canvas->layout.height, EXR_COMPRESSION_ZIP));
+    const char *names[8];
+    for (size_t i = 0, count = name_channels(&canvas->layout, names); i < count; i++)
+        ty_exr_check(own->arena->trap,
+                     exr_add_channel(own->exr, 0, names[i],
+                                     *names[i] == 'Z' ? EXR_PIXEL_FLOAT : EXR_PIXEL_HALF,
+                                     EXR_PERCEPTUALLY_LOGARITHMIC, 1, 1));
+    ty_exr_check(own->arena->trap, exr_write_header(own->exr));
+}
+
+/* One channel by itself, limited so that a half does not make a bright value infinite. */
+static const float *channel_rows(exr_output *own, const ty_canvas *canvas,
+                                 const exr_coding_channel_info_t *channel, int top)
+{
+    const char *names[8];
+    size_t index = 0, count = name_channels(&canvas->layout, names);
+    while (index + 1 < count && strcmp(names[index], channel->channel_name) != 0)
+        index++;
+    size_t size = (size_t)channel->width * (size_t)channel->height;
+    float *values = TY_NEW_ARRAY(own->arena, float, size);
+    float most = channel->data_type == EXR_PIXEL_HALF ? 65504 : INFINITY;
+    for (size_t i = 0; i < size; i++)
+        values[i] = fminf(((const float *)ty_canvas_at(canvas, 0, top))[i * count + index], most);
+    return values;
+}
+
+/* Returns the number of rows in it. */
+static int write_chunk(exr_output *own, const ty_canvas *canvas, int top)
+{
+    ty_arena_mark mark = own->arena->top;
+    exr_chunk_info_t chunk;
+    ty_exr_check(own->arena->trap, exr_write_scanline_chunk_info(own->exr, 0, top, &chunk));
+    ty_exr_check(own->arena->trap, (top == 0 ? exr_encoding_initialize : exr_encoding_update)(
+                                       own->exr, 0, &chunk, &own->encoder));
+    for (int i = 0; i < own->encoder.channel_count; i++) {
+        exr_coding_channel_info_t *channel = &own->encoder.channels[i];
+        channel->encode_from_ptr = (const uint8_t *)channel_rows(own, canvas, channel, top);
+        channel->user_data_type = EXR_PIXEL_FLOAT;
+        channel->user_pixel_stride = channel->user_bytes_per_element = sizeof(float);
+        channel->user_line_stride = channel->width * (int)sizeof(float);
+    }
+    ty_exr_check(own->arena->trap,
+                 exr_encoding_choose_default_routines(own->exr, 0, &own->encoder));
+    ty_exr_check(own->arena->trap, exr_encoding_run(own->exr, 0, &own->encoder));
+    ty_arena_rewind(own->arena, mark);
+    return chunk.height;
+}
+
+static void write_rows(ty_writer *writer, int top, int bottom)
+{
+    if (top == 0)
+        write_header(writer);
+    exr_output *own = writer->state;
+    while (top < bottom)
+        top += write_chunk(own, writer->canvas, top);
+    if (bottom < writer->canvas->layout.height)
+        return;
+    finish(own);
+    ty_writer_put(writer, own->bytes, own->size);
+}
+
+static void close_exr(ty_writer *writer)
+{
+    finish(writer->state);
+}
+#else
+#define write_rows NULL
+#define close_exr NULL
+#endif
+
+const ty_file_format ty_format_exr = {.name = "OpenEXR",
+                                      .least_bits = TY_FLOAT_BITS,
+                                      .most_bits = TY_FLOAT_BITS,
+                                      .alpha = true,
+                                      .mattes = true,
+                                      .most_side = INT_MAX,
+                                      .write = write_rows,
+                                      .close = close_exr,
+                                      .package = "libopenexr-dev"};
