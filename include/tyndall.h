@@ -24,9 +24,10 @@ typedef struct tyndall_job tyndall_job;
 
 typedef enum tyndall_status {
     TYNDALL_OK,
-    TYNDALL_FAILED,   /* A fault in the scene or a file, or no more memory. */
-    TYNDALL_INVALID,  /* An argument is out of range, or the call is out of order. */
-    TYNDALL_CANCELLED /* By tyndall_cancel(), or by the progress function. */
+    TYNDALL_FAILED,    /* A fault in the scene or a file, or no more memory. */
+    TYNDALL_INVALID,   /* An argument is out of range, or the call is out of order. */
+    TYNDALL_CANCELLED, /* By tyndall_cancel(), or by the progress function. */
+    TYNDALL_DENIED     /* Only from the functions for a program's own files, below. */
 } tyndall_status;
 
 /* Such as "1.2.3". */
@@ -47,7 +48,7 @@ typedef enum tyndall_setting {
     TYNDALL_HEIGHT,              /* 600 pixels */
     TYNDALL_TOLERANCE,           /* 0.004: the error that media aim for */
     TYNDALL_THREADS,             /* 0: one for each processor */
-    TYNDALL_BITS,                /* 8, or 16 a channel */
+    TYNDALL_BITS,                /* 8, or 16 a channel; 32 makes OpenEXR hold floats, not halves */
     TYNDALL_ALPHA,               /* 0: no alpha channel */
     TYNDALL_FILE_GAMMA,          /* 0: the sRGB curve */
     TYNDALL_ANTIALIAS,           /* 0: off */
@@ -128,8 +129,12 @@ tyndall_status tyndall_define(tyndall_job *job, const char *name, double value);
  * standard includes. */
 tyndall_status tyndall_add_include_folder(tyndall_job *job, const char *path);
 
-/* Lets the scene write under a folder, as it may under its own and the current one. */
+/* Lets the scene write under a folder, as it may under its own and the current one: it may make
+ * files, and replace the scratch files of earlier runs. */
 tyndall_status tyndall_allow_writing(tyndall_job *job, const char *folder);
+
+/* Also lets it replace that file, or those under that folder, whatever they hold. */
+tyndall_status tyndall_allow_replacing(tyndall_job *job, const char *path);
 
 /* Names a file to be included before the scene; NULL for none. */
 tyndall_status tyndall_set_header(tyndall_job *job, const char *path);
@@ -139,9 +144,12 @@ tyndall_status tyndall_set_header(tyndall_job *job, const char *path);
 tyndall_status tyndall_set_cache(tyndall_job *job, const char *path);
 
 /* Names the file in which tyndall_render_file() saves finished tiles: by time, and when it is
- * cancelled or fails. Those of another scene or other settings are never used. Remove the file once
- * the picture is safe. NULL, the default, keeps none. */
+ * cancelled or fails. If anything but this picture's checkpoint is there, that is left
+ * alone, and the name gains a suffix. NULL, the default, keeps none. */
 tyndall_status tyndall_set_checkpoint(tyndall_job *job, const char *path);
+
+/* Removes the checkpoint of the last render, and no other. Call it once the picture is safe. */
+void tyndall_remove_checkpoint(tyndall_job *job);
 
 typedef enum tyndall_message_kind {
     TYNDALL_DEBUG,  /* The scene's #debug text, verbatim. */
@@ -179,7 +187,8 @@ tyndall_status tyndall_parse_text(tyndall_job *job, const char *name, const char
 const char *tyndall_fingerprint(tyndall_job *job);
 
 /* Renders the scene into width x height x 4 floats, from the top row down: linear red, green and
- * blue, multiplied by alpha, and alpha. */
+ * blue, multiplied by alpha, and alpha. The light is exposed, but neither tone mapped nor clipped.
+ */
 tyndall_status tyndall_render(tyndall_job *job, float *rgba);
 
 typedef enum tyndall_format {
@@ -202,6 +211,37 @@ tyndall_status tyndall_render_png(tyndall_job *job, FILE *out);
  * job's settings. Of its own it keeps those that only concern the file, such as the bits.
  * Rendering then joins the shards. */
 tyndall_status tyndall_open_shards(tyndall_job *job, const char *const *paths, size_t count);
+
+/* A program's own files can come under the rules that hold for a scene's, so that no output
+ * replaces an input or a user's other work. A job remembers what was read and claimed until it
+ * parses a frame that is no later than the last. After TYNDALL_DENIED, the error is the reason. */
+
+typedef enum tyndall_output_kind {
+    TYNDALL_OUTPUT_PICTURE,  /* Or a shard. */
+    TYNDALL_OUTPUT_PROGRESS, /* The .progress file of an animation. */
+    TYNDALL_OUTPUT_LOG,
+    TYNDALL_OUTPUT_OPTIONS /* An INI file. */
+} tyndall_output_kind;
+
+typedef struct tyndall_output {
+    const char *path;
+    tyndall_output_kind kind;
+    const char *named_in; /* The INI file that asks for it, or NULL if the user does. */
+    bool derived;         /* The name was not spelt out: it is a default, or a frame's. */
+} tyndall_output;
+
+/* Asks whether a file or folder may be read, and keeps outputs off it for the life of the job. */
+tyndall_status tyndall_claim_input(tyndall_job *job, const char *path, const char *named_in);
+
+/* Asks whether a file may be written, and changes none. Ask again after the parse, which shows what
+ * the scene reads. */
+tyndall_status tyndall_claim_output(tyndall_job *job, const tyndall_output *output);
+
+/* Claims and opens a log or an INI file. Close it with the second, which is TYNDALL_DENIED if any
+ * of the text was lost. */
+tyndall_status tyndall_open_text(tyndall_job *job, const tyndall_output *output, bool append,
+                                 FILE **file);
+tyndall_status tyndall_close_text(tyndall_job *job, FILE *file);
 
 /* Over the channels of two pictures in sRGB, from 0 to 1. Alpha counts if either has it. */
 typedef struct tyndall_difference {

@@ -57,7 +57,7 @@ class Frames(ProgramTest):
         self.assertEqual(self.frames("a.ini"), (["99.00 1.00 1.00 99 103 1 5"], ["out/a099.png"]))
 
     def test_no_frame_is_a_mistake(self):
-        for options in ("+KFI4 +KFF2", "+KFF3 +SF7", "+KFF9 +SF5 +EF4", "+KFF-1", "+KFF1e12"):
+        for options in ("+KFF3 +SF7", "+KFF9 +SF5 +EF4", "+KFF1e12"):
             said, names = self.frames(*options.split(), status=2)
             self.assertIn("error", said[0])
             self.assertEqual(names, [])

@@ -64,10 +64,11 @@ class Options(CommandTest):
         for words, reason in {
             "Widht=3": "did you mean Width", "--tolerence 1": "did you mean --tolerance",
             "+UB": r"did you mean \+U", "+Z": "unknown option", "+W0": "from 1 to",
-            "+Wide": "must be a number", "+A0,3": "decimal point", "+AM3": "from 1 to 2",
+            "+Wide": "must be a number", "+A0,3": "decimal point", "--threads -1": "from 1 to",
             "Antialias=maybe": "on or off", "--size 5": "WIDTHxHEIGHT", "--size": "missing",
             "--tolerance nan": "number", "--simd mmx": "avx2", "--define 1A=2": "identifier",
-            "Declare=A": "NAME=NUMBER", "+FZ": "must be N", "--output a.gif": "end in .png",
+            "--define A=on": "number", "--output=": "missing",
+            "--define A": "NAME=NUMBER", "+FZ": "must be N", "--output a.gif": "end in .png",
             "+THxx": "B2, B3", "+SR9 +ER3": "no pixel", "--shard 3/2": "no part 3",
             "--shard 1": "K/N", "--shard 1/2 --output a.png": ".shard file", "--wait": "unknown",
             "--integrator fast": "adaptive, froxel or path", "--samples 0": "from 1 to",
@@ -218,6 +219,40 @@ class IniFiles(CommandTest):
                 self.assertEqual(self.size("my sky.png"), (5, 7))
                 (self.folder / "my sky.png").unlink()
 
+    def test_empty_values_mean_what_they_do_in_povray(self):
+        self.write("job.ini", "a.pov +W2 +H2\nInclude_Header=\nLibrary_Path=\nOutput_File_Name=\n"
+                   "Declare=\nCreate_Ini=\nAll_File=\nOutput_Alpha=\n")
+        self.assertEqual(self.tyndall("job.ini"), "")
+        self.assertEqual(self.files(), ["a.png", "a.pov", "alltext.out", "job.ini"])
+        self.assertEqual(len(read_png(self.folder / "a.png").pixels[0]), 4)
+
+    def test_a_value_out_of_range_is_the_nearest_or_the_default(self):
+        self.write("ball.pov", BALL)
+        for odd, plain, warns in (
+            ("+R0", "+R1", 1), ("+R99", "+R9", 1), ("+AM3", "+AM2", 1), ("+Q-1", "+Q0", 1),
+            ("+A-1", "+A0", 1), ("+FN4", "+FN8", 1), ("+FN20", "+FN16", 1), ("+AG0", "", 0),
+            ("Version=3.8", "", 1), ("Final_Frame=-1", "", 0), ("Final_Frame=0", "", 0),
+            ("Antialias=2", "-A", 1), ("Antialias=n", "-A", 0), ("-A Antialias=1.0", "", 0),
+        ):
+            with self.subTest(odd):
+                said = self.tyndall("ball.pov", "--size=8x6", "+A", *odd.split())
+                self.assertEqual(said.count("warning"), warns)
+                want = self.render("ball.pov", "--size=8x6", "+A", *plain.split())
+                self.assertEqual((self.folder / "ball.png").read_bytes(), want.read_bytes())
+                (self.folder / "ball.png").unlink()
+        self.assertEqual(self.debug("frame_number", "+KFF2", "+SF-1", "+EF-1", "+STP-1"),
+                         "1.002.00")
+        self.assertRegex(self.debug("frame_number", "+KFI5", "+KFF2"), "warning.*only.*\n5.00$")
+
+    def test_a_file_type_goes_by_its_first_letter(self):
+        self.assertEqual(self.tyndall("a.pov", TINY, "Output_File_Type=jpeg"), "")
+        self.assertIn("PNG is N", self.tyndall("a.pov", TINY, "Output_File_Type=png"))
+        self.assertEqual(self.files(), ["a.jpg", "a.pov", "a.ppm"])
+
+    def test_a_declared_word_is_zero_as_in_povray(self):
+        self.assertRegex(self.debug("A", "Declare=A=on"), "warning.*taken as 0.*\n0.00$")
+        self.assertIn("decimal point", self.tyndall("a.pov", "Declare=A=0,5", status=2))
+
     def test_an_apostrophe_is_not_a_quotation_mark(self):
         self.write("job.ini", "a.pov +W2 +H2\nOutput_File_Name=sky's edge ; it's small\n")
         self.tyndall("job.ini")
@@ -304,13 +339,6 @@ class Output(CommandTest):
         self.assertRegex(self.tyndall("a.pov", "+Ono/a.png", status=1), "no/a.png.*No such file")
         self.assertIn("No space", self.tyndall("a.pov", "+O/dev/full", status=1))
         self.assertIn("no/d.txt", self.tyndall("a.pov", "+GDno/d.txt", status=1))
-
-    def test_a_replaced_picture_keeps_its_permissions_and_links(self):
-        self.write("real.png", "old").chmod(0o640)
-        (self.folder / "a.png").symlink_to("real.png")
-        self.tyndall("a.pov", TINY)
-        self.assertEqual(self.size("real.png"), (4, 3))
-        self.assertEqual(stat.S_IMODE((self.folder / "real.png").stat().st_mode), 0o640)
 
     def test_a_faulty_scene_leaves_the_old_picture(self):
         old = self.write("b.png", "old")

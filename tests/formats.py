@@ -1,26 +1,21 @@
 """The files that are written, read here by their specifications."""
 
 import struct
-import unittest
 import zlib
 
-from harness import read_png
-from support import HEAD, TINY, TYNDALL, CommandTest, main
-
-BUILT_WITH = (TYNDALL.parent / "config.h").read_text()
-needs_stb = unittest.skipUnless("#define HAVE_STB" in BUILT_WITH, "built without stb")
-needs_exr = unittest.skipUnless("#define HAVE_OPENEXR" in BUILT_WITH, "built without OpenEXR")
+from harness import ROOT, read_png
+from support import HEAD, TINY, CommandTest, main, needs_exr, needs_stb
 
 
 def read_exr(data):
-    """The first row of each channel, from a file of one ZIP block."""
+    """The first row of each channel, from a file in ZIP blocks of 16 rows."""
     at, attributes = 8, {}
     while data[at]:
         name, kind, rest = data[at:].split(b"\0", 2)
         size = struct.unpack_from("<I", rest)[0]
         attributes[name] = rest[4:4 + size]
         at += len(name) + len(kind) + 6 + size
-    block = data[at + 17:]
+    block = data[struct.unpack_from("<Q", data, at + 1)[0] + 8:]
     if block[0] == 0x78:
         sums = bytearray(zlib.decompress(block))
         for i in range(1, len(sums)):
@@ -37,11 +32,17 @@ def read_exr(data):
     return rows
 
 
-class Formats(CommandTest):
+def srgb_code(light):
+    return round(255 * (1.055 * light ** (1 / 2.4) - 0.055))
+
+
+class FormatTest(CommandTest):
     def written(self, name, *arguments):
-        self.tyndall(*(arguments or ["a.pov"]), TINY, "--output", name)
+        self.tyndall(TINY, *(arguments or ["a.pov"]), "--output", name)
         return (self.folder / name).read_bytes()
 
+
+class Formats(FormatTest):
     def test_ppm(self):
         self.assertEqual(self.written("a.ppm"), b"P6\n4 3\n255\n" + 12 * bytes([188, 124, 7]))
         self.assertEqual(self.written("a.ppm", "a.pov", "+FP16", "File_Gamma=1"),
@@ -107,6 +108,87 @@ class Formats(CommandTest):
                        f'"a.{ending}" {"gamma srgb" * (ending not in ("hdr", "exr"))} }} }} }}')
             for got, want in zip(self.codes("b.pov"), [188, 124, 7]):
                 self.assertAlmostEqual(got, want, delta=7 if ending == "hdr" else 1, msg=ending)
+
+
+class Light(FormatTest):
+    """Reinhard's map takes 3 to 3/4."""
+
+    MAPPED = HEAD + 'global_settings { tone_map "reinhard" }'
+    SHEET = MAPPED + """background { rgbt <0, 0, 0, 1> }
+        plane { z, 1 hollow pigment { rgbt <%g, %g, %g, %g> } finish { emission 1 ambient 0 } }"""
+
+    def red(self, scene, *arguments):
+        return read_exr(self.written("b.exr", self.write("b.pov", scene), *arguments))["R"]
+
+    @needs_exr
+    @needs_stb
+    def test_only_display_formats_are_tone_mapped_in_a_render_or_a_merge(self):
+        self.write("b.pov", self.MAPPED + "global_settings { exposure 1 } background { rgb 1.5 }")
+        self.tyndall("b.pov", TINY, "--shard=1/1", "+Opart")
+        for words in (["b.pov", TINY], ["merge", "part.shard"]):
+            for name in ("b.exr", "b.hdr", "b.ppm"):
+                self.tyndall(*words, "--output", name)
+            self.assertEqual(read_exr((self.folder / "b.exr").read_bytes())["R"][0], 3)
+            self.assertEqual((self.folder / "b.hdr").read_bytes()[-4:], bytes([192] * 3 + [130]))
+            self.assertEqual((self.folder / "b.ppm").read_bytes()[-1], srgb_code(0.75))
+
+    def test_alpha_is_divided_out_before_the_map(self):
+        for light, alpha in ((3, 0.6), (3, 0.2), (40, 0.4)):
+            self.write("b.pov", self.SHEET % (light, light, light, 1 - alpha))
+            self.assertEqual(self.codes("b.pov", "+UA"),
+                             3 * [srgb_code(light / (1 + light))] + [round(255 * alpha)])
+
+    def test_a_glow_over_nothing_still_shows(self):
+        self.write("b.pov", self.MAPPED + """background { rgbt <0, 0, 0, 1> }
+            camera { orthographic } box { <-9, -9, 1>, <9, 9, 2> hollow pigment { rgbt 1 }
+                                          interior { media { emission 3 } } }""")
+        self.assertEqual(self.codes("b.pov", "+UA"), [255, 255, 255, round(255 * 0.75)])
+
+    @needs_exr
+    def test_floats_are_written_when_halves_will_not_do_or_on_request(self):
+        def single(value):
+            return struct.unpack("f", struct.pack("f", value))[0]
+        self.assertEqual(self.red(HEAD + "background { rgb 0.1 }")[0], 0.0999755859375)
+        self.assertEqual(self.red(HEAD + "background { rgb 0.1 }", "+FE32")[0], single(0.1))
+        for light in (4e5, 3e12, -7e4, 1e-9):
+            self.assertEqual(self.red(HEAD + f"background {{ rgb {light} }}")[0], single(light))
+        late = HEAD + """background { rgb 0.1 } camera { orthographic }
+            box { <-9, -9, 1>, <9, -0.4, 2> pigment { rgb 1e6 } finish { emission 1 } }"""
+        self.assertEqual(self.red(late, "--size=4x200")[0], single(0.1))
+        self.assertEqual(self.written("c.exr", "b.pov", "--size=4x200"),
+                         self.written("d.exr", "b.pov", "--size=4x200", "+FE32"))
+
+    @needs_exr
+    def test_a_scene_from_before_3_7_is_linearised(self):
+        """The values are POV-Ray's."""
+        for head, want in (("", 0.2140), ("#version 3.6;", 0.2140),
+                           ("#version 3.6; global_settings { assumed_gamma 2.2 }", 0.2177)):
+            self.assertAlmostEqual(self.red(head + "background { rgb 0.5 }")[0], want, delta=2e-4)
+
+    @needs_exr
+    def test_mapped_shards_of_version_1_are_not_mapped_again(self):
+        old = ROOT / "tests/data/shard-1-mapped"
+        scene = ROOT / "tests/data/checkpoint-1/mapped.pov"
+        whole = self.written("whole.ppm", scene, "--size=66x1")
+        self.tyndall(scene, "--size=66x1", "--shard=2/2", "+Onew")
+        for second in (old / "2.shard", "new.shard"):
+            self.assertEqual(self.tyndall("merge", old / "1.shard", second, "--output=m.ppm"), "")
+            self.assertEqual((self.folder / "m.ppm").read_bytes(), whole)
+        said = self.tyndall("merge", *old.iterdir(), "--output=m.exr")
+        self.assertEqual(said.count("not linear light"), 1)
+
+    @needs_exr
+    def test_checkpoints_of_version_1_are_brought_up_to_date(self):
+        """Each holds both tiles. In the PNG, one is opaque and the other half clear."""
+        self.copy_data("checkpoint-1")
+        for name, words, again in (("legacy.exr", [], 0), ("mapped.exr", [], 2),
+                                   ("mapped.png", ["+UA"], 1)):
+            job = [name[:-3] + "pov", "--size=66x1", *words]
+            said = self.tyndall(*job, "+C", "--stats", "--output", name)
+            self.assertEqual("camera rays" in said, again > 0)
+            self.assertEqual(f"{again} tiles of" in said, again > 0)
+            self.assertEqual((self.folder / name).read_bytes(), self.written("x" + name, *job))
+            self.assertNotIn(name + ".checkpoint", self.files())
 
 
 if __name__ == "__main__":

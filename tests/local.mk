@@ -4,7 +4,7 @@ python_environment = TYNDALL='$(abs_builddir)/tyndall' PYTHONPATH='$(abs_srcdir)
 AM_TESTS_ENVIRONMENT = export $(python_environment);
 
 program_tests = tests/animation.py tests/cases.py tests/command_line.py tests/consistency.py \
-	tests/formats.py tests/golden.py tests/grids.py tests/integrators.py tests/resume.py \
+	tests/files.py tests/formats.py tests/golden.py tests/grids.py tests/integrators.py tests/resume.py \
 	tests/safety.py tests/shapes.py tests/shards.py tests/stdlib.py tests/transport.py \
 	tests/workflow.py
 TESTS += $(program_tests)

@@ -1,11 +1,9 @@
 """Nothing is lost to an interrupt, a kill or a full disk."""
 
 import resource
-import shutil
 import signal
 import subprocess
 
-from harness import ROOT
 from support import HEAD, TYNDALL, CommandTest, main
 
 SCENE = HEAD + """#include "tint.inc"
@@ -68,6 +66,21 @@ class Resume(CommandTest):
             self.write("tint.inc", f"#declare Tint = rgb {tint};")
             self.checkpoint.write_bytes(content)
             self.assertRegex(self.tyndall(*SLOW, "+WT2", "+C", *words), f"not used.*{reason}")
+            self.assertEqual(self.checkpoint.read_bytes(), content)
+
+    def test_another_picture_under_the_same_name_has_a_checkpoint_of_its_own(self):
+        self.stop_part_way(signal.SIGTERM, 143)
+        kept = self.checkpoint.read_bytes()
+        other = [*SLOW, "+R4", "--checkpoint=0"]
+        child = self.start(*other)
+        self.wait_until(lambda: any(path.stat().st_size > 10000
+                                    for path in self.folder.glob("*.checkpoint-*")))
+        child.terminate()
+        child.wait()
+        self.assertIn("+C would continue", self.tyndall(*other, "+WT2"))
+        self.tyndall("b.pov", "--size=130x3", "--checkpoint=0")
+        self.assertEqual(self.checkpoint.read_bytes(), kept)
+        self.assert_continues()
 
     def test_a_parse_without_end_is_interrupted(self):
         self.write("b.pov", HEAD + '#debug "in" #while (1) #end')
@@ -90,6 +103,18 @@ class Resume(CommandTest):
         self.tyndall(*SLOW, "+KFF3", "+WT2")
         self.assertEqual([frame.read_bytes() for frame in frames], continued)
 
+    def test_a_draft_of_some_frames_leaves_the_list_of_the_others(self):
+        self.write("b.pov", HEAD + '#if (frame_number = 4) #include "late.inc" #end')
+        job = ["b.pov", "--size=8x8", "+KFF4"]
+        self.tyndall(*job, status=1)
+        made = (self.folder / "b3.png").stat().st_mtime_ns
+        self.tyndall(*job, "--size=2x2", "+EF1")
+        self.write("late.inc", "")
+        self.tyndall(*job, "+C")
+        self.assertEqual((self.folder / "b3.png").stat().st_mtime_ns, made)
+        self.assertEqual(self.size("b1.png"), (8, 8))
+        self.assertNotIn("b1.png.progress", self.files())
+
     def test_a_full_disk_leaves_the_old_picture(self):
         """A limit on the size of files fails a write part of the way, as a full disk does."""
         for name in ("b.png", "b.shard"):
@@ -109,9 +134,7 @@ class Resume(CommandTest):
 
     def test_version_1_of_the_checkpoint_is_continued(self):
         """Its one tile was painted over, so that it shows whether it was used."""
-        shutil.copytree(ROOT / "tests/data/checkpoint-1", self.folder, dirs_exist_ok=True,
-                        copy_function=shutil.copyfile)
-        self.folder.chmod(0o755)
+        self.copy_data("checkpoint-1")
         self.assertEqual(self.tyndall("flat.pov", "+W66", "+H1", "+FP", "+C"), "")
         self.assertEqual((self.folder / "flat.ppm").read_bytes()[-198:],
                          64 * b"old" + 2 * bytes([188, 124, 7]))

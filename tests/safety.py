@@ -1,11 +1,11 @@
-"""Scenes from strangers: limits, files, numbers, and files as people save them."""
+"""Scenes from strangers: limits, messages, numbers, and files as people save them."""
 
 import os
 import struct
 import zlib
 
 from harness import read_png
-from support import HEAD, TINY, CommandTest, main
+from support import HAS_EXR, HAS_STB, HEAD, SANITIZED, TINY, CommandTest, main
 
 
 def repeat(first, step, count, use=""):
@@ -114,6 +114,20 @@ class Limits(CommandTest):
         self.write("b.pov", HEAD + "#for (I, 1, 1e5) #declare O = sphere { 0, I } #end")
         self.tyndall("b.pov", TINY, "--max-memory", "3")
 
+    def test_writing_the_picture_is_within_the_limit_of_memory(self):
+        """The canvas is 24 MiB. The peak is compared with that of a tiny picture."""
+        def peak(*arguments):
+            said = self.tyndall("a.pov", "--stats", "--threads=1", *arguments)
+            return float(said.split()[-2])
+        for name in ["a.hdr"] * HAS_STB + ["a.exr"] * HAS_EXR:
+            large = peak("--size=2048x1024", "--max-memory=30", "--output", name)
+            if not SANITIZED:
+                self.assertLess(large - peak(TINY, "--output", name), 30)
+        if HAS_EXR:
+            self.write("b.pov", HEAD + "sky_sphere { pigment { granite scale 1e-3 } }")
+            self.assertIn("limit of 4 MiB", self.tyndall(
+                "b.pov", "--size=1024x256", "--max-memory=4", "+FE32", "+WT1", status=1))
+
     def test_time(self):
         endless = "function { sum(i, 0, 1e9, sum(j, 0, 1e9, sin(i * j * x))) }"
         for text in (
@@ -132,73 +146,9 @@ for name, limit in LIMITS.items():
     setattr(Limits, f"test_{name}", lambda self, limit=limit: self.check(*limit))
 
 
-class Files(CommandTest):
+class Messages(CommandTest):
     def scene(self, text, *arguments, status=0):
-        self.write("in/b.pov", HEAD + text)
-        return self.tyndall("in/b.pov", TINY, *arguments, status=status, seconds=5)
-
-    def writing(self, name, *arguments, status=0):
-        return self.scene(f'#fopen F "{name}" write #write (F, "1") #fclose F '
-                          f'#declare A = #include "{name}";', *arguments, status=status)
-
-    def setUp(self):
-        super().setUp()
-        self.outside = self.folder.parent / "outside"
-        self.outside.mkdir()
-        (self.outside / "secret.inc").write_text('#debug "secret"')
-        (self.folder / "link").symlink_to(self.outside)
-
-    def test_where_a_scene_may_write(self):
-        for name in ("scratch.inc", "in/scratch.inc", "in\\other.inc"):
-            self.writing(name)
-        for name in ("../outside/x", "link/x", f"{self.outside}/x"):
-            self.assertRegex(self.writing(name, status=1), "b.pov:3:.*--allow-write")
-        self.assertFalse((self.outside / "x").exists())
-        self.writing("link/x", "--allow-write", self.outside)
-        self.writing("link/y", "+O../outside/")
-
-    def test_what_a_scene_may_never_replace(self):
-        self.write(".git/config", "old")
-        self.write("run.sh", "old").chmod(0o755)
-        os.mkfifo(self.folder / "pipe")
-        (self.folder / "alias").symlink_to(".git/config")
-        for name, reason in {".profile": "hidden", ".git/config": "hidden", "alias": "hidden",
-                             "run.sh": "executable", "in/b.pov": "itself", "pipe": "plain"}.items():
-            self.assertIn(reason, self.writing(name, status=1))
-        self.assertEqual([(self.folder / name).read_text() for name in ("alias", "run.sh")],
-                         2 * ["old"])
-        self.writing(".git/new", "--allow-write=.git")
-
-    def test_only_plain_files_are_read_but_from_anywhere(self):
-        os.mkfifo(self.folder / "pipe")
-        self.assertEqual(self.scene('#include "../../outside/secret.inc"'), "secret")
-        for text in ('#include "pipe"', '#fopen F "/dev/zero" read', 'height_field { png "pipe" }'):
-            self.assertIn("not a plain file", self.scene(text, status=1))
-
-    def test_the_sandbox(self):
-        self.write("in/own.inc", '#include "colors.inc" #debug "own"')
-        self.write("in/.key", "")
-        self.write("here.inc", "")
-        (self.folder / "in/out").symlink_to(self.outside)
-        self.assertEqual(self.scene('#include "own.inc"', "--sandbox"), "own")
-        for name in ("../../outside/secret.inc", "out/secret.inc", "here.inc", ".key"):
-            self.assertIn("--sandbox", self.scene(f'#include "{name}"', "--sandbox", status=1))
-            self.assertEqual(self.scene(f'#debug str(file_exists("{name}"), 0, 0)', "--sandbox"),
-                             "0")
-        self.assertEqual(self.scene('#include "secret.inc"', "--sandbox", "+Llink"), "secret")
-        self.assertIn("--sandbox", self.writing("in/x", "--sandbox", "--allow-write=in", status=1))
-
-    def test_ini_files_are_held_to_the_rules(self):
-        self.write("in/b.pov", HEAD)
-        for line in ("Debug_File=x", "+GAx", "+GIx", "Library_Path=/", "+Ia.pov", "link/x.ini"):
-            self.write("in/job.ini", f"in/b.pov\n{line}")
-            self.assertRegex(self.tyndall("in/job.ini", "--sandbox", status=1),
-                             "job.ini:2:.*sandbox")
-        self.write("in/job.ini", "in/b.pov +Ox +W2 +H2 Post_Scene_Command=touch x")
-        self.assertIn("ignored", self.tyndall("in/job.ini", "--sandbox"))
-        self.write("in/job.ini", "in/b.pov Debug_File=.profile")
-        self.assertIn("hidden", self.tyndall("in/job.ini", status=1))
-        self.assertEqual(self.files(), ["a.pov", "in/b.png", "in/b.pov", "in/job.ini"])
+        return self.tyndall(self.write("b.pov", HEAD + text), TINY, *arguments, status=status)
 
     def test_no_control_sequence_is_printed(self):
         text = ('global_settings { charset utf8 } '

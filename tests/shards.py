@@ -59,6 +59,24 @@ class Shards(ShardTest):
         self.assertIn("frame 6 is missing",
                       self.tyndall("merge", "2.shard", "4.shard", "+Ox", status=1))
 
+    def test_the_frames_of_one_job_have_read_the_same_files(self):
+        """Each frame also has an include of its own, and a scratch file that it rewrites."""
+        self.write("b.pov", SCENE + """#include concat("frame", str(frame_number, 0, 0), ".inc")
+            #fopen F "s.inc" write #write (F, "// ", clock) #fclose F #include "s.inc"
+            #fopen D "data.txt" read #declare P = pigment { image_map { ppm "map.ppm" } }""")
+        files = {"tint.inc": "#declare Tint = rgb 1;", "data.txt": "1", "map.ppm": "P2 1 1 255 1",
+                 "frame1.inc": "// 1", "frame2.inc": "// 2"}
+        for name, text in files.items():
+            self.write(name, text)
+        words = ["+KFF2", "--size=4x3"]
+        self.tyndall("merge", *self.parts(2, *words), "+Omerged")
+        for name in ("tint.inc", "data.txt", "map.ppm"):
+            self.write(name, files[name].replace("1;", "2;") + "\n")
+            self.tyndall(self.folder / "b.pov", *words, "--shard=2/2", "--output=2.shard")
+            self.assertRegex(self.tyndall("merge", "1.shard", "2.shard", "+Ox", status=1),
+                             f"not from the same job.*{name} has changed")
+            self.write(name, files[name])
+
     def test_wrong_parts_are_refused_by_name(self):
         self.parts(2)
         whole = (self.folder / "2.shard").read_bytes()

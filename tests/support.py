@@ -19,6 +19,11 @@ BENCH = ROOT / "scenes/bench"
 SANITIZED = any(name in TYNDALL.read_bytes() for name in (b"__asan_init", b"__tsan_init"))
 PATIENCE = 10 if SANITIZED else 1
 
+BUILT_WITH = (TYNDALL.parent / "config.h").read_text()
+HAS_STB, HAS_EXR = (f"#define HAVE_{name}" in BUILT_WITH for name in ("STB", "OPENEXR"))
+needs_stb = unittest.skipUnless(HAS_STB, "built without stb")
+needs_exr = unittest.skipUnless(HAS_EXR, "built without OpenEXR")
+
 HEAD = "#version 3.7;\nglobal_settings { assumed_gamma 1 }\n"
 FLAT = HEAD + "background { rgb <0.5, 0.2, 0.002> }\n"
 BALL = HEAD + "sphere { 4 * z, 1 pigment { rgb 1 } finish { emission 1 } }\n"
@@ -33,6 +38,7 @@ class ProgramTest(unittest.TestCase):
         self.addCleanup(scratch.cleanup)
         self.folder = Path(scratch.name) / "work"
         self.folder.mkdir()
+        os.environ["HOME"] = scratch.name
         os.environ["XDG_CACHE_HOME"] = str(Path(scratch.name) / "caches")
         for name in ("POVINI", "POVINC"):
             os.environ.pop(name, None)
@@ -68,12 +74,18 @@ class CommandTest(ProgramTest):
 
     def write(self, name, content):
         path = self.folder / name
-        path.parent.mkdir(exist_ok=True)
+        path.parent.mkdir(parents=True, exist_ok=True)
         path.write_bytes(content.encode() if isinstance(content, str) else content)
         return path
 
+    def copy_data(self, folder):
+        for path in (ROOT / "tests/data" / folder).iterdir():
+            self.write(path.name, path.read_bytes())
+
     def files(self):
-        paths = (path for path in self.folder.rglob("*") if not path.is_dir())
+        """All but the receipts."""
+        paths = (path for path in self.folder.rglob("*")
+                 if not path.is_dir() and path.parent.name != ".tyndall-written")
         return sorted(str(path.relative_to(self.folder)) for path in paths)
 
     def size(self, name):

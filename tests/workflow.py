@@ -80,7 +80,7 @@ class Compare(CommandTest):
         self.tyndall("a.pov", "--size=2x2", "+Ob")
         self.assertIn("4x3, but", self.tyndall("compare", "a.png", "b.png", status=1))
         self.assertIn("a.pov", self.tyndall("compare", "a.png", "a.pov", status=1))
-        self.assertIn("replace", self.tyndall("compare", "a.png", "b.png", "+Ob", status=2))
+        self.assertIn("reads", self.tyndall("compare", "a.png", "b.png", "+Ob", status=1))
         self.assertIn("the form is", self.tyndall("compare", "a.png", status=2))
 
 

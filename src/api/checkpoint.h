@@ -1,5 +1,6 @@
-/* Keeps a render's finished tiles in a file, to which it only adds. A fault in that file is a
- * warning, since the picture can do without it. */
+/* Keeps a render's finished tiles in a file, to which it only adds. It makes that file
+ * anew or knows it for this picture's by its header, so it never changes any other. A fault in the
+ * file is a warning, since the picture can do without it. */
 #ifndef TY_API_CHECKPOINT_H
 #define TY_API_CHECKPOINT_H
 
@@ -14,5 +15,8 @@ ty_checkpoint *ty_checkpoint_open(tyndall_job *job, ty_arena *arena, ty_canvas *
 void ty_checkpoint_tend(ty_checkpoint *self);
 
 void ty_checkpoint_save(ty_checkpoint *self);
+
+/* Forgets which files the job's last render used. */
+void ty_checkpoint_forget(tyndall_job *job);
 
 #endif

@@ -77,9 +77,10 @@ static void compare(void *context)
                 a->height, own->paths[1], b->width, b->height);
     ty_layout layout = {.width = (int)a->width,
                         .height = (int)a->height,
-                        .region = {0, 0, (int)a->width, (int)a->height}};
+                        .region = {0, 0, (int)a->width, (int)a->height},
+                        .working = ty_transfer_srgb()};
     if (own->writer.out) {
-        layout = ty_encoding_for(own->job, own->writer.format, layout, ty_transfer_srgb());
+        layout = ty_encoding_for(own->job, own->writer.format, layout);
         own->writer.canvas = own->canvas = ty_canvas_create(&own->arena, &layout);
     }
     for (int y = 0; y < layout.height; y++) {
@@ -102,11 +103,9 @@ tyndall_status tyndall_compare(tyndall_job *job, const char *first, const char *
     comparison own = {job,
                       {first, second},
                       gain,
-                      {.format = ty_encoding_format(format),
-                       .out = out,
-                       .quality = (int)job->settings[TYNDALL_JPEG_QUALITY]},
+                      {.format = ty_encoding_format(format), .out = out},
                       .arena = {.trap = &job->trap}};
-    ty_writer_open(&own.writer);
+    ty_encoding_begin(job, &own.writer);
     tyndall_status status = ty_job_supervise(job, compare, &own);
     ty_writer_close(&own.writer);
     ty_arena_free(&own.arena);

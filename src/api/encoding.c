@@ -27,6 +27,14 @@ ty_layout ty_encoding_raw(const ty_render_options *options)
                        .mattes = options->mattes};
 }
 
+/* As in POV-Ray, the numbers of a scene that states no gamma are those of an sRGB display. */
+ty_layout ty_encoding_linear(ty_layout raw)
+{
+    raw.working = raw.working.kind == TY_TRANSFER_NONE ? ty_transfer_srgb() : raw.working;
+    raw.file = ty_transfer_power(1);
+    return raw;
+}
+
 static void check_size(ty_trap *trap, const ty_file_format *format, const ty_layout *layout)
 {
     size_t bytes =
@@ -40,12 +48,11 @@ static void check_size(ty_trap *trap, const ty_file_format *format, const ty_lay
                 layout->width, layout->height, format->name);
 }
 
-ty_layout ty_encoding_for(tyndall_job *job, const ty_file_format *format, ty_layout raw,
-                          ty_transfer working)
+ty_layout ty_encoding_for(tyndall_job *job, const ty_file_format *format, ty_layout raw)
 {
     const double *settings = job->settings;
     const ty_log log = ty_job_log(job);
-    double gamma = format->least_bits == TY_FLOAT_BITS ? 1 : settings[TYNDALL_FILE_GAMMA];
+    double gamma = settings[TYNDALL_FILE_GAMMA];
     ty_layout layout = raw;
     layout.bits = (unsigned)ty_clamp(settings[TYNDALL_BITS], format->least_bits, format->most_bits);
     layout.grey = settings[TYNDALL_GREY] != 0;
@@ -53,8 +60,10 @@ ty_layout ty_encoding_for(tyndall_job *job, const ty_file_format *format, ty_lay
     layout.mattes &= format->mattes;
     layout.dither =
         layout.bits == 8 ? (int)(settings[TYNDALL_DITHER] * settings[TYNDALL_DITHER_METHOD]) : 0;
-    layout.working = working;
+    layout.positive = format->positive;
     layout.file = gamma > 0 ? ty_transfer_power(gamma) : ty_transfer_srgb();
+    if (layout.bits == TY_FLOAT_BITS)
+        layout = ty_encoding_linear(layout);
     check_size(&job->trap, format, &layout);
     if (raw.alpha != layout.alpha)
         ty_warn(&log, TY_NOWHERE, "%s has no alpha channel", format->name);
@@ -63,6 +72,13 @@ ty_layout ty_encoding_for(tyndall_job *job, const ty_file_format *format, ty_lay
     if (layout.bits < settings[TYNDALL_BITS])
         ty_warn(&log, TY_NOWHERE, "%s has only %u bits a channel", format->name, layout.bits);
     return layout;
+}
+
+void ty_encoding_begin(tyndall_job *job, ty_writer *writer)
+{
+    writer->quality = (int)job->settings[TYNDALL_JPEG_QUALITY];
+    writer->full_floats = job->settings[TYNDALL_BITS] == TY_FLOAT_BITS;
+    ty_writer_open(writer, &job->monitor);
 }
 
 void ty_encoding_advance(ty_writer *writer, ty_trap *trap)

@@ -5,6 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "api/checkpoint.h"
 #include "base/heap.h"
 #include "config.h"
 
@@ -61,6 +62,8 @@ void tyndall_destroy(tyndall_job *job)
         return;
     ty_job_drop_scene(job);
     ty_shelf_free(&job->shelf);
+    ty_file_uses_free(&job->uses);
+    ty_checkpoint_forget(job);
     ty_arena_free(&job->arena);
     free(job->text);
     free(job);

@@ -22,8 +22,14 @@ struct tyndall_job {
     ty_simd simd;
     ty_integrator integrator;
     TY_LIST(ty_definition) definitions;
-    TY_LIST(const char *) folders, writable;
+    ty_path_list folders, writable, replaceable;
     const char *header, *cache, *checkpoint;
+    char *checkpoints_used[2]; /* By the last render. Either may be NULL; from malloc(). */
+
+    ty_file_uses uses;
+    int last_frame; /* That was parsed. */
+    ty_path_list claimed_inputs;
+    TY_LIST(struct ty_open_text) open_texts;
 
     tyndall_message_function *on_message;
     tyndall_progress_function *on_progress;
@@ -33,9 +39,9 @@ struct tyndall_job {
 
     ty_shelf shelf;
     ty_parsed parsed;
-    const struct ty_shards *shards; /* In place of a scene. */
-    const ty_canvas *canvas;        /* While a picture is being made. */
-    ty_arena scene_arena;           /* Lives as long as the scene. */
+    struct ty_shards *shards; /* In place of a scene. */
+    const ty_canvas *canvas;  /* While a picture is being made. */
+    ty_arena scene_arena;     /* Lives as long as the scene. */
     ty_stats stats;
 
     char *text; /* The last error or table, from malloc(). */
@@ -57,6 +63,14 @@ tyndall_status ty_job_supervise(tyndall_job *job, void (*body)(void *context), v
 
 ty_log ty_job_log(tyndall_job *job);
 void ty_job_drop_scene(tyndall_job *job);
+
+/* The rules for the files that `named_in`, a scene or an INI file, asks for. Its folders are not
+ * copied, and are without the installed ones. */
+ty_files ty_job_files(tyndall_job *job, const char *named_in);
+
+/* Before each parse. A frame that is no later than the last begins a new run, with no files used.
+ */
+void ty_job_enter_frame(tyndall_job *job, int frame);
 
 ty_setting_role ty_setting_role_of(tyndall_setting setting);
 void ty_job_reset(tyndall_job *job, tyndall_setting setting);

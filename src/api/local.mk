@@ -1,6 +1,7 @@
 include_HEADERS = include/tyndall.h
 core_sources += \
 	src/api/checkpoint.c src/api/checkpoint.h \
+	src/api/claims.c \
 	src/api/compare.c \
 	src/api/encoding.c src/api/encoding.h \
 	src/api/job.c src/api/job.h \

@@ -55,10 +55,7 @@ tyndall_status tyndall_frames(tyndall_job *job, tyndall_frame_range *range)
     if (!ty_job_is_animated(job))
         return TYNDALL_OK;
     int initial = (int)settings[TYNDALL_INITIAL_FRAME];
-    int final = job->stated[TYNDALL_FINAL_FRAME] ? (int)settings[TYNDALL_FINAL_FRAME] : initial;
-    if (final < initial)
-        return ty_job_refuse(job, TYNDALL_INVALID,
-                             "the final frame, %d, is before the initial one, %d", final, initial);
+    int final = (int)fmax(settings[TYNDALL_FINAL_FRAME], initial);
     *range = (tyndall_frame_range){
         .first = frame_at(settings[TYNDALL_SUBSET_START], initial, final),
         .last = frame_at(fmin(settings[TYNDALL_SUBSET_END], final), initial, final),

@@ -27,12 +27,9 @@ static ty_files files_of(tyndall_job *job, const char *path)
     for (size_t i = 0; i < TY_COUNT(installed_folders); i++)
         if (access(installed_folders[i], X_OK) == 0)
             folders[count++] = installed_folders[i];
-    return (ty_files){.scene_path = ty_arena_format(&job->scene_arena, "%s", path),
-                      .folders = folders,
-                      .folder_count = count,
-                      .writable = job->writable.items,
-                      .writable_count = job->writable.count,
-                      .sandbox = job->settings[TYNDALL_SANDBOX] != 0};
+    ty_files files = ty_job_files(job, ty_arena_format(&job->scene_arena, "%s", path));
+    files.folders = (ty_path_list){.items = folders, .count = count};
+    return files;
 }
 
 static void parse(void *context)
@@ -40,6 +37,7 @@ static void parse(void *context)
     const request *own = context;
     tyndall_job *job = own->job;
     double start = ty_stats_clock();
+    ty_job_enter_frame(job, ty_job_animation(job).frame_number);
     ty_parse_options options = {
         .files = files_of(job, own->path),
         .text = own->text,

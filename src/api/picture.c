@@ -59,18 +59,21 @@ static ty_canvas *make_canvas(picture *own)
 {
     tyndall_job *job = own->job;
     ty_layout layout = ty_encoding_raw(&own->options);
-    ty_transfer working =
-        job->shards ? ty_shards_curve(job) : job->parsed.scene->settings.working_gamma;
+    if (job->shards) {
+        ty_shards_describe(job, &layout);
+    } else {
+        layout.working = job->parsed.scene->settings.working_gamma;
+        layout.tone_map = job->parsed.scene->settings.tone_map;
+    }
     if (own->writer.format)
-        layout = ty_encoding_for(job, own->writer.format, layout, working);
+        layout = ty_encoding_for(job, own->writer.format, layout);
     if (!own->buffer) {
         own->options.mattes = layout.mattes;
         return ty_canvas_create(&own->arena, &layout);
     }
     own->options.mattes = layout.mattes = false;
     layout.alpha = true;
-    layout.working = working;
-    layout.file = ty_transfer_power(1);
+    layout = ty_encoding_linear(layout);
     ty_canvas *canvas = ty_canvas_plan(&own->arena, &layout);
     canvas->bytes = memset(own->buffer, 0, (size_t)layout.height * canvas->row_size);
     return canvas;
@@ -119,11 +122,10 @@ static tyndall_status make(picture *own)
     tyndall_job *job = own->job;
     own->options = ty_job_render_options(job);
     own->arena.trap = &job->trap;
-    own->writer.quality = (int)job->settings[TYNDALL_JPEG_QUALITY];
     tyndall_status status = check(own);
     if (status != TYNDALL_OK)
         return status;
-    ty_writer_open(&own->writer);
+    ty_encoding_begin(job, &own->writer);
     status = ty_job_supervise(job, paint, own);
     if (status != TYNDALL_OK && own->checkpoint)
         ty_checkpoint_save(own->checkpoint);

@@ -4,7 +4,7 @@
 #include <math.h>
 #include <string.h>
 
-#include "api/job.h"
+#include "api/checkpoint.h"
 
 #define NAME_CHARACTERS "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz_0123456789"
 
@@ -27,7 +27,7 @@ static const limits setting_limits[TY_SETTING_COUNT] = {
     [TYNDALL_HEIGHT] = {600, 1, MAX_SIDE, true, TY_OF_PICTURE},
     [TYNDALL_TOLERANCE] = {0.004, 1e-6, 1, false, TY_OF_PICTURE},
     [TYNDALL_THREADS] = {0, 1, MAX_THREADS, true, TY_OF_RUN},
-    [TYNDALL_BITS] = {8, 8, 16, true, TY_OF_FILE},
+    [TYNDALL_BITS] = {8, 8, 32, true, TY_OF_FILE},
     [TYNDALL_ALPHA] = {0, 0, 1, true, TY_OF_PICTURE},
     [TYNDALL_FILE_GAMMA] = {0, 0.01, 100, false, TY_OF_FILE},
     [TYNDALL_ANTIALIAS] = {0, 0, 1, true, TY_OF_PICTURE},
@@ -90,8 +90,8 @@ tyndall_status tyndall_set(tyndall_job *job, tyndall_setting setting, double val
         return ty_job_refuse(job, TYNDALL_INVALID, "there is no setting %d", (int)setting);
     const limits *allowed = &setting_limits[setting];
     value = allowed->whole ? floor(value) : value;
-    if (setting == TYNDALL_BITS && value != 8 && value != 16)
-        return ty_job_refuse(job, TYNDALL_INVALID, "the value must be 8 or 16");
+    if (setting == TYNDALL_BITS && value != 8 && value != 16 && value != 32)
+        return ty_job_refuse(job, TYNDALL_INVALID, "the value must be 8, 16 or 32");
     if (!(value >= allowed->low && value <= allowed->high) && value != allowed->initial)
         return ty_job_refuse(job, TYNDALL_INVALID, "the value must be from %g to %g", allowed->low,
                              allowed->high);
@@ -133,6 +133,7 @@ typedef struct addition {
     const char *text;
     double value;
     const char **slot;
+    ty_path_list *list;
 } addition;
 
 static void add_definition(void *context)
@@ -153,28 +154,29 @@ tyndall_status tyndall_define(tyndall_job *job, const char *name, double value)
                           &(addition){.job = job, .text = name, .value = value});
 }
 
-static void add_folder(void *context)
+static void add_path(void *context)
 {
     const addition *own = context;
     const char *path = ty_arena_format(&own->job->arena, "%s", own->text);
-    TY_PUSH(&own->job->arena, own->job->folders) = path;
+    TY_PUSH(&own->job->arena, *own->list) = path;
 }
 
 tyndall_status tyndall_add_include_folder(tyndall_job *job, const char *path)
 {
-    return ty_job_protect(job, add_folder, &(addition){.job = job, .text = path});
-}
-
-static void add_writable(void *context)
-{
-    const addition *own = context;
-    const char *path = ty_arena_format(&own->job->arena, "%s", own->text);
-    TY_PUSH(&own->job->arena, own->job->writable) = path;
+    return ty_job_protect(job, add_path,
+                          &(addition){.job = job, .text = path, .list = &job->folders});
 }
 
 tyndall_status tyndall_allow_writing(tyndall_job *job, const char *folder)
 {
-    return ty_job_protect(job, add_writable, &(addition){.job = job, .text = folder});
+    return ty_job_protect(job, add_path,
+                          &(addition){.job = job, .text = folder, .list = &job->writable});
+}
+
+tyndall_status tyndall_allow_replacing(tyndall_job *job, const char *path)
+{
+    return ty_job_protect(job, add_path,
+                          &(addition){.job = job, .text = path, .list = &job->replaceable});
 }
 
 static void set_text(void *context)
@@ -197,6 +199,7 @@ tyndall_status tyndall_set_cache(tyndall_job *job, const char *path)
 
 tyndall_status tyndall_set_checkpoint(tyndall_job *job, const char *path)
 {
+    ty_checkpoint_forget(job);
     return ty_job_protect(job, set_text,
                           &(addition){.job = job, .text = path, .slot = &job->checkpoint});
 }

@@ -13,10 +13,13 @@ typedef struct section {
     int frame, shard, shard_count;
     ty_digest picture;
     ty_transfer curve;
+    ty_tone_map tone_map;
+    uint32_t version;
 } section;
 
 struct ty_shards {
     TY_LIST(section) sections; /* By frame, and then by shard. */
+    bool warned;               /* Of an old shard's light. */
 };
 
 /* Each run of as many tiles as there are shards gives one to each, so all get cheap and dear parts
@@ -28,10 +31,20 @@ bool ty_shard_owns(const tyndall_job *job, size_t tile)
                                           (size_t)job->settings[TYNDALL_SHARD];
 }
 
+/* What the scene writes itself may differ from frame to frame. */
+static bool write_inputs(tyndall_job *job, FILE *out)
+{
+    for (const ty_input *input = job->uses.read.items; input < TY_END(job->uses.read); input++)
+        if (!ty_file_uses_is_generated(&job->uses, input->path) &&
+            !ty_tiles_write_input(out, input))
+            return false;
+    return true;
+}
+
 void ty_shard_write(tyndall_job *job, const ty_canvas *canvas, FILE *out)
 {
     ty_tile_header header = ty_tiles_describe(job, TY_SHARD_MAGIC);
-    bool written = ty_tiles_write_header(out, &header);
+    bool written = ty_tiles_write_header(out, &header) && write_inputs(job, out);
     for (size_t tile = 0; tile < canvas->tile_count && written; tile++)
         if (ty_shard_owns(job, tile) && ty_canvas_tile_size(canvas, tile) > 0)
             written = ty_tiles_write(out, canvas, tile);
@@ -65,7 +78,19 @@ typedef struct survey {
     FILE *in;
     ty_shards *shards;
     ty_tile_header first;
+    TY_LIST(ty_input) inputs; /* Of all frames. The path of each is that of its shard. */
 } survey;
+
+static void survey_inputs(survey *own)
+{
+    ty_arena *arena = &own->job->scene_arena;
+    ty_tile_record record;
+    for (ty_input input; ty_tiles_read_input(own->in, &record, &input);) {
+        input.name = ty_arena_format(arena, "%s", input.name);
+        input.path = own->path;
+        TY_PUSH(arena, own->inputs) = input;
+    }
+}
 
 static void survey_file(void *context)
 {
@@ -75,15 +100,22 @@ static void survey_file(void *context)
         ty_tile_header header;
         ungetc(next, own->in);
         const char *fault = ty_tiles_read_header(own->in, TY_SHARD_MAGIC, &header);
+        if (!fault && ty_tiles_tone_map(&header) == TY_TONE_MAP_COUNT)
+            fault = "has a tone map that this release lacks";
+        if (fault)
+            refuse(job, own->path, fault);
+        survey_inputs(own);
         section found = {own->path,
                          ftello(own->in),
                          (int)header.frame,
                          (int)header.shard,
                          (int)header.shard_count,
                          header.picture,
-                         ty_tiles_curve(&header)};
-        if (fault || !ty_tiles_skip(own->in))
-            refuse(job, own->path, fault ? fault : "is cut short");
+                         ty_tiles_curve(&header),
+                         ty_tiles_tone_map(&header),
+                         header.version};
+        if (!ty_tiles_skip(own->in))
+            refuse(job, own->path, "is cut short");
         if (own->shards->sections.count == 0)
             own->first = header;
         else if (!ty_digest_equal(header.job, own->first.job))
@@ -103,9 +135,10 @@ static void take_settings(tyndall_job *job, const ty_tile_header *header, const 
     ty_job_reset(job, TYNDALL_SHARD_COUNT);
     for (const ty_stored_setting *at = header->settings;
          at < header->settings + header->setting_count; at++)
-        if (at->number >= TY_SETTING_COUNT ||
-            (!job->stated[at->number] &&
-             tyndall_set(job, (tyndall_setting)at->number, at->value) != TYNDALL_OK))
+        if (at->number != TY_TONE_MAP_SETTING &&
+            (at->number >= TY_SETTING_COUNT ||
+             (!job->stated[at->number] &&
+              tyndall_set(job, (tyndall_setting)at->number, at->value) != TYNDALL_OK)))
             refuse(job, path, "has a setting that this release lacks");
 }
 
@@ -151,6 +184,25 @@ static void check_frames(tyndall_job *job, const section *parts, size_t count)
             ty_fail(&job->trap, TY_NOWHERE, "the part with frame %d is missing", frame);
 }
 
+static int compare_names(const void *left, const void *right)
+{
+    return strcmp(((const ty_input *)left)->name, ((const ty_input *)right)->name);
+}
+
+/* Frames may read different files, but one name must stand for the same contents in all. */
+static void check_inputs(tyndall_job *job, ty_input *inputs, size_t count)
+{
+    if (count > 0)
+        qsort(inputs, count, sizeof *inputs, compare_names);
+    for (size_t i = 1; i < count; i++)
+        if (compare_names(&inputs[i - 1], &inputs[i]) == 0 &&
+            !ty_digest_equal(inputs[i - 1].contents, inputs[i].contents))
+            ty_fail(&job->trap, TY_NOWHERE,
+                    "'%s' and '%s' are not from the same job: the files that their scenes read "
+                    "differ; %s has changed",
+                    inputs[i - 1].path, inputs[i].path, inputs[i].name);
+}
+
 static void open_shards(void *context)
 {
     survey *own = context;
@@ -166,6 +218,7 @@ static void open_shards(void *context)
         ty_fail(&job->trap, TY_NOWHERE, "the parts are empty");
     take_settings(job, &own->first, sections[0].path);
     qsort(sections, count, sizeof *sections, compare_sections);
+    check_inputs(job, own->inputs.items, own->inputs.count);
     (ty_job_is_animated(job) ? check_frames : check_parts)(job, sections, count);
     job->shards = own->shards;
 }
@@ -187,9 +240,10 @@ static const section *first_of_frame(tyndall_job *job)
     ty_fail(&job->trap, TY_NOWHERE, "the shards have no frame %d", frame);
 }
 
-ty_transfer ty_shards_curve(tyndall_job *job)
+void ty_shards_describe(tyndall_job *job, ty_layout *layout)
 {
-    return first_of_frame(job)->curve;
+    layout->working = first_of_frame(job)->curve;
+    layout->tone_map = first_of_frame(job)->tone_map;
 }
 
 typedef struct joining {
@@ -218,9 +272,24 @@ static void store_record(joining *own)
     ty_canvas_store(own->canvas, &scrap);
 }
 
+static void warn_if_mapped(const joining *own)
+{
+    const ty_log log = ty_job_log(own->job);
+    ty_shards *shards = own->job->shards;
+    if (own->section->version > 1 || own->canvas->layout.bits != TY_FLOAT_BITS || shards->warned)
+        return;
+    shards->warned = true;
+    ty_warn(&log, TY_NOWHERE,
+            "'%s' is a shard of version 1: if its scene has a tone map, as Sun() does, it holds "
+            "mapped and not linear light, and must be rendered again for that",
+            own->section->path);
+}
+
 static void join_section(void *context)
 {
     joining *own = context;
+    warn_if_mapped(own);
+    own->canvas->layout.tone_map = own->section->tone_map; /* Parts may be of both versions. */
     fseeko(own->in, own->section->offset, SEEK_SET);
     while (ty_tiles_read(own->in, own->raw, &own->record)) {
         ty_heed(&own->job->trap);

@@ -15,6 +15,7 @@ void ty_shard_write(tyndall_job *job, const ty_canvas *canvas, FILE *out);
 /* Paints the job's frame from its shards. */
 void ty_shards_join(tyndall_job *job, ty_arena *arena, ty_canvas *canvas);
 
-ty_transfer ty_shards_curve(tyndall_job *job);
+/* Sets the curve and the tone map of the job's frame. */
+void ty_shards_describe(tyndall_job *job, ty_layout *layout);
 
 #endif

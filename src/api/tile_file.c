@@ -20,7 +20,19 @@ ty_tile_header ty_tiles_describe(const tyndall_job *job, const char magic[8])
     for (size_t i = 0; i < TY_SETTING_COUNT; i++)
         if (job->stated[i] && ty_setting_role_of((tyndall_setting)i) != TY_OF_RUN)
             header.settings[header.setting_count++] = (ty_stored_setting){i, job->settings[i]};
+    header.settings[header.setting_count++] =
+        (ty_stored_setting){TY_TONE_MAP_SETTING, job->parsed.scene->settings.tone_map};
     return header;
+}
+
+ty_tone_map ty_tiles_tone_map(const ty_tile_header *header)
+{
+    for (size_t i = 0; i < header->setting_count; i++) {
+        double value = header->settings[i].value;
+        if (header->settings[i].number == TY_TONE_MAP_SETTING)
+            return value >= 0 && value < TY_TONE_MAP_COUNT ? (ty_tone_map)value : TY_TONE_MAP_COUNT;
+    }
+    return TY_TONE_MAP_NONE;
 }
 
 ty_transfer ty_tiles_curve(const ty_tile_header *header)
@@ -68,6 +80,12 @@ static uint32_t record_crc(const ty_tile_record *record)
     return (uint32_t)crc32_z(record->head.number, record->bytes, record->head.size);
 }
 
+static bool write_record(FILE *out, ty_tile_record *record)
+{
+    record->head.crc = record_crc(record);
+    return fwrite(record, sizeof record->head + record->head.size, 1, out) == 1;
+}
+
 bool ty_tiles_write(FILE *out, const ty_canvas *canvas, size_t tile)
 {
     ty_tile_record record;
@@ -76,8 +94,34 @@ bool ty_tiles_write(FILE *out, const ty_canvas *canvas, size_t tile)
         record.head.size = (uint32_t)ty_canvas_tile_size(canvas, tile);
         ty_canvas_get_tile(canvas, tile, record.bytes);
     }
-    record.head.crc = record_crc(&record);
-    return fwrite(&record, sizeof record.head + record.head.size, 1, out) == 1;
+    return write_record(out, &record);
+}
+
+bool ty_tiles_write_input(FILE *out, const ty_input *input)
+{
+    ty_tile_record record;
+    size_t length = strlen(input->name) + 1;
+    record.head =
+        (ty_tile_head){.number = TY_INPUT_TILE, .size = (uint32_t)(sizeof(ty_digest) + length)};
+    memcpy(record.bytes, &input->contents, sizeof(ty_digest));
+    memcpy(record.bytes + sizeof(ty_digest), input->name, length);
+    return write_record(out, &record);
+}
+
+bool ty_tiles_read_input(FILE *in, ty_tile_record *record, ty_input *input)
+{
+    const ty_tile_head *head = &record->head;
+    off_t start = ftello(in);
+    if (fread(&record->head, sizeof *head, 1, in) != 1 || head->number != TY_INPUT_TILE ||
+        head->size <= sizeof(ty_digest) || head->size > sizeof record->bytes ||
+        fread(record->bytes, head->size, 1, in) != 1 || head->crc != record_crc(record) ||
+        record->bytes[head->size - 1] != 0) {
+        fseeko(in, start, SEEK_SET);
+        return false;
+    }
+    *input = (ty_input){.name = (const char *)record->bytes + sizeof(ty_digest)};
+    memcpy(&input->contents, record->bytes, sizeof(ty_digest));
+    return true;
 }
 
 bool ty_tiles_read(FILE *in, const ty_canvas *canvas, ty_tile_record *record)

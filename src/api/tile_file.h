@@ -7,9 +7,13 @@
 
 #define TY_CHECKPOINT_MAGIC "TYCHECK"
 #define TY_SHARD_MAGIC "TYSHARD"
-#define TY_LAST_TILE UINT32_MAX /* An empty tile with this number ends a shard's frame. */
+#define TY_LAST_TILE UINT32_MAX        /* An empty tile with this number ends a shard's frame. */
+#define TY_INPUT_TILE (UINT32_MAX - 1) /* In its place is a file that a shard's frame has read. */
+#define TY_TONE_MAP_SETTING UINT64_MAX /* The number under which the scene's tone map is stored. \
+                                        */
 
-enum { TY_TILE_FILE_VERSION = 1, TY_MOST_STORED_SETTINGS = 128 };
+/* In version 1 the floats have been through the tone map, and a shard lists no files. */
+enum { TY_TILE_FILE_VERSION = 2, TY_MOST_STORED_SETTINGS = 128 };
 
 typedef struct ty_stored_setting {
     uint64_t number;
@@ -41,15 +45,22 @@ typedef struct ty_tile_record {
 ty_tile_header ty_tiles_describe(const tyndall_job *job, const char magic[8]);
 ty_transfer ty_tiles_curve(const ty_tile_header *header);
 
-/* Both return false and set errno on failure. */
+/* The map that the tiles have yet to pass through; TY_TONE_MAP_COUNT for an unknown one. */
+ty_tone_map ty_tiles_tone_map(const ty_tile_header *header);
+
+/* These return false and set errno on failure. */
 bool ty_tiles_write_header(FILE *out, const ty_tile_header *header);
 bool ty_tiles_write(FILE *out, const ty_canvas *canvas, size_t tile);
+bool ty_tiles_write_input(FILE *out, const ty_input *input);
 
 /* Returns what is wrong, as a phrase to follow "it", or NULL. */
 const char *ty_tiles_read_header(FILE *in, const char magic[8], ty_tile_header *header);
 
 /* False unless a sound tile of this canvas, or the last one, comes next. */
 bool ty_tiles_read(FILE *in, const ty_canvas *canvas, ty_tile_record *record);
+
+/* False, with the file where it was, unless a sound input comes next. Its name is in the record. */
+bool ty_tiles_read_input(FILE *in, ty_tile_record *record, ty_input *input);
 
 /* Moves past the last tile. False if the file ends first. */
 bool ty_tiles_skip(FILE *in);

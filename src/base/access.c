@@ -2,100 +2,314 @@
 
 #include <errno.h>
 #include <stdlib.h>
-#include <string.h>
-#include <sys/stat.h>
 
-typedef enum standing { OUTSIDE, HIDDEN, WITHIN } standing;
+#include "base/receipts.h"
 
-int ty_folder_length(const char *path)
-{
-    const char *slash = strrchr(path, '/');
-    return slash ? (int)(slash + 1 - path) : 0;
-}
+#define OR_ALLOW_WRITE "; to give it up, name it or its folder in --allow-write"
 
-static bool resolve_folder(const char *folder, int length, char real[PATH_MAX])
-{
-    char named[PATH_MAX];
-    errno = ENAMETOOLONG;
-    return snprintf(named, sizeof named, "%.*s", length, folder) < PATH_MAX &&
-           realpath(length > 0 ? named : ".", real);
-}
+/* The files that only scenes have a use for. */
+static const char scene_endings[] = ".pov.inc.mcr.df3";
 
-/* The root, which is the current folder of many a container, does not stand for all that is under
- * it. */
-static standing standing_in(const char *real, const char *folder, int length)
-{
-    char top[PATH_MAX];
-    if (!resolve_folder(folder, length, top))
-        return OUTSIDE;
-    size_t size = top[1] ? strlen(top) : 0;
-    if (strncmp(real, top, size) != 0 || real[size] != '/' || (size == 0 && strchr(real + 1, '/')))
-        return OUTSIDE;
-    return strstr(real + size, "/.") ? HIDDEN : WITHIN;
-}
-
-static standing best_standing(const ty_files *files, const char *real, const char *const *folders,
-                              size_t count)
+/* The real path of the scene's folder. */
+static bool find_own_folder(const ty_files *files, char real[PATH_MAX])
 {
     const char *scene = files->scene_path;
-    standing best = scene ? standing_in(real, scene, ty_folder_length(scene)) : OUTSIDE;
-    for (size_t i = 0; i < count && best != WITHIN; i++) {
-        standing next = standing_in(real, folders[i], (int)strlen(folders[i]));
-        best = next > best ? next : best;
-    }
-    return best;
+    return scene && ty_path_resolve(scene, ty_folder_length(scene), real);
 }
 
-bool ty_access_may_read(const ty_files *files, const char *path)
+/* Whether a real path is `top` or under it, with nothing hidden on the way down. The root, which
+ * is the current folder of many a container, stands only for the files directly in it. */
+static bool lies_open_in(const char *real, const char *top)
+{
+    const char *rest = ty_path_below(real, top);
+    return rest && !strstr(rest, "/.") && (top[1] || ty_path_is_directly_in(real, top));
+}
+
+static bool is_listed(const char *real, ty_path_list list)
+{
+    char top[PATH_MAX];
+    for (size_t i = 0; i < list.count; i++)
+        if (ty_path_resolve(list.items[i], (int)strlen(list.items[i]), top) &&
+            lies_open_in(real, top))
+            return true;
+    return false;
+}
+
+static const ty_path_list current_folder = {.items = (const char *[]){"."}, .count = 1};
+
+/* A hidden file or folder is open if the scene is in it, or as far as the user has named it. */
+static bool is_open(const ty_files *files, const char *hidden, const char *real, ty_path_list named)
+{
+    char top[PATH_MAX];
+    const ty_path_list lists[] = {named, files->replaceable, current_folder};
+    if (find_own_folder(files, top) && ty_path_below(top, hidden))
+        return true;
+    for (const ty_path_list *list = lists; list < lists + TY_COUNT(lists); list++)
+        for (size_t i = 0; i < list->count; i++)
+            if (realpath(list->items[i], top) && ty_path_below(top, hidden) &&
+                ty_path_below(real, top))
+                return true;
+    return false;
+}
+
+static bool passes_hidden(const ty_files *files, const char *path, const char *real,
+                          ty_path_list named)
+{
+    char hidden[PATH_MAX];
+    for (const char *part = path; *part; part += strspn(part, "/")) {
+        size_t length = strcspn(part, "/");
+        bool is_hidden = *part == '.' && strncmp(part, "..", length) != 0;
+        part += length;
+        if (is_hidden &&
+            !is_open(files, ty_path_resolve(path, (int)(part - path), hidden) ? hidden : real, real,
+                     named))
+            return true;
+    }
+    return false;
+}
+
+/* Both spellings count, since ~/.ssh may be a link, and a link may lead there. */
+static bool is_hidden(const ty_files *files, const char *path, const char *real, ty_path_list named)
+{
+    return passes_hidden(files, path, real, named) || passes_hidden(files, real, real, named);
+}
+
+static const char *deny_in_sandbox(const ty_files *files, const char *real)
+{
+    char own[PATH_MAX];
+    if (is_listed(real, files->folders))
+        return NULL;
+    if (!find_own_folder(files, own) || !lies_open_in(real, own))
+        return "under --sandbox a scene or an INI file reads only in its own folder and the "
+               "include "
+               "folders, and nothing hidden";
+    bool of_scene = ty_path_has_ending(real, scene_endings) || ty_path_has_ending(real, ".ini");
+    if (ty_folder_is_common(own) && !(of_scene && ty_path_is_directly_in(real, own)))
+        return "under --sandbox a scene in the home folder, or in a shared one, reads only the "
+               "scene files beside it; give it a folder of its own";
+    return NULL;
+}
+
+const char *ty_access_deny_read(const ty_files *files, const char *path)
 {
     char real[PATH_MAX];
-    return !files->sandbox ||
-           (realpath(path, real) &&
-            best_standing(files, real, files->folders, files->folder_count) == WITHIN);
+    if (!ty_path_resolve_new(path, real)) /* Then it is a pipe, or reading it will fail. */
+        return files->sandbox ? "under --sandbox only plain files in known folders are read" : NULL;
+    const char *denial = files->sandbox ? deny_in_sandbox(files, real) : NULL;
+    if (!denial && is_hidden(files, path, real, files->folders))
+        return "a hidden path is read only if --include names its folder";
+    return denial;
 }
 
-static bool resolve_new(const char *name, char real[PATH_MAX])
+static bool is_standard_stream(const char *path)
 {
-    if (realpath(name, real))
-        return true;
-    if (errno != ENOENT || !resolve_folder(name, ty_folder_length(name), real))
-        return false;
-    size_t length = real[1] ? strlen(real) : 0, room = PATH_MAX - length;
-    errno = ENAMETOOLONG;
-    return (size_t)snprintf(real + length, room, "/%s", name + ty_folder_length(name)) < room;
+    static const char *const names[] = {"/dev/null", "/dev/stdout", "/dev/stderr", "/dev/tty"};
+    for (size_t i = 0; i < TY_COUNT(names); i++)
+        if (strcmp(path, names[i]) == 0)
+            return true;
+    return false;
 }
 
-static const char *deny_replacing(const ty_files *files, const char *real)
+static bool is_users_own(const ty_write_request *request)
 {
-    struct stat target, scene;
-    if (stat(real, &target) != 0)
+    return request->author == TY_BY_USER && !request->derived;
+}
+
+static bool is_text(const ty_write_request *request)
+{
+    return request->kind >= TY_OUTPUT_LOG;
+}
+
+static const char *deny_for_sandbox(const ty_files *files, const ty_write_request *request)
+{
+    if (!files->sandbox || request->author == TY_BY_USER || (request->derived && !is_text(request)))
         return NULL;
-    if (!S_ISREG(target.st_mode))
-        return "it is not a plain file";
-    if (files->scene_path && stat(files->scene_path, &scene) == 0 &&
-        scene.st_dev == target.st_dev && scene.st_ino == target.st_ino)
-        return "a scene may not change itself";
-    return target.st_mode & (S_IXUSR | S_IXGRP | S_IXOTH)
-               ? "a scene may not change an executable file"
-               : NULL;
+    return request->author == TY_BY_SCENE ? "under --sandbox a scene writes no files"
+                                          : "under --sandbox an INI file writes no files; give "
+                                            "this option on the command line";
 }
 
-const char *ty_access_deny_write(const ty_files *files, const char *name, char real[PATH_MAX])
+static bool is_link(const char *path)
 {
+    struct stat status;
+    return lstat(path, &status) == 0 && S_ISLNK(status.st_mode);
+}
+
+/* For a link at a name that nobody spelt. */
+static const char *deny_link(const ty_files *files, const char *path, const char *real)
+{
+    char folder[PATH_MAX];
     if (files->sandbox)
-        return "under --sandbox a scene writes no files";
-    if (!resolve_new(name, real))
-        return strerror(errno);
-    standing here = standing_in(real, "", 0),
-             listed = best_standing(files, real, files->writable, files->writable_count);
-    switch (here > listed ? here : listed) {
-    case OUTSIDE:
-        return "a scene may write only under its own folder, the current folder and the output "
-               "folder; --allow-write DIR adds another";
-    case HIDDEN:
-        return "a scene may not write to a hidden path, unless --allow-write DIR names the hidden "
-               "folder";
-    case WITHIN: break;
+        return "it is a link, and under --sandbox those are not followed; remove it, or name the "
+               "output on the command line";
+    bool beside = ty_path_resolve(path, ty_folder_length(path), folder) &&
+                  ty_path_is_directly_in(real, folder);
+    return beside || is_listed(real, files->replaceable)
+               ? NULL
+               : "it is a link to a file in another folder" OR_ALLOW_WRITE;
+}
+
+static const char *deny_place(const ty_files *files, const ty_write_request *request,
+                              const char *real)
+{
+    char own[PATH_MAX];
+    if (request->author == TY_BY_USER)
+        return NULL;
+    if (is_hidden(files, request->path, real, files->writable))
+        return "a scene or an INI file may not write to a hidden path, unless --allow-write names "
+               "it";
+    if (request->author == TY_BY_INI_FILE ||
+        (find_own_folder(files, own) && lies_open_in(real, own)) ||
+        is_listed(real, current_folder) || is_listed(real, files->writable) ||
+        is_listed(real, files->replaceable))
+        return NULL;
+    return "a scene may write only under its own folder, the current folder and an output folder "
+           "that the command line names; --allow-write DIR adds another";
+}
+
+/* `status` is NULL for a new file. */
+static const char *deny_collision(ty_file_uses *uses, const ty_write_request *request,
+                                  const char *real, const struct stat *status)
+{
+    bool by_scene = request->author == TY_BY_SCENE;
+    ty_output_kind earlier = ty_file_uses_output(uses, real)->output;
+    if (by_scene && earlier >= TY_OUTPUT_SCRATCH)
+        return NULL;
+    if (earlier != TY_NOT_WRITTEN && earlier != request->kind)
+        return "another output of this run has that name";
+    ty_input_kind input = status ? ty_file_uses_input(uses, status)->input : TY_NOT_READ;
+    if (input == TY_NOT_READ || (input == TY_READ_AS_DATA && request->kind == TY_OUTPUT_SCRATCH))
+        return NULL;
+    return request->kind == TY_OUTPUT_PICTURE
+               ? "this run reads that file; name another with --output"
+               : "this run reads that file itself";
+}
+
+#define SIGNATURE(kind, bytes)         \
+    {                                  \
+        kind, bytes, sizeof(bytes) - 1 \
     }
-    return deny_replacing(files, real);
+
+/* Whether the file starts as a renderer's output of this kind does. A camera's JPEG does not: it
+ * starts with Exif data. Targa has no signature, but a fixed first three bytes. */
+static bool is_earlier_output(const char *real, ty_output_kind kind)
+{
+    static const struct {
+        ty_output_kind kind;
+        const char *bytes;
+        size_t size;
+    } signatures[] = {
+        SIGNATURE(TY_OUTPUT_PICTURE, "\x89PNG"),  SIGNATURE(TY_OUTPUT_PICTURE, "\xff\xd8\xff\xe0"),
+        SIGNATURE(TY_OUTPUT_PICTURE, "P5\n"),     SIGNATURE(TY_OUTPUT_PICTURE, "P6\n"),
+        SIGNATURE(TY_OUTPUT_PICTURE, "\0\0\2"),   SIGNATURE(TY_OUTPUT_PICTURE, "\0\0\3"),
+        SIGNATURE(TY_OUTPUT_PICTURE, "\0\0\12"),  SIGNATURE(TY_OUTPUT_PICTURE, "\0\0\13"),
+        SIGNATURE(TY_OUTPUT_PICTURE, "BM"),       SIGNATURE(TY_OUTPUT_PICTURE, "#?R"),
+        SIGNATURE(TY_OUTPUT_PICTURE, "v/1\1"),    SIGNATURE(TY_OUTPUT_PICTURE, "TYSHARD"),
+        SIGNATURE(TY_OUTPUT_PROGRESS, "TYFRAME"),
+    };
+    char start[8];
+    FILE *file = fopen(real, "rbe");
+    size_t size = file ? fread(start, 1, sizeof start, file) : 0;
+    if (file)
+        fclose(file);
+    for (size_t i = 0; i < TY_COUNT(signatures); i++)
+        if (signatures[i].kind == kind && signatures[i].size <= size &&
+            memcmp(start, signatures[i].bytes, signatures[i].size) == 0)
+            return true;
+    return false;
+}
+
+/* Whether POV-Ray could have left the file: by an ending that is sure, or by a likely one if the
+ * file also lies where scenes keep theirs. */
+static bool could_be_scratch(const ty_files *files, const ty_write_request *request,
+                             const char *real)
+{
+    static const struct {
+        const char *sure, *likely;
+    } endings[] = {
+        [TY_OUTPUT_LOG] = {".log.out", ".txt.inc.dat.csv"},
+        [TY_OUTPUT_OPTIONS] = {"", ".ini"},
+        [TY_OUTPUT_SCRATCH] = {scene_endings, ".txt.dat.data.csv.tsv.tmp.log.out.ini.ppm.pgm"},
+        [TY_OUTPUT_EXPORT] = {".df3", ""},
+    };
+    char own[PATH_MAX], here[PATH_MAX];
+    bool near =
+        request->derived || (realpath(".", here) && ty_path_is_directly_in(real, here)) ||
+        (find_own_folder(files, own) &&
+         (ty_folder_is_common(own) ? ty_path_is_directly_in(real, own) : lies_open_in(real, own)));
+    return ty_path_has_ending(real, endings[request->kind].sure) ||
+           (near && ty_path_has_ending(real, endings[request->kind].likely));
+}
+
+static const char *deny_replacing_text(const ty_files *files, const ty_write_request *request,
+                                       const struct stat *status, ty_write_permit *permit)
+{
+    unsigned last_written = ty_file_uses_output(files->uses, permit->real)->parse;
+    if ((last_written > 0 && last_written == files->uses->parse) ||
+        ty_receipt_matches(permit->real))
+        return NULL;
+    if (status->st_mode & (S_IXUSR | S_IXGRP | S_IXOTH))
+        return "a scene or an INI file may not change an executable file";
+    if (status->st_size == 0 || is_listed(permit->real, files->replaceable))
+        return NULL;
+    permit->keep_copy = could_be_scratch(files, request, permit->real);
+    return permit->keep_copy ? NULL : "it is not an earlier log or scratch file" OR_ALLOW_WRITE;
+}
+
+static const char *deny_replacing(const ty_files *files, const ty_write_request *request,
+                                  const struct stat *status, ty_write_permit *permit)
+{
+    /* The user who renders sky.pov has asked for sky.png, whatever that is now. */
+    bool asked_for = request->author == TY_BY_USER && request->kind == TY_OUTPUT_PICTURE &&
+                     !is_link(request->path);
+    if (is_users_own(request) || asked_for)
+        return NULL;
+    if (is_text(request))
+        return deny_replacing_text(files, request, status, permit);
+    if (status->st_size == 0 || is_listed(permit->real, files->replaceable) ||
+        is_earlier_output(permit->real, request->kind))
+        return NULL;
+    return request->kind == TY_OUTPUT_PICTURE ? "it is not an earlier picture" OR_ALLOW_WRITE
+                                              : "it is not a list of frames" OR_ALLOW_WRITE;
+}
+
+static const char *deny_stream(const ty_write_request *request, const struct stat *status)
+{
+    bool named_pipe =
+        request->author == TY_BY_INI_FILE && !request->derived && S_ISFIFO(status->st_mode);
+    return is_users_own(request) || named_pipe ? NULL : "it is not a plain file";
+}
+
+static const char *deny_plain(const ty_files *files, const ty_write_request *request,
+                              const struct stat *status, ty_write_permit *permit)
+{
+    if (!ty_path_resolve_new(request->path, permit->real))
+        return strerror(errno);
+    const char *denial = deny_place(files, request, permit->real);
+    if (!denial && request->derived && is_link(request->path))
+        denial = deny_link(files, request->path, permit->real);
+    if (!denial)
+        denial = deny_collision(files->uses, request, permit->real, status);
+    if (!denial && status)
+        denial = deny_replacing(files, request, status, permit);
+    if (!denial)
+        ty_file_uses_output(files->uses, permit->real)->output = request->kind;
+    permit->keep_receipt = is_text(request) && !is_users_own(request);
+    return denial;
+}
+
+const char *ty_access_deny_write(const ty_files *files, const ty_write_request *request,
+                                 ty_write_permit *permit)
+{
+    struct stat status;
+    bool exists = stat(request->path, &status) == 0;
+    bool standard = request->author != TY_BY_SCENE && is_standard_stream(request->path);
+    *permit = (ty_write_permit){.stream = standard || (exists && !S_ISREG(status.st_mode))};
+    const char *denial = deny_for_sandbox(files, request);
+    if (denial)
+        return denial;
+    if (!permit->stream)
+        return deny_plain(files, request, exists ? &status : NULL, permit);
+    snprintf(permit->real, sizeof permit->real, "%s", request->path);
+    return standard ? NULL : deny_stream(request, &status);
 }

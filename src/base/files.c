@@ -11,12 +11,15 @@
 #include <unistd.h>
 
 #include "base/monitor.h"
+#include "base/receipts.h"
 
 typedef struct search {
     const ty_files *files;
     ty_arena *arena;
     const char *near;
-    bool any_case;
+
+    /* For a hint: letter case is ignored, and the first place that may not be read says why. */
+    const char **denial;
 } search;
 
 /* Respells the part of a path that starts at `part` as its folder has it. */
@@ -42,13 +45,15 @@ static const char *look_in(const search *s, const char *folder, int length, cons
     struct stat status;
     if (snprintf(path, sizeof path, "%.*s%s%s", length, folder, slash, name) >= PATH_MAX)
         return NULL;
-    for (char *part = path + strlen(path) - strlen(name); s->any_case && *part;
+    for (char *part = path + strlen(path) - strlen(name); s->denial && *part;
          part += strspn(part, "/")) {
         match_case(path, part);
         part += strcspn(part, "/");
     }
     ty_report_file(s->arena->trap, path, false);
-    if (stat(path, &status) != 0 || S_ISDIR(status.st_mode) || !ty_access_may_read(s->files, path))
+    if (s->denial && !*s->denial)
+        *s->denial = ty_access_deny_read(s->files, path);
+    if (stat(path, &status) != 0 || S_ISDIR(status.st_mode) || ty_access_deny_read(s->files, path))
         return NULL;
     return ty_arena_format(s->arena, "%s", path);
 }
@@ -68,8 +73,8 @@ static const char *look_everywhere(const search *s, const char *name)
         path = look_in(s, "", 0, name);
     if (!path)
         path = look_beside(s, files->scene_path, name);
-    for (size_t i = 0; !path && i < files->folder_count; i++)
-        path = look_in(s, files->folders[i], (int)strlen(files->folders[i]), name);
+    for (size_t i = 0; !path && i < files->folders.count; i++)
+        path = look_in(s, files->folders.items[i], (int)strlen(files->folders.items[i]), name);
     return path;
 }
 
@@ -104,24 +109,23 @@ static const char *find(const search *s, const char *name)
 const char *ty_files_find(const ty_files *files, ty_arena *arena, const char *name,
                           const char *near)
 {
-    return find(&(search){files, arena, near, false}, name);
+    return find(&(search){files, arena, near, NULL}, name);
 }
 
 const char *ty_files_hint(const ty_files *files, ty_arena *arena, const char *name,
                           const char *near)
 {
-    const char *path = find(&(search){files, arena, near, true}, name);
+    const char *denial = NULL;
+    const char *path = find(&(search){files, arena, near, &denial}, name);
     if (path)
         return ty_arena_format(arena, "; letter case matters here: did you mean '%s'?", path);
-    return files->sandbox
-               ? "; under --sandbox only the scene's folder and the include folders are read"
-               : "";
+    return denial ? ty_arena_format(arena, "; %s", denial) : "";
 }
 
-static _Noreturn void cannot(ty_arena *arena, ty_place place, const char *verb, const char *path,
-                             const char *reason)
+static _Noreturn void cannot_read(ty_arena *arena, ty_place place, const char *path,
+                                  const char *reason)
 {
-    ty_fail(arena->trap, place, "cannot %s '%s': %s", verb, path, reason);
+    ty_fail(arena->trap, place, "cannot read '%s': %s", path, reason);
 }
 
 ty_source ty_files_read(ty_arena *arena, const char *path, ty_place place)
@@ -129,21 +133,21 @@ ty_source ty_files_read(ty_arena *arena, const char *path, ty_place place)
     struct stat status;
     ty_report_file(arena->trap, path, false);
     if (stat(path, &status) != 0)
-        cannot(arena, place, "read", path, strerror(errno));
+        cannot_read(arena, place, path, strerror(errno));
     if (!S_ISREG(status.st_mode))
-        cannot(arena, place, "read", path, "it is not a plain file");
+        cannot_read(arena, place, path, "it is not a plain file");
     if (status.st_size > UINT32_MAX)
-        cannot(arena, place, "read", path, "it is larger than the limit of 4 GiB");
+        cannot_read(arena, place, path, "it is larger than the limit of 4 GiB");
 
     char *text = ty_arena_alloc(arena, (size_t)status.st_size + 1, 1);
     FILE *file = fopen(path, "rb");
     if (!file)
-        cannot(arena, place, "read", path, strerror(errno));
+        cannot_read(arena, place, path, strerror(errno));
     size_t size = fread(text, 1, (size_t)status.st_size, file);
     int error = ferror(file) ? errno : 0;
     fclose(file);
     if (error)
-        cannot(arena, place, "read", path, strerror(error));
+        cannot_read(arena, place, path, strerror(error));
     return (ty_source){path, text, size};
 }
 
@@ -152,7 +156,7 @@ ty_digest ty_files_digest(ty_arena *arena, const char *path)
     char block[1 << 15];
     FILE *file = fopen(path, "rb");
     if (!file)
-        cannot(arena, TY_NOWHERE, "read", path, strerror(errno));
+        cannot_read(arena, TY_NOWHERE, path, strerror(errno));
     ty_digest digest = {0};
     for (size_t size;
          !ty_must_stop(arena->trap) && (size = fread(block, 1, sizeof block, file)) > 0;)
@@ -162,20 +166,102 @@ ty_digest ty_files_digest(ty_arena *arena, const char *path)
     return digest;
 }
 
-FILE *ty_files_create(const ty_files *files, ty_arena *arena, const char *name, bool append,
-                      ty_place place)
+static const char *portable_name(const ty_files *files, const char *path)
 {
-    char real[PATH_MAX], spelt[PATH_MAX];
-    const char *denial = ty_access_deny_write(files, respell(name, spelt) ? spelt : name, real);
-    if (denial)
-        cannot(arena, place, "write", name, denial);
-    ty_report_file(arena->trap, real, true);
+    ty_arena *arena = &files->uses->parse_arena;
+    size_t own = files->scene_path ? (size_t)ty_folder_length(files->scene_path) : 0;
+    if (own > 0 ? strncmp(path, files->scene_path, own) == 0 : *path != '/')
+        return ty_arena_format(arena, "%s", path + own);
+    for (size_t i = 0; i < files->folders.count; i++) {
+        const char *folder = files->folders.items[i],
+                   *rest = *folder ? ty_path_below(path, folder) : NULL;
+        if (rest && *rest)
+            return ty_arena_format(arena, "%s in include folder %zu", rest + 1, i + 1);
+    }
+    return ty_arena_format(arena, "%s%s", *path == '/' ? "" : "./", path);
+}
+
+/* Returns the file's place in the list, unless this parse has listed it before or written it. */
+static ty_input *list_input(const ty_files *files, const char *path, ty_input_kind kind)
+{
+    ty_file_uses *uses = files->uses;
+    ty_file_use *use = ty_file_uses_note_input(uses, path, kind);
+    if (!use || use->parse == uses->parse)
+        return NULL;
+    use->parse = uses->parse;
+    if (ty_file_uses_is_generated(uses, path))
+        return NULL;
+    ty_input input = {.path = ty_arena_format(&uses->parse_arena, "%s", path),
+                      .name = portable_name(files, path)};
+    TY_PUSH(&uses->parse_arena, uses->read) = input;
+    return TY_END(uses->read) - 1;
+}
+
+void ty_files_note_source(const ty_files *files, const char *path, ty_digest contents)
+{
+    ty_input *input = list_input(files, path, TY_READ_AS_SOURCE);
+    if (input)
+        input->contents = contents;
+}
+
+void ty_files_note_text(const ty_files *files, const ty_source *text, ty_input_kind kind)
+{
+    ty_input *input = list_input(files, text->path, kind);
+    if (input)
+        ty_digest_bulk(&input->contents, text->text, text->size);
+}
+
+FILE *ty_files_open_text(const ty_write_permit *permit, bool append, const ty_log *log,
+                         ty_place place)
+{
+    char copy[PATH_MAX];
+    const char *real = permit->real;
+    if (permit->keep_copy && (access(real, W_OK) != 0 || !ty_keep_copy(real, copy)))
+        return NULL;
+    if (permit->keep_copy)
+        ty_warn(log, place, "Tyndall did not write what is in '%s', so that is kept as '%s'", real,
+                copy + ty_folder_length(copy));
 
     /* What is still a link here leads to no file, and could make one anywhere. */
-    int flags = O_WRONLY | O_CREAT | O_NOFOLLOW | O_CLOEXEC | (append ? O_APPEND : O_TRUNC);
-    int descriptor = open(real, flags, 0666);
-    FILE *file = descriptor < 0 ? NULL : fdopen(descriptor, append ? "a" : "w");
-    if (!file)
-        cannot(arena, place, "write", name, strerror(errno));
+    int flags = O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC | (append ? 0 : O_TRUNC) |
+                (permit->keep_receipt ? O_NOFOLLOW : 0);
+    int descriptor = open(real, flags, DEFFILEMODE);
+    if (descriptor >= 0 && permit->keep_receipt)
+        ty_receipt_begin(real);
+    return descriptor < 0 ? NULL : fdopen(descriptor, "a");
+}
+
+FILE *ty_files_create(const ty_files *files, ty_trap *trap, const char *name, ty_output_kind kind,
+                      bool append, const ty_log *log, ty_place place)
+{
+    char spelt[PATH_MAX];
+    ty_write_permit permit;
+    ty_write_request request = {
+        .path = respell(name, spelt) ? spelt : name, .kind = kind, .author = TY_BY_SCENE};
+    const char *denial = ty_access_deny_write(files, &request, &permit);
+    if (denial)
+        ty_fail(trap, place, "cannot write '%s': %s", name, denial);
+    ty_report_file(trap, permit.real, true);
+
+    /* A loop may open one file many times, so its receipt is finished only after the parse. */
+    ty_file_uses *uses = files->uses;
+    ty_file_use *use = ty_file_uses_output(uses, permit.real);
+    bool listed = use->parse == uses->parse;
+    if (!listed) {
+        const char *real = ty_arena_format(&uses->parse_arena, "%s", permit.real);
+        TY_PUSH(&uses->parse_arena, uses->written) = real;
+    }
+    FILE *file = ty_files_open_text(&permit, append, log, place);
+    if (!file) {
+        uses->written.count -= !listed;
+        ty_fail(trap, place, "cannot write '%s': %s", name, strerror(errno));
+    }
+    use->parse = uses->parse;
     return file;
+}
+
+void ty_files_finish_parse(const ty_files *files)
+{
+    for (size_t i = 0; i < files->uses->written.count; i++)
+        ty_receipt_finish(files->uses->written.items[i]);
 }

@@ -20,8 +20,20 @@ ty_source ty_files_read(ty_arena *arena, const char *path, ty_place place);
 
 ty_digest ty_files_digest(ty_arena *arena, const char *path);
 
-/* Opens a file to write, or fails at `place`. */
-FILE *ty_files_create(const ty_files *files, ty_arena *arena, const char *name, bool append,
-                      ty_place place);
+/* Both note a file that the scene has read: a source by its digest, or any file by its text. */
+void ty_files_note_source(const ty_files *files, const char *path, ty_digest contents);
+void ty_files_note_text(const ty_files *files, const ty_source *text, ty_input_kind kind);
+
+/* Opens a log, an INI file or a scene's own file, as a permit allows. It keeps the copy and begins
+ * the receipt that the permit asks for. Returns NULL and sets errno on failure. */
+FILE *ty_files_open_text(const ty_write_permit *permit, bool append, const ty_log *log,
+                         ty_place place);
+
+/* Opens a scene's scratch file or export, or fails at `place`. */
+FILE *ty_files_create(const ty_files *files, ty_trap *trap, const char *name, ty_output_kind kind,
+                      bool append, const ty_log *log, ty_place place);
+
+/* To be called when a parse is over, and has closed the files that it created. */
+void ty_files_finish_parse(const ty_files *files);
 
 #endif

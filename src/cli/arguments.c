@@ -4,7 +4,6 @@
 #include <string.h>
 #include <strings.h>
 
-#include "cli/ini_rules.h"
 #include "cli/output.h"
 #include "cli/scanner.h"
 
@@ -52,6 +51,11 @@ static bool read_ini_text(cli_request *request, const char *path, const char *te
 
 static char *load_ini(cli_request *request, const char *path)
 {
+    if (tyndall_claim_input(request->job, path, cli_untrusted_ini(request)) != TYNDALL_OK) {
+        request->unreadable = true;
+        cli_refuse(request, "cannot read the INI file: %s", tyndall_error(request->job));
+        return NULL;
+    }
     size_t size = 0;
     bool plain = !request->place.path || !cli_output_is_stream(path);
     FILE *file = plain ? fopen(path, "rb") : NULL;
@@ -75,7 +79,7 @@ bool cli_read_ini(cli_request *request, const char *name, const char *section)
         return cli_refuse(request, "INI files are nested more than %d deep", MAX_INI_DEPTH);
     char *path = cli_seek(request, name, ".ini");
     path = path ? path : cli_format("%s", name);
-    char *text = cli_may_read(request, path) ? load_ini(request, path) : NULL;
+    char *text = load_ini(request, path);
     request->ini_depth++;
     bool read = text && read_ini_text(request, path, text, section);
     request->ini_depth--;
@@ -111,7 +115,7 @@ static bool apply_word(cli_request *request, char *word)
         return cli_refuse(request, "expected Key=Value, a switch, or a .pov or .ini file");
     if (request->named_scene)
         return cli_refuse(request, "one scene is rendered at a time, and '%s' came first",
-                          request->input);
+                          request->input.path);
     request->named_scene = true;
     return cli_apply_key(request, "Input_File_Name", word);
 }

@@ -11,18 +11,13 @@ tyndall_status cli_compare(cli_request *request)
     if (request->words.count != 2)
         return cli_misuse(request,
                           "the form is: tyndall compare A B [--output DIFFERENCE] [--gain G]");
-    if (!request->output)
-        request->output = cli_format("difference");
+    if (!request->output.path)
+        request->output = (cli_name){.path = cli_format("difference"), .derived = true};
     char *name = cli_output_name(request), **paths = request->words.items;
-    if (cli_is_same_file(name, paths[0]) || cli_is_same_file(name, paths[1])) {
-        free(name);
-        return cli_misuse(
-            request, "the difference would replace one of the pictures; choose another --output");
-    }
     tyndall_difference found = {0};
     cli_output output;
     tyndall_status status = TYNDALL_FAILED;
-    if (cli_output_open(&output, console, name))
+    if (cli_output_open(&output, request, name))
         status = cli_judge(request,
                            tyndall_compare(request->job, paths[0], paths[1], &found, output.file,
                                            cli_output_format(request), request->gain));

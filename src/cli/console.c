@@ -16,31 +16,6 @@ double cli_clock(void)
     return (double)now.tv_sec + (double)now.tv_nsec * 1e-9;
 }
 
-bool cli_console_open(cli_console *console)
-{
-    for (cli_stream stream = 0; stream < CLI_STREAM_COUNT; stream++) {
-        const char *path = console->paths[stream];
-        console->files[stream] = path ? fopen(path, console->append ? "ae" : "we") : NULL;
-        if (path && !console->files[stream])
-            return cli_console_error(console, "cannot write '%s': %s", path, strerror(errno));
-    }
-    return true;
-}
-
-bool cli_console_close(cli_console *console)
-{
-    bool written = true;
-    for (cli_stream stream = 0; stream < CLI_STREAM_COUNT; stream++) {
-        FILE *file = console->files[stream];
-        console->files[stream] = NULL;
-        bool lost = file && ferror(file);
-        if ((file && fclose(file) != 0) || lost)
-            written = cli_console_error(console, "cannot write '%s'", console->paths[stream]);
-        free(console->paths[stream]);
-    }
-    return written;
-}
-
 static void go_to_panel_top(const cli_console *console)
 {
     fputc('\r', stderr);

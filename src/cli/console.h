@@ -19,9 +19,7 @@ typedef enum cli_stream {
 /* All zero shows every stream on standard error. */
 typedef struct cli_console {
     bool hidden[CLI_ALL];
-    char *paths[CLI_STREAM_COUNT]; /* Files that also get a stream; from malloc(). */
-    FILE *files[CLI_STREAM_COUNT];
-    bool append;
+    FILE *files[CLI_STREAM_COUNT]; /* Each also gets its stream, unless it is NULL. */
 
     bool mid_line, panel_shown;
     int picture_lines; /* Of the panel, above its last. */
@@ -29,10 +27,6 @@ typedef struct cli_console {
 
 /* Seconds of wall time since some fixed moment. */
 double cli_clock(void);
-
-/* Opens the streams' files. Both return false after reporting a fault. */
-bool cli_console_open(cli_console *console);
-bool cli_console_close(cli_console *console);
 
 /* Writes to standard error, with '?' for what could steer a terminal. */
 void cli_show_text(const char *text);

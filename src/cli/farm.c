@@ -166,7 +166,7 @@ static tyndall_status check(farm *self)
 {
     cli_request *request = self->request;
     tyndall_frame_range frames;
-    if (strcmp(request->input, "-") == 0 || cli_output_is_stream(self->name))
+    if (strcmp(request->input.path, "-") == 0 || cli_output_is_stream(self->name))
         return cli_misuse(request, "a farm needs files for its scene and its picture");
     if (request->watch || request->sharded || request->check ||
         cli_output_format(request) == TYNDALL_FORMAT_SHARD)
@@ -187,11 +187,11 @@ static tyndall_status check(farm *self)
         return TYNDALL_OK;
     char *first = cli_frame_name(self->name, frames.first, frames.digits);
     cli_output output;
-    bool writable = cli_output_open(&output, &request->console, first);
+    bool writable = cli_output_open(&output, request, first);
     cli_output_close(&output, &request->console, false);
     free(first);
     tyndall_set(request->job, TYNDALL_FRAME, frames.first);
-    return writable ? cli_judge(request, tyndall_parse_file(request->job, request->input))
+    return writable ? cli_judge(request, tyndall_parse_file(request->job, request->input.path))
                     : TYNDALL_FAILED;
 }
 

@@ -1,36 +1,19 @@
 /* POV-Ray's Key=Value options. */
 #include <ctype.h>
-#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
 #include <unistd.h>
 
-#include "cli/ini_rules.h"
 #include "cli/names.h"
+#include "cli/values.h"
 
 /* `detail` is the table's third column. */
 typedef bool key_function(cli_request *request, int detail, const char *value);
 
-/* 1 or 0, or -1 if the text is no boolean. */
-static int truth_of(const char *text)
-{
-    static const char *const words[] = {"off", "on", "false", "true", "no", "yes", "0", "1"};
-    for (size_t i = 0; i < sizeof words / sizeof *words; i++)
-        if (strcasecmp(text, words[i]) == 0)
-            return (int)(i % 2);
-    return -1;
-}
-
-static bool read_flag(cli_request *request, const char *text, bool *on)
-{
-    *on = truth_of(text) == 1;
-    return truth_of(text) >= 0 || cli_refuse(request, "the value must be on or off");
-}
-
 static bool read_opposite(cli_request *request, const char *text, bool *off)
 {
-    bool read = read_flag(request, text, off);
+    bool read = cli_read_flag(request, text, off);
     *off = !*off;
     return read;
 }
@@ -38,12 +21,12 @@ static bool read_opposite(cli_request *request, const char *text, bool *off)
 static bool set_flag(cli_request *request, int setting, const char *value)
 {
     bool on = false;
-    return read_flag(request, value, &on) && cli_set_number(request, setting, on ? "1" : "0");
+    return cli_read_flag(request, value, &on) && cli_set_number(request, setting, on ? "1" : "0");
 }
 
 static bool set_gamma(cli_request *request, int setting, const char *value)
 {
-    return cli_set_number(request, setting, strcasecmp(value, "srgb") == 0 ? "0" : value);
+    return cli_set_clamped(request, setting, strcasecmp(value, "srgb") == 0 ? "0" : value);
 }
 
 static bool set_bits(cli_request *request, int setting, const char *value)
@@ -51,31 +34,37 @@ static bool set_bits(cli_request *request, int setting, const char *value)
     double bits = 0;
     if (!cli_read_number(request, value, &bits))
         return false;
-    if (bits < 5 || bits > 16)
-        return cli_refuse(request, "the number of bits must be from 5 to 16");
-    if (bits != 8 && bits != 16)
-        cli_warn(request, bits < 8 ? "8 bits are written" : "16 bits are written");
-    return cli_set_number(request, setting, bits <= 8 ? "8" : "16");
+    int taken = bits <= 8 ? 8 : bits == 32 ? 32 : 16;
+    if (taken != bits)
+        cli_warn(request, "%d bits are written", taken);
+    return cli_accept_status(request, tyndall_set(request->job, (tyndall_setting)setting, taken));
 }
 
-/* A letter, then perhaps g for grey, then perhaps the bits. */
+/* A letter, then perhaps g for grey, then perhaps the bits. Of a word only the first letter counts.
+ */
 static bool set_file_type(cli_request *request, int setting, const char *value)
 {
     if (!cli_format_by_letter(*value, &request->format))
         return cli_refuse(request, "the type must be N (PNG), J (JPEG), P (PPM), T or C (Targa), B "
                                    "(BMP), H (Radiance) or E (OpenEXR)");
-    const char *bits = value + 1;
-    if (toupper((unsigned char)*bits) == 'G') {
-        tyndall_set(request->job, TYNDALL_GREY, 1);
-        bits = bits[1] || request->format != TYNDALL_FORMAT_PNG ? bits + 1 : "16";
+    bool grey = toupper((unsigned char)value[1]) == 'G' && !isalpha((unsigned char)value[2]);
+    const char *bits = value + 1 + grey;
+    if (isalpha((unsigned char)*bits)) {
+        if (strcasecmp(value, "png") == 0)
+            cli_warn(request, "as in POV-Ray only the first letter counts, and P is PPM; PNG is N");
+        return true;
     }
+    if (grey)
+        tyndall_set(request->job, TYNDALL_GREY, 1);
+    if (grey && !*bits && request->format == TYNDALL_FORMAT_PNG)
+        bits = "16";
     return !*bits || set_bits(request, setting, bits);
 }
 
 /* Only JPEG has a degree of it; 0 and 1 are POV-Ray's "off" and "default". */
 static bool set_compression(cli_request *request, int setting, const char *value)
 {
-    return truth_of(value) >= 0 || cli_set_number(request, setting, value);
+    return cli_truth_of(value) >= 0 || !*value || cli_set_clamped(request, setting, value);
 }
 
 /* Diffused error would make a pixel depend on others, and so on how the picture was cut up. */
@@ -89,41 +78,48 @@ static bool set_dither_method(cli_request *request, int setting, const char *val
     return cli_refuse(request, "the value must be B2, B3, B4, D1, D2 or FS");
 }
 
-/* POV-Ray's levels once went up to 11. */
-static bool set_quality(cli_request *request, int setting, const char *value)
+static bool set_input(cli_request *request, int detail, const char *value)
 {
-    double level = 0;
-    return cli_read_number(request, value, &level) &&
-           cli_accept_status(request,
-                             tyndall_set(request->job, (tyndall_setting)setting, fmin(level, 9)));
+    (void)detail;
+    if (*value)
+        cli_set_name(request, &request->input, value, false);
+    return true;
 }
 
-enum { INPUT, OUTPUT, FOLDER, HEADER };
-
-static bool set_path(cli_request *request, int role, const char *value)
+static bool set_output(cli_request *request, int detail, const char *value)
 {
-    if (!*value)
-        return cli_refuse(request, "the name is missing");
-    if (role == OUTPUT && cli_is_confined(request)) {
+    (void)detail;
+    if (*value && cli_untrusted_ini(request) && tyndall_get(request->job, TYNDALL_SANDBOX) != 0) {
         cli_warn(request,
                  "ignored: under --sandbox only the command line names the picture's file");
+    } else if (*value) {
+        cli_set_name(request, &request->output, value, !*cli_base_name(value));
+        request->exact_output = false;
+    }
+    return true;
+}
+
+/* The scene may read all that is in the folder, so an INI file adds only one that it may read. */
+static bool add_folder(cli_request *request, int detail, const char *value)
+{
+    (void)detail;
+    if (!*value)
+        return true;
+    if (tyndall_claim_input(request->job, value, cli_untrusted_ini(request)) != TYNDALL_OK) {
+        request->unreadable = tyndall_get(request->job, TYNDALL_SANDBOX) != 0;
+        if (request->unreadable)
+            return cli_refuse(request, "%s", tyndall_error(request->job));
+        cli_warn(request, "ignored: %s", tyndall_error(request->job));
         return true;
     }
-    if (role == OUTPUT)
-        request->output_is_suspect = cli_is_hidden(request, value);
-    if ((role == INPUT || role == FOLDER) && !cli_may_read(request, value))
-        return false;
-    if (role == HEADER)
-        return cli_accept_status(request, tyndall_set_header(request->job, value));
-    if (role == FOLDER) {
-        cli_list_add(&request->folders, cli_format("%s", value));
-        return cli_accept_status(request, tyndall_add_include_folder(request->job, value));
-    }
-    if (role == INPUT)
-        request->confined_input = cli_is_confined(request);
-    cli_replace(role == INPUT ? &request->input : &request->output, cli_format("%s", value));
-    request->exact_output &= role == INPUT;
-    return true;
+    cli_list_add(&request->folders, cli_format("%s", value));
+    return cli_accept_status(request, tyndall_add_include_folder(request->job, value));
+}
+
+static bool set_header(cli_request *request, int detail, const char *value)
+{
+    (void)detail;
+    return cli_accept_status(request, tyndall_set_header(request->job, *value ? value : NULL));
 }
 
 static bool declare(cli_request *request, int detail, const char *value)
@@ -131,22 +127,28 @@ static bool declare(cli_request *request, int detail, const char *value)
     (void)detail;
     const char *equals = strchr(value, '=');
     double number = 0;
-    if (!equals)
-        return cli_refuse(request, "the value must be NAME=NUMBER");
+    if (!equals || !equals[1]) {
+        if (cli_is_strict(request))
+            return cli_refuse(request, "the value must be NAME=NUMBER");
+        if (*value)
+            cli_warn(request, "ignored: the value must be NAME=NUMBER");
+        return true;
+    }
     int length = (int)(equals - value);
     while (length > 0 && isblank((unsigned char)value[length - 1]))
         length--;
     char *name = cli_format("%.*s", length, value);
-    bool declared = cli_read_number(request, equals + 1, &number) &&
+    bool declared = cli_read_declared(request, equals + 1, &number) &&
                     cli_accept_status(request, tyndall_define(request->job, name, number));
     free(name);
     return declared;
 }
 
+/* A final frame below 1 is POV-Ray's way to ask for a still picture. */
 static bool set_frame(cli_request *request, int setting, const char *value)
 {
-    request->animated = true;
-    return cli_set_number(request, setting, value);
+    request->animated |= setting == TYNDALL_INITIAL_FRAME || strtod(value, NULL) >= 1;
+    return cli_set_clamped(request, setting, value);
 }
 
 enum { PICTURE, APPEND, PREVIEW };
@@ -155,18 +157,18 @@ static bool set_choice(cli_request *request, int what, const char *value)
 {
     if (what == PICTURE)
         return read_opposite(request, value, &request->discard);
-    if (what == PREVIEW && truth_of(value) == 1 && !isatty(STDERR_FILENO))
+    if (what == PREVIEW && cli_truth_of(value) == 1 && !isatty(STDERR_FILENO))
         cli_warn(request, "ignored: the picture is shown only on a terminal");
-    return read_flag(request, value, what == APPEND ? &request->console.append : &request->preview);
+    return cli_read_flag(request, value,
+                         what == APPEND ? &request->append_logs : &request->preview);
 }
 
+/* The usual name follows from the scene's, which may come later. */
 static bool set_ini_path(cli_request *request, int detail, const char *value)
 {
     (void)detail;
-    if (truth_of(value) != 0 && !cli_may_write(request, value))
-        return false;
-    cli_replace(&request->ini_path,
-                truth_of(value) == 0 ? NULL : cli_format("%s", truth_of(value) == 1 ? "" : value));
+    bool wanted = *value && cli_truth_of(value) != 0;
+    cli_set_name(request, &request->created_ini, wanted ? value : NULL, cli_truth_of(value) == 1);
     return true;
 }
 
@@ -185,11 +187,9 @@ static bool set_stream_file(cli_request *request, int stream, const char *value)
     static const char *const usual[CLI_STREAM_COUNT] = {
         [CLI_DEBUG] = "debug.out",     [CLI_WARNING] = "warning.out",  [CLI_FATAL] = "fatal.out",
         [CLI_PROGRESS] = "render.out", [CLI_STATISTICS] = "stats.out", [CLI_ALL] = "alltext.out"};
-    const char *path = truth_of(value) == 1 ? usual[stream] : value;
-    bool wanted = *value && truth_of(value) != 0;
-    if (wanted && !cli_may_write(request, path))
-        return false;
-    cli_replace(&request->console.paths[stream], wanted ? cli_format("%s", path) : NULL);
+    int truth = *value ? cli_truth_of(value) : 1;
+    const char *path = truth == 1 ? usual[stream] : truth == 0 ? NULL : value;
+    cli_set_name(request, &request->logs[stream], path, truth == 1);
     return true;
 }
 
@@ -211,14 +211,14 @@ static bool ignore(cli_request *request, int why, const char *value)
         [DISPLAY] = "ignored: Tyndall opens no window",
     };
     (void)value;
-    cli_warn(request, reasons[why]);
+    cli_warn(request, "%s", reasons[why]);
     return true;
 }
 
 /* To turn off what Tyndall does not do deserves no warning. */
 static bool ignore_on(cli_request *request, int why, const char *value)
 {
-    return truth_of(value) == 0 || ignore(request, why, value);
+    return cli_truth_of(value) == 0 || ignore(request, why, value);
 }
 
 static const struct {
@@ -226,32 +226,32 @@ static const struct {
     key_function *apply;
     int detail;
 } keys[] = {
-    {"Input_File_Name", set_path, INPUT},
-    {"Output_File_Name", set_path, OUTPUT},
-    {"Library_Path", set_path, FOLDER},
-    {"Include_Header", set_path, HEADER},
+    {"Input_File_Name", set_input, 0},
+    {"Output_File_Name", set_output, 0},
+    {"Library_Path", add_folder, 0},
+    {"Include_Header", set_header, 0},
     {"Declare", declare, 0},
-    {"Version", cli_set_number, TYNDALL_LANGUAGE_VERSION},
-    {"Clock", cli_set_number, TYNDALL_CLOCK},
-    {"Width", cli_set_number, TYNDALL_WIDTH},
-    {"Height", cli_set_number, TYNDALL_HEIGHT},
-    {"Work_Threads", cli_set_number, TYNDALL_THREADS},
-    {"Quality", set_quality, TYNDALL_QUALITY},
-    {"Start_Column", cli_set_number, TYNDALL_START_COLUMN},
-    {"End_Column", cli_set_number, TYNDALL_END_COLUMN},
-    {"Start_Row", cli_set_number, TYNDALL_START_ROW},
-    {"End_Row", cli_set_number, TYNDALL_END_ROW},
+    {"Version", cli_set_clamped, TYNDALL_LANGUAGE_VERSION},
+    {"Clock", cli_set_clamped, TYNDALL_CLOCK},
+    {"Width", cli_set_clamped, TYNDALL_WIDTH},
+    {"Height", cli_set_clamped, TYNDALL_HEIGHT},
+    {"Work_Threads", cli_set_clamped, TYNDALL_THREADS},
+    {"Quality", cli_set_clamped, TYNDALL_QUALITY},
+    {"Start_Column", cli_set_clamped, TYNDALL_START_COLUMN},
+    {"End_Column", cli_set_clamped, TYNDALL_END_COLUMN},
+    {"Start_Row", cli_set_clamped, TYNDALL_START_ROW},
+    {"End_Row", cli_set_clamped, TYNDALL_END_ROW},
     {"Continue_Trace", set_flag, TYNDALL_CONTINUE},
     {"Display", set_choice, PREVIEW},
     {"Create_Ini", set_ini_path, 0},
 
     {"Initial_Frame", set_frame, TYNDALL_INITIAL_FRAME},
     {"Final_Frame", set_frame, TYNDALL_FINAL_FRAME},
-    {"Subset_Start_Frame", cli_set_number, TYNDALL_SUBSET_START},
-    {"Subset_End_Frame", cli_set_number, TYNDALL_SUBSET_END},
-    {"Frame_Step", cli_set_number, TYNDALL_FRAME_STEP},
-    {"Initial_Clock", cli_set_number, TYNDALL_INITIAL_CLOCK},
-    {"Final_Clock", cli_set_number, TYNDALL_FINAL_CLOCK},
+    {"Subset_Start_Frame", cli_set_clamped, TYNDALL_SUBSET_START},
+    {"Subset_End_Frame", cli_set_clamped, TYNDALL_SUBSET_END},
+    {"Frame_Step", cli_set_clamped, TYNDALL_FRAME_STEP},
+    {"Initial_Clock", cli_set_clamped, TYNDALL_INITIAL_CLOCK},
+    {"Final_Clock", cli_set_clamped, TYNDALL_FINAL_CLOCK},
     {"Cyclic_Animation", set_flag, TYNDALL_CYCLIC},
 
     {"Output_to_File", set_choice, PICTURE},
@@ -266,12 +266,12 @@ static const struct {
     {"Dither_Method", set_dither_method, TYNDALL_DITHER_METHOD},
 
     {"Antialias", set_flag, TYNDALL_ANTIALIAS},
-    {"Sampling_Method", cli_set_number, TYNDALL_ANTIALIAS_METHOD},
-    {"Antialias_Depth", cli_set_number, TYNDALL_ANTIALIAS_DEPTH},
-    {"Antialias_Threshold", cli_set_number, TYNDALL_ANTIALIAS_THRESHOLD},
-    {"Antialias_Gamma", cli_set_number, TYNDALL_ANTIALIAS_GAMMA},
+    {"Sampling_Method", cli_set_clamped, TYNDALL_ANTIALIAS_METHOD},
+    {"Antialias_Depth", cli_set_clamped, TYNDALL_ANTIALIAS_DEPTH},
+    {"Antialias_Threshold", cli_set_clamped, TYNDALL_ANTIALIAS_THRESHOLD},
+    {"Antialias_Gamma", cli_set_clamped, TYNDALL_ANTIALIAS_GAMMA},
     {"Jitter", set_flag, TYNDALL_JITTER},
-    {"Jitter_Amount", cli_set_number, TYNDALL_JITTER_AMOUNT},
+    {"Jitter_Amount", cli_set_clamped, TYNDALL_JITTER_AMOUNT},
 
     {"Verbose", set_console, CLI_PROGRESS},
     {"Warning_Level", set_warning_level, CLI_WARNING},

@@ -1,5 +1,7 @@
 #include "cli/ledger.h"
 
+#include <dirent.h>
+#include <fcntl.h>
 #include <stdint.h>
 #include <stdlib.h>
 #include <string.h>
@@ -8,21 +10,29 @@
 
 #include "cli/text.h"
 
-/* Each line starts with the version of its format, and is only ever compared whole. */
+/* The end of a frame's line. */
+static char *size_and_time(const struct stat *status)
+{
+    return cli_format(" %jd %jd.%09ld\n", (intmax_t)status->st_size,
+                      (intmax_t)status->st_mtim.tv_sec, status->st_mtim.tv_nsec);
+}
+
+/* Each line starts with the version of its format. */
 static char *line_for(tyndall_job *job, const char *path)
 {
     struct stat status;
     if (stat(path, &status) != 0)
         return NULL;
-    return cli_format("TYFRAME 1 %s %jd %jd.%09ld\n", tyndall_fingerprint(job),
-                      (intmax_t)status.st_size, (intmax_t)status.st_mtim.tv_sec,
-                      status.st_mtim.tv_nsec);
+    char *end = size_and_time(&status),
+         *line = cli_format("TYFRAME 1 %s%s", tyndall_fingerprint(job), end);
+    free(end);
+    return line;
 }
 
-void cli_ledger_open(cli_ledger *ledger, const char *first_frame, bool resume)
+void cli_ledger_open(cli_ledger *ledger, const char *path, bool resume)
 {
-    *ledger = (cli_ledger){.path = cli_format("%s.progress", first_frame)};
-    FILE *file = resume ? fopen(ledger->path, "re") : NULL;
+    *ledger = (cli_ledger){.path = cli_format("%s", path), .resume = resume};
+    FILE *file = fopen(path, "re");
     if (file) {
         ledger->next = ledger->earlier = cli_read_all(file, INT32_MAX, &(size_t){0});
         fclose(file);
@@ -31,10 +41,11 @@ void cli_ledger_open(cli_ledger *ledger, const char *first_frame, bool resume)
 
 bool cli_ledger_has(cli_ledger *ledger, tyndall_job *job, const char *path)
 {
-    char *line = ledger->earlier ? line_for(job, path) : NULL;
-    const char *found = line ? strstr(ledger->next, line) : NULL;
+    char *line = ledger->resume && ledger->earlier ? line_for(job, path) : NULL;
+    char *found = line ? strstr(ledger->next, line) : NULL;
     found = line && !found ? strstr(ledger->earlier, line) : found;
-    ledger->next = found ? found : ledger->next;
+    if (found)
+        ledger->next = memset(found, '\n', strlen(line));
     free(line);
     return found;
 }
@@ -43,17 +54,41 @@ bool cli_ledger_has(cli_ledger *ledger, tyndall_job *job, const char *path)
 void cli_ledger_add(const cli_ledger *ledger, tyndall_job *job, const char *path)
 {
     char *line = ledger->path ? line_for(job, path) : NULL;
-    FILE *file = line ? fopen(ledger->path, "ae") : NULL;
-    if (file) {
-        fputs(line, file);
-        fclose(file);
+    int flags = O_WRONLY | O_CREAT | O_APPEND | O_NOFOLLOW | O_CLOEXEC;
+    int descriptor = line ? open(ledger->path, flags, DEFFILEMODE) : -1;
+    if (descriptor >= 0) {
+        dprintf(descriptor, "%s", line);
+        close(descriptor);
     }
     free(line);
 }
 
+/* Whether a frame that an earlier run noted, and this one neither skipped nor replaced, is there.
+ */
+static bool lists_other_frames(const cli_ledger *ledger)
+{
+    if (!ledger->earlier || !strstr(ledger->earlier, "TYFRAME"))
+        return false;
+    char *name =
+        cli_format("%.*s.", (int)(cli_base_name(ledger->path) - ledger->path), ledger->path);
+    DIR *folder = opendir(name);
+    bool found = false;
+    struct stat status;
+    for (const struct dirent *entry; folder && !found && (entry = readdir(folder));) {
+        char *end =
+            fstatat(dirfd(folder), entry->d_name, &status, 0) == 0 ? size_and_time(&status) : NULL;
+        found = end && strstr(ledger->earlier, end);
+        free(end);
+    }
+    if (folder)
+        closedir(folder);
+    free(name);
+    return found;
+}
+
 void cli_ledger_close(cli_ledger *ledger, bool finished)
 {
-    if (ledger->path && finished)
+    if (ledger->path && finished && !lists_other_frames(ledger))
         unlink(ledger->path);
     free(ledger->path);
     free(ledger->earlier);

@@ -7,17 +7,19 @@
 /* All zero notes nothing. */
 typedef struct cli_ledger {
     char *path;
-    char *earlier; /* What earlier runs noted, if this one continues them. */
-    const char *next;
+    char *earlier; /* What earlier runs noted, less the frames that this one has skipped. */
+    char *next;
+    bool resume;
 } cli_ledger;
 
-/* The ledger lies beside the first frame. */
-void cli_ledger_open(cli_ledger *ledger, const char *first_frame, bool resume);
+void cli_ledger_open(cli_ledger *ledger, const char *path, bool resume);
 
 /* Whether the file was written for the job's present scene, and not touched since. */
 bool cli_ledger_has(cli_ledger *ledger, tyndall_job *job, const char *path);
 
 void cli_ledger_add(const cli_ledger *ledger, tyndall_job *job, const char *path);
+
+/* A finished run removes the ledger, unless it still lists frames of another that was stopped. */
 void cli_ledger_close(cli_ledger *ledger, bool finished);
 
 #endif

@@ -2,14 +2,15 @@ bin_PROGRAMS += tyndall
 tyndall_SOURCES = src/cli/main.c $(cli_sources)
 cli_sources = \
 	src/cli/arguments.c \
+	src/cli/claims.c src/cli/claims.h \
 	src/cli/commands.h \
 	src/cli/compare.c \
 	src/cli/console.c src/cli/console.h \
 	src/cli/farm.c \
 	src/cli/help.c src/cli/help.h \
-	src/cli/ini_rules.c src/cli/ini_rules.h \
 	src/cli/keys.c \
 	src/cli/ledger.c src/cli/ledger.h \
+	src/cli/logs.c src/cli/logs.h \
 	src/cli/long_options.c \
 	src/cli/mie.c \
 	src/cli/names.c src/cli/names.h \
@@ -23,6 +24,7 @@ cli_sources = \
 	src/cli/surroundings.c src/cli/surroundings.h \
 	src/cli/switches.c \
 	src/cli/text.c src/cli/text.h \
+	src/cli/values.c src/cli/values.h \
 	src/cli/watch.c
 MAINTAINERCLEANFILES += src/cli/scanner.c
 EXTRA_DIST += src/cli/scanner.re

@@ -21,6 +21,8 @@ struct long_option {
 
 static bool as_key(cli_request *request, const long_option *option, const char *value)
 {
+    if (value && !*value)
+        return cli_refuse(request, "the value is missing");
     return cli_apply_key(request, option->key, value ? value : "on");
 }
 
@@ -73,9 +75,9 @@ static bool set_time(cli_request *request, const long_option *option, const char
 static bool allow_writing(cli_request *request, const long_option *option, const char *value)
 {
     (void)option;
-    if (access(value, X_OK) != 0 || cli_is_file(value))
-        return cli_refuse(request, "'%s' is not a folder", value);
-    return cli_accept_status(request, tyndall_allow_writing(request->job, value));
+    if (access(value, F_OK) != 0)
+        return cli_refuse(request, "there is no folder or file '%s'", value);
+    return cli_accept_status(request, tyndall_allow_replacing(request->job, value));
 }
 
 static bool set_output(cli_request *request, const long_option *option, const char *value)

@@ -3,9 +3,10 @@
 #include <string.h>
 #include <strings.h>
 
+#include "cli/claims.h"
 #include "cli/commands.h"
 #include "cli/help.h"
-#include "cli/output.h"
+#include "cli/logs.h"
 #include "cli/signals.h"
 #include "cli/surroundings.h"
 
@@ -19,32 +20,13 @@ static cli_command command_named(const char *word)
     return CLI_RENDER;
 }
 
-static bool write_ini(cli_request *request)
+static tyndall_status claim_files(cli_request *request)
 {
-    const char *scene = request->input;
-    char *path = *request->ini_path
-                     ? cli_format("%s", request->ini_path)
-                     : cli_format("%.*s.ini", (int)(cli_ending(scene) - scene), scene);
-    cli_output output;
-    bool open = cli_output_open(&output, &request->console, path);
-    for (size_t i = 0; i < request->keys.count && open; i++)
-        fprintf(output.file, "%s\n", request->keys.items[i]);
-    free(path);
-    return cli_output_close(&output, &request->console, open);
-}
-
-static tyndall_status work_on_scene(cli_request *request)
-{
-    if (!request->input)
-        return cli_misuse(request, "no scene is named; see tyndall --help");
-    tyndall_status status = cli_settle_in(request);
-    if (status != TYNDALL_OK)
-        return status;
-    if (request->ini_path && !write_ini(request))
-        return TYNDALL_FAILED;
-    return request->command == CLI_FARM ? cli_farm(request)
-           : request->watch             ? cli_watch(request)
-                                        : cli_render(request);
+    for (size_t i = 0; i < request->words.count; i++)
+        if (!cli_claim_input(request, &(cli_name){.path = request->words.items[i]}))
+            return TYNDALL_FAILED;
+    cli_replace(&request->created_ini.path, NULL); /* There is no scene for it to repeat. */
+    return TYNDALL_OK;
 }
 
 static tyndall_status work(cli_request *request)
@@ -53,14 +35,29 @@ static tyndall_status work(cli_request *request)
     if (request->quiet)
         console->hidden[CLI_DEBUG] = console->hidden[CLI_WARNING] = console->hidden[CLI_PROGRESS] =
             true;
-    if (!cli_console_open(console))
-        return TYNDALL_FAILED;
     cli_console_attach(console, request->job);
+    bool has_scene = request->command == CLI_RENDER || request->command == CLI_FARM;
+    tyndall_status status = has_scene ? cli_settle_in(request) : claim_files(request);
+    if (status == TYNDALL_OK && !cli_logs_hold(request))
+        status = TYNDALL_FAILED;
     if (request->warnings)
         cli_console_write(console, CLI_WARNING, request->warnings);
-    return request->command == CLI_COMPARE ? cli_compare(request)
-           : request->command == CLI_MERGE ? cli_merge(request)
-                                           : work_on_scene(request);
+    if (status != TYNDALL_OK)
+        return status;
+    double first = tyndall_get(request->job, TYNDALL_INITIAL_FRAME),
+           last = tyndall_get(request->job, TYNDALL_FINAL_FRAME);
+    if (last > 0 && last < first)
+        cli_console_print(console, CLI_WARNING,
+                          "tyndall: warning: the final frame, %.0f, is before the initial one, so "
+                          "only frame %.0f is rendered\n",
+                          last, first);
+    switch (request->command) {
+    case CLI_COMPARE: return cli_compare(request);
+    case CLI_MERGE: return cli_merge(request);
+    case CLI_FARM: return cli_farm(request);
+    case CLI_RENDER: break;
+    }
+    return request->watch ? cli_watch(request) : cli_render(request);
 }
 
 /* The sandbox holds for the INI files before it on the command line too, though not for POVINI. */
@@ -104,7 +101,7 @@ int main(int argc, char **argv)
     }
     cli_signals_catch(request.job);
     tyndall_status status = obey(&request, argc, argv);
-    if (!cli_console_close(&request.console) && status == TYNDALL_OK)
+    if (!cli_logs_close(&request) && status == TYNDALL_OK)
         status = TYNDALL_FAILED;
     cli_signals_catch(NULL);
     cli_request_free(&request);

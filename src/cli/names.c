@@ -63,7 +63,7 @@ static bool suits(const char *name, tyndall_format format)
 tyndall_format cli_output_format(const cli_request *request)
 {
     tyndall_format format = request->format;
-    const char *name = request->output ? request->output : "";
+    const char *name = request->output.path ? request->output.path : "";
     if (request->exact_output &&
         (suits(name, format) || cli_format_by_ending(cli_ending(name), &format)))
         return format;
@@ -76,15 +76,16 @@ tyndall_format cli_output_format(const cli_request *request)
 char *cli_output_name(const cli_request *request)
 {
     tyndall_format format = cli_output_format(request);
-    const char *name = request->output, *ending = kinds[row_of(format)].ending;
+    const char *name = request->output.path, *ending = kinds[row_of(format)].ending;
     if (request->discard)
         return cli_format("/dev/null");
     if (name && *cli_base_name(name)) {
         bool complete = request->exact_output || suits(name, format) || cli_output_is_stream(name);
         return cli_format("%s%s", name, complete ? "" : ending);
     }
-    const char *scene =
-        !request->input || strcmp(request->input, "-") == 0 ? "stdin" : request->input;
+    const char *scene = !request->input.path || strcmp(request->input.path, "-") == 0
+                            ? "stdin"
+                            : request->input.path;
     const char *stem = name ? cli_base_name(scene) : scene;
     char part[32] = "";
     if (format == TYNDALL_FORMAT_SHARD)

@@ -8,7 +8,8 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "cli/text.h"
+#include "cli/claims.h"
+#include "cli/signals.h"
 
 enum { MOST_DRAFTS = 1000, NAME_LENGTH = 200 };
 
@@ -80,6 +81,7 @@ static FILE *open_draft(cli_output *output)
     }
     if (descriptor < 0)
         return NULL;
+    cli_signals_set_draft(output->draft);
     fchmod(descriptor, mode);
     return fdopen(descriptor, "wb");
 }
@@ -89,14 +91,16 @@ static bool report(const cli_output *output, cli_console *console)
     return cli_console_error(console, "cannot write '%s': %s", output->path, strerror(errno));
 }
 
-bool cli_output_open(cli_output *output, cli_console *console, const char *path)
+bool cli_output_open(cli_output *output, cli_request *request, const char *path)
 {
     *output = (cli_output){.path = cli_format("%s", path)};
+    if (!cli_claim_picture(request, path))
+        return false;
     if (strcmp(path, "-") == 0)
         output->file = stdout;
     else
         output->file = cli_output_is_stream(path) ? fopen(path, "wbe") : open_draft(output);
-    return output->file || report(output, console);
+    return output->file || report(output, &request->console);
 }
 
 static bool put_in_place(const cli_output *output)
@@ -108,6 +112,7 @@ static bool put_in_place(const cli_output *output)
 
 bool cli_output_close(cli_output *output, cli_console *console, bool whole)
 {
+    cli_signals_set_draft("");
     bool kept = whole && output->file && (put_in_place(output) || report(output, console));
     if (!kept && output->file && output->draft)
         unlink(output->draft);

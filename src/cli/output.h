@@ -3,7 +3,7 @@
 #ifndef TY_CLI_OUTPUT_H
 #define TY_CLI_OUTPUT_H
 
-#include "cli/console.h"
+#include "cli/request.h"
 
 typedef struct cli_output {
     FILE *file;
@@ -14,9 +14,9 @@ typedef struct cli_output {
 /* Whether the path is "-", a device or a pipe. */
 bool cli_output_is_stream(const char *path);
 
-/* Opening returns false after reporting a fault; close the output even then. Closing returns
- * whether a whole file is now in place. */
-bool cli_output_open(cli_output *output, cli_console *console, const char *path);
+/* Opening claims the path, and returns false after reporting a fault or a refusal; close the output
+ * even then. Closing returns whether a whole file is now in place. */
+bool cli_output_open(cli_output *output, cli_request *request, const char *path);
 bool cli_output_close(cli_output *output, cli_console *console, bool whole);
 
 #endif

@@ -6,8 +6,10 @@
 #include <sys/resource.h>
 #include <unistd.h>
 
+#include "cli/claims.h"
 #include "cli/commands.h"
 #include "cli/ledger.h"
+#include "cli/logs.h"
 #include "cli/names.h"
 #include "cli/output.h"
 #include "cli/progress.h"
@@ -49,12 +51,14 @@ static void print_statistics(cli_request *request, double started)
 
 static tyndall_status parse(const run *self)
 {
-    if (self->request->command == CLI_MERGE)
-        return TYNDALL_OK;
-    return cli_judge(self->request,
-                     self->piped
-                         ? tyndall_parse_text(self->job, "stdin", self->piped, self->piped_size)
-                         : tyndall_parse_file(self->job, self->request->input));
+    cli_request *request = self->request;
+    tyndall_status status = TYNDALL_OK;
+    if (self->piped)
+        status = tyndall_parse_text(self->job, "stdin", self->piped, self->piped_size);
+    else if (request->command != CLI_MERGE)
+        status = tyndall_parse_file(self->job, request->input.path);
+    status = cli_judge(request, status);
+    return cli_logs_open(request) || status != TYNDALL_OK ? status : TYNDALL_FAILED;
 }
 
 /* Closes the output, which is open if the status so far is good. */
@@ -72,7 +76,7 @@ static tyndall_status fill(run *self, cli_output *output, const char *path, tynd
 
 static tyndall_status open_output(const run *self, cli_output *output, const char *path)
 {
-    return cli_output_open(output, &self->request->console, path) ? TYNDALL_OK : TYNDALL_FAILED;
+    return cli_output_open(output, self->request, path) ? TYNDALL_OK : TYNDALL_FAILED;
 }
 
 /* Fills the output with a quick picture, and opens it again. */
@@ -95,19 +99,27 @@ static tyndall_status sketch(run *self, cli_output *output, const char *path)
     return status == TYNDALL_OK ? open_output(self, output, path) : status;
 }
 
-/* The output is opened first, so that a fault in it costs no time. */
-static tyndall_status make_picture(run *self, const char *path, const char *checkpoint)
+/* The output is tried before the parse, so that a fault in it costs no time; but not under --watch,
+ * where an edit may have freed its name. */
+static bool try_output(const run *self, const char *path)
 {
     cli_output output;
-    tyndall_status status = open_output(self, &output, path);
+    if (self->request->watch || cli_output_is_stream(path))
+        return true;
+    bool writable = cli_output_open(&output, self->request, path);
+    cli_output_close(&output, &self->request->console, false);
+    return writable;
+}
+
+static tyndall_status make_picture(run *self, const char *path, const char *checkpoint)
+{
+    tyndall_status status = cli_judge(self->request, tyndall_set_checkpoint(self->job, checkpoint));
     if (status == TYNDALL_OK)
-        status = cli_judge(self->request, tyndall_set_checkpoint(self->job, checkpoint));
-    if (status == TYNDALL_OK)
-        status = parse(self);
-    if (status == TYNDALL_OK && cli_ledger_has(&self->ledger, self->job, path)) {
-        cli_output_close(&output, &self->request->console, false);
-        return TYNDALL_OK;
-    }
+        status = try_output(self, path) ? parse(self) : TYNDALL_FAILED;
+    if (status != TYNDALL_OK || cli_ledger_has(&self->ledger, self->job, path))
+        return status;
+    cli_output output;
+    status = open_output(self, &output, path);
     if (status == TYNDALL_OK && self->request->watch)
         status = sketch(self, &output, path);
     status = fill(self, &output, path, status);
@@ -128,8 +140,8 @@ static tyndall_status make_frame(run *self, int frame)
     tyndall_status status = request->check ? parse(self) : make_picture(self, path, checkpoint);
     if (status == TYNDALL_OK)
         print_statistics(request, started);
-    if (status == TYNDALL_OK && checkpoint)
-        unlink(checkpoint);
+    if (status == TYNDALL_OK)
+        tyndall_remove_checkpoint(self->job);
     else if (checkpoint && cli_signal_caught() &&
              (frame > self->frames.first || cli_is_file(checkpoint)))
         cli_console_write(&request->console, CLI_PROGRESS,
@@ -141,14 +153,10 @@ static tyndall_status make_frame(run *self, int frame)
 
 static bool copy_file(const char *path, FILE *out)
 {
-    char block[1 << 16];
     FILE *in = fopen(path, "rbe");
     if (!in)
         return false;
-    size_t size = 0;
-    while ((size = fread(block, 1, sizeof block, in)) > 0 && fwrite(block, 1, size, out) == size)
-        continue;
-    bool copied = size == 0 && !ferror(in);
+    bool copied = cli_copy(in, out);
     fclose(in);
     return copied;
 }
@@ -159,7 +167,7 @@ static tyndall_status bundle_frames(run *self)
     cli_console *console = &self->request->console;
     const tyndall_frame_range *frames = &self->frames;
     cli_output output;
-    bool whole = cli_output_open(&output, console, self->name);
+    bool whole = cli_output_open(&output, self->request, self->name);
     for (int frame = frames->first; frame <= frames->last && whole; frame += frames->step) {
         char *path = cli_frame_name(self->name, frame, frames->digits);
         whole = copy_file(path, output.file) ||
@@ -176,15 +184,25 @@ static tyndall_status bundle_frames(run *self)
     return whole ? TYNDALL_OK : TYNDALL_FAILED;
 }
 
+/* The ledger lies beside the first frame. */
+static bool open_ledger(run *self)
+{
+    char *first = cli_frame_name(self->name, self->frames.first, self->frames.digits);
+    char *path = cli_format("%s.progress", first);
+    bool claimed = try_output(self, first) && cli_claim_progress(self->request, path);
+    if (claimed)
+        cli_ledger_open(&self->ledger, path, tyndall_get(self->job, TYNDALL_CONTINUE) != 0);
+    free(first);
+    free(path);
+    return claimed;
+}
+
 static tyndall_status make_frames(run *self)
 {
     const tyndall_frame_range *frames = &self->frames;
     tyndall_status status = TYNDALL_OK;
-    if (self->resumable && frames->digits > 0) {
-        char *first = cli_frame_name(self->name, frames->first, frames->digits);
-        cli_ledger_open(&self->ledger, first, tyndall_get(self->job, TYNDALL_CONTINUE) != 0);
-        free(first);
-    }
+    if (self->resumable && frames->digits > 0 && !open_ledger(self))
+        return TYNDALL_FAILED;
     tyndall_set(self->job, TYNDALL_TIME_LIMIT, tyndall_get(self->job, TYNDALL_TIME_LIMIT));
     cli_signals_set_alarm(tyndall_get(self->job, TYNDALL_TIME_LIMIT));
     cli_progress_start(&self->progress, self->request);
@@ -220,7 +238,8 @@ tyndall_status cli_render(cli_request *request)
         self.format != TYNDALL_FORMAT_SHARD)
         status =
             cli_misuse(request, "a part of a picture goes to a .shard file, for tyndall merge");
-    if (status == TYNDALL_OK && request->command == CLI_RENDER && strcmp(request->input, "-") == 0)
+    if (status == TYNDALL_OK && request->command == CLI_RENDER &&
+        strcmp(request->input.path, "-") == 0)
         status = read_piped_scene(&self);
     if (status == TYNDALL_OK)
         status = make_frames(&self);
@@ -231,7 +250,7 @@ tyndall_status cli_render(cli_request *request)
 
 tyndall_status cli_merge(cli_request *request)
 {
-    if (request->words.count == 0 || !request->output || !*cli_base_name(request->output))
+    if (request->words.count == 0 || !request->output.path || !*cli_base_name(request->output.path))
         return cli_misuse(request, "the form is: tyndall merge PART.shard... --output FILE");
     if (cli_output_format(request) == TYNDALL_FORMAT_SHARD)
         return cli_misuse(request, "the parts are merged into a picture, not a .shard file");

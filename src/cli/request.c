@@ -16,14 +16,24 @@ cli_request cli_request_create(void)
                          .most_difference = INFINITY};
 }
 
+static void free_name(const cli_name *name)
+{
+    free(name->path);
+    free(name->ini);
+    free(name->where);
+}
+
 void cli_request_free(cli_request *request)
 {
-    char *texts[] = {request->input, request->integrator, request->output, request->ini_path,
-                     request->warnings};
     cli_list *lists[] = {&request->folders, &request->keys, &request->words, &request->passed_on,
                          &request->sbatch};
-    for (size_t i = 0; i < CLI_COUNT(texts); i++)
-        free(texts[i]);
+    free(request->integrator);
+    free(request->warnings);
+    free_name(&request->input);
+    free_name(&request->output);
+    free_name(&request->created_ini);
+    for (size_t i = 0; i < CLI_STREAM_COUNT; i++)
+        free_name(&request->logs[i]);
     for (size_t i = 0; i < CLI_COUNT(lists); i++)
         cli_list_free(lists[i]);
     tyndall_destroy(request->job);
@@ -77,6 +87,19 @@ static char *locate(const cli_place *place)
     return cli_format("%s:%u:%u", place->path, line, column);
 }
 
+const char *cli_untrusted_ini(const cli_request *request)
+{
+    return request->trusting ? NULL : request->place.path;
+}
+
+void cli_set_name(const cli_request *request, cli_name *name, const char *path, bool derived)
+{
+    const char *ini = cli_untrusted_ini(request);
+    free_name(name);
+    *name = (cli_name){path ? cli_format("%s", path) : NULL, ini ? cli_format("%s", ini) : NULL,
+                       locate(&request->place), derived};
+}
+
 static char *compose(const cli_place *place, const char *severity, const char *reason)
 {
     char *where = locate(place);
@@ -99,10 +122,15 @@ bool cli_refuse(cli_request *request, const char *format, ...)
     return false;
 }
 
-void cli_warn(cli_request *request, const char *reason)
+void cli_warn(cli_request *request, const char *format, ...)
 {
     if (request->warning_count++ >= MAX_WARNINGS)
         return;
+    char reason[REASON_SIZE];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(reason, sizeof reason, format, arguments);
+    va_end(arguments);
     char *text = compose(&request->place, "warning", reason);
     cli_replace(&request->warnings,
                 cli_format("%s%s", request->warnings ? request->warnings : "", text));

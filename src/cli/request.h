@@ -13,6 +13,14 @@ typedef struct cli_place {
     const char *start, *end;
 } cli_place;
 
+/* A file that an option names. The strings are from malloc(). */
+typedef struct cli_name {
+    char *path;   /* NULL if there is none. */
+    char *ini;    /* The INI file that named it, unless that is the user's own. */
+    char *where;  /* The option's place, for messages. */
+    bool derived; /* The option only asked for the usual name. */
+} cli_name;
+
 /* Options of the picture go straight to the job. The strings are from malloc(). */
 typedef struct cli_request {
     tyndall_job *job;
@@ -20,17 +28,19 @@ typedef struct cli_request {
     cli_command command;
     bool help, version, check, watch, preview, quiet;
     bool animated, sharded, cache_stated;
-    char *input, *integrator;
-    bool confined_input; /* It was checked as it is spelt, and so is not sought. */
+    cli_name input;
+    char *integrator;
     cli_list folders;
 
-    char *output;
-    bool exact_output;      /* The name's ending picks the format, and none is added. */
-    bool output_is_suspect; /* An INI file named a hidden folder, which the scene may not use. */
+    cli_name output;
+    bool exact_output; /* The name's ending picks the format, and none is added. */
     bool discard;
     tyndall_format format;
 
-    char *ini_path; /* Where the keys are to be written; "" for beside the scene. */
+    cli_name logs[CLI_STREAM_COUNT];
+    bool append_logs;
+    bool logs_held;       /* See logs.h. */
+    cli_name created_ini; /* Where the keys are to be written. */
     cli_list keys;
 
     cli_list words; /* The files to compare or merge. */
@@ -43,6 +53,7 @@ typedef struct cli_request {
     cli_place place; /* Of the option being read. */
     char *warnings;  /* Held back until it is known where warnings go. */
     unsigned ini_depth, warning_count;
+    bool trusting;    /* The INI file being read is the user's own, as the command line is. */
     bool named_scene; /* By a bare word. */
     bool unreadable;  /* The fault is a file's, not the command line's. */
 } cli_request;
@@ -50,6 +61,12 @@ typedef struct cli_request {
 /* Its job is NULL if there is no memory. */
 cli_request cli_request_create(void);
 void cli_request_free(cli_request *request);
+
+/* The INI file that holds the option being read, or NULL if the user gave it. */
+const char *cli_untrusted_ini(const cli_request *request);
+
+/* Notes that the option being read names `path`, which may be NULL. */
+void cli_set_name(const cli_request *request, cli_name *name, const char *path, bool derived);
 
 /* Reports the job's error if there is one, and returns the status. */
 tyndall_status cli_judge(cli_request *request, tyndall_status status);
@@ -85,7 +102,7 @@ bool cli_is_farm_option(const char *argument);
 
 /* Each of these concerns the option being read. */
 bool cli_refuse(cli_request *request, const char *format, ...) CLI_PRINTF(2);
-void cli_warn(cli_request *request, const char *reason);
+void cli_warn(cli_request *request, const char *format, ...) CLI_PRINTF(2);
 bool cli_refuse_unknown(cli_request *request, const char *prefix, const char *nearest);
 bool cli_accept_status(cli_request *request, tyndall_status status);
 bool cli_read_number(cli_request *request, const char *text, double *number);

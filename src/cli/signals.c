@@ -1,5 +1,6 @@
 #include "cli/signals.h"
 
+#include <limits.h>
 #include <signal.h>
 #include <stdatomic.h>
 #include <time.h>
@@ -9,6 +10,21 @@
 static _Atomic(tyndall_job *) job_to_cancel;
 static atomic_int caught;
 static atomic_llong caught_at;
+static char draft[PATH_MAX];
+static atomic_bool has_draft;
+
+void cli_signals_set_draft(const char *path)
+{
+    has_draft = false;
+    has_draft = *path && snprintf(draft, sizeof draft, "%s", path) < PATH_MAX;
+}
+
+static _Noreturn void end_at_once(int status)
+{
+    if (has_draft)
+        unlink(draft);
+    _exit(status);
+}
 
 static void handle(int number)
 {
@@ -19,7 +35,7 @@ static void handle(int number)
         caught_at = milliseconds;
         caught = number;
     } else if (milliseconds - caught_at >= 1000) {
-        _exit(128 + number);
+        end_at_once(128 + number);
     }
     tyndall_job *job = job_to_cancel;
     if (job)
@@ -46,7 +62,7 @@ static void give_up(int number)
         "tyndall: error: the time limit has passed, in work that cannot be stopped\n";
     (void)number;
     (void)!write(STDERR_FILENO, message, sizeof message - 1);
-    _exit(1);
+    end_at_once(1);
 }
 
 void cli_signals_set_alarm(double limit)

@@ -4,6 +4,7 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "cli/claims.h"
 #include "cli/names.h"
 #include "cli/output.h"
 
@@ -23,7 +24,9 @@ bool cli_read_first_ini(cli_request *request, bool as_povray)
     bool read = true;
     if (i < count) {
         request->place = (cli_place){.start = paths[i], .end = paths[i] + strlen(paths[i])};
+        request->trusting = i != 1; /* That in the current folder may have come with the scene. */
         read = cli_read_ini(request, paths[i], NULL);
+        request->trusting = false;
     }
     request->named_scene = false;
     for (i = 0; i < CLI_COUNT(paths); i++)
@@ -61,8 +64,35 @@ static tyndall_status set_usual_cache(tyndall_job *job)
     return status;
 }
 
+/* Only the user can give the scene another folder to write in. */
+static tyndall_status open_output_folder(cli_request *request)
+{
+    char *output = cli_output_name(request);
+    char *folder = cli_format("%.*s.", (int)(cli_base_name(output) - output), output);
+    bool by_user = request->output.path && !request->output.ini && !cli_output_is_stream(output);
+    tyndall_status status = by_user ? tyndall_allow_writing(request->job, folder) : TYNDALL_OK;
+    free(output);
+    free(folder);
+    return status;
+}
+
+static bool find_scene(cli_request *request)
+{
+    bool piped = strcmp(request->input.path, "-") == 0;
+    char *found = piped ? NULL : cli_seek(request, request->input.path, ".pov");
+    if (found)
+        cli_replace(&request->input.path, found);
+    const char *scene = request->input.path;
+    cli_name *ini = &request->created_ini;
+    if (ini->path && ini->derived)
+        cli_replace(&ini->path, cli_format("%.*s.ini", (int)(cli_ending(scene) - scene), scene));
+    return piped || cli_claim_input(request, &request->input);
+}
+
 tyndall_status cli_settle_in(cli_request *request)
 {
+    if (!request->input.path)
+        return cli_misuse(request, "no scene is named; see tyndall --help");
     const char *folder = getenv("POVINC");
     tyndall_status status =
         folder && *folder ? tyndall_add_include_folder(request->job, folder) : TYNDALL_OK;
@@ -71,16 +101,9 @@ tyndall_status cli_settle_in(cli_request *request)
     if (status == TYNDALL_OK && !request->cache_stated &&
         tyndall_get(request->job, TYNDALL_SANDBOX) == 0)
         status = set_usual_cache(request->job);
-    char *scene = strcmp(request->input, "-") != 0 && !request->confined_input
-                      ? cli_seek(request, request->input, ".pov")
-                      : NULL;
-    if (scene)
-        cli_replace(&request->input, scene);
-    char *output = cli_output_name(request),
-         *above = cli_format("%.*s", (int)(cli_base_name(output) - output), output);
-    if (status == TYNDALL_OK && !cli_output_is_stream(output) && !request->output_is_suspect)
-        status = tyndall_allow_writing(request->job, above);
-    free(output);
-    free(above);
-    return cli_judge(request, status);
+    if (status == TYNDALL_OK)
+        status = open_output_folder(request);
+    if (status != TYNDALL_OK)
+        return cli_judge(request, status);
+    return find_scene(request) ? TYNDALL_OK : TYNDALL_FAILED;
 }

@@ -71,6 +71,15 @@ char *cli_read_all(FILE *file, size_t limit, size_t *size)
     return text;
 }
 
+bool cli_copy(FILE *in, FILE *out)
+{
+    char block[1 << 16];
+    size_t size = 0;
+    while ((size = fread(block, 1, sizeof block, in)) > 0 && fwrite(block, 1, size, out) == size)
+        continue;
+    return size == 0 && !ferror(in);
+}
+
 bool cli_is_file(const char *path)
 {
     struct stat status;

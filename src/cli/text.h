@@ -25,6 +25,9 @@ void cli_list_free(cli_list *list);
 /* Reads to the end, and puts a zero byte after it. Returns NULL and sets errno on failure. */
 char *cli_read_all(FILE *file, size_t limit, size_t *size);
 
+/* Copies the rest of `in`. Returns false and sets errno on failure. */
+bool cli_copy(FILE *in, FILE *out);
+
 /* Whether the path leads to anything but a folder. */
 bool cli_is_file(const char *path);
 bool cli_is_same_file(const char *a, const char *b);

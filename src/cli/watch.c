@@ -97,7 +97,7 @@ static tyndall_status run_round(cli_request *request)
         cli_console_error(&request->console, "cannot start a thread");
         return TYNDALL_FAILED;
     }
-    note_file(&self, request->input, false);
+    note_file(&self, request->input.path, false);
     tyndall_on_file(request->job, note_file, &self);
     tyndall_status status = cli_render(request);
     tyndall_on_file(request->job, NULL, NULL);
@@ -115,7 +115,7 @@ static tyndall_status run_round(cli_request *request)
 
 tyndall_status cli_watch(cli_request *request)
 {
-    if (strcmp(request->input, "-") == 0)
+    if (strcmp(request->input.path, "-") == 0)
         return cli_misuse(request, "--watch needs a file, not standard input");
     tyndall_status status = TYNDALL_OK;
     while (status == TYNDALL_OK && !cli_signal_caught())

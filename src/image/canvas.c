@@ -109,17 +109,33 @@ static void store_bytes(const ty_canvas *canvas, const ty_pixel *pixels, int cou
     }
 }
 
+float ty_canvas_limit(const ty_canvas *canvas, double light)
+{
+    return canvas->layout.positive ? fminf(fmaxf((float)light, 0), 1e38f) : (float)light;
+}
+
 static void store_floats(const ty_canvas *canvas, ty_pixel pixel, const ty_matte *matte,
                          uint8_t *at)
 {
     const ty_layout *layout = &canvas->layout;
     float *next = (float *)at;
     for (int i = 0; i < (layout->grey ? 1 : 3); i++)
-        *next++ = (float)ty_transfer_convert(layout->working, layout->file, pixel.rgb.at[i]);
+        *next++ = ty_canvas_limit(
+            canvas, ty_transfer_convert(layout->working, layout->file, pixel.rgb.at[i]));
     if (layout->alpha)
         *next++ = pixel.alpha;
     if (matte)
         memcpy(next, matte, sizeof *matte);
+}
+
+static ty_pixel developed(const ty_layout *layout, ty_pixel pixel)
+{
+    if (layout->bits != TY_FLOAT_BITS) {
+        pixel.alpha = layout->alpha ? pixel.alpha : 1;
+        pixel = separate_alpha(ty_tone_map_pixel(layout->tone_map, layout->working, pixel));
+    }
+    pixel.rgb.r = layout->grey ? ty_rgb_grey(pixel.rgb) : pixel.rgb.r;
+    return pixel;
 }
 
 static void store_row(const ty_canvas *canvas, const ty_scrap *scrap, int y)
@@ -129,12 +145,9 @@ static void store_row(const ty_canvas *canvas, const ty_scrap *scrap, int y)
     size_t first = (size_t)(y - scrap->area.top) * (size_t)count;
     const ty_pixel *pixels = scrap->pixels + first;
     ty_pixel changed[TY_TILE_SIZE];
-    bool separate = layout->alpha && layout->bits != TY_FLOAT_BITS;
-    if (separate || layout->grey) {
-        for (int i = 0; i < count; i++) {
-            changed[i] = separate ? separate_alpha(pixels[i]) : pixels[i];
-            changed[i].rgb.r = layout->grey ? ty_rgb_grey(changed[i].rgb) : changed[i].rgb.r;
-        }
+    if (layout->alpha || layout->grey || layout->tone_map != TY_TONE_MAP_NONE) {
+        for (int i = 0; i < count; i++)
+            changed[i] = developed(layout, pixels[i]);
         pixels = changed;
     }
     if (layout->bits == TY_FLOAT_BITS)
@@ -183,16 +196,28 @@ static float sample_at(const ty_canvas *canvas, int x, int y, int channel)
     return canvas->layout.bits == TY_FLOAT_BITS ? *(const float *)at : (float)*at / UINT8_MAX;
 }
 
+/* The curve of the samples that are held. */
+static ty_transfer curve_of(const ty_layout *layout)
+{
+    bool converted =
+        layout->working.kind != TY_TRANSFER_NONE && layout->file.kind != TY_TRANSFER_NONE;
+    return converted ? layout->file : layout->working;
+}
+
 static ty_rgb shown_at(const ty_canvas *canvas, int x, int y)
 {
     const ty_layout *layout = &canvas->layout;
     ty_rgb color = {0};
     if (!ty_canvas_has(canvas, ty_canvas_tile_at(canvas, (ty_rect){x, y, x, y})))
         return color;
-    bool straight = layout->alpha && layout->bits != TY_FLOAT_BITS;
-    float alpha = straight ? sample_at(canvas, x, y, layout->grey ? 1 : 3) : 1;
     for (int i = 0; i < 3; i++)
-        color.at[i] = alpha * fminf(fmaxf(sample_at(canvas, x, y, layout->grey ? 0 : i), 0), 1);
+        color.at[i] = sample_at(canvas, x, y, layout->grey ? 0 : i);
+    if (layout->bits == TY_FLOAT_BITS)
+        color = ty_tone_map_apply(layout->tone_map, curve_of(layout), color);
+    else if (layout->alpha)
+        color = ty_rgb_scale(color, sample_at(canvas, x, y, layout->grey ? 1 : 3));
+    for (int i = 0; i < 3; i++)
+        color.at[i] = fminf(fmaxf(color.at[i], 0), 1);
     return color;
 }
 
@@ -204,9 +229,7 @@ static int preview_place(int pixel, int sample, int count, int size)
 void ty_canvas_preview(const ty_canvas *canvas, int width, int height, uint8_t *rgb)
 {
     const ty_layout *layout = &canvas->layout;
-    bool converted =
-        layout->working.kind != TY_TRANSFER_NONE && layout->file.kind != TY_TRANSFER_NONE;
-    ty_transfer curve = converted ? layout->file : layout->working;
+    ty_transfer curve = curve_of(layout);
     for (int y = 0; y < height; y++)
         for (int x = 0; x < width; x++) {
             ty_rgb sum = {0};

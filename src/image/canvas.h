@@ -5,8 +5,8 @@
 
 #include <stdatomic.h>
 
-#include "image/pixel.h"
 #include "image/quantizer.h"
+#include "image/tone_map.h"
 
 enum { TY_FLOAT_BITS = 32, TY_DITHER_NOISE = 1 };
 
@@ -22,6 +22,8 @@ typedef struct ty_layout {
     int dither;  /* For 8 bits: 0, TY_DITHER_NOISE, or the side of a Bayer matrix up to 4. */
     ty_transfer working; /* The curve of the values given; with none, they are stored as is. */
     ty_transfer file;
+    ty_tone_map tone_map; /* For whole numbers and for previews. Floats never pass through it. */
+    bool positive;        /* Floats are kept finite and not negative. */
 } ty_layout;
 
 typedef struct ty_canvas {
@@ -56,6 +58,9 @@ static inline uint8_t *ty_canvas_at(const ty_canvas *canvas, int x, int y)
 
 /* Threads may store different pixels at once, and meanwhile read the tiles that are done. */
 void ty_canvas_store(ty_canvas *canvas, const ty_scrap *scrap);
+
+/* What a canvas of floats holds for an amount of light. */
+float ty_canvas_limit(const ty_canvas *canvas, double light);
 
 /* A tile's samples as they are held, row after row with no gaps. */
 size_t ty_canvas_tile_size(const ty_canvas *canvas, size_t tile);

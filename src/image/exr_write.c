@@ -2,16 +2,25 @@
 #include <limits.h>
 #include <math.h>
 
+#include "base/heap.h"
 #include "config.h"
 #include "image/writer.h"
 
 #ifdef HAVE_OPENEXR
 #include "image/exr.h"
 
+/* A half float is exact to 0.05% from 2^-14 to 65504. A picture whose brightest value is less than
+ * eight stops above the low end is too dim for it. */
+static const float largest_half = 65504, dimmest_for_halves = 0x1p-6f;
+
+enum { HEADER_ROOM = 4096, CHUNK_OVERHEAD = 16 };
+
 typedef struct exr_output {
     ty_arena *arena;
     exr_context_t exr;
     exr_encode_pipeline_t encoder;
+    bool halves;
+    float brightest; /* Of the colours so far. */
 
     /* The file is made in memory: its table of chunks is filled in last, which a pipe forbids. */
     uint8_t *bytes;
@@ -25,6 +34,16 @@ static void finish(exr_output *own)
     if (own->encoder.context)
         exr_encoding_destroy(own->exr, &own->encoder);
     exr_finish(&own->exr);
+    own->encoder = (exr_encode_pipeline_t){0};
+}
+
+static void reserve(exr_output *own, size_t size)
+{
+    if (own->size + size <= own->room)
+        return;
+    size_t room = own->size + own->size / 8 + size;
+    own->bytes = ty_heap_resize(own->arena->trap, own->bytes, room);
+    own->room = room;
 }
 
 static int64_t put_bytes(exr_const_context_t exr, void *context, const void *bytes, uint64_t size,
@@ -51,13 +70,10 @@ static size_t name_channels(const ty_layout *layout, const char *names[8])
     return count;
 }
 
-static void write_header(ty_writer *writer)
+static void write_header(exr_output *own, const ty_canvas *canvas)
 {
-    const ty_canvas *canvas = writer->canvas;
-    exr_output *own = writer->state = TY_NEW(&writer->arena, exr_output);
-    own->arena = &writer->arena;
-    own->room = (size_t)canvas->layout.height * (canvas->row_size + 16) + 4096;
-    own->bytes = ty_arena_alloc(own->arena, own->room, 1);
+    own->size = 0;
+    reserve(own, HEADER_ROOM);
     exr_context_initializer_t start = EXR_DEFAULT_CONTEXT_INITIALIZER;
     start.error_handler_fn = ty_exr_keep_quiet;
     start.user_data = own;
@@ -70,14 +86,15 @@ static void write_header(ty_writer *writer)
                                                      canvas->layout.height, EXR_COMPRESSION_ZIP));
     const char *names[8];
     for (size_t i = 0, count = name_channels(&canvas->layout, names); i < count; i++)
-        ty_exr_check(own->arena->trap,
-                     exr_add_channel(own->exr, 0, names[i],
-                                     *names[i] == 'Z' ? EXR_PIXEL_FLOAT : EXR_PIXEL_HALF,
-                                     EXR_PERCEPTUALLY_LOGARITHMIC, 1, 1));
+        ty_exr_check(
+            own->arena->trap,
+            exr_add_channel(own->exr, 0, names[i],
+                            own->halves && *names[i] != 'Z' ? EXR_PIXEL_HALF : EXR_PIXEL_FLOAT,
+                            EXR_PERCEPTUALLY_LOGARITHMIC, 1, 1));
     ty_exr_check(own->arena->trap, exr_write_header(own->exr));
 }
 
-/* One channel by itself, limited so that a half does not make a bright value infinite. */
+/* One channel by itself. */
 static const float *channel_rows(exr_output *own, const ty_canvas *canvas,
                                  const exr_coding_channel_info_t *channel, int top)
 {
@@ -87,9 +104,8 @@ static const float *channel_rows(exr_output *own, const ty_canvas *canvas,
         index++;
     size_t size = (size_t)channel->width * (size_t)channel->height;
     float *values = TY_NEW_ARRAY(own->arena, float, size);
-    float most = channel->data_type == EXR_PIXEL_HALF ? 65504 : INFINITY;
     for (size_t i = 0; i < size; i++)
-        values[i] = fminf(((const float *)ty_canvas_at(canvas, 0, top))[i * count + index], most);
+        values[i] = ((const float *)ty_canvas_at(canvas, 0, top))[i * count + index];
     return values;
 }
 
@@ -99,6 +115,8 @@ static int write_chunk(exr_output *own, const ty_canvas *canvas, int top)
     ty_arena_mark mark = own->arena->top;
     exr_chunk_info_t chunk;
     ty_exr_check(own->arena->trap, exr_write_scanline_chunk_info(own->exr, 0, top, &chunk));
+    size_t table = top == 0 ? (size_t)canvas->layout.height * sizeof(uint64_t) : 0;
+    reserve(own, table + (size_t)chunk.height * canvas->row_size + CHUNK_OVERHEAD);
     ty_exr_check(own->arena->trap, (top == 0 ? exr_encoding_initialize : exr_encoding_update)(
                                        own->exr, 0, &chunk, &own->encoder));
     for (int i = 0; i < own->encoder.channel_count; i++) {
@@ -115,11 +133,34 @@ static int write_chunk(exr_output *own, const ty_canvas *canvas, int top)
     return chunk.height;
 }
 
+/* Whether half floats hold the picture as far as `bottom`, given that they did as far as `top`. */
+static bool halves_suffice(exr_output *own, const ty_canvas *canvas, int top, int bottom)
+{
+    const float *end = (const float *)ty_canvas_at(canvas, 0, bottom);
+    for (const float *pixel = (const float *)ty_canvas_at(canvas, 0, top); pixel < end;
+         pixel += canvas->channels)
+        for (int i = 0; i < (canvas->layout.grey ? 1 : 3); i++)
+            own->brightest = fmaxf(own->brightest, fabsf(pixel[i]));
+    bool dim = bottom == canvas->layout.height && own->brightest > 0 &&
+               own->brightest < dimmest_for_halves;
+    return own->brightest <= largest_half && !dim;
+}
+
+/* The file is begun in half floats, and begun again in floats if it outgrows them. */
 static void write_rows(ty_writer *writer, int top, int bottom)
 {
     if (top == 0)
-        write_header(writer);
+        writer->state =
+            TY_CLONE(&writer->arena,
+                     (&(exr_output){.arena = &writer->arena, .halves = !writer->full_floats}));
     exr_output *own = writer->state;
+    if (own->halves && !halves_suffice(own, writer->canvas, top, bottom)) {
+        finish(own);
+        own->halves = false;
+        top = 0;
+    }
+    if (top == 0)
+        write_header(own, writer->canvas);
     while (top < bottom)
         top += write_chunk(own, writer->canvas, top);
     if (bottom < writer->canvas->layout.height)
@@ -130,7 +171,9 @@ static void write_rows(ty_writer *writer, int top, int bottom)
 
 static void close_exr(ty_writer *writer)
 {
-    finish(writer->state);
+    exr_output *own = writer->state;
+    finish(own);
+    ty_heap_free(own->bytes);
 }
 #else
 #define write_rows NULL

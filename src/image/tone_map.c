@@ -6,6 +6,9 @@
 /* Every curve is level long before this much light. */
 static const float brightest = 1e9f;
 
+/* The top of AgX's range. All the maps show this much light as nearly white. */
+static const float white_point = 16;
+
 /* A curve for each channel, between two changes of primaries. */
 typedef struct recipe {
     const char *name;
@@ -81,7 +84,7 @@ static const recipe recipes[] = {
 
 bool ty_tone_map_find(const char *name, ty_tone_map *map)
 {
-    for (*map = TY_TONE_MAP_NONE; *map <= TY_TONE_MAP_LANDSCAPE; ++*map)
+    for (*map = TY_TONE_MAP_NONE; *map < TY_TONE_MAP_COUNT; ++*map)
         if (strcasecmp(name, recipes[*map].name) == 0)
             return true;
     return false;
@@ -107,4 +110,24 @@ ty_rgb ty_tone_map_apply(ty_tone_map map, ty_transfer curve, ty_rgb color)
         color.at[i] = (float)ty_transfer_encode(curve, powf(shown, own->power));
     }
     return color;
+}
+
+/* Divided by a small alpha, a glow would turn white and all but vanish. So where less than a
+ * quarter is covered, the light beyond the white point is mapped by itself, and added. */
+ty_pixel ty_tone_map_pixel(ty_tone_map map, ty_transfer curve, ty_pixel pixel)
+{
+    if (map == TY_TONE_MAP_NONE)
+        return pixel;
+    float alpha = fminf(fmaxf(pixel.alpha, 0), 1), bare = 1 - 4 * alpha;
+    ty_rgb shown = {0};
+    if (alpha > 0)
+        shown =
+            ty_rgb_scale(ty_tone_map_apply(map, curve, ty_rgb_scale(pixel.rgb, 1 / alpha)), alpha);
+    if (bare <= 0)
+        return (ty_pixel){shown, alpha};
+    float light = ty_rgb_grey(pixel.rgb),
+          held = alpha * (float)ty_transfer_encode(curve, white_point);
+    ty_rgb glow = ty_rgb_scale(pixel.rgb, light > held ? 1 - held / light : 0);
+    return (ty_pixel){ty_rgb_add(shown, ty_rgb_scale(ty_tone_map_apply(map, curve, glow), bare)),
+                      alpha};
 }

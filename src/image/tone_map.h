@@ -4,15 +4,17 @@
 
 #include <math.h>
 
-#include "base/color.h"
+#include "image/pixel.h"
 #include "image/transfer.h"
 
+/* Shards store these numbers. */
 typedef enum ty_tone_map {
     TY_TONE_MAP_NONE,
     TY_TONE_MAP_AGX,
     TY_TONE_MAP_ACES,
     TY_TONE_MAP_REINHARD,
-    TY_TONE_MAP_LANDSCAPE
+    TY_TONE_MAP_LANDSCAPE,
+    TY_TONE_MAP_COUNT
 } ty_tone_map;
 
 /* Returns false for an unknown name. Letter case is ignored. */
@@ -21,6 +23,10 @@ bool ty_tone_map_find(const char *name, ty_tone_map *map);
 /* Both the colour and the result are encoded by `curve`, with the primaries of sRGB. Every map but
  * the first gives values from 0 to 1. */
 ty_rgb ty_tone_map_apply(ty_tone_map map, ty_transfer curve, ty_rgb color);
+
+/* The same for a pixel, whose colour is weighted by alpha before and after. The map sees the colour
+ * with alpha divided out. A glow, which has light without cover, is mapped as if over black. */
+ty_pixel ty_tone_map_pixel(ty_tone_map map, ty_transfer curve, ty_pixel pixel);
 
 /* Above this much light, a map shows a change at no more than knee / light of its size. */
 static inline float ty_tone_map_knee(ty_tone_map map)

@@ -4,8 +4,9 @@
 
 #include "base/vector.h"
 
-void ty_writer_open(ty_writer *writer)
+void ty_writer_open(ty_writer *writer, struct ty_monitor *monitor)
 {
+    writer->trap.monitor = monitor;
     pthread_mutex_init(&writer->lock, NULL);
     writer->arena.trap = &writer->trap;
 }

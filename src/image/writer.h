@@ -13,6 +13,7 @@ typedef struct ty_file_format {
     const char *name;
     unsigned least_bits, most_bits;
     bool alpha, mattes, lossy;
+    bool positive; /* Its floats have no sign. */
     int most_side;
     size_t most_bytes; /* Of the canvas; 0 for no limit. */
 
@@ -30,7 +31,8 @@ struct ty_writer {
     const ty_file_format *format;
     const ty_canvas *canvas;
     FILE *out;
-    int quality; /* Of a lossy format, up to 100. */
+    int quality;      /* Of a lossy format, up to 100. */
+    bool full_floats; /* Even where half floats would hold the picture. */
 
     pthread_mutex_t lock; /* Guards the next three. */
     size_t tiles_ready;
@@ -43,8 +45,9 @@ struct ty_writer {
     void *state; /* The format's. */
 };
 
-/* The first four members must be set, and the rest zero. Every writer must be closed. */
-void ty_writer_open(ty_writer *writer);
+/* The first five members must be set, and the rest zero. The writer's memory counts against the
+ * monitor's limit; that may be NULL. Every writer must be closed. */
+void ty_writer_open(ty_writer *writer, struct ty_monitor *monitor);
 
 /* Writes the rows that are done and come next. Any thread may call, and none waits for another.
  * Returns false once writing has failed; the writer's trap says why. The file is whole and flushed

@@ -92,6 +92,7 @@ void ty_open_scene(ty_parser *p)
         if (*hint)
             ty_fail(p->trap, TY_NOWHERE, "cannot find '%s'%s", path, hint);
         *source = ty_files_read(p->lasting, path, TY_NOWHERE);
+        ty_files_note_text(&options->files, source, TY_READ_AS_SOURCE);
     }
     ty_digest_bulk(&p->inputs, source->text, source->size);
     p->in->source = source;
@@ -107,6 +108,7 @@ static ty_scanner read_include(ty_parser *p, const char *name, ty_place place)
     const char *path = find_include(p, name, place);
     ty_source *source = TY_NEW(p->lasting, ty_source);
     *source = ty_files_read(p->lasting, path, place);
+    ty_files_note_text(&p->options->files, source, TY_READ_AS_DATA);
     ty_digest_bulk(&p->inputs, source->text, source->size);
     ty_scanner scanner = ty_scanner_start(source, &in->names);
 

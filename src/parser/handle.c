@@ -31,6 +31,7 @@ static void open_to_read(ty_parser *p, handle *file, const char *name, ty_place 
     if (!path)
         path = ty_find_file(p, name, place); /* Which fails, with a hint. */
     file->source = ty_files_read(&file->arena, path, place);
+    ty_files_note_text(&p->options->files, &file->source, TY_READ_AS_DATA);
     ty_digest_bulk(&p->inputs, file->source.text, file->source.size);
     file->scanner = ty_scanner_start(&file->source, &p->in->names);
     file->next = ty_scan(&file->scanner);
@@ -39,7 +40,8 @@ static void open_to_read(ty_parser *p, handle *file, const char *name, ty_place 
 static void open_to_write(ty_parser *p, handle *file, const char *name, bool append, ty_place place)
 {
     file->source.path = ty_arena_format(&file->arena, "%s", name);
-    file->out = ty_files_create(&p->options->files, &file->arena, name, append, place);
+    file->out = ty_files_create(&p->options->files, p->trap, name, TY_OUTPUT_SCRATCH, append,
+                                p->log, place);
     ty_name *written = ty_names_intern(&p->in->written, name, strlen(name));
     written->meaning = written;
 }

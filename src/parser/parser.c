@@ -12,6 +12,8 @@
 typedef struct run {
     ty_parser parser;
     ty_interpreter in;
+    ty_parse_options options;
+    ty_file_uses uses;    /* Unless the options bring their own. */
     ty_operand outermost; /* Stands around the scene's, so that every operand has an outer one. */
     const struct ty_scene *scene;
     ty_digest text;
@@ -77,13 +79,17 @@ static void set_up(run *r, ty_memory *memory, const ty_parse_options *options)
 {
     memory->trap.monitor = options->monitor;
     memory->lasting = memory->working = memory->scratch = (ty_arena){.trap = &memory->trap};
+    r->options = *options;
+    r->options.files.uses = options->files.uses ? options->files.uses : &r->uses;
+    ty_file_uses_set_trap(r->options.files.uses, &memory->trap);
+    ty_file_uses_begin_parse(r->options.files.uses);
     ty_interpreter *in = &r->in;
     r->parser = (ty_parser){.arena = &memory->lasting,
                             .lasting = &memory->lasting,
                             .shelf = options->shelf ? options->shelf : &memory->shelf,
                             .trap = &memory->trap,
                             .log = &in->log,
-                            .options = options,
+                            .options = &r->options,
                             .version = options->version > 0 ? options->version : TY_LATEST_VERSION,
                             .version_set = options->version > 0,
                             .in = in};
@@ -107,6 +113,14 @@ static const char *failure_text(ty_parser *p)
     return out_of_memory;
 }
 
+static void free_memory(ty_parsed *parsed)
+{
+    if (parsed->memory)
+        ty_memory_free(parsed->memory);
+    free(parsed->memory);
+    parsed->memory = NULL;
+}
+
 ty_parsed ty_parse(const ty_parse_options *options)
 {
     ty_parsed parsed = {.error = out_of_memory, .memory = calloc(1, sizeof *parsed.memory)};
@@ -122,6 +136,10 @@ ty_parsed ty_parse(const ty_parse_options *options)
         parsed.text = r->text;
         parsed.inputs = r->parser.inputs;
         uselocale(callers);
+        if (!read)
+            free_memory(&parsed); /* Which closes the files that the scene left open. */
+        ty_files_finish_parse(&r->options.files);
+        ty_file_uses_free(&r->uses);
     }
     if (plain)
         freelocale(plain);
@@ -133,8 +151,6 @@ void ty_parsed_free(ty_parsed *parsed)
 {
     if (parsed->error != out_of_memory)
         free((char *)parsed->error);
-    if (parsed->memory)
-        ty_memory_free(parsed->memory);
-    free(parsed->memory);
+    free_memory(parsed);
     *parsed = (ty_parsed){0};
 }

@@ -59,21 +59,12 @@ static const easel *easel_of(job *self, ty_worker *worker)
     return own;
 }
 
-static void map_tones(const ty_settings *settings, ty_rect area, ty_pixel *pixels)
-{
-    int count = (area.right - area.left) * (area.bottom - area.top);
-    for (int i = 0; i < count && settings->tone_map != TY_TONE_MAP_NONE; i++)
-        pixels[i].rgb =
-            ty_tone_map_apply(settings->tone_map, settings->working_gamma, pixels[i].rgb);
-}
-
 static void render_area(void *context, size_t number, ty_worker *worker)
 {
     job *self = context;
     const easel *own = easel_of(self, worker);
     ty_scrap scrap = {self->areas.items[number], own->pixels, NULL};
     ty_sample_area(own->tracer, scrap.area, own->pixels, &worker->scratch);
-    map_tones(&self->scene->settings, scrap.area, own->pixels);
     if (self->options->mattes)
         scrap.mattes = ty_sample_mattes(own->tracer, scrap.area, &worker->scratch);
     self->film->take(self->film->context, &scrap, worker);

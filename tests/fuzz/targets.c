@@ -70,7 +70,6 @@ static bool run_ini(const uint8_t *bytes, size_t size)
     tyndall_set(request.job, TYNDALL_SANDBOX, 1);
     bool read = cli_read_ini(&request, file_of(bytes, size), size % 4 == 0 ? "a" : NULL);
     tyndall_frames(request.job, &(tyndall_frame_range){0});
-    cli_console_close(&request.console);
     cli_request_free(&request);
     return read;
 }

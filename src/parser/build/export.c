@@ -86,7 +86,8 @@ void ty_export_write(ty_parser *p, const ty_export *export, ty_place place)
         ty_warn(p->log, place, "the density reaches %.3g, but a df3 file holds at most 1",
                 1 + grid->excess);
 
-    FILE *out = ty_files_create(&p->options->files, p->arena, export->name, false, place);
+    FILE *out = ty_files_create(&p->options->files, p->trap, export->name, TY_OUTPUT_EXPORT, false,
+                                p->log, place);
     ty_df3_write(grid, export->bits, out);
     bool failed = ferror(out) != 0;
     if (fclose(out) != 0 || failed)

@@ -29,6 +29,7 @@ static ty_shelved *shelved_file(ty_parser *p, const char *path, const char *part
 {
     struct stat status = {0};
     stat(path, &status);
+    ty_file_uses_note_input(p->options->files.uses, path, TY_READ_AS_SOURCE); /* Sound or not. */
     ty_digest key = ty_digest_of(part);
     ty_digest_bytes(&key, path, strlen(path));
     const int64_t facts[] = {(int64_t)status.st_ino, status.st_size, status.st_ctim.tv_sec,
@@ -43,6 +44,7 @@ static const void *note_input(ty_parser *p, ty_shelved *file, const char *path)
     if (ty_digest_equal(file->content, (ty_digest){0}))
         file->content = ty_files_digest(p->arena, path);
     ty_digest_bytes(&p->inputs, &file->content, sizeof file->content);
+    ty_files_note_source(&p->options->files, path, file->content);
     return file->value;
 }
 

@@ -110,10 +110,32 @@ static void the_caller_hears_messages_and_may_cancel(void **state)
     discard(&own);
 }
 
+static void assert_rendered(const char *text, float light)
+{
+    float pixel[4];
+    tyndall_job *job = tyndall_create();
+    tyndall_set(job, TYNDALL_WIDTH, 1);
+    tyndall_set(job, TYNDALL_HEIGHT, 1);
+    assert_int_equal(parse(job, text), TYNDALL_OK);
+    assert_int_equal(tyndall_render(job, pixel), TYNDALL_OK);
+    assert_float_equal(pixel[1] / light, 1, 1e-4);
+    tyndall_destroy(job);
+}
+
+static void a_buffer_holds_linear_light(void **state)
+{
+    (void)state;
+    assert_rendered("#version 3.7; global_settings { assumed_gamma 1 tone_map \"agx\" }"
+                    "background { rgb 4e5 }",
+                    4e5f);
+    assert_rendered("#version 3.6; background { rgb 0.5 }", 0.21404f);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(jobs_on_two_threads_give_the_same_picture),
+        cmocka_unit_test(a_buffer_holds_linear_light),
         cmocka_unit_test(a_job_outlives_its_errors),
         cmocka_unit_test(the_caller_hears_messages_and_may_cancel),
     };

@@ -64,7 +64,7 @@ static void write_bottom_up(ty_arena *arena, FILE *out, const ty_file_format *fo
 {
     ty_canvas *canvas = ty_canvas_create(arena, layout);
     ty_writer writer = {.format = format, .canvas = canvas, .out = out, .quality = 90};
-    ty_writer_open(&writer);
+    ty_writer_open(&writer, NULL);
     for (int y = HEIGHT; y-- > 0;)
         for (int x = 0; x < WIDTH; x++) {
             ty_pixel pixel = pixel_at((size_t)x, (size_t)y);

@@ -61,7 +61,7 @@ static void an_include_is_sought_beside_its_includer_first(void **state)
     put("../there/inner.inc", "#debug \"there\" oops");
     put("inner.inc", "#debug \"here\"");
     ty_parse_options options = {
-        .files = {.folders = (const char *[]){"../there"}, .folder_count = 1}};
+        .files = {.folders = {.items = (const char *[]){"../there"}, .count = 1}}};
     transcript result = parse_with(options, "#include \"inner.inc\" #include \"outer.inc\"");
     assert_string_equal(result.said[TY_DEBUG], "herethere");
     assert_contains(result.said[TY_ERROR], "../there/outer.inc:1:1: note: in the file");
@@ -77,8 +77,8 @@ static void a_scene_writes_only_in_its_folders(void **state)
     assert_refused("#fopen O \"dangling\" write", "cannot write");
     assert_int_not_equal(access("../there/out", F_OK), 0);
 
-    parse_with((ty_parse_options){.files = {.writable = (const char *[]){"../there"},
-                                            .writable_count = 1}},
+    parse_with((ty_parse_options){.files = {.writable = {.items = (const char *[]){"../there"},
+                                                         .count = 1}}},
                "#fopen O \"link/out\" write");
     assert_int_equal(access("../there/out", F_OK), 0);
 }

@@ -33,8 +33,7 @@ static void keep_warning(void *context, ty_severity severity, const char *text)
 static int free_scene(void **state)
 {
     (void)state;
-    if (parsed.memory)
-        ty_parsed_free(&parsed);
+    ty_parsed_free(&parsed);
     parsed = (ty_parsed){0};
     return 0;
 }

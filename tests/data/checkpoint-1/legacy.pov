@@ -1,0 +1,1 @@
+background { rgb 0.5 }
