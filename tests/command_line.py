@@ -244,6 +244,11 @@ class IniFiles(CommandTest):
                          "1.002.00")
         self.assertRegex(self.debug("frame_number", "+KFI5", "+KFF2"), "warning.*only.*\n5.00$")
 
+    def test_a_shell_command_takes_the_rest_of_its_line(self):
+        self.write("job.ini", "a.pov +W2\nPost_Frame_Command=pkzip -vb -w3 %o\r\n+H5")
+        self.assertEqual(self.tyndall("job.ini").count("warning"), 1)
+        self.assertEqual(self.size("a.png"), (2, 5))
+
     def test_a_file_type_goes_by_its_first_letter(self):
         self.assertEqual(self.tyndall("a.pov", TINY, "Output_File_Type=jpeg"), "")
         self.assertIn("PNG is N", self.tyndall("a.pov", TINY, "Output_File_Type=png"))

@@ -74,15 +74,17 @@ static bool is_hidden(const ty_files *files, const char *path, const char *real,
     return passes_hidden(files, path, real, named) || passes_hidden(files, real, real, named);
 }
 
+static const char outside_sandbox[] =
+    "under --sandbox a scene or an INI file reads only in its own "
+    "folder and the include folders, and nothing hidden";
+
 static const char *deny_in_sandbox(const ty_files *files, const char *real)
 {
     char own[PATH_MAX];
     if (is_listed(real, files->folders))
         return NULL;
     if (!find_own_folder(files, own) || !lies_open_in(real, own))
-        return "under --sandbox a scene or an INI file reads only in its own folder and the "
-               "include "
-               "folders, and nothing hidden";
+        return outside_sandbox;
     bool of_scene = ty_path_has_ending(real, scene_endings) || ty_path_has_ending(real, ".ini");
     if (ty_folder_is_common(own) && !(of_scene && ty_path_is_directly_in(real, own)))
         return "under --sandbox a scene in the home folder, or in a shared one, reads only the "
@@ -93,8 +95,10 @@ static const char *deny_in_sandbox(const ty_files *files, const char *real)
 const char *ty_access_deny_read(const ty_files *files, const char *path)
 {
     char real[PATH_MAX];
-    if (!ty_path_resolve_new(path, real)) /* Then it is a pipe, or reading it will fail. */
-        return files->sandbox ? "under --sandbox only plain files in known folders are read" : NULL;
+    if (!ty_path_resolve_new(path, real)) {
+        bool missing = errno == ENOENT || errno == ENOTDIR;
+        return files->sandbox ? outside_sandbox : missing ? NULL : strerror(errno);
+    }
     const char *denial = files->sandbox ? deny_in_sandbox(files, real) : NULL;
     if (!denial && is_hidden(files, path, real, files->folders))
         return "a hidden path is read only if --include names its folder";

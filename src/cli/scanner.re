@@ -1,6 +1,7 @@
 #include "cli/scanner.h"
 
 #include <string.h>
+#include <strings.h>
 
 /*!re2c
     re2c:define:YYCTYPE = "unsigned char";
@@ -78,11 +79,21 @@ static cli_item scan_head(const char *at)
     */
 }
 
+/* A shell command has switches of its own, so it takes the rest of its line. */
+static bool is_command(cli_span key)
+{
+    const int length = sizeof "_Command" - 1;
+    return key.length > length &&
+           strncasecmp(key.start + key.length - length, "_Command", length) == 0;
+}
+
 cli_item cli_scan_ini(const char **text)
 {
     cli_item item = scan_head(skip_filling(*text));
     const char *value = item.value.start;
-    *text = item.kind == CLI_KEY ? end_of_value(value) : end_of_word(value);
+    *text = item.kind != CLI_KEY    ? end_of_word(value)
+            : is_command(item.name) ? value + strcspn(value, "\r\n")
+                                    : end_of_value(value);
     item.value = span(value, *text);
     if (*item.start == '\0') {
         item.kind = CLI_END;
