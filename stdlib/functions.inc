@@ -122,7 +122,7 @@
 
 // Waves of a ramp x, with amplitude y and frequency z.
 #declare f_sine_wave = function { y * sin(pi * x * z) }
-#declare f_scallop_wave = function { y * abs(sin(pi * x * z)) }
+#declare f_scallop_wave = function { abs(y * sin(pi * x * z)) }
 
 // The colour of a pigment at a point.
 #macro eval_pigment(Paint, Point)
