@@ -6,6 +6,16 @@
 #include "parser/messages.h"
 #include "parser/number.h"
 #include "parser/operand.h"
+#include "parser/separators.h"
+
+/* What one #read has taken from its file. */
+typedef struct row {
+    ty_place directive, start;
+    int targets, values;
+    int values_on_line; /* How many came before a line that ends in no separator, or 0. */
+    bool starts_line;
+    bool ended; /* The file's end was met. */
+} row;
 
 typedef struct handle {
     ty_counted counted;
@@ -14,6 +24,9 @@ typedef struct handle {
     FILE *out;        /* NULL if the file is being read. */
     ty_scanner scanner;
     ty_token next;
+    size_t taken; /* Where the token before `next` ends. */
+    ty_separators separators;
+    row last; /* That of the latest #read. */
 } handle;
 
 static void drop_handle(ty_memory *memory, ty_counted *piece)
@@ -145,6 +158,7 @@ void ty_run_write(ty_parser *p)
 static ty_token advance(handle *file)
 {
     ty_token token = file->next;
+    file->taken = (size_t)(file->scanner.cursor - file->source.text);
     file->next = ty_scan(&file->scanner);
     return token;
 }
@@ -162,11 +176,32 @@ static ty_place data_place(const handle *file)
     return (ty_place){&file->source, file->next.offset};
 }
 
+static bool skip_separator(handle *file)
+{
+    return skip_symbol(file, ',') || skip_symbol(file, ';');
+}
+
+static bool at_line_start(const handle *file)
+{
+    return file->taken == 0 || file->next.kind == TY_TOKEN_END ||
+           ty_line_ends_between(&file->source, file->taken, file->next.offset);
+}
+
+static const char *hint_for(const ty_token *found)
+{
+    if (ty_token_is(found, ',') || ty_token_is(found, ';'))
+        return "; a value is missing";
+    if (found->kind == TY_TOKEN_NAME || found->kind == TY_TOKEN_WORD)
+        return "; put text in quotes, and // before a heading";
+    return "";
+}
+
 static ty_number scan_float(ty_parser *p, handle *file)
 {
     bool negative = !skip_symbol(file, '+') && skip_symbol(file, '-');
     if (file->next.kind != TY_TOKEN_NUMBER)
-        ty_fail(p->trap, data_place(file), "#read expected a float, a vector or a string here");
+        ty_fail(p->trap, data_place(file), "#read expected a float, a vector or a string here%s",
+                hint_for(&file->next));
     double value = advance(file).number;
     return ty_float(negative ? -value : value);
 }
@@ -186,6 +221,7 @@ static ty_value scan_string(ty_parser *p, handle *file)
 
 static ty_value scan_value(ty_parser *p, handle *file)
 {
+    ty_separators_check(&file->separators, p->trap, file->scanner, file->next);
     if (file->next.kind == TY_TOKEN_STRING)
         return scan_string(p, file);
     if (!skip_symbol(file, '<'))
@@ -194,36 +230,81 @@ static ty_value scan_value(ty_parser *p, handle *file)
     do {
         ty_number component = scan_float(p, file);
         ty_number_append(p, &vector, &component, data_place(file));
-        skip_symbol(file, ',');
+        skip_separator(file);
     } while (!skip_symbol(file, '>'));
     ty_number_store(&vector);
     return (ty_value){TY_VALUE_NUMBER, .number = vector};
 }
 
-/* Reads the file's next value into a target. Returns whether the file's end was met. */
-static bool read_into(ty_parser *p, handle *file, const ty_reference *target)
+static void read_into(ty_parser *p, handle *file, const ty_reference *target, row *taken)
 {
-    if (file->next.kind == TY_TOKEN_END)
-        return true;
+    taken->targets++;
+    if (file->next.kind == TY_TOKEN_END) {
+        taken->ended = true;
+        return;
+    }
     ty_value value = scan_value(p, file);
-    bool ended = file->next.kind == TY_TOKEN_END;
-    skip_symbol(file, ',');
+    taken->values++;
+    taken->ended = file->next.kind == TY_TOKEN_END;
+    if (!skip_separator(file) && at_line_start(file) && taken->values_on_line == 0)
+        taken->values_on_line = taken->values;
     ty_reference_write(p, target, &value);
-    return ended;
+}
+
+/* A short row would leave a loop with values of the row before, or take those of the next. Outside
+ * a loop, the last values of a file may be optional. */
+static void check_length(ty_parser *p, const handle *file, const row *taken, bool repeated)
+{
+    const row *last = &file->last;
+    bool by_lines = repeated && last->starts_line && last->values_on_line == last->targets;
+    int found = by_lines && taken->values_on_line ? taken->values_on_line : taken->values;
+    if (found == 0 || found == taken->targets)
+        return;
+    if (repeated)
+        ty_fail(p->trap, taken->start,
+                "this row is short: it has %d of the %d values that #read takes", found,
+                taken->targets);
+    ty_warn(p->log, taken->directive,
+            "the last row of '%s' is short: it has %d of these %d values, and the rest are left as "
+            "they were",
+            file->source.path, found, taken->targets);
+}
+
+/* A loop that takes one value at a time has just taken a line such as "1,5" in two passes. */
+static void check_single_column(ty_parser *p, const handle *file, const row *taken)
+{
+    if (taken->targets != 1 || taken->values_on_line != 1 || !file->last.starts_line ||
+        file->next.kind == TY_TOKEN_END)
+        return;
+    const char *text = file->source.text;
+    uint32_t comma =
+        file->last.start.offset + (uint32_t)strspn(text + file->last.start.offset, "+-0123456789");
+    if (text[comma] == ',' && comma + 1 == taken->start.offset &&
+        comma + 1 + strspn(text + comma + 1, "0123456789") == file->taken)
+        ty_fail(p->trap, (ty_place){&file->source, comma},
+                "this looks like a decimal comma; write numbers as 1234.5, or end each line with a "
+                "comma too");
 }
 
 void ty_run_read(ty_parser *p)
 {
+    ty_place place = p->in->place;
     ty_reference reference = read_handle(p, false);
     handle *file = file_of(p, &reference);
     file->counted.uses++;
-    bool ended = false;
+    row taken = {place, data_place(file), .starts_line = at_line_start(file)};
     for (ty_take_symbol(p, ','); !ty_take_symbol(p, ')'); ty_take_symbol(p, ',')) {
         ty_reference target = ty_read_target(p, false);
-        ended |= read_into(p, file, &target);
+        read_into(p, file, &target, &taken);
         ty_reference_release(p, &target);
     }
-    if (ended)
+    bool repeated =
+        place.source == file->last.directive.source && place.offset == file->last.directive.offset;
+    check_length(p, file, &taken, repeated);
+    if (repeated)
+        check_single_column(p, file, &taken);
+    file->last = taken;
+    if (taken.ended)
         close_file(p, &reference);
     ty_release(p->in->memory, &file->counted);
     ty_reference_release(p, &reference);

@@ -17,6 +17,7 @@ core_sources += \
 	src/parser/operand.c src/parser/operand.h \
 	src/parser/parser.c src/parser/parser.h \
 	src/parser/queries.c src/parser/queries.h \
+	src/parser/separators.c src/parser/separators.h \
 	src/parser/shortcut.c src/parser/shortcut.h \
 	src/parser/state.h \
 	src/parser/symbols.c src/parser/symbols.h \
