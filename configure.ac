@@ -42,11 +42,10 @@ AC_DEFUN([TY_OPTIONAL], [
 # Other libraries' headers are not held to this project's warnings.
 headers_of() { $PKG_CONFIG --cflags-only-I "$[]1" 2>/dev/null | sed 's/-I/-isystem /g'; }
 libraries_of() { $PKG_CONFIG --libs "$[]1" 2>/dev/null; }
-exr_core=$(libraries_of OpenEXR | tr ' ' '\n' | grep -e '^-L' -e Core | tr '\n' ' ')
 
 TY_OPTIONAL([stb], [writing Targa, BMP and Radiance HDR], [stbi_write_tga_to_func],
             [$(headers_of stb)], [$(libraries_of stb)])
-TY_OPTIONAL([openexr], [OpenEXR], [exr_start_write], [$(headers_of OpenEXR)], [$exr_core])
+TY_OPTIONAL([openexr], [OpenEXR], [exr_start_write], [$(headers_of OpenEXR)], [$(libraries_of OpenEXR)])
 TY_OPTIONAL([freetype], [text], [FT_Init_FreeType], [$(headers_of freetype2)], [$(libraries_of freetype2)])
 TY_OPTIONAL([gif], [reading GIF], [DGifOpen], [], [-lgif])
 AC_SUBST([DEPENDENCY_CFLAGS])

@@ -11,7 +11,7 @@ typedef struct comparison {
 
     ty_arena arena;
     const ty_image *images[2];
-    const float *shown[2]; /* The sRGB value of each stored number. */
+    ty_decoding decodings[2]; /* From whole numbers to sRGB. */
     ty_canvas *canvas;
     double squares;
     tyndall_difference result;
@@ -20,20 +20,28 @@ typedef struct comparison {
 static void load(comparison *own, int which)
 {
     const ty_image *image = own->images[which] = ty_image_read(&own->arena, own->paths[which]);
+    if (image->is_float)
+        return;
     float *shown = TY_NEW_ARRAY(&own->arena, float, image->max + 1);
     for (unsigned i = 0; i <= image->max; i++)
-        shown[i] = (float)ty_min(
-            ty_transfer_convert(image->transfer, ty_transfer_srgb(), (double)i / image->max), 1);
-    own->shown[which] = shown;
+        shown[i] =
+            (float)ty_transfer_convert(image->transfer, ty_transfer_srgb(), (double)i / image->max);
+    own->decodings[which].levels = shown;
 }
 
-/* The colour is that over black. */
+/* The colour is that over black, in sRGB. */
 static ty_pixel pixel_of(const comparison *own, int which, int x, int y)
 {
-    ty_texel texel = ty_image_texel(own->images[which], (size_t)x, (size_t)y);
-    ty_pixel pixel = {.alpha = (float)texel.alpha / (float)own->images[which]->max};
-    for (int i = 0; i < 3; i++)
-        pixel.rgb.at[i] = pixel.alpha * own->shown[which][texel.at[i]];
+    const ty_image *image = own->images[which];
+    double values[4];
+    ty_image_values(image, &own->decodings[which], (size_t)x, (size_t)y, values);
+    ty_pixel pixel = {.alpha = (float)values[3]};
+    for (int i = 0; i < 3 && pixel.alpha > 0; i++) {
+        double shown = image->is_float
+                           ? ty_transfer_encode(ty_transfer_srgb(), values[i] / values[3])
+                           : values[i];
+        pixel.rgb.at[i] = pixel.alpha * (float)ty_min(shown, 1);
+    }
     return pixel;
 }
 

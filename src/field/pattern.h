@@ -8,6 +8,7 @@
 #include "base/arena.h"
 #include "base/color.h"
 #include "base/transform.h"
+#include "image/transfer.h"
 
 struct ty_function;
 struct ty_grid;
@@ -89,9 +90,10 @@ typedef struct ty_palette_change {
 /* An image as an image_map, image_pattern, bump_map or material_map uses it. */
 typedef struct ty_picture {
     const struct ty_image *image;
-    const float *decoded;     /* Each stored level's value; NULL for as stored. */
+    ty_decoding decoding;
     ty_projection projection; /* map_type */
     int interpolation;        /* 0, 2, 3 or 4. */
+    bool premultiplied;       /* An image_map divides the decoded colour by alpha. */
     bool once, use_alpha, use_index;
     float filter_all, transmit_all;
     const ty_palette_change *changes;

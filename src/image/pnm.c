@@ -39,7 +39,8 @@ void ty_pnm_decode(ty_reader *reader)
     image->width = read_number(reader, 1, INT_MAX, "the width");
     image->height = read_number(reader, 1, INT_MAX, "the height");
     unsigned max = read_number(reader, 1, UINT16_MAX, "the largest value");
-    image->max = max == UINT8_MAX ? UINT8_MAX : UINT16_MAX;
+    image->max = max;
+    image->is_raw = true;
     void *samples = ty_reader_allocate_samples(reader, image, 1);
 
     for (size_t i = 0; i < image->width * image->height * image->channels; i++) {
@@ -48,10 +49,10 @@ void ty_pnm_decode(ty_reader *reader)
             value = value << 8 | ty_reader_byte(reader);
         if (value > max)
             ty_reader_fail(reader, "a sample must be from 0 to %u", max);
-        if (max == UINT8_MAX)
+        if (max <= UINT8_MAX)
             ((uint8_t *)samples)[i] = (uint8_t)value;
         else
-            ((uint16_t *)samples)[i] = (uint16_t)((value * UINT16_MAX + max / 2) / max);
+            ((uint16_t *)samples)[i] = (uint16_t)value;
     }
 }
 

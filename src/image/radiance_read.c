@@ -56,18 +56,18 @@ static void read_row(ty_reader *reader, size_t width, uint8_t *row)
 void ty_radiance_decode(ty_reader *reader)
 {
     ty_image *image = reader->result;
-    *image = (ty_image){.channels = 3, .max = UINT16_MAX, .transfer = {TY_TRANSFER_WIDE, 0}};
+    *image =
+        (ty_image){.channels = 3, .max = 1, .is_float = true, .transfer = ty_transfer_power(1)};
     read_header(reader, image);
-    ty_reader_allocate_samples(reader, image, 16);
+    float *sample = ty_reader_allocate_samples(reader, image, 16);
     uint8_t *row = ty_arena_alloc(&reader->scratch, image->width, 4);
     for (size_t y = 0; y < image->height; y++) {
         read_row(reader, image->width, row);
         for (size_t x = 0; x < image->width; x++) {
             const uint8_t *at = row + 4 * x;
-            float unit = at[3] ? ldexpf(1, at[3] - 136) : 0, light[3];
+            float unit = at[3] ? ldexpf(1, at[3] - 136) : 0;
             for (int i = 0; i < 3; i++)
-                light[i] = at[i] ? unit * ((float)at[i] + 0.5f) : 0;
-            ty_reader_store_light(reader, x, y, light);
+                *sample++ = at[i] ? unit * ((float)at[i] + 0.5f) : 0;
         }
     }
 }

@@ -1,7 +1,6 @@
 #include "image/reader.h"
 
 #include <errno.h>
-#include <math.h>
 #include <string.h>
 #include <sys/stat.h>
 
@@ -61,7 +60,7 @@ uint32_t ty_reader_number(ty_reader *reader, size_t size)
     return number;
 }
 
-unsigned char *ty_reader_allocate_samples(ty_reader *reader, ty_image *image, size_t packing)
+void *ty_reader_allocate_samples(ty_reader *reader, ty_image *image, size_t packing)
 {
     if (image->width == 0 || image->height == 0)
         ty_reader_fail(reader, "it has no pixels");
@@ -74,18 +73,4 @@ unsigned char *ty_reader_allocate_samples(ty_reader *reader, ty_image *image, si
     void *samples = ty_arena_alloc(reader->arena, image->height, ty_image_row_size(image));
     image->samples = samples;
     return samples;
-}
-
-void ty_reader_store_light(ty_reader *reader, size_t x, size_t y, const float *values)
-{
-    const ty_image *image = reader->result;
-    uint16_t *pixel = (uint16_t *)image->samples + (y * image->width + x) * image->channels;
-    unsigned colors = image->channels - image->has_alpha;
-    double alpha = image->has_alpha ? values[colors] : 1;
-    for (unsigned i = 0; i < image->channels; i++) {
-        double number =
-            i < colors ? ty_transfer_encode(image->transfer, values[i] / (alpha > 0 ? alpha : 1))
-                       : alpha;
-        pixel[i] = (uint16_t)lround(UINT16_MAX * fmin(fmax(number, 0), 1));
-    }
 }

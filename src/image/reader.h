@@ -30,10 +30,7 @@ uint32_t ty_reader_number(ty_reader *reader, size_t size);
 
 /* Zeroed room for the samples of an image whose size, channels and max are set. Fails if the file
  * is too short for them even at the format's best, which is `packing` pixels in a byte. */
-unsigned char *ty_reader_allocate_samples(ty_reader *reader, ty_image *image, size_t packing);
-
-/* Sets a pixel of an image under TY_TRANSFER_WIDE from linear values, weighted by any alpha. */
-void ty_reader_store_light(ty_reader *reader, size_t x, size_t y, const float *values);
+void *ty_reader_allocate_samples(ty_reader *reader, ty_image *image, size_t packing);
 
 /* The result of each is a ty_image. */
 ty_decoder ty_png_decode, ty_jpeg_decode, ty_gif_decode, ty_targa_decode, ty_bmp_decode,

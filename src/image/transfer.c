@@ -2,8 +2,6 @@
 
 #include <math.h>
 
-static const double wide_stops = 40, wide_floor = 0x1p-20;
-
 static bool is_linear(ty_transfer curve)
 {
     return curve.kind == TY_TRANSFER_NONE || (curve.kind == TY_TRANSFER_POWER && curve.gamma == 1);
@@ -17,8 +15,6 @@ double ty_transfer_decode(ty_transfer curve, double number)
         return 0;
     if (curve.kind == TY_TRANSFER_POWER)
         return pow(number, curve.gamma);
-    if (curve.kind == TY_TRANSFER_WIDE)
-        return (exp2(number * wide_stops) - 1) * wide_floor;
     return number <= 0.04045 ? number / 12.92 : pow((number + 0.055) / 1.055, 2.4);
 }
 
@@ -30,15 +26,13 @@ double ty_transfer_encode(ty_transfer curve, double light)
         return 0;
     if (curve.kind == TY_TRANSFER_POWER)
         return pow(light, 1 / curve.gamma);
-    if (curve.kind == TY_TRANSFER_WIDE)
-        return log2(light / wide_floor + 1) / wide_stops;
     return light <= 0.0031308 ? light * 12.92 : 1.055 * pow(light, 1 / 2.4) - 0.055;
 }
 
 bool ty_transfer_is_identity(ty_transfer from, ty_transfer to)
 {
     if (from.kind == TY_TRANSFER_NONE || to.kind == TY_TRANSFER_NONE)
-        return from.kind != TY_TRANSFER_WIDE;
+        return true;
     return from.kind == to.kind && (from.kind == TY_TRANSFER_SRGB || from.gamma == to.gamma);
 }
 

@@ -7,8 +7,7 @@
 typedef enum ty_transfer_kind {
     TY_TRANSFER_NONE,  /* No curve is stated: numbers pass to and from it unchanged. */
     TY_TRANSFER_POWER, /* light = number ^ gamma */
-    TY_TRANSFER_SRGB,  /* The piecewise curve of IEC 61966-2-1. */
-    TY_TRANSFER_WIDE   /* Logarithmic up to 2^20, so that 16 bits hold a float to 0.02%. */
+    TY_TRANSFER_SRGB   /* The piecewise curve of IEC 61966-2-1. */
 } ty_transfer_kind;
 
 /* All zero states no curve. */
@@ -31,11 +30,18 @@ static inline ty_transfer ty_transfer_srgb(void)
 double ty_transfer_decode(ty_transfer curve, double number);
 double ty_transfer_encode(ty_transfer curve, double light);
 
-/* Whether ty_transfer_convert() changes nothing: the curves are equal, or one is not stated and
- * the numbers are not wide ones. */
+/* Whether ty_transfer_convert() changes nothing: the curves are equal, or one is not stated. */
 bool ty_transfer_is_identity(ty_transfer from, ty_transfer to);
 
 /* The number that stands in `to` for the light that `number` stands for in `from`. */
 double ty_transfer_convert(ty_transfer from, ty_transfer to, double number);
+
+/* How the numbers of an image become the values that a scene sees. All zero leaves them as stored.
+ */
+typedef struct ty_decoding {
+    ty_transfer from, to;
+    const float
+        *levels; /* For whole numbers, each one's value; NULL if the curves change nothing. */
+} ty_decoding;
 
 #endif

@@ -107,7 +107,9 @@ static void read_image(void *context)
 {
     reading *own = context;
     const ty_image *image = ty_image_read(&own->arena, own->path);
-    if (ty_image_texel(image, image->width - 1, image->height - 1).alpha > image->max)
+    double values[4];
+    ty_image_values(image, &(ty_decoding){0}, image->width - 1, image->height - 1, values);
+    if (!(values[3] >= 0 && values[3] <= 1))
         abort();
 }
 

@@ -1,4 +1,6 @@
 /* Images as fields. The procedures take pixel coordinates, with row 0 at the top. */
+#include <float.h>
+
 #include "field/patterns/emit.h"
 #include "field/program/voxels.h"
 #include "image/image.h"
@@ -22,12 +24,9 @@ typedef struct taps {
 static void read_color(const ty_picture *picture, size_t x, size_t y, double *color)
 {
     const ty_image *image = picture->image;
-    ty_texel texel = ty_image_texel(image, x, y);
-    for (int i = 0; i < 3; i++)
-        color[i] =
-            picture->decoded ? picture->decoded[texel.at[i]] : (double)texel.at[i] / image->max;
+    ty_image_values(image, &picture->decoding, x, y, color);
+    color[4] = 1 - color[3];
     color[3] = picture->filter_all;
-    color[4] = 1 - (double)texel.alpha / image->max;
     color[4] =
         picture->transmit_all + (image->palette && picture->transmit_all != 0 ? 0 : color[4]);
     for (size_t i = 0; i < picture->change_count && image->palette; i++)
@@ -38,18 +37,19 @@ static void read_color(const ty_picture *picture, size_t x, size_t y, double *co
 static double read_number(const reading *read, size_t x, size_t y)
 {
     const ty_image *image = read->picture->image;
-    ty_texel texel = ty_image_texel(image, x, y);
-    double max = image->max;
-    if (read->kind == TY_PATTERN_MATERIAL_MAP)
-        return image->palette ? ty_image_sample(image, x, y, 0) : floor(texel.r * 255 / max);
-    if (read->kind == TY_PATTERN_BUMP_MAP && read->picture->use_index && image->palette)
+    bool is_material = read->kind == TY_PATTERN_MATERIAL_MAP;
+    if (image->palette &&
+        (is_material || (read->kind == TY_PATTERN_BUMP_MAP && read->picture->use_index)))
         return ty_image_sample(image, x, y, 0);
-    if (read->picture->use_alpha)
-        return image->has_alpha ? 1 - texel.alpha / max : texel.r / max;
-    const float *levels = read->picture->decoded;
-    if (levels)
-        return 0.297 * levels[texel.r] + 0.589 * levels[texel.g] + 0.114 * levels[texel.b];
-    return (0.297 * texel.r + 0.589 * texel.g + 0.114 * texel.b) / max;
+    if (is_material && !image->is_float)
+        return floor(ty_image_texel(image, x, y).r * 255.0 / image->max);
+    double values[4];
+    ty_image_values(image, &read->picture->decoding, x, y, values);
+    if (is_material)
+        return floor(ty_clamp(values[0], 0, 1) * 255);
+    if (read->picture->use_alpha) /* To POV-Ray, every float image has an alpha channel. */
+        return image->has_alpha || image->is_float ? 1 - values[3] : values[0];
+    return 0.297 * values[0] + 0.589 * values[1] + 0.114 * values[2];
 }
 
 static int channels_of(const reading *read)
@@ -90,9 +90,8 @@ static taps taps_at(int interpolation, double coordinate)
     return cubic;
 }
 
-static void picture_value(const void *data, ty_vec3 point, double *results)
+static void interpolate(const reading *read, ty_vec3 point, double *results)
 {
-    const reading *read = data;
     int interpolation = read->picture->interpolation, channels = channels_of(read);
     taps across = taps_at(interpolation, point.x), down = taps_at(interpolation, point.y);
     double sums[TY_MOST_CHANNELS] = {0}, total = 0;
@@ -110,16 +109,37 @@ static void picture_value(const void *data, ty_vec3 point, double *results)
         results[channel] = sums[channel] / total;
 }
 
+static double opacity_of(const ty_picture *picture, double transmit)
+{
+    return ty_image_opacity(1 - (transmit - picture->transmit_all));
+}
+
+/* Premultiplied colour is interpolated as it is, so that nearly clear pixels count for little. */
+static void picture_value(const void *data, ty_vec3 point, double *results)
+{
+    const reading *read = data;
+    interpolate(read, point, results);
+    double opacity = read->picture->premultiplied ? opacity_of(read->picture, results[4]) : 0;
+    for (int i = 0; i < 3 && opacity > 0; i++)
+        results[i] /= opacity;
+}
+
 /* Whatever any pixel could hold. */
 static ty_range widest(const reading *read, int channel)
 {
     const ty_picture *picture = read->picture;
-    double most = picture->decoded ? picture->decoded[picture->image->max] : 1;
+    const ty_image *image = picture->image;
+    const ty_decoding *decoding = &picture->decoding;
+    double least = 0, most = 1;
+    if (image->is_float) {
+        least = ty_transfer_convert(decoding->from, decoding->to, image->least);
+        most = ty_transfer_convert(decoding->from, decoding->to, image->most);
+    }
     if (read->kind != TY_PATTERN_IMAGE_MAP &&
         (read->kind == TY_PATTERN_MATERIAL_MAP || picture->use_index))
         most = ty_max(most, 255);
     if (channel < 3)
-        return (ty_range){0, most};
+        return (ty_range){least, most};
     double all = channel == 3 ? picture->filter_all : picture->transmit_all;
     ty_range range = {all, all + (channel == 4 && picture->image->has_alpha)};
     for (size_t i = 0; i < picture->change_count; i++)
@@ -146,6 +166,20 @@ static void scan(const reading *read, ty_box box, ty_range *ranges)
         }
 }
 
+/* The least opacity above 0 is the step of floats below 1. At 0, colour is left as it is. */
+static void divide_by_opacity(const ty_picture *picture, ty_range *ranges)
+{
+    double least = opacity_of(picture, ranges[4].high), most = opacity_of(picture, ranges[4].low);
+    if (least <= 0) {
+        least = FLT_EPSILON / 2;
+        most = ty_max(most, 1);
+    }
+    for (int i = 0; i < 3; i++) {
+        double low = ranges[i].low, high = ranges[i].high;
+        ranges[i] = (ty_range){low / (low < 0 ? least : most), high / (high > 0 ? least : most)};
+    }
+}
+
 static void picture_bound(const void *data, ty_box box, ty_range *results)
 {
     /* By interpolation: how far the value passes the pixels, and its steepest slope, both in units
@@ -157,7 +191,7 @@ static void picture_bound(const void *data, ty_box box, ty_range *results)
     double reach = slopes[interpolation] * (ty_box_size(box).x + ty_box_size(box).y) / 2;
     double centre[TY_MOST_CHANNELS] = {0};
     if (reach < 0.5)
-        picture_value(read, ty_box_centre(box), centre);
+        interpolate(read, ty_box_centre(box), centre);
     scan(read, box, results);
     for (int channel = 0; channel < channels_of(read) && interpolation >= 2; channel++) {
         ty_range *range = &results[channel];
@@ -169,6 +203,8 @@ static void picture_bound(const void *data, ty_box box, ty_range *results)
                 ty_range_overlap(*range, ty_range_around(centre[channel], reach * spread + slack));
         *range = (ty_range){range->low - slack, range->high + slack};
     }
+    if (read->picture->premultiplied)
+        divide_by_opacity(read->picture, results);
 }
 
 static ty_value in_unit_range(ty_compiler *c, ty_value a)

@@ -115,10 +115,8 @@ static bool are_equal(ty_transfer a, ty_transfer b)
     return a.kind == b.kind && a.gamma == b.gamma;
 }
 
-const float *ty_file_levels(ty_parser *p, unsigned max, ty_transfer from, ty_transfer to)
+static const float *levels_of(ty_parser *p, unsigned max, ty_transfer from, ty_transfer to)
 {
-    if (ty_transfer_is_identity(from, to))
-        return NULL;
     ty_file_cache *cache = cache_of(p);
     for (size_t i = 0; i < cache->levels.count; i++) {
         const cached_levels *known = &cache->levels.items[i];
@@ -130,4 +128,10 @@ const float *ty_file_levels(ty_parser *p, unsigned max, ty_transfer from, ty_tra
         values[level] = (float)ty_transfer_convert(from, to, (double)level / max);
     TY_PUSH(p->lasting, cache->levels) = (cached_levels){max, from, to, values};
     return values;
+}
+
+ty_decoding ty_file_decoding(ty_parser *p, const ty_image *image, ty_transfer from, ty_transfer to)
+{
+    bool tabulated = !image->is_float && !ty_transfer_is_identity(from, to);
+    return (ty_decoding){from, to, tabulated ? levels_of(p, image->max, from, to) : NULL};
 }

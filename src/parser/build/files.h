@@ -17,9 +17,8 @@ const ty_grid *ty_file_nanovdb(ty_parser *p, const char *name, const char *grid,
 /* The table of the pattern `billows`. */
 const ty_grid *ty_file_billows(ty_parser *p);
 
-/* Each level of an image, from 0 to `max`, carried from one curve to another. NULL if that changes
- * nothing. */
-const float *ty_file_levels(ty_parser *p, unsigned max, ty_transfer from, ty_transfer to);
+/* Carries an image's numbers from one curve to another. */
+ty_decoding ty_file_decoding(ty_parser *p, const ty_image *image, ty_transfer from, ty_transfer to);
 
 typedef struct ty_font_file {
     ty_source source;

@@ -9,6 +9,7 @@ static ty_picture_draft *begin(ty_parser *p, const ty_image *image)
 {
     ty_picture_draft *draft = TY_NEW(p->arena, ty_picture_draft);
     draft->picture.image = image;
+    draft->premultiplied = image->premultiplied;
     return draft;
 }
 
@@ -80,16 +81,15 @@ ty_picture_draft *ty_picture_compute(ty_parser *p, int width, int height,
                       .height = (size_t)ty_check_range(p, height, 1, INT_MAX, "the height", place),
                       .channels = colored ? 4 : 1,
                       .max = UINT16_MAX,
-                      .has_alpha = colored};
+                      .has_alpha = colored,
+                      .is_raw = true};
     if (image.width * image.height > TY_IMAGE_MAX_PIXELS)
         ty_fail(p->trap, place, "an image may have at most %d pixels", TY_IMAGE_MAX_PIXELS);
     uint16_t *levels =
         TY_NEW_ARRAY(p->arena, uint16_t, image.width * image.height * image.channels);
     (colored ? sample_colors : sample_numbers)(p, function, &image, levels);
     image.samples = levels;
-    ty_picture_draft *draft = begin(p, TY_CLONE(p->arena, &image));
-    draft->computed = true;
-    return draft;
+    return begin(p, TY_CLONE(p->arena, &image));
 }
 
 void ty_picture_map_type(ty_parser *p, ty_picture_draft *draft, int type, ty_place place)
@@ -112,12 +112,6 @@ void ty_picture_bump_size(ty_picture_draft *draft, double size)
     draft->bump_size = size;
 }
 
-void ty_picture_premultiplied(ty_parser *p, const ty_picture_draft *draft, bool on, ty_place place)
-{
-    if (on && draft->picture.image->has_alpha)
-        ty_warn(p->log, place, "'premultiplied' is not supported; the alpha is read as straight");
-}
-
 void ty_picture_change(ty_parser *p, ty_picture_draft *draft, ty_palette_change change,
                        ty_place place)
 {
@@ -128,31 +122,37 @@ void ty_picture_change(ty_parser *p, ty_picture_draft *draft, ty_palette_change 
     TY_PUSH(p->arena, draft->changes) = change;
 }
 
-const float *ty_picture_data_levels(ty_parser *p, const ty_picture_draft *draft)
+ty_decoding ty_picture_data_decoding(ty_parser *p, const ty_picture_draft *draft)
 {
-    const ty_image *image = draft->picture.image;
-    bool wide = image->transfer.kind == TY_TRANSFER_WIDE;
-    return ty_file_levels(p, image->max, wide ? image->transfer : draft->gamma,
-                          ty_transfer_power(1));
+    return ty_file_decoding(p, draft->picture.image, draft->gamma, ty_transfer_power(1));
 }
 
-/* An untagged file is sRGB from version 3.7 on, and in the working gamma before. */
-static const float *color_levels(ty_parser *p, const ty_picture_draft *draft)
+/* An untagged file is sRGB from version 3.7 on, and in the working gamma before. A stated `gamma`
+ * acts even in a scene that has no working gamma. */
+static ty_decoding color_decoding(ty_parser *p, const ty_picture_draft *draft)
 {
     const ty_image *image = draft->picture.image;
-    bool restated =
-        draft->gamma.kind != TY_TRANSFER_NONE && image->transfer.kind != TY_TRANSFER_WIDE;
-    ty_transfer from = restated ? draft->gamma : image->transfer;
-    if (from.kind == TY_TRANSFER_NONE && !draft->computed && !ty_build_before(p, 3.7))
+    ty_transfer from = image->transfer, to = ty_build_settings(p).working_gamma;
+    if (draft->gamma.kind != TY_TRANSFER_NONE) {
+        from = draft->gamma;
+        to = to.kind == TY_TRANSFER_NONE ? ty_transfer_power(1) : to;
+    } else if (from.kind == TY_TRANSFER_NONE && !image->is_raw && !ty_build_before(p, 3.7)) {
         from = ty_transfer_srgb();
-    return ty_file_levels(p, image->max, from, ty_build_settings(p).working_gamma);
+    }
+    return ty_file_decoding(p, image, from, to);
 }
 
 void ty_draft_picture(ty_parser *p, ty_draft *draft, ty_pattern_kind kind,
                       ty_picture_draft *picture, ty_place place)
 {
-    picture->picture.decoded = kind == TY_PATTERN_IMAGE_MAP ? color_levels(p, picture)
-                                                            : ty_picture_data_levels(p, picture);
+    const ty_image *image = picture->picture.image;
+    bool in_color = kind == TY_PATTERN_IMAGE_MAP;
+    picture->picture.decoding = (in_color ? color_decoding : ty_picture_data_decoding)(p, picture);
+    picture->picture.premultiplied = in_color && picture->premultiplied && image->has_alpha;
+    if (picture->picture.premultiplied && image->has_clear_color)
+        ty_warn(p->log, place,
+                "this premultiplied image glows where its alpha is 0, and a surface shows nothing "
+                "there; give those pixels some alpha");
     picture->picture.changes = picture->changes.items;
     picture->picture.change_count = picture->changes.count;
     ty_draft_choose(p, draft, kind, place)->picture = &picture->picture;

@@ -8,8 +8,8 @@
 typedef struct ty_picture_draft {
     ty_picture picture;
     TY_LIST(ty_palette_change) changes;
-    ty_transfer gamma; /* As the scene states it, if it does. */
-    bool computed;     /* From a function, and so already in the working gamma. */
+    bool premultiplied; /* As the scene states it, or else the format. */
+    ty_transfer gamma;  /* As the scene states it, if it does. */
     bool potential; /* Fractint's: the right half holds the low bytes of the left one's heights. */
     bool has_bump_size;
     double bump_size;
@@ -26,12 +26,11 @@ ty_picture_draft *ty_picture_compute(ty_parser *p, int width, int height,
 void ty_picture_map_type(ty_parser *p, ty_picture_draft *draft, int type, ty_place place);
 void ty_picture_interpolate(ty_parser *p, ty_picture_draft *draft, int type, ty_place place);
 void ty_picture_bump_size(ty_picture_draft *draft, double size);
-void ty_picture_premultiplied(ty_parser *p, const ty_picture_draft *draft, bool on, ty_place place);
 void ty_picture_change(ty_parser *p, ty_picture_draft *draft, ty_palette_change change,
                        ty_place place);
 
-/* The levels of an image that is read as data: NULL, for as stored, unless `gamma` was stated. */
-const float *ty_picture_data_levels(ty_parser *p, const ty_picture_draft *draft);
+/* An image that is read as data is taken as stored, unless `gamma` was stated. */
+ty_decoding ty_picture_data_decoding(ty_parser *p, const ty_picture_draft *draft);
 
 /* Gives the draft one of the four patterns that read a picture. */
 void ty_draft_picture(ty_parser *p, ty_draft *draft, ty_pattern_kind kind,

@@ -16,7 +16,7 @@ picture_source
     | "function" integer comma integer function_block
         { $$ = ty_picture_compute(p, $2, $4, $5, @1); }
     | picture_source "gamma" curve          { ($$ = $1)->gamma = $3; }
-    | picture_source "premultiplied" switch { ty_picture_premultiplied(p, $$ = $1, $3, @2); }
+    | picture_source "premultiplied" switch { ($$ = $1)->premultiplied = $3; }
     ;
 
 image_format

@@ -188,6 +188,25 @@ static void every_evaluator_agrees_on_grids_and_pictures(void **state)
     }
 }
 
+static void every_evaluator_agrees_on_premultiplied_pictures(void **state)
+{
+    (void)state;
+    ty_rng rng = ty_rng_seed(7);
+    enum { SIDE = 19, COUNT = SIDE * SIDE * 4 };
+    float *samples = TY_NEW_ARRAY(&arena, float, COUNT);
+    for (size_t i = 0; i < COUNT; i++)
+        samples[i] =
+            (float)(i % 4 == 3 ? 0.4 + 0.6 * ty_rng_unit(&rng) : 4 * ty_rng_unit(&rng) - 1);
+    const ty_image image = {
+        SIDE, SIDE, 4, 1, samples, .has_alpha = true, .is_float = true, .least = -1, .most = 3};
+    for (int interpolation = 0; interpolation <= 4; interpolation++) {
+        ty_picture picture = {&image, .interpolation = interpolation, .premultiplied = true};
+        ty_pigment *pigment = pigment_of(TY_PATTERN_IMAGE_MAP);
+        pigment->pattern.picture = TY_CLONE(&arena, &picture);
+        check_pigment(pigment, cube_at(ty_vec(0.5, 0.5, 0), 1), 1e-6);
+    }
+}
+
 static void every_evaluator_agrees_on_crackle(void **state)
 {
     (void)state;
@@ -313,6 +332,7 @@ int main(void)
         FIELD_TEST(fast_noise_is_right_far_from_the_origin),
         FIELD_TEST(every_evaluator_agrees_on_every_warp),
         FIELD_TEST(every_evaluator_agrees_on_grids_and_pictures),
+        FIELD_TEST(every_evaluator_agrees_on_premultiplied_pictures),
         FIELD_TEST(every_evaluator_agrees_on_crackle),
         FIELD_TEST(compiled_maps_blend_as_a_plain_search_does),
         FIELD_TEST(billows_tile_space_without_a_seam),

@@ -124,11 +124,9 @@ static void every_lossless_format_reads_back_and_is_refused_when_cut(void **stat
         assert_true(image->width == WIDTH && image->height == HEIGHT);
         for (size_t i = 0; i < (size_t)WIDTH * HEIGHT; i++)
             for (int c = 0; c < 3; c++) {
-                ty_texel texel = ty_image_texel(image, i % WIDTH, i / WIDTH);
-                double number = (double)texel.at[c] / image->max;
-                double light =
-                    layout.bits == 8 ? number : ty_transfer_decode(image->transfer, number);
-                assert_true(fabs(light - pixel_at(i % WIDTH, i / WIDTH).rgb.at[c]) < 1.0 / 255);
+                double values[4];
+                ty_image_values(image, &(ty_decoding){0}, i % WIDTH, i / WIDTH, values);
+                assert_true(fabs(values[c] - pixel_at(i % WIDTH, i / WIDTH).rgb.at[c]) < 1.0 / 255);
             }
     }
 }

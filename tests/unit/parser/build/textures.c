@@ -136,7 +136,7 @@ static void a_function_image_spans_the_unit_square(void **state)
     (void)state;
     const ty_picture *picture = BALL("pigment { image_map { function 3, 2 { x * y } } }")
                                     ->texture->pigment->pattern.picture;
-    assert_null(picture->decoded);
+    assert_null(picture->decoding.levels);
     assert_int_equal(ty_image_texel(picture->image, 2, 0).r, 0);
     assert_int_equal(ty_image_texel(picture->image, 1, 1).r, 32767);
     assert_int_equal(ty_image_texel(picture->image, 2, 1).r, 65535);
