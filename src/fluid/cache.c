@@ -11,7 +11,7 @@
 
 #define PREFIX "fluid-"
 
-enum { VERSION = 1, MOST_PARTS = 5 + TY_TRAILS };
+enum { VERSION = 1, MOST_PARTS = 5 + TY_TRAILS, BLOCK_SIZE = 1 << 20 };
 
 static const int64_t most_bytes = INT64_C(2) << 30;
 
@@ -40,20 +40,52 @@ static void list_parts(const ty_flow *flow, part parts[MOST_PARTS])
             (part){flow->load.trails[k], flow->plan->detailed ? count * sizeof(ty_float4) : 0};
 }
 
-static header header_of(const ty_cache *cache, const ty_flow *flow, int steps)
+/* Returns whether it succeeded. */
+typedef bool block_action(void *bytes, size_t size, void *context);
+
+/* Returns false at the first block that fails, or as soon as the work must stop. It leaves failing
+ * to its callers, which have a file to close first. */
+static bool for_each_block(const ty_flow *flow, block_action *action, void *context)
 {
-    const int *size = flow->cells.size;
-    header head = {"TYFLUID",
-                   VERSION,
-                   (uint32_t)steps,
-                   cache->key,
-                   {(uint32_t)size[0], (uint32_t)size[1], (uint32_t)size[2]},
-                   0};
     part parts[MOST_PARTS];
     list_parts(flow, parts);
-    for (int i = 0; i < MOST_PARTS && parts[i].size > 0; i++)
-        head.checksum = (uint32_t)crc32_z(head.checksum, parts[i].bytes, parts[i].size);
-    return head;
+    for (const part *p = parts; p < parts + MOST_PARTS; p++)
+        for (size_t at = 0; at < p->size; at += BLOCK_SIZE) {
+            size_t size = p->size - at < BLOCK_SIZE ? p->size - at : BLOCK_SIZE;
+            if (ty_must_stop(flow->pool->trap) || !action((char *)p->bytes + at, size, context))
+                return false;
+        }
+    return true;
+}
+
+static bool add_to_checksum(void *bytes, size_t size, void *context)
+{
+    uint32_t *checksum = context;
+    *checksum = (uint32_t)crc32_z(*checksum, bytes, size);
+    return true;
+}
+
+static bool read_block(void *bytes, size_t size, void *file)
+{
+    return fread(bytes, size, 1, file) == 1;
+}
+
+static bool write_block(void *bytes, size_t size, void *file)
+{
+    return fwrite(bytes, size, 1, file) == 1;
+}
+
+/* Returns false if the work must stop. */
+static bool make_header(const ty_cache *cache, const ty_flow *flow, int steps, header *head)
+{
+    const int *size = flow->cells.size;
+    *head = (header){"TYFLUID",
+                     VERSION,
+                     (uint32_t)steps,
+                     cache->key,
+                     {(uint32_t)size[0], (uint32_t)size[1], (uint32_t)size[2]},
+                     0};
+    return for_each_block(flow, add_to_checksum, &head->checksum);
 }
 
 static const char *path_of(const ty_cache *cache, int steps)
@@ -64,19 +96,16 @@ static const char *path_of(const ty_cache *cache, int steps)
 
 static bool read_state(const ty_cache *cache, ty_flow *flow, int steps, FILE *file)
 {
-    header stored;
-    part parts[MOST_PARTS];
-    list_parts(flow, parts);
-    bool whole = fread(&stored, sizeof stored, 1, file) == 1;
-    for (int i = 0; i < MOST_PARTS && parts[i].size > 0 && whole; i++)
-        whole = fread(parts[i].bytes, parts[i].size, 1, file) == 1;
-    header expected = header_of(cache, flow, steps);
-    return whole && getc(file) == EOF && memcmp(&stored, &expected, sizeof stored) == 0;
+    header stored, expected;
+    return read_block(&stored, sizeof stored, file) && for_each_block(flow, read_block, file) &&
+           getc(file) == EOF && make_header(cache, flow, steps, &expected) &&
+           memcmp(&stored, &expected, sizeof stored) == 0;
 }
 
 bool ty_cache_load(const ty_cache *cache, ty_flow *flow, int earliest, int latest)
 {
     for (int steps = latest; steps >= earliest && cache->folder; steps--) {
+        ty_heed(flow->pool->trap);
         const char *path = path_of(cache, steps);
         FILE *file = fopen(path, "rb");
         if (!file)
@@ -87,6 +116,7 @@ bool ty_cache_load(const ty_cache *cache, ty_flow *flow, int earliest, int lates
         flow->steps = sound ? steps : -1;
         if (sound)
             return true;
+        ty_heed(flow->pool->trap); /* A file that was not read to its end may be sound. */
         ty_warn(cache->log, cache->place, "the cache file '%s' is damaged, and is made again",
                 path);
         unlink(path);
@@ -137,7 +167,7 @@ static bool evict(DIR *folder)
 static void trim(const ty_cache *cache)
 {
     DIR *folder = opendir(cache->folder);
-    while (folder && evict(folder))
+    while (folder && !ty_must_stop(cache->scratch->trap) && evict(folder))
         continue;
     if (folder)
         closedir(folder);
@@ -145,12 +175,9 @@ static void trim(const ty_cache *cache)
 
 static bool write_state(const ty_cache *cache, const ty_flow *flow, FILE *file)
 {
-    header head = header_of(cache, flow, flow->steps);
-    part parts[MOST_PARTS];
-    list_parts(flow, parts);
-    bool whole = fwrite(&head, sizeof head, 1, file) == 1;
-    for (int i = 0; i < MOST_PARTS && parts[i].size > 0 && whole; i++)
-        whole = fwrite(parts[i].bytes, parts[i].size, 1, file) == 1;
+    header head;
+    bool whole = make_header(cache, flow, flow->steps, &head) &&
+                 write_block(&head, sizeof head, file) && for_each_block(flow, write_block, file);
     return fclose(file) == 0 && whole;
 }
 
@@ -168,9 +195,11 @@ bool ty_cache_store(const ty_cache *cache, const ty_flow *flow)
         trim(cache);
         return true;
     }
-    ty_warn(cache->log, cache->place, "cannot keep the simulation in '%s': %s", cache->folder,
-            strerror(errno));
+    int fault = errno;
     if (descriptor >= 0)
         unlink(draft);
+    ty_heed(flow->pool->trap);
+    ty_warn(cache->log, cache->place, "cannot keep the simulation in '%s': %s", cache->folder,
+            strerror(fault));
     return false;
 }

@@ -5,7 +5,8 @@ enum { LEAST_CELLS = 1 << 15, MOST_TASKS = 256 };
 
 typedef struct job {
     const ty_cells *cells;
-    int rim; /* 1 to take in the last faces. */
+    int start; /* The first coordinate: 1, or 0 to take in the low ghosts. */
+    int rim;   /* How many more there are along an axis than cells. */
     ty_row_task *task;
     const void *context;
     int rows, rows_each;
@@ -26,14 +27,14 @@ static ty_total combine(ty_total a, ty_total b)
 
 static void run_rows(void *context, size_t number, ty_worker *worker)
 {
-    (void)worker;
     job *j = context;
     const ty_cells *cells = j->cells;
     int high = cells->size[1] + j->rim, first = (int)number * j->rows_each;
     ty_total total = {0};
     for (int i = first; i < first + j->rows_each && i < j->rows; i++) {
-        ty_row row = {.y = 1 + i % high, .z = 1 + i / high};
-        row.first = ty_cell_at(cells, 1, row.y, row.z);
+        ty_heed(&worker->trap);
+        ty_row row = {.y = j->start + i % high, .z = j->start + i / high};
+        row.first = ty_cell_at(cells, j->start, row.y, row.z);
         row.end = row.first + cells->size[0] + j->rim;
         total = combine(total, j->task(j->context, row));
     }
@@ -55,12 +56,19 @@ static ty_total run(job *j, ty_pool *pool)
 
 ty_total ty_cells_run(const ty_cells *cells, ty_pool *pool, ty_row_task *task, const void *context)
 {
-    return run(&(job){.cells = cells, .task = task, .context = context}, pool);
+    return run(&(job){.cells = cells, .start = 1, .task = task, .context = context}, pool);
 }
 
 ty_total ty_faces_run(const ty_cells *cells, ty_pool *pool, ty_row_task *task, const void *context)
 {
-    return run(&(job){.cells = cells, .rim = 1, .task = task, .context = context}, pool);
+    return run(&(job){.cells = cells, .start = 1, .rim = 1, .task = task, .context = context},
+               pool);
+}
+
+ty_total ty_whole_field_run(const ty_cells *cells, ty_pool *pool, ty_row_task *task,
+                            const void *context)
+{
+    return run(&(job){.cells = cells, .rim = 2, .task = task, .context = context}, pool);
 }
 
 void ty_cells_set_ghosts(const ty_cells *cells, float *field, ptrdiff_t stride, ty_ghost_rule rule)
@@ -68,9 +76,11 @@ void ty_cells_set_ghosts(const ty_cells *cells, float *field, ptrdiff_t stride, 
     int u = rule.axis == 0 ? 1 : 0, v = rule.axis == 2 ? 1 : 2;
     ptrdiff_t step = cells->step[rule.axis], inwards = (rule.end ? -step : step) * stride;
     ptrdiff_t first = rule.end ? (cells->size[rule.axis] + 1) * step : 0;
-    for (int j = 0; j < cells->size[v] + 2; j++)
+    for (int j = 0; j < cells->size[v] + 2; j++) {
+        ty_heed_here();
         for (int i = 0; i < cells->size[u] + 2; i++) {
             float *ghost = field + (first + i * cells->step[u] + j * cells->step[v]) * stride;
             *ghost = rule.factor * ghost[inwards] + rule.constant;
         }
+    }
 }

@@ -39,6 +39,17 @@ typedef ty_total ty_row_task(const void *context, ty_row row);
 ty_total ty_cells_run(const ty_cells *cells, ty_pool *pool, ty_row_task *task, const void *context);
 ty_total ty_faces_run(const ty_cells *cells, ty_pool *pool, ty_row_task *task, const void *context);
 
+/* The same with the ghosts, so that the rows start at x = 0 and cover a whole field. */
+ty_total ty_whole_field_run(const ty_cells *cells, ty_pool *pool, ty_row_task *task,
+                            const void *context);
+
+/* For a loop on one thread over cells, or a list of them: heeds the time limit now and then. */
+static inline void ty_cells_heed(size_t pass)
+{
+    if (pass % 4096 == 0)
+        ty_heed_here();
+}
+
 typedef struct ty_ghost_rule {
     int axis, end; /* The side: 0 is its low end. */
     float factor, constant;

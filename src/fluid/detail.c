@@ -29,7 +29,7 @@ typedef struct noise {
 typedef struct baker {
     const ty_cells *cells;
     const ty_load *load;
-    const float *blurred;
+    float *blurred;
     ty_float4 *inwards; /* Of length 1 near an edge, and less far from any. */
     ty_detail detail;
     noise noises[TY_TRAILS][OCTAVES];
@@ -110,12 +110,20 @@ static ty_total find_inwards(const void *context, ty_row row)
     return (ty_total){0};
 }
 
+static ty_total copy_density(const void *context, ty_row row)
+{
+    const baker *b = context;
+    memcpy(b->blurred + row.first, b->load->density + row.first,
+           (size_t)(row.end - row.first) * sizeof(float));
+    return (ty_total){0};
+}
+
 static void find_edges(baker *b, const ty_flow *flow)
 {
-    memcpy(flow->spare[0], b->load->density, flow->cells.count * sizeof(float));
-    ty_diffuse_density(flow, flow->spare[0], blur);
-    ty_sides_of_density(flow, flow->spare[0]);
     b->blurred = flow->spare[0];
+    ty_whole_field_run(b->cells, flow->pool, copy_density, b);
+    ty_diffuse_density(flow, b->blurred, blur);
+    ty_sides_of_density(flow, b->blurred);
     b->inwards = flow->paths[0];
     ty_cells_run(b->cells, flow->pool, find_inwards, b);
     ty_sides_of_vectors(flow, b->inwards, false);
@@ -124,6 +132,7 @@ static void find_edges(baker *b, const ty_flow *flow)
 static bool holds(void *context, const size_t corner[3])
 {
     const baker *b = context;
+    ty_heed_here();
     int low[3], high[3];
     for (int i = 0; i < 3; i++) {
         low[i] = (int)corner[i] / b->detail.fineness;
@@ -141,6 +150,7 @@ static bool holds(void *context, const size_t corner[3])
 static void fill(void *context, const size_t corner[3], float *tile)
 {
     const baker *b = context;
+    ty_heed_here();
     for (size_t z = corner[2]; z < corner[2] + TY_GRID_TILE; z++)
         for (size_t y = corner[1]; y < corner[1] + TY_GRID_TILE; y++)
             for (size_t x = corner[0]; x < corner[0] + TY_GRID_TILE; x++) {

@@ -36,12 +36,13 @@ static void spread_line(const spreading *s, ptrdiff_t first)
 
 static void spread_sheet(void *context, size_t number, ty_worker *worker)
 {
-    (void)worker;
     const spreading *s = context;
     int across = s->axis == 0 ? 1 : 0, sheets = s->axis == 2 ? 1 : 2;
-    for (int i = 1; i <= s->cells->size[across] + 1; i++)
+    for (int i = 1; i <= s->cells->size[across] + 1; i++) {
+        ty_heed(&worker->trap);
         spread_line(s,
                     i * s->cells->step[across] + ((ptrdiff_t)number + 1) * s->cells->step[sheets]);
+    }
 }
 
 static void spread(const ty_flow *flow, spreading s)

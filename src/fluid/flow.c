@@ -13,6 +13,11 @@ typedef struct fading {
     float kept;
 } fading;
 
+typedef struct clearing {
+    void *field;
+    size_t size; /* Of one cell's value. */
+} clearing;
+
 static ty_load make_load(ty_arena *arena, const ty_fluid_plan *plan)
 {
     ty_load load = {.density = TY_NEW_ARRAY(arena, float, plan->cells.count)};
@@ -42,25 +47,44 @@ ty_flow *ty_flow_create(ty_arena *arena, const ty_fluid_plan *plan)
     return flow;
 }
 
+static ty_total clear_row(const void *context, ty_row row)
+{
+    const clearing *c = context;
+    memset((char *)c->field + (size_t)row.first * c->size, 0,
+           (size_t)(row.end - row.first) * c->size);
+    return (ty_total){0};
+}
+
+static void clear(const ty_flow *flow, void *field, size_t size)
+{
+    ty_whole_field_run(&flow->cells, flow->pool, clear_row, &(clearing){field, size});
+}
+
 static void clear_trail(const ty_flow *flow, int trail)
 {
     if (flow->plan->detailed)
-        memset(flow->load.trails[trail], 0, flow->cells.count * sizeof(ty_float4));
+        clear(flow, flow->load.trails[trail], sizeof(ty_float4));
+}
+
+static ty_total start_wind(const void *context, ty_row row)
+{
+    const ty_flow *flow = context;
+    for (int axis = 0; axis < 3; axis++)
+        for (ptrdiff_t i = row.first; i < row.end; i++)
+            if (flow->free[axis][i] > 0)
+                flow->velocity[axis][i] = (float)flow->plan->wind.at[axis];
+    return (ty_total){0};
 }
 
 /* The wind is blowing already. The pressure that starts it is no guess at the next. */
 void ty_flow_start(ty_flow *flow)
 {
-    size_t count = flow->cells.count;
     flow->steps = 0;
-    for (int axis = 0; axis < 3; axis++)
-        for (size_t i = 0; i < count; i++)
-            if (flow->free[axis][i] > 0)
-                flow->velocity[axis][i] = (float)flow->plan->wind.at[axis];
-    memset(flow->pressure, 0, count * sizeof(float));
+    ty_faces_run(&flow->cells, flow->pool, start_wind, flow);
+    clear(flow, flow->pressure, sizeof(float));
     ty_project(flow->projector, flow->pool, flow->velocity, flow->pressure);
-    memset(flow->pressure, 0, count * sizeof(float));
-    memset(flow->load.density, 0, count * sizeof(float));
+    clear(flow, flow->pressure, sizeof(float));
+    clear(flow, flow->load.density, sizeof(float));
     for (int k = 0; k < TY_TRAILS; k++)
         clear_trail(flow, k);
 }
@@ -78,6 +102,7 @@ static void pour(const ty_flow *flow, const ty_fluid_source *source, double part
 {
     float filled = (float)-expm1(-source->rate * ty_clamp(source->until - flow->steps, 0, part));
     for (size_t i = 0; i < source->cells.count; i++) {
+        ty_cells_heed(i);
         float *density = &flow->next.density[source->cells.items[i]];
         *density += (1 - *density) * filled;
     }

@@ -79,7 +79,8 @@ static void stir(ty_flow *flow, ty_vec3 centre, ty_vec3 velocity, double strengt
         high[i] = (int)ty_clamp(centre.at[i] + radius + 1, 1, flow->cells.size[i]);
     }
     for (int z = low[2]; z <= high[2]; z++)
-        for (int y = low[1]; y <= high[1]; y++)
+        for (int y = low[1]; y <= high[1]; y++) {
+            ty_heed_here();
             for (int x = low[0]; x <= high[0]; x++) {
                 ty_vec3 offset = ty_scale(ty_sub(ty_vec(x, y, z), centre), 1 / radius);
                 double depth = 1 - ty_dot(offset, offset);
@@ -87,6 +88,7 @@ static void stir(ty_flow *flow, ty_vec3 centre, ty_vec3 velocity, double strengt
                     draw_towards(flow, ty_cell_at(&flow->cells, x, y, z), axis, velocity.at[axis],
                                  strength * depth);
             }
+        }
 }
 
 /* Each bubble follows from the seed and the time alone. It drifts with the wind, swells and fades,
@@ -111,11 +113,13 @@ static void blow_bubble(ty_flow *flow, int number)
 static void blow_source(ty_flow *flow, const ty_fluid_source *source)
 {
     double part = ty_clamp(source->until - flow->steps, 0, 1);
-    for (size_t i = 0; i < source->cells.count && source->blows; i++)
+    for (size_t i = 0; i < source->cells.count && source->blows; i++) {
+        ty_cells_heed(i);
         for (int axis = 0; axis < 3; axis++)
             for (int end = 0; end < 2; end++)
                 draw_towards(flow, source->cells.items[i] + end * flow->cells.step[axis], axis,
                              source->velocity.at[axis], part);
+    }
 }
 
 void ty_apply_forces(ty_flow *flow)

@@ -13,3 +13,5 @@ core_sources += \
 
 check_PROGRAMS += tests/unit/fluid/solver
 tests_unit_fluid_solver_LDADD = $(test_ldadd)
+check_PROGRAMS += tests/unit/fluid/stopping
+tests_unit_fluid_stopping_LDADD = $(test_ldadd)

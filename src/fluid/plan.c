@@ -8,6 +8,7 @@ void ty_cell_list_add(ty_arena *arena, ty_cell_list *list, const ty_cells *cells
     double height = size.y / cells->size[1];
     for (int z = 1; z <= cells->size[2]; z++)
         for (int x = 1; x <= cells->size[0]; x++) {
+            ty_heed(arena->trap);
             ty_ray up = {ty_vec(box.low.x + size.x * (x - 0.5) / cells->size[0], box.low.y,
                                 box.low.z + size.z * (z - 0.5) / cells->size[2]),
                          ty_vec(0, 1, 0)};
@@ -19,9 +20,17 @@ void ty_cell_list_add(ty_arena *arena, ty_cell_list *list, const ty_cells *cells
         }
 }
 
+/* As ty_digest_bytes(), but it can be stopped: obstacles may add up to gigabytes. */
 static void add_list(ty_digest *digest, const ty_cell_list *list)
 {
-    ty_digest_bytes(digest, list->items, list->count * sizeof *list->items);
+    ty_digest_word(digest, list->count * sizeof *list->items);
+    for (size_t i = 0; i < list->count; i += 2) {
+        ty_cells_heed(i);
+        uint64_t word = 0;
+        memcpy(&word, (uint32_t[]){list->items[i], i + 1 < list->count ? list->items[i + 1] : 0},
+               sizeof word);
+        ty_digest_word(digest, word);
+    }
 }
 
 ty_digest ty_fluid_plan_digest(const ty_fluid_plan *plan)

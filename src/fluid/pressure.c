@@ -204,6 +204,17 @@ static ty_total measure_inflow(const void *context, ty_row row)
     return (ty_total){.peak = peak};
 }
 
+static ty_total add_change(const void *context, ty_row row)
+{
+    const pass *p = context;
+    const float *change = p->projector->change;
+    float *pressure = p->out;
+#pragma omp simd
+    for (ptrdiff_t i = row.first; i < row.end; i++)
+        pressure[i] += change[i];
+    return (ty_total){0};
+}
+
 /* Works on the change until the residual is under the limit. Returns the rounds. */
 static int solve(const ty_projector *projector, ty_pool *pool, double limit, int most_rounds)
 {
@@ -227,8 +238,11 @@ static int solve(const ty_projector *projector, ty_pool *pool, double limit, int
  */
 int ty_project(ty_projector *projector, ty_pool *pool, float *const velocity[3], float *pressure)
 {
-    pass p = {
-        .on = projector->levels, .in = pressure, .velocity = velocity, .projector = projector};
+    pass p = {.on = projector->levels,
+              .in = pressure,
+              .out = pressure,
+              .velocity = velocity,
+              .projector = projector};
     const ty_cells *cells = &p.on->cells;
     double speed = ty_faces_run(cells, pool, push, &p).peak, noise = 1e-7 * speed;
     int rounds = 0;
@@ -238,8 +252,7 @@ int ty_project(ty_projector *projector, ty_pool *pool, float *const velocity[3],
             break;
         rounds += solve(projector, pool, precision * fmax(speed, inflow / 6), MOST_ROUNDS - rounds);
         speed = ty_faces_run(cells, pool, push, &p).peak;
-        for (size_t i = 0; i < cells->count; i++)
-            pressure[i] += projector->change[i];
+        ty_cells_run(cells, pool, add_change, &p);
     }
     return rounds;
 }
@@ -252,7 +265,8 @@ static const float *coarse_weights(ty_arena *arena, const level *fine, const ty_
     float *weights = TY_NEW_ARRAY(arena, float, coarse->count);
     const int *size = fine->cells.size;
     for (int z = 1; z <= size[2] + 1; z++)
-        for (int y = 1; y <= size[1] + 1; y++)
+        for (int y = 1; y <= size[1] + 1; y++) {
+            ty_heed(arena->trap);
             for (int x = 1; x <= size[0] + 1; x++) {
                 int face = (int[]){x, y, z}[axis], to[3] = {(x + 1) / 2, (y + 1) / 2, (z + 1) / 2};
                 to[axis] = face / 2 + 1;
@@ -260,6 +274,7 @@ static const float *coarse_weights(ty_arena *arena, const level *fine, const ty_
                     weights[ty_cell_at(coarse, to[0], to[1], to[2])] +=
                         fine->weights[axis][ty_cell_at(&fine->cells, x, y, z)] / 2;
             }
+        }
     return weights;
 }
 
@@ -271,6 +286,7 @@ static void furnish(ty_arena *arena, level *l)
     l->x = TY_NEW_ARRAY(arena, float, cells->count);
     l->spare = TY_NEW_ARRAY(arena, float, cells->count);
     for (ptrdiff_t i = 0; i + cells->step[2] < (ptrdiff_t)cells->count; i++) {
+        ty_cells_heed((size_t)i);
         float sum = 0;
         for (int axis = 0; axis < 3; axis++)
             sum += l->weights[axis][i] + l->weights[axis][i + cells->step[axis]];

@@ -29,6 +29,7 @@ static void find_vented(const ty_flow *flow, uint8_t *kinds, uint32_t *stack)
     const ty_cells *cells = &flow->cells;
     size_t count = 0;
     for (ptrdiff_t i = 0; i < (ptrdiff_t)cells->count; i++) {
+        ty_cells_heed((size_t)i);
         kinds[i] = flow->fluid[i] > 0 ? SEALED : 0;
         for (int side = 0; side < 6 && kinds[i] == SEALED; side++)
             if (is_vent(flow->plan, side / 2, side % 2) &&
@@ -37,7 +38,8 @@ static void find_vented(const ty_flow *flow, uint8_t *kinds, uint32_t *stack)
                 stack[count++] = (uint32_t)i;
             }
     }
-    while (count > 0) {
+    for (size_t done = 0; count > 0; done++) {
+        ty_cells_heed(done);
         ptrdiff_t cell = stack[--count];
         for (int side = 0; side < 6; side++) {
             ptrdiff_t next = cell + (side % 2 ? 1 : -1) * cells->step[side / 2];
@@ -68,11 +70,15 @@ static void fill_with_fluid(const ty_flow *flow)
 {
     const ty_cells *cells = &flow->cells;
     for (int z = 1; z <= cells->size[2]; z++)
-        for (int y = 1; y <= cells->size[1]; y++)
+        for (int y = 1; y <= cells->size[1]; y++) {
+            ty_heed_here();
             for (int x = 1; x <= cells->size[0]; x++)
                 flow->fluid[ty_cell_at(cells, x, y, z)] = 1;
-    for (size_t i = 0; i < flow->plan->solid.count; i++)
+        }
+    for (size_t i = 0; i < flow->plan->solid.count; i++) {
+        ty_cells_heed(i);
         flow->fluid[flow->plan->solid.items[i]] = 0;
+    }
 }
 
 void ty_sides_prepare(ty_arena *arena, ty_flow *flow)
@@ -82,9 +88,11 @@ void ty_sides_prepare(ty_arena *arena, ty_flow *flow)
     ty_arena_mark mark = arena->top;
     uint8_t *kinds = TY_NEW_ARRAY(arena, uint8_t, count);
     find_vented(flow, kinds, TY_NEW_ARRAY(arena, uint32_t, count));
-    for (size_t i = 0; i < count; i++)
+    for (size_t i = 0; i < count; i++) {
+        ty_cells_heed(i);
         if (kinds[i] != 0)
             prepare_faces(flow, (ptrdiff_t)i, kinds[i] == VENTED);
+    }
     ty_arena_rewind(arena, mark);
 }
 
@@ -107,7 +115,8 @@ void ty_sides_brake_inflow(const ty_flow *flow)
     for (int side = 0; side < 6; side++) {
         int axis = side / 2, end = side % 2, u = (axis + 1) % 3, v = (axis + 2) % 3;
         float inwards = end ? -1 : 1, wind = fmaxf(inwards * (float)flow->plan->wind.at[axis], 0);
-        for (int j = 1; j <= cells->size[v]; j++)
+        for (int j = 1; j <= cells->size[v]; j++) {
+            ty_heed_here();
             for (int i = 1; i <= cells->size[u]; i++) {
                 ptrdiff_t face = (end ? cells->size[axis] + 1 : 1) * cells->step[axis] +
                                  i * cells->step[u] + j * cells->step[v];
@@ -115,6 +124,7 @@ void ty_sides_brake_inflow(const ty_flow *flow)
                 if (flow->free[axis][face] > 0 && excess > 0)
                     flow->velocity[axis][face] = inwards * (wind + excess / (1 + excess / 2));
             }
+        }
     }
 }
 
@@ -122,6 +132,7 @@ void ty_sides_of_density(const ty_flow *flow, float *density)
 {
     const ty_fluid_plan *plan = flow->plan;
     for (size_t i = 0; i < plan->solid.count; i++) {
+        ty_cells_heed(i);
         ptrdiff_t cell = plan->solid.items[i];
         float sum = 0, count = 0;
         for (int side = 0; side < 6; side++) {

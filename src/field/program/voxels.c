@@ -1,5 +1,7 @@
 #include "field/program/voxels.h"
 
+#include "base/monitor.h"
+
 #include "field/program/bounds.h"
 
 enum {
@@ -69,13 +71,15 @@ static void add_level(ty_arena *arena, ty_pyramid *pyramid, int level)
     block *blocks = pyramid->levels[level].blocks =
         TY_NEW_ARRAY(arena, block, size[0] * size[1] * size[2]);
     for (size_t z = 0, at = 0; z < size[2]; z++)
-        for (size_t y = 0; y < size[1]; y++)
+        for (size_t y = 0; y < size[1]; y++) {
+            ty_heed(arena->trap);
             for (size_t x = 0; x < size[0]; x++, at++)
                 if (lower > 0 || !grid->tiles || grid->tiles[at] != 0)
                     blocks[at] =
                         read_blocks(pyramid, lower,
                                     (span[]){under(x, shift, below[0]), under(y, shift, below[1]),
                                              under(z, shift, below[2])});
+        }
 }
 
 const ty_pyramid *ty_pyramid_create(ty_arena *arena, const ty_grid *grid)
