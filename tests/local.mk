@@ -50,6 +50,8 @@ clean-local:
 EXTRA_DIST += tests/unit/unit.h
 check_PROGRAMS += tests/unit/api/jobs
 tests_unit_api_jobs_LDADD = $(test_ldadd)
+check_PROGRAMS += tests/unit/base/cgroup
+tests_unit_base_cgroup_LDADD = $(test_ldadd)
 check_PROGRAMS += tests/unit/base/runtime
 tests_unit_base_runtime_LDADD = $(test_ldadd)
 check_PROGRAMS += tests/unit/base/space

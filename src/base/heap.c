@@ -1,8 +1,10 @@
 #include "base/heap.h"
 
+#include <math.h>
 #include <stdlib.h>
 #include <unistd.h>
 
+#include "base/cgroup.h"
 #include "base/monitor.h"
 
 typedef struct label {
@@ -67,11 +69,6 @@ void ty_heap_free(void *memory)
 
 size_t ty_heap_usual_limit(void)
 {
-    size_t bytes = (size_t)sysconf(_SC_PHYS_PAGES) * (size_t)sysconf(_SC_PAGESIZE);
-    char line[32] = "";
-    FILE *file = fopen("/sys/fs/cgroup/memory.max", "re");
-    size_t allowed = file && fgets(line, sizeof line, file) ? strtoull(line, NULL, 10) : 0;
-    if (file)
-        fclose(file);
-    return (allowed > 0 && allowed < bytes ? allowed : bytes) / 5 * 4;
+    double bytes = (double)sysconf(_SC_PHYS_PAGES) * (double)sysconf(_SC_PAGESIZE);
+    return (size_t)fmin(bytes, ty_cgroup_read("").bytes) / 5 * 4;
 }

@@ -2,6 +2,7 @@ core_sources += \
 	src/base/access.c src/base/access.h \
 	src/base/arena.c src/base/arena.h src/base/arena_scan.h \
 	src/base/box.h \
+	src/base/cgroup.c src/base/cgroup.h \
 	src/base/color.h \
 	src/base/diagnostics.c src/base/diagnostics.h \
 	src/base/digest.h \

@@ -1,9 +1,11 @@
 #include "base/pool.h"
 
+#include <math.h>
 #include <pthread.h>
 #include <sched.h>
 #include <stdatomic.h>
 
+#include "base/cgroup.h"
 #include "base/heap.h"
 
 /* As much as the first thread usually has, since both run the same recursions. */
@@ -31,7 +33,8 @@ typedef struct shift {
 static size_t processor_count(void)
 {
     cpu_set_t allowed;
-    return sched_getaffinity(0, sizeof allowed, &allowed) == 0 ? (size_t)CPU_COUNT(&allowed) : 1;
+    int count = sched_getaffinity(0, sizeof allowed, &allowed) == 0 ? CPU_COUNT(&allowed) : 1;
+    return (size_t)fmin(count, ceil(ty_cgroup_read("").processors));
 }
 
 ty_pool *ty_pool_create(ty_arena *arena, size_t size)

@@ -22,7 +22,8 @@ typedef struct ty_pool {
 
 typedef void ty_task(void *context, size_t number, ty_worker *worker);
 
-/* A size of 0 means one worker for each processor that this process may use. */
+/* A size of 0 means one worker for each processor that this process may use, and has the time
+ * for by the quota of its control groups. */
 ty_pool *ty_pool_create(ty_arena *arena, size_t size);
 
 /* Starts tasks 0 to count - 1 in order, and returns when all have ended. If one fails, no more are
