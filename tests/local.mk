@@ -7,7 +7,7 @@ program_tests = tests/animation.py tests/cases.py tests/command_line.py tests/co
 	tests/files.py tests/formats.py tests/golden.py tests/grids.py tests/image_input.py \
 	tests/integrators.py tests/read_data.py tests/resume.py tests/safety.py tests/shapes.py \
 	tests/shards.py tests/stdlib.py tests/transport.py tests/workflow.py
-program_tests += tests/farm.py
+program_tests += tests/farm.py tests/limits.py
 TESTS += $(program_tests)
 EXTRA_DIST += $(program_tests) tests/slurm.sh tests/support.py tests/README.md \
 	tests/cases tests/data tests/golden

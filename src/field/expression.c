@@ -159,6 +159,13 @@ const ty_expression *ty_expression_series(ty_arena *arena, ty_op op, int variabl
                    (const ty_expression *[]){first, last, term}, 3);
 }
 
+const ty_expression *ty_expression_at(ty_arena *arena, const ty_expression *node, ty_place place)
+{
+    ty_expression *placed = TY_CLONE(arena, node);
+    placed->place = place;
+    return placed;
+}
+
 typedef struct compilation {
     ty_compiler compiler;
     ty_function *function;

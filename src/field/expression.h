@@ -71,6 +71,9 @@ const ty_expression *ty_expression_series(ty_arena *arena, ty_op op, int variabl
                                           const ty_expression *first, const ty_expression *last,
                                           const ty_expression *term);
 
+/* The same series or call, with the place to name if it has too many terms when it is evaluated. */
+const ty_expression *ty_expression_at(ty_arena *arena, const ty_expression *node, ty_place place);
+
 const ty_function *ty_function_of_expression(ty_arena *arena, const ty_expression *body,
                                              int parameter_count);
 
@@ -84,7 +87,8 @@ const ty_function *ty_function_of_transform(ty_arena *arena, const ty_transform 
 const ty_function *ty_function_of_spline(ty_arena *arena, const ty_spline *spline);
 
 /* Reads `parameter_count` arguments and writes `width` results, with the scene's noise generator
- * (1 to 3) as it stands. Allocates nothing. */
+ * (1 to 3) as it stands. Allocates nothing. Like any field, it fails through the thread's
+ * innermost trap if a sum is too long. */
 void ty_function_call(const ty_function *function, const double *arguments, int noise_generator,
                       double *results);
 

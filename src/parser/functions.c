@@ -127,15 +127,18 @@ const ty_expression *ty_formula_call(ty_parser *p, const ty_function *function, 
     if (!component && function->width > 1)
         ty_fail(p->trap, place,
                 "this function gives a vector; name a component, such as .x or .gray");
-    return ty_expression_call(p->arena, function, pop_formulas(p, count), count,
-                              component ? *component : 0);
+    const ty_expression *call = ty_expression_call(p->arena, function, pop_formulas(p, count),
+                                                   count, component ? *component : 0);
+    return ty_expression_at(p->arena, call, place);
 }
 
 const ty_expression *ty_formula_series(ty_parser *p, ty_op op, const ty_expression *first,
-                                       const ty_expression *last, const ty_expression *term)
+                                       const ty_expression *last, const ty_expression *term,
+                                       ty_place place)
 {
     p->in->variables.count--;
-    return ty_expression_series(p->arena, op, variable_count(p), first, last, term);
+    return ty_expression_at(
+        p->arena, ty_expression_series(p->arena, op, variable_count(p), first, last, term), place);
 }
 
 ty_number ty_call_function(ty_parser *p, const ty_function *function, size_t count, ty_place place)

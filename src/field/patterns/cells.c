@@ -205,7 +205,12 @@ ty_triple ty_emit_nearest_point(ty_compiler *c, double metric, ty_triple p)
 
 ty_value ty_emit_crackle(ty_compiler *c, const ty_pattern *pattern, ty_triple p)
 {
-    static const ty_procedure distances = {distances_value, distances_bound, 3, 150, true, true};
+    static const ty_procedure distances = {.evaluate = distances_value,
+                                           .bound = distances_bound,
+                                           .results = 3,
+                                           .cost = 150,
+                                           .has_cells = true,
+                                           .is_voronoi = true};
     const ty_crackle *crackle = &pattern->crackle;
     if (crackle->solid)
         return ty_emit_noise(c, TY_NOISE_PLAIN, NULL, pattern->noise_generator,

@@ -18,7 +18,7 @@ static void add_term(ty_compiler *c, const void *context, ty_value counter, ty_v
     *total = binary(c, sum->node->op, *total, term);
 }
 
-/* These two are kept out of line, so that a long chain of operators takes little stack. */
+/* These three are kept out of line, so that a long chain of operators takes little stack. */
 __attribute__((noinline)) static ty_value emit_series(ty_compiler *c, const ty_expression *node,
                                                       ty_value *variables)
 {
@@ -27,6 +27,7 @@ __attribute__((noinline)) static ty_value emit_series(ty_compiler *c, const ty_e
     loop.first = emit_expression(c, node->operands[0], variables);
     loop.last = emit_expression(c, node->operands[1], variables);
     loop.carried[0] = number(c, node->op == TY_OP_MULTIPLY);
+    c->place = node->place;
     ty_emit_loop(c, &loop);
     ty_builder_ascend(c, TY_LARGE_FRAME);
     return loop.carried[0];
@@ -39,13 +40,30 @@ __attribute__((noinline)) static ty_value emit_component(ty_compiler *c, const t
     ty_value arguments[TY_MOST_VARIABLES] = {0}, results[TY_MOST_CHANNELS];
     for (int i = 0; i < node->function->parameter_count; i++)
         arguments[i] = emit_expression(c, node->operands[i], variables);
+    c->place = node->place;
     ty_emit_call(c, node->function, arguments, results);
     ty_builder_ascend(c, TY_LARGE_FRAME);
     return node->index == TY_COMPONENT_GREY ? grey(c, results) : results[node->index];
 }
 
+__attribute__((noinline)) static ty_value emit_select(ty_compiler *c, const ty_expression *node,
+                                                      ty_value *variables)
+{
+    ty_builder_descend(c, TY_SMALL_FRAME);
+    ty_branch branch = {c->branch, emit_expression(c, node->operands[0], variables), true};
+    c->branch = &branch;
+    ty_value negative = emit_expression(c, node->operands[1], variables);
+    branch.negative = false;
+    ty_value other = emit_expression(c, node->operands[2], variables);
+    c->branch = branch.outer;
+    ty_builder_ascend(c, TY_SMALL_FRAME);
+    return ty_emit_op(c, TY_OP_SELECT, branch.test, negative, other);
+}
+
 static ty_value emit_operation(ty_compiler *c, const ty_expression *node, ty_value *variables)
 {
+    if (node->op == TY_OP_SELECT)
+        return emit_select(c, node, variables);
     ty_builder_descend(c, TY_SMALL_FRAME);
     ty_value in[3] = {0};
     for (int i = 0; i < ty_op_operands(node->op); i++)

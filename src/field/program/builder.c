@@ -15,8 +15,9 @@ enum {
 /* No scene has a point this far out, and no product of a few such coordinates overflows. */
 #define FARTHEST 1e30
 
-/* A loop with more passes than this makes none. */
+/* The limits of a loop. From the second on, adding 1 may leave a double as it is. */
 #define MOST_PASSES 0x1p31
+#define LARGEST_COUNTER 0x1p53
 
 static _Noreturn void refuse(const ty_compiler *c, const char *fault)
 {
@@ -139,6 +140,8 @@ void ty_builder_start(ty_compiler *c, size_t inputs)
 {
     c->nodes.count = c->depth = c->work = c->scope = 0;
     c->inputs = inputs;
+    c->branch = NULL;
+    c->place = TY_NOWHERE;
     c->undefined = false;
     c->object_depth = 0;
     reindex(c, FIRST_BUCKETS);
@@ -259,24 +262,76 @@ static ty_value loop_variable(ty_compiler *c, ty_value initial)
     return variable;
 }
 
-static ty_value plus(ty_compiler *c, ty_value a, double b)
+static bool is_within_limits(double first, double last)
 {
-    return ty_emit_op(c, TY_OP_ADD, a, ty_emit_constant(c, b), 0);
+    return !(first <= last) ||
+           (last - first < MOST_PASSES && first > -LARGEST_COUNTER && last < LARGEST_COUNTER);
 }
 
-/* The passes are counted apart from the counter, which may be too large to rise. */
+/* The point is a loop's first and last counter, then whether it is needed, which is the result. */
+static void check_loop(const void *data, ty_vec3 point, double *results)
+{
+    const ty_place *place = data;
+    *results = point.z;
+    if (point.z == 0 || is_within_limits(point.x, point.y))
+        return;
+    ty_fail(ty_innermost_trap(), *place, "a sum or product from %.15g to %.15g %s", point.x,
+            point.y,
+            point.y - point.x < MOST_PASSES ? "counts past the limit of 2^53"
+                                            : "has more than the limit of 2^31 terms");
+}
+
+/* A check that may fail is given no fixed result, or it would be folded away. */
+static void bound_check(const void *data, ty_box box, ty_range *results)
+{
+    (void)data;
+    *results = (ty_range){is_within_limits(box.low.x, box.high.y) && box.low.z > 0, box.high.z > 0};
+}
+
+static ty_value both(ty_compiler *c, ty_value a, ty_value b)
+{
+    return ty_emit_op(c, TY_OP_AND, a, b, 0);
+}
+
+static ty_value is_less(ty_compiler *c, ty_value a, ty_value b)
+{
+    return ty_emit_op(c, TY_OP_LESS, a, b, 0);
+}
+
+/* 1 at the points that take every open branch and guarded stretch, and else 0. */
+static ty_value is_needed(ty_compiler *c)
+{
+    ty_value needed = ty_emit_constant(c, 1), zero = ty_emit_constant(c, 0);
+    for (const ty_branch *branch = c->branch; branch; branch = branch->outer) {
+        ty_value below = is_less(c, branch->test, zero);
+        needed =
+            both(c, needed, branch->negative ? below : ty_emit_op(c, TY_OP_EQUAL, below, zero, 0));
+    }
+    for (ty_value scope = c->scope; scope != 0; scope = c->nodes.items[scope].scope) {
+        ty_instruction guard = *ty_step_of(c, scope);
+        if (guard.code != TY_DO_GUARD)
+            continue;
+        needed = both(c, needed, is_less(c, ty_emit_constant(c, guard.k[0]), guard.in[0]));
+        needed = both(c, needed, is_less(c, guard.in[0], ty_emit_constant(c, guard.k[1])));
+    }
+    return needed;
+}
+
+/* The check reads the counter, which is no constant, so it fails only when the loop is reached. */
 static void emit_rolled(ty_compiler *c, ty_loop *loop)
 {
-    ty_value span = ty_emit_op(c, TY_OP_SUBTRACT, loop->last, loop->first, 0);
-    ty_value sane = ty_emit_op(c, TY_OP_LESS, span, ty_emit_constant(c, MOST_PASSES), 0);
-    ty_value passes = loop_variable(c, ty_emit_constant(c, -1)), next[TY_MOST_CARRIED];
-    ty_value counter = loop_variable(c, loop->first);
+    static const ty_procedure check = {
+        .evaluate = check_loop, .bound = bound_check, .results = 1, .cost = 3, .opens_loop = true};
+    ty_value counter = loop_variable(c, loop->first), next[TY_MOST_CARRIED];
+    ty_value needed = ty_emit(c, (ty_instruction){.code = TY_DO_PROCEDURE,
+                                                  .operands = 3,
+                                                  .in = {counter, loop->last, is_needed(c)},
+                                                  .data = TY_CLONE(c->arena, &c->place),
+                                                  .procedure = &check});
     for (int i = 0; i < loop->count; i++)
         next[i] = loop->carried[i] = loop_variable(c, loop->carried[i]);
     c->scope = append(c, TY_NODE_BEGIN, &(ty_instruction){.code = TY_DO_MARK}, TY_UNBOUNDED);
-    ty_value active = ty_emit_op(c, TY_OP_AND, ty_emit_op(c, TY_OP_LESS_EQUAL, passes, span, 0),
-                                 ty_emit_op(c, TY_OP_LESS_EQUAL, counter, loop->last, 0), 0);
-    active = ty_emit_op(c, TY_OP_AND, active, sane, 0);
+    ty_value active = both(c, needed, ty_emit_op(c, TY_OP_LESS_EQUAL, counter, loop->last, 0));
     ty_emit_guard(c, active, (ty_range){0, 2});
     loop->body(c, loop->context, counter, next);
     for (int i = 0; i < loop->count; i++) /* A batch goes on until its last point is done. */
@@ -285,8 +340,7 @@ static void emit_rolled(ty_compiler *c, ty_loop *loop)
                                               .in = {loop->carried[i], next[i], active}});
     for (int i = 0; i < loop->count; i++)
         ty_emit_assign(c, loop->carried[i], next[i]);
-    ty_emit_assign(c, counter, plus(c, counter, 1));
-    ty_emit_assign(c, passes, plus(c, passes, 1));
+    ty_emit_assign(c, counter, ty_emit_op(c, TY_OP_ADD, counter, ty_emit_constant(c, 1), 0));
     ty_value top = c->nodes.items[c->scope].scope;
     append(c, TY_NODE_END, &(ty_instruction){.code = TY_DO_REPEAT, .target = top}, TY_UNBOUNDED);
     ty_emit_end(c);
@@ -296,10 +350,11 @@ static void emit_rolled(ty_compiler *c, ty_loop *loop)
 void ty_emit_loop(ty_compiler *c, ty_loop *loop)
 {
     double counter = ty_constant_of(c, loop->first), last = ty_constant_of(c, loop->last);
-    if (!(last - counter < MOST_UNROLLED) || c->work > MOST_WORK / 256) {
+    if (!(last - counter < MOST_UNROLLED) || !is_within_limits(counter, last) ||
+        c->work > MOST_WORK / 256) {
         emit_rolled(c, loop);
         return;
     }
-    for (int pass = 0; pass <= MOST_UNROLLED && counter <= last; pass++, counter++)
-        loop->body(c, loop->context, ty_emit_constant(c, counter), loop->carried);
+    while (counter <= last)
+        loop->body(c, loop->context, ty_emit_constant(c, counter++), loop->carried);
 }

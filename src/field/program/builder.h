@@ -41,6 +41,13 @@ typedef struct ty_memo {
     const void *derived;
 } ty_memo;
 
+/* One side of a choice. Both sides are computed, but only that which is taken may fail. */
+typedef struct ty_branch {
+    const struct ty_branch *outer;
+    ty_value test;
+    bool negative; /* Whether it is taken where the test is below 0, or everywhere else. */
+} ty_branch;
+
 struct ty_compiler {
     ty_arena *arena;   /* For the fields. */
     ty_arena *scratch; /* For the builder itself. */
@@ -54,6 +61,8 @@ struct ty_compiler {
     TY_LIST(double) ramp; /* Room to lay one out in. */
     size_t memo_count, inputs;
     ty_value scope;
+    const ty_branch *branch; /* The innermost that is being emitted, or NULL. */
+    ty_place place;          /* Of the latest sum or call, for a loop that is refused. */
     size_t depth, work;
     bool undefined;
     int object_depth; /* Both as in a field. */
@@ -124,7 +133,8 @@ typedef struct ty_loop {
     ty_value carried[TY_MOST_CARRIED];
 } ty_loop;
 
-/* Leaves the final values in `carried`. A short loop between constants is unrolled. */
+/* Leaves the final values in `carried`. A short loop between constants is unrolled. One of more
+ * than 2^31 passes, or whose counter passes 2^53, fails when the field is evaluated. */
 void ty_emit_loop(ty_compiler *c, ty_loop *loop);
 
 /* These simplify where they can. Operands that an operation lacks are ignored. */

@@ -144,6 +144,11 @@ static ty_bounds affine_along(const ty_instruction *step, const ty_vec3 ends[2])
                        ty_max(first, last) + TY_BOUND_ROUNDING * size, false};
 }
 
+static bool opens_long_loop(const ty_instruction *step, const ty_bounds *in)
+{
+    return step->procedure->opens_loop && in[2].high > 0 && in[1].high - in[0].low > MOST_PASSES;
+}
+
 /* `ends` is NULL, or those of a segment that holds the points. Returns false if it gave up. */
 static bool run(const ty_field *field, ty_bounds *registers, const ty_vec3 *ends)
 {
@@ -158,6 +163,8 @@ static bool run(const ty_field *field, ty_bounds *registers, const ty_vec3 *ends
             next = step->target;
             if (++passes > MOST_PASSES)
                 return false;
+        } else if (step->code == TY_DO_PROCEDURE && opens_long_loop(step, in)) {
+            return false;
         } else if (ends && is_affine_in_point(step)) {
             registers[step->out[0]] = affine_along(step, ends);
         } else if (step->results == 1) {

@@ -55,6 +55,7 @@ typedef struct ty_procedure {
     double cost;
     bool has_cells;  /* Whether it has detail at the size of one unit. */
     bool is_voronoi; /* Its data is a ty_voronoi, and its results are the distances. */
+    bool opens_loop; /* Its point is the first and last counter, and whether the loop is needed. */
 } ty_procedure;
 
 typedef struct ty_instruction {

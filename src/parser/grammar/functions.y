@@ -69,7 +69,7 @@ formula_sum
         { $$ = ty_formula_call(p, $1, $3, &$6, @1); }
     | series '(' <const ty_name *>{ $$ = ty_read_variable(p); }[variable]
       ',' formula[first] ',' formula[last] ',' { ty_add_variable(p, $variable); } formula[term] ')'
-        { $$ = ty_formula_series(p, $series, $first, $last, $term); }
+        { $$ = ty_formula_series(p, $series, $first, $last, $term, @series); }
     ;
 
 series

@@ -136,8 +136,24 @@ static void sums_run_to_limits_that_vary(void **state)
     ty_function_call(function_of(sum(3, constant(1), constant(1e5), i)), (double[3]){0}, 2,
                      &result);
     assert_near(result, 5000050000, 0);
-    ty_function_call(function_of(sum(3, X, X, constant(1))), (double[3]){1e300}, 2, &result);
-    assert_in_range(result, 1, 2); /* The counter is too large to rise, yet the loop ends. */
+    ty_function_call(function_of(sum(3, X, Y, constant(1))), (double[3]){0x1p53 - 9, 0x1p53 - 1}, 2,
+                     &result);
+    assert_near(result, 9, 0);
+}
+
+/* A bound of 0 would let the renderer skip the sum, and never find that it is too long. */
+static void sums_past_the_limits_are_unbounded(void **state)
+{
+    (void)state;
+    const term sums[] = {sum(3, constant(1), constant(1e13), constant(1)),
+                         sum(3, constant(1), OP(X, MULTIPLY, constant(1e13)), Y),
+                         sum(3, constant(1e17), constant(1e17), constant(1))};
+    for (size_t i = 0; i < TY_COUNT(sums); i++) {
+        ty_range range;
+        ty_field_bound(ty_field_of_function(new_compiler(), function_of(sums[i]), NULL),
+                       (ty_box){ty_vec(1, 1, 1), ty_vec(2, 2, 2)}, &range);
+        assert_true(range.high == INFINITY);
+    }
 }
 
 static void multifractals_take_parameters_that_vary(void **state)
@@ -214,6 +230,7 @@ int main(void)
         FIELD_TEST(every_evaluator_agrees_on_every_operation),
         FIELD_TEST(random_functions_survive_compiling),
         FIELD_TEST(sums_run_to_limits_that_vary),
+        FIELD_TEST(sums_past_the_limits_are_unbounded),
         FIELD_TEST(multifractals_take_parameters_that_vary),
         FIELD_TEST(oversized_functions_are_refused),
         FIELD_TEST(splines_follow_their_formulas),
