@@ -7,6 +7,7 @@ cli_sources = \
 	src/cli/compare.c \
 	src/cli/console.c src/cli/console.h \
 	src/cli/farm.c \
+	src/cli/farm_scripts.c src/cli/farm_scripts.h \
 	src/cli/help.c src/cli/help.h \
 	src/cli/keys.c \
 	src/cli/ledger.c src/cli/ledger.h \
@@ -19,6 +20,8 @@ cli_sources = \
 	src/cli/progress.c src/cli/progress.h \
 	src/cli/render.c \
 	src/cli/request.c src/cli/request.h \
+	src/cli/sbatch.c src/cli/sbatch.h \
+	src/cli/sbatch_options.c src/cli/sbatch_options.h \
 	src/cli/scanner.c src/cli/scanner.h \
 	src/cli/signals.c src/cli/signals.h \
 	src/cli/surroundings.c src/cli/surroundings.h \
