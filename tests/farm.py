@@ -93,6 +93,18 @@ class Submission(ShardTest):
         self.assertIn("none.pov", self.tyndall("farm", "none.pov", status=1))
         self.assertFalse((self.folder / "a.png.parts").exists())
 
+    def test_nothing_is_queued_that_would_replace_a_users_file(self):
+        self.tyndall("a.pov", "--size=2x2", "+Owood")
+        self.write("wood.pov", 'sky_sphere { pigment { image_map { png "wood.png" } } }')
+        self.assertIn("this run reads", self.tyndall("farm", "wood.pov", status=1))
+        self.write("x3.png", "mine")
+        self.write("job.ini", "+Ox +KFF3")
+        self.assertIn("--allow-write", self.farm("job.ini", status=1))
+        (self.folder / "a.png.parts").mkdir()
+        (self.folder / "a.png.parts/1.log").symlink_to("../x3.png")
+        self.assertIn("no links", self.farm(status=1))
+        self.assertNotIn("calls", self.files())
+
     def test_waiting_names_the_parts_that_failed(self):
         self.write("a.pov", '#if (mod(frame_number, 3) != 1) #error "broken" #end')
         said = self.farm("+KFF5", "--wait", status=1)

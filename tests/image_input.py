@@ -4,17 +4,15 @@ of POV-Ray 3.7.0.10."""
 
 import random
 import struct
-import unittest
 import zlib
 
 from harness import ROOT, run
-from support import HEAD, TYNDALL, CommandTest, for_each, main
+from support import HEAD, TYNDALL, CommandTest, for_each, main, needs_exr
 
 EXR = ROOT / "tests/data/exr"
 COMPRESSED = sorted(path for path in EXR.glob("*.exr") if "refused" not in path.name)
 UINT, HALF, FLOAT = range(3)
 COLOR = {"R": 0.4, "G": 0.2, "B": 0.1}
-needs_exr = unittest.skipIf(b"built without OpenEXR" in TYNDALL.read_bytes(), "needs OpenEXR")
 
 
 def attribute(name, kind, value):

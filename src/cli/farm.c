@@ -1,13 +1,17 @@
 /* The subcommand `tyndall farm`: a Slurm job array of shards, and a job that merges them. */
+#include <dirent.h>
 #include <errno.h>
+#include <fcntl.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <time.h>
 #include <unistd.h>
 
+#include "cli/claims.h"
 #include "cli/commands.h"
 #include "cli/farm_scripts.h"
+#include "cli/logs.h"
 #include "cli/names.h"
 #include "cli/output.h"
 #include "cli/sbatch.h"
@@ -120,6 +124,53 @@ static void print_scripts(const cli_farm_plan *self)
     free(merge);
 }
 
+/* The merge gets the picture's name on its command line, so who chose it is weighed here. */
+static bool claim_frames(const cli_farm_plan *self, const tyndall_frame_range *frames)
+{
+    bool claimed = true;
+    for (int frame = frames->first; frame <= frames->last && claimed; frame += frames->step) {
+        char *path = cli_frame_name(self->name, frame, frames->digits);
+        claimed = cli_claim_picture(self->request, path);
+        free(path);
+    }
+    return claimed;
+}
+
+/* The scripts write there with the shell, which would follow a link onto any file. */
+static bool check_parts_folder(const cli_farm_plan *self)
+{
+    struct stat status;
+    if (lstat(self->parts, &status) != 0)
+        return true;
+    DIR *folder = S_ISDIR(status.st_mode) ? opendir(self->parts) : NULL;
+    bool plain = folder;
+    for (const struct dirent *entry; plain && (entry = readdir(folder));)
+        plain = fstatat(dirfd(folder), entry->d_name, &status, AT_SYMLINK_NOFOLLOW) != 0 ||
+                !S_ISLNK(status.st_mode);
+    if (folder)
+        closedir(folder);
+    return plain ||
+           cli_console_error(&self->request->console,
+                             "cannot write in '%s': it must be a folder with no links; remove it",
+                             self->parts);
+}
+
+static tyndall_status try_first_frame(const cli_farm_plan *self, const tyndall_frame_range *frames)
+{
+    cli_request *request = self->request;
+    char *first = cli_frame_name(self->name, frames->first, frames->digits);
+    bool writable = cli_output_try(request, first);
+    free(first);
+    if (!writable)
+        return TYNDALL_FAILED;
+    tyndall_set(request->job, TYNDALL_FRAME, frames->first);
+    tyndall_status status =
+        cli_judge(request, tyndall_parse_file(request->job, request->input.path));
+    if (status != TYNDALL_OK)
+        return status;
+    return cli_logs_open(request) && claim_frames(self, frames) ? TYNDALL_OK : TYNDALL_FAILED;
+}
+
 /* Nothing is submitted that would fail at once. */
 static tyndall_status check(cli_farm_plan *self)
 {
@@ -142,16 +193,9 @@ static tyndall_status check(cli_farm_plan *self)
                           "cannot tell where the program or the current folder is");
         return TYNDALL_FAILED;
     }
-    if (request->dry_run)
-        return TYNDALL_OK;
-    char *first = cli_frame_name(self->name, frames.first, frames.digits);
-    cli_output output;
-    bool writable = cli_output_open(&output, request, first);
-    cli_output_close(&output, &request->console, false);
-    free(first);
-    tyndall_set(request->job, TYNDALL_FRAME, frames.first);
-    return writable ? cli_judge(request, tyndall_parse_file(request->job, request->input.path))
-                    : TYNDALL_FAILED;
+    if (!claim_frames(self, &frames) || !check_parts_folder(self))
+        return TYNDALL_FAILED;
+    return request->dry_run ? TYNDALL_OK : try_first_frame(self, &frames);
 }
 
 static char *name_of_run(void)

@@ -122,3 +122,14 @@ bool cli_output_close(cli_output *output, cli_console *console, bool whole)
     free(output->path);
     return kept;
 }
+
+/* A pipe's reader would take the close for the end, so a stream is only claimed. */
+bool cli_output_try(cli_request *request, const char *path)
+{
+    if (cli_output_is_stream(path))
+        return cli_claim_picture(request, path);
+    cli_output output;
+    bool writable = cli_output_open(&output, request, path);
+    cli_output_close(&output, &request->console, false);
+    return writable;
+}

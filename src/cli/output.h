@@ -19,4 +19,7 @@ bool cli_output_is_stream(const char *path);
 bool cli_output_open(cli_output *output, cli_request *request, const char *path);
 bool cli_output_close(cli_output *output, cli_console *console, bool whole);
 
+/* Opens the output and discards it, to find a fault before any work is done. */
+bool cli_output_try(cli_request *request, const char *path);
+
 #endif

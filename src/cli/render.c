@@ -103,12 +103,7 @@ static tyndall_status sketch(run *self, cli_output *output, const char *path)
  * where an edit may have freed its name. */
 static bool try_output(const run *self, const char *path)
 {
-    cli_output output;
-    if (self->request->watch || cli_output_is_stream(path))
-        return true;
-    bool writable = cli_output_open(&output, self->request, path);
-    cli_output_close(&output, &self->request->console, false);
-    return writable;
+    return self->request->watch || cli_output_try(self->request, path);
 }
 
 static tyndall_status make_picture(run *self, const char *path, const char *checkpoint)
