@@ -103,6 +103,9 @@ typedef enum tyndall_setting {
 
 tyndall_status tyndall_set(tyndall_job *job, tyndall_setting setting, double value);
 
+/* Makes a setting as if it had never been set. */
+void tyndall_reset(tyndall_job *job, tyndall_setting setting);
+
 /* NaN if there is no such setting. */
 double tyndall_get(const tyndall_job *job, tyndall_setting setting);
 

@@ -220,8 +220,8 @@ class IniFiles(CommandTest):
                 (self.folder / "my sky.png").unlink()
 
     def test_empty_values_mean_what_they_do_in_povray(self):
-        self.write("job.ini", "a.pov +W2 +H2\nInclude_Header=\nLibrary_Path=\nOutput_File_Name=\n"
-                   "Declare=\nCreate_Ini=\nAll_File=\nOutput_Alpha=\n")
+        self.write("job.ini", "a.pov +W2 +H2 +Ox\nInclude_Header=\nLibrary_Path=\n"
+                   "Output_File_Name=\nDeclare=\nCreate_Ini=\nAll_File=\nOutput_Alpha=\n")
         self.assertEqual(self.tyndall("job.ini"), "")
         self.assertEqual(self.files(), ["a.png", "a.pov", "alltext.out", "job.ini"])
         self.assertEqual(len(read_png(self.folder / "a.png").pixels[0]), 4)
@@ -231,7 +231,7 @@ class IniFiles(CommandTest):
         for odd, plain, warns in (
             ("+R0", "+R1", 1), ("+R99", "+R9", 1), ("+AM3", "+AM2", 1), ("+Q-1", "+Q0", 1),
             ("+A-1", "+A0", 1), ("+FN4", "+FN8", 1), ("+FN20", "+FN16", 1), ("+AG0", "", 0),
-            ("Version=3.8", "", 1), ("Final_Frame=-1", "", 0), ("Final_Frame=0", "", 0),
+            ("Version=3.8", "", 1), ("Final_Frame=-1", "", 0), ("+KFF3 +KFF0", "", 0),
             ("Antialias=2", "-A", 1), ("Antialias=n", "-A", 0), ("-A Antialias=1.0", "", 0),
         ):
             with self.subTest(odd):
@@ -240,7 +240,7 @@ class IniFiles(CommandTest):
                 want = self.render("ball.pov", "--size=8x6", "+A", *plain.split())
                 self.assertEqual((self.folder / "ball.png").read_bytes(), want.read_bytes())
                 (self.folder / "ball.png").unlink()
-        self.assertEqual(self.debug("frame_number", "+KFF2", "+SF-1", "+EF-1", "+STP-1"),
+        self.assertEqual(self.debug("frame_number", "+KFF2", "+SF2", "+SF-1", "+STP-1"),
                          "1.002.00")
         self.assertRegex(self.debug("frame_number", "+KFI5", "+KFF2"), "warning.*only.*\n5.00$")
 

@@ -1,9 +1,11 @@
 """The rules for files: nothing of the user's is lost, and nothing hidden is read."""
 
 import os
+import resource
 import stat
+import subprocess
 
-from support import FLAT, HEAD, TINY, CommandTest, main
+from support import FLAT, HEAD, TINY, TYNDALL, CommandTest, main
 
 TEXTURED = HEAD + 'sky_sphere { pigment { image_map { png "%s" } } }'
 EXPORT = 'export { df3 "%s", 0, 1 resolution 2 density { %s } }'
@@ -89,6 +91,12 @@ class Inputs(FileTest):
         (self.folder / "out.png").symlink_to("part.shard")
         self.assertIn("this run reads", self.tyndall("merge", "part.shard", "+Oout", status=1))
 
+    def test_a_merge_spares_what_the_shards_read(self):
+        unchanged = self.picture("wood.png")
+        self.tyndall(self.write("wood.pov", TEXTURED % "wood.png"), TINY, "--shard=1/1", "+Opart")
+        self.assertIn("shards reads", self.tyndall("merge", "part.shard", "+Owood", status=1))
+        unchanged()
+
     def test_two_outputs_do_not_share_a_name_unless_both_are_logs(self):
         self.assertIn("another output", self.tyndall("a.pov", TINY, "+GDa.png", status=1))
         self.assertIn("another output", self.writing("x.txt", "+GDx.txt", status=1))
@@ -138,16 +146,32 @@ class Scenes(FileTest):
             self.assertEqual(self.writing(name, "--check", mode="append") + self.text(name), "31")
         self.assertEqual(self.files(), ["a.pov", "in/b.pov", "mesh.obj", "plain", "scratch.inc"])
 
-    def test_so_it_does_after_it_left_one_open_failed_or_was_killed(self):
-        start = '#fopen F "mesh.obj" write #write (F, "1")'
+    def test_so_it_does_after_it_left_one_open_or_failed(self):
+        start = '#fopen F "mesh.obj" write #write (F, "open")'
         self.scene(start)
-        self.scene(start + '#error "late"', status=1)
-        self.write("in/b.pov", HEAD + start + '#fclose F #debug "in" #while (1) #end')
-        child = self.start("in/b.pov")
+        self.assertNotIn("warning", self.scene(start + '#error "late"', status=1))
+        self.assertEqual(self.writing("mesh.obj"), "")
+
+    def test_a_run_beside_it_shares_the_file_and_a_killed_one_costs_a_copy(self):
+        self.write("slow.pov", HEAD + """#fopen F "mesh.obj" write #write (F, "slow") #fclose F
+                                         #debug "in" #while (1) #end""")
+        child = self.start("slow.pov", "--check")
         self.wait_until(self.log.read_text)
+        self.assertEqual(self.writing("mesh.obj"), "")
         child.kill()
         child.wait()
-        self.assertEqual(self.writing("mesh.obj"), "")
+        self.write("mesh.obj", "edited")
+        self.assertIn("is kept as", self.writing("mesh.obj"))
+        self.assertEqual(self.text("mesh.obj.orig"), "edited")
+
+    def test_a_scene_may_write_more_files_than_it_can_hold_open(self):
+        text = """#for (I, 1, 200) #fopen F concat("part", str(I, 0, 0)) write
+                  #write (F, I) #fclose F #end"""
+        limits = resource.getrlimit(resource.RLIMIT_NOFILE)
+        self.addCleanup(resource.setrlimit, resource.RLIMIT_NOFILE, limits)
+        resource.setrlimit(resource.RLIMIT_NOFILE, (128, limits[1]))
+        for _ in range(2):
+            self.assertEqual(self.scene(text, "--check"), "")
 
     def test_what_could_be_a_scratch_file_is_kept_once(self):
         self.write("scratch.inc", "first").chmod(0o600)
@@ -182,8 +206,17 @@ class IniFiles(FileTest):
     def test_a_photograph_and_a_frame_of_another_kind_are_not_replaced(self):
         self.write("photo.jpg", b"\xff\xd8\xff\xe1\0\x08Exif\0\0")
         self.write("f2.png", "mine")
-        for line in ("+FJ +Ophoto", "+KFF2 +Of"):
-            self.assertIn("not an earlier picture", self.ini(line, status=1))
+        self.write("a7.jpg", b"\xff\xd8\xff\xe0\0\x10JFIF" + bytes(10) + b"\xff\xe1\0\x08Exif\0\0")
+        self.assertIn("photograph", self.ini("+FJ +Ophoto", status=1))
+        self.assertIn("photograph", self.ini("+FJ +KFI7", "+Ia.pov", status=1))
+        self.assertIn("not an earlier picture", self.ini("+KFF2 +Of", status=1))
+
+    def test_what_the_shell_appends_to_is_not_emptied(self):
+        self.write("job.ini", "a.pov +W2 +H2 Debug_File=/dev/stderr +O/dev/stdout")
+        with self.write("history", "mine").open("a") as history:
+            subprocess.run([TYNDALL, "job.ini"], cwd=self.folder, stdout=history, stderr=history,
+                           check=True)
+        self.assertEqual((self.folder / "history").read_bytes()[:8], b"mine\x89PNG")
 
     def test_its_own_outputs_are_replaced_anywhere_in_silence(self):
         for kind in "NJP":
@@ -197,9 +230,11 @@ class IniFiles(FileTest):
         self.assertEqual(self.ini("All_File=1"), "")
         self.assertEqual(self.text("alltext.out.orig"), "from before")
 
-    def test_its_output_gives_the_scene_no_folder_to_write_in(self):
+    def test_neither_its_output_nor_its_input_gives_the_scene_a_folder_to_write_in(self):
         self.write("a.pov", FLAT + '#fopen F "link/new" write')
         self.assertIn("--allow-write", self.ini("+Olink/x", status=1))
+        self.write("../outside/empty", "")
+        self.assertIn("--allow-write", self.ini("+Ilink/empty +HIa.pov", "--check", status=1))
 
     def test_hidden_paths_and_devices_are_refused(self):
         self.write(".keys/token.ini", "hush")
@@ -311,6 +346,14 @@ class Reading(FileTest):
                              "0")
         self.assertEqual(self.scene('#include "secret.inc"', "--sandbox", "+Llink"), "secret")
         self.assertIn("--sandbox", self.writing("in/x", "--sandbox", "--allow-write=in", status=1))
+
+    def test_under_the_sandbox_a_scene_that_is_a_link_stays_in_its_folder(self):
+        self.write("../.netrc", "hush")
+        for name in ("found.pov", "found.ini"):
+            (self.folder / name).symlink_to("../.netrc")
+            said = self.tyndall(name, "--sandbox", status=1)
+            self.assertIn("--sandbox", said)
+            self.assertNotIn("hush", said)
 
     def test_the_sandbox_in_the_home_folder_above_it_or_in_a_shared_one(self):
         self.write("own.inc", '#debug "own"')

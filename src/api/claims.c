@@ -1,13 +1,26 @@
 /* Brings the files of the calling program under the policy of base/access.h. */
 #include <errno.h>
+#include <stdlib.h>
 
-#include "api/job.h"
+#include "api/shards.h"
 #include "base/receipts.h"
 
 typedef struct ty_open_text {
     FILE *file;
-    const char *real;
+    ty_written written;
 } ty_open_text;
+
+typedef struct ty_claimed_input {
+    const char *path, *named_in;
+} ty_claimed_input;
+
+const char *ty_job_ini_that_named(const tyndall_job *job, const char *path)
+{
+    for (size_t i = job->claimed_inputs.count; i-- > 0;)
+        if (strcmp(job->claimed_inputs.items[i].path, path) == 0)
+            return job->claimed_inputs.items[i].named_in;
+    return NULL;
+}
 
 ty_files ty_job_files(tyndall_job *job, const char *named_in)
 {
@@ -29,7 +42,7 @@ void ty_job_enter_frame(tyndall_job *job, int frame)
     ty_file_uses_free(&job->uses);
     ty_file_uses_set_trap(&job->uses, &job->trap);
     for (size_t i = 0; i < job->claimed_inputs.count; i++)
-        ty_file_uses_note_input(&job->uses, job->claimed_inputs.items[i], TY_READ_AS_SOURCE);
+        ty_file_uses_note_input(&job->uses, job->claimed_inputs.items[i].path, TY_READ_AS_SOURCE);
 }
 
 typedef struct claim {
@@ -49,16 +62,29 @@ static tyndall_status settle(claim *own, void (*body)(void *context))
                : status;
 }
 
+static bool is_link_to_file(const char *path)
+{
+    struct stat status;
+    char real[PATH_MAX];
+    return lstat(path, &status) == 0 && S_ISLNK(status.st_mode) && realpath(path, real) &&
+           stat(real, &status) == 0 && S_ISREG(status.st_mode);
+}
+
 static void claim_input(void *context)
 {
     claim *own = context;
     tyndall_job *job = own->job;
-    ty_files files = ty_job_files(job, own->output->named_in);
-    own->denial = files.scene_path ? ty_access_deny_read(&files, own->output->path) : NULL;
+    const char *path = own->output->path, *named_in = own->output->named_in;
+    ty_files files = ty_job_files(job, named_in);
+    /* The user who names a stranger's link has not chosen where it leads. */
+    if (!named_in && files.sandbox && is_link_to_file(path))
+        files.scene_path = path;
+    own->denial = files.scene_path ? ty_access_deny_read(&files, path) : NULL;
     if (own->denial)
         return;
-    const char *path = ty_arena_format(&job->arena, "%s", own->output->path);
-    TY_PUSH(&job->arena, job->claimed_inputs) = path;
+    ty_claimed_input input = {ty_arena_format(&job->arena, "%s", path),
+                              named_in ? ty_arena_format(&job->arena, "%s", named_in) : NULL};
+    TY_PUSH(&job->arena, job->claimed_inputs) = input;
     ty_file_uses_note_input(&job->uses, path, TY_READ_AS_SOURCE);
 }
 
@@ -81,6 +107,8 @@ static void claim_output(void *context)
     ty_write_request request = {output->path, kinds[output->kind],
                                 output->named_in ? TY_BY_INI_FILE : TY_BY_USER, output->derived};
     own->denial = ty_access_deny_write(&files, &request, &own->permit);
+    if (!own->denial && !own->permit.stream && ty_shards_have_read(own->job, own->permit.real))
+        own->denial = "the scene of these shards reads that file; name another with --output";
 }
 
 tyndall_status tyndall_claim_output(tyndall_job *job, const tyndall_output *output)
@@ -99,14 +127,14 @@ static void open_text(void *context)
     if (own->denial)
         return;
     const ty_log log = ty_job_log(job);
-    ty_open_text text = {.real = ty_arena_format(&job->arena, "%s", own->permit.real)};
-    TY_PUSH(&job->arena, job->open_texts) = text;
-    own->file = ty_files_open_text(&own->permit, own->append, &log, TY_NOWHERE);
+    const char *real = ty_arena_format(&job->arena, "%s", own->permit.real);
+    TY_PUSH(&job->arena, job->open_texts) = (ty_open_text){.written = {real, -1}};
+    ty_open_text *text = TY_END(job->open_texts) - 1;
+    int *receipt = own->permit.keep_receipt ? &text->written.receipt : NULL;
+    own->file = text->file =
+        ty_files_open_text(&own->permit, own->append, receipt, &log, TY_NOWHERE);
     own->denial = own->file ? NULL : strerror(errno);
-    if (own->file && own->permit.keep_receipt)
-        TY_END(job->open_texts)[-1].file = own->file;
-    else
-        job->open_texts.count--;
+    job->open_texts.count -= !own->file || !receipt;
 }
 
 tyndall_status tyndall_open_text(tyndall_job *job, const tyndall_output *output, bool append,
@@ -123,15 +151,15 @@ tyndall_status tyndall_open_text(tyndall_job *job, const tyndall_output *output,
 
 tyndall_status tyndall_close_text(tyndall_job *job, FILE *file)
 {
-    const char *real = NULL;
-    for (size_t i = 0; i < job->open_texts.count && !real; i++)
+    ty_written written = {0};
+    for (size_t i = 0; i < job->open_texts.count && !written.real; i++)
         if (job->open_texts.items[i].file == file) {
-            real = job->open_texts.items[i].real;
+            written = job->open_texts.items[i].written;
             job->open_texts.items[i] = job->open_texts.items[--job->open_texts.count];
         }
     int error = ferror(file) ? EIO : 0;
     error = fclose(file) != 0 ? errno : error;
-    if (real)
-        ty_receipt_finish(real);
+    if (written.real)
+        ty_receipt_finish(written.real, written.receipt);
     return error ? ty_job_refuse(job, TYNDALL_DENIED, "%s", strerror(error)) : TYNDALL_OK;
 }

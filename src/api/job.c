@@ -43,7 +43,7 @@ tyndall_job *tyndall_create(void)
     job->monitor.context = job;
     job->simd = ty_simd_best();
     for (int setting = 0; setting < TY_SETTING_COUNT; setting++)
-        ty_job_reset(job, (tyndall_setting)setting);
+        tyndall_reset(job, (tyndall_setting)setting);
     return job;
 }
 

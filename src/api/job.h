@@ -28,7 +28,7 @@ struct tyndall_job {
 
     ty_file_uses uses;
     int last_frame; /* That was parsed. */
-    ty_path_list claimed_inputs;
+    TY_LIST(struct ty_claimed_input) claimed_inputs;
     TY_LIST(struct ty_open_text) open_texts;
 
     tyndall_message_function *on_message;
@@ -68,12 +68,14 @@ void ty_job_drop_scene(tyndall_job *job);
  * copied, and are without the installed ones. */
 ty_files ty_job_files(tyndall_job *job, const char *named_in);
 
+/* NULL if the path was not claimed, or the user named it. */
+const char *ty_job_ini_that_named(const tyndall_job *job, const char *path);
+
 /* Before each parse. A frame that is no later than the last begins a new run, with no files used.
  */
 void ty_job_enter_frame(tyndall_job *job, int frame);
 
 ty_setting_role ty_setting_role_of(tyndall_setting setting);
-void ty_job_reset(tyndall_job *job, tyndall_setting setting);
 bool ty_job_is_animated(const tyndall_job *job);
 ty_animation ty_job_animation(const tyndall_job *job);
 ty_render_options ty_job_render_options(tyndall_job *job);

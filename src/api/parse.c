@@ -29,6 +29,7 @@ static ty_files files_of(tyndall_job *job, const char *path)
             folders[count++] = installed_folders[i];
     ty_files files = ty_job_files(job, ty_arena_format(&job->scene_arena, "%s", path));
     files.folders = (ty_path_list){.items = folders, .count = count};
+    files.scene_named_in = ty_job_ini_that_named(job, path);
     return files;
 }
 

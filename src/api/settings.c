@@ -73,10 +73,14 @@ ty_setting_role ty_setting_role_of(tyndall_setting setting)
     return setting_limits[setting].role;
 }
 
-void ty_job_reset(tyndall_job *job, tyndall_setting setting)
+void tyndall_reset(tyndall_job *job, tyndall_setting setting)
 {
+    if ((unsigned)setting >= TY_SETTING_COUNT)
+        return;
     job->settings[setting] = setting_limits[setting].initial;
     job->stated[setting] = false;
+    if (setting == TYNDALL_TIME_LIMIT)
+        ty_monitor_allow(&job->monitor, 0);
 }
 
 double tyndall_get(const tyndall_job *job, tyndall_setting setting)

@@ -2,6 +2,7 @@
 
 #include <errno.h>
 #include <stdlib.h>
+#include <unistd.h>
 
 #include "api/encoding.h"
 #include "api/tile_file.h"
@@ -19,6 +20,7 @@ typedef struct section {
 
 struct ty_shards {
     TY_LIST(section) sections; /* By frame, and then by shard. */
+    TY_LIST(ty_input) inputs;  /* Of all frames. The path of each is that of its shard. */
     bool warned;               /* Of an old shard's light. */
 };
 
@@ -78,7 +80,6 @@ typedef struct survey {
     FILE *in;
     ty_shards *shards;
     ty_tile_header first;
-    TY_LIST(ty_input) inputs; /* Of all frames. The path of each is that of its shard. */
 } survey;
 
 static void survey_inputs(survey *own)
@@ -88,7 +89,7 @@ static void survey_inputs(survey *own)
     for (ty_input input; ty_tiles_read_input(own->in, &record, &input);) {
         input.name = ty_arena_format(arena, "%s", input.name);
         input.path = own->path;
-        TY_PUSH(arena, own->inputs) = input;
+        TY_PUSH(arena, own->shards->inputs) = input;
     }
 }
 
@@ -130,9 +131,9 @@ static void take_settings(tyndall_job *job, const ty_tile_header *header, const 
 {
     for (int i = 0; i < TY_SETTING_COUNT; i++)
         if (ty_setting_role_of((tyndall_setting)i) == TY_OF_PICTURE)
-            ty_job_reset(job, (tyndall_setting)i);
-    ty_job_reset(job, TYNDALL_SHARD);
-    ty_job_reset(job, TYNDALL_SHARD_COUNT);
+            tyndall_reset(job, (tyndall_setting)i);
+    tyndall_reset(job, TYNDALL_SHARD);
+    tyndall_reset(job, TYNDALL_SHARD_COUNT);
     for (const ty_stored_setting *at = header->settings;
          at < header->settings + header->setting_count; at++)
         if (at->number != TY_TONE_MAP_SETTING &&
@@ -218,7 +219,7 @@ static void open_shards(void *context)
         ty_fail(&job->trap, TY_NOWHERE, "the parts are empty");
     take_settings(job, &own->first, sections[0].path);
     qsort(sections, count, sizeof *sections, compare_sections);
-    check_inputs(job, own->inputs.items, own->inputs.count);
+    check_inputs(job, own->shards->inputs.items, own->shards->inputs.count);
     (ty_job_is_animated(job) ? check_frames : check_parts)(job, sections, count);
     job->shards = own->shards;
 }
@@ -228,6 +229,23 @@ tyndall_status tyndall_open_shards(tyndall_job *job, const char *const *paths, s
     ty_job_drop_scene(job);
     return ty_job_supervise(job, open_shards,
                             &(survey){.job = job, .paths = paths, .count = count});
+}
+
+bool ty_shards_have_read(tyndall_job *job, const char *real)
+{
+    if (!job->shards || access(real, R_OK) != 0)
+        return false;
+    const char *name = real + ty_folder_length(real);
+    ty_digest contents = {0};
+    for (const ty_input *at = job->shards->inputs.items; at < TY_END(job->shards->inputs); at++) {
+        if (!strstr(at->name, name))
+            continue;
+        if (ty_digest_equal(contents, (ty_digest){0}))
+            contents = ty_files_digest(&job->scene_arena, real);
+        if (ty_digest_equal(contents, at->contents))
+            return true;
+    }
+    return false;
 }
 
 static const section *first_of_frame(tyndall_job *job)

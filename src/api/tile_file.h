@@ -7,10 +7,15 @@
 
 #define TY_CHECKPOINT_MAGIC "TYCHECK"
 #define TY_SHARD_MAGIC "TYSHARD"
-#define TY_LAST_TILE UINT32_MAX        /* An empty tile with this number ends a shard's frame. */
-#define TY_INPUT_TILE (UINT32_MAX - 1) /* In its place is a file that a shard's frame has read. */
-#define TY_TONE_MAP_SETTING UINT64_MAX /* The number under which the scene's tone map is stored. \
-                                        */
+
+/* An empty tile with this number ends a shard's frame. */
+#define TY_LAST_TILE UINT32_MAX
+
+/* A record with this number is no tile, but a file that the frame has read. */
+#define TY_INPUT_TILE (UINT32_MAX - 1)
+
+/* The number of the stored setting that is the scene's tone map. */
+#define TY_TONE_MAP_SETTING UINT64_MAX
 
 /* In version 1 the floats have been through the tone map, and a shard lists no files. */
 enum { TY_TILE_FILE_VERSION = 2, TY_MOST_STORED_SETTINGS = 128 };

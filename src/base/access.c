@@ -2,6 +2,7 @@
 
 #include <errno.h>
 #include <stdlib.h>
+#include <unistd.h>
 
 #include "base/receipts.h"
 
@@ -194,16 +195,37 @@ static const char *deny_collision(ty_file_uses *uses, const ty_write_request *re
         kind, bytes, sizeof(bytes) - 1 \
     }
 
-/* Whether the file starts as a renderer's output of this kind does. A camera's JPEG does not: it
- * starts with Exif data. Targa has no signature, but a fixed first three bytes. */
-static bool is_earlier_output(const char *real, ty_output_kind kind)
+typedef struct file_start {
+    char bytes[64];
+    size_t size;
+} file_start;
+
+static file_start start_of(const char *real)
+{
+    file_start start = {.size = 0};
+    FILE *file = fopen(real, "rbe");
+    if (file) {
+        start.size = fread(start.bytes, 1, sizeof start.bytes, file);
+        fclose(file);
+    }
+    return start;
+}
+
+/* A camera's JPEG has Exif data, and a renderer's has none. */
+static bool is_photograph(const file_start *start)
+{
+    return start->bytes[0] == '\xff' && memmem(start->bytes, start->size, "Exif", sizeof "Exif");
+}
+
+/* Targa has no signature, but its first three bytes are fixed. */
+static bool has_signature(const file_start *start, ty_output_kind kind)
 {
     static const struct {
         ty_output_kind kind;
         const char *bytes;
         size_t size;
     } signatures[] = {
-        SIGNATURE(TY_OUTPUT_PICTURE, "\x89PNG"),  SIGNATURE(TY_OUTPUT_PICTURE, "\xff\xd8\xff\xe0"),
+        SIGNATURE(TY_OUTPUT_PICTURE, "\x89PNG"),  SIGNATURE(TY_OUTPUT_PICTURE, "\xff\xd8\xff"),
         SIGNATURE(TY_OUTPUT_PICTURE, "P5\n"),     SIGNATURE(TY_OUTPUT_PICTURE, "P6\n"),
         SIGNATURE(TY_OUTPUT_PICTURE, "\0\0\2"),   SIGNATURE(TY_OUTPUT_PICTURE, "\0\0\3"),
         SIGNATURE(TY_OUTPUT_PICTURE, "\0\0\12"),  SIGNATURE(TY_OUTPUT_PICTURE, "\0\0\13"),
@@ -211,14 +233,9 @@ static bool is_earlier_output(const char *real, ty_output_kind kind)
         SIGNATURE(TY_OUTPUT_PICTURE, "v/1\1"),    SIGNATURE(TY_OUTPUT_PICTURE, "TYSHARD"),
         SIGNATURE(TY_OUTPUT_PROGRESS, "TYFRAME"),
     };
-    char start[8];
-    FILE *file = fopen(real, "rbe");
-    size_t size = file ? fread(start, 1, sizeof start, file) : 0;
-    if (file)
-        fclose(file);
     for (size_t i = 0; i < TY_COUNT(signatures); i++)
-        if (signatures[i].kind == kind && signatures[i].size <= size &&
-            memcmp(start, signatures[i].bytes, signatures[i].size) == 0)
+        if (signatures[i].kind == kind && signatures[i].size <= start->size &&
+            memcmp(start->bytes, signatures[i].bytes, signatures[i].size) == 0)
             return true;
     return false;
 }
@@ -238,7 +255,8 @@ static bool could_be_scratch(const ty_files *files, const ty_write_request *requ
     };
     char own[PATH_MAX], here[PATH_MAX];
     bool near =
-        request->derived || (realpath(".", here) && ty_path_is_directly_in(real, here)) ||
+        request->author == TY_BY_USER ||
+        (realpath(".", here) && ty_path_is_directly_in(real, here)) ||
         (find_own_folder(files, own) &&
          (ty_folder_is_common(own) ? ty_path_is_directly_in(real, own) : lies_open_in(real, own)));
     return ty_path_has_ending(real, endings[request->kind].sure) ||
@@ -248,30 +266,40 @@ static bool could_be_scratch(const ty_files *files, const ty_write_request *requ
 static const char *deny_replacing_text(const ty_files *files, const ty_write_request *request,
                                        const struct stat *status, ty_write_permit *permit)
 {
-    unsigned last_written = ty_file_uses_output(files->uses, permit->real)->parse;
-    if ((last_written > 0 && last_written == files->uses->parse) ||
-        ty_receipt_matches(permit->real))
-        return NULL;
     if (status->st_mode & (S_IXUSR | S_IXGRP | S_IXOTH))
         return "a scene or an INI file may not change an executable file";
-    if (status->st_size == 0 || is_listed(permit->real, files->replaceable))
+    unsigned last_written = ty_file_uses_output(files->uses, permit->real)->parse;
+    if (status->st_size == 0 || (last_written > 0 && last_written == files->uses->parse) ||
+        is_listed(permit->real, files->replaceable))
         return NULL;
-    permit->keep_copy = could_be_scratch(files, request, permit->real);
-    return permit->keep_copy ? NULL : "it is not an earlier log or scratch file" OR_ALLOW_WRITE;
+    ty_provenance provenance = ty_receipt_check(permit->real);
+    if (provenance == TY_OURS)
+        return NULL;
+    if (provenance == TY_NOT_OURS && !could_be_scratch(files, request, permit->real))
+        return "it is not an earlier log or scratch file" OR_ALLOW_WRITE;
+    char folder[PATH_MAX];
+    permit->keep_copy = ty_path_resolve(permit->real, ty_folder_length(permit->real), folder) &&
+                        access(folder, W_OK) == 0;
+    return permit->keep_copy ? NULL : "no copy of it can be kept in its folder" OR_ALLOW_WRITE;
 }
 
 static const char *deny_replacing(const ty_files *files, const ty_write_request *request,
                                   const struct stat *status, ty_write_permit *permit)
 {
-    /* The user who renders sky.pov has asked for sky.png, whatever that is now. */
-    bool asked_for = request->author == TY_BY_USER && request->kind == TY_OUTPUT_PICTURE &&
-                     !is_link(request->path);
-    if (is_users_own(request) || asked_for)
+    if (is_users_own(request))
         return NULL;
     if (is_text(request))
         return deny_replacing_text(files, request, status, permit);
-    if (status->st_size == 0 || is_listed(permit->real, files->replaceable) ||
-        is_earlier_output(permit->real, request->kind))
+    if (status->st_size == 0 || is_listed(permit->real, files->replaceable))
+        return NULL;
+    file_start start = start_of(permit->real);
+    if (is_photograph(&start))
+        return "it is a photograph" OR_ALLOW_WRITE;
+
+    /* The user who renders sky.pov has asked for sky.png, even if that is damaged. */
+    bool asked_for = request->author == TY_BY_USER && request->kind == TY_OUTPUT_PICTURE &&
+                     !is_link(request->path);
+    if (asked_for || has_signature(&start, request->kind))
         return NULL;
     return request->kind == TY_OUTPUT_PICTURE ? "it is not an earlier picture" OR_ALLOW_WRITE
                                               : "it is not a list of frames" OR_ALLOW_WRITE;
@@ -312,8 +340,10 @@ const char *ty_access_deny_write(const ty_files *files, const ty_write_request *
     const char *denial = deny_for_sandbox(files, request);
     if (denial)
         return denial;
+    ty_files asker = *files;
+    asker.scene_path = files->scene_named_in ? files->scene_named_in : files->scene_path;
     if (!permit->stream)
-        return deny_plain(files, request, exists ? &status : NULL, permit);
+        return deny_plain(&asker, request, exists ? &status : NULL, permit);
     snprintf(permit->real, sizeof permit->real, "%s", request->path);
     return standard ? NULL : deny_stream(request, &status);
 }

@@ -11,7 +11,12 @@
 typedef TY_LIST(const char *) ty_path_list;
 
 typedef struct ty_files {
-    const char *scene_path;   /* Or that of the INI file which names the files. May be NULL. */
+    const char *scene_path; /* Or that of the INI file which names the files. May be NULL. */
+
+    /* The INI file that named the scene, or NULL. The scene then writes in that file's folder
+     * instead of its own, or else an INI file could open any folder by naming a file there. */
+    const char *scene_named_in;
+
     ty_path_list folders;     /* Searched in order, after the current folder. */
     ty_path_list writable;    /* Folders for new files, beside the scene's and the current one. */
     ty_path_list replaceable; /* Files and folders whose contents the user has given up. */

@@ -11,6 +11,7 @@
  * may not write over a source: itself, an INI file, an image, a grid or a font. */
 typedef enum ty_input_kind { TY_NOT_READ, TY_READ_AS_DATA, TY_READ_AS_SOURCE } ty_input_kind;
 
+/* The order counts: text comes last, and last of all what a scene writes. */
 typedef enum ty_output_kind {
     TY_NOT_WRITTEN,
     TY_OUTPUT_PICTURE,  /* Or a shard. */
@@ -35,6 +36,12 @@ typedef struct ty_input {
     ty_digest contents;
 } ty_input;
 
+/* A file that is being written. */
+typedef struct ty_written {
+    const char *real;
+    int receipt; /* As ty_receipt_begin() gave it, or -1. */
+} ty_written;
+
 /* All zero but for the arena's trap is empty. */
 typedef struct ty_file_uses {
     ty_arena arena;
@@ -44,7 +51,7 @@ typedef struct ty_file_uses {
     /* The parse in progress, or the last: its number from 1, and each of its files once. */
     unsigned parse;
     TY_LIST(ty_input) read;
-    TY_LIST(const char *) written; /* Real paths. */
+    TY_LIST(ty_written) written;
     ty_arena parse_arena;
 } ty_file_uses;
 

@@ -13,6 +13,9 @@
 #include "base/monitor.h"
 #include "base/receipts.h"
 
+/* Each receipt that is held takes a descriptor. The rest only cost a run beside this one a copy. */
+enum { MOST_HELD_RECEIPTS = 64 };
+
 typedef struct search {
     const ty_files *files;
     ty_arena *arena;
@@ -181,7 +184,8 @@ static const char *portable_name(const ty_files *files, const char *path)
     return ty_arena_format(arena, "%s%s", *path == '/' ? "" : "./", path);
 }
 
-/* Returns the file's place in the list, unless this parse has listed it before or written it. */
+/* Returns the file's place in the list, unless this parse has listed it or the run has written it.
+ */
 static ty_input *list_input(const ty_files *files, const char *path, ty_input_kind kind)
 {
     ty_file_uses *uses = files->uses;
@@ -211,24 +215,29 @@ void ty_files_note_text(const ty_files *files, const ty_source *text, ty_input_k
         ty_digest_bulk(&input->contents, text->text, text->size);
 }
 
-FILE *ty_files_open_text(const ty_write_permit *permit, bool append, const ty_log *log,
-                         ty_place place)
+FILE *ty_files_open_text(const ty_write_permit *permit, bool append, int *receipt,
+                         const ty_log *log, ty_place place)
 {
     char copy[PATH_MAX];
     const char *real = permit->real;
     if (permit->keep_copy && (access(real, W_OK) != 0 || !ty_keep_copy(real, copy)))
         return NULL;
     if (permit->keep_copy)
-        ty_warn(log, place, "Tyndall did not write what is in '%s', so that is kept as '%s'", real,
+        ty_warn(log, place, "what is in '%s' may be your own work, so it is kept as '%s'", real,
                 copy + ty_folder_length(copy));
 
     /* What is still a link here leads to no file, and could make one anywhere. */
-    int flags = O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC | (append ? 0 : O_TRUNC) |
-                (permit->keep_receipt ? O_NOFOLLOW : 0);
+    int flags = O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC | (permit->keep_receipt ? O_NOFOLLOW : 0);
     int descriptor = open(real, flags, DEFFILEMODE);
-    if (descriptor >= 0 && permit->keep_receipt)
-        ty_receipt_begin(real);
-    return descriptor < 0 ? NULL : fdopen(descriptor, "a");
+    FILE *file = descriptor < 0 ? NULL : fdopen(descriptor, "a");
+    if (file && receipt)
+        *receipt = ty_receipt_begin(real);
+    if (!file || append || permit->stream || ftruncate(descriptor, 0) == 0)
+        return file;
+    fclose(file);
+    if (receipt && *receipt >= 0)
+        close(*receipt);
+    return NULL;
 }
 
 FILE *ty_files_create(const ty_files *files, ty_trap *trap, const char *name, ty_output_kind kind,
@@ -246,15 +255,20 @@ FILE *ty_files_create(const ty_files *files, ty_trap *trap, const char *name, ty
     /* A loop may open one file many times, so its receipt is finished only after the parse. */
     ty_file_uses *uses = files->uses;
     ty_file_use *use = ty_file_uses_output(uses, permit.real);
-    bool listed = use->parse == uses->parse;
-    if (!listed) {
+    bool first = use->parse != uses->parse;
+    if (first) {
         const char *real = ty_arena_format(&uses->parse_arena, "%s", permit.real);
-        TY_PUSH(&uses->parse_arena, uses->written) = real;
+        TY_PUSH(&uses->parse_arena, uses->written) = (ty_written){real, -1};
     }
-    FILE *file = ty_files_open_text(&permit, append, log, place);
+    int *receipt = first ? &TY_END(uses->written)[-1].receipt : NULL;
+    FILE *file = ty_files_open_text(&permit, append, receipt, log, place);
     if (!file) {
-        uses->written.count -= !listed;
+        uses->written.count -= first;
         ty_fail(trap, place, "cannot write '%s': %s", name, strerror(errno));
+    }
+    if (first && *receipt >= 0 && uses->written.count > MOST_HELD_RECEIPTS) {
+        close(*receipt);
+        *receipt = -1;
     }
     use->parse = uses->parse;
     return file;
@@ -262,6 +276,6 @@ FILE *ty_files_create(const ty_files *files, ty_trap *trap, const char *name, ty
 
 void ty_files_finish_parse(const ty_files *files)
 {
-    for (size_t i = 0; i < files->uses->written.count; i++)
-        ty_receipt_finish(files->uses->written.items[i]);
+    for (const ty_written *at = files->uses->written.items; at < TY_END(files->uses->written); at++)
+        ty_receipt_finish(at->real, at->receipt);
 }

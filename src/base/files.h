@@ -24,10 +24,11 @@ ty_digest ty_files_digest(ty_arena *arena, const char *path);
 void ty_files_note_source(const ty_files *files, const char *path, ty_digest contents);
 void ty_files_note_text(const ty_files *files, const ty_source *text, ty_input_kind kind);
 
-/* Opens a log, an INI file or a scene's own file, as a permit allows. It keeps the copy and begins
- * the receipt that the permit asks for. Returns NULL and sets errno on failure. */
-FILE *ty_files_open_text(const ty_write_permit *permit, bool append, const ty_log *log,
-                         ty_place place);
+/* Opens a log, an INI file or a scene's own file as a permit allows, and keeps any copy that it
+ * asks for. Unless `receipt` is NULL, it also begins one. Returns NULL and sets errno on failure.
+ */
+FILE *ty_files_open_text(const ty_write_permit *permit, bool append, int *receipt,
+                         const ty_log *log, ty_place place);
 
 /* Opens a scene's scratch file or export, or fails at `place`. */
 FILE *ty_files_create(const ty_files *files, ty_trap *trap, const char *name, ty_output_kind kind,

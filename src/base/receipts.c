@@ -17,32 +17,48 @@ enum { LINE_SIZE = 64, BLOCK_SIZE = 1 << 15, MOST_COPIES = 1000 };
 /* No link is followed, and no pipe is waited for. */
 enum { OPEN_FLAGS = O_NOFOLLOW | O_NONBLOCK | O_CLOEXEC };
 
+/* The bytes of a receipt that stand for its two locks: one that each writer of the file shares, and
+ * one that guards the receipt itself. */
+enum { WRITERS_LOCK, RECEIPT_LOCK };
+
+/* In a folder that users share, all but the first keep their receipts apart. */
+static bool name_folder(const char *real, char path[PATH_MAX])
+{
+    struct stat status;
+    int size = snprintf(path, PATH_MAX, "%.*s.tyndall-written", ty_folder_length(real), real);
+    if (size < PATH_MAX && lstat(path, &status) == 0 && status.st_uid != geteuid() &&
+        access(path, W_OK) != 0)
+        size += snprintf(path + size, (size_t)(PATH_MAX - size), "-%u", geteuid());
+    return size < PATH_MAX;
+}
+
 /* A receipt is named by the digest of its file's name. */
 static int open_receipt(const char *real, int flags)
 {
     char path[PATH_MAX], name[LINE_SIZE];
-    int length = ty_folder_length(real);
-    if (snprintf(path, sizeof path, "%.*s.tyndall-written", length, real) >= PATH_MAX)
+    if (!name_folder(real, path))
         return -1;
     if (flags & O_CREAT)
         mkdir(path, ACCESSPERMS);
     int folder = open(path, O_RDONLY | O_DIRECTORY | OPEN_FLAGS);
     if (folder < 0)
         return -1;
-    snprintf(name, sizeof name, "%016" PRIx64, ty_digest_of(real + length).halves[1]);
+    snprintf(name, sizeof name, "%016" PRIx64,
+             ty_digest_of(real + ty_folder_length(real)).halves[1]);
     int receipt = openat(folder, name, flags | OPEN_FLAGS, DEFFILEMODE);
     close(folder);
     return receipt;
 }
 
-/* Each line is written whole over the last, so that another run never finds an empty receipt. */
-static void write_receipt(const char *real, const char line[LINE_SIZE])
+static void set_lock(int receipt, int byte, short type)
 {
-    int receipt = open_receipt(real, O_WRONLY | O_CREAT);
-    if (receipt >= 0) {
-        (void)!write(receipt, line, LINE_SIZE);
-        close(receipt);
-    }
+    fcntl(receipt, F_OFD_SETLKW, &(struct flock){.l_type = type, .l_start = byte, .l_len = 1});
+}
+
+static bool has_other_writer(int receipt)
+{
+    struct flock lock = {.l_type = F_WRLCK, .l_start = WRITERS_LOCK, .l_len = 1};
+    return fcntl(receipt, F_OFD_GETLK, &lock) == 0 && lock.l_type != F_UNLCK;
 }
 
 /* What the file's receipt would say now. False if it is not a plain file that can be read. */
@@ -63,28 +79,42 @@ static bool describe(const char *path, char line[LINE_SIZE])
     return size == 0;
 }
 
-void ty_receipt_begin(const char *real)
+int ty_receipt_begin(const char *real)
 {
-    write_receipt(real, (char[LINE_SIZE]){UNFINISHED});
+    int receipt = open_receipt(real, O_RDWR | O_CREAT);
+    if (receipt < 0)
+        return -1;
+    set_lock(receipt, RECEIPT_LOCK, F_WRLCK);
+    set_lock(receipt, WRITERS_LOCK, F_RDLCK);
+    (void)!pwrite(receipt, (char[LINE_SIZE]){UNFINISHED}, LINE_SIZE, 0);
+    set_lock(receipt, RECEIPT_LOCK, F_UNLCK);
+    return receipt;
 }
 
-void ty_receipt_finish(const char *real)
+/* Of several runs that write one file, the last to finish records it. */
+void ty_receipt_finish(const char *real, int receipt)
 {
     char line[LINE_SIZE] = "";
-    describe(real, line);
-    write_receipt(real, line);
+    receipt = receipt >= 0 ? receipt : open_receipt(real, O_RDWR);
+    if (receipt < 0)
+        return;
+    set_lock(receipt, RECEIPT_LOCK, F_WRLCK);
+    if (!has_other_writer(receipt) && describe(real, line))
+        (void)!pwrite(receipt, line, LINE_SIZE, 0);
+    close(receipt);
 }
 
-bool ty_receipt_matches(const char *real)
+ty_provenance ty_receipt_check(const char *real)
 {
     char stored[LINE_SIZE] = "", line[LINE_SIZE];
     int receipt = open_receipt(real, O_RDONLY);
     if (receipt < 0)
-        return false;
-    bool found = read(receipt, stored, sizeof stored - 1) > 0;
+        return TY_NOT_OURS;
+    set_lock(receipt, RECEIPT_LOCK, F_RDLCK);
+    bool ours = has_other_writer(receipt) || (read(receipt, stored, sizeof stored - 1) > 0 &&
+                                              describe(real, line) && strcmp(stored, line) == 0);
     close(receipt);
-    return found &&
-           (strcmp(stored, UNFINISHED) == 0 || (describe(real, line) && strcmp(stored, line) == 0));
+    return ours ? TY_OURS : strcmp(stored, UNFINISHED) == 0 ? TY_PERHAPS_OURS : TY_NOT_OURS;
 }
 
 static bool copy_contents(int from, int to)

@@ -9,14 +9,20 @@
 #include <limits.h>
 #include <stdbool.h>
 
-/* As the file is opened, so that runs side by side, and the run after a kill, know it too. */
-void ty_receipt_begin(const char *real);
+/* Call it before the file is changed. Returns a descriptor, or -1; while that is open, runs side by
+ * side know that the file is being written. */
+int ty_receipt_begin(const char *real);
 
-/* Once it is whole. */
-void ty_receipt_finish(const char *real);
+/* Call it once the file is whole. Closes the descriptor, which may be -1. */
+void ty_receipt_finish(const char *real, int receipt);
 
-/* Whether the file is as Tyndall left it. */
-bool ty_receipt_matches(const char *real);
+typedef enum ty_provenance {
+    TY_NOT_OURS,
+    TY_OURS,        /* It is as Tyndall left it, or a run is writing it now. */
+    TY_PERHAPS_OURS /* A run was killed while it wrote it, so a later edit would not show. */
+} ty_provenance;
+
+ty_provenance ty_receipt_check(const char *real);
 
 /* Copies a file to NAME.orig, or NAME.orig2 and so on, unless one of those is the same already.
  * Returns false and sets errno on failure. */

@@ -40,8 +40,7 @@ static bool set_bits(cli_request *request, int setting, const char *value)
     return cli_accept_status(request, tyndall_set(request->job, (tyndall_setting)setting, taken));
 }
 
-/* A letter, then perhaps g for grey, then perhaps the bits. Of a word only the first letter counts.
- */
+/* A letter, perhaps with g for grey and the bits; or a word, whose first letter counts. */
 static bool set_file_type(cli_request *request, int setting, const char *value)
 {
     if (!cli_format_by_letter(*value, &request->format))
@@ -81,19 +80,18 @@ static bool set_dither_method(cli_request *request, int setting, const char *val
 static bool set_input(cli_request *request, int detail, const char *value)
 {
     (void)detail;
-    if (*value)
-        cli_set_name(request, &request->input, value, false);
+    cli_set_name(request, &request->input, *value ? value : NULL, false);
     return true;
 }
 
 static bool set_output(cli_request *request, int detail, const char *value)
 {
     (void)detail;
-    if (*value && cli_untrusted_ini(request) && tyndall_get(request->job, TYNDALL_SANDBOX) != 0) {
+    if (cli_untrusted_ini(request) && tyndall_get(request->job, TYNDALL_SANDBOX) != 0) {
         cli_warn(request,
                  "ignored: under --sandbox only the command line names the picture's file");
-    } else if (*value) {
-        cli_set_name(request, &request->output, value, !*cli_base_name(value));
+    } else {
+        cli_set_name(request, &request->output, *value ? value : NULL, !*cli_base_name(value));
         request->exact_output = false;
     }
     return true;
@@ -147,8 +145,11 @@ static bool declare(cli_request *request, int detail, const char *value)
 /* A final frame below 1 is POV-Ray's way to ask for a still picture. */
 static bool set_frame(cli_request *request, int setting, const char *value)
 {
-    request->animated |= setting == TYNDALL_INITIAL_FRAME || strtod(value, NULL) >= 1;
-    return cli_set_clamped(request, setting, value);
+    bool set = cli_set_clamped(request, setting, value);
+    request->has_initial_frame |= setting == TYNDALL_INITIAL_FRAME;
+    request->animated =
+        request->has_initial_frame || tyndall_get(request->job, TYNDALL_FINAL_FRAME) > 0;
+    return set;
 }
 
 enum { PICTURE, APPEND, PREVIEW };

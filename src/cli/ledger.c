@@ -63,8 +63,7 @@ void cli_ledger_add(const cli_ledger *ledger, tyndall_job *job, const char *path
     free(line);
 }
 
-/* Whether a frame that an earlier run noted, and this one neither skipped nor replaced, is there.
- */
+/* Whether an earlier run noted a frame that this one has neither skipped nor replaced. */
 static bool lists_other_frames(const cli_ledger *ledger)
 {
     if (!ledger->earlier || !strstr(ledger->earlier, "TYFRAME"))

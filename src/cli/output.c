@@ -17,6 +17,7 @@ bool cli_output_is_stream(const char *path)
 {
     struct stat status;
     return strcmp(path, "-") == 0 || strcmp(path, "/dev/stdout") == 0 ||
+           strcmp(path, "/dev/stderr") == 0 ||
            (stat(path, &status) == 0 && !S_ISREG(status.st_mode) && !S_ISDIR(status.st_mode));
 }
 
@@ -98,8 +99,8 @@ bool cli_output_open(cli_output *output, cli_request *request, const char *path)
         return false;
     if (strcmp(path, "-") == 0)
         output->file = stdout;
-    else
-        output->file = cli_output_is_stream(path) ? fopen(path, "wbe") : open_draft(output);
+    else /* It appends, since /dev/stdout may lead to a file that the shell appends to. */
+        output->file = cli_output_is_stream(path) ? fopen(path, "abe") : open_draft(output);
     return output->file || report(output, &request->console);
 }
 

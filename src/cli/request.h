@@ -27,7 +27,7 @@ typedef struct cli_request {
     cli_console console;
     cli_command command;
     bool help, version, check, watch, preview, quiet;
-    bool animated, sharded, cache_stated;
+    bool has_initial_frame, animated, sharded, cache_stated;
     cli_name input;
     char *integrator;
     cli_list folders;

@@ -25,7 +25,11 @@ bool cli_read_first_ini(cli_request *request, bool as_povray)
     if (i < count) {
         request->place = (cli_place){.start = paths[i], .end = paths[i] + strlen(paths[i])};
         request->trusting = i != 1; /* That in the current folder may have come with the scene. */
-        read = cli_read_ini(request, paths[i], NULL);
+        if (request->trusting ||
+            tyndall_claim_input(request->job, paths[i], paths[i]) == TYNDALL_OK)
+            read = cli_read_ini(request, paths[i], NULL);
+        else
+            cli_warn(request, "ignored: %s", tyndall_error(request->job));
         request->trusting = false;
     }
     request->named_scene = false;

@@ -45,7 +45,7 @@ bool cli_read_flag(cli_request *request, const char *text, bool *on)
 /* What POV-Ray makes of a number beyond these ends. */
 static const struct {
     tyndall_setting setting;
-    bool less_is_unset; /* A lower number leaves the option as it was. */
+    bool less_is_default;
     double low, high;
 } ranges[] = {
     {TYNDALL_LANGUAGE_VERSION, true, 1, 3.7},
@@ -61,7 +61,7 @@ static const struct {
     {TYNDALL_INITIAL_FRAME, false, 0, INFINITY},
     {TYNDALL_FINAL_FRAME, true, 1, INFINITY},
     {TYNDALL_SUBSET_START, true, 0, INFINITY},
-    {TYNDALL_SUBSET_END, true, 0, INFINITY},
+    {TYNDALL_SUBSET_END, false, 0, INFINITY},
     {TYNDALL_FRAME_STEP, true, 0, INFINITY},
 };
 
@@ -73,8 +73,10 @@ bool cli_set_clamped(cli_request *request, int setting, const char *text)
     for (size_t i = 0; i < CLI_COUNT(ranges) && !cli_is_strict(request); i++) {
         if ((int)ranges[i].setting != setting)
             continue;
-        if (number < ranges[i].low && ranges[i].less_is_unset)
+        if (number < ranges[i].low && ranges[i].less_is_default) {
+            tyndall_reset(request->job, ranges[i].setting);
             return true;
+        }
         double nearest = fmin(fmax(number, ranges[i].low), ranges[i].high);
         bool old_quality =
             setting == TYNDALL_QUALITY && number > 0; /* Its levels once went to 11. */

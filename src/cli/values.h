@@ -15,8 +15,8 @@ int cli_truth_of(const char *text);
 /* No value at all means on. */
 bool cli_read_flag(cli_request *request, const char *text, bool *on);
 
-/* As cli_set_number(), but a number beyond the setting's range is brought into it, or ignored where
- * it is POV-Ray's way to ask for the default. */
+/* As cli_set_number(), but a number beyond the setting's range is brought into it, or else is
+ * POV-Ray's way to ask for the default. */
 bool cli_set_clamped(cli_request *request, int setting, const char *text);
 
 /* The number at the start of the text, or else 0. */
