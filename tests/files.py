@@ -184,6 +184,10 @@ class Scenes(FileTest):
         self.assertEqual([self.text(name) for name in copies], ["first", "second"])
         self.assertEqual(stat.S_IMODE((self.folder / copies[0]).stat().st_mode), 0o600)
 
+    def test_declarations_could_be_a_scratch_file_whatever_their_ending(self):
+        self.write("points.arr", "#declare A = 1;")
+        self.assertIn("points.arr.orig", self.writing("points.arr"))
+
     def test_state_is_passed_from_frame_to_frame(self):
         text = """#declare N = 0; #if (file_exists("state.inc")) #include "state.inc" #end
             #fopen F "state.inc" write #write (F, "#declare N = ", N + 1, ";") #fclose F"""

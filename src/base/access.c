@@ -5,6 +5,7 @@
 #include <unistd.h>
 
 #include "base/receipts.h"
+#include "base/signatures.h"
 
 #define OR_ALLOW_WRITE "; to give it up, name it or its folder in --allow-write"
 
@@ -190,57 +191,7 @@ static const char *deny_collision(ty_file_uses *uses, const ty_write_request *re
                : "this run reads that file itself";
 }
 
-#define SIGNATURE(kind, bytes)         \
-    {                                  \
-        kind, bytes, sizeof(bytes) - 1 \
-    }
-
-typedef struct file_start {
-    char bytes[64];
-    size_t size;
-} file_start;
-
-static file_start start_of(const char *real)
-{
-    file_start start = {.size = 0};
-    FILE *file = fopen(real, "rbe");
-    if (file) {
-        start.size = fread(start.bytes, 1, sizeof start.bytes, file);
-        fclose(file);
-    }
-    return start;
-}
-
-/* A camera's JPEG has Exif data, and a renderer's has none. */
-static bool is_photograph(const file_start *start)
-{
-    return start->bytes[0] == '\xff' && memmem(start->bytes, start->size, "Exif", sizeof "Exif");
-}
-
-/* Targa has no signature, but its first three bytes are fixed. */
-static bool has_signature(const file_start *start, ty_output_kind kind)
-{
-    static const struct {
-        ty_output_kind kind;
-        const char *bytes;
-        size_t size;
-    } signatures[] = {
-        SIGNATURE(TY_OUTPUT_PICTURE, "\x89PNG"),  SIGNATURE(TY_OUTPUT_PICTURE, "\xff\xd8\xff"),
-        SIGNATURE(TY_OUTPUT_PICTURE, "P5\n"),     SIGNATURE(TY_OUTPUT_PICTURE, "P6\n"),
-        SIGNATURE(TY_OUTPUT_PICTURE, "\0\0\2"),   SIGNATURE(TY_OUTPUT_PICTURE, "\0\0\3"),
-        SIGNATURE(TY_OUTPUT_PICTURE, "\0\0\12"),  SIGNATURE(TY_OUTPUT_PICTURE, "\0\0\13"),
-        SIGNATURE(TY_OUTPUT_PICTURE, "BM"),       SIGNATURE(TY_OUTPUT_PICTURE, "#?R"),
-        SIGNATURE(TY_OUTPUT_PICTURE, "v/1\1"),    SIGNATURE(TY_OUTPUT_PICTURE, "TYSHARD"),
-        SIGNATURE(TY_OUTPUT_PROGRESS, "TYFRAME"),
-    };
-    for (size_t i = 0; i < TY_COUNT(signatures); i++)
-        if (signatures[i].kind == kind && signatures[i].size <= start->size &&
-            memcmp(start->bytes, signatures[i].bytes, signatures[i].size) == 0)
-            return true;
-    return false;
-}
-
-/* Whether POV-Ray could have left the file: by an ending that is sure, or by a likely one if the
+/* Whether POV-Ray could have left the file: by an ending that is sure, or by a likely sign if the
  * file also lies where scenes keep theirs. */
 static bool could_be_scratch(const ty_files *files, const ty_write_request *request,
                              const char *real)
@@ -259,8 +210,10 @@ static bool could_be_scratch(const ty_files *files, const ty_write_request *requ
         (realpath(".", here) && ty_path_is_directly_in(real, here)) ||
         (find_own_folder(files, own) &&
          (ty_folder_is_common(own) ? ty_path_is_directly_in(real, own) : lies_open_in(real, own)));
-    return ty_path_has_ending(real, endings[request->kind].sure) ||
-           (near && ty_path_has_ending(real, endings[request->kind].likely));
+    bool likely =
+        ty_path_has_ending(real, endings[request->kind].likely) ||
+        (request->kind == TY_OUTPUT_SCRATCH && ty_contents_of(real) == TY_CONTENTS_DECLARATIONS);
+    return ty_path_has_ending(real, endings[request->kind].sure) || (near && likely);
 }
 
 static const char *deny_replacing_text(const ty_files *files, const ty_write_request *request,
@@ -292,17 +245,18 @@ static const char *deny_replacing(const ty_files *files, const ty_write_request 
         return deny_replacing_text(files, request, status, permit);
     if (status->st_size == 0 || is_listed(permit->real, files->replaceable))
         return NULL;
-    file_start start = start_of(permit->real);
-    if (is_photograph(&start))
+    ty_contents contents = ty_contents_of(permit->real);
+    if (request->kind == TY_OUTPUT_PROGRESS)
+        return contents == TY_CONTENTS_FRAME_LIST ? NULL
+                                                  : "it is not a list of frames" OR_ALLOW_WRITE;
+    if (contents == TY_CONTENTS_PHOTOGRAPH)
         return "it is a photograph" OR_ALLOW_WRITE;
 
     /* The user who renders sky.pov has asked for sky.png, even if that is damaged. */
-    bool asked_for = request->author == TY_BY_USER && request->kind == TY_OUTPUT_PICTURE &&
-                     !is_link(request->path);
-    if (asked_for || has_signature(&start, request->kind))
-        return NULL;
-    return request->kind == TY_OUTPUT_PICTURE ? "it is not an earlier picture" OR_ALLOW_WRITE
-                                              : "it is not a list of frames" OR_ALLOW_WRITE;
+    bool asked_for = request->author == TY_BY_USER && !is_link(request->path);
+    return asked_for || contents == TY_CONTENTS_PICTURE
+               ? NULL
+               : "it is not an earlier picture" OR_ALLOW_WRITE;
 }
 
 static const char *deny_stream(const ty_write_request *request, const struct stat *status)
@@ -340,7 +294,7 @@ const char *ty_access_deny_write(const ty_files *files, const ty_write_request *
     const char *denial = deny_for_sandbox(files, request);
     if (denial)
         return denial;
-    ty_files asker = *files;
+    ty_files asker = *files; /* With the folder of whoever asks for the file as its own. */
     asker.scene_path = files->scene_named_in ? files->scene_named_in : files->scene_path;
     if (!permit->stream)
         return deny_plain(&asker, request, exists ? &status : NULL, permit);

@@ -17,6 +17,7 @@ core_sources += \
 	src/base/random.h \
 	src/base/receipts.c src/base/receipts.h \
 	src/base/shelf.c src/base/shelf.h \
+	src/base/signatures.c src/base/signatures.h \
 	src/base/simd.c src/base/simd.h \
 	src/base/transform.c src/base/transform.h \
 	src/base/vector.h
