@@ -38,7 +38,8 @@ def srgb_code(light):
 
 class FormatTest(CommandTest):
     def written(self, name, *arguments):
-        self.tyndall(TINY, *(arguments or ["a.pov"]), "--output", name)
+        first, *rest = arguments or ["a.pov"]
+        self.tyndall(first, TINY, *rest, "--output", name)
         return (self.folder / name).read_bytes()
 
 
@@ -133,16 +134,22 @@ class Light(FormatTest):
             self.assertEqual((self.folder / "b.ppm").read_bytes()[-1], srgb_code(0.75))
 
     def test_alpha_is_divided_out_before_the_map(self):
-        for light, alpha in ((3, 0.6), (3, 0.2), (40, 0.4)):
+        for light, alpha in ((3, 0.6), (3, 0.2), (40, 0.4), (40, 0.08)):
             self.write("b.pov", self.SHEET % (light, light, light, 1 - alpha))
             self.assertEqual(self.codes("b.pov", "+UA"),
                              3 * [srgb_code(light / (1 + light))] + [round(255 * alpha)])
 
-    def test_a_glow_over_nothing_still_shows(self):
-        self.write("b.pov", self.MAPPED + """background { rgbt <0, 0, 0, 1> }
-            camera { orthographic } box { <-9, -9, 1>, <9, 9, 2> hollow pigment { rgbt 1 }
-                                          interior { media { emission 3 } } }""")
-        self.assertEqual(self.codes("b.pov", "+UA"), [255, 255, 255, round(255 * 0.75)])
+    def test_a_flame_looks_over_black_as_it_does_with_no_alpha_channel(self):
+        for absorption in (0, 0.25):
+            self.write("b.pov", self.MAPPED + f"""background {{ rgbt <0, 0, 0, 1> }}
+                camera {{ orthographic }} box {{ <-9, -9, 1>, <9, 9, 2> hollow pigment {{ rgbt 1 }}
+                interior {{ media {{ emission <3, 1, 0.2> absorption {absorption} }} }} }}""")
+            *color, alpha = self.codes("b.pov", "+UA", "File_Gamma=1")
+            for got, want in zip(color, self.codes("b.pov", "File_Gamma=1")):
+                self.assertAlmostEqual(got * alpha / 255, want, delta=1)
+            self.tyndall("b.pov", TINY, "+UA", "--shard=1/1", "+Opart")
+            self.assertEqual(self.written("m.png", "merge", "part.shard"),
+                             self.written("w.png", "b.pov", "+UA"))
 
     @needs_exr
     def test_floats_are_written_when_halves_will_not_do_or_on_request(self):

@@ -74,7 +74,7 @@ static bool upgrade_tile(const ty_checkpoint *self, ty_tile_record *record)
 {
     const ty_canvas *canvas = self->canvas;
     const ty_layout *layout = &canvas->layout;
-    bool mapped = layout->tone_map != TY_TONE_MAP_NONE;
+    bool mapped = layout->display.tone_map != TY_TONE_MAP_NONE;
     if (layout->bits != TY_FLOAT_BITS)
         return !mapped || !layout->alpha || is_opaque_or_clear(canvas, record);
     bool converted = self->job->parsed.scene->settings.working_gamma.kind != TY_TRANSFER_NONE;

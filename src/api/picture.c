@@ -63,7 +63,7 @@ static ty_canvas *make_canvas(picture *own)
         ty_shards_describe(job, &layout);
     } else {
         layout.working = job->parsed.scene->settings.working_gamma;
-        layout.tone_map = job->parsed.scene->settings.tone_map;
+        layout.display = job->parsed.scene->settings.display;
     }
     if (own->writer.format)
         layout = ty_encoding_for(job, own->writer.format, layout);

@@ -14,7 +14,7 @@ typedef struct section {
     int frame, shard, shard_count;
     ty_digest picture;
     ty_transfer curve;
-    ty_tone_map tone_map;
+    ty_display display;
     uint32_t version;
 } section;
 
@@ -101,7 +101,7 @@ static void survey_file(void *context)
         ty_tile_header header;
         ungetc(next, own->in);
         const char *fault = ty_tiles_read_header(own->in, TY_SHARD_MAGIC, &header);
-        if (!fault && ty_tiles_tone_map(&header) == TY_TONE_MAP_COUNT)
+        if (!fault && ty_tiles_display(&header).tone_map == TY_TONE_MAP_COUNT)
             fault = "has a tone map that this release lacks";
         if (fault)
             refuse(job, own->path, fault);
@@ -113,7 +113,7 @@ static void survey_file(void *context)
                          (int)header.shard_count,
                          header.picture,
                          ty_tiles_curve(&header),
-                         ty_tiles_tone_map(&header),
+                         ty_tiles_display(&header),
                          header.version};
         if (!ty_tiles_skip(own->in))
             refuse(job, own->path, "is cut short");
@@ -136,7 +136,7 @@ static void take_settings(tyndall_job *job, const ty_tile_header *header, const 
     tyndall_reset(job, TYNDALL_SHARD_COUNT);
     for (const ty_stored_setting *at = header->settings;
          at < header->settings + header->setting_count; at++)
-        if (at->number != TY_TONE_MAP_SETTING &&
+        if (at->number < TY_EMISSION_SETTING &&
             (at->number >= TY_SETTING_COUNT ||
              (!job->stated[at->number] &&
               tyndall_set(job, (tyndall_setting)at->number, at->value) != TYNDALL_OK)))
@@ -261,7 +261,7 @@ static const section *first_of_frame(tyndall_job *job)
 void ty_shards_describe(tyndall_job *job, ty_layout *layout)
 {
     layout->working = first_of_frame(job)->curve;
-    layout->tone_map = first_of_frame(job)->tone_map;
+    layout->display = first_of_frame(job)->display;
 }
 
 typedef struct joining {
@@ -307,7 +307,7 @@ static void join_section(void *context)
 {
     joining *own = context;
     warn_if_mapped(own);
-    own->canvas->layout.tone_map = own->section->tone_map; /* Parts may be of both versions. */
+    own->canvas->layout.display = own->section->display; /* Parts may be of both versions. */
     fseeko(own->in, own->section->offset, SEEK_SET);
     while (ty_tiles_read(own->in, own->raw, &own->record)) {
         ty_heed(&own->job->trap);

@@ -20,19 +20,26 @@ ty_tile_header ty_tiles_describe(const tyndall_job *job, const char magic[8])
     for (size_t i = 0; i < TY_SETTING_COUNT; i++)
         if (job->stated[i] && ty_setting_role_of((tyndall_setting)i) != TY_OF_RUN)
             header.settings[header.setting_count++] = (ty_stored_setting){i, job->settings[i]};
+    ty_display display = job->parsed.scene->settings.display;
     header.settings[header.setting_count++] =
-        (ty_stored_setting){TY_TONE_MAP_SETTING, job->parsed.scene->settings.tone_map};
+        (ty_stored_setting){TY_TONE_MAP_SETTING, display.tone_map};
+    header.settings[header.setting_count++] =
+        (ty_stored_setting){TY_EMISSION_SETTING, display.media_emit};
     return header;
 }
 
-ty_tone_map ty_tiles_tone_map(const ty_tile_header *header)
+ty_display ty_tiles_display(const ty_tile_header *header)
 {
+    ty_display display = {TY_TONE_MAP_NONE, false};
     for (size_t i = 0; i < header->setting_count; i++) {
         double value = header->settings[i].value;
         if (header->settings[i].number == TY_TONE_MAP_SETTING)
-            return value >= 0 && value < TY_TONE_MAP_COUNT ? (ty_tone_map)value : TY_TONE_MAP_COUNT;
+            display.tone_map =
+                value >= 0 && value < TY_TONE_MAP_COUNT ? (ty_tone_map)value : TY_TONE_MAP_COUNT;
+        if (header->settings[i].number == TY_EMISSION_SETTING)
+            display.media_emit = value != 0;
     }
-    return TY_TONE_MAP_NONE;
+    return display;
 }
 
 ty_transfer ty_tiles_curve(const ty_tile_header *header)

@@ -14,8 +14,9 @@
 /* A record with this number is no tile, but a file that the frame has read. */
 #define TY_INPUT_TILE (UINT32_MAX - 1)
 
-/* The number of the stored setting that is the scene's tone map. */
+/* The numbers under which the members of the scene's ty_display are stored among the settings. */
 #define TY_TONE_MAP_SETTING UINT64_MAX
+#define TY_EMISSION_SETTING (UINT64_MAX - 1)
 
 /* In version 1 the floats have been through the tone map, and a shard lists no files. */
 enum { TY_TILE_FILE_VERSION = 2, TY_MOST_STORED_SETTINGS = 128 };
@@ -50,8 +51,9 @@ typedef struct ty_tile_record {
 ty_tile_header ty_tiles_describe(const tyndall_job *job, const char magic[8]);
 ty_transfer ty_tiles_curve(const ty_tile_header *header);
 
-/* The map that the tiles have yet to pass through; TY_TONE_MAP_COUNT for an unknown one. */
-ty_tone_map ty_tiles_tone_map(const ty_tile_header *header);
+/* Its map is the one that the tiles have yet to pass through; TY_TONE_MAP_COUNT if that is unknown.
+ */
+ty_display ty_tiles_display(const ty_tile_header *header);
 
 /* These return false and set errno on failure. */
 bool ty_tiles_write_header(FILE *out, const ty_tile_header *header);

@@ -132,7 +132,7 @@ static ty_pixel developed(const ty_layout *layout, ty_pixel pixel)
 {
     if (layout->bits != TY_FLOAT_BITS) {
         pixel.alpha = layout->alpha ? pixel.alpha : 1;
-        pixel = separate_alpha(ty_tone_map_pixel(layout->tone_map, layout->working, pixel));
+        pixel = separate_alpha(ty_tone_map_pixel(layout->display, layout->working, pixel));
     }
     pixel.rgb.r = layout->grey ? ty_rgb_grey(pixel.rgb) : pixel.rgb.r;
     return pixel;
@@ -145,7 +145,7 @@ static void store_row(const ty_canvas *canvas, const ty_scrap *scrap, int y)
     size_t first = (size_t)(y - scrap->area.top) * (size_t)count;
     const ty_pixel *pixels = scrap->pixels + first;
     ty_pixel changed[TY_TILE_SIZE];
-    if (layout->alpha || layout->grey || layout->tone_map != TY_TONE_MAP_NONE) {
+    if (layout->alpha || layout->grey || layout->display.tone_map != TY_TONE_MAP_NONE) {
         for (int i = 0; i < count; i++)
             changed[i] = developed(layout, pixels[i]);
         pixels = changed;
@@ -213,7 +213,7 @@ static ty_rgb shown_at(const ty_canvas *canvas, int x, int y)
     for (int i = 0; i < 3; i++)
         color.at[i] = sample_at(canvas, x, y, layout->grey ? 0 : i);
     if (layout->bits == TY_FLOAT_BITS)
-        color = ty_tone_map_apply(layout->tone_map, curve_of(layout), color);
+        color = ty_tone_map_apply(layout->display.tone_map, curve_of(layout), color);
     else if (layout->alpha)
         color = ty_rgb_scale(color, sample_at(canvas, x, y, layout->grey ? 1 : 3));
     for (int i = 0; i < 3; i++)

@@ -22,8 +22,8 @@ typedef struct ty_layout {
     int dither;  /* For 8 bits: 0, TY_DITHER_NOISE, or the side of a Bayer matrix up to 4. */
     ty_transfer working; /* The curve of the values given; with none, they are stored as is. */
     ty_transfer file;
-    ty_tone_map tone_map; /* For whole numbers and for previews. Floats never pass through it. */
-    bool positive;        /* Floats are kept finite and not negative. */
+    ty_display display; /* For whole numbers and for previews. Floats are never tone mapped. */
+    bool positive;      /* Floats are kept finite and not negative. */
 } ty_layout;
 
 typedef struct ty_canvas {

@@ -1,13 +1,15 @@
 #include "image/tone_map.h"
 
+#include <float.h>
 #include <math.h>
 #include <strings.h>
 
 /* Every curve is level long before this much light. */
 static const float brightest = 1e9f;
 
-/* The top of AgX's range. All the maps show this much light as nearly white. */
-static const float white_point = 16;
+/* A pixel's light over its alpha, beyond which it counts as a glow. Flames start at about the
+ * first. Where no medium emits, only light whose alpha is less than one step of 8 bits does. */
+static const float glow_with_emission = 4, glow_without_emission = 256;
 
 /* A curve for each channel, between two changes of primaries. */
 typedef struct recipe {
@@ -112,22 +114,25 @@ ty_rgb ty_tone_map_apply(ty_tone_map map, ty_transfer curve, ty_rgb color)
     return color;
 }
 
-/* Divided by a small alpha, a glow would turn white and all but vanish. So where less than a
- * quarter is covered, the light beyond the white point is mapped by itself, and added. */
-ty_pixel ty_tone_map_pixel(ty_tone_map map, ty_transfer curve, ty_pixel pixel)
+static float brightest_channel(ty_rgb color)
 {
-    if (map == TY_TONE_MAP_NONE)
-        return pixel;
-    float alpha = fminf(fmaxf(pixel.alpha, 0), 1), bare = 1 - 4 * alpha;
-    ty_rgb shown = {0};
-    if (alpha > 0)
-        shown =
-            ty_rgb_scale(ty_tone_map_apply(map, curve, ty_rgb_scale(pixel.rgb, 1 / alpha)), alpha);
-    if (bare <= 0)
-        return (ty_pixel){shown, alpha};
-    float light = ty_rgb_grey(pixel.rgb),
-          held = alpha * (float)ty_transfer_encode(curve, white_point);
-    ty_rgb glow = ty_rgb_scale(pixel.rgb, light > held ? 1 - held / light : 0);
-    return (ty_pixel){ty_rgb_add(shown, ty_rgb_scale(ty_tone_map_apply(map, curve, glow), bare)),
-                      alpha};
+    return fmaxf(color.r, fmaxf(color.g, color.b));
+}
+
+/* Divided by its small alpha, a flame would turn white and all but vanish. So over one stop a glow
+ * comes to be mapped as it looks over black, and gets the alpha that this colour needs. */
+ty_pixel ty_tone_map_pixel(ty_display display, ty_transfer curve, ty_pixel pixel)
+{
+    ty_tone_map map = display.tone_map;
+    if (map == TY_TONE_MAP_NONE || pixel.alpha >= 1)
+        return (ty_pixel){ty_tone_map_apply(map, curve, pixel.rgb), pixel.alpha};
+    float alpha = fmaxf(pixel.alpha, FLT_MIN);
+    ty_rgb straight = ty_rgb_scale(pixel.rgb, 1 / alpha);
+    double onset = display.media_emit ? glow_with_emission : glow_without_emission;
+    float glow =
+        (float)fmin(fmax(ty_transfer_decode(curve, brightest_channel(straight)) / onset - 1, 0), 1);
+    ty_rgb shown =
+        ty_rgb_add(ty_rgb_scale(ty_tone_map_apply(map, curve, straight), (1 - glow) * alpha),
+                   ty_rgb_scale(ty_tone_map_apply(map, curve, pixel.rgb), glow));
+    return (ty_pixel){shown, fmaxf(alpha, brightest_channel(shown))};
 }

@@ -17,6 +17,12 @@ typedef enum ty_tone_map {
     TY_TONE_MAP_COUNT
 } ty_tone_map;
 
+/* What a display format must know of the scene. */
+typedef struct ty_display {
+    ty_tone_map tone_map;
+    bool media_emit;
+} ty_display;
+
 /* Returns false for an unknown name. Letter case is ignored. */
 bool ty_tone_map_find(const char *name, ty_tone_map *map);
 
@@ -26,7 +32,7 @@ ty_rgb ty_tone_map_apply(ty_tone_map map, ty_transfer curve, ty_rgb color);
 
 /* The same for a pixel, whose colour is weighted by alpha before and after. The map sees the colour
  * with alpha divided out. A glow, which has light without cover, is mapped as if over black. */
-ty_pixel ty_tone_map_pixel(ty_tone_map map, ty_transfer curve, ty_pixel pixel);
+ty_pixel ty_tone_map_pixel(ty_display display, ty_transfer curve, ty_pixel pixel);
 
 /* Above this much light, a map shows a change at no more than knee / light of its size. */
 static inline float ty_tone_map_knee(ty_tone_map map)

@@ -35,7 +35,7 @@ static sample sample_at(const sampler *self, double x, double y)
 {
     ty_tone radiance = radiance_at(self->tracer, x, y);
     const ty_settings *settings = self->tracer->settings;
-    ty_rgb shown = ty_tone_map_apply(settings->tone_map, settings->working_gamma,
+    ty_rgb shown = ty_tone_map_apply(settings->display.tone_map, settings->working_gamma,
                                      (ty_rgb){.at = {radiance[0], radiance[1], radiance[2]}});
     ty_tone look = ty_tone_with_clear(ty_tone_of(&shown), radiance[TY_TONE_CLEAR]);
     return (sample){radiance, ty_tone_power(look, (float)(1 / self->options->gamma))};

@@ -38,7 +38,7 @@ typedef struct ty_settings {
     bool subsurface;
 
     double exposure; /* In stops. */
-    ty_tone_map tone_map;
+    ty_display display;
 
     /* What the exposure multiplies the scene's colours by; 1 but in a stage's copy of the scene. */
     float gain;

@@ -81,7 +81,7 @@ void ty_build_exposure(ty_parser *p, double stops, ty_place place)
 
 void ty_build_tone_map(ty_parser *p, const char *name, ty_place place)
 {
-    if (!ty_tone_map_find(name, &p->builder->scene->settings.tone_map))
+    if (!ty_tone_map_find(name, &p->builder->scene->settings.display.tone_map))
         ty_fail(p->trap, place,
                 "the tone_map must be \"none\", \"agx\", \"aces\", \"reinhard\" or \"landscape\", "
                 "not \"%.40s\"",

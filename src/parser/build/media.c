@@ -123,6 +123,7 @@ const ty_medium *ty_medium_finish(ty_parser *p, ty_medium *medium)
     check_eccentricity(p, medium);
     if (medium->physical)
         check_physics(p, medium);
+    p->builder->scene->settings.display.media_emit |= ty_rgb_grey(medium->emission) > 0;
     return medium;
 }
 

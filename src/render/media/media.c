@@ -43,14 +43,15 @@ ty_media *ty_media_prepare(ty_arena *arena, const ty_stage *stage, ty_pool *pool
     media->gauss = ty_rule_gauss();
     media->even = ty_rule_even();
     media->kernels = TY_PICK_KERNELS(ty_media_kernels, stage->options.simd);
-    media->setting = (ty_setting){.rule = &media->gauss,
-                                  .even = &media->even,
-                                  .world = stage->world,
-                                  .eye = stage->view.camera.location,
-                                  .tolerance = stage->options.tolerance,
-                                  .per_knee = 1 / ty_tone_map_knee(stage->scene->settings.tone_map),
-                                  .darkest = darkest_backdrop(stage),
-                                  .faintest_octave = 1};
+    media->setting =
+        (ty_setting){.rule = &media->gauss,
+                     .even = &media->even,
+                     .world = stage->world,
+                     .eye = stage->view.camera.location,
+                     .tolerance = stage->options.tolerance,
+                     .per_knee = 1 / ty_tone_map_knee(stage->scene->settings.display.tone_map),
+                     .darkest = darkest_backdrop(stage),
+                     .faintest_octave = 1};
     choose_resolution(media);
     ty_media_resolve(arena, media, pool);
     ty_media_advise(arena, media);
