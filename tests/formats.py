@@ -197,6 +197,19 @@ class Light(FormatTest):
             self.assertEqual((self.folder / name).read_bytes(), self.written("x" + name, *job))
             self.assertNotIn(name + ".checkpoint", self.files())
 
+    @needs_exr
+    def test_shards_and_checkpoints_of_version_2_hold_linear_light(self):
+        self.copy_data("checkpoint-1")
+        self.copy_data("checkpoint-2")
+        self.copy_data("shard-2")
+        job = ["mapped.pov", "--size=66x1"]
+        self.assertNotIn("camera rays", self.tyndall(*job, "+C", "+FE", "--stats"))
+        self.assertEqual(read_exr((self.folder / "mapped.exr").read_bytes())["R"],
+                         read_exr(self.written("whole.exr", *job))["R"])
+        for name in ("x.exr", "x.ppm"):
+            self.tyndall("merge", "1.shard", "2.shard", "--output", name)
+            self.assertEqual((self.folder / name).read_bytes(), self.written("w" + name, *job))
+
 
 if __name__ == "__main__":
     main()
