@@ -29,11 +29,11 @@ static void decode_any(ty_reader *reader)
     ty_targa_decode(reader); /* It has no signature. */
 }
 
-static void find_ranges(ty_image *image)
+/* Half a step of 8 bits. */
+static const double least_visible = 0.5 / UINT8_MAX;
+
+static void survey_floats(ty_image *image)
 {
-    image->most = 1;
-    if (!image->is_float && !image->has_alpha)
-        return;
     for (size_t y = 0; y < image->height; y++)
         for (size_t x = 0; x < image->width; x++) {
             double values[4];
@@ -42,15 +42,33 @@ static void find_ranges(ty_image *image)
             for (int i = 0; i < 3; i++) {
                 image->least = ty_min(image->least, values[i]);
                 image->most = ty_max(image->most, values[i]);
-                image->has_clear_color |= opacity == 0 && values[i] > 0.5 / UINT8_MAX;
+                image->has_clear_color |= opacity == 0 && values[i] > least_visible;
             }
         }
+}
+
+static bool has_clear_texel_with_color(const ty_image *image)
+{
+    double least = least_visible * image->max;
+    for (size_t y = 0; y < image->height; y++)
+        for (size_t x = 0; x < image->width; x++) {
+            if (!image->palette && ty_image_sample(image, x, y, image->channels - 1) > 0)
+                continue;
+            ty_texel texel = ty_image_texel(image, x, y);
+            if (texel.alpha == 0 && (texel.r > least || texel.g > least || texel.b > least))
+                return true;
+        }
+    return false;
 }
 
 const ty_image *ty_image_read(ty_arena *arena, const char *path)
 {
     ty_image *image = TY_NEW(arena, ty_image);
     ty_reader_run(arena, "image", path, decode_any, image);
-    find_ranges(image);
+    image->most = 1;
+    if (image->is_float)
+        survey_floats(image);
+    else
+        image->has_clear_color = image->has_alpha && has_clear_texel_with_color(image);
     return image;
 }
