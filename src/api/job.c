@@ -6,6 +6,7 @@
 #include <string.h>
 
 #include "api/checkpoint.h"
+#include "base/cgroup.h"
 #include "base/heap.h"
 #include "config.h"
 
@@ -41,6 +42,9 @@ tyndall_job *tyndall_create(void)
     job->monitor.progress = pass_on_progress;
     job->monitor.file = pass_on_file;
     job->monitor.context = job;
+    ty_cgroup_limits limits = ty_cgroup_read("");
+    job->usual_memory = ty_heap_usual_limit(limits.bytes);
+    job->monitor.most_processors = limits.processors;
     job->simd = ty_simd_best();
     for (int setting = 0; setting < TY_SETTING_COUNT; setting++)
         tyndall_reset(job, (tyndall_setting)setting);
@@ -112,7 +116,7 @@ tyndall_status ty_job_protect(tyndall_job *job, void (*body)(void *context), voi
 tyndall_status ty_job_supervise(tyndall_job *job, void (*body)(void *context), void *context)
 {
     size_t stated = (size_t)(job->settings[TYNDALL_MAX_MEMORY] * (1 << 20));
-    job->monitor.most_bytes = stated > 0 ? stated : ty_heap_usual_limit();
+    job->monitor.most_bytes = stated > 0 ? stated : job->usual_memory;
     if (ty_supervise(&job->trap, body, context))
         return TYNDALL_OK;
     if (atomic_fetch_and(&job->monitor.stop, ~TY_STOP_CANCELLED) & TY_STOP_CANCELLED)

@@ -19,6 +19,7 @@ struct tyndall_job {
 
     double settings[TY_SETTING_COUNT];
     bool stated[TY_SETTING_COUNT];
+    size_t usual_memory; /* The limit, unless one is set. */
     ty_simd simd;
     ty_integrator integrator;
     TY_LIST(ty_definition) definitions;

@@ -4,7 +4,6 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-#include "base/cgroup.h"
 #include "base/monitor.h"
 
 typedef struct label {
@@ -67,8 +66,8 @@ void ty_heap_free(void *memory)
     free(block);
 }
 
-size_t ty_heap_usual_limit(void)
+size_t ty_heap_usual_limit(double allowed)
 {
     double bytes = (double)sysconf(_SC_PHYS_PAGES) * (double)sysconf(_SC_PAGESIZE);
-    return (size_t)fmin(bytes, ty_cgroup_read("").bytes) / 5 * 4;
+    return (size_t)fmin(bytes, allowed) / 5 * 4;
 }

@@ -11,7 +11,7 @@ void *ty_heap_resize(ty_trap *trap, void *memory, size_t size);
 /* The monitor must still be there, though the trap need not. */
 void ty_heap_free(void *memory);
 
-/* Most of what the machine has, or of what its control groups allow, in bytes. */
-size_t ty_heap_usual_limit(void);
+/* Most of the machine's memory, or of `allowed` if that is less; in bytes. */
+size_t ty_heap_usual_limit(double allowed);
 
 #endif

@@ -17,6 +17,7 @@ typedef struct ty_monitor {
     struct timespec deadline; /* and when it ends, by CLOCK_MONOTONIC. */
     size_t most_bytes;        /* 0 for any. */
     atomic_size_t bytes;
+    double most_processors; /* For a pool of the usual size; 0 for any. */
 
     /* Either may be NULL. */
     void (*progress)(void *context, const char *pass, double done);

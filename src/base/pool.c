@@ -5,7 +5,6 @@
 #include <sched.h>
 #include <stdatomic.h>
 
-#include "base/cgroup.h"
 #include "base/heap.h"
 
 /* As much as the first thread usually has, since both run the same recursions. */
@@ -30,18 +29,19 @@ typedef struct shift {
     pthread_t thread;
 } shift;
 
-static size_t processor_count(void)
+static size_t processor_count(const ty_monitor *monitor)
 {
     cpu_set_t allowed;
     int count = sched_getaffinity(0, sizeof allowed, &allowed) == 0 ? CPU_COUNT(&allowed) : 1;
-    return (size_t)fmin(count, ceil(ty_cgroup_read("").processors));
+    bool limited = monitor && monitor->most_processors > 0;
+    return (size_t)(limited ? fmin(count, ceil(monitor->most_processors)) : count);
 }
 
 ty_pool *ty_pool_create(ty_arena *arena, size_t size)
 {
     ty_pool *pool = TY_NEW(arena, ty_pool);
     pool->trap = arena->trap;
-    pool->size = size > 0 ? size : processor_count();
+    pool->size = size > 0 ? size : processor_count(arena->trap->monitor);
     pool->workers = TY_NEW_ARRAY(arena, ty_worker, pool->size);
     for (size_t i = 0; i < pool->size; i++) {
         ty_worker *worker = &pool->workers[i];

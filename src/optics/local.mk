@@ -12,7 +12,6 @@ core_sources += $(mie_sources) src/optics/phase.c src/optics/phase.h
 CC_FOR_BUILD = $(CC)
 preset_solver_sources = src/optics/solve_presets.c $(mie_sources) src/optics/phase.h \
 	src/base/arena.c src/base/arena.h src/base/diagnostics.c src/base/diagnostics.h \
-	src/base/cgroup.c src/base/cgroup.h \
 	src/base/heap.c src/base/heap.h src/base/monitor.c src/base/monitor.h
 nodist_libcore_a_SOURCES = src/optics/preset_optics.c
 EXTRA_DIST += src/optics/solve_presets.c
