@@ -66,8 +66,8 @@ static bool is_link_to_file(const char *path)
 {
     struct stat status;
     char real[PATH_MAX];
-    return lstat(path, &status) == 0 && S_ISLNK(status.st_mode) && realpath(path, real) &&
-           stat(real, &status) == 0 && S_ISREG(status.st_mode);
+    return ty_path_is_link(path) && realpath(path, real) && stat(real, &status) == 0 &&
+           S_ISREG(status.st_mode);
 }
 
 static void claim_input(void *context)

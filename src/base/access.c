@@ -135,12 +135,6 @@ static const char *deny_for_sandbox(const ty_files *files, const ty_write_reques
                                             "this option on the command line";
 }
 
-static bool is_link(const char *path)
-{
-    struct stat status;
-    return lstat(path, &status) == 0 && S_ISLNK(status.st_mode);
-}
-
 /* For a link at a name that nobody spelt. */
 static const char *deny_link(const ty_files *files, const char *path, const char *real)
 {
@@ -253,7 +247,7 @@ static const char *deny_replacing(const ty_files *files, const ty_write_request 
         return "it is a photograph" OR_ALLOW_WRITE;
 
     /* The user who renders sky.pov has asked for sky.png, even if that is damaged. */
-    bool asked_for = request->author == TY_BY_USER && !is_link(request->path);
+    bool asked_for = request->author == TY_BY_USER && !ty_path_is_link(request->path);
     return asked_for || contents == TY_CONTENTS_PICTURE
                ? NULL
                : "it is not an earlier picture" OR_ALLOW_WRITE;
@@ -272,7 +266,7 @@ static const char *deny_plain(const ty_files *files, const ty_write_request *req
     if (!ty_path_resolve_new(request->path, permit->real))
         return strerror(errno);
     const char *denial = deny_place(files, request, permit->real);
-    if (!denial && request->derived && is_link(request->path))
+    if (!denial && request->derived && ty_path_is_link(request->path))
         denial = deny_link(files, request->path, permit->real);
     if (!denial)
         denial = deny_collision(files->uses, request, permit->real, status);

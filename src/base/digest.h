@@ -17,14 +17,20 @@ static inline void ty_digest_word(ty_digest *digest, uint64_t word)
     digest->halves[1] = ty_mix(digest->halves[1] ^ (word + 1)) + digest->halves[0];
 }
 
-static inline void ty_digest_bytes(ty_digest *digest, const void *bytes, size_t size)
+/* The bytes alone. They may come in several calls, if all but the last give whole words. */
+static inline void ty_digest_words(ty_digest *digest, const void *bytes, size_t size)
 {
-    ty_digest_word(digest, size);
     for (size_t at = 0; at < size; at += sizeof(uint64_t)) {
         uint64_t word = 0;
         memcpy(&word, (const char *)bytes + at, size - at < sizeof word ? size - at : sizeof word);
         ty_digest_word(digest, word);
     }
+}
+
+static inline void ty_digest_bytes(ty_digest *digest, const void *bytes, size_t size)
+{
+    ty_digest_word(digest, size);
+    ty_digest_words(digest, bytes, size);
 }
 
 /* For long data: eight chains that do not wait for one another. */

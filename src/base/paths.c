@@ -44,6 +44,12 @@ bool ty_path_is_directly_in(const char *real, const char *top)
     return rest && *rest && !strchr(rest + 1, '/');
 }
 
+bool ty_path_is_link(const char *path)
+{
+    struct stat status;
+    return lstat(path, &status) == 0 && S_ISLNK(status.st_mode);
+}
+
 bool ty_path_has_ending(const char *path, const char *endings)
 {
     const char *ending = strrchr(path + ty_folder_length(path), '.');

@@ -22,6 +22,8 @@ const char *ty_path_below(const char *real, const char *top);
 /* Whether a real path lies in the folder `top` itself, and not deeper. */
 bool ty_path_is_directly_in(const char *real, const char *top);
 
+bool ty_path_is_link(const char *path);
+
 /* Whether the path ends in one of `endings`, such as ".inc.pov", in any letter case. */
 bool ty_path_has_ending(const char *path, const char *endings);
 

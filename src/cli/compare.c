@@ -11,8 +11,10 @@ tyndall_status cli_compare(cli_request *request)
     if (request->words.count != 2)
         return cli_misuse(request,
                           "the form is: tyndall compare A B [--output DIFFERENCE] [--gain G]");
-    if (!request->output.path)
-        request->output = (cli_name){.path = cli_format("difference"), .derived = true};
+    if (!request->output.path) {
+        request->output.path = cli_format("difference");
+        request->output.derived = true;
+    }
     char *name = cli_output_name(request), **paths = request->words.items;
     tyndall_difference found = {0};
     cli_output output;

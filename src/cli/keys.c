@@ -145,11 +145,8 @@ static bool declare(cli_request *request, int detail, const char *value)
 /* A final frame below 1 is POV-Ray's way to ask for a still picture. */
 static bool set_frame(cli_request *request, int setting, const char *value)
 {
-    bool set = cli_set_clamped(request, setting, value);
     request->has_initial_frame |= setting == TYNDALL_INITIAL_FRAME;
-    request->animated =
-        request->has_initial_frame || tyndall_get(request->job, TYNDALL_FINAL_FRAME) > 0;
-    return set;
+    return cli_set_clamped(request, setting, value);
 }
 
 enum { PICTURE, APPEND, PREVIEW };

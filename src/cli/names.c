@@ -67,7 +67,7 @@ tyndall_format cli_output_format(const cli_request *request)
     if (request->exact_output &&
         (suits(name, format) || cli_format_by_ending(cli_ending(name), &format)))
         return format;
-    if (request->sharded && (!request->animated || suits(name, TYNDALL_FORMAT_SHARD)))
+    if (request->sharded && (!cli_is_animated(request) || suits(name, TYNDALL_FORMAT_SHARD)))
         return TYNDALL_FORMAT_SHARD;
     return format;
 }

@@ -184,7 +184,8 @@ static bool open_ledger(run *self)
 {
     char *first = cli_frame_name(self->name, self->frames.first, self->frames.digits);
     char *path = cli_format("%s.progress", first);
-    bool claimed = try_output(self, first) && cli_claim_progress(self->request, path);
+    bool claimed =
+        cli_claim_picture(self->request, first) && cli_claim_progress(self->request, path);
     if (claimed)
         cli_ledger_open(&self->ledger, path, tyndall_get(self->job, TYNDALL_CONTINUE) != 0);
     free(first);
@@ -229,7 +230,7 @@ tyndall_status cli_render(cli_request *request)
     self.resumable = request->command == CLI_RENDER && !request->check && !request->watch &&
                      !cli_output_is_stream(self.name);
     tyndall_status status = cli_judge(request, tyndall_frames(self.job, &self.frames));
-    if (status == TYNDALL_OK && request->sharded && !request->animated &&
+    if (status == TYNDALL_OK && request->sharded && !cli_is_animated(request) &&
         self.format != TYNDALL_FORMAT_SHARD)
         status =
             cli_misuse(request, "a part of a picture goes to a .shard file, for tyndall merge");

@@ -87,6 +87,11 @@ static char *locate(const cli_place *place)
     return cli_format("%s:%u:%u", place->path, line, column);
 }
 
+bool cli_is_animated(const cli_request *request)
+{
+    return request->has_initial_frame || tyndall_get(request->job, TYNDALL_FINAL_FRAME) > 0;
+}
+
 const char *cli_untrusted_ini(const cli_request *request)
 {
     return request->trusting ? NULL : request->place.path;

@@ -27,7 +27,7 @@ typedef struct cli_request {
     cli_console console;
     cli_command command;
     bool help, version, check, watch, preview, quiet;
-    bool has_initial_frame, animated, sharded, cache_stated;
+    bool has_initial_frame, sharded, cache_stated;
     cli_name input;
     char *integrator;
     cli_list folders;
@@ -61,6 +61,8 @@ typedef struct cli_request {
 /* Its job is NULL if there is no memory. */
 cli_request cli_request_create(void);
 void cli_request_free(cli_request *request);
+
+bool cli_is_animated(const cli_request *request);
 
 /* The INI file that holds the option being read, or NULL if the user gave it. */
 const char *cli_untrusted_ini(const cli_request *request);

@@ -24,12 +24,11 @@ void ty_cell_list_add(ty_arena *arena, ty_cell_list *list, const ty_cells *cells
 static void add_list(ty_digest *digest, const ty_cell_list *list)
 {
     ty_digest_word(digest, list->count * sizeof *list->items);
-    for (size_t i = 0; i < list->count; i += 2) {
-        ty_cells_heed(i);
-        uint64_t word = 0;
-        memcpy(&word, (uint32_t[]){list->items[i], i + 1 < list->count ? list->items[i + 1] : 0},
-               sizeof word);
-        ty_digest_word(digest, word);
+    const size_t run = 4096;
+    for (size_t i = 0; i < list->count; i += run) {
+        ty_heed_here();
+        size_t count = list->count - i < run ? list->count - i : run;
+        ty_digest_words(digest, list->items + i, count * sizeof *list->items);
     }
 }
 
