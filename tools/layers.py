@@ -8,7 +8,7 @@ import sys
 from collections.abc import Iterator
 from pathlib import Path
 
-ROWS = [["base"], ["image", "optics", "lexer"], ["field"], ["geometry"], ["fluid"], ["scene"],
+ROWS = [["base"], ["image", "optics", "lexer"], ["field"], ["geometry"], ["fluid"], ["scene"], ["medium"],
         ["parser", "render"], ["api"], ["cli"]]
 ROW_OF = {folder: row for row, folders in enumerate(ROWS) for folder in folders}
 PUBLIC = "tyndall.h"

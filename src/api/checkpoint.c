@@ -52,8 +52,8 @@ static void mark_used(const ty_checkpoint *self, int name)
 
 static void digest_layout(ty_digest *digest, const ty_layout *layout)
 {
-    const double parts[] = {layout->bits,   layout->grey,   layout->alpha,
-                            layout->mattes, layout->dither, layout->file.gamma};
+    const double parts[] = {layout->bits, layout->grey,   layout->alpha,
+                            layout->aovs, layout->dither, layout->file.gamma};
     ty_digest_bytes(digest, parts, sizeof parts);
 }
 

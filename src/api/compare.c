@@ -65,23 +65,24 @@ static void measure_row(comparison *own, int y, int width)
 {
     ty_pixel pixels[TY_TILE_SIZE];
     for (int left = 0; left < width; left += TY_TILE_SIZE) {
-        ty_scrap scrap = {{left, y, (int)ty_min(left + TY_TILE_SIZE, width), y + 1}, pixels, NULL};
-        for (int x = left; x < scrap.area.right; x++)
+        ty_film_tile film_tile = {
+            {left, y, (int)ty_min(left + TY_TILE_SIZE, width), y + 1}, pixels, NULL};
+        for (int x = left; x < film_tile.area.right; x++)
             pixels[x - left] = measure(own, x, y);
         if (own->canvas)
-            ty_canvas_store(own->canvas, &scrap);
+            ty_canvas_store(own->canvas, &film_tile);
     }
 }
 
 static void compare(void *context)
 {
     comparison *own = context;
-    ty_trap *trap = &own->job->trap;
+    ty_error_context *errors = &own->job->errors;
     load(own, 0);
     load(own, 1);
     const ty_image *a = own->images[0], *b = own->images[1];
     if (a->width != b->width || a->height != b->height)
-        ty_fail(trap, TY_NOWHERE, "'%s' is %zux%zu, but '%s' is %zux%zu", own->paths[0], a->width,
+        ty_fail(errors, TY_NOWHERE, "'%s' is %zux%zu, but '%s' is %zux%zu", own->paths[0], a->width,
                 a->height, own->paths[1], b->width, b->height);
     ty_layout layout = {.width = (int)a->width,
                         .height = (int)a->height,
@@ -92,11 +93,11 @@ static void compare(void *context)
         own->writer.canvas = own->canvas = ty_canvas_create(&own->arena, &layout);
     }
     for (int y = 0; y < layout.height; y++) {
-        ty_heed(trap);
+        ty_check_cancel(errors);
         measure_row(own, y, layout.width);
     }
     if (own->canvas)
-        ty_encoding_advance(&own->writer, trap);
+        ty_encoding_advance(&own->writer, errors);
     own->result.pixels = a->width * a->height;
     own->result.rms =
         sqrt(own->squares / (double)own->result.pixels / (a->has_alpha || b->has_alpha ? 4 : 3));
@@ -112,7 +113,7 @@ tyndall_status tyndall_compare(tyndall_job *job, const char *first, const char *
                       {first, second},
                       gain,
                       {.format = ty_encoding_format(format), .out = out},
-                      .arena = {.trap = &job->trap}};
+                      .arena = {.errors = &job->errors}};
     ty_encoding_begin(job, &own.writer);
     tyndall_status status = ty_job_supervise(job, compare, &own);
     ty_writer_close(&own.writer);

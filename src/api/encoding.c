@@ -24,7 +24,7 @@ ty_layout ty_encoding_raw(const ty_render_options *options)
                        .region = options->region,
                        .bits = TY_FLOAT_BITS,
                        .alpha = options->alpha,
-                       .mattes = options->mattes};
+                       .aovs = options->aovs};
 }
 
 /* As in POV-Ray, the numbers of a scene that states no gamma are those of an sRGB display. */
@@ -35,16 +35,17 @@ ty_layout ty_encoding_linear(ty_layout raw)
     return raw;
 }
 
-static void check_size(ty_trap *trap, const ty_file_format *format, const ty_layout *layout)
+static void check_size(ty_error_context *errors, const ty_file_format *format,
+                       const ty_layout *layout)
 {
     size_t bytes =
         (size_t)layout->width * (size_t)layout->height * (3 + layout->alpha) * layout->bits / 8;
     if (!format->write)
-        ty_fail(trap, TY_NOWHERE, "this build cannot write %s: install %s, and build again",
+        ty_fail(errors, TY_NOWHERE, "this build cannot write %s: install %s, and build again",
                 format->name, format->package);
     if (layout->width > format->most_side || layout->height > format->most_side ||
         (format->most_bytes && bytes > format->most_bytes))
-        ty_fail(trap, TY_NOWHERE, "%dx%d is too large for %s; PNG and OpenEXR hold any size",
+        ty_fail(errors, TY_NOWHERE, "%dx%d is too large for %s; PNG and OpenEXR hold any size",
                 layout->width, layout->height, format->name);
 }
 
@@ -57,17 +58,17 @@ ty_layout ty_encoding_for(tyndall_job *job, const ty_file_format *format, ty_lay
     layout.bits = (unsigned)ty_clamp(settings[TYNDALL_BITS], format->least_bits, format->most_bits);
     layout.grey = settings[TYNDALL_GREY] != 0;
     layout.alpha &= format->alpha;
-    layout.mattes &= format->mattes;
+    layout.aovs &= format->aovs;
     layout.dither =
         layout.bits == 8 ? (int)(settings[TYNDALL_DITHER] * settings[TYNDALL_DITHER_METHOD]) : 0;
     layout.positive = format->positive;
     layout.file = gamma > 0 ? ty_transfer_power(gamma) : ty_transfer_srgb();
     if (layout.bits == TY_FLOAT_BITS)
         layout = ty_encoding_linear(layout);
-    check_size(&job->trap, format, &layout);
+    check_size(&job->errors, format, &layout);
     if (raw.alpha != layout.alpha)
         ty_warn(&log, TY_NOWHERE, "%s has no alpha channel", format->name);
-    if (raw.mattes != layout.mattes)
+    if (raw.aovs != layout.aovs)
         ty_warn(&log, TY_NOWHERE, "%s has no layers; OpenEXR has", format->name);
     if (layout.bits < settings[TYNDALL_BITS])
         ty_warn(&log, TY_NOWHERE, "%s has only %u bits a channel", format->name, layout.bits);
@@ -81,8 +82,8 @@ void ty_encoding_begin(tyndall_job *job, ty_writer *writer)
     ty_writer_open(writer, &job->monitor);
 }
 
-void ty_encoding_advance(ty_writer *writer, ty_trap *trap)
+void ty_encoding_advance(ty_writer *writer, ty_error_context *errors)
 {
     if (!ty_writer_advance(writer))
-        ty_fail(trap, TY_NOWHERE, "cannot write the picture: %s", writer->trap.reason);
+        ty_fail(errors, TY_NOWHERE, "cannot write the picture: %s", writer->errors.reason);
 }

@@ -19,7 +19,7 @@ ty_layout ty_encoding_for(tyndall_job *job, const ty_file_format *format, ty_lay
 /* Opens a writer, whose format and file are set, with the job's settings. */
 void ty_encoding_begin(tyndall_job *job, ty_writer *writer);
 
-/* Writes what is ready of the picture. Fails through `trap`. */
-void ty_encoding_advance(ty_writer *writer, ty_trap *trap);
+/* Writes what is ready of the picture. Fails through `errors`. */
+void ty_encoding_advance(ty_writer *writer, ty_error_context *errors);
 
 #endif

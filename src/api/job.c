@@ -37,8 +37,8 @@ tyndall_job *tyndall_create(void)
     tyndall_job *job = calloc(1, sizeof *job);
     if (!job)
         return NULL;
-    job->arena.trap = job->scene_arena.trap = &job->trap;
-    job->trap.monitor = &job->monitor;
+    job->arena.errors = job->scene_arena.errors = &job->errors;
+    job->errors.monitor = &job->monitor;
     job->monitor.progress = pass_on_progress;
     job->monitor.file = pass_on_file;
     job->monitor.context = job;
@@ -65,7 +65,7 @@ void tyndall_destroy(tyndall_job *job)
     if (!job)
         return;
     ty_job_drop_scene(job);
-    ty_shelf_free(&job->shelf);
+    ty_frame_cache_free(&job->frame_cache);
     ty_file_uses_free(&job->uses);
     ty_checkpoint_forget(job);
     ty_arena_free(&job->arena);
@@ -102,7 +102,7 @@ static tyndall_status record_failure(tyndall_job *job)
 {
     FILE *out = ty_job_open_text(job);
     if (out) {
-        ty_place_print(out, job->trap.place, "error", job->trap.reason);
+        ty_place_print(out, job->errors.place, "error", job->errors.reason);
         fclose(out);
     }
     return TYNDALL_FAILED;
@@ -110,14 +110,14 @@ static tyndall_status record_failure(tyndall_job *job)
 
 tyndall_status ty_job_protect(tyndall_job *job, void (*body)(void *context), void *context)
 {
-    return ty_protect(&job->trap, body, context) ? TYNDALL_OK : record_failure(job);
+    return ty_protect(&job->errors, body, context) ? TYNDALL_OK : record_failure(job);
 }
 
 tyndall_status ty_job_supervise(tyndall_job *job, void (*body)(void *context), void *context)
 {
     size_t stated = (size_t)(job->settings[TYNDALL_MAX_MEMORY] * (1 << 20));
     job->monitor.most_bytes = stated > 0 ? stated : job->usual_memory;
-    if (ty_supervise(&job->trap, body, context))
+    if (ty_supervise(&job->errors, body, context))
         return TYNDALL_OK;
     if (atomic_fetch_and(&job->monitor.stop, ~TY_STOP_CANCELLED) & TY_STOP_CANCELLED)
         return ty_job_refuse(job, TYNDALL_CANCELLED, "the work was cancelled");

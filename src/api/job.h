@@ -13,7 +13,7 @@ enum { TY_SETTING_COUNT = TYNDALL_SANDBOX + 1 };
 typedef enum ty_setting_role { TY_OF_PICTURE, TY_OF_FILE, TY_OF_RUN } ty_setting_role;
 
 struct tyndall_job {
-    ty_trap trap;
+    ty_error_context errors;
     ty_monitor monitor;
     ty_arena arena; /* Lives as long as the job. */
 
@@ -38,7 +38,7 @@ struct tyndall_job {
     tyndall_file_function *on_file;
     void *message_context, *progress_context, *pass_context, *file_context;
 
-    ty_shelf shelf;
+    ty_frame_cache frame_cache;
     ty_parsed parsed;
     struct ty_shards *shards; /* In place of a scene. */
     const ty_canvas *canvas;  /* While a picture is being made. */
@@ -56,7 +56,7 @@ FILE *ty_job_open_text(tyndall_job *job);
 tyndall_status ty_job_refuse(tyndall_job *job, tyndall_status status, const char *format, ...)
     TY_PRINTF(3, 4);
 
-/* Calls `body` under the job's trap, and records its failure. */
+/* Calls `body` under the job's error context, and records its failure. */
 tyndall_status ty_job_protect(tyndall_job *job, void (*body)(void *context), void *context);
 
 /* The same within the limits of time and memory, for the work that a scene causes. */

@@ -102,8 +102,8 @@ tyndall_status tyndall_mie_particles(tyndall_job *job, const tyndall_particles *
     }
     const ty_phase table = {.kind = TY_PHASE_TABULATED, .table = &task.optics.phase};
     for (size_t i = 0; i < angles; i++) {
-        ty_octet values[3];
-        ty_phase_at(&table, ty_octet_all((float)cosine_of(i, angles)), values);
+        ty_float8 values[3];
+        ty_phase_at(&table, ty_float8_all((float)cosine_of(i, angles)), values);
         for (int c = 0; c < 3; c++)
             phase[i][c] = values[c][0] / (4 * M_PI);
     }

@@ -106,7 +106,7 @@ ty_render_options ty_job_render_options(tyndall_job *job)
     options.tolerance = settings[TYNDALL_TOLERANCE];
     options.antialias = antialias_of(settings);
     options.alpha = settings[TYNDALL_ALPHA] != 0;
-    options.mattes = settings[TYNDALL_LAYERS] != 0;
+    options.aovs = settings[TYNDALL_LAYERS] != 0;
     options.quality = (int)settings[TYNDALL_QUALITY];
     options.region = (ty_rect){start_of(settings[TYNDALL_START_COLUMN], options.width),
                                start_of(settings[TYNDALL_START_ROW], options.height),

@@ -50,7 +50,7 @@ static void parse(void *context)
         .image_width = (int)job->settings[TYNDALL_WIDTH],
         .image_height = (int)job->settings[TYNDALL_HEIGHT],
         .animation = ty_job_animation(job),
-        .shelf = &job->shelf,
+        .frame_cache = &job->frame_cache,
         .cache = job->cache,
         .threads = (size_t)job->settings[TYNDALL_THREADS],
         .log = ty_job_log(job),
@@ -58,9 +58,9 @@ static void parse(void *context)
     };
     job->parsed = ty_parse(&options);
     if (job->monitor.stop & TY_STOP_CANCELLED)
-        ty_fail_stopped(&job->trap);
+        ty_fail_stopped(&job->errors);
     if (job->parsed.scene)
-        ty_shelf_tidy(&job->shelf);
+        ty_frame_cache_tidy(&job->frame_cache);
     ty_stats_add(&job->stats,
                  (ty_stat){"parse", "time", TY_STAT_SECONDS, ty_stats_clock() - start});
 }

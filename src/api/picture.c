@@ -23,19 +23,19 @@ static bool is_shard(const picture *own)
     return !own->buffer && !own->writer.format;
 }
 
-static void write_what_is_ready(picture *own, ty_trap *trap)
+static void write_what_is_ready(picture *own, ty_error_context *errors)
 {
     double start = ty_stats_clock();
     if (own->writer.format)
-        ty_encoding_advance(&own->writer, trap);
+        ty_encoding_advance(&own->writer, errors);
     own->nanoseconds_writing += (uint64_t)((ty_stats_clock() - start) * 1e9);
 }
 
-static void take_scrap(void *context, const ty_scrap *scrap, ty_worker *worker)
+static void take_film_tile(void *context, const ty_film_tile *film_tile, ty_worker *worker)
 {
     picture *own = context;
-    ty_canvas_store(own->canvas, scrap);
-    write_what_is_ready(own, &worker->trap);
+    ty_canvas_store(own->canvas, film_tile);
+    write_what_is_ready(own, &worker->errors);
     if (own->checkpoint)
         ty_checkpoint_tend(own->checkpoint);
 }
@@ -68,10 +68,10 @@ static ty_canvas *make_canvas(picture *own)
     if (own->writer.format)
         layout = ty_encoding_for(job, own->writer.format, layout);
     if (!own->buffer) {
-        own->options.mattes = layout.mattes;
+        own->options.aovs = layout.aovs;
         return ty_canvas_create(&own->arena, &layout);
     }
-    own->options.mattes = layout.mattes = false;
+    own->options.aovs = layout.aovs = false;
     layout.alpha = true;
     layout = ty_encoding_linear(layout);
     ty_canvas *canvas = ty_canvas_plan(&own->arena, &layout);
@@ -90,11 +90,11 @@ static void paint(void *context)
         own->checkpoint = ty_checkpoint_open(job, &own->arena, own->canvas);
     if (wants_any(own))
         ty_render(&own->arena, job->parsed.scene, &own->options,
-                  &(ty_film){take_scrap, wants_area, own}, &job->stats);
+                  &(ty_film){take_film_tile, wants_area, own}, &job->stats);
     else
-        ty_report_progress(&job->trap, "trace", 1);
-    ty_heed(&job->trap);
-    write_what_is_ready(own, &job->trap);
+        ty_report_progress(&job->errors, "trace", 1);
+    ty_check_cancel(&job->errors);
+    write_what_is_ready(own, &job->errors);
     if (is_shard(own))
         ty_shard_write(job, own->canvas, own->writer.out);
     double seconds = (double)own->nanoseconds_writing * 1e-9;
@@ -121,7 +121,7 @@ static tyndall_status make(picture *own)
 {
     tyndall_job *job = own->job;
     own->options = ty_job_render_options(job);
-    own->arena.trap = &job->trap;
+    own->arena.errors = &job->errors;
     tyndall_status status = check(own);
     if (status != TYNDALL_OK)
         return status;

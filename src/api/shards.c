@@ -51,7 +51,7 @@ void ty_shard_write(tyndall_job *job, const ty_canvas *canvas, FILE *out)
         if (ty_shard_owns(job, tile) && ty_canvas_tile_size(canvas, tile) > 0)
             written = ty_tiles_write(out, canvas, tile);
     if (!written || !ty_tiles_write(out, canvas, TY_LAST_TILE) || fflush(out) != 0)
-        ty_fail(&job->trap, TY_NOWHERE, "cannot write the shard: %s", strerror(errno));
+        ty_fail(&job->errors, TY_NOWHERE, "cannot write the shard: %s", strerror(errno));
 }
 
 /* Calls `body` with a shard's file open in `*in`. */
@@ -60,16 +60,16 @@ static void with_file(tyndall_job *job, const char *path, FILE **in, void (*body
 {
     *in = fopen(path, "rbe");
     if (!*in)
-        ty_fail(&job->trap, TY_NOWHERE, "cannot read '%s': %s", path, strerror(errno));
-    bool read = ty_protect(&job->trap, body, context);
+        ty_fail(&job->errors, TY_NOWHERE, "cannot read '%s': %s", path, strerror(errno));
+    bool read = ty_protect(&job->errors, body, context);
     fclose(*in);
     if (!read)
-        ty_fail_again(&job->trap);
+        ty_fail_again(&job->errors);
 }
 
 static _Noreturn void refuse(tyndall_job *job, const char *path, const char *fault)
 {
-    ty_fail(&job->trap, TY_NOWHERE, "cannot merge '%s': it %s", path, fault);
+    ty_fail(&job->errors, TY_NOWHERE, "cannot merge '%s': it %s", path, fault);
 }
 
 typedef struct survey {
@@ -120,7 +120,7 @@ static void survey_file(void *context)
         if (own->shards->sections.count == 0)
             own->first = header;
         else if (!ty_digest_equal(header.job, own->first.job))
-            ty_fail(&job->trap, TY_NOWHERE,
+            ty_fail(&job->errors, TY_NOWHERE,
                     "'%s' and '%s' are not from the same job: their scenes or options differ",
                     own->shards->sections.items[0].path, own->path);
         TY_PUSH(&job->scene_arena, own->shards->sections) = found;
@@ -155,18 +155,18 @@ static void check_parts(tyndall_job *job, const section *parts, size_t count)
     for (size_t i = 1; i < count; i++) {
         if (!ty_digest_equal(parts[i].picture, parts[0].picture) ||
             parts[i].shard_count != parts[0].shard_count)
-            ty_fail(&job->trap, TY_NOWHERE, "'%s' and '%s' are not from the same job: %s",
+            ty_fail(&job->errors, TY_NOWHERE, "'%s' and '%s' are not from the same job: %s",
                     parts[0].path, parts[i].path,
                     parts[i].shard_count != parts[0].shard_count
                         ? "it was cut into other numbers of parts"
                         : "the files that their scenes read differ");
         if (parts[i].shard == parts[i - 1].shard)
-            ty_fail(&job->trap, TY_NOWHERE, "'%s' and '%s' are both part %d", parts[i - 1].path,
+            ty_fail(&job->errors, TY_NOWHERE, "'%s' and '%s' are both part %d", parts[i - 1].path,
                     parts[i].path, parts[i].shard);
     }
     for (int i = 0; i < parts[0].shard_count; i++)
         if ((size_t)i == count || parts[i].shard != i + 1)
-            ty_fail(&job->trap, TY_NOWHERE, "part %d of %d is missing", i + 1,
+            ty_fail(&job->errors, TY_NOWHERE, "part %d of %d is missing", i + 1,
                     parts[0].shard_count);
 }
 
@@ -177,12 +177,12 @@ static void check_frames(tyndall_job *job, const section *parts, size_t count)
         refuse(job, parts[0].path, "is damaged");
     for (size_t i = 1; i < count; i++)
         if (parts[i].frame == parts[i - 1].frame)
-            ty_fail(&job->trap, TY_NOWHERE, "'%s' and '%s' both hold frame %d", parts[i - 1].path,
+            ty_fail(&job->errors, TY_NOWHERE, "'%s' and '%s' both hold frame %d", parts[i - 1].path,
                     parts[i].path, parts[i].frame);
     size_t i = 0;
     for (int frame = range.first; frame <= range.last; frame += range.step, i++)
         if (i == count || parts[i].frame != frame)
-            ty_fail(&job->trap, TY_NOWHERE, "the part with frame %d is missing", frame);
+            ty_fail(&job->errors, TY_NOWHERE, "the part with frame %d is missing", frame);
 }
 
 static int compare_names(const void *left, const void *right)
@@ -198,7 +198,7 @@ static void check_inputs(tyndall_job *job, ty_input *inputs, size_t count)
     for (size_t i = 1; i < count; i++)
         if (compare_names(&inputs[i - 1], &inputs[i]) == 0 &&
             !ty_digest_equal(inputs[i - 1].contents, inputs[i].contents))
-            ty_fail(&job->trap, TY_NOWHERE,
+            ty_fail(&job->errors, TY_NOWHERE,
                     "'%s' and '%s' are not from the same job: the files that their scenes read "
                     "differ; %s has changed",
                     inputs[i - 1].path, inputs[i].path, inputs[i].name);
@@ -216,7 +216,7 @@ static void open_shards(void *context)
     section *sections = own->shards->sections.items;
     size_t count = own->shards->sections.count;
     if (count == 0)
-        ty_fail(&job->trap, TY_NOWHERE, "the parts are empty");
+        ty_fail(&job->errors, TY_NOWHERE, "the parts are empty");
     take_settings(job, &own->first, sections[0].path);
     qsort(sections, count, sizeof *sections, compare_sections);
     check_inputs(job, own->shards->inputs.items, own->shards->inputs.count);
@@ -255,7 +255,7 @@ static const section *first_of_frame(tyndall_job *job)
     for (size_t i = 0; i < job->shards->sections.count; i++)
         if (sections[i].frame == frame)
             return &sections[i];
-    ty_fail(&job->trap, TY_NOWHERE, "the shards have no frame %d", frame);
+    ty_fail(&job->errors, TY_NOWHERE, "the shards have no frame %d", frame);
 }
 
 void ty_shards_describe(tyndall_job *job, ty_layout *layout)
@@ -272,22 +272,23 @@ typedef struct joining {
     FILE *in;
     ty_tile_record record;
     ty_pixel pixels[TY_TILE_SIZE * TY_TILE_SIZE];
-    ty_matte mattes[TY_TILE_SIZE * TY_TILE_SIZE];
+    ty_aov aovs[TY_TILE_SIZE * TY_TILE_SIZE];
 } joining;
 
 static void store_record(joining *own)
 {
     const ty_layout *layout = &own->raw->layout;
-    ty_scrap scrap = {ty_canvas_tile(own->raw, own->record.head.number), own->pixels, own->mattes};
+    ty_film_tile film_tile = {ty_canvas_tile(own->raw, own->record.head.number), own->pixels,
+                              own->aovs};
     size_t color_size = (3 + layout->alpha) * sizeof(float);
-    for (size_t i = 0; i < ty_rect_pixels(scrap.area); i++) {
+    for (size_t i = 0; i < ty_rect_pixels(film_tile.area); i++) {
         const uint8_t *at = own->record.bytes + i * own->raw->pixel_size;
         own->pixels[i].alpha = 1;
         memcpy(&own->pixels[i], at, color_size);
-        if (layout->mattes)
-            memcpy(&own->mattes[i], at + color_size, sizeof(ty_matte));
+        if (layout->aovs)
+            memcpy(&own->aovs[i], at + color_size, sizeof(ty_aov));
     }
-    ty_canvas_store(own->canvas, &scrap);
+    ty_canvas_store(own->canvas, &film_tile);
 }
 
 static void warn_if_mapped(const joining *own)
@@ -310,7 +311,7 @@ static void join_section(void *context)
     own->canvas->layout.display = own->section->display; /* Parts may be of both versions. */
     fseeko(own->in, own->section->offset, SEEK_SET);
     while (ty_tiles_read(own->in, own->raw, &own->record)) {
-        ty_heed(&own->job->trap);
+        ty_check_cancel(&own->job->errors);
         if (own->record.head.number == TY_LAST_TILE)
             return;
         if (ty_canvas_has(own->canvas, own->record.head.number))
@@ -335,5 +336,5 @@ void ty_shards_join(tyndall_job *job, ty_arena *arena, ty_canvas *canvas)
         with_file(job, own->section->path, &own->in, join_section, own);
     for (size_t tile = 0; tile < canvas->tile_count; tile++)
         if (!ty_canvas_has(canvas, tile))
-            ty_fail(&job->trap, TY_NOWHERE, "the shards leave a part of the picture out");
+            ty_fail(&job->errors, TY_NOWHERE, "the shards leave a part of the picture out");
 }

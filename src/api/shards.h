@@ -9,7 +9,7 @@ typedef struct ty_shards ty_shards;
 /* Whether a tile falls to the job's shard. */
 bool ty_shard_owns(const tyndall_job *job, size_t tile);
 
-/* These fail through the job's trap. */
+/* These fail through the job's error context. */
 void ty_shard_write(tyndall_job *job, const ty_canvas *canvas, FILE *out);
 
 /* Paints the job's frame from its shards. */

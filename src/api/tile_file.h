@@ -44,7 +44,7 @@ typedef struct ty_tile_head {
 typedef struct ty_tile_record {
     ty_tile_head head;
     _Alignas(
-        float) uint8_t bytes[(sizeof(ty_pixel) + sizeof(ty_matte)) * TY_TILE_SIZE * TY_TILE_SIZE];
+        float) uint8_t bytes[(sizeof(ty_pixel) + sizeof(ty_aov)) * TY_TILE_SIZE * TY_TILE_SIZE];
 } ty_tile_record;
 
 /* The header for the job's scene. */

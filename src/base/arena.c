@@ -23,7 +23,7 @@ struct ty_arena_block {
 
 static _Noreturn void exhausted(const ty_arena *arena)
 {
-    ty_fail(arena->trap, TY_NOWHERE, "out of memory");
+    ty_fail(arena->errors, TY_NOWHERE, "out of memory");
 }
 
 static size_t total_size(const ty_arena *arena, size_t count, size_t size)
@@ -47,7 +47,7 @@ static size_t padding(const char *address, size_t alignment)
 
 static void *alloc_large(ty_arena *arena, size_t total, size_t alignment)
 {
-    ty_arena_block *block = ty_heap_zeroed(arena->trap, sizeof *block + total + alignment);
+    ty_arena_block *block = ty_heap_zeroed(arena->errors, sizeof *block + total + alignment);
     *block = (ty_arena_block){.next = arena->large, .size = total};
     arena->large = block;
     arena->top.large_count++;
@@ -64,8 +64,8 @@ static void add_shared_block(ty_arena *arena, size_t needed)
         size = size < needed ? needed : size;
         /* Stale addresses would mislead a scan. */
         block = size <= LAST_SCANNED_BLOCK
-                    ? ty_heap_zeroed(arena->trap, sizeof *block + size)
-                    : ty_heap_resize(arena->trap, NULL, sizeof *block + size);
+                    ? ty_heap_zeroed(arena->errors, sizeof *block + size)
+                    : ty_heap_resize(arena->errors, NULL, sizeof *block + size);
         block->size = size;
     }
     block->next = last;
@@ -119,7 +119,7 @@ static void *resize_large(ty_arena *arena, const void *items, size_t total)
     for (ty_arena_block **link = &arena->large; *link; link = &(*link)->next) {
         if ((*link)->bytes != items)
             continue;
-        ty_arena_block *block = ty_heap_resize(arena->trap, *link, sizeof *block + total);
+        ty_arena_block *block = ty_heap_resize(arena->errors, *link, sizeof *block + total);
         block->size = total;
         *link = block;
         return block->bytes;
@@ -160,7 +160,7 @@ void ty_arena_rewind(ty_arena *arena, ty_arena_mark mark)
 ty_arena *ty_arena_nest(ty_arena *arena)
 {
     ty_arena *nested = TY_NEW(arena, ty_arena);
-    *nested = (ty_arena){.trap = arena->trap, .sibling = arena->nested};
+    *nested = (ty_arena){.errors = arena->errors, .sibling = arena->nested};
     return arena->nested = nested;
 }
 

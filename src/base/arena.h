@@ -1,5 +1,5 @@
 /* Memory that is freed all at once. An arena belongs to one thread at a time.
- * Allocation never returns NULL: it fails through the arena's trap. */
+ * Allocation never returns NULL: it fails through the arena's error context. */
 #ifndef TY_BASE_ARENA_H
 #define TY_BASE_ARENA_H
 
@@ -14,9 +14,9 @@ typedef struct ty_arena_mark {
     size_t large_count;
 } ty_arena_mark;
 
-/* `(ty_arena){.trap = trap}` is an empty arena; it costs nothing until used. */
+/* `(ty_arena){.error context = error context}` is an empty arena; it costs nothing until used. */
 typedef struct ty_arena {
-    ty_trap *trap;
+    ty_error_context *errors;
     ty_arena_mark top;
     ty_arena_block *large;             /* Blocks of one allocation each, newest first. */
     ty_arena_block *spare;             /* Shared blocks given back by ty_arena_rewind(). */

@@ -85,45 +85,46 @@ void ty_warn(const ty_log *log, ty_place place, const char *format, ...)
     free(text);
 }
 
-static _Thread_local ty_trap *innermost;
+static _Thread_local ty_error_context *innermost;
 
-ty_trap *ty_innermost_trap(void)
+ty_error_context *ty_innermost_error_context(void)
 {
     return innermost;
 }
 
-bool ty_protect(ty_trap *trap, void (*body)(void *context), void *context)
+bool ty_protect(ty_error_context *errors, void (*body)(void *context), void *context)
 {
     jmp_buf jump;
-    jmp_buf *volatile outer_jump = trap->jump;
-    ty_trap *volatile outer = innermost;
-    volatile ty_place doing = trap->doing;
+    jmp_buf *volatile outer_jump = errors->jump;
+    ty_error_context *volatile outer = innermost;
+    volatile ty_place doing = errors->doing;
     volatile bool finished = false;
-    trap->jump = &jump;
-    innermost = trap;
+    errors->jump = &jump;
+    innermost = errors;
     if (setjmp(jump) == 0) {
         body(context);
         finished = true;
     }
     innermost = outer;
-    trap->jump = outer_jump;
-    trap->doing = doing;
+    errors->jump = outer_jump;
+    errors->doing = doing;
     return finished;
 }
 
-void ty_fail(ty_trap *trap, ty_place place, const char *format, ...)
+void ty_fail(ty_error_context *errors, ty_place place, const char *format, ...)
 {
-    char reason[TY_REASON_SIZE] = ""; /* An argument may be the trap's own earlier reason. */
+    char reason[TY_REASON_SIZE] =
+        ""; /* An argument may be the error context's own earlier reason. */
     va_list arguments;
     va_start(arguments, format);
     vsnprintf(reason, sizeof reason, format, arguments);
     va_end(arguments);
-    memcpy(trap->reason, reason, sizeof reason);
-    trap->place = place.source ? place : trap->doing;
-    longjmp(*trap->jump, 1);
+    memcpy(errors->reason, reason, sizeof reason);
+    errors->place = place.source ? place : errors->doing;
+    longjmp(*errors->jump, 1);
 }
 
-void ty_fail_again(ty_trap *trap)
+void ty_fail_again(ty_error_context *errors)
 {
-    longjmp(*trap->jump, 1);
+    longjmp(*errors->jump, 1);
 }

@@ -47,31 +47,33 @@ void ty_warn(const ty_log *log, ty_place place, const char *format, ...) TY_PRIN
 enum { TY_REASON_SIZE = 1024 };
 
 /* Catches a failure on one thread. Arenas own the memory, so nothing is freed on the way out. */
-typedef struct ty_trap {
+typedef struct ty_error_context {
     jmp_buf *jump;
     struct ty_monitor *monitor; /* May be NULL. */
     ty_place doing;             /* What is being worked on, for a failure that knows no place. */
     ty_place undefined;         /* The first such thing that gave no number. */
     ty_place place;
     char reason[TY_REASON_SIZE];
-} ty_trap;
+} ty_error_context;
 
-/* Calls `body`. Returns false if it failed; the trap then says where and why. Calls may nest. */
-bool ty_protect(ty_trap *trap, void (*body)(void *context), void *context);
+/* Calls `body`. Returns false if it failed; the error context then says where and why. Calls may
+ * nest. */
+bool ty_protect(ty_error_context *errors, void (*body)(void *context), void *context);
 
-static inline void ty_note_undefined(ty_trap *trap, ty_place place)
+static inline void ty_note_undefined(ty_error_context *errors, ty_place place)
 {
-    if (trap && !trap->undefined.source)
-        trap->undefined = place;
+    if (errors && !errors->undefined.source)
+        errors->undefined = place;
 }
 
 /* That of the thread's innermost ty_protect(), or NULL. */
-ty_trap *ty_innermost_trap(void);
+ty_error_context *ty_innermost_error_context(void);
 
 /* Leaves the innermost ty_protect(). A layer that knows no place passes TY_NOWHERE. */
-_Noreturn void ty_fail(ty_trap *trap, ty_place place, const char *format, ...) TY_PRINTF(3, 4);
+_Noreturn void ty_fail(ty_error_context *errors, ty_place place, const char *format, ...)
+    TY_PRINTF(3, 4);
 
 /* Passes the failure that ty_protect() has just caught on to the next one out. */
-_Noreturn void ty_fail_again(ty_trap *trap);
+_Noreturn void ty_fail_again(ty_error_context *errors);
 
 #endif

@@ -72,9 +72,9 @@ bool ty_file_uses_is_generated(ty_file_uses *uses, const char *path)
            slot_of(uses, ty_digest_of(real))->output >= TY_OUTPUT_SCRATCH;
 }
 
-void ty_file_uses_set_trap(ty_file_uses *uses, ty_trap *trap)
+void ty_file_uses_set_trap(ty_file_uses *uses, ty_error_context *errors)
 {
-    uses->arena.trap = uses->parse_arena.trap = trap;
+    uses->arena.errors = uses->parse_arena.errors = errors;
 }
 
 void ty_file_uses_begin_parse(ty_file_uses *uses)

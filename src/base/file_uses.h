@@ -42,7 +42,7 @@ typedef struct ty_written {
     int receipt; /* As ty_receipt_begin() gave it, or -1. */
 } ty_written;
 
-/* All zero but for the arena's trap is empty. */
+/* All zero but for the arena's error context is empty. */
 typedef struct ty_file_uses {
     ty_arena arena;
     ty_file_use *slots; /* A hash table. */
@@ -67,8 +67,8 @@ ty_file_use *ty_file_uses_note_input(ty_file_uses *uses, const char *path, ty_in
 /* Whether the run's scenes have written the file at `path`. */
 bool ty_file_uses_is_generated(ty_file_uses *uses, const char *path);
 
-/* Makes failures to allocate go to `trap`. */
-void ty_file_uses_set_trap(ty_file_uses *uses, ty_trap *trap);
+/* Makes failures to allocate go to `errors`. */
+void ty_file_uses_set_trap(ty_file_uses *uses, ty_error_context *errors);
 
 void ty_file_uses_begin_parse(ty_file_uses *uses);
 

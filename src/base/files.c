@@ -53,7 +53,7 @@ static const char *look_in(const search *s, const char *folder, int length, cons
         match_case(path, part);
         part += strcspn(part, "/");
     }
-    ty_report_file(s->arena->trap, path, false);
+    ty_report_file(s->arena->errors, path, false);
     if (s->denial && !*s->denial)
         *s->denial = ty_access_deny_read(s->files, path);
     if (stat(path, &status) != 0 || S_ISDIR(status.st_mode) || ty_access_deny_read(s->files, path))
@@ -128,13 +128,13 @@ const char *ty_files_hint(const ty_files *files, ty_arena *arena, const char *na
 static _Noreturn void cannot_read(ty_arena *arena, ty_place place, const char *path,
                                   const char *reason)
 {
-    ty_fail(arena->trap, place, "cannot read '%s': %s", path, reason);
+    ty_fail(arena->errors, place, "cannot read '%s': %s", path, reason);
 }
 
 ty_source ty_files_read(ty_arena *arena, const char *path, ty_place place)
 {
     struct stat status;
-    ty_report_file(arena->trap, path, false);
+    ty_report_file(arena->errors, path, false);
     if (stat(path, &status) != 0)
         cannot_read(arena, place, path, strerror(errno));
     if (!S_ISREG(status.st_mode))
@@ -162,10 +162,10 @@ ty_digest ty_files_digest(ty_arena *arena, const char *path)
         cannot_read(arena, TY_NOWHERE, path, strerror(errno));
     ty_digest digest = {0};
     for (size_t size;
-         !ty_must_stop(arena->trap) && (size = fread(block, 1, sizeof block, file)) > 0;)
+         !ty_must_stop(arena->errors) && (size = fread(block, 1, sizeof block, file)) > 0;)
         ty_digest_bulk(&digest, block, size);
     fclose(file);
-    ty_heed(arena->trap);
+    ty_check_cancel(arena->errors);
     return digest;
 }
 
@@ -240,8 +240,8 @@ FILE *ty_files_open_text(const ty_write_permit *permit, bool append, int *receip
     return NULL;
 }
 
-FILE *ty_files_create(const ty_files *files, ty_trap *trap, const char *name, ty_output_kind kind,
-                      bool append, const ty_log *log, ty_place place)
+FILE *ty_files_create(const ty_files *files, ty_error_context *errors, const char *name,
+                      ty_output_kind kind, bool append, const ty_log *log, ty_place place)
 {
     char spelt[PATH_MAX];
     ty_write_permit permit;
@@ -249,8 +249,8 @@ FILE *ty_files_create(const ty_files *files, ty_trap *trap, const char *name, ty
         .path = respell(name, spelt) ? spelt : name, .kind = kind, .author = TY_BY_SCENE};
     const char *denial = ty_access_deny_write(files, &request, &permit);
     if (denial)
-        ty_fail(trap, place, "cannot write '%s': %s", name, denial);
-    ty_report_file(trap, permit.real, true);
+        ty_fail(errors, place, "cannot write '%s': %s", name, denial);
+    ty_report_file(errors, permit.real, true);
 
     /* A loop may open one file many times, so its receipt is finished only after the parse. */
     ty_file_uses *uses = files->uses;
@@ -264,7 +264,7 @@ FILE *ty_files_create(const ty_files *files, ty_trap *trap, const char *name, ty
     FILE *file = ty_files_open_text(&permit, append, receipt, log, place);
     if (!file) {
         uses->written.count -= first;
-        ty_fail(trap, place, "cannot write '%s': %s", name, strerror(errno));
+        ty_fail(errors, place, "cannot write '%s': %s", name, strerror(errno));
     }
     if (first && *receipt >= 0 && uses->written.count > MOST_HELD_RECEIPTS) {
         close(*receipt);

@@ -31,8 +31,8 @@ FILE *ty_files_open_text(const ty_write_permit *permit, bool append, int *receip
                          const ty_log *log, ty_place place);
 
 /* Opens a scene's scratch file or export, or fails at `place`. */
-FILE *ty_files_create(const ty_files *files, ty_trap *trap, const char *name, ty_output_kind kind,
-                      bool append, const ty_log *log, ty_place place);
+FILE *ty_files_create(const ty_files *files, ty_error_context *errors, const char *name,
+                      ty_output_kind kind, bool append, const ty_log *log, ty_place place);
 
 /* To be called when a parse is over, and has closed the files that it created. */
 void ty_files_finish_parse(const ty_files *files);

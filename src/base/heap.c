@@ -17,42 +17,42 @@ static void discharge(ty_monitor *monitor, size_t size)
         atomic_fetch_sub_explicit(&monitor->bytes, size, memory_order_relaxed);
 }
 
-static void charge(ty_trap *trap, size_t size)
+static void charge(ty_error_context *errors, size_t size)
 {
-    ty_monitor *monitor = trap->monitor;
+    ty_monitor *monitor = errors->monitor;
     if (!monitor)
         return;
     size_t total = atomic_fetch_add_explicit(&monitor->bytes, size, memory_order_relaxed) + size;
     if (monitor->most_bytes == 0 || total <= monitor->most_bytes)
         return;
     discharge(monitor, size);
-    ty_fail(trap, TY_NOWHERE,
+    ty_fail(errors, TY_NOWHERE,
             "out of memory: this needs more than the limit of %zu MiB; see --max-memory",
             monitor->most_bytes >> 20);
 }
 
-static void *labelled(ty_trap *trap, label *block, size_t size, size_t charged)
+static void *labelled(ty_error_context *errors, label *block, size_t size, size_t charged)
 {
     if (!block) {
-        discharge(trap->monitor, charged);
-        ty_fail(trap, TY_NOWHERE, "out of memory");
+        discharge(errors->monitor, charged);
+        ty_fail(errors, TY_NOWHERE, "out of memory");
     }
-    *block = (label){trap->monitor, size};
+    *block = (label){errors->monitor, size};
     return block + 1;
 }
 
-void *ty_heap_zeroed(ty_trap *trap, size_t size)
+void *ty_heap_zeroed(ty_error_context *errors, size_t size)
 {
-    charge(trap, size);
-    return labelled(trap, calloc(1, sizeof(label) + size), size, size);
+    charge(errors, size);
+    return labelled(errors, calloc(1, sizeof(label) + size), size, size);
 }
 
-void *ty_heap_resize(ty_trap *trap, void *memory, size_t size)
+void *ty_heap_resize(ty_error_context *errors, void *memory, size_t size)
 {
     label *block = memory ? (label *)memory - 1 : NULL, old = block ? *block : (label){0};
-    size_t kept = old.monitor == trap->monitor && old.size <= size ? old.size : 0;
-    charge(trap, size - kept);
-    memory = labelled(trap, realloc(block, sizeof(label) + size), size, size - kept);
+    size_t kept = old.monitor == errors->monitor && old.size <= size ? old.size : 0;
+    charge(errors, size - kept);
+    memory = labelled(errors, realloc(block, sizeof(label) + size), size, size - kept);
     discharge(old.monitor, old.size - kept);
     return memory;
 }

@@ -7,17 +7,20 @@ core_sources += \
 	src/base/diagnostics.c src/base/diagnostics.h \
 	src/base/digest.h \
 	src/base/inline.h \
-	src/base/octet.h \
+	src/base/float8.h \
 	src/base/file_uses.c src/base/file_uses.h \
 	src/base/files.c src/base/files.h \
 	src/base/heap.c src/base/heap.h \
 	src/base/monitor.c src/base/monitor.h \
 	src/base/paths.c src/base/paths.h \
+	src/base/pointer_map.c src/base/pointer_map.h \
 	src/base/pool.c src/base/pool.h \
 	src/base/random.h \
 	src/base/receipts.c src/base/receipts.h \
-	src/base/shelf.c src/base/shelf.h \
+	src/base/frame_cache.c src/base/frame_cache.h \
+	src/base/rgba.h \
 	src/base/signatures.c src/base/signatures.h \
 	src/base/simd.c src/base/simd.h \
+	src/base/stats.c src/base/stats.h \
 	src/base/transform.c src/base/transform.h \
 	src/base/vector.h

@@ -15,18 +15,18 @@ void ty_monitor_allow(ty_monitor *monitor, double seconds)
     monitor->stop &= ~TY_STOP_LATE;
 }
 
-void ty_fail_stopped(ty_trap *trap)
+void ty_fail_stopped(ty_error_context *errors)
 {
-    if (trap->monitor->stop & TY_STOP_CANCELLED)
-        ty_fail(trap, TY_NOWHERE, "cancelled");
-    ty_fail(trap, TY_NOWHERE, "the time limit of %g s has passed", trap->monitor->seconds);
+    if (errors->monitor->stop & TY_STOP_CANCELLED)
+        ty_fail(errors, TY_NOWHERE, "cancelled");
+    ty_fail(errors, TY_NOWHERE, "the time limit of %g s has passed", errors->monitor->seconds);
 }
 
-void ty_heed_here(void)
+void ty_check_cancel_here(void)
 {
-    ty_trap *trap = ty_innermost_trap();
-    if (trap)
-        ty_heed(trap);
+    ty_error_context *errors = ty_innermost_error_context();
+    if (errors)
+        ty_check_cancel(errors);
 }
 
 typedef struct watchdog {
@@ -47,16 +47,16 @@ static void *keep_time(void *context)
     return NULL;
 }
 
-static void refuse_to_start(void *trap)
+static void refuse_to_start(void *errors)
 {
-    ty_fail(trap, TY_NOWHERE, "cannot start the thread that keeps the time limit");
+    ty_fail(errors, TY_NOWHERE, "cannot start the thread that keeps the time limit");
 }
 
-bool ty_supervise(ty_trap *trap, void (*body)(void *context), void *context)
+bool ty_supervise(ty_error_context *errors, void (*body)(void *context), void *context)
 {
-    if (!trap->monitor || trap->monitor->seconds == 0)
-        return ty_protect(trap, body, context);
-    watchdog self = {.monitor = trap->monitor, .lock = PTHREAD_MUTEX_INITIALIZER};
+    if (!errors->monitor || errors->monitor->seconds == 0)
+        return ty_protect(errors, body, context);
+    watchdog self = {.monitor = errors->monitor, .lock = PTHREAD_MUTEX_INITIALIZER};
     pthread_condattr_t attributes;
     pthread_condattr_init(&attributes);
     pthread_condattr_setclock(&attributes, CLOCK_MONOTONIC);
@@ -64,7 +64,7 @@ bool ty_supervise(ty_trap *trap, void (*body)(void *context), void *context)
     pthread_t thread;
     bool started = pthread_create(&thread, NULL, keep_time, &self) == 0;
     bool finished =
-        started ? ty_protect(trap, body, context) : ty_protect(trap, refuse_to_start, trap);
+        started ? ty_protect(errors, body, context) : ty_protect(errors, refuse_to_start, errors);
     pthread_mutex_lock(&self.lock);
     self.dismissed = true;
     pthread_cond_signal(&self.wake);

@@ -1,5 +1,5 @@
 /* How work tells its owner what it is doing, and learns that it must stop. All the traps of one job
- * point to one monitor; under a trap with none, these functions do nothing. */
+ * point to one monitor; under an error context with none, these functions do nothing. */
 #ifndef TY_BASE_MONITOR_H
 #define TY_BASE_MONITOR_H
 
@@ -29,37 +29,37 @@ typedef struct ty_monitor {
 void ty_monitor_allow(ty_monitor *monitor, double seconds);
 
 /* As ty_protect(), with a thread that stops the work at the monitor's deadline. */
-bool ty_supervise(ty_trap *trap, void (*body)(void *context), void *context);
+bool ty_supervise(ty_error_context *errors, void (*body)(void *context), void *context);
 
-_Noreturn void ty_fail_stopped(ty_trap *trap);
+_Noreturn void ty_fail_stopped(ty_error_context *errors);
 
-static inline bool ty_must_stop(const ty_trap *trap)
+static inline bool ty_must_stop(const ty_error_context *errors)
 {
-    return trap->monitor && atomic_load_explicit(&trap->monitor->stop, memory_order_relaxed);
+    return errors->monitor && atomic_load_explicit(&errors->monitor->stop, memory_order_relaxed);
 }
 
 /* Fails if the work must stop. Every loop whose length a scene decides calls it. */
-static inline void ty_heed(ty_trap *trap)
+static inline void ty_check_cancel(ty_error_context *errors)
 {
-    if (ty_must_stop(trap))
-        ty_fail_stopped(trap);
+    if (ty_must_stop(errors))
+        ty_fail_stopped(errors);
 }
 
-/* The same with the thread's innermost trap, for code that is handed none. */
-void ty_heed_here(void);
+/* The same with the thread's innermost error context, for code that is handed none. */
+void ty_check_cancel_here(void);
 
 /* `done` runs from 0 to 1. Calls must not overlap. */
-static inline void ty_report_progress(const ty_trap *trap, const char *pass, double done)
+static inline void ty_report_progress(const ty_error_context *errors, const char *pass, double done)
 {
-    if (trap->monitor && trap->monitor->progress)
-        trap->monitor->progress(trap->monitor->context, pass, done);
+    if (errors->monitor && errors->monitor->progress)
+        errors->monitor->progress(errors->monitor->context, pass, done);
 }
 
 /* Call it before the file is sought, read or written. */
-static inline void ty_report_file(const ty_trap *trap, const char *path, bool written)
+static inline void ty_report_file(const ty_error_context *errors, const char *path, bool written)
 {
-    if (trap->monitor && trap->monitor->file)
-        trap->monitor->file(trap->monitor->context, path, written);
+    if (errors->monitor && errors->monitor->file)
+        errors->monitor->file(errors->monitor->context, path, written);
 }
 
 #endif

@@ -40,14 +40,14 @@ static size_t processor_count(const ty_monitor *monitor)
 ty_pool *ty_pool_create(ty_arena *arena, size_t size)
 {
     ty_pool *pool = TY_NEW(arena, ty_pool);
-    pool->trap = arena->trap;
-    pool->size = size > 0 ? size : processor_count(arena->trap->monitor);
+    pool->errors = arena->errors;
+    pool->size = size > 0 ? size : processor_count(arena->errors->monitor);
     pool->workers = TY_NEW_ARRAY(arena, ty_worker, pool->size);
     for (size_t i = 0; i < pool->size; i++) {
         ty_worker *worker = &pool->workers[i];
         worker->index = i;
-        worker->trap.monitor = arena->trap->monitor;
-        worker->lasting = worker->scratch = (ty_arena){.trap = &worker->trap};
+        worker->errors.monitor = arena->errors->monitor;
+        worker->persistent = worker->scratch = (ty_arena){.errors = &worker->errors};
     }
     return pool;
 }
@@ -55,7 +55,8 @@ ty_pool *ty_pool_create(ty_arena *arena, size_t size)
 static void count_task(job *shared, const ty_worker *worker)
 {
     pthread_mutex_lock(&shared->lock);
-    ty_report_progress(&worker->trap, shared->pass, (double)++shared->done / (double)shared->count);
+    ty_report_progress(&worker->errors, shared->pass,
+                       (double)++shared->done / (double)shared->count);
     pthread_mutex_unlock(&shared->lock);
 }
 
@@ -65,7 +66,7 @@ static void take_tasks(void *context)
     job *shared = own->job;
     for (size_t number = shared->next++; number < shared->count && !shared->failed;
          number = shared->next++) {
-        ty_heed(&own->worker->trap);
+        ty_check_cancel(&own->worker->errors);
         shared->task(shared->context, number, own->worker);
         ty_arena_rewind(&own->worker->scratch, (ty_arena_mark){0});
         if (shared->pass)
@@ -76,7 +77,7 @@ static void take_tasks(void *context)
 static void *work(void *context)
 {
     shift *own = context;
-    if (!ty_protect(&own->worker->trap, take_tasks, own))
+    if (!ty_protect(&own->worker->errors, take_tasks, own))
         own->job->failed = own->worker;
     return NULL;
 }
@@ -98,7 +99,7 @@ void ty_pool_run(ty_pool *pool, size_t count, ty_task *task, void *context)
                   .count = count,
                   .pass = pool->pass,
                   .lock = PTHREAD_MUTEX_INITIALIZER};
-    shift *shifts = ty_heap_zeroed(pool->trap, pool->size * sizeof *shifts);
+    shift *shifts = ty_heap_zeroed(pool->errors, pool->size * sizeof *shifts);
     for (size_t i = 0; i < pool->size; i++)
         shifts[i] = (shift){.job = &shared, .worker = &pool->workers[i]};
 
@@ -112,16 +113,16 @@ void ty_pool_run(ty_pool *pool, size_t count, ty_task *task, void *context)
 
     const ty_worker *failed = shared.failed;
     if (failed && pool->pass)
-        ty_fail(pool->trap, failed->trap.place, "%s (%zu%% into the pass '%s')",
-                failed->trap.reason, 100 * shared.done / count, pool->pass);
+        ty_fail(pool->errors, failed->errors.place, "%s (%zu%% into the pass '%s')",
+                failed->errors.reason, 100 * shared.done / count, pool->pass);
     if (failed)
-        ty_fail(pool->trap, failed->trap.place, "%s", failed->trap.reason);
+        ty_fail(pool->errors, failed->errors.place, "%s", failed->errors.reason);
 }
 
 void ty_pool_free(ty_pool *pool)
 {
     for (size_t i = 0; i < pool->size; i++) {
-        ty_arena_free(&pool->workers[i].lasting);
+        ty_arena_free(&pool->workers[i].persistent);
         ty_arena_free(&pool->workers[i].scratch);
     }
 }

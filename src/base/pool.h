@@ -5,16 +5,16 @@
 #include "base/arena.h"
 #include "base/monitor.h"
 
-/* What a task may use without a lock. Both arenas fail through the worker's trap. */
+/* What a task may use without a lock. Both arenas fail through the worker's error context. */
 typedef struct ty_worker {
     _Alignas(64) size_t index; /* Worker 0 runs on the thread that calls ty_pool_run(). */
-    ty_trap trap;
-    ty_arena lasting; /* Lives as long as the pool. */
-    ty_arena scratch; /* Emptied after each task. */
+    ty_error_context errors;
+    ty_arena persistent; /* Lives as long as the pool. */
+    ty_arena scratch;    /* Emptied after each task. */
 } ty_worker;
 
 typedef struct ty_pool {
-    ty_trap *trap;
+    ty_error_context *errors;
     ty_worker *workers;
     size_t size;
     const char *pass; /* Unless NULL, each run reports its progress under this name. */
@@ -27,7 +27,8 @@ typedef void ty_task(void *context, size_t number, ty_worker *worker);
 ty_pool *ty_pool_create(ty_arena *arena, size_t size);
 
 /* Starts tasks 0 to count - 1 in order, and returns when all have ended. If one fails, no more are
- * started, and the failure passes to the trap of the pool's arena on the calling thread. */
+ * started, and the failure passes to the error context of the pool's arena on the calling thread.
+ */
 void ty_pool_run(ty_pool *pool, size_t count, ty_task *task, void *context);
 
 /* Frees the workers' arenas. */

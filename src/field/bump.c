@@ -92,7 +92,7 @@ static void compile_facets(ty_compiler *c, ty_bump *bump)
 static const ty_bump *compile(ty_compiler *c, const ty_normal *normal, int depth, size_t *parts)
 {
     if (depth > MOST_NESTED || ++*parts > MOST_PARTS)
-        ty_fail(c->arena->trap, TY_NOWHERE, "a normal has too many normals nested in it");
+        ty_fail(c->arena->errors, TY_NOWHERE, "a normal has too many normals nested in it");
     ty_bump *bump = TY_NEW(c->arena, ty_bump);
     *bump = (ty_bump){.normal = normal, .frame = ty_warps_frame(normal->pattern.warps)};
     if (normal->pattern.kind == TY_PATTERN_PLAIN)
@@ -155,9 +155,10 @@ static ty_vec3 tilt_by_heights(double amount, const double *heights, ty_vec3 n)
                    tilt.z);
 }
 
-static ty_vec3 perturb(const ty_bump *bump, const ty_site *site, ty_vec3 n);
+static ty_vec3 perturb(const ty_bump *bump, const ty_eval_point *site, ty_vec3 n);
 
-static ty_vec3 blend_entries(const ty_bump *bump, ty_site site, const double *selected, ty_vec3 n)
+static ty_vec3 blend_entries(const ty_bump *bump, ty_eval_point site, const double *selected,
+                             ty_vec3 n)
 {
     const ty_map *map = bump->normal->map;
     site.point = ty_vec(selected[1], selected[2], selected[3]);
@@ -184,14 +185,14 @@ static ty_vec3 settled(const ty_bump *bump, ty_vec3 n)
 }
 
 /* `n` is in the space that the normal was written in, and so is the result. */
-static ty_vec3 perturb(const ty_bump *bump, const ty_site *site, ty_vec3 n)
+static ty_vec3 perturb(const ty_bump *bump, const ty_eval_point *site, ty_vec3 n)
 {
     if (bump->kind == FLAT)
         return n;
     double channels[TY_MOST_CHANNELS];
     n = settled(bump, ty_matrix_normal(&bump->frame.forward, n));
-    ty_field_sample(bump->field, bump->kind == SNAPPED ? &(ty_site){.point = ty_unit(n)} : site,
-                    channels);
+    ty_field_sample(bump->field,
+                    bump->kind == SNAPPED ? &(ty_eval_point){.point = ty_unit(n)} : site, channels);
     ty_vec3 vector = ty_vec(channels[0], channels[1], channels[2]);
     switch (bump->kind) {
     case FLAT: break;
@@ -207,7 +208,7 @@ static ty_vec3 perturb(const ty_bump *bump, const ty_site *site, ty_vec3 n)
     return settled(bump, ty_matrix_normal(&bump->frame.inverse, n));
 }
 
-ty_vec3 ty_bump_perturb(const ty_bump *bump, const ty_site *site, const ty_transform *frame)
+ty_vec3 ty_bump_perturb(const ty_bump *bump, const ty_eval_point *site, const ty_transform *frame)
 {
     if (bump->normal->pattern.kind == TY_PATTERN_UV_MAPPING)
         frame = NULL; /* Such a normal is not turned with its texture or object. */

@@ -16,7 +16,7 @@ static const ty_expression *node_of(ty_arena *arena, ty_expression node,
 static void check_variable(const ty_arena *arena, int index)
 {
     if (index < 0 || index >= TY_MOST_VARIABLES)
-        ty_fail(arena->trap, TY_NOWHERE, "a function has at most %d parameters and counters",
+        ty_fail(arena->errors, TY_NOWHERE, "a function has at most %d parameters and counters",
                 TY_MOST_VARIABLES);
 }
 
@@ -94,7 +94,7 @@ static const builtin *find_builtin(const ty_arena *arena, const char *name)
     for (size_t i = 0; i < TY_COUNT(builtins); i++)
         if (strcmp(builtins[i].name, name) == 0)
             return &builtins[i];
-    ty_fail(arena->trap, TY_NOWHERE, "'%s' cannot be used in a function", name);
+    ty_fail(arena->errors, TY_NOWHERE, "'%s' cannot be used in a function", name);
 }
 
 static void check_count(const ty_arena *arena, const builtin *found, size_t count)
@@ -102,7 +102,8 @@ static void check_count(const ty_arena *arena, const builtin *found, size_t coun
     size_t least = found->form == SCALED ? 1 : (size_t)ty_op_operands(found->op);
     size_t most = found->form == CHAINED ? SIZE_MAX : least + (found->form == SELECTING);
     if (count < least || count > most)
-        ty_fail(arena->trap, TY_NOWHERE, "'%s' takes %zu%s argument%s, not %zu", found->name, least,
+        ty_fail(arena->errors, TY_NOWHERE, "'%s' takes %zu%s argument%s, not %zu", found->name,
+                least,
                 most == least      ? ""
                 : most == SIZE_MAX ? " or more"
                                    : " or 4",
@@ -140,10 +141,10 @@ const ty_expression *ty_expression_call(ty_arena *arena, const ty_function *func
                                         int component)
 {
     if (count != (size_t)function->parameter_count)
-        ty_fail(arena->trap, TY_NOWHERE, "the function takes %d argument%s, not %zu",
+        ty_fail(arena->errors, TY_NOWHERE, "the function takes %d argument%s, not %zu",
                 function->parameter_count, function->parameter_count == 1 ? "" : "s", count);
     if (component == TY_COMPONENT_GREY ? function->width < 3 : component >= function->width)
-        ty_fail(arena->trap, TY_NOWHERE, "the function's result has only %d component%s",
+        ty_fail(arena->errors, TY_NOWHERE, "the function's result has only %d component%s",
                 function->width, function->width == 1 ? "" : "s");
     ty_expression node = {.kind = TY_EXPRESSION_CALL, .function = function, .index = component};
     return node_of(arena, node, arguments, count);
@@ -185,15 +186,15 @@ static void compile(void *context)
 /* The builder's own memory is freed at once, whether or not it fails. */
 static const ty_function *compiled(ty_arena *arena, ty_function function)
 {
-    ty_arena scratch = {.trap = arena->trap};
+    ty_arena scratch = {.errors = arena->errors};
     compilation job = {.compiler = {.arena = arena, .scratch = &scratch, .literal = true},
                        .function = TY_CLONE(arena, &function)};
     job.compiler.settings.number_of_waves = 10; /* In a call, whatever the scene's setting. */
-    bool succeeded = ty_protect(arena->trap, compile, &job);
+    bool succeeded = ty_protect(arena->errors, compile, &job);
     ty_arena_free(&scratch);
     if (!succeeded) {
-        ty_trap failure = *arena->trap;
-        ty_fail(arena->trap, failure.place, "%s", failure.reason);
+        ty_error_context failure = *arena->errors;
+        ty_fail(arena->errors, failure.place, "%s", failure.reason);
     }
     return job.function;
 }
@@ -207,7 +208,7 @@ const ty_function *ty_function_of_expression(ty_arena *arena, const ty_expressio
 
 const ty_function *ty_function_of_internal(ty_arena *arena, int number)
 {
-    const ty_internal *internal = ty_internal_find(arena->trap, number);
+    const ty_internal *internal = ty_internal_find(arena->errors, number);
     if (internal->formula)
         return ty_function_of_expression(arena, ty_notation_read(arena, internal->formula),
                                          3 + internal->parameters);
@@ -240,6 +241,6 @@ const ty_function *ty_function_of_spline(ty_arena *arena, const ty_spline *splin
 void ty_function_call(const ty_function *function, const double *arguments, int noise_generator,
                       double *results)
 {
-    ty_visit visit = {.noise_generator = (int)ty_clamp(noise_generator, 1, 3)};
-    ty_program_run(function->compiled, arguments, &visit, results);
+    ty_eval_state visit = {.noise_generator = (int)ty_clamp(noise_generator, 1, 3)};
+    ty_tape_run(function->compiled, arguments, &visit, results);
 }

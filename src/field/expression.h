@@ -1,7 +1,7 @@
 /* User functions: the trees that a parser builds, and calls made while parsing.
  *
  * Trees and functions are immutable. A constructor copies the arrays that it is given and keeps
- * the other pointers; it fails through the arena's trap, with no place. */
+ * the other pointers; it fails through the arena's error context, with no place. */
 #ifndef TY_FIELD_EXPRESSION_H
 #define TY_FIELD_EXPRESSION_H
 
@@ -88,7 +88,7 @@ const ty_function *ty_function_of_spline(ty_arena *arena, const ty_spline *splin
 
 /* Reads `parameter_count` arguments and writes `width` results, with the scene's noise generator
  * (1 to 3) as it stands. Allocates nothing. Like any field, it fails through the thread's
- * innermost trap if a sum is too long. */
+ * innermost error context if a sum is too long. */
 void ty_function_call(const ty_function *function, const double *arguments, int noise_generator,
                       double *results);
 

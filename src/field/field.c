@@ -39,7 +39,7 @@ const ty_field *ty_field_of_pigment(ty_compiler *compiler, const ty_pigment *pig
 
 typedef struct factor {
     const ty_pigment *density; /* Or else the envelope. */
-    const ty_envelope *envelope;
+    const ty_edge_fade *edge_fade;
     double cost;
     size_t index;
 } factor;
@@ -74,8 +74,8 @@ static bool is_grey(ty_triple color)
 static ty_triple multiply(ty_compiler *c, ty_triple product, const factor *by, ty_triple p)
 {
     ty_value channels[TY_MOST_CHANNELS];
-    if (by->envelope)
-        channels[0] = channels[1] = channels[2] = by->envelope->emit(c, by->envelope->context, p);
+    if (by->edge_fade)
+        channels[0] = channels[1] = channels[2] = by->edge_fade->emit(c, by->edge_fade->context, p);
     else
         emit_defined_pigment(c, by->density, p, channels);
     for (int i = 0; i < 3; i++) {
@@ -115,9 +115,9 @@ const ty_field *ty_field_of_medium(ty_compiler *compiler, const ty_density *dens
         product = (factors[i].cost > WORTH_SKIPPING ? multiply_unless_zero
                                                     : multiply)(compiler, product, &factors[i], p);
     compiler->physical = false;
-    if (density->envelope)
-        product = multiply_unless_zero(compiler, product, &(factor){.envelope = density->envelope},
-                                       triple(0, 1, 2));
+    if (density->edge_fade)
+        product = multiply_unless_zero(compiler, product,
+                                       &(factor){.edge_fade = density->edge_fade}, triple(0, 1, 2));
     return ty_builder_link(compiler, product.at, is_grey(product) ? 1 : 3);
 }
 

@@ -44,7 +44,7 @@ typedef struct ty_density {
      * factor is negative. */
     bool physical;
 
-    const struct ty_envelope *envelope; /* One more factor, or NULL. */
+    const struct ty_edge_fade *edge_fade; /* One more factor, or NULL. */
 } ty_density;
 
 /* As ty_field_of_densities(). */
@@ -70,25 +70,25 @@ enum { TY_MOST_CHANNELS = 5 };
 int ty_field_channels(const ty_field *field);
 
 /* A place on a surface. With only `point` set, it is a place on none. */
-typedef struct ty_site {
+typedef struct ty_eval_point {
     ty_vec3 point;             /* In the field's space. */
     ty_vec3 normal, direction; /* Of the surface and the ray: unit vectors in world space. */
     ty_vec3 world;             /* The point in world space. */
     double u, v;
-} ty_site;
+} ty_eval_point;
 
 /* Whether the field reads a site's u and v. */
 bool ty_field_reads_uv(const ty_field *field);
 
 /* One point, in double precision throughout. Writes each channel. */
-void ty_field_exact(const ty_field *field, const ty_site *site, double *channels);
+void ty_field_exact(const ty_field *field, const ty_eval_point *site, double *channels);
 
 /* The same, faster: noise is in single precision, and right to about 1e-6. A pattern that gives no
- * number is noted in the thread's trap. */
-void ty_field_sample(const ty_field *field, const ty_site *site, double *channels);
+ * number is noted in the thread's error context. */
+void ty_field_sample(const ty_field *field, const ty_eval_point *site, double *channels);
 
 /* ty_field_sample() of a pigment. */
-ty_color ty_field_color(const ty_field *field, const ty_site *site);
+ty_color ty_field_color(const ty_field *field, const ty_eval_point *site);
 
 /* The first channel of ty_field_exact(), on no surface. */
 double ty_field_value(const ty_field *field, ty_vec3 point);
@@ -153,6 +153,6 @@ bool ty_bump_reads_uv(const ty_bump *bump);
 /* Returns the site's normal, perturbed: a unit vector in world space. The site's point is in the
  * space that the normal was written in. `frame` (NULL for the identity) is all the transforms from
  * that space to the world, and serves only to turn normals. */
-ty_vec3 ty_bump_perturb(const ty_bump *bump, const ty_site *site, const ty_transform *frame);
+ty_vec3 ty_bump_perturb(const ty_bump *bump, const ty_eval_point *site, const ty_transform *frame);
 
 #endif

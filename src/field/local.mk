@@ -37,21 +37,21 @@ core_sources += \
 	src/field/patterns/tree.h \
 	src/field/patterns/value.c \
 	src/field/patterns/warp.c \
-	src/field/program/analysis.c \
-	src/field/program/arithmetic.h \
-	src/field/program/bounds.c \
-	src/field/program/bounds.h \
-	src/field/program/builder.c \
-	src/field/program/builder.h \
-	src/field/program/interval.c \
-	src/field/program/link.c \
-	src/field/program/point.c \
-	src/field/program/program.h \
-	src/field/program/ramp.c \
-	src/field/program/ramp.h \
-	src/field/program/simplify.c \
-	src/field/program/voxels.c \
-	src/field/program/voxels.h \
+	src/field/tape/analysis.c \
+	src/field/tape/arithmetic.h \
+	src/field/tape/bounds.c \
+	src/field/tape/bounds.h \
+	src/field/tape/builder.c \
+	src/field/tape/builder.h \
+	src/field/tape/interval.c \
+	src/field/tape/link.c \
+	src/field/tape/point.c \
+	src/field/tape/tape.h \
+	src/field/tape/ramp.c \
+	src/field/tape/ramp.h \
+	src/field/tape/simplify.c \
+	src/field/tape/voxels.c \
+	src/field/tape/voxels.h \
 	src/field/spline.c \
 	src/field/spline.h \
 	src/field/kernels/kernels.h

@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-#include "field/program/bounds.h"
+#include "field/tape/bounds.h"
 
 /* A key, and where it was written. */
 typedef struct written {
@@ -24,7 +24,7 @@ static size_t sort_entries(ty_arena *arena, const ty_spline_entry *entries, size
     written *order = TY_NEW_ARRAY(arena, written, count);
     for (size_t i = 0; i < count; i++) {
         if (!isfinite(entries[i].key))
-            ty_fail(arena->trap, TY_NOWHERE, "a spline's keys must be finite numbers");
+            ty_fail(arena->errors, TY_NOWHERE, "a spline's keys must be finite numbers");
         order[i] = (written){entries[i].key, i};
     }
     qsort(order, count, sizeof *order, by_key);
@@ -68,7 +68,7 @@ const ty_spline *ty_spline_create(ty_arena *arena, ty_spline_kind kind, int widt
                                   const ty_spline_entry *entries, size_t count)
 {
     if (count == 0)
-        ty_fail(arena->trap, TY_NOWHERE, "a spline needs at least one entry");
+        ty_fail(arena->errors, TY_NOWHERE, "a spline needs at least one entry");
     ty_spline_entry *sorted = TY_NEW_ARRAY(arena, ty_spline_entry, count);
     count = sort_entries(arena, entries, count, sorted);
     ty_spline_entry *bends = TY_NEW_ARRAY(arena, ty_spline_entry, count);

@@ -52,7 +52,7 @@ static bool for_each_block(const ty_flow *flow, block_action *action, void *cont
     for (const part *p = parts; p < parts + MOST_PARTS; p++)
         for (size_t at = 0; at < p->size; at += BLOCK_SIZE) {
             size_t size = p->size - at < BLOCK_SIZE ? p->size - at : BLOCK_SIZE;
-            if (ty_must_stop(flow->pool->trap) || !action((char *)p->bytes + at, size, context))
+            if (ty_must_stop(flow->pool->errors) || !action((char *)p->bytes + at, size, context))
                 return false;
         }
     return true;
@@ -105,7 +105,7 @@ static bool read_state(const ty_cache *cache, ty_flow *flow, int steps, FILE *fi
 bool ty_cache_load(const ty_cache *cache, ty_flow *flow, int earliest, int latest)
 {
     for (int steps = latest; steps >= earliest && cache->folder; steps--) {
-        ty_heed(flow->pool->trap);
+        ty_check_cancel(flow->pool->errors);
         const char *path = path_of(cache, steps);
         FILE *file = fopen(path, "rb");
         if (!file)
@@ -116,7 +116,7 @@ bool ty_cache_load(const ty_cache *cache, ty_flow *flow, int earliest, int lates
         flow->steps = sound ? steps : -1;
         if (sound)
             return true;
-        ty_heed(flow->pool->trap); /* A file that was not read to its end may be sound. */
+        ty_check_cancel(flow->pool->errors); /* A file that was not read to its end may be sound. */
         ty_warn(cache->log, cache->place, "the cache file '%s' is damaged, and is made again",
                 path);
         unlink(path);
@@ -167,7 +167,7 @@ static bool evict(DIR *folder)
 static void trim(const ty_cache *cache)
 {
     DIR *folder = opendir(cache->folder);
-    while (folder && !ty_must_stop(cache->scratch->trap) && evict(folder))
+    while (folder && !ty_must_stop(cache->scratch->errors) && evict(folder))
         continue;
     if (folder)
         closedir(folder);
@@ -198,7 +198,7 @@ bool ty_cache_store(const ty_cache *cache, const ty_flow *flow)
     int fault = errno;
     if (descriptor >= 0)
         unlink(draft);
-    ty_heed(flow->pool->trap);
+    ty_check_cancel(flow->pool->errors);
     ty_warn(cache->log, cache->place, "cannot keep the simulation in '%s': %s", cache->folder,
             strerror(fault));
     return false;

@@ -32,7 +32,7 @@ static void run_rows(void *context, size_t number, ty_worker *worker)
     int high = cells->size[1] + j->rim, first = (int)number * j->rows_each;
     ty_total total = {0};
     for (int i = first; i < first + j->rows_each && i < j->rows; i++) {
-        ty_heed(&worker->trap);
+        ty_check_cancel(&worker->errors);
         ty_row row = {.y = j->start + i % high, .z = j->start + i / high};
         row.first = ty_cell_at(cells, j->start, row.y, row.z);
         row.end = row.first + cells->size[0] + j->rim;
@@ -77,7 +77,7 @@ void ty_cells_set_ghosts(const ty_cells *cells, float *field, ptrdiff_t stride, 
     ptrdiff_t step = cells->step[rule.axis], inwards = (rule.end ? -step : step) * stride;
     ptrdiff_t first = rule.end ? (cells->size[rule.axis] + 1) * step : 0;
     for (int j = 0; j < cells->size[v] + 2; j++) {
-        ty_heed_here();
+        ty_check_cancel_here();
         for (int i = 0; i < cells->size[u] + 2; i++) {
             float *ghost = field + (first + i * cells->step[u] + j * cells->step[v]) * stride;
             *ghost = rule.factor * ghost[inwards] + rule.constant;

@@ -47,7 +47,7 @@ ty_total ty_whole_field_run(const ty_cells *cells, ty_pool *pool, ty_row_task *t
 static inline void ty_cells_heed(size_t pass)
 {
     if (pass % 4096 == 0)
-        ty_heed_here();
+        ty_check_cancel_here();
 }
 
 typedef struct ty_ghost_rule {

@@ -132,7 +132,7 @@ static void find_edges(baker *b, const ty_flow *flow)
 static bool holds(void *context, const size_t corner[3])
 {
     const baker *b = context;
-    ty_heed_here();
+    ty_check_cancel_here();
     int low[3], high[3];
     for (int i = 0; i < 3; i++) {
         low[i] = (int)corner[i] / b->detail.fineness;
@@ -150,7 +150,7 @@ static bool holds(void *context, const size_t corner[3])
 static void fill(void *context, const size_t corner[3], float *tile)
 {
     const baker *b = context;
-    ty_heed_here();
+    ty_check_cancel_here();
     for (size_t z = corner[2]; z < corner[2] + TY_GRID_TILE; z++)
         for (size_t y = corner[1]; y < corner[1] + TY_GRID_TILE; y++)
             for (size_t x = corner[0]; x < corner[0] + TY_GRID_TILE; x++) {

@@ -39,7 +39,7 @@ static void spread_sheet(void *context, size_t number, ty_worker *worker)
     const spreading *s = context;
     int across = s->axis == 0 ? 1 : 0, sheets = s->axis == 2 ? 1 : 2;
     for (int i = 1; i <= s->cells->size[across] + 1; i++) {
-        ty_heed(&worker->trap);
+        ty_check_cancel(&worker->errors);
         spread_line(s,
                     i * s->cells->step[across] + ((ptrdiff_t)number + 1) * s->cells->step[sheets]);
     }

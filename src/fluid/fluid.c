@@ -25,7 +25,7 @@ static void advance(simulation *s, const ty_cache *cache, int steps)
         ty_flow_start(flow);
     for (int first = flow->steps; flow->steps < steps;) {
         ty_flow_step(flow);
-        ty_report_progress(flow->pool->trap, "simulate",
+        ty_report_progress(flow->pool->errors, "simulate",
                            (double)(flow->steps - first) / (steps - first));
         if (flow->steps % STEPS_BETWEEN_STORES == 0 || (flow->steps == steps && !s->started))
             store(s, cache);
@@ -36,7 +36,8 @@ static void advance(simulation *s, const ty_cache *cache, int steps)
 const ty_grid *ty_fluid_grid(ty_arena *arena, ty_fluid_request request)
 {
     request.cache.key = ty_fluid_plan_digest(request.plan);
-    ty_shelved *item = ty_shelf_find(request.shelf, request.cache.key, arena->trap);
+    ty_frame_cache_entry *item =
+        ty_frame_cache_find(request.frame_cache, request.cache.key, arena->errors);
     simulation *s = item->value;
     if (!s) {
         s = TY_NEW(&item->arena, simulation);

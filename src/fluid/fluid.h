@@ -3,7 +3,7 @@
 #ifndef TY_FLUID_FLUID_H
 #define TY_FLUID_FLUID_H
 
-#include "base/shelf.h"
+#include "base/frame_cache.h"
 #include "fluid/cache.h"
 #include "fluid/detail.h"
 
@@ -11,7 +11,7 @@ typedef struct ty_fluid_request {
     const ty_fluid_plan *plan;
     double time; /* In steps; 0 or more. */
     ty_detail detail;
-    ty_shelf *shelf;
+    ty_frame_cache *frame_cache;
     ty_cache cache; /* Its key is filled in. */
     size_t threads;
 } ty_fluid_request;

@@ -80,7 +80,7 @@ static void stir(ty_flow *flow, ty_vec3 centre, ty_vec3 velocity, double strengt
     }
     for (int z = low[2]; z <= high[2]; z++)
         for (int y = low[1]; y <= high[1]; y++) {
-            ty_heed_here();
+            ty_check_cancel_here();
             for (int x = low[0]; x <= high[0]; x++) {
                 ty_vec3 offset = ty_scale(ty_sub(ty_vec(x, y, z), centre), 1 / radius);
                 double depth = 1 - ty_dot(offset, offset);

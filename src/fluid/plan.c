@@ -8,7 +8,7 @@ void ty_cell_list_add(ty_arena *arena, ty_cell_list *list, const ty_cells *cells
     double height = size.y / cells->size[1];
     for (int z = 1; z <= cells->size[2]; z++)
         for (int x = 1; x <= cells->size[0]; x++) {
-            ty_heed(arena->trap);
+            ty_check_cancel(arena->errors);
             ty_ray up = {ty_vec(box.low.x + size.x * (x - 0.5) / cells->size[0], box.low.y,
                                 box.low.z + size.z * (z - 0.5) / cells->size[2]),
                          ty_vec(0, 1, 0)};
@@ -26,7 +26,7 @@ static void add_list(ty_digest *digest, const ty_cell_list *list)
     ty_digest_word(digest, list->count * sizeof *list->items);
     const size_t run = 4096;
     for (size_t i = 0; i < list->count; i += run) {
-        ty_heed_here();
+        ty_check_cancel_here();
         size_t count = list->count - i < run ? list->count - i : run;
         ty_digest_words(digest, list->items + i, count * sizeof *list->items);
     }

@@ -266,7 +266,7 @@ static const float *coarse_weights(ty_arena *arena, const level *fine, const ty_
     const int *size = fine->cells.size;
     for (int z = 1; z <= size[2] + 1; z++)
         for (int y = 1; y <= size[1] + 1; y++) {
-            ty_heed(arena->trap);
+            ty_check_cancel(arena->errors);
             for (int x = 1; x <= size[0] + 1; x++) {
                 int face = (int[]){x, y, z}[axis], to[3] = {(x + 1) / 2, (y + 1) / 2, (z + 1) / 2};
                 to[axis] = face / 2 + 1;

@@ -71,7 +71,7 @@ static void fill_with_fluid(const ty_flow *flow)
     const ty_cells *cells = &flow->cells;
     for (int z = 1; z <= cells->size[2]; z++)
         for (int y = 1; y <= cells->size[1]; y++) {
-            ty_heed_here();
+            ty_check_cancel_here();
             for (int x = 1; x <= cells->size[0]; x++)
                 flow->fluid[ty_cell_at(cells, x, y, z)] = 1;
         }
@@ -116,7 +116,7 @@ void ty_sides_brake_inflow(const ty_flow *flow)
         int axis = side / 2, end = side % 2, u = (axis + 1) % 3, v = (axis + 2) % 3;
         float inwards = end ? -1 : 1, wind = fmaxf(inwards * (float)flow->plan->wind.at[axis], 0);
         for (int j = 1; j <= cells->size[v]; j++) {
-            ty_heed_here();
+            ty_check_cancel_here();
             for (int i = 1; i <= cells->size[u]; i++) {
                 ptrdiff_t face = (end ? cells->size[axis] + 1 : 1) * cells->step[axis] +
                                  i * cells->step[u] + j * cells->step[v];

@@ -195,7 +195,7 @@ static size_t most_nodes(const ty_bvh_source *source)
 ty_bvh ty_bvh_build(ty_arena *arena, const ty_bvh_source *source)
 {
     if (source->count > INT32_MAX)
-        ty_fail(arena->trap, TY_NOWHERE, "more than %d items in one hierarchy", INT32_MAX);
+        ty_fail(arena->errors, TY_NOWHERE, "more than %d items in one hierarchy", INT32_MAX);
     uint32_t *items = TY_NEW_ARRAY(arena, uint32_t, source->count);
     builder b = {.nodes = TY_NEW_ARRAY(arena, ty_bvh_node, most_nodes(source)),
                  .leaf_size = source->leaf_size,

@@ -1,4 +1,4 @@
-/* Constructors of the primitives. Each refuses bad parameters through the arena's trap. */
+/* Constructors of the primitives. Each refuses bad parameters through the arena's error context. */
 #ifndef TY_GEOMETRY_PRIMITIVES_H
 #define TY_GEOMETRY_PRIMITIVES_H
 

@@ -8,13 +8,14 @@ static const double ENDLESS_EXTENT = 1e10;
 static void adopt(ty_arena *arena, ty_shape *parent, const ty_shape *child)
 {
     if (child->depth >= TY_SHAPE_DEPTH_LIMIT)
-        ty_fail(arena->trap, TY_NOWHERE, "objects are nested more than %d deep",
+        ty_fail(arena->errors, TY_NOWHERE, "objects are nested more than %d deep",
                 TY_SHAPE_DEPTH_LIMIT);
     if (child->depth >= parent->depth)
         parent->depth = (uint16_t)(child->depth + 1);
     parent->descendants += child->descendants + 1;
     if (parent->descendants > TY_SHAPE_NODE_LIMIT)
-        ty_fail(arena->trap, TY_NOWHERE, "this object has more than %d parts", TY_SHAPE_NODE_LIMIT);
+        ty_fail(arena->errors, TY_NOWHERE, "this object has more than %d parts",
+                TY_SHAPE_NODE_LIMIT);
 }
 
 ty_shape ty_shape_combine(ty_arena *arena, ty_shape_kind kind, const ty_shape *const *children,

@@ -20,7 +20,7 @@
 #define TY_NEGLIGIBLE 0x1p-30
 
 /* A shadow ray stops this part of its length short, so that a lamp may lie on a surface. */
-#define TY_LAMP_CLEARANCE 1e-6
+#define TY_LIGHT_CLEARANCE 1e-6
 
 /* The length within which two crossings of a ray, about `distance` along it, are at one place. */
 static inline double ty_ray_slack(const ty_ray *ray, double distance)

@@ -13,7 +13,7 @@ ty_canvas *ty_canvas_plan(ty_arena *arena, const ty_layout *layout)
 {
     ty_canvas *canvas = TY_NEW(arena, ty_canvas);
     canvas->layout = *layout;
-    canvas->channels = (layout->grey ? 1 : 3) + layout->alpha + 4 * layout->mattes;
+    canvas->channels = (layout->grey ? 1 : 3) + layout->alpha + 4 * layout->aovs;
     canvas->pixel_size = canvas->channels * layout->bits / 8;
     canvas->row_size = (size_t)layout->width * canvas->pixel_size;
     canvas->columns = tiles_along(layout->width);
@@ -114,8 +114,7 @@ float ty_canvas_limit(const ty_canvas *canvas, double light)
     return canvas->layout.positive ? fminf(fmaxf((float)light, 0), 1e38f) : (float)light;
 }
 
-static void store_floats(const ty_canvas *canvas, ty_pixel pixel, const ty_matte *matte,
-                         uint8_t *at)
+static void store_floats(const ty_canvas *canvas, ty_pixel pixel, const ty_aov *aov, uint8_t *at)
 {
     const ty_layout *layout = &canvas->layout;
     float *next = (float *)at;
@@ -124,8 +123,8 @@ static void store_floats(const ty_canvas *canvas, ty_pixel pixel, const ty_matte
             canvas, ty_transfer_convert(layout->working, layout->file, pixel.rgb.at[i]));
     if (layout->alpha)
         *next++ = pixel.alpha;
-    if (matte)
-        memcpy(next, matte, sizeof *matte);
+    if (aov)
+        memcpy(next, aov, sizeof *aov);
 }
 
 static ty_pixel developed(const ty_layout *layout, ty_pixel pixel)
@@ -138,12 +137,12 @@ static ty_pixel developed(const ty_layout *layout, ty_pixel pixel)
     return pixel;
 }
 
-static void store_row(const ty_canvas *canvas, const ty_scrap *scrap, int y)
+static void store_row(const ty_canvas *canvas, const ty_film_tile *film_tile, int y)
 {
     const ty_layout *layout = &canvas->layout;
-    int left = scrap->area.left, count = scrap->area.right - left;
-    size_t first = (size_t)(y - scrap->area.top) * (size_t)count;
-    const ty_pixel *pixels = scrap->pixels + first;
+    int left = film_tile->area.left, count = film_tile->area.right - left;
+    size_t first = (size_t)(y - film_tile->area.top) * (size_t)count;
+    const ty_pixel *pixels = film_tile->pixels + first;
     ty_pixel changed[TY_TILE_SIZE];
     if (layout->alpha || layout->grey || layout->display.tone_map != TY_TONE_MAP_NONE) {
         for (int i = 0; i < count; i++)
@@ -152,7 +151,7 @@ static void store_row(const ty_canvas *canvas, const ty_scrap *scrap, int y)
     }
     if (layout->bits == TY_FLOAT_BITS)
         for (int i = 0; i < count; i++)
-            store_floats(canvas, pixels[i], layout->mattes ? scrap->mattes + first + i : NULL,
+            store_floats(canvas, pixels[i], layout->aovs ? film_tile->aovs + first + i : NULL,
                          ty_canvas_at(canvas, left + i, y));
     else if (layout->bits == 16 || layout->dither)
         for (int i = 0; i < count; i++)
@@ -161,11 +160,11 @@ static void store_row(const ty_canvas *canvas, const ty_scrap *scrap, int y)
         store_bytes(canvas, pixels, count, ty_canvas_at(canvas, left, y));
 }
 
-void ty_canvas_store(ty_canvas *canvas, const ty_scrap *scrap)
+void ty_canvas_store(ty_canvas *canvas, const ty_film_tile *film_tile)
 {
-    for (int y = scrap->area.top; y < scrap->area.bottom; y++)
-        store_row(canvas, scrap, y);
-    canvas->missing[ty_canvas_tile_at(canvas, scrap->area)] -= ty_rect_pixels(scrap->area);
+    for (int y = film_tile->area.top; y < film_tile->area.bottom; y++)
+        store_row(canvas, film_tile, y);
+    canvas->missing[ty_canvas_tile_at(canvas, film_tile->area)] -= ty_rect_pixels(film_tile->area);
 }
 
 size_t ty_canvas_tile_size(const ty_canvas *canvas, size_t tile)

@@ -10,7 +10,7 @@
 
 enum { TY_FLOAT_BITS = 32, TY_DITHER_NOISE = 1 };
 
-/* A pixel is grey or red, green and blue; then alpha; then a ty_matte. */
+/* A pixel is grey or red, green and blue; then alpha; then a ty_aov. */
 typedef struct ty_layout {
     int width, height;
     ty_rect region; /* The rest stays zero. */
@@ -18,8 +18,8 @@ typedef struct ty_layout {
     /* 8; 16 with the high byte first; or floats, whose colour stays weighted by alpha. */
     unsigned bits;
     bool grey, alpha;
-    bool mattes; /* For floats. */
-    int dither;  /* For 8 bits: 0, TY_DITHER_NOISE, or the side of a Bayer matrix up to 4. */
+    bool aovs;  /* For floats. */
+    int dither; /* For 8 bits: 0, TY_DITHER_NOISE, or the side of a Bayer matrix up to 4. */
     ty_transfer working; /* The curve of the values given; with none, they are stored as is. */
     ty_transfer file;
     ty_display display; /* For whole numbers and for previews. Floats are never tone mapped. */
@@ -57,7 +57,7 @@ static inline uint8_t *ty_canvas_at(const ty_canvas *canvas, int x, int y)
 }
 
 /* Threads may store different pixels at once, and meanwhile read the tiles that are done. */
-void ty_canvas_store(ty_canvas *canvas, const ty_scrap *scrap);
+void ty_canvas_store(ty_canvas *canvas, const ty_film_tile *film_tile);
 
 /* What a canvas of floats holds for an amount of light. */
 float ty_canvas_limit(const ty_canvas *canvas, double light);

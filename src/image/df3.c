@@ -32,13 +32,13 @@ static size_t voxel_width(const ty_reader *reader, const size_t size[3])
 {
     struct stat status;
     if (fstat(fileno(reader->file), &status) != 0 || !S_ISREG(status.st_mode))
-        ty_fail(reader->arena->trap, TY_NOWHERE, "it is not a plain file");
+        ty_fail(reader->arena->errors, TY_NOWHERE, "it is not a plain file");
     uint64_t voxels = (uint64_t)size[0] * size[1] * size[2];
     uint64_t bytes = (uint64_t)status.st_size - HEADER_BYTES;
     for (size_t width = 1; width <= 4 && voxels > 0; width *= 2)
         if (bytes == voxels * width)
             return width;
-    ty_fail(reader->arena->trap, TY_NOWHERE,
+    ty_fail(reader->arena->errors, TY_NOWHERE,
             "its df3 header announces %zux%zux%zu voxels of 1, 2 or 4 bytes each, but %" PRIu64
             " bytes follow",
             size[0], size[1], size[2], bytes);

@@ -12,10 +12,10 @@ static inline void ty_exr_keep_quiet(exr_const_context_t exr, exr_result_t code,
     (void)exr, (void)code, (void)text;
 }
 
-static inline void ty_exr_check(ty_trap *trap, exr_result_t result)
+static inline void ty_exr_check(ty_error_context *errors, exr_result_t result)
 {
     if (result != EXR_ERR_SUCCESS)
-        ty_fail(trap, TY_NOWHERE, "%s", exr_get_default_error_message(result));
+        ty_fail(errors, TY_NOWHERE, "%s", exr_get_default_error_message(result));
 }
 
 #endif

@@ -107,16 +107,16 @@ static void search_part(search *own, int part, const exr_attr_chlist_t *channels
 
 ty_exr_layer ty_exr_choose_layer(ty_reader *reader, exr_const_context_t exr)
 {
-    ty_trap *trap = reader->arena->trap;
+    ty_error_context *errors = reader->arena->errors;
     search own = {.arena = &reader->scratch, .channel_names = "none"};
     int parts = 0;
     bool deep = false;
-    ty_exr_check(trap, exr_get_count(exr, &parts));
+    ty_exr_check(errors, exr_get_count(exr, &parts));
     for (int part = 0; part < parts; part++) {
         exr_storage_t storage = EXR_STORAGE_SCANLINE;
         const exr_attr_chlist_t *channels = NULL;
-        ty_exr_check(trap, exr_get_storage(exr, part, &storage));
-        ty_exr_check(trap, exr_get_channels(exr, part, &channels));
+        ty_exr_check(errors, exr_get_storage(exr, part, &storage));
+        ty_exr_check(errors, exr_get_channels(exr, part, &channels));
         if (storage == EXR_STORAGE_SCANLINE || storage == EXR_STORAGE_TILED)
             search_part(&own, part, channels);
         else

@@ -39,7 +39,7 @@ static void check_intact(const core_input *own, exr_result_t result)
     if (result != EXR_ERR_SUCCESS && result != EXR_ERR_OUT_OF_MEMORY)
         ty_reader_fail(own->input.reader, "it is damaged or cut short (%s)",
                        exr_get_default_error_message(result));
-    ty_exr_check(own->arena->trap, result);
+    ty_exr_check(own->arena->errors, result);
 }
 
 static void read_header(core_input *own, ty_image *image, exr_attr_box2i_t *window)
@@ -150,7 +150,7 @@ static void read_chunks(core_input *own, const ty_image *image, float *samples)
         size_t width = (size_t)chunk->width, height = (size_t)chunk->height;
         if (left + width > image->width || top + height > image->height)
             ty_reader_fail(own->input.reader, "it is damaged");
-        ty_heed(own->arena->trap);
+        ty_check_cancel(own->arena->errors);
         ty_arena_mark mark = own->arena->top;
         const float *value = decode_chunk(own, chunk, image->channels) + width * height;
         for (unsigned channel = 0; channel < image->channels; channel++)
@@ -203,13 +203,13 @@ static void read_pixels(void *context)
 void ty_exr_decode(ty_reader *reader)
 {
     core_input own = {.input.reader = reader, .arena = &reader->scratch};
-    bool decoded = ty_protect(reader->arena->trap, read_pixels, &own);
+    bool decoded = ty_protect(reader->arena->errors, read_pixels, &own);
     if (own.decoder.context)
         exr_decoding_destroy(own.input.exr, &own.decoder);
     if (own.input.exr)
         exr_finish(&own.input.exr);
     if (!decoded)
-        ty_fail_again(reader->arena->trap);
+        ty_fail_again(reader->arena->errors);
 }
 #else
 void ty_exr_decode(ty_reader *reader)

@@ -69,7 +69,7 @@ static void copy_channels(const rgba_input *own)
                            "with DWA compression or subsampling, the picture cannot be parted from "
                            "the channel '%s'; save it without that, or as RGB with ZIP or PIZ",
                            channel->name.str);
-        ty_exr_check(own->arena->trap,
+        ty_exr_check(own->arena->errors,
                      exr_add_channel(own->copy, 0, name, channel->pixel_type, channel->p_linear,
                                      channel->x_sampling, channel->y_sampling));
         previous = name;
@@ -80,47 +80,49 @@ static void copy_channels(const rgba_input *own)
 static void copy_header(rgba_input *own, const ty_image *image)
 {
     const ty_exr_input *input = own->input;
-    ty_trap *trap = own->arena->trap;
+    ty_error_context *errors = own->arena->errors;
     exr_context_initializer_t start = EXR_DEFAULT_CONTEXT_INITIALIZER;
     start.error_handler_fn = ty_exr_keep_quiet;
     start.user_data = own;
     start.write_fn = put_bytes;
-    ty_exr_check(trap, exr_start_write(&own->copy, "picture", EXR_WRITE_FILE_DIRECTLY, &start));
-    ty_exr_check(trap, exr_set_longname_support(own->copy, true));
+    ty_exr_check(errors, exr_start_write(&own->copy, "picture", EXR_WRITE_FILE_DIRECTLY, &start));
+    ty_exr_check(errors, exr_set_longname_support(own->copy, true));
     int part = 0;
-    ty_exr_check(trap,
+    ty_exr_check(errors,
                  exr_add_part(own->copy, NULL,
                               input->tile_width ? EXR_STORAGE_TILED : EXR_STORAGE_SCANLINE, &part));
-    ty_exr_check(trap, exr_initialize_required_attr_simple(own->copy, 0, (int)image->width,
-                                                           (int)image->height, input->compression));
+    ty_exr_check(errors,
+                 exr_initialize_required_attr_simple(own->copy, 0, (int)image->width,
+                                                     (int)image->height, input->compression));
     if (input->tile_width)
-        ty_exr_check(trap, exr_set_tile_descriptor(own->copy, 0, (uint32_t)input->tile_width,
-                                                   (uint32_t)input->tile_height, EXR_TILE_ONE_LEVEL,
-                                                   EXR_TILE_ROUND_DOWN));
+        ty_exr_check(errors, exr_set_tile_descriptor(own->copy, 0, (uint32_t)input->tile_width,
+                                                     (uint32_t)input->tile_height,
+                                                     EXR_TILE_ONE_LEVEL, EXR_TILE_ROUND_DOWN));
     exr_attr_chromaticities_t primaries; /* They give the weights of luminance. */
     if (exr_attr_get_chromaticities(input->exr, input->layer.part, "chromaticities", &primaries) ==
         EXR_ERR_SUCCESS)
-        ty_exr_check(trap, exr_attr_set_chromaticities(own->copy, 0, "chromaticities", &primaries));
+        ty_exr_check(errors,
+                     exr_attr_set_chromaticities(own->copy, 0, "chromaticities", &primaries));
     copy_channels(own);
-    ty_exr_check(trap, exr_write_header(own->copy));
+    ty_exr_check(errors, exr_write_header(own->copy));
 }
 
 static void copy_chunks(const rgba_input *own)
 {
     const ty_exr_input *input = own->input;
-    ty_trap *trap = own->arena->trap;
+    ty_error_context *errors = own->arena->errors;
     for (size_t i = 0; i < input->chunks.count; i++) {
         const exr_chunk_info_t *chunk = &input->chunks.items[i];
         ty_arena_mark mark = own->arena->top;
         void *bytes = ty_arena_alloc(own->arena, chunk->packed_size, 1);
-        ty_exr_check(trap, exr_read_chunk(input->exr, input->layer.part, chunk, bytes));
+        ty_exr_check(errors, exr_read_chunk(input->exr, input->layer.part, chunk, bytes));
         if (input->tile_width)
-            ty_exr_check(trap, exr_write_tile_chunk(own->copy, 0, chunk->start_x, chunk->start_y, 0,
-                                                    0, bytes, chunk->packed_size));
+            ty_exr_check(errors, exr_write_tile_chunk(own->copy, 0, chunk->start_x, chunk->start_y,
+                                                      0, 0, bytes, chunk->packed_size));
         else
-            ty_exr_check(trap, exr_write_scanline_chunk(
-                                   own->copy, 0, chunk->start_y - input->chunks.items[0].start_y,
-                                   bytes, chunk->packed_size));
+            ty_exr_check(errors, exr_write_scanline_chunk(
+                                     own->copy, 0, chunk->start_y - input->chunks.items[0].start_y,
+                                     bytes, chunk->packed_size));
         ty_arena_rewind(own->arena, mark);
     }
 }
@@ -144,7 +146,7 @@ static void read_rows(const rgba_input *own, const ty_image *image)
     ImfRgba *row = TY_NEW_ARRAY(own->arena, ImfRgba, image->width);
     float *sample = own->samples;
     for (int y = 0; y < (int)image->height; y++) {
-        ty_heed(own->arena->trap);
+        ty_check_cancel(own->arena->errors);
         if (!own->file || (y == 0 && !ImfInputSetFrameBuffer(own->file, row, 1, 0)) ||
             !ImfInputReadPixels(own->file, y, y))
             ty_reader_fail(reader, "it is damaged, or subsamples channels other than chroma");
@@ -168,7 +170,7 @@ static void copy_and_read(void *context)
     const ty_image *image = own->input->reader->result;
     copy_header(own, image);
     copy_chunks(own);
-    ty_exr_check(own->arena->trap, exr_finish(&own->copy));
+    ty_exr_check(own->arena->errors, exr_finish(&own->copy));
     own->file = ImfOpenInputFile(ty_arena_format(own->arena, "/proc/self/fd/%d", own->descriptor));
     read_rows(own, image);
 }
@@ -181,13 +183,13 @@ void ty_exr_read_rgba(const ty_exr_input *input, float *samples)
     own.samples = samples;
     if (own.descriptor < 0)
         ty_reader_fail(input->reader, "%s", strerror(errno));
-    bool decoded = ty_protect(own.arena->trap, copy_and_read, &own);
+    bool decoded = ty_protect(own.arena->errors, copy_and_read, &own);
     if (own.file)
         ImfCloseInputFile(own.file);
     if (own.copy)
         exr_finish(&own.copy);
     close(own.descriptor);
     if (!decoded)
-        ty_fail_again(own.arena->trap);
+        ty_fail_again(own.arena->errors);
 }
 #endif

@@ -42,7 +42,7 @@ static void reserve(exr_output *own, size_t size)
     if (own->size + size <= own->room)
         return;
     size_t room = own->size + own->size / 8 + size;
-    own->bytes = ty_heap_resize(own->arena->trap, own->bytes, room);
+    own->bytes = ty_heap_resize(own->arena->errors, own->bytes, room);
     own->room = room;
 }
 
@@ -65,7 +65,7 @@ static size_t name_channels(const ty_layout *layout, const char *names[8])
         "Y", "R", "G", "B", "A", "transmittance.R", "transmittance.G", "transmittance.B", "Z"};
     size_t count = 0;
     for (size_t i = 0; i < TY_COUNT(all); i++)
-        if (i == 0 ? layout->grey : i < 4 ? !layout->grey : i == 4 ? layout->alpha : layout->mattes)
+        if (i == 0 ? layout->grey : i < 4 ? !layout->grey : i == 4 ? layout->alpha : layout->aovs)
             names[count++] = all[i];
     return count;
 }
@@ -78,20 +78,20 @@ static void write_header(exr_output *own, const ty_canvas *canvas)
     start.error_handler_fn = ty_exr_keep_quiet;
     start.user_data = own;
     start.write_fn = put_bytes;
-    ty_exr_check(own->arena->trap,
+    ty_exr_check(own->arena->errors,
                  exr_start_write(&own->exr, "picture", EXR_WRITE_FILE_DIRECTLY, &start));
-    ty_exr_check(own->arena->trap, exr_add_part(own->exr, NULL, EXR_STORAGE_SCANLINE, &(int){0}));
-    ty_exr_check(own->arena->trap,
+    ty_exr_check(own->arena->errors, exr_add_part(own->exr, NULL, EXR_STORAGE_SCANLINE, &(int){0}));
+    ty_exr_check(own->arena->errors,
                  exr_initialize_required_attr_simple(own->exr, 0, canvas->layout.width,
                                                      canvas->layout.height, EXR_COMPRESSION_ZIP));
     const char *names[8];
     for (size_t i = 0, count = name_channels(&canvas->layout, names); i < count; i++)
         ty_exr_check(
-            own->arena->trap,
+            own->arena->errors,
             exr_add_channel(own->exr, 0, names[i],
                             own->halves && *names[i] != 'Z' ? EXR_PIXEL_HALF : EXR_PIXEL_FLOAT,
                             EXR_PERCEPTUALLY_LOGARITHMIC, 1, 1));
-    ty_exr_check(own->arena->trap, exr_write_header(own->exr));
+    ty_exr_check(own->arena->errors, exr_write_header(own->exr));
 }
 
 /* One channel by itself. */
@@ -114,11 +114,11 @@ static int write_chunk(exr_output *own, const ty_canvas *canvas, int top)
 {
     ty_arena_mark mark = own->arena->top;
     exr_chunk_info_t chunk;
-    ty_exr_check(own->arena->trap, exr_write_scanline_chunk_info(own->exr, 0, top, &chunk));
+    ty_exr_check(own->arena->errors, exr_write_scanline_chunk_info(own->exr, 0, top, &chunk));
     size_t table = top == 0 ? (size_t)canvas->layout.height * sizeof(uint64_t) : 0;
     reserve(own, table + (size_t)chunk.height * canvas->row_size + CHUNK_OVERHEAD);
-    ty_exr_check(own->arena->trap, (top == 0 ? exr_encoding_initialize : exr_encoding_update)(
-                                       own->exr, 0, &chunk, &own->encoder));
+    ty_exr_check(own->arena->errors, (top == 0 ? exr_encoding_initialize : exr_encoding_update)(
+                                         own->exr, 0, &chunk, &own->encoder));
     for (int i = 0; i < own->encoder.channel_count; i++) {
         exr_coding_channel_info_t *channel = &own->encoder.channels[i];
         channel->encode_from_ptr = (const uint8_t *)channel_rows(own, canvas, channel, top);
@@ -126,9 +126,9 @@ static int write_chunk(exr_output *own, const ty_canvas *canvas, int top)
         channel->user_pixel_stride = channel->user_bytes_per_element = sizeof(float);
         channel->user_line_stride = channel->width * (int)sizeof(float);
     }
-    ty_exr_check(own->arena->trap,
+    ty_exr_check(own->arena->errors,
                  exr_encoding_choose_default_routines(own->exr, 0, &own->encoder));
-    ty_exr_check(own->arena->trap, exr_encoding_run(own->exr, 0, &own->encoder));
+    ty_exr_check(own->arena->errors, exr_encoding_run(own->exr, 0, &own->encoder));
     ty_arena_rewind(own->arena, mark);
     return chunk.height;
 }
@@ -184,7 +184,7 @@ const ty_file_format ty_format_exr = {.name = "OpenEXR",
                                       .least_bits = TY_FLOAT_BITS,
                                       .most_bits = TY_FLOAT_BITS,
                                       .alpha = true,
-                                      .mattes = true,
+                                      .aovs = true,
                                       .most_side = INT_MAX,
                                       .write = write_rows,
                                       .close = close_exr,

@@ -57,7 +57,7 @@ static int cubic_to(const FT_Vector *first, const FT_Vector *second, const FT_Ve
 static void check(const speller *self, FT_Error error)
 {
     if (error)
-        ty_fail(self->arena->trap, TY_NOWHERE, "cannot read the font '%s': %s", self->font->path,
+        ty_fail(self->arena->errors, TY_NOWHERE, "cannot read the font '%s': %s", self->font->path,
                 error == FT_Err_Out_Of_Memory ? "out of memory"
                                               : "it is damaged, or not a font of outlines");
 }
@@ -100,11 +100,11 @@ const ty_letter *ty_font_spell(ty_arena *arena, const ty_source *font, const int
 {
     speller self = {arena, font, characters, count,
                     .letters = TY_NEW_ARRAY(arena, ty_letter, count)};
-    bool spelt = ty_protect(arena->trap, spell, &self);
+    bool spelt = ty_protect(arena->errors, spell, &self);
     if (self.library)
         FT_Done_FreeType(self.library);
     if (!spelt)
-        ty_fail_again(arena->trap);
+        ty_fail_again(arena->errors);
     return self.letters;
 }
 #else
@@ -112,7 +112,7 @@ const ty_letter *ty_font_spell(ty_arena *arena, const ty_source *font, const int
                                size_t count)
 {
     (void)font, (void)characters, (void)count;
-    ty_fail(arena->trap, TY_NOWHERE,
+    ty_fail(arena->errors, TY_NOWHERE,
             "this build has no 'text': install libfreetype-dev, and build again");
 }
 #endif

@@ -72,10 +72,10 @@ void ty_gif_decode(ty_reader *reader)
     GifFileType *gif = DGifOpen(reader, take, &error);
     if (!gif)
         ty_reader_fail(reader, "it is damaged");
-    bool decoded = ty_protect(reader->arena->trap, read_pixels, gif);
+    bool decoded = ty_protect(reader->arena->errors, read_pixels, gif);
     DGifCloseFile(gif, &error);
     if (!decoded)
-        ty_reader_fail(reader, "%s", reader->arena->trap->reason);
+        ty_reader_fail(reader, "%s", reader->arena->errors->reason);
 }
 #else
 void ty_gif_decode(ty_reader *reader)

@@ -74,13 +74,13 @@ const ty_grid *ty_grid_make(ty_arena *arena, const ty_grid_source *source, ty_po
         count *= size[i] <= MOST_SIDE ? (double)m.along[i] : INFINITY;
     }
     if (count > MOST_TILES)
-        ty_fail(arena->trap, TY_NOWHERE,
+        ty_fail(arena->errors, TY_NOWHERE,
                 "%zux%zux%zu voxels are more than the limit of 2^34, or of %d on a side", size[0],
                 size[1], size[2], MOST_SIDE);
     m.tiles = TY_NEW_ARRAY(arena, uint32_t, (size_t)count);
     size_t kept = number_tiles(&m), rows = m.along[1] * m.along[2];
     if (kept > MOST_KEPT_TILES)
-        ty_fail(arena->trap, TY_NOWHERE, "more than the limit of 2^31 voxels are filled");
+        ty_fail(arena->errors, TY_NOWHERE, "more than the limit of 2^31 voxels are filled");
     m.sparse = count > MOST_DENSE_TILES && (double)kept < count / 2;
     m.values = TY_NEW_ARRAY(
         arena, float, m.sparse ? (kept + 1) * TY_GRID_TILE_VOXELS : size[0] * size[1] * size[2]);

@@ -10,7 +10,7 @@ static void fail(j_common_ptr jpeg)
     char reason[JMSG_LENGTH_MAX];
     jpeg->err->format_message(jpeg, reason);
     const ty_reader *reader = jpeg->client_data;
-    ty_fail(reader->arena->trap, TY_NOWHERE, "%s", reason);
+    ty_fail(reader->arena->errors, TY_NOWHERE, "%s", reason);
 }
 
 /* libjpeg only warns of missing data, and would make up the rest of the picture. */
@@ -29,7 +29,7 @@ static void read_pixels(void *context)
     jpeg_stdio_src(jpeg, reader->file);
     jpeg_read_header(jpeg, TRUE);
     if (jpeg->num_components != 1 && jpeg->num_components != 3)
-        ty_fail(reader->arena->trap, TY_NOWHERE, "it is neither grey nor RGB");
+        ty_fail(reader->arena->errors, TY_NOWHERE, "it is neither grey nor RGB");
 
     ty_image *image = reader->result;
     *image = (ty_image){.width = jpeg->image_width,
@@ -46,14 +46,14 @@ static void read_pixels(void *context)
 
 void ty_jpeg_decode(ty_reader *reader)
 {
-    struct jpeg_error_mgr errors;
-    struct jpeg_decompress_struct jpeg = {.err = jpeg_std_error(&errors), .client_data = reader};
-    errors.error_exit = fail;
-    errors.emit_message = hear;
+    struct jpeg_error_mgr manager;
+    struct jpeg_decompress_struct jpeg = {.err = jpeg_std_error(&manager), .client_data = reader};
+    manager.error_exit = fail;
+    manager.emit_message = hear;
 
-    ty_trap *trap = reader->arena->trap;
-    bool decoded = ty_protect(trap, read_pixels, &jpeg);
+    ty_error_context *errors = reader->arena->errors;
+    bool decoded = ty_protect(errors, read_pixels, &jpeg);
     jpeg_destroy_decompress(&jpeg);
     if (!decoded)
-        ty_fail(trap, TY_NOWHERE, "%s", trap->reason);
+        ty_fail(errors, TY_NOWHERE, "%s", errors->reason);
 }

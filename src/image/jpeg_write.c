@@ -26,7 +26,7 @@ static void write_header(ty_writer *writer)
     state *own = writer->state = TY_NEW(&writer->arena, state);
     j_compress_ptr jpeg = &own->jpeg;
     jpeg->err = jpeg_std_error(&own->errors);
-    jpeg->client_data = &writer->trap;
+    jpeg->client_data = &writer->errors;
     own->errors.error_exit = fail;
     jpeg_create_compress(jpeg);
     jpeg_stdio_dest(jpeg, writer->out);

@@ -49,7 +49,7 @@ typedef struct volume {
     pnanovdb_coord_t first;
 } volume;
 
-#define REFUSE(v, ...) ty_fail((v)->reader->arena->trap, TY_NOWHERE, __VA_ARGS__)
+#define REFUSE(v, ...) ty_fail((v)->reader->arena->errors, TY_NOWHERE, __VA_ARGS__)
 
 static const char *take_name(volume *v, uint32_t size)
 {
@@ -217,7 +217,7 @@ const ty_grid *ty_nanovdb_read(ty_arena *arena, const char *path, const char *na
 const ty_grid *ty_nanovdb_read(ty_arena *arena, const char *path, const char *name)
 {
     (void)name;
-    ty_fail(arena->trap, TY_NOWHERE,
+    ty_fail(arena->errors, TY_NOWHERE,
             "cannot read density file '%s': this Tyndall was built without libnanovdb-dev", path);
 }
 

@@ -15,10 +15,10 @@ typedef struct ty_pixel {
 
 /* What a compositor needs of a pixel: what media and fog let through from its first surface, and
  * how far that is. */
-typedef struct ty_matte {
+typedef struct ty_aov {
     ty_rgb transmittance;
     float depth; /* INFINITY for the sky. */
-} ty_matte;
+} ty_aov;
 
 /* Columns left to right - 1 of rows top to bottom - 1. */
 typedef struct ty_rect {
@@ -35,10 +35,10 @@ static inline size_t ty_rect_pixels(ty_rect area)
 enum { TY_TILE_SIZE = 64 };
 
 /* A piece of a picture, within one tile, row after row with no gaps. */
-typedef struct ty_scrap {
+typedef struct ty_film_tile {
     ty_rect area;
     const ty_pixel *pixels;
-    const ty_matte *mattes; /* NULL unless they were asked for. */
-} ty_scrap;
+    const ty_aov *aovs; /* NULL unless they were asked for. */
+} ty_film_tile;
 
 #endif

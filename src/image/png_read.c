@@ -17,7 +17,7 @@ static void keep(png_structp png, void *memory)
 static void fail(png_structp png, const char *reason)
 {
     const ty_reader *reader = png_get_error_ptr(png);
-    ty_fail(reader->arena->trap, TY_NOWHERE, "%s", reason);
+    ty_fail(reader->arena->errors, TY_NOWHERE, "%s", reason);
 }
 
 /* The warnings concern optional chunks, which leave the pixels whole. */
@@ -88,7 +88,7 @@ void ty_png_decode(ty_reader *reader)
     png_structp png = png_create_read_struct_2(PNG_LIBPNG_VER_STRING, reader, fail, ignore, reader,
                                                allocate, keep);
     if (!png)
-        ty_fail(reader->arena->trap, TY_NOWHERE, "libpng did not start");
+        ty_fail(reader->arena->errors, TY_NOWHERE, "libpng did not start");
     png_infop info = png_create_info_struct(png);
     png_set_read_fn(png, reader, take);
     png_read_info(png, info);

@@ -34,10 +34,10 @@ static void write_header(ty_writer *writer)
     const ty_layout *layout = &writer->canvas->layout;
     state *own = writer->state = TY_NEW(&writer->arena, state);
     png_structp png = own->png =
-        png_create_write_struct(PNG_LIBPNG_VER_STRING, &writer->trap, fail, fail);
+        png_create_write_struct(PNG_LIBPNG_VER_STRING, &writer->errors, fail, fail);
     own->info = png_create_info_struct(png);
     if (!own->info)
-        ty_fail(&writer->trap, TY_NOWHERE, "out of memory");
+        ty_fail(&writer->errors, TY_NOWHERE, "out of memory");
     png_set_write_fn(png, writer, put_bytes, NULL);
 
     /* In a sky, differences from the pixel to the left are mostly runs. zlib's usual search for

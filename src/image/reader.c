@@ -18,19 +18,19 @@ static void try_decoder(void *context)
 void ty_reader_run(ty_arena *arena, const char *kind, const char *path, ty_decoder *decode,
                    void *result)
 {
-    ty_trap *trap = arena->trap;
+    ty_error_context *errors = arena->errors;
     struct stat status = {0};
     if (stat(path, &status) == 0 && !S_ISREG(status.st_mode))
-        ty_fail(trap, TY_NOWHERE, "cannot read %s '%s': it is not a plain file", kind, path);
+        ty_fail(errors, TY_NOWHERE, "cannot read %s '%s': it is not a plain file", kind, path);
     FILE *file = fopen(path, "rb");
     if (!file)
-        ty_fail(trap, TY_NOWHERE, "cannot open %s '%s': %s", kind, path, strerror(errno));
-    attempt own = {{file, (size_t)status.st_size, arena, {.trap = trap}, result}, decode};
-    bool decoded = ty_protect(trap, try_decoder, &own);
+        ty_fail(errors, TY_NOWHERE, "cannot open %s '%s': %s", kind, path, strerror(errno));
+    attempt own = {{file, (size_t)status.st_size, arena, {.errors = errors}, result}, decode};
+    bool decoded = ty_protect(errors, try_decoder, &own);
     ty_arena_free(&own.reader.scratch);
     fclose(file);
     if (!decoded)
-        ty_fail(trap, TY_NOWHERE, "cannot read %s '%s': %s", kind, path, trap->reason);
+        ty_fail(errors, TY_NOWHERE, "cannot read %s '%s': %s", kind, path, errors->reason);
 }
 
 static _Noreturn void fail_to_read(const ty_reader *reader)

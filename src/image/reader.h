@@ -12,7 +12,7 @@ typedef struct ty_reader {
     void *result;
 } ty_reader;
 
-/* Fills `reader->result`, or fails through the arena's trap. */
+/* Fills `reader->result`, or fails through the arena's error context. */
 typedef void ty_decoder(ty_reader *reader);
 
 /* Opens the file, decodes it into `result` and closes it. A failure's reason gains the path and
@@ -21,7 +21,7 @@ void ty_reader_run(ty_arena *arena, const char *kind, const char *path, ty_decod
                    void *result);
 
 #define ty_reader_fail(reader, ...) \
-    ty_fail(((const ty_reader *)(reader))->arena->trap, TY_NOWHERE, __VA_ARGS__)
+    ty_fail(((const ty_reader *)(reader))->arena->errors, TY_NOWHERE, __VA_ARGS__)
 
 /* Each reads exactly so many bytes, or fails. A number has up to four, the lowest first. */
 void ty_reader_take(ty_reader *reader, void *bytes, size_t size);

@@ -6,15 +6,15 @@
 
 void ty_writer_open(ty_writer *writer, struct ty_monitor *monitor)
 {
-    writer->trap.monitor = monitor;
+    writer->errors.monitor = monitor;
     pthread_mutex_init(&writer->lock, NULL);
-    writer->arena.trap = &writer->trap;
+    writer->arena.errors = &writer->errors;
 }
 
 void ty_writer_put(ty_writer *writer, const void *bytes, size_t size)
 {
     if (fwrite(bytes, 1, size, writer->out) != size)
-        ty_fail(&writer->trap, TY_NOWHERE, "%s", strerror(errno));
+        ty_fail(&writer->errors, TY_NOWHERE, "%s", strerror(errno));
 }
 
 typedef struct turn {
@@ -29,7 +29,7 @@ static void write_rows(void *context)
     writer->format->write(writer, writer->rows_written, own->bottom);
     writer->rows_written = own->bottom;
     if (own->bottom == writer->canvas->layout.height && fflush(writer->out) != 0)
-        ty_fail(&writer->trap, TY_NOWHERE, "%s", strerror(errno));
+        ty_fail(&writer->errors, TY_NOWHERE, "%s", strerror(errno));
 }
 
 /* Claims the rows that come next, if they are done and nobody is writing. */
@@ -52,7 +52,7 @@ bool ty_writer_advance(ty_writer *writer)
     pthread_mutex_lock(&writer->lock);
     for (turn own = {writer, 0}; take_turn(&own);) {
         pthread_mutex_unlock(&writer->lock);
-        bool written = ty_protect(&writer->trap, write_rows, &own);
+        bool written = ty_protect(&writer->errors, write_rows, &own);
         pthread_mutex_lock(&writer->lock);
         writer->failed = !written;
         writer->busy = false;

@@ -12,13 +12,13 @@ typedef struct ty_writer ty_writer;
 typedef struct ty_file_format {
     const char *name;
     unsigned least_bits, most_bits;
-    bool alpha, mattes, lossy;
+    bool alpha, aovs, lossy;
     bool positive; /* Its floats have no sign. */
     int most_side;
     size_t most_bytes; /* Of the canvas; 0 for no limit. */
 
     /* Writes rows `top` to `bottom` - 1, which follow those of the last call, or fails through the
-     * writer's trap. It is NULL if this build lacks the library in `package`. */
+     * writer's error context. It is NULL if this build lacks the library in `package`. */
     void (*write)(ty_writer *writer, int top, int bottom);
     void (*close)(ty_writer *writer); /* Frees what `state` holds beside the arena. May be NULL. */
     const char *package;
@@ -40,7 +40,7 @@ struct ty_writer {
 
     /* These belong to the thread that set `busy`. */
     int rows_written;
-    ty_trap trap;
+    ty_error_context errors;
     ty_arena arena;
     void *state; /* The format's. */
 };
@@ -50,8 +50,8 @@ struct ty_writer {
 void ty_writer_open(ty_writer *writer, struct ty_monitor *monitor);
 
 /* Writes the rows that are done and come next. Any thread may call, and none waits for another.
- * Returns false once writing has failed; the writer's trap says why. The file is whole and flushed
- * once this has been called on a canvas that is. */
+ * Returns false once writing has failed; the writer's error context says why. The file is whole and
+ * flushed once this has been called on a canvas that is. */
 bool ty_writer_advance(ty_writer *writer);
 
 void ty_writer_close(ty_writer *writer);

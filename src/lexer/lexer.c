@@ -23,7 +23,7 @@ typedef struct lexer {
 static _Noreturn void fail(const lexer *lex, int32_t at, const char *reason)
 {
     const ty_token *token = &lex->tokens.items[at];
-    ty_fail(lex->arena->trap, (ty_place){lex->scanner->source, token->offset}, "this #%s %s",
+    ty_fail(lex->arena->errors, (ty_place){lex->scanner->source, token->offset}, "this #%s %s",
             ty_word_spelling(token->code), reason);
 }
 
@@ -103,7 +103,7 @@ static void take_directive(lexer *lex)
     if (!marked && !may_lack_hash(word->code))
         return;
     if (lex->tokens.count > INT32_MAX)
-        ty_fail(lex->arena->trap, TY_NOWHERE, "a directive's block has too many tokens");
+        ty_fail(lex->arena->errors, TY_NOWHERE, "a directive's block has too many tokens");
     ty_token *first = word - marked;
     *first = (ty_token){.kind = TY_TOKEN_DIRECTIVE, .code = word->code, .offset = first->offset};
     lex->tokens.count -= marked;

@@ -45,7 +45,8 @@ typedef struct ty_scanner {
 /* A zero byte must follow the source's text. A byte-order mark is taken off it. */
 ty_scanner ty_scanner_start(ty_source *source, ty_names *names);
 
-/* Fails, through the trap of the names' arena, on a comment or string that is never closed. */
+/* Fails, through the error context of the names' arena, on a comment or string that is never
+ * closed. */
 ty_token ty_scan(ty_scanner *scanner);
 
 #endif

@@ -23,7 +23,7 @@ static ty_place place_at(const ty_scanner *scanner, const char *at)
 
 static _Noreturn void fail(const ty_scanner *scanner, const char *at, const char *reason)
 {
-    ty_fail(scanner->names->arena->trap, place_at(scanner, at), "%s", reason);
+    ty_fail(scanner->names->arena->errors, place_at(scanner, at), "%s", reason);
 }
 
 ty_scanner ty_scanner_start(ty_source *source, ty_names *names)

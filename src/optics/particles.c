@@ -104,7 +104,7 @@ static ty_mie_series solve_bounded(ty_arena *scratch, double x, double complex m
 
 static void add_sphere(solver *s, double x, double complex m, const double light[3])
 {
-    ty_heed_here();
+    ty_check_cancel_here();
     ty_arena_mark mark = s->scratch->top;
     ty_mie_series series = solve_bounded(s->scratch, x, m);
     ty_mie_efficiencies q = ty_mie_efficiencies_of(&series);

@@ -2,14 +2,14 @@
 
 float ty_phase_peak(const ty_phase *phase)
 {
-    ty_octet ends[3];
-    ty_phase_at(phase, (ty_octet){-1, 1}, ends);
+    ty_float8 ends[3];
+    ty_phase_at(phase, (ty_float8){-1, 1}, ends);
     return fmaxf(ends[1][0], ends[1][1]);
 }
 
 float ty_phase_mean(const ty_phase *phase)
 {
-    float side = ty_phase_formula(phase, ty_octet_all(-1))[0];
+    float side = ty_phase_formula(phase, ty_float8_all(-1))[0];
     return phase->kind == TY_PHASE_MIE_HAZY    ? side * (1 + 9 / 9.f)
            : phase->kind == TY_PHASE_MIE_MURKY ? side * (1 + 50 / 33.f)
            : phase->kind == TY_PHASE_RAYLEIGH  ? side * (2 / 3.f)
@@ -21,15 +21,15 @@ float ty_phase_mean(const ty_phase *phase)
 static float tabulated_mean_cosine(const ty_phase *phase)
 {
     const float step = (float)M_PI / TY_PHASE_STEPS;
-    ty_octet sum = {0};
-    for (int first = 0; first < TY_PHASE_STEPS; first += TY_OCTET) {
-        ty_octet mu, values[3];
-        for (int i = 0; i < TY_OCTET; i++)
+    ty_float8 sum = {0};
+    for (int first = 0; first < TY_PHASE_STEPS; first += TY_LANES) {
+        ty_float8 mu, values[3];
+        for (int i = 0; i < TY_LANES; i++)
             mu[i] = cosf(((float)(first + i) + 0.5f) * step);
         ty_phase_at(phase, mu, values);
-        sum += values[1] * (1 - mu) * ty_octet_sqrt(1 - mu * mu);
+        sum += values[1] * (1 - mu) * ty_float8_sqrt(1 - mu * mu);
     }
-    return 1 - ty_octet_sum(sum) * step / 2;
+    return 1 - ty_float8_sum(sum) * step / 2;
 }
 
 static float schlick_mean_cosine(double k)

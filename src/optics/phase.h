@@ -4,7 +4,7 @@
 #ifndef TY_OPTICS_PHASE_H
 #define TY_OPTICS_PHASE_H
 
-#include "base/octet.h"
+#include "base/float8.h"
 
 typedef enum ty_phase_kind {
     TY_PHASE_ISOTROPIC,
@@ -31,16 +31,16 @@ typedef struct ty_phase {
 } ty_phase;
 
 /* Runs from 0 forwards to 1 backwards, nearly evenly in the angle. */
-TY_INLINE ty_octet ty_phase_place(ty_octet mu)
+TY_INLINE ty_float8 ty_phase_place(ty_float8 mu)
 {
-    ty_octet half = ty_octet_clamp(0.5f * mu, -0.5f, 0.5f);
-    return 0.5f * (1 + ty_octet_sqrt(0.5f - half) - ty_octet_sqrt(0.5f + half));
+    ty_float8 half = ty_float8_clamp(0.5f * mu, -0.5f, 0.5f);
+    return 0.5f * (1 + ty_float8_sqrt(0.5f - half) - ty_float8_sqrt(0.5f + half));
 }
 
-TY_INLINE ty_octet ty_henyey_greenstein(ty_octet g, ty_octet mu)
+TY_INLINE ty_float8 ty_henyey_greenstein(ty_float8 g, ty_float8 mu)
 {
-    ty_octet base = ty_octet_max((1 - g) * (1 - g) + 2 * g * (1 - mu), ty_octet_all(1e-12f));
-    return (1 - g * g) / (base * ty_octet_sqrt(base));
+    ty_float8 base = ty_float8_max((1 - g) * (1 - g) + 2 * g * (1 - mu), ty_float8_all(1e-12f));
+    return (1 - g * g) / (base * ty_float8_sqrt(base));
 }
 
 /* Schlick's parameter for an eccentricity. His fit passes 1 at 0.938, and is held short of that. */
@@ -49,10 +49,10 @@ TY_INLINE float ty_schlick_k(float g)
     return copysignf(fminf(fabsf(1.55f * g - 0.55f * g * g * g), 0.999f), g);
 }
 
-TY_INLINE ty_octet ty_phase_formula(const ty_phase *phase, ty_octet mu)
+TY_INLINE ty_float8 ty_phase_formula(const ty_phase *phase, ty_float8 mu)
 {
     float g = phase->eccentricity;
-    ty_octet lobe = 0.5f + 0.5f * mu;
+    ty_float8 lobe = 0.5f + 0.5f * mu;
     switch (phase->kind) {
     case TY_PHASE_ISOTROPIC:
     case TY_PHASE_TABULATED: break;
@@ -65,28 +65,28 @@ TY_INLINE ty_octet ty_phase_formula(const ty_phase *phase, ty_octet mu)
             lobe *= lobe;
         return 0.495714547f * (1 + 50 * lobe);
     case TY_PHASE_RAYLEIGH: return 0.799372013f * (1 + mu * mu);
-    case TY_PHASE_HENYEY_GREENSTEIN: return ty_henyey_greenstein(ty_octet_all(g), mu);
+    case TY_PHASE_HENYEY_GREENSTEIN: return ty_henyey_greenstein(ty_float8_all(g), mu);
     case TY_PHASE_SCHLICK: {
         float k = ty_schlick_k(g);
         return (1 - k * k) / ((1 - k * mu) * (1 - k * mu));
     }
     case TY_PHASE_CORNETTE_SHANKS:
-        return ty_henyey_greenstein(ty_octet_all(g), mu) * (1 + mu * mu) * (1.5f / (2 + g * g));
+        return ty_henyey_greenstein(ty_float8_all(g), mu) * (1 + mu * mu) * (1.5f / (2 + g * g));
     }
-    return ty_octet_all(1);
+    return ty_float8_all(1);
 }
 
 /* Stores each channel. `mu` is the cosine of the scattering angle: 1 when looking at the light. */
-TY_INLINE void ty_phase_at(const ty_phase *phase, ty_octet mu, ty_octet values[3])
+TY_INLINE void ty_phase_at(const ty_phase *phase, ty_float8 mu, ty_float8 values[3])
 {
     if (phase->kind != TY_PHASE_TABULATED) {
         values[0] = values[1] = values[2] = ty_phase_formula(phase, mu);
         return;
     }
-    ty_octet part = ty_phase_place(mu) * (TY_PHASE_STEPS * 0.999999f);
-    ty_octet_bits step = ty_octet_split(&part);
+    ty_float8 part = ty_phase_place(mu) * (TY_PHASE_STEPS * 0.999999f);
+    ty_int32x8 step = ty_float8_split(&part);
     for (int c = 0; c < 3; c++)
-        values[c] = ty_octet_between(phase->table->values[c], step, part, TY_OCTET);
+        values[c] = ty_float8_between(phase->table->values[c], step, part, TY_LANES);
 }
 
 /* The largest value straight ahead or straight back. */

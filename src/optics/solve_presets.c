@@ -30,11 +30,11 @@ static void print_source(void *scratch)
 
 int main(void)
 {
-    ty_trap trap = {0};
-    ty_arena scratch = {.trap = &trap};
-    bool solved = ty_protect(&trap, print_source, &scratch);
+    ty_error_context errors = {0};
+    ty_arena scratch = {.errors = &errors};
+    bool solved = ty_protect(&errors, print_source, &scratch);
     if (!solved)
-        fprintf(stderr, "solve_presets: %s\n", trap.reason);
+        fprintf(stderr, "solve_presets: %s\n", errors.reason);
     ty_arena_free(&scratch);
     return !solved || fflush(stdout) != 0 || ferror(stdout);
 }

@@ -46,11 +46,11 @@ static void read_size(ty_parser *p, ty_array *shape, ty_place place)
 {
     double size = read_bracketed(p);
     if (shape->dimensions == TY_MOST_DIMENSIONS)
-        ty_fail(p->trap, place, "an array has at most %d dimensions", TY_MOST_DIMENSIONS);
+        ty_fail(p->errors, place, "an array has at most %d dimensions", TY_MOST_DIMENSIONS);
     if (!(size >= 1))
-        ty_fail(p->trap, place, "an array's size must be at least 1, not %g", size);
+        ty_fail(p->errors, place, "an array's size must be at least 1, not %g", size);
     if (size * shape->count > TY_MOST_ARRAY_ELEMENTS)
-        ty_fail(p->trap, place, "this array is too large: the limit is %d elements",
+        ty_fail(p->errors, place, "this array is too large: the limit is %d elements",
                 TY_MOST_ARRAY_ELEMENTS);
     shape->sizes[shape->dimensions++] = (uint32_t)size;
     shape->count *= (uint32_t)size;
@@ -63,7 +63,7 @@ static ty_value *read_initialiser(ty_parser *p, ty_array *array, int dimension, 
     ty_expect_symbol(p, '{');
     for (uint32_t i = 0; i < size; i++) {
         if (ty_accept_symbol(p, '}'))
-            ty_fail(p->trap, TY_NOWHERE, "the array needs %u values here, but has %u", size, i);
+            ty_fail(p->errors, TY_NOWHERE, "the array needs %u values here, but has %u", size, i);
         if (dimension + 1 < array->dimensions)
             next = read_initialiser(p, array, dimension + 1, next);
         else
@@ -71,7 +71,7 @@ static ty_value *read_initialiser(ty_parser *p, ty_array *array, int dimension, 
         ty_accept_symbol(p, ',');
     }
     if (!ty_accept_symbol(p, '}'))
-        ty_fail(p->trap, ty_token_place(p, p->in->next),
+        ty_fail(p->errors, ty_token_place(p, p->in->next),
                 "expected '}': the array has room for only %u values here", size);
     return next;
 }
@@ -94,10 +94,10 @@ const ty_value *ty_read_subscripts(ty_parser *p, ty_reference *reference)
 {
     const ty_value *value = ty_reference_read(p, reference);
     if (value->type != TY_VALUE_ARRAY)
-        ty_fail(p->trap, TY_NOWHERE, "expected an array before '[', found %s",
+        ty_fail(p->errors, TY_NOWHERE, "expected an array before '[', found %s",
                 ty_value_description(value));
     if (reference->depth == TY_MOST_ARRAY_NESTING)
-        ty_fail(p->trap, TY_NOWHERE, "arrays are nested too deeply: the limit is %d",
+        ty_fail(p->errors, TY_NOWHERE, "arrays are nested too deeply: the limit is %d",
                 TY_MOST_ARRAY_NESTING);
 
     /* A copy, since a macro in a subscript may free the array. */
@@ -107,7 +107,7 @@ const ty_value *ty_read_subscripts(ty_parser *p, ty_reference *reference)
         ty_place place = ty_token_place(p, p->in->next);
         double subscript = read_bracketed(p);
         if (!(subscript >= 0 && subscript < shape.sizes[i]))
-            ty_fail(p->trap, place, "the subscript %g is out of the array's range, 0 to %u",
+            ty_fail(p->errors, place, "the subscript %g is out of the array's range, 0 to %u",
                     subscript, shape.sizes[i] - 1);
         index = index * shape.sizes[i] + (uint32_t)subscript;
     }

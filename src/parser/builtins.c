@@ -45,7 +45,7 @@ static double start_stream(ty_parser *p, double seed)
 static double draw(ty_parser *p, double stream, ty_place place)
 {
     if (!(stream > -1 && stream < (double)p->in->streams.count))
-        ty_fail(p->trap, place, "rand() needs a stream that seed() returned, not %g", stream);
+        ty_fail(p->errors, place, "rand() needs a stream that seed() returned, not %g", stream);
     uint32_t *state = &p->in->streams.items[(size_t)stream];
     *state = *state * 1812433253u + 12345u;
     return *state / (double)UINT32_MAX;
@@ -62,7 +62,7 @@ static double sine_ratio(ty_parser *p, double a, ty_place place)
 static double positive(ty_parser *p, double a, ty_place place)
 {
     if (a <= 0)
-        ty_fail(p->trap, place, "a logarithm needs a positive number, not %g", a);
+        ty_fail(p->errors, place, "a logarithm needs a positive number, not %g", a);
     return a;
 }
 
@@ -94,7 +94,7 @@ double ty_call_unary(ty_parser *p, ty_word word, double a, ty_place place)
     case TY_WORD_tanh: return tanh(a);
     default:
         if (a < 0)
-            ty_fail(p->trap, place, "sqrt() of the negative number %g", a);
+            ty_fail(p->errors, place, "sqrt() of the negative number %g", a);
         return sqrt(a);
     }
 }
@@ -117,7 +117,7 @@ void ty_check_count(ty_parser *p, const char *callee, size_t count, size_t least
         return;
     size_t wanted = count < least ? least : most;
     const char *bound = least == most ? "" : count < least ? "at least " : "at most ";
-    ty_fail(p->trap, place, "%s takes %s%zu argument%s, but is given %zu", callee, bound, wanted,
+    ty_fail(p->errors, place, "%s takes %s%zu argument%s, but is given %zu", callee, bound, wanted,
             wanted == 1 ? "" : "s", count);
 }
 
@@ -153,7 +153,7 @@ static double of_two_floats(const call *c)
     if (c->word == TY_WORD_mod)
         return fmod(a, b);
     if (a == 0 && b == 0)
-        ty_fail(c->p->trap, c->place, "%s(0, 0) has no value", ty_word_spelling(c->word));
+        ty_fail(c->p->errors, c->place, "%s(0, 0) has no value", ty_word_spelling(c->word));
     return c->word == TY_WORD_pow ? pow(a, b) : atan2(a, b);
 }
 

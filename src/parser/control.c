@@ -12,7 +12,7 @@ static uint64_t current_serial(const ty_parser *p)
 static void check_frame(ty_parser *p, uint64_t serial)
 {
     if (current_serial(p) != serial)
-        ty_fail(p->trap, TY_NOWHERE,
+        ty_fail(p->errors, TY_NOWHERE,
                 "a directive's parentheses must close in the macro or file that opens them");
 }
 
@@ -98,7 +98,7 @@ static void run_for(ty_parser *p, const ty_token *opener)
     ty_expect_symbol(p, ')');
     check_frame(p, serial);
     if (!(fabs(loop.step) > 0))
-        ty_fail(p->trap, ty_token_place(p, opener), "the step of a #for must not be zero");
+        ty_fail(p->errors, ty_token_place(p, opener), "the step of a #for must not be zero");
 
     loop.body = in->next;
     set_variable(p, &loop, first);
@@ -114,7 +114,8 @@ static const ty_loop *running_loop(ty_parser *p, const ty_token *opener)
 {
     const ty_interpreter *in = p->in;
     if (in->loops.count == 0 || in->loops.items[in->loops.count - 1].opener != opener)
-        ty_fail(p->trap, ty_token_place(p, opener), "the parentheses of this #for are not closed");
+        ty_fail(p->errors, ty_token_place(p, opener),
+                "the parentheses of this #for are not closed");
     return &in->loops.items[in->loops.count - 1];
 }
 
@@ -129,7 +130,7 @@ static void repeat_for(ty_parser *p, const ty_token *opener)
     const ty_loop *loop = running_loop(p, opener);
     const ty_value *variable = ty_reference_read(p, &loop->variable);
     if (variable->type != TY_VALUE_NUMBER || variable->number.width != 1)
-        ty_fail(p->trap, ty_token_place(p, opener), "the variable of this #for has become %s",
+        ty_fail(p->errors, ty_token_place(p, opener), "the variable of this #for has become %s",
                 ty_value_description(variable));
     double value = variable->number.at[0] + loop->step;
     set_variable(p, loop, value);
@@ -143,7 +144,7 @@ static void run_break(ty_parser *p, const ty_token *directive)
 {
     const ty_token *opener = directive + directive->links.opener;
     if (opener == directive)
-        ty_fail(p->trap, TY_NOWHERE, "this #break is in no #switch, loop or macro");
+        ty_fail(p->errors, TY_NOWHERE, "this #break is in no #switch, loop or macro");
     if (opener->code == TY_WORD_for)
         leave_for(p, opener);
     /* A macro's #end is still to be read, since it closes the frame. */
@@ -165,7 +166,7 @@ void ty_run_control(ty_parser *p, const ty_token *directive)
             leave_if(p, directive);
         break;
     case TY_WORD_end:
-        ty_heed(p->trap);
+        ty_check_cancel(p->errors);
         if (opener->code == TY_WORD_while)
             p->in->next = opener;
         else if (opener->code == TY_WORD_for)

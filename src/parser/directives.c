@@ -93,7 +93,7 @@ static void end_number(ty_parser *p, bool required)
     if (required && next->kind == TY_TOKEN_SYMBOL)
         ty_fail_expecting(p, "';'");
     if (required)
-        ty_fail(p->trap, TY_NOWHERE, "expected ';' after the value, found %s",
+        ty_fail(p->errors, TY_NOWHERE, "expected ';' after the value, found %s",
                 ty_describe_token(p, next));
     ty_warn_once(p, p->in->place, "a ';' is missing after this");
 }
@@ -134,12 +134,12 @@ static void set_version(ty_parser *p)
     if (next->kind == TY_TOKEN_NAME && !ty_lookup(next->name) &&
         strcmp(next->name->text, "unofficial") == 0)
         ty_fail(
-            p->trap, place,
+            p->errors, place,
             "this scene is for an unofficial version of POV-Ray, such as MegaPOV, whose additions "
             "Tyndall does not have; if it uses none, write #version 3.6;");
     double version = round(ty_read_float(p, TY_STOP_AT_DIRECTIVES) * 100) / 100;
     if (!(version <= TY_LATEST_VERSION))
-        ty_fail(p->trap, place, "this file needs version %g of the language; Tyndall reads %g",
+        ty_fail(p->errors, place, "this file needs version %g of the language; Tyndall reads %g",
                 version, TY_LATEST_VERSION);
     p->version = version;
     p->version_set = true;
@@ -180,7 +180,7 @@ static void show_message(ty_parser *p, ty_word word)
     ty_text *text = ty_read_text(p);
     int line = (int)text->size - (text->size > 0 && text->bytes[text->size - 1] == '\n');
     if (word == TY_WORD_error)
-        ty_fail(p->trap, leave_library(p, place), "%.*s", line, text->bytes);
+        ty_fail(p->errors, leave_library(p, place), "%.*s", line, text->bytes);
     if (word == TY_WORD_warning)
         ty_warn(log, place, "%.*s", line, text->bytes);
     else if (log->write)

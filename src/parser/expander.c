@@ -82,7 +82,7 @@ ty_reference ty_read_identifier(ty_parser *p)
     while (value->type == TY_VALUE_ARRAY && ty_token_is(ty_peek(p), '['))
         value = ty_read_subscripts(p, &reference);
     if (value->type == TY_VALUE_UNSET)
-        ty_fail(p->trap, place, "this element of '%s' has not been assigned a value", name->text);
+        ty_fail(p->errors, place, "this element of '%s' has not been assigned a value", name->text);
     return reference;
 }
 

@@ -23,27 +23,27 @@ const char *ty_seek_file(ty_parser *p, ty_arena *arena, const char *name)
 
 static const char *hint_for(ty_parser *p, const char *name)
 {
-    if (strstr(povray_includes, ty_arena_format(p->lasting, " %s ", name)))
+    if (strstr(povray_includes, ty_arena_format(p->persistent, " %s ", name)))
         return "; it is in the package povray-includes";
-    return ty_files_hint(&p->options->files, p->lasting, name, p->in->source->path);
+    return ty_files_hint(&p->options->files, p->persistent, name, p->in->source->path);
 }
 
 const char *ty_find_file(ty_parser *p, const char *name, ty_place place)
 {
     const char *path = ty_seek_file(p, p->arena, name);
     if (!path)
-        ty_fail(p->trap, place, "cannot find the file '%s'%s", name, hint_for(p, name));
+        ty_fail(p->errors, place, "cannot find the file '%s'%s", name, hint_for(p, name));
     return path;
 }
 
 static const char *find_include(ty_parser *p, const char *name, ty_place place)
 {
-    const char *path = ty_seek_file(p, p->lasting, name);
+    const char *path = ty_seek_file(p, p->persistent, name);
     if (!path)
-        path = ty_seek_file(p, p->lasting, ty_arena_format(p->lasting, "%s.inc", name));
+        path = ty_seek_file(p, p->persistent, ty_arena_format(p->persistent, "%s.inc", name));
     if (path)
         return path;
-    ty_fail(p->trap, place, "cannot find the include file '%s'%s", name, hint_for(p, name));
+    ty_fail(p->errors, place, "cannot find the include file '%s'%s", name, hint_for(p, name));
 }
 
 /* `more` ends the frame's present run; NULL if it has none. */
@@ -53,9 +53,9 @@ static void lex_run(ty_parser *p, const ty_token *more)
     ty_frame *frame = &in->frames[in->level];
     ty_store *spent = frame->tokens;
     const ty_source *source = frame->scanner.source;
-    ty_heed(p->trap);
+    ty_check_cancel(p->errors);
     if (more)
-        ty_report_progress(p->trap, "parse", (double)more->offset / (double)source->size);
+        ty_report_progress(p->errors, "parse", (double)more->offset / (double)source->size);
     frame->tokens = ty_store_create(in->memory);
     frame->serial = ++in->serials;
     in->next = ty_lex(&frame->scanner, &frame->tokens->arena, more);
@@ -80,18 +80,18 @@ void ty_open_scene(ty_parser *p)
 {
     const ty_parse_options *options = p->options;
     const char *path = options->files.scene_path ? options->files.scene_path : "<scene>";
-    ty_source *source = TY_NEW(p->lasting, ty_source);
-    path = ty_arena_format(p->lasting, "%s", path);
+    ty_source *source = TY_NEW(p->persistent, ty_source);
+    path = ty_arena_format(p->persistent, "%s", path);
     if (options->text) {
-        char *text = ty_arena_alloc(p->lasting, options->text_size + 1, 1);
+        char *text = ty_arena_alloc(p->persistent, options->text_size + 1, 1);
         *source =
             (ty_source){path, memcpy(text, options->text, options->text_size), options->text_size};
     } else {
         const char *hint =
-            access(path, F_OK) == 0 ? "" : ty_files_hint(&(ty_files){0}, p->lasting, path, NULL);
+            access(path, F_OK) == 0 ? "" : ty_files_hint(&(ty_files){0}, p->persistent, path, NULL);
         if (*hint)
-            ty_fail(p->trap, TY_NOWHERE, "cannot find '%s'%s", path, hint);
-        *source = ty_files_read(p->lasting, path, TY_NOWHERE);
+            ty_fail(p->errors, TY_NOWHERE, "cannot find '%s'%s", path, hint);
+        *source = ty_files_read(p->persistent, path, TY_NOWHERE);
         ty_files_note_text(&options->files, source, TY_READ_AS_SOURCE);
     }
     ty_digest_bulk(&p->inputs, source->text, source->size);
@@ -104,10 +104,10 @@ void ty_open_scene(ty_parser *p)
 static ty_scanner read_include(ty_parser *p, const char *name, ty_place place)
 {
     ty_interpreter *in = p->in;
-    ty_arena_mark mark = p->lasting->top;
+    ty_arena_mark mark = p->persistent->top;
     const char *path = find_include(p, name, place);
-    ty_source *source = TY_NEW(p->lasting, ty_source);
-    *source = ty_files_read(p->lasting, path, place);
+    ty_source *source = TY_NEW(p->persistent, ty_source);
+    *source = ty_files_read(p->persistent, path, place);
     ty_files_note_text(&p->options->files, source, TY_READ_AS_DATA);
     ty_digest_bulk(&p->inputs, source->text, source->size);
     ty_scanner scanner = ty_scanner_start(source, &in->names);
@@ -115,7 +115,7 @@ static ty_scanner read_include(ty_parser *p, const char *name, ty_place place)
     ty_name *entry = ty_names_intern(&in->sources, path, strlen(path));
     const ty_source *known = entry->meaning;
     if (known && known->size == source->size && !memcmp(known->text, source->text, known->size)) {
-        ty_arena_rewind(p->lasting, mark);
+        ty_arena_rewind(p->persistent, mark);
         return (ty_scanner){known, &in->names, known->text};
     }
     entry->meaning = source;
@@ -131,9 +131,9 @@ void ty_include(ty_parser *p, const char *name, ty_place place)
 void ty_frame_push(ty_parser *p, const ty_frame *frame)
 {
     ty_interpreter *in = p->in;
-    ty_heed(p->trap);
+    ty_check_cancel(p->errors);
     if (in->level + 1 == TY_MOST_FRAMES)
-        ty_fail(p->trap, frame->entry,
+        ty_fail(p->errors, frame->entry,
                 "%s '%s' is nested too deeply: the limit is %d macro calls and include files",
                 frame->macro ? "the macro" : "the file",
                 frame->macro ? frame->macro->text : frame->scanner.source->path, TY_MOST_FRAMES);
@@ -171,8 +171,8 @@ ty_name *ty_read_name(ty_parser *p)
 {
     const ty_token *token = ty_peek(p);
     if (token->kind == TY_TOKEN_WORD)
-        ty_fail(p->trap, ty_token_place(p, token), "'%s' is a reserved word, and cannot be a name",
-                token->name->text);
+        ty_fail(p->errors, ty_token_place(p, token),
+                "'%s' is a reserved word, and cannot be a name", token->name->text);
     if (token->kind != TY_TOKEN_NAME)
         ty_fail_expecting(p, "a name");
     return ty_take(p)->name;

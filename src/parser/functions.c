@@ -33,7 +33,7 @@ static const ty_name *axis_name(ty_parser *p, ty_word word)
 void ty_add_variable(ty_parser *p, const ty_name *name)
 {
     if (variable_count(p) == TY_MOST_VARIABLES)
-        ty_fail(p->trap, TY_NOWHERE, "a function has at most %d parameters and sums within sums",
+        ty_fail(p->errors, TY_NOWHERE, "a function has at most %d parameters and sums within sums",
                 TY_MOST_VARIABLES);
     TY_PUSH(&p->in->memory->working, p->in->variables) = name;
 }
@@ -57,7 +57,7 @@ void ty_read_parameters(ty_parser *p)
     do {
         const ty_name *name = ty_read_variable(p);
         if (ty_variable_index(p, name) >= 0)
-            ty_fail(p->trap, TY_NOWHERE, "the function has the parameter '%s' twice", name->text);
+            ty_fail(p->errors, TY_NOWHERE, "the function has the parameter '%s' twice", name->text);
         ty_add_variable(p, name);
         ty_take_symbol(p, ',');
     } while (!ty_take_symbol(p, ')'));
@@ -82,7 +82,8 @@ const ty_expression *ty_formula_axis(ty_parser *p, ty_word axis, ty_place place)
 {
     int index = ty_variable_index(p, axis_name(p, axis));
     if (index < 0)
-        ty_fail(p->trap, place, "'%s' is not a parameter of this function", ty_word_spelling(axis));
+        ty_fail(p->errors, place, "'%s' is not a parameter of this function",
+                ty_word_spelling(axis));
     return ty_expression_variable(p->arena, index);
 }
 
@@ -125,7 +126,7 @@ const ty_expression *ty_formula_call(ty_parser *p, const ty_function *function, 
                                      const int *component, ty_place place)
 {
     if (!component && function->width > 1)
-        ty_fail(p->trap, place,
+        ty_fail(p->errors, place,
                 "this function gives a vector; name a component, such as .x or .gray");
     const ty_expression *call = ty_expression_call(p->arena, function, pop_formulas(p, count),
                                                    count, component ? *component : 0);

@@ -53,7 +53,7 @@ static void open_to_read(ty_parser *p, handle *file, const char *name, ty_place 
 static void open_to_write(ty_parser *p, handle *file, const char *name, bool append, ty_place place)
 {
     file->source.path = ty_arena_format(&file->arena, "%s", name);
-    file->out = ty_files_create(&p->options->files, p->trap, name, TY_OUTPUT_SCRATCH, append,
+    file->out = ty_files_create(&p->options->files, p->errors, name, TY_OUTPUT_SCRATCH, append,
                                 p->log, place);
     ty_name *written = ty_names_intern(&p->in->written, name, strlen(name));
     written->meaning = written;
@@ -71,7 +71,7 @@ void ty_run_fopen(ty_parser *p)
     ty_take(p);
 
     handle *file = ty_counted_create(p->in->memory, sizeof *file, drop_handle);
-    file->arena.trap = p->trap;
+    file->arena.errors = p->errors;
     ty_reference_write(p, &target, &(ty_value){TY_VALUE_FILE, .piece = &file->counted});
     if (mode == TY_WORD_read)
         open_to_read(p, file, name->bytes, place);
@@ -85,7 +85,7 @@ static handle *file_of(ty_parser *p, const ty_reference *reference)
 {
     const ty_value *value = ty_reference_read(p, reference);
     if (value->type != TY_VALUE_FILE)
-        ty_fail(p->trap, TY_NOWHERE, "expected an open file, found %s",
+        ty_fail(p->errors, TY_NOWHERE, "expected an open file, found %s",
                 ty_value_description(value));
     return (handle *)value->piece;
 }
@@ -93,7 +93,7 @@ static handle *file_of(ty_parser *p, const ty_reference *reference)
 static void check_written(ty_parser *p, const handle *file, bool written)
 {
     if (!written)
-        ty_fail(p->trap, TY_NOWHERE, "cannot write '%s': %s", file->source.path, strerror(errno));
+        ty_fail(p->errors, TY_NOWHERE, "cannot write '%s': %s", file->source.path, strerror(errno));
 }
 
 /* The handle's name is no longer defined afterwards. */
@@ -119,7 +119,7 @@ static ty_reference read_handle(ty_parser *p, bool writing)
     const ty_name *name = ty_read_name(p);
     const ty_binding *binding = ty_lookup(name);
     if (!binding || (file_of(p, &binding->reference)->out != NULL) != writing)
-        ty_fail(p->trap, TY_NOWHERE, "'%s' is not a file that is open for %s", name->text,
+        ty_fail(p->errors, TY_NOWHERE, "'%s' is not a file that is open for %s", name->text,
                 writing ? "writing" : "reading");
     return ty_reference_share(&binding->reference);
 }
@@ -128,11 +128,11 @@ static void write_value(ty_parser *p, const handle *file, const ty_value *value)
 {
     const ty_number *number = &value->number;
     if (!file->out)
-        ty_fail(p->trap, TY_NOWHERE, "'%s' is not open for writing", file->source.path);
+        ty_fail(p->errors, TY_NOWHERE, "'%s' is not open for writing", file->source.path);
     if (value->type == TY_VALUE_STRING) {
         fputs(((const ty_text *)value->piece)->bytes, file->out);
     } else if (value->type != TY_VALUE_NUMBER) {
-        ty_fail(p->trap, TY_NOWHERE, "#write cannot write %s", ty_value_description(value));
+        ty_fail(p->errors, TY_NOWHERE, "#write cannot write %s", ty_value_description(value));
     } else if (number->width == 1) {
         fprintf(file->out, "%g", number->at[0]);
     } else {
@@ -200,7 +200,7 @@ static ty_number scan_float(ty_parser *p, handle *file)
 {
     bool negative = !skip_symbol(file, '+') && skip_symbol(file, '-');
     if (file->next.kind != TY_TOKEN_NUMBER)
-        ty_fail(p->trap, data_place(file), "#read expected a float, a vector or a string here%s",
+        ty_fail(p->errors, data_place(file), "#read expected a float, a vector or a string here%s",
                 hint_for(&file->next));
     double value = advance(file).number;
     return ty_float(negative ? -value : value);
@@ -221,7 +221,7 @@ static ty_value scan_string(ty_parser *p, handle *file)
 
 static ty_value scan_value(ty_parser *p, handle *file)
 {
-    ty_separators_check(&file->separators, p->trap, file->scanner, file->next);
+    ty_separators_check(&file->separators, p->errors, file->scanner, file->next);
     if (file->next.kind == TY_TOKEN_STRING)
         return scan_string(p, file);
     if (!skip_symbol(file, '<'))
@@ -261,7 +261,7 @@ static void check_length(ty_parser *p, const handle *file, const row *taken, boo
     if (found == 0 || found == taken->targets)
         return;
     if (repeated)
-        ty_fail(p->trap, taken->start,
+        ty_fail(p->errors, taken->start,
                 "this row is short: it has %d of the %d values that #read takes", found,
                 taken->targets);
     ty_warn(p->log, taken->directive,
@@ -281,7 +281,7 @@ static void check_single_column(ty_parser *p, const handle *file, const row *tak
         file->last.start.offset + (uint32_t)strspn(text + file->last.start.offset, "+-0123456789");
     if (text[comma] == ',' && comma + 1 == taken->start.offset &&
         comma + 1 + strspn(text + comma + 1, "0123456789") == file->taken)
-        ty_fail(p->trap, (ty_place){&file->source, comma},
+        ty_fail(p->errors, (ty_place){&file->source, comma},
                 "this looks like a decimal comma; write numbers as 1234.5, or end each line with a "
                 "comma too");
 }

@@ -99,7 +99,7 @@ static inline const ty_token *ty_take(ty_parser *p)
 static inline void ty_nest(ty_parser *p)
 {
     if (++p->in->nesting > TY_MOST_NESTING)
-        ty_fail(p->trap, TY_NOWHERE,
+        ty_fail(p->errors, TY_NOWHERE,
                 "directives, calls and values are nested too deeply: the limit is %d",
                 TY_MOST_NESTING);
 }

@@ -31,7 +31,7 @@ static void drop_macro(ty_memory *memory, ty_counted *piece)
 static void stay_in_heading(ty_parser *p, const char *expected)
 {
     if (p->in->next->kind == TY_TOKEN_DIRECTIVE)
-        ty_fail(p->trap, ty_token_place(p, p->in->next), "expected %s, found %s", expected,
+        ty_fail(p->errors, ty_token_place(p, p->in->next), "expected %s, found %s", expected,
                 ty_describe_token(p, p->in->next));
 }
 
@@ -119,7 +119,7 @@ static _Noreturn void fail_at_name(const call *c, const ty_name *name)
     for (size_t i = 0; i < c->called->count && i < MOST_LISTED; i++)
         known = ty_arena_format(arena, "%s%s%.40s", known, i > 0 ? ", " : "",
                                 c->called->parameters[i].name->text);
-    ty_fail(c->p->trap, TY_NOWHERE, "%s has no parameter '%s'; it has %s", c->name, name->text,
+    ty_fail(c->p->errors, TY_NOWHERE, "%s has no parameter '%s'; it has %s", c->name, name->text,
             known);
 }
 
@@ -133,7 +133,7 @@ static size_t read_label(const call *c)
     if (index == c->called->count)
         fail_at_name(c, name);
     if (argument_at(c, index)->cell)
-        ty_fail(c->p->trap, TY_NOWHERE, "%s is given its parameter '%s' twice", c->name,
+        ty_fail(c->p->errors, TY_NOWHERE, "%s is given its parameter '%s' twice", c->name,
                 name->text);
     ty_take(c->p);
     return index;
@@ -170,7 +170,7 @@ static void read_labelled_arguments(const call *c)
     ty_unnest(p);
     for (size_t i = 0; i < c->called->count; i++)
         if (!argument_at(c, i)->cell && !c->called->parameters[i].fallback)
-            ty_fail(p->trap, c->place, "%s needs its parameter '%s'", c->name,
+            ty_fail(p->errors, c->place, "%s needs its parameter '%s'", c->name,
                     c->called->parameters[i].name->text);
 }
 

@@ -5,7 +5,7 @@
 
 void *ty_counted_create(ty_memory *memory, size_t size, ty_dropper *drop)
 {
-    ty_counted *piece = ty_heap_zeroed(&memory->trap, size);
+    ty_counted *piece = ty_heap_zeroed(&memory->errors, size);
     *piece = (ty_counted){.older = memory->newest, .drop = drop, .uses = 1};
     if (memory->newest)
         memory->newest->newer = piece;
@@ -63,10 +63,10 @@ void ty_memory_free(ty_memory *memory)
         memory->newest = piece->older;
         ty_heap_free(piece);
     }
-    ty_shelf_free(&memory->shelf);
+    ty_frame_cache_free(&memory->frame_cache);
     ty_arena_free(&memory->scratch);
     ty_arena_free(&memory->working);
-    ty_arena_free(&memory->lasting);
+    ty_arena_free(&memory->persistent);
 }
 
 static void drop_store(ty_memory *memory, ty_counted *piece)
@@ -80,7 +80,7 @@ static void drop_store(ty_memory *memory, ty_counted *piece)
 ty_store *ty_store_create(ty_memory *memory)
 {
     ty_store *store = ty_counted_create(memory, sizeof *store, drop_store);
-    store->arena.trap = &memory->trap;
+    store->arena.errors = &memory->errors;
     return store;
 }
 

@@ -3,7 +3,7 @@
 #ifndef TY_PARSER_MEMORY_H
 #define TY_PARSER_MEMORY_H
 
-#include "base/shelf.h"
+#include "base/frame_cache.h"
 
 typedef struct ty_memory ty_memory;
 typedef struct ty_counted ty_counted;
@@ -20,11 +20,11 @@ struct ty_counted {
 };
 
 struct ty_memory {
-    ty_trap trap;
-    ty_arena lasting; /* The scene, and the sources. */
-    ty_arena working; /* What only parsing needs. */
-    ty_arena scratch; /* Emptied by whoever uses it. */
-    ty_shelf shelf;   /* Serves if the caller has none. */
+    ty_error_context errors;
+    ty_arena persistent;        /* The scene, and the sources. */
+    ty_arena working;           /* What only parsing needs. */
+    ty_arena scratch;           /* Emptied by whoever uses it. */
+    ty_frame_cache frame_cache; /* Serves if the caller has none. */
     ty_counted *newest, *dying;
     bool dropping;
 

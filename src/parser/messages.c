@@ -85,7 +85,7 @@ static _Noreturn void refuse(ty_parser *p, ty_place place, const ty_token *token
 {
     ty_interpreter *in = p->in;
     if (token->kind == TY_TOKEN_END && in->braces.count > 0)
-        ty_fail(p->trap, in->braces.items[in->braces.count - 1], "this '{' is never closed");
+        ty_fail(p->errors, in->braces.items[in->braces.count - 1], "this '{' is never closed");
     bool undeclared =
         token->kind == TY_TOKEN_NAME && !ty_lookup(token->name) && !token->name->added;
     const char *near = undeclared ? ty_near_name(&in->names, token->name, expected, count) : NULL;
@@ -94,17 +94,17 @@ static _Noreturn void refuse(ty_parser *p, ty_place place, const ty_token *token
     if (in->braces.count == 0 && in->operand->brackets + in->operand->angles > 0)
         in->unfinished = in->operand->start;
     if (count > 0 && count <= MOST_ALTERNATIVES)
-        ty_fail(p->trap, place, "expected %s, found %s%s", list_alternatives(p, expected, count),
+        ty_fail(p->errors, place, "expected %s, found %s%s", list_alternatives(p, expected, count),
                 found, hint);
     if (undeclared)
-        ty_fail(p->trap, place, "'%s' is not declared, and is no keyword%s", token->name->text,
+        ty_fail(p->errors, place, "'%s' is not declared, and is no keyword%s", token->name->text,
                 hint);
     if (in->operand->stop != TY_STOP_NEVER && in->operand->token_count <= 1)
-        ty_fail(p->trap, place, "expected a value, found %s", found);
+        ty_fail(p->errors, place, "expected a value, found %s", found);
     if (in->braces.count == 0 || ty_token_is(token, '}'))
-        ty_fail(p->trap, place, "did not expect %s", found);
+        ty_fail(p->errors, place, "did not expect %s", found);
     ty_place brace = in->braces.items[in->braces.count - 1];
-    ty_fail(p->trap, place, "the block that opens at %s:%u cannot go on with %s",
+    ty_fail(p->errors, place, "the block that opens at %s:%u cannot go on with %s",
             brace.source->path, ty_place_position(brace).line, found);
 }
 
@@ -130,13 +130,13 @@ void ty_fail_syntax(ty_parser *p, ty_place place, const char *const *expected, s
 
 void ty_fail_undeclared(ty_parser *p, const ty_name *name)
 {
-    ty_fail(p->trap, TY_NOWHERE, "'%s' is not declared%s", name->text,
+    ty_fail(p->errors, TY_NOWHERE, "'%s' is not declared%s", name->text,
             suggestion(p, "", ty_near_name(&p->in->names, name, NULL, 0)));
 }
 
 void ty_fail_directive(ty_parser *p, const ty_name *name, ty_place place)
 {
-    ty_fail(p->trap, place, "there is no directive #%s%s", name->text,
+    ty_fail(p->errors, place, "there is no directive #%s%s", name->text,
             suggestion(p, "#", ty_near_directive(name)));
 }
 
@@ -189,9 +189,9 @@ static void print_operand_start(ty_place start, ty_place place, FILE *out)
 void ty_print_failure(ty_parser *p, FILE *out)
 {
     const ty_interpreter *in = p->in;
-    ty_place place = p->trap->place.source ? p->trap->place : in->place;
-    ty_place_print(out, place, "error", p->trap->reason);
-    const char *hint = place.source && !ty_must_stop(p->trap) ? ty_typing_hint(place) : NULL;
+    ty_place place = p->errors->place.source ? p->errors->place : in->place;
+    ty_place_print(out, place, "error", p->errors->reason);
+    const char *hint = place.source && !ty_must_stop(p->errors) ? ty_typing_hint(place) : NULL;
     if (hint)
         fprintf(out, "%s:%u: note: %s\n", place.source->path, ty_place_position(place).line, hint);
     if (in->misread && place.source && ty_may_continue_comment(place))

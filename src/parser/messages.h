@@ -18,7 +18,7 @@ _Noreturn void ty_fail_syntax(ty_parser *p, ty_place place, const char *const *e
 _Noreturn void ty_fail_undeclared(ty_parser *p, const ty_name *name);
 _Noreturn void ty_fail_directive(ty_parser *p, const ty_name *name, ty_place place);
 
-/* The trap's failure, with its source line, hints and the chain of calls and includes. */
+/* The error context's failure, with its source line, hints and the chain of calls and includes. */
 void ty_print_failure(ty_parser *p, FILE *out);
 
 /* A log that passes each warning once, and only so many. */

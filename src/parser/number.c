@@ -24,8 +24,9 @@ static _Noreturn void too_wide(ty_parser *p, const ty_number *number, const char
                                ty_place place)
 {
     if (number->width == TY_COLOR_WIDTH)
-        ty_fail(p->trap, place, "expected %s, found a colour", wanted);
-    ty_fail(p->trap, place, "expected %s, found a vector of %d components", wanted, number->width);
+        ty_fail(p->errors, place, "expected %s, found a colour", wanted);
+    ty_fail(p->errors, place, "expected %s, found a vector of %d components", wanted,
+            number->width);
 }
 
 double ty_to_float(ty_parser *p, const ty_number *number, ty_place place)
@@ -38,7 +39,8 @@ double ty_to_float(ty_parser *p, const ty_number *number, ty_place place)
 int ty_to_integer(ty_parser *p, double value, ty_place place)
 {
     if (!(fabs(value) <= INT_MAX))
-        ty_fail(p->trap, place, "expected a whole number of at most %d, found %g", INT_MAX, value);
+        ty_fail(p->errors, place, "expected a whole number of at most %d, found %g", INT_MAX,
+                value);
     return (int)value;
 }
 
@@ -53,7 +55,7 @@ ty_vec3 ty_to_vector(ty_parser *p, const ty_number *number, ty_place place)
 ty_number ty_to_width(ty_parser *p, const ty_number *number, int width, ty_place place)
 {
     if (number->width > width)
-        too_wide(p, number, ty_arena_format(p->lasting, "at most %d components", width), place);
+        too_wide(p, number, ty_arena_format(p->persistent, "at most %d components", width), place);
     return widen(number, width, width);
 }
 
@@ -118,7 +120,7 @@ void ty_number_not(ty_number *a)
 void ty_number_append(ty_parser *p, ty_number *a, const ty_number *component, ty_place place)
 {
     if (a->width == TY_COLOR_WIDTH)
-        ty_fail(p->trap, place, "a vector has at most %d components", TY_COLOR_WIDTH);
+        ty_fail(p->errors, place, "a vector has at most %d components", TY_COLOR_WIDTH);
     a->at[a->width++] = ty_to_float(p, component, place);
 }
 
@@ -139,7 +141,7 @@ double ty_component(ty_parser *p, const ty_number *a, int index, ty_place place)
     if (index == TY_COMPONENT_GREY)
         return 0.297 * widened(a, 0) + 0.589 * widened(a, 1) + 0.114 * widened(a, 2);
     if (index >= a->width)
-        ty_fail(p->trap, place, "component %d is asked of a value that has only %d", index + 1,
+        ty_fail(p->errors, place, "component %d is asked of a value that has only %d", index + 1,
                 a->width);
     return a->at[index];
 }

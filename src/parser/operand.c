@@ -31,7 +31,7 @@ static void parse(ty_parser *p, ty_operand *operand, ty_store *store)
     operand->first_variable = SIZE_MAX;
     outer->drops_semicolon = false;
     in->operand = operand;
-    p->arena = store ? &store->arena : p->lasting;
+    p->arena = store ? &store->arena : p->persistent;
     memory->first_held = memory->held.count;
 
     ty_grammar_parse(p);
@@ -162,7 +162,7 @@ double ty_read_float(ty_parser *p, ty_stop stop)
     ty_value value;
     ty_place start = read_copy(p, stop, &value);
     if (value.type != TY_VALUE_NUMBER || value.number.width != 1)
-        ty_fail(p->trap, start, "expected a float, found %s", ty_value_description(&value));
+        ty_fail(p->errors, start, "expected a float, found %s", ty_value_description(&value));
     return value.number.at[0];
 }
 

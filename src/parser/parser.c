@@ -25,7 +25,7 @@ static void define(ty_parser *p, const char *spelling, const ty_value *value)
 {
     ty_name *name = ty_names_intern(&p->in->names, spelling, strlen(spelling));
     if (name->word != TY_NO_WORD)
-        ty_fail(p->trap, TY_NOWHERE, "cannot declare '%s': it is a reserved word", spelling);
+        ty_fail(p->errors, TY_NOWHERE, "cannot declare '%s': it is a reserved word", spelling);
     ty_reference_write(p, &ty_binding_at(p, name, 0)->reference, value);
 }
 
@@ -77,17 +77,18 @@ static void read_all(void *context)
 
 static void set_up(run *r, ty_memory *memory, const ty_parse_options *options)
 {
-    memory->trap.monitor = options->monitor;
-    memory->lasting = memory->working = memory->scratch = (ty_arena){.trap = &memory->trap};
+    memory->errors.monitor = options->monitor;
+    memory->persistent = memory->working = memory->scratch = (ty_arena){.errors = &memory->errors};
     r->options = *options;
     r->options.files.uses = options->files.uses ? options->files.uses : &r->uses;
-    ty_file_uses_set_trap(r->options.files.uses, &memory->trap);
+    ty_file_uses_set_trap(r->options.files.uses, &memory->errors);
     ty_file_uses_begin_parse(r->options.files.uses);
     ty_interpreter *in = &r->in;
-    r->parser = (ty_parser){.arena = &memory->lasting,
-                            .lasting = &memory->lasting,
-                            .shelf = options->shelf ? options->shelf : &memory->shelf,
-                            .trap = &memory->trap,
+    r->parser = (ty_parser){.arena = &memory->persistent,
+                            .persistent = &memory->persistent,
+                            .frame_cache =
+                                options->frame_cache ? options->frame_cache : &memory->frame_cache,
+                            .errors = &memory->errors,
                             .log = &in->log,
                             .options = &r->options,
                             .version = options->version > 0 ? options->version : TY_LATEST_VERSION,
@@ -130,7 +131,7 @@ ty_parsed ty_parse(const ty_parse_options *options)
     if (parsed.memory && r && plain) {
         locale_t callers = uselocale(plain);
         set_up(r, parsed.memory, options);
-        bool read = ty_protect(&parsed.memory->trap, read_all, r);
+        bool read = ty_protect(&parsed.memory->errors, read_all, r);
         parsed.scene = read ? r->scene : NULL;
         parsed.error = read ? NULL : failure_text(&r->parser);
         parsed.text = r->text;

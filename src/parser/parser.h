@@ -3,8 +3,8 @@
 #define TY_PARSER_PARSER_H
 
 #include "base/files.h"
+#include "base/frame_cache.h"
 #include "base/monitor.h"
-#include "base/shelf.h"
 
 /* A global float made before the scene is read, as by Declare=NAME=VALUE. */
 typedef struct ty_definition {
@@ -29,11 +29,11 @@ typedef struct ty_parse_options {
     double version; /* The language's version until a #version; 0 if none was asked for. */
     int image_width, image_height;
     ty_animation animation;
-    ty_shelf *shelf;     /* Must outlive the scene. May be NULL. */
-    const char *cache;   /* The folder for simulations; NULL for none. */
-    size_t threads;      /* For simulations; 0 for all. */
-    ty_log log;          /* Gets #debug text and warnings, but not the error. */
-    ty_monitor *monitor; /* May be NULL. */
+    ty_frame_cache *frame_cache; /* Must outlive the scene. May be NULL. */
+    const char *cache;           /* The folder for simulations; NULL for none. */
+    size_t threads;              /* For simulations; 0 for all. */
+    ty_log log;                  /* Gets #debug text and warnings, but not the error. */
+    ty_monitor *monitor;         /* May be NULL. */
 } ty_parse_options;
 
 /* Owns the scene and the sources that its places point to. */

@@ -25,7 +25,7 @@ static const ty_value *argument(const query *q, size_t i, ty_value_type type)
 {
     const ty_value *value = ty_reference_read(q->p, &q->arguments[i]);
     if (value->type != type)
-        ty_fail(q->p->trap, q->place, "argument %zu of %s() must be %s, not %s", i + 1,
+        ty_fail(q->p->errors, q->place, "argument %zu of %s() must be %s, not %s", i + 1,
                 ty_word_spelling(q->word),
                 type == TY_VALUE_NUMBER ? "a number"
                                         : ty_value_description(&(ty_value){.type = type}),

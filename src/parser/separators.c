@@ -35,16 +35,18 @@ static void note_comma(sequence *values, const char *text, uint32_t offset)
         values->tight_comma = offset;
 }
 
-static void refuse_mixture(ty_trap *trap, const ty_source *source, const sequence *values)
+static void refuse_mixture(ty_error_context *errors, const ty_source *source,
+                           const sequence *values)
 {
     if (values->tight_comma && (values->has_columns || values->has_blanks))
-        ty_fail(trap, (ty_place){source, values->tight_comma},
+        ty_fail(errors, (ty_place){source, values->tight_comma},
                 "this looks like a decimal comma or a thousands separator, since %s part other "
                 "values; write numbers as 1234.5, or part all values with commas",
                 values->has_columns ? "tabs or semicolons" : "blanks");
 }
 
-void ty_separators_check(ty_separators *seen, ty_trap *trap, ty_scanner scanner, ty_token first)
+void ty_separators_check(ty_separators *seen, ty_error_context *errors, ty_scanner scanner,
+                         ty_token first)
 {
     if (first.offset < seen->next_line)
         return;
@@ -59,7 +61,7 @@ void ty_separators_check(ty_separators *seen, ty_trap *trap, ty_scanner scanner,
         bool starts_number = is_sign || (token.kind == TY_TOKEN_NUMBER && !after_sign);
         if (starts_number && gap == token.offset && values->after_number &&
             isdigit((unsigned char)source->text[gap - 1]))
-            ty_fail(trap, (ty_place){source, token.offset},
+            ty_fail(errors, (ty_place){source, token.offset},
                     "nothing parts this number from the one before; put a date in quotes");
         if (starts_number || token.kind == TY_TOKEN_STRING || ty_token_is(&token, '<'))
             note_value(values, starts_number, memchr(source->text + gap, '\t', token.offset - gap));
@@ -67,15 +69,15 @@ void ty_separators_check(ty_separators *seen, ty_trap *trap, ty_scanner scanner,
             note_comma(values, source->text, token.offset);
         values->after_semicolon |= ty_token_is(&token, ';');
         if (ty_token_is(&token, '<') || ty_token_is(&token, '>')) {
-            refuse_mixture(trap, source, &vector);
+            refuse_mixture(errors, source, &vector);
             vector = (sequence){0};
             values = ty_token_is(&token, '<') ? &vector : &line;
         }
         after_sign = is_sign;
     }
-    refuse_mixture(trap, source, &line);
+    refuse_mixture(errors, source, &line);
     *seen = (ty_separators){token.offset, line.tight_comma ? line.tight_comma : seen->tight_comma,
                             line.has_columns || seen->has_columns};
-    refuse_mixture(trap, source,
+    refuse_mixture(errors, source,
                    &(sequence){.tight_comma = seen->tight_comma, .has_columns = seen->has_columns});
 }

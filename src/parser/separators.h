@@ -14,7 +14,8 @@ typedef struct ty_separators {
 
 /* Checks the line that starts with `first`, the scanner's latest token, unless that is done. Fails
  * if it seems to hold a decimal comma, or numbers that touch. */
-void ty_separators_check(ty_separators *seen, ty_trap *trap, ty_scanner scanner, ty_token first);
+void ty_separators_check(ty_separators *seen, ty_error_context *errors, ty_scanner scanner,
+                         ty_token first);
 
 /* Whether a line ends between two offsets. */
 bool ty_line_ends_between(const ty_source *source, size_t from, size_t to);

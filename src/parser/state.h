@@ -11,9 +11,10 @@ typedef struct ty_parser {
     /* Builders allocate here. It is the scene's arena, or that of the value being declared, which
      * is freed once nothing uses the value. What an identifier stands for lives as long as it. */
     ty_arena *arena;
-    ty_arena *lasting; /* The scene's arena, for what all values share, such as decoded images. */
-    ty_shelf *shelf;   /* For what later frames can use too. */
-    ty_trap *trap;     /* A failure with no place is given that of the last token. */
+    ty_arena
+        *persistent; /* The scene's arena, for what all values share, such as decoded images. */
+    ty_frame_cache *frame_cache; /* For what later frames can use too. */
+    ty_error_context *errors;    /* A failure with no place is given that of the last token. */
     const ty_log *log;
     const ty_parse_options *options;
     double version;   /* As in 3.7, which it also is until something sets it. */

@@ -41,7 +41,7 @@ void ty_reference_release(ty_parser *p, const ty_reference *reference)
 static ty_array *array_holding(ty_parser *p, const ty_value *value, uint32_t index)
 {
     if (value->type != TY_VALUE_ARRAY || index >= ((ty_array *)value->piece)->count)
-        ty_fail(p->trap, TY_NOWHERE, "the array that held this element has been replaced");
+        ty_fail(p->errors, TY_NOWHERE, "the array that held this element has been replaced");
     return (ty_array *)value->piece;
 }
 

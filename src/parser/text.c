@@ -13,7 +13,7 @@ enum { LAST_CHARACTER = 0xffff, LONGEST_CHARACTER = 3, LONGEST_DATE = 1024 };
 static void check_size(ty_parser *p, size_t size)
 {
     if (size > TY_MOST_STRING_BYTES)
-        ty_fail(p->trap, TY_NOWHERE, "this string is too long: the limit is %d bytes",
+        ty_fail(p->errors, TY_NOWHERE, "this string is too long: the limit is %d bytes",
                 TY_MOST_STRING_BYTES);
 }
 
@@ -76,7 +76,7 @@ static unsigned read_escape(ty_parser *p, const ty_source *source, const char **
     if (known)
         return (unsigned char)meanings[known - letters];
     if (*letter != 'u' || strspn(letter + 1, "0123456789abcdefABCDEF") < 4)
-        ty_fail(p->trap, place, "unknown escape in a string; a backslash is written \\\\");
+        ty_fail(p->errors, place, "unknown escape in a string; a backslash is written \\\\");
     *at += 4;
     return (unsigned)strtoul((char[]){letter[1], letter[2], letter[3], letter[4], 0}, NULL, 16);
 }
@@ -166,7 +166,7 @@ static size_t offset_of(const ty_text *text, size_t character)
 const ty_text *ty_text_substr(ty_parser *p, const ty_text *text, int first, int length)
 {
     if (first < 1 || length < 0 || (size_t)first - 1 + (size_t)length > text->length)
-        ty_fail(p->trap, TY_NOWHERE,
+        ty_fail(p->errors, TY_NOWHERE,
                 "substr() cannot take %d characters from position %d of a string of %zu", length,
                 first, text->length);
     size_t start = offset_of(text, (size_t)first - 1);
@@ -185,7 +185,7 @@ const ty_text *ty_text_recase(ty_parser *p, const ty_text *text, bool upper)
 const ty_text *ty_text_chr(ty_parser *p, int code)
 {
     if (code < 0 || code > LAST_CHARACTER)
-        ty_fail(p->trap, TY_NOWHERE, "chr() takes 0 to %d, not %d", LAST_CHARACTER, code);
+        ty_fail(p->errors, TY_NOWHERE, "chr() takes 0 to %d, not %d", LAST_CHARACTER, code);
     ty_text *text = create(p, LONGEST_CHARACTER);
     encode(text->bytes, (unsigned)code);
     return finish(text);
@@ -196,7 +196,7 @@ const ty_text *ty_text_datetime(ty_parser *p, double days, const char *format)
     double seconds = floor(days * TY_DAY_SECONDS + 0.5) + TY_YEAR_2000;
     struct tm date;
     if (!(fabs(seconds) < 1e15) || !gmtime_r(&(time_t){(time_t)seconds}, &date))
-        ty_fail(p->trap, TY_NOWHERE, "datetime() has no date for day %g", days);
+        ty_fail(p->errors, TY_NOWHERE, "datetime() has no date for day %g", days);
     char bytes[LONGEST_DATE];
     size_t size = strftime(bytes, sizeof bytes, format ? format : "%Y-%m-%d %H:%M:%SZ", &date);
     return ty_text_copy(p, bytes, size);

@@ -1,12 +1,12 @@
 #include "render/render.h"
 
-#include "render/diffuse/diffuse.h"
 #include "render/indirect/indirect.h"
-#include "render/matte.h"
+#include "render/indirect/photons.h"
+#include "render/indirect/skylight.h"
+#include "render/multiscatter/multiscatter.h"
 #include "render/path/path.h"
-#include "render/photons/photons.h"
-#include "render/sampler.h"
-#include "render/skylight/skylight.h"
+#include "render/pixel/aov.h"
+#include "render/pixel/sampler.h"
 
 /* Path tracing is slow enough that a tile is shared out in strips of so many rows. */
 enum { PATH_STRIP = 4 };
@@ -19,12 +19,12 @@ typedef struct easel {
 
 typedef struct job {
     ty_arena *arena;
-    const ty_scene *scene;
+    const ty_scene *graph;
     const ty_render_options *options;
     const ty_film *film;
     ty_stats *stats;
     ty_pool *pool;
-    ty_stage *stage;
+    ty_render_scene *scene;
     const ty_path_scene *path_scene; /* NULL unless there are media, and paths to trace. */
     easel *easels;
 
@@ -48,13 +48,14 @@ static const easel *easel_of(job *self, ty_worker *worker)
 {
     easel *own = &self->easels[worker->index];
     if (!own->tracer) {
-        own->pixels = TY_NEW_ARRAY(&worker->lasting, ty_pixel, (size_t)TY_TILE_SIZE * TY_TILE_SIZE);
-        own->tracer = ty_tracer_create(&worker->lasting, self->stage);
+        own->pixels =
+            TY_NEW_ARRAY(&worker->persistent, ty_pixel, (size_t)TY_TILE_SIZE * TY_TILE_SIZE);
+        own->tracer = ty_tracer_create(&worker->persistent, self->scene);
         own->tracer->worker = worker;
         if (self->path_scene)
             own->tracer->paths = ty_paths_create(self->path_scene, worker);
-        else if (self->stage->media)
-            own->tracer->media = ty_media_cursor_create(self->stage->media, worker);
+        else if (self->scene->media)
+            own->tracer->media = ty_media_cursor_create(self->scene->media, worker);
     }
     return own;
 }
@@ -63,11 +64,11 @@ static void render_area(void *context, size_t number, ty_worker *worker)
 {
     job *self = context;
     const easel *own = easel_of(self, worker);
-    ty_scrap scrap = {self->areas.items[number], own->pixels, NULL};
-    ty_sample_area(own->tracer, scrap.area, own->pixels, &worker->scratch);
-    if (self->options->mattes)
-        scrap.mattes = ty_sample_mattes(own->tracer, scrap.area, &worker->scratch);
-    self->film->take(self->film->context, &scrap, worker);
+    ty_film_tile film_tile = {self->areas.items[number], own->pixels, NULL};
+    ty_sample_area(own->tracer, film_tile.area, own->pixels, &worker->scratch);
+    if (self->options->aovs)
+        film_tile.aovs = ty_sample_aovs(own->tracer, film_tile.area, &worker->scratch);
+    self->film->take(self->film->context, &film_tile, worker);
 }
 
 static int end_of_tile(int start, int limit)
@@ -133,10 +134,10 @@ static void add_ray_counts(const job *self)
 
 static void report_undefined(const job *self)
 {
-    ty_place place = self->arena->trap->undefined;
+    ty_place place = self->arena->errors->undefined;
     bool spoiled = false;
     for (size_t i = 0; i < self->pool->size; i++) {
-        place = place.source ? place : self->pool->workers[i].trap.undefined;
+        place = place.source ? place : self->pool->workers[i].errors.undefined;
         spoiled |= self->easels[i].tracer && self->easels[i].tracer->counts.spoiled > 0;
     }
     if (place.source)
@@ -150,32 +151,32 @@ static void report_undefined(const job *self)
 
 static void light_by_surfaces(const job *self)
 {
-    ty_stage *stage = self->stage;
-    if (stage->scene->settings.radiosity.on)
-        stage->radiosity = ty_indirect_solve(self->arena, stage, self->pool, &ty_radiosity);
-    if (stage->has_translucency)
-        stage->subsurface = ty_indirect_solve(self->arena, stage, self->pool, &ty_subsurface);
-    if (stage->scene->settings.photons.on)
-        stage->photons = ty_photons_solve(self->arena, stage, self->pool);
+    ty_render_scene *scene = self->scene;
+    if (scene->graph->settings.radiosity.on)
+        scene->radiosity = ty_indirect_solve(self->arena, scene, self->pool, &ty_radiosity);
+    if (scene->has_translucency)
+        scene->subsurface = ty_indirect_solve(self->arena, scene, self->pool, &ty_subsurface);
+    if (scene->graph->settings.photons.on)
+        scene->photons = ty_photons_solve(self->arena, scene, self->pool);
 }
 
 static void run_passes(void *context)
 {
     job *self = context;
     double start = ty_stats_clock();
-    self->stage = ty_stage_prepare(self->arena, self->scene, self->options, self->stats);
+    self->scene = ty_render_scene_prepare(self->arena, self->graph, self->options, self->stats);
     add_time(self->stats, "prepare", &start);
-    add_count(self->stats, "prepare", "objects", self->stage->world->child_count);
-    add_count(self->stats, "prepare", "lights", self->stage->lamp_count);
+    add_count(self->stats, "prepare", "objects", self->scene->world->child_count);
+    add_count(self->stats, "prepare", "lights", self->scene->light_count);
 
     self->pool->pass = "resolve";
-    self->stage->media = ty_media_prepare(self->arena, self->stage, self->pool);
-    if (self->stage->media && self->options->integrator == TY_INTEGRATOR_PATH) {
-        self->path_scene = ty_paths_prepare(self->arena, self->stage->media);
-    } else if (self->stage->media) {
+    self->scene->media = ty_media_prepare(self->arena, self->scene, self->pool);
+    if (self->scene->media && self->options->integrator == TY_INTEGRATOR_PATH) {
+        self->path_scene = ty_paths_prepare(self->arena, self->scene->media);
+    } else if (self->scene->media) {
         self->pool->pass = "diffuse";
-        ty_diffuse_solve(self->arena, self->stage->media, self->pool);
-        self->stage->skylight = ty_skylight_solve(self->arena, self->stage->media, self->pool);
+        ty_multiscatter_solve(self->arena, self->scene->media, self->pool);
+        self->scene->skylight = ty_skylight_solve(self->arena, self->scene->media, self->pool);
     }
     light_by_surfaces(self);
     start = ty_stats_clock();
@@ -185,18 +186,18 @@ static void run_passes(void *context)
     report_undefined(self);
 }
 
-void ty_render(ty_arena *arena, const ty_scene *scene, const ty_render_options *options,
+void ty_render(ty_arena *arena, const ty_scene *graph, const ty_render_options *options,
                const ty_film *film, ty_stats *stats)
 {
     job self = {.arena = arena,
-                .scene = scene,
+                .graph = graph,
                 .options = options,
                 .film = film,
                 .stats = stats,
                 .pool = ty_pool_create(arena, options->threads)};
-    arena->trap->undefined = TY_NOWHERE;
-    bool finished = ty_protect(arena->trap, run_passes, &self);
+    arena->errors->undefined = TY_NOWHERE;
+    bool finished = ty_protect(arena->errors, run_passes, &self);
     ty_pool_free(self.pool);
     if (!finished)
-        ty_fail_again(arena->trap);
+        ty_fail_again(arena->errors);
 }

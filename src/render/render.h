@@ -4,16 +4,16 @@
 
 #include "base/pool.h"
 #include "base/simd.h"
+#include "base/stats.h"
 #include "image/pixel.h"
-#include "render/stats.h"
 
 struct ty_scene;
 
 /* Takes the picture piece by piece, so that it is never held whole in floats. */
 typedef struct ty_film {
-    /* Called on the workers' threads, and may fail through `worker->trap`. Calls overlap, in nearly
-     * top-down order. */
-    void (*take)(void *context, const ty_scrap *scrap, ty_worker *worker);
+    /* Called on the workers' threads, and may fail through `worker->error context`. Calls overlap,
+     * in nearly top-down order. */
+    void (*take)(void *context, const ty_film_tile *film_tile, ty_worker *worker);
 
     /* Whether the part of the region in one tile is to be rendered. NULL wants all. */
     bool (*wants)(void *context, ty_rect area);
@@ -62,7 +62,7 @@ typedef struct ty_render_options {
     int samples;      /* Paths for each pixel, for the path tracer. */
     ty_antialias antialias;
     int quality;
-    bool alpha, mattes;
+    bool alpha, aovs;
     ty_log log;
 } ty_render_options;
 
@@ -70,8 +70,8 @@ typedef struct ty_render_options {
 ty_render_options ty_render_defaults(void);
 
 /* Renders the scene onto the film and adds rows to `stats`. Working
- * memory comes from `arena`, and faults go to its trap. */
-void ty_render(ty_arena *arena, const struct ty_scene *scene, const ty_render_options *options,
+ * memory comes from `arena`, and faults go to its error context. */
+void ty_render(ty_arena *arena, const struct ty_scene *graph, const ty_render_options *options,
                const ty_film *film, ty_stats *stats);
 
 #endif

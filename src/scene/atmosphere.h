@@ -18,16 +18,20 @@ typedef struct ty_fog {
     float turbulence_depth;
 } ty_fog;
 
-typedef enum ty_haze_kind { TY_HAZE_HEIGHT, TY_HAZE_LINEAR, TY_HAZE_WATER } ty_haze_kind;
+typedef enum ty_analytic_fog_kind {
+    TY_ANALYTIC_FOG_HEIGHT,
+    TY_ANALYTIC_FOG_LINEAR,
+    TY_ANALYTIC_FOG_WATER
+} ty_analytic_fog_kind;
 
 /* Analytic fog. */
-typedef struct ty_haze {
-    ty_haze_kind kind;
+typedef struct ty_analytic_fog {
+    ty_analytic_fog_kind kind;
     ty_rgb color;
     ty_rgb extinction; /* At the level; 1 if it is linear. */
     double level, falloff;
     double near, far; /* Along the whole path from the camera. */
-} ty_haze;
+} ty_analytic_fog;
 
 /* Angles are in degrees, as written. */
 typedef struct ty_rainbow {

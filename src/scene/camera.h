@@ -44,7 +44,7 @@ typedef struct ty_mesh_camera {
     bool smooth;
 } ty_mesh_camera;
 
-typedef struct ty_camera {
+typedef struct ty_camera_settings {
     ty_place place;
     ty_camera_projection projection;
     ty_vec3 location, direction, right, up;
@@ -56,8 +56,8 @@ typedef struct ty_camera {
     ty_lens lens;
     ty_mesh_camera mesh;
     const struct ty_normal *normal; /* NULL for none. */
-} ty_camera;
+} ty_camera_settings;
 
-extern const ty_camera ty_default_camera;
+extern const ty_camera_settings ty_default_camera;
 
 #endif

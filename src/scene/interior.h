@@ -12,7 +12,7 @@ typedef struct ty_interior {
     int dispersion_samples;
     float fade_distance, fade_power; /* A distance of 0 for no fading. */
     ty_rgb fade_color;
-    const ty_medium *media;
+    const ty_medium_description *media;
     size_t media_count;
 } ty_interior;
 

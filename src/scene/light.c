@@ -2,7 +2,7 @@
 
 #include "scene/object.h"
 
-void ty_light_transform(ty_arena *arena, ty_light *light, const ty_transform *transform)
+void ty_light_transform(ty_arena *arena, ty_light_source *light, const ty_transform *transform)
 {
     const ty_matrix *forward = &transform->forward;
     light->position = ty_matrix_point(forward, light->position);

@@ -21,7 +21,7 @@ typedef struct ty_light_area {
     bool jitter, circular, orient, illumination;
 } ty_light_area;
 
-typedef struct ty_light {
+typedef struct ty_light_source {
     ty_place place;
     ty_light_kind kind;
     ty_rgb color;
@@ -40,7 +40,7 @@ typedef struct ty_light {
     bool area_photons;
     const struct ty_object *projected_through; /* NULL for none. */
     uint32_t group;                            /* An index in the scene's groups. */
-} ty_light;
+} ty_light_source;
 
 /* A group's objects are lit by its own lights and, with `global_lights`, by those of group 0, which
  * is the scene itself. */
@@ -49,6 +49,6 @@ typedef struct ty_light_group {
 } ty_light_group;
 
 /* Moves the light, and the object that it is projected through. `transform` is kept. */
-void ty_light_transform(ty_arena *arena, ty_light *light, const ty_transform *transform);
+void ty_light_transform(ty_arena *arena, ty_light_source *light, const ty_transform *transform);
 
 #endif

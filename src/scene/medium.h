@@ -24,7 +24,7 @@ typedef enum ty_orders {
     TY_ORDERS_OCTAVES /* All, by Wrenninge's approximation in the fast integrators. */
 } ty_orders;
 
-typedef struct ty_medium {
+typedef struct ty_medium_description {
     ty_place place;
 
     /* Per unit of length in the world, where the density is 1. */
@@ -52,10 +52,11 @@ typedef struct ty_medium {
     /* From the densities' space to that in which the container stands (its parent's, or the
      * world); NULL for none. */
     const ty_transform *transform;
-} ty_medium;
+} ty_medium_description;
 
 /* The medium with its particles' share in `absorption` and `scattering`. A unit of 0 is a metre. */
-static inline ty_medium ty_medium_in_units(ty_medium medium, double mm_per_unit)
+static inline ty_medium_description ty_medium_in_units(ty_medium_description medium,
+                                                       double mm_per_unit)
 {
     float metres = mm_per_unit > 0 ? (float)(mm_per_unit / 1000) : 1;
     if (medium.phase_table) {

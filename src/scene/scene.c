@@ -13,7 +13,7 @@ const ty_settings ty_default_settings = {
     .gain = 1,
 };
 
-const ty_camera ty_default_camera = {
+const ty_camera_settings ty_default_camera = {
     .direction = {.z = 1},
     .right = {.x = 1.33},
     .up = {.y = 1},

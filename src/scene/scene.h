@@ -10,19 +10,19 @@
 
 typedef struct ty_scene {
     ty_settings settings;
-    ty_camera camera;
+    ty_camera_settings camera;
 
     /* The body of a `looks_like` light is among them. A union may have no children. */
     TY_LIST(const ty_object *) objects;
     const ty_texture *default_texture; /* For a surface that neither states nor inherits one. */
 
     /* In world space, those written inside objects included. There is always a group 0. */
-    TY_LIST(ty_light) lights;
+    TY_LIST(ty_light_source) lights;
     TY_LIST(ty_light_group) light_groups;
 
-    TY_LIST(ty_medium) media; /* Those outside any object. */
+    TY_LIST(ty_medium_description) media; /* Those outside any object. */
     TY_LIST(ty_fog) fogs;
-    TY_LIST(ty_haze) hazes;
+    TY_LIST(ty_analytic_fog) analytic_fogs;
     TY_LIST(ty_rainbow) rainbows;
     ty_sky_sphere sky_sphere;
     ty_color background; /* Black and fully clear unless stated. */

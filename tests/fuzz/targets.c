@@ -82,9 +82,9 @@ typedef struct reading {
 static bool run_reader(void (*read)(void *context), const uint8_t *bytes, size_t size)
 {
     ty_monitor monitor = {.most_bytes = (size_t)MOST_MIB << 20};
-    ty_trap trap = {.monitor = &monitor};
-    reading own = {{.trap = &trap}, file_of(bytes, size)};
-    bool accepted = ty_protect(&trap, read, &own);
+    ty_error_context errors = {.monitor = &monitor};
+    reading own = {{.errors = &errors}, file_of(bytes, size)};
+    bool accepted = ty_protect(&errors, read, &own);
     ty_arena_free(&own.arena);
     if (monitor.bytes != 0)
         abort();

@@ -18,18 +18,18 @@ static inline void assert_contains(const char *text, const char *part)
         fail_msg("\"%s\" lacks \"%s\"", text, part);
 }
 
-static inline void assert_fails(ty_trap *trap, void (*body)(void *), void *context,
+static inline void assert_fails(ty_error_context *errors, void (*body)(void *), void *context,
                                 const char *reason)
 {
-    assert_false(ty_protect(trap, body, context));
-    assert_contains(trap->reason, reason);
+    assert_false(ty_protect(errors, body, context));
+    assert_contains(errors->reason, reason);
 }
 
 /* Give a test an empty arena as its state. */
 static inline int open_arena(void **state)
 {
     ty_arena *arena = test_calloc(1, sizeof *arena);
-    arena->trap = test_calloc(1, sizeof *arena->trap);
+    arena->errors = test_calloc(1, sizeof *arena->errors);
     *state = arena;
     return 0;
 }
@@ -38,7 +38,7 @@ static inline int close_arena(void **state)
 {
     ty_arena *arena = *state;
     ty_arena_free(arena);
-    test_free(arena->trap);
+    test_free(arena->errors);
     test_free(arena);
     return 0;
 }

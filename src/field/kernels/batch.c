@@ -1,7 +1,7 @@
 /* Evaluation of a batch: each instruction runs down whole columns of points. */
 #include "base/monitor.h"
 #include "field/kernels/columns.h"
-#include "field/program/arithmetic.h"
+#include "field/tape/arithmetic.h"
 
 /* SLEEF's "cinz" functions give the same bits with every instruction set. */
 #if defined(TY_X86) || defined(TY_NEON)
@@ -198,7 +198,7 @@ TY_INLINE void run(const ty_field *field, ty_doubles *registers, size_t length)
     for (const ty_instruction *next = first; next < end;) {
         const ty_instruction *step = next++;
         if (step->code == TY_DO_REPEAT)
-            ty_heed_here();
+            ty_check_cancel_here();
         if (step->code < TY_DO_GUARD)
             run_step(step, registers, length);
         else if (step->code == TY_DO_REPEAT ||

@@ -3,8 +3,8 @@
 #define TY_FIELD_KERNELS_KERNELS_H
 
 #include "field/noise/octaves.h"
-#include "field/program/program.h"
-#include "field/program/voxels.h"
+#include "field/tape/tape.h"
+#include "field/tape/voxels.h"
 
 /* Noise in single precision at one point. The octaves name their generator. */
 typedef struct ty_noise_kernels {

@@ -1,7 +1,7 @@
 /* The instructions that read tables, for a batch. */
 #include "field/kernels/columns.h"
 #include "field/noise/voronoi.h"
-#include "field/program/ramp.h"
+#include "field/tape/ramp.h"
 
 /* Up to this many pieces, trying them all in every lane is faster than searching in each. */
 enum { MOST_PIECES_TRIED = 16 };

@@ -2,7 +2,7 @@
  * along each axis, so the extremes of the blend follow from those of its parts. */
 #include "base/lanes.h"
 #include "field/noise/octaves.h"
-#include "field/program/bounds.h"
+#include "field/tape/bounds.h"
 
 /* No blend of the lattice's functions goes beyond these, whichever eight meet at a cell. Generator
  * 3's gradients are unit vectors, so its reach is half a cell's diagonal. */

@@ -10,10 +10,10 @@
 ty_triple ty_emit_start(ty_compiler *c, const ty_transform *placement);
 
 /* A factor of a density that a later layer writes, at a point in the field's own space. */
-typedef struct ty_envelope {
+typedef struct ty_edge_fade {
     ty_value (*emit)(ty_compiler *c, void *context, ty_triple p);
     void *context;
-} ty_envelope;
+} ty_edge_fade;
 
 /* A generator of 0 is the scene's. NULL stands for a single octave. */
 ty_value ty_emit_noise(ty_compiler *c, ty_noise_style style, const ty_turbulence *octaves,

@@ -2,8 +2,8 @@
 #ifndef TY_FIELD_PATTERNS_FORMULA_H
 #define TY_FIELD_PATTERNS_FORMULA_H
 
-#include "field/program/arithmetic.h"
-#include "field/program/builder.h"
+#include "field/tape/arithmetic.h"
+#include "field/tape/builder.h"
 
 typedef union ty_triple {
     struct {

@@ -68,7 +68,7 @@ static orbit follow(const ty_pattern *pattern, complex_number point)
     path.least_square = magnet && !julia ? 1e4 : square_size(point);
     for (; path.steps < fractal->iterations; path.steps++) {
         if (path.steps % 4096 == 4095)
-            ty_heed_here();
+            ty_check_cancel_here();
         path.last = (magnet ? magnet_step : power_step)(fractal, path.last, seed);
         double size = square_size(path.last);
         path.least_square = ty_min(size, path.least_square);

@@ -120,7 +120,7 @@ static ty_triple point_of(const ty_value *arguments)
 
 static ty_value emit_internal(ty_compiler *c, int index, const ty_value *arguments)
 {
-    const ty_internal *internal = ty_internal_find(c->arena->trap, index);
+    const ty_internal *internal = ty_internal_find(c->arena->errors, index);
     return internal->emit(c, point_of(arguments), arguments + 3);
 }
 

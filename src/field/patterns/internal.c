@@ -159,9 +159,9 @@ static const ty_internal internals[] = {
     [78] = {"f_noise_generator", 1, .emit = ty_emit_chosen_noise},
 };
 
-const ty_internal *ty_internal_find(ty_trap *trap, int number)
+const ty_internal *ty_internal_find(ty_error_context *errors, int number)
 {
     if (number < 0 || number >= (int)TY_COUNT(internals) || !internals[number].name)
-        ty_fail(trap, TY_NOWHERE, "there is no internal function number %d", number);
+        ty_fail(errors, TY_NOWHERE, "there is no internal function number %d", number);
     return &internals[number];
 }

@@ -16,7 +16,7 @@ typedef struct ty_internal {
 } ty_internal;
 
 /* Fails if there is none of that number. */
-const ty_internal *ty_internal_find(ty_trap *trap, int number);
+const ty_internal *ty_internal_find(ty_error_context *errors, int number);
 
 ty_internal_emitter ty_emit_scene_noise, ty_emit_chosen_noise;
 ty_internal_emitter ty_emit_hetero_mf, ty_emit_ridge, ty_emit_ridged_mf;

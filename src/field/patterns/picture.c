@@ -2,7 +2,7 @@
 #include <float.h>
 
 #include "field/patterns/emit.h"
-#include "field/program/voxels.h"
+#include "field/tape/voxels.h"
 #include "image/image.h"
 
 /* A bound reads no more pixels than this. */

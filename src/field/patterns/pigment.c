@@ -1,6 +1,6 @@
 /* Pigments: from a pattern's value, through a map, to five channels. */
 #include "field/patterns/emit.h"
-#include "field/program/ramp.h"
+#include "field/tape/ramp.h"
 
 enum { CHANNELS = TY_MOST_CHANNELS };
 

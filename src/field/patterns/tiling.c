@@ -171,11 +171,11 @@ static void check_pavement(ty_compiler *c, const ty_pavement *pavement)
 {
     int count = ty_pavement_count(pavement->sides, pavement->tiles);
     if (count == 0)
-        ty_fail(c->arena->trap, TY_NOWHERE,
+        ty_fail(c->arena->errors, TY_NOWHERE,
                 "a pavement needs 1 to 6 tiles of 3 or 4 sides, or 1 to 5 of 6; not %d of %d",
                 pavement->tiles, pavement->sides);
     if (pavement->number < 1 || pavement->number > count)
-        ty_fail(c->arena->trap, TY_NOWHERE, "this pavement has patterns from 1 to %d, not %d",
+        ty_fail(c->arena->errors, TY_NOWHERE, "this pavement has patterns from 1 to %d, not %d",
                 count, pavement->number);
 }
 

@@ -1,7 +1,7 @@
 /* The value of each pattern, and what frequency, phase and wave form make of it. */
 #include "field/noise/billows.h"
 #include "field/patterns/emit.h"
-#include "field/program/voxels.h"
+#include "field/tape/voxels.h"
 
 static ty_value noise(ty_compiler *c, const ty_pattern *pattern, ty_triple p)
 {
@@ -299,7 +299,7 @@ static ty_value raw_value(ty_compiler *c, const ty_pattern *pattern, ty_triple p
     case TY_PATTERN_FACETS:
     case TY_PATTERN_COUNT: break;
     }
-    ty_fail(c->arena->trap, TY_NOWHERE, "Tyndall cannot use '%s' as a pattern",
+    ty_fail(c->arena->errors, TY_NOWHERE, "Tyndall cannot use '%s' as a pattern",
             ty_pattern_name(pattern->kind));
 }
 

@@ -14,7 +14,7 @@ typedef struct ty_fade {
     bool incomplete;   /* Set if such a part is endless, and so keeps its hard edge. */
 } ty_fade;
 
-/* The `emit` of a ty_envelope whose context is a ty_fade. */
+/* The `emit` of a ty_edge_fade whose context is a ty_fade. */
 ty_value ty_fade_emit(ty_compiler *c, void *context, ty_triple p);
 
 /* The depth within a leaf's primitive, without regard to `inverse` and `clip`. It is exact inside;

@@ -214,7 +214,7 @@ ty_shape ty_shape_blob(ty_arena *arena, const ty_blob_component *components, siz
                        double threshold)
 {
     if (!(threshold > 0))
-        ty_fail(arena->trap, TY_NOWHERE, "the threshold of a blob must be above 0");
+        ty_fail(arena->errors, TY_NOWHERE, "the threshold of a blob must be above 0");
     blob b = {components, threshold, ty_box_nothing(),
               ty_bvh_build(arena, &(ty_bvh_source){count, component_box, components, 1})};
     for (size_t i = 0; i < count; i++)

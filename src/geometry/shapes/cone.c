@@ -214,7 +214,7 @@ ty_shape ty_shape_cone(ty_arena *arena, const ty_cone *given)
     ty_vec3 axis = ty_sub(given->cap, given->base);
     double length = ty_length(axis), radius = fabs(given->base_radius);
     if (!(length > 0))
-        ty_fail(arena->trap, TY_NOWHERE, "the two ends of a %s cannot be the same point",
+        ty_fail(arena->errors, TY_NOWHERE, "the two ends of a %s cannot be the same point",
                 given->base_radius == given->cap_radius ? "cylinder" : "cone");
     if (given->base_radius * given->cap_radius < 0)
         return double_cone_of(arena, given, length);

@@ -119,7 +119,7 @@ void ty_contour_finish(ty_arena *arena, ty_contour *contour)
     for (size_t i = 0; i < contour->arcs.count; i++) {
         ty_arc *arc = &contour->arcs.items[i];
         ty_uv at = ty_arc_at(arc, along), slope = ty_arc_slope(arc, along);
-        ty_heed(arena->trap);
+        ty_check_cancel(arena->errors);
         arc->turn =
             ty_contour_holds(contour, (ty_uv){at.u + aside * slope.v, at.v - aside * slope.u}) ? -1
                                                                                                : 1;

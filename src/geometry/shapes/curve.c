@@ -28,12 +28,12 @@ void ty_curve_piece(ty_curve_kind kind, const double *first, size_t stride, doub
     }
 }
 
-void ty_curve_check(ty_trap *trap, const char *shape, ty_curve_kind kind, size_t count)
+void ty_curve_check(ty_error_context *errors, const char *shape, ty_curve_kind kind, size_t count)
 {
     if (count < (size_t)bases[kind].span)
-        ty_fail(trap, TY_NOWHERE, "this kind of %s needs at least %d points", shape,
+        ty_fail(errors, TY_NOWHERE, "this kind of %s needs at least %d points", shape,
                 bases[kind].span);
     if (kind == TY_CURVE_BEZIER && count % 4 != 0)
-        ty_fail(trap, TY_NOWHERE, "a bezier_spline %s needs 4 points for each piece, and has %zu",
+        ty_fail(errors, TY_NOWHERE, "a bezier_spline %s needs 4 points for each piece, and has %zu",
                 shape, count);
 }

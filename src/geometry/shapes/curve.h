@@ -16,6 +16,6 @@ static inline int ty_curve_degree(ty_curve_kind kind)
 void ty_curve_piece(ty_curve_kind kind, const double *first, size_t stride, double cubic[4]);
 
 /* Fails, naming the shape, unless there are points enough. */
-void ty_curve_check(ty_trap *trap, const char *shape, ty_curve_kind kind, size_t count);
+void ty_curve_check(ty_error_context *errors, const char *shape, ty_curve_kind kind, size_t count);
 
 #endif

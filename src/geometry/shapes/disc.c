@@ -73,7 +73,7 @@ static const ty_primitive_type disc_type = {
 ty_shape ty_shape_disc(ty_arena *arena, const ty_disc *given)
 {
     if (!(ty_length(given->normal) > 0))
-        ty_fail(arena->trap, TY_NOWHERE, "a disc's normal cannot be zero");
+        ty_fail(arena->errors, TY_NOWHERE, "a disc's normal cannot be zero");
     ty_disc disc = {given->centre, ty_unit(given->normal), fabs(given->radius),
                     fabs(given->hole_radius)};
     return ty_shape_of(&disc_type, TY_CLONE(arena, &disc));

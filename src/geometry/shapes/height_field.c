@@ -355,9 +355,9 @@ static void add_level(ty_arena *arena, terrain *t, int level)
 ty_shape ty_shape_height_field(ty_arena *arena, const ty_height_field *given)
 {
     if (given->columns < 2 || given->rows < 2)
-        ty_fail(arena->trap, TY_NOWHERE, "a height field needs at least 2 by 2 points");
+        ty_fail(arena->errors, TY_NOWHERE, "a height field needs at least 2 by 2 points");
     if (given->columns > INT32_MAX / given->rows)
-        ty_fail(arena->trap, TY_NOWHERE, "a height field may have at most %d points", INT32_MAX);
+        ty_fail(arena->errors, TY_NOWHERE, "a height field may have at most %d points", INT32_MAX);
     terrain t = {*given, (uint32_t)given->columns - 1, (uint32_t)given->rows - 1, .top = 0};
     t.step_x = 1.0 / t.cells_x;
     t.step_z = 1.0 / t.cells_z;

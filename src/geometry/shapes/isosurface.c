@@ -188,10 +188,10 @@ static const ty_primitive_type isosurface_type = {
 ty_shape ty_shape_isosurface(ty_arena *arena, const ty_isosurface *given)
 {
     if (!(given->accuracy > 0))
-        ty_fail(arena->trap, TY_NOWHERE, "an isosurface's accuracy must be above 0");
+        ty_fail(arena->errors, TY_NOWHERE, "an isosurface's accuracy must be above 0");
     ty_box bounds = isosurface_bounds(given);
     if (!ty_box_is_finite(bounds))
-        ty_fail(arena->trap, TY_NOWHERE, "an isosurface's container must be finite");
+        ty_fail(arena->errors, TY_NOWHERE, "an isosurface's container must be finite");
     ty_isosurface *surface = TY_CLONE(arena, given);
     double size = ty_max(ty_magnitude(bounds.low), ty_magnitude(bounds.high));
     surface->accuracy = ty_max(given->accuracy, FINEST_ACCURACY * size);

@@ -129,7 +129,7 @@ static void julia_cross(const void *data, const ty_ray *ray, ty_tally *tally)
         double last = t;
         t = nextafter(t + unit * ty_max(clearance(j, &o), 1 / j->given.precision), INFINITY);
         o = escape(j, ty_ray_at(ray, t));
-        ty_heed_here();
+        ty_check_cancel_here();
         if (stays(j, &o) == inside)
             continue;
         ty_tally_add(
@@ -200,12 +200,12 @@ ty_shape ty_shape_julia(ty_arena *arena, const ty_julia *given)
                function_named(given->function),
                given->hypercomplex ? 4 : ty_min(1 + length_of(given->parameter), 2)};
     if (j.degree == 0 && !j.function && strcmp(given->function, "pwr") != 0)
-        ty_fail(arena->trap, TY_NOWHERE, "a julia_fractal has no function '%s'", given->function);
+        ty_fail(arena->errors, TY_NOWHERE, "a julia_fractal has no function '%s'", given->function);
     if (j.degree == 0 && !given->hypercomplex)
-        ty_fail(arena->trap, TY_NOWHERE,
+        ty_fail(arena->errors, TY_NOWHERE,
                 "with quaternions, the function of a julia_fractal must be sqr or cube");
     if (given->slice[3] == 0)
-        ty_fail(arena->trap, TY_NOWHERE, "the fourth component of a slice cannot be 0");
+        ty_fail(arena->errors, TY_NOWHERE, "the fourth component of a slice cannot be 0");
     for (int i = 0; i < 4; i++)
         j.given.slice[i] /= length_of(given->slice);
     j.given.iterations--; /* POV-Ray counts the first point as one. */

@@ -157,7 +157,7 @@ static void check_indices(ty_arena *arena, const ty_face *faces, size_t face_cou
     for (size_t face = 0; face < face_count; face++)
         for (int i = 0; i < 3 && has_own(faces, face); i++)
             if (faces[face].at[i] >= limit)
-                ty_fail(arena->trap, TY_NOWHERE,
+                ty_fail(arena->errors, TY_NOWHERE,
                         "face %zu of this mesh uses %s %u, but there are only %zu (counted from 0)",
                         face, what, faces[face].at[i], limit);
 }

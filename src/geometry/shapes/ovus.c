@@ -78,7 +78,7 @@ static const ty_primitive_type ovus_type = {
 ty_shape ty_shape_ovus(ty_arena *arena, double bottom_radius, double top_radius)
 {
     if (bottom_radius < 0 || top_radius < 0)
-        ty_fail(arena->trap, TY_NOWHERE, "the radii of an ovus cannot be negative");
+        ty_fail(arena->errors, TY_NOWHERE, "the radii of an ovus cannot be negative");
     if (top_radius >= 2 * bottom_radius)
         return ty_shape_sphere(arena, ty_vec(0, bottom_radius, 0), top_radius);
     if (top_radius < 1e-9 * bottom_radius)

@@ -61,7 +61,7 @@ static const ty_primitive_type plane_type = {
 ty_shape ty_shape_plane(ty_arena *arena, ty_vec3 normal, double distance)
 {
     if (!(ty_length(normal) > 0))
-        ty_fail(arena->trap, TY_NOWHERE, "a plane's normal cannot be zero");
+        ty_fail(arena->errors, TY_NOWHERE, "a plane's normal cannot be zero");
     ty_halfspace plane = {ty_unit(normal), distance};
     return ty_shape_of(&plane_type, TY_CLONE(arena, &plane));
 }

@@ -92,7 +92,7 @@ static void add_edge(polygon *p, ty_vec3 from, ty_vec3 to)
 ty_shape ty_shape_polygon(ty_arena *arena, const ty_vec3 *points, size_t count)
 {
     if (count < 3)
-        ty_fail(arena->trap, TY_NOWHERE, "a polygon needs at least three points");
+        ty_fail(arena->errors, TY_NOWHERE, "a polygon needs at least three points");
     ty_vec3 normal = find_normal(points, count);
     int across = fabs(normal.x) > fabs(normal.y) ? 0 : 1;
     across = fabs(normal.z) > fabs(normal.at[across]) ? 2 : across;

@@ -163,7 +163,7 @@ static size_t add_loop(ty_arena *arena, ty_contour *section, ty_curve_kind kind,
 
 ty_shape ty_shape_prism(ty_arena *arena, const ty_prism *given, const ty_vec3 *points, size_t count)
 {
-    ty_curve_check(arena->trap, "prism", given->kind, count);
+    ty_curve_check(arena->errors, "prism", given->kind, count);
     ty_contour *section = TY_NEW(arena, ty_contour);
     for (size_t at = 0; at < count;)
         at += add_loop(arena, section, given->kind, points + at, count - at);

@@ -35,7 +35,7 @@ ty_shape ty_shape_of_sheet(ty_arena *arena, const ty_sheet *sheet)
         uint32_t column = i % row, line = i / row;
         ty_uv place = {(double)column / (double)sheet->cells[0],
                        (double)line / (double)sheet->cells[1]};
-        ty_heed(arena->trap);
+        ty_check_cancel(arena->errors);
         vertices[i] = sheet->at(sheet->data, place);
         normals[i] = normal_at(sheet, place);
         uvs[i] = texture_at(sheet->corners, place);

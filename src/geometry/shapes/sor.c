@@ -27,10 +27,10 @@ static ty_arc cap_at(const ty_vec3 *point, ty_range along, bool open)
 
 ty_shape ty_shape_sor(ty_arena *arena, const ty_vec3 *points, size_t count, bool open)
 {
-    ty_curve_check(arena->trap, "sor", TY_CURVE_CUBIC, count);
+    ty_curve_check(arena->errors, "sor", TY_CURVE_CUBIC, count);
     for (size_t i = 1; i + 1 < count; i++)
         if (points[i - 1].y == points[i + 1].y || (i + 2 < count && points[i].y >= points[i + 1].y))
-            ty_fail(arena->trap, TY_NOWHERE,
+            ty_fail(arena->errors, TY_NOWHERE,
                     "the points of a sor must rise, and point %zu does not", i + 2);
     ty_contour *profile = TY_NEW(arena, ty_contour);
     double step = 1 / (double)(count - 1);

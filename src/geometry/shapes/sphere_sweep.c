@@ -186,7 +186,7 @@ static ty_box piece_box(const void *pieces, size_t item)
 ty_shape ty_shape_sphere_sweep(ty_arena *arena, ty_curve_kind kind, const ty_ball *balls,
                                size_t count)
 {
-    ty_curve_check(arena->trap, "sphere_sweep", kind, count);
+    ty_curve_check(arena->errors, "sphere_sweep", kind, count);
     sweep *s = TY_NEW(arena, sweep);
     s->degree = ty_curve_degree(kind);
     int cuts = s->degree > 1 ? CUTS_OF_A_CURVE : 1;

@@ -100,7 +100,7 @@ ty_shape ty_shape_superellipsoid(ty_arena *arena, double east_west, double north
 {
     const double sharpest = 1e-9;
     if (east_west < 0 || north_south < 0)
-        ty_fail(arena->trap, TY_NOWHERE, "the exponents of a superellipsoid cannot be negative");
+        ty_fail(arena->errors, TY_NOWHERE, "the exponents of a superellipsoid cannot be negative");
     superellipsoid s = {2 / ty_max(east_west, sharpest), 2 / ty_max(north_south, sharpest)};
     return ty_shape_of(&superellipsoid_type, TY_CLONE(arena, &s));
 }

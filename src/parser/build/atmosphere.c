@@ -45,27 +45,29 @@ void ty_scene_add_fog(ty_parser *p, const ty_fog *fog, ty_place place)
     added.up = ty_check_direction(p, fog->up, "the fog's up vector", place);
     if (added.altitude == 0) /* The fog ends sharply at its offset. */
         added.altitude = SHARP_EDGE * fabs(fog->distance);
-    TY_PUSH(p->lasting, p->builder->scene->fogs) = added;
+    TY_PUSH(p->persistent, p->builder->scene->fogs) = added;
 }
 
-ty_haze *ty_haze_begin(ty_parser *p, const char *kind, ty_place place)
+ty_analytic_fog *ty_analytic_fog_begin(ty_parser *p, const char *kind, ty_place place)
 {
-    static const char *const names[] = {
-        [TY_HAZE_HEIGHT] = "height", [TY_HAZE_LINEAR] = "linear", [TY_HAZE_WATER] = "water"};
+    static const char *const names[] = {[TY_ANALYTIC_FOG_HEIGHT] = "height",
+                                        [TY_ANALYTIC_FOG_LINEAR] = "linear",
+                                        [TY_ANALYTIC_FOG_WATER] = "water"};
     for (size_t i = 0; i < TY_COUNT(names); i++)
         if (strcasecmp(kind, names[i]) == 0)
-            return TY_CLONE(p->arena, &((ty_haze){(ty_haze_kind)i, .extinction = ty_rgb_all(1)}));
-    ty_fail(p->trap, place,
+            return TY_CLONE(p->arena, &((ty_analytic_fog){(ty_analytic_fog_kind)i,
+                                                          .extinction = ty_rgb_all(1)}));
+    ty_fail(p->errors, place,
             "analytic fog must be \"height\", \"linear\" or \"water\", not \"%.40s\"", kind);
 }
 
-void ty_scene_add_haze(ty_parser *p, const ty_haze *haze, ty_place place)
+void ty_scene_add_haze(ty_parser *p, const ty_analytic_fog *haze, ty_place place)
 {
     if (haze->extinction.r < 0 || haze->extinction.g < 0 || haze->extinction.b < 0)
-        ty_fail(p->trap, place, "the extinction of analytic fog cannot be negative");
-    if (haze->kind == TY_HAZE_LINEAR && !(haze->far > haze->near))
-        ty_fail(p->trap, place, "linear fog needs a 'far' that is beyond its 'near'");
-    TY_PUSH(p->lasting, p->builder->scene->hazes) = *haze;
+        ty_fail(p->errors, place, "the extinction of analytic fog cannot be negative");
+    if (haze->kind == TY_ANALYTIC_FOG_LINEAR && !(haze->far > haze->near))
+        ty_fail(p->errors, place, "linear fog needs a 'far' that is beyond its 'near'");
+    TY_PUSH(p->persistent, p->builder->scene->analytic_fogs) = *haze;
 }
 
 ty_rainbow *ty_rainbow_begin(ty_parser *p)
@@ -78,17 +80,17 @@ ty_rainbow *ty_rainbow_begin(ty_parser *p)
 void ty_scene_add_rainbow(ty_parser *p, const ty_rainbow *rainbow, ty_place place)
 {
     if (!rainbow->colors)
-        ty_fail(p->trap, place, "this rainbow has no color_map");
+        ty_fail(p->errors, place, "this rainbow has no color_map");
     ty_rainbow added = *rainbow;
     added.direction = ty_check_direction(p, rainbow->direction, "the rainbow's direction", place);
     ty_vec3 side = ty_cross(rainbow->up, added.direction);
     if (ty_length(side) == 0)
-        ty_fail(p->trap, place, "the rainbow's up vector lies along its direction");
+        ty_fail(p->errors, place, "the rainbow's up vector lies along its direction");
     added.up = ty_unit(ty_cross(added.direction, side));
     added.falloff_angle = ty_min(rainbow->falloff_angle, rainbow->arc_angle);
     if (isinf(rainbow->arc_angle)) /* With no arc there is no end to fade towards. */
         added.arc_angle = added.falloff_angle = 360;
-    TY_PUSH(p->lasting, p->builder->scene->rainbows) = added;
+    TY_PUSH(p->persistent, p->builder->scene->rainbows) = added;
 }
 
 ty_sky_sphere *ty_sky_begin(ty_parser *p)
@@ -113,7 +115,7 @@ void ty_sky_transform(ty_parser *p, ty_sky_sphere *sky, const ty_transform *tran
 void ty_scene_set_sky(ty_parser *p, const ty_sky_sphere *sky, ty_place place)
 {
     if (sky->pigment_count == 0)
-        ty_fail(p->trap, place, "this sky_sphere has no pigment");
+        ty_fail(p->errors, place, "this sky_sphere has no pigment");
     if (p->builder->scene->sky_sphere.pigment_count > 0)
         ty_warn(p->log, place, "this sky_sphere replaces the one before it");
     p->builder->scene->sky_sphere = *sky;

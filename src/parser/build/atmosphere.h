@@ -13,8 +13,8 @@ void ty_fog_set_type(ty_parser *p, ty_fog *fog, int type, ty_place place);
 void ty_fog_transform(ty_fog *fog, const ty_transform *transform);
 void ty_scene_add_fog(ty_parser *p, const ty_fog *fog, ty_place place);
 
-ty_haze *ty_haze_begin(ty_parser *p, const char *kind, ty_place place);
-void ty_scene_add_haze(ty_parser *p, const ty_haze *haze, ty_place place);
+ty_analytic_fog *ty_analytic_fog_begin(ty_parser *p, const char *kind, ty_place place);
+void ty_scene_add_haze(ty_parser *p, const ty_analytic_fog *haze, ty_place place);
 
 ty_rainbow *ty_rainbow_begin(ty_parser *p);
 void ty_scene_add_rainbow(ty_parser *p, const ty_rainbow *rainbow, ty_place place);

@@ -20,7 +20,7 @@ void ty_blob_add(ty_parser *p, ty_blob_draft *blob, ty_blob_component component,
 ty_object *ty_blob_end(ty_parser *p, const ty_blob_draft *blob, ty_place place)
 {
     if (blob->components.count == 0)
-        ty_fail(p->trap, place, "this blob has no components");
+        ty_fail(p->errors, place, "this blob has no components");
     ty_object *object = ty_object_begin(
         p, ty_shape_blob(p->arena, blob->components.items, blob->components.count, blob->threshold),
         place);

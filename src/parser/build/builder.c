@@ -9,11 +9,11 @@ enum { MOST_TRACE_LEVELS = 256, MOST_WAVES = 10000 };
 
 void ty_build_begin(ty_parser *p)
 {
-    ty_scene *scene = ty_scene_create(p->lasting);
-    ty_texture *texture = TY_CLONE(p->lasting, scene->default_texture);
-    texture->finish = ty_finish_adopt(p->lasting, texture->finish);
+    ty_scene *scene = ty_scene_create(p->persistent);
+    ty_texture *texture = TY_CLONE(p->persistent, scene->default_texture);
+    texture->finish = ty_finish_adopt(p->persistent, texture->finish);
     scene->default_texture = texture;
-    p->builder = TY_NEW(p->lasting, ty_builder);
+    p->builder = TY_NEW(p->persistent, ty_builder);
     *p->builder = (ty_builder){.scene = scene, .default_texture = texture};
 }
 
@@ -74,7 +74,7 @@ void ty_build_exposure(ty_parser *p, double stops, ty_place place)
 {
     const double most = 40;
     if (fabs(stops) > most)
-        ty_fail(p->trap, place, "the exposure must be from -%g to %g stops, not %g", most, most,
+        ty_fail(p->errors, place, "the exposure must be from -%g to %g stops, not %g", most, most,
                 stops);
     p->builder->scene->settings.exposure = stops;
 }
@@ -82,7 +82,7 @@ void ty_build_exposure(ty_parser *p, double stops, ty_place place)
 void ty_build_tone_map(ty_parser *p, const char *name, ty_place place)
 {
     if (!ty_tone_map_find(name, &p->builder->scene->settings.display.tone_map))
-        ty_fail(p->trap, place,
+        ty_fail(p->errors, place,
                 "the tone_map must be \"none\", \"agx\", \"aces\", \"reinhard\" or \"landscape\", "
                 "not \"%.40s\"",
                 name);
@@ -96,7 +96,7 @@ void ty_build_trace_level(ty_parser *p, int level)
 ty_transfer ty_build_power_curve(ty_parser *p, double gamma, ty_place place)
 {
     if (gamma <= 0)
-        ty_fail(p->trap, place, "a gamma must be above 0");
+        ty_fail(p->errors, place, "a gamma must be above 0");
     return ty_transfer_power(gamma);
 }
 
@@ -123,9 +123,9 @@ void *ty_build_longer(ty_parser *p, const void *items, size_t count, size_t size
 double ty_check_finite(ty_parser *p, double value, ty_place place)
 {
     if (isnan(value))
-        ty_fail(p->trap, place, "this value is not a number (NaN)");
+        ty_fail(p->errors, place, "this value is not a number (NaN)");
     if (isinf(value))
-        ty_fail(p->trap, place, "this value is infinite");
+        ty_fail(p->errors, place, "this value is infinite");
     return value;
 }
 
@@ -146,36 +146,36 @@ ty_color ty_check_color(ty_parser *p, ty_color color, ty_place place)
 int ty_check_range(ty_parser *p, int value, int low, int high, const char *what, ty_place place)
 {
     if (value < low)
-        ty_fail(p->trap, place, "%s must be at least %d, not %d", what, low, value);
+        ty_fail(p->errors, place, "%s must be at least %d, not %d", what, low, value);
     if (value > high)
-        ty_fail(p->trap, place, "%s must be at most %d, not %d", what, high, value);
+        ty_fail(p->errors, place, "%s must be at most %d, not %d", what, high, value);
     return value;
 }
 
 ty_vec3 ty_check_direction(ty_parser *p, ty_vec3 direction, const char *what, ty_place place)
 {
     if (ty_length(direction) == 0)
-        ty_fail(p->trap, place, "%s has no length", what);
+        ty_fail(p->errors, place, "%s has no length", what);
     return ty_unit(direction);
 }
 
 ty_box ty_check_box(ty_parser *p, ty_vec3 a, ty_vec3 b, ty_place place)
 {
     if (a.x == b.x || a.y == b.y || a.z == b.z)
-        ty_fail(p->trap, place, "these two corners span no volume");
+        ty_fail(p->errors, place, "these two corners span no volume");
     return ty_box_join((ty_box){a, a}, (ty_box){b, b});
 }
 
 double ty_check_positive(ty_parser *p, double value, const char *what, ty_place place)
 {
     if (value <= 0)
-        ty_fail(p->trap, place, "%s must be above 0, not %g", what, value);
+        ty_fail(p->errors, place, "%s must be above 0, not %g", what, value);
     return value;
 }
 
 double ty_check_not_negative(ty_parser *p, double value, const char *what, ty_place place)
 {
     if (value < 0)
-        ty_fail(p->trap, place, "%s must be 0 or more, not %g", what, value);
+        ty_fail(p->errors, place, "%s must be 0 or more, not %g", what, value);
     return value;
 }

@@ -15,7 +15,7 @@ typedef enum ty_omission {
     TY_OMISSION_COUNT
 } ty_omission;
 
-/* All that it points to is in the parser's lasting arena. */
+/* All that it points to is in the parser's persistent arena. */
 typedef struct ty_builder {
     ty_scene *scene;
     const ty_texture *default_texture;            /* Plain. */

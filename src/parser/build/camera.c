@@ -13,18 +13,18 @@ static bool as_written(const ty_parser *p)
     return ty_build_before(p, 3.5);
 }
 
-static bool is_flat(const ty_camera *camera)
+static bool is_flat(const ty_camera_settings *camera)
 {
     return camera->projection == TY_PROJECTION_PERSPECTIVE ||
            camera->projection == TY_PROJECTION_ORTHOGRAPHIC;
 }
 
-static void apply_angle(ty_parser *p, ty_camera *camera)
+static void apply_angle(ty_parser *p, ty_camera_settings *camera)
 {
     if (!is_flat(camera))
         return;
     if (camera->angle >= 180)
-        ty_fail(p->trap, camera->place, "the angle of this camera must be below 180 degrees");
+        ty_fail(p->errors, camera->place, "the angle of this camera must be below 180 degrees");
     double length = ty_length(camera->right) / (2 * tan(ty_radians(camera->angle) / 2));
     camera->direction = ty_scale(ty_unit(camera->direction), length);
 }
@@ -32,10 +32,10 @@ static void apply_angle(ty_parser *p, ty_camera *camera)
 /* Lengths and handedness are kept. */
 static void apply_look_at(ty_parser *p, ty_camera_draft *draft)
 {
-    ty_camera *camera = &draft->camera;
+    ty_camera_settings *camera = &draft->camera;
     ty_vec3 forward = ty_unit(ty_sub(draft->look_at, camera->location));
     if (ty_length(forward) == 0)
-        ty_fail(p->trap, camera->place, "the camera's look_at is its own location");
+        ty_fail(p->errors, camera->place, "the camera's look_at is its own location");
     ty_vec3 right = ty_cross(ty_unit(draft->sky), forward);
     right = ty_unit(ty_length(right) > PARALLEL ? right : camera->right);
     double hand = ty_dot(ty_cross(camera->up, camera->direction), camera->right) > 0 ? 1 : -1;
@@ -47,7 +47,7 @@ static void apply_look_at(ty_parser *p, ty_camera_draft *draft)
 /* Shows as much, at the distance of look_at, as a perspective camera would. */
 static void fit_orthographic(ty_camera_draft *draft)
 {
-    ty_camera *camera = &draft->camera;
+    ty_camera_settings *camera = &draft->camera;
     double distance = ty_length(ty_sub(draft->look_at, camera->location));
     double length = ty_length(camera->direction);
     if (distance == 0 || length == 0)
@@ -56,7 +56,7 @@ static void fit_orthographic(ty_camera_draft *draft)
     camera->up = ty_scale(camera->up, distance / length);
 }
 
-static void apply_transform(ty_camera *camera, const ty_transform *transform)
+static void apply_transform(ty_camera_settings *camera, const ty_transform *transform)
 {
     const ty_matrix *forward = &transform->forward;
     camera->location = ty_matrix_point(forward, camera->location);
@@ -96,7 +96,7 @@ void ty_camera_project(ty_parser *p, ty_camera_draft *draft, ty_camera_projectio
 void ty_camera_cylinder(ty_parser *p, ty_camera_draft *draft, double type, ty_place place)
 {
     if (type < 1 || type >= 5)
-        ty_fail(p->trap, place, "the type of a cylinder camera must be 1, 2, 3 or 4");
+        ty_fail(p->errors, place, "the type of a cylinder camera must be 1, 2, 3 or 4");
     ty_camera_project(p, draft, (ty_camera_projection)(TY_PROJECTION_CYLINDER_1 + (int)type - 1));
 }
 
@@ -104,7 +104,7 @@ void ty_camera_angle(ty_parser *p, ty_camera_draft *draft, double across, double
                      ty_place place)
 {
     if (across <= 0 || down <= 0)
-        ty_fail(p->trap, place, "a camera's angle must be above 0");
+        ty_fail(p->errors, place, "a camera's angle must be above 0");
     draft->camera.angle = across;
     draft->camera.vertical_angle = down;
     draft->pending.angle = true;
@@ -176,20 +176,20 @@ void ty_camera_of_meshes(ty_parser *p, ty_camera_draft *draft, int rays, int dis
 void ty_camera_add_mesh(ty_parser *p, ty_camera_draft *draft, const ty_object *mesh, ty_place place)
 {
     if (!ty_mesh_of(&mesh->shape))
-        ty_fail(p->trap, place, "a mesh_camera is made of meshes, not a %s",
+        ty_fail(p->errors, place, "a mesh_camera is made of meshes, not a %s",
                 ty_shape_name(&mesh->shape));
     TY_PUSH(p->arena, draft->camera.mesh.meshes) = &mesh->shape;
 }
 
 const ty_camera_draft *ty_camera_end(ty_parser *p, ty_camera_draft *draft)
 {
-    ty_camera *camera = &draft->camera;
+    ty_camera_settings *camera = &draft->camera;
     ty_check_direction(p, camera->direction, "the camera's direction", camera->place);
     ty_check_direction(p, camera->right, "the camera's right vector", camera->place);
     ty_check_direction(p, camera->up, "the camera's up vector", camera->place);
     size_t needed = camera->mesh.distribution == TY_MESHES_STACKED ? (size_t)camera->mesh.rays : 1;
     if (camera->projection == TY_PROJECTION_MESH && camera->mesh.meshes.count < needed)
-        ty_fail(p->trap, camera->place, "this mesh_camera needs at least %zu meshes", needed);
+        ty_fail(p->errors, camera->place, "this mesh_camera needs at least %zu meshes", needed);
     if (!as_written(p))
         apply_pending(p, draft);
     if (draft->has_focal_point)

@@ -5,7 +5,7 @@
 #include "parser/build/builder.h"
 
 typedef struct ty_camera_draft {
-    ty_camera camera;
+    ty_camera_settings camera;
     ty_vec3 sky, look_at, focal_point;
     bool has_focal_point;
 

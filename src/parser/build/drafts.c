@@ -23,7 +23,7 @@ void ty_draft_require(ty_parser *p, const ty_draft *draft, ty_role role, const c
                       ty_place place)
 {
     if (!has_role(draft, role))
-        ty_fail(p->trap, place, "%s belongs in a %s, not in a %s", what, ty_role_name(role),
+        ty_fail(p->errors, place, "%s belongs in a %s, not in a %s", what, ty_role_name(role),
                 ty_role_name(draft->role));
 }
 
@@ -74,7 +74,7 @@ void ty_draft_use(ty_parser *p, ty_draft *draft, ty_part part, ty_place place)
     } else if (draft->role == TY_ROLE_TEXTURE && part.role == TY_ROLE_NORMAL) {
         draft->texture = ty_texture_with_normal(p, ty_draft_layer(p, draft, place), part.data);
     } else if (!has_role(draft, part.role)) {
-        ty_fail(p->trap, place, "a %s cannot stand in a %s", ty_role_name(part.role),
+        ty_fail(p->errors, place, "a %s cannot stand in a %s", ty_role_name(part.role),
                 ty_role_name(draft->role));
     } else if (part.role == TY_ROLE_TEXTURE) {
         draft->texture = part.data;
@@ -124,7 +124,7 @@ void ty_draft_number(ty_parser *p, ty_draft *draft, const ty_number *number, ty_
         return;
     }
     if (draft->role == TY_ROLE_TEXTURE && ty_build_before(p, 3.0))
-        ty_fail(p->trap, place, "the textures of POV-Ray 1.0 are not supported; use a pigment");
+        ty_fail(p->errors, place, "the textures of POV-Ray 1.0 are not supported; use a pigment");
     ty_draft_require(p, draft, TY_ROLE_PIGMENT, "a colour", place);
     ty_color color = ty_check_color(p, ty_to_color(number), place);
     if (draft->list) {
@@ -164,7 +164,8 @@ static ty_pattern *open_pattern(ty_parser *p, ty_draft *draft)
 ty_pattern *ty_draft_pattern(ty_parser *p, ty_draft *draft, ty_place place)
 {
     if (is_plain_texture(draft))
-        ty_fail(p->trap, place, "this texture has no pattern; write this in its pigment or normal");
+        ty_fail(p->errors, place,
+                "this texture has no pattern; write this in its pigment or normal");
     return open_pattern(p, draft);
 }
 
@@ -227,7 +228,7 @@ static const void *contents(ty_parser *p, ty_draft *draft, ty_place place)
         return draft->texture;
     const ty_pattern *pattern = open_pattern(p, draft);
     if (pattern->kind == TY_PATTERN_AVERAGE && !*map_of(draft))
-        ty_fail(p->trap, place, "average needs a map of what to average");
+        ty_fail(p->errors, place, "average needs a map of what to average");
     if (draft->role == TY_ROLE_TEXTURE)
         return ty_texture_patterned(p, pattern, draft->pigment->map, place);
     return pattern; /* It is the first member of a pigment and of a normal. */

@@ -23,7 +23,7 @@ void ty_export_resolution(ty_parser *p, ty_export *export, ty_vec3 size, ty_plac
 {
     for (int i = 0; i < 3; i++) {
         if (size.at[i] < 1 || size.at[i] > MOST_SIDE || size.x * size.y * size.z > MOST_VOXELS)
-            ty_fail(p->trap, place,
+            ty_fail(p->errors, place,
                     "the resolution must be from 1 to %d on a side, and 2^30 in all", MOST_SIDE);
         export->size[i] = (size_t)size.at[i];
     }
@@ -32,7 +32,7 @@ void ty_export_resolution(ty_parser *p, ty_export *export, ty_vec3 size, ty_plac
 void ty_export_precision(ty_parser *p, ty_export *export, int bits, ty_place place)
 {
     if (bits != 8 && bits != 16 && bits != 32)
-        ty_fail(p->trap, place, "the precision must be 8, 16 or 32 bits, not %d", bits);
+        ty_fail(p->errors, place, "the precision must be 8, 16 or 32 bits, not %d", bits);
     export->bits = bits;
 }
 
@@ -61,7 +61,7 @@ static void fill(void *context, const size_t corner[3], float *tile)
     const sampler *s = context;
     double at[3][TY_GRID_TILE_VOXELS];
     float more[2][TY_GRID_TILE_VOXELS];
-    ty_heed_here();
+    ty_check_cancel_here();
     for (size_t i = 0; i < TY_GRID_TILE_VOXELS; i++)
         for (size_t axis = 0, rest = i; axis < 3; axis++, rest /= TY_GRID_TILE)
             at[axis][i] = centre_of(s->export, (int)axis, corner[axis] + rest % TY_GRID_TILE);
@@ -74,7 +74,7 @@ static void fill(void *context, const size_t corner[3], float *tile)
 void ty_export_write(ty_parser *p, const ty_export *export, ty_place place)
 {
     if (export->densities.count == 0)
-        ty_fail(p->trap, place, "there is no density to export");
+        ty_fail(p->errors, place, "there is no density to export");
     ty_arena_mark mark = p->arena->top;
     ty_density density = {
         .factors = export->densities.items, .count = export->densities.count, .physical = true};
@@ -86,11 +86,11 @@ void ty_export_write(ty_parser *p, const ty_export *export, ty_place place)
         ty_warn(p->log, place, "the density reaches %.3g, but a df3 file holds at most 1",
                 1 + grid->excess);
 
-    FILE *out = ty_files_create(&p->options->files, p->trap, export->name, TY_OUTPUT_EXPORT, false,
-                                p->log, place);
+    FILE *out = ty_files_create(&p->options->files, p->errors, export->name, TY_OUTPUT_EXPORT,
+                                false, p->log, place);
     ty_df3_write(grid, export->bits, out);
     bool failed = ferror(out) != 0;
     if (fclose(out) != 0 || failed)
-        ty_fail(p->trap, place, "cannot write '%s': %s", export->name, strerror(errno));
+        ty_fail(p->errors, place, "cannot write '%s': %s", export->name, strerror(errno));
     ty_arena_rewind(p->arena, mark);
 }

@@ -20,12 +20,12 @@ typedef struct ty_file_cache {
 static ty_file_cache *cache_of(ty_parser *p)
 {
     if (!p->builder->files)
-        p->builder->files = TY_NEW(p->lasting, ty_file_cache);
+        p->builder->files = TY_NEW(p->persistent, ty_file_cache);
     return p->builder->files;
 }
 
 /* A file that has been written since it was decoded is another. */
-static ty_shelved *shelved_file(ty_parser *p, const char *path, const char *part)
+static ty_frame_cache_entry *shelved_file(ty_parser *p, const char *path, const char *part)
 {
     struct stat status = {0};
     stat(path, &status);
@@ -35,11 +35,11 @@ static ty_shelved *shelved_file(ty_parser *p, const char *path, const char *part
     const int64_t facts[] = {(int64_t)status.st_ino, status.st_size, status.st_ctim.tv_sec,
                              status.st_ctim.tv_nsec};
     ty_digest_bytes(&key, facts, sizeof facts);
-    return ty_shelf_find(p->shelf, key, p->trap);
+    return ty_frame_cache_find(p->frame_cache, key, p->errors);
 }
 
 /* A file is digested only once it has proved to be of its kind. */
-static const void *note_input(ty_parser *p, ty_shelved *file, const char *path)
+static const void *note_input(ty_parser *p, ty_frame_cache_entry *file, const char *path)
 {
     if (ty_digest_equal(file->content, (ty_digest){0}))
         file->content = ty_files_digest(p->arena, path);
@@ -63,7 +63,7 @@ static const char *find_with_ending(ty_parser *p, const char *format, const char
 const ty_image *ty_file_image(ty_parser *p, const char *format, const char *name, ty_place place)
 {
     const char *path = find_with_ending(p, format, name, place);
-    ty_shelved *file = shelved_file(p, path, "image");
+    ty_frame_cache_entry *file = shelved_file(p, path, "image");
     if (!file->value)
         file->value = (void *)ty_image_read(&file->arena, path);
     return note_input(p, file, path);
@@ -72,7 +72,7 @@ const ty_image *ty_file_image(ty_parser *p, const char *format, const char *name
 const ty_grid *ty_file_df3(ty_parser *p, const char *name, ty_place place)
 {
     const char *path = find_with_ending(p, "df3", name, place);
-    ty_shelved *file = shelved_file(p, path, "df3");
+    ty_frame_cache_entry *file = shelved_file(p, path, "df3");
     if (!file->value)
         file->value = (void *)ty_df3_read(&file->arena, path);
     return note_input(p, file, path);
@@ -81,7 +81,7 @@ const ty_grid *ty_file_df3(ty_parser *p, const char *name, ty_place place)
 const ty_grid *ty_file_nanovdb(ty_parser *p, const char *name, const char *grid, ty_place place)
 {
     const char *path = find_with_ending(p, "nvdb", name, place);
-    ty_shelved *file =
+    ty_frame_cache_entry *file =
         shelved_file(p, path, grid ? ty_arena_format(p->arena, "grid %s", grid) : "grid");
     if (!file->value)
         file->value = (void *)ty_nanovdb_read(&file->arena, path, grid);
@@ -91,7 +91,7 @@ const ty_grid *ty_file_nanovdb(ty_parser *p, const char *name, const char *grid,
 ty_font_file *ty_file_font(ty_parser *p, const char *name, ty_place place)
 {
     const char *path = find_with_ending(p, "ttf", name, place);
-    ty_shelved *file = shelved_file(p, path, "font");
+    ty_frame_cache_entry *file = shelved_file(p, path, "font");
     if (!file->value) {
         ty_font_file font = {
             ty_files_read(&file->arena, ty_arena_format(&file->arena, "%s", path), place),
@@ -104,7 +104,8 @@ ty_font_file *ty_file_font(ty_parser *p, const char *name, ty_place place)
 
 const ty_grid *ty_file_billows(ty_parser *p)
 {
-    ty_shelved *table = ty_shelf_find(p->shelf, ty_digest_of("billows"), p->trap);
+    ty_frame_cache_entry *table =
+        ty_frame_cache_find(p->frame_cache, ty_digest_of("billows"), p->errors);
     if (!table->value)
         table->value = (void *)ty_billows_create(&table->arena);
     return table->value;
@@ -123,10 +124,10 @@ static const float *levels_of(ty_parser *p, unsigned max, ty_transfer from, ty_t
         if (known->max == max && are_equal(known->from, from) && are_equal(known->to, to))
             return known->values;
     }
-    float *values = TY_NEW_ARRAY(p->lasting, float, max + 1);
+    float *values = TY_NEW_ARRAY(p->persistent, float, max + 1);
     for (unsigned level = 0; level <= max; level++)
         values[level] = (float)ty_transfer_convert(from, to, (double)level / max);
-    TY_PUSH(p->lasting, cache->levels) = (cached_levels){max, from, to, values};
+    TY_PUSH(p->persistent, cache->levels) = (cached_levels){max, from, to, values};
     return values;
 }
 

@@ -54,7 +54,7 @@ void ty_fluid_set_bubbles(ty_parser *p, ty_fluid_draft *fluid, const ty_bubbles 
                           ty_place place)
 {
     if (bubbles->radius == 0 || ty_length(bubbles->velocity) == 0)
-        ty_fail(p->trap, place, "bubbles need a radius and a velocity");
+        ty_fail(p->errors, place, "bubbles need a radius and a velocity");
     fluid->stated.bubbles = *bubbles;
 }
 
@@ -78,9 +78,10 @@ static units units_of(ty_parser *p, const ty_fluid_draft *fluid, ty_place place)
                                           : 0.1};
     if (!(speed * u.time / cell <= most_speed &&
           isfinite(u.time * u.time / cell + u.time / cell / cell)))
-        ty_fail(p->trap, place, "this fluid would cross more than %g cells in a step", most_speed);
+        ty_fail(p->errors, place, "this fluid would cross more than %g cells in a step",
+                most_speed);
     if (!(fluid->time / u.time <= MOST_STEPS))
-        ty_fail(p->trap, place, "the time %g takes more than the limit of %d steps of %g",
+        ty_fail(p->errors, place, "the time %g takes more than the limit of %d steps of %g",
                 fluid->time, MOST_STEPS, u.time);
     return u;
 }
@@ -94,10 +95,10 @@ static ty_cells cells_of(ty_parser *p, const ty_fluid_draft *fluid, units u, ty_
         count *= size[i];
     }
     if (count > MOST_CELLS)
-        ty_fail(p->trap, place, "%dx%dx%d cells are more than the limit of 2^25", size[0], size[1],
-                size[2]);
+        ty_fail(p->errors, place, "%dx%dx%d cells are more than the limit of 2^25", size[0],
+                size[1], size[2]);
     if (fluid->detail > 0 && count * pow(fluid->fineness, 3) > MOST_VOXELS)
-        ty_fail(p->trap, place, "this detail needs more than the limit of 2^30 voxels");
+        ty_fail(p->errors, place, "this detail needs more than the limit of 2^30 voxels");
     return ty_cells_of(size);
 }
 
@@ -166,7 +167,7 @@ static void simulate(void *context)
                            .detail = plan.detailed ? (ty_detail){fluid->detail, fluid->fineness,
                                                                  ty_file_billows(p)}
                                                    : (ty_detail){.fineness = 1},
-                           .shelf = p->shelf,
+                           .frame_cache = p->frame_cache,
                            .cache = {.folder = p->options->cache,
                                      .log = p->log,
                                      .place = j->place,
@@ -177,13 +178,13 @@ static void simulate(void *context)
 void ty_pattern_fluid(ty_parser *p, ty_draft *draft, const ty_fluid_draft *fluid, ty_place place)
 {
     if (fluid->sources.count == 0)
-        ty_fail(p->trap, place, "a fluid needs a source");
-    job j = {.p = p, .fluid = fluid, .place = place, .scratch.trap = p->trap};
-    bool done = ty_protect(p->trap, simulate, &j);
+        ty_fail(p->errors, place, "a fluid needs a source");
+    job j = {.p = p, .fluid = fluid, .place = place, .scratch.errors = p->errors};
+    bool done = ty_protect(p->errors, simulate, &j);
     ty_arena_free(&j.scratch);
     if (!done) {
-        ty_trap fault = *p->trap;
-        ty_fail(p->trap, place, "%s", fault.reason);
+        ty_error_context fault = *p->errors;
+        ty_fail(p->errors, place, "%s", fault.reason);
     }
     ty_pattern *pattern = ty_draft_choose(p, draft, TY_PATTERN_DENSITY_FILE, place);
     pattern->density_file.grid = j.grid;

@@ -52,7 +52,7 @@ static const ty_transform *standing_at(ty_parser *p, ty_vec3 place, double thick
                         place};
     ty_transform *transform = TY_NEW(p->arena, ty_transform);
     if (!ty_transform_from_matrix(transform, &matrix))
-        ty_fail(p->trap, TY_NOWHERE, "this text is too large");
+        ty_fail(p->errors, TY_NOWHERE, "this text is too large");
     return transform;
 }
 

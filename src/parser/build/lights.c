@@ -16,7 +16,7 @@ ty_light_draft *ty_light_begin(ty_parser *p, ty_vec3 position, ty_rgb color, ty_
 ty_light_draft *ty_light_copy(ty_parser *p, const ty_object *declared, ty_place place)
 {
     if (!declared->cargo || !declared->cargo->light)
-        ty_fail(p->trap, place, "this object is not a light_source");
+        ty_fail(p->errors, place, "this object is not a light_source");
     const ty_shape *shape = &declared->shape;
     ty_light_draft *draft = TY_NEW(p->arena, ty_light_draft);
     draft->light = *declared->cargo->light;
@@ -30,7 +30,7 @@ ty_light_draft *ty_light_copy(ty_parser *p, const ty_object *declared, ty_place 
 
 void ty_light_choose(ty_light_draft *draft, ty_light_kind kind)
 {
-    ty_light *light = &draft->light;
+    ty_light_source *light = &draft->light;
     light->kind = kind;
     light->radius = ty_light_width(draft, kind == TY_LIGHT_SPOT ? 30 : 0.75);
     light->falloff = ty_light_width(draft, kind == TY_LIGHT_SPOT ? 45 : 1);
@@ -69,7 +69,7 @@ void ty_light_move(ty_parser *p, ty_light_draft *draft, const ty_transform *tran
 
 const ty_object *ty_light_end(ty_parser *p, ty_light_draft *draft)
 {
-    ty_light *light = &draft->light;
+    ty_light_source *light = &draft->light;
     light->axis = ty_unit(ty_sub(light->point_at, light->position));
     bool aimed =
         light->parallel || light->kind == TY_LIGHT_SPOT || light->kind == TY_LIGHT_CYLINDER;

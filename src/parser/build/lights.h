@@ -5,7 +5,7 @@
 #include "parser/build/objects.h"
 
 typedef struct ty_light_draft {
-    ty_light light;
+    ty_light_source light;
     const ty_object *body; /* NULL for none. */
     ty_object object;      /* Only its flags count. */
 } ty_light_draft;

@@ -66,7 +66,7 @@ void ty_map_add_texture(ty_parser *p, ty_map_draft *map, const ty_texture *textu
 const ty_map *ty_map_end(ty_parser *p, const ty_map_draft *map, ty_place place)
 {
     if (map->entries.count == 0)
-        ty_fail(p->trap, place, "a map needs at least one entry");
+        ty_fail(p->errors, place, "a map needs at least one entry");
     ty_map finished = {map->kind, map->entries.count, map->entries.items};
     return TY_CLONE(p->arena, &finished);
 }
@@ -111,9 +111,9 @@ const ty_map *ty_list_add(ty_parser *p, ty_map_draft *list, const ty_pattern *pa
     const char *name = ty_pattern_name(pattern->kind);
     int blocks = ty_pattern_blocks(pattern->kind);
     if (list->entries.count == (size_t)blocks)
-        ty_fail(p->trap, place, "%s takes only %d entries", name, blocks);
+        ty_fail(p->errors, place, "%s takes only %d entries", name, blocks);
     if (list->entries.count > 0 && list->kind != kind)
-        ty_fail(p->trap, place, "the entries of %s must be all colours or all blocks", name);
+        ty_fail(p->errors, place, "the entries of %s must be all colours or all blocks", name);
     list->kind = kind;
     TY_PUSH(p->arena, list->entries) = entry;
     return complete(p, list, pattern);

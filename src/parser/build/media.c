@@ -5,24 +5,25 @@
 
 enum { MOST_BANDS = 1000, MOST_OCTAVES = 16 };
 
-ty_medium *ty_medium_begin(ty_parser *p, ty_place place)
+ty_medium_description *ty_medium_begin(ty_parser *p, ty_place place)
 {
-    ty_medium medium = {
+    ty_medium_description medium = {
         .place = place, .scattering_type = TY_SCATTERING_ISOTROPIC, .extinction = 1};
     return TY_CLONE(p->arena, &medium);
 }
 
-void ty_medium_use(ty_medium *medium, const ty_medium *declared)
+void ty_medium_use(ty_medium_description *medium, const ty_medium_description *declared)
 {
     ty_place place = medium->place;
     *medium = *declared;
     medium->place = place;
 }
 
-void ty_medium_scatter(ty_parser *p, ty_medium *medium, int type, ty_rgb color, ty_place place)
+void ty_medium_scatter(ty_parser *p, ty_medium_description *medium, int type, ty_rgb color,
+                       ty_place place)
 {
     if (type < TY_SCATTERING_ISOTROPIC || type > TY_SCATTERING_CORNETTE_SHANKS)
-        ty_fail(p->trap, place,
+        ty_fail(p->errors, place,
                 "the scattering type must be 1 (isotropic), 2 (Mie hazy), 3 (Mie murky), 4 "
                 "(Rayleigh), 5 (Henyey-Greenstein), 6 (Schlick) or 7 (Cornette-Shanks), not %d",
                 type);
@@ -32,31 +33,31 @@ void ty_medium_scatter(ty_parser *p, ty_medium *medium, int type, ty_rgb color, 
     medium->scattering = color;
 }
 
-void ty_medium_set_orders(ty_medium *medium, bool multiple)
+void ty_medium_set_orders(ty_medium_description *medium, bool multiple)
 {
     medium->orders = multiple ? TY_ORDERS_ALL : TY_ORDERS_ONE;
     medium->orders_stated = true;
 }
 
-void ty_medium_set_octaves(ty_parser *p, ty_medium *medium, int count, ty_place place)
+void ty_medium_set_octaves(ty_parser *p, ty_medium_description *medium, int count, ty_place place)
 {
     if (count < 1 || count > MOST_OCTAVES)
-        ty_fail(p->trap, place, "multiple_scattering takes from 1 to %d octaves, not %d",
+        ty_fail(p->errors, place, "multiple_scattering takes from 1 to %d octaves, not %d",
                 MOST_OCTAVES, count);
     medium->octaves = count;
     medium->orders = TY_ORDERS_OCTAVES;
     medium->orders_stated = true;
 }
 
-void ty_medium_fade(ty_parser *p, ty_medium *medium, double distance, ty_place place)
+void ty_medium_fade(ty_parser *p, ty_medium_description *medium, double distance, ty_place place)
 {
     if (distance < 0)
-        ty_fail(p->trap, place, "a media's fade_distance must be 0 (a hard edge) or more, not %g",
+        ty_fail(p->errors, place, "a media's fade_distance must be 0 (a hard edge) or more, not %g",
                 distance);
     medium->fade_distance = distance;
 }
 
-void ty_medium_add_density(ty_parser *p, ty_medium *medium, const ty_pigment *density)
+void ty_medium_add_density(ty_parser *p, ty_medium_description *medium, const ty_pigment *density)
 {
     const ty_pigment **densities =
         ty_build_longer(p, medium->densities, medium->density_count, sizeof(const ty_pigment *));
@@ -64,7 +65,7 @@ void ty_medium_add_density(ty_parser *p, ty_medium *medium, const ty_pigment *de
     medium->densities = densities;
 }
 
-void ty_medium_transform(ty_parser *p, ty_medium *medium, const ty_transform *transform)
+void ty_medium_transform(ty_parser *p, ty_medium_description *medium, const ty_transform *transform)
 {
     const ty_pigment **densities =
         TY_NEW_ARRAY(p->arena, const ty_pigment *, medium->density_count);
@@ -76,14 +77,14 @@ void ty_medium_transform(ty_parser *p, ty_medium *medium, const ty_transform *tr
     medium->densities = densities;
 }
 
-void ty_medium_set_eccentricity(ty_medium *medium, double eccentricity, ty_place place)
+void ty_medium_set_eccentricity(ty_medium_description *medium, double eccentricity, ty_place place)
 {
     medium->eccentricity = (float)eccentricity;
     medium->eccentricity_place = place;
 }
 
 /* POV-Ray takes any eccentricity, so in a medium that it could read a wrong one only warns. */
-static void check_eccentricity(ty_parser *p, const ty_medium *medium)
+static void check_eccentricity(ty_parser *p, const ty_medium_description *medium)
 {
     if (fabsf(medium->eccentricity) < 1 || medium->phase_table ||
         medium->scattering_type < TY_SCATTERING_HENYEY_GREENSTEIN)
@@ -93,30 +94,31 @@ static void check_eccentricity(ty_parser *p, const ty_medium *medium)
         medium->eccentricity);
     if (medium->physical || medium->orders != TY_ORDERS_ONE ||
         medium->scattering_type != TY_SCATTERING_HENYEY_GREENSTEIN)
-        ty_fail(p->trap, medium->eccentricity_place, "%s", text);
+        ty_fail(p->errors, medium->eccentricity_place, "%s", text);
     ty_warn(p->log, medium->eccentricity_place, "%s", text);
 }
 
-static void check_coefficient(ty_parser *p, const ty_medium *medium, const char *name, ty_rgb value)
+static void check_coefficient(ty_parser *p, const ty_medium_description *medium, const char *name,
+                              ty_rgb value)
 {
     if (value.r < 0 || value.g < 0 || value.b < 0)
-        ty_fail(p->trap, medium->place,
+        ty_fail(p->errors, medium->place,
                 "the %s of a physical media must be 0 or more in each channel, not <%g, %g, %g>",
                 name, value.r, value.g, value.b);
 }
 
-static void check_physics(ty_parser *p, const ty_medium *medium)
+static void check_physics(ty_parser *p, const ty_medium_description *medium)
 {
     check_coefficient(p, medium, "absorption", medium->absorption);
     check_coefficient(p, medium, "emission", medium->emission);
     check_coefficient(p, medium, "scattering", medium->scattering);
     if (medium->extinction != 1)
-        ty_fail(p->trap, medium->place,
+        ty_fail(p->errors, medium->place,
                 "the extinction of a physical media must be 1, not %g; use absorption to dim more",
                 medium->extinction);
 }
 
-const ty_medium *ty_medium_finish(ty_parser *p, ty_medium *medium)
+const ty_medium_description *ty_medium_finish(ty_parser *p, ty_medium_description *medium)
 {
     if (!medium->orders_stated)
         medium->orders = medium->physical ? TY_ORDERS_ALL : TY_ORDERS_ONE;
@@ -127,12 +129,12 @@ const ty_medium *ty_medium_finish(ty_parser *p, ty_medium *medium)
     return medium;
 }
 
-void ty_scene_add_medium(ty_parser *p, const ty_medium *medium)
+void ty_scene_add_medium(ty_parser *p, const ty_medium_description *medium)
 {
     if (medium->fade_distance > 0)
         ty_warn(p->log, medium->place,
                 "fade_distance has no effect on a media that is in no container");
-    TY_PUSH(p->lasting, p->builder->scene->media) = *medium;
+    TY_PUSH(p->persistent, p->builder->scene->media) = *medium;
 }
 
 ty_interior *ty_interior_begin(ty_parser *p, const ty_interior *start)
@@ -146,9 +148,11 @@ void ty_interior_bands(ty_parser *p, ty_interior *interior, int count, ty_place 
         ty_check_range(p, count, 2, MOST_BANDS, "dispersion_samples", place);
 }
 
-void ty_interior_add_medium(ty_parser *p, ty_interior *interior, const ty_medium *medium)
+void ty_interior_add_medium(ty_parser *p, ty_interior *interior,
+                            const ty_medium_description *medium)
 {
-    ty_medium *media = ty_build_longer(p, interior->media, interior->media_count, sizeof *media);
+    ty_medium_description *media =
+        ty_build_longer(p, interior->media, interior->media_count, sizeof *media);
     media[interior->media_count++] = *medium;
     interior->media = media;
 }

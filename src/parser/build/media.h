@@ -4,29 +4,32 @@
 
 #include "parser/build/builder.h"
 
-ty_medium *ty_medium_begin(ty_parser *p, ty_place place);
+ty_medium_description *ty_medium_begin(ty_parser *p, ty_place place);
 
 /* Replaces all but the medium's place. */
-void ty_medium_use(ty_medium *medium, const ty_medium *declared);
+void ty_medium_use(ty_medium_description *medium, const ty_medium_description *declared);
 
-void ty_medium_scatter(ty_parser *p, ty_medium *medium, int type, ty_rgb color, ty_place place);
-void ty_medium_set_eccentricity(ty_medium *medium, double eccentricity, ty_place place);
-void ty_medium_set_orders(ty_medium *medium, bool multiple);
-void ty_medium_set_octaves(ty_parser *p, ty_medium *medium, int count, ty_place place);
-void ty_medium_fade(ty_parser *p, ty_medium *medium, double distance, ty_place place);
-void ty_medium_add_density(ty_parser *p, ty_medium *medium, const ty_pigment *density);
+void ty_medium_scatter(ty_parser *p, ty_medium_description *medium, int type, ty_rgb color,
+                       ty_place place);
+void ty_medium_set_eccentricity(ty_medium_description *medium, double eccentricity, ty_place place);
+void ty_medium_set_orders(ty_medium_description *medium, bool multiple);
+void ty_medium_set_octaves(ty_parser *p, ty_medium_description *medium, int count, ty_place place);
+void ty_medium_fade(ty_parser *p, ty_medium_description *medium, double distance, ty_place place);
+void ty_medium_add_density(ty_parser *p, ty_medium_description *medium, const ty_pigment *density);
 
 /* Moves the densities that the medium has now. */
-void ty_medium_transform(ty_parser *p, ty_medium *medium, const ty_transform *transform);
+void ty_medium_transform(ty_parser *p, ty_medium_description *medium,
+                         const ty_transform *transform);
 
 /* Settles and checks what depends on several items, which may come in any order. */
-const ty_medium *ty_medium_finish(ty_parser *p, ty_medium *medium);
+const ty_medium_description *ty_medium_finish(ty_parser *p, ty_medium_description *medium);
 
-void ty_scene_add_medium(ty_parser *p, const ty_medium *medium);
+void ty_scene_add_medium(ty_parser *p, const ty_medium_description *medium);
 
 /* `start` is NULL for the default. */
 ty_interior *ty_interior_begin(ty_parser *p, const ty_interior *start);
 void ty_interior_bands(ty_parser *p, ty_interior *interior, int count, ty_place place);
-void ty_interior_add_medium(ty_parser *p, ty_interior *interior, const ty_medium *medium);
+void ty_interior_add_medium(ty_parser *p, ty_interior *interior,
+                            const ty_medium_description *medium);
 
 #endif

@@ -21,7 +21,7 @@ static ty_face *newest(ty_parser *p, const ty_mesh_draft *mesh, ty_faces *faces)
 static ty_face last_three(ty_parser *p, size_t count)
 {
     if (count >= TY_NO_INDEX)
-        ty_fail(p->trap, TY_NOWHERE, "this mesh has too many triangles");
+        ty_fail(p->errors, TY_NOWHERE, "this mesh has too many triangles");
     return (ty_face){{(uint32_t)count - 3, (uint32_t)count - 2, (uint32_t)count - 1}};
 }
 
@@ -57,7 +57,7 @@ void ty_mesh_triangle_uvs(ty_parser *p, ty_mesh_draft *mesh, const ty_vec3 uvs[3
 static void add_corner_texture(ty_parser *p, ty_mesh_draft *mesh, size_t index, ty_place place)
 {
     if (mesh->corner == 3)
-        ty_fail(p->trap, place, "a triangle has at most 3 textures");
+        ty_fail(p->errors, place, "a triangle has at most 3 textures");
     ty_face *face = newest(p, mesh, &mesh->texture_faces);
     for (int i = mesh->corner++; i < 3; i++)
         face->at[i] = (uint32_t)index;
@@ -89,7 +89,7 @@ void ty_mesh_corner_textures(ty_parser *p, ty_mesh_draft *mesh, const ty_texture
 static uint32_t index_of(ty_parser *p, double index, ty_place place)
 {
     if (!(index > -1 && index < TY_NO_INDEX))
-        ty_fail(p->trap, place, "%g is not a valid index", index);
+        ty_fail(p->errors, place, "%g is not a valid index", index);
     return (uint32_t)index;
 }
 
@@ -107,7 +107,7 @@ void ty_mesh_face_entry(ty_parser *p, ty_mesh_draft *mesh, const ty_number *entr
         ty_vec3 indices = ty_to_vector(p, entry, place);
         for (int i = 0; i < 3; i++)
             if (indices.at[i] >= (double)mesh->vertices.count)
-                ty_fail(p->trap, place, "there is no vertex %g: the mesh has %zu, counted from 0",
+                ty_fail(p->errors, place, "there is no vertex %g: the mesh has %zu, counted from 0",
                         indices.at[i], mesh->vertices.count);
         ty_mesh_add_indices(p, &mesh->faces, indices, place);
         mesh->corner = 0;
@@ -115,7 +115,7 @@ void ty_mesh_face_entry(ty_parser *p, ty_mesh_draft *mesh, const ty_number *entr
     }
     uint32_t index = index_of(p, entry->at[0], place);
     if (index >= mesh->textures.count)
-        ty_fail(p->trap, place, "there is no texture %u: the mesh has %zu, counted from 0", index,
+        ty_fail(p->errors, place, "there is no texture %u: the mesh has %zu, counted from 0", index,
                 mesh->textures.count);
     add_corner_texture(p, mesh, index, place);
 }
@@ -131,7 +131,7 @@ static const ty_face *parallel(ty_parser *p, const ty_mesh_draft *mesh, ty_faces
 ty_object *ty_mesh_end(ty_parser *p, ty_mesh_draft *mesh, ty_place place)
 {
     if (mesh->faces.count == 0)
-        ty_fail(p->trap, place, "this mesh has no triangles");
+        ty_fail(p->errors, place, "this mesh has no triangles");
     ty_mesh data = {.vertices = mesh->vertices.items,
                     .vertex_count = mesh->vertices.count,
                     .normals = mesh->normals.items,
@@ -156,11 +156,11 @@ static void settle_indices(ty_parser *p, const ty_mesh_draft *mesh, ty_faces *fa
                            const char *what, ty_place place)
 {
     if (faces->count > mesh->faces.count)
-        ty_fail(p->trap, place, "this mesh2 has more %s_indices than faces", what);
+        ty_fail(p->errors, place, "this mesh2 has more %s_indices than faces", what);
     if (faces->count > 0 || count == 0)
         return;
     if (count != mesh->vertices.count)
-        ty_fail(p->trap, place, "this mesh2 needs %s_indices, or as many %s_vectors as vertices",
+        ty_fail(p->errors, place, "this mesh2 needs %s_indices, or as many %s_vectors as vertices",
                 what, what);
     *faces = mesh->faces;
 }
@@ -176,6 +176,6 @@ ty_object *ty_mesh2_end(ty_parser *p, ty_mesh_draft *mesh, ty_place place)
 void ty_mesh_inside_vector(ty_parser *p, ty_object *object, ty_vec3 direction, ty_place place)
 {
     if (!ty_mesh_of(&object->shape))
-        ty_fail(p->trap, place, "inside_vector belongs in a mesh");
+        ty_fail(p->errors, place, "inside_vector belongs in a mesh");
     object->shape = ty_shape_mesh_with_inside(p->arena, &object->shape, direction);
 }

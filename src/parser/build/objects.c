@@ -58,7 +58,7 @@ void ty_object_hollow(ty_object *object, bool on)
 void ty_object_global_lights(ty_parser *p, ty_object *object, bool on, ty_place place)
 {
     if (!object->cargo || !object->cargo->light_group)
-        ty_fail(p->trap, place, "global_lights belongs in a light_group");
+        ty_fail(p->errors, place, "global_lights belongs in a light_group");
     ty_object_edit_cargo(p, object)->global_lights = on;
 }
 
@@ -80,12 +80,12 @@ void ty_object_bound(ty_parser *p, ty_object *object, const ty_csg_draft *limits
         ty_shape_bound(p->arena, &object->shape, limits->parts.items[i]);
 }
 
-ty_material ty_object_material(const ty_object *object)
+ty_material_block ty_object_material(const ty_object *object)
 {
-    return (ty_material){object->texture, object->interior_texture, object->interior};
+    return (ty_material_block){object->texture, object->interior_texture, object->interior};
 }
 
-void ty_object_set_material(ty_object *object, ty_material material)
+void ty_object_set_material(ty_object *object, ty_material_block material)
 {
     object->texture = material.texture;
     object->interior_texture = material.interior_texture;

@@ -7,7 +7,7 @@
 /* What an object holds besides surfaces. An ancestor of one with cargo has cargo too, if only an
  * empty one, so that the scene need not search the others. */
 typedef struct ty_cargo {
-    const ty_light *light; /* In the object's own space. */
+    const ty_light_source *light; /* In the object's own space. */
     bool light_group, global_lights;
 
 } ty_cargo;
@@ -56,8 +56,8 @@ void ty_object_clip(ty_parser *p, ty_object *object, const ty_csg_draft *limits)
 void ty_object_bound(ty_parser *p, ty_object *object, const ty_csg_draft *limits);
 
 /* A `material` block starts with what the object has, and its transforms move that too. */
-ty_material ty_object_material(const ty_object *object);
-void ty_object_set_material(ty_object *object, ty_material material);
+ty_material_block ty_object_material(const ty_object *object);
+void ty_object_set_material(ty_object *object, ty_material_block material);
 
 const ty_object *ty_object_end(ty_parser *p, ty_object *object);
 

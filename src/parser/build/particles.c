@@ -30,20 +30,20 @@ void ty_particles_set_preset(ty_parser *p, ty_particles_draft *draft, const char
 {
     draft->preset = ty_preset_find(name);
     if (!draft->preset)
-        ty_fail(p->trap, place, "%s", ty_preset_refusal(p->arena, name));
+        ty_fail(p->errors, place, "%s", ty_preset_refusal(p->arena, name));
 }
 
 void ty_particles_set_radius(ty_parser *p, ty_particles_draft *draft, double radius, ty_place place)
 {
     if (ty_radius_fault(radius))
-        ty_fail(p->trap, place, "%s, not %g", ty_radius_fault(radius), radius);
+        ty_fail(p->errors, place, "%s, not %g", ty_radius_fault(radius), radius);
     draft->stated.radius = radius;
 }
 
 void ty_particles_set_spread(ty_parser *p, ty_particles_draft *draft, double spread, ty_place place)
 {
     if (ty_spread_fault(spread))
-        ty_fail(p->trap, place, "%s, not %g", ty_spread_fault(spread), spread);
+        ty_fail(p->errors, place, "%s, not %g", ty_spread_fault(spread), spread);
     draft->stated.spread = spread;
 }
 
@@ -51,7 +51,7 @@ void ty_particles_set_index(ty_parser *p, ty_particles_draft *draft, double n, d
                             ty_place place)
 {
     if (ty_index_fault(n, k))
-        ty_fail(p->trap, place, "%s", ty_index_fault(n, k));
+        ty_fail(p->errors, place, "%s", ty_index_fault(n, k));
     draft->stated.substance = (ty_substance){.n = n, .k = k};
 }
 
@@ -59,7 +59,7 @@ static void set_amount(ty_parser *p, ty_particles_draft *draft, unsigned measure
                        ty_place place)
 {
     if (draft->measure != UNSTATED && draft->measure != measure)
-        ty_fail(p->trap, place, "particles take a concentration or a visibility, not both");
+        ty_fail(p->errors, place, "particles take a concentration or a visibility, not both");
     draft->measure = measure;
     draft->amount = amount;
     draft->amount_place = place;
@@ -69,7 +69,7 @@ void ty_particles_set_concentration(ty_parser *p, ty_particles_draft *draft, dou
                                     ty_place place)
 {
     if (concentration < 0)
-        ty_fail(p->trap, place,
+        ty_fail(p->errors, place,
                 "the concentration must be 0 or more particles per cubic metre, not %g",
                 concentration);
     set_amount(p, draft, CONCENTRATION, concentration, place);
@@ -79,7 +79,7 @@ void ty_particles_set_visibility(ty_parser *p, ty_particles_draft *draft, double
                                  ty_place place)
 {
     if (visibility <= 0)
-        ty_fail(p->trap, place, "the visibility must be above 0 metres, not %g", visibility);
+        ty_fail(p->errors, place, "the visibility must be above 0 metres, not %g", visibility);
     set_amount(p, draft, VISIBILITY, visibility, place);
 }
 
@@ -90,7 +90,7 @@ static const ty_particle_optics *optics_of(ty_parser *p, const ty_particles *par
         return built_in;
     ty_digest key = ty_digest_of("particles");
     ty_digest_bytes(&key, particles, sizeof *particles);
-    ty_shelved *solved = ty_shelf_find(p->shelf, key, p->trap);
+    ty_frame_cache_entry *solved = ty_frame_cache_find(p->frame_cache, key, p->errors);
     if (!solved->value) {
         ty_particle_optics *optics = TY_NEW(&solved->arena, ty_particle_optics);
         ty_particles_solve(&solved->arena, particles, optics);
@@ -99,13 +99,14 @@ static const ty_particle_optics *optics_of(ty_parser *p, const ty_particles *par
     return solved->value;
 }
 
-void ty_medium_set_particles(ty_parser *p, ty_medium *medium, const ty_particles_draft *draft)
+void ty_medium_set_particles(ty_parser *p, ty_medium_description *medium,
+                             const ty_particles_draft *draft)
 {
     if (!draft->preset && draft->stated.radius == 0)
-        ty_fail(p->trap, draft->place, "particles need a radius, or one of the presets%s",
+        ty_fail(p->errors, draft->place, "particles need a radius, or one of the presets%s",
                 ty_preset_names(p->arena));
     if (draft->measure == UNSTATED)
-        ty_fail(p->trap, draft->place,
+        ty_fail(p->errors, draft->place,
                 "particles need a concentration (per cubic metre) or a visibility (in metres)");
     if (ty_rgb_peak(medium->scattering) > 0)
         ty_refuse_two_scatterers(p, draft->place);
@@ -116,7 +117,7 @@ void ty_medium_set_particles(ty_parser *p, ty_medium *medium, const ty_particles
     double count =
         draft->measure == VISIBILITY ? VISIBLE_DEPTH / draft->amount / section : draft->amount;
     if (!(count * section <= MOST_EXTINCTION))
-        ty_fail(p->trap, draft->amount_place,
+        ty_fail(p->errors, draft->amount_place,
                 "these particles are too dense: their extinction must be at most %g per metre",
                 MOST_EXTINCTION);
     for (int c = 0; c < 3; c++) {
@@ -131,7 +132,7 @@ void ty_medium_set_particles(ty_parser *p, ty_medium *medium, const ty_particles
 
 void ty_refuse_two_scatterers(ty_parser *p, ty_place place)
 {
-    ty_fail(p->trap, place,
+    ty_fail(p->errors, place,
             "a medium takes 'particles' or 'scattering', not both; to mix them, write two media");
 }
 
@@ -140,6 +141,6 @@ void ty_particles_check_unit(ty_parser *p)
     const ty_builder *builder = p->builder;
     double unit = builder->scene->settings.mm_per_unit;
     if (builder->has_particles && builder->unit_place.source && !(unit > 0 && unit <= 1e18))
-        ty_fail(p->trap, builder->unit_place,
+        ty_fail(p->errors, builder->unit_place,
                 "with particles, mm_per_unit must be above 0 and at most 1e18, not %g", unit);
 }

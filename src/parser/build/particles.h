@@ -22,7 +22,8 @@ void ty_particles_set_visibility(ty_parser *p, ty_particles_draft *draft, double
                                  ty_place place);
 
 /* Solves the particles, unless the scene has had equal ones, and replaces the medium's. */
-void ty_medium_set_particles(ty_parser *p, ty_medium *medium, const ty_particles_draft *draft);
+void ty_medium_set_particles(ty_parser *p, ty_medium_description *medium,
+                             const ty_particles_draft *draft);
 
 /* Fails at the second of a medium's `particles` and `scattering`. */
 _Noreturn void ty_refuse_two_scatterers(ty_parser *p, ty_place place);

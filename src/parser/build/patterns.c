@@ -11,14 +11,14 @@ ty_pattern *ty_pattern_expect(ty_parser *p, ty_draft *draft, ty_pattern_kind kin
 {
     ty_pattern *pattern = ty_draft_pattern(p, draft, place);
     if (pattern->kind != kind)
-        ty_fail(p->trap, place, "'%s' belongs to the pattern '%s'", what, ty_pattern_name(kind));
+        ty_fail(p->errors, place, "'%s' belongs to the pattern '%s'", what, ty_pattern_name(kind));
     return pattern;
 }
 
 void ty_function_require_scalar(ty_parser *p, const ty_function *function, ty_place place)
 {
     if (function->width != 1 || function->parameter_count != 3)
-        ty_fail(p->trap, place, "this function must take x, y and z, and give one number");
+        ty_fail(p->errors, place, "this function must take x, y and z, and give one number");
 }
 
 void ty_pattern_function(ty_parser *p, ty_draft *draft, const ty_function *function, ty_place place)
@@ -41,7 +41,7 @@ void ty_pattern_object(ty_parser *p, ty_draft *draft, const ty_object *object, t
     ty_region region = {solid_contains, solid, solid->outside ? ty_box_everything() : solid->bounds,
                         object->shape.depth + LEVELS_OF_A_PATTERN};
     if (object->shape.depth >= TY_SHAPE_DEPTH_LIMIT)
-        ty_fail(p->trap, place, "object patterns and isosurfaces are nested more than %d deep",
+        ty_fail(p->errors, place, "object patterns and isosurfaces are nested more than %d deep",
                 TY_SHAPE_DEPTH_LIMIT / LEVELS_OF_A_PATTERN);
     ty_draft_choose(p, draft, TY_PATTERN_OBJECT, place)->region = TY_CLONE(p->arena, &region);
 }
@@ -55,7 +55,7 @@ ty_slope *ty_slope_begin(ty_parser *p, ty_vec3 direction, ty_range range)
 void ty_pattern_slope(ty_parser *p, ty_draft *draft, const ty_slope *slope, ty_place place)
 {
     if (!slope->point_at && ty_length(slope->direction) + ty_length(slope->altitude) == 0)
-        ty_fail(p->trap, place, "the direction of the slope has no length");
+        ty_fail(p->errors, place, "the direction of the slope has no length");
     ty_draft_choose(p, draft, TY_PATTERN_SLOPE, place)->slope = *slope;
 }
 
@@ -98,7 +98,7 @@ static ty_fractal *fractal_of(ty_parser *p, ty_pattern *pattern, const char *wha
 {
     if (pattern->kind != TY_PATTERN_MANDEL && pattern->kind != TY_PATTERN_JULIA &&
         pattern->kind != TY_PATTERN_MAGNET)
-        ty_fail(p->trap, place, "'%s' belongs to the fractal patterns", what);
+        ty_fail(p->errors, place, "'%s' belongs to the fractal patterns", what);
     return &pattern->fractal;
 }
 
@@ -159,7 +159,7 @@ ty_warp *ty_warp_begin(ty_parser *p, ty_warp_kind kind)
 ty_warp *ty_warp_repeat(ty_parser *p, ty_vec3 step, ty_place place)
 {
     if ((step.x != 0) + (step.y != 0) + (step.z != 0) != 1)
-        ty_fail(p->trap, place, "a repeat warp must run along exactly one axis");
+        ty_fail(p->errors, place, "a repeat warp must run along exactly one axis");
     ty_warp *warp = ty_warp_begin(p, TY_WARP_REPEAT);
     warp->repeat.axis = step.x != 0 ? 0 : step.y != 0 ? 1 : 2;
     warp->repeat.width = (float)step.at[warp->repeat.axis];
@@ -169,7 +169,7 @@ ty_warp *ty_warp_repeat(ty_parser *p, ty_vec3 step, ty_place place)
 ty_warp *ty_warp_black_hole(ty_parser *p, ty_vec3 centre, double radius, ty_place place)
 {
     if (radius < 0)
-        ty_fail(p->trap, place, "the radius of a black hole cannot be negative");
+        ty_fail(p->errors, place, "the radius of a black hole cannot be negative");
     ty_warp *warp = ty_warp_begin(p, TY_WARP_BLACK_HOLE);
     warp->hole.centre = centre;
     warp->hole.radius = radius;

@@ -17,7 +17,7 @@ ty_picture_draft *ty_picture_read(ty_parser *p, const char *format, const char *
                                   ty_place place)
 {
     if (format && strstr("iff tiff", format))
-        ty_fail(p->trap, place, "the image format '%s' is not supported; convert it to png",
+        ty_fail(p->errors, place, "the image format '%s' is not supported; convert it to png",
                 format);
     ty_picture_draft *draft = begin(p, ty_file_image(p, format, name, place));
     draft->potential = format && strcmp(format, "pot") == 0;
@@ -44,7 +44,7 @@ static void sample_colors(ty_parser *p, const ty_function *function, const ty_im
         for (size_t column = 0; column < image->width; column++) {
             double point[3] = {coordinate(column, image->width), coordinate(row, image->height)};
             double value[TY_COLOR_WIDTH];
-            ty_heed(p->trap);
+            ty_check_cancel(p->errors);
             ty_function_call(function, point, generator, value);
             for (unsigned i = 0; i < image->channels; i++)
                 *level++ = level_of(i < 3 ? value[i] : 1 - value[TY_COLOR_WIDTH - 1]);
@@ -63,7 +63,7 @@ static void sample_numbers(ty_parser *p, const ty_function *function, const ty_i
             x[i] = coordinate((first + i) % image->width, image->width);
             y[i] = coordinate((first + i) / image->width, image->height);
         }
-        ty_heed(p->trap);
+        ty_check_cancel(p->errors);
         ty_field_batch(field, &(ty_points){x, y, z, RUN}, (float *const[]){values});
         for (size_t i = 0; i < RUN && first + i < count; i++)
             level[first + i] = level_of(values[i]);
@@ -75,7 +75,7 @@ ty_picture_draft *ty_picture_compute(ty_parser *p, int width, int height,
 {
     bool colored = function->width == TY_COLOR_WIDTH;
     if (function->parameter_count != 3 || (function->width != 1 && !colored))
-        ty_fail(p->trap, place,
+        ty_fail(p->errors, place,
                 "this function must take x, y and z, and give a number or a colour");
     ty_image image = {.width = (size_t)ty_check_range(p, width, 1, INT_MAX, "the width", place),
                       .height = (size_t)ty_check_range(p, height, 1, INT_MAX, "the height", place),
@@ -84,7 +84,7 @@ ty_picture_draft *ty_picture_compute(ty_parser *p, int width, int height,
                       .has_alpha = colored,
                       .is_raw = true};
     if (image.width * image.height > TY_IMAGE_MAX_PIXELS)
-        ty_fail(p->trap, place, "an image may have at most %d pixels", TY_IMAGE_MAX_PIXELS);
+        ty_fail(p->errors, place, "an image may have at most %d pixels", TY_IMAGE_MAX_PIXELS);
     uint16_t *levels =
         TY_NEW_ARRAY(p->arena, uint16_t, image.width * image.height * image.channels);
     (colored ? sample_colors : sample_numbers)(p, function, &image, levels);
@@ -96,7 +96,7 @@ void ty_picture_map_type(ty_parser *p, ty_picture_draft *draft, int type, ty_pla
 {
     if (type != TY_PROJECT_PLANAR && type != TY_PROJECT_SPHERICAL &&
         type != TY_PROJECT_CYLINDRICAL && type != TY_PROJECT_TOROIDAL)
-        ty_fail(p->trap, place, "map_type must be 0, 1, 2 or 5, not %d", type);
+        ty_fail(p->errors, place, "map_type must be 0, 1, 2 or 5, not %d", type);
     draft->picture.projection = (ty_projection)type;
 }
 
@@ -117,7 +117,7 @@ void ty_picture_change(ty_parser *p, ty_picture_draft *draft, ty_palette_change 
 {
     const ty_image *image = draft->picture.image;
     if (!image->palette)
-        ty_fail(p->trap, place, "this image has no palette, so only 'all' of it can be changed");
+        ty_fail(p->errors, place, "this image has no palette, so only 'all' of it can be changed");
     ty_check_range(p, (int)change.index, 0, TY_PALETTE_SIZE - 1, "a palette index", place);
     TY_PUSH(p->arena, draft->changes) = change;
 }

@@ -15,23 +15,23 @@ static uint32_t add_group(ty_parser *p, uint32_t outer, bool global_lights)
     ty_scene *scene = p->builder->scene;
     if (outer != 0)
         global_lights = scene->light_groups.items[outer].global_lights;
-    TY_PUSH(p->lasting, scene->light_groups) = (ty_light_group){.global_lights = global_lights};
+    TY_PUSH(p->persistent, scene->light_groups) = (ty_light_group){.global_lights = global_lights};
     return (uint32_t)scene->light_groups.count - 1;
 }
 
-static void add_light(ty_parser *p, ty_light light, site at)
+static void add_light(ty_parser *p, ty_light_source light, site at)
 {
     if (at.to_world)
-        ty_light_transform(p->lasting, &light, at.to_world);
+        ty_light_transform(p->persistent, &light, at.to_world);
     light.group = at.group;
-    TY_PUSH(p->lasting, p->builder->scene->lights) = light;
+    TY_PUSH(p->persistent, p->builder->scene->lights) = light;
 }
 
 static const ty_object *unload(ty_parser *p, const ty_object *object, site at);
 
 static void unload_children(ty_parser *p, ty_shape *shape, site at)
 {
-    const ty_shape **children = TY_NEW_ARRAY(p->lasting, const ty_shape *, shape->child_count);
+    const ty_shape **children = TY_NEW_ARRAY(p->persistent, const ty_shape *, shape->child_count);
     size_t count = 0;
     for (size_t i = 0; i < shape->child_count; i++) {
         const ty_object *child = unload(p, ty_object_of(shape->children[i]), at);
@@ -49,12 +49,12 @@ static const ty_object *unload(ty_parser *p, const ty_object *object, site at)
     const ty_cargo *cargo = object->cargo;
     if (!cargo)
         return object;
-    ty_object *bare = TY_CLONE(p->lasting, object);
+    ty_object *bare = TY_CLONE(p->persistent, object);
     bare->cargo = NULL;
     if (object->shape.kind == TY_SHAPE_PRIMITIVE)
         return bare;
 
-    at.to_world = ty_placement_then(p->lasting, object->shape.transform, at.to_world);
+    at.to_world = ty_placement_then(p->persistent, object->shape.transform, at.to_world);
     if (cargo->light_group)
         at.group = bare->light_group = add_group(p, at.group, cargo->global_lights);
     if (cargo->light)
@@ -73,7 +73,7 @@ static const ty_object *with_default_texture(ty_parser *p, const ty_object *obje
     if (object->texture || texture == scene->default_texture ||
         object->flags & TY_OBJECT_CUTAWAY_TEXTURES)
         return object;
-    ty_object *textured = TY_CLONE(p->lasting, object);
+    ty_object *textured = TY_CLONE(p->persistent, object);
     textured->texture = texture;
     return textured;
 }
@@ -84,5 +84,5 @@ void ty_scene_add_object(ty_parser *p, const ty_object *object)
     if (!object)
         return;
     object = with_default_texture(p, object);
-    TY_PUSH(p->lasting, p->builder->scene->objects) = object;
+    TY_PUSH(p->persistent, p->builder->scene->objects) = object;
 }

@@ -9,7 +9,7 @@
 void ty_check_length(ty_parser *p, size_t count, int announced, const char *what, ty_place place)
 {
     if (announced < 0 || count != (size_t)announced)
-        ty_fail(p->trap, place, "%s announces %d entries, but has %zu", what, announced, count);
+        ty_fail(p->errors, place, "%s announces %d entries, but has %zu", what, announced, count);
 }
 
 ty_shape ty_polygon_end(ty_parser *p, int announced, const ty_vectors *points, ty_place place)
@@ -64,7 +64,7 @@ ty_shape ty_poly_end(ty_parser *p, int degree, const ty_reals *terms, ty_place p
     size_t needed =
         ty_poly_term_count(ty_check_range(p, degree, 2, TY_MAX_DEGREE, "the order", place));
     if (terms->count != needed)
-        ty_fail(p->trap, place, "a polynomial of order %d has %zu terms, not %zu", degree, needed,
+        ty_fail(p->errors, place, "a polynomial of order %d has %zu terms, not %zu", degree, needed,
                 terms->count);
     return ty_shape_poly(p->arena, degree, terms->items);
 }
@@ -109,7 +109,7 @@ ty_shape ty_patch_end(ty_parser *p, ty_bicubic_patch *patch, const ty_vectors *p
                       ty_place place)
 {
     if (points->count != 16)
-        ty_fail(p->trap, place, "a bicubic_patch has 16 points, not %zu", points->count);
+        ty_fail(p->errors, place, "a bicubic_patch has 16 points, not %zu", points->count);
     for (int i = 0; i < 16; i++)
         patch->points[i / 4][i % 4] = points->items[i];
     return ty_shape_bicubic_patch(p->arena, patch);

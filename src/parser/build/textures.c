@@ -12,7 +12,7 @@ void ty_pattern_move(ty_parser *p, ty_pattern *pattern, const ty_transform *tran
 
 static _Noreturn void refuse_part(ty_parser *p, ty_place place)
 {
-    ty_fail(p->trap, place, "a patterned texture has no pigment, normal or finish of its own");
+    ty_fail(p->errors, place, "a patterned texture has no pigment, normal or finish of its own");
 }
 
 static const ty_texture *top_layer(ty_parser *p, const ty_texture *texture, ty_place place)
@@ -110,13 +110,13 @@ const ty_texture *ty_texture_layer(ty_parser *p, const ty_texture *below, const 
     if (!below || !above)
         return below ? below : above;
     if (below->kind != TY_TEXTURE_PLAIN)
-        ty_fail(p->trap, place, "no layer can lie over a patterned texture");
+        ty_fail(p->errors, place, "no layer can lie over a patterned texture");
     if (above->kind != TY_TEXTURE_PLAIN)
-        ty_fail(p->trap, place, "a patterned texture cannot be a layer over another texture");
+        ty_fail(p->errors, place, "a patterned texture cannot be a layer over another texture");
     const ty_texture *top = NULL, **link = &top;
     for (int count = 0; above; above = above->below) {
         if (++count > MOST_LAYERS)
-            ty_fail(p->trap, place,
+            ty_fail(p->errors, place,
                     "a texture with more than %d layers cannot be laid over another", MOST_LAYERS);
         ty_texture *layer = TY_CLONE(p->arena, above);
         *link = layer;
@@ -139,7 +139,7 @@ const ty_texture *ty_texture_patterned(ty_parser *p, const ty_pattern *pattern, 
                                        ty_place place)
 {
     if (!map && ty_pattern_blocks(pattern->kind) == 0)
-        ty_fail(p->trap, place, "a texture with the pattern '%s' needs a texture_map",
+        ty_fail(p->errors, place, "a texture with the pattern '%s' needs a texture_map",
                 ty_pattern_name(pattern->kind));
     ty_texture texture = {.kind = texture_kind(pattern->kind),
                           .pattern = pattern,
@@ -150,11 +150,11 @@ const ty_texture *ty_texture_patterned(ty_parser *p, const ty_pattern *pattern, 
 void ty_texture_set_default(ty_parser *p, const ty_texture *texture, ty_place place)
 {
     if (texture->kind != TY_TEXTURE_PLAIN)
-        ty_fail(p->trap, place, "the default texture cannot be a patterned one");
+        ty_fail(p->errors, place, "the default texture cannot be a patterned one");
     p->builder->default_texture = texture;
 }
 
-void ty_material_transform(ty_parser *p, ty_material *material, const ty_transform *transform)
+void ty_material_transform(ty_parser *p, ty_material_block *material, const ty_transform *transform)
 {
     material->texture = ty_texture_transformed(p->arena, material->texture, transform);
     material->interior_texture =
@@ -162,7 +162,8 @@ void ty_material_transform(ty_parser *p, ty_material *material, const ty_transfo
     material->interior = ty_interior_transformed(p->arena, material->interior, transform);
 }
 
-void ty_material_add(ty_parser *p, ty_material *material, const ty_material *added, ty_place place)
+void ty_material_add(ty_parser *p, ty_material_block *material, const ty_material_block *added,
+                     ty_place place)
 {
     material->texture = ty_texture_layer(p, material->texture, added->texture, place);
     material->interior_texture =

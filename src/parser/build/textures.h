@@ -39,14 +39,16 @@ const ty_texture *ty_texture_patterned(ty_parser *p, const ty_pattern *pattern, 
 void ty_texture_set_default(ty_parser *p, const ty_texture *texture, ty_place place);
 
 /* Each is NULL if unstated. */
-typedef struct ty_material {
+typedef struct ty_material_block {
     const ty_texture *texture, *interior_texture;
     const ty_interior *interior;
-} ty_material;
+} ty_material_block;
 
 /* The added textures are laid on top, and an added interior replaces the one before. */
-void ty_material_add(ty_parser *p, ty_material *material, const ty_material *added, ty_place place);
+void ty_material_add(ty_parser *p, ty_material_block *material, const ty_material_block *added,
+                     ty_place place);
 
-void ty_material_transform(ty_parser *p, ty_material *material, const ty_transform *transform);
+void ty_material_transform(ty_parser *p, ty_material_block *material,
+                           const ty_transform *transform);
 
 #endif

@@ -40,7 +40,7 @@ void ty_moves_add(ty_parser *p, ty_transform *moves, ty_move move, ty_place plac
     ty_transform next = transform_of(move);
     *moves = ty_transform_then(moves, &next);
     if (!is_finite(&moves->forward) || !is_finite(&moves->inverse))
-        ty_fail(p->trap, place, "these transformations together are too large or too small");
+        ty_fail(p->errors, place, "these transformations together are too large or too small");
 }
 
 ty_transform_draft ty_transform_begin(ty_parser *p)
@@ -60,7 +60,7 @@ const ty_transform *ty_transform_end(ty_transform_draft draft)
 void ty_matrix_add(ty_parser *p, ty_matrix_draft *draft, double term, ty_place place)
 {
     if (draft->count == MATRIX_TERMS)
-        ty_fail(p->trap, place, "a matrix has only %d numbers", MATRIX_TERMS);
+        ty_fail(p->errors, place, "a matrix has only %d numbers", MATRIX_TERMS);
     int axis = draft->count / 3, component = draft->count % 3;
     if (axis < 3)
         draft->matrix->row[component].at[axis] = term;
@@ -72,9 +72,9 @@ void ty_matrix_add(ty_parser *p, ty_matrix_draft *draft, double term, ty_place p
 ty_move ty_matrix_end(ty_parser *p, ty_matrix_draft draft, ty_place place)
 {
     if (draft.count < MATRIX_TERMS)
-        ty_fail(p->trap, place, "a matrix needs %d numbers, not %d", MATRIX_TERMS, draft.count);
+        ty_fail(p->errors, place, "a matrix needs %d numbers, not %d", MATRIX_TERMS, draft.count);
     ty_transform *transform = TY_NEW(p->arena, ty_transform);
     if (!ty_transform_from_matrix(transform, draft.matrix))
-        ty_fail(p->trap, place, "this matrix is singular: it flattens what it moves");
+        ty_fail(p->errors, place, "this matrix is singular: it flattens what it moves");
     return TY_MOVE(TRANSFORM, .transform = transform);
 }

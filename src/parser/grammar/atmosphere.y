@@ -5,7 +5,7 @@
 }
 
 %type <ty_fog *> fog fog_items
-%type <ty_haze *> haze haze_items
+%type <ty_analytic_fog *> haze haze_items
 %type <ty_rainbow *> rainbow rainbow_items
 %type <ty_sky_sphere *> sky_sphere sky_items
 
@@ -33,7 +33,7 @@ fog_items
 haze: haze_items '}';
 
 haze_items
-    : "fog" '{' "analytic" string  { $$ = ty_haze_begin(p, $4, @4); }
+    : "fog" '{' "analytic" string  { $$ = ty_analytic_fog_begin(p, $4, @4); }
     | haze_items color_number      { ($$ = $1)->color = ty_check_color(p, ty_to_color(&$2), @2).rgb; }
     | haze_items "extinction" rgb  { ($$ = $1)->extinction = $3; }
     | haze_items "fog_offset" real { ($$ = $1)->level = $3; }

@@ -4,8 +4,8 @@
 #include "parser/build/media.h"
 }
 
-%type <const ty_medium *> media
-%type <ty_medium *> media_items scattering_items
+%type <const ty_medium_description *> media
+%type <ty_medium_description *> media_items scattering_items
 %type <const ty_interior *> interior
 %type <ty_interior *> interior_items
 

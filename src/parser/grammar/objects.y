@@ -78,7 +78,7 @@ object_modifiers
       <ty_interior *>{ $$ = ty_interior_begin(p, $1->interior); } interior_items '}'
         { ($$ = $1)->interior = $5; }
     | object_modifiers "material" '{'
-      <ty_material>{ $$ = ty_object_material($1); } material_items '}'
+      <ty_material_block>{ $$ = ty_object_material($1); } material_items '}'
         { ty_object_set_material($$ = $1, $5); }
     | object_modifiers "color" color
         { $$ = $1; ty_warn(p->log, @2, "a colour outside a pigment is ignored"); }

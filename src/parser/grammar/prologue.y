@@ -38,7 +38,7 @@ int ty_grammar_lex(TY_GRAMMAR_STYPE *out, ty_place *place, ty_parser *p);
 static void ty_grammar_error(const ty_place *place, ty_parser *p, const char *text)
 {
     (void)text;
-    ty_fail(p->trap, *place, "brackets and operators are nested too deeply: the limit is %d",
+    ty_fail(p->errors, *place, "brackets and operators are nested too deeply: the limit is %d",
             TY_MOST_OPEN_SYMBOLS);
 }
 

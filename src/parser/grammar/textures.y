@@ -11,8 +11,8 @@
 %type <const ty_finish *> finish
 %type <ty_finish_draft *> finish_items reflection_items irid_items
 %type <bool> albedo
-%type <ty_material> material_items material_part
-%type <const ty_material *> material
+%type <ty_material_block> material_items material_part
+%type <const ty_material_block *> material
 
 %%
 
@@ -100,12 +100,12 @@ irid_items
     ;
 
 material
-    : "material" '{' <ty_material>{ $$ = (ty_material){0}; } material_items '}'
+    : "material" '{' <ty_material_block>{ $$ = (ty_material_block){0}; } material_items '}'
         { $$ = TY_CLONE(p->arena, &$4); }
     ;
 
 material_items
-    : %empty                        { $$ = $<ty_material>0; }
+    : %empty                        { $$ = $<ty_material_block>0; }
     | material_items material_part  { $$ = $1; ty_material_add(p, &$$, &$2, @2); }
     | material_items transformation { $$ = $1; ty_material_transform(p, &$$, $2); }
     | material_items "interior" '{'
@@ -114,7 +114,7 @@ material_items
     ;
 
 material_part
-    : MATERIAL_ID      { $$ = *(const ty_material *)$1; }
-    | texture          { $$ = (ty_material){.texture = $1}; }
-    | interior_texture { $$ = (ty_material){.interior_texture = $1}; }
+    : MATERIAL_ID      { $$ = *(const ty_material_block *)$1; }
+    | texture          { $$ = (ty_material_block){.texture = $1}; }
+    | interior_texture { $$ = (ty_material_block){.interior_texture = $1}; }
     ;

@@ -26,7 +26,7 @@ move
     | "rotate" point                { $$ = TY_MOVE(ROTATE, .vector = $2); }
     | "scale" point                 { $$ = ty_move_scale(p, $2, @2); }
     | "matrix" '<' matrix_terms '>' { $$ = ty_matrix_end(p, $3, @1); }
-    | "matrix" NUMBER               { ty_fail(p->trap, @2, "a matrix needs 12 numbers"); }
+    | "matrix" NUMBER               { ty_fail(p->errors, @2, "a matrix needs 12 numbers"); }
     | transform                     { $$ = TY_MOVE(TRANSFORM, .transform = $1); }
     ;
 

@@ -4,34 +4,34 @@
 
 #include "geometry/tolerance.h"
 #include "render/indirect/indirect.h"
-#include "render/lighting.h"
+#include "render/surface/lighting.h"
 
 enum { MOST_STEPS = 400 };
 
 static const double usual_mm_per_unit = 10;
 
-static ty_tone free_paths_of(const ty_stage *stage, const ty_layer *layer)
+static ty_rgba free_paths_of(const ty_render_scene *scene, const ty_layer *layer)
 {
-    double unit = stage->scene->settings.mm_per_unit;
-    ty_tone paths =
-        ty_tone_of(&layer->finish->translucency) / (float)(unit > 0 ? unit : usual_mm_per_unit);
-    float least = 1e-3f * ty_tone_peak(paths);
-    return (ty_tone){fmaxf(paths[0], least), fmaxf(paths[1], least), fmaxf(paths[2], least), 1};
+    double unit = scene->graph->settings.mm_per_unit;
+    ty_rgba paths =
+        ty_rgba_of(&layer->finish->translucency) / (float)(unit > 0 ? unit : usual_mm_per_unit);
+    float least = 1e-3f * ty_rgba_peak(paths);
+    return (ty_rgba){fmaxf(paths[0], least), fmaxf(paths[1], least), fmaxf(paths[2], least), 1};
 }
 
-float ty_subsurface_share(const ty_stage *stage, const ty_layer *layer, ty_vec3 point)
+float ty_subsurface_share(const ty_render_scene *scene, const ty_layer *layer, ty_vec3 point)
 {
     double pixels =
-        ty_tone_peak(free_paths_of(stage, layer)) / ty_view_pixel_size(&stage->view, point);
+        ty_rgba_peak(free_paths_of(scene, layer)) / ty_camera_pixel_size(&scene->camera, point);
     return (float)ty_clamp(8 * pixels - 0.5, 0, 1);
 }
 
-static bool wants(const ty_tracer *tracer, ty_wish *wish)
+static bool wants(const ty_tracer *tracer, ty_record_request *wish)
 {
     float most = 0;
     for (const ty_layer *layer = tracer->layers.items; layer < TY_END(tracer->layers); layer++) {
-        float counts = ty_tone_peak(ty_layer_albedo(layer)) *
-                       ty_subsurface_share(tracer->stage, layer, wish->leaving.origin);
+        float counts = ty_rgba_peak(ty_layer_albedo(layer)) *
+                       ty_subsurface_share(tracer->scene, layer, wish->leaving.origin);
         wish->layer = counts > most ? *layer : wish->layer;
         most = fmaxf(counts, most);
     }
@@ -48,9 +48,10 @@ static float single_albedo(float slab)
 }
 
 /* Other objects within the body are not seen. */
-static bool find_way_out(ty_tracer *helper, const ty_body *body, ty_cast *cast, ty_hit *hit)
+static bool find_way_out(ty_tracer *helper, const ty_interior_instance *body, ty_cast *cast,
+                         ty_hit *hit)
 {
-    while (ty_solid_nearest(helper->stage->world, &helper->probe, cast, hit)) {
+    while (ty_solid_nearest(helper->scene->world, &helper->probe, cast, hit)) {
         if (ty_surface_of(hit->leaf)->body == body)
             return true;
         cast->along.low = hit->distance + ty_ray_slack(&cast->ray, hit->distance);
@@ -59,18 +60,19 @@ static bool find_way_out(ty_tracer *helper, const ty_body *body, ty_cast *cast, 
 }
 
 /* One channel sets the lengths of the steps, and all are weighed by the mean of their chances. */
-static void follow(ty_tracer *helper, const ty_wish *wish, ty_vec3 direction, ty_harvest *harvest)
+static void follow(ty_tracer *helper, const ty_record_request *wish, ty_vec3 direction,
+                   ty_path_accumulator *harvest)
 {
-    ty_tone paths = free_paths_of(helper->stage, &wish->layer), slab = {0, 0, 0, 1}, albedo = {0};
+    ty_rgba paths = free_paths_of(helper->scene, &wish->layer), slab = {0, 0, 0, 1}, albedo = {0};
     for (int i = 0; i < 3; i++) {
         slab[i] = (float)ty_clamp(wish->layer.color[i] * wish->layer.finish->diffuse, 0.01, 0.97);
         albedo[i] = single_albedo(slab[i]);
     }
-    harvest->nearness += 1 / ty_tone_peak(paths);
+    harvest->nearness += 1 / ty_rgba_peak(paths);
     int channel = (int)(3 * ty_rng_unit(&helper->rng));
-    ty_tone weight = ty_tone_all(1) / slab, chance = ty_tone_all(1);
+    ty_rgba weight = ty_rgba_all(1) / slab, chance = ty_rgba_all(1);
     ty_ray ray = {wish->beneath, ty_negate(direction)};
-    for (int step = 0; step < MOST_STEPS && ty_tone_peak(weight * chance) > 1e-3f; step++) {
+    for (int step = 0; step < MOST_STEPS && ty_rgba_peak(weight * chance) > 1e-3f; step++) {
         ty_cast cast = {ray, {0, -log(1 - ty_rng_unit(&helper->rng)) * paths[channel]}, 0};
         ty_hit hit;
         bool leaves = find_way_out(helper, wish->surface->body, &cast, &hit);
@@ -79,7 +81,7 @@ static void follow(ty_tracer *helper, const ty_wish *wish, ty_vec3 direction, ty
             chance[i] *= expf((float)-length / paths[i]) / (leaves ? 1 : paths[i]);
         chance *= 3 / fmaxf(chance[0] + chance[1] + chance[2], FLT_MIN);
         if (leaves) {
-            harvest->light += weight * chance * ty_lamplight_at(helper, &hit, &ray);
+            harvest->light += weight * chance * ty_direct_light_at(helper, &hit, &ray);
             return;
         }
         weight *= albedo;

@@ -17,15 +17,15 @@ void ty_collisions_begin(ty_paths *paths, const ty_ray *ray, double reach, unsig
 }
 
 /* Moves on until the track has a collision, or has none before `limit`. */
-static void seek(ty_paths *paths, ty_track *track, const ty_ray *ray, ty_tone weight, double limit)
+static void seek(ty_paths *paths, ty_track *track, const ty_ray *ray, ty_rgba weight, double limit)
 {
-    const ty_matter *matter = track->matter;
+    const ty_path_medium *matter = track->matter;
     double sigma = ty_live_peak(matter->sigma_t, weight);
     double most_surplus =
         matter->surplus > 0 ? surplus_collisions / ty_range_width(track->along) : 0;
     for (limit = ty_min(limit, track->along.high); track->t < limit;) {
-        const ty_leg *leg = ty_track_leg(paths, track, ray, track->t);
-        double peak = ty_leg_peak(leg);
+        const ty_majorant_segment *leg = ty_track_leg(paths, track, ray, track->t);
+        double peak = ty_majorant_segment_peak(leg);
         double rate = ty_max(peak * sigma, ty_min(peak * matter->surplus, most_surplus));
         double expected = rate * (leg->until - track->t);
         if (expected > track->gap) {
@@ -38,7 +38,7 @@ static void seek(ty_paths *paths, ty_track *track, const ty_ray *ray, ty_tone we
     }
 }
 
-bool ty_collisions_next(ty_paths *paths, const ty_ray *ray, ty_tone weight, ty_collision *found)
+bool ty_collisions_next(ty_paths *paths, const ty_ray *ray, ty_rgba weight, ty_collision *found)
 {
     ty_track *first = NULL;
     double nearest = INFINITY;
@@ -53,7 +53,8 @@ bool ty_collisions_next(ty_paths *paths, const ty_ray *ray, ty_tone weight, ty_c
     }
     if (!first)
         return false;
-    ty_tone density = ty_leg_density(paths, first->matter, &first->leg, ty_ray_at(ray, nearest));
+    ty_rgba density =
+        ty_majorant_segment_density(paths, first->matter, &first->leg, ty_ray_at(ray, nearest));
     *found = (ty_collision){first->matter, nearest, density / (float)first->rate};
     first->gap = ty_rng_gap(paths->rng);
     first->rate = 0;

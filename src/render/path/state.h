@@ -2,27 +2,27 @@
 #ifndef TY_RENDER_PATH_STATE_H
 #define TY_RENDER_PATH_STATE_H
 
-#include "render/media/state.h"
-#include "render/path/chance.h"
-#include "render/path/majorant.h"
+#include "medium/bounds_tree.h"
+#include "render/march/state.h"
 #include "render/path/path.h"
-#include "render/path/turn.h"
+#include "render/path/phase_sampler.h"
+#include "render/path/sampling.h"
 
-/* A volume as paths see it. */
-typedef struct ty_matter {
-    const ty_volume *volume;
-    ty_plot plot;
-    ty_tone sigma_t, sigma_s, emission;
+/* A medium as paths see it. */
+typedef struct ty_path_medium {
+    const ty_medium *medium;
+    ty_bounds_grid plot;
+    ty_rgba sigma_t, sigma_s, emission;
     bool diffusing;
-    ty_turner turner; /* If diffusing. */
+    ty_phase_sampler turner; /* If diffusing. */
 
     /* The most that it emits, or scatters without dimming, where the density is 1. */
     float surplus;
-} ty_matter;
+} ty_path_medium;
 
 struct ty_path_scene {
     const ty_media *media;
-    const ty_matter *matters; /* By the volumes' numbers. */
+    const ty_path_medium *matters; /* By the media' numbers. */
     size_t matter_count;
     bool diffusing; /* Some matter is. */
 };
@@ -34,18 +34,18 @@ typedef struct ty_path_counts {
 } ty_path_counts;
 
 struct ty_paths {
-    const ty_path_scene *scene;
-    const ty_stage *stage;
+    const ty_path_scene *shared;
+    const ty_render_scene *scene;
     ty_arena *arena;
     ty_arena *scratch;      /* Rewound after each segment. */
     ty_tracer *tracer;      /* For the surfaces that paths meet. */
     ty_rng *rng;            /* That tracer's, seeded by the pixel. */
     ty_media_cursor cursor; /* Only its media and its probe. */
-    ty_forest forest;
+    ty_bounds_cache forest;
 
     ty_tracks flight_tracks, beam_tracks;
-    TY_LIST(struct ty_offer) offers;
-    TY_LIST(struct ty_walker) walkers;
+    TY_LIST(struct ty_light_candidate) offers;
+    TY_LIST(struct ty_path_state) walkers;
     ty_path_counts counts;
 };
 

@@ -1,9 +1,10 @@
 #include "render/path/track.h"
 
-static void add_track(ty_paths *paths, ty_tracks *tracks, const ty_matter *matter, ty_range along)
+static void add_track(ty_paths *paths, ty_tracks *tracks, const ty_path_medium *matter,
+                      ty_range along)
 {
     ty_track *track = &TY_PUSH(paths->arena, *tracks), *first = tracks->items;
-    if (track > first && matter->volume->strength > first->matter->volume->strength) {
+    if (track > first && matter->medium->strength > first->matter->medium->strength) {
         *track = *first;
         track = first;
     }
@@ -15,31 +16,32 @@ static void add_track(ty_paths *paths, ty_tracks *tracks, const ty_matter *matte
 void ty_tracks_find(ty_paths *paths, ty_tracks *tracks, const ty_ray *ray, double reach,
                     unsigned hidden)
 {
-    const ty_media *media = paths->scene->media;
-    ty_range along = {0, ty_min(reach, media->setting.horizon)};
+    const ty_media *media = paths->shared->media;
+    ty_range along = {0, ty_min(reach, media->sampling.horizon)};
     tracks->count = 0;
     ty_bvh_walk walk;
     ty_bvh_walk_start(&walk, &media->bvh, ray, 0);
     for (uint32_t item; ty_bvh_walk_next(&walk, along.high, &item);) {
-        const ty_vessel *vessel = &media->vessels.items[item];
-        if (vessel->flags & hidden)
+        const ty_container *container = &media->containers.items[item];
+        if (container->flags & hidden)
             continue;
-        const ty_spans *spans = ty_vessel_spans(vessel, &paths->cursor.probe, ray, along);
+        const ty_spans *spans = ty_container_spans(container, &paths->cursor.probe, ray, along);
         for (size_t i = 0; i < spans->count; i++)
-            for (size_t j = 0; j < vessel->volume_count; j++)
-                add_track(paths, tracks, &paths->scene->matters[vessel->volumes[j].number],
+            for (size_t j = 0; j < container->medium_count; j++)
+                add_track(paths, tracks, &paths->shared->matters[container->media[j].number],
                           spans->items[i]);
     }
 }
 
-ty_tone ty_leg_density(ty_paths *paths, const ty_matter *matter, const ty_leg *leg, ty_vec3 point)
+ty_rgba ty_majorant_segment_density(ty_paths *paths, const ty_path_medium *matter,
+                                    const ty_majorant_segment *leg, ty_vec3 point)
 {
     if (leg->low == leg->high)
-        return ty_tone_all(leg->low);
+        return ty_rgba_all(leg->low);
     double values[TY_MOST_CHANNELS];
-    ty_field_sample(matter->volume->field, &(ty_site){.point = point}, values);
+    ty_field_sample(matter->medium->field, &(ty_eval_point){.point = point}, values);
     paths->counts.densities++;
-    if (matter->volume->channels == 1)
-        return ty_tone_all((float)values[0]);
-    return (ty_tone){(float)values[0], (float)values[1], (float)values[2]};
+    if (matter->medium->channels == 1)
+        return ty_rgba_all((float)values[0]);
+    return (ty_rgba){(float)values[0], (float)values[1], (float)values[2]};
 }

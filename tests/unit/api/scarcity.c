@@ -1,5 +1,5 @@
-/* Running out of memory anywhere is a clean error, and leaks nothing. The linker puts a trap in
- * front of each way in which the library asks for memory or a thread. */
+/* Running out of memory anywhere is a clean error, and leaks nothing. The linker puts an error
+ * context in front of each way in which the library asks for memory or a thread. */
 #include "../unit.h"
 
 #include <errno.h>
@@ -17,7 +17,7 @@ static bool refuses(void)
 static void ask(ty_arena *arena)
 {
     if (refuses())
-        ty_fail(arena->trap, TY_NOWHERE, "out of memory");
+        ty_fail(arena->errors, TY_NOWHERE, "out of memory");
 }
 
 /* NOLINTBEGIN(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp): the linker's names. */
@@ -86,7 +86,7 @@ static bool run_once(const trial *own, long refused)
                     strstr(tyndall_error(job), "thread"));
     }
     ty_job_drop_scene(job);
-    ty_shelf_free(&job->shelf);
+    ty_frame_cache_free(&job->frame_cache);
     assert_int_equal(job->monitor.bytes, 0);
     tyndall_destroy(job);
     return reached;

@@ -55,19 +55,19 @@ static void allocate_too_much(void *arena)
 
 static void a_size_that_overflows_fails(void **state)
 {
-    assert_fails(((ty_arena *)*state)->trap, allocate_too_much, *state, "out of memory");
+    assert_fails(((ty_arena *)*state)->errors, allocate_too_much, *state, "out of memory");
 }
 
 static void fail_again(void *context)
 {
     ty_arena *arena = context;
-    if (!ty_protect(arena->trap, allocate_too_much, arena))
-        ty_fail(arena->trap, TY_NOWHERE, "outer: %s", arena->trap->reason);
+    if (!ty_protect(arena->errors, allocate_too_much, arena))
+        ty_fail(arena->errors, TY_NOWHERE, "outer: %s", arena->errors->reason);
 }
 
 static void traps_nest(void **state)
 {
-    assert_fails(((ty_arena *)*state)->trap, fail_again, *state, "outer: out of memory");
+    assert_fails(((ty_arena *)*state)->errors, fail_again, *state, "outer: out of memory");
 }
 
 static void a_place_counts_any_line_end_and_whole_characters(void **state)
@@ -95,7 +95,7 @@ static void count_run(void *context, size_t number, ty_worker *worker)
 {
     tally *own = context;
     if (number == own->failing)
-        ty_fail(&worker->trap, TY_NOWHERE, "task %zu", number);
+        ty_fail(&worker->errors, TY_NOWHERE, "task %zu", number);
     own->runs[number] += 1 + *TY_NEW(&worker->scratch, int);
 }
 
@@ -119,7 +119,7 @@ static void a_pool_runs_each_task_once(void **state)
 static void a_task_fails_on_the_calling_thread(void **state)
 {
     tally own = {.pool = ty_pool_create(*state, 4), .failing = 300};
-    assert_fails(((ty_arena *)*state)->trap, run_tasks, &own, "task 300");
+    assert_fails(((ty_arena *)*state)->errors, run_tasks, &own, "task 300");
     ty_pool_free(own.pool);
 }
 

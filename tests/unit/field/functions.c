@@ -1,7 +1,7 @@
 /* Operations, user functions and splines. */
 #include "support.h"
 
-#include "field/program/bounds.h"
+#include "field/tape/bounds.h"
 
 static size_t index_at(double fraction, size_t count)
 {
@@ -188,11 +188,11 @@ static void declare_a_deep_tree(void *depth)
 static void oversized_functions_are_refused(void **state)
 {
     (void)state;
-    assert_true(ty_protect(&trap, declare_a_deep_tree, &(int){9000}));
-    assert_false(ty_protect(&trap, declare_a_deep_tree, &(int){100000}));
-    assert_non_null(strstr(trap.reason, "too deeply nested"));
-    assert_false(ty_protect(&trap, declare_a_doubling_chain, NULL));
-    assert_non_null(strstr(trap.reason, "too large"));
+    assert_true(ty_protect(&errors, declare_a_deep_tree, &(int){9000}));
+    assert_false(ty_protect(&errors, declare_a_deep_tree, &(int){100000}));
+    assert_non_null(strstr(errors.reason, "too deeply nested"));
+    assert_false(ty_protect(&errors, declare_a_doubling_chain, NULL));
+    assert_non_null(strstr(errors.reason, "too large"));
 }
 
 static const ty_spline *spline_of(ty_spline_kind kind)

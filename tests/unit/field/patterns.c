@@ -25,7 +25,7 @@ static void noise_has_the_values_of_povray(void **state)
 }
 
 /* The most that vector noise could be at a point of a cell, with the worst slot at each corner. */
-static double envelope(ty_vec3 point)
+static double edge_fade(ty_vec3 point)
 {
     double most = 0;
     for (int corner = 0; corner < 8; corner++) {
@@ -51,7 +51,7 @@ static void noise_cannot_pass_its_widest_bounds(void **state)
     ty_rng rng = ty_rng_seed(4);
     double most = 0;
     for (int trial = 0; trial < 2000; trial++)
-        most = ty_max(most, envelope(ty_rng_point(
+        most = ty_max(most, edge_fade(ty_rng_point(
                                 &rng, cube_at(ty_vec(0.5, 0.5, 0.5), trial % 2 ? 0.5 : 0.1))));
     assert_near(ranges[0].high, most + 0.02, 0.02);
 }
@@ -220,7 +220,7 @@ static void every_evaluator_agrees_on_crackle(void **state)
 static ty_color color_at(const ty_pigment *pigment, ty_vec3 point)
 {
     return ty_field_color(ty_field_of_pigment(new_compiler(), pigment, NULL),
-                          &(ty_site){.point = point});
+                          &(ty_eval_point){.point = point});
 }
 
 /* Positions repeat, and if `count` is odd they are out of order too. */
@@ -289,7 +289,7 @@ static void a_normal_tilts_against_the_gradient_in_its_own_space(void **state)
     ty_normal normal = ty_normal_default();
     normal.pattern = function_pigment(X)->pattern;
     const ty_bump *bump = ty_bump_compile(new_compiler(), &normal);
-    ty_site site = {.point = ty_vec(0.5, 0, 0), .normal = ty_vec(0, 1, 0)};
+    ty_eval_point site = {.point = ty_vec(0.5, 0, 0), .normal = ty_vec(0, 1, 0)};
     ty_transform even = ty_transform_scale(ty_vec(9, 9, 9)),
                  wide = ty_transform_scale(ty_vec(4, 1, 1));
     const ty_transform *frames[] = {NULL, &even, &wide};

@@ -13,8 +13,8 @@
 #include "base/random.h"
 #include "field/kernels/kernels.h"
 
-static ty_trap trap;
-static ty_arena arena = {.trap = &trap};
+static ty_error_context errors;
+static ty_arena arena = {.errors = &errors};
 
 static inline int free_arena(void **state)
 {
@@ -109,9 +109,9 @@ static inline void set_sample(samples *batch, size_t i, ty_vec3 point)
         batch->at[axis][i] = point.at[axis];
 }
 
-static inline ty_site sample_site(const samples *batch, size_t i)
+static inline ty_eval_point sample_site(const samples *batch, size_t i)
 {
-    return (ty_site){.point = ty_vec(batch->at[0][i], batch->at[1][i], batch->at[2][i])};
+    return (ty_eval_point){.point = ty_vec(batch->at[0][i], batch->at[1][i], batch->at[2][i])};
 }
 
 static inline void run_batch(const ty_field *field, samples *batch)
@@ -149,7 +149,7 @@ static inline void assert_same_bits(const char *name, const ty_field *field, con
         run_batch(&twin, &again);
         for (size_t i = 0; i < batch->count; i++) {
             double own[TY_MOST_CHANNELS], other[TY_MOST_CHANNELS];
-            ty_site site = sample_site(batch, i);
+            ty_eval_point site = sample_site(batch, i);
             ty_field_sample(field, &site, own);
             ty_field_sample(&twin, &site, other);
             for (int j = 0; j < field->channels; j++)
@@ -168,7 +168,7 @@ static inline int check_samples(const char *name, const ty_field *field, samples
     assert_same_bits(name, field, batch);
     for (size_t i = 0; i < batch->count; i++) {
         double exact[TY_MOST_CHANNELS], fast[TY_MOST_CHANNELS], worst = 0;
-        ty_site site = sample_site(batch, i);
+        ty_eval_point site = sample_site(batch, i);
         ty_field_exact(field, &site, exact);
         ty_field_sample(field, &site, fast);
         for (int j = 0; j < ty_field_channels(field); j++) {

@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-#include "field/program/voxels.h"
+#include "field/tape/voxels.h"
 #include "fluid/cache.h"
 #include "fluid/sides.h"
 
@@ -25,7 +25,7 @@ static void prepare(fixture *f, ty_arena *arena)
     TY_PUSH(arena, f->plan.solid) = (uint32_t)ty_cell_at(&f->plan.cells, 4, 4, 4);
     f->flow = ty_flow_create(arena, &f->plan);
     monitor.stop = 0;
-    arena->trap->monitor = &monitor;
+    arena->errors->monitor = &monitor;
     f->flow->pool = ty_pool_create(arena, 1);
     ty_flow_start(f->flow);
 }
@@ -33,7 +33,7 @@ static void prepare(fixture *f, ty_arena *arena)
 static void assert_stops(fixture *f, void (*stage)(void *))
 {
     monitor.stop = TY_STOP_LATE;
-    assert_fails(f->arena->trap, stage, f, "time limit");
+    assert_fails(f->arena->errors, stage, f, "time limit");
     monitor.stop = 0;
 }
 
@@ -100,7 +100,7 @@ static void a_pass_over_the_cells_stops_within_a_row(void **state)
 {
     fixture f;
     prepare(&f, *state);
-    assert_fails(f.arena->trap, run_rows, &f, "time limit");
+    assert_fails(f.arena->errors, run_rows, &f, "time limit");
     assert_int_equal(f.rows, 1);
 }
 

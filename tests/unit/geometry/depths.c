@@ -10,9 +10,9 @@ static const double distance = 0.4;
 static const ty_field *fade_of(const ty_solid *solid)
 {
     ty_fade fade = {.solid = solid, .distance = distance, .most_nodes = 1 << 18};
-    ty_envelope envelope = {ty_fade_emit, &fade};
+    ty_edge_fade edge_fade = {ty_fade_emit, &fade};
     const ty_field *field =
-        ty_field_of_medium(new_compiler(), &(ty_density){.envelope = &envelope});
+        ty_field_of_medium(new_compiler(), &(ty_density){.edge_fade = &edge_fade});
     assert_false(fade.incomplete);
     return field;
 }

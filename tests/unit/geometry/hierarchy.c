@@ -54,7 +54,7 @@ static void check_walks(sampler *s, const ty_box *boxes, size_t leaf_size)
 static void a_walk_visits_what_the_ray_meets(void **state)
 {
     (void)state;
-    ty_arena arena = {.trap = &(ty_trap){0}};
+    ty_arena arena = {.errors = &(ty_error_context){0}};
     sampler s = {.arena = &arena, .rng = ty_rng_seed(1)};
     ty_box boxes[BOXES] = {ty_box_everything(), ty_box_nothing()};
     for (size_t i = 2; i < BOXES; i++) {
@@ -69,7 +69,7 @@ static void a_walk_visits_what_the_ray_meets(void **state)
 static void lopsided_and_equal_boxes_fit_the_stack(void **state)
 {
     (void)state;
-    ty_arena arena = {.trap = &(ty_trap){0}};
+    ty_arena arena = {.errors = &(ty_error_context){0}};
     sampler s = {.arena = &arena, .rng = ty_rng_seed(2)};
     ty_box boxes[BOXES];
     for (int i = 0; i < BOXES; i++) {

@@ -13,7 +13,7 @@ static const ty_range WHOLE_LINE = {-INFINITY, INFINITY}, AHEAD = {0, INFINITY};
 static const double SCALES[] = {1, 1e-6, 1e11};
 
 typedef struct bench {
-    ty_trap trap;
+    ty_error_context errors;
     ty_arena arena;
     sampler sampler;
     ty_probe probe;
@@ -22,7 +22,7 @@ typedef struct bench {
 static int set_up(void **state)
 {
     bench *b = *state = test_calloc(1, sizeof(bench));
-    b->arena.trap = &b->trap;
+    b->arena.errors = &b->errors;
     b->sampler = (sampler){.arena = &b->arena, .rng = ty_rng_seed(1)};
     b->probe.arena = &b->arena;
     return 0;
@@ -230,9 +230,9 @@ static void index_past_the_end(void *context)
 static void bad_shapes_are_refused(void **state)
 {
     bench *b = *state;
-    assert_false(ty_protect(&b->trap, nest_deeply, &b->arena));
-    assert_false(ty_protect(&b->trap, double_repeatedly, &b->arena));
-    assert_false(ty_protect(&b->trap, index_past_the_end, &b->arena));
+    assert_false(ty_protect(&b->errors, nest_deeply, &b->arena));
+    assert_false(ty_protect(&b->errors, double_repeatedly, &b->arena));
+    assert_false(ty_protect(&b->errors, index_past_the_end, &b->arena));
 }
 
 #define TEST(name) cmocka_unit_test_setup_teardown(name, set_up, tear_down)

@@ -46,7 +46,7 @@ static const ty_image *read_whole_then_cut(sample *own, long spare)
     const ty_image *image = ty_image_read(own->arena, own->path);
     for (long size = ftell(own->file) - spare - 1; size >= 0; size--) {
         assert_int_equal(ftruncate(fileno(own->file), size), 0);
-        assert_fails(own->arena->trap, read_image, own, own->path);
+        assert_fails(own->arena->errors, read_image, own, own->path);
     }
     fclose(own->file);
     return image;
@@ -68,7 +68,7 @@ static void write_bottom_up(ty_arena *arena, FILE *out, const ty_file_format *fo
     for (int y = HEIGHT; y-- > 0;)
         for (int x = 0; x < WIDTH; x++) {
             ty_pixel pixel = pixel_at((size_t)x, (size_t)y);
-            ty_canvas_store(canvas, &(ty_scrap){{x, y, x + 1, y + 1}, &pixel, NULL});
+            ty_canvas_store(canvas, &(ty_film_tile){{x, y, x + 1, y + 1}, &pixel, NULL});
             assert_true(ty_writer_advance(&writer));
         }
     ty_writer_close(&writer);
@@ -250,7 +250,7 @@ static void wrong_files_are_refused_with_a_reason(void **state)
     };
     for (size_t i = 0; i < TY_COUNT(files); i++) {
         sample own = sample_of(*state, files[i].bytes, files[i].size);
-        assert_fails(own.arena->trap, files[i].read, &own, files[i].reason);
+        assert_fails(own.arena->errors, files[i].read, &own, files[i].reason);
         fclose(own.file);
     }
 }

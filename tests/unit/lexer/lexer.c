@@ -9,7 +9,7 @@
 #include "lexer/lexer.h"
 
 typedef struct fixture {
-    ty_trap trap;
+    ty_error_context errors;
     ty_arena arena;
     ty_names names;
     ty_source source;
@@ -20,7 +20,7 @@ typedef struct fixture {
 static int set_up(void **state)
 {
     fixture *f = *state = calloc(1, sizeof *f);
-    f->arena.trap = &f->trap;
+    f->arena.errors = &f->errors;
     f->names.arena = &f->arena;
     ty_names_reserve(&f->names);
     return 0;
@@ -44,7 +44,7 @@ static void lex_first_run(void *context)
 static const ty_token *lex(fixture *f, const char *text)
 {
     f->source = (ty_source){"test", text, strlen(text)};
-    return ty_protect(&f->trap, lex_first_run, f) ? f->tokens : NULL;
+    return ty_protect(&f->errors, lex_first_run, f) ? f->tokens : NULL;
 }
 
 static void numbers_round_as_strtod_does(void **state)
@@ -94,7 +94,7 @@ static void what_is_left_open_is_refused_where_it_opens(void **state)
     const char *texts[] = {"1 /* /* */", "1 \"a\\\"", "1 #if #if #end", "1 #end", "1 #case"};
     for (size_t i = 0; i < TY_COUNT(texts); i++) {
         assert_null(lex(f, texts[i]));
-        assert_int_equal(f->trap.place.offset, 2);
+        assert_int_equal(f->errors.place.offset, 2);
     }
 }
 

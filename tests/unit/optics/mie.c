@@ -185,8 +185,8 @@ static void intensities_are_the_published_ones(void **state)
 
 static double phase_at(const ty_phase_table *table, int channel, double mu)
 {
-    ty_octet values[3];
-    ty_phase_at(&(ty_phase){.kind = TY_PHASE_TABULATED, .table = table}, ty_octet_all((float)mu),
+    ty_float8 values[3];
+    ty_phase_at(&(ty_phase){.kind = TY_PHASE_TABULATED, .table = table}, ty_float8_all((float)mu),
                 values);
     return values[channel][0];
 }

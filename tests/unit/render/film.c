@@ -90,11 +90,11 @@ static void the_lens_blurs_by_its_diameter(void **state)
     assert_near(color.g, 0.25, 0.005);
 }
 
-static void count_pixels(void *context, const ty_scrap *scrap, ty_worker *worker)
+static void count_pixels(void *context, const ty_film_tile *film_tile, ty_worker *worker)
 {
     (void)worker;
     atomic_size_t *bands = context;
-    bands[scrap->area.top / TY_TILE_SIZE] += ty_rect_pixels(scrap->area);
+    bands[film_tile->area.top / TY_TILE_SIZE] += ty_rect_pixels(film_tile->area);
 }
 
 static bool is_on_or_below_the_diagonal(void *context, ty_rect area)

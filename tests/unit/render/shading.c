@@ -1,15 +1,15 @@
 /* Single pixels against the closed forms of the shading model. */
 #include "studio.h"
 
-/* A white wall that faces the camera, and a lamp 60 degrees off its normal, 2 away. */
+/* A white wall that faces the camera, and a light 60 degrees off its normal, 2 away. */
 #define WALL "plane { -z, 0 pigment { rgb 1 } "
-#define LAMP "light_source { <sqrt(3), 0, -1> rgb 1 "
+#define LIGHT "light_source { <sqrt(3), 0, -1> rgb 1 "
 
 static void diffuse_follows_the_cosine(void **state)
 {
     (void)state;
-    assert_grey(color_of(WALL "}" LAMP "}"), 0.5);
-    assert_grey(color_of(WALL "finish { brilliance 3 ambient 0.2 } }" LAMP "}"), 0.325);
+    assert_grey(color_of(WALL "}" LIGHT "}"), 0.5);
+    assert_grey(color_of(WALL "finish { brilliance 3 ambient 0.2 } }" LIGHT "}"), 0.325);
 }
 
 static void light_from_behind_needs_asking_for(void **state)
@@ -23,19 +23,19 @@ static void light_from_behind_needs_asking_for(void **state)
 static void highlights_follow_their_lobes(void **state)
 {
     (void)state;
-    assert_grey(color_of(WALL "finish { diffuse 0 phong 1 phong_size 2 } }" LAMP "}"), 0.25);
-    assert_grey(color_of(WALL "finish { diffuse 0 specular 1 roughness 0.5 } }" LAMP "}"), 0.75);
-    assert_grey(color_of(WALL "finish { diffuse 0 phong 1 phong_size 2 } }" LAMP "shadowless }"),
+    assert_grey(color_of(WALL "finish { diffuse 0 phong 1 phong_size 2 } }" LIGHT "}"), 0.25);
+    assert_grey(color_of(WALL "finish { diffuse 0 specular 1 roughness 0.5 } }" LIGHT "}"), 0.75);
+    assert_grey(color_of(WALL "finish { diffuse 0 phong 1 phong_size 2 } }" LIGHT "shadowless }"),
                 0);
 }
 
-static void lamps_fade_and_have_cones(void **state)
+static void lights_fade_and_have_cones(void **state)
 {
     (void)state;
-    assert_grey(color_of(WALL "}" LAMP "fade_distance 1 fade_power 2 }"), 0.5 * 2 / 5);
-    assert_grey(color_of(WALL "}" LAMP "spotlight point_at <sqrt(3), 0, 0> }"), 0);
-    assert_grey(color_of(WALL "}" LAMP "spotlight parallel point_at <sqrt(3), 0, 0> }"), 1);
-    assert_grey(color_of(WALL "}" LAMP "spotlight radius 70 falloff 80 tightness 2 "
+    assert_grey(color_of(WALL "}" LIGHT "fade_distance 1 fade_power 2 }"), 0.5 * 2 / 5);
+    assert_grey(color_of(WALL "}" LIGHT "spotlight point_at <sqrt(3), 0, 0> }"), 0);
+    assert_grey(color_of(WALL "}" LIGHT "spotlight parallel point_at <sqrt(3), 0, 0> }"), 1);
+    assert_grey(color_of(WALL "}" LIGHT "spotlight radius 70 falloff 80 tightness 2 "
                               "point_at <sqrt(3), 0, 0> }"),
                 0.125);
     assert_grey(color_of(WALL "} light_source { <1, 0, -1> rgb 1 cylinder radius 0.5 falloff 1.5 "
@@ -46,7 +46,7 @@ static void lamps_fade_and_have_cones(void **state)
 static void each_surface_filters_a_shadow(void **state)
 {
     (void)state;
-#define BALL WALL "}" LAMP "} sphere { <sqrt(3), 0, -1>/2, 0.25 "
+#define BALL WALL "}" LIGHT "} sphere { <sqrt(3), 0, -1>/2, 0.25 "
     assert_grey(color_of(BALL "}"), 0);
     assert_grey(color_of(BALL "no_shadow }"), 0.5);
     assert_rgb(color_of(BALL "pigment { rgbf <1, 0.5, 0, 1> } }"), 0.5, 0.125, 0);
@@ -66,16 +66,16 @@ static void a_gate_lets_only_its_own_shape_of_light_through(void **state)
 {
     (void)state;
     assert_grey(
-        color_of(WALL "}" LAMP "projected_through { sphere { <sqrt(3), 0, -1>/2, 0.1 } } }"), 0.5);
-    assert_grey(color_of(WALL "}" LAMP "projected_through { sphere { y, 0.1 } } }"), 0);
+        color_of(WALL "}" LIGHT "projected_through { sphere { <sqrt(3), 0, -1>/2, 0.1 } } }"), 0.5);
+    assert_grey(color_of(WALL "}" LIGHT "projected_through { sphere { y, 0.1 } } }"), 0);
 }
 
-static void light_groups_keep_their_lamps(void **state)
+static void light_groups_keep_their_lights(void **state)
 {
     (void)state;
-    assert_grey(color_of(WALL "} light_group { " LAMP "} }"), 0);
-    assert_grey(color_of(LAMP "} light_group { " WALL "} }"), 0);
-    assert_grey(color_of(LAMP "} light_group { " LAMP "}" WALL "} global_lights on }"), 1);
+    assert_grey(color_of(WALL "} light_group { " LIGHT "} }"), 0);
+    assert_grey(color_of(LIGHT "} light_group { " WALL "} }"), 0);
+    assert_grey(color_of(LIGHT "} light_group { " LIGHT "}" WALL "} global_lights on }"), 1);
 }
 
 static void layers_stack_and_maps_blend(void **state)
@@ -194,11 +194,11 @@ int main(void)
         cmocka_unit_test(diffuse_follows_the_cosine),
         cmocka_unit_test(light_from_behind_needs_asking_for),
         cmocka_unit_test(highlights_follow_their_lobes),
-        cmocka_unit_test(lamps_fade_and_have_cones),
+        cmocka_unit_test(lights_fade_and_have_cones),
         cmocka_unit_test(each_surface_filters_a_shadow),
         cmocka_unit_test(an_area_light_is_partly_hidden),
         cmocka_unit_test(a_gate_lets_only_its_own_shape_of_light_through),
-        cmocka_unit_test(light_groups_keep_their_lamps),
+        cmocka_unit_test(light_groups_keep_their_lights),
         cmocka_unit_test(layers_stack_and_maps_blend),
         cmocka_unit_test(parts_inherit_textures_where_the_parent_left_them),
         cmocka_unit_test(a_surface_may_have_other_textures),

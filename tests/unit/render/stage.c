@@ -2,9 +2,9 @@
 #include "studio.h"
 
 #include "base/random.h"
-#include "render/cull.h"
-#include "render/surface.h"
-#include "render/tracer.h"
+#include "render/pixel/cull.h"
+#include "render/scene/surface.h"
+#include "render/surface/tracer.h"
 
 #define SMOKE "interior { media { absorption 1 } } "
 
@@ -40,13 +40,13 @@ static void containers_know_their_place(void **state)
                        "union { object { Puff } object { Puff hollow off } hollow translate 3*x }"
                        "difference { object { Puff } plane { y, 0 } no_shadow }"
                        "merge { sphere { 0, 1 } sphere { x, 1 hollow } " SMOKE "}");
-    const ty_stage *stage = studio_stage(&self);
-    const ty_container *found = stage->containers.items;
-    assert_int_equal(stage->containers.count, 4);
+    const ty_render_scene *scene = studio_stage(&self);
+    const ty_container_instance *found = scene->containers.items;
+    assert_int_equal(scene->containers.count, 4);
     assert_true(found[0].hollow && !found[1].hollow && !found[2].hollow && found[3].hollow);
     assert_near(found[0].outer->forward.offset.x, 3, 0);
-    assert_null(found[0].enclosure);
-    assert_int_equal(found[2].enclosure->shape->kind, TY_SHAPE_DIFFERENCE);
+    assert_null(found[0].csg_clip);
+    assert_int_equal(found[2].csg_clip->shape->kind, TY_SHAPE_DIFFERENCE);
     assert_true(found[2].flags & TY_OBJECT_NO_SHADOW);
     assert_int_equal(found[3].object->shape.kind, TY_SHAPE_MERGE);
     studio_close(&self);
@@ -60,9 +60,9 @@ static void moved_copies_share_one_field(void **state)
                 "#declare T = texture { pigment { granite } }"
                 "sphere { 0, 1 texture { T } translate x } box { 0, 1 texture { T scale 2 } }");
     const ty_solid *parts = studio_stage(&self)->world->children;
-    assert_non_null(ty_surface_of(&parts[0])->outer.paint->field);
-    assert_ptr_equal(ty_surface_of(&parts[0])->outer.paint->field,
-                     ty_surface_of(&parts[1])->outer.paint->field);
+    assert_non_null(ty_surface_of(&parts[0])->outer.material->field);
+    assert_ptr_equal(ty_surface_of(&parts[0])->outer.material->field,
+                     ty_surface_of(&parts[1])->outer.material->field);
     studio_close(&self);
 }
 
@@ -72,9 +72,9 @@ static void glare_bounds_what_shines(void **state)
     studio self;
     studio_open(&self, "background { rgb 5 } sphere { 0, 1 finish { emission 10 }"
                        "pigment { bozo color_map { [0 rgb 0] [1 rgb <1, 3, 1>] } } }");
-    const ty_stage *stage = studio_stage(&self);
-    assert_near(stage->glare, 30, 0);
-    assert_false(stage->has_clear_casters);
+    const ty_render_scene *scene = studio_stage(&self);
+    assert_near(scene->max_radiance, 30, 0);
+    assert_false(scene->has_clear_casters);
     studio_close(&self);
 }
 
@@ -88,14 +88,14 @@ static void a_survey_numbers_the_paths(void **state)
                 "box { <-9, -9, 0>, <9, 9, 1> pigment { rgbt 0.5 } finish { reflection 0.25 } }");
     ty_tracer *tracer = ty_tracer_create(&self.arena, studio_stage(&self));
     ty_segment found[8];
-    assert_int_equal(ty_tracer_survey(tracer, 0.5, 0.5, found, TY_COUNT(found)), 3);
+    assert_int_equal(ty_trace_visibility_pass(tracer, 0.5, 0.5, found, TY_COUNT(found)), 3);
     const double expected[][3] = {{1, 10, 1}, {3, INFINITY, 0.25}, {4, 4, 0.25}};
     for (size_t i = 0; i < TY_COUNT(expected); i++) {
         assert_int_equal(found[i].path, expected[i][0]);
         assert_near(1 / found[i].length, 1 / expected[i][1], 1e-9);
         assert_near(found[i].weight, expected[i][2], 1e-6);
     }
-    assert_int_equal(ty_tracer_survey(tracer, 0.5, 0.5, found, 1), 1);
+    assert_int_equal(ty_trace_visibility_pass(tracer, 0.5, 0.5, found, 1), 1);
     studio_close(&self);
 }
 
@@ -105,13 +105,13 @@ static void a_shadow_ray_starts_anywhere(void **state)
     studio self;
     studio_open(&self, "light_source { 9*y rgb 1 } sphere { 0, 1 pigment { rgbt 0.5 }"
                        "interior { fade_distance 1 fade_power 1 } }");
-    const ty_stage *stage = studio_stage(&self);
-    ty_tracer *tracer = ty_tracer_create(&self.arena, stage);
+    const ty_render_scene *scene = studio_stage(&self);
+    ty_tracer *tracer = ty_tracer_create(&self.arena, scene);
     const double cases[][2] = {{2, 1}, {0, 0.5 / 2}, {-2, 0.25 / 3}};
     for (size_t i = 0; i < TY_COUNT(cases); i++) {
         ty_vec3 point = ty_vec(0, cases[i][0], 0);
-        ty_beam beam = ty_lamp_beam(stage->lamps, point);
-        assert_grey(ty_tracer_shadow(tracer, stage->lamps, point, &beam), cases[i][1]);
+        ty_light_sample beam = ty_light_sample_at(scene->lights, point);
+        assert_grey(ty_tracer_shadow(tracer, scene->lights, point, &beam), cases[i][1]);
     }
     studio_close(&self);
 }
@@ -122,7 +122,7 @@ static void a_pixel_grows_with_distance(void **state)
     studio self;
     studio_open(&self, "");
     self.options.width = self.options.height = 100;
-    assert_near(ty_view_pixel_size(&studio_stage(&self)->view, ty_vec(0, 0, 40)), 0.5, 1e-5);
+    assert_near(ty_camera_pixel_size(&studio_stage(&self)->camera, ty_vec(0, 0, 40)), 0.5, 1e-5);
     studio_close(&self);
 }
 
@@ -138,18 +138,19 @@ static double distance_in(studio *self, const ty_solid *world, const ty_ray *ray
 static size_t check_culling(studio *self, ty_rng *rng)
 {
     self->options.width = self->options.height = 64;
-    const ty_stage *stage = studio_stage(self);
+    const ty_render_scene *scene = studio_stage(self);
     size_t kept = 0;
     for (int i = 0; i < 64; i++) {
         ty_rect area = {i % 8 * 8, i / 8 * 8, i % 8 * 8 + 8, i / 8 * 8 + 8};
         ty_cull cull;
-        const ty_solid *some = ty_cull_world(&cull, stage, area);
+        const ty_solid *some = ty_cull_world(&cull, scene, area);
         kept += some->child_count;
         for (int k = 0; k < 20; k++) {
             ty_ray ray;
             double x = ty_rng_between(rng, area.left - 1, area.right + 1);
-            ty_view_ray(&stage->view, x, ty_rng_between(rng, area.top - 1, area.bottom + 1), &ray);
-            assert_near(distance_in(self, some, &ray), distance_in(self, stage->world, &ray), 0);
+            ty_camera_ray(&scene->camera, x, ty_rng_between(rng, area.top - 1, area.bottom + 1),
+                          &ray);
+            assert_near(distance_in(self, some, &ray), distance_in(self, scene->world, &ray), 0);
         }
     }
     return kept;

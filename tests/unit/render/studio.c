@@ -4,8 +4,9 @@
 
 void studio_open(studio *self, const char *text)
 {
-    *self = (studio){
-        .arena.trap = &self->trap, .options = ty_render_defaults(), .stats.arena = &self->arena};
+    *self = (studio){.arena.errors = &self->errors,
+                     .options = ty_render_defaults(),
+                     .stats.arena = &self->arena};
     self->options.width = self->options.height = 1;
     self->options.threads = 1;
     const char *whole = ty_arena_format(
@@ -26,10 +27,10 @@ void studio_close(studio *self)
     ty_parsed_free(&self->parsed);
 }
 
-static void keep_tile(void *context, const ty_scrap *scrap, ty_worker *worker)
+static void keep_tile(void *context, const ty_film_tile *film_tile, ty_worker *worker)
 {
-    ty_rect area = scrap->area;
-    const ty_pixel *pixels = scrap->pixels;
+    ty_rect area = film_tile->area;
+    const ty_pixel *pixels = film_tile->pixels;
     (void)worker;
     studio *self = context;
     for (int y = area.top; y < area.bottom; y++)
@@ -46,9 +47,9 @@ const ty_pixel *studio_render(studio *self)
     return self->pixels;
 }
 
-const ty_stage *studio_stage(studio *self)
+const ty_render_scene *studio_stage(studio *self)
 {
-    return ty_stage_prepare(&self->arena, self->parsed.scene, &self->options, &self->stats);
+    return ty_render_scene_prepare(&self->arena, self->parsed.scene, &self->options, &self->stats);
 }
 
 ty_rgb color_of(const char *text)

@@ -10,11 +10,11 @@
 #include <cmocka.h>
 
 #include "parser/parser.h"
-#include "render/stage.h"
+#include "render/scene/render_scene.h"
 
 /* Scenes start with a narrow camera at -10 z that looks along z, and with no ambient light. */
 typedef struct studio {
-    ty_trap trap;
+    ty_error_context errors;
     ty_arena arena;
     ty_parsed parsed;
     ty_render_options options; /* One pixel, on one thread. */
@@ -28,7 +28,7 @@ void studio_close(studio *self);
 /* Returns the whole picture; what lies outside the options' region is zero. */
 const ty_pixel *studio_render(studio *self);
 
-const ty_stage *studio_stage(studio *self);
+const ty_render_scene *studio_stage(studio *self);
 
 /* The one pixel of a scene. */
 ty_rgb color_of(const char *text);

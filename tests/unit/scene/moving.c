@@ -8,8 +8,8 @@
 
 #include "scene/scene.h"
 
-static ty_trap trap;
-static ty_arena arena = {.trap = &trap};
+static ty_error_context errors;
+static ty_arena arena = {.errors = &errors};
 
 static void plain_lower_layers_stay_shared(void **state)
 {
@@ -37,7 +37,7 @@ static void only_an_interior_with_media_is_copied(void **state)
     ty_interior interior = ty_default_interior;
     assert_ptr_equal(ty_interior_transformed(&arena, &interior, &shift), &interior);
 
-    ty_medium medium = {0};
+    ty_medium_description medium = {0};
     interior.media = &medium;
     interior.media_count = 1;
     assert_ptr_equal(ty_interior_transformed(&arena, &interior, &shift)->media->transform, &shift);
@@ -50,7 +50,7 @@ static void a_lights_area_turns_but_does_not_shift(void **state)
     ty_transform turn = ty_transform_rotate(ty_vec(0, 0, 90));
     ty_transform shift = ty_transform_translate(ty_vec(0, 0, 5));
     ty_transform both = ty_transform_then(&turn, &shift);
-    ty_light light = {.point_at = ty_vec(3, 0, 0), .area.axis = {ty_vec(2, 0, 0)}};
+    ty_light_source light = {.point_at = ty_vec(3, 0, 0), .area.axis = {ty_vec(2, 0, 0)}};
     ty_light_transform(&arena, &light, &both);
     assert_true(ty_length(ty_sub(light.position, ty_vec(0, 0, 5))) < 1e-12);
     assert_true(ty_length(ty_sub(light.axis, ty_vec(0, 1, 0))) < 1e-12);

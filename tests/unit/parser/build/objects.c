@@ -72,7 +72,7 @@ static void each_medium_moves_with_what_follows_it(void **state)
 static void a_transform_in_a_medium_moves_only_earlier_densities(void **state)
 {
     (void)state;
-    const ty_medium *medium =
+    const ty_medium_description *medium =
         scene_of("media { density { bozo } scale 3 density { bozo } }")->media.items;
     ty_transform frame = ty_warps_frame(medium->densities[0]->pattern.warps);
     assert_vector(image_of_ones(&frame), 3, 3, 3);

@@ -199,7 +199,7 @@ static void equal_particles_are_solved_once(void **state)
                  "\nmedia { particles { radius 1e-8 ior 1.5 visibility 1 } }"
                  "media { particles { \"soot_aggregate_large\" radius 2.5e-8 visibility 1 } }"
                  "media { particles { \"SOOT_PARTICLE_SMALL\" visibility 1 } }");
-    const ty_medium *media = scene->media.items;
+    const ty_medium_description *media = scene->media.items;
     assert_true(media[0].physical && media[0].orders == TY_ORDERS_ALL);
     assert_ptr_equal(media[0].phase_table, media[1].phase_table);
     assert_near(media[0].particle_absorption.g, 2 * media[1].particle_absorption.g);

@@ -6,7 +6,7 @@
 static void camera_items_act_in_a_fixed_order(void **state)
 {
     (void)state;
-    const ty_camera *camera =
+    const ty_camera_settings *camera =
         CAMERA(MODERN, "translate y angle 90 look_at 0 right 4 * x location 5 * x");
     assert_vector(camera->location, 5, 1, 0);
     assert_vector(camera->direction, -2, 0, 0);
@@ -16,7 +16,7 @@ static void camera_items_act_in_a_fixed_order(void **state)
 static void old_camera_items_act_as_written(void **state)
 {
     (void)state;
-    const ty_camera *camera =
+    const ty_camera_settings *camera =
         CAMERA("#version 3.1;", "translate y angle 90 look_at y + z location 5 * x");
     assert_vector(camera->location, 5, 0, 0);
     assert_vector(camera->direction, 0, 0, 0.665);
@@ -25,7 +25,7 @@ static void old_camera_items_act_as_written(void **state)
 static void look_at_keeps_the_handedness(void **state)
 {
     (void)state;
-    const ty_camera *camera = CAMERA(MODERN, "right -x sky z look_at y");
+    const ty_camera_settings *camera = CAMERA(MODERN, "right -x sky z look_at y");
     assert_vector(camera->right, 1, 0, 0);
     assert_vector(camera->up, 0, 0, 1);
     assert_vector(CAMERA(MODERN, "look_at -y")->up, 0, 0, 1);
@@ -41,7 +41,7 @@ static void an_orthographic_camera_fits_its_target(void **state)
 static void a_declared_camera_is_not_resolved_twice(void **state)
 {
     (void)state;
-    const ty_camera *camera =
+    const ty_camera_settings *camera =
         CAMERA("#declare C = camera { orthographic look_at 3 * z focal_point 2 * z translate x }",
                "C translate x");
     assert_vector(camera->location, 2, 0, 0);

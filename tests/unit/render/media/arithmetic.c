@@ -7,9 +7,9 @@ static void exp_log_and_pow_follow_libm(void **state)
     ty_rng rng = ty_rng_seed(1);
     for (int trial = 0; trial < 10000; trial++) {
         float x = (float)ty_rng_between(&rng, -59, 39), y = expf(x / 8);
-        assert_true(fabs(ty_octet_exp(ty_octet_all(x))[trial % TY_OCTET] / exp(x) - 1) < 1e-5);
-        assert_true(fabs(ty_octet_log(ty_octet_all(y))[trial % TY_OCTET] - log(y)) < 2e-6);
-        assert_true(fabs(ty_octet_pow(ty_octet_all(y), 2.5f)[0] / pow(y, 2.5) - 1) < 1e-5);
+        assert_true(fabs(ty_float8_exp(ty_float8_all(x))[trial % TY_LANES] / exp(x) - 1) < 1e-5);
+        assert_true(fabs(ty_float8_log(ty_float8_all(y))[trial % TY_LANES] - log(y)) < 2e-6);
+        assert_true(fabs(ty_float8_pow(ty_float8_all(y), 2.5f)[0] / pow(y, 2.5) - 1) < 1e-5);
     }
 }
 
@@ -17,20 +17,20 @@ static void the_rule_is_exact_for_polynomials(void **state)
 {
     (void)state;
     ty_rule rule = ty_rule_gauss();
-    for (int power = 0; power < 2 * TY_OCTET; power++) {
-        ty_octet samples;
-        for (int i = 0; i < TY_OCTET; i++)
+    for (int power = 0; power < 2 * TY_LANES; power++) {
+        ty_float8 samples;
+        for (int i = 0; i < TY_LANES; i++)
             samples[i] = powf(rule.places[i], (float)power);
         assert_true(fabs(ty_rule_mean(&rule, samples) - 1.0 / (power + 1)) < 1e-6);
-        if (power >= TY_OCTET)
+        if (power >= TY_LANES)
             continue;
         double part = (pow(0.9, power + 1) - pow(0.2, power + 1)) / (power + 1);
-        assert_true(fabs(ty_octet_sum(samples * ty_rule_part(&rule, 0.2f, 0.9f)) - part) < 1e-5);
+        assert_true(fabs(ty_float8_sum(samples * ty_rule_part(&rule, 0.2f, 0.9f)) - part) < 1e-5);
         assert_true(fabs(ty_rule_interpolate(&rule, &samples, 0.3) - pow(0.3, power)) < 1e-5);
-        ty_octet running = ty_rule_running(&rule, samples);
-        for (int i = 0; i < TY_OCTET; i++)
+        ty_float8 running = ty_rule_running(&rule, samples);
+        for (int i = 0; i < TY_LANES; i++)
             assert_true(fabs(running[i] - pow(rule.nodes[i], power + 1) / (power + 1)) < 1e-5);
-        assert_int_equal(ty_rule_doubt(&rule, samples) > 1e-5, power >= TY_OCTET - 4);
+        assert_int_equal(ty_rule_error(&rule, samples) > 1e-5, power >= TY_LANES - 4);
     }
 }
 
@@ -56,7 +56,7 @@ static void phase_functions_have_their_moments(void **state)
         double mean = 0, moment = 0;
         for (int k = 0; k < steps; k++) {
             float mu = (float)(2 * (k + 0.5) / steps - 1),
-                  value = ty_phase_formula(&rows[i].phase, ty_octet_all(mu))[0];
+                  value = ty_phase_formula(&rows[i].phase, ty_float8_all(mu))[0];
             assert_true(value <= ty_phase_peak(&rows[i].phase));
             mean += (double)value / steps;
             moment += (double)value * mu / steps;

@@ -11,16 +11,16 @@
 
 #include "base/random.h"
 #include "parser/parser.h"
-#include "render/media/state.h"
-#include "render/tracer.h"
+#include "render/march/state.h"
+#include "render/surface/tracer.h"
 
 typedef struct rig {
-    ty_trap trap;
+    ty_error_context errors;
     ty_arena arena;
     ty_stats stats;
     ty_parsed parsed;
     ty_pool *pool;
-    ty_stage *stage;
+    ty_render_scene *scene;
     ty_tracer *tracer;
     ty_media *media;
     ty_media_cursor *cursor;
@@ -35,12 +35,12 @@ void rig_close(rig *r);
 ty_segment rig_segment(rig *r, double x, double y);
 ty_segment rig_random_segment(rig *r, ty_rng *rng);
 
-/* The midpoint rule, `steps` to each span of each vessel. Every lamp must be attenuated, or outside
- * all vessels. */
-ty_rgb direct_transmittance(rig *r, size_t lamp, ty_vec3 point, int steps);
-ty_veil direct_veil(rig *r, const ty_segment *segment, int steps, int light_steps);
+/* The midpoint rule, `steps` to each span of each container. Every light must be attenuated, or
+ * outside all containers. */
+ty_rgb direct_transmittance(rig *r, size_t light, ty_vec3 point, int steps);
+ty_segment_radiance direct_integral(rig *r, const ty_segment *segment, int steps, int light_steps);
 
 /* The largest difference in a stored channel, before a black and a white backdrop. */
-double veil_distance(ty_veil a, ty_veil b);
+double integral_distance(ty_segment_radiance a, ty_segment_radiance b);
 
 #endif

@@ -2,15 +2,15 @@
  * fast path. */
 #include "direct.h"
 
-#include "render/media/bake.h"
-#include "render/media/clearing.h"
-#include "render/media/gather.h"
-#include "render/media/profile.h"
-#include "render/media/tile_table.h"
+#include "medium/density_cache.h"
+#include "medium/density_profile.h"
+#include "medium/empty_space.h"
+#include "render/march/march.h"
+#include "render/transmittance/page_table.h"
 
 #define CAMERA "camera { location <0, 1, -5> right x*16/9 angle 40 look_at <0, 1, 0> }"
 #define SUN "light_source { <600, 500, 200> rgb 1 parallel point_at 0 media_attenuation on }"
-#define LAMP \
+#define LIGHT \
     "light_source { <0.4, 1.3, -0.2> rgb 1 fade_distance 0.5 fade_power 2 media_attenuation on }"
 #define FLOOR "plane { y, -0.5 pigment { rgb 0.5 } }"
 #define MIST "scattering { 5, rgb <0.5, 0.7, 0.9> eccentricity 0.4 }"
@@ -26,7 +26,7 @@
 
 typedef struct example {
     const char *name;
-    ty_symmetry way; /* That the last volume must take. */
+    ty_symmetry way; /* That the last medium must take. */
     const char *scene;
 } example;
 
@@ -44,18 +44,19 @@ static const example examples[] = {
     {"a beam", TY_FIELD_CONSTANT,
      CAMERA FLOOR HAZE "light_source { <-2, 3, 0> rgb 3 cylinder point_at x radius 0.3 falloff 0.8 "
                        "tightness 1 fade_distance 2 fade_power 1.5 media_attenuation on }"},
-    {"haze in fog", TY_FIELD_CONSTANT, CAMERA LAMP FLOOR HAZE "fog { distance 2 rgb 0.5 }"},
+    {"haze in fog", TY_FIELD_CONSTANT, CAMERA LIGHT FLOOR HAZE "fog { distance 2 rgb 0.5 }"},
     {"ground fog", TY_FIELD_PLANAR,
-     CAMERA SUN LAMP FLOOR "box { <-9, -4, -9>, <9, 3, 9> Clear() interior { media { " MIST
-                           " density { function { exp(-2*(y + 0.5)) } } } } }"},
+     CAMERA SUN LIGHT FLOOR "box { <-9, -4, -9>, <9, 3, 9> Clear() interior { media { " MIST
+                            " density { function { exp(-2*(y + 0.5)) } } } } }"},
     {"coloured strata", TY_FIELD_PLANAR,
      CAMERA SUN FLOOR
      "sphere { y, 2 Clear() interior { media { " MIST
      " density { gradient x + y color_map { [0 rgb x] [0.5 rgb 1] [1 rgb x] } } } } }"},
     {"puffs", TY_FIELD_RADIAL,
-     CAMERA LAMP FLOOR "#for (I, -2, 2) sphere { 0, 1 Clear() interior { media { " MIST
-                       " density { spherical color_map { [0 rgb 0] [1 rgb <3, 2, 1>] } } } } scale "
-                       "<0.7, 1.2, 0.9> rotate 20*I*z translate <I*0.6, 1, I/4> } #end"},
+     CAMERA LIGHT FLOOR
+     "#for (I, -2, 2) sphere { 0, 1 Clear() interior { media { " MIST
+     " density { spherical color_map { [0 rgb 0] [1 rgb <3, 2, 1>] } } } } scale "
+     "<0.7, 1.2, 0.9> rotate 20*I*z translate <I*0.6, 1, I/4> } #end"},
     {"a ball cut by its box", TY_FIELD_RADIAL,
      CAMERA SUN FLOOR "box { <-2, 0.5, -1>, <1, 3, 2> Clear() interior { media { " MIST
                       " density { spherical scale 2.5 translate y } } } }"},
@@ -67,7 +68,7 @@ static const example examples[] = {
     {"a cloud in the sun", TY_FIELD_GENERAL,
      CAMERA SUN FLOOR HAZE "sphere { y, 2 Clear() interior { media { " MIST BILLOWS " } } }"},
     {"a lamp in smoke", TY_FIELD_GENERAL,
-     CAMERA LAMP FLOOR
+     CAMERA LIGHT FLOOR
      "sphere { y, 2 Clear() interior { media { " MIST
      " density { bozo color_map { [0.3 rgb 0] [0.8 rgb <2, 1, 1>] } scale 0.7 } } } }"},
     {"scattered clouds in haze", TY_FIELD_GENERAL, CAMERA SUN FLOOR HAZE PUFFS},
@@ -79,11 +80,11 @@ static const example examples[] = {
 
 enum { POINTS = 150, RAYS = 16 };
 
-static ty_symmetry way_of(const ty_volume *volume)
+static ty_symmetry way_of(const ty_medium *medium)
 {
-    if (!volume->profile)
-        return volume->field ? TY_FIELD_GENERAL : TY_FIELD_CONSTANT;
-    return volume->profile->radial ? TY_FIELD_RADIAL : TY_FIELD_PLANAR;
+    if (!medium->profile)
+        return medium->field ? TY_FIELD_GENERAL : TY_FIELD_CONSTANT;
+    return medium->profile->radial ? TY_FIELD_RADIAL : TY_FIELD_PLANAR;
 }
 
 static void each_density_takes_its_cheapest_way(void **state)
@@ -91,23 +92,23 @@ static void each_density_takes_its_cheapest_way(void **state)
     (void)state;
     for (size_t i = 0; i < TY_COUNT(examples); i++) {
         rig *r = rig_open(examples[i].scene, ty_simd_best(), TY_USUAL_TOLERANCE);
-        ty_symmetry way = way_of(r->media->vessels.items[r->media->vessels.count - 1].volumes);
+        ty_symmetry way = way_of(r->media->containers.items[r->media->containers.count - 1].media);
         if (way != examples[i].way)
             fail_msg("%s takes way %d, not %d", examples[i].name, way, examples[i].way);
         rig_close(r);
     }
 }
 
-/* Somewhere in the camera's sight, short of any surface, from which surfaces hide no lamp. */
+/* Somewhere in the camera's sight, short of any surface, from which surfaces hide no light. */
 static ty_vec3 random_lit_point(rig *r, ty_rng *rng)
 {
     for (;;) {
         ty_segment segment = rig_random_segment(r, rng);
         double reach = ty_min(segment.length,
-                              ty_magnitude(ty_box_size(r->media->vessels.items[0].bounds)) + 5);
+                              ty_magnitude(ty_box_size(r->media->containers.items[0].bounds)) + 5);
         ty_vec3 point = ty_ray_at(&segment.ray, ty_rng_between(rng, 0, ty_min(reach, 60)));
-        ty_beam beam = ty_lamp_beam(r->stage->lamps, point);
-        if (ty_rgb_peak(ty_tracer_shadow(r->tracer, r->stage->lamps, point, &beam)) > 0)
+        ty_light_sample beam = ty_light_sample_at(r->scene->lights, point);
+        if (ty_rgb_peak(ty_tracer_shadow(r->tracer, r->scene->lights, point, &beam)) > 0)
             return point;
     }
 }
@@ -132,11 +133,11 @@ static void light_matches_the_direct_march(void **state)
             double sum = 0;
             for (int trial = 0; trial < POINTS; trial++) {
                 ty_vec3 point = random_lit_point(r, &rng);
-                ty_beam beam = ty_lamp_beam(r->stage->lamps, point);
-                double strength = ty_min(ty_lamp_strength(r->stage->lamps, point, &beam), 1);
+                ty_light_sample beam = ty_light_sample_at(r->scene->lights, point);
+                double strength = ty_min(ty_light_strength(r->scene->lights, point, &beam), 1);
                 sum +=
                     strength *
-                    pow(ty_rgb_peak(ty_rgb_sub(ty_media_transmittance(r->cursor, 0, point).straight,
+                    pow(ty_rgb_peak(ty_rgb_sub(ty_media_transmittance(r->cursor, 0, point).direct,
                                                direct_transmittance(r, 0, point, 600))),
                         2);
             }
@@ -146,11 +147,11 @@ static void light_matches_the_direct_march(void **state)
         }
 }
 
-static void veils_match_the_direct_march(void **state)
+static void integrals_match_the_direct_march(void **state)
 {
     (void)state;
     for (size_t i = 0; i < TY_COUNT(examples); i++) {
-        ty_veil truths[RAYS];
+        ty_segment_radiance truths[RAYS];
         for (ty_simd simd = 0; simd < TY_SIMD_COUNT; simd++) {
             if (!ty_simd_available(simd))
                 continue;
@@ -162,8 +163,9 @@ static void veils_match_the_direct_march(void **state)
                 ty_segment segment = rig_random_segment(r, &rng);
                 if (simd == TY_SIMD_NONE)
                     truths[trial] =
-                        direct_veil(r, &segment, light_steps == 1 ? 4000 : 200, light_steps);
-                sum += pow(veil_distance(ty_gather(r->cursor, &segment).veil, truths[trial]), 2);
+                        direct_integral(r, &segment, light_steps == 1 ? 4000 : 200, light_steps);
+                sum += pow(
+                    integral_distance(ty_gather(r->cursor, &segment).integral, truths[trial]), 2);
             }
             assert_small(&examples[i], simd, sqrt(sum / RAYS), TY_USUAL_TOLERANCE);
             rig_close(r);
@@ -176,13 +178,13 @@ static void the_lattice_matches_gathering_every_ray(void **state)
     (void)state;
     for (size_t i = 0; i < TY_COUNT(examples); i++) {
         rig *r = rig_open(examples[i].scene, ty_simd_best(), TY_USUAL_TOLERANCE);
-        assert_non_null(r->cursor->lattice);
+        assert_non_null(r->cursor->screen_cache);
         ty_rng rng = ty_rng_seed(i);
         double sum = 0;
         for (int trial = 0; trial < POINTS; trial++) {
             ty_segment segment = rig_random_segment(r, &rng);
-            sum += pow(veil_distance(ty_media_gather(r->cursor, &segment),
-                                     ty_gather(r->cursor, &segment).veil),
+            sum += pow(integral_distance(ty_media_gather(r->cursor, &segment),
+                                         ty_gather(r->cursor, &segment).integral),
                        2);
         }
         assert_small(&examples[i], ty_simd_best(), sqrt(sum / POINTS), TY_USUAL_TOLERANCE / 2);
@@ -199,19 +201,19 @@ static void a_full_table_changes_no_reading(void **state)
             continue;
         rig *roomy = rig_open(examples[i].scene, ty_simd_best(), TY_USUAL_TOLERANCE);
         rig *full = rig_open(examples[i].scene, ty_simd_best(), TY_USUAL_TOLERANCE);
-        full->media->tiles = ty_tile_table_create(&full->arena, 0);
+        full->media->pages = ty_page_table_create(&full->arena, 0);
         ty_rng rng = ty_rng_seed(i);
         ty_vec3 points[POINTS];
         ty_rgb readings[POINTS];
         for (int k = 0; k < POINTS; k++) {
             points[k] = random_lit_point(roomy, &rng);
-            readings[k] = ty_media_transmittance(roomy->cursor, 0, points[k]).straight;
+            readings[k] = ty_media_transmittance(roomy->cursor, 0, points[k]).direct;
         }
         for (int k = POINTS - 1; k >= 0; k--) {
-            ty_rgb reading = ty_media_transmittance(full->cursor, 0, points[k]).straight;
+            ty_rgb reading = ty_media_transmittance(full->cursor, 0, points[k]).direct;
             assert_memory_equal(&reading, &readings[k], sizeof reading);
         }
-        assert_true(roomy->cursor->counts.tile_bytes > 0 && full->cursor->counts.tile_bytes == 0);
+        assert_true(roomy->cursor->counts.page_bytes > 0 && full->cursor->counts.page_bytes == 0);
         rig_close(roomy);
         rig_close(full);
     }
@@ -225,21 +227,21 @@ static void trusted_bricks_match_their_field(void **state)
                  "sphere { y, 2 Clear() interior { media { " MIST BILLOWS
                  " density { wrinkles color_map { [0 rgb <1, 2, 3>] [1 rgb 2] } scale 900 } } } }",
                  ty_simd_best(), TY_USUAL_TOLERANCE / 4);
-    const ty_volume *volume = r->media->vessels.items->volumes;
-    assert_non_null(volume->bake);
+    const ty_medium *medium = r->media->containers.items->media;
+    assert_non_null(medium->density_cache);
     ty_rng rng = ty_rng_seed(1);
     int clear = 0, filled = 0;
     for (int trial = 0; trial < 2000; trial++) {
         ty_ray ray = {ty_rng_point(&rng, (ty_box){ty_vec(-1, 0, -1.5), ty_vec(1, 2, 0)}),
                       ty_rng_direction(&rng)};
         ty_nodes nodes;
-        ty_octet baked[3], plain[3];
-        ty_rule_place(&r->media->even, &ray, (ty_range){0, volume->steps / 4}, &nodes);
-        if (!ty_bake_sample(r->cursor, volume, &nodes, baked))
+        ty_float8 baked[3], plain[3];
+        ty_rule_place(&r->media->even, &ray, (ty_range){0, medium->steps / 4}, &nodes);
+        if (!ty_density_cache_read(r->cursor, medium, &nodes, baked))
             continue;
-        ty_volume_sample(volume, &nodes, plain);
+        ty_medium_sample(medium, &nodes, plain);
         for (int c = 0; c < 3; c++)
-            assert_true(ty_octet_sum(ty_octet_abs(baked[c] - plain[c])) / TY_OCTET < 0.04);
+            assert_true(ty_float8_sum(ty_float8_abs(baked[c] - plain[c])) / TY_LANES < 0.04);
         *(plain[0][0] > 0 ? &filled : &clear) += 1;
     }
     assert_true(clear > 50 && filled > 50);
@@ -251,21 +253,21 @@ static void clearings_are_clear_and_end_at_a_cloud(void **state)
 {
     (void)state;
     rig *r = rig_open(CAMERA SUN PUFFS, ty_simd_best(), TY_USUAL_TOLERANCE);
-    const ty_volume *volume = r->media->vessels.items->volumes;
-    assert_true(volume->sparse && volume->per_margin > 0);
+    const ty_medium *medium = r->media->containers.items->media;
+    assert_true(medium->sparse && medium->per_margin > 0);
     ty_rng rng = ty_rng_seed(2);
-    double step = volume->steps / TY_OCTET, cleared = 0;
+    double step = medium->steps / TY_LANES, cleared = 0;
     int found = 0;
     for (int trial = 0; trial < 200; trial++) {
-        ty_ray ray = {ty_rng_point(&rng, volume->vessel->bounds), ty_rng_direction(&rng)};
-        double end = ty_clearing_end(r->cursor, volume, &ray, (ty_range){0, 3}, step);
+        ty_ray ray = {ty_rng_point(&rng, medium->container->bounds), ty_rng_direction(&rng)};
+        double end = ty_clearing_end(r->cursor, medium, &ray, (ty_range){0, 3}, step);
         int run = 0, ahead = 0;
         for (int i = 0; i * step / 8 < end; i++) {
-            run = ty_field_value(volume->field, ty_ray_at(&ray, i * step / 8)) > 0 ? run + 1 : 0;
+            run = ty_field_value(medium->field, ty_ray_at(&ray, i * step / 8)) > 0 ? run + 1 : 0;
             assert_in_range(run, 0, 16);
         }
         for (int i = 0; i <= 16; i++)
-            ahead += ty_field_value(volume->field, ty_ray_at(&ray, end + i * step / 16)) > 0;
+            ahead += ty_field_value(medium->field, ty_ray_at(&ray, end + i * step / 16)) > 0;
         assert_true(end == 3 || ahead > 0);
         cleared += end;
         found += end < 3;
@@ -281,7 +283,7 @@ int main(void)
         cmocka_unit_test(each_density_takes_its_cheapest_way),
         cmocka_unit_test_prestate(light_matches_the_direct_march, &usual),
         cmocka_unit_test_prestate(light_matches_the_direct_march, &fine),
-        cmocka_unit_test(veils_match_the_direct_march),
+        cmocka_unit_test(integrals_match_the_direct_march),
         cmocka_unit_test(the_lattice_matches_gathering_every_ray),
         cmocka_unit_test(a_full_table_changes_no_reading),
         cmocka_unit_test(trusted_bricks_match_their_field),

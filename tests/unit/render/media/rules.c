@@ -3,7 +3,7 @@
 
 #include <string.h>
 
-#include "render/media/gather.h"
+#include "render/march/march.h"
 
 #define CAMERA "camera { location -5*z look_at 0 }"
 #define ROOM(density) "box { -4, 4 Clear() interior { media { absorption rgb 0.5 " density " } } }"
@@ -12,7 +12,7 @@
 static double depth_at(const char *scene, ty_vec3 point)
 {
     rig *r = rig_open(scene, ty_simd_best(), TY_USUAL_TOLERANCE);
-    double depth = -log(ty_media_transmittance(r->cursor, 0, point).straight.g);
+    double depth = -log(ty_media_transmittance(r->cursor, 0, point).direct.g);
     rig_close(r);
     return depth;
 }
@@ -61,7 +61,7 @@ static void a_ray_pays_only_for_the_media_that_it_meets(void **state)
                              "emission rgb 1 density { spherical translate 3*I*x } } } } #end",
                       ty_simd_best(), TY_USUAL_TOLERANCE);
     ty_segment segment = rig_segment(r, 480, 270);
-    assert_float_equal(ty_gather(r->cursor, &segment).veil.glow.r, 1, TY_USUAL_TOLERANCE);
+    assert_float_equal(ty_gather(r->cursor, &segment).integral.radiance.r, 1, TY_USUAL_TOLERANCE);
     assert_in_range(r->cursor->counts.panels, 1, 8);
     rig_close(r);
 }
@@ -75,7 +75,7 @@ static void a_speck_between_nodes_is_seen(void **state)
                  "<106.5, -106.5, 0>, 1 Clear() interior { media { emission rgb 0.25 } } }",
                  ty_simd_best(), TY_USUAL_TOLERANCE);
     ty_segment segment = rig_segment(r, 106.5, 106.5);
-    assert_float_equal(ty_media_gather(r->cursor, &segment).glow.r, 0.5, 1e-4);
+    assert_float_equal(ty_media_gather(r->cursor, &segment).radiance.r, 0.5, 1e-4);
     rig_close(r);
 }
 

@@ -1,0 +1,177 @@
+/* Eight floats at once, for kernels whose unit of work is eight samples whatever the width of the
+ * registers. Work in double precision is written as plain loops under TY_VECTORISE instead. */
+#ifndef TY_BASE_FLOAT8_H
+#define TY_BASE_FLOAT8_H
+
+#include <math.h>
+#include <stdint.h>
+
+#include "base/inline.h"
+
+#ifdef __AVX2__
+#include <immintrin.h>
+#endif
+
+enum { TY_LANES = 8 };
+
+typedef float ty_float8 __attribute__((vector_size(32), aligned(4)));
+typedef int32_t ty_int32x8 __attribute__((vector_size(32)));
+
+/* Promises that the passes of the next loop are independent. */
+#define TY_VECTORISE _Pragma("omp simd")
+
+TY_INLINE ty_float8 ty_float8_all(float value)
+{
+    return (ty_float8){value, value, value, value, value, value, value, value};
+}
+
+/* `a` where a comparison gave true, and `b` elsewhere. */
+TY_INLINE ty_float8 ty_float8_pick(ty_int32x8 mask, ty_float8 a, ty_float8 b)
+{
+    return (ty_float8)((mask & (ty_int32x8)a) | (~mask & (ty_int32x8)b));
+}
+
+TY_INLINE ty_float8 ty_float8_abs(ty_float8 a)
+{
+    return (ty_float8)((ty_int32x8)a & INT32_MAX);
+}
+
+/* Like ty_min() and ty_max(), these give `b` where either is NaN. */
+TY_INLINE ty_float8 ty_float8_min(ty_float8 a, ty_float8 b)
+{
+#ifdef __AVX2__
+    return _mm256_min_ps(a, b);
+#else
+    TY_VECTORISE
+    for (int i = 0; i < TY_LANES; i++)
+        a[i] = a[i] < b[i] ? a[i] : b[i];
+    return a;
+#endif
+}
+
+TY_INLINE ty_float8 ty_float8_max(ty_float8 a, ty_float8 b)
+{
+#ifdef __AVX2__
+    return _mm256_max_ps(a, b);
+#else
+    return -ty_float8_min(-a, -b);
+#endif
+}
+
+TY_INLINE ty_float8 ty_float8_clamp(ty_float8 a, float low, float high)
+{
+    return ty_float8_min(ty_float8_max(a, ty_float8_all(low)), ty_float8_all(high));
+}
+
+TY_INLINE ty_float8 ty_float8_sqrt(ty_float8 a)
+{
+#ifdef __AVX2__
+    return _mm256_sqrt_ps(a);
+#else
+    TY_VECTORISE
+    for (int i = 0; i < TY_LANES; i++)
+        a[i] = sqrtf(a[i]);
+    return a;
+#endif
+}
+
+TY_INLINE float ty_float8_sum(ty_float8 a)
+{
+    typedef float quartet __attribute__((vector_size(16)));
+    quartet half = (quartet){a[0], a[1], a[2], a[3]} + (quartet){a[4], a[5], a[6], a[7]};
+    half += (quartet){half[2], half[3], half[0], half[1]};
+    return half[0] + half[1];
+}
+
+/* The sums of four octets in the first four lanes, and 0 in the rest. */
+TY_INLINE ty_float8 ty_float8_sums(ty_float8 a, ty_float8 b, ty_float8 c, ty_float8 d)
+{
+#ifdef __AVX2__
+    __m256 halves = _mm256_hadd_ps(_mm256_hadd_ps(a, b), _mm256_hadd_ps(c, d));
+    return _mm256_zextps128_ps256(_mm256_castps256_ps128(halves) +
+                                  _mm256_extractf128_ps(halves, 1));
+#else
+    const ty_float8 *all[] = {&a, &b, &c, &d};
+    ty_float8 sums = {0};
+    for (int i = 0; i < 4; i++) {
+        ty_float8 v = *all[i]; /* Added in the same order as above. */
+        sums[i] = ((v[0] + v[1]) + (v[2] + v[3])) + ((v[4] + v[5]) + (v[6] + v[7]));
+    }
+    return sums;
+#endif
+}
+
+/* A bit for each lane that is not 0. */
+TY_INLINE unsigned ty_float8_nonzero(ty_float8 a)
+{
+#ifdef __AVX2__
+    return (unsigned)_mm256_movemask_ps((ty_float8)(a != 0));
+#else
+    unsigned bits = 0;
+    for (int i = 0; i < TY_LANES; i++)
+        bits |= (unsigned)(a[i] != 0) << i;
+    return bits;
+#endif
+}
+
+/* Of numbers that are not negative: returns the whole parts, and leaves the fractions. */
+TY_INLINE ty_int32x8 ty_float8_split(ty_float8 *a)
+{
+    ty_int32x8 whole = __builtin_convertvector(*a, ty_int32x8);
+    *a -= __builtin_convertvector(whole, ty_float8);
+    return whole;
+}
+
+/* Interpolates from values[at] to values[at + 1] in the first `count` lanes, which is 1 or 8. */
+TY_INLINE ty_float8 ty_float8_between(const float *values, ty_int32x8 at, ty_float8 part, int count)
+{
+    ty_float8 first = {values[at[0]]}, second = {values[at[0] + 1]};
+#ifdef __AVX2__
+    if (count > 1) {
+        __m128 pairs[TY_LANES / 2];
+#pragma GCC unroll 4
+        for (int i = 0; i < TY_LANES; i += 2)
+            pairs[i / 2] = _mm_loadh_pi(_mm_castsi128_ps(_mm_loadu_si64(values + at[i])),
+                                        (const __m64 *)(values + at[i + 1]));
+        __m256 low = _mm256_set_m128(pairs[2], pairs[0]),
+               high = _mm256_set_m128(pairs[3], pairs[1]);
+        first = _mm256_shuffle_ps(low, high, 0x88);
+        second = _mm256_shuffle_ps(low, high, 0xdd);
+    }
+#else
+    for (int i = 1; i < count; i++) {
+        first[i] = values[at[i]];
+        second[i] = values[at[i] + 1];
+    }
+#endif
+    return first + (second - first) * part;
+}
+
+/* Right to 4e-6. The argument is limited to [-60, 40], so that products stay normal numbers. */
+TY_INLINE ty_float8 ty_float8_exp(ty_float8 x)
+{
+    const float rounder = 0x1.8p23f; /* Adding it leaves the nearest integer in the low bits. */
+    ty_float8 power = ty_float8_clamp(x, -60, 40) * 1.44269504f;
+    ty_float8 whole = power + rounder, f = (power - (whole - rounder)) * 0.693147181f;
+    ty_float8 series = 1 + f * (1 + f * (0.5f + f * (1 / 6.f + f * (1 / 24.f + f * (1 / 120.f)))));
+    return series * (ty_float8)((((ty_int32x8)whole + 127) & 0xff) << 23);
+}
+
+/* Of positive numbers; right to 2e-6. */
+TY_INLINE ty_float8 ty_float8_log(ty_float8 x)
+{
+    const int32_t root_half = 0x3f3504f3, mantissa = 0x7fffff;
+    ty_int32x8 shifted = (ty_int32x8)x - root_half;
+    ty_float8 near_one = (ty_float8)((shifted & mantissa) + root_half);
+    ty_float8 s = (near_one - 1) / (near_one + 1), s2 = s * s;
+    ty_float8 exponent = __builtin_convertvector(shifted >> 23, ty_float8);
+    return exponent * 0.693147181f + s * (2 + s2 * (2 / 3.f + s2 * (2 / 5.f + s2 * (2 / 7.f))));
+}
+
+/* A base below 1e-30 counts as that. */
+TY_INLINE ty_float8 ty_float8_pow(ty_float8 base, float exponent)
+{
+    return ty_float8_exp(ty_float8_log(ty_float8_max(base, ty_float8_all(1e-30f))) * exponent);
+}
+
+#endif

@@ -1,0 +1,22 @@
+/* What has been made from each description, found by the description's address. */
+#ifndef TY_BASE_POINTER_MAP_H
+#define TY_BASE_POINTER_MAP_H
+
+#include "base/arena.h"
+
+/* `(ty_pointer_map){.arena = arena}` is empty. */
+typedef struct ty_pointer_map {
+    ty_arena *arena;
+    struct ty_pointer_map_slot {
+        const void *key, *value;
+    } * slots;
+    size_t count, capacity;
+} ty_pointer_map;
+
+/* Returns NULL if the key was not stored. */
+const void *ty_pointer_map_find(const ty_pointer_map *memo, const void *key);
+
+/* The key must be new. Returns the value. */
+const void *ty_pointer_map_store(ty_pointer_map *memo, const void *key, const void *value);
+
+#endif

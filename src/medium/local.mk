@@ -1,0 +1,16 @@
+core_sources += \
+	src/medium/bounds_tree.c src/medium/bounds_tree.h \
+	src/medium/container_solid.c src/medium/container_solid.h \
+	src/medium/convex_bound.c src/medium/convex_bound.h \
+	src/medium/delta_scaling.c src/medium/delta_scaling.h \
+	src/medium/density_cache.c src/medium/density_cache.h \
+	src/medium/density_profile.c src/medium/density_profile.h \
+	src/medium/empty_space.c src/medium/empty_space.h \
+	src/medium/iterator.c src/medium/iterator.h \
+	src/medium/medium.c src/medium/medium.h \
+	src/medium/prepare.c src/medium/prepare.h \
+	src/medium/profile_extent.c src/medium/profile_extent.h \
+	src/medium/quadrature.c src/medium/quadrature.h \
+	src/medium/ray_interval.h \
+	src/medium/step_size_estimate.c src/medium/step_size_estimate.h \
+	src/medium/transmittance_lut.c src/medium/transmittance_lut.h

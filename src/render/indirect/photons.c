@@ -1,0 +1,199 @@
+#include "render/indirect/photons.h"
+
+#include "render/indirect/photon_tracing.h"
+#include "render/indirect/populate.h"
+
+enum { VOLLEY = 1024 };
+
+/* The shots at all targets: so many for each pixel of the picture, within these limits. */
+static const double shots_a_pixel = 2, fewest_shots = 1e5, most_shots = 1.2e6;
+
+/* Shots are no closer than so many pixels, and light is gathered from so many spacings around. */
+static const double finest_pixels = 0.6, gathering_reach = 9;
+
+/* Photons cover a target to so many times its distance from the camera. */
+static const double covered_distances = 2000;
+
+struct ty_photons {
+    ty_spacing spacing;
+    ty_photon_map map;
+    const ty_beam_grid *beams; /* May be NULL. */
+};
+
+typedef struct solver {
+    const ty_render_scene *scene;
+    ty_settings settings; /* With the photons' own trace level. */
+    ty_shooting shooting;
+    ty_photon_rays shots;
+    ty_photon_batch *volleys;
+    ty_tracer **tracers; /* For each worker. */
+} solver;
+
+/* A lens is a small part of the box that its two spheres share. */
+static ty_box tightened(const ty_solid *solid, ty_probe *probe)
+{
+    const int side = 64;
+    ty_box box = solid->bounds, found = ty_box_nothing();
+    ty_vec3 cell = ty_scale(ty_box_size(box), 1.0 / side);
+    for (int n = 0; n < 3 * side * side; n++) {
+        int axis = n % 3;
+        double cells[3] = {-1, n / 3 % side + 0.5, floor(n / (3.0 * side)) + 0.5};
+        ty_cast cast = {.along = {0, INFINITY}};
+        for (int i = 0; i < 3; i++)
+            cast.ray.origin.at[i] = box.low.at[i] + cells[(i + 3 - axis) % 3] * cell.at[i];
+        cast.ray.direction.at[axis] = 1;
+        ty_hit hit;
+        for (int i = 0; i < side && ty_solid_nearest(solid, probe, &cast, &hit); i++) {
+            ty_vec3 point = ty_ray_at(&cast.ray, hit.distance);
+            found = ty_box_join(found, (ty_box){ty_step(point, cell, -2), ty_step(point, cell, 2)});
+            cast.along.low = hit.distance + cell.at[axis];
+        }
+    }
+    return ty_box_is_empty(found) ? box : ty_box_overlap(box, found);
+}
+
+/* Of the surfaces, which for an endless one are cut off far from the camera. */
+static ty_box box_of(ty_arena *arena, const ty_render_scene *scene, const ty_target *target)
+{
+    ty_arena_mark mark = arena->top;
+    const ty_shape *shape = &target->object->shape;
+    const ty_solid *solid = ty_solid_compile_one(arena, shape, target->outer);
+    ty_box box = solid->bounds;
+    ty_vec3 eye = scene->camera.settings.location;
+    double nearest = INFINITY;
+    ty_probe probe = {.arena = arena};
+    for (int i = 0; i < 6 && !ty_box_is_finite(box); i++) {
+        ty_hit hit;
+        ty_vec3 way = ty_scale(ty_vec(i % 3 == 0, i % 3 == 1, i % 3 == 2), i < 3 ? 1 : -1);
+        if (ty_solid_nearest(solid, &probe, &(ty_cast){{eye, way}, {0, INFINITY}, 0}, &hit))
+            nearest = ty_min(nearest, hit.distance);
+    }
+    if (shape->kind == TY_SHAPE_INTERSECTION && ty_box_is_finite(box) && !ty_box_is_empty(box))
+        box = tightened(solid, &probe);
+    ty_arena_rewind(arena, mark);
+    double reach = covered_distances * (isfinite(nearest) ? nearest : 1);
+    if (!ty_box_is_finite(box))
+        box = ty_box_overlap(box, (ty_box){ty_sub(eye, ty_vec(reach, reach, reach)),
+                                           ty_add(eye, ty_vec(reach, reach, reach))});
+    double slack = 1e-6 * ty_magnitude(ty_box_size(box));
+    return ty_box_is_empty(box) ? box
+                                : (ty_box){ty_sub(box.low, ty_vec(slack, slack, slack)),
+                                           ty_add(box.high, ty_vec(slack, slack, slack))};
+}
+
+static void aim_all(ty_arena *arena, solver *s)
+{
+    const ty_render_scene *scene = s->scene;
+    s->shots.list.count = 0;
+    for (uint32_t light = 0; light < scene->light_count; light++) {
+        const ty_light *own = &scene->lights[light];
+        unsigned both = TY_OBJECT_REFRACTS | TY_OBJECT_REFLECTS;
+        if (!ty_photons_turn(own, both, TY_OBJECT_REFRACTS) &&
+            !ty_photons_turn(own, both, TY_OBJECT_REFLECTS))
+            continue;
+        for (uint32_t target = 0; target < scene->targets.count; target++)
+            if (!ty_box_is_empty(s->shooting.targets[target]))
+                ty_projection_map_add(arena, own, s->shooting.targets[target], s->shooting.spacing,
+                                      (ty_photon_ray){.light = light, .target = target}, &s->shots);
+    }
+}
+
+static void shoot_volley(void *context, size_t number, ty_worker *worker)
+{
+    const solver *s = context;
+    ty_tracer **tracer = &s->tracers[worker->index];
+    if (!*tracer) {
+        *tracer = ty_tracer_create(&worker->persistent, s->scene);
+        (*tracer)->settings = &s->settings;
+        (*tracer)->unlit = true;
+        (*tracer)->media = s->scene->media ? ty_media_cursor_create(s->scene->media, worker) : NULL;
+    }
+    for (size_t i = number * VOLLEY; i < (number + 1) * VOLLEY && i < s->shots.list.count; i++) {
+        (*tracer)->rng = ty_rng_seed(i);
+        ty_photon_trace(*tracer, &s->shooting, &s->shots.list.items[i], &s->volleys[number]);
+    }
+}
+
+static void collect(ty_arena *arena, const solver *s, size_t volleys, ty_pool *pool,
+                    ty_photons *photons)
+{
+    ty_photon_batch all = {0};
+    for (const ty_photon_batch *volley = s->volleys; volley < s->volleys + volleys; volley++) {
+        for (size_t i = 0; i < volley->photons.count; i++)
+            TY_PUSH(arena, all.photons) = volley->photons.items[i];
+        for (size_t i = 0; i < volley->streaks.count; i++)
+            TY_PUSH(arena, all.streaks) = volley->streaks.items[i];
+    }
+    photons->map = ty_photon_map_make(all.photons.items, all.photons.count);
+    photons->beams =
+        ty_beam_grid_paint(arena, pool, all.streaks.items, all.streaks.count, &photons->spacing);
+    ty_stats *stats = s->scene->stats;
+    ty_stats_add(stats, (ty_stat){"photons", "shot", TY_STAT_COUNT, (double)s->shots.list.count});
+    ty_stats_add(stats,
+                 (ty_stat){"photons", "on surfaces", TY_STAT_COUNT, (double)all.photons.count});
+    ty_stats_add(
+        stats, (ty_stat){"photons", "streaks in media", TY_STAT_COUNT, (double)all.streaks.count});
+}
+
+const ty_photons *ty_photons_solve(ty_arena *arena, const ty_render_scene *scene, ty_pool *pool)
+{
+    double start = ty_stats_clock(), fineness = ty_irradiance_cache_fineness(scene);
+    const ty_photon_settings *asked = &scene->graph->settings.photons;
+    ty_photons *photons = TY_NEW(arena, ty_photons);
+    ty_box *boxes = TY_NEW_ARRAY(arena, ty_box, scene->targets.count);
+    for (size_t i = 0; i < scene->targets.count; i++)
+        boxes[i] = box_of(arena, scene, &scene->targets.items[i]);
+    bool streaks = asked->media && scene->media && scene->media->scatters &&
+                   scene->options.integrator != TY_INTEGRATOR_PATH;
+    solver s = {scene,
+                scene->graph->settings,
+                {boxes, scene->targets.count, &photons->spacing, streaks},
+                .tracers = TY_NEW_ARRAY(arena, ty_tracer *, pool->size)};
+    s.settings.max_trace_level =
+        asked->max_trace_level > 0 ? asked->max_trace_level : s.settings.max_trace_level;
+
+    /* Each pair of a light and a target has some shots however wide the spacing is. */
+    double pixels = (double)scene->options.width * scene->options.height,
+           pairs = (double)scene->targets.count * (double)scene->light_count;
+    s.shots.most =
+        (size_t)(ty_clamp(shots_a_pixel * pixels, fewest_shots, most_shots) * fineness * fineness +
+                 1536 * pairs);
+    photons->spacing = (ty_spacing){&scene->camera, finest_pixels / fineness, asked->spacing};
+    for (aim_all(arena, &s); s.shots.list.count > s.shots.most && photons->spacing.pixels < 1e9;
+         aim_all(arena, &s)) {
+        ty_check_cancel(arena->errors);
+        photons->spacing.pixels *= 1.3;
+    }
+    if (s.shots.list.count == 0)
+        return NULL;
+    size_t volleys = (s.shots.list.count + VOLLEY - 1) / VOLLEY;
+    s.volleys = TY_NEW_ARRAY(arena, ty_photon_batch, volleys);
+    pool->pass = "photons";
+    ty_pool_run(pool, volleys, shoot_volley, &s);
+    collect(arena, &s, volleys, pool, photons);
+    ty_stats_add(scene->stats,
+                 (ty_stat){"photons", "time", TY_STAT_SECONDS, ty_stats_clock() - start});
+    return photons;
+}
+
+ty_rgba ty_photons_light(ty_tracer *tracer, const ty_surface_interaction *spot, ty_vec3 normal)
+{
+    const ty_photons *photons = tracer->scene->photons;
+    uint32_t group = spot->surface->lights;
+    ty_vec3 point = spot->contact->point;
+    if (spot->hit->leaf->label.flags & TY_OBJECT_NO_COLLECT)
+        return ty_rgba_all(0);
+    ty_photon_query query = {
+        point,
+        spot->normal,
+        normal,
+        gathering_reach * ty_spacing_at(&photons->spacing, point),
+        {group, tracer->scene->graph->light_groups.items[group].global_lights ? 0 : group}};
+    return ty_photon_map_light(&photons->map, &query);
+}
+
+ty_rgb ty_photons_radiance(ty_tracer *tracer, const ty_segment *segment)
+{
+    const ty_beam_grid *beams = tracer->scene->photons->beams;
+    return beams ? ty_beam_grid_radiance(beams, tracer->media, segment) : ty_rgb_all(0);
+}

@@ -1,0 +1,17 @@
+/* The light that diffusing media cast on surfaces, for the fast integrators.
+ *
+ * It has two sets of stations. A few domes follow the media, which is costly and changes slowly.
+ * Many gauges follow the surfaces that hide them. */
+#ifndef TY_RENDER_INDIRECT_SKYLIGHT_H
+#define TY_RENDER_INDIRECT_SKYLIGHT_H
+
+#include "render/indirect/sky_irradiance.h"
+
+typedef struct ty_skylight ty_skylight;
+
+/* After the ambient light is known. Returns NULL if no medium lights a surface in the picture. */
+const ty_skylight *ty_skylight_solve(ty_arena *arena, ty_media *media, ty_pool *pool);
+
+ty_irradiance ty_skylight_at(ty_tracer *tracer, const ty_surface_interaction *spot);
+
+#endif

@@ -1,0 +1,55 @@
+#include "render/pixel/aov.h"
+
+#include "render/path/path.h"
+#include "render/surface/trace.h"
+
+/* Under anti-aliasing, a larger step in transmittance is an edge. */
+static const float edge_step = 0.05f;
+
+static ty_aov aov_at(ty_tracer *tracer, double x, double y)
+{
+    if (tracer->paths)
+        ty_paths_begin_ray(tracer, x, y);
+    return ty_trace_aov(tracer, x, y);
+}
+
+static bool differ(const ty_aov *a, const ty_aov *b)
+{
+    return ty_rgba_norm(ty_rgba_of(&a->transmittance) - ty_rgba_of(&b->transmittance)) >
+           3 * edge_step;
+}
+
+static ty_rgb mean_transmittance(ty_tracer *tracer, int x, int y)
+{
+    int side = tracer->scene->options.antialias.depth;
+    ty_rgb sum = {0};
+    for (int j = 0; j < side; j++)
+        for (int i = 0; i < side; i++)
+            sum = ty_rgb_add(
+                sum, aov_at(tracer, x + (i + 0.5) / side, y + (j + 0.5) / side).transmittance);
+    return ty_rgb_scale(sum, 1 / (float)(side * side));
+}
+
+const ty_aov *ty_sample_aovs(ty_tracer *tracer, ty_rect area, ty_arena *scratch)
+{
+    int rim = tracer->scene->options.antialias.method != TY_ANTIALIAS_OFF;
+    ty_rect rimmed = {area.left - rim, area.top - rim, area.right + rim, area.bottom + rim};
+    ty_aov *centres = TY_NEW_ARRAY(scratch, ty_aov, ty_rect_pixels(rimmed)), *next = centres;
+    for (int y = rimmed.top; y < rimmed.bottom; y++)
+        for (int x = rimmed.left; x < rimmed.right; x++)
+            *next++ = aov_at(tracer, x + 0.5, y + 0.5);
+    if (!rim)
+        return centres;
+
+    ty_aov *aovs = next = TY_NEW_ARRAY(scratch, ty_aov, ty_rect_pixels(area));
+    ptrdiff_t row = rimmed.right - rimmed.left;
+    for (int y = area.top; y < area.bottom; y++)
+        for (int x = area.left; x < area.right; x++, next++) {
+            const ty_aov *own = &centres[(y - rimmed.top) * row + (x - rimmed.left)];
+            *next = *own;
+            if (differ(own, own - 1) || differ(own, own + 1) || differ(own, own - row) ||
+                differ(own, own + row))
+                next->transmittance = mean_transmittance(tracer, x, y);
+        }
+    return aovs;
+}

@@ -1,0 +1,231 @@
+#include "render/pixel/sampler.h"
+
+#include "render/path/path.h"
+#include "render/pixel/cull.h"
+#include "render/pixel/lens.h"
+
+/* A sample, and the same as the eye weighs it, for comparing. */
+typedef struct sample {
+    ty_rgba radiance, look;
+} sample;
+
+typedef struct sampler {
+    ty_tracer *tracer;
+    const ty_antialias *options;
+    ty_rect area;
+    ty_pixel *pixels;
+    ty_arena *scratch;
+} sampler;
+
+static ty_rgba radiance_at(ty_tracer *tracer, double x, double y)
+{
+    return tracer->scene->camera.blurred ? ty_trace_through_lens(tracer, x, y)
+                                         : ty_trace_pinhole(tracer, x, y);
+}
+
+static void store(ty_pixel *pixel, ty_rgba radiance)
+{
+    pixel->rgb.r = radiance[0];
+    pixel->rgb.g = radiance[1];
+    pixel->rgb.b = radiance[2];
+    pixel->alpha = 1 - radiance[TY_TRANSPARENCY];
+}
+
+static sample sample_at(const sampler *self, double x, double y)
+{
+    ty_rgba radiance = radiance_at(self->tracer, x, y);
+    const ty_settings *settings = self->tracer->settings;
+    ty_rgb shown = ty_tone_map_apply(settings->display.tone_map, settings->working_gamma,
+                                     (ty_rgb){.at = {radiance[0], radiance[1], radiance[2]}});
+    ty_rgba look = ty_rgba_with_transparency(ty_rgba_of(&shown), radiance[TY_TRANSPARENCY]);
+    return (sample){radiance, ty_rgba_power(look, (float)(1 / self->options->gamma))};
+}
+
+static bool differ(const sampler *self, const sample *a, const sample *b)
+{
+    return ty_rgba_norm(a->look - b->look) >= self->options->threshold;
+}
+
+/* A place moved at random within the cell of that size around it, and never by more than a pixel.
+ */
+static ty_uv jittered(const sampler *self, double x, double y, double cell)
+{
+    ty_trace_begin(self->tracer, x, y);
+    double reach = ty_min(fabs(self->options->jitter) * cell / 2, 1);
+    x += ty_rng_between(&self->tracer->rng, -reach, reach);
+    y += ty_rng_between(&self->tracer->rng, -reach, reach);
+    return (ty_uv){x, y};
+}
+
+/* All of a row's rays are made first, so that their square roots overlap in the processor. */
+static void sample_pinhole_row(const sampler *self, double y, ty_pixel *pixels)
+{
+    ty_tracer *tracer = self->tracer;
+    ty_ray rays[TY_TILE_SIZE];
+    bool exists[TY_TILE_SIZE];
+    int count = self->area.right - self->area.left;
+    double left = self->area.left + 0.5;
+    for (int i = 0; i < count; i++)
+        exists[i] = ty_camera_ray(&tracer->scene->camera, left + i, y, &rays[i]);
+    for (int i = 0; i < count; i++) {
+        ty_trace_begin(tracer, left + i, y);
+        store(&pixels[i],
+              exists[i] ? ty_trace_camera_ray(tracer, &rays[i], 1) : ty_trace_no_ray(tracer));
+    }
+}
+
+static void sample_centres(const sampler *self)
+{
+    int width = self->area.right - self->area.left;
+    ty_pixel *row = self->pixels;
+    for (int y = self->area.top; y < self->area.bottom; y++, row += width)
+        if (!self->tracer->scene->camera.blurred)
+            sample_pinhole_row(self, y + 0.5, row);
+        else
+            for (int i = 0; i < width; i++)
+                store(&row[i], radiance_at(self->tracer, self->area.left + i + 0.5, y + 0.5));
+}
+
+/* Samples at whole steps from (left + offset, top + offset), row after row. */
+static const sample *sample_lattice(const sampler *self, ty_rect lattice, double offset)
+{
+    size_t count = (size_t)(lattice.right - lattice.left) * (size_t)(lattice.bottom - lattice.top);
+    sample *samples = TY_NEW_ARRAY(self->scratch, sample, count), *next = samples;
+    for (int y = lattice.top; y < lattice.bottom; y++)
+        for (int x = lattice.left; x < lattice.right; x++)
+            *next++ = sample_at(self, x + offset, y + offset);
+    return samples;
+}
+
+static ty_rgba refine_by_grid(const sampler *self, int x, int y, ty_rgba centre)
+{
+    int side = self->options->depth;
+    double cell = 1.0 / side;
+    ty_rgba sum = centre;
+    self->tracer->share = 1 / (float)(side * side + 1);
+    for (int j = 0; j < side; j++)
+        for (int i = 0; i < side; i++) {
+            ty_uv place = jittered(self, x + (i + 0.5) * cell, y + (j + 0.5) * cell, cell);
+            sum += radiance_at(self->tracer, place.u, place.v);
+        }
+    self->tracer->share = 1;
+    return sum / (float)(side * side + 1);
+}
+
+/* Method 1: a pixel whose centre differs from that of a neighbour gets a grid of samples. */
+static void sample_by_grid(const sampler *self)
+{
+    ty_rect area = self->area;
+    ty_rect rimmed = {area.left - 1, area.top - 1, area.right + 1, area.bottom + 1};
+    const sample *centres = sample_lattice(self, rimmed, 0.5);
+    ptrdiff_t row = rimmed.right - rimmed.left;
+    ty_pixel *pixel = self->pixels;
+    for (int y = area.top; y < area.bottom; y++)
+        for (int x = area.left; x < area.right; x++) {
+            const sample *own = &centres[(y - rimmed.top) * row + (x - rimmed.left)];
+            bool edge = differ(self, own, own - 1) || differ(self, own, own + 1) ||
+                        differ(self, own, own - row) || differ(self, own, own + row);
+            store(pixel++, edge ? refine_by_grid(self, x, y, own->radiance) : own->radiance);
+        }
+}
+
+/* The finest lattice of method 2 within one pixel. A node is known if it bears the pixel's stamp.
+ */
+typedef struct subdivision {
+    const sampler *sampler;
+    int x, y, cells;
+    struct node {
+        sample sample;
+        int stamp;
+    } * nodes;
+    int stamp;
+} subdivision;
+
+static struct node *node_at(const subdivision *pixel, int i, int j)
+{
+    return &pixel->nodes[j * (pixel->cells + 1) + i];
+}
+
+static const sample *node_sample(const subdivision *pixel, int i, int j)
+{
+    struct node *node = node_at(pixel, i, j);
+    if (node->stamp != pixel->stamp) {
+        double cell = 1.0 / pixel->cells;
+        ty_uv place = jittered(pixel->sampler, pixel->x + i * cell, pixel->y + j * cell, cell);
+        *node = (struct node){sample_at(pixel->sampler, place.u, place.v), pixel->stamp};
+    }
+    return &node->sample;
+}
+
+static bool any_differ(const sampler *self, const sample *const corners[4])
+{
+    for (int a = 0; a < 4; a++)
+        for (int b = 0; b < a; b++)
+            if (differ(self, corners[a], corners[b]))
+                return true;
+    return false;
+}
+
+static ty_rgba square_mean(const subdivision *pixel, int i, int j, int side)
+{
+    const sample *corners[4];
+    for (int k = 0; k < 4; k++)
+        corners[k] = node_sample(pixel, i + k % 2 * side, j + k / 2 * side);
+    int half = any_differ(pixel->sampler, corners) ? side / 2 : 0;
+    ty_rgba sum = {0};
+    for (int k = 0; k < 4; k++)
+        sum += half > 0 ? square_mean(pixel, i + k % 2 * half, j + k / 2 * half, half)
+                        : corners[k]->radiance;
+    return sum / 4;
+}
+
+/* Method 2: a square is the mean of its corners or, if they differ, of its quarters. */
+static void sample_recursively(const sampler *self)
+{
+    ty_rect area = self->area;
+    const sample *corners =
+        sample_lattice(self, (ty_rect){area.left, area.top, area.right + 1, area.bottom + 1}, 0);
+    int row = area.right + 1 - area.left, cells = 1 << (self->options->depth - 1);
+    subdivision pixel = {.sampler = self, .cells = cells};
+    pixel.nodes =
+        TY_NEW_ARRAY(self->scratch, struct node, (size_t)(cells + 1) * (size_t)(cells + 1));
+    ty_pixel *next = self->pixels;
+    for (pixel.y = area.top; pixel.y < area.bottom; pixel.y++)
+        for (pixel.x = area.left; pixel.x < area.right; pixel.x++) {
+            const sample *own = &corners[(pixel.y - area.top) * row + (pixel.x - area.left)];
+            pixel.stamp++;
+            for (int k = 0; k < 4; k++)
+                *node_at(&pixel, k % 2 * cells, k / 2 * cells) =
+                    (struct node){own[k / 2 * row + k % 2], pixel.stamp};
+            store(next++, square_mean(&pixel, 0, 0, cells));
+        }
+}
+
+static void sample_by_paths(const sampler *self)
+{
+    ty_pixel *pixel = self->pixels;
+    for (int y = self->area.top; y < self->area.bottom; y++)
+        for (int x = self->area.left; x < self->area.right; x++)
+            store(pixel++, ty_paths_pixel(self->tracer, x, y));
+}
+
+static void sample_by_method(const sampler *self)
+{
+    switch (self->options->method) {
+    case TY_ANTIALIAS_OFF: sample_centres(self); break;
+    case TY_ANTIALIAS_GRID: sample_by_grid(self); break;
+    case TY_ANTIALIAS_RECURSIVE: sample_recursively(self); break;
+    }
+}
+
+void ty_sample_area(ty_tracer *tracer, ty_rect area, ty_pixel *pixels, ty_arena *scratch)
+{
+    const sampler self = {tracer, &tracer->scene->options.antialias, area, pixels, scratch};
+    ty_cull cull;
+    tracer->in_view = ty_cull_world(&cull, tracer->scene, area);
+    if (tracer->paths)
+        sample_by_paths(&self);
+    else
+        sample_by_method(&self);
+    tracer->in_view = tracer->scene->world;
+}

@@ -1,0 +1,11 @@
+core_sources += \
+	src/render/scene/analytic_fog.c src/render/scene/analytic_fog.h \
+	src/render/scene/camera.c src/render/scene/camera.h \
+	src/render/scene/fog.c src/render/scene/fog.h \
+	src/render/scene/light.c src/render/scene/light.h \
+	src/render/scene/material.c src/render/scene/material.h \
+	src/render/scene/media_warnings.c src/render/scene/media_warnings.h \
+	src/render/scene/mesh_camera.c src/render/scene/mesh_camera.h \
+	src/render/scene/render_scene.c src/render/scene/render_scene.h \
+	src/render/scene/sky.c src/render/scene/sky.h \
+	src/render/scene/surface.c src/render/scene/surface.h

@@ -1,0 +1,97 @@
+#include "render/scene/sky.h"
+
+#include "render/scene/material.h"
+
+struct ty_sky {
+    const ty_field **layers; /* The top one first. */
+    size_t count;
+    ty_rgba emission;
+    ty_color background;
+    ty_rgba backdrop; /* The background where nothing shows through it. */
+    bool legacy;
+};
+
+/* The light of some layers, and what they let through. */
+typedef struct stack {
+    ty_rgba light, passed;
+} stack;
+
+const ty_sky *ty_sky_prepare(ty_arena *arena, const ty_render_scene *scene)
+{
+    const ty_scene *graph = scene->graph;
+    const ty_sky_sphere *sphere = &graph->sky_sphere;
+    ty_sky sky = {.layers = TY_NEW_ARRAY(arena, const ty_field *, sphere->pigment_count),
+                  .count = sphere->pigment_count,
+                  .emission = ty_rgba_of(&sphere->emission),
+                  .background = graph->background,
+                  .legacy = graph->settings.legacy_sky};
+    bool is_whole = sky.legacy || scene->options.alpha;
+    sky.backdrop = ty_rgba_of(&sky.background.rgb) * (is_whole ? 1 : 1 - sky.background.transmit);
+    for (size_t i = 0; i < sky.count; i++)
+        sky.layers[i] = ty_field_of_pigment(scene->compiler, sphere->pigments[sky.count - 1 - i],
+                                            sphere->transform);
+    return TY_CLONE(arena, &sky);
+}
+
+float ty_sky_max_radiance(const ty_scene *graph)
+{
+    const ty_sky_sphere *sphere = &graph->sky_sphere;
+    float max_radiance = ty_rgb_peak(graph->background.rgb);
+    for (size_t i = 0; i < sphere->pigment_count; i++)
+        max_radiance = fmaxf(max_radiance, ty_pigment_gamut(sphere->pigments[i]).peak *
+                                               ty_rgb_peak(sphere->emission));
+    return max_radiance;
+}
+
+static ty_rgba light_of(const ty_color *color)
+{
+    return ty_rgba_of(&color->rgb) * (1 - color->filter - color->transmit);
+}
+
+static stack put_under(stack above, const ty_color *color)
+{
+    return (stack){above.light + above.passed * light_of(color),
+                   above.passed * ty_color_passes(color)};
+}
+
+static stack sphere_at(const ty_sky *sky, const ty_vec3 *direction)
+{
+    stack layers = {.passed = ty_rgba_all(1)};
+    for (size_t i = 0; i < sky->count && !ty_rgba_is_black(layers.passed); i++) {
+        ty_color color = ty_field_color(sky->layers[i], &(ty_eval_point){.point = *direction});
+        layers = put_under(layers, &color);
+    }
+    return (stack){layers.light * sky->emission, layers.passed};
+}
+
+/* Before version 3.7, colour, filter and transmit were each multiplied through on their own. */
+static stack legacy_sphere_at(const ty_sky *sky, const ty_vec3 *direction)
+{
+    ty_rgba light = {0};
+    ty_color product = {.rgb = ty_rgb_all(1), .filter = 1, .transmit = 1};
+    float weight = 1;
+    for (size_t i = 0; i < sky->count && weight != 0; i++) {
+        ty_color color = ty_field_color(sky->layers[i], &(ty_eval_point){.point = *direction});
+        light += light_of(&color) * weight;
+        for (size_t k = 0; k < TY_COUNT(color.at); k++)
+            product.at[k] *= color.at[k];
+        weight = fabsf(product.filter) + fabsf(product.transmit);
+    }
+    return (stack){light * sky->emission, ty_color_passes(&product)};
+}
+
+ty_rgba ty_sky_radiance(const ty_sky *sky, const ty_vec3 *direction)
+{
+    if (sky->count == 0)
+        return sky->backdrop;
+    stack sphere = sky->legacy ? legacy_sphere_at(sky, direction) : sphere_at(sky, direction);
+    return sphere.light + sphere.passed * sky->backdrop;
+}
+
+ty_rgba ty_sky_with_alpha(const ty_sky *sky, const ty_vec3 *direction)
+{
+    if (sky->legacy)
+        return ty_rgba_with_transparency(ty_rgba_all(0), 1);
+    stack all = put_under(sphere_at(sky, direction), &sky->background);
+    return ty_rgba_with_transparency(all.light, fminf(1, fabsf(ty_rgba_grey(all.passed))));
+}

@@ -1,0 +1,26 @@
+/* What a ray sees when it meets nothing: the sky sphere over the background. */
+#ifndef TY_RENDER_SCENE_SKY_H
+#define TY_RENDER_SCENE_SKY_H
+
+#include "base/rgba.h"
+#include "render/scene/render_scene.h"
+
+typedef struct ty_sky ty_sky;
+
+const ty_sky *ty_sky_prepare(ty_arena *arena, const ty_render_scene *scene);
+
+/* An upper estimate of its brightest channel. */
+float ty_sky_max_radiance(const ty_scene *graph);
+
+/* The sky with nothing behind it. */
+ty_rgba ty_sky_radiance(const ty_sky *sky, const ty_vec3 *direction);
+
+static inline ty_rgb ty_sky_color(const ty_sky *sky, ty_vec3 direction)
+{
+    return ty_rgba_rgb(ty_sky_radiance(sky, &direction));
+}
+
+/* The sky in a picture with alpha, where the background is one more layer. */
+ty_rgba ty_sky_with_alpha(const ty_sky *sky, const ty_vec3 *direction);
+
+#endif

@@ -1,0 +1,176 @@
+#include "render/scene/surface.h"
+
+typedef struct resolver {
+    ty_arena *arena;
+    ty_render_scene *scene;
+    ty_material_compiler materials;
+    ty_surface unstated;                          /* What a top-level object inherits. */
+    TY_LIST(const ty_interior_instance *) bodies; /* One for each of the scene's containers. */
+    bool has_cutaway;
+} resolver;
+
+static unsigned inherit_flags(unsigned own, unsigned inherited)
+{
+    if (own & TY_OBJECT_HOLLOW_STATED)
+        inherited &= ~(unsigned)TY_OBJECT_HOLLOW;
+    for (unsigned yes = TY_OBJECT_REFRACTS; yes <= TY_OBJECT_REFLECTS; yes <<= 2)
+        inherited &= own & (yes | yes << 1) ? ~(yes | yes << 1) : ~0u;
+    return own | inherited;
+}
+
+/* Whether the shape's inside may be less than that of one of its parts. */
+static bool encloses(const ty_shape *shape)
+{
+    return shape->kind == TY_SHAPE_INTERSECTION || shape->kind == TY_SHAPE_DIFFERENCE ||
+           (shape->kind != TY_SHAPE_PRIMITIVE && shape->clipped_by);
+}
+
+static bool is_cutaway(const ty_surface *surface, const ty_shape *shape, unsigned flags)
+{
+    return (flags & TY_OBJECT_CUTAWAY_TEXTURES) && shape->kind == TY_SHAPE_PRIMITIVE &&
+           !surface->textured;
+}
+
+static bool states_something(const ty_object *object)
+{
+    return object->texture || object->interior_texture || object->interior ||
+           object->face_textures || object->light_group != 0 || encloses(&object->shape);
+}
+
+static void take_textures(resolver *self, ty_surface *surface, const ty_object *object,
+                          const ty_transform *outer)
+{
+    if (object->texture) {
+        surface->outer =
+            (ty_placed_material){ty_material_of(&self->materials, object->texture), outer};
+        surface->textured = true;
+    }
+    if (object->interior_texture)
+        surface->inner =
+            (ty_placed_material){ty_material_of(&self->materials, object->interior_texture), outer};
+    if (object->face_textures)
+        surface->faces = ty_material_list_of(&self->materials, object->face_textures);
+    surface->material_flags =
+        (uint8_t)(surface->outer.material->material_flags |
+                  (surface->inner.material ? surface->inner.material->material_flags : 0) |
+                  (surface->faces ? surface->faces->material_flags : 0));
+}
+
+static void take_interior(resolver *self, ty_surface *surface,
+                          const ty_container_instance *container)
+{
+    const ty_interior *interior = container->object->interior;
+    surface->body = TY_NEW(self->arena, ty_interior_instance);
+    surface->body->interior = interior ? interior : &ty_default_interior;
+    if (interior && interior->fade_distance != 0)
+        self->scene->has_fading = true;
+    if (interior && interior->media_count > 0 && self->scene->options.quality >= TY_QUALITY_FULL) {
+        TY_PUSH(self->arena, self->scene->containers) = *container;
+        TY_PUSH(self->arena, self->bodies) = surface->body;
+    }
+}
+
+static ty_surface *derive(resolver *self, const ty_surface *parent, const ty_object *object,
+                          const ty_transform *outer, unsigned flags)
+{
+    ty_surface *surface = TY_CLONE(self->arena, parent);
+    surface->place = &object->place;
+    take_textures(self, surface, object, outer);
+    if (object->light_group != 0)
+        surface->lights = object->light_group;
+    if (object->interior || !parent->body)
+        take_interior(self, surface,
+                      &(ty_container_instance){.object = object,
+                                               .outer = outer,
+                                               .csg_clip = parent->csg_clip,
+                                               .flags = flags,
+                                               .lights = surface->lights});
+    if (encloses(&object->shape)) {
+        ty_csg_clip csg_clip = {&object->shape, outer, parent->csg_clip};
+        surface->csg_clip = TY_CLONE(self->arena, &csg_clip);
+    }
+    if (is_cutaway(surface, &object->shape, flags)) {
+        surface->material_flags = UINT8_MAX; /* It may show any texture. */
+        self->has_cutaway = true;
+    }
+    return surface;
+}
+
+/* Whether the surface does nothing but hold media. One without media stays in the world, since it
+ * may be there as a bubble in glass. */
+static bool is_unseen(const ty_surface *surface)
+{
+    const ty_interior *interior = surface->body->interior;
+    return interior->media_count > 0 && surface->body->hollow &&
+           !(surface->material_flags & TY_MATERIAL_SHOWS) && interior->ior == 1 &&
+           interior->dispersion == 1 && interior->fade_distance == 0 && interior->caustics == 0;
+}
+
+static ty_label label_of(void *context, const ty_shape *shape, const ty_transform *outer,
+                         ty_label inherited)
+{
+    resolver *self = context;
+    const ty_object *object = ty_object_of(shape);
+    self->arena->errors->doing = object->place;
+    ty_check_cancel(self->arena->errors);
+    unsigned flags = inherit_flags(object->flags, inherited.flags);
+    if (self->scene->options.quality < TY_QUALITY_SHADOWS)
+        flags |= TY_OBJECT_NO_SHADOW;
+    if (flags & ~inherited.flags & TY_OBJECT_TARGET)
+        TY_PUSH(self->arena, self->scene->targets) = (ty_target){object, outer};
+    const ty_surface *surface = inherited.tag ? inherited.tag : &self->unstated;
+    if (!surface->body || states_something(object) || is_cutaway(surface, shape, flags))
+        surface = derive(self, surface, object, outer, flags);
+    surface->body->hollow = flags & TY_OBJECT_HOLLOW;
+    bool aimed_at = (flags & TY_OBJECT_TARGET) && self->scene->graph->settings.photons.on;
+    if (shape->kind == TY_SHAPE_PRIMITIVE && is_unseen(surface) && !aimed_at) {
+        surface->body->has_gap = true;
+        flags |= TY_LABEL_ABSENT;
+    } else if (shape->kind == TY_SHAPE_PRIMITIVE) {
+        surface->body->has_surface = true;
+        self->scene->has_clear_casters |=
+            (surface->material_flags & TY_MATERIAL_PASSES) && !(flags & TY_OBJECT_NO_SHADOW);
+    }
+    return (ty_label){surface, flags, !(surface->material_flags & TY_MATERIAL_PASSES)};
+}
+
+/* Tells each cutaway leaf of the outermost intersection that it is in. */
+static void link_cutaways(const ty_solid *solid, const ty_solid *cut)
+{
+    if (solid->kind == TY_SOLID_LEAF) {
+        ty_surface *surface =
+            (ty_surface *)ty_surface_of(solid); /* derive() made it for this leaf. */
+        if ((solid->label.flags & TY_OBJECT_CUTAWAY_TEXTURES) && !surface->textured)
+            surface->cut = cut;
+        return;
+    }
+    for (size_t i = 0; i < solid->child_count; i++)
+        link_cutaways(&solid->children[i],
+                      !cut && solid->kind == TY_SOLID_INTERSECTION ? solid : cut);
+}
+
+static void compile_world(resolver *self)
+{
+    const ty_scene *graph = self->scene->graph;
+    self->unstated.outer.material = ty_material_of(&self->materials, graph->default_texture);
+    self->scene->world =
+        ty_solid_compile(self->arena, (const ty_shape *const *)graph->objects.items,
+                         graph->objects.count, &(ty_labeller){label_of, self});
+}
+
+void ty_surfaces_prepare(ty_arena *arena, ty_render_scene *scene)
+{
+    resolver self = {
+        .arena = arena,
+        .scene = scene,
+        .materials = ty_material_compiler_start(arena, scene->compiler, &scene->graph->settings)};
+    self.materials.quality = scene->options.quality;
+    compile_world(&self);
+    arena->errors->doing = TY_NOWHERE;
+    for (size_t i = 0; i < self.bodies.count; i++)
+        scene->containers.items[i].hollow = self.bodies.items[i]->hollow;
+    scene->has_translucency = self.materials.translucent && scene->graph->settings.subsurface;
+    scene->max_radiance = self.materials.max_radiance;
+    if (self.has_cutaway)
+        link_cutaways(scene->world, NULL);
+}

@@ -1,0 +1,89 @@
+#include "render/surface/interior_stack.h"
+
+void ty_interior_pool_start(ty_interior_pool *pool, ty_arena *arena)
+{
+    *pool = (ty_interior_pool){.arena = arena, .spare = &pool->first};
+}
+
+static ty_interior_stack *take(ty_interior_pool *pool)
+{
+    if (!*pool->spare)
+        *pool->spare = TY_NEW(pool->arena, ty_interior_stack);
+    ty_interior_stack *node = *pool->spare;
+    pool->spare = &node->next_spare;
+    return node;
+}
+
+static const ty_interior_stack *enter(ty_interior_pool *pool, const ty_interior_stack *list,
+                                      const ty_interior_instance *body)
+{
+    if (body->has_gap || !body->has_surface)
+        return list;
+    ty_interior_stack *node = take(pool);
+    node->body = body;
+    node->outer = list;
+    node->solid = !body->hollow || !ty_interior_stack_is_clear(list);
+    return node;
+}
+
+/* The nodes in front of the body's are shared, so they are copied: they are turned round into
+ * one list, and entered again from that. */
+static const ty_interior_stack *leave(ty_interior_pool *pool, const ty_interior_stack *list,
+                                      const ty_interior_instance *body)
+{
+    const ty_interior_stack *later = NULL;
+    for (; list->body != body; list = list->outer)
+        later = enter(pool, later, list->body);
+    for (list = list->outer; later; later = later->outer)
+        list = enter(pool, list, later->body);
+    return list;
+}
+
+const ty_interior_stack *ty_interior_stack_cross(ty_interior_pool *pool,
+                                                 const ty_interior_stack *list,
+                                                 const ty_interior_instance *body)
+{
+    return ty_interior_stack_has(list, body) ? leave(pool, list, body) : enter(pool, list, body);
+}
+
+const ty_interior_stack *ty_interior_stack_renew(ty_interior_pool *pool, ty_interior_stack **spare,
+                                                 const ty_interior_stack *list)
+{
+    for (; list; list = list->outer)
+        TY_PUSH(pool->arena, pool->bodies) = list->body;
+    pool->spare = spare;
+    while (pool->bodies.count > 0)
+        list = enter(pool, list, pool->bodies.items[--pool->bodies.count]);
+    return list;
+}
+
+typedef struct search {
+    ty_interior_pool *pool;
+    const ty_interior_stack *list;
+} search;
+
+static void enter_part(void *context, const ty_solid *part)
+{
+    search *self = context;
+    self->list = enter(self->pool, self->list, ty_surface_of(part)->body);
+}
+
+const ty_interior_stack *ty_interior_stack_at(ty_interior_pool *pool, const ty_solid *world,
+                                              ty_vec3 point)
+{
+    search self = {pool, NULL};
+    ty_solid_containing(world, point, enter_part, &self);
+    return self.list;
+}
+
+ty_rgba ty_interior_fade(const ty_interior *interior, double distance)
+{
+    const float exponential = 1000; /* A fade_power from here on means Beer's law. */
+    if (interior->fade_distance == 0)
+        return ty_rgba_all(1);
+    float depth = (float)(distance / interior->fade_distance);
+    ty_rgba kept = ty_rgba_of(&interior->fade_color), lost = ty_rgba_all(1) - kept;
+    if (interior->fade_power >= exponential)
+        return (ty_rgba){expf(-lost[0] * depth), expf(-lost[1] * depth), expf(-lost[2] * depth), 0};
+    return kept + lost / (1 + powf(depth, interior->fade_power));
+}

@@ -1,0 +1,266 @@
+#include "render/surface/shadow_ray.h"
+
+#include "geometry/tolerance.h"
+#include "render/indirect/photons.h"
+#include "render/scene/fog.h"
+
+typedef struct filtering {
+    ty_surface_interaction spot;
+    ty_rgba passed;
+} filtering;
+
+/* POV-Ray's imitation of light that glass gathers where it faces the light. */
+static float caustic_gain(const ty_surface_interaction *spot, const ty_layer_stack *coat,
+                          const ty_material *layer)
+{
+    float caustics = spot->surface->body->interior->caustics;
+    if (caustics == 0)
+        return 1;
+    ty_vec3 normal = layer->bump ? ty_layer_bumped_normal(spot, coat, layer) : spot->normal;
+    return 1 + powf(fabsf((float)ty_dot(normal, spot->direction)), 45 * caustics);
+}
+
+static void filter_by_coat(void *context, const ty_layer_stack *coat)
+{
+    filtering *self = context;
+    const ty_surface_interaction *spot = &self->spot;
+    if (!(coat->material->material_flags & TY_MATERIAL_PASSES))
+        return;
+    ty_rgba passed = ty_rgba_all(coat->weight);
+    for (const ty_material *layer = coat->material; layer; layer = layer->below) {
+        ty_color color =
+            layer->field ? ty_layer_pattern_color(spot, coat, layer, &spot->normal) : layer->color;
+        passed *= ty_color_passes(&color) * caustic_gain(spot, coat, layer);
+    }
+    self->passed += passed;
+}
+
+static bool passes_evenly(const ty_solid *leaf, ty_rgba *passed)
+{
+    const ty_surface *surface = ty_surface_of(leaf);
+    *passed = ty_rgba_all(!leaf->label.opaque);
+    if (leaf->label.opaque)
+        return true;
+    if ((surface->material_flags & TY_MATERIAL_VARIES) || surface->inner.material ||
+        surface->faces || surface->body->interior->caustics != 0)
+        return false;
+    for (const ty_material *layer = surface->outer.material; layer; layer = layer->below)
+        *passed *= ty_color_passes(&layer->color);
+    return true;
+}
+
+static ty_rgba hit_passes(const ty_hit *hit, const ty_ray *ray)
+{
+    filtering self;
+    if (passes_evenly(hit->leaf, &self.passed))
+        return self.passed;
+    ty_contact contact = ty_hit_contact(hit, ray);
+    ty_interaction_locate(&self.spot, hit, &contact, ray);
+    self.passed = ty_rgba_all(0);
+    ty_interaction_layer_stacks(&self.spot, filter_by_coat, &self);
+    return self.passed;
+}
+
+bool ty_leaf_passes_evenly(const ty_solid *leaf, ty_rgb *passed)
+{
+    ty_rgba tone;
+    bool even = passes_evenly(leaf, &tone);
+    *passed = ty_rgba_rgb(tone);
+    return even;
+}
+
+ty_rgb ty_hit_passes(const ty_hit *hit, const ty_ray *ray)
+{
+    return ty_rgba_rgb(hit_passes(hit, ray));
+}
+
+static bool is_fogged(const ty_render_scene *scene, const ty_light *light)
+{
+    return light->source.media_attenuation && light->source.media_interaction &&
+           scene->graph->fogs.count > 0;
+}
+
+static ty_rgba fog_between(const ty_scene *graph, const ty_ray *ray, double start, double end)
+{
+    ty_ray rest = {ty_ray_at(ray, start), ray->direction};
+    ty_segment_radiance integral = ty_fog_radiance(graph, &rest, end - start);
+    return ty_rgba_of(&integral.transmittance);
+}
+
+/* What fog and fading interiors pass between the surfaces on a shadow ray. */
+static ty_rgba gaps_pass(ty_tracer *tracer, const ty_shadow_query *sighting, const ty_cast *cast,
+                         const ty_hits *hits)
+{
+    const ty_scene *graph = tracer->scene->graph;
+    bool fogged = is_fogged(tracer->scene, sighting->light);
+    ty_interior_stack **spare = tracer->interior_pool.spare;
+    const ty_interior_stack *inside = sighting->inside;
+    ty_rgba passed = ty_rgba_all(1);
+    double start = 0;
+    for (size_t i = 0; i <= hits->count; i++) {
+        double end = i < hits->count ? hits->items[i].distance : cast->along.high;
+        if (fogged && ty_interior_stack_is_clear(inside))
+            passed *= fog_between(graph, &cast->ray, start, end);
+        if (i == hits->count)
+            break;
+        const ty_interior_instance *body = ty_surface_of(hits->items[i].leaf)->body;
+        if (ty_interior_stack_has(inside, body))
+            passed *= ty_interior_fade(body->interior, end - start);
+        inside = ty_interior_stack_cross(&tracer->interior_pool, inside, body);
+        start = end;
+    }
+    tracer->interior_pool.spare = spare;
+    return passed;
+}
+
+/* Ends the cast at what the light is projected through. Returns false if it misses that. */
+static bool reach_gate(ty_tracer *tracer, const ty_light *light, ty_cast *cast)
+{
+    ty_hit hit;
+    if (!ty_solid_nearest(light->projector, &tracer->probe, cast, &hit))
+        return false;
+    cast->along.high = hit.distance * (1 - TY_LIGHT_CLEARANCE);
+    return true;
+}
+
+static ty_rgba beam_passes(ty_tracer *tracer, const ty_shadow_query *sighting,
+                           const ty_light_sample *beam)
+{
+    const ty_render_scene *scene = tracer->scene;
+    const ty_light *light = sighting->light;
+    ty_cast cast = {ty_contact_leave(sighting->contact, beam->direction),
+                    {0, beam->distance * (1 - TY_LIGHT_CLEARANCE)},
+                    TY_OBJECT_NO_SHADOW};
+    if (light->projector && !reach_gate(tracer, light, &cast))
+        return ty_rgba_all(0);
+    if (light->source.kind == TY_LIGHT_SHADOWLESS || beam->distance <= 0)
+        return ty_rgba_all(1);
+
+    tracer->counts.shadow_rays++;
+    const ty_hits *hits = ty_solid_crossings(scene->world, &tracer->probe, &cast);
+    if (!hits)
+        return ty_rgba_all(0);
+    for (size_t i = 0; i < hits->count && !tracer->scattered; i++)
+        if (ty_photons_carry(scene, light, hits->items[i].leaf))
+            return ty_rgba_all(0);
+    bool gaps_matter = (scene->has_fading && hits->count > 0) || is_fogged(scene, light);
+    ty_rgba passed = gaps_matter ? gaps_pass(tracer, sighting, &cast, hits) : ty_rgba_all(1);
+    for (size_t i = 0; i < hits->count && !ty_rgba_is_black(passed); i++)
+        passed *= hit_passes(&hits->items[i], &cast.ray);
+    return passed;
+}
+
+ty_rgb ty_tracer_shadow(ty_tracer *tracer, const ty_light *light, ty_vec3 point,
+                        const ty_light_sample *beam)
+{
+    ty_interior_stack **spare = tracer->interior_pool.spare;
+    ty_shadow_query sighting = {.contact = &(ty_contact){.point = point}, .light = light};
+    if (tracer->scene->has_fading)
+        sighting.inside = ty_interior_stack_at(&tracer->interior_pool, tracer->scene->world, point);
+    ty_rgba passed = beam_passes(tracer, &sighting, beam);
+    tracer->interior_pool.spare = spare;
+    return ty_rgba_rgb(passed);
+}
+
+ty_light_sample ty_light_grid_sample(ty_tracer *tracer, const ty_light *light,
+                                     const ty_light_axes *axes, ty_vec3 point, const int index[2])
+{
+    double i = index[0], j = index[1];
+    if (light->source.area.jitter) {
+        i += ty_rng_unit(&tracer->rng) - 0.5;
+        j += ty_rng_unit(&tracer->rng) - 0.5;
+    }
+    return ty_light_area_sample(light, point, ty_light_grid_offset(light, axes, i, j));
+}
+
+typedef struct area_search {
+    ty_tracer *tracer;
+    const ty_shadow_query *sighting;
+    ty_light_axes axes;
+} area_search;
+
+/* A rectangle of an area light's grid, ends included. */
+typedef struct patch {
+    int low[2], high[2];
+} patch;
+
+static ty_rgba grid_point_passes(const area_search *self, int i, int j)
+{
+    ty_tracer *tracer = self->tracer;
+    const ty_light *light = self->sighting->light;
+    ty_grid_sample *sample =
+        &tracer->grid[(size_t)j * (size_t)light->source.area.size[0] + (size_t)i];
+    if (sample->stamp != tracer->grid_stamp) {
+        ty_light_sample beam = ty_light_grid_sample(tracer, light, &self->axes,
+                                                    self->sighting->contact->point, (int[]){i, j});
+        *sample = (ty_grid_sample){beam_passes(tracer, self->sighting, &beam), tracer->grid_stamp};
+    }
+    return sample->passed;
+}
+
+/* The corners are in order round the patch. */
+static bool corners_differ(const ty_rgba corners[4], ty_rgba light)
+{
+    const float threshold = 0.1f;
+    for (int i = 0; i < 4; i++)
+        if (ty_rgba_norm((corners[i] - corners[(i + 1) % 4]) * light) > threshold)
+            return true;
+    return false;
+}
+
+/* Bits 0 and 1 of `which` choose the high half along each axis. */
+static patch quarter_of(patch whole, int which)
+{
+    for (int axis = 0; axis < 2; axis++) {
+        int half = (whole.high[axis] - whole.low[axis]) / 2;
+        if (which >> axis & 1)
+            whole.low[axis] = whole.high[axis] - half;
+        else
+            whole.high[axis] = whole.low[axis] + half;
+    }
+    return whole;
+}
+
+static ty_rgba patch_passes(const area_search *self, patch area, int depth)
+{
+    ty_rgba parts[4];
+    for (int i = 0; i < 4; i++)
+        parts[i] = grid_point_passes(self, i == 1 || i == 2 ? area.high[0] : area.low[0],
+                                     i >= 2 ? area.high[1] : area.low[1]);
+    bool divisible = area.high[0] - area.low[0] > 1 || area.high[1] - area.low[1] > 1;
+    if (divisible && (depth < self->sighting->light->source.area.adaptive ||
+                      corners_differ(parts, self->sighting->color)))
+        for (int i = 0; i < 4; i++)
+            parts[i] = patch_passes(self, quarter_of(area, i), depth + 1);
+    return (parts[0] + parts[1] + parts[2] + parts[3]) / 4;
+}
+
+static ty_rgba area_passes(ty_tracer *tracer, const ty_shadow_query *sighting)
+{
+    const int *size = sighting->light->source.area.size;
+    size_t count = (size_t)size[0] * (size_t)size[1];
+    if (tracer->grid_size < count) {
+        tracer->grid = TY_NEW_ARRAY(tracer->arena, ty_grid_sample, count);
+        tracer->grid_size = count;
+    }
+    tracer->grid_stamp++;
+    area_search self = {tracer, sighting,
+                        ty_light_axes_for(sighting->light, sighting->contact->point)};
+    return patch_passes(&self, (patch){{0, 0}, {size[0] - 1, size[1] - 1}}, 0);
+}
+
+ty_rgba ty_light_visibility(ty_tracer *tracer, const ty_shadow_query *sighting)
+{
+    const ty_light *light = sighting->light;
+    if (light->is_area && tracer->scattered) {
+        ty_light_axes axes = ty_light_axes_for(light, sighting->contact->point);
+        int index[2];
+        for (int i = 0; i < 2; i++)
+            index[i] = (int)(ty_rng_unit(&tracer->rng) * light->source.area.size[i]);
+        ty_light_sample beam =
+            ty_light_grid_sample(tracer, light, &axes, sighting->contact->point, index);
+        return beam_passes(tracer, sighting, &beam);
+    }
+    return light->is_area ? area_passes(tracer, sighting)
+                          : beam_passes(tracer, sighting, &sighting->beam);
+}

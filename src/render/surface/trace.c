@@ -1,0 +1,338 @@
+#include "render/surface/trace.h"
+
+#include <string.h>
+
+#include "render/indirect/photons.h"
+#include "render/march/march.h"
+#include "render/path/path.h"
+#include "render/scene/analytic_fog.h"
+#include "render/scene/fog.h"
+#include "render/scene/sky.h"
+#include "render/surface/lighting.h"
+#include "render/surface/shade.h"
+
+enum {
+    LEVEL_LIMIT = 1024,         /* On turned rays, which recurse, whatever the scene allows. */
+    CROSSING_LIMIT = 1 << 20,   /* On the surfaces along one chain of rays. */
+    CROSSINGS_PER_RENEWAL = 32, /* Each crossing may leave a whole list of interiors behind. */
+};
+
+ty_tracer *ty_tracer_create(ty_arena *arena, const ty_render_scene *scene)
+{
+    ty_tracer *tracer = TY_NEW(arena, ty_tracer);
+    tracer->scene = scene;
+    tracer->settings = &scene->graph->settings;
+    tracer->arena = arena;
+    tracer->share = 1;
+    tracer->in_view = scene->world;
+    tracer->probe.arena = arena;
+    ty_interior_pool_start(&tracer->interior_pool, arena);
+    tracer->camera_inside =
+        ty_interior_stack_at(&tracer->interior_pool, scene->world, scene->camera.settings.location);
+    return tracer;
+}
+
+static ty_segment segment_of(const ty_tracer *tracer, const ty_ray_state *state, const ty_hit *hit)
+{
+    return (ty_segment){.ray = state->ray,
+                        .length = hit ? hit->distance : INFINITY,
+                        .travelled = state->travelled,
+                        .path = state->path,
+                        .hidden = state->hidden,
+                        .lights = hit ? ty_surface_of(hit->leaf)->lights : 0,
+                        .weight = state->weight * state->throughput * tracer->share,
+                        .x = tracer->x,
+                        .y = tracer->y};
+}
+
+/* A sum from front to back: what has been seen, and how much the rest counts. */
+typedef struct total {
+    ty_rgba seen, scale;
+} total;
+
+static inline void see_through(total *sum, ty_segment_radiance integral)
+{
+    sum->seen += sum->scale * ty_rgba_of(&integral.radiance);
+    sum->scale *= ty_rgba_with_transparency(ty_rgba_of(&integral.transmittance),
+                                            ty_rgb_grey(integral.transmittance));
+}
+
+/* The glow of diffusing media is skylight, so of them a scattered ray only needs what hides the
+ * sky. */
+static ty_segment_radiance scattered_integral(ty_tracer *tracer, ty_segment *segment)
+{
+    ty_segment_radiance integral = {.transmittance = ty_rgb_all(1)};
+    bool multiple_scattering = tracer->scene->skylight;
+    segment->sight = TY_RAY_INDIRECT;
+    if (multiple_scattering
+            ? isinf(segment->length) &&
+                  ty_rgb_peak(ty_sky_color(tracer->scene->sky, segment->ray.direction)) > 0
+            : tracer->settings->radiosity.media)
+        integral = ty_gather(tracer->media, segment).integral;
+    return (ty_segment_radiance){multiple_scattering ? ty_rgb_all(0) : integral.radiance,
+                                 integral.transmittance};
+}
+
+/* Adds what lies between a ray's origin and its hit, or the sky if `hit` is NULL. */
+static void cross_air(ty_tracer *tracer, total *sum, ty_ray_state *state, const ty_hit *hit)
+{
+    const ty_scene *graph = tracer->scene->graph;
+    double length = hit ? hit->distance : INFINITY;
+    if (graph->fogs.count > 0)
+        see_through(sum, ty_fog_radiance(graph, &state->ray, length));
+    if (graph->rainbows.count > 0)
+        see_through(sum, ty_rainbow_radiance(graph, state->ray.direction, length, &tracer->rng));
+    if (tracer->media) {
+        ty_segment segment = segment_of(tracer, state, hit);
+        ty_segment_radiance integral = tracer->scattered ? scattered_integral(tracer, &segment)
+                                                         : ty_media_gather(tracer->media, &segment);
+        if (tracer->scene->photons && !tracer->scattered)
+            integral.radiance =
+                ty_rgb_add(integral.radiance, ty_photons_radiance(tracer, &segment));
+        see_through(sum, integral);
+        state->throughput *= fminf(ty_rgb_peak(integral.transmittance), 1);
+    } else if (tracer->paths) {
+        ty_segment segment = segment_of(tracer, state, hit);
+        see_through(sum, ty_paths_gather(tracer, &segment, state->inside));
+    }
+}
+
+static ty_rgba sky_of(const ty_render_scene *scene, const ty_ray_state *state)
+{
+    bool with_alpha = scene->options.alpha && state->hidden == TY_OBJECT_NO_IMAGE;
+    return with_alpha ? ty_sky_with_alpha(scene->sky, &state->ray.direction)
+                      : ty_sky_radiance(scene->sky, &state->ray.direction);
+}
+
+static bool is_worth_following(const ty_tracer *tracer, const ty_ray_state *state)
+{
+    float seen = fabsf(state->weight) * fminf(state->throughput * tracer->scene->max_radiance, 1);
+    return seen >= tracer->settings->adc_bailout && state->level < LEVEL_LIMIT &&
+           (!tracer->survey || state->path != 0);
+}
+
+static ty_rgba follow(ty_tracer *tracer, ty_ray_state *state);
+
+/* The branch is a copy, since the stack that it came from grows. */
+static ty_rgba follow_branch(ty_tracer *tracer, ty_secondary_ray branch)
+{
+    ty_rgba found = follow(tracer, &branch.state);
+    if (branch.exponent == 1)
+        return branch.tint * found;
+    ty_rgba gain = ty_rgba_with_transparency(ty_rgba_all(tracer->settings->gain), 1);
+    return branch.tint * gain * ty_rgba_power(found / gain, branch.exponent);
+}
+
+/* Follows the branches above `first`, but for the lowest: that becomes `state`, so that clear
+ * surfaces use no stack. Returns false if there is none to go on with. */
+static bool follow_branches(ty_tracer *tracer, size_t first, total *sum, ty_ray_state *state)
+{
+    while (tracer->secondary_rays.count > first) {
+        const ty_secondary_ray *branch =
+            &tracer->secondary_rays.items[--tracer->secondary_rays.count];
+        if (!is_worth_following(tracer, &branch->state))
+            continue;
+        if (tracer->secondary_rays.count == first && branch->exponent == 1) {
+            sum->scale *= branch->tint;
+            *state = branch->state;
+            return true;
+        }
+        sum->seen += sum->scale * follow_branch(tracer, *branch);
+    }
+    return false;
+}
+
+static inline void cross_segment(ty_tracer *tracer, total *sum, ty_ray_state *state,
+                                 const ty_hit *hit)
+{
+    if (ty_interior_stack_is_clear(state->inside))
+        cross_air(tracer, sum, state, hit);
+    if (tracer->scene->graph->analytic_fogs.count > 0) {
+        ty_segment segment = segment_of(tracer, state, hit);
+        see_through(sum, ty_analytic_fog_radiance(tracer->scene->graph, &segment, segment.length));
+    }
+}
+
+/* Adds one segment and whatever ends it. */
+static void light_segment(ty_tracer *tracer, total *sum, ty_ray_state *state, const ty_hit *hit)
+{
+    cross_segment(tracer, sum, state, hit);
+    if (ty_rgba_is_black(sum->scale))
+        return;
+    sum->seen += sum->scale * (hit ? ty_shade(tracer, state, hit) : sky_of(tracer->scene, state));
+    if (hit && tracer->paths)
+        sum->seen += sum->scale * ty_paths_diffuse(tracer, state, hit);
+}
+
+static void survey_segment(ty_tracer *tracer, const ty_ray_state *state, const ty_hit *hit)
+{
+    struct ty_segment_log *survey = tracer->survey;
+    if (ty_interior_stack_is_clear(state->inside) && survey->count < survey->capacity)
+        survey->segments[survey->count++] = segment_of(tracer, state, hit);
+    if (hit)
+        ty_shade(tracer, state, hit);
+}
+
+static ty_rgba follow(ty_tracer *tracer, ty_ray_state *state)
+{
+    ty_interior_stack **spare = tracer->interior_pool.spare;
+    size_t first = tracer->secondary_rays.count;
+    total sum = {.scale = {1, 1, 1, 1}};
+    for (int i = 0; i < CROSSING_LIMIT; i++) {
+        ty_cast cast = {state->ray, {0, INFINITY}, state->hidden};
+        ty_hit hit;
+        cast.along.high =
+            state->level == 1 ? tracer->scene->camera.reach - state->travelled : INFINITY;
+        const ty_solid *world = state->level == 1 ? tracer->in_view : tracer->scene->world;
+        bool met = world->child_count > 0 && ty_solid_nearest(world, &tracer->probe, &cast, &hit);
+        tracer->counts.rays++;
+        ty_check_cancel(tracer->arena->errors);
+        if (met && state->travelled == 0)
+            tracer->first_distance = hit.distance;
+        if (tracer->survey)
+            survey_segment(tracer, state, met ? &hit : NULL);
+        else
+            light_segment(tracer, &sum, state, met ? &hit : NULL);
+        if (!follow_branches(tracer, first, &sum, state))
+            break;
+        if ((i + 1) % CROSSINGS_PER_RENEWAL == 0)
+            state->inside = ty_interior_stack_renew(&tracer->interior_pool, spare, state->inside);
+    }
+    tracer->interior_pool.spare = spare;
+    return sum.seen;
+}
+
+static uint64_t bits_of(double value)
+{
+    uint64_t bits = 0;
+    memcpy(&bits, &value, sizeof bits);
+    return bits;
+}
+
+void ty_trace_begin(ty_tracer *tracer, double x, double y)
+{
+    tracer->x = x;
+    tracer->y = y;
+    tracer->rng.state = ty_mix(bits_of(x)) + bits_of(y);
+}
+
+static inline ty_ray_state camera_flight(ty_tracer *tracer, const ty_ray *ray, uint32_t path)
+{
+    const ty_render_scene *scene = tracer->scene;
+    return (ty_ray_state){
+        .ray = *ray,
+        .inside = scene->camera.moves_origin
+                      ? ty_interior_stack_at(&tracer->interior_pool, scene->world, ray->origin)
+                      : tracer->camera_inside,
+        .weight = 1,
+        .throughput = 1,
+        .level = 1,
+        .path = path,
+        .hidden = TY_OBJECT_NO_IMAGE};
+}
+
+/* Keeps a sample that overflowed from spoiling those that it is averaged with. */
+static ty_rgba mend(ty_tracer *tracer, ty_rgba sample)
+{
+    const float brightest = 1e30f;
+    tracer->counts.spoiled++;
+    for (int i = 0; i < 4; i++)
+        sample[i] = isnan(sample[i]) ? 0 : fminf(fmaxf(sample[i], -brightest), brightest);
+    return sample;
+}
+
+ty_rgba ty_trace_camera_ray(ty_tracer *tracer, const ty_ray *ray, uint32_t path)
+{
+    ty_interior_stack **spare = tracer->interior_pool.spare;
+    ty_ray_state state = camera_flight(tracer, ray, path);
+    tracer->counts.samples++;
+    ty_rgba found = follow(tracer, &state);
+    tracer->interior_pool.spare = spare;
+    return isfinite(ty_rgba_norm(found)) ? found : mend(tracer, found);
+}
+
+ty_rgba ty_trace_pinhole(ty_tracer *tracer, double x, double y)
+{
+    ty_ray ray;
+    if (!ty_camera_ray(&tracer->scene->camera, x, y, &ray))
+        return ty_trace_no_ray(tracer);
+    ty_trace_begin(tracer, x, y);
+    return ty_trace_camera_ray(tracer, &ray, 1);
+}
+
+ty_rgba ty_trace_scattered(ty_tracer *tracer, const ty_ray *ray, const ty_interior_stack *inside,
+                           double *distance)
+{
+    ty_ray_state state = {.ray = *ray,
+                          .inside = inside,
+                          .weight = 1,
+                          .throughput = 1,
+                          .level = 2,
+                          .bounces = tracer->settings->radiosity.recursion_limit - 1,
+                          .hidden = TY_UNSEEN_BY_SCATTERING};
+    tracer->first_distance = INFINITY;
+    ty_rgba found = follow(tracer, &state);
+    *distance = tracer->first_distance;
+    return isfinite(ty_rgba_norm(found)) ? found : ty_rgba_all(0);
+}
+
+ty_aov ty_trace_aov(ty_tracer *tracer, double x, double y)
+{
+    const ty_solid *world = tracer->scene->world;
+    ty_cast cast = {.along = {0, INFINITY}, .hidden = TY_OBJECT_NO_IMAGE};
+    if (!ty_camera_ray(&tracer->scene->camera, x, y, &cast.ray))
+        return (ty_aov){ty_rgb_all(1), INFINITY};
+    ty_trace_begin(tracer, x, y);
+    ty_interior_stack **spare = tracer->interior_pool.spare;
+    ty_ray_state state = camera_flight(tracer, &cast.ray, 1);
+    ty_hit hit;
+    bool met = world->child_count > 0 && ty_solid_nearest(world, &tracer->probe, &cast, &hit);
+    total sum = {.scale = {1, 1, 1, 1}};
+    cross_segment(tracer, &sum, &state, met ? &hit : NULL);
+    tracer->interior_pool.spare = spare;
+    return (ty_aov){ty_rgba_rgb(sum.scale), met ? (float)hit.distance : INFINITY};
+}
+
+ty_indirect_hit ty_trace_indirect_hit(ty_tracer *tracer, const ty_ray *ray)
+{
+    const ty_solid *world = tracer->scene->world;
+    ty_cast cast = {*ray, {0, INFINITY}, TY_UNSEEN_BY_SCATTERING};
+    ty_hit hit;
+    if (world->child_count == 0 || !ty_solid_nearest(world, &tracer->probe, &cast, &hit))
+        return (ty_indirect_hit){.distance = INFINITY,
+                                 .radiance = ty_sky_color(tracer->scene->sky, ray->direction)};
+
+    ty_interior_stack **spare = tracer->interior_pool.spare;
+    size_t first = tracer->secondary_rays.count;
+    ty_ray_state state = {.ray = *ray,
+                          .inside =
+                              ty_interior_stack_at(&tracer->interior_pool, world, ray->origin),
+                          .weight = 1,
+                          .throughput = 1,
+                          .level = 2,
+                          .hidden = cast.hidden};
+    ty_contact contact = ty_hit_contact(&hit, ray);
+    ty_vec3 normal =
+        ty_scale(contact.true_normal, ty_dot(contact.true_normal, ray->direction) > 0 ? -1 : 1);
+    ty_trace_begin(tracer, hit.distance, ray->direction.x);
+    total sum = {ty_shade(tracer, &state, &hit), {1, 1, 1, 1}};
+    ty_indirect_hit glance = {.distance = hit.distance,
+                              .albedo = ty_rgba_rgb(ty_interaction_albedo(tracer)),
+                              .leaving = ty_contact_leave(&contact, normal),
+                              .buried = !ty_interior_stack_is_clear(state.inside)};
+    if (follow_branches(tracer, first, &sum, &state))
+        sum.seen += sum.scale * follow(tracer, &state);
+    tracer->interior_pool.spare = spare;
+    glance.radiance = ty_rgba_rgb(sum.seen);
+    return glance;
+}
+
+size_t ty_trace_visibility_pass(ty_tracer *tracer, double x, double y, ty_segment *segments,
+                                size_t capacity)
+{
+    struct ty_segment_log survey = {segments, 0, capacity};
+    tracer->survey = &survey;
+    ty_trace_pinhole(tracer, x, y);
+    tracer->survey = NULL;
+    return survey.count;
+}

@@ -1,0 +1,85 @@
+/* Convex pieces of a fan of shadow rays, and how planes cut them. */
+#ifndef TY_RENDER_VISIBILITY_POLYGON_H
+#define TY_RENDER_VISIBILITY_POLYGON_H
+
+#include "geometry/primitive.h"
+
+/* A point of the fan. It is on the shadow ray from `moment / weight` along the view ray; both vary
+ * linearly across the fan, and the weight falls nearly to zero at a point light. */
+typedef struct ty_slice_vertex {
+    ty_vec3 point;
+    double moment, weight;
+} ty_slice_vertex;
+
+/* A clip adds one corner at most for each half-space, and the caller sees that there is room. */
+enum { TY_POLYGON_CORNERS = 14 };
+
+/* A convex part of the fan. */
+typedef struct ty_polygon {
+    ty_slice_vertex corners[TY_POLYGON_CORNERS];
+    int count;
+    unsigned cut_edges; /* Bit i is set if a clip made the edge that starts at corner i. */
+} ty_polygon;
+
+static inline ty_slice_vertex ty_slice_vertex_lerp(const ty_slice_vertex *a,
+                                                   const ty_slice_vertex *b, double part)
+{
+    return (ty_slice_vertex){ty_step(a->point, ty_sub(b->point, a->point), part),
+                             ty_lerp(a->moment, b->moment, part),
+                             ty_lerp(a->weight, b->weight, part)};
+}
+
+/* Where the edge between two marks, at heights of opposite sign, is at height zero. It is measured
+ * from the nearer, since the other may be as far away as the sun. */
+static inline ty_slice_vertex ty_slice_vertex_between(const ty_slice_vertex *a,
+                                                      const ty_slice_vertex *b, double height_a,
+                                                      double height_b)
+{
+    bool swap = fabs(height_b) < fabs(height_a);
+    double part = (swap ? -height_b : height_a) / (height_a - height_b);
+    return ty_slice_vertex_lerp(swap ? b : a, swap ? a : b, part);
+}
+
+static inline double ty_slice_vertex_distance(const ty_slice_vertex *mark)
+{
+    return mark->moment / mark->weight;
+}
+
+/* Widens a stretch of the view ray to hold what a mark shades. */
+static inline void ty_slice_vertex_widen(const ty_slice_vertex *mark, ty_range *stretch)
+{
+
+    double distance = ty_slice_vertex_distance(mark);
+    *stretch = (ty_range){ty_min(distance, stretch->low), ty_max(distance, stretch->high)};
+}
+
+static inline bool ty_boxes_meet(const ty_box *a, const ty_box *b)
+{
+    return a->low.x <= b->high.x && a->low.y <= b->high.y && a->low.z <= b->high.z &&
+           a->high.x >= b->low.x && a->high.y >= b->low.y && a->high.z >= b->low.z;
+}
+
+static inline double ty_height_over(const ty_halfspace *side, ty_vec3 point)
+{
+    return ty_dot(side->normal, point) - side->offset;
+}
+
+/* Keeps the part of a polygon that is within all the half-spaces. Returns false if there is none.
+ */
+bool ty_polygon_clip(const ty_polygon *polygon, const ty_halfspace *sides, size_t count,
+                     ty_polygon *kept);
+
+/* Parts a polygon by a half-space. A part that is empty has no corners. */
+void ty_polygon_split(const ty_polygon *polygon, const ty_halfspace *side, ty_polygon *inside,
+                      ty_polygon *outside);
+
+void ty_polygon_copy(ty_polygon *copy, const ty_polygon *polygon);
+
+/* Finds the segment in which a plane meets a polygon, if it does. */
+bool ty_polygon_slice(const ty_polygon *polygon, const ty_halfspace *plane,
+                      ty_slice_vertex ends[2]);
+
+/* Shortens a segment to its part within the half-spaces. Returns false if there is none. */
+bool ty_segment_clip(ty_slice_vertex ends[2], const ty_halfspace *sides, size_t count);
+
+#endif

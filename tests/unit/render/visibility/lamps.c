@@ -1,0 +1,202 @@
+/* Shafts of filters, gates and area lights, held against the tracer's shadow rays. */
+#include "../studio.h"
+
+#include "base/random.h"
+#include "render/surface/tracer.h"
+#include "render/visibility/visibility.h"
+
+enum { RAYS = 20, STEPS = 2000, FINE_GRID = 12 };
+
+static const double LENGTH = 10, PRECISION = 1e-3;
+
+#define LIGHT(more) "light_source { <0.3, 9, 0.2> rgb 1 " more " }\n"
+#define BARS "#for (I, -3, 3) box { <-9, 3, I>, <9, 3.1, I + 0.4> } #end\n"
+
+typedef ty_rgb reference(ty_tracer *tracer, const ty_light *light, ty_vec3 point);
+
+static ty_rgb from_centre(ty_tracer *tracer, const ty_light *light, ty_vec3 point)
+{
+    ty_light_sample beam = ty_light_sample_at(light, point);
+    return ty_tracer_shadow(tracer, light, point, &beam);
+}
+
+static ty_rgb from_grid(ty_tracer *tracer, const ty_light *light, ty_vec3 point)
+{
+    const ty_light_area *area = &light->source.area;
+    ty_light_axes axes = ty_light_axes_for(light, point);
+    int count = area->jitter ? FINE_GRID : area->size[0];
+    ty_rgb sum = ty_rgb_all(0);
+    for (int i = 0; i < count; i++)
+        for (int j = 0; j < count; j++) {
+            ty_vec3 offset =
+                ty_light_grid_offset(light, &axes, (i + 0.5) * area->size[0] / count - 0.5,
+                                     (j + 0.5) * area->size[1] / count - 0.5);
+            ty_light_sample beam = ty_light_area_sample(light, point, offset);
+            sum = ty_rgb_add(sum, ty_tracer_shadow(tracer, light, point, &beam));
+        }
+    return ty_rgb_scale(sum, 1.0f / (count * count));
+}
+
+static ty_rgb light_at(const ty_lit_intervals *shafts, double distance)
+{
+    ty_rgb sum = ty_rgb_all(0);
+    for (size_t i = 0; i < shafts->count; i++)
+        if (distance >= shafts->items[i].along.low && distance < shafts->items[i].along.high)
+            sum = ty_rgb_add(sum, shafts->items[i].passed);
+    return sum;
+}
+
+typedef struct trial {
+    studio studio;
+    ty_worker worker;
+    const ty_render_scene *scene;
+    ty_visibility_thread *cursor;
+} trial;
+
+static void begin(trial *s, const char *text)
+{
+    studio_open(&s->studio, text);
+    s->worker = (ty_worker){.persistent.errors = &s->studio.errors};
+    s->scene = studio_stage(&s->studio);
+    s->cursor =
+        ty_visibility_thread_create(ty_visibility_prepare(&s->studio.arena, s->scene), &s->worker);
+}
+
+static void end(trial *s)
+{
+    ty_arena_free(&s->worker.persistent);
+    studio_close(&s->studio);
+}
+
+/* The mean error of the light on rays along z, some of which must be lit and some shaded. */
+static double mean_error(const char *text, reference *expected, int steps)
+{
+    trial s;
+    begin(&s, text);
+    ty_tracer *tracer = ty_tracer_create(&s.studio.arena, s.scene);
+    ty_rng rng = ty_rng_seed(1);
+    double error = 0, light = 0;
+    for (int i = 0; i < RAYS; i++) {
+        ty_vec3 origin = ty_rng_point(&rng, (ty_box){ty_vec(-2, 0, -5), ty_vec(2, 1, -5)});
+        ty_visibility_query query = {{origin, ty_vec(0, 0, 1)}, {0, LENGTH}, 0, PRECISION, 0};
+        const ty_lit_intervals *shafts = ty_visibility_along(s.cursor, &query);
+        for (int step = 0; step < steps; step++) {
+            double distance = LENGTH * (step + ty_rng_unit(&rng)) / steps;
+            ty_rgb right = expected(tracer, s.scene->lights, ty_ray_at(&query.ray, distance));
+            error += ty_rgb_peak(ty_rgb_sub(light_at(shafts, distance), right)) / (RAYS * steps);
+            light += ty_rgb_grey(right) / (RAYS * steps);
+        }
+    }
+    end(&s);
+    assert_true(light > 0.02 && light < 0.98);
+    return error;
+}
+
+#define assert_matches(text, tolerance) \
+    assert_near(mean_error(text, from_centre, STEPS), 0, tolerance)
+
+static void even_filters_are_exact(void **state)
+{
+    (void)state;
+    assert_matches(
+        LIGHT("") BARS
+        "sphere { 5*y, 1 pigment { rgbf <1, 0.5, 0.2, 0.9> } }"
+        "merge { box { <-1, 2, -3>, <1, 2.5, 1> } sphere { 2.5*y, 1 } pigment { rgbt 0.7 } }",
+        1e-6);
+}
+
+static void patterned_and_fading_filters_are_close(void **state)
+{
+    (void)state;
+    assert_matches(
+        LIGHT("") "plane { y, 3.5 pigment { checker rgbf <1, 0, 0, 1> rgbf <0, 0, 1, 1> } }", 1e-3);
+    assert_matches(
+        LIGHT("parallel point_at 0") "plane { y, 3 pigment { bozo color_map { [0 rgbt 0] "
+                                     "[1 rgbt 1] } } }",
+        3e-3);
+    assert_matches(LIGHT("") BARS
+                   "sphere { 5*y, 1 pigment { rgbt 1 } interior { fade_distance 1 fade_power 2 } }",
+                   3e-3);
+}
+
+static void isosurfaces_and_thin_rings_are_found(void **state)
+{
+    (void)state;
+    assert_matches(LIGHT("") "isosurface { function { abs(y - 3) + 0.4*sin(5*x)*sin(5*z) } "
+                             "contained_by { box { <-2, 2, -2>, <2, 4, 2> } } }",
+                   1e-3);
+    assert_matches(LIGHT("") "#for (I, 1, 20) torus { 1 + I/10, 0.004 translate 3*y } #end", 4e-3);
+}
+
+static void crowded_csg_is_close(void **state)
+{
+    (void)state;
+    assert_matches(LIGHT("") "merge { #for (I, 0, 299) sphere { vrotate(x, I*<0, 7, 13>), 0.3 } "
+                             "#end translate 4*y }",
+                   1e-6);
+    assert_matches(
+        LIGHT("") "difference { sphere { 0, 2 } #for (I, 0, 299) sphere { vrotate(1.5*x, "
+                  "I*<0, 7, 13>), 0.6 } #end translate 4*y }",
+        1e-3);
+}
+
+static void a_gate_admits_light_and_hides_what_is_behind_it(void **state)
+{
+    (void)state;
+    assert_matches(LIGHT("projected_through { sphere { 5*y, 1.5 } }") BARS
+                   "box { <-9, 7, -9>, <9, 8, 9> }",
+                   1e-4);
+    assert_matches(LIGHT("parallel point_at 0 projected_through { disc { 5*y, y, 3, 1 } }") BARS,
+                   1e-4);
+}
+
+static void a_light_may_lie_on_a_surface(void **state)
+{
+    (void)state;
+    assert_matches("light_source { vrotate(9*y, 10) rgb 1 } box { <-9, 9, -9>, 10 rotate 10 }" BARS,
+                   1e-6);
+}
+
+static void area_lights_give_the_mean_of_their_points(void **state)
+{
+    (void)state;
+    assert_near(mean_error(LIGHT("area_light x, z, 4, 4") BARS, from_grid, 100), 0, 1e-6);
+    assert_near(mean_error(LIGHT("area_light x, z, 4, 4 parallel point_at 0") BARS, from_grid, 100),
+                0, 1e-6);
+    assert_near(mean_error(LIGHT("area_light x, z, 3, 3 jitter") BARS, from_grid, 50), 0, 0.03);
+}
+
+static bool is_simple(const char *text)
+{
+    trial s;
+    begin(&s, text);
+    ty_visibility_along(
+        s.cursor,
+        &(ty_visibility_query){{ty_vec(0, 1, -5), ty_vec(0, 0, 1)}, {0, LENGTH}, 0, PRECISION, 0});
+    bool simple = ty_visibility_was_simple(s.cursor);
+    end(&s);
+    return simple;
+}
+
+static void one_convex_caster_is_simple(void **state)
+{
+    (void)state;
+    assert_true(is_simple(LIGHT("") "plane { y, 0 } sphere { 4*y, 1 } sphere { 9*x, 1 }"));
+    assert_false(is_simple(LIGHT("") BARS));
+    assert_false(is_simple(LIGHT("") "torus { 1, 0.2 translate 4*y }"));
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(even_filters_are_exact),
+        cmocka_unit_test(patterned_and_fading_filters_are_close),
+        cmocka_unit_test(isosurfaces_and_thin_rings_are_found),
+        cmocka_unit_test(crowded_csg_is_close),
+        cmocka_unit_test(a_gate_admits_light_and_hides_what_is_behind_it),
+        cmocka_unit_test(a_light_may_lie_on_a_surface),
+        cmocka_unit_test(area_lights_give_the_mean_of_their_points),
+        cmocka_unit_test(one_convex_caster_is_simple),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
