@@ -25,7 +25,7 @@ typedef struct limits {
 static const limits setting_limits[TY_SETTING_COUNT] = {
     [TYNDALL_WIDTH] = {800, 1, MAX_SIDE, true, TY_OF_PICTURE},
     [TYNDALL_HEIGHT] = {600, 1, MAX_SIDE, true, TY_OF_PICTURE},
-    [TYNDALL_TOLERANCE] = {0.004, 1e-6, 1, false, TY_OF_PICTURE},
+    [TYNDALL_TOLERANCE] = {TY_DEFAULT_TOLERANCE, 1e-6, 1, false, TY_OF_PICTURE},
     [TYNDALL_THREADS] = {0, 1, MAX_THREADS, true, TY_OF_RUN},
     [TYNDALL_BITS] = {8, 8, 32, true, TY_OF_FILE},
     [TYNDALL_ALPHA] = {0, 0, 1, true, TY_OF_PICTURE},

@@ -2,7 +2,29 @@
 #ifndef TY_MEDIUM_CONTAINER_SOLID_H
 #define TY_MEDIUM_CONTAINER_SOLID_H
 
-#include "render/scene/render_scene.h"
+#include "geometry/solid.h"
+#include "scene/scene.h"
+
+/* An intersection, difference or clipped CSG that cuts its parts short. */
+typedef struct ty_csg_clip {
+    const ty_shape *shape;
+    const ty_transform *outer;       /* From its parent's space to the world; NULL for none. */
+    const struct ty_csg_clip *above; /* The next one out, or NULL. */
+} ty_csg_clip;
+
+/* An object that states an interior with media, at one of its places in the world. */
+typedef struct ty_container_instance {
+    const ty_object *object; /* Its shape, interior and place. */
+
+    /* From its parent's space to the world; NULL for none. It places the shape, as in
+     * ty_solid_compile_one(), and follows each medium's own transform. */
+    const ty_transform *outer;
+
+    const ty_csg_clip *csg_clip; /* The innermost, or NULL. */
+    unsigned flags;              /* Of ty_object_flag, with those that it inherits. */
+    unsigned lights;             /* Its light set. */
+    bool hollow;                 /* As its parts leave it: the last one decides. */
+} ty_container_instance;
 
 /* The object's inside, less the parts of a union that have interiors of their own, and cut short by
  * the CSG that it is a part of. */

@@ -1,12 +1,15 @@
 #include "render/render.h"
 
-#include "render/indirect/indirect.h"
-#include "render/indirect/photons.h"
 #include "render/indirect/skylight.h"
+#include "render/indirect/tracer_indirect.h"
+#include "render/march/tracer_media.h"
 #include "render/multiscatter/multiscatter.h"
 #include "render/path/path.h"
+#include "render/path/pixel.h"
 #include "render/pixel/aov.h"
+#include "render/pixel/cull.h"
 #include "render/pixel/sampler.h"
+#include "render/scene/prepare.h"
 
 /* Path tracing is slow enough that a tile is shared out in strips of so many rows. */
 enum { PATH_STRIP = 4 };
@@ -14,6 +17,8 @@ enum { PATH_STRIP = 4 };
 /* What one worker keeps from tile to tile. */
 typedef struct easel {
     ty_tracer *tracer;
+    ty_media_cursor *cursor; /* NULL unless media are marched. */
+    ty_paths *paths;         /* NULL unless media are path traced. */
     ty_pixel *pixels;
 } easel;
 
@@ -25,24 +30,14 @@ typedef struct job {
     ty_stats *stats;
     ty_pool *pool;
     ty_render_scene *scene;
+    ty_media *media;             /* NULL if there are none. */
+    const ty_skylight *skylight; /* NULL if no medium lights a surface. */
+    ty_indirect_light indirect;
     const ty_path_scene *path_scene; /* NULL unless there are media, and paths to trace. */
     easel *easels;
 
     TY_LIST(ty_rect) areas; /* To be rendered. */
 } job;
-
-ty_render_options ty_render_defaults(void)
-{
-    return (ty_render_options){
-        .width = 800,
-        .height = 600,
-        .simd = ty_simd_best(),
-        .tolerance = 0.01,
-        .samples = 256,
-        .quality = TY_QUALITY_FULL,
-        .antialias = {.depth = 3, .threshold = 0.3, .gamma = 2.5, .jitter = 1},
-    };
-}
 
 static const easel *easel_of(job *self, ty_worker *worker)
 {
@@ -51,11 +46,16 @@ static const easel *easel_of(job *self, ty_worker *worker)
         own->pixels =
             TY_NEW_ARRAY(&worker->persistent, ty_pixel, (size_t)TY_TILE_SIZE * TY_TILE_SIZE);
         own->tracer = ty_tracer_create(&worker->persistent, self->scene);
-        own->tracer->worker = worker;
-        if (self->path_scene)
-            own->tracer->paths = ty_paths_create(self->path_scene, worker);
-        else if (self->scene->media)
-            own->tracer->media = ty_media_cursor_create(self->scene->media, worker);
+        if (self->path_scene) {
+            own->paths = ty_paths_create(self->path_scene, worker);
+            own->tracer->media = ty_paths_tracer_media(own->paths);
+        } else if (self->media) {
+            own->cursor = ty_media_cursor_create(self->media, worker);
+            own->tracer->media = ty_marcher_tracer_media(own->cursor);
+        }
+        own->tracer->skylight =
+            ty_skylight_for_tracer(&worker->persistent, self->skylight, own->cursor);
+        own->tracer->indirect = ty_indirect_for_tracer(&self->indirect, worker, own->cursor);
     }
     return own;
 }
@@ -65,7 +65,13 @@ static void render_area(void *context, size_t number, ty_worker *worker)
     job *self = context;
     const easel *own = easel_of(self, worker);
     ty_film_tile film_tile = {self->areas.items[number], own->pixels, NULL};
-    ty_sample_area(own->tracer, film_tile.area, own->pixels, &worker->scratch);
+    ty_cull cull;
+    own->tracer->in_view = ty_cull_world(&cull, self->scene, film_tile.area);
+    if (own->paths)
+        ty_paths_sample_area(own->paths, own->tracer, film_tile.area, own->pixels);
+    else
+        ty_sample_area(own->tracer, film_tile.area, own->pixels, &worker->scratch);
+    own->tracer->in_view = self->scene->world;
     if (self->options->aovs)
         film_tile.aovs = ty_sample_aovs(own->tracer, film_tile.area, &worker->scratch);
     self->film->take(self->film->context, &film_tile, worker);
@@ -119,16 +125,17 @@ static void add_time(ty_stats *stats, const char *pass, double *start)
 static void add_ray_counts(const job *self)
 {
     for (size_t i = 0; i < self->pool->size; i++) {
-        const ty_tracer *tracer = self->easels[i].tracer;
+        const easel *own = &self->easels[i];
+        const ty_tracer *tracer = own->tracer;
         if (!tracer)
             continue;
         add_count(self->stats, "trace", "camera rays", tracer->counts.samples);
         add_count(self->stats, "trace", "rays", tracer->counts.rays);
         add_count(self->stats, "trace", "shadow rays", tracer->counts.shadow_rays);
-        if (tracer->media)
-            ty_media_report(tracer->media, self->stats);
-        if (tracer->paths)
-            ty_paths_report(tracer->paths, self->stats);
+        if (own->cursor)
+            ty_media_report(own->cursor, self->stats);
+        if (own->paths)
+            ty_paths_report(own->paths, self->stats);
     }
 }
 
@@ -149,15 +156,19 @@ static void report_undefined(const job *self)
                 "some light came out infinite or not a number (NaN); NaN counts as 0");
 }
 
-static void light_by_surfaces(const job *self)
+static void solve_indirect_light(job *self)
 {
     ty_render_scene *scene = self->scene;
+    ty_indirect_light *light = &self->indirect;
     if (scene->graph->settings.radiosity.on)
-        scene->radiosity = ty_indirect_solve(self->arena, scene, self->pool, &ty_radiosity);
+        light->radiosity = ty_indirect_solve(self->arena, scene, self->media, self->skylight,
+                                             self->pool, &ty_radiosity);
     if (scene->has_translucency)
-        scene->subsurface = ty_indirect_solve(self->arena, scene, self->pool, &ty_subsurface);
+        light->subsurface = ty_indirect_solve(self->arena, scene, self->media, self->skylight,
+                                              self->pool, &ty_subsurface);
     if (scene->graph->settings.photons.on)
-        scene->photons = ty_photons_solve(self->arena, scene, self->pool);
+        light->photons = ty_photons_solve(self->arena, scene, self->media, self->pool);
+    scene->has_photons = light->photons != NULL;
 }
 
 static void run_passes(void *context)
@@ -170,15 +181,15 @@ static void run_passes(void *context)
     add_count(self->stats, "prepare", "lights", self->scene->light_count);
 
     self->pool->pass = "resolve";
-    self->scene->media = ty_media_prepare(self->arena, self->scene, self->pool);
-    if (self->scene->media && self->options->integrator == TY_INTEGRATOR_PATH) {
-        self->path_scene = ty_paths_prepare(self->arena, self->scene->media);
-    } else if (self->scene->media) {
+    self->media = ty_media_prepare(self->arena, self->scene, self->pool);
+    if (self->media && self->options->integrator == TY_INTEGRATOR_PATH) {
+        self->path_scene = ty_paths_prepare(self->arena, self->media);
+    } else if (self->media) {
         self->pool->pass = "diffuse";
-        ty_multiscatter_solve(self->arena, self->scene->media, self->pool);
-        self->scene->skylight = ty_skylight_solve(self->arena, self->scene->media, self->pool);
+        ty_multiscatter_solve(self->arena, self->media, self->pool);
+        self->skylight = ty_skylight_solve(self->arena, self->media, self->pool);
     }
-    light_by_surfaces(self);
+    solve_indirect_light(self);
     start = ty_stats_clock();
     render_tiles(self);
     add_time(self->stats, "trace", &start);

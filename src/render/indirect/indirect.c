@@ -3,6 +3,8 @@
 #include "base/digest.h"
 #include "render/indirect/record_irradiance.h"
 #include "render/march/state.h"
+#include "render/march/tracer_media.h"
+#include "render/surface/lighting.h"
 
 enum { FIRST_PATHS = 32, MOST_PATHS = 2048, STRAY_PATHS = 32, POOLINGS = 3 };
 
@@ -18,6 +20,8 @@ static const float least_weight = 0.12f;
 
 struct ty_indirect {
     const ty_render_scene *scene;
+    ty_media *media;
+    const ty_skylight *skylight;
     const ty_indirect_method *method;
     ty_irradiance_cache stations;
     double fineness, most_paths;
@@ -28,13 +32,15 @@ struct ty_indirect {
 static ty_tracer *helper_of(const ty_indirect *self, ty_worker *worker)
 {
     ty_tracer **helper = &self->helpers[worker->index];
-    ty_media *media = self->scene->media;
+    ty_media *media = self->media;
     if (!*helper) {
         *helper = ty_tracer_create(&worker->persistent, self->scene);
-        (*helper)->scattered = true;
+        (*helper)->mode = TY_TRACE_INDIRECT;
         bool usable = media && !(media->multiple_scattering &&
                                  self->scene->options.integrator == TY_INTEGRATOR_PATH);
-        (*helper)->media = usable ? ty_media_cursor_create(media, worker) : NULL;
+        ty_media_cursor *cursor = usable ? ty_media_cursor_create(media, worker) : NULL;
+        (*helper)->media = ty_marcher_indirect_tracer_media(cursor, self->skylight != NULL);
+        (*helper)->skylight = ty_skylight_for_tracer(&worker->persistent, self->skylight, cursor);
     }
     return *helper;
 }
@@ -136,11 +142,16 @@ static double most_paths(const ty_render_scene *scene, const ty_indirect_method 
            pow(ty_irradiance_cache_fineness(scene), 3);
 }
 
-const ty_indirect *ty_indirect_solve(ty_arena *arena, const ty_render_scene *scene, ty_pool *pool,
+const ty_indirect *ty_indirect_solve(ty_arena *arena, const ty_render_scene *scene, ty_media *media,
+                                     const ty_skylight *skylight, ty_pool *pool,
                                      const ty_indirect_method *method)
 {
     ty_indirect *self = TY_NEW(arena, ty_indirect);
-    *self = (ty_indirect){scene, method, .fineness = ty_irradiance_cache_fineness(scene),
+    *self = (ty_indirect){scene,
+                          media,
+                          skylight,
+                          method,
+                          .fineness = ty_irradiance_cache_fineness(scene),
                           .most_paths = most_paths(scene, method),
                           .helpers = TY_NEW_ARRAY(arena, ty_tracer *, pool->size)};
     double even =
@@ -164,11 +175,14 @@ static int stray_paths(const ty_indirect *self, const ty_tracer *tracer, const t
     if (options->integrator != TY_INTEGRATOR_PATH)
         return (int)ty_clamp(STRAY_PATHS * self->fineness * state->weight * tracer->share, 2,
                              4 * STRAY_PATHS);
-    return !tracer->paths ? options->samples : state->path != 0 ? tracer->path_count : 1;
+    return !tracer->media.is_stochastic ? options->samples
+           : state->path != 0           ? tracer->path_count
+                                        : 1;
 }
 
-bool ty_indirect_at(const ty_indirect *self, ty_tracer *tracer, const ty_ray_state *state,
-                    const ty_surface_interaction *spot, ty_vec3 normal, ty_rgba *light)
+bool ty_indirect_at(const ty_indirect *self, ty_worker *worker, ty_tracer *tracer,
+                    const ty_ray_state *state, const ty_surface_interaction *spot, ty_vec3 normal,
+                    ty_rgba *light)
 {
     ty_record_request wish = ty_record_request_for(spot);
     if (self->method->wants && !self->method->wants(tracer, &wish))
@@ -177,7 +191,7 @@ bool ty_indirect_at(const ty_indirect *self, ty_tracer *tracer, const ty_ray_sta
     if (ty_irradiance_cache_interpolate(&self->stations, &asker, normal, light))
         return true;
     ty_path_accumulator harvest = {0};
-    reap(self, helper_of(self, tracer->worker), &wish, stray_paths(self, tracer, state), &harvest);
+    reap(self, helper_of(self, worker), &wish, stray_paths(self, tracer, state), &harvest);
     ty_record_irradiance radiance = radiance_of(&harvest);
     *light = ty_record_irradiance_tilted(&radiance, ty_sub(normal, wish.leaving.direction));
     return true;

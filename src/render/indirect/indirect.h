@@ -5,6 +5,7 @@
 #define TY_RENDER_INDIRECT_INDIRECT_H
 
 #include "render/indirect/populate.h"
+#include "render/indirect/skylight.h"
 
 typedef struct ty_indirect ty_indirect;
 
@@ -29,18 +30,15 @@ typedef struct ty_indirect_method {
     bool is_hinted; /* By the `count` of radiosity. */
 } ty_indirect_method;
 
-const ty_indirect *ty_indirect_solve(ty_arena *arena, const ty_render_scene *scene, ty_pool *pool,
+/* `media` and `skylight` may be NULL. */
+const ty_indirect *ty_indirect_solve(ty_arena *arena, const ty_render_scene *scene, ty_media *media,
+                                     const ty_skylight *skylight, ty_pool *pool,
                                      const ty_indirect_method *method);
 
 /* What a white surface with this normal would send back. Returns false if the spot wants none. */
-bool ty_indirect_at(const ty_indirect *indirect, ty_tracer *tracer, const ty_ray_state *state,
-                    const ty_surface_interaction *spot, ty_vec3 normal, ty_rgba *light);
-
-/* A direction about a normal, spread by the cosine, from a point of the unit square. */
-static inline ty_vec3 ty_diffuse_direction(ty_vec3 normal, double u, double v)
-{
-    return ty_direction_about(normal, sqrt(1 - u), v);
-}
+bool ty_indirect_at(const ty_indirect *indirect, ty_worker *worker, ty_tracer *tracer,
+                    const ty_ray_state *state, const ty_surface_interaction *spot, ty_vec3 normal,
+                    ty_rgba *light);
 
 extern const ty_indirect_method ty_radiosity, ty_subsurface;
 

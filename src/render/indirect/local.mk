@@ -14,4 +14,5 @@ core_sources += \
 	src/render/indirect/sky_irradiance.c src/render/indirect/sky_irradiance.h \
 	src/render/indirect/sky_probe.c src/render/indirect/sky_probe.h \
 	src/render/indirect/skylight.c src/render/indirect/skylight.h \
-	src/render/indirect/subsurface.c
+	src/render/indirect/subsurface.c \
+	src/render/indirect/tracer_indirect.c src/render/indirect/tracer_indirect.h

@@ -1,10 +1,11 @@
 #include "render/indirect/photon_tracing.h"
 
 #include "geometry/tolerance.h"
-#include "render/indirect/photons.h"
 #include "render/march/march.h"
+#include "render/scene/photon_flags.h"
 #include "render/surface/lighting.h"
 #include "render/surface/shade.h"
+#include "render/surface/shadow_ray.h"
 
 enum { MOST_CROSSINGS = 256, PIECES = 4 };
 
@@ -16,6 +17,7 @@ static const double longest_streak = 12;
 
 typedef struct shooter {
     ty_tracer *tracer;
+    ty_media_cursor *cursor;
     const ty_shooting *shooting;
     const ty_photon_ray *shot;
     const ty_light *light;
@@ -44,7 +46,7 @@ static ty_rgb power_after(const shooter *s, ty_rgba tint, double travelled)
 /* Returns what the media let through. */
 static ty_rgba cross_media(const shooter *s, const ty_ray_state *state, ty_rgba tint, double length)
 {
-    ty_media_cursor *cursor = s->tracer->media;
+    ty_media_cursor *cursor = s->cursor;
     const ty_light_source *source = &s->light->source;
     ty_arena_mark mark = cursor->scratch->top;
     double longest =
@@ -135,7 +137,7 @@ static void fly(const shooter *s, const ty_ray_state *state, ty_rgba tint, int c
     ty_check_cancel(tracer->arena->errors);
     bool met = ty_solid_nearest(tracer->scene->world, &tracer->probe,
                                 &(ty_cast){state->ray, {0, INFINITY}, TY_OBJECT_LOOKS_LIKE}, &hit);
-    if (tracer->media && ty_interior_stack_is_clear(state->inside))
+    if (s->cursor && ty_interior_stack_is_clear(state->inside))
         tint *= cross_media(s, state, tint, met ? hit.distance : INFINITY);
     if (met)
         leave(s, state, &hit, tint, crossings);
@@ -193,11 +195,13 @@ static ty_ray spread_out(const shooter *s)
     return (ty_ray){ray.origin, ty_unit(ty_sub(aim, ray.origin))};
 }
 
-void ty_photon_trace(ty_tracer *tracer, const ty_shooting *shooting, const ty_photon_ray *shot,
-                     ty_photon_batch *volley)
+void ty_photon_trace(const ty_photon_tracer *thread, const ty_shooting *shooting,
+                     const ty_photon_ray *shot, ty_photon_batch *volley)
 {
+    ty_tracer *tracer = thread->tracer;
     const ty_render_scene *scene = tracer->scene;
-    shooter s = {tracer, shooting, shot, &scene->lights[shot->light], .volley = volley};
+    shooter s = {tracer,          thread->cursor, shooting, shot, &scene->lights[shot->light],
+                 .volley = volley};
     ty_interior_stack **spare = tracer->interior_pool.spare;
     ty_ray_state state = {.ray = spread_out(&s), .weight = 1, .throughput = 1, .level = 1};
     ty_rgba tint = ty_rgba_all(1);
@@ -210,9 +214,8 @@ void ty_photon_trace(ty_tracer *tracer, const ty_shooting *shooting, const ty_ph
             ty_rgba_of(&s.light->source.color) * (float)ty_light_strength(s.light, point, &beam);
         s.faded = fading_at(s.light, hit.distance);
         s.width = sqrtf(shot->area) * (s.light->directional ? 1 : hit.distance);
-        if (tracer->media && tracer->media->media->media_lights[shot->light].dimmed) {
-            ty_light_transmittance share =
-                ty_gather_transmittance(tracer->media, shot->light, point);
+        if (s.cursor && s.cursor->media->media_lights[shot->light].dimmed) {
+            ty_light_transmittance share = ty_gather_transmittance(s.cursor, shot->light, point);
             tint *= ty_rgba_of(&share.direct) + ty_rgba_of(&share.forward);
         }
         if (!ty_rgba_is_black(s.color * tint))

@@ -4,7 +4,7 @@
 
 #include "render/indirect/beam_grid.h"
 #include "render/indirect/photon_map.h"
-#include "render/surface/ray_state.h"
+#include "render/surface/tracer.h"
 
 /* What some shots have left behind, in the arena of their tracer. */
 typedef struct ty_photon_batch {
@@ -19,8 +19,13 @@ typedef struct ty_shooting {
     bool streaks; /* Whether to note them. */
 } ty_shooting;
 
-/* The tracer must be `unlit`, and has media if the scene has. */
-void ty_photon_trace(ty_tracer *tracer, const ty_shooting *shooting, const ty_photon_ray *shot,
-                     ty_photon_batch *volley);
+/* One thread's state. */
+typedef struct ty_photon_tracer {
+    ty_tracer *tracer;       /* In the mode TY_TRACE_UNLIT. */
+    ty_media_cursor *cursor; /* NULL if the scene has no media. */
+} ty_photon_tracer;
+
+void ty_photon_trace(const ty_photon_tracer *thread, const ty_shooting *shooting,
+                     const ty_photon_ray *shot, ty_photon_batch *volley);
 
 #endif

@@ -2,6 +2,7 @@
 
 #include "render/indirect/photon_tracing.h"
 #include "render/indirect/populate.h"
+#include "render/scene/photon_flags.h"
 
 enum { VOLLEY = 1024 };
 
@@ -22,11 +23,12 @@ struct ty_photons {
 
 typedef struct solver {
     const ty_render_scene *scene;
+    ty_media *media;
     ty_settings settings; /* With the photons' own trace level. */
     ty_shooting shooting;
     ty_photon_rays shots;
     ty_photon_batch *volleys;
-    ty_tracer **tracers; /* For each worker. */
+    ty_photon_tracer *tracers; /* For each worker. */
 } solver;
 
 /* A lens is a small part of the box that its two spheres share. */
@@ -101,16 +103,16 @@ static void aim_all(ty_arena *arena, solver *s)
 static void shoot_volley(void *context, size_t number, ty_worker *worker)
 {
     const solver *s = context;
-    ty_tracer **tracer = &s->tracers[worker->index];
-    if (!*tracer) {
-        *tracer = ty_tracer_create(&worker->persistent, s->scene);
-        (*tracer)->settings = &s->settings;
-        (*tracer)->unlit = true;
-        (*tracer)->media = s->scene->media ? ty_media_cursor_create(s->scene->media, worker) : NULL;
+    ty_photon_tracer *own = &s->tracers[worker->index];
+    if (!own->tracer) {
+        own->tracer = ty_tracer_create(&worker->persistent, s->scene);
+        own->tracer->settings = &s->settings;
+        own->tracer->mode = TY_TRACE_UNLIT;
+        own->cursor = s->media ? ty_media_cursor_create(s->media, worker) : NULL;
     }
     for (size_t i = number * VOLLEY; i < (number + 1) * VOLLEY && i < s->shots.list.count; i++) {
-        (*tracer)->rng = ty_rng_seed(i);
-        ty_photon_trace(*tracer, &s->shooting, &s->shots.list.items[i], &s->volleys[number]);
+        own->tracer->rng = ty_rng_seed(i);
+        ty_photon_trace(own, &s->shooting, &s->shots.list.items[i], &s->volleys[number]);
     }
 }
 
@@ -135,7 +137,8 @@ static void collect(ty_arena *arena, const solver *s, size_t volleys, ty_pool *p
         stats, (ty_stat){"photons", "streaks in media", TY_STAT_COUNT, (double)all.streaks.count});
 }
 
-const ty_photons *ty_photons_solve(ty_arena *arena, const ty_render_scene *scene, ty_pool *pool)
+const ty_photons *ty_photons_solve(ty_arena *arena, const ty_render_scene *scene, ty_media *media,
+                                   ty_pool *pool)
 {
     double start = ty_stats_clock(), fineness = ty_irradiance_cache_fineness(scene);
     const ty_photon_settings *asked = &scene->graph->settings.photons;
@@ -143,12 +146,13 @@ const ty_photons *ty_photons_solve(ty_arena *arena, const ty_render_scene *scene
     ty_box *boxes = TY_NEW_ARRAY(arena, ty_box, scene->targets.count);
     for (size_t i = 0; i < scene->targets.count; i++)
         boxes[i] = box_of(arena, scene, &scene->targets.items[i]);
-    bool streaks = asked->media && scene->media && scene->media->scatters &&
-                   scene->options.integrator != TY_INTEGRATOR_PATH;
+    bool streaks =
+        asked->media && media && media->scatters && scene->options.integrator != TY_INTEGRATOR_PATH;
     solver s = {scene,
+                media,
                 scene->graph->settings,
                 {boxes, scene->targets.count, &photons->spacing, streaks},
-                .tracers = TY_NEW_ARRAY(arena, ty_tracer *, pool->size)};
+                .tracers = TY_NEW_ARRAY(arena, ty_photon_tracer, pool->size)};
     s.settings.max_trace_level =
         asked->max_trace_level > 0 ? asked->max_trace_level : s.settings.max_trace_level;
 
@@ -176,9 +180,9 @@ const ty_photons *ty_photons_solve(ty_arena *arena, const ty_render_scene *scene
     return photons;
 }
 
-ty_rgba ty_photons_light(ty_tracer *tracer, const ty_surface_interaction *spot, ty_vec3 normal)
+ty_rgba ty_photons_light(const ty_photons *photons, const ty_render_scene *scene,
+                         const ty_surface_interaction *spot, ty_vec3 normal)
 {
-    const ty_photons *photons = tracer->scene->photons;
     uint32_t group = spot->surface->lights;
     ty_vec3 point = spot->contact->point;
     if (spot->hit->leaf->label.flags & TY_OBJECT_NO_COLLECT)
@@ -188,12 +192,13 @@ ty_rgba ty_photons_light(ty_tracer *tracer, const ty_surface_interaction *spot, 
         spot->normal,
         normal,
         gathering_reach * ty_spacing_at(&photons->spacing, point),
-        {group, tracer->scene->graph->light_groups.items[group].global_lights ? 0 : group}};
+        {group, scene->graph->light_groups.items[group].global_lights ? 0 : group}};
     return ty_photon_map_light(&photons->map, &query);
 }
 
-ty_rgb ty_photons_radiance(ty_tracer *tracer, const ty_segment *segment)
+ty_rgb ty_photons_radiance(const ty_photons *photons, ty_media_cursor *cursor,
+                           const ty_segment *segment)
 {
-    const ty_beam_grid *beams = tracer->scene->photons->beams;
-    return beams ? ty_beam_grid_radiance(beams, tracer->media, segment) : ty_rgb_all(0);
+    const ty_beam_grid *beams = photons->beams;
+    return beams ? ty_beam_grid_radiance(beams, cursor, segment) : ty_rgb_all(0);
 }

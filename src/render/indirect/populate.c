@@ -1,6 +1,5 @@
 #include "render/indirect/populate.h"
 
-#include "render/march/state.h"
 #include "render/surface/trace.h"
 
 enum { MOST_STRETCH = 12 };
@@ -25,16 +24,7 @@ typedef struct solver {
 
 double ty_irradiance_cache_fineness(const ty_render_scene *scene)
 {
-    return ty_clamp(cbrt(TY_USUAL_TOLERANCE / scene->options.tolerance), 0.5, 2);
-}
-
-ty_ray ty_interaction_leaving(const ty_surface_interaction *spot)
-{
-    ty_vec3 normal = spot->contact->true_normal;
-    ty_ray ray = ty_contact_leave(spot->contact,
-                                  ty_dot(normal, spot->direction) > 0 ? ty_negate(normal) : normal);
-    ray.direction = spot->normal;
-    return ray;
+    return ty_clamp(cbrt(TY_DEFAULT_TOLERANCE / scene->options.tolerance), 0.5, 2);
 }
 
 ty_record_request ty_record_request_for(const ty_surface_interaction *spot)
@@ -46,10 +36,12 @@ ty_record_request ty_record_request_for(const ty_surface_interaction *spot)
                                .surface = spot->surface};
 }
 
-void ty_irradiance_cache_request(ty_tracer *tracer, const ty_ray_state *state,
-                                 const ty_surface_interaction *spot)
+/* Adds a request to a row, unless a record covers the point already. */
+static void request_record(void *context, ty_tracer *tracer, const ty_ray_state *state,
+                           const ty_surface_interaction *spot)
 {
-    const solver *s = tracer->wishes->solver;
+    ty_record_requests *row = context;
+    const solver *s = row->solver;
     if (fabsf(state->weight) < s->kind->least_weight)
         return;
     ty_record_request wish = ty_record_request_for(spot);
@@ -61,7 +53,7 @@ void ty_irradiance_cache_request(ty_tracer *tracer, const ty_ray_state *state,
     if ((!s->kind->wants || s->kind->wants(tracer, &wish)) &&
         !ty_irradiance_cache_cover(
             s->stations, &(ty_cache_query){leaving.origin, leaving.direction, wish.station.owner}))
-        TY_PUSH(tracer->arena, tracer->wishes->list) = wish;
+        TY_PUSH(tracer->arena, row->list) = wish;
 }
 
 static void search_row(void *context, size_t row, ty_worker *worker)
@@ -71,7 +63,8 @@ static void search_row(void *context, size_t row, ty_worker *worker)
     ty_tracer **finder = &s->finders[worker->index];
     if (!*finder)
         *finder = ty_tracer_create(&worker->persistent, s->given.scene);
-    (*finder)->wishes = &s->rows[row];
+    (*finder)->mode = TY_TRACE_UNLIT;
+    (*finder)->observer = (ty_tracer_observer){&s->rows[row], request_record};
     s->rows[row].solver = s;
     double y = ty_min(((double)row + s->offset) * s->spacing, options->height);
     for (int column = 0; column * s->spacing < options->width; column++)

@@ -4,8 +4,9 @@
 #ifndef TY_RENDER_INDIRECT_POPULATE_H
 #define TY_RENDER_INDIRECT_POPULATE_H
 
+#include "base/pool.h"
 #include "render/indirect/irradiance_cache.h"
-#include "render/surface/ray_state.h"
+#include "render/surface/tracer.h"
 
 /* A spot whose light is sought, and its station if it is to have one. */
 typedef struct ty_record_request {
@@ -43,13 +44,6 @@ typedef struct ty_population {
 
 void ty_irradiance_cache_populate(const ty_population *scattering, const ty_cache_record_kind *kind,
                                   ty_irradiance_cache *stations);
-
-/* For a tracer that has `wishes`: adds the spot to them unless a station covers it. */
-void ty_irradiance_cache_request(ty_tracer *tracer, const ty_ray_state *state,
-                                 const ty_surface_interaction *spot);
-
-/* The ray along a spot's normal, from just clear of it. */
-ty_ray ty_interaction_leaving(const ty_surface_interaction *spot);
 
 /* Its station is left empty. */
 ty_record_request ty_record_request_for(const ty_surface_interaction *spot);

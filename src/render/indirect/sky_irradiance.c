@@ -2,7 +2,7 @@
 
 #include "render/indirect/sky_probe.h"
 #include "render/march/march.h"
-#include "render/surface/trace.h"
+#include "render/surface/shadow_ray.h"
 
 enum { MOST_DOMES = 24, MOST_CLEAR_SURFACES = 16 };
 
@@ -25,6 +25,7 @@ enum { SHELTERED_RAYS = 5 };
 
 typedef struct gauge {
     ty_tracer *tracer;
+    ty_media_cursor *cursor;
     ty_ray leaving;
     struct share {
         const ty_sky_probe *dome;
@@ -232,7 +233,7 @@ static void add_aureole(gauge *g, size_t index, int rays, double sums[2])
         ty_light_strength(light, point, &beam) * ty_dot(beam.direction, g->leaving.direction);
     if (!(strength > 0) || beam.distance <= 0 || light->source.kind == TY_LIGHT_SHADOWLESS)
         return;
-    ty_rgb aureole = ty_rgb_add(ty_gather_transmittance(g->tracer->media, index, point).forward,
+    ty_rgb aureole = ty_rgb_add(ty_gather_transmittance(g->cursor, index, point).forward,
                                 ty_rgb_all(least_aureole));
     double grey = strength * ty_rgb_grey(ty_rgb_mul(aureole, light->source.color)) / rays;
     if (is_eclipsed(g, &beam)) {
@@ -253,11 +254,11 @@ static void add_aureole(gauge *g, size_t index, int rays, double sums[2])
     }
 }
 
-ty_sky_irradiance_record ty_sky_irradiance_estimate(ty_tracer *tracer,
+ty_sky_irradiance_record ty_sky_irradiance_estimate(ty_tracer *tracer, ty_media_cursor *cursor,
                                                     const ty_irradiance_cache *domes,
                                                     const ty_ray *leaving, int rays)
 {
-    gauge g = {.tracer = tracer, .leaving = *leaving};
+    gauge g = {.tracer = tracer, .cursor = cursor, .leaving = *leaving};
     find_shares(&g, domes);
     gauge fresh = g;
     add_panes(&g, rays);

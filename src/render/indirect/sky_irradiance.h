@@ -4,20 +4,8 @@
 #define TY_RENDER_INDIRECT_SKY_IRRADIANCE_H
 
 #include "render/indirect/irradiance_cache.h"
-#include "render/surface/ray_state.h"
-
-typedef struct ty_irradiance {
-    ty_rgba along[3];    /* A vector for each channel, over pi, so that it serves normals nearby. */
-    float aureoles_seen; /* The part of the lights' aureoles that surfaces let through. */
-} ty_irradiance;
-
-/* What a white surface sends back. */
-static inline ty_rgba ty_irradiance_on(const ty_irradiance *light, ty_vec3 normal)
-{
-    ty_rgba sum = light->along[0] * (float)normal.x + light->along[1] * (float)normal.y +
-                  light->along[2] * (float)normal.z;
-    return (ty_rgba){fmaxf(sum[0], 0), fmaxf(sum[1], 0), fmaxf(sum[2], 0)};
-}
+#include "render/march/marcher.h"
+#include "render/surface/tracer.h"
 
 typedef struct ty_sky_irradiance_record {
     ty_irradiance light;
@@ -26,8 +14,8 @@ typedef struct ty_sky_irradiance_record {
 } ty_sky_irradiance_record;
 
 /* `leaving` is the ray along the normal. It casts about `rays` more, and one for each patch at
- * least unless they are fewer than the patches. The tracer must have media. */
-ty_sky_irradiance_record ty_sky_irradiance_estimate(ty_tracer *tracer,
+ * least unless they are fewer than the patches. */
+ty_sky_irradiance_record ty_sky_irradiance_estimate(ty_tracer *tracer, ty_media_cursor *cursor,
                                                     const ty_irradiance_cache *domes,
                                                     const ty_ray *leaving, int rays);
 

@@ -20,6 +20,7 @@ struct ty_skylight {
 
 typedef struct easel {
     ty_tracer *tracer;
+    ty_media_cursor *cursor;
     ty_froxel_column column;
 } easel;
 
@@ -34,7 +35,7 @@ static easel *easel_of(const solver *s, ty_worker *worker)
     easel *own = &s->easels[worker->index];
     if (!own->tracer) {
         own->tracer = ty_tracer_create(&worker->persistent, s->media->scene);
-        own->tracer->media = ty_media_cursor_create(s->media, worker);
+        own->cursor = ty_media_cursor_create(s->media, worker);
     }
     return own;
 }
@@ -44,7 +45,7 @@ static double fill_dome(void *context, ty_record_request *wish, ty_worker *worke
     const solver *s = context;
     easel *own = easel_of(s, worker);
     ty_sky_probe *dome = wish->station.light = TY_NEW(own->tracer->arena, ty_sky_probe);
-    ty_sky_probe_fill(dome, own->tracer->media, &own->column, wish->station.point);
+    ty_sky_probe_fill(dome, own->cursor, &own->column, wish->station.point);
     return ty_sky_probe_distance(dome, wish->leaving.direction) * dome_reach /
            s->skylight->fineness;
 }
@@ -53,8 +54,9 @@ static double fill_gauge(void *context, ty_record_request *wish, ty_worker *work
 {
     const solver *s = context;
     double fineness = s->skylight->fineness;
+    easel *own = easel_of(s, worker);
     ty_sky_irradiance_record gauging =
-        ty_sky_irradiance_estimate(easel_of(s, worker)->tracer, &s->skylight->domes, &wish->leaving,
+        ty_sky_irradiance_estimate(own->tracer, own->cursor, &s->skylight->domes, &wish->leaving,
                                    (int)(GAUGE_RAYS * fineness * fineness));
     wish->station.light = TY_CLONE(&worker->persistent, &gauging);
     wish->station.normal = wish->leaving.direction;
@@ -104,21 +106,36 @@ static void blend_in(void *context, ty_cache_record *station, float remoteness)
     b->weight += weight;
 }
 
-ty_irradiance ty_skylight_at(ty_tracer *tracer, const ty_surface_interaction *spot)
+typedef struct lookup {
+    const ty_skylight *skylight;
+    ty_media_cursor *cursor;
+} lookup;
+
+static ty_irradiance irradiance_at(void *context, ty_tracer *tracer,
+                                   const ty_surface_interaction *spot)
 {
-    const ty_skylight *skylight = tracer->scene->skylight;
+    const lookup *self = context;
+    const ty_skylight *skylight = self->skylight;
     ty_ray leaving = ty_interaction_leaving(spot);
     blend b = {.point = leaving.origin};
     ty_irradiance_cache_visit(&skylight->gauges,
                               &(ty_cache_query){leaving.origin, leaving.direction, NULL}, blend_in,
                               &b);
     if (b.weight < 1e-6f)
-        return ty_sky_irradiance_estimate(
-                   tracer, &skylight->domes, &leaving,
-                   tracer->scattered ? SCATTERED_RAYS : (int)(STRAY_RAYS * skylight->fineness))
+        return ty_sky_irradiance_estimate(tracer, self->cursor, &skylight->domes, &leaving,
+                                          tracer->mode == TY_TRACE_INDIRECT
+                                              ? SCATTERED_RAYS
+                                              : (int)(STRAY_RAYS * skylight->fineness))
             .light;
     for (int axis = 0; axis < 3; axis++)
         b.sum.along[axis] /= b.weight;
     b.sum.aureoles_seen /= b.weight;
     return b.sum;
+}
+
+ty_tracer_skylight ty_skylight_for_tracer(ty_arena *arena, const ty_skylight *skylight,
+                                          ty_media_cursor *cursor)
+{
+    lookup self = {skylight, cursor};
+    return (ty_tracer_skylight){skylight ? TY_CLONE(arena, &self) : NULL, irradiance_at};
 }

@@ -12,6 +12,8 @@ typedef struct ty_skylight ty_skylight;
 /* After the ambient light is known. Returns NULL if no medium lights a surface in the picture. */
 const ty_skylight *ty_skylight_solve(ty_arena *arena, ty_media *media, ty_pool *pool);
 
-ty_irradiance ty_skylight_at(ty_tracer *tracer, const ty_surface_interaction *spot);
+/* The table for one thread's tracer, allocated in its arena. It is absent if `skylight` is NULL. */
+ty_tracer_skylight ty_skylight_for_tracer(ty_arena *arena, const ty_skylight *skylight,
+                                          ty_media_cursor *cursor);
 
 #endif

@@ -34,7 +34,7 @@ void ty_froxel_configure(ty_media *media)
     const ty_render_options *options = &media->scene->options;
     media->froxel_width =
         ty_min(ty_max(options->width, options->height) / columns_across, widest_column) *
-        sqrt(options->tolerance / TY_USUAL_TOLERANCE);
+        sqrt(options->tolerance / TY_DEFAULT_TOLERANCE);
     media->spacing = (int)ty_clamp(round(media->froxel_width), 1, TY_TILE_SIZE);
     media->finest_cell = finest_light * media->froxel_width;
     media->sampling.tolerance = laxity * options->tolerance;

@@ -16,7 +16,8 @@ core_sources += \
 	src/render/march/screen_cache.c src/render/march/screen_cache.h \
 	src/render/march/screen_plan.c src/render/march/screen_plan.h \
 	src/render/march/source.h \
-	src/render/march/state.h
+	src/render/march/state.h \
+	src/render/march/tracer_media.c src/render/march/tracer_media.h
 
 media_rig = tests/unit/render/media/direct.c tests/unit/render/media/direct.h
 check_PROGRAMS += tests/unit/render/media/arithmetic tests/unit/render/media/passes \

@@ -25,9 +25,9 @@ static void choose_resolution(ty_media *media)
     const ty_render_options *options = &media->scene->options;
     double across = ty_max(options->width, options->height);
     media->finest_cell = finest_pixels * ty_min(across / least_pixels, 1) *
-                         sqrt(options->tolerance / TY_USUAL_TOLERANCE);
+                         sqrt(options->tolerance / TY_DEFAULT_TOLERANCE);
     media->finest_noisy_level =
-        2 + (int)ty_clamp(log2(TY_USUAL_TOLERANCE / options->tolerance), 0, 10);
+        2 + (int)ty_clamp(log2(TY_DEFAULT_TOLERANCE / options->tolerance), 0, 10);
     media->spacing = 1;
     if (options->integrator == TY_INTEGRATOR_FROXEL)
         ty_froxel_configure(media);

@@ -1,6 +1,6 @@
 #include "render/march/screen_cache.h"
 
-#include "render/surface/tracer.h"
+#include "render/surface/trace.h"
 
 /* Only this many paths and lights get a sheet. */
 enum { PATHS = 16, LIGHTS = 64 };

@@ -70,7 +70,7 @@ const ty_screen_plan *ty_screen_plan_make(ty_arena *arena, const ty_media *media
 {
     const ty_render_scene *scene = media->scene;
     double gap = ty_max(scene->options.width, scene->options.height) / fewest_nodes *
-                 sqrt(media->sampling.tolerance / TY_USUAL_TOLERANCE);
+                 sqrt(media->sampling.tolerance / TY_DEFAULT_TOLERANCE);
     if (gap < 2 || scene->camera.blurred || scene->camera.bump)
         return NULL;
     ty_screen_plan *plan = TY_NEW(arena, ty_screen_plan);

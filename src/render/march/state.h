@@ -9,9 +9,6 @@
 #include "render/transmittance/media_light.h"
 #include "render/visibility/visibility.h"
 
-/* The tolerance at which the constants of the passes were chosen. */
-#define TY_USUAL_TOLERANCE 0.004
-
 /* A segment that lights something else has so many times the tolerance, and this blur. */
 enum { TY_INDIRECT_SLACK = 8, TY_INDIRECT_BLUR = 16 };
 

@@ -148,7 +148,7 @@ static void add_views(planner *p, ty_range octaves)
 void ty_cascade_plan(ty_arena *arena, const ty_media *media, ty_ms_domain *domain, double share)
 {
     const ty_render_options *options = &media->scene->options;
-    double fineness = ty_clamp(cbrt(TY_USUAL_TOLERANCE / options->tolerance), 0.4, 2);
+    double fineness = ty_clamp(cbrt(TY_DEFAULT_TOLERANCE / options->tolerance), 0.4, 2);
     double across = ty_max(options->width, options->height);
     planner p = {arena,    domain,
                  fineness, cell_pixels * ty_min(across / least_pixels, 1) / fineness,

@@ -1,6 +1,7 @@
 #include "render/multiscatter/solver_thread.h"
 
 #include "render/march/march.h"
+#include "render/march/tracer_media.h"
 
 ty_solver_thread ty_solver_thread_create(ty_media *media, ty_worker *worker)
 {
@@ -9,7 +10,7 @@ ty_solver_thread ty_solver_thread_create(ty_media *media, ty_worker *worker)
                               ty_arena_nest(&worker->persistent)};
     scout.cursor->screen_cache = NULL;
     scout.cursor->probing = true;
-    scout.tracer->media = scout.cursor;
+    scout.tracer->media = ty_marcher_tracer_media(scout.cursor);
     return scout;
 }
 

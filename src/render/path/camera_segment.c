@@ -1,5 +1,5 @@
-/* The glow along a segment that the camera sees. Every path starts in the media, however thin, and
- * the starts are stratified over the stretches by what they promise. */
+#include "render/path/camera_segment.h"
+
 #include "render/path/piecewise_segment.h"
 #include "render/path/track.h"
 #include "render/path/walk.h"
@@ -88,19 +88,17 @@ static ty_rgba mean_radiance(const sight *self, const ty_piecewise_segments *str
     return ty_accumulator_mean(&sum, 1);
 }
 
-ty_segment_radiance ty_paths_gather(ty_tracer *tracer, const ty_segment *segment,
-                                    const ty_interior_stack *inside)
+ty_segment_radiance ty_paths_integrate(ty_paths *paths, const ty_segment *segment,
+                                       const ty_interior_stack *inside, int path_count)
 {
-    ty_paths *paths = tracer->paths;
     ty_arena_mark mark = paths->scratch->top;
-    ty_piecewise_segments stretches =
-        ty_piecewise_segments_find(paths, segment, tracer->path_count);
+    ty_piecewise_segments stretches = ty_piecewise_segments_find(paths, segment, path_count);
     ty_segment_radiance integral = {stretches.haze, ty_rgba_rgb(stretches.transmittance)};
     if (stretches.list.count > 0) {
         sight self = {paths, segment, inside, &paths->scene->light_sets[segment->lights],
                       TY_NEW_ARRAY(paths->scratch, ty_scatterer, stretches.most_presences)};
-        integral.radiance = ty_rgb_add(
-            integral.radiance, ty_rgba_rgb(mean_radiance(&self, &stretches, tracer->path_count)));
+        integral.radiance = ty_rgb_add(integral.radiance,
+                                       ty_rgba_rgb(mean_radiance(&self, &stretches, path_count)));
     }
     ty_arena_rewind(paths->scratch, mark);
     return integral;

@@ -1,5 +1,7 @@
 #include "render/path/direct_lighting.h"
 
+#include "render/surface/shadow_ray.h"
+
 static ty_rgba response(const ty_vertex *vertex, ty_vec3 direction)
 {
     double mu = ty_dot(vertex->ray.direction, direction);

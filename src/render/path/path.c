@@ -1,4 +1,9 @@
-#include "render/path/state.h"
+#include "render/path/path.h"
+
+#include "render/path/camera_segment.h"
+#include "render/path/ratio_tracking.h"
+#include "render/path/walk.h"
+#include "render/surface/trace.h"
 
 typedef TY_LIST(ty_phase_sampler) turners;
 
@@ -53,6 +58,40 @@ const ty_path_scene *ty_paths_prepare(ty_arena *arena, const ty_media *media)
     return shared;
 }
 
+static ty_segment_radiance integrate(void *context, ty_tracer *tracer, const ty_segment *segment,
+                                     const ty_interior_stack *inside)
+{
+    return ty_paths_integrate(context, segment, inside, tracer->path_count);
+}
+
+static ty_light_transmittance transmittance(void *context, ty_tracer *tracer, size_t light,
+                                            ty_vec3 point)
+{
+    return (ty_light_transmittance){
+        .direct = ty_paths_transmittance(context, light, point, tracer->path_count)};
+}
+
+static ty_rgba reflected(void *context, ty_tracer *tracer, const ty_ray_state *state,
+                         const ty_hit *hit)
+{
+    return ty_walk_from_surface(context, tracer, state, hit);
+}
+
+/* The one ray of an AOV gets all of a pixel's paths. */
+static void begin_aov(void *context, ty_tracer *tracer, double x, double y)
+{
+    ty_paths *paths = context;
+    ty_trace_begin(tracer, x, y);
+    *paths->rng = ty_rng_seed(tracer->rng.state);
+    tracer->path_count = tracer->scene->options.samples;
+}
+
+ty_tracer_media ty_paths_tracer_media(ty_paths *paths)
+{
+    return (ty_tracer_media){paths,     integrate, transmittance,
+                             reflected, begin_aov, .is_stochastic = true};
+}
+
 ty_paths *ty_paths_create(const ty_path_scene *shared, ty_worker *worker)
 {
     ty_arena *arena = &worker->persistent;
@@ -62,7 +101,7 @@ ty_paths *ty_paths_create(const ty_path_scene *shared, ty_worker *worker)
     paths->arena = arena;
     paths->scratch = ty_arena_nest(arena);
     paths->tracer = ty_tracer_create(arena, paths->scene);
-    paths->tracer->paths = paths;
+    paths->tracer->media = ty_paths_tracer_media(paths);
     paths->tracer->path_count = 1;
     paths->rng = &paths->tracer->rng;
     paths->cursor.media = shared->media;

@@ -1,6 +1,7 @@
-/* Sharing a pixel's paths among the camera's rays. */
-#include "render/path/state.h"
+#include "render/path/pixel.h"
+
 #include "render/pixel/lens.h"
+#include "render/pixel/sampler.h"
 
 /* Without anti-aliasing or blur there is one ray, through the centre. A ray costs as much as many
  * paths, and edges converge sooner than light does. */
@@ -13,10 +14,10 @@ static int rays_in_pixel(const ty_render_scene *scene)
     return (int)ty_min(ty_max(2 * sqrt(samples), asked), samples);
 }
 
-ty_rgba ty_paths_pixel(ty_tracer *tracer, int x, int y)
+static ty_rgba sample_pixel(ty_paths *paths, ty_tracer *tracer, int x, int y)
 {
     const ty_render_scene *scene = tracer->scene;
-    ty_rng *rng = tracer->paths->rng;
+    ty_rng *rng = paths->rng;
     *rng = ty_rng_seed((uint64_t)y << 32 | (uint32_t)x);
     int rays = rays_in_pixel(scene), samples = scene->options.samples;
     bool centred = scene->options.antialias.method == TY_ANTIALIAS_OFF;
@@ -34,9 +35,9 @@ ty_rgba ty_paths_pixel(ty_tracer *tracer, int x, int y)
     return ty_accumulator_mean(&sum, rays);
 }
 
-void ty_paths_begin_ray(ty_tracer *tracer, double x, double y)
+void ty_paths_sample_area(ty_paths *paths, ty_tracer *tracer, ty_rect area, ty_pixel *pixels)
 {
-    ty_trace_begin(tracer, x, y);
-    *tracer->paths->rng = ty_rng_seed(tracer->rng.state);
-    tracer->path_count = tracer->scene->options.samples;
+    for (int y = area.top; y < area.bottom; y++)
+        for (int x = area.left; x < area.right; x++)
+            ty_pixel_store(pixels++, sample_pixel(paths, tracer, x, y));
 }

@@ -122,13 +122,12 @@ ty_rgba ty_ratio_track(ty_paths *paths, size_t index, ty_vec3 point, const ty_li
     return self.light * ty_depth_passes(self.depth);
 }
 
-ty_rgb ty_paths_transmittance(ty_tracer *tracer, size_t index, ty_vec3 point)
+ty_rgb ty_paths_transmittance(ty_paths *paths, size_t index, ty_vec3 point, int path_count)
 {
     const double most_beams = 256, fully_served_lights = 4;
-    ty_paths *paths = tracer->paths;
     const ty_light *light = &paths->scene->lights[index];
     double share = ty_min(fully_served_lights / (double)paths->scene->light_count, 1);
-    double probes = ceil(tracer->path_count * share);
+    double probes = ceil(path_count * share);
     int beams = light->is_area ? (int)ty_min(probes, ty_max(most_beams, probes / most_beams)) : 1;
     ty_ray_budget effort = {
         (float)(0.1 * beams / probes / ty_max(ty_rgb_peak(light->source.color), 1)),

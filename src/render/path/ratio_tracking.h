@@ -18,4 +18,7 @@ ty_light_sample ty_light_sample_pick(const ty_light *light, ty_vec3 point, const
 ty_rgba ty_ratio_track(ty_paths *paths, size_t index, ty_vec3 point, const ty_light_sample *beam,
                        ty_rgba radiance, ty_ray_budget effort);
 
+/* The transmittance from a light to a point on a surface. More paths buy a better estimate. */
+ty_rgb ty_paths_transmittance(ty_paths *paths, size_t index, ty_vec3 point, int path_count);
+
 #endif

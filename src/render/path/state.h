@@ -4,9 +4,9 @@
 
 #include "medium/bounds_tree.h"
 #include "render/march/state.h"
-#include "render/path/path.h"
 #include "render/path/phase_sampler.h"
 #include "render/path/sampling.h"
+#include "render/surface/tracer.h"
 
 /* A medium as paths see it. */
 typedef struct ty_path_medium {
@@ -20,12 +20,13 @@ typedef struct ty_path_medium {
     float surplus;
 } ty_path_medium;
 
-struct ty_path_scene {
+/* The media, prepared for tracing. Shared by all threads. */
+typedef struct ty_path_scene {
     const ty_media *media;
     const ty_path_medium *matters; /* By the media' numbers. */
     size_t matter_count;
     bool diffusing; /* Some matter is. */
-};
+} ty_path_scene;
 
 typedef TY_LIST(struct ty_track) ty_tracks;
 
@@ -33,7 +34,8 @@ typedef struct ty_path_counts {
     size_t paths, collisions, beams, densities;
 } ty_path_counts;
 
-struct ty_paths {
+/* One thread's working state. */
+typedef struct ty_paths {
     const ty_path_scene *shared;
     const ty_render_scene *scene;
     ty_arena *arena;
@@ -47,6 +49,6 @@ struct ty_paths {
     TY_LIST(struct ty_light_candidate) offers;
     TY_LIST(struct ty_path_state) walkers;
     ty_path_counts counts;
-};
+} ty_paths;
 
 #endif

@@ -5,7 +5,7 @@
 #include "render/scene/sky.h"
 #include "render/surface/lighting.h"
 #include "render/surface/shade.h"
-#include "render/surface/trace.h"
+#include "render/surface/shadow_ray.h"
 
 /* A walker plays roulette below this weight, and a light's beam below this part of the light. */
 static const float least_weight = 0.75f, least_light = 0.05f;
@@ -328,9 +328,9 @@ ty_rgba ty_walk_from_vertex(ty_paths *paths, const ty_vertex *vertex,
     return ty_rgba_all(0);
 }
 
-ty_rgba ty_paths_diffuse(ty_tracer *tracer, const ty_ray_state *state, const ty_hit *hit)
+ty_rgba ty_walk_from_surface(ty_paths *paths, ty_tracer *tracer, const ty_ray_state *state,
+                             const ty_hit *hit)
 {
-    ty_paths *paths = tracer->paths;
     float scale = ty_rgba_peak(ty_interaction_albedo(tracer));
     if (!paths->shared->diffusing || scale == 0)
         return ty_rgba_all(0);

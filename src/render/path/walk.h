@@ -20,4 +20,8 @@ ty_rgba ty_walk_from_vertex(ty_paths *paths, const ty_vertex *vertex,
                             const ty_interior_stack *inside, const ty_light_candidate *light,
                             const ty_sample_vector *draw);
 
+/* The light from multiply scattering media that the surface just shaded reflects. */
+ty_rgba ty_walk_from_surface(ty_paths *paths, ty_tracer *tracer, const ty_ray_state *state,
+                             const ty_hit *hit);
+
 #endif

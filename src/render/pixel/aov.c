@@ -1,6 +1,5 @@
 #include "render/pixel/aov.h"
 
-#include "render/path/path.h"
 #include "render/surface/trace.h"
 
 /* Under anti-aliasing, a larger step in transmittance is an edge. */
@@ -8,8 +7,8 @@ static const float edge_step = 0.05f;
 
 static ty_aov aov_at(ty_tracer *tracer, double x, double y)
 {
-    if (tracer->paths)
-        ty_paths_begin_ray(tracer, x, y);
+    if (tracer->media.begin_aov)
+        tracer->media.begin_aov(tracer->media.context, tracer, x, y);
     return ty_trace_aov(tracer, x, y);
 }
 

@@ -1,7 +1,5 @@
 #include "render/pixel/sampler.h"
 
-#include "render/path/path.h"
-#include "render/pixel/cull.h"
 #include "render/pixel/lens.h"
 
 /* A sample, and the same as the eye weighs it, for comparing. */
@@ -21,14 +19,6 @@ static ty_rgba radiance_at(ty_tracer *tracer, double x, double y)
 {
     return tracer->scene->camera.blurred ? ty_trace_through_lens(tracer, x, y)
                                          : ty_trace_pinhole(tracer, x, y);
-}
-
-static void store(ty_pixel *pixel, ty_rgba radiance)
-{
-    pixel->rgb.r = radiance[0];
-    pixel->rgb.g = radiance[1];
-    pixel->rgb.b = radiance[2];
-    pixel->alpha = 1 - radiance[TY_TRANSPARENCY];
 }
 
 static sample sample_at(const sampler *self, double x, double y)
@@ -69,8 +59,8 @@ static void sample_pinhole_row(const sampler *self, double y, ty_pixel *pixels)
         exists[i] = ty_camera_ray(&tracer->scene->camera, left + i, y, &rays[i]);
     for (int i = 0; i < count; i++) {
         ty_trace_begin(tracer, left + i, y);
-        store(&pixels[i],
-              exists[i] ? ty_trace_camera_ray(tracer, &rays[i], 1) : ty_trace_no_ray(tracer));
+        ty_pixel_store(&pixels[i], exists[i] ? ty_trace_camera_ray(tracer, &rays[i], 1)
+                                             : ty_trace_no_ray(tracer));
     }
 }
 
@@ -83,7 +73,8 @@ static void sample_centres(const sampler *self)
             sample_pinhole_row(self, y + 0.5, row);
         else
             for (int i = 0; i < width; i++)
-                store(&row[i], radiance_at(self->tracer, self->area.left + i + 0.5, y + 0.5));
+                ty_pixel_store(&row[i],
+                               radiance_at(self->tracer, self->area.left + i + 0.5, y + 0.5));
 }
 
 /* Samples at whole steps from (left + offset, top + offset), row after row. */
@@ -125,7 +116,8 @@ static void sample_by_grid(const sampler *self)
             const sample *own = &centres[(y - rimmed.top) * row + (x - rimmed.left)];
             bool edge = differ(self, own, own - 1) || differ(self, own, own + 1) ||
                         differ(self, own, own - row) || differ(self, own, own + row);
-            store(pixel++, edge ? refine_by_grid(self, x, y, own->radiance) : own->radiance);
+            ty_pixel_store(pixel++,
+                           edge ? refine_by_grid(self, x, y, own->radiance) : own->radiance);
         }
 }
 
@@ -197,35 +189,16 @@ static void sample_recursively(const sampler *self)
             for (int k = 0; k < 4; k++)
                 *node_at(&pixel, k % 2 * cells, k / 2 * cells) =
                     (struct node){own[k / 2 * row + k % 2], pixel.stamp};
-            store(next++, square_mean(&pixel, 0, 0, cells));
+            ty_pixel_store(next++, square_mean(&pixel, 0, 0, cells));
         }
-}
-
-static void sample_by_paths(const sampler *self)
-{
-    ty_pixel *pixel = self->pixels;
-    for (int y = self->area.top; y < self->area.bottom; y++)
-        for (int x = self->area.left; x < self->area.right; x++)
-            store(pixel++, ty_paths_pixel(self->tracer, x, y));
-}
-
-static void sample_by_method(const sampler *self)
-{
-    switch (self->options->method) {
-    case TY_ANTIALIAS_OFF: sample_centres(self); break;
-    case TY_ANTIALIAS_GRID: sample_by_grid(self); break;
-    case TY_ANTIALIAS_RECURSIVE: sample_recursively(self); break;
-    }
 }
 
 void ty_sample_area(ty_tracer *tracer, ty_rect area, ty_pixel *pixels, ty_arena *scratch)
 {
     const sampler self = {tracer, &tracer->scene->options.antialias, area, pixels, scratch};
-    ty_cull cull;
-    tracer->in_view = ty_cull_world(&cull, tracer->scene, area);
-    if (tracer->paths)
-        sample_by_paths(&self);
-    else
-        sample_by_method(&self);
-    tracer->in_view = tracer->scene->world;
+    switch (self.options->method) {
+    case TY_ANTIALIAS_OFF: sample_centres(&self); break;
+    case TY_ANTIALIAS_GRID: sample_by_grid(&self); break;
+    case TY_ANTIALIAS_RECURSIVE: sample_recursively(&self); break;
+    }
 }

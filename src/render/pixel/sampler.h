@@ -4,6 +4,14 @@
 
 #include "render/surface/trace.h"
 
+static inline void ty_pixel_store(ty_pixel *pixel, ty_rgba radiance)
+{
+    pixel->rgb.r = radiance[0];
+    pixel->rgb.g = radiance[1];
+    pixel->rgb.b = radiance[2];
+    pixel->alpha = 1 - radiance[TY_TRANSPARENCY];
+}
+
 /* Fills `pixels` row after row. No pixel depends on the area that it is rendered in, which may be a
  * tile at most. */
 void ty_sample_area(ty_tracer *tracer, ty_rect area, ty_pixel *pixels, ty_arena *scratch);

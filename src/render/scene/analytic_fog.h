@@ -6,7 +6,7 @@
 #ifndef TY_RENDER_SCENE_ANALYTIC_FOG_H
 #define TY_RENDER_SCENE_ANALYTIC_FOG_H
 
-#include "render/march/marcher.h"
+#include "render/scene/segment.h"
 #include "scene/scene.h"
 
 /* Of the segment up to a distance, which may be infinite. */

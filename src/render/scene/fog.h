@@ -3,7 +3,7 @@
 #define TY_RENDER_SCENE_FOG_H
 
 #include "base/random.h"
-#include "render/march/marcher.h"
+#include "render/scene/segment.h"
 #include "scene/scene.h"
 
 /* All the scene's fogs together. */

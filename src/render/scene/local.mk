@@ -6,6 +6,10 @@ core_sources += \
 	src/render/scene/material.c src/render/scene/material.h \
 	src/render/scene/media_warnings.c src/render/scene/media_warnings.h \
 	src/render/scene/mesh_camera.c src/render/scene/mesh_camera.h \
-	src/render/scene/render_scene.c src/render/scene/render_scene.h \
+	src/render/scene/options.c src/render/scene/options.h \
+	src/render/scene/photon_flags.h \
+	src/render/scene/prepare.c src/render/scene/prepare.h \
+	src/render/scene/render_scene.h \
+	src/render/scene/segment.h \
 	src/render/scene/sky.c src/render/scene/sky.h \
 	src/render/scene/surface.c src/render/scene/surface.h

@@ -1,7 +1,7 @@
 #include "render/scene/material.h"
 
 #include "image/image.h"
-#include "render/render.h"
+#include "render/scene/options.h"
 
 enum { DEPTH_LIMIT = 200 };
 

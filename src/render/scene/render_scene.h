@@ -2,9 +2,11 @@
 #ifndef TY_RENDER_SCENE_RENDER_SCENE_H
 #define TY_RENDER_SCENE_RENDER_SCENE_H
 
-#include "render/render.h"
+#include "base/stats.h"
+#include "medium/container_solid.h"
 #include "render/scene/camera.h"
 #include "render/scene/light.h"
+#include "render/scene/options.h"
 #include "scene/scene.h"
 
 /* Indices in the scene's lights. */
@@ -12,27 +14,6 @@ typedef struct ty_light_set {
     const uint32_t *lights;
     size_t count;
 } ty_light_set;
-
-/* An intersection, difference or clipped CSG that cuts its parts short. */
-typedef struct ty_csg_clip {
-    const ty_shape *shape;
-    const ty_transform *outer;       /* From its parent's space to the world; NULL for none. */
-    const struct ty_csg_clip *above; /* The next one out, or NULL. */
-} ty_csg_clip;
-
-/* An object that states an interior with media, at one of its places in the world. */
-typedef struct ty_container_instance {
-    const ty_object *object; /* Its shape, interior and place. */
-
-    /* From its parent's space to the world; NULL for none. It places the shape, as in
-     * ty_solid_compile_one(), and follows each medium's own transform. */
-    const ty_transform *outer;
-
-    const ty_csg_clip *csg_clip; /* The innermost, or NULL. */
-    unsigned flags;              /* Of ty_object_flag, with those that it inherits. */
-    unsigned lights;             /* Its light set. */
-    bool hollow;                 /* As its parts leave it: the last one decides. */
-} ty_container_instance;
 
 /* An object at which photons are shot. */
 typedef struct ty_target {
@@ -70,16 +51,9 @@ typedef struct ty_render_scene {
     TY_LIST(ty_container_instance) containers;
 
     const struct ty_sky *sky;
-    struct ty_media *media; /* NULL if there are none. */
 
-    /* Each is NULL until it is solved, and if the picture has none. */
-    const struct ty_skylight *skylight;
-    const struct ty_indirect *radiosity, *subsurface;
-    const struct ty_photons *photons;
+    /* Set once photons have been shot. From then on they carry the light through their targets. */
+    bool has_photons;
 } ty_render_scene;
-
-/* Prepares everything but the media. The scene and the table must outlive the scene. */
-ty_render_scene *ty_render_scene_prepare(ty_arena *arena, const ty_scene *graph,
-                                         const ty_render_options *options, ty_stats *stats);
 
 #endif

@@ -1,5 +1,7 @@
 #include "render/scene/surface.h"
 
+#include "base/monitor.h"
+
 typedef struct resolver {
     ty_arena *arena;
     ty_render_scene *scene;

@@ -2,7 +2,7 @@
 #ifndef TY_RENDER_SURFACE_FINISH_H
 #define TY_RENDER_SURFACE_FINISH_H
 
-#include "render/surface/ray_state.h"
+#include "render/surface/tracer.h"
 
 static inline ty_vec3 ty_mirrored(ty_vec3 direction, ty_vec3 normal)
 {

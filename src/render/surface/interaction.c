@@ -1,5 +1,7 @@
 #include "render/surface/interaction.h"
 
+#include "base/monitor.h"
+
 static ty_vec3 point_within(const ty_transform *transform, ty_vec3 point)
 {
     return transform ? ty_matrix_point(&transform->inverse, point) : point;
@@ -183,4 +185,13 @@ void ty_interaction_layer_stacks(const ty_surface_interaction *spot, ty_layer_st
     if (!inner && surface->cut && walk_cutaway(&self))
         return;
     walk_placed(&self, inner ? surface->inner : surface->outer, 1);
+}
+
+ty_ray ty_interaction_leaving(const ty_surface_interaction *spot)
+{
+    ty_vec3 normal = spot->contact->true_normal;
+    ty_ray ray = ty_contact_leave(spot->contact,
+                                  ty_dot(normal, spot->direction) > 0 ? ty_negate(normal) : normal);
+    ray.direction = spot->normal;
+    return ray;
 }

@@ -34,6 +34,9 @@ static inline void ty_interaction_locate(ty_surface_interaction *spot, const ty_
     spot->uv = reads_uv ? ty_hit_uv(hit, contact->point) : (ty_uv){0};
 }
 
+/* The ray along a spot's normal, from just clear of it. */
+ty_ray ty_interaction_leaving(const ty_surface_interaction *spot);
+
 /* One stack of plain layers. Maps, meshes and cutaways blend the shaded results of several. */
 typedef struct ty_layer_stack {
     const ty_material *material;

@@ -1,12 +1,7 @@
 #include "render/surface/lighting.h"
 
-#include "render/indirect/indirect.h"
-#include "render/indirect/photons.h"
-#include "render/indirect/skylight.h"
-#include "render/path/path.h"
 #include "render/surface/finish.h"
 #include "render/surface/shadow_ray.h"
-#include "render/surface/trace.h"
 
 /* What a layer sends back along the ray, of a white light from a direction. */
 static inline ty_rgba layer_response(ty_tracer *tracer, const ty_surface_interaction *spot,
@@ -25,8 +20,8 @@ static inline ty_rgba layer_response(ty_tracer *tracer, const ty_surface_interac
     if (finish->crand > 0)
         diffuse -= finish->crand * (float)ty_rng_unit(&tracer->rng);
     ty_rgba response = layer->color * diffuse;
-    if ((finish->phong > 0 || finish->specular > 0) && !behind && !tracer->scattered &&
-        light->source.kind != TY_LIGHT_SHADOWLESS)
+    if ((finish->phong > 0 || finish->specular > 0) && !behind &&
+        tracer->mode != TY_TRACE_INDIRECT && light->source.kind != TY_LIGHT_SHADOWLESS)
         response += ty_layer_highlight(spot, layer, towards);
     if (finish->iridescence.amount > 0)
         response *= ty_layer_iridescence(tracer->settings, spot, layer, towards);
@@ -65,7 +60,7 @@ static ty_rgba unshadowed(ty_tracer *tracer, const ty_surface_interaction *spot,
                           ty_shadow_query *sighting)
 {
     const ty_light *light = sighting->light;
-    if (light->is_area && light->source.area.illumination && !tracer->scattered)
+    if (light->is_area && light->source.area.illumination && tracer->mode != TY_TRACE_INDIRECT)
         return response_to_area(tracer, spot, light) * sighting->color;
     if (light->fades || light->source.kind == TY_LIGHT_SPOT ||
         light->source.kind == TY_LIGHT_CYLINDER)
@@ -81,16 +76,14 @@ static ty_rgba passed_to(ty_tracer *tracer, const ty_shadow_query *sighting, siz
                          const ty_irradiance *sky)
 {
     ty_rgba visible = ty_light_visibility(tracer, sighting);
-    if (!(tracer->media || tracer->paths) || sighting->light->source.kind == TY_LIGHT_SHADOWLESS)
+    if (!tracer->media.context || sighting->light->source.kind == TY_LIGHT_SHADOWLESS)
         return visible;
     ty_rgba soft = sky ? ty_rgba_all(sky->aureoles_seen) : visible;
     if (ty_rgba_is_black(visible) && ty_rgba_is_black(soft))
         return visible;
     ty_vec3 point = sighting->contact->point;
     ty_light_transmittance share =
-        tracer->media
-            ? ty_media_transmittance(tracer->media, index, point)
-            : (ty_light_transmittance){.direct = ty_paths_transmittance(tracer, index, point)};
+        tracer->media.transmittance(tracer->media.context, tracer, index, point);
     return visible * ty_rgba_of(&share.direct) + soft * ty_rgba_of(&share.forward);
 }
 
@@ -151,58 +144,21 @@ static void bounce_diffusely(ty_tracer *tracer, const ty_ray_state *state,
     TY_PUSH(tracer->arena, tracer->secondary_rays) = branch;
 }
 
-/* Takes the part of each layer's diffuse light that comes from beneath it. */
-static ty_rgba lit_from_beneath(ty_tracer *tracer, const ty_ray_state *state,
-                                const ty_surface_interaction *spot)
-{
-    ty_rgba light = {0}, albedo = {0};
-    if (!ty_indirect_at(tracer->scene->subsurface, tracer, state, spot, spot->normal, &light))
-        return light;
-    for (ty_layer *layer = tracer->layers.items; layer < TY_END(tracer->layers); layer++) {
-        layer->subsurface_fraction =
-            ty_subsurface_share(tracer->scene, layer, spot->contact->point);
-        albedo += ty_layer_albedo(layer) * layer->subsurface_fraction;
-    }
-    return albedo * light;
-}
-
-/* Radiosity, caustics and subsurface light. Rays that light media have none of it. */
-static ty_rgba lit_by_surfaces(ty_tracer *tracer, const ty_ray_state *state,
-                               const ty_surface_interaction *spot, ty_rgba albedo)
-{
-    const ty_render_scene *scene = tracer->scene;
-    ty_vec3 bumped = tracer->layers.items[0].normal;
-    ty_rgba light = {0};
-    if (tracer->scattered)
-        bounce_diffusely(tracer, state, spot, albedo);
-    if (!tracer->worker || state->hidden == TY_UNSEEN_BY_SCATTERING)
-        return light;
-    if (scene->radiosity)
-        ty_indirect_at(scene->radiosity, tracer, state, spot,
-                       tracer->settings->radiosity.normal ? bumped : spot->normal, &light);
-    if (scene->photons)
-        light += ty_photons_light(tracer, spot, bumped);
-    return albedo * light +
-           (scene->subsurface ? lit_from_beneath(tracer, state, spot) : ty_rgba_all(0));
-}
-
 ty_rgba ty_interaction_lighting(ty_tracer *tracer, const ty_ray_state *state,
                                 const ty_surface_interaction *spot)
 {
-    const ty_render_scene *scene = tracer->scene;
-    bool plain = !(scene->skylight || scene->radiosity || scene->photons || scene->subsurface ||
-                   tracer->scattered || tracer->wishes);
-    ty_rgba albedo = plain ? ty_rgba_all(0) : ty_interaction_albedo(tracer);
-    if (tracer->wishes && !ty_rgba_is_black(albedo))
-        ty_irradiance_cache_request(tracer, state, spot);
-    if (tracer->wishes)
-        return ty_rgba_all(0);
+    bool direct_only =
+        !tracer->skylight.context && !tracer->indirect.context && tracer->mode != TY_TRACE_INDIRECT;
+    ty_rgba albedo = direct_only ? ty_rgba_all(0) : ty_interaction_albedo(tracer), sum = {0};
     if (ty_rgba_is_black(albedo))
         return lit_by_lights(tracer, spot, state->inside, NULL);
-    ty_rgba sum = lit_by_surfaces(tracer, state, spot, albedo);
-    if (!scene->skylight)
+    if (tracer->mode == TY_TRACE_INDIRECT)
+        bounce_diffusely(tracer, state, spot, albedo);
+    if (tracer->indirect.context && state->hidden != TY_UNSEEN_BY_SCATTERING)
+        sum = tracer->indirect.reflected(tracer->indirect.context, tracer, state, spot, albedo);
+    if (!tracer->skylight.context)
         return sum + lit_by_lights(tracer, spot, state->inside, NULL);
-    ty_irradiance sky = ty_skylight_at(tracer, spot);
+    ty_irradiance sky = tracer->skylight.irradiance(tracer->skylight.context, tracer, spot);
     sum += lit_by_lights(tracer, spot, state->inside, &sky);
     for (const ty_layer *layer = tracer->layers.items; layer < TY_END(tracer->layers); layer++)
         sum += ty_layer_albedo(layer) * ty_irradiance_on(&sky, layer->normal);

@@ -2,7 +2,7 @@
 #ifndef TY_RENDER_SURFACE_LIGHTING_H
 #define TY_RENDER_SURFACE_LIGHTING_H
 
-#include "render/surface/ray_state.h"
+#include "render/surface/tracer.h"
 
 /* Sums over the tracer's layers and the surface's lights. A light's shadow is found once, and only
  * if some layer would show its light. */
@@ -20,5 +20,11 @@ static inline ty_rgba ty_layer_albedo(const ty_layer *layer)
 
 /* Of the layers that the tracer holds. */
 ty_rgba ty_interaction_albedo(const ty_tracer *tracer);
+
+/* A direction about a normal, spread by the cosine, from a point of the unit square. */
+static inline ty_vec3 ty_diffuse_direction(ty_vec3 normal, double u, double v)
+{
+    return ty_direction_about(normal, sqrt(1 - u), v);
+}
 
 #endif

@@ -1,5 +1,6 @@
 core_sources += \
 	src/render/surface/finish.c src/render/surface/finish.h \
+	src/render/surface/hooks.h \
 	src/render/surface/interaction.c src/render/surface/interaction.h \
 	src/render/surface/interior_stack.c src/render/surface/interior_stack.h \
 	src/render/surface/lighting.c src/render/surface/lighting.h \
@@ -8,4 +9,4 @@ core_sources += \
 	src/render/surface/shade.c src/render/surface/shade.h \
 	src/render/surface/shadow_ray.c src/render/surface/shadow_ray.h \
 	src/render/surface/trace.c src/render/surface/trace.h \
-	src/render/surface/tracer.h
+	src/render/surface/tracer.c src/render/surface/tracer.h

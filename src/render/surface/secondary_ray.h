@@ -2,7 +2,7 @@
 #ifndef TY_RENDER_SURFACE_SECONDARY_RAY_H
 #define TY_RENDER_SURFACE_SECONDARY_RAY_H
 
-#include "render/surface/ray_state.h"
+#include "render/surface/tracer.h"
 
 /* Rays go onto the tracer's stack of branches. Those that go the same way become one, and the one
  * that is not turned, if any, lies lowest. */

@@ -72,7 +72,7 @@ ty_rgba ty_shade(ty_tracer *tracer, const ty_ray_state *state, const ty_hit *hit
     const ty_surface *surface = ty_surface_of(hit->leaf);
     bool goes_on = (surface->material_flags & (TY_MATERIAL_REFLECTS | TY_MATERIAL_PASSES)) &&
                    state->level < tracer->settings->max_trace_level;
-    if (tracer->survey && !goes_on)
+    if (tracer->mode == TY_TRACE_VISIBILITY && !goes_on)
         return ty_rgba_all(0);
 
     ty_contact contact = ty_hit_contact(hit, &state->ray);
@@ -87,7 +87,9 @@ ty_rgba ty_shade(ty_tracer *tracer, const ty_ray_state *state, const ty_hit *hit
     tracer->arena->errors->doing = *surface->place;
     ty_interaction_layer_stacks(&spot, add_coat, &self);
     tracer->arena->errors->doing = TY_NOWHERE;
-    if (tracer->survey || tracer->unlit)
-        return ty_rgba_all(0);
-    return self.radiance + ty_interaction_lighting(tracer, state, &spot);
+    if (tracer->mode == TY_TRACE_SHADED || tracer->mode == TY_TRACE_INDIRECT)
+        return self.radiance + ty_interaction_lighting(tracer, state, &spot);
+    if (tracer->observer.context && !ty_rgba_is_black(ty_interaction_albedo(tracer)))
+        tracer->observer.visit(tracer->observer.context, tracer, state, &spot);
+    return ty_rgba_all(0);
 }

@@ -2,7 +2,7 @@
 #ifndef TY_RENDER_SURFACE_SHADE_H
 #define TY_RENDER_SURFACE_SHADE_H
 
-#include "render/surface/ray_state.h"
+#include "render/surface/tracer.h"
 
 /* Returns the surface's own light, and leaves the rays that go on from it on the tracer's stack of
  * branches. A survey gets the same branches, and no light. */

@@ -1,8 +1,8 @@
 #include "render/surface/shadow_ray.h"
 
 #include "geometry/tolerance.h"
-#include "render/indirect/photons.h"
 #include "render/scene/fog.h"
+#include "render/scene/photon_flags.h"
 
 typedef struct filtering {
     ty_surface_interaction spot;
@@ -140,7 +140,7 @@ static ty_rgba beam_passes(ty_tracer *tracer, const ty_shadow_query *sighting,
     const ty_hits *hits = ty_solid_crossings(scene->world, &tracer->probe, &cast);
     if (!hits)
         return ty_rgba_all(0);
-    for (size_t i = 0; i < hits->count && !tracer->scattered; i++)
+    for (size_t i = 0; i < hits->count && tracer->mode != TY_TRACE_INDIRECT; i++)
         if (ty_photons_carry(scene, light, hits->items[i].leaf))
             return ty_rgba_all(0);
     bool gaps_matter = (scene->has_fading && hits->count > 0) || is_fogged(scene, light);
@@ -252,7 +252,7 @@ static ty_rgba area_passes(ty_tracer *tracer, const ty_shadow_query *sighting)
 ty_rgba ty_light_visibility(ty_tracer *tracer, const ty_shadow_query *sighting)
 {
     const ty_light *light = sighting->light;
-    if (light->is_area && tracer->scattered) {
+    if (light->is_area && tracer->mode == TY_TRACE_INDIRECT) {
         ty_light_axes axes = ty_light_axes_for(light, sighting->contact->point);
         int index[2];
         for (int i = 0; i < 2; i++)

@@ -2,9 +2,7 @@
 
 #include <string.h>
 
-#include "render/indirect/photons.h"
-#include "render/march/march.h"
-#include "render/path/path.h"
+#include "base/monitor.h"
 #include "render/scene/analytic_fog.h"
 #include "render/scene/fog.h"
 #include "render/scene/sky.h"
@@ -16,21 +14,6 @@ enum {
     CROSSING_LIMIT = 1 << 20,   /* On the surfaces along one chain of rays. */
     CROSSINGS_PER_RENEWAL = 32, /* Each crossing may leave a whole list of interiors behind. */
 };
-
-ty_tracer *ty_tracer_create(ty_arena *arena, const ty_render_scene *scene)
-{
-    ty_tracer *tracer = TY_NEW(arena, ty_tracer);
-    tracer->scene = scene;
-    tracer->settings = &scene->graph->settings;
-    tracer->arena = arena;
-    tracer->share = 1;
-    tracer->in_view = scene->world;
-    tracer->probe.arena = arena;
-    ty_interior_pool_start(&tracer->interior_pool, arena);
-    tracer->camera_inside =
-        ty_interior_stack_at(&tracer->interior_pool, scene->world, scene->camera.settings.location);
-    return tracer;
-}
 
 static ty_segment segment_of(const ty_tracer *tracer, const ty_ray_state *state, const ty_hit *hit)
 {
@@ -57,22 +40,6 @@ static inline void see_through(total *sum, ty_segment_radiance integral)
                                             ty_rgb_grey(integral.transmittance));
 }
 
-/* The glow of diffusing media is skylight, so of them a scattered ray only needs what hides the
- * sky. */
-static ty_segment_radiance scattered_integral(ty_tracer *tracer, ty_segment *segment)
-{
-    ty_segment_radiance integral = {.transmittance = ty_rgb_all(1)};
-    bool multiple_scattering = tracer->scene->skylight;
-    segment->sight = TY_RAY_INDIRECT;
-    if (multiple_scattering
-            ? isinf(segment->length) &&
-                  ty_rgb_peak(ty_sky_color(tracer->scene->sky, segment->ray.direction)) > 0
-            : tracer->settings->radiosity.media)
-        integral = ty_gather(tracer->media, segment).integral;
-    return (ty_segment_radiance){multiple_scattering ? ty_rgb_all(0) : integral.radiance,
-                                 integral.transmittance};
-}
-
 /* Adds what lies between a ray's origin and its hit, or the sky if `hit` is NULL. */
 static void cross_air(ty_tracer *tracer, total *sum, ty_ray_state *state, const ty_hit *hit)
 {
@@ -82,19 +49,17 @@ static void cross_air(ty_tracer *tracer, total *sum, ty_ray_state *state, const 
         see_through(sum, ty_fog_radiance(graph, &state->ray, length));
     if (graph->rainbows.count > 0)
         see_through(sum, ty_rainbow_radiance(graph, state->ray.direction, length, &tracer->rng));
-    if (tracer->media) {
-        ty_segment segment = segment_of(tracer, state, hit);
-        ty_segment_radiance integral = tracer->scattered ? scattered_integral(tracer, &segment)
-                                                         : ty_media_gather(tracer->media, &segment);
-        if (tracer->scene->photons && !tracer->scattered)
-            integral.radiance =
-                ty_rgb_add(integral.radiance, ty_photons_radiance(tracer, &segment));
-        see_through(sum, integral);
+    if (!tracer->media.context)
+        return;
+    ty_segment segment = segment_of(tracer, state, hit);
+    ty_segment_radiance integral =
+        tracer->media.integrate(tracer->media.context, tracer, &segment, state->inside);
+    if (tracer->indirect.in_scattered)
+        integral.radiance = ty_rgb_add(
+            integral.radiance, tracer->indirect.in_scattered(tracer->indirect.context, &segment));
+    see_through(sum, integral);
+    if (!tracer->media.is_stochastic)
         state->throughput *= fminf(ty_rgb_peak(integral.transmittance), 1);
-    } else if (tracer->paths) {
-        ty_segment segment = segment_of(tracer, state, hit);
-        see_through(sum, ty_paths_gather(tracer, &segment, state->inside));
-    }
 }
 
 static ty_rgba sky_of(const ty_render_scene *scene, const ty_ray_state *state)
@@ -108,7 +73,7 @@ static bool is_worth_following(const ty_tracer *tracer, const ty_ray_state *stat
 {
     float seen = fabsf(state->weight) * fminf(state->throughput * tracer->scene->max_radiance, 1);
     return seen >= tracer->settings->adc_bailout && state->level < LEVEL_LIMIT &&
-           (!tracer->survey || state->path != 0);
+           (tracer->mode != TY_TRACE_VISIBILITY || state->path != 0);
 }
 
 static ty_rgba follow(ty_tracer *tracer, ty_ray_state *state);
@@ -160,13 +125,14 @@ static void light_segment(ty_tracer *tracer, total *sum, ty_ray_state *state, co
     if (ty_rgba_is_black(sum->scale))
         return;
     sum->seen += sum->scale * (hit ? ty_shade(tracer, state, hit) : sky_of(tracer->scene, state));
-    if (hit && tracer->paths)
-        sum->seen += sum->scale * ty_paths_diffuse(tracer, state, hit);
+    if (hit && tracer->media.reflected)
+        sum->seen +=
+            sum->scale * tracer->media.reflected(tracer->media.context, tracer, state, hit);
 }
 
 static void survey_segment(ty_tracer *tracer, const ty_ray_state *state, const ty_hit *hit)
 {
-    struct ty_segment_log *survey = tracer->survey;
+    struct ty_segment_log *survey = &tracer->log;
     if (ty_interior_stack_is_clear(state->inside) && survey->count < survey->capacity)
         survey->segments[survey->count++] = segment_of(tracer, state, hit);
     if (hit)
@@ -189,7 +155,7 @@ static ty_rgba follow(ty_tracer *tracer, ty_ray_state *state)
         ty_check_cancel(tracer->arena->errors);
         if (met && state->travelled == 0)
             tracer->first_distance = hit.distance;
-        if (tracer->survey)
+        if (tracer->mode == TY_TRACE_VISIBILITY)
             survey_segment(tracer, state, met ? &hit : NULL);
         else
             light_segment(tracer, &sum, state, met ? &hit : NULL);
@@ -330,9 +296,10 @@ ty_indirect_hit ty_trace_indirect_hit(ty_tracer *tracer, const ty_ray *ray)
 size_t ty_trace_visibility_pass(ty_tracer *tracer, double x, double y, ty_segment *segments,
                                 size_t capacity)
 {
-    struct ty_segment_log survey = {segments, 0, capacity};
-    tracer->survey = &survey;
+    ty_tracer_mode mode = tracer->mode;
+    tracer->mode = TY_TRACE_VISIBILITY;
+    tracer->log = (struct ty_segment_log){segments, 0, capacity};
     ty_trace_pinhole(tracer, x, y);
-    tracer->survey = NULL;
-    return survey.count;
+    tracer->mode = mode;
+    return tracer->log.count;
 }

@@ -2,7 +2,7 @@
 #ifndef TY_RENDER_SURFACE_TRACE_H
 #define TY_RENDER_SURFACE_TRACE_H
 
-#include "render/surface/ray_state.h"
+#include "render/surface/tracer.h"
 
 /* Begins the sample at picture coordinates (x, y), which seed its random numbers. */
 void ty_trace_begin(ty_tracer *tracer, double x, double y);
@@ -21,9 +21,6 @@ ty_rgba ty_trace_pinhole(ty_tracer *tracer, double x, double y);
 
 ty_aov ty_trace_aov(ty_tracer *tracer, double x, double y);
 
-/* The objects that neither light nor hide anything for scattered light. */
-enum { TY_UNSEEN_BY_SCATTERING = TY_OBJECT_NO_RADIOSITY | TY_OBJECT_LOOKS_LIKE };
-
 /* The light along a ray of radiosity, and how far its first surface is. */
 ty_rgba ty_trace_scattered(ty_tracer *tracer, const ty_ray *ray, const ty_interior_stack *inside,
                            double *distance);
@@ -38,5 +35,10 @@ typedef struct ty_indirect_hit {
 } ty_indirect_hit;
 
 ty_indirect_hit ty_trace_indirect_hit(ty_tracer *tracer, const ty_ray *ray);
+
+/* Follows the pinhole ray at (x, y) and its offspring, without lights or media. Stores the segments
+ * that the media would get with a path other than 0, and returns how many were stored. */
+size_t ty_trace_visibility_pass(ty_tracer *tracer, double x, double y, ty_segment *segments,
+                                size_t capacity);
 
 #endif

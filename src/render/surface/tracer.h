@@ -1,35 +1,74 @@
-/* What media and shafts may ask of surfaces. */
+/* One thread's state for tracing rays and shading surfaces. */
 #ifndef TY_RENDER_SURFACE_TRACER_H
 #define TY_RENDER_SURFACE_TRACER_H
 
-#include "render/march/marcher.h"
-#include "render/scene/render_scene.h"
+#include "base/random.h"
+#include "render/surface/hooks.h"
 
-/* One thread's working state. It answers one call at a time, so code that a tracer calls, such as
- * ty_media_gather(), makes another for itself. */
-typedef struct ty_tracer ty_tracer;
+/* The light from one point of an area light's grid, if its stamp is the tracer's. */
+typedef struct ty_grid_sample {
+    ty_rgba passed;
+    uint64_t stamp;
+} ty_grid_sample;
 
-/* The tracer grows in `arena`, which must belong to its thread. */
+typedef struct ty_ray_counts {
+    uint64_t samples, rays, shadow_rays;
+    uint64_t spoiled; /* Samples that came out as no number. */
+} ty_ray_counts;
+
+typedef enum ty_tracer_mode {
+    TY_TRACE_SHADED, /* Surfaces are shaded in full. */
+
+    /* The rays light other surfaces. They bounce diffusely, see no highlights, and take one sample
+     * of an area light. */
+    TY_TRACE_INDIRECT,
+
+    TY_TRACE_UNLIT,     /* Shading finds the layers and the secondary rays, but no light. */
+    TY_TRACE_VISIBILITY /* Segments are only recorded; see ty_trace_visibility_pass(). */
+} ty_tracer_mode;
+
+/* A tracer is not reentrant, so a hook that traces rays of its own creates another. */
+struct ty_tracer {
+    const ty_render_scene *scene;
+    const ty_settings *settings;
+    ty_arena *arena;
+    ty_tracer_mode mode;
+    ty_probe probe;
+
+    ty_interior_pool interior_pool;
+    const ty_interior_stack *camera_inside; /* The interiors at the camera's location. */
+    const ty_solid *in_view; /* The world, culled to what the current camera rays can hit. */
+
+    double x, y;    /* The current sample's place in the picture. */
+    float share;    /* Its weight in its pixel. */
+    int path_count; /* The paths that stochastic media spend on it. */
+    ty_rng rng;     /* Seeded by its place alone. */
+
+    TY_LIST(ty_layer) layers;                 /* Of the surface that was shaded last. */
+    TY_LIST(ty_secondary_ray) secondary_rays; /* A stack of rays still to be followed. */
+
+    /* The samples of the current area light. */
+    ty_grid_sample *grid;
+    size_t grid_size;
+    uint64_t grid_stamp;
+
+    double first_distance; /* To the latest hit of a ray that had not yet met another surface. */
+    ty_ray_counts counts;
+
+    ty_tracer_media media;
+    ty_tracer_skylight skylight;
+    ty_tracer_indirect indirect;
+    ty_tracer_observer observer;
+
+    /* The output of the mode TY_TRACE_VISIBILITY. */
+    struct ty_segment_log {
+        ty_segment *segments;
+        size_t count, capacity;
+    } log;
+};
+
+/* Creates a tracer with no hooks, in the mode TY_TRACE_SHADED. It grows in `arena`, which must
+ * belong to its thread. */
 ty_tracer *ty_tracer_create(ty_arena *arena, const ty_render_scene *scene);
-
-/* A segment's path is below this. */
-enum { TY_PATH_LIMIT = 32 };
-
-/* Follows the pinhole ray at (x, y) and its offspring, without lights or media. Stores the segments
- * that ty_media_gather() would get with a path other than 0, and returns how many were stored. */
-size_t ty_trace_visibility_pass(ty_tracer *tracer, double x, double y, ty_segment *segments,
-                                size_t capacity);
-
-/* The part of a light's light that comes along one beam to a point on no surface. It accounts for
- * surfaces, the fading of their interiors, `projected_through` and fog, and not for media. */
-ty_rgb ty_tracer_shadow(ty_tracer *tracer, const ty_light *light, ty_vec3 point,
-                        const ty_light_sample *beam);
-
-/* What one surface of the scene's world passes to a shadow ray, without its interior's fading. */
-ty_rgb ty_hit_passes(const ty_hit *hit, const ty_ray *ray);
-
-/* Whether a leaf of the scene's world passes the same to every shadow ray; if so, `passed` gets it.
- */
-bool ty_leaf_passes_evenly(const ty_solid *leaf, ty_rgb *passed);
 
 #endif

@@ -29,7 +29,7 @@ static int compare_sizes(const void *a, const void *b)
 static void enlist(ty_container *container, double tolerance)
 {
     container->aggregated = true;
-    double size = ty_container_width(container) * sqrt(tolerance / TY_USUAL_TOLERANCE);
+    double size = ty_container_width(container) * sqrt(tolerance / TY_DEFAULT_TOLERANCE);
     for (ty_medium *medium = container->media; medium < container->media + container->medium_count;
          medium++) {
         double samples = !medium->field  ? constant_samples

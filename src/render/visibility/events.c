@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-#include "render/surface/tracer.h"
+#include "render/surface/shadow_ray.h"
 #include "render/visibility/mesh_shadow.h"
 
 enum {

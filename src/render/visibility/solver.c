@@ -1,7 +1,7 @@
 #include "render/visibility/solver.h"
 
 #include "geometry/crossings.h"
-#include "render/indirect/photons.h"
+#include "render/scene/photon_flags.h"
 #include "render/visibility/csg_shadow.h"
 #include "render/visibility/mesh_shadow.h"
 

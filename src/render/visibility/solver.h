@@ -2,7 +2,7 @@
 #ifndef TY_RENDER_VISIBILITY_SOLVER_H
 #define TY_RENDER_VISIBILITY_SOLVER_H
 
-#include "render/surface/tracer.h"
+#include "render/surface/shadow_ray.h"
 #include "render/visibility/sampled_visibility.h"
 
 /* One thread's working state. */

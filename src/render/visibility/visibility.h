@@ -2,19 +2,9 @@
 #ifndef TY_RENDER_VISIBILITY_VISIBILITY_H
 #define TY_RENDER_VISIBILITY_VISIBILITY_H
 
-#include "base/color.h"
 #include "base/pool.h"
-#include "base/vector.h"
-
-struct ty_render_scene;
-
-/* A stretch of a ray, and the part of a light that surfaces let through to it. */
-typedef struct ty_lit_interval {
-    ty_range along;
-    ty_rgb passed;
-} ty_lit_interval;
-
-typedef TY_LIST(ty_lit_interval) ty_lit_intervals;
+#include "render/scene/render_scene.h"
+#include "render/visibility/visibility_function.h"
 
 /* The surfaces that cast shadows, prepared for one stage and shared by all threads. */
 typedef struct ty_visibility ty_visibility;
@@ -33,7 +23,7 @@ typedef struct ty_visibility_query {
     double min_sigma_t;
 } ty_visibility_query;
 
-ty_visibility *ty_visibility_prepare(ty_arena *arena, const struct ty_render_scene *scene);
+ty_visibility *ty_visibility_prepare(ty_arena *arena, const ty_render_scene *scene);
 
 /* The cursor lives in the worker's persistent arena. */
 ty_visibility_thread *ty_visibility_thread_create(ty_visibility *shadows, ty_worker *worker);

@@ -2,8 +2,18 @@
 #ifndef TY_RENDER_VISIBILITY_VISIBILITY_FUNCTION_H
 #define TY_RENDER_VISIBILITY_VISIBILITY_FUNCTION_H
 
+#include "base/arena.h"
+#include "base/color.h"
+#include "base/vector.h"
 #include "geometry/tolerance.h"
-#include "render/visibility/visibility.h"
+
+/* A stretch of a ray, and the part of a light that surfaces let through to it. */
+typedef struct ty_lit_interval {
+    ty_range along;
+    ty_rgb passed;
+} ty_lit_interval;
+
+typedef TY_LIST(ty_lit_interval) ty_lit_intervals;
 
 typedef struct ty_visibility_function {
     ty_arena *arena;

@@ -4,7 +4,8 @@
 #include "base/random.h"
 #include "render/pixel/cull.h"
 #include "render/scene/surface.h"
-#include "render/surface/tracer.h"
+#include "render/surface/shadow_ray.h"
+#include "render/surface/trace.h"
 
 #define SMOKE "interior { media { absorption 1 } } "
 

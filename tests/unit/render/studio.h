@@ -10,7 +10,8 @@
 #include <cmocka.h>
 
 #include "parser/parser.h"
-#include "render/scene/render_scene.h"
+#include "render/render.h"
+#include "render/scene/prepare.h"
 
 /* Scenes start with a narrow camera at -10 z that looks along z, and with no ambient light. */
 typedef struct studio {

@@ -12,7 +12,8 @@
 #include "base/random.h"
 #include "parser/parser.h"
 #include "render/march/state.h"
-#include "render/surface/tracer.h"
+#include "render/scene/prepare.h"
+#include "render/surface/shadow_ray.h"
 
 typedef struct rig {
     ty_error_context errors;

@@ -91,7 +91,7 @@ static void each_density_takes_its_cheapest_way(void **state)
 {
     (void)state;
     for (size_t i = 0; i < TY_COUNT(examples); i++) {
-        rig *r = rig_open(examples[i].scene, ty_simd_best(), TY_USUAL_TOLERANCE);
+        rig *r = rig_open(examples[i].scene, ty_simd_best(), TY_DEFAULT_TOLERANCE);
         ty_symmetry way = way_of(r->media->containers.items[r->media->containers.count - 1].media);
         if (way != examples[i].way)
             fail_msg("%s takes way %d, not %d", examples[i].name, way, examples[i].way);
@@ -155,7 +155,7 @@ static void integrals_match_the_direct_march(void **state)
         for (ty_simd simd = 0; simd < TY_SIMD_COUNT; simd++) {
             if (!ty_simd_available(simd))
                 continue;
-            rig *r = rig_open(examples[i].scene, simd, TY_USUAL_TOLERANCE);
+            rig *r = rig_open(examples[i].scene, simd, TY_DEFAULT_TOLERANCE);
             int light_steps = examples[i].way == TY_FIELD_CONSTANT ? 1 : 100;
             ty_rng rng = ty_rng_seed(i);
             double sum = 0;
@@ -167,7 +167,7 @@ static void integrals_match_the_direct_march(void **state)
                 sum += pow(
                     integral_distance(ty_gather(r->cursor, &segment).integral, truths[trial]), 2);
             }
-            assert_small(&examples[i], simd, sqrt(sum / RAYS), TY_USUAL_TOLERANCE);
+            assert_small(&examples[i], simd, sqrt(sum / RAYS), TY_DEFAULT_TOLERANCE);
             rig_close(r);
         }
     }
@@ -177,7 +177,7 @@ static void the_lattice_matches_gathering_every_ray(void **state)
 {
     (void)state;
     for (size_t i = 0; i < TY_COUNT(examples); i++) {
-        rig *r = rig_open(examples[i].scene, ty_simd_best(), TY_USUAL_TOLERANCE);
+        rig *r = rig_open(examples[i].scene, ty_simd_best(), TY_DEFAULT_TOLERANCE);
         assert_non_null(r->cursor->screen_cache);
         ty_rng rng = ty_rng_seed(i);
         double sum = 0;
@@ -187,7 +187,7 @@ static void the_lattice_matches_gathering_every_ray(void **state)
                                          ty_gather(r->cursor, &segment).integral),
                        2);
         }
-        assert_small(&examples[i], ty_simd_best(), sqrt(sum / POINTS), TY_USUAL_TOLERANCE / 2);
+        assert_small(&examples[i], ty_simd_best(), sqrt(sum / POINTS), TY_DEFAULT_TOLERANCE / 2);
         rig_close(r);
     }
 }
@@ -199,8 +199,8 @@ static void a_full_table_changes_no_reading(void **state)
     for (size_t i = 0; i < TY_COUNT(examples); i++) {
         if (examples[i].way != TY_FIELD_GENERAL)
             continue;
-        rig *roomy = rig_open(examples[i].scene, ty_simd_best(), TY_USUAL_TOLERANCE);
-        rig *full = rig_open(examples[i].scene, ty_simd_best(), TY_USUAL_TOLERANCE);
+        rig *roomy = rig_open(examples[i].scene, ty_simd_best(), TY_DEFAULT_TOLERANCE);
+        rig *full = rig_open(examples[i].scene, ty_simd_best(), TY_DEFAULT_TOLERANCE);
         full->media->pages = ty_page_table_create(&full->arena, 0);
         ty_rng rng = ty_rng_seed(i);
         ty_vec3 points[POINTS];
@@ -226,7 +226,7 @@ static void trusted_bricks_match_their_field(void **state)
         rig_open(CAMERA SUN
                  "sphere { y, 2 Clear() interior { media { " MIST BILLOWS
                  " density { wrinkles color_map { [0 rgb <1, 2, 3>] [1 rgb 2] } scale 900 } } } }",
-                 ty_simd_best(), TY_USUAL_TOLERANCE / 4);
+                 ty_simd_best(), TY_DEFAULT_TOLERANCE / 4);
     const ty_medium *medium = r->media->containers.items->media;
     assert_non_null(medium->density_cache);
     ty_rng rng = ty_rng_seed(1);
@@ -252,7 +252,7 @@ static void trusted_bricks_match_their_field(void **state)
 static void clearings_are_clear_and_end_at_a_cloud(void **state)
 {
     (void)state;
-    rig *r = rig_open(CAMERA SUN PUFFS, ty_simd_best(), TY_USUAL_TOLERANCE);
+    rig *r = rig_open(CAMERA SUN PUFFS, ty_simd_best(), TY_DEFAULT_TOLERANCE);
     const ty_medium *medium = r->media->containers.items->media;
     assert_true(medium->sparse && medium->per_margin > 0);
     ty_rng rng = ty_rng_seed(2);
@@ -278,7 +278,7 @@ static void clearings_are_clear_and_end_at_a_cloud(void **state)
 
 int main(void)
 {
-    static double usual = TY_USUAL_TOLERANCE, fine = TY_USUAL_TOLERANCE / 8;
+    static double usual = TY_DEFAULT_TOLERANCE, fine = TY_DEFAULT_TOLERANCE / 8;
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(each_density_takes_its_cheapest_way),
         cmocka_unit_test_prestate(light_matches_the_direct_march, &usual),

@@ -11,7 +11,7 @@
 
 static double depth_at(const char *scene, ty_vec3 point)
 {
-    rig *r = rig_open(scene, ty_simd_best(), TY_USUAL_TOLERANCE);
+    rig *r = rig_open(scene, ty_simd_best(), TY_DEFAULT_TOLERANCE);
     double depth = -log(ty_media_transmittance(r->cursor, 0, point).direct.g);
     rig_close(r);
     return depth;
@@ -59,9 +59,9 @@ static void a_ray_pays_only_for_the_media_that_it_meets(void **state)
     (void)state;
     rig *r = rig_open(CAMERA "#for (I, 0, 999) sphere { 3*I*x, 1 Clear() interior { media { "
                              "emission rgb 1 density { spherical translate 3*I*x } } } } #end",
-                      ty_simd_best(), TY_USUAL_TOLERANCE);
+                      ty_simd_best(), TY_DEFAULT_TOLERANCE);
     ty_segment segment = rig_segment(r, 480, 270);
-    assert_float_equal(ty_gather(r->cursor, &segment).integral.radiance.r, 1, TY_USUAL_TOLERANCE);
+    assert_float_equal(ty_gather(r->cursor, &segment).integral.radiance.r, 1, TY_DEFAULT_TOLERANCE);
     assert_in_range(r->cursor->counts.panels, 1, 8);
     rig_close(r);
 }
@@ -73,7 +73,7 @@ static void a_speck_between_nodes_is_seen(void **state)
     rig *r =
         rig_open("camera { orthographic location <480, -270, -9> right 960*x up 540*y } sphere { "
                  "<106.5, -106.5, 0>, 1 Clear() interior { media { emission rgb 0.25 } } }",
-                 ty_simd_best(), TY_USUAL_TOLERANCE);
+                 ty_simd_best(), TY_DEFAULT_TOLERANCE);
     ty_segment segment = rig_segment(r, 106.5, 106.5);
     assert_float_equal(ty_media_gather(r->cursor, &segment).radiance.r, 0.5, 1e-4);
     rig_close(r);
@@ -81,7 +81,7 @@ static void a_speck_between_nodes_is_seen(void **state)
 
 static void assert_warning(const char *scene, const char *place, const char *words)
 {
-    rig *r = rig_open(scene, ty_simd_best(), TY_USUAL_TOLERANCE);
+    rig *r = rig_open(scene, ty_simd_best(), TY_DEFAULT_TOLERANCE);
     if (place) {
         assert_non_null(strstr(r->warnings, place));
         assert_non_null(strstr(r->warnings, words));

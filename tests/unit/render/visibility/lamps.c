@@ -2,7 +2,7 @@
 #include "../studio.h"
 
 #include "base/random.h"
-#include "render/surface/tracer.h"
+#include "render/surface/shadow_ray.h"
 #include "render/visibility/visibility.h"
 
 enum { RAYS = 20, STEPS = 2000, FINE_GRID = 12 };

@@ -1,4 +1,4 @@
-#include "render/scene/render_scene.h"
+#include "render/scene/prepare.h"
 
 #include "render/scene/sky.h"
 #include "render/scene/surface.h"

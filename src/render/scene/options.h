@@ -1,0 +1,61 @@
+/* The options of one render. */
+#ifndef TY_RENDER_SCENE_OPTIONS_H
+#define TY_RENDER_SCENE_OPTIONS_H
+
+#include "base/diagnostics.h"
+#include "base/simd.h"
+#include "image/pixel.h"
+
+/* The error that media aim for unless the user asks for another. Step sizes and grid resolutions
+ * are stated for this tolerance, and scale with the ratio to it. */
+#define TY_DEFAULT_TOLERANCE 0.004
+
+/* The least of POV-Ray's levels of quality that shows each thing. */
+enum {
+    TY_QUALITY_LIGHTS = 2,
+    TY_QUALITY_SHADOWS = 4,
+    TY_QUALITY_AREA_LIGHTS = 5,
+    TY_QUALITY_PATTERNS = 6,    /* And what is behind clear surfaces. */
+    TY_QUALITY_REFLECTIONS = 8, /* And bumps. */
+    TY_QUALITY_FULL = 9
+};
+
+typedef enum ty_antialias_method {
+    TY_ANTIALIAS_OFF,
+    TY_ANTIALIAS_GRID,     /* Sampling_Method=1 */
+    TY_ANTIALIAS_RECURSIVE /* Sampling_Method=2 */
+} ty_antialias_method;
+
+enum { TY_ANTIALIAS_MAX_DEPTH = 9 };
+
+typedef struct ty_antialias {
+    ty_antialias_method method;
+    int depth; /* From 1 to TY_ANTIALIAS_MAX_DEPTH. */
+    double threshold, gamma;
+    double jitter; /* Jitter_Amount, or 0 for none. */
+} ty_antialias;
+
+typedef enum ty_integrator {
+    TY_INTEGRATOR_ADAPTIVE,
+    TY_INTEGRATOR_FROXEL,
+    TY_INTEGRATOR_PATH
+} ty_integrator;
+
+typedef struct ty_render_options {
+    int width, height;
+    ty_rect region; /* The part to render, within the picture; all zero for the whole. */
+    size_t threads; /* 0 for one on each processor. */
+    ty_simd simd;
+    ty_integrator integrator;
+    double tolerance; /* The error that media aim for. */
+    int samples;      /* Paths for each pixel, for the path tracer. */
+    ty_antialias antialias;
+    int quality;
+    bool alpha, aovs;
+    ty_log log;
+} ty_render_options;
+
+/* POV-Ray's defaults, the best instruction set, and a silent log. */
+ty_render_options ty_render_defaults(void);
+
+#endif

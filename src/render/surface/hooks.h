@@ -1,0 +1,76 @@
+/* The tables of functions through which a tracer reaches media, sky light and indirect light.
+ *
+ * Each belongs to one thread. A table whose `context` is NULL is absent and is never called. */
+#ifndef TY_RENDER_SURFACE_HOOKS_H
+#define TY_RENDER_SURFACE_HOOKS_H
+
+#include "render/scene/segment.h"
+#include "render/surface/ray_state.h"
+
+typedef struct ty_tracer ty_tracer;
+
+/* Participating media, as one integrator computes them. */
+typedef struct ty_tracer_media {
+    void *context;
+
+    /* Integrates the media along a segment, which lies within the interiors `inside`. */
+    ty_segment_radiance (*integrate)(void *context, ty_tracer *tracer, const ty_segment *segment,
+                                     const ty_interior_stack *inside);
+
+    /* The transmittance from a light, given by its index in the scene, to a point on a surface. */
+    ty_light_transmittance (*transmittance)(void *context, ty_tracer *tracer, size_t light,
+                                            ty_vec3 point);
+
+    /* The light from multiply scattering media that the surface just shaded reflects. It is NULL if
+     * that light comes from ty_tracer_skylight. */
+    ty_rgba (*reflected)(void *context, ty_tracer *tracer, const ty_ray_state *state,
+                         const ty_hit *hit);
+
+    /* Called before the ray of an AOV is traced at (x, y) in the picture. It may be NULL. */
+    void (*begin_aov)(void *context, ty_tracer *tracer, double x, double y);
+
+    /* The results are Monte Carlo estimates, so a low transmittance is no reason to end a ray. */
+    bool is_stochastic;
+} ty_tracer_media;
+
+typedef struct ty_irradiance {
+    ty_rgba along[3];    /* A vector for each channel, over pi, so that it serves normals nearby. */
+    float aureoles_seen; /* The part of the lights' aureoles that surfaces let through. */
+} ty_irradiance;
+
+/* What a white surface sends back. */
+static inline ty_rgba ty_irradiance_on(const ty_irradiance *light, ty_vec3 normal)
+{
+    ty_rgba sum = light->along[0] * (float)normal.x + light->along[1] * (float)normal.y +
+                  light->along[2] * (float)normal.z;
+    return (ty_rgba){fmaxf(sum[0], 0), fmaxf(sum[1], 0), fmaxf(sum[2], 0)};
+}
+
+/* The light that multiply scattering media cast on surfaces. */
+typedef struct ty_tracer_skylight {
+    void *context;
+    ty_irradiance (*irradiance)(void *context, ty_tracer *tracer,
+                                const ty_surface_interaction *interaction);
+} ty_tracer_skylight;
+
+/* Light that comes by way of other surfaces: radiosity, caustics and subsurface scattering. */
+typedef struct ty_tracer_indirect {
+    void *context;
+
+    /* The part that the tracer's layers reflect, given their total diffuse albedo. It sets their
+     * `subsurface_fraction`. */
+    ty_rgba (*reflected)(void *context, ty_tracer *tracer, const ty_ray_state *state,
+                         const ty_surface_interaction *interaction, ty_rgba albedo);
+
+    /* The part that media scatter along a segment. It may be NULL. */
+    ty_rgb (*in_scattered)(void *context, const ty_segment *segment);
+} ty_tracer_indirect;
+
+/* Is told of each diffuse surface that a tracer meets in the mode TY_TRACE_UNLIT. */
+typedef struct ty_tracer_observer {
+    void *context;
+    void (*visit)(void *context, ty_tracer *tracer, const ty_ray_state *state,
+                  const ty_surface_interaction *interaction);
+} ty_tracer_observer;
+
+#endif
