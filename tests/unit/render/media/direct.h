@@ -14,6 +14,7 @@
 #include "render/march/state.h"
 #include "render/scene/prepare.h"
 #include "render/surface/shadow_ray.h"
+#include "render/surface/trace.h"
 
 typedef struct rig {
     ty_error_context errors;
