@@ -20,23 +20,25 @@ class Layers(unittest.TestCase):
             for name, text in files.items():
                 Path(folder, name).parent.mkdir(parents=True, exist_ok=True)
                 Path(folder, name).write_text(text)
-            run = subprocess.run([sys.executable, "-B", TOOL, folder], capture_output=True, text=True)
+            run = subprocess.run([sys.executable, "-B", TOOL, folder],
+                                 capture_output=True, text=True)
         self.assertEqual((run.returncode, run.stderr.strip()), (1 if fault else 0, fault))
 
     def test_a_layered_tree_passes(self):
         self.check({"render/render.c": including("render/render.h", "render/path/a.h", "config.h"),
-                    "render/path/a.c": including("render/path/a.h", "render/scene/b.h", "medium/c.h"),
-                    "render/path/a.h": "typedef struct ty_a ty_a;\ntypedef void ty_visitor(ty_b b);\n",
+                    "render/path/a.c": including("render/scene/b.h", "medium/c.h"),
+                    "render/path/a.h": "typedef struct ty_a ty_a;\ntypedef void ty_f(ty_b b);\n",
                     "render/scene/b.h": "struct ty_a {\n    int x;\n};\ntypedef int ty_b;\n",
                     "field/one/a.c": including("field/two/b.h"),
                     "cli/main.c": including("tyndall.h")}, "")
 
     def test_forbidden_includes(self):
-        for file, target in [("base/a.c", "field/b.h"), ("image/a.c", "optics/b.h"), ("cli/a.c", "base/b.h"),
-                             ("base/a.c", "tyndall.h"), ("base/a.c", "base/../api/b.h"),
-                             ("render/scene/a.c", "render/march/b.h"), ("render/path/a.c", "render/render.h"),
-                             ("render/scene/a.c", "lexer/b.h"), ("render/surface/a.c", "medium/b.h"),
-                             ("render/pixel/a.c", "medium/b.h"), ("render/visibility/a.c", "medium/b.h")]:
+        for file, target in [
+                ("base/a.c", "field/b.h"), ("image/a.c", "optics/b.h"), ("cli/a.c", "base/b.h"),
+                ("base/a.c", "tyndall.h"), ("base/a.c", "base/../api/b.h"),
+                ("render/scene/a.c", "render/march/b.h"), ("render/path/a.c", "render/render.h"),
+                ("render/scene/a.c", "lexer/b.h"), ("render/surface/a.c", "medium/b.h"),
+                ("render/pixel/a.c", "medium/b.h"), ("render/visibility/a.c", "medium/b.h")]:
             with self.subTest(file=file, target=target):
                 self.check({file: including(target)}, f"{file}:1: may not include {target}")
 
@@ -46,17 +48,20 @@ class Layers(unittest.TestCase):
         self.check({"render/new.c": ""}, "render/new.c: new has no row")
 
     def test_a_cycle_of_subfolders(self):
-        self.check({"field/a/x.c": including("field/b/y.h"), "field/b/x.c": including("field/c/y.h"),
-                    "field/c/x.c": including("field/a/y.h")}, "field/: a cycle of includes: a -> b -> c -> a")
+        self.check({"field/a/x.c": including("field/b/y.h"),
+                    "field/b/x.c": including("field/c/y.h"),
+                    "field/c/x.c": including("field/a/y.h")},
+                   "field/: a cycle of includes: a -> b -> c -> a")
 
     def test_a_cycle_of_modules(self):
-        self.check({"render/path/a.c": including("render/path/b.h"), "render/path/b.h": including("render/path/a.h")},
+        self.check({"render/path/a.c": including("render/path/b.h"),
+                    "render/path/b.h": including("render/path/a.h")},
                    "render/path/: a cycle of includes: a -> b -> a")
 
     def test_a_type_defined_twice(self):
-        for text in ["typedef struct {\n    int x;\n} ty_x;\n", "struct ty_x { int x; };", "enum ty_x { A };",
-                     "typedef float ty_x[3];", "typedef TY_LIST(ty_y) ty_x;", "typedef ty_y ty_x(void *context);",
-                     "typedef void (*ty_x)(int a);"]:
+        for text in ["typedef struct {\n    int x;\n} ty_x;\n", "struct ty_x { int x; };",
+                     "enum ty_x { A };", "typedef float ty_x[3];", "typedef TY_LIST(ty_y) ty_x;",
+                     "typedef ty_y ty_x(void *context);", "typedef void (*ty_x)(int a);"]:
             with self.subTest(text=text):
                 self.check({"base/a.h": "typedef int ty_x;", "field/b.c": text},
                            "field/b.c: ty_x is also defined in base/a.h")

@@ -13,15 +13,15 @@ from pathlib import Path, PurePosixPath
 
 # For each folder, its parts in rows. A part includes only itself and the rows before its own.
 ROWS = {
-    ".": [["base"], ["image", "optics", "lexer"], ["field"], ["geometry"], ["fluid"], ["scene"], ["medium"],
-          ["parser", "render"], ["api"], ["cli"]],
-    "render": [["scene"], ["surface"], ["pixel"], ["visibility"], ["transmittance"], ["march"], ["multiscatter"],
-               ["indirect"], ["path"], ["render"]],
+    ".": [["base"], ["image", "optics", "lexer"], ["field"], ["geometry"], ["fluid"], ["scene"],
+          ["medium"], ["parser", "render"], ["api"], ["cli"]],
+    "render": [["scene"], ["surface"], ["pixel"], ["visibility"], ["transmittance"], ["march"],
+               ["multiscatter"], ["indirect"], ["path"], ["render"]],
 }
 
 # Includes that the rows would allow: the renderer never sees a token, and surfaces know no media.
-BARRED = [("render/", "lexer/"), ("render/surface/", "medium/"), ("render/pixel/", "medium/"),
-          ("render/visibility/", "medium/")]
+BARRED = [("render/", "lexer/"), ("render/surface/", "medium/"),
+          ("render/pixel/", "medium/"), ("render/visibility/", "medium/")]
 
 # Within these folders, a source file and its header are one module, and modules form no cycle.
 ACYCLIC_MODULES = ("medium/", "render/")
@@ -54,11 +54,15 @@ def steps_of(file: str) -> Iterator[tuple[str, str]]:
 
 
 def divergence(include: Include) -> tuple[str, str, str] | None:
-    """The innermost folder that holds both files, and their parts of it. None within one module."""
+    """The innermost folder of both files, and their parts of it. None within one module."""
     for (folder, own), (_, other) in zip(steps_of(include.file), steps_of(include.target)):
         if own != other:
             return folder, own, other
     return None
+
+
+def joins(include: Include, own: str, other: str) -> bool:
+    return include.file.startswith(own) and include.target.startswith(other)
 
 
 def is_allowed(include: Include) -> bool:
@@ -66,8 +70,7 @@ def is_allowed(include: Include) -> bool:
         return include.file.startswith(("api/", "cli/"))
     if include.target == "config.h":
         return True
-    if ".." in include.target or any(include.file.startswith(own) and include.target.startswith(other)
-                                     for own, other in BARRED):
+    if ".." in include.target or any(joins(include, own, other) for own, other in BARRED):
         return False
     found = divergence(include)
     if not found or found[0] not in ROWS:
@@ -96,8 +99,7 @@ def cycle_faults(includes: list[Include]) -> Iterator[str]:
         if not found or found[0] in ROWS:
             continue
         folder, own, other = found
-        between_folders = include.file.startswith(f"{folder}/{own}/") and include.target.startswith(
-            f"{folder}/{other}/")
+        between_folders = joins(include, f"{folder}/{own}/", f"{folder}/{other}/")
         if between_folders or include.file.startswith(ACYCLIC_MODULES):
             graphs[folder][own].append(other)
     for folder, graph in graphs.items():
@@ -112,7 +114,8 @@ def types_in(text: str) -> set[str]:
     code = re.sub(r'/\*.*?\*/|//[^\n]*|"(?:\\.|[^"\\\n])*"', " ", text, flags=re.S)
     patterns = (r"\b(?:struct|union|enum)\s+(ty_\w+)\s*\{",
                 r"^\}\s*(ty_\w+)\s*;",
-                r"\btypedef\s+(?!(?:struct|union)\s+\w+\s+\w+\s*;)[^;{]*?\b(ty_\w+)\s*(?:;|\[|\)?\s*\((?!\*)|__attr)")
+                r"\btypedef\s+(?!(?:struct|union)\s+\w+\s+\w+\s*;)"
+                r"[^;{]*?\b(ty_\w+)\s*(?:;|\[|\)?\s*\((?!\*)|__attr)")
     return {name for pattern in patterns for name in re.findall(pattern, code, flags=re.M)}
 
 
@@ -128,7 +131,8 @@ def faults(source: Path) -> list[str]:
     texts = {path.relative_to(source).as_posix(): path.read_text()
              for path in sorted(source.glob("*/**/*")) if path.suffix in SUFFIXES}
     includes = [Include(file, number, found[1])
-                for file, text in texts.items() for number, line in enumerate(text.splitlines(), 1)
+                for file, text in texts.items()
+                for number, line in enumerate(text.splitlines(), 1)
                 if (found := re.match(r'\s*#\s*include\s+"(.+?)"', line))]
     return [*row_faults(texts, includes), *cycle_faults(includes), *type_faults(texts)]
 
