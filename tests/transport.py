@@ -65,7 +65,7 @@ class Radiosity(CommandTest):
                        interior {{ media {{ emission 0.8 absorption 1 }} }} }}""", "--size=16x16")
             self.assertAlmostEqual(mean(picture), want, delta=0.005)
 
-    def test_stations_agree_with_paths_from_every_pixel(self):
+    def test_cache_records_agree_with_paths_from_every_pixel(self):
         size = "--size=40x30"
         traced = self.linear(ROOM, size, "--integrator=path", "--samples=512")
         self.assertLess(difference(self.linear(ROOM, size), traced), 0.012)

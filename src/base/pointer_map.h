@@ -1,4 +1,5 @@
-/* What has been made from each description, found by the description's address. */
+/* A hash table from pointers to pointers, which remembers what was compiled from each
+ * description. */
 #ifndef TY_BASE_POINTER_MAP_H
 #define TY_BASE_POINTER_MAP_H
 
@@ -14,9 +15,9 @@ typedef struct ty_pointer_map {
 } ty_pointer_map;
 
 /* Returns NULL if the key was not stored. */
-const void *ty_pointer_map_find(const ty_pointer_map *memo, const void *key);
+const void *ty_pointer_map_find(const ty_pointer_map *map, const void *key);
 
 /* The key must be new. Returns the value. */
-const void *ty_pointer_map_store(ty_pointer_map *memo, const void *key, const void *value);
+const void *ty_pointer_map_store(ty_pointer_map *map, const void *key, const void *value);
 
 #endif

@@ -1,8 +1,8 @@
 /* A colour and a transparency in one vector register, with the arithmetic operators.
  *
- * For light that comes along a ray, the transparency is how much of whatever lies behind the
- * picture shows through: 1 - alpha. For a tint, it is the part of that which remains. Otherwise it
- * is 0. */
+ * The fourth lane holds 1 - alpha, not alpha. For the radiance along a ray, it is how much of the
+ * background behind the picture shows through. For a throughput, it is the factor that applies to
+ * that. Otherwise it is 0. */
 #ifndef TY_BASE_RGBA_H
 #define TY_BASE_RGBA_H
 
@@ -12,7 +12,7 @@
 
 typedef float ty_rgba __attribute__((vector_size(4 * sizeof(float))));
 
-enum { TY_TRANSPARENCY = 3 /* The transparency's index. */ };
+enum { TY_TRANSPARENCY = 3 /* The lane that holds the transparency. */ };
 
 static inline ty_rgba ty_rgba_of(const ty_rgb *color)
 {
@@ -24,51 +24,51 @@ static inline ty_rgba ty_rgba_all(float level)
     return (ty_rgba){level, level, level, 0};
 }
 
-static inline ty_rgba ty_rgba_with_transparency(ty_rgba tone, float clear)
+static inline ty_rgba ty_rgba_with_transparency(ty_rgba rgba, float transparency)
 {
-    tone[TY_TRANSPARENCY] = clear;
-    return tone;
+    rgba[TY_TRANSPARENCY] = transparency;
+    return rgba;
 }
 
-/* A colour with its grey in the last lane. */
+/* A colour with its grey value in the fourth lane. */
 static inline ty_rgba ty_rgba_with_grey(ty_rgb color)
 {
     return ty_rgba_with_transparency(ty_rgba_of(&color), ty_rgb_grey(color));
 }
 
-static inline ty_rgb ty_rgba_rgb(ty_rgba tone)
+static inline ty_rgb ty_rgba_rgb(ty_rgba rgba)
 {
-    return ty_rgb_of(tone[0], tone[1], tone[2]);
+    return ty_rgb_of(rgba[0], rgba[1], rgba[2]);
 }
 
-static inline bool ty_rgba_is_black(ty_rgba tone)
+static inline bool ty_rgba_is_black(ty_rgba rgba)
 {
-    return tone[0] == 0 && tone[1] == 0 && tone[2] == 0;
+    return rgba[0] == 0 && rgba[1] == 0 && rgba[2] == 0;
 }
 
-static inline float ty_rgba_peak(ty_rgba tone)
+static inline float ty_rgba_peak(ty_rgba rgba)
 {
-    return ty_rgb_peak(ty_rgba_rgb(tone));
+    return ty_rgb_peak(ty_rgba_rgb(rgba));
 }
 
-static inline float ty_rgba_grey(ty_rgba tone)
+static inline float ty_rgba_grey(ty_rgba rgba)
 {
-    return ty_rgb_grey(ty_rgba_rgb(tone));
+    return ty_rgb_grey(ty_rgba_rgb(rgba));
 }
 
-/* The sum of the magnitudes of all four. */
-static inline float ty_rgba_norm(ty_rgba tone)
+/* The L1 norm of all four lanes. */
+static inline float ty_rgba_norm(ty_rgba rgba)
 {
-    return __builtin_fabsf(tone[0]) + __builtin_fabsf(tone[1]) + __builtin_fabsf(tone[2]) +
-           __builtin_fabsf(tone[TY_TRANSPARENCY]);
+    return __builtin_fabsf(rgba[0]) + __builtin_fabsf(rgba[1]) + __builtin_fabsf(rgba[2]) +
+           __builtin_fabsf(rgba[TY_TRANSPARENCY]);
 }
 
 /* Raises the colour to a power. Negative channels count as 0. */
-static inline ty_rgba ty_rgba_power(ty_rgba tone, float exponent)
+static inline ty_rgba ty_rgba_power(ty_rgba rgba, float exponent)
 {
     for (int i = 0; i < 3; i++)
-        tone[i] = tone[i] > 0 ? __builtin_powf(tone[i], exponent) : 0;
-    return tone;
+        rgba[i] = rgba[i] > 0 ? __builtin_powf(rgba[i], exponent) : 0;
+    return rgba;
 }
 
 #endif

@@ -1,4 +1,4 @@
-/* What a render spent, as named rows for --stats. */
+/* The times and counts of a render, as named rows for --stats. */
 #ifndef TY_BASE_STATS_H
 #define TY_BASE_STATS_H
 
@@ -20,7 +20,8 @@ typedef struct ty_stats {
     TY_LIST(ty_stat) rows;
 } ty_stats;
 
-/* Adds the value to the row of that pass and name, which is made if need be. Not thread safe. */
+/* Adds the value to the row with that pass and name, creating the row if needed. Not thread
+ * safe. */
 void ty_stats_add(ty_stats *stats, ty_stat stat);
 
 /* Seconds of wall time since some fixed moment. */

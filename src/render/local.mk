@@ -1,11 +1,11 @@
 core_sources += \
 	src/render/render.c src/render/render.h
 
-studio_sources = tests/unit/render/studio.c tests/unit/render/studio.h
-check_PROGRAMS += tests/unit/render/film tests/unit/render/shading tests/unit/render/stage
-tests_unit_render_film_SOURCES = tests/unit/render/film.c $(studio_sources)
+fixture_sources = tests/unit/render/fixture.c tests/unit/render/fixture.h
+check_PROGRAMS += tests/unit/render/film tests/unit/render/shading tests/unit/render/render_scene
+tests_unit_render_film_SOURCES = tests/unit/render/film.c $(fixture_sources)
 tests_unit_render_film_LDADD = $(test_ldadd)
-tests_unit_render_shading_SOURCES = tests/unit/render/shading.c $(studio_sources)
+tests_unit_render_shading_SOURCES = tests/unit/render/shading.c $(fixture_sources)
 tests_unit_render_shading_LDADD = $(test_ldadd)
-tests_unit_render_stage_SOURCES = tests/unit/render/stage.c $(studio_sources)
-tests_unit_render_stage_LDADD = $(test_ldadd)
+tests_unit_render_render_scene_SOURCES = tests/unit/render/render_scene.c $(fixture_sources)
+tests_unit_render_render_scene_LDADD = $(test_ldadd)

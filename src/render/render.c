@@ -11,16 +11,16 @@
 #include "render/pixel/sampler.h"
 #include "render/scene/prepare.h"
 
-/* Path tracing is slow enough that a tile is shared out in strips of so many rows. */
+/* Path tracing is slow, so its tiles are shared among the threads in strips of this many rows. */
 enum { PATH_STRIP = 4 };
 
 /* What one worker keeps from tile to tile. */
-typedef struct easel {
+typedef struct thread_state {
     ty_tracer *tracer;
     ty_media_cursor *cursor; /* NULL unless media are marched. */
     ty_paths *paths;         /* NULL unless media are path traced. */
     ty_pixel *pixels;
-} easel;
+} thread_state;
 
 typedef struct job {
     ty_arena *arena;
@@ -33,15 +33,15 @@ typedef struct job {
     ty_media *media;             /* NULL if there are none. */
     const ty_skylight *skylight; /* NULL if no medium lights a surface. */
     ty_indirect_light indirect;
-    const ty_path_scene *path_scene; /* NULL unless there are media, and paths to trace. */
-    easel *easels;
+    const ty_path_scene *path_scene; /* NULL unless media are path traced. */
+    thread_state *thread_states;
 
-    TY_LIST(ty_rect) areas; /* To be rendered. */
+    TY_LIST(ty_rect) areas; /* The tiles or strips to render. */
 } job;
 
-static const easel *easel_of(job *self, ty_worker *worker)
+static const thread_state *thread_state_of(job *self, ty_worker *worker)
 {
-    easel *own = &self->easels[worker->index];
+    thread_state *own = &self->thread_states[worker->index];
     if (!own->tracer) {
         own->pixels =
             TY_NEW_ARRAY(&worker->persistent, ty_pixel, (size_t)TY_TILE_SIZE * TY_TILE_SIZE);
@@ -63,18 +63,18 @@ static const easel *easel_of(job *self, ty_worker *worker)
 static void render_area(void *context, size_t number, ty_worker *worker)
 {
     job *self = context;
-    const easel *own = easel_of(self, worker);
-    ty_film_tile film_tile = {self->areas.items[number], own->pixels, NULL};
+    const thread_state *own = thread_state_of(self, worker);
+    ty_film_tile tile = {self->areas.items[number], own->pixels, NULL};
     ty_cull cull;
-    own->tracer->in_view = ty_cull_world(&cull, self->scene, film_tile.area);
+    own->tracer->in_view = ty_cull_world(&cull, self->scene, tile.area);
     if (own->paths)
-        ty_paths_sample_area(own->paths, own->tracer, film_tile.area, own->pixels);
+        ty_paths_sample_area(own->paths, own->tracer, tile.area, own->pixels);
     else
-        ty_sample_area(own->tracer, film_tile.area, own->pixels, &worker->scratch);
+        ty_sample_area(own->tracer, tile.area, own->pixels, &worker->scratch);
     own->tracer->in_view = self->scene->world;
     if (self->options->aovs)
-        film_tile.aovs = ty_sample_aovs(own->tracer, film_tile.area, &worker->scratch);
-    self->film->take(self->film->context, &film_tile, worker);
+        tile.aovs = ty_sample_aovs(own->tracer, tile.area, &worker->scratch);
+    self->film->take(self->film->context, &tile, worker);
 }
 
 static int end_of_tile(int start, int limit)
@@ -104,7 +104,7 @@ static void render_tiles(job *self)
                 add_strips(self, tile);
         }
     }
-    self->easels = TY_NEW_ARRAY(self->arena, easel, self->pool->size);
+    self->thread_states = TY_NEW_ARRAY(self->arena, thread_state, self->pool->size);
     self->pool->pass = "trace";
     ty_pool_run(self->pool, self->areas.count, render_area, self);
 }
@@ -114,7 +114,7 @@ static void add_count(ty_stats *stats, const char *pass, const char *name, uint6
     ty_stats_add(stats, (ty_stat){pass, name, TY_STAT_COUNT, (double)count});
 }
 
-/* Adds the time since `*start` to a pass, and starts the next. */
+/* Adds the time since `*start` to a pass, and sets `*start` to now. */
 static void add_time(ty_stats *stats, const char *pass, double *start)
 {
     double now = ty_stats_clock();
@@ -125,7 +125,7 @@ static void add_time(ty_stats *stats, const char *pass, double *start)
 static void add_ray_counts(const job *self)
 {
     for (size_t i = 0; i < self->pool->size; i++) {
-        const easel *own = &self->easels[i];
+        const thread_state *own = &self->thread_states[i];
         const ty_tracer *tracer = own->tracer;
         if (!tracer)
             continue;
@@ -142,16 +142,17 @@ static void add_ray_counts(const job *self)
 static void report_undefined(const job *self)
 {
     ty_place place = self->arena->errors->undefined;
-    bool spoiled = false;
+    bool non_finite = false;
     for (size_t i = 0; i < self->pool->size; i++) {
         place = place.source ? place : self->pool->workers[i].errors.undefined;
-        spoiled |= self->easels[i].tracer && self->easels[i].tracer->counts.spoiled > 0;
+        non_finite |=
+            self->thread_states[i].tracer && self->thread_states[i].tracer->counts.non_finite > 0;
     }
     if (place.source)
         ty_warn(&self->options->log, place,
                 "a function here is infinite or not a number (NaN) in places, as after a "
                 "division by zero or the root of a negative number; NaN counts as 0");
-    else if (spoiled)
+    else if (non_finite)
         ty_warn(&self->options->log, TY_NOWHERE,
                 "some light came out infinite or not a number (NaN); NaN counts as 0");
 }

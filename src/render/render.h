@@ -1,4 +1,4 @@
-/* From a scene graph to pixels. */
+/* Renders a scene graph to pixels. */
 #ifndef TY_RENDER_RENDER_H
 #define TY_RENDER_RENDER_H
 
@@ -9,20 +9,20 @@
 
 struct ty_scene;
 
-/* Takes the picture piece by piece, so that it is never held whole in floats. */
+/* Receives the picture tile by tile, so that it is never held whole in floats. */
 typedef struct ty_film {
-    /* Called on the workers' threads, and may fail through `worker->error context`. Calls overlap,
-     * in nearly top-down order. */
-    void (*take)(void *context, const ty_film_tile *film_tile, ty_worker *worker);
+    /* Is called concurrently on the workers' threads, in nearly top-down order. It may fail through
+     * `worker->errors`. */
+    void (*take)(void *context, const ty_film_tile *tile, ty_worker *worker);
 
-    /* Whether the part of the region in one tile is to be rendered. NULL wants all. */
+    /* Whether to render this part of a tile. If NULL, all are rendered. */
     bool (*wants)(void *context, ty_rect area);
 
     void *context;
 } ty_film;
 
-/* Renders the scene onto the film and adds rows to `stats`. Working
- * memory comes from `arena`, and faults go to its error context. */
+/* Renders the scene onto the film and adds rows to `stats`. Working memory comes from `arena`, and
+ * errors go to its error context. */
 void ty_render(ty_arena *arena, const struct ty_scene *graph, const ty_render_options *options,
                const ty_film *film, ty_stats *stats);
 

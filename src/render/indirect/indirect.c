@@ -6,16 +6,17 @@
 #include "render/march/tracer_media.h"
 #include "render/surface/lighting.h"
 
-enum { FIRST_PATHS = 32, MOST_PATHS = 2048, STRAY_PATHS = 32, POOLINGS = 3 };
+enum { FIRST_PATHS = 32, MOST_PATHS = 2048, MISS_PATHS = 32, FILTER_PASSES = 3 };
 
-/* Smaller pictures have stations that are closer in pixels, and larger ones no more of them. */
+/* Record spacings are stated for a picture this wide. They scale with it, so that larger pictures
+ * need no more records. */
 static const double usual_pixels = 800;
 
-/* A station takes paths until the noise of its neighbourhood is this small a part of its light. The
- * eye forgives more in a station that is few pixels wide. */
+/* A record takes paths until its relative noise is below a limit between these two. Noise shows
+ * less in a record that is only a few pixels wide. */
 static const double noise_when_wide = 0.02, noise_when_narrow = 0.12;
 
-/* A spot that counts less than this in its pixel gets no station of its own. */
+/* A hit with less weight than this in its pixel gets no record of its own. */
 static const float least_weight = 0.12f;
 
 struct ty_indirect {
@@ -23,26 +24,26 @@ struct ty_indirect {
     ty_media *media;
     const ty_skylight *skylight;
     const ty_indirect_method *method;
-    ty_irradiance_cache stations;
+    ty_irradiance_cache cache;
     double fineness, most_paths;
-    ty_tracer **helpers; /* For each worker. */
+    ty_tracer **tracers; /* For each worker. */
 };
 
-/* A tracer answers one call at a time, so paths are followed by another. */
-static ty_tracer *helper_of(const ty_indirect *self, ty_worker *worker)
+/* A tracer is not reentrant, so each worker follows paths with a second one. */
+static ty_tracer *tracer_of(const ty_indirect *self, ty_worker *worker)
 {
-    ty_tracer **helper = &self->helpers[worker->index];
+    ty_tracer **tracer = &self->tracers[worker->index];
     ty_media *media = self->media;
-    if (!*helper) {
-        *helper = ty_tracer_create(&worker->persistent, self->scene);
-        (*helper)->mode = TY_TRACE_INDIRECT;
+    if (!*tracer) {
+        *tracer = ty_tracer_create(&worker->persistent, self->scene);
+        (*tracer)->mode = TY_TRACE_INDIRECT;
         bool usable = media && !(media->multiple_scattering &&
                                  self->scene->options.integrator == TY_INTEGRATOR_PATH);
         ty_media_cursor *cursor = usable ? ty_media_cursor_create(media, worker) : NULL;
-        (*helper)->media = ty_marcher_indirect_tracer_media(cursor, self->skylight != NULL);
-        (*helper)->skylight = ty_skylight_for_tracer(&worker->persistent, self->skylight, cursor);
+        (*tracer)->media = ty_marcher_indirect_tracer_media(cursor, self->skylight != NULL);
+        (*tracer)->skylight = ty_skylight_for_tracer(&worker->persistent, self->skylight, cursor);
     }
-    return *helper;
+    return *tracer;
 }
 
 static uint64_t hash_of(ty_vec3 point)
@@ -52,7 +53,8 @@ static uint64_t hash_of(ty_vec3 point)
     return digest.halves[1];
 }
 
-/* The first two dimensions of Sobol's sequence, which are even at every power of two. */
+/* The first two dimensions of Sobol's sequence, which are stratified at every power of two, with
+ * random digit scrambling. */
 static ty_uv sobol(uint32_t index, uint64_t scramble)
 {
     uint32_t u = (uint32_t)scramble, v = (uint32_t)(scramble >> 32);
@@ -64,81 +66,83 @@ static ty_uv sobol(uint32_t index, uint64_t scramble)
     return (ty_uv){u * 0x1p-32, v * 0x1p-32};
 }
 
-static void reap(const ty_indirect *self, ty_tracer *helper, ty_record_request *wish, int count,
-                 ty_path_accumulator *harvest)
+static void add_paths(const ty_indirect *self, ty_tracer *tracer, ty_record_request *request,
+                      int count, ty_path_accumulator *sum)
 {
-    uint64_t seed = hash_of(wish->leaving.origin);
-    ty_interior_stack **spare = helper->interior_pool.spare;
-    wish->inside =
-        ty_interior_stack_at(&helper->interior_pool, self->scene->world, wish->leaving.origin);
-    for (; harvest->count < count; harvest->count++) {
-        ty_uv place = sobol((uint32_t)harvest->count, seed);
-        ty_rgba before = harvest->light;
-        helper->rng.state = ty_mix(seed + (uint64_t)harvest->count);
-        self->method->follow(
-            helper, wish, ty_diffuse_direction(wish->leaving.direction, place.u, place.v), harvest);
-        double grey = ty_rgba_grey(harvest->light - before);
-        harvest->squares += grey * grey;
+    uint64_t seed = hash_of(request->leaving.origin);
+    ty_interior_stack **spare = tracer->interior_pool.spare;
+    request->inside =
+        ty_interior_stack_at(&tracer->interior_pool, self->scene->world, request->leaving.origin);
+    for (; sum->count < count; sum->count++) {
+        ty_uv place = sobol((uint32_t)sum->count, seed);
+        ty_rgba before = sum->light;
+        tracer->rng.state = ty_mix(seed + (uint64_t)sum->count);
+        self->method->follow(tracer, request,
+                             ty_diffuse_direction(request->leaving.direction, place.u, place.v),
+                             sum);
+        double grey = ty_rgba_grey(sum->light - before);
+        sum->squares += grey * grey;
     }
-    helper->interior_pool.spare = spare;
+    tracer->interior_pool.spare = spare;
 }
 
-static double radius_of(const ty_indirect *self, const ty_path_accumulator *harvest)
+static double radius_of(const ty_indirect *self, const ty_path_accumulator *sum)
 {
-    return self->method->reach / self->fineness * harvest->count / harvest->nearness;
+    return self->method->reach / self->fineness * sum->count / sum->inverse_distance;
 }
 
-/* Of the mean grey. An even sequence converges faster than the variance of its points says. */
-static double noise_of(const ty_path_accumulator *harvest)
+/* The standard error of the mean grey value. The exponent is beyond -1/2 because a low-discrepancy
+ * sequence converges faster than random points. */
+static double noise_of(const ty_path_accumulator *sum)
 {
-    double count = harvest->count, mean = ty_rgba_grey(harvest->light) / count;
-    return sqrt(ty_max(harvest->squares / count - mean * mean, 0)) * pow(count, -0.6);
+    double count = sum->count, mean = ty_rgba_grey(sum->light) / count;
+    return sqrt(ty_max(sum->squares / count - mean * mean, 0)) * pow(count, -0.6);
 }
 
-static bool is_enough(const ty_indirect *self, const ty_record_request *wish,
-                      const ty_path_accumulator *harvest)
+static bool is_enough(const ty_indirect *self, const ty_record_request *request,
+                      const ty_path_accumulator *sum)
 {
     const double darkest = 0.02, widest = noise_when_narrow / noise_when_wide;
-    double noise =
-        noise_of(harvest) / (fabsf(ty_rgba_grey(harvest->light)) / harvest->count + darkest);
-    double width = ty_clamp(radius_of(self, harvest) / wish->station.least, 1, widest);
-    return harvest->count >= self->most_paths * width / widest ||
-           (harvest->count >= FIRST_PATHS * width &&
+    double noise = noise_of(sum) / (fabsf(ty_rgba_grey(sum->light)) / sum->count + darkest);
+    double width = ty_clamp(radius_of(self, sum) / request->record.least, 1, widest);
+    return sum->count >= self->most_paths * width / widest ||
+           (sum->count >= FIRST_PATHS * width &&
             noise * width * self->fineness <= noise_when_narrow);
 }
 
-static ty_record_irradiance radiance_of(const ty_path_accumulator *harvest)
+static ty_record_irradiance irradiance_of(const ty_path_accumulator *sum)
 {
-    float count = (float)harvest->count, noise = (float)noise_of(harvest);
-    ty_record_irradiance radiance = {harvest->light / count, .count = count,
-                                     .variance = noise * noise};
+    float count = (float)sum->count, noise = (float)noise_of(sum);
+    ty_record_irradiance irradiance = {sum->light / count, .count = count,
+                                       .variance = noise * noise};
     for (int axis = 0; axis < 3; axis++)
-        radiance.turning[axis] = harvest->turning[axis] / count;
-    return radiance;
+        irradiance.rotational_gradient[axis] = sum->rotational_gradient[axis] / count;
+    return irradiance;
 }
 
-static double fill(void *context, ty_record_request *wish, ty_worker *worker)
+static double fill(void *context, ty_record_request *request, ty_worker *worker)
 {
     const ty_indirect *self = context;
-    ty_path_accumulator harvest = {0};
+    ty_path_accumulator sum = {0};
     do
-        reap(self, helper_of(self, worker), wish,
-             harvest.count > 0 ? 2 * harvest.count : FIRST_PATHS, &harvest);
-    while (!is_enough(self, wish, &harvest));
-    ty_record_irradiance radiance = radiance_of(&harvest);
-    wish->station.light = TY_CLONE(&worker->persistent, &radiance);
-    wish->station.normal = wish->leaving.direction;
-    wish->station.flatness = 4;
-    return radius_of(self, &harvest);
+        add_paths(self, tracer_of(self, worker), request,
+                  sum.count > 0 ? 2 * sum.count : FIRST_PATHS, &sum);
+    while (!is_enough(self, request, &sum));
+    ty_record_irradiance irradiance = irradiance_of(&sum);
+    request->record.light = TY_CLONE(&worker->persistent, &irradiance);
+    request->record.normal = request->leaving.direction;
+    request->record.flatness = 4;
+    return radius_of(self, &sum);
 }
 
-/* A small picture is a draft, and gets about what the scene's `count` would cost POV-Ray. */
+/* A small picture is a draft, and gets about as many paths as the scene's `count` asks of
+ * POV-Ray. */
 static double most_paths(const ty_render_scene *scene, const ty_indirect_method *method)
 {
     const double draft_pixels = 320 * 240;
     double size = ty_max((double)scene->options.width * scene->options.height / draft_pixels, 1);
     double hint = ty_max(scene->graph->settings.radiosity.count, 50);
-    return ty_min(method->is_hinted ? 2 * hint * size : MOST_PATHS, MOST_PATHS) *
+    return ty_min(method->uses_count ? 2 * hint * size : MOST_PATHS, MOST_PATHS) *
            pow(ty_irradiance_cache_fineness(scene), 3);
 }
 
@@ -153,46 +157,48 @@ const ty_indirect *ty_indirect_solve(ty_arena *arena, const ty_render_scene *sce
                           method,
                           .fineness = ty_irradiance_cache_fineness(scene),
                           .most_paths = most_paths(scene, method),
-                          .helpers = TY_NEW_ARRAY(arena, ty_tracer *, pool->size)};
+                          .tracers = TY_NEW_ARRAY(arena, ty_tracer *, pool->size)};
     double even =
         ty_max(scene->options.width, scene->options.height) / usual_pixels / self->fineness;
     double pixel = ty_max(even, 0.75), widest = ty_max(64 * even / pixel, 8);
-    ty_cache_record_kind kind = {method->pass, "stations",    32,   2,           6,
-                                 widest,       method->wants, fill, least_weight};
+    ty_cache_record_kind kind = {method->pass, "cache records", 32,   2,           6,
+                                 widest,       method->wants,   fill, least_weight};
     if (scene->options.integrator == TY_INTEGRATOR_PATH)
-        ty_irradiance_cache_index(arena, &self->stations);
+        ty_irradiance_cache_index(arena, &self->cache);
     else
         ty_irradiance_cache_populate(&(ty_population){arena, scene, pool, pixel, self}, &kind,
-                                     &self->stations);
-    for (int i = 0; i < POOLINGS; i++)
-        ty_irradiance_cache_filter(arena, pool, &self->stations);
+                                     &self->cache);
+    for (int i = 0; i < FILTER_PASSES; i++)
+        ty_irradiance_cache_filter(arena, pool, &self->cache);
     return self;
 }
 
-static int stray_paths(const ty_indirect *self, const ty_tracer *tracer, const ty_ray_state *state)
+static int paths_for_miss(const ty_indirect *self, const ty_tracer *tracer,
+                          const ty_ray_state *state)
 {
     const ty_render_options *options = &self->scene->options;
     if (options->integrator != TY_INTEGRATOR_PATH)
-        return (int)ty_clamp(STRAY_PATHS * self->fineness * state->weight * tracer->share, 2,
-                             4 * STRAY_PATHS);
+        return (int)ty_clamp(MISS_PATHS * self->fineness * state->weight * tracer->share, 2,
+                             4 * MISS_PATHS);
     return !tracer->media.is_stochastic ? options->samples
            : state->path != 0           ? tracer->path_count
                                         : 1;
 }
 
 bool ty_indirect_at(const ty_indirect *self, ty_worker *worker, ty_tracer *tracer,
-                    const ty_ray_state *state, const ty_surface_interaction *spot, ty_vec3 normal,
-                    ty_rgba *light)
+                    const ty_ray_state *state, const ty_surface_interaction *interaction,
+                    ty_vec3 normal, ty_rgba *light)
 {
-    ty_record_request wish = ty_record_request_for(spot);
-    if (self->method->wants && !self->method->wants(tracer, &wish))
+    ty_record_request request = ty_record_request_for(interaction);
+    if (self->method->wants && !self->method->wants(tracer, &request))
         return false;
-    ty_cache_query asker = {wish.leaving.origin, wish.leaving.direction, wish.station.owner};
-    if (ty_irradiance_cache_interpolate(&self->stations, &asker, normal, light))
+    ty_cache_query query = {request.leaving.origin, request.leaving.direction,
+                            request.record.owner};
+    if (ty_irradiance_cache_interpolate(&self->cache, &query, normal, light))
         return true;
-    ty_path_accumulator harvest = {0};
-    reap(self, helper_of(self, worker), &wish, stray_paths(self, tracer, state), &harvest);
-    ty_record_irradiance radiance = radiance_of(&harvest);
-    *light = ty_record_irradiance_tilted(&radiance, ty_sub(normal, wish.leaving.direction));
+    ty_path_accumulator sum = {0};
+    add_paths(self, tracer_of(self, worker), &request, paths_for_miss(self, tracer, state), &sum);
+    ty_record_irradiance irradiance = irradiance_of(&sum);
+    *light = ty_record_irradiance_tilted(&irradiance, ty_sub(normal, request.leaving.direction));
     return true;
 }

@@ -1,117 +1,115 @@
 #include "render/indirect/irradiance_cache.h"
 
-/* A station covers what is at most this remote. */
+/* A record covers the points within this normalised distance. */
 static const float covered = 0.6f;
 
-/* The square of the remoteness grows by this much for each unit of 1 - cos between normals. */
-static const double turn_cost = 3;
+/* The squared normalised distance grows by this much for each unit of 1 - cos between the
+ * normals. */
+static const double normal_penalty = 3;
 
-static double length_of(const ty_cache_record *station)
+static double length_of(const ty_cache_record *record)
 {
-    return ty_max(station->radius, station->least * station->stretch);
+    return ty_max(record->radius, record->least * record->stretch);
 }
 
 static ty_box box_of(const void *context, size_t item)
 {
-    const ty_cache_record *station = (const ty_cache_record *)context + item;
-    double width = station->radius, length = length_of(station);
+    const ty_cache_record *record = (const ty_cache_record *)context + item;
+    double width = record->radius, length = length_of(record);
     ty_vec3 reach;
     for (int i = 0; i < 3; i++)
-        reach.at[i] = sqrt(
-            ty_lerp(width * width, length * length, station->sight.at[i] * station->sight.at[i]));
-    return (ty_box){ty_sub(station->point, reach), ty_add(station->point, reach)};
+        reach.at[i] =
+            sqrt(ty_lerp(width * width, length * length, record->view.at[i] * record->view.at[i]));
+    return (ty_box){ty_sub(record->point, reach), ty_add(record->point, reach)};
 }
 
-void ty_irradiance_cache_index(ty_arena *arena, ty_irradiance_cache *stations)
+void ty_irradiance_cache_index(ty_arena *arena, ty_irradiance_cache *cache)
 {
-    stations->bvh = ty_bvh_build(
-        arena, &(ty_bvh_source){stations->list.count, box_of, stations->list.items, 4});
+    cache->bvh =
+        ty_bvh_build(arena, &(ty_bvh_source){cache->list.count, box_of, cache->list.items, 4});
 }
 
-/* The square of the remoteness, whatever the normal. */
-static double separation(const ty_cache_record *station, ty_vec3 point)
+/* The squared normalised distance, without the terms for the normal. */
+static double separation(const ty_cache_record *record, ty_vec3 point)
 {
-    ty_vec3 offset = ty_sub(point, station->point);
-    double along = ty_dot(offset, station->sight), length = length_of(station);
-    return ty_max(ty_dot(offset, offset) - along * along, 0) / (station->radius * station->radius) +
+    ty_vec3 offset = ty_sub(point, record->point);
+    double along = ty_dot(offset, record->view), length = length_of(record);
+    return ty_max(ty_dot(offset, offset) - along * along, 0) / (record->radius * record->radius) +
            along * along / (length * length);
 }
 
 typedef struct search {
-    const ty_irradiance_cache *stations;
-    ty_cache_query asker;
+    const ty_irradiance_cache *cache;
+    ty_cache_query query;
     ty_cache_record_visitor *visit;
     void *context;
 } search;
 
-static void try_station(void *context, uint32_t item)
+static void try_record(void *context, uint32_t item)
 {
     const search *s = context;
-    ty_cache_record *station = &s->stations->list.items[item];
-    double turn = ty_dot(station->normal, ty_sub(station->normal, s->asker.normal));
-    double square = separation(station, s->asker.point) + turn_cost * ty_max(turn, 0);
+    ty_cache_record *record = &s->cache->list.items[item];
+    double turn = ty_dot(record->normal, ty_sub(record->normal, s->query.normal));
+    double square = separation(record, s->query.point) + normal_penalty * ty_max(turn, 0);
     double off =
-        station->flatness *
-        ty_dot(ty_sub(s->asker.point, station->point), ty_add(station->normal, s->asker.normal)) /
-        (2 * station->radius);
+        record->flatness *
+        ty_dot(ty_sub(s->query.point, record->point), ty_add(record->normal, s->query.normal)) /
+        (2 * record->radius);
     square += off * off;
-    if (square < 1 && (!station->owner || station->owner == s->asker.owner))
-        s->visit(s->context, station, sqrtf((float)square));
+    if (square < 1 && (!record->owner || record->owner == s->query.owner))
+        s->visit(s->context, record, sqrtf((float)square));
 }
 
-void ty_irradiance_cache_visit(const ty_irradiance_cache *stations, const ty_cache_query *asker,
+void ty_irradiance_cache_visit(const ty_irradiance_cache *cache, const ty_cache_query *query,
                                ty_cache_record_visitor *visit, void *context)
 {
-    search s = {stations, *asker, visit, context};
-    ty_bvh_search_point(&stations->bvh, s.asker.point, try_station, &s);
+    search s = {cache, *query, visit, context};
+    ty_bvh_search_point(&cache->bvh, s.query.point, try_record, &s);
 }
 
-static void note_cover(void *context, ty_cache_record *station, float remoteness)
+static void note_cover(void *context, ty_cache_record *record, float distance)
 {
-    (void)station;
-    *(bool *)context |= remoteness < covered;
+    (void)record;
+    *(bool *)context |= distance < covered;
 }
 
-bool ty_irradiance_cache_cover(const ty_irradiance_cache *stations, const ty_cache_query *asker)
+bool ty_irradiance_cache_covers(const ty_irradiance_cache *cache, const ty_cache_query *query)
 {
     bool found = false;
-    ty_irradiance_cache_visit(stations, asker, note_cover, &found);
+    ty_irradiance_cache_visit(cache, query, note_cover, &found);
     return found;
 }
 
-const ty_cache_record *ty_irradiance_cache_nearest(const ty_irradiance_cache *stations,
-                                                   ty_vec3 point)
+const ty_cache_record *ty_irradiance_cache_nearest(const ty_irradiance_cache *cache, ty_vec3 point)
 {
-    const ty_cache_record *nearest = stations->list.items;
+    const ty_cache_record *nearest = cache->list.items;
     double least = INFINITY;
-    for (const ty_cache_record *station = nearest; station < TY_END(stations->list); station++) {
-        double own = separation(station, point);
-        nearest = own < least ? station : nearest;
+    for (const ty_cache_record *record = nearest; record < TY_END(cache->list); record++) {
+        double own = separation(record, point);
+        nearest = own < least ? record : nearest;
         least = ty_min(own, least);
     }
     return nearest;
 }
 
-static void limit_by(ty_cache_record *station, const ty_cache_record *other)
+static void limit_by(ty_cache_record *record, const ty_cache_record *other)
 {
-    double most = other->radius + ty_length(ty_sub(station->point, other->point)) / 2;
-    station->radius = ty_clamp(most, station->least, station->radius);
+    double most = other->radius + ty_length(ty_sub(record->point, other->point)) / 2;
+    record->radius = ty_clamp(most, record->least, record->radius);
 }
 
-static void narrow_pair(void *context, uint32_t item)
+static void clamp_pair(void *context, uint32_t item)
 {
     const search *s = context;
-    ty_cache_record *old = &s->stations->list.items[item], *new = s->context;
+    ty_cache_record *old = &s->cache->list.items[item], *new = s->context;
     limit_by(old, new);
     limit_by(new, old);
 }
 
-void ty_irradiance_cache_clamp_neighbours(ty_irradiance_cache *stations, size_t first)
+void ty_irradiance_cache_clamp_neighbours(ty_irradiance_cache *cache, size_t first)
 {
-    for (size_t i = first; i < stations->list.count; i++) {
-        search s = {stations,
-                    {.point = stations->list.items[i].point},
-                    .context = &stations->list.items[i]};
-        ty_bvh_search_point(&stations->bvh, s.asker.point, narrow_pair, &s);
+    for (size_t i = first; i < cache->list.count; i++) {
+        search s = {cache, {.point = cache->list.items[i].point}, .context = &cache->list.items[i]};
+        ty_bvh_search_point(&cache->bvh, s.query.point, clamp_pair, &s);
     }
 }

@@ -1,19 +1,20 @@
-/* Scattered places at which light is known, and how much each counts at a place nearby. */
+/* The irradiance cache (Ward, Rubinstein and Clear 1988): sparse records of light, and the weight
+ * of each at a point nearby. */
 #ifndef TY_RENDER_INDIRECT_IRRADIANCE_CACHE_H
 #define TY_RENDER_INDIRECT_IRRADIANCE_CACHE_H
 
 #include "geometry/bvh.h"
 
-/* It reaches as far as a spheroid about the line of sight, so that ground seen at a grazing angle
- * needs no more stations than a wall. */
+/* A record is valid within a spheroid that is elongated along the view direction, so that ground
+ * seen at a grazing angle needs no more records than a wall. */
 typedef struct ty_cache_record {
-    ty_vec3 point, sight;
-    ty_vec3 normal;    /* 0 if the light is the same for any. */
-    double radius;     /* Over which its light changes, but kept within `least` and some most. */
-    double least;      /* Across the line of sight. */
-    double stretch;    /* `least` is so many times longer along it. */
-    double flatness;   /* How much sooner its reach ends off its plane; 0 for no sooner. */
-    const void *owner; /* It only counts on this; NULL for anywhere. */
+    ty_vec3 point, view;
+    ty_vec3 normal;    /* Zero if the light does not depend on the normal. */
+    double radius;     /* The distance over which its light changes, clamped. */
+    double least;      /* The lower limit on the radius, across the view direction. */
+    double stretch;    /* The limit is this many times larger along the view direction. */
+    double flatness;   /* The penalty for distance from the record's tangent plane; 0 for none. */
+    const void *owner; /* Only queries with the same owner use the record; NULL for all. */
     void *light;
 } ty_cache_record;
 
@@ -22,37 +23,36 @@ typedef struct ty_irradiance_cache {
     ty_bvh bvh; /* Valid once indexed. */
 } ty_irradiance_cache;
 
-void ty_irradiance_cache_index(ty_arena *arena, ty_irradiance_cache *stations);
+void ty_irradiance_cache_index(ty_arena *arena, ty_irradiance_cache *cache);
 
-/* `remoteness` is below 1: 0 at the station, and 1 where its reach ends. */
-typedef void ty_cache_record_visitor(void *context, ty_cache_record *station, float remoteness);
+/* `distance` is normalised: 0 at the record, and 1 at the edge of its validity. */
+typedef void ty_cache_record_visitor(void *context, ty_cache_record *record, float distance);
 
-/* A place that asks for light. */
+/* A point at which the cache is read. */
 typedef struct ty_cache_query {
     ty_vec3 point, normal;
     const void *owner;
 } ty_cache_query;
 
-/* Calls `visit` for the stations that reach a point, in an order that depends on nothing else. */
-void ty_irradiance_cache_visit(const ty_irradiance_cache *stations, const ty_cache_query *asker,
+/* Calls `visit` for the records that are valid at a point, in a deterministic order. */
+void ty_irradiance_cache_visit(const ty_irradiance_cache *cache, const ty_cache_query *query,
                                ty_cache_record_visitor *visit, void *context);
 
-/* Whether a station is near enough to the point that another there would add little. */
-bool ty_irradiance_cache_cover(const ty_irradiance_cache *stations, const ty_cache_query *asker);
+/* Whether a record is so near to the point that another there would add little. */
+bool ty_irradiance_cache_covers(const ty_irradiance_cache *cache, const ty_cache_query *query);
 
-/* There must be one. */
-const ty_cache_record *ty_irradiance_cache_nearest(const ty_irradiance_cache *stations,
-                                                   ty_vec3 point);
+/* The cache must not be empty. */
+const ty_cache_record *ty_irradiance_cache_nearest(const ty_irradiance_cache *cache, ty_vec3 point);
 
-/* A station may have overlooked a small thing that a later one has found. So none keeps a radius
- * that is more than a neighbour's and the way to it (Krivanek and others 2006). The stations from
- * `first` on are new, and the others indexed. */
-void ty_irradiance_cache_clamp_neighbours(ty_irradiance_cache *stations, size_t first);
+/* Neighbour clamping (Krivanek et al. 2006). A record may have missed a small object that another
+ * has found, so its radius is limited by its neighbours' radii and distances. The records from
+ * `first` on are new, and the others must be indexed. */
+void ty_irradiance_cache_clamp_neighbours(ty_irradiance_cache *cache, size_t first);
 
-static inline float ty_cache_record_weight(float remoteness)
+static inline float ty_cache_record_weight(float distance)
 {
-    float nearness = 1 - remoteness;
-    return nearness * nearness * (1 + 2 * remoteness);
+    float rest = 1 - distance;
+    return rest * rest * (1 + 2 * distance);
 }
 
 #endif

@@ -2,7 +2,7 @@
 
 enum { GATHERED = 40, LEAF = 8 };
 
-/* Hoare's selection: the middle photon gets its place along an axis. */
+/* Hoare's quickselect, which puts the median along an axis in the middle. */
 static void select_middle(ty_photon *photons, ptrdiff_t count, int axis)
 {
     for (ptrdiff_t low = 0, high = count - 1, middle = count / 2; low < high;) {
@@ -45,10 +45,10 @@ ty_photon_map ty_photon_map_make(ty_photon *photons, size_t count)
     return (ty_photon_map){photons, count, arrange(photons, count)};
 }
 
-/* A heap with the farthest on top. */
+/* A search for the nearest photons, in a max-heap by distance. */
 typedef struct search {
     const ty_photon_query *query;
-    double limit; /* The square of the reach so far. */
+    double limit; /* The squared search radius so far. */
     int count;
     struct found {
         double square;
@@ -105,8 +105,8 @@ static void descend(search *s, const ty_photon *photons, size_t count, ty_vec3 g
     descend(s, halves[gap <= 0], counts[gap <= 0], gaps);
 }
 
-/* The kernel is Silverman's, which ends smoothly, so a regular grid of photons leaves no pattern.
- */
+/* The kernel is Silverman's biweight, which falls smoothly to zero, so a regular grid of photons
+ * leaves no pattern. */
 ty_rgba ty_photon_map_light(const ty_photon_map *map, const ty_photon_query *query)
 {
     search s;
@@ -132,7 +132,8 @@ ty_rgba ty_photon_map_light(const ty_photon_map *map, const ty_photon_query *que
     if (s.count == 0 || !(s.limit > 0))
         return sum;
 
-    /* Beside a bright patch the reach grows until it takes in the rim, which would make a halo. */
-    double aloof = sqrt(nearest / s.limit) * s.count / GATHERED;
-    return sum * (float)(3 / (TY_PI * s.limit) * ty_clamp(1.4 - 2 * aloof, 0, 1));
+    /* Next to a bright caustic the radius grows until it takes in the caustic's rim, which would
+     * make a halo. So the estimate fades out where even the nearest photon is far away. */
+    double isolation = sqrt(nearest / s.limit) * s.count / GATHERED;
+    return sum * (float)(3 / (TY_PI * s.limit) * ty_clamp(1.4 - 2 * isolation, 0, 1));
 }

@@ -121,7 +121,7 @@ static void leave(const shooter *s, const ty_ray_state *state, const ty_hit *hit
     while (tracer->secondary_rays.count > first) {
         ty_secondary_ray branch = tracer->secondary_rays.items[--tracer->secondary_rays.count];
         bool through = branch.state.inside != state->inside,
-             within = ty_interior_stack_has(state->inside, ty_surface_of(hit->leaf)->body);
+             within = ty_interior_stack_has(state->inside, ty_surface_of(hit->leaf)->instance);
         bool goes_on = through ? refracts || (crossings > 0 && branch.state.level == state->level)
                                : reflects || (refracts && within);
         if (goes_on && crossings < MOST_CROSSINGS && ty_rgba_peak(tint * branch.tint) > faintest)
@@ -167,12 +167,12 @@ static bool approach(shooter *s, ty_ray_state *state, ty_hit *hit, ty_rgba *tint
         if ((flags & TY_OBJECT_TARGET) && (ty_photons_turn(s->light, flags, TY_OBJECT_REFRACTS) ||
                                            ty_photons_turn(s->light, flags, TY_OBJECT_REFLECTS)))
             return is_own(s, ty_ray_at(&cast.ray, hit->distance));
-        ty_rgb passes = ty_hit_passes(hit, &cast.ray);
+        ty_rgb passes = ty_hit_transmittance(hit, &cast.ray);
         if (!(flags & TY_OBJECT_NO_SHADOW) &&
             !(hit->leaf->label.opaque && (flags & TY_OBJECT_PASS_THROUGH)))
             *tint *= ty_rgba_of(&passes);
         state->inside = ty_interior_stack_cross(&tracer->interior_pool, state->inside,
-                                                ty_surface_of(hit->leaf)->body);
+                                                ty_surface_of(hit->leaf)->instance);
         cast.along.low = hit->distance + ty_ray_slack(&cast.ray, hit->distance);
     }
     return false;

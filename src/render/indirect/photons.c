@@ -4,15 +4,15 @@
 #include "render/indirect/populate.h"
 #include "render/scene/photon_flags.h"
 
-enum { VOLLEY = 1024 };
+enum { BATCH_SIZE = 1024 };
 
-/* The shots at all targets: so many for each pixel of the picture, within these limits. */
-static const double shots_a_pixel = 2, fewest_shots = 1e5, most_shots = 1.2e6;
+/* The budget of photons for all targets: this many for each pixel, within these limits. */
+static const double photons_per_pixel = 2, fewest_photons = 1e5, most_photons = 1.2e6;
 
-/* Shots are no closer than so many pixels, and light is gathered from so many spacings around. */
-static const double finest_pixels = 0.6, gathering_reach = 9;
+/* The least spacing of photons in pixels, and the radius of the density estimate in spacings. */
+static const double finest_pixels = 0.6, gather_radius = 9;
 
-/* Photons cover a target to so many times its distance from the camera. */
+/* An infinite target is covered out to this multiple of its distance from the camera. */
 static const double covered_distances = 2000;
 
 struct ty_photons {
@@ -26,12 +26,13 @@ typedef struct solver {
     ty_media *media;
     ty_settings settings; /* With the photons' own trace level. */
     ty_shooting shooting;
-    ty_photon_rays shots;
-    ty_photon_batch *volleys;
+    ty_photon_rays rays;
+    ty_photon_batch *batches;
     ty_photon_tracer *tracers; /* For each worker. */
 } solver;
 
-/* A lens is a small part of the box that its two spheres share. */
+/* Tightens a solid's bounds by casting a grid of rays along each axis. A lens, for instance, fills
+ * only a small part of the overlap of its two spheres' boxes. */
 static ty_box tightened(const ty_solid *solid, ty_probe *probe)
 {
     const int side = 64;
@@ -54,7 +55,7 @@ static ty_box tightened(const ty_solid *solid, ty_probe *probe)
     return ty_box_is_empty(found) ? box : ty_box_overlap(box, found);
 }
 
-/* Of the surfaces, which for an endless one are cut off far from the camera. */
+/* The bounds of a target. An infinite one is cut off far from the camera. */
 static ty_box box_of(ty_arena *arena, const ty_render_scene *scene, const ty_target *target)
 {
     ty_arena_mark mark = arena->top;
@@ -83,10 +84,10 @@ static ty_box box_of(ty_arena *arena, const ty_render_scene *scene, const ty_tar
                                            ty_add(box.high, ty_vec(slack, slack, slack))};
 }
 
-static void aim_all(ty_arena *arena, solver *s)
+static void make_rays(ty_arena *arena, solver *s)
 {
     const ty_render_scene *scene = s->scene;
-    s->shots.list.count = 0;
+    s->rays.list.count = 0;
     for (uint32_t light = 0; light < scene->light_count; light++) {
         const ty_light *own = &scene->lights[light];
         unsigned both = TY_OBJECT_REFRACTS | TY_OBJECT_REFLECTS;
@@ -96,11 +97,11 @@ static void aim_all(ty_arena *arena, solver *s)
         for (uint32_t target = 0; target < scene->targets.count; target++)
             if (!ty_box_is_empty(s->shooting.targets[target]))
                 ty_projection_map_add(arena, own, s->shooting.targets[target], s->shooting.spacing,
-                                      (ty_photon_ray){.light = light, .target = target}, &s->shots);
+                                      (ty_photon_ray){.light = light, .target = target}, &s->rays);
     }
 }
 
-static void shoot_volley(void *context, size_t number, ty_worker *worker)
+static void trace_batch(void *context, size_t number, ty_worker *worker)
 {
     const solver *s = context;
     ty_photon_tracer *own = &s->tracers[worker->index];
@@ -110,31 +111,32 @@ static void shoot_volley(void *context, size_t number, ty_worker *worker)
         own->tracer->mode = TY_TRACE_UNLIT;
         own->cursor = s->media ? ty_media_cursor_create(s->media, worker) : NULL;
     }
-    for (size_t i = number * VOLLEY; i < (number + 1) * VOLLEY && i < s->shots.list.count; i++) {
+    for (size_t i = number * BATCH_SIZE; i < (number + 1) * BATCH_SIZE && i < s->rays.list.count;
+         i++) {
         own->tracer->rng = ty_rng_seed(i);
-        ty_photon_trace(own, &s->shooting, &s->shots.list.items[i], &s->volleys[number]);
+        ty_photon_trace(own, &s->shooting, &s->rays.list.items[i], &s->batches[number]);
     }
 }
 
-static void collect(ty_arena *arena, const solver *s, size_t volleys, ty_pool *pool,
+static void collect(ty_arena *arena, const solver *s, size_t batches, ty_pool *pool,
                     ty_photons *photons)
 {
     ty_photon_batch all = {0};
-    for (const ty_photon_batch *volley = s->volleys; volley < s->volleys + volleys; volley++) {
-        for (size_t i = 0; i < volley->photons.count; i++)
-            TY_PUSH(arena, all.photons) = volley->photons.items[i];
-        for (size_t i = 0; i < volley->streaks.count; i++)
-            TY_PUSH(arena, all.streaks) = volley->streaks.items[i];
+    for (const ty_photon_batch *batch = s->batches; batch < s->batches + batches; batch++) {
+        for (size_t i = 0; i < batch->photons.count; i++)
+            TY_PUSH(arena, all.photons) = batch->photons.items[i];
+        for (size_t i = 0; i < batch->streaks.count; i++)
+            TY_PUSH(arena, all.streaks) = batch->streaks.items[i];
     }
     photons->map = ty_photon_map_make(all.photons.items, all.photons.count);
     photons->beams =
         ty_beam_grid_paint(arena, pool, all.streaks.items, all.streaks.count, &photons->spacing);
     ty_stats *stats = s->scene->stats;
-    ty_stats_add(stats, (ty_stat){"photons", "shot", TY_STAT_COUNT, (double)s->shots.list.count});
+    ty_stats_add(stats, (ty_stat){"photons", "emitted", TY_STAT_COUNT, (double)s->rays.list.count});
     ty_stats_add(stats,
                  (ty_stat){"photons", "on surfaces", TY_STAT_COUNT, (double)all.photons.count});
-    ty_stats_add(
-        stats, (ty_stat){"photons", "streaks in media", TY_STAT_COUNT, (double)all.streaks.count});
+    ty_stats_add(stats,
+                 (ty_stat){"photons", "beams in media", TY_STAT_COUNT, (double)all.streaks.count});
 }
 
 const ty_photons *ty_photons_solve(ty_arena *arena, const ty_render_scene *scene, ty_media *media,
@@ -146,52 +148,52 @@ const ty_photons *ty_photons_solve(ty_arena *arena, const ty_render_scene *scene
     ty_box *boxes = TY_NEW_ARRAY(arena, ty_box, scene->targets.count);
     for (size_t i = 0; i < scene->targets.count; i++)
         boxes[i] = box_of(arena, scene, &scene->targets.items[i]);
-    bool streaks =
+    bool has_beams =
         asked->media && media && media->scatters && scene->options.integrator != TY_INTEGRATOR_PATH;
     solver s = {scene,
                 media,
                 scene->graph->settings,
-                {boxes, scene->targets.count, &photons->spacing, streaks},
+                {boxes, scene->targets.count, &photons->spacing, has_beams},
                 .tracers = TY_NEW_ARRAY(arena, ty_photon_tracer, pool->size)};
     s.settings.max_trace_level =
         asked->max_trace_level > 0 ? asked->max_trace_level : s.settings.max_trace_level;
 
-    /* Each pair of a light and a target has some shots however wide the spacing is. */
+    /* Each pair of a light and a target gets some photons, however wide the spacing is. */
     double pixels = (double)scene->options.width * scene->options.height,
            pairs = (double)scene->targets.count * (double)scene->light_count;
-    s.shots.most =
-        (size_t)(ty_clamp(shots_a_pixel * pixels, fewest_shots, most_shots) * fineness * fineness +
-                 1536 * pairs);
+    s.rays.most = (size_t)(ty_clamp(photons_per_pixel * pixels, fewest_photons, most_photons) *
+                               fineness * fineness +
+                           1536 * pairs);
     photons->spacing = (ty_spacing){&scene->camera, finest_pixels / fineness, asked->spacing};
-    for (aim_all(arena, &s); s.shots.list.count > s.shots.most && photons->spacing.pixels < 1e9;
-         aim_all(arena, &s)) {
+    for (make_rays(arena, &s); s.rays.list.count > s.rays.most && photons->spacing.pixels < 1e9;
+         make_rays(arena, &s)) {
         ty_check_cancel(arena->errors);
         photons->spacing.pixels *= 1.3;
     }
-    if (s.shots.list.count == 0)
+    if (s.rays.list.count == 0)
         return NULL;
-    size_t volleys = (s.shots.list.count + VOLLEY - 1) / VOLLEY;
-    s.volleys = TY_NEW_ARRAY(arena, ty_photon_batch, volleys);
+    size_t batches = (s.rays.list.count + BATCH_SIZE - 1) / BATCH_SIZE;
+    s.batches = TY_NEW_ARRAY(arena, ty_photon_batch, batches);
     pool->pass = "photons";
-    ty_pool_run(pool, volleys, shoot_volley, &s);
-    collect(arena, &s, volleys, pool, photons);
+    ty_pool_run(pool, batches, trace_batch, &s);
+    collect(arena, &s, batches, pool, photons);
     ty_stats_add(scene->stats,
                  (ty_stat){"photons", "time", TY_STAT_SECONDS, ty_stats_clock() - start});
     return photons;
 }
 
 ty_rgba ty_photons_light(const ty_photons *photons, const ty_render_scene *scene,
-                         const ty_surface_interaction *spot, ty_vec3 normal)
+                         const ty_surface_interaction *interaction, ty_vec3 normal)
 {
-    uint32_t group = spot->surface->lights;
-    ty_vec3 point = spot->contact->point;
-    if (spot->hit->leaf->label.flags & TY_OBJECT_NO_COLLECT)
+    uint32_t group = interaction->surface->lights;
+    ty_vec3 point = interaction->contact->point;
+    if (interaction->hit->leaf->label.flags & TY_OBJECT_NO_COLLECT)
         return ty_rgba_all(0);
     ty_photon_query query = {
         point,
-        spot->normal,
+        interaction->normal,
         normal,
-        gathering_reach * ty_spacing_at(&photons->spacing, point),
+        gather_radius * ty_spacing_at(&photons->spacing, point),
         {group, scene->graph->light_groups.items[group].global_lights ? 0 : group}};
     return ty_photon_map_light(&photons->map, &query);
 }

@@ -1,8 +1,8 @@
-/* Caustics: light that reaches surfaces and media by way of mirrors and lenses.
+/* Caustics by photon mapping: light that reaches surfaces and media through mirrors and lenses.
  *
- * Each light shoots at each target on a grid that is as fine as the picture needs (aim.h). Photons
- * that come to rest on surfaces are kept in a tree (map.h), and their ways through media are
- * painted into grids (beams.h). */
+ * Each light shoots at each target on a grid that is as fine as the picture needs
+ * (projection_map.h). Photons that land on surfaces are kept in a k-d tree (photon_map.h), and
+ * their beams through media are rasterised into grids (beam_grid.h). */
 #ifndef TY_RENDER_INDIRECT_PHOTONS_H
 #define TY_RENDER_INDIRECT_PHOTONS_H
 
@@ -15,11 +15,11 @@ typedef struct ty_photons ty_photons;
 const ty_photons *ty_photons_solve(ty_arena *arena, const ty_render_scene *scene, ty_media *media,
                                    ty_pool *pool);
 
-/* What a white surface with this normal would send back of them. */
+/* The caustic light that a white surface with this normal would reflect. */
 ty_rgba ty_photons_light(const ty_photons *photons, const ty_render_scene *scene,
-                         const ty_surface_interaction *spot, ty_vec3 normal);
+                         const ty_surface_interaction *interaction, ty_vec3 normal);
 
-/* What media scatter of them along a segment. */
+/* The caustic light that media scatter along a segment. */
 ty_rgb ty_photons_radiance(const ty_photons *photons, ty_media_cursor *cursor,
                            const ty_segment *segment);
 

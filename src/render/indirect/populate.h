@@ -1,6 +1,6 @@
-/* Scatters stations over what the picture shows, before it is begun: in rounds of ever closer
- * pixels, each of which fills the gaps left so far. They are interpolated as in the irradiance
- * cache of Ward, Rubinstein and Clear (1988). No round depends on the order of its work. */
+/* Fills an irradiance cache for the visible surfaces before the picture is rendered. Each round
+ * traces a finer grid of pixels, and adds records where none is near. The result does not depend on
+ * the order of the work within a round. */
 #ifndef TY_RENDER_INDIRECT_POPULATE_H
 #define TY_RENDER_INDIRECT_POPULATE_H
 
@@ -8,47 +8,47 @@
 #include "render/indirect/irradiance_cache.h"
 #include "render/surface/tracer.h"
 
-/* A spot whose light is sought, and its station if it is to have one. */
+/* A surface point whose light is wanted, and the record that is to hold it. */
 typedef struct ty_record_request {
-    ty_cache_record station;
-    ty_ray leaving;  /* Along its normal, from just clear of it. */
-    ty_vec3 beneath; /* Just clear of its other side. */
+    ty_cache_record record;
+    ty_ray leaving;  /* Along the normal, offset from the surface. */
+    ty_vec3 beneath; /* The point offset to the other side of the surface. */
     const ty_surface *surface;
-    const ty_interior_stack *inside; /* At `leaving`, while paths are being followed. */
-    ty_layer layer;                  /* The one that matters most. */
+    const ty_interior_stack *inside; /* The interiors at `leaving`, while paths are followed. */
+    ty_layer layer;                  /* The layer with the most subsurface scattering. */
 } ty_record_request;
 
-/* Lengths are in units of `pixel`. */
+/* Lengths are in units of the population's `pixel`. */
 typedef struct ty_cache_record_kind {
     const char *pass, *name;
     double first_spacing, last_spacing;
-    double least, most; /* Of a radius. */
+    double least, most; /* The limits on a record's radius. */
 
-    /* Whether the spot of a tracer needs such light; it may add to the wish. NULL wants all that
-     * reflect diffusely. */
-    bool (*wants)(const ty_tracer *tracer, ty_record_request *wish);
+    /* Whether the surface that the tracer has just shaded needs this light. It may add to the
+     * request. If NULL, every diffuse surface does. */
+    bool (*wants)(const ty_tracer *tracer, ty_record_request *request);
 
-    /* Gives the station its light and normal, and returns its radius. */
-    double (*fill)(void *context, ty_record_request *wish, ty_worker *worker);
+    /* Sets the record's light and normal, and returns its radius. */
+    double (*fill)(void *context, ty_record_request *request, ty_worker *worker);
 
-    float least_weight; /* A spot that counts less in its pixel wishes for none. */
+    float least_weight; /* A hit with less weight in its pixel requests no record. */
 } ty_cache_record_kind;
 
 typedef struct ty_population {
     ty_arena *arena;
     const ty_render_scene *scene;
     ty_pool *pool;
-    double pixel; /* In those of the picture. */
+    double pixel; /* The unit of length, in the picture's pixels. */
     void *context;
 } ty_population;
 
-void ty_irradiance_cache_populate(const ty_population *scattering, const ty_cache_record_kind *kind,
-                                  ty_irradiance_cache *stations);
+void ty_irradiance_cache_populate(const ty_population *population, const ty_cache_record_kind *kind,
+                                  ty_irradiance_cache *cache);
 
-/* Its station is left empty. */
-ty_record_request ty_record_request_for(const ty_surface_interaction *spot);
+/* The request's record is left empty. */
+ty_record_request ty_record_request_for(const ty_surface_interaction *interaction);
 
-/* 1 at the usual tolerance, and more where stations are to be closer and have more rays. */
+/* 1 at the default tolerance, and more where records are to be denser and have more rays. */
 double ty_irradiance_cache_fineness(const ty_render_scene *scene);
 
 #endif

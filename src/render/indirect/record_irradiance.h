@@ -1,4 +1,4 @@
-/* The indirect light that a station holds, and how stations share it. */
+/* The irradiance that a cache record holds, and its filtering and interpolation. */
 #ifndef TY_RENDER_INDIRECT_RECORD_IRRADIANCE_H
 #define TY_RENDER_INDIRECT_RECORD_IRRADIANCE_H
 
@@ -8,19 +8,20 @@
 
 typedef struct ty_record_irradiance {
     ty_rgba light;
-    ty_rgba turning[3]; /* How the light changes as the normal tilts along each axis. */
-    float count;        /* Of the paths that it is the mean of. */
-    float variance;     /* Of its grey. */
+    ty_rgba rotational_gradient[3]; /* How the light changes as the normal tilts along each axis. */
+    float count;                    /* The number of paths that it is the mean of. */
+    float variance;                 /* The variance of its grey value. */
 } ty_record_irradiance;
 
-ty_rgba ty_record_irradiance_tilted(const ty_record_irradiance *radiance, ty_vec3 tilt);
+ty_rgba ty_record_irradiance_tilted(const ty_record_irradiance *irradiance, ty_vec3 tilt);
 
-/* Averages each station's glow with those of its neighbours, as far as noise explains their
- * differences. So blotches go, and a real edge stays. */
-void ty_irradiance_cache_filter(ty_arena *arena, ty_pool *pool, ty_irradiance_cache *stations);
+/* Averages each record with those neighbours whose difference from it is explained by noise. This
+ * removes blotches and keeps real edges. */
+void ty_irradiance_cache_filter(ty_arena *arena, ty_pool *pool, ty_irradiance_cache *cache);
 
-/* The light for a bumped normal. Returns false if no station reaches the asker. */
-bool ty_irradiance_cache_interpolate(const ty_irradiance_cache *stations,
-                                     const ty_cache_query *asker, ty_vec3 normal, ty_rgba *light);
+/* Interpolates the light for a bump-mapped normal. Returns false if no record is valid at the
+ * query. */
+bool ty_irradiance_cache_interpolate(const ty_irradiance_cache *cache, const ty_cache_query *query,
+                                     ty_vec3 normal, ty_rgba *light);
 
 #endif

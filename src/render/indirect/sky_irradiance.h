@@ -1,5 +1,5 @@
-/* The glow that falls on a point of a surface: that of the domes about it, less what other surfaces
- * hide. */
+/* The sky's irradiance at a surface point: that of the nearby probes, less what surfaces
+ * occlude. */
 #ifndef TY_RENDER_INDIRECT_SKY_IRRADIANCE_H
 #define TY_RENDER_INDIRECT_SKY_IRRADIANCE_H
 
@@ -9,14 +9,14 @@
 
 typedef struct ty_sky_irradiance_record {
     ty_irradiance light;
-    ty_vec3 slope;   /* Of the light's logarithm, as its sources come nearer. */
-    double distance; /* A harmonic mean, of the sources and of what hides them. */
+    ty_vec3 slope;   /* The translational gradient of the light's logarithm. */
+    double distance; /* The harmonic mean distance of the sources and occluders. */
 } ty_sky_irradiance_record;
 
-/* `leaving` is the ray along the normal. It casts about `rays` more, and one for each patch at
- * least unless they are fewer than the patches. */
+/* `leaving` is the ray along the normal. About `rays` rays are cast, and at least one for each
+ * direction bin unless `rays` is much less than their number. */
 ty_sky_irradiance_record ty_sky_irradiance_estimate(ty_tracer *tracer, ty_media_cursor *cursor,
-                                                    const ty_irradiance_cache *domes,
+                                                    const ty_irradiance_cache *probes,
                                                     const ty_ray *leaving, int rays);
 
 #endif

@@ -1,7 +1,7 @@
-/* The light that diffusing media cast on surfaces, for the fast integrators.
+/* Sky light: the light that multiply scattering media cast on surfaces, for the fast integrators.
  *
- * It has two sets of stations. A few domes follow the media, which is costly and changes slowly.
- * Many gauges follow the surfaces that hide them. */
+ * It has two caches. A few sky probes march the media, which is costly and varies slowly. Many
+ * irradiance records add the occlusion by surfaces. */
 #ifndef TY_RENDER_INDIRECT_SKYLIGHT_H
 #define TY_RENDER_INDIRECT_SKYLIGHT_H
 
@@ -9,7 +9,7 @@
 
 typedef struct ty_skylight ty_skylight;
 
-/* After the ambient light is known. Returns NULL if no medium lights a surface in the picture. */
+/* Multiple scattering must be solved first. Returns NULL if no medium lights a visible surface. */
 const ty_skylight *ty_skylight_solve(ty_arena *arena, ty_media *media, ty_pool *pool);
 
 /* The table for one thread's tracer, allocated in its arena. It is absent if `skylight` is NULL. */

@@ -8,35 +8,36 @@ typedef struct lookup {
     ty_media_cursor *cursor;
 } lookup;
 
-/* Takes the part of each layer's diffuse light that comes from beneath it. */
-static ty_rgba lit_from_beneath(const lookup *self, ty_tracer *tracer, const ty_ray_state *state,
-                                const ty_surface_interaction *spot)
+/* Sets each layer's subsurface fraction, and returns the light that replaces that part. */
+static ty_rgba subsurface_light(const lookup *self, ty_tracer *tracer, const ty_ray_state *state,
+                                const ty_surface_interaction *interaction)
 {
     ty_rgba light = {0}, albedo = {0};
-    if (!ty_indirect_at(self->light.subsurface, self->worker, tracer, state, spot, spot->normal,
-                        &light))
+    if (!ty_indirect_at(self->light.subsurface, self->worker, tracer, state, interaction,
+                        interaction->normal, &light))
         return light;
     for (ty_layer *layer = tracer->layers.items; layer < TY_END(tracer->layers); layer++) {
         layer->subsurface_fraction =
-            ty_subsurface_share(tracer->scene, layer, spot->contact->point);
+            ty_subsurface_fraction(tracer->scene, layer, interaction->contact->point);
         albedo += ty_layer_albedo(layer) * layer->subsurface_fraction;
     }
     return albedo * light;
 }
 
 static ty_rgba reflected(void *context, ty_tracer *tracer, const ty_ray_state *state,
-                         const ty_surface_interaction *spot, ty_rgba albedo)
+                         const ty_surface_interaction *interaction, ty_rgba albedo)
 {
     const lookup *self = context;
     ty_vec3 bumped = tracer->layers.items[0].normal;
     ty_rgba light = {0};
     if (self->light.radiosity)
-        ty_indirect_at(self->light.radiosity, self->worker, tracer, state, spot,
-                       tracer->settings->radiosity.normal ? bumped : spot->normal, &light);
+        ty_indirect_at(self->light.radiosity, self->worker, tracer, state, interaction,
+                       tracer->settings->radiosity.normal ? bumped : interaction->normal, &light);
     if (self->light.photons)
-        light += ty_photons_light(self->light.photons, tracer->scene, spot, bumped);
-    return albedo * light +
-           (self->light.subsurface ? lit_from_beneath(self, tracer, state, spot) : ty_rgba_all(0));
+        light += ty_photons_light(self->light.photons, tracer->scene, interaction, bumped);
+    return albedo * light + (self->light.subsurface
+                                 ? subsurface_light(self, tracer, state, interaction)
+                                 : ty_rgba_all(0));
 }
 
 static ty_rgb in_scattered(void *context, const ty_segment *segment)

@@ -1,5 +1,6 @@
-/* The glow along a segment that the camera sees. Every path starts in the media, however thin, and
- * the starts are stratified over the stretches by what they promise. */
+/* The radiance of media along a segment that the camera sees. Every path starts in the media,
+ * however thin they are, and the starts are stratified by the importance of the segment's
+ * pieces. */
 #ifndef TY_RENDER_PATH_CAMERA_SEGMENT_H
 #define TY_RENDER_PATH_CAMERA_SEGMENT_H
 

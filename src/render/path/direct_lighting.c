@@ -14,7 +14,7 @@ static ty_rgba response(const ty_vertex *vertex, ty_vec3 direction)
     return sum;
 }
 
-/* Leaves the offers in the list. */
+/* It also leaves the candidates in `paths`. */
 double ty_direct_lighting_importance(ty_paths *paths, const ty_vertex *vertex)
 {
     double total = 0;
@@ -24,55 +24,56 @@ double ty_direct_lighting_importance(ty_paths *paths, const ty_vertex *vertex)
         const ty_media_light *media_light = &paths->shared->media->media_lights[index];
         if (!media_light->lights_media)
             continue;
-        ty_light_sample beam = ty_light_sample_at(media_light->light, vertex->ray.origin);
+        ty_light_sample to_light = ty_light_sample_at(media_light->light, vertex->ray.origin);
         ty_rgba color = ty_rgba_of(&media_light->light->source.color) *
-                        (float)ty_light_strength(media_light->light, vertex->ray.origin, &beam);
+                        (float)ty_light_strength(media_light->light, vertex->ray.origin, &to_light);
         if (ty_rgba_is_black(color))
             continue;
-        ty_light_candidate offer = {index, beam.direction, color * response(vertex, beam.direction),
-                                    ty_rgba_peak(color)};
-        total += ty_rgba_norm(offer.radiance);
-        TY_PUSH(paths->arena, paths->offers) = offer;
+        ty_light_candidate candidate = {index, to_light.direction,
+                                        color * response(vertex, to_light.direction),
+                                        ty_rgba_peak(color)};
+        total += ty_rgba_norm(candidate.radiance);
+        TY_PUSH(paths->arena, paths->offers) = candidate;
     }
     return total;
 }
 
-static ty_rgba follow(ty_paths *paths, const ty_light_candidate *offer, ty_vec3 point,
-                      const ty_sample_vector *draw, ty_ray_budget effort)
+static ty_rgba follow(ty_paths *paths, const ty_light_candidate *candidate, ty_vec3 point,
+                      const ty_sample_vector *sample, ty_ray_budget budget)
 {
-    ty_rgba radiance = offer->radiance;
-    if (!ty_roulette(paths->rng, &radiance, effort.least))
+    ty_rgba radiance = candidate->radiance;
+    if (!ty_roulette(paths->rng, &radiance, budget.least))
         return radiance;
-    const ty_light *light = &paths->scene->lights[offer->light];
-    ty_light_sample beam = ty_light_sample_pick(light, point, draw->area);
-    ty_rgb passed = ty_tracer_shadow(paths->tracer, light, point, &beam);
-    radiance *= ty_rgba_of(&passed);
+    const ty_light *light = &paths->scene->lights[candidate->light];
+    ty_light_sample to_light = ty_light_sample_pick(light, point, sample->area);
+    ty_rgb transmitted = ty_tracer_shadow(paths->tracer, light, point, &to_light);
+    radiance *= ty_rgba_of(&transmitted);
     return ty_rgba_is_black(radiance)
                ? radiance
-               : ty_ratio_track(paths, offer->light, point, &beam, radiance, effort);
+               : ty_ratio_track(paths, candidate->light, point, &to_light, radiance, budget);
 }
 
-/* Systematic sampling: the lights' chances are laid end to end, under marks that are 1 apart. */
+/* Systematic sampling: the lights' probabilities are laid end to end, and sampled at steps of 1. */
 ty_direct_lighting ty_direct_lighting_sample(ty_paths *paths, const ty_vertex *vertex,
-                                             const ty_sample_vector *draw, int beams,
-                                             ty_ray_budget effort)
+                                             const ty_sample_vector *sample, int shadow_rays,
+                                             ty_ray_budget budget)
 {
     ty_direct_lighting found = {{0}, NULL};
-    double total = ty_direct_lighting_importance(paths, vertex), mark = draw->light;
-    float shine = 0;
+    double total = ty_direct_lighting_importance(paths, vertex), target = sample->light;
+    float brightness = 0;
     for (size_t i = 0; i < paths->offers.count; i++)
-        shine += paths->offers.items[i].shine;
-    effort.least *= shine;
+        brightness += paths->offers.items[i].brightness;
+    budget.least *= brightness;
     for (size_t i = 0; i < paths->offers.count && total > 0; i++) {
-        ty_light_candidate *offer = &paths->offers.items[i];
-        double chance = ty_min(beams * ty_rgba_norm(offer->radiance) / total, 1);
-        mark -= chance;
-        if (mark >= 0)
+        ty_light_candidate *candidate = &paths->offers.items[i];
+        double probability = ty_min(shadow_rays * ty_rgba_norm(candidate->radiance) / total, 1);
+        target -= probability;
+        if (target >= 0)
             continue;
-        mark += 1;
-        offer->radiance /= (float)chance;
-        found.light += follow(paths, offer, vertex->ray.origin, draw, effort);
-        found.chosen = offer;
+        target += 1;
+        candidate->radiance /= (float)probability;
+        found.light += follow(paths, candidate, vertex->ray.origin, sample, budget);
+        found.chosen = candidate;
     }
     return found;
 }

@@ -5,24 +5,25 @@
 #include "render/path/walk.h"
 #include "render/surface/trace.h"
 
-typedef TY_LIST(ty_phase_sampler) turners;
+typedef TY_LIST(ty_phase_sampler) phase_samplers;
 
-/* Media with the same phase function share a table. Only the latest few are looked at. */
-static ty_phase_sampler turner_for(ty_arena *arena, turners *known, const ty_phase *phase)
+/* Media with the same phase function share a table. Only the latest few are searched. */
+static ty_phase_sampler phase_sampler_for(ty_arena *arena, phase_samplers *known,
+                                          const ty_phase *phase)
 {
     const size_t remembered = 16;
     for (size_t i = 0; i < known->count && i < remembered; i++) {
-        const ty_phase_sampler *turner = &known->items[known->count - 1 - i];
-        if (turner->phase.kind == phase->kind && turner->phase.table == phase->table &&
-            turner->phase.eccentricity == phase->eccentricity)
-            return *turner;
+        const ty_phase_sampler *sampler = &known->items[known->count - 1 - i];
+        if (sampler->phase.kind == phase->kind && sampler->phase.table == phase->table &&
+            sampler->phase.eccentricity == phase->eccentricity)
+            return *sampler;
     }
-    ty_phase_sampler turner = ty_phase_sampler_make(arena, phase);
-    TY_PUSH(arena, *known) = turner;
-    return turner;
+    ty_phase_sampler sampler = ty_phase_sampler_make(arena, phase);
+    TY_PUSH(arena, *known) = sampler;
+    return sampler;
 }
 
-static ty_path_medium matter_of(const ty_medium *medium, const ty_sampling_context *sampling)
+static ty_path_medium path_medium_of(const ty_medium *medium, const ty_sampling_context *sampling)
 {
     ty_path_medium matter = {.medium = medium,
                              .plot = ty_bounds_grid_make(medium, sampling),
@@ -42,19 +43,19 @@ const ty_path_scene *ty_paths_prepare(ty_arena *arena, const ty_media *media)
     ty_path_scene *shared = TY_NEW(arena, ty_path_scene);
     for (size_t i = 0; i < media->containers.count; i++)
         shared->matter_count += media->containers.items[i].medium_count;
-    ty_path_medium *matters = TY_NEW_ARRAY(arena, ty_path_medium, shared->matter_count);
-    turners known = {0};
+    ty_path_medium *path_media = TY_NEW_ARRAY(arena, ty_path_medium, shared->matter_count);
+    phase_samplers known = {0};
     for (size_t i = 0; i < media->containers.count; i++)
         for (size_t j = 0; j < media->containers.items[i].medium_count; j++) {
             const ty_medium *medium = &media->containers.items[i].media[j];
-            ty_path_medium *matter = &matters[medium->number];
-            *matter = matter_of(medium, &media->sampling);
+            ty_path_medium *matter = &path_media[medium->number];
+            *matter = path_medium_of(medium, &media->sampling);
             if (matter->diffusing)
-                matter->turner = turner_for(arena, &known, &medium->phase);
+                matter->turner = phase_sampler_for(arena, &known, &medium->phase);
             shared->diffusing |= matter->diffusing;
         }
     shared->media = media;
-    shared->matters = matters;
+    shared->matters = path_media;
     return shared;
 }
 
@@ -115,7 +116,7 @@ void ty_paths_report(const ty_paths *paths, ty_stats *stats)
     const ty_stat rows[] = {
         {"path", "paths", TY_STAT_COUNT, (double)paths->counts.paths},
         {"path", "collisions", TY_STAT_COUNT, (double)paths->counts.collisions},
-        {"path", "beams to lamps", TY_STAT_COUNT, (double)paths->counts.beams},
+        {"path", "shadow rays", TY_STAT_COUNT, (double)paths->counts.beams},
         {"path", "density samples", TY_STAT_COUNT, (double)paths->counts.densities},
         {"path", "cells bounded", TY_STAT_COUNT, (double)paths->forest.examined},
     };

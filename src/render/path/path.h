@@ -1,5 +1,5 @@
-/* The path tracer, as the rest of the renderer sees it. Each answer is a random estimate whose mean
- * is exact. It takes containers and media from the resolve pass, and no table or tolerance. */
+/* The reference path tracer, as the rest of the renderer sees it. Every result is an unbiased Monte
+ * Carlo estimate. It uses the prepared media, but none of their caches or tolerances. */
 #ifndef TY_RENDER_PATH_PATH_H
 #define TY_RENDER_PATH_PATH_H
 
@@ -7,7 +7,7 @@
 
 const ty_path_scene *ty_paths_prepare(ty_arena *arena, const ty_media *media);
 
-/* It lives in the worker's persistent arena. */
+/* The result lives in the worker's persistent arena. */
 ty_paths *ty_paths_create(const ty_path_scene *shared, ty_worker *worker);
 
 /* The table for a tracer on the same thread. Each call spends the tracer's `path_count`. */

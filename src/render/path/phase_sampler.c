@@ -1,11 +1,12 @@
 #include "render/path/phase_sampler.h"
 
-/* Step i holds the cosines from cosines[i] down to the next, which are even in ty_phase_place(). */
+/* Step i holds the cosines from cosines[i] down to the next. They are evenly spaced in
+ * ty_phase_place(). */
 typedef struct ty_phase_cdf {
     double cosines[TY_PHASE_STEPS + 1];
-    double before[3][TY_PHASE_STEPS + 1]; /* The chance of an earlier step, in each channel. */
-    ty_rgba scale;                        /* One over the phase function's mean. */
-} turn_table;
+    double cdf[3][TY_PHASE_STEPS + 1]; /* The cumulative distribution for each channel. */
+    ty_rgba scale;                     /* One over the phase function's mean. */
+} phase_cdf;
 
 static float eccentricity_of(const ty_phase *phase)
 {
@@ -38,9 +39,9 @@ static double cosine_at(double place)
     return ahead * sqrt(2 - ahead * ahead);
 }
 
-static const turn_table *tabulate(ty_arena *arena, const ty_phase *phase)
+static const phase_cdf *tabulate(ty_arena *arena, const ty_phase *phase)
 {
-    turn_table *table = TY_NEW(arena, turn_table);
+    phase_cdf *table = TY_NEW(arena, phase_cdf);
     double means[3] = {0};
     table->cosines[0] = 1;
     for (int i = 0; i < TY_PHASE_STEPS; i++) {
@@ -52,14 +53,14 @@ static const turn_table *tabulate(ty_arena *arena, const ty_phase *phase)
         ty_phase_at(phase, mu, values);
         for (int c = 0; c < 3; c++) {
             means[c] += ty_float8_sum(values[c]) / TY_LANES * width / 2;
-            table->before[c][i + 1] =
-                table->before[c][i] + ty_float8_sum(ty_float8_abs(values[c])) * width;
+            table->cdf[c][i + 1] =
+                table->cdf[c][i] + ty_float8_sum(ty_float8_abs(values[c])) * width;
         }
     }
     for (int c = 0; c < 3; c++) {
         table->scale[c] = (float)(1 / means[c]);
         for (int i = 1; i <= TY_PHASE_STEPS; i++)
-            table->before[c][i] /= table->before[c][TY_PHASE_STEPS];
+            table->cdf[c][i] /= table->cdf[c][TY_PHASE_STEPS];
     }
     return table;
 }
@@ -78,46 +79,46 @@ static double exact_cosine(double g, double unit)
     return (1 + g * g - root * root) / (2 * g);
 }
 
-/* The chance of a step before `step`, times the norm of the weight. */
-static double mixed_before(const turn_table *table, int step, ty_rgba weight)
+/* The mixture's cumulative distribution at `step`, times the norm of the weight. */
+static double mixture_cdf(const phase_cdf *table, int step, ty_rgba weight)
 {
-    return fabsf(weight[0]) * table->before[0][step] + fabsf(weight[1]) * table->before[1][step] +
-           fabsf(weight[2]) * table->before[2][step];
+    return fabsf(weight[0]) * table->cdf[0][step] + fabsf(weight[1]) * table->cdf[1][step] +
+           fabsf(weight[2]) * table->cdf[2][step];
 }
 
-static double tabulated_cosine(const turn_table *table, ty_rgba weight, double unit)
+static double tabulated_cosine(const phase_cdf *table, ty_rgba weight, double unit)
 {
-    double target = unit * mixed_before(table, TY_PHASE_STEPS, weight);
+    double target = unit * mixture_cdf(table, TY_PHASE_STEPS, weight);
     int step = 0;
     for (int stride = TY_PHASE_STEPS / 2; stride > 0; stride /= 2)
-        step += mixed_before(table, step + stride, weight) <= target ? stride : 0;
-    double low = mixed_before(table, step, weight), high = mixed_before(table, step + 1, weight);
+        step += mixture_cdf(table, step + stride, weight) <= target ? stride : 0;
+    double low = mixture_cdf(table, step, weight), high = mixture_cdf(table, step + 1, weight);
     return ty_lerp(table->cosines[step], table->cosines[step + 1], (target - low) / (high - low));
 }
 
-ty_vec3 ty_phase_sample(const ty_phase_sampler *turner, ty_vec3 axis, ty_rgba weight,
+ty_vec3 ty_phase_sample(const ty_phase_sampler *sampler, ty_vec3 axis, ty_rgba weight,
                         const double unit[2])
 {
-    double mu = turner->table ? tabulated_cosine(turner->table, weight, unit[0])
-                              : exact_cosine(eccentricity_of(&turner->phase), unit[0]);
+    double mu = sampler->table ? tabulated_cosine(sampler->table, weight, unit[0])
+                               : exact_cosine(eccentricity_of(&sampler->phase), unit[0]);
     return ty_direction_about(axis, ty_clamp(mu, -1, 1), unit[1]);
 }
 
-float ty_phase_pdf(const ty_phase_sampler *turner, double mu, ty_rgba weight)
+float ty_phase_pdf(const ty_phase_sampler *sampler, double mu, ty_rgba weight)
 {
-    const turn_table *table = turner->table;
+    const phase_cdf *table = sampler->table;
     if (!table)
-        return henyey_greenstein(eccentricity_of(&turner->phase), mu);
+        return henyey_greenstein(eccentricity_of(&sampler->phase), mu);
     double half = ty_clamp(mu / 2, -0.5, 0.5);
     double place = (1 + sqrt(0.5 - half) - sqrt(0.5 + half)) / 2;
     int step = (int)ty_clamp(place * TY_PHASE_STEPS, 0, TY_PHASE_STEPS - 1);
-    double chance = mixed_before(table, step + 1, weight) - mixed_before(table, step, weight);
-    return (float)(2 * chance /
+    double probability = mixture_cdf(table, step + 1, weight) - mixture_cdf(table, step, weight);
+    return (float)(2 * probability /
                    (ty_rgba_norm(weight) * (table->cosines[step] - table->cosines[step + 1])));
 }
 
-ty_rgba ty_phase_value(const ty_phase_sampler *turner, double mu)
+ty_rgba ty_phase_value(const ty_phase_sampler *sampler, double mu)
 {
-    ty_rgba value = ty_phase_rgba(&turner->phase, mu);
-    return turner->table ? value * turner->table->scale : value;
+    ty_rgba value = ty_phase_rgba(&sampler->phase, mu);
+    return sampler->table ? value * sampler->table->scale : value;
 }

@@ -6,40 +6,40 @@
 #include "render/path/track.h"
 #include "render/scene/analytic_fog.h"
 
-/* A stretch has at most this optical depth, this part of a track or of a light's cone, and this
- * part of its distance from a light. */
+/* A piece has at most this optical depth, this fraction of a medium's interval or of a light's
+ * cone, and this fraction of its distance from a light. */
 static const double most_depth = 0.5, most_of_track = 1.0 / 8, most_of_distance = 0.3;
 
-/* Where probes find nothing, the density is still taken to be this part of its bound. */
-static const float doubt = 0.02f;
+/* Where the samples find no density, the importance still assumes this fraction of the majorant. */
+static const float least_density = 0.02f;
 
 enum { MOST_COMBS = 512 };
 
-/* Where a light is, as the ray sees it. */
-typedef struct beacon {
+/* Where a light lies relative to the ray. */
+typedef struct light_approach {
     ty_range lit;
-    double closest,
-        core; /* It is `core` away at the distance `closest`; INFINITY if directional. */
-} beacon;
+    double closest; /* The distance along the ray at which it passes the light. */
+    double core;    /* How far from the light it passes; INFINITY for a directional light. */
+} light_approach;
 
-typedef struct cutter {
+typedef struct splitter {
     ty_paths *paths;
     const ty_segment *segment;
     const ty_light_set *lights;
     int path_count;
-    TY_LIST(beacon) beacons;
+    TY_LIST(light_approach) approaches;
     ty_track *waiting, *end;
     ty_track **active;
     size_t active_count;
     ty_scatterer *scatterers; /* Room for one for each track. */
-    ty_piecewise_segments found;
-} cutter;
+    ty_piecewise_segment found;
+} splitter;
 
-static void add_beacon(cutter *self, const ty_media_light *media_light, double reach)
+static void add_approach(splitter *self, const ty_media_light *media_light, double reach)
 {
     const ty_light *light = media_light->light;
     ty_vec3 offset = ty_sub(light->source.position, self->segment->ray.origin);
-    beacon found = {{0, INFINITY}, ty_dot(offset, self->segment->ray.direction), INFINITY};
+    light_approach found = {{0, INFINITY}, ty_dot(offset, self->segment->ray.direction), INFINITY};
     if (!light->directional)
         found.core = ty_max(ty_length(ty_cross(offset, self->segment->ray.direction)),
                             light->fades ? light->source.fade_distance / 2 : 0) +
@@ -53,14 +53,14 @@ static void add_beacon(cutter *self, const ty_media_light *media_light, double r
         found.lit = (ty_range){chords.enter[0], chords.exit[0]};
     }
     if (media_light->lights_media && found.lit.low < found.lit.high)
-        TY_PUSH(self->paths->scratch, self->beacons) = found;
+        TY_PUSH(self->paths->scratch, self->approaches) = found;
 }
 
-static double end_by_lights(const cutter *self, double t)
+static double end_by_lights(const splitter *self, double t)
 {
     double end = INFINITY;
-    for (size_t i = 0; i < self->beacons.count; i++) {
-        const beacon *light = &self->beacons.items[i];
+    for (size_t i = 0; i < self->approaches.count; i++) {
+        const light_approach *light = &self->approaches.items[i];
         double longest = ty_min(most_of_distance * ty_max(fabs(light->closest - t), light->core),
                                 most_of_track * ty_range_width(light->lit));
         if (t < light->lit.high)
@@ -70,7 +70,7 @@ static double end_by_lights(const cutter *self, double t)
     return end;
 }
 
-static void update_active(cutter *self, double t)
+static void update_active(splitter *self, double t)
 {
     while (self->waiting < self->end && self->waiting->along.low <= t)
         self->active[self->active_count++] = self->waiting++;
@@ -81,33 +81,34 @@ static void update_active(cutter *self, double t)
     self->active_count = kept;
 }
 
-static double find_end(cutter *self, double t)
+static double find_end(splitter *self, double t)
 {
     double end = self->waiting < self->end ? self->waiting->along.low : INFINITY, sigma = 0;
     bool scatters = false;
     for (size_t i = 0; i < self->active_count; i++) {
         ty_track *track = self->active[i];
-        const ty_majorant_segment *leg = ty_track_leg(self->paths, track, &self->segment->ray, t);
-        end = ty_min(end, leg->until);
-        if (ty_majorant_segment_peak(leg) == 0)
+        const ty_majorant_segment *majorant =
+            ty_track_leg(self->paths, track, &self->segment->ray, t);
+        end = ty_min(end, majorant->until);
+        if (ty_majorant_segment_peak(majorant) == 0)
             continue;
-        sigma += ty_majorant_segment_peak(leg) *
+        sigma += ty_majorant_segment_peak(majorant) *
                  ty_live_peak(track->matter->sigma_t, self->found.transmittance);
         scatters |= !ty_rgba_is_black(track->matter->sigma_s);
-        if (leg->low < leg->high)
+        if (majorant->low < majorant->high)
             end = ty_min(end, t + most_of_track * ty_range_width(track->along));
     }
     end = ty_min(ty_min(end, t + most_depth / sigma), scatters ? end_by_lights(self, t) : INFINITY);
     return ty_max(end, nextafter(t, INFINITY));
 }
 
-/* The mean density at evenly spaced points with one random offset. */
-static ty_rgba comb(cutter *self, const ty_medium *medium, ty_range along, int octets)
+/* A "comb" estimate of the mean density: evenly spaced samples with one random offset. */
+static ty_rgba comb(splitter *self, const ty_medium *medium, ty_range along, int batches)
 {
-    double step = ty_range_width(along) / (octets * TY_LANES);
+    double step = ty_range_width(along) / (batches * TY_LANES);
     double first = along.low + step * ty_rng_unit(self->paths->rng);
     ty_rgba sum = {0};
-    for (int k = 0; k < octets; k++) {
+    for (int k = 0; k < batches; k++) {
         ty_nodes nodes;
         ty_float8 values[3];
         for (int i = 0; i < TY_LANES; i++)
@@ -117,97 +118,99 @@ static ty_rgba comb(cutter *self, const ty_medium *medium, ty_range along, int o
         sum +=
             (ty_rgba){ty_float8_sum(values[0]), ty_float8_sum(values[1]), ty_float8_sum(values[2])};
     }
-    self->paths->counts.densities += (size_t)octets * TY_LANES;
-    return sum / (float)(octets * TY_LANES);
+    self->paths->counts.densities += (size_t)batches * TY_LANES;
+    return sum / (float)(batches * TY_LANES);
 }
 
-/* Sets the presence's mean, and returns its transmittance. One comb's exponential is biased, and a
- * Poisson number of others make up for that. After Kettunen, d'Eon, Pantaleoni and Novak (2021). */
-static ty_rgba measure(cutter *self, ty_segment_medium *presence, ty_range along)
+/* Sets the medium's mean density, and returns its transmittance. The exponential of one comb is
+ * biased, and a Poisson-distributed number of further combs corrects that. After Kettunen, d'Eon,
+ * Pantaleoni and Novak (2021). */
+static ty_rgba measure(splitter *self, ty_segment_medium *present, ty_range along)
 {
-    const ty_medium *medium = presence->matter->medium;
-    ty_rgba depth = presence->matter->sigma_t * (float)ty_range_width(along);
-    float spread = presence->leg.high - presence->leg.low;
-    presence->mean = ty_rgba_all(presence->leg.low);
+    const ty_medium *medium = present->matter->medium;
+    ty_rgba depth = present->matter->sigma_t * (float)ty_range_width(along);
+    float spread = present->majorant.high - present->majorant.low;
+    present->mean = ty_rgba_all(present->majorant.low);
     if (spread == 0)
-        return ty_depth_passes(depth * presence->mean);
+        return ty_beer_transmittance(depth * present->mean);
     double stake = spread * ty_rgba_peak(depth * self->found.transmittance);
-    int octets = (int)ty_clamp(stake * sqrt(self->path_count) / 2, 1, MOST_COMBS);
-    presence->mean = comb(self, medium, along, octets);
-    ty_rgba passed = ty_depth_passes(depth * presence->mean);
+    int batches = (int)ty_clamp(stake * sqrt(self->path_count) / 2, 1, MOST_COMBS);
+    present->mean = comb(self, medium, along, batches);
+    ty_rgba transmitted = ty_beer_transmittance(depth * present->mean);
     double gaps = ty_rng_gap(self->paths->rng);
     while (gaps < 1 && medium->dims) {
-        passed *= 1 + depth * (presence->mean - comb(self, medium, along, octets));
+        transmitted *= 1 + depth * (present->mean - comb(self, medium, along, batches));
         gaps += ty_rng_gap(self->paths->rng);
     }
-    return passed;
+    return transmitted;
 }
 
-static ty_rgba magnitudes(ty_rgba tone)
+static ty_rgba magnitudes(ty_rgba value)
 {
-    return (ty_rgba){fabsf(tone[0]), fabsf(tone[1]), fabsf(tone[2])};
+    return (ty_rgba){fabsf(value[0]), fabsf(value[1]), fabsf(value[2])};
 }
 
-static void appraise(cutter *self, ty_piecewise_segment *stretch)
+static void estimate_importance(splitter *self, ty_segment_piece *piece)
 {
-    ty_rgba seen = (magnitudes(stretch->seen) + magnitudes(self->found.transmittance)) / 2;
-    ty_vertex middle = {{ty_ray_at(&self->segment->ray, ty_range_middle(stretch->along)),
+    ty_rgba transmittance =
+        (magnitudes(piece->transmittance) + magnitudes(self->found.transmittance)) / 2;
+    ty_vertex middle = {{ty_ray_at(&self->segment->ray, ty_range_middle(piece->along)),
                          self->segment->ray.direction},
                         self->scatterers,
                         0,
                         self->lights};
-    for (size_t i = 0; i < stretch->count; i++) {
-        const ty_segment_medium *presence = &stretch->presences[i];
-        const ty_path_medium *matter = presence->matter;
-        ty_rgba amount =
-            seen * (float)ty_range_width(stretch->along) *
-            (magnitudes(presence->mean) + doubt * (float)ty_majorant_segment_peak(&presence->leg));
+    for (size_t i = 0; i < piece->count; i++) {
+        const ty_segment_medium *present = &piece->media[i];
+        const ty_path_medium *matter = present->matter;
+        ty_rgba amount = transmittance * (float)ty_range_width(piece->along) *
+                         (magnitudes(present->mean) +
+                          least_density * (float)ty_majorant_segment_peak(&present->majorant));
         double emitted = ty_rgba_norm(amount * matter->emission);
-        stretch->lit += emitted;
-        stretch->bulk += emitted + ty_rgba_norm(amount * matter->sigma_s);
-        self->found.diffusing |= matter->diffusing;
+        piece->lit += emitted;
+        piece->bulk += emitted + ty_rgba_norm(amount * matter->sigma_s);
+        self->found.multiple_scattering |= matter->diffusing;
         if (!ty_rgba_is_black(matter->sigma_s))
             self->scatterers[middle.count++] = (ty_scatterer){matter, amount * matter->sigma_s};
     }
     if (middle.count > 0)
-        stretch->lit += ty_direct_lighting_importance(self->paths, &middle);
+        piece->lit += ty_direct_lighting_importance(self->paths, &middle);
 }
 
-static void add_stretch(cutter *self, ty_range along)
+static void add_piece(splitter *self, ty_range along)
 {
-    ty_segment_medium *presences =
+    ty_segment_medium *media =
         TY_NEW_ARRAY(self->paths->scratch, ty_segment_medium, self->active_count);
-    ty_piecewise_segment stretch = {along, self->found.transmittance, presences, 0, 0, 0};
+    ty_segment_piece piece = {along, self->found.transmittance, media, 0, 0, 0};
     for (size_t i = 0; i < self->active_count; i++) {
         const ty_track *track = self->active[i];
         if (ty_majorant_segment_peak(&track->leg) == 0)
             continue;
-        presences[stretch.count] = (ty_segment_medium){.matter = track->matter, .leg = track->leg};
-        self->found.transmittance *= measure(self, &presences[stretch.count++], along);
+        media[piece.count] = (ty_segment_medium){.matter = track->matter, .majorant = track->leg};
+        self->found.transmittance *= measure(self, &media[piece.count++], along);
     }
     const ty_scene *graph = self->paths->scene->graph;
     if (graph->analytic_fogs.count > 0)
-        self->found.haze = ty_analytic_fog_over(
+        self->found.fog = ty_analytic_fog_over(
             graph, self->segment, along,
-            &(ty_segment_radiance){self->found.haze, ty_rgba_rgb(stretch.seen)},
-            &(ty_segment_radiance){self->found.haze, ty_rgba_rgb(self->found.transmittance)});
-    appraise(self, &stretch);
-    if (stretch.bulk > 0 && isfinite(stretch.bulk + stretch.lit))
-        TY_PUSH(self->paths->scratch, self->found.list) = stretch;
+            &(ty_segment_radiance){self->found.fog, ty_rgba_rgb(piece.transmittance)},
+            &(ty_segment_radiance){self->found.fog, ty_rgba_rgb(self->found.transmittance)});
+    estimate_importance(self, &piece);
+    if (piece.bulk > 0 && isfinite(piece.bulk + piece.lit))
+        TY_PUSH(self->paths->scratch, self->found.list) = piece;
 }
 
-/* Plays roulette with each channel that is too dark to matter. Returns whether to go on. */
-static bool is_still_seen(cutter *self)
+/* Applies Russian roulette to each channel that is too dark to matter. Returns whether to go on. */
+static bool survives_roulette(splitter *self)
 {
     const float brightest = 1e15f; /* Negative media may grow without end. */
     float least = 1e-3f / ((float)self->path_count * self->paths->scene->max_radiance);
-    ty_rgba *seen = &self->found.transmittance;
+    ty_rgba *transmittance = &self->found.transmittance;
     for (int c = 0; c < 3; c++) {
-        ty_rgba channel = {(*seen)[c]};
+        ty_rgba channel = {(*transmittance)[c]};
         ty_roulette(self->paths->rng, &channel, least);
-        (*seen)[c] = channel[0];
+        (*transmittance)[c] = channel[0];
     }
-    return !ty_rgba_is_black(*seen) && ty_rgba_peak(*seen) < brightest;
+    return !ty_rgba_is_black(*transmittance) && ty_rgba_peak(*transmittance) < brightest;
 }
 
 static int compare_starts(const void *a, const void *b)
@@ -218,12 +221,12 @@ static int compare_starts(const void *a, const void *b)
     return first->matter < second->matter ? -1 : first->matter > second->matter;
 }
 
-ty_piecewise_segments ty_piecewise_segments_find(ty_paths *paths, const ty_segment *segment,
-                                                 int path_count)
+ty_piecewise_segment ty_piecewise_segment_make(ty_paths *paths, const ty_segment *segment,
+                                               int path_count)
 {
     const ty_media *media = paths->shared->media;
-    cutter self = {paths, segment, &paths->scene->light_sets[segment->lights], path_count,
-                   .found.transmittance = ty_rgba_all(1)};
+    splitter self = {paths, segment, &paths->scene->light_sets[segment->lights], path_count,
+                     .found.transmittance = ty_rgba_all(1)};
     ty_tracks *tracks = &paths->flight_tracks;
     ty_tracks_find(paths, tracks, &segment->ray, segment->length, segment->hidden);
     if (tracks->count == 0)
@@ -233,42 +236,42 @@ ty_piecewise_segments ty_piecewise_segments_find(ty_paths *paths, const ty_segme
     self.end = tracks->items + tracks->count;
     self.active = TY_NEW_ARRAY(paths->scratch, ty_track *, tracks->count);
     self.scatterers = TY_NEW_ARRAY(paths->scratch, ty_scatterer, tracks->count);
-    self.found.most_presences = tracks->count;
+    self.found.most_media = tracks->count;
     for (size_t i = 0; i < self.lights->count; i++)
-        add_beacon(&self, &media->media_lights[self.lights->lights[i]],
-                   ty_min(segment->length, media->sampling.horizon));
+        add_approach(&self, &media->media_lights[self.lights->lights[i]],
+                     ty_min(segment->length, media->sampling.horizon));
 
     double t = 0;
     do {
         update_active(&self, t);
         double end = find_end(&self, t);
         if (self.active_count > 0)
-            add_stretch(&self, (ty_range){t, end});
+            add_piece(&self, (ty_range){t, end});
         t = end;
-    } while (isfinite(t) && is_still_seen(&self));
+    } while (isfinite(t) && survives_roulette(&self));
     return self.found;
 }
 
-/* Residual ratio tracking about each mean. */
-ty_rgba ty_piecewise_segment_seen(ty_paths *paths, const ty_piecewise_segment *stretch,
-                                  const ty_ray *ray, double t)
+/* This is residual ratio tracking, with each medium's mean as the control density. */
+ty_rgba ty_segment_piece_transmittance(ty_paths *paths, const ty_segment_piece *piece,
+                                       const ty_ray *ray, double t)
 {
     const double probes = 2;
-    ty_rgba seen = stretch->seen, sigma = {0};
-    for (size_t i = 0; i < stretch->count; i++) {
-        const ty_segment_medium *presence = &stretch->presences[i];
-        const ty_path_medium *matter = presence->matter;
-        double rate = probes * (presence->leg.high - presence->leg.low) *
-                      ty_live_peak(matter->sigma_t, stretch->seen);
-        sigma += matter->sigma_t * presence->mean;
-        for (double at = stretch->along.low; rate > 0;) {
+    ty_rgba transmittance = piece->transmittance, sigma = {0};
+    for (size_t i = 0; i < piece->count; i++) {
+        const ty_segment_medium *present = &piece->media[i];
+        const ty_path_medium *matter = present->matter;
+        double rate = probes * (present->majorant.high - present->majorant.low) *
+                      ty_live_peak(matter->sigma_t, piece->transmittance);
+        sigma += matter->sigma_t * present->mean;
+        for (double at = piece->along.low; rate > 0;) {
             at += ty_rng_gap(paths->rng) / rate;
             if (at >= t)
                 break;
             ty_rgba density =
-                ty_majorant_segment_density(paths, matter, &presence->leg, ty_ray_at(ray, at));
-            seen *= 1 - matter->sigma_t * (density - presence->mean) / (float)rate;
+                ty_majorant_segment_density(paths, matter, &present->majorant, ty_ray_at(ray, at));
+            transmittance *= 1 - matter->sigma_t * (density - present->mean) / (float)rate;
         }
     }
-    return seen * ty_depth_passes(sigma * (float)(t - stretch->along.low));
+    return transmittance * ty_beer_transmittance(sigma * (float)(t - piece->along.low));
 }

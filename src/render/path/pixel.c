@@ -3,8 +3,9 @@
 #include "render/pixel/lens.h"
 #include "render/pixel/sampler.h"
 
-/* Without anti-aliasing or blur there is one ray, through the centre. A ray costs as much as many
- * paths, and edges converge sooner than light does. */
+/* Without anti-aliasing or blur there is one ray, through the centre. Otherwise there are fewer
+ * rays than paths, since a ray costs as much as many paths, and edges converge sooner than
+ * lighting. */
 static int rays_in_pixel(const ty_render_scene *scene)
 {
     int samples = scene->options.samples;
@@ -21,13 +22,13 @@ static ty_rgba sample_pixel(ty_paths *paths, ty_tracer *tracer, int x, int y)
     *rng = ty_rng_seed((uint64_t)y << 32 | (uint32_t)x);
     int rays = rays_in_pixel(scene), samples = scene->options.samples;
     bool centred = scene->options.antialias.method == TY_ANTIALIAS_OFF;
-    ty_sample_vector draw = ty_sample_vector_random(rng);
+    ty_sample_vector sample = ty_sample_vector_random(rng);
     ty_accumulator sum = {0};
-    for (int i = 0; i < rays; i++, ty_sample_vector_advance(&draw)) {
-        double across = (i + draw.part) / rays, down = draw.turn[0];
+    for (int i = 0; i < rays; i++, ty_sample_vector_advance(&sample)) {
+        double across = (i + sample.part) / rays, down = sample.turn[0];
         tracer->path_count = samples / rays + (i < samples % rays);
         if (scene->camera.blurred)
-            ty_accumulator_add(&sum, ty_trace_lens_ray(tracer, x + across, y + down, draw.area));
+            ty_accumulator_add(&sum, ty_trace_lens_ray(tracer, x + across, y + down, sample.area));
         else
             ty_accumulator_add(&sum, ty_trace_pinhole(tracer, x + (centred ? 0.5 : across),
                                                       y + (centred ? 0.5 : down)));

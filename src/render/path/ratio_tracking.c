@@ -3,8 +3,8 @@
 #include "render/path/track.h"
 #include "render/transmittance/attenuation_start.h"
 
-/* POV-Ray takes a range of an area light's grid as the mean of its halves, which may share a point.
- */
+/* Samples an index of an area light's grid with POV-Ray's weights: a range is the mean of its
+ * halves, which may share a point. */
 static double pick_index(const ty_light_area *area, int axis, double unit)
 {
     int low = 0, high = area->size[axis] - 1;
@@ -31,35 +31,36 @@ ty_light_sample ty_light_sample_pick(const ty_light *light, ty_vec3 point, const
                                                      pick_index(area, 1, unit[1])));
 }
 
-typedef struct tau {
+typedef struct tracker {
     ty_paths *paths;
     ty_ray ray;
-    ty_ray_budget effort;
+    ty_ray_budget budget;
     ty_rgba light;
-    ty_rgba depth; /* Known, and not yet taken from the light. */
-    double gap;    /* To the next probe, in units of the rate. */
-} tau;
+    ty_rgba tau; /* The control's optical depth, not yet applied to `light`. */
+    double gap;  /* To the next density sample, in units of 1 / rate. */
+} tracker;
 
-static bool settle(tau *self)
+static bool apply_depth(tracker *self)
 {
-    self->light *= ty_depth_passes(self->depth);
-    self->depth = ty_rgba_all(0);
-    return ty_roulette(self->paths->rng, &self->light, self->effort.least);
+    self->light *= ty_beer_transmittance(self->tau);
+    self->tau = ty_rgba_all(0);
+    return ty_roulette(self->paths->rng, &self->light, self->budget.least);
 }
 
-/* Takes a guess at the density as exact, and corrects for it at random points. A loose bound says
- * little of what is usual, and the lower one keeps every factor below 1. */
-static bool cross_leg(tau *self, const ty_path_medium *matter, const ty_majorant_segment *leg,
-                      double t)
+/* Integrates a control density exactly, and corrects for the residual at random points. If the
+ * bounds are far apart, the control is the lower one, which keeps every factor below 1. */
+static bool cross_segment(tracker *self, const ty_path_medium *matter,
+                          const ty_majorant_segment *majorant, double t)
 {
-    float guess = 2 * leg->low > leg->high ? (leg->low + leg->high) / 2 : leg->low;
-    double rate = (double)(leg->high - leg->low) * ty_live_peak(matter->sigma_t, self->light) *
-                  self->effort.probes;
+    float control =
+        2 * majorant->low > majorant->high ? (majorant->low + majorant->high) / 2 : majorant->low;
+    double rate = (double)(majorant->high - majorant->low) *
+                  ty_live_peak(matter->sigma_t, self->light) * self->budget.probes;
     for (;;) {
-        bool probed = rate * (leg->until - t) > self->gap;
-        double step = probed ? self->gap / rate : leg->until - t;
-        self->depth += matter->sigma_t * (float)(guess * step);
-        if (ty_rgba_peak(self->depth) > 1 && !settle(self))
+        bool probed = rate * (majorant->until - t) > self->gap;
+        double step = probed ? self->gap / rate : majorant->until - t;
+        self->tau += matter->sigma_t * (float)(control * step);
+        if (ty_rgba_peak(self->tau) > 1 && !apply_depth(self))
             return false;
         if (!probed) {
             self->gap -= rate * step;
@@ -67,29 +68,30 @@ static bool cross_leg(tau *self, const ty_path_medium *matter, const ty_majorant
         }
         t += step;
         ty_rgba density =
-            ty_majorant_segment_density(self->paths, matter, leg, ty_ray_at(&self->ray, t));
-        self->light *= 1 - matter->sigma_t * (density - guess) / (float)rate;
+            ty_majorant_segment_density(self->paths, matter, majorant, ty_ray_at(&self->ray, t));
+        self->light *= 1 - matter->sigma_t * (density - control) / (float)rate;
         self->gap = ty_rng_gap(self->paths->rng);
-        if (!ty_roulette(self->paths->rng, &self->light, self->effort.least))
+        if (!ty_roulette(self->paths->rng, &self->light, self->budget.least))
             return false;
     }
 }
 
-static bool cross_track(tau *self, ty_track *track)
+static bool cross_track(tracker *self, ty_track *track)
 {
     double t = track->along.low;
     while (t < track->along.high) {
-        const ty_majorant_segment *leg = ty_track_leg(self->paths, track, &self->ray, t);
-        if (ty_majorant_segment_peak(leg) > 0 && !cross_leg(self, track->matter, leg, t))
+        const ty_majorant_segment *majorant = ty_track_leg(self->paths, track, &self->ray, t);
+        if (ty_majorant_segment_peak(majorant) > 0 &&
+            !cross_segment(self, track->matter, majorant, t))
             return false;
-        t = leg->until;
+        t = majorant->until;
     }
     return true;
 }
 
-/* How far along the beam a container dims a light that is not attenuated from its start; see
- * wall.h. */
-static double walled_end(tau *self, const ty_track *track, double distance)
+/* How far along the shadow ray a container attenuates a light that is not attenuated from its
+ * start; see attenuation_start.h. */
+static double attenuated_end(tracker *self, const ty_track *track, double distance)
 {
     if (!track->matter->medium->container->solid)
         return 0;
@@ -99,15 +101,16 @@ static double walled_end(tau *self, const ty_track *track, double distance)
     return distance - ty_attenuation_start(&self->paths->cursor, &back, distance);
 }
 
-ty_rgba ty_ratio_track(ty_paths *paths, size_t index, ty_vec3 point, const ty_light_sample *beam,
-                       ty_rgba radiance, ty_ray_budget effort)
+ty_rgba ty_ratio_track(ty_paths *paths, size_t index, ty_vec3 point,
+                       const ty_light_sample *to_light, ty_rgba radiance, ty_ray_budget budget)
 {
     const ty_media_light *media_light = &paths->shared->media->media_lights[index];
-    if (!media_light->dimmed || beam->distance <= 0)
+    if (!media_light->dimmed || to_light->distance <= 0)
         return radiance;
-    tau self = {paths, {point, beam->direction}, effort, radiance, {0}, ty_rng_gap(paths->rng)};
+    tracker self = {paths, {point, to_light->direction}, budget, radiance,
+                    {0},   ty_rng_gap(paths->rng)};
     ty_tracks *tracks = &paths->beam_tracks;
-    ty_tracks_find(paths, tracks, &self.ray, beam->distance, TY_OBJECT_NO_SHADOW);
+    ty_tracks_find(paths, tracks, &self.ray, to_light->distance, TY_OBJECT_NO_SHADOW);
     paths->counts.beams++;
     for (size_t i = 0; i < tracks->count; i++) {
         ty_track *track = &tracks->items[i];
@@ -115,29 +118,31 @@ ty_rgba ty_ratio_track(ty_paths *paths, size_t index, ty_vec3 point, const ty_li
         if (!medium->dims)
             continue;
         if (!ty_light_point_is_attenuated(media_light->light_points, medium->container))
-            track->along.high = walled_end(&self, track, beam->distance);
+            track->along.high = attenuated_end(&self, track, to_light->distance);
         if (!cross_track(&self, track))
             return ty_rgba_all(0);
     }
-    return self.light * ty_depth_passes(self.depth);
+    return self.light * ty_beer_transmittance(self.tau);
 }
 
 ty_rgb ty_paths_transmittance(ty_paths *paths, size_t index, ty_vec3 point, int path_count)
 {
-    const double most_beams = 256, fully_served_lights = 4;
+    const double most_shadow_rays = 256, fully_served_lights = 4;
     const ty_light *light = &paths->scene->lights[index];
     double share = ty_min(fully_served_lights / (double)paths->scene->light_count, 1);
     double probes = ceil(path_count * share);
-    int beams = light->is_area ? (int)ty_min(probes, ty_max(most_beams, probes / most_beams)) : 1;
-    ty_ray_budget effort = {
-        (float)(0.1 * beams / probes / ty_max(ty_rgb_peak(light->source.color), 1)),
-        (float)(probes / beams)};
-    ty_sample_vector draw = ty_sample_vector_random(paths->rng);
+    int shadow_rays = light->is_area
+                          ? (int)ty_min(probes, ty_max(most_shadow_rays, probes / most_shadow_rays))
+                          : 1;
+    ty_ray_budget budget = {
+        (float)(0.1 * shadow_rays / probes / ty_max(ty_rgb_peak(light->source.color), 1)),
+        (float)(probes / shadow_rays)};
+    ty_sample_vector sample = ty_sample_vector_random(paths->rng);
     ty_accumulator sum = {0};
-    for (int i = 0; i < beams; i++, ty_sample_vector_advance(&draw)) {
-        ty_light_sample beam = ty_light_sample_pick(light, point, draw.area);
+    for (int i = 0; i < shadow_rays; i++, ty_sample_vector_advance(&sample)) {
+        ty_light_sample to_light = ty_light_sample_pick(light, point, sample.area);
         ty_accumulator_add(&sum,
-                           ty_ratio_track(paths, index, point, &beam, ty_rgba_all(1), effort));
+                           ty_ratio_track(paths, index, point, &to_light, ty_rgba_all(1), budget));
     }
-    return ty_rgba_rgb(ty_accumulator_mean(&sum, beams));
+    return ty_rgba_rgb(ty_accumulator_mean(&sum, shadow_rays));
 }

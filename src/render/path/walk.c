@@ -7,26 +7,27 @@
 #include "render/surface/shade.h"
 #include "render/surface/shadow_ray.h"
 
-/* A walker plays roulette below this weight, and a light's beam below this part of the light. */
+/* Russian roulette applies to a path below this weight, and to a shadow ray below this part of the
+ * light. */
 static const float least_weight = 0.75f, least_light = 0.05f;
 
-/* The chance that a turn also aims a walker at a light. */
-static const float aim_chance = 0.3f;
+/* The probability that a scattering event also aims a second path at a light. */
+static const float aim_probability = 0.3f;
 
-/* A walker that no light has reached for so many collisions is deep in a cloud. It aims no others,
- * and looks for lights only this often. */
+/* A path that no light has reached for this many collisions is deep in a cloud. It aims no others,
+ * and samples the lights only with this probability. */
 enum { DEEP = 8 };
-static const float deep_light_chance = 0.3f;
+static const float deep_light_probability = 0.3f;
 
-/* Phase functions with a lower peak than this need no aimed walkers. */
+/* Phase functions with a lower peak than this need no aimed paths. */
 static const float least_aimed_peak = 6;
 
-/* After this many events a walker's chance of going on falls as their number to the power -1.5. So
- * the mean cost is finite even in an endless medium that absorbs nothing, and no length is barred.
- */
+/* After LONG_WALK events, a path's survival probability falls as their number to the power -1.5. So
+ * the mean cost is finite even in an endless medium that absorbs nothing, yet any length is
+ * possible. */
 enum { LONG_WALK = 1024, MOST_AIMED = 256 };
 
-/* One path: its walkers wait on the stack in `paths`. */
+/* One random walk. Its branches wait on the stack in `paths`. */
 typedef struct walk {
     ty_paths *paths;
     const ty_light_set *lights;
@@ -34,59 +35,62 @@ typedef struct walk {
     int aimed;
 } walk;
 
-static ty_path_state walker_along(ty_ray ray, const ty_interior_stack *inside)
+static ty_path_state path_along(ty_ray ray, const ty_interior_stack *inside)
 {
     return (ty_path_state){.state = {.ray = ray, .inside = inside, .weight = 1, .level = 1}};
 }
 
-/* `promise` is how much more than usual the walker is likely to find. */
-static void launch(walk *self, ty_path_state walker, float promise)
+/* Pushes a path that survives Russian roulette. `importance` is how much more light than usual it
+ * is likely to find. */
+static void launch(walk *self, ty_path_state path, float importance)
 {
     ty_rng *rng = self->paths->rng;
-    if (++walker.events > LONG_WALK) {
-        float survival = 1 - 1.5f / (float)walker.events;
-        walker.weight *= ty_rng_unit(rng) < survival ? 1 / survival : 0;
+    if (++path.events > LONG_WALK) {
+        float survival = 1 - 1.5f / (float)path.events;
+        path.weight *= ty_rng_unit(rng) < survival ? 1 / survival : 0;
     }
-    if (ty_roulette(rng, &walker.weight, least_weight / promise))
-        TY_PUSH(self->paths->arena, self->paths->walkers) = walker;
+    if (ty_roulette(rng, &path.weight, least_weight / importance))
+        TY_PUSH(self->paths->arena, self->paths->walkers) = path;
 }
 
-/* A walker that happens to head for a light meets the peak of the phase function at its next
- * collision, which makes most of the noise in a cloud. So a second one is sometimes aimed there,
- * and the two are weighed by Veach's balance heuristic. After Buras and Mayer (2011). */
-static void turn(walk *self, const ty_path_state *before, const ty_phase_sampler *turner,
-                 const ty_light_candidate *light, const double unit[2])
+/* Samples the phase function. A path that happens to head for a light meets the forward peak at its
+ * next collision, which causes most of the noise in a cloud. So a second path is sometimes aimed at
+ * the light, and the two are weighted by Veach's balance heuristic. After Buras and Mayer
+ * (2011). */
+static void sample_phase(walk *self, const ty_path_state *before, const ty_phase_sampler *sampler,
+                         const ty_light_candidate *light, const double unit[2])
 {
     ty_rng *rng = self->paths->rng;
     ty_vec3 heading = before->state.ray.direction, directions[2];
-    bool may_aim =
-        light && before->dark < DEEP && turner->peak > least_aimed_peak && self->aimed < MOST_AIMED;
-    float chance = may_aim ? aim_chance * (float)ty_min(ty_rgba_peak(before->weight), 1) : 0;
+    bool may_aim = light && before->unlit_collisions < DEEP && sampler->peak > least_aimed_peak &&
+                   self->aimed < MOST_AIMED;
+    float probability =
+        may_aim ? aim_probability * (float)ty_min(ty_rgba_peak(before->weight), 1) : 0;
     int count = 0;
-    directions[count++] = ty_phase_sample(turner, heading, before->weight, unit);
-    if (may_aim && ty_rng_unit(rng) < chance) {
+    directions[count++] = ty_phase_sample(sampler, heading, before->weight, unit);
+    if (may_aim && ty_rng_unit(rng) < probability) {
         double aim[2];
         for (int i = 0; i < 2; i++)
             aim[i] = ty_rng_unit(rng);
-        directions[count++] = ty_phase_sample(turner, light->direction, before->weight, aim);
+        directions[count++] = ty_phase_sample(sampler, light->direction, before->weight, aim);
         self->aimed++;
     }
     for (int i = 0; i < count; i++) {
         double mu = ty_dot(directions[i], heading);
-        float own = ty_phase_pdf(turner, mu, before->weight);
+        float own = ty_phase_pdf(sampler, mu, before->weight);
         float aimed =
-            may_aim ? ty_phase_pdf(turner, ty_dot(directions[i], light->direction), before->weight)
+            may_aim ? ty_phase_pdf(sampler, ty_dot(directions[i], light->direction), before->weight)
                     : 0;
         ty_path_state next =
-            walker_along((ty_ray){before->state.ray.origin, directions[i]}, before->state.inside);
-        next.weight = before->weight * ty_phase_value(turner, mu) / (own + chance * aimed);
+            path_along((ty_ray){before->state.ray.origin, directions[i]}, before->state.inside);
+        next.weight = before->weight * ty_phase_value(sampler, mu) / (own + probability * aimed);
         next.events = before->events;
-        next.dark = before->dark;
+        next.unlit_collisions = before->unlit_collisions;
         launch(self, next, 1 + aimed);
     }
 }
 
-/* The part of the scattering that comes with as much dimming. */
+/* Clamps the scattering to the extinction, so that the albedo is at most 1. */
 static ty_rgba capped(ty_rgba scattering, ty_rgba extinction)
 {
     for (int c = 0; c < 3; c++)
@@ -94,210 +98,214 @@ static ty_rgba capped(ty_rgba scattering, ty_rgba extinction)
     return scattering;
 }
 
-/* Adds the lights' light that a medium scatters at a point of the walker's way. */
-static const ty_light_candidate *add_lamplight(walk *self, ty_path_state *walker, ty_vec3 point,
-                                               ty_scatterer scatterer, const ty_sample_vector *draw)
+/* Next-event estimation: adds the direct light that a medium scatters at a point of the path. */
+static const ty_light_candidate *add_direct_light(walk *self, ty_path_state *path, ty_vec3 point,
+                                                  ty_scatterer scatterer,
+                                                  const ty_sample_vector *sample)
 {
-    if (walker->dark++ >= DEEP) {
-        if (ty_rng_unit(self->paths->rng) >= deep_light_chance)
+    if (path->unlit_collisions++ >= DEEP) {
+        if (ty_rng_unit(self->paths->rng) >= deep_light_probability)
             return NULL;
-        scatterer.weight /= deep_light_chance;
+        scatterer.weight /= deep_light_probability;
     }
-    ty_vertex vertex = {{point, walker->state.ray.direction}, &scatterer, 1, self->lights};
-    float least = least_light * (float)ty_min(walker->events / 8.0, 1);
+    ty_vertex vertex = {{point, path->state.ray.direction}, &scatterer, 1, self->lights};
+    float least = least_light * (float)ty_min(path->events / 8.0, 1);
     ty_direct_lighting found =
-        ty_direct_lighting_sample(self->paths, &vertex, draw, 1, (ty_ray_budget){least, 1});
+        ty_direct_lighting_sample(self->paths, &vertex, sample, 1, (ty_ray_budget){least, 1});
     self->sum += found.light;
     if (!ty_rgba_is_black(found.light))
-        walker->dark = 0;
+        path->unlit_collisions = 0;
     return found.chosen;
 }
 
-static void scatter(walk *self, ty_path_state *walker, const ty_collision *collision)
+static void scatter(walk *self, ty_path_state *path, const ty_collision *collision)
 {
     const ty_path_medium *matter = collision->matter;
-    ty_sample_vector draw = ty_sample_vector_random(self->paths->rng);
-    walker->state.ray.origin = ty_ray_at(&walker->state.ray, collision->distance);
-    const ty_light_candidate *light = add_lamplight(self, walker, walker->state.ray.origin,
-                                                    (ty_scatterer){matter, walker->weight}, &draw);
+    ty_sample_vector sample = ty_sample_vector_random(self->paths->rng);
+    path->state.ray.origin = ty_ray_at(&path->state.ray, collision->distance);
+    const ty_light_candidate *light = add_direct_light(
+        self, path, path->state.ray.origin, (ty_scatterer){matter, path->weight}, &sample);
     self->paths->counts.collisions++;
     if (matter->diffusing)
-        turn(self, walker, &matter->turner, light, draw.turn);
+        sample_phase(self, path, &matter->turner, light, sample.turn);
 }
 
-/* Decides between scattering and going on by their weights, which leaves absorption to the weight:
- * the spectral tracking of Kutz, Habel, Li and Novak (2017). Returns whether the walker scatters.
- */
-static bool collide(walk *self, ty_path_state *walker, const ty_collision *collision)
+/* Chooses between scattering and a null collision by their weights, and leaves absorption to the
+ * weight: the spectral tracking of Kutz, Habel, Li and Novak (2017). Returns whether the path
+ * scatters. */
+static bool collide(walk *self, ty_path_state *path, const ty_collision *collision)
 {
     const ty_path_medium *matter = collision->matter;
     ty_rgba extinction = matter->sigma_t * collision->share;
-    ty_rgba passed = walker->weight * (1 - extinction), scattered = {0};
-    if (matter->diffusing || !walker->radiance_only) {
+    ty_rgba transmitted = path->weight * (1 - extinction), scattered = {0};
+    if (matter->diffusing || !path->media_only) {
         ty_rgba scattering = matter->sigma_s * collision->share;
-        scattered = walker->weight * capped(scattering, extinction);
-        self->sum += walker->weight * matter->emission * collision->share;
-        ty_rgba surplus = walker->weight * scattering - scattered;
+        scattered = path->weight * capped(scattering, extinction);
+        self->sum += path->weight * matter->emission * collision->share;
+        ty_rgba surplus = path->weight * scattering - scattered;
         if (!ty_rgba_is_black(surplus)) {
-            ty_sample_vector draw = ty_sample_vector_random(self->paths->rng);
-            add_lamplight(self, walker, ty_ray_at(&walker->state.ray, collision->distance),
-                          (ty_scatterer){matter, surplus}, &draw);
+            ty_sample_vector sample = ty_sample_vector_random(self->paths->rng);
+            add_direct_light(self, path, ty_ray_at(&path->state.ray, collision->distance),
+                             (ty_scatterer){matter, surplus}, &sample);
         }
     }
-    float turning = ty_rgba_norm(scattered), going = ty_rgba_norm(passed), both = turning + going;
+    float turning = ty_rgba_norm(scattered), going = ty_rgba_norm(transmitted),
+          both = turning + going;
     bool scatters = turning > 0 && (going == 0 || ty_rng_unit(self->paths->rng) * both < turning);
-    walker->weight = scatters    ? scattered * (both / turning)
-                     : going > 0 ? passed * (both / going)
-                                 : passed;
+    path->weight = scatters    ? scattered * (both / turning)
+                   : going > 0 ? transmitted * (both / going)
+                               : transmitted;
     return scatters;
 }
 
-/* Takes the walker through fog from one distance on its ray to another. */
-static void cross_fog(walk *self, ty_path_state *walker, double start, double end)
+/* Applies the fog between two distances along the path's ray. */
+static void cross_fog(walk *self, ty_path_state *path, double start, double end)
 {
-    const ty_ray *ray = &walker->state.ray;
+    const ty_ray *ray = &path->state.ray;
     ty_segment_radiance integral = ty_fog_radiance(
         self->paths->scene->graph, &(ty_ray){ty_ray_at(ray, start), ray->direction}, end - start);
-    if (!walker->radiance_only)
-        self->sum += walker->weight * ty_rgba_of(&integral.radiance);
-    walker->weight *= ty_rgba_of(&integral.transmittance);
+    if (!path->media_only)
+        self->sum += path->weight * ty_rgba_of(&integral.radiance);
+    path->weight *= ty_rgba_of(&integral.transmittance);
 }
 
-/* Returns whether the walker gets as far as `reach`. */
-static bool cross_media(walk *self, ty_path_state *walker, double reach)
+/* Returns whether the path gets as far as `reach`. */
+static bool cross_media(walk *self, ty_path_state *path, double reach)
 {
-    const float faint = 0.25f; /* Of the weight that it set out with. */
+    const float faint = 0.25f; /* The threshold for roulette, relative to the initial weight. */
     ty_paths *paths = self->paths;
     bool fogged = paths->scene->graph->fogs.count > 0;
-    float least = faint * (float)ty_min(ty_rgba_peak(walker->weight), 1);
+    float least = faint * (float)ty_min(ty_rgba_peak(path->weight), 1);
     double t = 0;
     ty_collision collision;
-    ty_collisions_begin(paths, &walker->state.ray, reach, walker->state.hidden);
-    while (ty_collisions_next(paths, &walker->state.ray, walker->weight, &collision)) {
+    ty_collisions_begin(paths, &path->state.ray, reach, path->state.hidden);
+    while (ty_collisions_next(paths, &path->state.ray, path->weight, &collision)) {
         ty_check_cancel(paths->arena->errors);
         if (fogged)
-            cross_fog(self, walker, t, collision.distance);
+            cross_fog(self, path, t, collision.distance);
         t = collision.distance;
-        if (collide(self, walker, &collision)) {
-            scatter(self, walker, &collision);
+        if (collide(self, path, &collision)) {
+            scatter(self, path, &collision);
             return false;
         }
-        if (!ty_roulette(paths->rng, &walker->weight, least) ||
-            !isfinite(ty_rgba_norm(walker->weight)))
+        if (!ty_roulette(paths->rng, &path->weight, least) || !isfinite(ty_rgba_norm(path->weight)))
             return false;
     }
     if (fogged)
-        cross_fog(self, walker, t, reach);
+        cross_fog(self, path, t, reach);
     return true;
 }
 
-/* The walker that leaves the spot which the tracer has just shaded, by the cosine to the normal of
- * one of its layers. Its weight is that of the layers. */
+/* Samples a diffuse bounce from the surface just shaded: picks a layer by its albedo, and a
+ * cosine-weighted direction about its normal. */
 static ty_path_state leave_diffusely(const ty_tracer *tracer, const ty_ray_state *state,
-                                     const ty_contact *contact, const ty_sample_vector *draw)
+                                     const ty_contact *contact, const ty_sample_vector *sample)
 {
     double total = 0;
     for (size_t i = 0; i < tracer->layers.count; i++)
         total += ty_rgba_norm(ty_layer_albedo(&tracer->layers.items[i]));
     const ty_layer *layer = tracer->layers.items, *last = layer + tracer->layers.count - 1;
-    for (double mark = draw->part * total; layer < last; layer++) {
-        mark -= ty_rgba_norm(ty_layer_albedo(layer));
-        if (mark < 0)
+    for (double target = sample->part * total; layer < last; layer++) {
+        target -= ty_rgba_norm(ty_layer_albedo(layer));
+        if (target < 0)
             break;
     }
-    ty_vec3 direction = ty_direction_about(layer->normal, sqrt(1 - draw->turn[0]), draw->turn[1]);
-    ty_path_state walker = walker_along(ty_contact_leave(contact, direction), state->inside);
-    walker.radiance_only = true;
+    ty_vec3 direction =
+        ty_direction_about(layer->normal, sqrt(1 - sample->turn[0]), sample->turn[1]);
+    ty_path_state path = path_along(ty_contact_leave(contact, direction), state->inside);
+    path.media_only = true;
     ty_rgba albedo = ty_layer_albedo(layer);
     if (ty_dot(direction, contact->true_normal) *
             ty_dot(state->ray.direction, contact->true_normal) <
         0)
-        walker.weight = albedo * (float)(total / ty_rgba_norm(albedo));
-    return walker;
+        path.weight = albedo * (float)(total / ty_rgba_norm(albedo));
+    return path;
 }
 
-/* Adds the surface as the camera would see it, and goes on in one of the ways that leave it. */
-static void meet_surface(walk *self, const ty_path_state *walker, const ty_hit *hit)
+/* Adds the surface's shaded radiance, and continues along one of its secondary rays or
+ * diffusely. */
+static void meet_surface(walk *self, const ty_path_state *path, const ty_hit *hit)
 {
     ty_tracer *tracer = self->paths->tracer;
     tracer->secondary_rays.count = 0;
-    self->sum += walker->weight * ty_shade(tracer, &walker->state, hit);
+    self->sum += path->weight * ty_shade(tracer, &path->state, hit);
     float total = ty_rgba_norm(ty_interaction_albedo(tracer)), diffuse = total;
     for (size_t i = 0; i < tracer->secondary_rays.count; i++)
-        total += ty_rgba_norm(walker->weight * tracer->secondary_rays.items[i].tint);
-    ty_sample_vector draw = ty_sample_vector_random(self->paths->rng);
-    double mark = draw.light * total;
-    ty_path_state next = *walker;
+        total += ty_rgba_norm(path->weight * tracer->secondary_rays.items[i].tint);
+    ty_sample_vector sample = ty_sample_vector_random(self->paths->rng);
+    double target = sample.light * total;
+    ty_path_state next = *path;
     for (size_t i = 0; i < tracer->secondary_rays.count; i++) {
-        const ty_secondary_ray *branch = &tracer->secondary_rays.items[i];
-        float norm = ty_rgba_norm(walker->weight * branch->tint);
-        mark -= norm;
-        if (mark < 0) {
-            next.state = branch->state;
-            next.weight *= branch->tint * (total / norm);
+        const ty_secondary_ray *secondary = &tracer->secondary_rays.items[i];
+        float norm = ty_rgba_norm(path->weight * secondary->tint);
+        target -= norm;
+        if (target < 0) {
+            next.state = secondary->state;
+            next.weight *= secondary->tint * (total / norm);
             launch(self, next, 1);
             return;
         }
     }
     if (diffuse == 0)
         return;
-    ty_contact contact = ty_hit_contact(hit, &walker->state.ray);
-    next = leave_diffusely(tracer, &walker->state, &contact, &draw);
-    next.weight *= walker->weight * (total / diffuse);
-    next.events = walker->events;
+    ty_contact contact = ty_hit_contact(hit, &path->state.ray);
+    next = leave_diffusely(tracer, &path->state, &contact, &sample);
+    next.weight *= path->weight * (total / diffuse);
+    next.events = path->events;
     launch(self, next, 1);
 }
 
-/* A walker that seeks glow goes straight through clear surfaces, like a shadow ray. */
-static void pass_surface(walk *self, ty_path_state walker, const ty_hit *hit)
+/* A path that collects only the media's light goes straight through clear surfaces, like a shadow
+ * ray. */
+static void pass_surface(walk *self, ty_path_state path, const ty_hit *hit)
 {
     if (hit->leaf->label.opaque)
         return;
-    ty_ray_state *state = &walker.state;
-    const ty_interior_instance *body = ty_surface_of(hit->leaf)->body;
-    ty_rgb passed = ty_hit_passes(hit, &state->ray);
-    walker.weight *= ty_rgba_of(&passed);
-    if (ty_interior_stack_has(state->inside, body))
-        walker.weight *= ty_interior_fade(body->interior, hit->distance);
+    ty_ray_state *state = &path.state;
+    const ty_interior_instance *instance = ty_surface_of(hit->leaf)->instance;
+    ty_rgb transmitted = ty_hit_transmittance(hit, &state->ray);
+    path.weight *= ty_rgba_of(&transmitted);
+    if (ty_interior_stack_has(state->inside, instance))
+        path.weight *= ty_interior_fade(instance->interior, hit->distance);
     ty_contact contact = ty_hit_contact(hit, &state->ray);
     state->ray = ty_contact_leave(&contact, state->ray.direction);
     state->inside =
-        ty_interior_stack_cross(&self->paths->tracer->interior_pool, state->inside, body);
-    launch(self, walker, 1);
+        ty_interior_stack_cross(&self->paths->tracer->interior_pool, state->inside, instance);
+    launch(self, path, 1);
 }
 
-static void fly(walk *self, ty_path_state walker)
+static void trace_path(walk *self, ty_path_state path)
 {
     const ty_render_scene *scene = self->paths->scene;
-    walker.state.hidden |= TY_UNSEEN_BY_SCATTERING;
-    ty_cast cast = {walker.state.ray, {0, INFINITY}, walker.state.hidden};
+    path.state.hidden |= TY_UNSEEN_BY_SCATTERING;
+    ty_cast cast = {path.state.ray, {0, INFINITY}, path.state.hidden};
     ty_hit hit;
     bool met = scene->world->child_count > 0 &&
                ty_solid_nearest(scene->world, &self->paths->tracer->probe, &cast, &hit);
-    if (ty_interior_stack_is_clear(walker.state.inside) &&
-        !cross_media(self, &walker, met ? hit.distance : INFINITY))
+    if (ty_interior_stack_is_clear(path.state.inside) &&
+        !cross_media(self, &path, met ? hit.distance : INFINITY))
         return;
-    if (met && walker.radiance_only)
-        pass_surface(self, walker, &hit);
+    if (met && path.media_only)
+        pass_surface(self, path, &hit);
     else if (met)
-        meet_surface(self, &walker, &hit);
-    else if (!walker.radiance_only)
-        self->sum += walker.weight * ty_sky_radiance(scene->sky, &walker.state.ray.direction);
+        meet_surface(self, &path, &hit);
+    else if (!path.media_only)
+        self->sum += path.weight * ty_sky_radiance(scene->sky, &path.state.ray.direction);
 }
 
-/* Follows the walkers that were launched, and all their offspring. */
+/* Follows the paths on the stack, and all that they spawn. */
 static ty_rgba finish(walk *self)
 {
     ty_paths *paths = self->paths;
     ty_interior_stack **spare = paths->tracer->interior_pool.spare;
     while (paths->walkers.count > 0)
-        fly(self, paths->walkers.items[--paths->walkers.count]);
+        trace_path(self, paths->walkers.items[--paths->walkers.count]);
     paths->tracer->interior_pool.spare = spare;
     return isfinite(ty_rgba_norm(self->sum)) ? self->sum : ty_rgba_all(0);
 }
 
-/* What a scatterer counts for in light that comes along rays, of which its albedo is at most 1. */
-static ty_rgba diffused(const ty_scatterer *scatterer)
+/* A scatterer's weight for indirect light, for which its albedo is at most 1. */
+static ty_rgba indirect_weight(const ty_scatterer *scatterer)
 {
     const ty_path_medium *matter = scatterer->matter;
     ty_rgba weight = {0}, most = capped(matter->sigma_s, matter->sigma_t);
@@ -308,22 +316,22 @@ static ty_rgba diffused(const ty_scatterer *scatterer)
 
 ty_rgba ty_walk_from_vertex(ty_paths *paths, const ty_vertex *vertex,
                             const ty_interior_stack *inside, const ty_light_candidate *light,
-                            const ty_sample_vector *draw)
+                            const ty_sample_vector *sample)
 {
     double total = 0;
     for (size_t i = 0; i < vertex->count; i++)
-        total += ty_rgba_norm(diffused(&vertex->scatterers[i]));
-    double mark = draw->part * total;
+        total += ty_rgba_norm(indirect_weight(&vertex->scatterers[i]));
+    double target = sample->part * total;
     for (size_t i = 0; i < vertex->count; i++) {
-        ty_rgba weight = diffused(&vertex->scatterers[i]);
-        mark -= ty_rgba_norm(weight);
-        if (mark >= 0)
+        ty_rgba weight = indirect_weight(&vertex->scatterers[i]);
+        target -= ty_rgba_norm(weight);
+        if (target >= 0)
             continue;
         walk self = {.paths = paths, .lights = vertex->lights};
-        ty_path_state walker = walker_along(vertex->ray, inside);
-        walker.weight = weight / ty_rgba_peak(weight);
-        turn(&self, &walker, &vertex->scatterers[i].matter->turner, light, draw->turn);
-        return finish(&self) * (float)(total / ty_rgba_norm(walker.weight));
+        ty_path_state path = path_along(vertex->ray, inside);
+        path.weight = weight / ty_rgba_peak(weight);
+        sample_phase(&self, &path, &vertex->scatterers[i].matter->turner, light, sample->turn);
+        return finish(&self) * (float)(total / ty_rgba_norm(path.weight));
     }
     return ty_rgba_all(0);
 }
@@ -335,14 +343,14 @@ ty_rgba ty_walk_from_surface(ty_paths *paths, ty_tracer *tracer, const ty_ray_st
     if (!paths->shared->diffusing || scale == 0)
         return ty_rgba_all(0);
     ty_contact contact = ty_hit_contact(hit, &state->ray);
-    ty_sample_vector draw = ty_sample_vector_random(paths->rng);
+    ty_sample_vector sample = ty_sample_vector_random(paths->rng);
     ty_accumulator sum = {0};
-    for (int i = 0; i < tracer->path_count; i++, ty_sample_vector_advance(&draw)) {
+    for (int i = 0; i < tracer->path_count; i++, ty_sample_vector_advance(&sample)) {
         walk self = {.paths = paths,
                      .lights = &paths->scene->light_sets[ty_surface_of(hit->leaf)->lights]};
-        ty_path_state walker = leave_diffusely(tracer, state, &contact, &draw);
-        walker.weight /= scale;
-        launch(&self, walker, 1);
+        ty_path_state path = leave_diffusely(tracer, state, &contact, &sample);
+        path.weight /= scale;
+        launch(&self, path, 1);
         ty_accumulator_add(&sum, finish(&self));
     }
     paths->counts.paths += (size_t)tracer->path_count;

@@ -2,7 +2,8 @@
 
 #include "render/surface/trace.h"
 
-/* Under anti-aliasing, a larger step in transmittance is an edge. */
+/* With anti-aliasing, a pixel is supersampled if its transmittance differs from a neighbour's by
+ * more. */
 static const float edge_step = 0.05f;
 
 static ty_aov aov_at(ty_tracer *tracer, double x, double y)
@@ -31,20 +32,21 @@ static ty_rgb mean_transmittance(ty_tracer *tracer, int x, int y)
 
 const ty_aov *ty_sample_aovs(ty_tracer *tracer, ty_rect area, ty_arena *scratch)
 {
-    int rim = tracer->scene->options.antialias.method != TY_ANTIALIAS_OFF;
-    ty_rect rimmed = {area.left - rim, area.top - rim, area.right + rim, area.bottom + rim};
-    ty_aov *centres = TY_NEW_ARRAY(scratch, ty_aov, ty_rect_pixels(rimmed)), *next = centres;
-    for (int y = rimmed.top; y < rimmed.bottom; y++)
-        for (int x = rimmed.left; x < rimmed.right; x++)
+    int border = tracer->scene->options.antialias.method != TY_ANTIALIAS_OFF;
+    ty_rect padded = {area.left - border, area.top - border, area.right + border,
+                      area.bottom + border};
+    ty_aov *centres = TY_NEW_ARRAY(scratch, ty_aov, ty_rect_pixels(padded)), *next = centres;
+    for (int y = padded.top; y < padded.bottom; y++)
+        for (int x = padded.left; x < padded.right; x++)
             *next++ = aov_at(tracer, x + 0.5, y + 0.5);
-    if (!rim)
+    if (!border)
         return centres;
 
     ty_aov *aovs = next = TY_NEW_ARRAY(scratch, ty_aov, ty_rect_pixels(area));
-    ptrdiff_t row = rimmed.right - rimmed.left;
+    ptrdiff_t row = padded.right - padded.left;
     for (int y = area.top; y < area.bottom; y++)
         for (int x = area.left; x < area.right; x++, next++) {
-            const ty_aov *own = &centres[(y - rimmed.top) * row + (x - rimmed.left)];
+            const ty_aov *own = &centres[(y - padded.top) * row + (x - padded.left)];
             *next = *own;
             if (differ(own, own - 1) || differ(own, own + 1) || differ(own, own - row) ||
                 differ(own, own + row))

@@ -24,12 +24,12 @@ static ty_vec3 side_normal(ty_vec3 corner, ty_vec3 edge, ty_vec3 across)
 
 static frustum frustum_of(const ty_camera *camera, ty_rect area)
 {
-    const int rim = 2; /* One pixel for neighbours, and one against rounding. */
+    const int border = 2; /* One pixel for neighbours, and one against rounding. */
     frustum rays = {.apex = camera->settings.location};
     for (int i = 0; i < 4; i++) {
         ty_ray ray;
-        ty_camera_ray(camera, i & 1 ? area.right + rim : area.left - rim,
-                      i & 2 ? area.bottom + rim : area.top - rim, &ray);
+        ty_camera_ray(camera, i & 1 ? area.right + border : area.left - border,
+                      i & 2 ? area.bottom + border : area.top - border, &ray);
         rays.corners[i] = ray.direction;
     }
     rays.inward[0] = side_normal(rays.corners[0], camera->up, camera->right);
@@ -64,8 +64,8 @@ static bool rises_from(const frustum *rays, double value, ty_vec3 gradient)
     return rises;
 }
 
-/* Whether all the rays head away from a simple shape, as those to the sky do from the ground. Its
- * box cannot tell, since that may be endless or hold the camera. */
+/* Whether all the rays head away from a convex quadric solid, as rays to the sky do from the
+ * ground. Its bounding box cannot tell, since that may be infinite or hold the camera. */
 static bool heads_away(frustum rays, const ty_solid *part)
 {
     ty_outline outline;
@@ -127,9 +127,9 @@ const ty_solid *ty_cull_world(ty_cull *cull, const ty_render_scene *scene, ty_re
         return scene->world;
     for (size_t i = 0; i < self.count; i++)
         cull->parts[i] = scene->world->children[self.found[i]];
-    cull->some = *scene->world;
-    cull->some.children = cull->parts;
-    cull->some.child_count = self.count;
-    cull->some.bvh = NULL;
-    return &cull->some;
+    cull->culled = *scene->world;
+    cull->culled.children = cull->parts;
+    cull->culled.child_count = self.count;
+    cull->culled.bvh = NULL;
+    return &cull->culled;
 }

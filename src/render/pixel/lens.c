@@ -6,13 +6,13 @@ enum {
     CHANNELS = 4,
 };
 
-/* Places in the lens and in the pixel, spread evenly however many are drawn: Roberts's R4 sequence
- * (2018), from a random start. */
+/* A low-discrepancy sequence over the lens and the pixel: Roberts's R4 (2018), from a random
+ * start. */
 typedef struct sequence {
     double at[4];
 } sequence;
 
-static void draw(sequence *place)
+static void advance(sequence *place)
 {
     static const double steps[] = {0.8566748838545029, 0.7338918566271260, 0.6287067210378087,
                                    0.5385972572236101};
@@ -22,14 +22,14 @@ static void draw(sequence *place)
     }
 }
 
-/* A point of the square from -1 to 1, as likely as the bokeh is bright there. */
+/* Samples the square from -1 to 1 by rejection, in proportion to the bokeh's brightness. */
 static ty_uv bokeh_point(const ty_field *bokeh, ty_rng *rng)
 {
     for (int i = 0; i < BOKEH_TRIES; i++) {
-        ty_eval_point site = {.point =
-                                  ty_rng_point(rng, (ty_box){ty_vec(0, 0, 0), ty_vec(1, 1, 0)})};
-        if (ty_rng_unit(rng) < ty_rgb_grey(ty_field_color(bokeh, &site).rgb))
-            return (ty_uv){2 * site.point.x - 1, 2 * site.point.y - 1};
+        ty_eval_point eval_point = {
+            .point = ty_rng_point(rng, (ty_box){ty_vec(0, 0, 0), ty_vec(1, 1, 0)})};
+        if (ty_rng_unit(rng) < ty_rgb_grey(ty_field_color(bokeh, &eval_point).rgb))
+            return (ty_uv){2 * eval_point.point.x - 1, 2 * eval_point.point.y - 1};
     }
     return (ty_uv){0};
 }
@@ -58,8 +58,8 @@ ty_rgba ty_trace_lens_ray(ty_tracer *tracer, double x, double y, const double un
     ty_trace_begin(tracer, x, y);
     ty_ray ray;
     if (camera->mesh)
-        return ty_mesh_rays_ray(camera->mesh, x, y, (int)(unit[0] * camera->settings.mesh.rays),
-                                &ray)
+        return ty_mesh_camera_ray(camera->mesh, x, y, (int)(unit[0] * camera->settings.mesh.rays),
+                                  &ray)
                    ? ty_trace_camera_ray(tracer, &ray, 0)
                    : ty_trace_no_ray(tracer);
     if (!ty_camera_ray(camera, tracer->x, tracer->y, &ray))
@@ -84,9 +84,9 @@ static void record(moments *found, ty_rgba radiance)
     found->count++;
 }
 
-/* Whether the variance of the mean is below the lens's, with its confidence. A sample's variance is
- * taken to be normally spread, and the logit stands in for the normal quantile. */
-static bool has_settled(const moments *found, const ty_lens *lens)
+/* Whether the variance of the mean is below the lens's `variance`, at its `confidence`. The sample
+ * variance is taken to be normally distributed, and the logit approximates the normal quantile. */
+static bool has_converged(const moments *found, const ty_lens *lens)
 {
     double n = found->count;
     if (n < ty_max(lens->min_samples, FEWEST_SAMPLES))
@@ -101,7 +101,7 @@ static bool has_settled(const moments *found, const ty_lens *lens)
     return true;
 }
 
-/* A ray that has no face does not count. */
+/* Averages a mesh camera's rays, leaving out those that have no face. */
 static ty_rgba trace_meshes(ty_tracer *tracer, double x, double y)
 {
     const ty_camera *camera = &tracer->scene->camera;
@@ -110,7 +110,7 @@ static ty_rgba trace_meshes(ty_tracer *tracer, double x, double y)
     ty_trace_begin(tracer, x, y);
     for (int i = 0; i < camera->settings.mesh.rays; i++) {
         ty_ray ray;
-        if (ty_mesh_rays_ray(camera->mesh, x, y, i, &ray)) {
+        if (ty_mesh_camera_ray(camera->mesh, x, y, i, &ray)) {
             sum += ty_trace_camera_ray(tracer, &ray, 0);
             count++;
         }
@@ -129,10 +129,10 @@ ty_rgba ty_trace_through_lens(ty_tracer *tracer, double x, double y)
         place.at[i] = ty_rng_unit(&tracer->rng);
     moments found = {0};
     do {
-        draw(&place);
+        advance(&place);
         record(&found,
                ty_trace_lens_ray(tracer, x + place.at[2] - 0.5, y + place.at[3] - 0.5, place.at));
-    } while (found.count < lens->max_samples && !has_settled(&found, lens));
+    } while (found.count < lens->max_samples && !has_converged(&found, lens));
 
     ty_rgba mean = {0};
     for (int i = 0; i < CHANNELS; i++)

@@ -2,9 +2,9 @@
 
 #include "render/pixel/lens.h"
 
-/* A sample, and the same as the eye weighs it, for comparing. */
+/* A sample's radiance, and its tone-mapped, gamma-encoded value for contrast tests. */
 typedef struct sample {
-    ty_rgba radiance, look;
+    ty_rgba radiance, displayed;
 } sample;
 
 typedef struct sampler {
@@ -27,17 +27,16 @@ static sample sample_at(const sampler *self, double x, double y)
     const ty_settings *settings = self->tracer->settings;
     ty_rgb shown = ty_tone_map_apply(settings->display.tone_map, settings->working_gamma,
                                      (ty_rgb){.at = {radiance[0], radiance[1], radiance[2]}});
-    ty_rgba look = ty_rgba_with_transparency(ty_rgba_of(&shown), radiance[TY_TRANSPARENCY]);
-    return (sample){radiance, ty_rgba_power(look, (float)(1 / self->options->gamma))};
+    ty_rgba displayed = ty_rgba_with_transparency(ty_rgba_of(&shown), radiance[TY_TRANSPARENCY]);
+    return (sample){radiance, ty_rgba_power(displayed, (float)(1 / self->options->gamma))};
 }
 
 static bool differ(const sampler *self, const sample *a, const sample *b)
 {
-    return ty_rgba_norm(a->look - b->look) >= self->options->threshold;
+    return ty_rgba_norm(a->displayed - b->displayed) >= self->options->threshold;
 }
 
-/* A place moved at random within the cell of that size around it, and never by more than a pixel.
- */
+/* Jitters a position within a cell of that size, by one pixel at most. */
 static ty_uv jittered(const sampler *self, double x, double y, double cell)
 {
     ty_trace_begin(self->tracer, x, y);
@@ -78,12 +77,12 @@ static void sample_centres(const sampler *self)
 }
 
 /* Samples at whole steps from (left + offset, top + offset), row after row. */
-static const sample *sample_lattice(const sampler *self, ty_rect lattice, double offset)
+static const sample *sample_grid(const sampler *self, ty_rect grid, double offset)
 {
-    size_t count = (size_t)(lattice.right - lattice.left) * (size_t)(lattice.bottom - lattice.top);
+    size_t count = (size_t)(grid.right - grid.left) * (size_t)(grid.bottom - grid.top);
     sample *samples = TY_NEW_ARRAY(self->scratch, sample, count), *next = samples;
-    for (int y = lattice.top; y < lattice.bottom; y++)
-        for (int x = lattice.left; x < lattice.right; x++)
+    for (int y = grid.top; y < grid.bottom; y++)
+        for (int x = grid.left; x < grid.right; x++)
             *next++ = sample_at(self, x + offset, y + offset);
     return samples;
 }
@@ -107,13 +106,13 @@ static ty_rgba refine_by_grid(const sampler *self, int x, int y, ty_rgba centre)
 static void sample_by_grid(const sampler *self)
 {
     ty_rect area = self->area;
-    ty_rect rimmed = {area.left - 1, area.top - 1, area.right + 1, area.bottom + 1};
-    const sample *centres = sample_lattice(self, rimmed, 0.5);
-    ptrdiff_t row = rimmed.right - rimmed.left;
+    ty_rect padded = {area.left - 1, area.top - 1, area.right + 1, area.bottom + 1};
+    const sample *centres = sample_grid(self, padded, 0.5);
+    ptrdiff_t row = padded.right - padded.left;
     ty_pixel *pixel = self->pixels;
     for (int y = area.top; y < area.bottom; y++)
         for (int x = area.left; x < area.right; x++) {
-            const sample *own = &centres[(y - rimmed.top) * row + (x - rimmed.left)];
+            const sample *own = &centres[(y - padded.top) * row + (x - padded.left)];
             bool edge = differ(self, own, own - 1) || differ(self, own, own + 1) ||
                         differ(self, own, own - row) || differ(self, own, own + row);
             ty_pixel_store(pixel++,
@@ -121,8 +120,7 @@ static void sample_by_grid(const sampler *self)
         }
 }
 
-/* The finest lattice of method 2 within one pixel. A node is known if it bears the pixel's stamp.
- */
+/* The finest grid of method 2 within one pixel. A node is valid if it has the pixel's stamp. */
 typedef struct subdivision {
     const sampler *sampler;
     int x, y, cells;
@@ -176,7 +174,7 @@ static void sample_recursively(const sampler *self)
 {
     ty_rect area = self->area;
     const sample *corners =
-        sample_lattice(self, (ty_rect){area.left, area.top, area.right + 1, area.bottom + 1}, 0);
+        sample_grid(self, (ty_rect){area.left, area.top, area.right + 1, area.bottom + 1}, 0);
     int row = area.right + 1 - area.left, cells = 1 << (self->options->depth - 1);
     subdivision pixel = {.sampler = self, .cells = cells};
     pixel.nodes =

@@ -1,4 +1,4 @@
-/* From samples to pixels: POV-Ray's two methods of anti-aliasing. */
+/* Samples pixels, with POV-Ray's two methods of anti-aliasing. */
 #ifndef TY_RENDER_PIXEL_SAMPLER_H
 #define TY_RENDER_PIXEL_SAMPLER_H
 
@@ -12,8 +12,8 @@ static inline void ty_pixel_store(ty_pixel *pixel, ty_rgba radiance)
     pixel->alpha = 1 - radiance[TY_TRANSPARENCY];
 }
 
-/* Fills `pixels` row after row. No pixel depends on the area that it is rendered in, which may be a
- * tile at most. */
+/* Fills `pixels` row after row. The area may be a tile at most, and no pixel's value depends on
+ * it. */
 void ty_sample_area(ty_tracer *tracer, ty_rect area, ty_pixel *pixels, ty_arena *scratch);
 
 #endif

@@ -45,7 +45,7 @@ static ty_vec3 ultra_wide_angle(const ty_camera *camera, double u, double v)
     return ty_step(aside, camera->ahead, cos(across) * cos(rise));
 }
 
-/* `from` turned by an angle towards `to`. */
+/* Rotates `from` by an angle towards `to`. */
 static ty_vec3 turned(ty_vec3 from, ty_vec3 to, double angle)
 {
     return ty_step(ty_scale(from, cos(angle)), to, sin(angle));
@@ -101,22 +101,23 @@ bool ty_camera_ray(const ty_camera *camera, double x, double y, ty_ray *ray)
 {
     double u = x * camera->per_column - 0.5, v = 0.5 - y * camera->per_row;
     ray->origin = camera->settings.location;
-    if (camera->settings.projection == TY_PROJECTION_PERSPECTIVE) /* It is spared the call. */
+    if (camera->settings.projection == TY_PROJECTION_PERSPECTIVE) /* The common case is inlined. */
         ray->direction = ty_unit(perspective(&camera->settings, u, v));
     else if (camera->mesh)
-        return ty_mesh_rays_ray(camera->mesh, x, y, 0, ray);
+        return ty_mesh_camera_ray(camera->mesh, x, y, 0, ray);
     else if (project(camera, u, v, ray))
         ray->direction = ty_unit(ray->direction);
     else
         return false;
     if (camera->bump) {
-        ty_eval_point site = {.point = ty_vec(u, v, 0), .normal = ray->direction};
-        ray->direction = ty_bump_perturb(camera->bump, &site, NULL);
+        ty_eval_point eval_point = {.point = ty_vec(u, v, 0), .normal = ray->direction};
+        ray->direction = ty_bump_perturb(camera->bump, &eval_point, NULL);
     }
     return true;
 }
 
-/* Compares the central ray with two close by. The origins are taken from 0, to lose no digits. */
+/* Finds the pixel's footprint from ray differentials at the picture's centre. The origins are
+ * relative to the camera, so that no precision is lost. */
 static void measure_pixel(ty_camera *camera)
 {
     const double step = 1e-3;
@@ -131,7 +132,8 @@ static void measure_pixel(ty_camera *camera)
                                   ty_length(ty_sub(ty_unit(down.direction), ahead)) * rows);
 }
 
-/* The camera is taken to stand where its middle ray starts. */
+/* Estimates the footprint from a grid of rays. The camera's location is where the middle one
+ * starts. */
 static void prepare_meshes(ty_arena *arena, ty_camera *camera, int width, int height)
 {
     const ty_mesh_camera *meshes = &camera->settings.mesh;

@@ -27,7 +27,7 @@ ty_camera ty_camera_prepare(ty_arena *arena, ty_compiler *compiler,
 /* The pinhole ray. Returns false where the projection has none. */
 bool ty_camera_ray(const ty_camera *camera, double x, double y, ty_ray *ray);
 
-/* The world size of a pixel at a point. */
+/* The width of a pixel at a point, in scene units. */
 static inline double ty_camera_pixel_size(const ty_camera *camera, ty_vec3 point)
 {
     return camera->pixel_width +

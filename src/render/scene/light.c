@@ -22,8 +22,8 @@ static double power(double base, double exponent)
     return exponent == 1 ? base : exponent == 2 ? base * base : pow(base, exponent);
 }
 
-/* Rises smoothly from 0 at `low` to 1 at `high`. */
-static double ramp(double low, double high, double value)
+/* Smoothstep, from 0 at `low` to 1 at `high`. */
+static double smoothstep(double low, double high, double value)
 {
     if (value < low || value >= high)
         return value < low ? 0 : 1;
@@ -31,12 +31,12 @@ static double ramp(double low, double high, double value)
     return t * t * (3 - 2 * t);
 }
 
-static double spot_cone(const ty_light_source *source, const ty_light_sample *beam)
+static double spot_cone(const ty_light_source *source, const ty_light_sample *to_light)
 {
-    double cosine = -ty_dot(beam->direction, source->axis);
+    double cosine = -ty_dot(to_light->direction, source->axis);
     if (cosine <= 0)
         return 0;
-    double edge = source->radius > 0 ? ramp(source->falloff, source->radius, cosine) : 1;
+    double edge = source->radius > 0 ? smoothstep(source->falloff, source->radius, cosine) : 1;
     return edge > 0 ? edge * power(cosine, source->tightness) : 0;
 }
 
@@ -47,19 +47,20 @@ static double cylinder_cone(const ty_light_source *source, ty_vec3 point)
     double aside = ty_length(ty_step(offset, source->axis, -depth));
     if (depth <= 0 || aside >= source->falloff)
         return 0;
-    double edge = source->radius > 0 ? ramp(-source->falloff, -source->radius, -aside) : 1;
+    double edge = source->radius > 0 ? smoothstep(-source->falloff, -source->radius, -aside) : 1;
     return edge * power(1 - aside / source->falloff, source->tightness);
 }
 
-double ty_light_strength(const ty_light *light, ty_vec3 point, const ty_light_sample *beam)
+double ty_light_strength(const ty_light *light, ty_vec3 point, const ty_light_sample *to_light)
 {
     const ty_light_source *source = &light->source;
-    double cone = source->kind == TY_LIGHT_SPOT       ? spot_cone(source, beam)
+    double cone = source->kind == TY_LIGHT_SPOT       ? spot_cone(source, to_light)
                   : source->kind == TY_LIGHT_CYLINDER ? cylinder_cone(source, point)
                                                       : 1;
     if (!light->fades || cone == 0)
         return cone;
-    return 2 * cone / (1 + power(fabs(beam->distance) / source->fade_distance, source->fade_power));
+    return 2 * cone /
+           (1 + power(fabs(to_light->distance) / source->fade_distance, source->fade_power));
 }
 
 ty_light_axes ty_light_axes_for(const ty_light *light, ty_vec3 point)
@@ -80,7 +81,7 @@ ty_vec3 ty_light_grid_offset(const ty_light *light, const ty_light_axes *axes, d
     double t = area->size[1] > 1 ? j / (area->size[1] - 1) - 0.5 : 0;
     double shrink = 1;
     if (area->circular || area->orient) {
-        const double nudge = 0.001; /* POV-Ray's, which keeps a point off the very centre. */
+        const double nudge = 0.001; /* As in POV-Ray; it keeps a point off the very centre. */
         s += nudge;
         t += nudge;
         shrink = ty_clamp(ty_max(fabs(s), fabs(t)) / sqrt(s * s + t * t), 0, 1);

@@ -1,4 +1,4 @@
-/* Light sources, prepared: how each shines on a point when nothing is in the way. */
+/* Prepared lights, and the light that each casts on a point when nothing is in the way. */
 #ifndef TY_RENDER_SCENE_LIGHT_H
 #define TY_RENDER_SCENE_LIGHT_H
 
@@ -7,13 +7,13 @@
 
 typedef struct ty_light {
     ty_light_source source;
-    const ty_solid *projector; /* What it is projected through, or NULL. */
-    bool directional;          /* Parallel or a cylinder: it shines along light.axis. */
+    const ty_solid *projector; /* The `projected_through` object, or NULL. */
+    bool directional;          /* It is parallel or a cylinder, and shines along source.axis. */
     bool fades;
     bool is_area; /* Its grid has more than one point. */
 } ty_light;
 
-/* The way from a point to a light. */
+/* The direction and distance from a point to a light. */
 typedef struct ty_light_sample {
     ty_vec3 direction; /* A unit vector towards the light. */
     double distance;   /* The shadow ray's length. Negative beyond a parallel light's plane. */
@@ -21,7 +21,7 @@ typedef struct ty_light_sample {
 
 ty_light ty_light_prepare(ty_arena *arena, const ty_light_source *source);
 
-/* To the light's centre. */
+/* Samples the light's centre. */
 static inline ty_light_sample ty_light_sample_at(const ty_light *light, ty_vec3 point)
 {
     ty_vec3 offset = ty_sub(light->source.position, point);
@@ -32,8 +32,8 @@ static inline ty_light_sample ty_light_sample_at(const ty_light *light, ty_vec3 
     return (ty_light_sample){ty_scale(offset, distance > 0 ? 1 / distance : 0), distance};
 }
 
-/* What the cone and the fading multiply the light's colour by, at the start of a beam. */
-double ty_light_strength(const ty_light *light, ty_vec3 point, const ty_light_sample *beam);
+/* The factor by which the spot cone and the distance fading scale the light's colour at a point. */
+double ty_light_strength(const ty_light *light, ty_vec3 point, const ty_light_sample *to_light);
 
 /* The two axes of an area light as a point sees them: `orient` turns them to face it. */
 typedef struct ty_light_axes {
@@ -42,10 +42,11 @@ typedef struct ty_light_axes {
 
 ty_light_axes ty_light_axes_for(const ty_light *light, ty_vec3 point);
 
-/* From the light's centre to point (i, j) of its grid. Jitter makes the indices fractional. */
+/* The offset from the light's centre to point (i, j) of its grid. Jitter makes the indices
+ * fractional. */
 ty_vec3 ty_light_grid_offset(const ty_light *light, const ty_light_axes *axes, double i, double j);
 
-/* To the point of an area light at that offset. */
+/* Samples the point of an area light at that offset. */
 ty_light_sample ty_light_area_sample(const ty_light *light, ty_vec3 point, ty_vec3 offset);
 
 #endif

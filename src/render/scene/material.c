@@ -5,8 +5,8 @@
 
 enum { DEPTH_LIMIT = 200 };
 
-ty_material_compiler ty_material_compiler_start(ty_arena *arena, ty_compiler *compiler,
-                                                const ty_settings *settings)
+ty_material_compiler ty_material_compiler_make(ty_arena *arena, ty_compiler *compiler,
+                                               const ty_settings *settings)
 {
     ty_pointer_map empty = {.arena = arena};
     return (ty_material_compiler){arena,
@@ -21,7 +21,7 @@ ty_material_compiler ty_material_compiler_start(ty_arena *arena, ty_compiler *co
                                   .quality = TY_QUALITY_FULL};
 }
 
-static bool picture_may_pass(const ty_picture *picture)
+static bool picture_may_transmit(const ty_picture *picture)
 {
     return picture->once || picture->image->has_alpha || picture->filter_all != 0 ||
            picture->transmit_all != 0 || picture->change_count > 0;
@@ -30,7 +30,7 @@ static bool picture_may_pass(const ty_picture *picture)
 static void widen_by_color(ty_gamut *gamut, ty_color color)
 {
     gamut->peak = (float)ty_max(ty_rgb_peak(color.rgb), gamut->peak);
-    gamut->may_pass |= color.filter != 0 || color.transmit != 0;
+    gamut->may_transmit |= color.filter != 0 || color.transmit != 0;
 }
 
 /* Gives up after looking into `*budget` maps. */
@@ -40,9 +40,9 @@ static void widen(ty_gamut *gamut, const ty_pigment *pigment, int *budget)
     if (pigment->pattern.kind == TY_PATTERN_PLAIN) {
         widen_by_color(gamut, pigment->color);
     } else if (pigment->pattern.kind == TY_PATTERN_IMAGE_MAP) {
-        gamut->may_pass |= picture_may_pass(pigment->pattern.picture);
+        gamut->may_transmit |= picture_may_transmit(pigment->pattern.picture);
     } else if (--*budget < 0) {
-        gamut->may_pass = true;
+        gamut->may_transmit = true;
     } else {
         for (size_t i = 0; map && i < map->count; i++)
             if (map->kind == TY_MAP_COLOR)
@@ -86,27 +86,27 @@ static const ty_bump *bump_of(ty_material_compiler *materials, const ty_normal *
                                         ty_bump_compile(materials->compiler, normal));
 }
 
-static bool layer_shows(const ty_material *layer, const ty_settings *settings)
+static bool layer_is_visible(const ty_material *layer, const ty_settings *settings)
 {
     const ty_finish *finish = layer->finish;
     if (layer->field || ty_finish_reflects(finish) || finish->phong > 0 || finish->specular > 0)
         return true;
-    return !ty_rgba_is_black(ty_rgba_all(1) - ty_color_passes(&layer->color)) ||
+    return !ty_rgba_is_black(ty_rgba_all(1) - ty_color_transmittance(&layer->color)) ||
            ty_color_opacity(&layer->color, settings) != 0;
 }
 
-static unsigned layer_traits(const ty_material *layer, ty_gamut gamut, const ty_settings *settings)
+static unsigned layer_flags(const ty_material *layer, ty_gamut gamut, const ty_settings *settings)
 {
     bool reads_uv = (layer->field && ty_field_reads_uv(layer->field)) ||
                     (layer->bump && ty_bump_reads_uv(layer->bump));
     return (layer->field ? TY_MATERIAL_VARIES : 0) | (layer->bump ? TY_MATERIAL_BUMPED : 0) |
            (reads_uv ? TY_MATERIAL_READS_UV : 0) |
            (ty_finish_reflects(layer->finish) ? TY_MATERIAL_REFLECTS : 0) |
-           (gamut.may_pass ? TY_MATERIAL_PASSES : 0) |
-           (layer_shows(layer, settings) ? TY_MATERIAL_SHOWS : 0);
+           (gamut.may_transmit ? TY_MATERIAL_TRANSMITS : 0) |
+           (layer_is_visible(layer, settings) ? TY_MATERIAL_VISIBLE : 0);
 }
 
-/* A layer as a lower quality shows it. */
+/* Removes from a layer the features that a lower quality level does not render. */
 static const ty_texture *simplified(const ty_material_compiler *materials, const ty_texture *given)
 {
     if (materials->quality >= TY_QUALITY_REFLECTIONS)
@@ -142,7 +142,7 @@ static ty_material compile_layer(ty_material_compiler *materials, const ty_textu
     };
     materials->translucent |= ty_rgb_peak(layer.finish->translucency) > 0;
     ty_gamut gamut = ty_pigment_gamut(pigment);
-    layer.material_flags = (uint8_t)layer_traits(&layer, gamut, materials->settings);
+    layer.flags = (uint8_t)layer_flags(&layer, gamut, materials->settings);
     float max_radiance =
         gamut.peak * ty_rgba_peak(ty_finish_radiance(layer.finish, materials->settings));
     materials->max_radiance = (float)ty_max(max_radiance, materials->max_radiance);
@@ -159,10 +159,9 @@ static const ty_material *compile_layers(ty_material_compiler *materials, const 
         *next++ = compile_layer(materials, texture);
     for (size_t i = count - 1; i > 0; i--) {
         ty_material *upper = &layers[i - 1];
-        unsigned passes = upper->material_flags & layers[i].material_flags & TY_MATERIAL_PASSES;
-        upper->material_flags =
-            (uint8_t)(((upper->material_flags | layers[i].material_flags) & ~TY_MATERIAL_PASSES) |
-                      passes);
+        unsigned passes = upper->flags & layers[i].flags & TY_MATERIAL_TRANSMITS;
+        upper->flags =
+            (uint8_t)(((upper->flags | layers[i].flags) & ~TY_MATERIAL_TRANSMITS) | passes);
         upper->below = &layers[i];
     }
     return layers;
@@ -177,21 +176,21 @@ static const ty_material *compile_map(ty_material_compiler *materials, const ty_
     const ty_map *map = texture->map;
     const ty_material **entries = TY_NEW_ARRAY(materials->arena, const ty_material *, map->count);
     ty_material material = {.kind = texture->kind,
-                            .material_flags = TY_MATERIAL_VARIES,
+                            .flags = TY_MATERIAL_VARIES,
                             .transform = texture->transform,
                             .map = map,
                             .entries = entries};
     if (texture->kind != TY_TEXTURE_UV)
         material.field = selector_of(materials, texture->pattern);
     if (!material.field || ty_field_reads_uv(material.field))
-        material.material_flags |= TY_MATERIAL_READS_UV;
+        material.flags |= TY_MATERIAL_READS_UV;
     for (size_t i = 0; i < map->count; i++) {
         entries[i] = compile(materials, map->entries[i].texture, level + 1);
-        material.material_flags |= entries[i]->material_flags;
+        material.flags |= entries[i]->flags;
         if (material.depth <= entries[i]->depth)
             material.depth = (uint8_t)(entries[i]->depth + 1);
     }
-    if (material.material_flags & TY_MATERIAL_BUMPED) {
+    if (material.flags & TY_MATERIAL_BUMPED) {
         ty_transform frame = ty_warps_frame(texture->pattern->warps);
         frame = ty_transform_then(&frame, texture->transform);
         material.entry_frame = TY_CLONE(materials->arena, &frame);
@@ -203,15 +202,15 @@ static const ty_material *compile(ty_material_compiler *materials, const ty_text
                                   int level)
 {
     bool plain = texture->kind == TY_TEXTURE_PLAIN;
-    if (plain && !texture->below) /* Making it again costs less than remembering it. */
+    if (plain && !texture->below) /* Compiling it again is cheaper than caching it. */
         return compile_layers(materials, texture);
-    const ty_material *known = ty_pointer_map_find(&materials->paints, texture);
+    const ty_material *known = ty_pointer_map_find(&materials->textures, texture);
     if (level + (known ? known->depth : 0) > DEPTH_LIMIT)
         ty_fail(materials->arena->errors, TY_NOWHERE, "textures are nested more than %d deep",
                 DEPTH_LIMIT);
     if (known)
         return known;
-    return ty_pointer_map_store(&materials->paints, texture,
+    return ty_pointer_map_store(&materials->textures, texture,
                                 plain ? compile_layers(materials, texture)
                                       : compile_map(materials, texture, level));
 }
@@ -232,7 +231,7 @@ const ty_material_list *ty_material_list_of(ty_material_compiler *materials,
     list->count = textures->count;
     for (size_t i = 0; i < list->count; i++) {
         list->items[i] = ty_material_of(materials, textures->items[i]);
-        list->material_flags |= list->items[i]->material_flags;
+        list->flags |= list->items[i]->flags;
     }
     return ty_pointer_map_store(&materials->lists, textures, list);
 }

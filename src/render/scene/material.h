@@ -1,5 +1,5 @@
-/* Textures, compiled. Each texture, pigment and normal is compiled once, however often it is used.
- */
+/* Materials, which are compiled textures. Each pigment, normal and map is compiled once, however
+ * often it is used. */
 #ifndef TY_RENDER_SCENE_MATERIAL_H
 #define TY_RENDER_SCENE_MATERIAL_H
 
@@ -9,22 +9,25 @@
 #include "scene/settings.h"
 #include "scene/texture.h"
 
-/* What may be true somewhere on a paint, its lower layers and its entries included. */
+/* Properties that may hold somewhere on a material, its lower layers or its map's entries. */
 typedef enum ty_material_flag {
     TY_MATERIAL_VARIES = 1 << 0, /* Its colour depends on the place. */
     TY_MATERIAL_BUMPED = 1 << 1,
     TY_MATERIAL_READS_UV = 1 << 2,
     TY_MATERIAL_REFLECTS = 1 << 3,
-    TY_MATERIAL_PASSES = 1 << 4, /* It lets light through. */
-    TY_MATERIAL_SHOWS = 1 << 5,  /* It differs from no surface at all. */
+    TY_MATERIAL_TRANSMITS = 1 << 4, /* It lets light through. */
+    TY_MATERIAL_VISIBLE = 1 << 5,   /* It is visible in some way. */
 } ty_material_flag;
 
 typedef struct ty_material {
     ty_texture_kind kind;
-    uint8_t material_flags;
-    uint8_t depth;                 /* Levels of maps within it. */
-    const ty_transform *transform; /* As the texture's. */
-    const ty_field *field;         /* The pigment, or NULL for `color`; or a map's selector. */
+    uint8_t flags;
+    uint8_t depth;                 /* How deeply maps are nested within it. */
+    const ty_transform *transform; /* The texture's own. */
+
+    /* A layer's pigment, or NULL to use `color`. For a map, the pattern that selects the entry. */
+    const ty_field *field;
+
     union {
         struct {
             const ty_finish *finish;
@@ -35,57 +38,59 @@ typedef struct ty_material {
         struct {
             const ty_map *map;
             const struct ty_material *const *entries; /* One for each of the map's. */
-            const ty_transform *entry_frame; /* From their space outwards, if they have bumps. */
+
+            /* From the entries' space to the map's parent. It is set only if they have bumps. */
+            const ty_transform *entry_frame;
         };
     };
 } ty_material;
 
-/* The paints of a mesh's triangles. */
+/* The materials of a mesh's triangles. */
 typedef struct ty_material_list {
     const ty_material **items;
     size_t count;
-    unsigned material_flags; /* Of any of them. */
+    unsigned flags; /* The union over the items. */
 } ty_material_list;
 
 typedef struct ty_material_compiler {
     ty_arena *arena;
     ty_compiler *compiler;
     const ty_settings *settings;
-    ty_pointer_map paints, lists, pigments, selectors, bumps;
-    float max_radiance; /* The most that any paint so far shines by itself, and at least 1. */
+    ty_pointer_map textures, lists, pigments, selectors, bumps;
+    float max_radiance; /* The highest radiance that any material emits, and at least 1. */
     int quality;
-    bool translucent; /* Some finish is. */
+    bool translucent; /* Some finish has subsurface translucency. */
 } ty_material_compiler;
 
-ty_material_compiler ty_material_compiler_start(ty_arena *arena, ty_compiler *compiler,
-                                                const ty_settings *settings);
+ty_material_compiler ty_material_compiler_make(ty_arena *arena, ty_compiler *compiler,
+                                               const ty_settings *settings);
 
 const ty_material *ty_material_of(ty_material_compiler *materials, const ty_texture *texture);
 const ty_material_list *ty_material_list_of(ty_material_compiler *materials,
                                             const ty_texture_list *textures);
 
-/* Limits on a pigment's colours, read from its maps. */
+/* Bounds on a pigment's colours, read from its maps. */
 typedef struct ty_gamut {
-    float peak;    /* Of any channel, and at least 1. */
-    bool may_pass; /* It has filter or transmit. */
+    float peak;        /* Of any channel, and at least 1. */
+    bool may_transmit; /* It has filter or transmit. */
 } ty_gamut;
 
 ty_gamut ty_pigment_gamut(const ty_pigment *pigment);
 
-/* The part of the light from behind that a layer of this colour lets through. */
-static inline ty_rgba ty_color_passes(const ty_color *color)
+/* The transmittance of a layer of this colour. */
+static inline ty_rgba ty_color_transmittance(const ty_color *color)
 {
     return ty_rgba_of(&color->rgb) * color->filter + ty_rgba_all(color->transmit);
 }
 
-/* How much a layer of this colour shows of its own. */
+/* The weight of a layer's own colour. */
 static inline float ty_color_opacity(const ty_color *color, const ty_settings *settings)
 {
     float filtered = settings->legacy_opacity ? ty_rgb_peak(color->rgb) : 1;
     return 1 - color->filter * filtered - color->transmit;
 }
 
-/* The light that a white layer shows with no light. */
+/* The ambient and emitted radiance of a white layer. */
 static inline ty_rgba ty_finish_radiance(const ty_finish *finish, const ty_settings *settings)
 {
     return ty_rgba_of(&finish->ambient) * ty_rgba_of(&settings->ambient_light) +

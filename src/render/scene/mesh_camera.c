@@ -6,7 +6,9 @@
 struct ty_mesh_rays {
     ty_camera_settings settings;
     size_t width, height;
-    ty_bvh *charts; /* For each mesh, over its faces in u and v; only for that distribution. */
+
+    /* One for each mesh, over its faces in uv space. Only TY_MESHES_BY_UV has them. */
+    ty_bvh *uv_trees;
 };
 
 static ty_uv uv_of(const ty_mesh *mesh, size_t face, int corner)
@@ -14,7 +16,7 @@ static ty_uv uv_of(const ty_mesh *mesh, size_t face, int corner)
     return mesh->uvs[mesh->uv_faces[face].at[corner]];
 }
 
-static ty_box chart_box(const void *context, size_t face)
+static ty_box uv_box(const void *context, size_t face)
 {
     const ty_mesh *mesh = context;
     ty_box box = ty_box_nothing();
@@ -33,8 +35,8 @@ const ty_mesh_rays *ty_mesh_rays_prepare(ty_arena *arena, const ty_camera_settin
     for (size_t i = 0;
          i < settings->mesh.meshes.count && settings->mesh.distribution == TY_MESHES_BY_UV; i++) {
         const ty_mesh *mesh = ty_mesh_of(settings->mesh.meshes.items[i]);
-        camera.charts[i] =
-            ty_bvh_build(arena, &(ty_bvh_source){mesh->face_count, chart_box, mesh, 2});
+        camera.uv_trees[i] =
+            ty_bvh_build(arena, &(ty_bvh_source){mesh->face_count, uv_box, mesh, 2});
     }
     return TY_CLONE(arena, &camera);
 }
@@ -73,7 +75,7 @@ static bool ray_from(const ty_mesh_rays *camera, size_t which, size_t face, ty_v
 typedef struct search {
     const ty_mesh *mesh;
     ty_uv place;
-    size_t face; /* The first that holds it. */
+    size_t face; /* The lowest face that holds the place. */
     ty_vec3 weights;
 } search;
 
@@ -96,14 +98,14 @@ static bool ray_by_uv(const ty_mesh_rays *camera, double x, double y, ty_ray *ra
     ty_uv place = {x / (double)camera->width, 1 - y / (double)camera->height};
     for (size_t i = 0; i < camera->settings.mesh.meshes.count; i++) {
         search s = {ty_mesh_of(camera->settings.mesh.meshes.items[i]), place, .face = SIZE_MAX};
-        ty_bvh_search_point(&camera->charts[i], ty_vec(place.u, place.v, 0), try_face, &s);
+        ty_bvh_search_point(&camera->uv_trees[i], ty_vec(place.u, place.v, 0), try_face, &s);
         if (ray_from(camera, i, s.face, s.weights, ray))
             return true;
     }
     return false;
 }
 
-bool ty_mesh_rays_ray(const ty_mesh_rays *camera, double x, double y, int number, ty_ray *ray)
+bool ty_mesh_camera_ray(const ty_mesh_rays *camera, double x, double y, int number, ty_ray *ray)
 {
     const ty_mesh_camera *settings = &camera->settings.mesh;
     const ty_vec3 centre = ty_vec(1.0 / 3, 1.0 / 3, 1.0 / 3);

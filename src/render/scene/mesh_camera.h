@@ -10,6 +10,6 @@ const ty_mesh_rays *ty_mesh_rays_prepare(ty_arena *arena, const ty_camera_settin
                                          int width, int height);
 
 /* One of the rays at a place in the picture. Returns false if no face is there. */
-bool ty_mesh_rays_ray(const ty_mesh_rays *camera, double x, double y, int number, ty_ray *ray);
+bool ty_mesh_camera_ray(const ty_mesh_rays *camera, double x, double y, int number, ty_ray *ray);
 
 #endif

@@ -10,13 +10,13 @@
  * are stated for this tolerance, and scale with the ratio to it. */
 #define TY_DEFAULT_TOLERANCE 0.004
 
-/* The least of POV-Ray's levels of quality that shows each thing. */
+/* The lowest of POV-Ray's quality levels at which each feature is rendered. */
 enum {
     TY_QUALITY_LIGHTS = 2,
     TY_QUALITY_SHADOWS = 4,
     TY_QUALITY_AREA_LIGHTS = 5,
-    TY_QUALITY_PATTERNS = 6,    /* And what is behind clear surfaces. */
-    TY_QUALITY_REFLECTIONS = 8, /* And bumps. */
+    TY_QUALITY_PATTERNS = 6,    /* Also what lies behind clear surfaces. */
+    TY_QUALITY_REFLECTIONS = 8, /* Also bump mapping. */
     TY_QUALITY_FULL = 9
 };
 
@@ -48,7 +48,7 @@ typedef struct ty_render_options {
     ty_simd simd;
     ty_integrator integrator;
     double tolerance; /* The error that media aim for. */
-    int samples;      /* Paths for each pixel, for the path tracer. */
+    int samples;      /* The path tracer's paths per pixel. */
     ty_antialias antialias;
     int quality;
     bool alpha, aovs;

@@ -4,14 +4,15 @@
 
 #include "render/scene/render_scene.h"
 
-/* Whether a light's photons go on from a leaf, by TY_OBJECT_REFRACTS or TY_OBJECT_REFLECTS. */
+/* Whether photons may leave a surface that has these flags. `way` is TY_OBJECT_REFRACTS or
+ * TY_OBJECT_REFLECTS, and the next bit up forbids it. */
 static inline bool ty_photons_turn(const ty_light *light, unsigned flags, unsigned way)
 {
     flags |= light->source.photon_flags;
     return (flags & way) && !(flags & way << 1) && light->source.kind != TY_LIGHT_SHADOWLESS;
 }
 
-/* Whether photons take a light's light through a leaf, so that shadow rays must not. */
+/* Whether photons carry this light through a leaf. If so, shadow rays must treat it as opaque. */
 static inline bool ty_photons_carry(const ty_render_scene *scene, const ty_light *light,
                                     const ty_solid *leaf)
 {

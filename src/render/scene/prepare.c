@@ -3,8 +3,8 @@
 #include "render/scene/sky.h"
 #include "render/scene/surface.h"
 
-/* Exposure scales the sources of light and not the picture, so that every estimate of error and of
- * contrast is made on the values that are shown. */
+/* Exposure scales the light sources instead of the picture, so that errors and contrasts are
+ * estimated on the values that are displayed. */
 static const ty_scene *exposed(ty_arena *arena, const ty_scene *given)
 {
     if (given->settings.exposure == 0)
@@ -27,7 +27,7 @@ static const ty_scene *exposed(ty_arena *arena, const ty_scene *given)
     return graph;
 }
 
-/* Leaves out what a lower quality does not show of the scene as a whole. */
+/* Removes the scene-wide features that a lower quality level does not render. */
 static const ty_scene *simplified(ty_arena *arena, const ty_scene *given, int quality)
 {
     if (quality >= TY_QUALITY_FULL)

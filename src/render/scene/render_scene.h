@@ -9,7 +9,7 @@
 #include "render/scene/options.h"
 #include "scene/scene.h"
 
-/* Indices in the scene's lights. */
+/* The lights that shine on an object, as indices into the scene's lights. */
 typedef struct ty_light_set {
     const uint32_t *lights;
     size_t count;
@@ -18,35 +18,37 @@ typedef struct ty_light_set {
 /* An object at which photons are shot. */
 typedef struct ty_target {
     const ty_object *object;
-    const ty_transform *outer; /* As a container's. */
+    const ty_transform *outer; /* From its parent's space to the world; NULL for none. */
 } ty_target;
 
 typedef struct ty_render_scene {
-    /* Its lights, ambient light, background and sky sphere are exposed already. What else gives
-     * light (emission, fog and rainbows) is still to be multiplied by the settings' `gain`. */
+    /* The exposure is already applied to its lights, ambient light, background and sky sphere.
+     * Emission, fog and rainbows must still be multiplied by the settings' `gain`. */
     const ty_scene *graph;
     ty_render_options options;
-    ty_stats *stats;       /* For the thread that prepares the scene alone, */
-    ty_compiler *compiler; /* as is this. */
     ty_camera camera;
+
+    /* Only the thread that prepared the scene may use these two. */
+    ty_stats *stats;
+    ty_compiler *compiler;
 
     const ty_light *lights; /* In the order of the scene's lights. */
     size_t light_count;
     const ty_light_set *light_sets; /* One for each light group; set 0 is the global lights. */
     size_t light_set_count;
 
-    /* Every surface but the unseen walls of containers: hollow, clear, dull and of ior 1. A label's
-     * flags are ty_object_flags, so shadow rays hide TY_OBJECT_NO_SHADOW; its tag is a ty_surface.
-     */
+    /* All surfaces except the invisible boundaries of containers, which are hollow, clear, without
+     * highlights and of ior 1. A label's flags are of ty_object_flag, and its tag is a
+     * ty_surface. */
     const ty_solid *world;
     TY_LIST(ty_target) targets;
     bool has_translucency;
-    bool has_fading;        /* Some interior fades. */
+    bool has_fading;        /* Some interior has a fade_distance. */
     bool has_clear_casters; /* Some surface that casts a shadow is not opaque. */
-    float max_radiance;     /* At least 1, and at least the brightest self-lit surface, sky or
-                               background. */
 
-    float sky_max_radiance; /* The same without the surfaces. */
+    /* Upper bounds on the radiance of the sky and background, and on that of those and of emitting
+     * surfaces. Both are at least 1. */
+    float sky_max_radiance, max_radiance;
 
     TY_LIST(ty_container_instance) containers;
 

@@ -7,34 +7,40 @@
 #include "base/color.h"
 #include "base/vector.h"
 
-/* What media do to the light from behind them: L becomes L * transmittance + glow. */
+/* The effect of media on the light from behind them: L becomes L * transmittance + radiance. */
 typedef struct ty_segment_radiance {
     ty_rgb radiance, transmittance;
 } ty_segment_radiance;
 
-/* The parts of a light's light that media let through to a point: straight, and nudged by some
- * degrees, as its aureole. */
+/* The transmittance from a light to a point. `direct` is the unscattered light, and `forward` the
+ * light that the phase function's forward peak has deflected by a few degrees: the aureole. */
 typedef struct ty_light_transmittance {
     ty_rgb direct, forward;
 } ty_light_transmittance;
 
-/* What a segment is gathered for. All but the first are coarse, and leave out the aureoles. */
+/* The purpose of a ray. All but camera rays are marched coarsely, and leave out the aureoles. */
 typedef enum ty_ray_type {
     TY_RAY_CAMERA,
-    TY_RAY_INDIRECT, /* To light media. */
-    TY_RAY_SKY_PROBE /* To light a surface, by froxels: only diffusing media glow. */
+    TY_RAY_INDIRECT, /* It lights media or surfaces. */
+
+    /* It gathers sky light for a surface, by froxels, from multiply scattering media only. */
+    TY_RAY_SKY_PROBE
 } ty_ray_type;
 
-/* The stretch of a ray up to the next surface, in no solid interior. */
+/* The part of a ray up to the next surface. Media act on it only outside solid interiors. */
 typedef struct ty_segment {
     ty_ray ray;
     double length;    /* INFINITY if the ray meets nothing. */
-    double travelled; /* From the camera to its start. */
-    uint32_t path; /* 1 from the camera; 2p passed through and 2p + 1 reflected; 0 for any other. */
+    double travelled; /* The distance from the camera to its start. */
+
+    /* Its place in the ray tree: 1 for the pinhole ray, 2p for the ray that p transmits, 2p + 1 for
+     * the ray that p reflects, and 0 for any other. */
+    uint32_t path;
+
     unsigned hidden; /* Objects with one of these flags (no_image, no_reflection) are not seen. */
-    unsigned lights; /* The stage's light set of the surface at the far end; 0 if there is none. */
-    float weight;    /* The most that this segment's colour counts in its pixel. */
-    double x, y;     /* The sample's place in the picture; pixel (i, j) has its centre at + 0.5. */
+    unsigned lights; /* The light set of the surface at the far end, or 0 if there is none. */
+    float weight;    /* An upper bound on the segment's weight in its pixel. */
+    double x, y;     /* The sample's place in the picture. Pixel centres lie at half-integers. */
     ty_ray_type sight;
 } ty_segment;
 

@@ -7,14 +7,14 @@ struct ty_sky {
     size_t count;
     ty_rgba emission;
     ty_color background;
-    ty_rgba backdrop; /* The background where nothing shows through it. */
+    ty_rgba opaque_background; /* The background's colour, taken as opaque. */
     bool legacy;
 };
 
-/* The light of some layers, and what they let through. */
-typedef struct stack {
-    ty_rgba light, passed;
-} stack;
+/* The radiance and transmittance of some layers together. */
+typedef struct composite {
+    ty_rgba light, transmittance;
+} composite;
 
 const ty_sky *ty_sky_prepare(ty_arena *arena, const ty_render_scene *scene)
 {
@@ -26,7 +26,8 @@ const ty_sky *ty_sky_prepare(ty_arena *arena, const ty_render_scene *scene)
                   .background = graph->background,
                   .legacy = graph->settings.legacy_sky};
     bool is_whole = sky.legacy || scene->options.alpha;
-    sky.backdrop = ty_rgba_of(&sky.background.rgb) * (is_whole ? 1 : 1 - sky.background.transmit);
+    sky.opaque_background =
+        ty_rgba_of(&sky.background.rgb) * (is_whole ? 1 : 1 - sky.background.transmit);
     for (size_t i = 0; i < sky.count; i++)
         sky.layers[i] = ty_field_of_pigment(scene->compiler, sphere->pigments[sky.count - 1 - i],
                                             sphere->transform);
@@ -48,24 +49,24 @@ static ty_rgba light_of(const ty_color *color)
     return ty_rgba_of(&color->rgb) * (1 - color->filter - color->transmit);
 }
 
-static stack put_under(stack above, const ty_color *color)
+static composite put_under(composite above, const ty_color *color)
 {
-    return (stack){above.light + above.passed * light_of(color),
-                   above.passed * ty_color_passes(color)};
+    return (composite){above.light + above.transmittance * light_of(color),
+                       above.transmittance * ty_color_transmittance(color)};
 }
 
-static stack sphere_at(const ty_sky *sky, const ty_vec3 *direction)
+static composite sphere_at(const ty_sky *sky, const ty_vec3 *direction)
 {
-    stack layers = {.passed = ty_rgba_all(1)};
-    for (size_t i = 0; i < sky->count && !ty_rgba_is_black(layers.passed); i++) {
+    composite layers = {.transmittance = ty_rgba_all(1)};
+    for (size_t i = 0; i < sky->count && !ty_rgba_is_black(layers.transmittance); i++) {
         ty_color color = ty_field_color(sky->layers[i], &(ty_eval_point){.point = *direction});
         layers = put_under(layers, &color);
     }
-    return (stack){layers.light * sky->emission, layers.passed};
+    return (composite){layers.light * sky->emission, layers.transmittance};
 }
 
-/* Before version 3.7, colour, filter and transmit were each multiplied through on their own. */
-static stack legacy_sphere_at(const ty_sky *sky, const ty_vec3 *direction)
+/* Before version 3.7, POV-Ray multiplied the layers' colour, filter and transmit separately. */
+static composite legacy_sphere_at(const ty_sky *sky, const ty_vec3 *direction)
 {
     ty_rgba light = {0};
     ty_color product = {.rgb = ty_rgb_all(1), .filter = 1, .transmit = 1};
@@ -77,21 +78,21 @@ static stack legacy_sphere_at(const ty_sky *sky, const ty_vec3 *direction)
             product.at[k] *= color.at[k];
         weight = fabsf(product.filter) + fabsf(product.transmit);
     }
-    return (stack){light * sky->emission, ty_color_passes(&product)};
+    return (composite){light * sky->emission, ty_color_transmittance(&product)};
 }
 
 ty_rgba ty_sky_radiance(const ty_sky *sky, const ty_vec3 *direction)
 {
     if (sky->count == 0)
-        return sky->backdrop;
-    stack sphere = sky->legacy ? legacy_sphere_at(sky, direction) : sphere_at(sky, direction);
-    return sphere.light + sphere.passed * sky->backdrop;
+        return sky->opaque_background;
+    composite sphere = sky->legacy ? legacy_sphere_at(sky, direction) : sphere_at(sky, direction);
+    return sphere.light + sphere.transmittance * sky->opaque_background;
 }
 
 ty_rgba ty_sky_with_alpha(const ty_sky *sky, const ty_vec3 *direction)
 {
     if (sky->legacy)
         return ty_rgba_with_transparency(ty_rgba_all(0), 1);
-    stack all = put_under(sphere_at(sky, direction), &sky->background);
-    return ty_rgba_with_transparency(all.light, fminf(1, fabsf(ty_rgba_grey(all.passed))));
+    composite all = put_under(sphere_at(sky, direction), &sky->background);
+    return ty_rgba_with_transparency(all.light, fminf(1, fabsf(ty_rgba_grey(all.transmittance))));
 }

@@ -9,10 +9,10 @@ typedef struct ty_sky ty_sky;
 
 const ty_sky *ty_sky_prepare(ty_arena *arena, const ty_render_scene *scene);
 
-/* An upper estimate of its brightest channel. */
+/* An upper bound on the sky's brightest channel. */
 float ty_sky_max_radiance(const ty_scene *graph);
 
-/* The sky with nothing behind it. */
+/* The radiance of the sky over an opaque background. */
 ty_rgba ty_sky_radiance(const ty_sky *sky, const ty_vec3 *direction);
 
 static inline ty_rgb ty_sky_color(const ty_sky *sky, ty_vec3 direction)
@@ -20,7 +20,7 @@ static inline ty_rgb ty_sky_color(const ty_sky *sky, ty_vec3 direction)
     return ty_rgba_rgb(ty_sky_radiance(sky, &direction));
 }
 
-/* The sky in a picture with alpha, where the background is one more layer. */
+/* The same for a picture with alpha, in which the background is one more transparent layer. */
 ty_rgba ty_sky_with_alpha(const ty_sky *sky, const ty_vec3 *direction);
 
 #endif

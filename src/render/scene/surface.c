@@ -2,14 +2,14 @@
 
 #include "base/monitor.h"
 
-typedef struct resolver {
+typedef struct compilation {
     ty_arena *arena;
     ty_render_scene *scene;
     ty_material_compiler materials;
-    ty_surface unstated;                          /* What a top-level object inherits. */
-    TY_LIST(const ty_interior_instance *) bodies; /* One for each of the scene's containers. */
+    ty_surface unstated;                             /* What a top-level object inherits. */
+    TY_LIST(const ty_interior_instance *) interiors; /* One for each of the scene's containers. */
     bool has_cutaway;
-} resolver;
+} compilation;
 
 static unsigned inherit_flags(unsigned own, unsigned inherited)
 {
@@ -39,7 +39,7 @@ static bool states_something(const ty_object *object)
            object->face_textures || object->light_group != 0 || encloses(&object->shape);
 }
 
-static void take_textures(resolver *self, ty_surface *surface, const ty_object *object,
+static void take_textures(compilation *self, ty_surface *surface, const ty_object *object,
                           const ty_transform *outer)
 {
     if (object->texture) {
@@ -52,27 +52,26 @@ static void take_textures(resolver *self, ty_surface *surface, const ty_object *
             (ty_placed_material){ty_material_of(&self->materials, object->interior_texture), outer};
     if (object->face_textures)
         surface->faces = ty_material_list_of(&self->materials, object->face_textures);
-    surface->material_flags =
-        (uint8_t)(surface->outer.material->material_flags |
-                  (surface->inner.material ? surface->inner.material->material_flags : 0) |
-                  (surface->faces ? surface->faces->material_flags : 0));
+    surface->flags = (uint8_t)(surface->outer.material->flags |
+                               (surface->inner.material ? surface->inner.material->flags : 0) |
+                               (surface->faces ? surface->faces->flags : 0));
 }
 
-static void take_interior(resolver *self, ty_surface *surface,
+static void take_interior(compilation *self, ty_surface *surface,
                           const ty_container_instance *container)
 {
     const ty_interior *interior = container->object->interior;
-    surface->body = TY_NEW(self->arena, ty_interior_instance);
-    surface->body->interior = interior ? interior : &ty_default_interior;
+    surface->instance = TY_NEW(self->arena, ty_interior_instance);
+    surface->instance->interior = interior ? interior : &ty_default_interior;
     if (interior && interior->fade_distance != 0)
         self->scene->has_fading = true;
     if (interior && interior->media_count > 0 && self->scene->options.quality >= TY_QUALITY_FULL) {
         TY_PUSH(self->arena, self->scene->containers) = *container;
-        TY_PUSH(self->arena, self->bodies) = surface->body;
+        TY_PUSH(self->arena, self->interiors) = surface->instance;
     }
 }
 
-static ty_surface *derive(resolver *self, const ty_surface *parent, const ty_object *object,
+static ty_surface *derive(compilation *self, const ty_surface *parent, const ty_object *object,
                           const ty_transform *outer, unsigned flags)
 {
     ty_surface *surface = TY_CLONE(self->arena, parent);
@@ -80,7 +79,7 @@ static ty_surface *derive(resolver *self, const ty_surface *parent, const ty_obj
     take_textures(self, surface, object, outer);
     if (object->light_group != 0)
         surface->lights = object->light_group;
-    if (object->interior || !parent->body)
+    if (object->interior || !parent->instance)
         take_interior(self, surface,
                       &(ty_container_instance){.object = object,
                                                .outer = outer,
@@ -92,26 +91,26 @@ static ty_surface *derive(resolver *self, const ty_surface *parent, const ty_obj
         surface->csg_clip = TY_CLONE(self->arena, &csg_clip);
     }
     if (is_cutaway(surface, &object->shape, flags)) {
-        surface->material_flags = UINT8_MAX; /* It may show any texture. */
+        surface->flags = UINT8_MAX; /* It may show any texture. */
         self->has_cutaway = true;
     }
     return surface;
 }
 
-/* Whether the surface does nothing but hold media. One without media stays in the world, since it
- * may be there as a bubble in glass. */
-static bool is_unseen(const ty_surface *surface)
+/* Whether the surface only bounds media. A clear surface without media stays in the world, since it
+ * may be a bubble in glass. */
+static bool is_invisible(const ty_surface *surface)
 {
-    const ty_interior *interior = surface->body->interior;
-    return interior->media_count > 0 && surface->body->hollow &&
-           !(surface->material_flags & TY_MATERIAL_SHOWS) && interior->ior == 1 &&
+    const ty_interior *interior = surface->instance->interior;
+    return interior->media_count > 0 && surface->instance->hollow &&
+           !(surface->flags & TY_MATERIAL_VISIBLE) && interior->ior == 1 &&
            interior->dispersion == 1 && interior->fade_distance == 0 && interior->caustics == 0;
 }
 
 static ty_label label_of(void *context, const ty_shape *shape, const ty_transform *outer,
                          ty_label inherited)
 {
-    resolver *self = context;
+    compilation *self = context;
     const ty_object *object = ty_object_of(shape);
     self->arena->errors->doing = object->place;
     ty_check_cancel(self->arena->errors);
@@ -121,22 +120,22 @@ static ty_label label_of(void *context, const ty_shape *shape, const ty_transfor
     if (flags & ~inherited.flags & TY_OBJECT_TARGET)
         TY_PUSH(self->arena, self->scene->targets) = (ty_target){object, outer};
     const ty_surface *surface = inherited.tag ? inherited.tag : &self->unstated;
-    if (!surface->body || states_something(object) || is_cutaway(surface, shape, flags))
+    if (!surface->instance || states_something(object) || is_cutaway(surface, shape, flags))
         surface = derive(self, surface, object, outer, flags);
-    surface->body->hollow = flags & TY_OBJECT_HOLLOW;
+    surface->instance->hollow = flags & TY_OBJECT_HOLLOW;
     bool aimed_at = (flags & TY_OBJECT_TARGET) && self->scene->graph->settings.photons.on;
-    if (shape->kind == TY_SHAPE_PRIMITIVE && is_unseen(surface) && !aimed_at) {
-        surface->body->has_gap = true;
+    if (shape->kind == TY_SHAPE_PRIMITIVE && is_invisible(surface) && !aimed_at) {
+        surface->instance->has_gap = true;
         flags |= TY_LABEL_ABSENT;
     } else if (shape->kind == TY_SHAPE_PRIMITIVE) {
-        surface->body->has_surface = true;
+        surface->instance->has_surface = true;
         self->scene->has_clear_casters |=
-            (surface->material_flags & TY_MATERIAL_PASSES) && !(flags & TY_OBJECT_NO_SHADOW);
+            (surface->flags & TY_MATERIAL_TRANSMITS) && !(flags & TY_OBJECT_NO_SHADOW);
     }
-    return (ty_label){surface, flags, !(surface->material_flags & TY_MATERIAL_PASSES)};
+    return (ty_label){surface, flags, !(surface->flags & TY_MATERIAL_TRANSMITS)};
 }
 
-/* Tells each cutaway leaf of the outermost intersection that it is in. */
+/* Links each cutaway leaf to the outermost intersection that holds it. */
 static void link_cutaways(const ty_solid *solid, const ty_solid *cut)
 {
     if (solid->kind == TY_SOLID_LEAF) {
@@ -151,7 +150,7 @@ static void link_cutaways(const ty_solid *solid, const ty_solid *cut)
                       !cut && solid->kind == TY_SOLID_INTERSECTION ? solid : cut);
 }
 
-static void compile_world(resolver *self)
+static void compile_world(compilation *self)
 {
     const ty_scene *graph = self->scene->graph;
     self->unstated.outer.material = ty_material_of(&self->materials, graph->default_texture);
@@ -162,15 +161,15 @@ static void compile_world(resolver *self)
 
 void ty_surfaces_prepare(ty_arena *arena, ty_render_scene *scene)
 {
-    resolver self = {
+    compilation self = {
         .arena = arena,
         .scene = scene,
-        .materials = ty_material_compiler_start(arena, scene->compiler, &scene->graph->settings)};
+        .materials = ty_material_compiler_make(arena, scene->compiler, &scene->graph->settings)};
     self.materials.quality = scene->options.quality;
     compile_world(&self);
     arena->errors->doing = TY_NOWHERE;
-    for (size_t i = 0; i < self.bodies.count; i++)
-        scene->containers.items[i].hollow = self.bodies.items[i]->hollow;
+    for (size_t i = 0; i < self.interiors.count; i++)
+        scene->containers.items[i].hollow = self.interiors.items[i]->hollow;
     scene->has_translucency = self.materials.translucent && scene->graph->settings.subsurface;
     scene->max_radiance = self.materials.max_radiance;
     if (self.has_cutaway)

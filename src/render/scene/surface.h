@@ -1,16 +1,18 @@
-/* What each surface of the world is made of, once its ancestors have had their say. */
+/* The material and interior of each surface in the world, with inheritance through CSG resolved. */
 #ifndef TY_RENDER_SCENE_SURFACE_H
 #define TY_RENDER_SCENE_SURFACE_H
 
 #include "render/scene/material.h"
 #include "render/scene/render_scene.h"
 
-/* One interior at one place. The parts of a CSG that state none share their parent's. */
+/* One instance of an interior. The parts of a CSG object that state none share their parent's. */
 typedef struct ty_interior_instance {
     const ty_interior *interior;
     bool hollow;
-    bool has_surface; /* Some of its boundary is in the world, */
-    bool has_gap;     /* or is left out, so that crossings cannot tell who is inside. */
+    bool has_surface; /* Some of its boundary is in the world. */
+
+    /* Some of its boundary is left out, so crossings cannot tell whether a ray is inside. */
+    bool has_gap;
 } ty_interior_instance;
 
 typedef struct ty_placed_material {
@@ -21,15 +23,15 @@ typedef struct ty_placed_material {
 /* The tag of a node in the scene's world. Nodes that state nothing share their parent's. */
 typedef struct ty_surface {
     ty_placed_material outer;
-    ty_placed_material inner;      /* For the inner side. Its paint may be NULL. */
+    ty_placed_material inner;      /* The interior_texture. Its material may be NULL. */
     const ty_material_list *faces; /* NULL unless the node is a mesh with textures of its own. */
-    ty_interior_instance *body;
+    ty_interior_instance *instance;
     const ty_solid *cut; /* For cutaway_textures: the solid whose textures show. Else NULL. */
     const ty_csg_clip *csg_clip;
-    const ty_place *place; /* Of the nearest object that states something. */
+    const ty_place *place; /* In the source, of the nearest object that states a property. */
     uint32_t lights;
-    uint8_t material_flags; /* Of any of its paints. */
-    bool textured;          /* `outer` is stated, not the default. */
+    uint8_t flags; /* The union over its materials. */
+    bool textured; /* `outer` is stated, not the default. */
 } ty_surface;
 
 static inline const ty_surface *ty_surface_of(const ty_solid *solid)
@@ -37,7 +39,8 @@ static inline const ty_surface *ty_surface_of(const ty_solid *solid)
     return solid->label.tag;
 }
 
-/* Sets the scene's world and containers, and what it knows of them. */
+/* Compiles the scene's world, lists its containers and photon targets, and sets its `has_`
+ * flags. */
 void ty_surfaces_prepare(ty_arena *arena, ty_render_scene *scene);
 
 #endif

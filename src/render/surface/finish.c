@@ -16,23 +16,25 @@ static ty_rgba metallic_tint(float metallic, ty_rgba color, float cosine)
 /* cosine^exponent, or 0 where that is below 1e-10, as most of a sharp highlight is. */
 static float lobe(double cosine, float exponent)
 {
-    const double negligible = -23; /* It bounds the logarithm, since log(c) <= c - 1. */
+    /* The natural logarithm of 1e-10. The test uses log(c) <= c - 1. */
+    const double negligible = -23;
     if (cosine <= 0 || (cosine - 1) * exponent < negligible)
         return 0;
     return expf(exponent * (float)log(cosine));
 }
 
-ty_rgba ty_layer_highlight(const ty_surface_interaction *spot, const ty_layer *layer,
+ty_rgba ty_layer_highlight(const ty_surface_interaction *interaction, const ty_layer *layer,
                            const ty_vec3 *towards)
 {
     const ty_finish *finish = layer->finish;
     float sum = 0;
     if (finish->phong > 0)
-        sum += finish->phong * lobe(ty_dot(ty_mirrored(spot->direction, layer->normal), *towards),
-                                    finish->phong_size);
+        sum += finish->phong *
+               lobe(ty_dot(ty_mirrored(interaction->direction, layer->normal), *towards),
+                    finish->phong_size);
     if (finish->specular > 0)
         sum += finish->specular *
-               lobe(ty_dot(ty_unit(ty_sub(*towards, spot->direction)), layer->normal),
+               lobe(ty_dot(ty_unit(ty_sub(*towards, interaction->direction)), layer->normal),
                     finish->specular_exponent);
     if (sum == 0)
         return ty_rgba_all(0);
@@ -40,27 +42,27 @@ ty_rgba ty_layer_highlight(const ty_surface_interaction *spot, const ty_layer *l
            sum;
 }
 
-ty_rgba ty_layer_iridescence(const ty_settings *settings, const ty_surface_interaction *spot,
+ty_rgba ty_layer_iridescence(const ty_settings *settings, const ty_surface_interaction *interaction,
                              const ty_layer *layer, const ty_vec3 *towards)
 {
     const ty_iridescence *film = &layer->finish->iridescence;
     double thickness = film->thickness;
     if (film->turbulence != 0) {
         ty_turbulence octaves = {.octaves = 5, .lambda = 2, .omega = 0.5f};
-        double stir =
-            ty_turbulence_scalar(&octaves, spot->contact->point, settings->noise_generator);
-        thickness *= 1 + film->turbulence * (2 * stir - 1);
+        double turbulence =
+            ty_turbulence_scalar(&octaves, interaction->contact->point, settings->noise_generator);
+        thickness *= 1 + film->turbulence * (2 * turbulence - 1);
     }
-    double phase =
-        2 * TY_PI * thickness *
-        (fabs(ty_dot(layer->normal, *towards)) + fabs(ty_dot(layer->normal, spot->direction)));
+    double phase = 2 * TY_PI * thickness *
+                   (fabs(ty_dot(layer->normal, *towards)) +
+                    fabs(ty_dot(layer->normal, interaction->direction)));
     ty_rgba tint = {0};
     for (int i = 0; i < 3; i++)
         tint[i] = 1 + film->amount * (float)cos(phase / settings->irid_wavelength.at[i]);
     return tint;
 }
 
-/* The reflectance of unpolarised light. */
+/* Fresnel's reflectance of a dielectric, for unpolarised light. */
 static float fresnel(double cosine, double ratio)
 {
     double square = ratio * ratio + cosine * cosine - 1;
@@ -71,11 +73,11 @@ static float fresnel(double cosine, double ratio)
     return (float)ty_clamp(0.5 * s * s * (1 + p * p), 0, 1);
 }
 
-ty_rgba ty_layer_reflectance(const ty_surface_interaction *spot, const ty_layer *layer,
+ty_rgba ty_layer_reflectance(const ty_surface_interaction *interaction, const ty_layer *layer,
                              double ratio)
 {
     const ty_reflection *reflection = &layer->finish->reflection;
-    float cosine = (float)ty_min(fabs(ty_dot(layer->normal, spot->direction)), 1);
+    float cosine = (float)ty_min(fabs(ty_dot(layer->normal, interaction->direction)), 1);
     float grazing = reflection->fresnel        ? fresnel(cosine, ratio)
                     : reflection->falloff == 1 ? 1 - cosine
                                                : powf(1 - cosine, reflection->falloff);

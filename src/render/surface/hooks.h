@@ -34,11 +34,13 @@ typedef struct ty_tracer_media {
 } ty_tracer_media;
 
 typedef struct ty_irradiance {
-    ty_rgba along[3];    /* A vector for each channel, over pi, so that it serves normals nearby. */
-    float aureoles_seen; /* The part of the lights' aureoles that surfaces let through. */
+    /* The vector irradiance over pi, for each channel, so that it serves nearby normals too. */
+    ty_rgba along[3];
+
+    float aureole_visibility; /* The visibility of the lights' aureoles. */
 } ty_irradiance;
 
-/* What a white surface sends back. */
+/* The radiance that a white Lambertian surface with this normal reflects. */
 static inline ty_rgba ty_irradiance_on(const ty_irradiance *light, ty_vec3 normal)
 {
     ty_rgba sum = light->along[0] * (float)normal.x + light->along[1] * (float)normal.y +

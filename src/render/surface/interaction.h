@@ -1,4 +1,4 @@
-/* The place where a ray meets a surface, and the textures that are found there. */
+/* The point at which a ray hits a surface, and the material's layers there. */
 #ifndef TY_RENDER_SURFACE_INTERACTION_H
 #define TY_RENDER_SURFACE_INTERACTION_H
 
@@ -9,54 +9,59 @@ typedef struct ty_surface_interaction {
     const ty_contact *contact;
     const ty_surface *surface;
     ty_vec3 direction; /* The ray's. */
-    ty_vec3 normal;    /* The contact's, turned against the ray. */
-    bool from_within;  /* It had to be turned. */
+    ty_vec3 normal;    /* The shading normal, flipped to face the ray. */
+    bool from_within;  /* The normal was flipped. */
     ty_uv uv;          /* Zero unless a texture reads it. */
 } ty_surface_interaction;
 
-/* The hit and its contact are kept, not copied. */
-static inline void ty_interaction_locate(ty_surface_interaction *spot, const ty_hit *hit,
-                                         const ty_contact *contact, const ty_ray *ray)
+/* The interaction points to the hit and the contact, which must outlive it. */
+static inline void ty_interaction_init(ty_surface_interaction *interaction, const ty_hit *hit,
+                                       const ty_contact *contact, const ty_ray *ray)
 {
-    spot->hit = hit;
-    spot->contact = contact;
-    spot->surface = ty_surface_of(hit->leaf);
-    spot->direction = ray->direction;
+    interaction->hit = hit;
+    interaction->contact = contact;
+    interaction->surface = ty_surface_of(hit->leaf);
+    interaction->direction = ray->direction;
     /* At a silhouette a smoothed normal may face away although its facet does not. */
-    double facing = spot->hit->leaf->label.opaque
+    double facing = interaction->hit->leaf->label.opaque
                         ? ty_dot(contact->true_normal, ray->direction) *
                               ty_dot(contact->true_normal, contact->normal)
                         : ty_dot(contact->normal, ray->direction);
-    spot->from_within = facing > 0;
-    spot->normal = ty_scale(contact->normal, spot->from_within ? -1 : 1);
-    bool reads_uv = (spot->surface->material_flags & TY_MATERIAL_READS_UV) ||
+    interaction->from_within = facing > 0;
+    interaction->normal = ty_scale(contact->normal, interaction->from_within ? -1 : 1);
+    bool reads_uv = (interaction->surface->flags & TY_MATERIAL_READS_UV) ||
                     (hit->leaf->label.flags & TY_OBJECT_UV_MAPPING);
-    spot->uv = reads_uv ? ty_hit_uv(hit, contact->point) : (ty_uv){0};
+    interaction->uv = reads_uv ? ty_hit_uv(hit, contact->point) : (ty_uv){0};
 }
 
-/* The ray along a spot's normal, from just clear of it. */
-ty_ray ty_interaction_leaving(const ty_surface_interaction *spot);
+/* The ray along the shading normal, with its origin offset from the surface. */
+ty_ray ty_interaction_leaving(const ty_surface_interaction *interaction);
 
-/* One stack of plain layers. Maps, meshes and cutaways blend the shaded results of several. */
+/* A stack of plain layers. Maps, meshes and cutaways blend the shaded results of several. */
 typedef struct ty_layer_stack {
     const ty_material *material;
-    ty_vec3 point;             /* In the space in which the paint stands, */
-    const ty_transform *frame; /* and from there to the world, if the paint has bumps; or NULL. */
+    ty_vec3 point; /* In the material's space. */
+
+    /* From that space to the world. NULL for none, or if the material has no bumps. */
+    const ty_transform *frame;
+
     float weight;
 } ty_layer_stack;
 
-typedef void ty_layer_stack_visitor(void *context, const ty_layer_stack *coat);
+typedef void ty_layer_stack_visitor(void *context, const ty_layer_stack *stack);
 
-/* Calls `visit` for each coat at the spot. Their weights add up to 1. */
-void ty_interaction_layer_stacks(const ty_surface_interaction *spot, ty_layer_stack_visitor *visit,
-                                 void *context);
+/* Calls `visit` for each layer stack at the interaction. Their weights add up to 1. */
+void ty_interaction_layer_stacks(const ty_surface_interaction *interaction,
+                                 ty_layer_stack_visitor *visit, void *context);
 
-/* The normal of one of a coat's layers, which has bumps. */
-ty_vec3 ty_layer_bumped_normal(const ty_surface_interaction *spot, const ty_layer_stack *coat,
-                               const ty_material *layer);
+/* The bump-mapped normal of one of a stack's layers, which must have a bump. */
+ty_vec3 ty_layer_bumped_normal(const ty_surface_interaction *interaction,
+                               const ty_layer_stack *stack, const ty_material *layer);
 
-/* The colour of one of a coat's layers, which has a pattern. Slope patterns read the normal. */
-ty_color ty_layer_pattern_color(const ty_surface_interaction *spot, const ty_layer_stack *coat,
-                                const ty_material *layer, const ty_vec3 *normal);
+/* The colour of one of a stack's layers, which must have a pattern. Slope patterns read the
+ * normal. */
+ty_color ty_layer_pattern_color(const ty_surface_interaction *interaction,
+                                const ty_layer_stack *stack, const ty_material *layer,
+                                const ty_vec3 *normal);
 
 #endif

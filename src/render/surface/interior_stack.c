@@ -1,6 +1,6 @@
 #include "render/surface/interior_stack.h"
 
-void ty_interior_pool_start(ty_interior_pool *pool, ty_arena *arena)
+void ty_interior_pool_init(ty_interior_pool *pool, ty_arena *arena)
 {
     *pool = (ty_interior_pool){.arena = arena, .spare = &pool->first};
 }
@@ -15,45 +15,46 @@ static ty_interior_stack *take(ty_interior_pool *pool)
 }
 
 static const ty_interior_stack *enter(ty_interior_pool *pool, const ty_interior_stack *list,
-                                      const ty_interior_instance *body)
+                                      const ty_interior_instance *instance)
 {
-    if (body->has_gap || !body->has_surface)
+    if (instance->has_gap || !instance->has_surface)
         return list;
     ty_interior_stack *node = take(pool);
-    node->body = body;
+    node->instance = instance;
     node->outer = list;
-    node->solid = !body->hollow || !ty_interior_stack_is_clear(list);
+    node->solid = !instance->hollow || !ty_interior_stack_is_clear(list);
     return node;
 }
 
-/* The nodes in front of the body's are shared, so they are copied: they are turned round into
- * one list, and entered again from that. */
+/* The nodes above the one removed are shared, so they are copied: first into a reversed list, and
+ * from that onto the remaining tail. */
 static const ty_interior_stack *leave(ty_interior_pool *pool, const ty_interior_stack *list,
-                                      const ty_interior_instance *body)
+                                      const ty_interior_instance *instance)
 {
     const ty_interior_stack *later = NULL;
-    for (; list->body != body; list = list->outer)
-        later = enter(pool, later, list->body);
+    for (; list->instance != instance; list = list->outer)
+        later = enter(pool, later, list->instance);
     for (list = list->outer; later; later = later->outer)
-        list = enter(pool, list, later->body);
+        list = enter(pool, list, later->instance);
     return list;
 }
 
 const ty_interior_stack *ty_interior_stack_cross(ty_interior_pool *pool,
                                                  const ty_interior_stack *list,
-                                                 const ty_interior_instance *body)
+                                                 const ty_interior_instance *instance)
 {
-    return ty_interior_stack_has(list, body) ? leave(pool, list, body) : enter(pool, list, body);
+    return ty_interior_stack_has(list, instance) ? leave(pool, list, instance)
+                                                 : enter(pool, list, instance);
 }
 
 const ty_interior_stack *ty_interior_stack_renew(ty_interior_pool *pool, ty_interior_stack **spare,
                                                  const ty_interior_stack *list)
 {
     for (; list; list = list->outer)
-        TY_PUSH(pool->arena, pool->bodies) = list->body;
+        TY_PUSH(pool->arena, pool->interiors) = list->instance;
     pool->spare = spare;
-    while (pool->bodies.count > 0)
-        list = enter(pool, list, pool->bodies.items[--pool->bodies.count]);
+    while (pool->interiors.count > 0)
+        list = enter(pool, list, pool->interiors.items[--pool->interiors.count]);
     return list;
 }
 
@@ -65,7 +66,7 @@ typedef struct search {
 static void enter_part(void *context, const ty_solid *part)
 {
     search *self = context;
-    self->list = enter(self->pool, self->list, ty_surface_of(part)->body);
+    self->list = enter(self->pool, self->list, ty_surface_of(part)->instance);
 }
 
 const ty_interior_stack *ty_interior_stack_at(ty_interior_pool *pool, const ty_solid *world,

@@ -5,24 +5,27 @@
 #include "render/surface/interaction.h"
 #include "render/surface/interior_stack.h"
 
-/* A segment's path is below this. */
+/* A ty_segment's `path` is below this. */
 enum { TY_PATH_LIMIT = 32 };
 
-/* The objects that neither light nor hide anything for scattered light. */
+/* The flags of objects that indirect rays pass through without seeing them. */
 enum { TY_UNSEEN_BY_SCATTERING = TY_OBJECT_NO_RADIOSITY | TY_OBJECT_LOOKS_LIKE };
 
 /* A ray and its history. */
 typedef struct ty_ray_state {
     ty_ray ray;
     const ty_interior_stack *inside;
-    double travelled; /* By the rays before it. */
-    float weight;     /* The most that it counts in its pixel, were the way clear. */
-    float throughput; /* The most that the media on that way let through. */
+    double travelled; /* The total length of the rays before it. */
+    float weight;     /* An upper bound on its weight in the pixel, not counting media. */
+    float throughput; /* The highest channel of the transmittance of the media so far. */
     float wavelength; /* In nanometres once it has been dispersed; else 0. */
-    int level;        /* 1 from the camera, and one more for each time that it was turned. */
-    int bounces;      /* The diffuse ones that a scattered ray may still make. */
-    uint32_t path;    /* As a segment's. */
-    unsigned hidden;  /* TY_OBJECT_NO_IMAGE; after a reflection, TY_OBJECT_NO_REFLECTION. */
+
+    /* POV-Ray's trace level: 1 from the camera, plus 1 for each reflection or refraction. */
+    int level;
+
+    int bounces;     /* The diffuse bounces that an indirect ray may still make. */
+    uint32_t path;   /* As in ty_segment. */
+    unsigned hidden; /* The flags of objects that it does not see, such as TY_OBJECT_NO_IMAGE. */
 } ty_ray_state;
 
 /* A ray that leaves a surface. It adds tint * colour^exponent to the surface's own colour. */
@@ -32,15 +35,17 @@ typedef struct ty_secondary_ray {
     float exponent;
 } ty_secondary_ray;
 
-/* One layer of one coat at a spot. */
+/* One layer of a material, evaluated at a surface interaction. */
 typedef struct ty_layer {
     ty_vec3 normal;
     const ty_finish *finish;
     ty_rgba color;
-    ty_rgba seen; /* What the layers above let through, times the coat's weight. */
+    ty_rgba weight; /* The transmittance of the layers above, times the stack's weight. */
     ty_rgba reflectance;
     float opacity;
-    float subsurface_fraction; /* The part of its diffuse light that goes beneath the surface. */
+
+    /* The part of its diffuse reflection that subsurface scattering replaces. */
+    float subsurface_fraction;
 } ty_layer;
 
 #endif

@@ -5,119 +5,121 @@
 /* The visible spectrum, in nanometres. An interior's own index holds at its middle. */
 static const float violet = 380, red = 730;
 
-static bool go_together(const ty_secondary_ray *a, const ty_secondary_ray *b)
+static bool can_merge(const ty_secondary_ray *a, const ty_secondary_ray *b)
 {
     return a->state.hidden == b->state.hidden && a->state.inside == b->state.inside &&
            a->state.wavelength == b->state.wavelength && a->exponent == b->exponent &&
            ty_magnitude(ty_sub(a->state.ray.direction, b->state.ray.direction)) == 0;
 }
 
-/* Finds the place of the branch on top of the stack among the spot's others. */
-static void settle_branch(const ty_scatter *bounce)
+/* Merges the ray on top of the stack with an equal one, or moves it to the bottom if it passes
+ * straight through. */
+static void merge_or_reorder(const ty_scatter *scatter)
 {
-    ty_secondary_ray *first = &bounce->tracer->secondary_rays.items[bounce->first];
+    ty_secondary_ray *first = &scatter->tracer->secondary_rays.items[scatter->first];
     ty_secondary_ray *last =
-        &bounce->tracer->secondary_rays.items[bounce->tracer->secondary_rays.count - 1];
+        &scatter->tracer->secondary_rays.items[scatter->tracer->secondary_rays.count - 1];
     for (ty_secondary_ray *other = first; other < last; other++) {
-        if (go_together(other, last)) {
+        if (can_merge(other, last)) {
             other->tint += last->tint;
             other->state.weight += last->state.weight;
-            bounce->tracer->secondary_rays.count--;
+            scatter->tracer->secondary_rays.count--;
             return;
         }
         if (other->state.path == last->state.path)
             last->state.path = 0;
     }
-    if (first < last && last->state.level == bounce->state->level) {
-        ty_secondary_ray unturned = *last;
+    if (first < last && last->state.level == scatter->state->level) {
+        ty_secondary_ray straight = *last;
         *last = *first;
-        *first = unturned;
+        *first = straight;
     }
 }
 
-/* Stacks the ray, turned into a direction and counting for `share` of what it did. */
-static inline ty_secondary_ray *push_branch(const ty_scatter *bounce, ty_vec3 direction,
-                                            float share)
+/* Pushes a copy of the incoming ray with a new direction, and its weight scaled by `share`. */
+static inline ty_secondary_ray *push_ray(const ty_scatter *scatter, ty_vec3 direction, float share)
 {
-    const ty_ray_state *before = bounce->state;
-    ty_secondary_ray *branch = &TY_PUSH(bounce->tracer->arena, bounce->tracer->secondary_rays);
-    branch->state = *before;
-    branch->state.ray = ty_contact_leave(bounce->spot->contact, direction);
-    branch->state.travelled += bounce->spot->hit->distance;
-    branch->state.weight = before->weight * share;
-    branch->state.level = before->level + 1;
-    branch->state.path = 2 * before->path < TY_PATH_LIMIT ? 2 * before->path : 0;
-    branch->exponent = 1;
-    return branch;
+    const ty_ray_state *before = scatter->state;
+    ty_secondary_ray *secondary = &TY_PUSH(scatter->tracer->arena, scatter->tracer->secondary_rays);
+    secondary->state = *before;
+    secondary->state.ray = ty_contact_leave(scatter->interaction->contact, direction);
+    secondary->state.travelled += scatter->interaction->hit->distance;
+    secondary->state.weight = before->weight * share;
+    secondary->state.level = before->level + 1;
+    secondary->state.path = 2 * before->path < TY_PATH_LIMIT ? 2 * before->path : 0;
+    secondary->exponent = 1;
+    return secondary;
 }
 
-/* Bumps may not send a reflection into the surface. */
-static ty_vec3 reflected_direction(const ty_surface_interaction *spot, ty_vec3 normal)
+/* Bump mapping must not send a reflection into the surface. */
+static ty_vec3 reflected_direction(const ty_surface_interaction *interaction, ty_vec3 normal)
 {
-    ty_vec3 direction = ty_mirrored(spot->direction, normal);
-    if (ty_dot(direction, spot->normal) >= 0)
+    ty_vec3 direction = ty_mirrored(interaction->direction, normal);
+    if (ty_dot(direction, interaction->normal) >= 0)
         return direction;
-    return ty_mirrored(ty_dot(direction, normal) < 0 ? spot->direction : direction, spot->normal);
+    return ty_mirrored(ty_dot(direction, normal) < 0 ? interaction->direction : direction,
+                       interaction->normal);
 }
 
-static ty_secondary_ray *push_reflection(const ty_scatter *bounce, const ty_layer *layer,
+static ty_secondary_ray *push_reflection(const ty_scatter *scatter, const ty_layer *layer,
                                          float share)
 {
-    ty_secondary_ray *branch =
-        push_branch(bounce, reflected_direction(bounce->spot, layer->normal), share);
-    branch->state.path += branch->state.path != 0;
-    branch->state.hidden = TY_OBJECT_NO_REFLECTION;
-    return branch;
+    ty_secondary_ray *secondary =
+        push_ray(scatter, reflected_direction(scatter->interaction, layer->normal), share);
+    secondary->state.path += secondary->state.path != 0;
+    secondary->state.hidden = TY_OBJECT_NO_REFLECTION;
+    return secondary;
 }
 
-double ty_scatter_fresnel_ratio(const ty_scatter *bounce)
+double ty_scatter_fresnel_ratio(const ty_scatter *scatter)
 {
-    const ty_interior_stack *inside = bounce->state->inside;
-    const ty_interior_instance *body = bounce->spot->surface->body;
+    const ty_interior_stack *inside = scatter->state->inside;
+    const ty_interior_instance *instance = scatter->interaction->surface->instance;
     if (!inside)
-        return body->interior->ior;
-    bool to_open_air = inside->body == body && !inside->outer;
-    return (to_open_air ? 1.0 : body->interior->ior) / inside->body->interior->ior;
+        return instance->interior->ior;
+    bool to_open_air = inside->instance == instance && !inside->outer;
+    return (to_open_air ? 1.0 : instance->interior->ior) / inside->instance->interior->ior;
 }
 
-void ty_scatter_reflect(const ty_scatter *bounce, const ty_layer *layer, float share)
+void ty_scatter_reflect(const ty_scatter *scatter, const ty_layer *layer, float share)
 {
     const ty_reflection *reflection = &layer->finish->reflection;
     float most = reflection->fresnel
                      ? ty_rgba_peak(layer->reflectance)
                      : (float)ty_max(ty_rgb_peak(reflection->low), ty_rgb_peak(reflection->high));
-    ty_secondary_ray *branch = push_reflection(bounce, layer, most * ty_rgba_peak(layer->seen));
-    branch->tint = layer->reflectance * share;
-    branch->exponent = 1 / reflection->exponent;
+    ty_secondary_ray *secondary =
+        push_reflection(scatter, layer, most * ty_rgba_peak(layer->weight));
+    secondary->tint = layer->reflectance * share;
+    secondary->exponent = 1 / reflection->exponent;
     if (layer->finish->iridescence.amount > 0)
-        branch->tint *= ty_layer_iridescence(bounce->tracer->settings, bounce->spot, layer,
-                                             &branch->state.ray.direction);
-    settle_branch(bounce);
+        secondary->tint *= ty_layer_iridescence(scatter->tracer->settings, scatter->interaction,
+                                                layer, &secondary->state.ray.direction);
+    merge_or_reorder(scatter);
 }
 
 /* A ray on its way through a surface. */
 typedef struct refraction {
     const ty_layer *top;
     const ty_interior *from, *to;
-    ty_rgba passed; /* What the layers let through, */
-    ty_rgba left;   /* and what fading and the coat's weight do. */
+    ty_rgba transmittance; /* The layers' transmittance. */
+    ty_rgba fading;        /* The interior's fading, times `weight`. */
     float weight;
 } refraction;
 
-/* Finds the interiors on both sides. Leaving any but the innermost changes nothing. */
-static void find_sides(const ty_scatter *bounce, refraction *way)
+/* Finds the interiors on both sides. Leaving any but the innermost does not refract. */
+static void find_sides(const ty_scatter *scatter, refraction *way)
 {
-    const ty_interior_stack *inside = bounce->state->inside;
-    const ty_interior_instance *body = bounce->spot->surface->body;
-    way->from = inside ? inside->body->interior : &ty_default_interior;
-    way->to = body->interior;
-    if (!ty_interior_stack_has(inside, body))
+    const ty_interior_stack *inside = scatter->state->inside;
+    const ty_interior_instance *instance = scatter->interaction->surface->instance;
+    way->from = inside ? inside->instance->interior : &ty_default_interior;
+    way->to = instance->interior;
+    if (!ty_interior_stack_has(inside, instance))
         return;
-    way->left *= ty_interior_fade(body->interior, bounce->spot->hit->distance);
-    if (inside->body != body)
+    way->fading *= ty_interior_fade(instance->interior, scatter->interaction->hit->distance);
+    if (inside->instance != instance)
         way->to = way->from;
     else
-        way->to = inside->outer ? inside->outer->body->interior : &ty_default_interior;
+        way->to = inside->outer ? inside->outer->instance->interior : &ty_default_interior;
 }
 
 /* The index in front over that behind, at a wavelength or, for 0, in white light. */
@@ -142,27 +144,27 @@ static bool refract(ty_vec3 *direction, ty_vec3 normal, double ratio)
     return true;
 }
 
-/* Stacks the ray at one wavelength. Returns false if that is totally reflected. */
-static bool push_refraction(const ty_scatter *bounce, const refraction *way, float wavelength)
+/* Pushes the ray for one wavelength. Returns false on total internal reflection. */
+static bool push_refraction(const ty_scatter *scatter, const refraction *way, float wavelength)
 {
     double ratio = index_ratio(way, wavelength);
-    float share = way->weight * ty_rgba_peak(way->passed);
-    ty_vec3 direction = bounce->spot->direction;
-    bool passes = ratio == 1 || refract(&direction, way->top->normal, ratio);
-    ty_secondary_ray *branch =
-        passes ? push_branch(bounce, direction, share) : push_reflection(bounce, way->top, share);
-    branch->state.wavelength = wavelength;
-    branch->tint = way->left;
-    if (passes) {
-        branch->state.inside = bounce->beyond;
-        branch->state.level -= way->from->ior == way->to->ior && ratio == 1;
-        branch->tint = ty_rgba_with_transparency(way->left * way->passed,
-                                                 way->weight * ty_rgba_grey(way->passed));
+    float share = way->weight * ty_rgba_peak(way->transmittance);
+    ty_vec3 direction = scatter->interaction->direction;
+    bool refracted = ratio == 1 || refract(&direction, way->top->normal, ratio);
+    ty_secondary_ray *secondary =
+        refracted ? push_ray(scatter, direction, share) : push_reflection(scatter, way->top, share);
+    secondary->state.wavelength = wavelength;
+    secondary->tint = way->fading;
+    if (refracted) {
+        secondary->state.inside = scatter->beyond;
+        secondary->state.level -= way->from->ior == way->to->ior && ratio == 1;
+        secondary->tint = ty_rgba_with_transparency(way->fading * way->transmittance,
+                                                    way->weight * ty_rgba_grey(way->transmittance));
     }
-    return passes;
+    return refracted;
 }
 
-/* The colour of all light below a wavelength, as measured from POV-Ray's pictures. */
+/* The cumulative colour of the spectrum up to a wavelength, as measured from POV-Ray's pictures. */
 static ty_rgba spectrum_below(float wavelength)
 {
     static const ty_rgba table[] = {
@@ -188,7 +190,7 @@ static ty_rgba spectrum_below(float wavelength)
     return table[row] + (table[row + 1] - table[row]) * (place - (float)row);
 }
 
-static void disperse(const ty_scatter *bounce, const refraction *way)
+static void disperse(const ty_scatter *scatter, const refraction *way)
 {
     const ty_interior *prism = way->to->dispersion != 1 ? way->to : way->from;
     int count = prism->dispersion_samples;
@@ -196,26 +198,30 @@ static void disperse(const ty_scatter *bounce, const refraction *way)
     for (int i = 0; i < count; i++) {
         float low = violet + (float)i * width;
         ty_rgba band = spectrum_below(low + width) - spectrum_below(low);
-        push_refraction(bounce, way, low + width / 2);
-        ty_secondary_ray *branch =
-            &bounce->tracer->secondary_rays.items[bounce->tracer->secondary_rays.count - 1];
-        branch->state.path = 0;
-        branch->state.level = bounce->state->level + 1;
-        branch->tint = ty_rgba_with_transparency(way->left * way->passed * band,
-                                                 branch->tint[TY_TRANSPARENCY] / (float)count);
+        push_refraction(scatter, way, low + width / 2);
+        ty_secondary_ray *secondary =
+            &scatter->tracer->secondary_rays.items[scatter->tracer->secondary_rays.count - 1];
+        secondary->state.path = 0;
+        secondary->state.level = scatter->state->level + 1;
+        secondary->tint =
+            ty_rgba_with_transparency(way->fading * way->transmittance * band,
+                                      secondary->tint[TY_TRANSPARENCY] / (float)count);
     }
 }
 
-bool ty_scatter_transmit(const ty_scatter *bounce, const ty_layer *top, ty_rgba passed,
+bool ty_scatter_transmit(const ty_scatter *scatter, const ty_layer *top, ty_rgba transmittance,
                          float weight)
 {
-    refraction way = {.top = top, .passed = passed, .left = ty_rgba_all(weight), .weight = weight};
-    find_sides(bounce, &way);
-    if (way.from->dispersion != way.to->dispersion && bounce->state->wavelength == 0) {
-        disperse(bounce, &way);
+    refraction way = {.top = top,
+                      .transmittance = transmittance,
+                      .fading = ty_rgba_all(weight),
+                      .weight = weight};
+    find_sides(scatter, &way);
+    if (way.from->dispersion != way.to->dispersion && scatter->state->wavelength == 0) {
+        disperse(scatter, &way);
         return true;
     }
-    bool passes = push_refraction(bounce, &way, bounce->state->wavelength);
-    settle_branch(bounce);
-    return passes;
+    bool refracted = push_refraction(scatter, &way, scatter->state->wavelength);
+    merge_or_reorder(scatter);
+    return refracted;
 }

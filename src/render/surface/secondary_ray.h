@@ -1,29 +1,28 @@
-/* The rays that leave a spot: reflected, refracted, dispersed or passed straight through. */
+/* The rays that leave a surface: reflected, refracted, dispersed or passed straight through. */
 #ifndef TY_RENDER_SURFACE_SECONDARY_RAY_H
 #define TY_RENDER_SURFACE_SECONDARY_RAY_H
 
 #include "render/surface/tracer.h"
 
-/* Rays go onto the tracer's stack of branches. Those that go the same way become one, and the one
- * that is not turned, if any, lies lowest. */
+/* The state for pushing one interaction's rays onto the tracer's stack. Equal rays are merged, and
+ * the one that passes straight through, if any, lies lowest. */
 typedef struct ty_scatter {
     ty_tracer *tracer;
     const ty_ray_state *state;
-    const ty_surface_interaction *spot;
-    const ty_interior_stack
-        *beyond;  /* The interiors behind the surface, if it lets light through. */
-    size_t first; /* The height of the stack before this spot. */
+    const ty_surface_interaction *interaction;
+    const ty_interior_stack *beyond; /* The interiors behind a clear surface. */
+    size_t first;                    /* The height of the stack before this interaction. */
 } ty_scatter;
 
-/* The ratio of the indices of refraction that a fresnel finish sees. */
-double ty_scatter_fresnel_ratio(const ty_scatter *bounce);
+/* The relative index of refraction for a finish with `fresnel`. */
+double ty_scatter_fresnel_ratio(const ty_scatter *scatter);
 
-/* Adds the reflection in a layer, which counts for `share` in its surface. */
-void ty_scatter_reflect(const ty_scatter *bounce, const ty_layer *layer, float share);
+/* Pushes the ray that a layer reflects. `share` is the weight of the layer's stack. */
+void ty_scatter_reflect(const ty_scatter *scatter, const ty_layer *layer, float share);
 
-/* Adds what a coat of that weight lets through. Returns false if the ray is totally reflected,
- * which takes the place of the coat's own reflections. */
-bool ty_scatter_transmit(const ty_scatter *bounce, const ty_layer *top, ty_rgba passed,
+/* Pushes the rays that a layer stack transmits. Returns false on total internal reflection, which
+ * replaces the stack's own reflections. */
+bool ty_scatter_transmit(const ty_scatter *scatter, const ty_layer *top, ty_rgba transmittance,
                          float weight);
 
 #endif

@@ -1,11 +1,11 @@
-/* The colour of a surface. */
+/* Shades the surface at a hit. */
 #ifndef TY_RENDER_SURFACE_SHADE_H
 #define TY_RENDER_SURFACE_SHADE_H
 
 #include "render/surface/tracer.h"
 
-/* Returns the surface's own light, and leaves the rays that go on from it on the tracer's stack of
- * branches. A survey gets the same branches, and no light. */
+/* Returns the surface's radiance without reflection and transmission, and pushes the secondary rays
+ * for those onto the tracer's stack. It returns black in the modes that compute no light. */
 ty_rgba ty_shade(ty_tracer *tracer, const ty_ray_state *state, const ty_hit *hit);
 
 #endif

@@ -4,74 +4,76 @@
 #include "render/scene/fog.h"
 #include "render/scene/photon_flags.h"
 
-typedef struct filtering {
-    ty_surface_interaction spot;
-    ty_rgba passed;
-} filtering;
+typedef struct shadow_filter {
+    ty_surface_interaction interaction;
+    ty_rgba transmittance;
+} shadow_filter;
 
-/* POV-Ray's imitation of light that glass gathers where it faces the light. */
-static float caustic_gain(const ty_surface_interaction *spot, const ty_layer_stack *coat,
+/* POV-Ray's faked caustics, which brighten the shadow where the surface faces the light. */
+static float caustic_gain(const ty_surface_interaction *interaction, const ty_layer_stack *stack,
                           const ty_material *layer)
 {
-    float caustics = spot->surface->body->interior->caustics;
+    float caustics = interaction->surface->instance->interior->caustics;
     if (caustics == 0)
         return 1;
-    ty_vec3 normal = layer->bump ? ty_layer_bumped_normal(spot, coat, layer) : spot->normal;
-    return 1 + powf(fabsf((float)ty_dot(normal, spot->direction)), 45 * caustics);
+    ty_vec3 normal =
+        layer->bump ? ty_layer_bumped_normal(interaction, stack, layer) : interaction->normal;
+    return 1 + powf(fabsf((float)ty_dot(normal, interaction->direction)), 45 * caustics);
 }
 
-static void filter_by_coat(void *context, const ty_layer_stack *coat)
+static void filter_by_stack(void *context, const ty_layer_stack *stack)
 {
-    filtering *self = context;
-    const ty_surface_interaction *spot = &self->spot;
-    if (!(coat->material->material_flags & TY_MATERIAL_PASSES))
+    shadow_filter *self = context;
+    const ty_surface_interaction *interaction = &self->interaction;
+    if (!(stack->material->flags & TY_MATERIAL_TRANSMITS))
         return;
-    ty_rgba passed = ty_rgba_all(coat->weight);
-    for (const ty_material *layer = coat->material; layer; layer = layer->below) {
+    ty_rgba transmittance = ty_rgba_all(stack->weight);
+    for (const ty_material *layer = stack->material; layer; layer = layer->below) {
         ty_color color =
-            layer->field ? ty_layer_pattern_color(spot, coat, layer, &spot->normal) : layer->color;
-        passed *= ty_color_passes(&color) * caustic_gain(spot, coat, layer);
+            layer->field ? ty_layer_pattern_color(interaction, stack, layer, &interaction->normal)
+                         : layer->color;
+        transmittance *= ty_color_transmittance(&color) * caustic_gain(interaction, stack, layer);
     }
-    self->passed += passed;
+    self->transmittance += transmittance;
 }
 
-static bool passes_evenly(const ty_solid *leaf, ty_rgba *passed)
+static bool is_uniform(const ty_solid *leaf, ty_rgba *transmittance)
 {
     const ty_surface *surface = ty_surface_of(leaf);
-    *passed = ty_rgba_all(!leaf->label.opaque);
+    *transmittance = ty_rgba_all(!leaf->label.opaque);
     if (leaf->label.opaque)
         return true;
-    if ((surface->material_flags & TY_MATERIAL_VARIES) || surface->inner.material ||
-        surface->faces || surface->body->interior->caustics != 0)
+    if ((surface->flags & TY_MATERIAL_VARIES) || surface->inner.material || surface->faces ||
+        surface->instance->interior->caustics != 0)
         return false;
     for (const ty_material *layer = surface->outer.material; layer; layer = layer->below)
-        *passed *= ty_color_passes(&layer->color);
+        *transmittance *= ty_color_transmittance(&layer->color);
     return true;
 }
 
-static ty_rgba hit_passes(const ty_hit *hit, const ty_ray *ray)
+static ty_rgba hit_transmittance(const ty_hit *hit, const ty_ray *ray)
 {
-    filtering self;
-    if (passes_evenly(hit->leaf, &self.passed))
-        return self.passed;
+    shadow_filter self;
+    if (is_uniform(hit->leaf, &self.transmittance))
+        return self.transmittance;
     ty_contact contact = ty_hit_contact(hit, ray);
-    ty_interaction_locate(&self.spot, hit, &contact, ray);
-    self.passed = ty_rgba_all(0);
-    ty_interaction_layer_stacks(&self.spot, filter_by_coat, &self);
-    return self.passed;
+    ty_interaction_init(&self.interaction, hit, &contact, ray);
+    self.transmittance = ty_rgba_all(0);
+    ty_interaction_layer_stacks(&self.interaction, filter_by_stack, &self);
+    return self.transmittance;
 }
 
-bool ty_leaf_passes_evenly(const ty_solid *leaf, ty_rgb *passed)
+bool ty_leaf_is_uniform(const ty_solid *leaf, ty_rgb *transmittance)
 {
-    ty_rgba tone;
-    bool even = passes_evenly(leaf, &tone);
-    *passed = ty_rgba_rgb(tone);
+    ty_rgba uniform;
+    bool even = is_uniform(leaf, &uniform);
+    *transmittance = ty_rgba_rgb(uniform);
     return even;
 }
 
-ty_rgb ty_hit_passes(const ty_hit *hit, const ty_ray *ray)
+ty_rgb ty_hit_transmittance(const ty_hit *hit, const ty_ray *ray)
 {
-    return ty_rgba_rgb(hit_passes(hit, ray));
+    return ty_rgba_rgb(hit_transmittance(hit, ray));
 }
 
 static bool is_fogged(const ty_render_scene *scene, const ty_light *light)
@@ -87,34 +89,34 @@ static ty_rgba fog_between(const ty_scene *graph, const ty_ray *ray, double star
     return ty_rgba_of(&integral.transmittance);
 }
 
-/* What fog and fading interiors pass between the surfaces on a shadow ray. */
-static ty_rgba gaps_pass(ty_tracer *tracer, const ty_shadow_query *sighting, const ty_cast *cast,
-                         const ty_hits *hits)
+/* The transmittance of fog and of fading interiors between the surfaces on a shadow ray. */
+static ty_rgba gap_transmittance(ty_tracer *tracer, const ty_shadow_query *query,
+                                 const ty_cast *cast, const ty_hits *hits)
 {
     const ty_scene *graph = tracer->scene->graph;
-    bool fogged = is_fogged(tracer->scene, sighting->light);
+    bool fogged = is_fogged(tracer->scene, query->light);
     ty_interior_stack **spare = tracer->interior_pool.spare;
-    const ty_interior_stack *inside = sighting->inside;
-    ty_rgba passed = ty_rgba_all(1);
+    const ty_interior_stack *inside = query->inside;
+    ty_rgba transmittance = ty_rgba_all(1);
     double start = 0;
     for (size_t i = 0; i <= hits->count; i++) {
         double end = i < hits->count ? hits->items[i].distance : cast->along.high;
         if (fogged && ty_interior_stack_is_clear(inside))
-            passed *= fog_between(graph, &cast->ray, start, end);
+            transmittance *= fog_between(graph, &cast->ray, start, end);
         if (i == hits->count)
             break;
-        const ty_interior_instance *body = ty_surface_of(hits->items[i].leaf)->body;
-        if (ty_interior_stack_has(inside, body))
-            passed *= ty_interior_fade(body->interior, end - start);
-        inside = ty_interior_stack_cross(&tracer->interior_pool, inside, body);
+        const ty_interior_instance *instance = ty_surface_of(hits->items[i].leaf)->instance;
+        if (ty_interior_stack_has(inside, instance))
+            transmittance *= ty_interior_fade(instance->interior, end - start);
+        inside = ty_interior_stack_cross(&tracer->interior_pool, inside, instance);
         start = end;
     }
     tracer->interior_pool.spare = spare;
-    return passed;
+    return transmittance;
 }
 
-/* Ends the cast at what the light is projected through. Returns false if it misses that. */
-static bool reach_gate(ty_tracer *tracer, const ty_light *light, ty_cast *cast)
+/* Ends the cast at the `projected_through` object. Returns false if it misses that. */
+static bool reach_projector(ty_tracer *tracer, const ty_light *light, ty_cast *cast)
 {
     ty_hit hit;
     if (!ty_solid_nearest(light->projector, &tracer->probe, cast, &hit))
@@ -123,17 +125,17 @@ static bool reach_gate(ty_tracer *tracer, const ty_light *light, ty_cast *cast)
     return true;
 }
 
-static ty_rgba beam_passes(ty_tracer *tracer, const ty_shadow_query *sighting,
-                           const ty_light_sample *beam)
+static ty_rgba ray_transmittance(ty_tracer *tracer, const ty_shadow_query *query,
+                                 const ty_light_sample *to_light)
 {
     const ty_render_scene *scene = tracer->scene;
-    const ty_light *light = sighting->light;
-    ty_cast cast = {ty_contact_leave(sighting->contact, beam->direction),
-                    {0, beam->distance * (1 - TY_LIGHT_CLEARANCE)},
+    const ty_light *light = query->light;
+    ty_cast cast = {ty_contact_leave(query->contact, to_light->direction),
+                    {0, to_light->distance * (1 - TY_LIGHT_CLEARANCE)},
                     TY_OBJECT_NO_SHADOW};
-    if (light->projector && !reach_gate(tracer, light, &cast))
+    if (light->projector && !reach_projector(tracer, light, &cast))
         return ty_rgba_all(0);
-    if (light->source.kind == TY_LIGHT_SHADOWLESS || beam->distance <= 0)
+    if (light->source.kind == TY_LIGHT_SHADOWLESS || to_light->distance <= 0)
         return ty_rgba_all(1);
 
     tracer->counts.shadow_rays++;
@@ -144,22 +146,23 @@ static ty_rgba beam_passes(ty_tracer *tracer, const ty_shadow_query *sighting,
         if (ty_photons_carry(scene, light, hits->items[i].leaf))
             return ty_rgba_all(0);
     bool gaps_matter = (scene->has_fading && hits->count > 0) || is_fogged(scene, light);
-    ty_rgba passed = gaps_matter ? gaps_pass(tracer, sighting, &cast, hits) : ty_rgba_all(1);
-    for (size_t i = 0; i < hits->count && !ty_rgba_is_black(passed); i++)
-        passed *= hit_passes(&hits->items[i], &cast.ray);
-    return passed;
+    ty_rgba transmittance =
+        gaps_matter ? gap_transmittance(tracer, query, &cast, hits) : ty_rgba_all(1);
+    for (size_t i = 0; i < hits->count && !ty_rgba_is_black(transmittance); i++)
+        transmittance *= hit_transmittance(&hits->items[i], &cast.ray);
+    return transmittance;
 }
 
 ty_rgb ty_tracer_shadow(ty_tracer *tracer, const ty_light *light, ty_vec3 point,
-                        const ty_light_sample *beam)
+                        const ty_light_sample *to_light)
 {
     ty_interior_stack **spare = tracer->interior_pool.spare;
-    ty_shadow_query sighting = {.contact = &(ty_contact){.point = point}, .light = light};
+    ty_shadow_query query = {.contact = &(ty_contact){.point = point}, .light = light};
     if (tracer->scene->has_fading)
-        sighting.inside = ty_interior_stack_at(&tracer->interior_pool, tracer->scene->world, point);
-    ty_rgba passed = beam_passes(tracer, &sighting, beam);
+        query.inside = ty_interior_stack_at(&tracer->interior_pool, tracer->scene->world, point);
+    ty_rgba transmittance = ray_transmittance(tracer, &query, to_light);
     tracer->interior_pool.spare = spare;
-    return ty_rgba_rgb(passed);
+    return ty_rgba_rgb(transmittance);
 }
 
 ty_light_sample ty_light_grid_sample(ty_tracer *tracer, const ty_light *light,
@@ -175,7 +178,7 @@ ty_light_sample ty_light_grid_sample(ty_tracer *tracer, const ty_light *light,
 
 typedef struct area_search {
     ty_tracer *tracer;
-    const ty_shadow_query *sighting;
+    const ty_shadow_query *query;
     ty_light_axes axes;
 } area_search;
 
@@ -184,18 +187,19 @@ typedef struct patch {
     int low[2], high[2];
 } patch;
 
-static ty_rgba grid_point_passes(const area_search *self, int i, int j)
+static ty_rgba grid_point_transmittance(const area_search *self, int i, int j)
 {
     ty_tracer *tracer = self->tracer;
-    const ty_light *light = self->sighting->light;
+    const ty_light *light = self->query->light;
     ty_grid_sample *sample =
         &tracer->grid[(size_t)j * (size_t)light->source.area.size[0] + (size_t)i];
     if (sample->stamp != tracer->grid_stamp) {
-        ty_light_sample beam = ty_light_grid_sample(tracer, light, &self->axes,
-                                                    self->sighting->contact->point, (int[]){i, j});
-        *sample = (ty_grid_sample){beam_passes(tracer, self->sighting, &beam), tracer->grid_stamp};
+        ty_light_sample to_light = ty_light_grid_sample(tracer, light, &self->axes,
+                                                        self->query->contact->point, (int[]){i, j});
+        *sample =
+            (ty_grid_sample){ray_transmittance(tracer, self->query, &to_light), tracer->grid_stamp};
     }
-    return sample->passed;
+    return sample->transmittance;
 }
 
 /* The corners are in order round the patch. */
@@ -221,46 +225,45 @@ static patch quarter_of(patch whole, int which)
     return whole;
 }
 
-static ty_rgba patch_passes(const area_search *self, patch area, int depth)
+static ty_rgba patch_transmittance(const area_search *self, patch area, int depth)
 {
     ty_rgba parts[4];
     for (int i = 0; i < 4; i++)
-        parts[i] = grid_point_passes(self, i == 1 || i == 2 ? area.high[0] : area.low[0],
-                                     i >= 2 ? area.high[1] : area.low[1]);
+        parts[i] = grid_point_transmittance(self, i == 1 || i == 2 ? area.high[0] : area.low[0],
+                                            i >= 2 ? area.high[1] : area.low[1]);
     bool divisible = area.high[0] - area.low[0] > 1 || area.high[1] - area.low[1] > 1;
-    if (divisible && (depth < self->sighting->light->source.area.adaptive ||
-                      corners_differ(parts, self->sighting->color)))
+    if (divisible && (depth < self->query->light->source.area.adaptive ||
+                      corners_differ(parts, self->query->color)))
         for (int i = 0; i < 4; i++)
-            parts[i] = patch_passes(self, quarter_of(area, i), depth + 1);
+            parts[i] = patch_transmittance(self, quarter_of(area, i), depth + 1);
     return (parts[0] + parts[1] + parts[2] + parts[3]) / 4;
 }
 
-static ty_rgba area_passes(ty_tracer *tracer, const ty_shadow_query *sighting)
+static ty_rgba area_transmittance(ty_tracer *tracer, const ty_shadow_query *query)
 {
-    const int *size = sighting->light->source.area.size;
+    const int *size = query->light->source.area.size;
     size_t count = (size_t)size[0] * (size_t)size[1];
     if (tracer->grid_size < count) {
         tracer->grid = TY_NEW_ARRAY(tracer->arena, ty_grid_sample, count);
         tracer->grid_size = count;
     }
     tracer->grid_stamp++;
-    area_search self = {tracer, sighting,
-                        ty_light_axes_for(sighting->light, sighting->contact->point)};
-    return patch_passes(&self, (patch){{0, 0}, {size[0] - 1, size[1] - 1}}, 0);
+    area_search self = {tracer, query, ty_light_axes_for(query->light, query->contact->point)};
+    return patch_transmittance(&self, (patch){{0, 0}, {size[0] - 1, size[1] - 1}}, 0);
 }
 
-ty_rgba ty_light_visibility(ty_tracer *tracer, const ty_shadow_query *sighting)
+ty_rgba ty_light_visibility(ty_tracer *tracer, const ty_shadow_query *query)
 {
-    const ty_light *light = sighting->light;
+    const ty_light *light = query->light;
     if (light->is_area && tracer->mode == TY_TRACE_INDIRECT) {
-        ty_light_axes axes = ty_light_axes_for(light, sighting->contact->point);
+        ty_light_axes axes = ty_light_axes_for(light, query->contact->point);
         int index[2];
         for (int i = 0; i < 2; i++)
             index[i] = (int)(ty_rng_unit(&tracer->rng) * light->source.area.size[i]);
-        ty_light_sample beam =
-            ty_light_grid_sample(tracer, light, &axes, sighting->contact->point, index);
-        return beam_passes(tracer, sighting, &beam);
+        ty_light_sample to_light =
+            ty_light_grid_sample(tracer, light, &axes, query->contact->point, index);
+        return ray_transmittance(tracer, query, &to_light);
     }
-    return light->is_area ? area_passes(tracer, sighting)
-                          : beam_passes(tracer, sighting, &sighting->beam);
+    return light->is_area ? area_transmittance(tracer, query)
+                          : ray_transmittance(tracer, query, &query->to_light);
 }

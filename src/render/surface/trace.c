@@ -10,9 +10,9 @@
 #include "render/surface/shade.h"
 
 enum {
-    LEVEL_LIMIT = 1024,         /* On turned rays, which recurse, whatever the scene allows. */
+    LEVEL_LIMIT = 1024,         /* On the recursion of reflected and refracted rays. */
     CROSSING_LIMIT = 1 << 20,   /* On the surfaces along one chain of rays. */
-    CROSSINGS_PER_RENEWAL = 32, /* Each crossing may leave a whole list of interiors behind. */
+    CROSSINGS_PER_RENEWAL = 32, /* Each crossing may leave a list of interiors as garbage. */
 };
 
 static ty_segment segment_of(const ty_tracer *tracer, const ty_ray_state *state, const ty_hit *hit)
@@ -28,27 +28,27 @@ static ty_segment segment_of(const ty_tracer *tracer, const ty_ray_state *state,
                         .y = tracer->y};
 }
 
-/* A sum from front to back: what has been seen, and how much the rest counts. */
-typedef struct total {
-    ty_rgba seen, scale;
-} total;
+/* Front-to-back compositing: the radiance so far, and the throughput for what lies behind. */
+typedef struct accumulator {
+    ty_rgba radiance, throughput;
+} accumulator;
 
-static inline void see_through(total *sum, ty_segment_radiance integral)
+static inline void composite(accumulator *sum, ty_segment_radiance integral)
 {
-    sum->seen += sum->scale * ty_rgba_of(&integral.radiance);
-    sum->scale *= ty_rgba_with_transparency(ty_rgba_of(&integral.transmittance),
-                                            ty_rgb_grey(integral.transmittance));
+    sum->radiance += sum->throughput * ty_rgba_of(&integral.radiance);
+    sum->throughput *= ty_rgba_with_transparency(ty_rgba_of(&integral.transmittance),
+                                                 ty_rgb_grey(integral.transmittance));
 }
 
-/* Adds what lies between a ray's origin and its hit, or the sky if `hit` is NULL. */
-static void cross_air(ty_tracer *tracer, total *sum, ty_ray_state *state, const ty_hit *hit)
+/* Adds the fog, rainbows and media up to the hit, or to infinity if `hit` is NULL. */
+static void cross_media(ty_tracer *tracer, accumulator *sum, ty_ray_state *state, const ty_hit *hit)
 {
     const ty_scene *graph = tracer->scene->graph;
     double length = hit ? hit->distance : INFINITY;
     if (graph->fogs.count > 0)
-        see_through(sum, ty_fog_radiance(graph, &state->ray, length));
+        composite(sum, ty_fog_radiance(graph, &state->ray, length));
     if (graph->rainbows.count > 0)
-        see_through(sum, ty_rainbow_radiance(graph, state->ray.direction, length, &tracer->rng));
+        composite(sum, ty_rainbow_radiance(graph, state->ray.direction, length, &tracer->rng));
     if (!tracer->media.context)
         return;
     ty_segment segment = segment_of(tracer, state, hit);
@@ -57,7 +57,7 @@ static void cross_air(ty_tracer *tracer, total *sum, ty_ray_state *state, const 
     if (tracer->indirect.in_scattered)
         integral.radiance = ty_rgb_add(
             integral.radiance, tracer->indirect.in_scattered(tracer->indirect.context, &segment));
-    see_through(sum, integral);
+    composite(sum, integral);
     if (!tracer->media.is_stochastic)
         state->throughput *= fminf(ty_rgb_peak(integral.transmittance), 1);
 }
@@ -71,70 +71,74 @@ static ty_rgba sky_of(const ty_render_scene *scene, const ty_ray_state *state)
 
 static bool is_worth_following(const ty_tracer *tracer, const ty_ray_state *state)
 {
-    float seen = fabsf(state->weight) * fminf(state->throughput * tracer->scene->max_radiance, 1);
-    return seen >= tracer->settings->adc_bailout && state->level < LEVEL_LIMIT &&
+    float weight = fabsf(state->weight) * fminf(state->throughput * tracer->scene->max_radiance, 1);
+    return weight >= tracer->settings->adc_bailout && state->level < LEVEL_LIMIT &&
            (tracer->mode != TY_TRACE_VISIBILITY || state->path != 0);
 }
 
 static ty_rgba follow(ty_tracer *tracer, ty_ray_state *state);
 
-/* The branch is a copy, since the stack that it came from grows. */
-static ty_rgba follow_branch(ty_tracer *tracer, ty_secondary_ray branch)
+/* The ray is passed by value, since the stack that held it may grow and move. */
+static ty_rgba follow_secondary(ty_tracer *tracer, ty_secondary_ray secondary)
 {
-    ty_rgba found = follow(tracer, &branch.state);
-    if (branch.exponent == 1)
-        return branch.tint * found;
+    ty_rgba found = follow(tracer, &secondary.state);
+    if (secondary.exponent == 1)
+        return secondary.tint * found;
     ty_rgba gain = ty_rgba_with_transparency(ty_rgba_all(tracer->settings->gain), 1);
-    return branch.tint * gain * ty_rgba_power(found / gain, branch.exponent);
+    return secondary.tint * gain * ty_rgba_power(found / gain, secondary.exponent);
 }
 
-/* Follows the branches above `first`, but for the lowest: that becomes `state`, so that clear
- * surfaces use no stack. Returns false if there is none to go on with. */
-static bool follow_branches(ty_tracer *tracer, size_t first, total *sum, ty_ray_state *state)
+/* Follows the secondary rays above `first` by recursion, except for the lowest. That one replaces
+ * `state`, so that clear surfaces need no recursion. Returns false if there is none to go on
+ * with. */
+static bool follow_secondaries(ty_tracer *tracer, size_t first, accumulator *sum,
+                               ty_ray_state *state)
 {
     while (tracer->secondary_rays.count > first) {
-        const ty_secondary_ray *branch =
+        const ty_secondary_ray *secondary =
             &tracer->secondary_rays.items[--tracer->secondary_rays.count];
-        if (!is_worth_following(tracer, &branch->state))
+        if (!is_worth_following(tracer, &secondary->state))
             continue;
-        if (tracer->secondary_rays.count == first && branch->exponent == 1) {
-            sum->scale *= branch->tint;
-            *state = branch->state;
+        if (tracer->secondary_rays.count == first && secondary->exponent == 1) {
+            sum->throughput *= secondary->tint;
+            *state = secondary->state;
             return true;
         }
-        sum->seen += sum->scale * follow_branch(tracer, *branch);
+        sum->radiance += sum->throughput * follow_secondary(tracer, *secondary);
     }
     return false;
 }
 
-static inline void cross_segment(ty_tracer *tracer, total *sum, ty_ray_state *state,
+static inline void cross_segment(ty_tracer *tracer, accumulator *sum, ty_ray_state *state,
                                  const ty_hit *hit)
 {
     if (ty_interior_stack_is_clear(state->inside))
-        cross_air(tracer, sum, state, hit);
+        cross_media(tracer, sum, state, hit);
     if (tracer->scene->graph->analytic_fogs.count > 0) {
         ty_segment segment = segment_of(tracer, state, hit);
-        see_through(sum, ty_analytic_fog_radiance(tracer->scene->graph, &segment, segment.length));
+        composite(sum, ty_analytic_fog_radiance(tracer->scene->graph, &segment, segment.length));
     }
 }
 
-/* Adds one segment and whatever ends it. */
-static void light_segment(ty_tracer *tracer, total *sum, ty_ray_state *state, const ty_hit *hit)
+/* Adds one segment, and the surface or sky that ends it. */
+static void shade_segment(ty_tracer *tracer, accumulator *sum, ty_ray_state *state,
+                          const ty_hit *hit)
 {
     cross_segment(tracer, sum, state, hit);
-    if (ty_rgba_is_black(sum->scale))
+    if (ty_rgba_is_black(sum->throughput))
         return;
-    sum->seen += sum->scale * (hit ? ty_shade(tracer, state, hit) : sky_of(tracer->scene, state));
+    sum->radiance +=
+        sum->throughput * (hit ? ty_shade(tracer, state, hit) : sky_of(tracer->scene, state));
     if (hit && tracer->media.reflected)
-        sum->seen +=
-            sum->scale * tracer->media.reflected(tracer->media.context, tracer, state, hit);
+        sum->radiance +=
+            sum->throughput * tracer->media.reflected(tracer->media.context, tracer, state, hit);
 }
 
-static void survey_segment(ty_tracer *tracer, const ty_ray_state *state, const ty_hit *hit)
+static void log_segment(ty_tracer *tracer, const ty_ray_state *state, const ty_hit *hit)
 {
-    struct ty_segment_log *survey = &tracer->log;
-    if (ty_interior_stack_is_clear(state->inside) && survey->count < survey->capacity)
-        survey->segments[survey->count++] = segment_of(tracer, state, hit);
+    struct ty_segment_log *log = &tracer->log;
+    if (ty_interior_stack_is_clear(state->inside) && log->count < log->capacity)
+        log->segments[log->count++] = segment_of(tracer, state, hit);
     if (hit)
         ty_shade(tracer, state, hit);
 }
@@ -143,7 +147,7 @@ static ty_rgba follow(ty_tracer *tracer, ty_ray_state *state)
 {
     ty_interior_stack **spare = tracer->interior_pool.spare;
     size_t first = tracer->secondary_rays.count;
-    total sum = {.scale = {1, 1, 1, 1}};
+    accumulator sum = {.throughput = {1, 1, 1, 1}};
     for (int i = 0; i < CROSSING_LIMIT; i++) {
         ty_cast cast = {state->ray, {0, INFINITY}, state->hidden};
         ty_hit hit;
@@ -156,16 +160,16 @@ static ty_rgba follow(ty_tracer *tracer, ty_ray_state *state)
         if (met && state->travelled == 0)
             tracer->first_distance = hit.distance;
         if (tracer->mode == TY_TRACE_VISIBILITY)
-            survey_segment(tracer, state, met ? &hit : NULL);
+            log_segment(tracer, state, met ? &hit : NULL);
         else
-            light_segment(tracer, &sum, state, met ? &hit : NULL);
-        if (!follow_branches(tracer, first, &sum, state))
+            shade_segment(tracer, &sum, state, met ? &hit : NULL);
+        if (!follow_secondaries(tracer, first, &sum, state))
             break;
         if ((i + 1) % CROSSINGS_PER_RENEWAL == 0)
             state->inside = ty_interior_stack_renew(&tracer->interior_pool, spare, state->inside);
     }
     tracer->interior_pool.spare = spare;
-    return sum.seen;
+    return sum.radiance;
 }
 
 static uint64_t bits_of(double value)
@@ -182,7 +186,7 @@ void ty_trace_begin(ty_tracer *tracer, double x, double y)
     tracer->rng.state = ty_mix(bits_of(x)) + bits_of(y);
 }
 
-static inline ty_ray_state camera_flight(ty_tracer *tracer, const ty_ray *ray, uint32_t path)
+static inline ty_ray_state camera_ray_state(ty_tracer *tracer, const ty_ray *ray, uint32_t path)
 {
     const ty_render_scene *scene = tracer->scene;
     return (ty_ray_state){
@@ -197,11 +201,11 @@ static inline ty_ray_state camera_flight(ty_tracer *tracer, const ty_ray *ray, u
         .hidden = TY_OBJECT_NO_IMAGE};
 }
 
-/* Keeps a sample that overflowed from spoiling those that it is averaged with. */
-static ty_rgba mend(ty_tracer *tracer, ty_rgba sample)
+/* Clamps an infinite or NaN sample, so that it does not spoil those that it is averaged with. */
+static ty_rgba clamp_sample(ty_tracer *tracer, ty_rgba sample)
 {
     const float brightest = 1e30f;
-    tracer->counts.spoiled++;
+    tracer->counts.non_finite++;
     for (int i = 0; i < 4; i++)
         sample[i] = isnan(sample[i]) ? 0 : fminf(fmaxf(sample[i], -brightest), brightest);
     return sample;
@@ -210,11 +214,11 @@ static ty_rgba mend(ty_tracer *tracer, ty_rgba sample)
 ty_rgba ty_trace_camera_ray(ty_tracer *tracer, const ty_ray *ray, uint32_t path)
 {
     ty_interior_stack **spare = tracer->interior_pool.spare;
-    ty_ray_state state = camera_flight(tracer, ray, path);
+    ty_ray_state state = camera_ray_state(tracer, ray, path);
     tracer->counts.samples++;
     ty_rgba found = follow(tracer, &state);
     tracer->interior_pool.spare = spare;
-    return isfinite(ty_rgba_norm(found)) ? found : mend(tracer, found);
+    return isfinite(ty_rgba_norm(found)) ? found : clamp_sample(tracer, found);
 }
 
 ty_rgba ty_trace_pinhole(ty_tracer *tracer, double x, double y)
@@ -226,8 +230,8 @@ ty_rgba ty_trace_pinhole(ty_tracer *tracer, double x, double y)
     return ty_trace_camera_ray(tracer, &ray, 1);
 }
 
-ty_rgba ty_trace_scattered(ty_tracer *tracer, const ty_ray *ray, const ty_interior_stack *inside,
-                           double *distance)
+ty_rgba ty_trace_indirect(ty_tracer *tracer, const ty_ray *ray, const ty_interior_stack *inside,
+                          double *distance)
 {
     ty_ray_state state = {.ray = *ray,
                           .inside = inside,
@@ -250,13 +254,13 @@ ty_aov ty_trace_aov(ty_tracer *tracer, double x, double y)
         return (ty_aov){ty_rgb_all(1), INFINITY};
     ty_trace_begin(tracer, x, y);
     ty_interior_stack **spare = tracer->interior_pool.spare;
-    ty_ray_state state = camera_flight(tracer, &cast.ray, 1);
+    ty_ray_state state = camera_ray_state(tracer, &cast.ray, 1);
     ty_hit hit;
     bool met = world->child_count > 0 && ty_solid_nearest(world, &tracer->probe, &cast, &hit);
-    total sum = {.scale = {1, 1, 1, 1}};
+    accumulator sum = {.throughput = {1, 1, 1, 1}};
     cross_segment(tracer, &sum, &state, met ? &hit : NULL);
     tracer->interior_pool.spare = spare;
-    return (ty_aov){ty_rgba_rgb(sum.scale), met ? (float)hit.distance : INFINITY};
+    return (ty_aov){ty_rgba_rgb(sum.throughput), met ? (float)hit.distance : INFINITY};
 }
 
 ty_indirect_hit ty_trace_indirect_hit(ty_tracer *tracer, const ty_ray *ray)
@@ -281,16 +285,16 @@ ty_indirect_hit ty_trace_indirect_hit(ty_tracer *tracer, const ty_ray *ray)
     ty_vec3 normal =
         ty_scale(contact.true_normal, ty_dot(contact.true_normal, ray->direction) > 0 ? -1 : 1);
     ty_trace_begin(tracer, hit.distance, ray->direction.x);
-    total sum = {ty_shade(tracer, &state, &hit), {1, 1, 1, 1}};
-    ty_indirect_hit glance = {.distance = hit.distance,
+    accumulator sum = {ty_shade(tracer, &state, &hit), {1, 1, 1, 1}};
+    ty_indirect_hit result = {.distance = hit.distance,
                               .albedo = ty_rgba_rgb(ty_interaction_albedo(tracer)),
                               .leaving = ty_contact_leave(&contact, normal),
                               .buried = !ty_interior_stack_is_clear(state.inside)};
-    if (follow_branches(tracer, first, &sum, &state))
-        sum.seen += sum.scale * follow(tracer, &state);
+    if (follow_secondaries(tracer, first, &sum, &state))
+        sum.radiance += sum.throughput * follow(tracer, &state);
     tracer->interior_pool.spare = spare;
-    glance.radiance = ty_rgba_rgb(sum.seen);
-    return glance;
+    result.radiance = ty_rgba_rgb(sum.radiance);
+    return result;
 }
 
 size_t ty_trace_visibility_pass(ty_tracer *tracer, double x, double y, ty_segment *segments,

@@ -9,7 +9,7 @@ ty_tracer *ty_tracer_create(ty_arena *arena, const ty_render_scene *scene)
     tracer->share = 1;
     tracer->in_view = scene->world;
     tracer->probe.arena = arena;
-    ty_interior_pool_start(&tracer->interior_pool, arena);
+    ty_interior_pool_init(&tracer->interior_pool, arena);
     tracer->camera_inside =
         ty_interior_stack_at(&tracer->interior_pool, scene->world, scene->camera.settings.location);
     return tracer;

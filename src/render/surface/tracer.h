@@ -5,15 +5,16 @@
 #include "base/random.h"
 #include "render/surface/hooks.h"
 
-/* The light from one point of an area light's grid, if its stamp is the tracer's. */
+/* The transmittance to one point of an area light's grid. It is valid if `stamp` is the
+ * tracer's. */
 typedef struct ty_grid_sample {
-    ty_rgba passed;
+    ty_rgba transmittance;
     uint64_t stamp;
 } ty_grid_sample;
 
 typedef struct ty_ray_counts {
     uint64_t samples, rays, shadow_rays;
-    uint64_t spoiled; /* Samples that came out as no number. */
+    uint64_t non_finite; /* Samples that were infinite or NaN. */
 } ty_ray_counts;
 
 typedef enum ty_tracer_mode {

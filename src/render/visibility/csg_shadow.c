@@ -2,11 +2,11 @@
 
 enum { MOST_HOLES = 32, MOST_OPENINGS = 16 };
 
-typedef struct carving {
-    const ty_epipolar_slice *fan;
+typedef struct subtraction {
+    const ty_epipolar_slice *slice;
     unsigned hidden;
     ty_visibility_function *lit;
-    bool negative; /* The operation being gathered is taken away. */
+    bool negative; /* The operation being gathered is subtracted. */
     bool failed, empty;
     ty_polygon body;
 
@@ -14,12 +14,12 @@ typedef struct carving {
     ty_quadric_solid holes[MOST_HOLES];
     const ty_box *bounds[MOST_HOLES];
     size_t flat_end, round_start;
-} carving;
+} subtraction;
 
-static void add_body(carving *c, const ty_quadric_solid *figure)
+static void add_body(subtraction *c, const ty_quadric_solid *primitive)
 {
     ty_polygon kept;
-    const ty_outline *outline = &figure->outline;
+    const ty_outline *outline = &primitive->outline;
     c->failed = outline->curved || c->body.count + outline->side_count > TY_POLYGON_CORNERS;
     if (c->failed)
         return;
@@ -28,53 +28,53 @@ static void add_body(carving *c, const ty_quadric_solid *figure)
         ty_polygon_copy(&c->body, &kept);
 }
 
-/* A hole is made a little wide, so that a face flush with the body's leaves no skin. */
-static void add_hole(carving *c, const ty_quadric_solid *figure, const ty_box *bounds)
+/* A hole is slightly enlarged, so that a face flush with the body's leaves no thin wall. */
+static void add_hole(subtraction *c, const ty_quadric_solid *primitive, const ty_box *bounds)
 {
     c->failed = c->flat_end == c->round_start;
     if (c->failed)
         return;
-    size_t slot = figure->outline.curved ? --c->round_start : c->flat_end++;
+    size_t slot = primitive->outline.curved ? --c->round_start : c->flat_end++;
     ty_quadric_solid *hole = &c->holes[slot];
     c->bounds[slot] = bounds;
-    *hole = *figure;
-    double size = ty_magnitude(c->fan->ray.origin) +
+    *hole = *primitive;
+    double size = ty_magnitude(c->slice->ray.origin) +
                   ty_max(ty_magnitude(bounds->low), ty_magnitude(bounds->high));
     for (ty_halfspace *side = hole->outline.sides;
          side < hole->outline.sides + hole->outline.side_count; side++)
         side->offset += TY_COINCIDENT * (fabs(side->offset) + size * ty_magnitude(side->normal));
 }
 
-static void gather_leaf(carving *c, const ty_solid *leaf)
+static void gather_leaf(subtraction *c, const ty_solid *leaf)
 {
-    ty_quadric_solid figure;
+    ty_quadric_solid primitive;
     c->failed = !leaf->label.opaque || leaf->label.flags & c->hidden ||
-                !ty_quadric_solid_of(leaf, &figure) || !figure.outline.convex ||
-                figure.outline.open;
+                !ty_quadric_solid_of(leaf, &primitive) || !primitive.outline.convex ||
+                primitive.outline.open;
     if (c->failed)
         return;
-    ty_halfspace *side = figure.outline.sides;
+    ty_halfspace *side = primitive.outline.sides;
     bool removed = leaf->inverse != c->negative;
-    if (removed && !figure.outline.curved && figure.outline.side_count == 1) {
+    if (removed && !primitive.outline.curved && primitive.outline.side_count == 1) {
         *side = (ty_halfspace){ty_negate(side->normal), -side->offset};
         removed = false;
     }
     if (removed)
-        add_hole(c, &figure, &leaf->bounds);
+        add_hole(c, &primitive, &leaf->bounds);
     else
-        add_body(c, &figure);
+        add_body(c, &primitive);
 }
 
-/* Takes a solid as an intersection of leaves and their inverses. */
+/* Decomposes a solid into an intersection of leaves and inverted leaves. */
 static bool gather(void *context, const ty_solid *solid)
 {
-    carving *c = context;
+    subtraction *c = context;
     bool outer = c->negative, negative = outer != solid->inverse;
     if (solid->kind == TY_SOLID_LEAF && !solid->clip) {
         gather_leaf(c, solid);
     } else if (!solid->clip && solid->kind == (negative ? TY_SOLID_MERGE : TY_SOLID_INTERSECTION)) {
         c->negative = negative;
-        ty_epipolar_slice_search(c->fan, solid, gather, c);
+        ty_epipolar_slice_search(c->slice, solid, gather, c);
         c->negative = outer;
     } else {
         c->failed = true;
@@ -93,8 +93,9 @@ static ty_box bounds_of(const ty_polygon *piece)
     return (ty_box){low, high};
 }
 
-/* A bit for each side of a hole that cuts through a piece, or -1 if the two are surely apart. */
-static int cutting_sides(const carving *c, size_t hole, const ty_polygon *piece,
+/* Returns a bit for each side of a hole that cuts through a piece, or -1 if the two are
+ * disjoint. */
+static int cutting_sides(const subtraction *c, size_t hole, const ty_polygon *piece,
                          const ty_box *bounds)
 {
     if (!ty_boxes_meet(bounds, c->bounds[hole]))
@@ -114,7 +115,7 @@ static int cutting_sides(const carving *c, size_t hole, const ty_polygon *piece,
     return cutting;
 }
 
-/* A stretch of shadow rays that enter a piece, or leave it, within one round hole. */
+/* A range of shadow rays that enter a piece, or leave it, within one round hole. */
 typedef struct opening {
     ty_range along;
     uint32_t entries, exits; /* The hole's bit, in one of them. */
@@ -125,7 +126,7 @@ typedef struct openings {
     size_t count;
 } openings;
 
-static void add_opening(carving *c, size_t hole, const ty_slice_vertex ends[2], openings *found)
+static void add_opening(subtraction *c, size_t hole, const ty_slice_vertex ends[2], openings *found)
 {
     c->failed |= found->count == MOST_OPENINGS;
     if (c->failed)
@@ -137,30 +138,30 @@ static void add_opening(carving *c, size_t hole, const ty_slice_vertex ends[2], 
 
 /* The edges of a convex piece run one way along the view ray where shadow rays enter it, and the
  * other way where they leave. */
-static void find_openings(carving *c, size_t hole, const ty_polygon *piece, bool cut,
+static void find_openings(subtraction *c, size_t hole, const ty_polygon *piece, bool cut,
                           openings *found)
 {
-    const ty_quadric_solid *figure = &c->holes[hole];
+    const ty_quadric_solid *primitive = &c->holes[hole];
     ty_quadric_sample corners[TY_POLYGON_CORNERS];
     for (int i = 0; i < piece->count && !cut; i++)
-        ty_quadric_solid_read(figure, &piece->corners[i], &corners[i]);
+        ty_quadric_solid_sample(primitive, &piece->corners[i], &corners[i]);
     for (int i = 0, last = piece->count - 1; i < piece->count; last = i++) {
         ty_slice_vertex ends[] = {piece->corners[last], piece->corners[i]};
-        if (cut ? ty_quadric_solid_clip(figure, ends)
-                : ty_quadric_solid_trim(figure, &corners[last], &corners[i], ends))
+        if (cut ? ty_quadric_solid_clip(primitive, ends)
+                : ty_quadric_solid_trim(primitive, &corners[last], &corners[i], ends))
             add_opening(c, hole, ends, found);
     }
 }
 
 /* A ray that enters and leaves within one hole passes, since the hole is convex. One that enters
  * within one and leaves within another may or may not. */
-static void shade_piece(carving *c, const ty_polygon *piece, const ty_box *bounds)
+static void add_piece_shadow(subtraction *c, const ty_polygon *piece, const ty_box *bounds)
 {
     ty_range shaded = TY_NO_CHORD;
     for (int i = 0; i < piece->count; i++)
         ty_slice_vertex_widen(&piece->corners[i], &shaded);
-    shaded = ty_visibility_function_within(c->lit, shaded);
-    if (ty_visibility_function_is_negligible(c->lit, shaded))
+    shaded = ty_visibility_lit_range(c->lit, shaded);
+    if (ty_visibility_is_negligible(c->lit, shaded))
         return;
     openings found;
     found.count = 0;
@@ -180,22 +181,22 @@ static void shade_piece(carving *c, const ty_polygon *piece, const ty_box *bound
             here.exits |= begun ? o->exits : 0;
         }
         if (!here.entries || !here.exits)
-            ty_visibility_function_dim(c->lit, here.along, ty_rgb_all(0));
+            ty_visibility_attenuate(c->lit, here.along, ty_rgb_all(0));
         else if (!(here.entries & here.exits))
-            c->failed = !ty_visibility_function_is_negligible(c->lit, here.along);
+            c->failed = !ty_visibility_is_negligible(c->lit, here.along);
         start = here.along.high;
     }
 }
 
-/* Takes the flat holes from `first` on out of a piece. */
-static void carve(carving *c, const ty_polygon *piece, size_t first)
+/* Subtracts the flat holes from `first` on from a piece. */
+static void subtract_holes(subtraction *c, const ty_polygon *piece, size_t first)
 {
     ty_box bounds = bounds_of(piece);
     int cutting = -1;
     while (first < c->flat_end && cutting < 0)
         cutting = cutting_sides(c, first++, piece, &bounds);
     if (cutting < 0) {
-        shade_piece(c, piece, &bounds);
+        add_piece_shadow(c, piece, &bounds);
         return;
     }
     ty_polygon outside, rests[2];
@@ -207,26 +208,26 @@ static void carve(carving *c, const ty_polygon *piece, size_t first)
             return;
         ty_polygon_split(piece, side, rest, &outside);
         if (outside.count > 0)
-            carve(c, &outside, first);
+            subtract_holes(c, &outside, first);
         if (rest->count == 0)
             return;
         piece = rest;
     }
 }
 
-bool ty_csg_shadow(const ty_epipolar_slice *fan, const ty_solid *solid, unsigned hidden,
+bool ty_csg_shadow(const ty_epipolar_slice *slice, const ty_solid *solid, unsigned hidden,
                    ty_visibility_function *lit)
 {
-    if (solid->kind == TY_SOLID_LEAF || !ty_epipolar_slice_ends_outside(fan, solid))
+    if (solid->kind == TY_SOLID_LEAF || !ty_epipolar_slice_ends_outside(slice, solid))
         return false;
-    if (!ty_epipolar_slice_meets(fan, &solid->bounds))
-        return true; /* And if it does, gathering misses no part of the body. */
-    carving c;
-    c.fan = fan, c.hidden = hidden, c.lit = lit;
+    if (!ty_epipolar_slice_overlaps(slice, &solid->bounds))
+        return true; /* Otherwise gather() visits every part of the body. */
+    subtraction c;
+    c.slice = slice, c.hidden = hidden, c.lit = lit;
     c.negative = c.failed = c.empty = false;
     c.flat_end = 0, c.round_start = MOST_HOLES;
-    ty_polygon_copy(&c.body, &fan->polygon);
+    ty_polygon_copy(&c.body, &slice->polygon);
     if (gather(&c, solid))
-        carve(&c, &c.body, 0);
+        subtract_holes(&c, &c.body, 0);
     return !c.failed;
 }

@@ -11,10 +11,10 @@ core_sources += \
 	src/render/visibility/visibility.c src/render/visibility/visibility.h \
 	src/render/visibility/visibility_function.c src/render/visibility/visibility_function.h
 
-check_PROGRAMS += tests/unit/render/visibility/fans
-tests_unit_render_visibility_fans_SOURCES = tests/unit/render/visibility/fans.c $(geometry_samples)
-tests_unit_render_visibility_fans_LDADD = $(test_ldadd)
+check_PROGRAMS += tests/unit/render/visibility/solids
+tests_unit_render_visibility_solids_SOURCES = tests/unit/render/visibility/solids.c $(geometry_samples)
+tests_unit_render_visibility_solids_LDADD = $(test_ldadd)
 
-check_PROGRAMS += tests/unit/render/visibility/lamps
-tests_unit_render_visibility_lamps_SOURCES = tests/unit/render/visibility/lamps.c $(studio_sources)
-tests_unit_render_visibility_lamps_LDADD = $(test_ldadd)
+check_PROGRAMS += tests/unit/render/visibility/lights
+tests_unit_render_visibility_lights_SOURCES = tests/unit/render/visibility/lights.c $(fixture_sources)
+tests_unit_render_visibility_lights_LDADD = $(test_ldadd)

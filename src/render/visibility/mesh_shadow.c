@@ -3,15 +3,15 @@
 #include "geometry/shapes/facet.h"
 
 typedef struct search {
-    ty_epipolar_slice fan; /* In the primitive's space. */
+    ty_epipolar_slice slice; /* In the primitive's space. */
     ty_visibility_function *lit;
-    ty_range convex;
+    ty_range hull;
 } search;
 
-/* The stretch that a triangle shades; low > high if there is none. */
-static ty_range shade_of(const ty_epipolar_slice *fan, const ty_vec3 corners[3])
+/* The range that a triangle shadows; low > high if there is none. */
+static ty_range shadow_of(const ty_epipolar_slice *slice, const ty_vec3 corners[3])
 {
-    const ty_epipolar_slice_axis *across = &fan->axes[0];
+    const ty_slice_axis *across = &slice->axes[0];
     double a = ty_dot(across->direction, corners[0]), b = ty_dot(across->direction, corners[1]);
     double c = ty_dot(across->direction, corners[2]);
     ty_range shaded = TY_NO_CHORD;
@@ -20,10 +20,11 @@ static ty_range shade_of(const ty_epipolar_slice *fan, const ty_vec3 corners[3])
         return shaded;
     ty_vec3 normal = ty_facet_normal(corners);
     ty_slice_vertex ends[2];
-    if (!ty_polygon_slice(&fan->polygon, &(ty_halfspace){normal, ty_dot(normal, corners[0])}, ends))
+    if (!ty_polygon_slice(&slice->polygon, &(ty_halfspace){normal, ty_dot(normal, corners[0])},
+                          ends))
         return shaded;
     for (int i = 0; i < 3; i++) {
-        /* A little wide, so that neighbours overlap. */
+        /* The triangle is slightly enlarged, so that no light leaks between neighbours. */
         ty_vec3 outwards = ty_cross(normal, ty_sub(corners[(i + 1) % 3], corners[i]));
         double spare = TY_COINCIDENT * ty_magnitude(outwards) * ty_magnitude(corners[i]);
         if (!ty_segment_clip(ends, &(ty_halfspace){outwards, ty_dot(outwards, corners[i]) + spare},
@@ -38,47 +39,47 @@ static ty_range shade_of(const ty_epipolar_slice *fan, const ty_vec3 corners[3])
 static bool may_darken(void *context, const ty_box *box)
 {
     const search *s = context;
-    return ty_epipolar_slice_meets(&s->fan, box) &&
-           ty_visibility_function_touches(s->lit, ty_epipolar_slice_box(&s->fan, box));
+    return ty_epipolar_slice_overlaps(&s->slice, box) &&
+           ty_visibility_any_lit(s->lit, ty_epipolar_slice_box_shadow(&s->slice, box));
 }
 
 static bool darken(void *context, const ty_vec3 corners[3])
 {
     const search *s = context;
-    ty_range shaded = shade_of(&s->fan, corners);
+    ty_range shaded = shadow_of(&s->slice, corners);
     if (shaded.low < shaded.high)
-        ty_visibility_function_dim(s->lit, shaded, ty_rgb_all(0));
-    return s->lit->shafts.count > 0;
+        ty_visibility_attenuate(s->lit, shaded, ty_rgb_all(0));
+    return s->lit->intervals.count > 0;
 }
 
-void ty_mesh_shadow_darken(const ty_epipolar_slice *fan, const ty_solid *leaf,
-                           ty_visibility_function *lit)
+void ty_mesh_shadow_add(const ty_epipolar_slice *slice, const ty_solid *leaf,
+                        ty_visibility_function *lit)
 {
     search s = {.lit = lit};
-    ty_epipolar_slice_for_leaf(fan, leaf, &s.fan);
+    ty_epipolar_slice_for_leaf(slice, leaf, &s.slice);
     leaf->primitive.type->facets(leaf->primitive.data, &(ty_facet_query){may_darken, darken, &s});
 }
 
 static bool may_widen(void *context, const ty_box *box)
 {
     const search *s = context;
-    if (!ty_epipolar_slice_meets(&s->fan, box))
+    if (!ty_epipolar_slice_overlaps(&s->slice, box))
         return false;
-    ty_range shaded = ty_epipolar_slice_box(&s->fan, box);
-    return shaded.low < s->convex.low || shaded.high > s->convex.high;
+    ty_range shaded = ty_epipolar_slice_box_shadow(&s->slice, box);
+    return shaded.low < s->hull.low || shaded.high > s->hull.high;
 }
 
 static bool widen(void *context, const ty_vec3 corners[3])
 {
     search *s = context;
-    s->convex = ty_range_join(shade_of(&s->fan, corners), s->convex);
+    s->hull = ty_range_join(shadow_of(&s->slice, corners), s->hull);
     return true;
 }
 
-ty_range ty_mesh_shadow_hull(const ty_epipolar_slice *fan, const ty_solid *leaf)
+ty_range ty_mesh_shadow_range(const ty_epipolar_slice *slice, const ty_solid *leaf)
 {
-    search s = {.convex = TY_NO_CHORD};
-    ty_epipolar_slice_for_leaf(fan, leaf, &s.fan);
+    search s = {.hull = TY_NO_CHORD};
+    ty_epipolar_slice_for_leaf(slice, leaf, &s.slice);
     leaf->primitive.type->facets(leaf->primitive.data, &(ty_facet_query){may_widen, widen, &s});
-    return s.convex;
+    return s.hull;
 }

@@ -1,6 +1,7 @@
 #include "render/visibility/polygon.h"
 
-/* Sutherland and Hodgman's step, kept to one run of corners so that rounding adds no more. */
+/* One step of Sutherland-Hodgman clipping. It keeps a single run of corners, so that rounding
+ * cannot add more than one. */
 static void cut_off(const ty_polygon *polygon, const double *heights, unsigned outside,
                     ty_polygon *kept)
 {

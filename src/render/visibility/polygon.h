@@ -1,20 +1,21 @@
-/* Convex pieces of a fan of shadow rays, and how planes cut them. */
+/* Convex polygons in an epipolar slice, and their clipping by planes. */
 #ifndef TY_RENDER_VISIBILITY_POLYGON_H
 #define TY_RENDER_VISIBILITY_POLYGON_H
 
 #include "geometry/primitive.h"
 
-/* A point of the fan. It is on the shadow ray from `moment / weight` along the view ray; both vary
- * linearly across the fan, and the weight falls nearly to zero at a point light. */
+/* A point of the slice. It lies on the shadow ray from the distance `moment / weight` along the
+ * view ray. These homogeneous coordinates vary linearly across the slice, and the weight falls
+ * nearly to zero at a point light. */
 typedef struct ty_slice_vertex {
     ty_vec3 point;
     double moment, weight;
 } ty_slice_vertex;
 
-/* A clip adds one corner at most for each half-space, and the caller sees that there is room. */
+/* Each half-space adds one corner at most. The caller must ensure that there is room. */
 enum { TY_POLYGON_CORNERS = 14 };
 
-/* A convex part of the fan. */
+/* A convex part of the slice. */
 typedef struct ty_polygon {
     ty_slice_vertex corners[TY_POLYGON_CORNERS];
     int count;
@@ -29,8 +30,8 @@ static inline ty_slice_vertex ty_slice_vertex_lerp(const ty_slice_vertex *a,
                              ty_lerp(a->weight, b->weight, part)};
 }
 
-/* Where the edge between two marks, at heights of opposite sign, is at height zero. It is measured
- * from the nearer, since the other may be as far away as the sun. */
+/* The point at which the edge between two vertices, at heights of opposite sign, has height zero.
+ * It is measured from the nearer vertex, since the other may be as far away as the sun. */
 static inline ty_slice_vertex ty_slice_vertex_between(const ty_slice_vertex *a,
                                                       const ty_slice_vertex *b, double height_a,
                                                       double height_b)
@@ -40,17 +41,16 @@ static inline ty_slice_vertex ty_slice_vertex_between(const ty_slice_vertex *a,
     return ty_slice_vertex_lerp(swap ? b : a, swap ? a : b, part);
 }
 
-static inline double ty_slice_vertex_distance(const ty_slice_vertex *mark)
+static inline double ty_slice_vertex_distance(const ty_slice_vertex *vertex)
 {
-    return mark->moment / mark->weight;
+    return vertex->moment / vertex->weight;
 }
 
-/* Widens a stretch of the view ray to hold what a mark shades. */
-static inline void ty_slice_vertex_widen(const ty_slice_vertex *mark, ty_range *stretch)
+/* Widens a range of the view ray to hold a vertex's shadow. */
+static inline void ty_slice_vertex_widen(const ty_slice_vertex *vertex, ty_range *range)
 {
-
-    double distance = ty_slice_vertex_distance(mark);
-    *stretch = (ty_range){ty_min(distance, stretch->low), ty_max(distance, stretch->high)};
+    double distance = ty_slice_vertex_distance(vertex);
+    *range = (ty_range){ty_min(distance, range->low), ty_max(distance, range->high)};
 }
 
 static inline bool ty_boxes_meet(const ty_box *a, const ty_box *b)
@@ -69,7 +69,7 @@ static inline double ty_height_over(const ty_halfspace *side, ty_vec3 point)
 bool ty_polygon_clip(const ty_polygon *polygon, const ty_halfspace *sides, size_t count,
                      ty_polygon *kept);
 
-/* Parts a polygon by a half-space. A part that is empty has no corners. */
+/* Splits a polygon by a half-space. An empty part has no corners. */
 void ty_polygon_split(const ty_polygon *polygon, const ty_halfspace *side, ty_polygon *inside,
                       ty_polygon *outside);
 

@@ -1,5 +1,5 @@
-/* Turns a survey into shade with shadow rays: one between each two cuts, and more where it is
- * rough, with bisection wherever two neighbours differ. */
+/* Finds visibility by tracing shadow rays: one between each two events, and several in an unknown
+ * interval, with bisection wherever two neighbours differ. */
 #ifndef TY_RENDER_VISIBILITY_SAMPLED_VISIBILITY_H
 #define TY_RENDER_VISIBILITY_SAMPLED_VISIBILITY_H
 
@@ -7,13 +7,13 @@
 #include "render/visibility/visibility_function.h"
 
 typedef struct ty_visibility_sampler {
-    ty_rgb (*passes)(void *context, double distance); /* The shadow ray from one place. */
+    ty_rgb (*transmittance)(void *context, double distance); /* Traces one shadow ray. */
     void *context;
-    double precision, min_sigma_t; /* As in a ty_visibility_query, */
-    double start;                  /* whose stretch starts here. */
+    double precision, min_sigma_t; /* As in ty_visibility_query. */
+    double start;                  /* The near end of the query's range. */
 } ty_visibility_sampler;
 
-void ty_visibility_sample(const ty_visibility_sampler *sounder, ty_visibility_events *survey,
+void ty_visibility_sample(const ty_visibility_sampler *sampler, ty_visibility_events *events,
                           ty_visibility_function *lit);
 
 #endif

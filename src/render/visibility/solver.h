@@ -1,4 +1,4 @@
-/* The shadows that a stage's surfaces cast on a view ray, from one point of light. */
+/* Finds the shadows that the scene's surfaces cast on a view ray from one light point. */
 #ifndef TY_RENDER_VISIBILITY_SOLVER_H
 #define TY_RENDER_VISIBILITY_SOLVER_H
 
@@ -10,23 +10,23 @@ typedef struct ty_visibility_solver {
     const ty_render_scene *scene;
     ty_tracer *tracer; /* Made when first needed. */
     ty_probe probe;
-    ty_visibility_events survey,
-        deferred; /* Of one part; and of those that only the tracer can judge. */
+    ty_visibility_events events;   /* Of the current part. */
+    ty_visibility_events deferred; /* Of the parts that need full shadow rays. */
 
-    /* The question: of the fan, only what the caller gives. */
+    /* The input. The caller sets only the ray and the light of the slice. */
     const ty_light *light;
-    ty_epipolar_slice fan;
+    ty_epipolar_slice slice;
     double precision, min_sigma_t, start; /* For a ty_visibility_sampler. */
 
-    /* The answer. */
+    /* The output. */
     ty_visibility_function lit;
-    unsigned intricacy; /* Rises by 1 for a convex, opaque part and by 2 for any other. */
+    unsigned complexity; /* Rises by 1 for a convex, opaque part and by 2 for any other. */
 } ty_visibility_solver;
 
-void ty_visibility_solver_init(ty_visibility_solver *state, ty_arena *arena,
+void ty_visibility_solver_init(ty_visibility_solver *solver, ty_arena *arena,
                                const ty_render_scene *scene);
 
-/* Sets `lit` for a finite stretch of the fan's ray. */
-void ty_visibility_solve(ty_visibility_solver *state, ty_range along);
+/* Sets `lit` for a finite range of the slice's ray. */
+void ty_visibility_solve(ty_visibility_solver *solver, ty_range along);
 
 #endif

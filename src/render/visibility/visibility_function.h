@@ -1,4 +1,4 @@
-/* The stretches of a view ray that one point of light still reaches: disjoint, and in order. */
+/* The visibility of one light point along a view ray, as disjoint lit intervals in order. */
 #ifndef TY_RENDER_VISIBILITY_VISIBILITY_FUNCTION_H
 #define TY_RENDER_VISIBILITY_VISIBILITY_FUNCTION_H
 
@@ -7,7 +7,7 @@
 #include "base/vector.h"
 #include "geometry/tolerance.h"
 
-/* A stretch of a ray, and the part of a light that surfaces let through to it. */
+/* An interval of a ray, and the transmittance of the surfaces between it and the light. */
 typedef struct ty_lit_interval {
     ty_range along;
     ty_rgb passed;
@@ -17,25 +17,24 @@ typedef TY_LIST(ty_lit_interval) ty_lit_intervals;
 
 typedef struct ty_visibility_function {
     ty_arena *arena;
-    ty_lit_intervals shafts;
+    ty_lit_intervals intervals;
     double slack; /* The rounding error of a distance near the ray's origin. */
 } ty_visibility_function;
 
-/* Lights a whole stretch. */
-void ty_visibility_function_reset(ty_visibility_function *lit, const ty_ray *ray, ty_range along);
+/* Makes the whole of `along` lit. */
+void ty_visibility_reset(ty_visibility_function *lit, const ty_ray *ray, ty_range along);
 
-static inline bool ty_visibility_function_is_negligible(const ty_visibility_function *lit,
-                                                        ty_range stretch)
+static inline bool ty_visibility_is_negligible(const ty_visibility_function *lit, ty_range range)
 {
-    return !(stretch.high - stretch.low > lit->slack + TY_NEGLIGIBLE * fabs(stretch.high));
+    return !(range.high - range.low > lit->slack + TY_NEGLIGIBLE * fabs(range.high));
 }
 
-/* The least stretch that holds all of `stretch` that is lit; low > high if none is. */
-ty_range ty_visibility_function_within(const ty_visibility_function *lit, ty_range stretch);
+/* The smallest range that holds all the lit parts of `range`; low > high if none is lit. */
+ty_range ty_visibility_lit_range(const ty_visibility_function *lit, ty_range range);
 
-bool ty_visibility_function_touches(const ty_visibility_function *lit, ty_range stretch);
+bool ty_visibility_any_lit(const ty_visibility_function *lit, ty_range range);
 
-/* Multiplies the light in a stretch. */
-void ty_visibility_function_dim(ty_visibility_function *lit, ty_range stretch, ty_rgb passed);
+/* Multiplies the visibility within a range by a transmittance. */
+void ty_visibility_attenuate(ty_visibility_function *lit, ty_range range, ty_rgb passed);
 
 #endif

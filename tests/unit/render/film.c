@@ -1,5 +1,5 @@
 /* Whole pictures: tiles, threads, anti-aliasing, alpha and the lens. */
-#include "studio.h"
+#include "fixture.h"
 
 #include <stdatomic.h>
 
@@ -17,36 +17,36 @@ static void threads_and_regions_change_no_pixel(void **state)
     (void)state;
     for (ty_antialias_method method = TY_ANTIALIAS_OFF; method <= TY_ANTIALIAS_RECURSIVE;
          method++) {
-        studio self;
-        studio_open(&self, noisy);
+        fixture self;
+        fixture_open(&self, noisy);
         const int width = self.options.width = 140, height = self.options.height = 70;
         self.options.antialias.method = method;
         self.options.antialias.depth = 2;
-        const ty_pixel *whole = studio_render(&self);
+        const ty_pixel *whole = fixture_render(&self);
         self.options.threads = 7;
-        assert_memory_equal(studio_render(&self), whole, sizeof *whole * width * height);
+        assert_memory_equal(fixture_render(&self), whole, sizeof *whole * width * height);
 
         const ty_rect region = self.options.region = (ty_rect){50, 33, 131, 66};
-        const ty_pixel *part = studio_render(&self);
+        const ty_pixel *part = fixture_render(&self);
         for (int y = region.top; y < region.bottom; y++)
             assert_memory_equal(&part[y * width + region.left], &whole[y * width + region.left],
                                 sizeof *whole * (size_t)(region.right - region.left));
-        studio_close(&self);
+        fixture_close(&self);
     }
 }
 
 /* The edge of a white box covers the right quarter of the middle one of three pixels. */
 static double edge_pixel(ty_antialias_method method, int depth)
 {
-    studio self;
-    studio_open(&self, "camera { orthographic location -z right 3*x up y }"
-                       "box { <0.26, -9, 0>, 9 Glow(1) }");
+    fixture self;
+    fixture_open(&self, "camera { orthographic location -z right 3*x up y }"
+                        "box { <0.26, -9, 0>, 9 Glow(1) }");
     self.options.width = 3;
     self.options.antialias.method = method;
     self.options.antialias.depth = depth;
     self.options.antialias.jitter = 0;
-    double value = studio_render(&self)[1].rgb.g;
-    studio_close(&self);
+    double value = fixture_render(&self)[1].rgb.g;
+    fixture_close(&self);
     return value;
 }
 
@@ -61,11 +61,11 @@ static void antialiasing_measures_coverage(void **state)
 
 static double alpha_of(const char *text)
 {
-    studio self;
-    studio_open(&self, text);
+    fixture self;
+    fixture_open(&self, text);
     self.options.alpha = true;
-    double alpha = studio_render(&self)->alpha;
-    studio_close(&self);
+    double alpha = fixture_render(&self)->alpha;
+    fixture_close(&self);
     return alpha;
 }
 
@@ -90,11 +90,11 @@ static void the_lens_blurs_by_its_diameter(void **state)
     assert_near(color.g, 0.25, 0.005);
 }
 
-static void count_pixels(void *context, const ty_film_tile *film_tile, ty_worker *worker)
+static void count_pixels(void *context, const ty_film_tile *tile, ty_worker *worker)
 {
     (void)worker;
     atomic_size_t *bands = context;
-    bands[film_tile->area.top / TY_TILE_SIZE] += ty_rect_pixels(film_tile->area);
+    bands[tile->area.top / TY_TILE_SIZE] += ty_rect_pixels(tile->area);
 }
 
 static bool is_on_or_below_the_diagonal(void *context, ty_rect area)
@@ -107,13 +107,13 @@ static void only_wanted_tiles_are_rendered(void **state)
 {
     (void)state;
     atomic_size_t bands[3] = {0};
-    studio empty;
-    studio_open(&empty, "");
+    fixture empty;
+    fixture_open(&empty, "");
     empty.options.width = empty.options.height = 150;
     empty.options.threads = 3;
     ty_render(&empty.arena, empty.parsed.scene, &empty.options,
               &(ty_film){count_pixels, is_on_or_below_the_diagonal, bands}, &empty.stats);
-    studio_close(&empty);
+    fixture_close(&empty);
     assert_true(bands[0] == 64L * 64 && bands[1] == 128L * 64 && bands[2] == 150L * 22);
 }
 

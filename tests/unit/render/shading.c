@@ -1,5 +1,5 @@
 /* Single pixels against the closed forms of the shading model. */
-#include "studio.h"
+#include "fixture.h"
 
 /* A white wall that faces the camera, and a light 60 degrees off its normal, 2 away. */
 #define WALL "plane { -z, 0 pigment { rgb 1 } "
@@ -12,7 +12,7 @@ static void diffuse_follows_the_cosine(void **state)
     assert_grey(color_of(WALL "finish { brilliance 3 ambient 0.2 } }" LIGHT "}"), 0.325);
 }
 
-static void light_from_behind_needs_asking_for(void **state)
+static void light_from_behind_is_off_by_default(void **state)
 {
     (void)state;
     assert_grey(color_of(WALL "} light_source { z rgb 1 }"), 0);
@@ -62,7 +62,7 @@ static void an_area_light_is_partly_hidden(void **state)
                 0.75);
 }
 
-static void a_gate_lets_only_its_own_shape_of_light_through(void **state)
+static void a_projector_passes_only_its_own_shape_of_light(void **state)
 {
     (void)state;
     assert_grey(
@@ -192,12 +192,12 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(diffuse_follows_the_cosine),
-        cmocka_unit_test(light_from_behind_needs_asking_for),
+        cmocka_unit_test(light_from_behind_is_off_by_default),
         cmocka_unit_test(highlights_follow_their_lobes),
         cmocka_unit_test(lights_fade_and_have_cones),
         cmocka_unit_test(each_surface_filters_a_shadow),
         cmocka_unit_test(an_area_light_is_partly_hidden),
-        cmocka_unit_test(a_gate_lets_only_its_own_shape_of_light_through),
+        cmocka_unit_test(a_projector_passes_only_its_own_shape_of_light),
         cmocka_unit_test(light_groups_keep_their_lights),
         cmocka_unit_test(layers_stack_and_maps_blend),
         cmocka_unit_test(parts_inherit_textures_where_the_parent_left_them),

@@ -1,5 +1,5 @@
-/* Shafts of filters, gates and area lights, held against the tracer's shadow rays. */
-#include "../studio.h"
+/* Lit intervals with filters, projectors and area lights, compared with full shadow rays. */
+#include "../fixture.h"
 
 #include "base/random.h"
 #include "render/surface/shadow_ray.h"
@@ -16,8 +16,8 @@ typedef ty_rgb reference(ty_tracer *tracer, const ty_light *light, ty_vec3 point
 
 static ty_rgb from_centre(ty_tracer *tracer, const ty_light *light, ty_vec3 point)
 {
-    ty_light_sample beam = ty_light_sample_at(light, point);
-    return ty_tracer_shadow(tracer, light, point, &beam);
+    ty_light_sample to_light = ty_light_sample_at(light, point);
+    return ty_tracer_shadow(tracer, light, point, &to_light);
 }
 
 static ty_rgb from_grid(ty_tracer *tracer, const ty_light *light, ty_vec3 point)
@@ -31,41 +31,41 @@ static ty_rgb from_grid(ty_tracer *tracer, const ty_light *light, ty_vec3 point)
             ty_vec3 offset =
                 ty_light_grid_offset(light, &axes, (i + 0.5) * area->size[0] / count - 0.5,
                                      (j + 0.5) * area->size[1] / count - 0.5);
-            ty_light_sample beam = ty_light_area_sample(light, point, offset);
-            sum = ty_rgb_add(sum, ty_tracer_shadow(tracer, light, point, &beam));
+            ty_light_sample to_light = ty_light_area_sample(light, point, offset);
+            sum = ty_rgb_add(sum, ty_tracer_shadow(tracer, light, point, &to_light));
         }
     return ty_rgb_scale(sum, 1.0f / (count * count));
 }
 
-static ty_rgb light_at(const ty_lit_intervals *shafts, double distance)
+static ty_rgb light_at(const ty_lit_intervals *intervals, double distance)
 {
     ty_rgb sum = ty_rgb_all(0);
-    for (size_t i = 0; i < shafts->count; i++)
-        if (distance >= shafts->items[i].along.low && distance < shafts->items[i].along.high)
-            sum = ty_rgb_add(sum, shafts->items[i].passed);
+    for (size_t i = 0; i < intervals->count; i++)
+        if (distance >= intervals->items[i].along.low && distance < intervals->items[i].along.high)
+            sum = ty_rgb_add(sum, intervals->items[i].passed);
     return sum;
 }
 
 typedef struct trial {
-    studio studio;
+    fixture fixture;
     ty_worker worker;
     const ty_render_scene *scene;
-    ty_visibility_thread *cursor;
+    ty_visibility_thread *thread;
 } trial;
 
 static void begin(trial *s, const char *text)
 {
-    studio_open(&s->studio, text);
-    s->worker = (ty_worker){.persistent.errors = &s->studio.errors};
-    s->scene = studio_stage(&s->studio);
-    s->cursor =
-        ty_visibility_thread_create(ty_visibility_prepare(&s->studio.arena, s->scene), &s->worker);
+    fixture_open(&s->fixture, text);
+    s->worker = (ty_worker){.persistent.errors = &s->fixture.errors};
+    s->scene = fixture_prepare(&s->fixture);
+    s->thread =
+        ty_visibility_thread_create(ty_visibility_prepare(&s->fixture.arena, s->scene), &s->worker);
 }
 
 static void end(trial *s)
 {
     ty_arena_free(&s->worker.persistent);
-    studio_close(&s->studio);
+    fixture_close(&s->fixture);
 }
 
 /* The mean error of the light on rays along z, some of which must be lit and some shaded. */
@@ -73,17 +73,17 @@ static double mean_error(const char *text, reference *expected, int steps)
 {
     trial s;
     begin(&s, text);
-    ty_tracer *tracer = ty_tracer_create(&s.studio.arena, s.scene);
+    ty_tracer *tracer = ty_tracer_create(&s.fixture.arena, s.scene);
     ty_rng rng = ty_rng_seed(1);
     double error = 0, light = 0;
     for (int i = 0; i < RAYS; i++) {
         ty_vec3 origin = ty_rng_point(&rng, (ty_box){ty_vec(-2, 0, -5), ty_vec(2, 1, -5)});
         ty_visibility_query query = {{origin, ty_vec(0, 0, 1)}, {0, LENGTH}, 0, PRECISION, 0};
-        const ty_lit_intervals *shafts = ty_visibility_along(s.cursor, &query);
+        const ty_lit_intervals *intervals = ty_visibility_along(s.thread, &query);
         for (int step = 0; step < steps; step++) {
             double distance = LENGTH * (step + ty_rng_unit(&rng)) / steps;
             ty_rgb right = expected(tracer, s.scene->lights, ty_ray_at(&query.ray, distance));
-            error += ty_rgb_peak(ty_rgb_sub(light_at(shafts, distance), right)) / (RAYS * steps);
+            error += ty_rgb_peak(ty_rgb_sub(light_at(intervals, distance), right)) / (RAYS * steps);
             light += ty_rgb_grey(right) / (RAYS * steps);
         }
     }
@@ -95,7 +95,7 @@ static double mean_error(const char *text, reference *expected, int steps)
 #define assert_matches(text, tolerance) \
     assert_near(mean_error(text, from_centre, STEPS), 0, tolerance)
 
-static void even_filters_are_exact(void **state)
+static void uniform_filters_are_exact(void **state)
 {
     (void)state;
     assert_matches(
@@ -140,7 +140,7 @@ static void crowded_csg_is_close(void **state)
         1e-3);
 }
 
-static void a_gate_admits_light_and_hides_what_is_behind_it(void **state)
+static void a_projector_admits_light_and_hides_what_is_behind_it(void **state)
 {
     (void)state;
     assert_matches(LIGHT("projected_through { sphere { 5*y, 1.5 } }") BARS
@@ -171,9 +171,9 @@ static bool is_simple(const char *text)
     trial s;
     begin(&s, text);
     ty_visibility_along(
-        s.cursor,
+        s.thread,
         &(ty_visibility_query){{ty_vec(0, 1, -5), ty_vec(0, 0, 1)}, {0, LENGTH}, 0, PRECISION, 0});
-    bool simple = ty_visibility_was_simple(s.cursor);
+    bool simple = ty_visibility_was_simple(s.thread);
     end(&s);
     return simple;
 }
@@ -189,11 +189,11 @@ static void one_convex_caster_is_simple(void **state)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(even_filters_are_exact),
+        cmocka_unit_test(uniform_filters_are_exact),
         cmocka_unit_test(patterned_and_fading_filters_are_close),
         cmocka_unit_test(isosurfaces_and_thin_rings_are_found),
         cmocka_unit_test(crowded_csg_is_close),
-        cmocka_unit_test(a_gate_admits_light_and_hides_what_is_behind_it),
+        cmocka_unit_test(a_projector_admits_light_and_hides_what_is_behind_it),
         cmocka_unit_test(a_light_may_lie_on_a_surface),
         cmocka_unit_test(area_lights_give_the_mean_of_their_points),
         cmocka_unit_test(one_convex_caster_is_simple),

@@ -1,5 +1,5 @@
-/* What the prepared scene tells media and shafts. */
-#include "studio.h"
+/* The prepared scene, and the queries that media make of it. */
+#include "fixture.h"
 
 #include "base/random.h"
 #include "render/pixel/cull.h"
@@ -11,14 +11,14 @@
 
 static size_t surface_count(const char *text)
 {
-    studio self;
-    studio_open(&self, text);
-    size_t count = studio_stage(&self)->world->child_count;
-    studio_close(&self);
+    fixture self;
+    fixture_open(&self, text);
+    size_t count = fixture_prepare(&self)->world->child_count;
+    fixture_close(&self);
     return count;
 }
 
-static void only_unseen_containers_leave_the_world(void **state)
+static void only_invisible_containers_leave_the_world(void **state)
 {
     (void)state;
     assert_int_equal(surface_count("sphere { 0, 1 hollow pigment { rgbt 1 } " SMOKE "}"), 0);
@@ -36,12 +36,12 @@ static void only_unseen_containers_leave_the_world(void **state)
 static void containers_know_their_place(void **state)
 {
     (void)state;
-    studio self;
-    studio_open(&self, "#declare Puff = sphere { 0, 1 " SMOKE "}"
-                       "union { object { Puff } object { Puff hollow off } hollow translate 3*x }"
-                       "difference { object { Puff } plane { y, 0 } no_shadow }"
-                       "merge { sphere { 0, 1 } sphere { x, 1 hollow } " SMOKE "}");
-    const ty_render_scene *scene = studio_stage(&self);
+    fixture self;
+    fixture_open(&self, "#declare Puff = sphere { 0, 1 " SMOKE "}"
+                        "union { object { Puff } object { Puff hollow off } hollow translate 3*x }"
+                        "difference { object { Puff } plane { y, 0 } no_shadow }"
+                        "merge { sphere { 0, 1 } sphere { x, 1 hollow } " SMOKE "}");
+    const ty_render_scene *scene = fixture_prepare(&self);
     const ty_container_instance *found = scene->containers.items;
     assert_int_equal(scene->containers.count, 4);
     assert_true(found[0].hollow && !found[1].hollow && !found[2].hollow && found[3].hollow);
@@ -50,44 +50,44 @@ static void containers_know_their_place(void **state)
     assert_int_equal(found[2].csg_clip->shape->kind, TY_SHAPE_DIFFERENCE);
     assert_true(found[2].flags & TY_OBJECT_NO_SHADOW);
     assert_int_equal(found[3].object->shape.kind, TY_SHAPE_MERGE);
-    studio_close(&self);
+    fixture_close(&self);
 }
 
 static void moved_copies_share_one_field(void **state)
 {
     (void)state;
-    studio self;
-    studio_open(&self,
-                "#declare T = texture { pigment { granite } }"
-                "sphere { 0, 1 texture { T } translate x } box { 0, 1 texture { T scale 2 } }");
-    const ty_solid *parts = studio_stage(&self)->world->children;
+    fixture self;
+    fixture_open(&self,
+                 "#declare T = texture { pigment { granite } }"
+                 "sphere { 0, 1 texture { T } translate x } box { 0, 1 texture { T scale 2 } }");
+    const ty_solid *parts = fixture_prepare(&self)->world->children;
     assert_non_null(ty_surface_of(&parts[0])->outer.material->field);
     assert_ptr_equal(ty_surface_of(&parts[0])->outer.material->field,
                      ty_surface_of(&parts[1])->outer.material->field);
-    studio_close(&self);
+    fixture_close(&self);
 }
 
-static void glare_bounds_what_shines(void **state)
+static void max_radiance_bounds_emission(void **state)
 {
     (void)state;
-    studio self;
-    studio_open(&self, "background { rgb 5 } sphere { 0, 1 finish { emission 10 }"
-                       "pigment { bozo color_map { [0 rgb 0] [1 rgb <1, 3, 1>] } } }");
-    const ty_render_scene *scene = studio_stage(&self);
+    fixture self;
+    fixture_open(&self, "background { rgb 5 } sphere { 0, 1 finish { emission 10 }"
+                        "pigment { bozo color_map { [0 rgb 0] [1 rgb <1, 3, 1>] } } }");
+    const ty_render_scene *scene = fixture_prepare(&self);
     assert_near(scene->max_radiance, 30, 0);
     assert_false(scene->has_clear_casters);
-    studio_close(&self);
+    fixture_close(&self);
 }
 
 /* The pane reflects at its front, so the ray goes on in two; within it there is no segment. */
-static void a_survey_numbers_the_paths(void **state)
+static void the_visibility_pass_numbers_the_paths(void **state)
 {
     (void)state;
-    studio self;
-    studio_open(&self,
-                "global_settings { max_trace_level 2 } plane { -z, -5 }"
-                "box { <-9, -9, 0>, <9, 9, 1> pigment { rgbt 0.5 } finish { reflection 0.25 } }");
-    ty_tracer *tracer = ty_tracer_create(&self.arena, studio_stage(&self));
+    fixture self;
+    fixture_open(&self,
+                 "global_settings { max_trace_level 2 } plane { -z, -5 }"
+                 "box { <-9, -9, 0>, <9, 9, 1> pigment { rgbt 0.5 } finish { reflection 0.25 } }");
+    ty_tracer *tracer = ty_tracer_create(&self.arena, fixture_prepare(&self));
     ty_segment found[8];
     assert_int_equal(ty_trace_visibility_pass(tracer, 0.5, 0.5, found, TY_COUNT(found)), 3);
     const double expected[][3] = {{1, 10, 1}, {3, INFINITY, 0.25}, {4, 4, 0.25}};
@@ -97,37 +97,37 @@ static void a_survey_numbers_the_paths(void **state)
         assert_near(found[i].weight, expected[i][2], 1e-6);
     }
     assert_int_equal(ty_trace_visibility_pass(tracer, 0.5, 0.5, found, 1), 1);
-    studio_close(&self);
+    fixture_close(&self);
 }
 
 static void a_shadow_ray_starts_anywhere(void **state)
 {
     (void)state;
-    studio self;
-    studio_open(&self, "light_source { 9*y rgb 1 } sphere { 0, 1 pigment { rgbt 0.5 }"
-                       "interior { fade_distance 1 fade_power 1 } }");
-    const ty_render_scene *scene = studio_stage(&self);
+    fixture self;
+    fixture_open(&self, "light_source { 9*y rgb 1 } sphere { 0, 1 pigment { rgbt 0.5 }"
+                        "interior { fade_distance 1 fade_power 1 } }");
+    const ty_render_scene *scene = fixture_prepare(&self);
     ty_tracer *tracer = ty_tracer_create(&self.arena, scene);
     const double cases[][2] = {{2, 1}, {0, 0.5 / 2}, {-2, 0.25 / 3}};
     for (size_t i = 0; i < TY_COUNT(cases); i++) {
         ty_vec3 point = ty_vec(0, cases[i][0], 0);
-        ty_light_sample beam = ty_light_sample_at(scene->lights, point);
-        assert_grey(ty_tracer_shadow(tracer, scene->lights, point, &beam), cases[i][1]);
+        ty_light_sample to_light = ty_light_sample_at(scene->lights, point);
+        assert_grey(ty_tracer_shadow(tracer, scene->lights, point, &to_light), cases[i][1]);
     }
-    studio_close(&self);
+    fixture_close(&self);
 }
 
 static void a_pixel_grows_with_distance(void **state)
 {
     (void)state;
-    studio self;
-    studio_open(&self, "");
+    fixture self;
+    fixture_open(&self, "");
     self.options.width = self.options.height = 100;
-    assert_near(ty_camera_pixel_size(&studio_stage(&self)->camera, ty_vec(0, 0, 40)), 0.5, 1e-5);
-    studio_close(&self);
+    assert_near(ty_camera_pixel_size(&fixture_prepare(&self)->camera, ty_vec(0, 0, 40)), 0.5, 1e-5);
+    fixture_close(&self);
 }
 
-static double distance_in(studio *self, const ty_solid *world, const ty_ray *ray)
+static double distance_in(fixture *self, const ty_solid *world, const ty_ray *ray)
 {
     ty_hit hit;
     ty_cast cast = {*ray, {0, INFINITY}, 0};
@@ -136,10 +136,10 @@ static double distance_in(studio *self, const ty_solid *world, const ty_ray *ray
 }
 
 /* Returns how many parts the pieces of a 64-pixel picture keep. */
-static size_t check_culling(studio *self, ty_rng *rng)
+static size_t check_culling(fixture *self, ty_rng *rng)
 {
     self->options.width = self->options.height = 64;
-    const ty_render_scene *scene = studio_stage(self);
+    const ty_render_scene *scene = fixture_prepare(self);
     size_t kept = 0;
     for (int i = 0; i < 64; i++) {
         ty_rect area = {i % 8 * 8, i / 8 * 8, i % 8 * 8 + 8, i / 8 * 8 + 8};
@@ -174,10 +174,10 @@ static void culling_loses_no_hit(void **state)
             "cone { 0, 1, y, 0 Put() } cylinder { 0, 3*y, 1 open Put() } torus { 1, 0.3 Put() }"
             "quadric { <1, -9, 1>, 0, 0, -1 Put() }",
             seed, seed);
-        studio self;
-        studio_open(&self, text);
+        fixture self;
+        fixture_open(&self, text);
         kept += check_culling(&self, &rng);
-        studio_close(&self);
+        fixture_close(&self);
     }
     assert_in_range(kept, 1, SCENES * PARTS * PIECES / 2);
 }
@@ -185,11 +185,11 @@ static void culling_loses_no_hit(void **state)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(only_unseen_containers_leave_the_world),
+        cmocka_unit_test(only_invisible_containers_leave_the_world),
         cmocka_unit_test(containers_know_their_place),
         cmocka_unit_test(moved_copies_share_one_field),
-        cmocka_unit_test(glare_bounds_what_shines),
-        cmocka_unit_test(a_survey_numbers_the_paths),
+        cmocka_unit_test(max_radiance_bounds_emission),
+        cmocka_unit_test(the_visibility_pass_numbers_the_paths),
         cmocka_unit_test(a_shadow_ray_starts_anywhere),
         cmocka_unit_test(a_pixel_grows_with_distance),
         cmocka_unit_test(culling_loses_no_hit),

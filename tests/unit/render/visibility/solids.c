@@ -1,4 +1,4 @@
-/* The shafts of random solids, held against plain shadow rays. */
+/* The lit intervals behind random solids, compared with plain shadow rays. */
 #include <setjmp.h>
 #include <stdarg.h>
 #include <stddef.h>
@@ -21,14 +21,14 @@ typedef struct sampling {
     bool along_light, to_surface;
 } sampling;
 
-typedef struct tally {
+typedef struct counts {
     int wrong, lit, dark;
-} tally;
+} counts;
 
-static bool is_lit(const ty_lit_intervals *shafts, double distance)
+static bool is_lit(const ty_lit_intervals *intervals, double distance)
 {
-    for (size_t i = 0; i < shafts->count; i++)
-        if (distance >= shafts->items[i].along.low && distance <= shafts->items[i].along.high)
+    for (size_t i = 0; i < intervals->count; i++)
+        if (distance >= intervals->items[i].along.low && distance <= intervals->items[i].along.high)
             return true;
     return false;
 }
@@ -55,28 +55,28 @@ static ty_visibility_query sample_query(sampler *s, const sampling *set,
     return (ty_visibility_query){cast.ray, cast.along, 0, 1e-3 * set->scale, 0};
 }
 
-static void compare(sampler *s, const sampling *set, const ty_render_scene *scene, tally *count)
+static void compare(sampler *s, const sampling *set, const ty_render_scene *scene, counts *count)
 {
     ty_worker worker = {.persistent.errors = s->arena->errors};
-    ty_visibility_thread *cursor =
+    ty_visibility_thread *thread =
         ty_visibility_thread_create(ty_visibility_prepare(s->arena, scene), &worker);
     ty_probe probe = {.arena = s->arena};
     for (int i = 0; i < RAYS; i++) {
         ty_visibility_query query = sample_query(s, set, scene, &probe);
-        const ty_lit_intervals *shafts = ty_visibility_along(cursor, &query);
-        for (size_t j = 1; j < shafts->count; j++)
-            assert_true(shafts->items[j - 1].along.high <= shafts->items[j].along.low);
+        const ty_lit_intervals *intervals = ty_visibility_along(thread, &query);
+        for (size_t j = 1; j < intervals->count; j++)
+            assert_true(intervals->items[j - 1].along.high <= intervals->items[j].along.low);
         double middle = set->scale * set->ray_length / 2;
         ty_range near = {middle - 3 * set->scale, middle + 3 * set->scale};
         near = set->to_surface ? query.along : near;
         for (int j = 0; j < PLACES; j++) {
             double distance = ty_rng_between(&s->rng, near.low, near.high);
             ty_vec3 point = ty_ray_at(&query.ray, distance);
-            ty_light_sample beam = ty_light_sample_at(scene->lights, point);
+            ty_light_sample to_light = ty_light_sample_at(scene->lights, point);
             ty_cast cast = {
-                {point, beam.direction}, {0, (1 - TY_LIGHT_CLEARANCE) * beam.distance}, 0};
+                {point, to_light.direction}, {0, (1 - TY_LIGHT_CLEARANCE) * to_light.distance}, 0};
             bool lit = ty_solid_crossings(scene->world, &probe, &cast) != NULL;
-            count->wrong += lit != is_lit(shafts, distance);
+            count->wrong += lit != is_lit(intervals, distance);
             ++*(lit ? &count->lit : &count->dark);
         }
     }
@@ -88,12 +88,12 @@ static const ty_shape *sample_part(sampler *s, int depth)
     return depth == BUILDING ? sample_building(s) : sample_shape(s, depth);
 }
 
-/* Returns the part of all places at which the shafts are wrong. */
+/* Returns the fraction of all points at which the intervals are wrong. */
 static double error_rate(sampling set)
 {
     ty_arena arena = {.errors = &(ty_error_context){0}};
     sampler s = {&arena, ty_rng_seed(1), set.simple};
-    tally count = {0};
+    counts count = {0};
     for (int trial = 0; trial < 400; trial++) {
         const ty_shape *shapes[PARTS];
         size_t parts = trial % 4 < 2 ? 1 : PARTS;

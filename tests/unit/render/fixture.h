@@ -1,6 +1,6 @@
 /* Renders scenes from text, for tests. */
-#ifndef TY_TESTS_RENDER_STUDIO_H
-#define TY_TESTS_RENDER_STUDIO_H
+#ifndef TY_TESTS_RENDER_FIXTURE_H
+#define TY_TESTS_RENDER_FIXTURE_H
 
 #include <setjmp.h>
 #include <stdarg.h>
@@ -14,22 +14,22 @@
 #include "render/scene/prepare.h"
 
 /* Scenes start with a narrow camera at -10 z that looks along z, and with no ambient light. */
-typedef struct studio {
+typedef struct fixture {
     ty_error_context errors;
     ty_arena arena;
     ty_parsed parsed;
     ty_render_options options; /* One pixel, on one thread. */
     ty_stats stats;
     ty_pixel *pixels;
-} studio;
+} fixture;
 
-void studio_open(studio *self, const char *text);
-void studio_close(studio *self);
+void fixture_open(fixture *self, const char *text);
+void fixture_close(fixture *self);
 
 /* Returns the whole picture; what lies outside the options' region is zero. */
-const ty_pixel *studio_render(studio *self);
+const ty_pixel *fixture_render(fixture *self);
 
-const ty_render_scene *studio_stage(studio *self);
+const ty_render_scene *fixture_prepare(fixture *self);
 
 /* The one pixel of a scene. */
 ty_rgb color_of(const char *text);

@@ -1,12 +1,12 @@
-#include "studio.h"
+#include "fixture.h"
 
 #include <string.h>
 
-void studio_open(studio *self, const char *text)
+void fixture_open(fixture *self, const char *text)
 {
-    *self = (studio){.arena.errors = &self->errors,
-                     .options = ty_render_defaults(),
-                     .stats.arena = &self->arena};
+    *self = (fixture){.arena.errors = &self->errors,
+                      .options = ty_render_defaults(),
+                      .stats.arena = &self->arena};
     self->options.width = self->options.height = 1;
     self->options.threads = 1;
     const char *whole = ty_arena_format(
@@ -21,24 +21,24 @@ void studio_open(studio *self, const char *text)
         fail_msg("%s", self->parsed.error);
 }
 
-void studio_close(studio *self)
+void fixture_close(fixture *self)
 {
     ty_arena_free(&self->arena);
     ty_parsed_free(&self->parsed);
 }
 
-static void keep_tile(void *context, const ty_film_tile *film_tile, ty_worker *worker)
+static void keep_tile(void *context, const ty_film_tile *tile, ty_worker *worker)
 {
-    ty_rect area = film_tile->area;
-    const ty_pixel *pixels = film_tile->pixels;
+    ty_rect area = tile->area;
+    const ty_pixel *pixels = tile->pixels;
     (void)worker;
-    studio *self = context;
+    fixture *self = context;
     for (int y = area.top; y < area.bottom; y++)
         for (int x = area.left; x < area.right; x++)
             self->pixels[y * self->options.width + x] = *pixels++;
 }
 
-const ty_pixel *studio_render(studio *self)
+const ty_pixel *fixture_render(fixture *self)
 {
     size_t count = (size_t)self->options.width * (size_t)self->options.height;
     self->pixels = TY_NEW_ARRAY(&self->arena, ty_pixel, count);
@@ -47,17 +47,17 @@ const ty_pixel *studio_render(studio *self)
     return self->pixels;
 }
 
-const ty_render_scene *studio_stage(studio *self)
+const ty_render_scene *fixture_prepare(fixture *self)
 {
     return ty_render_scene_prepare(&self->arena, self->parsed.scene, &self->options, &self->stats);
 }
 
 ty_rgb color_of(const char *text)
 {
-    studio self;
-    studio_open(&self, text);
-    ty_rgb color = studio_render(&self)->rgb;
-    studio_close(&self);
+    fixture self;
+    fixture_open(&self, text);
+    ty_rgb color = fixture_render(&self)->rgb;
+    fixture_close(&self);
     return color;
 }
 
