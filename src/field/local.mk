@@ -1,11 +1,20 @@
 core_sources += \
-	src/field/bump.c \
-	src/field/expression.c \
+	src/field/arithmetic.h \
+	src/field/bounds.c \
+	src/field/bounds.h \
 	src/field/expression.h \
-	src/field/field.c \
 	src/field/field.h \
 	src/field/map.c \
 	src/field/noise.h \
+	src/field/operation.c \
+	src/field/operation.h \
+	src/field/pattern.c \
+	src/field/pattern.h \
+	src/field/spline.c \
+	src/field/spline.h \
+	src/field/compile/bump.c \
+	src/field/compile/expression.c \
+	src/field/compile/field.c \
 	src/field/noise/billows.c \
 	src/field/noise/billows.h \
 	src/field/noise/bound.c \
@@ -15,10 +24,6 @@ core_sources += \
 	src/field/noise/octaves.c \
 	src/field/noise/octaves.h \
 	src/field/noise/voronoi.h \
-	src/field/operation.c \
-	src/field/operation.h \
-	src/field/pattern.c \
-	src/field/pattern.h \
 	src/field/patterns/blocks.c \
 	src/field/patterns/cells.c \
 	src/field/patterns/emit.h \
@@ -28,33 +33,29 @@ core_sources += \
 	src/field/patterns/internal.c \
 	src/field/patterns/internal.h \
 	src/field/patterns/multifractal.c \
+	src/field/patterns/notation.c \
 	src/field/patterns/pavement.c \
 	src/field/patterns/penrose.c \
-	src/field/patterns/tiling.c src/field/patterns/tiling.h \
-	src/field/patterns/notation.c \
 	src/field/patterns/picture.c \
 	src/field/patterns/pigment.c \
+	src/field/patterns/tiling.c \
+	src/field/patterns/tiling.h \
 	src/field/patterns/tree.h \
 	src/field/patterns/value.c \
 	src/field/patterns/warp.c \
 	src/field/tape/analysis.c \
-	src/field/tape/arithmetic.h \
-	src/field/tape/bounds.c \
-	src/field/tape/bounds.h \
 	src/field/tape/builder.c \
 	src/field/tape/builder.h \
 	src/field/tape/interval.c \
+	src/field/tape/kernels.h \
 	src/field/tape/link.c \
 	src/field/tape/point.c \
-	src/field/tape/tape.h \
 	src/field/tape/ramp.c \
 	src/field/tape/ramp.h \
 	src/field/tape/simplify.c \
+	src/field/tape/tape.h \
 	src/field/tape/voxels.c \
-	src/field/tape/voxels.h \
-	src/field/spline.c \
-	src/field/spline.h \
-	src/field/kernels/kernels.h
+	src/field/tape/voxels.h
 
 kernel_sources += \
 	src/base/lanes.h \

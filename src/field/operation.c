@@ -1,6 +1,6 @@
 #include "field/operation.h"
 
-#include "field/tape/arithmetic.h"
+#include "field/arithmetic.h"
 
 int ty_op_operands(ty_op op)
 {

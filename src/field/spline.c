@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-#include "field/tape/bounds.h"
+#include "field/bounds.h"
 
 /* A key, and where it was written. */
 typedef struct written {

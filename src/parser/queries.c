@@ -1,9 +1,9 @@
 #include "parser/queries.h"
 
+#include "field/pattern.h"
 #include "geometry/solid.h"
 #include "image/grid.h"
 #include "parser/array.h"
-#include "parser/build/objects.h"
 #include "parser/builtins.h"
 #include "parser/directives.h"
 #include "parser/operand.h"

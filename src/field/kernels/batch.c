@@ -1,7 +1,7 @@
 /* Evaluation of a batch: each instruction runs down whole columns of points. */
 #include "base/monitor.h"
+#include "field/arithmetic.h"
 #include "field/kernels/columns.h"
-#include "field/tape/arithmetic.h"
 
 /* SLEEF's "cinz" functions give the same bits with every instruction set. */
 #if defined(TY_X86) || defined(TY_NEON)

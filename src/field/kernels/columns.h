@@ -4,7 +4,7 @@
 #define TY_FIELD_KERNELS_COLUMNS_H
 
 #include "base/lanes.h"
-#include "field/kernels/kernels.h"
+#include "field/tape/kernels.h"
 
 /* The vectors of doubles that go with one vector of floats. */
 enum { TY_GROUP = TY_FLOATS / TY_DOUBLES };

@@ -1,8 +1,8 @@
 /* Crackle's distances, for a batch. Its points are mostly close together, so a whole vector of them
  * tries each neighbour of a cell at once. */
 #include "field/noise/voronoi.h"
+#include "field/arithmetic.h"
 #include "field/kernels/columns.h"
-#include "field/tape/arithmetic.h"
 
 /* The three least squares of distances, among the 27 cells about one. */
 TY_INLINE void try_adjacent(const ty_lattice *lattice, const unsigned cell[3],

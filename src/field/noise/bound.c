@@ -1,8 +1,8 @@
 /* Bounds on noise. In one cell, noise is a blend of eight linear functions with weights that rise
  * along each axis, so the extremes of the blend follow from those of its parts. */
 #include "base/lanes.h"
+#include "field/bounds.h"
 #include "field/noise/octaves.h"
-#include "field/tape/bounds.h"
 
 /* No blend of the lattice's functions goes beyond these, whichever eight meet at a cell. Generator
  * 3's gradients are unit vectors, so its reach is half a cell's diagonal. */

@@ -2,7 +2,7 @@
 #ifndef TY_FIELD_PATTERNS_FORMULA_H
 #define TY_FIELD_PATTERNS_FORMULA_H
 
-#include "field/tape/arithmetic.h"
+#include "field/arithmetic.h"
 #include "field/tape/builder.h"
 
 typedef union ty_triple {

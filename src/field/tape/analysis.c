@@ -1,5 +1,5 @@
 /* Finds what a field depends on, by carrying polynomials of degree 2 through its instructions. */
-#include "field/kernels/kernels.h"
+#include "field/tape/kernels.h"
 
 /* Directions, shapes and centres that differ by less than this, relatively, are the same. */
 #define SAME 1e-10

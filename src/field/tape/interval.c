@@ -1,7 +1,7 @@
 /* Evaluation over a box. */
 #include "base/monitor.h"
-#include "field/kernels/kernels.h"
-#include "field/tape/arithmetic.h"
+#include "field/arithmetic.h"
+#include "field/tape/kernels.h"
 #include "field/tape/ramp.h"
 
 /* A loop whose end is not found within this many passes leaves the field unbounded. */

@@ -1,6 +1,6 @@
 /* From the builder's nodes to a field: dead nodes go, and values get registers. */
-#include "field/kernels/kernels.h"
 #include "field/tape/builder.h"
+#include "field/tape/kernels.h"
 
 #define FOREVER UINT32_MAX
 

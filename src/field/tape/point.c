@@ -2,8 +2,8 @@
 #include <string.h>
 
 #include "base/monitor.h"
-#include "field/kernels/kernels.h"
-#include "field/tape/arithmetic.h"
+#include "field/arithmetic.h"
+#include "field/tape/kernels.h"
 #include "field/tape/ramp.h"
 
 static double surface_input(const ty_eval_point *site, int input)

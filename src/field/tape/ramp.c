@@ -1,6 +1,6 @@
 #include "field/tape/ramp.h"
 
-#include "field/tape/bounds.h"
+#include "field/bounds.h"
 
 static double entry_value(const ty_map *map, size_t entry, const int *channels, size_t i)
 {

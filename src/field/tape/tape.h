@@ -2,8 +2,8 @@
 #ifndef TY_FIELD_TAPE_TAPE_H
 #define TY_FIELD_TAPE_TAPE_H
 
+#include "field/bounds.h"
 #include "field/field.h"
-#include "field/tape/bounds.h"
 
 /* The instructions beyond TY_ARITHMETIC, in the same form. Their operands are a, b and c.
  *

@@ -2,7 +2,7 @@
 
 #include "base/monitor.h"
 
-#include "field/tape/bounds.h"
+#include "field/bounds.h"
 
 enum {
     MOST_LEVELS = 17, /* A grid has under 2^16 voxels on a side. */

@@ -1,7 +1,7 @@
 /* Operations, user functions and splines. */
 #include "support.h"
 
-#include "field/tape/bounds.h"
+#include "field/bounds.h"
 
 static size_t index_at(double fraction, size_t count)
 {

@@ -11,7 +11,7 @@
 #include <cmocka.h>
 
 #include "base/random.h"
-#include "field/kernels/kernels.h"
+#include "field/tape/kernels.h"
 
 static ty_error_context errors;
 static ty_arena arena = {.errors = &errors};

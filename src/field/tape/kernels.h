@@ -1,6 +1,6 @@
 /* The parts of evaluation that are built once for each instruction set. */
-#ifndef TY_FIELD_KERNELS_KERNELS_H
-#define TY_FIELD_KERNELS_KERNELS_H
+#ifndef TY_FIELD_TAPE_KERNELS_H
+#define TY_FIELD_TAPE_KERNELS_H
 
 #include "field/noise/octaves.h"
 #include "field/tape/tape.h"

@@ -2,8 +2,8 @@
 
 #include <stdlib.h>
 
-#include "field/kernels/kernels.h"
 #include "field/patterns/emit.h"
+#include "field/tape/kernels.h"
 
 /* A density that costs more nanoseconds than this is skipped where the others are zero. */
 #define WORTH_SKIPPING 4.0

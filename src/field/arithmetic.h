@@ -1,6 +1,6 @@
 /* What each operation means, on one number. */
-#ifndef TY_FIELD_TAPE_ARITHMETIC_H
-#define TY_FIELD_TAPE_ARITHMETIC_H
+#ifndef TY_FIELD_ARITHMETIC_H
+#define TY_FIELD_ARITHMETIC_H
 
 #include "base/vector.h"
 #include "field/operation.h"

@@ -1,6 +1,6 @@
-#include "field/tape/bounds.h"
+#include "field/bounds.h"
 
-#include "field/tape/arithmetic.h"
+#include "field/arithmetic.h"
 
 /* Relative errors: of the mathematical libraries, and of the batches' own exponential. */
 #define LIBRARY_ERROR 0x1p-48

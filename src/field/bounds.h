@@ -1,6 +1,6 @@
 /* Interval arithmetic, rounded outward. */
-#ifndef TY_FIELD_TAPE_BOUNDS_H
-#define TY_FIELD_TAPE_BOUNDS_H
+#ifndef TY_FIELD_BOUNDS_H
+#define TY_FIELD_BOUNDS_H
 
 #include <stdbool.h>
 
