@@ -21,6 +21,7 @@ core_sources += \
 	src/base/rgba.h \
 	src/base/signatures.c src/base/signatures.h \
 	src/base/simd.c src/base/simd.h \
+	src/base/spelling.h \
 	src/base/stats.c src/base/stats.h \
 	src/base/transform.c src/base/transform.h \
 	src/base/vector.h

@@ -5,6 +5,7 @@
 #include <strings.h>
 #include <unistd.h>
 
+#include "base/spelling.h"
 #include "cli/names.h"
 #include "cli/values.h"
 
@@ -359,8 +360,8 @@ bool cli_apply_key(cli_request *request, const char *key, const char *value)
             cli_list_add(&request->keys, ini_line(keys[i].name, value));
         return keys[i].apply(request, keys[i].detail, value);
     }
-    cli_guess guess = {.word = key};
+    ty_suggestion suggestion = {.word = key};
     for (size_t i = 0; i < count; i++)
-        cli_guess_try(&guess, keys[i].name);
-    return cli_refuse_unknown(request, "", guess.nearest);
+        ty_suggest(&suggestion, keys[i].name);
+    return cli_refuse_unknown(request, "", suggestion.nearest);
 }

@@ -5,6 +5,7 @@
 #include <strings.h>
 #include <unistd.h>
 
+#include "base/spelling.h"
 #include "cli/names.h"
 
 typedef struct long_option long_option;
@@ -219,12 +220,12 @@ bool cli_is_farm_option(const char *argument)
 static bool refuse_unknown(cli_request *request, const char *argument)
 {
     char *name = cli_format("%.*s", (int)strcspn(argument + 2, "="), argument + 2);
-    cli_guess guess = {.word = name};
+    ty_suggestion suggestion = {.word = name};
     for (size_t i = 0; i < CLI_COUNT(long_options); i++)
         if (belongs(&long_options[i], request->command))
-            cli_guess_try(&guess, long_options[i].name);
+            ty_suggest(&suggestion, long_options[i].name);
     free(name);
-    return cli_refuse_unknown(request, "--", guess.nearest);
+    return cli_refuse_unknown(request, "--", suggestion.nearest);
 }
 
 bool cli_apply_long_option(cli_request *request, const char *argument, const char **next)

@@ -4,6 +4,7 @@
 #include <string.h>
 #include <strings.h>
 
+#include "base/spelling.h"
 #include "cli/commands.h"
 
 static const char help[] =
@@ -92,13 +93,13 @@ static option find_option(cli_request *request, const char *argument)
 {
     const char *start = argument + strspn(argument, "-");
     char *name = cli_format("%.*s", (int)strcspn(start, "="), start);
-    cli_guess guess = {.word = name};
+    ty_suggestion suggestion = {.word = name};
     option found = 0;
     for (; found < OPTION_COUNT && strcasecmp(name, option_names[found]) != 0; found++)
-        cli_guess_try(&guess, option_names[found]);
+        ty_suggest(&suggestion, option_names[found]);
     free(name);
-    if (found == OPTION_COUNT && guess.nearest)
-        cli_refuse_unknown(request, "--", guess.nearest);
+    if (found == OPTION_COUNT && suggestion.nearest)
+        cli_refuse_unknown(request, "--", suggestion.nearest);
     else if (found == OPTION_COUNT)
         cli_refuse(request, "unknown option; see tyndall mie --help");
     return found;

@@ -3,6 +3,7 @@
 #include <string.h>
 #include <strings.h>
 
+#include "base/spelling.h"
 #include "cli/request.h"
 
 typedef struct switch_entry {
@@ -99,12 +100,12 @@ static const switch_entry *find_switch(const char *text)
 static bool refuse_switch(cli_request *request, const char *text)
 {
     char *letters = cli_format("%.*s", (int)strcspn(text, "0123456789.-"), text);
-    cli_guess guess = {.word = letters};
+    ty_suggestion suggestion = {.word = letters};
     for (size_t i = 0; i < SWITCH_COUNT; i++)
         if (strncasecmp(letters, switches[i].letters, 1) == 0)
-            cli_guess_try(&guess, switches[i].letters);
+            ty_suggest(&suggestion, switches[i].letters);
     free(letters);
-    return cli_refuse_unknown(request, "+", guess.nearest);
+    return cli_refuse_unknown(request, "+", suggestion.nearest);
 }
 
 bool cli_switch_lacks_value(const char *text)

@@ -1,4 +1,4 @@
-/* Strings on the heap, paths and near names. */
+/* Strings on the heap, lists of them, and paths. */
 #ifndef TY_CLI_TEXT_H
 #define TY_CLI_TEXT_H
 
@@ -35,14 +35,5 @@ bool cli_is_same_file(const char *a, const char *b);
 /* The last part of a path, and its ending from the last dot on ("" if it has none). */
 const char *cli_base_name(const char *path);
 const char *cli_ending(const char *path);
-
-/* The best match so far for a misspelt word. Start with the word alone. */
-typedef struct cli_guess {
-    const char *word, *nearest;
-    size_t distance;
-} cli_guess;
-
-/* Keeps the candidate if it is near, and nearer than any before. Letter case does not count. */
-void cli_guess_try(cli_guess *guess, const char *candidate);
 
 #endif

@@ -1,70 +1,31 @@
 #include "parser/hints.h"
 
-#include <ctype.h>
 #include <string.h>
 
+#include "base/spelling.h"
 #include "parser/symbols.h"
 
-enum { LONGEST_COMPARED = 64, SHORTEST_WRAPPED_LINE = 60 };
+enum { SHORTEST_WRAPPED_LINE = 60 };
 
-static size_t least(size_t a, size_t b)
+/* A scene has so many names that only a close match is likely to be the right one. */
+static void consider(ty_suggestion *s, const char *candidate)
 {
-    return a < b ? a : b;
+    size_t length = strlen(s->word);
+    ty_suggest_within(s, candidate, length < 3 ? 0 : length < 7 ? 1 : 2);
 }
 
-static bool alike(char a, char b)
-{
-    return tolower((unsigned char)a) == tolower((unsigned char)b);
-}
-
-/* The insertions, deletions, replacements and exchanges between two words, whatever their case. */
-static size_t slips_between(const char *a, const char *b)
-{
-    size_t m = strlen(a), n = strlen(b), cost[LONGEST_COMPARED][LONGEST_COMPARED];
-    if (m >= LONGEST_COMPARED || n >= LONGEST_COMPARED)
-        return SIZE_MAX;
-    for (size_t i = 0; i <= m; i++)
-        for (size_t j = 0; j <= n; j++) {
-            size_t best = i + j;
-            if (i > 0 && j > 0)
-                best = least(least(cost[i - 1][j], cost[i][j - 1]) + 1,
-                             cost[i - 1][j - 1] + !alike(a[i - 1], b[j - 1]));
-            if (i > 1 && j > 1 && alike(a[i - 1], b[j - 2]) && alike(a[i - 2], b[j - 1]))
-                best = least(best, cost[i - 2][j - 2] + 1);
-            cost[i][j] = best;
-        }
-    return cost[m][n];
-}
-
-typedef struct search {
-    const char *wanted, *best;
-    size_t bound; /* A better candidate has fewer slips than this. */
-} search;
-
-static search search_for(const ty_name *name)
-{
-    return (search){.wanted = name->text, .bound = name->size < 3 ? 1 : name->size < 7 ? 2 : 3};
-}
-
-static void consider(search *s, const char *candidate)
-{
-    size_t slips = slips_between(s->wanted, candidate);
-    if (slips < s->bound)
-        *s = (search){s->wanted, candidate, slips};
-}
-
-static void consider_words(search *s, bool directives)
+static void consider_words(ty_suggestion *s, bool directives)
 {
     for (ty_word word = TY_NO_WORD + 1; word < TY_WORD_COUNT; word++)
         if ((ty_word_group_of(word) == TY_DIRECTIVE_WORD) == directives &&
-            strcmp(ty_word_spelling(word), s->wanted) != 0)
+            strcmp(ty_word_spelling(word), s->word) != 0)
             consider(s, ty_word_spelling(word));
 }
 
 const char *ty_near_name(const ty_names *names, const ty_name *name, const char *const *likely,
                          size_t likely_count)
 {
-    search s = search_for(name);
+    ty_suggestion s = {.word = name->text};
     for (size_t i = 0; i < likely_count; i++)
         if (!strpbrk(likely[i], " '"))
             consider(&s, likely[i]);
@@ -72,14 +33,14 @@ const char *ty_near_name(const ty_names *names, const ty_name *name, const char 
         if (names->slots[i] && ty_lookup(names->slots[i]))
             consider(&s, names->slots[i]->text);
     consider_words(&s, false);
-    return s.best;
+    return s.nearest;
 }
 
 const char *ty_near_directive(const ty_name *name)
 {
-    search s = search_for(name);
+    ty_suggestion s = {.word = name->text};
     consider_words(&s, true);
-    return s.best;
+    return s.nearest;
 }
 
 static const char *line_start(const char *text, const char *at)

@@ -4,8 +4,8 @@
 
 #include "lexer/names.h"
 
-/* The spelling that is nearest to a name, if it is near enough to be a slip, or NULL. It is sought
- * among `likely`, then the declared names, then the reserved words. */
+/* The spelling that is nearest to a name, if it is near enough to be a misspelling, or NULL. It is
+ * sought among `likely`, then the declared names, then the reserved words. */
 const char *ty_near_name(const ty_names *names, const ty_name *name, const char *const *likely,
                          size_t likely_count);
 const char *ty_near_directive(const ty_name *name);
