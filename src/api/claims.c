@@ -24,7 +24,7 @@ const char *ty_job_ini_that_named(const tyndall_job *job, const char *path)
 
 ty_files ty_job_files(tyndall_job *job, const char *named_in)
 {
-    ty_file_uses_set_trap(&job->uses, &job->errors);
+    ty_file_uses_set_error_context(&job->uses, &job->errors);
     return (ty_files){.scene_path = named_in,
                       .folders = job->folders,
                       .writable = job->writable,
@@ -40,7 +40,7 @@ void ty_job_enter_frame(tyndall_job *job, int frame)
     if (!new_run)
         return;
     ty_file_uses_free(&job->uses);
-    ty_file_uses_set_trap(&job->uses, &job->errors);
+    ty_file_uses_set_error_context(&job->uses, &job->errors);
     for (size_t i = 0; i < job->claimed_inputs.count; i++)
         ty_file_uses_note_input(&job->uses, job->claimed_inputs.items[i].path, TY_READ_AS_SOURCE);
 }

@@ -60,7 +60,7 @@ static void parse(void *context)
     if (job->monitor.stop & TY_STOP_CANCELLED)
         ty_fail_stopped(&job->errors);
     if (job->parsed.scene)
-        ty_frame_cache_tidy(&job->frame_cache);
+        ty_frame_cache_evict_unused(&job->frame_cache);
     ty_stats_add(&job->stats,
                  (ty_stat){"parse", "time", TY_STAT_SECONDS, ty_stats_clock() - start});
 }

@@ -72,7 +72,7 @@ static _Noreturn void refuse(tyndall_job *job, const char *path, const char *fau
     ty_fail(&job->errors, TY_NOWHERE, "cannot merge '%s': it %s", path, fault);
 }
 
-typedef struct survey {
+typedef struct shard_scan {
     tyndall_job *job;
     const char *const *paths;
     size_t count;
@@ -80,9 +80,9 @@ typedef struct survey {
     FILE *in;
     ty_shards *shards;
     ty_tile_header first;
-} survey;
+} shard_scan;
 
-static void survey_inputs(survey *own)
+static void scan_inputs(shard_scan *own)
 {
     ty_arena *arena = &own->job->scene_arena;
     ty_tile_record record;
@@ -93,9 +93,9 @@ static void survey_inputs(survey *own)
     }
 }
 
-static void survey_file(void *context)
+static void scan_file(void *context)
 {
-    survey *own = context;
+    shard_scan *own = context;
     tyndall_job *job = own->job;
     for (int next; (next = getc(own->in)) != EOF || ferror(own->in);) {
         ty_tile_header header;
@@ -105,7 +105,7 @@ static void survey_file(void *context)
             fault = "has a tone map that this release lacks";
         if (fault)
             refuse(job, own->path, fault);
-        survey_inputs(own);
+        scan_inputs(own);
         section found = {own->path,
                          ftello(own->in),
                          (int)header.frame,
@@ -206,12 +206,12 @@ static void check_inputs(tyndall_job *job, ty_input *inputs, size_t count)
 
 static void open_shards(void *context)
 {
-    survey *own = context;
+    shard_scan *own = context;
     tyndall_job *job = own->job;
     own->shards = TY_NEW(&job->scene_arena, ty_shards);
     for (size_t i = 0; i < own->count; i++) {
         own->path = ty_arena_format(&job->scene_arena, "%s", own->paths[i]);
-        with_file(job, own->path, &own->in, survey_file, own);
+        with_file(job, own->path, &own->in, scan_file, own);
     }
     section *sections = own->shards->sections.items;
     size_t count = own->shards->sections.count;
@@ -228,7 +228,7 @@ tyndall_status tyndall_open_shards(tyndall_job *job, const char *const *paths, s
 {
     ty_job_drop_scene(job);
     return ty_job_supervise(job, open_shards,
-                            &(survey){.job = job, .paths = paths, .count = count});
+                            &(shard_scan){.job = job, .paths = paths, .count = count});
 }
 
 bool ty_shards_have_read(tyndall_job *job, const char *real)

@@ -12,7 +12,7 @@ bool ty_shard_owns(const tyndall_job *job, size_t tile);
 /* These fail through the job's error context. */
 void ty_shard_write(tyndall_job *job, const ty_canvas *canvas, FILE *out);
 
-/* Paints the job's frame from its shards. */
+/* Assembles the job's frame from its shards. */
 void ty_shards_join(tyndall_job *job, ty_arena *arena, ty_canvas *canvas);
 
 /* Whether the job has shards whose scene read a file of this name and these contents. */

@@ -135,7 +135,7 @@ static const char *deny_for_sandbox(const ty_files *files, const ty_write_reques
                                             "this option on the command line";
 }
 
-/* For a link at a name that nobody spelt. */
+/* For a link that stands at a derived name, such as a default. */
 static const char *deny_link(const ty_files *files, const char *path, const char *real)
 {
     char folder[PATH_MAX];

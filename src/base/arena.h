@@ -14,7 +14,7 @@ typedef struct ty_arena_mark {
     size_t large_count;
 } ty_arena_mark;
 
-/* `(ty_arena){.error context = error context}` is an empty arena; it costs nothing until used. */
+/* `(ty_arena){.errors = errors}` is an empty arena; it costs nothing until used. */
 typedef struct ty_arena {
     ty_error_context *errors;
     ty_arena_mark top;

@@ -72,7 +72,7 @@ bool ty_file_uses_is_generated(ty_file_uses *uses, const char *path)
            slot_of(uses, ty_digest_of(real))->output >= TY_OUTPUT_SCRATCH;
 }
 
-void ty_file_uses_set_trap(ty_file_uses *uses, ty_error_context *errors)
+void ty_file_uses_set_error_context(ty_file_uses *uses, ty_error_context *errors)
 {
     uses->arena.errors = uses->parse_arena.errors = errors;
 }

@@ -68,7 +68,7 @@ ty_file_use *ty_file_uses_note_input(ty_file_uses *uses, const char *path, ty_in
 bool ty_file_uses_is_generated(ty_file_uses *uses, const char *path);
 
 /* Makes failures to allocate go to `errors`. */
-void ty_file_uses_set_trap(ty_file_uses *uses, ty_error_context *errors);
+void ty_file_uses_set_error_context(ty_file_uses *uses, ty_error_context *errors);
 
 void ty_file_uses_begin_parse(ty_file_uses *uses);
 

@@ -83,7 +83,7 @@ TY_INLINE float ty_float8_sum(ty_float8 a)
     return half[0] + half[1];
 }
 
-/* The sums of four octets in the first four lanes, and 0 in the rest. */
+/* The sums of four vectors in the first four lanes, and 0 in the rest. */
 TY_INLINE ty_float8 ty_float8_sums(ty_float8 a, ty_float8 b, ty_float8 c, ty_float8 d)
 {
 #ifdef __AVX2__

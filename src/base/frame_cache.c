@@ -2,40 +2,40 @@
 
 #include "base/heap.h"
 
-ty_frame_cache_entry *ty_frame_cache_find(ty_frame_cache *frame_cache, ty_digest key,
+ty_frame_cache_entry *ty_frame_cache_find(ty_frame_cache *cache, ty_digest key,
                                           ty_error_context *errors)
 {
-    ty_frame_cache_entry *item = frame_cache->first;
-    while (item && !ty_digest_equal(item->key, key))
-        item = item->next;
-    if (!item) {
-        item = ty_heap_zeroed(errors, sizeof *item);
-        *item = (ty_frame_cache_entry){.key = key, .next = frame_cache->first};
-        frame_cache->first = item;
+    ty_frame_cache_entry *entry = cache->first;
+    while (entry && !ty_digest_equal(entry->key, key))
+        entry = entry->next;
+    if (!entry) {
+        entry = ty_heap_zeroed(errors, sizeof *entry);
+        *entry = (ty_frame_cache_entry){.key = key, .next = cache->first};
+        cache->first = entry;
     }
-    if (!item->value)
-        ty_arena_free(&item->arena);
-    item->arena.errors = errors;
-    item->wanted = true;
-    return item;
+    if (!entry->value)
+        ty_arena_free(&entry->arena);
+    entry->arena.errors = errors;
+    entry->used = true;
+    return entry;
 }
 
-void ty_frame_cache_tidy(ty_frame_cache *frame_cache)
+void ty_frame_cache_evict_unused(ty_frame_cache *cache)
 {
-    for (ty_frame_cache_entry **link = &frame_cache->first, *item; (item = *link) != NULL;) {
-        if (item->wanted) {
-            item->wanted = false;
-            link = &item->next;
+    for (ty_frame_cache_entry **link = &cache->first, *entry; (entry = *link) != NULL;) {
+        if (entry->used) {
+            entry->used = false;
+            link = &entry->next;
         } else {
-            *link = item->next;
-            ty_arena_free(&item->arena);
-            ty_heap_free(item);
+            *link = entry->next;
+            ty_arena_free(&entry->arena);
+            ty_heap_free(entry);
         }
     }
 }
 
-void ty_frame_cache_free(ty_frame_cache *frame_cache)
+void ty_frame_cache_free(ty_frame_cache *cache)
 {
-    while (frame_cache->first)
-        ty_frame_cache_tidy(frame_cache);
+    while (cache->first)
+        ty_frame_cache_evict_unused(cache);
 }

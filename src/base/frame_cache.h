@@ -10,7 +10,7 @@ typedef struct ty_frame_cache_entry {
     ty_arena arena;
     ty_digest key;
     ty_digest content; /* Of the file that it was made from, if there is one. */
-    bool wanted;
+    bool used;
     struct ty_frame_cache_entry *next;
 } ty_frame_cache_entry;
 
@@ -19,13 +19,13 @@ typedef struct ty_frame_cache {
     ty_frame_cache_entry *first;
 } ty_frame_cache;
 
-/* The item with a key, which is added if it is new. Its arena now fails through `errors`. */
-ty_frame_cache_entry *ty_frame_cache_find(ty_frame_cache *frame_cache, ty_digest key,
+/* The entry with a key, which is added if it is new. Its arena now fails through `errors`. */
+ty_frame_cache_entry *ty_frame_cache_find(ty_frame_cache *cache, ty_digest key,
                                           ty_error_context *errors);
 
-/* Frees the items that nothing has sought since the last call. */
-void ty_frame_cache_tidy(ty_frame_cache *frame_cache);
+/* Frees the entries that nothing has sought since the last call. */
+void ty_frame_cache_evict_unused(ty_frame_cache *cache);
 
-void ty_frame_cache_free(ty_frame_cache *frame_cache);
+void ty_frame_cache_free(ty_frame_cache *cache);
 
 #endif

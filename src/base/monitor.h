@@ -1,5 +1,5 @@
-/* How work tells its owner what it is doing, and learns that it must stop. All the traps of one job
- * point to one monitor; under an error context with none, these functions do nothing. */
+/* How work tells its owner what it is doing, and learns that it must stop. All the error contexts
+ * of one job point to one monitor; under an error context with none, these functions do nothing. */
 #ifndef TY_BASE_MONITOR_H
 #define TY_BASE_MONITOR_H
 

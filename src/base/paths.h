@@ -27,8 +27,8 @@ bool ty_path_is_link(const char *path);
 /* Whether the path ends in one of `endings`, such as ".inc.pov", in any letter case. */
 bool ty_path_has_ending(const char *path, const char *endings);
 
-/* Whether a real folder holds all sorts of things: the home folder, one above it, or one such as
- * /tmp to which everybody adds. */
+/* Whether a real folder is a general one, and no project's own: the home folder, one above it, or
+ * one such as /tmp to which everybody adds. */
 bool ty_folder_is_common(const char *real);
 
 #endif

@@ -23,11 +23,11 @@ typedef struct job {
 } job;
 
 /* One worker's part in a job. */
-typedef struct shift {
+typedef struct worker_thread {
     job *job;
     ty_worker *worker;
     pthread_t thread;
-} shift;
+} worker_thread;
 
 static size_t processor_count(const ty_monitor *monitor)
 {
@@ -62,7 +62,7 @@ static void count_task(job *shared, const ty_worker *worker)
 
 static void take_tasks(void *context)
 {
-    const shift *own = context;
+    const worker_thread *own = context;
     job *shared = own->job;
     for (size_t number = shared->next++; number < shared->count && !shared->failed;
          number = shared->next++) {
@@ -76,13 +76,13 @@ static void take_tasks(void *context)
 
 static void *work(void *context)
 {
-    shift *own = context;
+    worker_thread *own = context;
     if (!ty_protect(&own->worker->errors, take_tasks, own))
         own->job->failed = own->worker;
     return NULL;
 }
 
-static bool start_thread(shift *own)
+static bool start_thread(worker_thread *own)
 {
     pthread_attr_t attributes;
     pthread_attr_init(&attributes);
@@ -99,17 +99,17 @@ void ty_pool_run(ty_pool *pool, size_t count, ty_task *task, void *context)
                   .count = count,
                   .pass = pool->pass,
                   .lock = PTHREAD_MUTEX_INITIALIZER};
-    shift *shifts = ty_heap_zeroed(pool->errors, pool->size * sizeof *shifts);
+    worker_thread *threads = ty_heap_zeroed(pool->errors, pool->size * sizeof *threads);
     for (size_t i = 0; i < pool->size; i++)
-        shifts[i] = (shift){.job = &shared, .worker = &pool->workers[i]};
+        threads[i] = (worker_thread){.job = &shared, .worker = &pool->workers[i]};
 
     size_t busy = 1; /* If the system refuses a thread, the others do its share. */
-    while (busy < pool->size && busy < count && start_thread(&shifts[busy]))
+    while (busy < pool->size && busy < count && start_thread(&threads[busy]))
         busy++;
-    work(&shifts[0]);
+    work(&threads[0]);
     for (size_t i = 1; i < busy; i++)
-        pthread_join(shifts[i].thread, NULL);
-    ty_heap_free(shifts);
+        pthread_join(threads[i].thread, NULL);
+    ty_heap_free(threads);
 
     const ty_worker *failed = shared.failed;
     if (failed && pool->pass)

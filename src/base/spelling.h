@@ -1,7 +1,7 @@
 /* Suggests the word that a misspelt one was meant to be.
  *
- * The command line uses it as well as the parser. It sees nothing else of the library's inside, so
- * this file must stay inline and include only standard headers. */
+ * The parser and the command line share it. The command line sees no other internal header, so this
+ * file must stay inline and include only standard headers. */
 #ifndef TY_BASE_SPELLING_H
 #define TY_BASE_SPELLING_H
 

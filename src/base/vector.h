@@ -33,7 +33,7 @@ static inline double ty_radians(double degrees)
     return degrees * (TY_PI / 180);
 }
 
-/* A closed range of values, or a stretch of a ray. */
+/* A closed range of values, or an interval of a ray. */
 typedef struct ty_range {
     double low, high;
 } ty_range;

@@ -10,7 +10,7 @@ cli_sources = \
 	src/cli/farm_scripts.c src/cli/farm_scripts.h \
 	src/cli/help.c src/cli/help.h \
 	src/cli/keys.c \
-	src/cli/ledger.c src/cli/ledger.h \
+	src/cli/frame_log.c src/cli/frame_log.h \
 	src/cli/logs.c src/cli/logs.h \
 	src/cli/long_options.c \
 	src/cli/mie.c \
@@ -24,7 +24,7 @@ cli_sources = \
 	src/cli/sbatch_options.c src/cli/sbatch_options.h \
 	src/cli/scanner.c src/cli/scanner.h \
 	src/cli/signals.c src/cli/signals.h \
-	src/cli/surroundings.c src/cli/surroundings.h \
+	src/cli/environment.c src/cli/environment.h \
 	src/cli/switches.c \
 	src/cli/text.c src/cli/text.h \
 	src/cli/values.c src/cli/values.h \

@@ -5,10 +5,10 @@
 
 #include "cli/claims.h"
 #include "cli/commands.h"
+#include "cli/environment.h"
 #include "cli/help.h"
 #include "cli/logs.h"
 #include "cli/signals.h"
-#include "cli/surroundings.h"
 
 static cli_command command_named(const char *word)
 {
@@ -37,7 +37,7 @@ static tyndall_status work(cli_request *request)
             true;
     cli_console_attach(console, request->job);
     bool has_scene = request->command == CLI_RENDER || request->command == CLI_FARM;
-    tyndall_status status = has_scene ? cli_settle_in(request) : claim_files(request);
+    tyndall_status status = has_scene ? cli_apply_environment(request) : claim_files(request);
     if (status == TYNDALL_OK && !cli_logs_hold(request))
         status = TYNDALL_FAILED;
     if (request->warnings)

@@ -33,12 +33,12 @@ typedef enum option { PRESET, RADIUS, SPREAD, IOR, X, PHASE, LIST, HELP, OPTION_
 static const char *const option_names[OPTION_COUNT] = {"preset", "radius", "spread", "ior",
                                                        "x",      "phase",  "list",   "help"};
 
-typedef struct question {
+typedef struct mie_query {
     bool given[OPTION_COUNT];
     tyndall_particles particles;
     double x;
     size_t angles;
-} question;
+} mie_query;
 
 static bool read_positive(cli_request *request, const char *text, double *number)
 {
@@ -69,7 +69,7 @@ static bool read_step(cli_request *request, const char *text, size_t *angles)
     return true;
 }
 
-static bool set(cli_request *request, question *q, option which, const char *value)
+static bool set(cli_request *request, mie_query *q, option which, const char *value)
 {
     if (which == PRESET && q->given[PRESET])
         return cli_refuse(request, "only one preset may be named");
@@ -105,7 +105,7 @@ static option find_option(cli_request *request, const char *argument)
     return found;
 }
 
-static bool read_question(cli_request *request, question *q, int count, char **arguments)
+static bool read_question(cli_request *request, mie_query *q, int count, char **arguments)
 {
     for (int i = 0; i < count; i++) {
         const char *value = arguments[i];
@@ -144,14 +144,14 @@ static void print_values(const double *values, int count)
     putchar('\n');
 }
 
-static void print_row(const char *label, const question *q, size_t angle, const double *values,
+static void print_row(const char *label, const mie_query *q, size_t angle, const double *values,
                       int count)
 {
     printf("%s %g", label, 180 * (double)angle / (double)(q->angles - 1));
     print_values(values, count);
 }
 
-static tyndall_status print_sphere(tyndall_job *job, const question *q)
+static tyndall_status print_sphere(tyndall_job *job, const mie_query *q)
 {
     double intensities[MOST_ANGLES][2];
     tyndall_efficiencies result;
@@ -165,7 +165,7 @@ static tyndall_status print_sphere(tyndall_job *job, const question *q)
     return TYNDALL_OK;
 }
 
-static tyndall_status print_particles(tyndall_job *job, const question *q)
+static tyndall_status print_particles(tyndall_job *job, const mie_query *q)
 {
     double phase[MOST_ANGLES][3];
     tyndall_cross_sections result;
@@ -199,7 +199,7 @@ static tyndall_status print_presets(tyndall_job *job)
     return TYNDALL_OK;
 }
 
-static tyndall_status answer(cli_request *request, const question *q)
+static tyndall_status answer(cli_request *request, const mie_query *q)
 {
     const char *fault = mismatch(q->given);
     if (fault) {
@@ -214,7 +214,7 @@ static tyndall_status answer(cli_request *request, const question *q)
 
 tyndall_status cli_mie(cli_request *request, int count, char **arguments)
 {
-    question q = {0};
+    mie_query q = {0};
     if (!read_question(request, &q, count, arguments))
         return TYNDALL_INVALID;
     tyndall_status status = TYNDALL_OK;

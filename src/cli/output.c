@@ -11,7 +11,7 @@
 #include "cli/claims.h"
 #include "cli/signals.h"
 
-enum { MOST_DRAFTS = 1000, NAME_LENGTH = 200 };
+enum { MOST_TEMPORARIES = 1000, NAME_LENGTH = 200 };
 
 bool cli_output_is_stream(const char *path)
 {
@@ -36,28 +36,28 @@ static bool choose_mode(const char *path, mode_t *mode)
     return !S_ISDIR(status.st_mode) && access(path, W_OK) == 0;
 }
 
-/* A run locks its draft, so one that is not locked was left by a killed run and can be used again.
- * Its last owner may have renamed it meanwhile. */
-static bool claim(int descriptor, const char *draft)
+/* A run locks its temporary file, so one that is not locked was left by a killed run and can be
+ * used again. Its last owner may have renamed it meanwhile. */
+static bool claim(int descriptor, const char *temporary)
 {
     struct stat held, named;
     return flock(descriptor, LOCK_EX | LOCK_NB) == 0 && fstat(descriptor, &held) == 0 &&
-           lstat(draft, &named) == 0 && held.st_ino == named.st_ino && held.st_nlink == 1 &&
+           lstat(temporary, &named) == 0 && held.st_ino == named.st_ino && held.st_nlink == 1 &&
            held.st_uid == geteuid() && ftruncate(descriptor, 0) == 0;
 }
 
-static int open_unclaimed(const char *draft)
+static int open_unclaimed(const char *temporary)
 {
     int flags = O_WRONLY | O_NOFOLLOW | O_NONBLOCK | O_CLOEXEC;
-    int descriptor = open(draft, flags | O_CREAT | O_EXCL, 0600);
+    int descriptor = open(temporary, flags | O_CREAT | O_EXCL, 0600);
     bool fresh = descriptor >= 0;
     if (!fresh && errno != EEXIST)
         return -1;
     /* A new file needs no lock to be ours, on a file system that has none. */
     if (fresh && (flock(descriptor, LOCK_EX | LOCK_NB) == 0 || errno != EWOULDBLOCK))
         return descriptor;
-    descriptor = fresh ? descriptor : open(draft, flags);
-    if (!fresh && descriptor >= 0 && claim(descriptor, draft))
+    descriptor = fresh ? descriptor : open(temporary, flags);
+    if (!fresh && descriptor >= 0 && claim(descriptor, temporary))
         return descriptor;
     if (descriptor >= 0)
         close(descriptor);
@@ -65,7 +65,7 @@ static int open_unclaimed(const char *draft)
     return -1;
 }
 
-static FILE *open_draft(cli_output *output)
+static FILE *open_temporary(cli_output *output)
 {
     char *target = realpath(output->path, NULL); /* A link stays a link. */
     if (target)
@@ -75,14 +75,14 @@ static FILE *open_draft(cli_output *output)
         return NULL;
     const char *name = cli_base_name(output->path);
     int descriptor = -1;
-    for (int i = 1; i <= MOST_DRAFTS && descriptor < 0 && (i == 1 || errno == EEXIST); i++) {
-        cli_replace(&output->draft, cli_format("%.*s.%.*s.draft%d", (int)(name - output->path),
-                                               output->path, NAME_LENGTH, name, i));
-        descriptor = open_unclaimed(output->draft);
+    for (int i = 1; i <= MOST_TEMPORARIES && descriptor < 0 && (i == 1 || errno == EEXIST); i++) {
+        cli_replace(&output->temporary, cli_format("%.*s.%.*s.draft%d", (int)(name - output->path),
+                                                   output->path, NAME_LENGTH, name, i));
+        descriptor = open_unclaimed(output->temporary);
     }
     if (descriptor < 0)
         return NULL;
-    cli_signals_set_draft(output->draft);
+    cli_signals_set_temporary(output->temporary);
     fchmod(descriptor, mode);
     return fdopen(descriptor, "wb");
 }
@@ -100,26 +100,26 @@ bool cli_output_open(cli_output *output, cli_request *request, const char *path)
     if (strcmp(path, "-") == 0)
         output->file = stdout;
     else /* It appends, since /dev/stdout may lead to a file that the shell appends to. */
-        output->file = cli_output_is_stream(path) ? fopen(path, "abe") : open_draft(output);
+        output->file = cli_output_is_stream(path) ? fopen(path, "abe") : open_temporary(output);
     return output->file || report(output, &request->console);
 }
 
 static bool put_in_place(const cli_output *output)
 {
     return fflush(output->file) == 0 && !ferror(output->file) &&
-           (!output->draft ||
-            (fsync(fileno(output->file)) == 0 && rename(output->draft, output->path) == 0));
+           (!output->temporary ||
+            (fsync(fileno(output->file)) == 0 && rename(output->temporary, output->path) == 0));
 }
 
 bool cli_output_close(cli_output *output, cli_console *console, bool whole)
 {
-    cli_signals_set_draft("");
+    cli_signals_set_temporary("");
     bool kept = whole && output->file && (put_in_place(output) || report(output, console));
-    if (!kept && output->file && output->draft)
-        unlink(output->draft);
+    if (!kept && output->file && output->temporary)
+        unlink(output->temporary);
     if (output->file && output->file != stdout)
         fclose(output->file);
-    free(output->draft);
+    free(output->temporary);
     free(output->path);
     return kept;
 }

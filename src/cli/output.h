@@ -8,7 +8,7 @@
 typedef struct cli_output {
     FILE *file;
     char *path;
-    char *draft; /* NULL for a device or a pipe, which is written directly. */
+    char *temporary; /* NULL for a device or a pipe, which is written directly. */
 } cli_output;
 
 /* Whether the path is "-", a device or a pipe. */

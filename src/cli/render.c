@@ -8,7 +8,7 @@
 
 #include "cli/claims.h"
 #include "cli/commands.h"
-#include "cli/ledger.h"
+#include "cli/frame_log.h"
 #include "cli/logs.h"
 #include "cli/names.h"
 #include "cli/output.h"
@@ -26,7 +26,7 @@ typedef struct run {
     char *piped; /* A scene on standard input is kept, since each frame reads it again. */
     size_t piped_size;
     cli_progress progress;
-    cli_ledger ledger;
+    cli_frame_log frame_log;
     bool resumable;
 } run;
 
@@ -111,7 +111,7 @@ static tyndall_status make_picture(run *self, const char *path, const char *chec
     tyndall_status status = cli_judge(self->request, tyndall_set_checkpoint(self->job, checkpoint));
     if (status == TYNDALL_OK)
         status = try_output(self, path) ? parse(self) : TYNDALL_FAILED;
-    if (status != TYNDALL_OK || cli_ledger_has(&self->ledger, self->job, path))
+    if (status != TYNDALL_OK || cli_frame_log_has(&self->frame_log, self->job, path))
         return status;
     cli_output output;
     status = open_output(self, &output, path);
@@ -119,7 +119,7 @@ static tyndall_status make_picture(run *self, const char *path, const char *chec
         status = sketch(self, &output, path);
     status = fill(self, &output, path, status);
     if (status == TYNDALL_OK)
-        cli_ledger_add(&self->ledger, self->job, path);
+        cli_frame_log_add(&self->frame_log, self->job, path);
     return status;
 }
 
@@ -179,15 +179,15 @@ static tyndall_status bundle_frames(run *self)
     return whole ? TYNDALL_OK : TYNDALL_FAILED;
 }
 
-/* The ledger lies beside the first frame. */
-static bool open_ledger(run *self)
+/* The frame log lies beside the first frame. */
+static bool open_frame_log(run *self)
 {
     char *first = cli_frame_name(self->name, self->frames.first, self->frames.digits);
     char *path = cli_format("%s.progress", first);
     bool claimed =
         cli_claim_picture(self->request, first) && cli_claim_progress(self->request, path);
     if (claimed)
-        cli_ledger_open(&self->ledger, path, tyndall_get(self->job, TYNDALL_CONTINUE) != 0);
+        cli_frame_log_open(&self->frame_log, path, tyndall_get(self->job, TYNDALL_CONTINUE) != 0);
     free(first);
     free(path);
     return claimed;
@@ -197,7 +197,7 @@ static tyndall_status make_frames(run *self)
 {
     const tyndall_frame_range *frames = &self->frames;
     tyndall_status status = TYNDALL_OK;
-    if (self->resumable && frames->digits > 0 && !open_ledger(self))
+    if (self->resumable && frames->digits > 0 && !open_frame_log(self))
         return TYNDALL_FAILED;
     tyndall_set(self->job, TYNDALL_TIME_LIMIT, tyndall_get(self->job, TYNDALL_TIME_LIMIT));
     cli_signals_set_alarm(tyndall_get(self->job, TYNDALL_TIME_LIMIT));
@@ -210,7 +210,7 @@ static tyndall_status make_frames(run *self)
     if (status == TYNDALL_OK && self->resumable && frames->digits > 0 &&
         self->format == TYNDALL_FORMAT_SHARD)
         status = bundle_frames(self);
-    cli_ledger_close(&self->ledger, status == TYNDALL_OK);
+    cli_frame_log_close(&self->frame_log, status == TYNDALL_OK);
     return status;
 }
 

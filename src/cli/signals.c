@@ -10,19 +10,19 @@
 static _Atomic(tyndall_job *) job_to_cancel;
 static atomic_int caught;
 static atomic_llong caught_at;
-static char draft[PATH_MAX];
-static atomic_bool has_draft;
+static char temporary[PATH_MAX];
+static atomic_bool has_temporary;
 
-void cli_signals_set_draft(const char *path)
+void cli_signals_set_temporary(const char *path)
 {
-    has_draft = false;
-    has_draft = *path && snprintf(draft, sizeof draft, "%s", path) < PATH_MAX;
+    has_temporary = false;
+    has_temporary = *path && snprintf(temporary, sizeof temporary, "%s", path) < PATH_MAX;
 }
 
 static _Noreturn void end_at_once(int status)
 {
-    if (has_draft)
-        unlink(draft);
+    if (has_temporary)
+        unlink(temporary);
     _exit(status);
 }
 

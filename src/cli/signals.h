@@ -12,7 +12,7 @@ void cli_signals_catch(tyndall_job *job);
 void cli_signals_set_alarm(double limit);
 
 /* Names the file to remove if the process is ended in either way; "" for none. */
-void cli_signals_set_draft(const char *path);
+void cli_signals_set_temporary(const char *path);
 
 /* The number of the signal that came, or 0. */
 int cli_signal_caught(void);

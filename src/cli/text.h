@@ -4,7 +4,8 @@
 
 #include "cli/console.h"
 
-/* Returns a string from malloc(), or aborts: the program cannot even report a fault without. */
+/* Returns a string from malloc(), or aborts: the program cannot even report a fault without memory.
+ */
 char *cli_format(const char *format, ...) CLI_PRINTF(1);
 
 /* Frees `*slot`, and puts `text` there. */

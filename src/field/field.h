@@ -1,4 +1,4 @@
-/* Fields: patterns, pigments, densities and functions, compiled to one flat list of instructions.
+/* Fields: patterns, pigments, densities and functions, compiled to a flat tape of instructions.
  *
  * A field is immutable, so any thread may evaluate it. No evaluation allocates. */
 #ifndef TY_FIELD_FIELD_H
@@ -77,18 +77,18 @@ typedef struct ty_eval_point {
     double u, v;
 } ty_eval_point;
 
-/* Whether the field reads a site's u and v. */
+/* Whether the field reads an evaluation point's u and v. */
 bool ty_field_reads_uv(const ty_field *field);
 
 /* One point, in double precision throughout. Writes each channel. */
-void ty_field_exact(const ty_field *field, const ty_eval_point *site, double *channels);
+void ty_field_exact(const ty_field *field, const ty_eval_point *at, double *channels);
 
 /* The same, faster: noise is in single precision, and right to about 1e-6. A pattern that gives no
  * number is noted in the thread's error context. */
-void ty_field_sample(const ty_field *field, const ty_eval_point *site, double *channels);
+void ty_field_sample(const ty_field *field, const ty_eval_point *at, double *channels);
 
 /* ty_field_sample() of a pigment. */
-ty_color ty_field_color(const ty_field *field, const ty_eval_point *site);
+ty_color ty_field_color(const ty_field *field, const ty_eval_point *at);
 
 /* The first channel of ty_field_exact(), on no surface. */
 double ty_field_value(const ty_field *field, ty_vec3 point);
@@ -150,9 +150,9 @@ typedef struct ty_bump ty_bump;
 const ty_bump *ty_bump_compile(ty_compiler *compiler, const ty_normal *normal);
 bool ty_bump_reads_uv(const ty_bump *bump);
 
-/* Returns the site's normal, perturbed: a unit vector in world space. The site's point is in the
+/* Returns `at->normal`, perturbed: a unit vector in world space. `at->point` is in the
  * space that the normal was written in. `frame` (NULL for the identity) is all the transforms from
  * that space to the world, and serves only to turn normals. */
-ty_vec3 ty_bump_perturb(const ty_bump *bump, const ty_eval_point *site, const ty_transform *frame);
+ty_vec3 ty_bump_perturb(const ty_bump *bump, const ty_eval_point *at, const ty_transform *frame);
 
 #endif

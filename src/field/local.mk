@@ -64,7 +64,7 @@ kernel_sources += \
 	src/field/kernels/noise.c \
 	src/field/kernels/voronoi.c \
 	src/field/kernels/columns.h \
-	src/field/kernels/sites.h
+	src/field/kernels/lattice_points.h
 
 check_PROGRAMS += tests/unit/field/densities
 tests_unit_field_densities_SOURCES = tests/unit/field/densities.c tests/unit/field/support.h

@@ -5,14 +5,14 @@
 #include "field/bounds.h"
 
 /* A key, and where it was written. */
-typedef struct written {
+typedef struct indexed_key {
     double key;
     size_t index;
-} written;
+} indexed_key;
 
 static int by_key(const void *first, const void *second)
 {
-    const written *a = first, *b = second;
+    const indexed_key *a = first, *b = second;
     return a->key != b->key ? (a->key < b->key ? -1 : 1) : (a->index < b->index ? -1 : 1);
 }
 
@@ -21,11 +21,11 @@ static size_t sort_entries(ty_arena *arena, const ty_spline_entry *entries, size
                            ty_spline_entry *sorted)
 {
     ty_arena_mark mark = arena->top;
-    written *order = TY_NEW_ARRAY(arena, written, count);
+    indexed_key *order = TY_NEW_ARRAY(arena, indexed_key, count);
     for (size_t i = 0; i < count; i++) {
         if (!isfinite(entries[i].key))
             ty_fail(arena->errors, TY_NOWHERE, "a spline's keys must be finite numbers");
-        order[i] = (written){entries[i].key, i};
+        order[i] = (indexed_key){entries[i].key, i};
     }
     qsort(order, count, sizeof *order, by_key);
     size_t kept = 0;

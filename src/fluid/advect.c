@@ -4,8 +4,8 @@
 
 enum { BACK, FORTH };
 
-/* One field on its way. */
-typedef struct haul {
+/* One field that is being advected. */
+typedef struct advection {
     const ty_flow *flow;
     const float *mask;   /* Values are changed where this is 1. */
     ptrdiff_t beside;    /* For a face, the step from the cell before it; else 0. */
@@ -13,7 +13,7 @@ typedef struct haul {
     ty_float4 low, high; /* A path that ends beyond these has left by an open side. */
     const float *old;
     float *guess, *new;
-} haul;
+} advection;
 
 typedef struct tracing {
     const ty_flow *flow;
@@ -25,14 +25,14 @@ static ty_float4 place_of(ty_row row, ptrdiff_t i)
     return (ty_float4){(float)(int)(i - row.first + 1), (float)row.y, (float)row.z};
 }
 
-static ty_total centre_row(const void *context, ty_row row)
+static ty_reduction centre_row(const void *context, ty_row row)
 {
     const ty_flow *flow = context;
     const float *u = flow->velocity[0], *v = flow->velocity[1], *w = flow->velocity[2];
     ptrdiff_t up = flow->cells.step[1], back = flow->cells.step[2];
     for (ptrdiff_t i = row.first; i < row.end; i++)
         flow->centred[i] = (ty_float4){u[i] + u[i + 1], v[i] + v[i + up], w[i] + w[i + back]} / 2;
-    return (ty_total){0};
+    return (ty_reduction){0};
 }
 
 void ty_centre_velocity(ty_flow *flow)
@@ -42,7 +42,7 @@ void ty_centre_velocity(ty_flow *flow)
 }
 
 /* By the midpoint rule. */
-static ty_total trace_row(const void *context, ty_row row)
+static ty_reduction trace_row(const void *context, ty_row row)
 {
     const tracing *t = context;
     const ty_cells cells = t->flow->cells;
@@ -55,7 +55,7 @@ static ty_total trace_row(const void *context, ty_row row)
             paths[i] = ty_stencil_blend(&cells, velocity, middle) * time;
         }
     }
-    return (ty_total){0};
+    return (ty_reduction){0};
 }
 
 void ty_trace_paths(ty_flow *flow, double part)
@@ -66,20 +66,21 @@ void ty_trace_paths(ty_flow *flow, double part)
         ty_sides_of_vectors(flow, flow->paths[way], true);
 }
 
-static inline ty_float4 end_of_path(const haul *h, int way, ty_row row, ptrdiff_t i)
+static inline ty_float4 end_of_path(const advection *h, int way, ty_row row, ptrdiff_t i)
 {
     const ty_float4 *paths = h->flow->paths[way];
     return place_of(row, i) + (paths[i] + paths[i - h->beside]) / 2 +
            (way == BACK ? -h->fall : h->fall);
 }
 
-static inline ty_stencil origin_of(const haul *h, const ty_cells *cells, ty_row row, ptrdiff_t i)
+static inline ty_stencil origin_of(const advection *h, const ty_cells *cells, ty_row row,
+                                   ptrdiff_t i)
 {
     return ty_stencil_at(cells, end_of_path(h, BACK, row, i));
 }
 
 /* `normal` is the axis of a velocity's component, or else -1. */
-static void set_limits(haul *h, int normal)
+static void set_limits(advection *h, int normal)
 {
     const ty_fluid_plan *plan = h->flow->plan;
     for (int axis = 0; axis < 3; axis++) {
@@ -89,14 +90,14 @@ static void set_limits(haul *h, int normal)
     }
 }
 
-static ty_total guess_row(const void *context, ty_row row)
+static ty_reduction guess_row(const void *context, ty_row row)
 {
-    const haul h = *(const haul *)context;
+    const advection h = *(const advection *)context;
     const ty_cells cells = h.flow->cells;
     for (ptrdiff_t i = row.first; i < row.end; i++)
         h.guess[i] = h.mask[i] > 0 ? ty_stencil_read(&cells, h.old, origin_of(&h, &cells, row, i))
                                    : h.old[i];
-    return (ty_total){0};
+    return (ty_reduction){0};
 }
 
 static inline float lesser(float a, float b)
@@ -117,10 +118,10 @@ static inline float kept_among(float value, ty_float4 near, ty_float4 far)
     return lesser(value, greater(greater(high[0], high[1]), greater(high[2], high[3])));
 }
 
-/* Carrying the guess back again shows twice its error. */
-static ty_total correct_row(const void *context, ty_row row)
+/* Advecting the first estimate back again shows twice its error. */
+static ty_reduction correct_row(const void *context, ty_row row)
 {
-    const haul h = *(const haul *)context;
+    const advection h = *(const advection *)context;
     const ty_cells cells = h.flow->cells;
     for (ptrdiff_t i = row.first; i < row.end; i++) {
         ty_float4 onward = end_of_path(&h, FORTH, row, i);
@@ -135,60 +136,61 @@ static ty_total correct_row(const void *context, ty_row row)
                               ty_stencil_face(&cells, h.old, origin, 0),
                               ty_stencil_face(&cells, h.old, origin, 1));
     }
-    return (ty_total){0};
+    return (ty_reduction){0};
 }
 
-/* Trails are smooth, and need no correction. */
-static ty_total trail_row(const void *context, ty_row row)
+/* Displacements are smooth, and need no correction. */
+static ty_reduction displacement_row(const void *context, ty_row row)
 {
-    const haul h = *(const haul *)context;
+    const advection h = *(const advection *)context;
     const ty_flow *flow = h.flow;
     const ty_cells cells = flow->cells;
     for (ptrdiff_t i = row.first; i < row.end; i++) {
         ty_stencil origin = origin_of(&h, &cells, row, i);
-        for (int k = 0; k < TY_TRAILS; k++)
-            flow->next.trails[k][i] = ty_stencil_blend(&cells, flow->load.trails[k], origin) +
-                                      h.fall - flow->paths[BACK][i];
+        for (int k = 0; k < TY_DETAIL_LAYERS; k++)
+            flow->next.displacements[k][i] =
+                ty_stencil_blend(&cells, flow->advected.displacements[k], origin) + h.fall -
+                flow->paths[BACK][i];
     }
-    return (ty_total){0};
+    return (ty_reduction){0};
 }
 
-void ty_advect_load(ty_flow *flow, double part)
+void ty_advect_density(ty_flow *flow, double part)
 {
-    haul h = {.flow = flow,
-              .mask = flow->fluid,
-              .fall = {0, (float)(-flow->plan->settling * part)},
-              .old = flow->load.density,
-              .guess = flow->spare[0],
-              .new = flow->next.density};
+    advection h = {.flow = flow,
+                   .mask = flow->fluid,
+                   .fall = {0, (float)(-flow->plan->settling * part)},
+                   .old = flow->advected.density,
+                   .guess = flow->spare[0],
+                   .new = flow->next.density};
     set_limits(&h, -1);
     ty_cells_run(&flow->cells, flow->pool, guess_row, &h);
     ty_sides_of_density(flow, h.guess);
     ty_cells_run(&flow->cells, flow->pool, correct_row, &h);
     if (!flow->plan->detailed)
         return;
-    ty_cells_run(&flow->cells, flow->pool, trail_row, &h);
-    for (int k = 0; k < TY_TRAILS; k++)
-        ty_sides_of_vectors(flow, flow->next.trails[k], false);
+    ty_cells_run(&flow->cells, flow->pool, displacement_row, &h);
+    for (int k = 0; k < TY_DETAIL_LAYERS; k++)
+        ty_sides_of_vectors(flow, flow->next.displacements[k], false);
 }
 
-static ty_total copy_back(const void *context, ty_row row)
+static ty_reduction copy_back(const void *context, ty_row row)
 {
-    const haul *h = context;
+    const advection *h = context;
     memcpy((float *)h->old + row.first, h->new + row.first,
            (size_t)(row.end - row.first) * sizeof(float));
-    return (ty_total){0};
+    return (ty_reduction){0};
 }
 
 void ty_advect_velocity(ty_flow *flow)
 {
     for (int axis = 0; axis < 3; axis++) {
-        haul h = {.flow = flow,
-                  .mask = flow->free[axis],
-                  .beside = flow->cells.step[axis],
-                  .old = flow->velocity[axis],
-                  .guess = flow->spare[0],
-                  .new = flow->spare[1]};
+        advection h = {.flow = flow,
+                       .mask = flow->free[axis],
+                       .beside = flow->cells.step[axis],
+                       .old = flow->velocity[axis],
+                       .guess = flow->spare[0],
+                       .new = flow->spare[1]};
         set_limits(&h, axis);
         ty_sides_of_velocity(flow, flow->velocity[axis], axis);
         ty_faces_run(&flow->cells, flow->pool, guess_row, &h);

@@ -12,8 +12,9 @@ void ty_centre_velocity(ty_flow *flow);
  * paths. */
 void ty_trace_paths(ty_flow *flow, double part);
 
-/* From `load` to `next`. The part is that of the paths. */
-void ty_advect_load(ty_flow *flow, double part);
+/* Carries the density and the displacements from `advected` to `next`. `part` is as it was given to
+ * ty_trace_paths(). */
+void ty_advect_density(ty_flow *flow, double part);
 
 void ty_advect_velocity(ty_flow *flow);
 

@@ -11,7 +11,7 @@
 
 #define PREFIX "fluid-"
 
-enum { VERSION = 1, MOST_PARTS = 5 + TY_TRAILS, BLOCK_SIZE = 1 << 20 };
+enum { VERSION = 1, MOST_PARTS = 5 + TY_DETAIL_LAYERS, BLOCK_SIZE = 1 << 20 };
 
 static const int64_t most_bytes = INT64_C(2) << 30;
 
@@ -31,13 +31,13 @@ typedef struct part {
 static void list_parts(const ty_flow *flow, part parts[MOST_PARTS])
 {
     float *const fields[] = {flow->velocity[0], flow->velocity[1], flow->velocity[2],
-                             flow->pressure, flow->load.density};
+                             flow->pressure, flow->advected.density};
     size_t count = flow->cells.count;
     for (size_t i = 0; i < TY_COUNT(fields); i++)
         *parts++ = (part){fields[i], count * sizeof(float)};
-    for (int k = 0; k < TY_TRAILS; k++)
-        *parts++ =
-            (part){flow->load.trails[k], flow->plan->detailed ? count * sizeof(ty_float4) : 0};
+    for (int k = 0; k < TY_DETAIL_LAYERS; k++)
+        *parts++ = (part){flow->advected.displacements[k],
+                          flow->plan->detailed ? count * sizeof(ty_float4) : 0};
 }
 
 /* Returns whether it succeeded. */
@@ -187,17 +187,17 @@ bool ty_cache_store(const ty_cache *cache, const ty_flow *flow)
     if (!cache->folder)
         return false;
     const char *path = path_of(cache, flow->steps);
-    char *draft = ty_arena_format(cache->scratch, "%s.XXXXXX", path);
+    char *temporary = ty_arena_format(cache->scratch, "%s.XXXXXX", path);
     make_folders(cache);
-    int descriptor = mkstemp(draft);
+    int descriptor = mkstemp(temporary);
     FILE *file = descriptor >= 0 ? fdopen(descriptor, "wb") : NULL;
-    if (file && write_state(cache, flow, file) && rename(draft, path) == 0) {
+    if (file && write_state(cache, flow, file) && rename(temporary, path) == 0) {
         trim(cache);
         return true;
     }
     int fault = errno;
     if (descriptor >= 0)
-        unlink(draft);
+        unlink(temporary);
     ty_check_cancel(flow->pool->errors);
     ty_warn(cache->log, cache->place, "cannot keep the simulation in '%s': %s", cache->folder,
             strerror(fault));

@@ -5,12 +5,12 @@ enum { LEAST_CELLS = 1 << 15, MOST_TASKS = 256 };
 
 typedef struct job {
     const ty_cells *cells;
-    int start; /* The first coordinate: 1, or 0 to take in the low ghosts. */
+    int start; /* The first coordinate: 1, or 0 to take in the low ghost cells. */
     int rim;   /* How many more there are along an axis than cells. */
     ty_row_task *task;
     const void *context;
     int rows, rows_each;
-    ty_total totals[MOST_TASKS];
+    ty_reduction totals[MOST_TASKS];
 } job;
 
 ty_cells ty_cells_of(const int size[3])
@@ -20,9 +20,9 @@ ty_cells ty_cells_of(const int size[3])
         {size[0], size[1], size[2]}, {1, row, plane}, (size_t)(plane * (size[2] + 2))};
 }
 
-static ty_total combine(ty_total a, ty_total b)
+static ty_reduction combine(ty_reduction a, ty_reduction b)
 {
-    return (ty_total){a.sum + b.sum, b.peak > a.peak ? b.peak : a.peak};
+    return (ty_reduction){a.sum + b.sum, b.peak > a.peak ? b.peak : a.peak};
 }
 
 static void run_rows(void *context, size_t number, ty_worker *worker)
@@ -30,7 +30,7 @@ static void run_rows(void *context, size_t number, ty_worker *worker)
     job *j = context;
     const ty_cells *cells = j->cells;
     int high = cells->size[1] + j->rim, first = (int)number * j->rows_each;
-    ty_total total = {0};
+    ty_reduction total = {0};
     for (int i = first; i < first + j->rows_each && i < j->rows; i++) {
         ty_check_cancel(&worker->errors);
         ty_row row = {.y = j->start + i % high, .z = j->start + i / high};
@@ -41,37 +41,40 @@ static void run_rows(void *context, size_t number, ty_worker *worker)
     j->totals[number] = total;
 }
 
-static ty_total run(job *j, ty_pool *pool)
+static ty_reduction run(job *j, ty_pool *pool)
 {
     const int *size = j->cells->size;
     j->rows = (size[1] + j->rim) * (size[2] + j->rim);
     j->rows_each = 1 + LEAST_CELLS / size[0] + j->rows / MOST_TASKS;
     int tasks = (j->rows + j->rows_each - 1) / j->rows_each;
     ty_pool_run(pool, (size_t)tasks, run_rows, j);
-    ty_total total = {0};
+    ty_reduction total = {0};
     for (int i = 0; i < tasks; i++)
         total = combine(total, j->totals[i]);
     return total;
 }
 
-ty_total ty_cells_run(const ty_cells *cells, ty_pool *pool, ty_row_task *task, const void *context)
+ty_reduction ty_cells_run(const ty_cells *cells, ty_pool *pool, ty_row_task *task,
+                          const void *context)
 {
     return run(&(job){.cells = cells, .start = 1, .task = task, .context = context}, pool);
 }
 
-ty_total ty_faces_run(const ty_cells *cells, ty_pool *pool, ty_row_task *task, const void *context)
+ty_reduction ty_faces_run(const ty_cells *cells, ty_pool *pool, ty_row_task *task,
+                          const void *context)
 {
     return run(&(job){.cells = cells, .start = 1, .rim = 1, .task = task, .context = context},
                pool);
 }
 
-ty_total ty_whole_field_run(const ty_cells *cells, ty_pool *pool, ty_row_task *task,
-                            const void *context)
+ty_reduction ty_whole_field_run(const ty_cells *cells, ty_pool *pool, ty_row_task *task,
+                                const void *context)
 {
     return run(&(job){.cells = cells, .rim = 2, .task = task, .context = context}, pool);
 }
 
-void ty_cells_set_ghosts(const ty_cells *cells, float *field, ptrdiff_t stride, ty_ghost_rule rule)
+void ty_cells_set_ghosts(const ty_cells *cells, float *field, ptrdiff_t stride,
+                         ty_ghost_condition rule)
 {
     int u = rule.axis == 0 ? 1 : 0, v = rule.axis == 2 ? 1 : 2;
     ptrdiff_t step = cells->step[rule.axis], inwards = (rule.end ? -step : step) * stride;

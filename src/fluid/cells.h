@@ -1,6 +1,6 @@
 /* The cells that a fluid is solved in. Every field has a value for each, and for one layer of
- * ghosts all round: along an axis of n cells, 0 and n + 1 are the ghosts. A component of the
- * velocity stands on its cell's low face (Harlow and Welch, 1965), so its faces run from 1 to n
+ * ghost cells all round: along an axis of n cells, 0 and n + 1 are the ghost cells. A component of
+ * the velocity stands on its cell's low face (Harlow and Welch, 1965), so its faces run from 1 to n
  * + 1. */
 #ifndef TY_FLUID_CELLS_H
 #define TY_FLUID_CELLS_H
@@ -12,7 +12,7 @@
 typedef struct ty_cells {
     int size[3];
     ptrdiff_t step[3];
-    size_t count; /* With the ghosts. */
+    size_t count; /* With the ghost cells. */
 } ty_cells;
 
 ty_cells ty_cells_of(const int size[3]);
@@ -28,36 +28,39 @@ typedef struct ty_row {
     ptrdiff_t first, end;
 } ty_row;
 
-typedef struct ty_total {
+typedef struct ty_reduction {
     double sum, peak;
-} ty_total;
+} ty_reduction;
 
-typedef ty_total ty_row_task(const void *context, ty_row row);
+typedef ty_reduction ty_row_task(const void *context, ty_row row);
 
 /* Calls `task` for the rows of all cells, or of all faces, and totals the results in an order that
  * does not depend on the threads. */
-ty_total ty_cells_run(const ty_cells *cells, ty_pool *pool, ty_row_task *task, const void *context);
-ty_total ty_faces_run(const ty_cells *cells, ty_pool *pool, ty_row_task *task, const void *context);
+ty_reduction ty_cells_run(const ty_cells *cells, ty_pool *pool, ty_row_task *task,
+                          const void *context);
+ty_reduction ty_faces_run(const ty_cells *cells, ty_pool *pool, ty_row_task *task,
+                          const void *context);
 
-/* The same with the ghosts, so that the rows start at x = 0 and cover a whole field. */
-ty_total ty_whole_field_run(const ty_cells *cells, ty_pool *pool, ty_row_task *task,
-                            const void *context);
+/* The same with the ghost cells, so that the rows start at x = 0 and cover a whole field. */
+ty_reduction ty_whole_field_run(const ty_cells *cells, ty_pool *pool, ty_row_task *task,
+                                const void *context);
 
-/* For a loop on one thread over cells, or a list of them: heeds the time limit now and then. */
-static inline void ty_cells_heed(size_t pass)
+/* For a loop on one thread over cells, or a list of them: checks for cancellation now and then. */
+static inline void ty_cells_check_cancel(size_t pass)
 {
     if (pass % 4096 == 0)
         ty_check_cancel_here();
 }
 
-typedef struct ty_ghost_rule {
+typedef struct ty_ghost_condition {
     int axis, end; /* The side: 0 is its low end. */
     float factor, constant;
-} ty_ghost_rule;
+} ty_ghost_condition;
 
-/* Sets each ghost of a side to the cell within it times the factor, plus the constant. A cell's
- * value is at `stride` times its index. */
-void ty_cells_set_ghosts(const ty_cells *cells, float *field, ptrdiff_t stride, ty_ghost_rule rule);
+/* Sets each ghost cell of a side to the cell within it times the factor, plus the constant. A
+ * cell's value is at `stride` times its index. */
+void ty_cells_set_ghosts(const ty_cells *cells, float *field, ptrdiff_t stride,
+                         ty_ghost_condition rule);
 
 /* Four floats: a place or a velocity, in cells. */
 typedef float ty_float4 __attribute__((vector_size(16)));
@@ -75,7 +78,7 @@ static inline ty_float4 ty_float4_pick(ty_int4 mask, ty_float4 yes, ty_float4 no
     return (ty_float4)((mask & (ty_int4)yes) | (~mask & (ty_int4)no));
 }
 
-/* A place beyond the ghosts, or NaN, is brought back to them. */
+/* A place beyond the ghost cells, or NaN, is brought back to them. */
 static inline ty_stencil ty_stencil_at(const ty_cells *cells, ty_float4 place)
 {
     ty_float4 last = __builtin_convertvector(

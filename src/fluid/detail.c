@@ -19,7 +19,7 @@ static const float blur = 1.2f, faint = 2e-3f;
 
 static const float billows_mean = 0.7f, billows_deviation = 0.13f;
 
-/* One octave of one trail. Its axes lead to the table's voxels, turned so as to hide the lattice.
+/* One octave of one layer. Its axes lead to the table's voxels, turned so as to hide the lattice.
  */
 typedef struct noise {
     ty_float4 axes[3], start;
@@ -28,27 +28,27 @@ typedef struct noise {
 
 typedef struct baker {
     const ty_cells *cells;
-    const ty_load *load;
+    const ty_advected *advected;
     float *blurred;
     ty_float4 *inwards; /* Of length 1 near an edge, and less far from any. */
     ty_detail detail;
-    noise noises[TY_TRAILS][OCTAVES];
+    noise noises[TY_DETAIL_LAYERS][OCTAVES];
 } baker;
 
-/* A trail counts least when it starts afresh. The squares of the weights sum to 1, so the detail
+/* A layer counts least when it starts afresh. The squares of the weights sum to 1, so the detail
  * keeps its contrast. */
-static noise noise_of(const ty_flow *flow, ty_detail detail, double time, int trail, int octave)
+static noise noise_of(const ty_flow *flow, ty_detail detail, double time, int layer, int octave)
 {
     static const ty_float4 turned[3] = {
         {0, -0.8f, -0.6f}, {0.8f, 0.36f, -0.48f}, {0.6f, -0.48f, 0.64f}};
-    double age = ty_trail_age(trail, time);
+    double age = ty_layer_age(layer, time);
     int64_t birth = llround(time - age);
     ty_rng rng =
         ty_rng_seed(ty_mix((uint64_t)flow->plan->seed) + (uint64_t)(birth * OCTAVES + octave));
     float side = (float)detail.billows->size[0];
     float width = coarse_width * powf(fine_width / (float)detail.fineness / coarse_width,
                                       (float)octave / (OCTAVES - 1));
-    noise made = {.weight = (float)(detail.amount * sin(TY_PI * age / TY_TRAIL_STEPS)) *
+    noise made = {.weight = (float)(detail.amount * sin(TY_PI * age / TY_LAYER_STEPS)) *
                             octave_weights[octave] / billows_deviation};
     for (int i = 0; i < 3; i++) {
         made.axes[(i + octave) % 3] = turned[i] * (side / TY_BILLOWS_PERIOD / width);
@@ -84,21 +84,21 @@ static float voxel_at(const baker *b, ty_float4 place)
 {
     ty_stencil at = ty_stencil_at(b->cells, place);
     if (!b->inwards)
-        return ty_stencil_read(b->cells, b->load->density, at);
+        return ty_stencil_read(b->cells, b->advected->density, at);
     float presence = ty_stencil_read(b->cells, b->blurred, at) / faint - 1, height = 0;
     if (presence <= 0)
         return 0;
-    for (int k = 0; k < TY_TRAILS; k++) {
-        ty_float4 origin = place - ty_stencil_blend(b->cells, b->load->trails[k], at);
+    for (int k = 0; k < TY_DETAIL_LAYERS; k++) {
+        ty_float4 origin = place - ty_stencil_blend(b->cells, b->advected->displacements[k], at);
         for (int octave = 0; octave < OCTAVES; octave++)
             height += read_noise(&b->noises[k][octave], b->detail.billows->values, origin);
     }
     place += ty_stencil_blend(b->cells, b->inwards, at) * (bulge * height);
-    float density = ty_stencil_read(b->cells, b->load->density, ty_stencil_at(b->cells, place));
+    float density = ty_stencil_read(b->cells, b->advected->density, ty_stencil_at(b->cells, place));
     return (float)ty_clamp(density * (1 + height / 4) * ty_min(presence, 1), 0, 1);
 }
 
-static ty_total find_inwards(const void *context, ty_row row)
+static ty_reduction find_inwards(const void *context, ty_row row)
 {
     const baker *b = context;
     const float *d = b->blurred;
@@ -107,15 +107,15 @@ static ty_total find_inwards(const void *context, ty_row row)
         float x = d[i + 1] - d[i - 1], y = d[i + up] - d[i - up], z = d[i + back] - d[i - back];
         b->inwards[i] = (ty_float4){x, y, z} / (sqrtf(x * x + y * y + z * z) + d[i] / 8 + faint);
     }
-    return (ty_total){0};
+    return (ty_reduction){0};
 }
 
-static ty_total copy_density(const void *context, ty_row row)
+static ty_reduction copy_density(const void *context, ty_row row)
 {
     const baker *b = context;
-    memcpy(b->blurred + row.first, b->load->density + row.first,
+    memcpy(b->blurred + row.first, b->advected->density + row.first,
            (size_t)(row.end - row.first) * sizeof(float));
-    return (ty_total){0};
+    return (ty_reduction){0};
 }
 
 static void find_edges(baker *b, const ty_flow *flow)
@@ -160,13 +160,16 @@ static void fill(void *context, const size_t corner[3], float *tile)
             }
 }
 
-const ty_grid *ty_detail_grid(ty_arena *arena, const ty_flow *flow, const ty_load *load,
+const ty_grid *ty_detail_grid(ty_arena *arena, const ty_flow *flow, const ty_advected *advected,
                               double time, ty_detail detail)
 {
-    baker b = {.cells = &flow->cells, .load = load, .blurred = load->density, .detail = detail};
+    baker b = {.cells = &flow->cells,
+               .advected = advected,
+               .blurred = advected->density,
+               .detail = detail};
     if (flow->plan->detailed)
         find_edges(&b, flow);
-    for (int k = 0; k < TY_TRAILS && flow->plan->detailed; k++)
+    for (int k = 0; k < TY_DETAIL_LAYERS && flow->plan->detailed; k++)
         for (int octave = 0; octave < OCTAVES; octave++)
             b.noises[k][octave] = noise_of(flow, detail, time, k, octave);
     ty_grid_source source = {.context = &b, .holds = holds, .fill = fill};

@@ -11,9 +11,9 @@ typedef struct ty_detail {
     const ty_grid *billows; /* From ty_billows_create(). */
 } ty_detail;
 
-/* `load` is the flow's at that time, in steps. Without a detailed plan, a voxel is a cell. Uses the
- * flow's working space. */
-const ty_grid *ty_detail_grid(ty_arena *arena, const ty_flow *flow, const ty_load *load,
+/* `advected` is the flow's at that time, in steps. Without a detailed plan, a voxel is a cell. Uses
+ * the flow's working space. */
+const ty_grid *ty_detail_grid(ty_arena *arena, const ty_flow *flow, const ty_advected *advected,
                               double time, ty_detail detail);
 
 #endif

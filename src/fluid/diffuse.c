@@ -1,17 +1,17 @@
 #include "fluid/diffuse.h"
 
-typedef struct spreading {
+typedef struct diffusion {
     const ty_cells *cells;
     float *field;
     const float *mask; /* Values are changed where this is 1. */
     int normal;        /* The axis along which held values count too; -1 for none. */
     int axis;
     double amount;
-} spreading;
+} diffusion;
 
 /* Thomas's algorithm, in a form that subtracts nothing, so that it holds for any amount. A value
  * is its `rest` plus all but `kept` of the next. */
-static void spread_line(const spreading *s, ptrdiff_t first)
+static void diffuse_line(const diffusion *s, ptrdiff_t first)
 {
     ptrdiff_t step = s->cells->step[s->axis];
     int count = s->cells->size[s->axis] + 1;
@@ -34,34 +34,34 @@ static void spread_line(const spreading *s, ptrdiff_t first)
     }
 }
 
-static void spread_sheet(void *context, size_t number, ty_worker *worker)
+static void diffuse_slice(void *context, size_t number, ty_worker *worker)
 {
-    const spreading *s = context;
-    int across = s->axis == 0 ? 1 : 0, sheets = s->axis == 2 ? 1 : 2;
+    const diffusion *s = context;
+    int across = s->axis == 0 ? 1 : 0, slices = s->axis == 2 ? 1 : 2;
     for (int i = 1; i <= s->cells->size[across] + 1; i++) {
         ty_check_cancel(&worker->errors);
-        spread_line(s,
-                    i * s->cells->step[across] + ((ptrdiff_t)number + 1) * s->cells->step[sheets]);
+        diffuse_line(s,
+                     i * s->cells->step[across] + ((ptrdiff_t)number + 1) * s->cells->step[slices]);
     }
 }
 
-static void spread(const ty_flow *flow, spreading s)
+static void spread(const ty_flow *flow, diffusion s)
 {
     s.cells = &flow->cells;
     for (s.axis = 0; s.axis < 3 && s.amount > 0; s.axis++)
-        ty_pool_run(flow->pool, (size_t)s.cells->size[s.axis == 2 ? 1 : 2] + 1, spread_sheet, &s);
+        ty_pool_run(flow->pool, (size_t)s.cells->size[s.axis == 2 ? 1 : 2] + 1, diffuse_slice, &s);
 }
 
 void ty_diffuse_density(const ty_flow *flow, float *density, double amount)
 {
     spread(flow,
-           (spreading){.field = density, .mask = flow->fluid, .normal = -1, .amount = amount});
+           (diffusion){.field = density, .mask = flow->fluid, .normal = -1, .amount = amount});
 }
 
 void ty_diffuse_velocity(const ty_flow *flow, double amount)
 {
     for (int axis = 0; axis < 3; axis++)
-        spread(flow, (spreading){.field = flow->velocity[axis],
+        spread(flow, (diffusion){.field = flow->velocity[axis],
                                  .mask = flow->free[axis],
                                  .normal = axis,
                                  .amount = amount});

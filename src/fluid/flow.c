@@ -5,25 +5,25 @@
 #include "fluid/forces.h"
 #include "fluid/sides.h"
 
-/* Less is nothing, so that clear air stays exactly clear. */
+/* A lower density becomes 0, so that clear air stays exactly clear. */
 static const float least_density = 1e-4f;
 
-typedef struct fading {
+typedef struct dissipation {
     float *density;
     float kept;
-} fading;
+} dissipation;
 
 typedef struct clearing {
     void *field;
     size_t size; /* Of one cell's value. */
 } clearing;
 
-static ty_load make_load(ty_arena *arena, const ty_fluid_plan *plan)
+static ty_advected create_advected(ty_arena *arena, const ty_fluid_plan *plan)
 {
-    ty_load load = {.density = TY_NEW_ARRAY(arena, float, plan->cells.count)};
-    for (int k = 0; k < TY_TRAILS && plan->detailed; k++)
-        load.trails[k] = TY_NEW_ARRAY(arena, ty_float4, plan->cells.count);
-    return load;
+    ty_advected advected = {.density = TY_NEW_ARRAY(arena, float, plan->cells.count)};
+    for (int k = 0; k < TY_DETAIL_LAYERS && plan->detailed; k++)
+        advected.displacements[k] = TY_NEW_ARRAY(arena, ty_float4, plan->cells.count);
+    return advected;
 }
 
 ty_flow *ty_flow_create(ty_arena *arena, const ty_fluid_plan *plan)
@@ -32,8 +32,8 @@ ty_flow *ty_flow_create(ty_arena *arena, const ty_fluid_plan *plan)
     size_t count = plan->cells.count;
     *flow = (ty_flow){.plan = plan,
                       .cells = plan->cells,
-                      .load = make_load(arena, plan),
-                      .next = make_load(arena, plan)};
+                      .advected = create_advected(arena, plan),
+                      .next = create_advected(arena, plan)};
     float **fields[] = {&flow->velocity[0], &flow->velocity[1], &flow->velocity[2], &flow->pressure,
                         &flow->fluid,       &flow->free[0],     &flow->free[1],     &flow->free[2],
                         &flow->spare[0],    &flow->spare[1]};
@@ -43,16 +43,16 @@ ty_flow *ty_flow_create(ty_arena *arena, const ty_fluid_plan *plan)
     for (size_t i = 0; i < TY_COUNT(vectors); i++)
         *vectors[i] = TY_NEW_ARRAY(arena, ty_float4, count);
     ty_sides_prepare(arena, flow);
-    flow->projector = ty_projector_create(arena, &flow->cells, flow->free);
+    flow->pressure_solver = ty_pressure_solver_create(arena, &flow->cells, flow->free);
     return flow;
 }
 
-static ty_total clear_row(const void *context, ty_row row)
+static ty_reduction clear_row(const void *context, ty_row row)
 {
     const clearing *c = context;
     memset((char *)c->field + (size_t)row.first * c->size, 0,
            (size_t)(row.end - row.first) * c->size);
-    return (ty_total){0};
+    return (ty_reduction){0};
 }
 
 static void clear(const ty_flow *flow, void *field, size_t size)
@@ -60,63 +60,64 @@ static void clear(const ty_flow *flow, void *field, size_t size)
     ty_whole_field_run(&flow->cells, flow->pool, clear_row, &(clearing){field, size});
 }
 
-static void clear_trail(const ty_flow *flow, int trail)
+static void clear_displacement(const ty_flow *flow, int layer)
 {
     if (flow->plan->detailed)
-        clear(flow, flow->load.trails[trail], sizeof(ty_float4));
+        clear(flow, flow->advected.displacements[layer], sizeof(ty_float4));
 }
 
-static ty_total start_wind(const void *context, ty_row row)
+static ty_reduction start_wind(const void *context, ty_row row)
 {
     const ty_flow *flow = context;
     for (int axis = 0; axis < 3; axis++)
         for (ptrdiff_t i = row.first; i < row.end; i++)
             if (flow->free[axis][i] > 0)
                 flow->velocity[axis][i] = (float)flow->plan->wind.at[axis];
-    return (ty_total){0};
+    return (ty_reduction){0};
 }
 
-/* The wind is blowing already. The pressure that starts it is no guess at the next. */
+/* The wind blows from the start. The pressure that sets it going would be a poor first guess for
+ * the next step, so it is cleared. */
 void ty_flow_start(ty_flow *flow)
 {
     flow->steps = 0;
     ty_faces_run(&flow->cells, flow->pool, start_wind, flow);
     clear(flow, flow->pressure, sizeof(float));
-    ty_project(flow->projector, flow->pool, flow->velocity, flow->pressure);
+    ty_project(flow->pressure_solver, flow->pool, flow->velocity, flow->pressure);
     clear(flow, flow->pressure, sizeof(float));
-    clear(flow, flow->load.density, sizeof(float));
-    for (int k = 0; k < TY_TRAILS; k++)
-        clear_trail(flow, k);
+    clear(flow, flow->advected.density, sizeof(float));
+    for (int k = 0; k < TY_DETAIL_LAYERS; k++)
+        clear_displacement(flow, k);
 }
 
-static ty_total fade_row(const void *context, ty_row row)
+static ty_reduction dissipate_row(const void *context, ty_row row)
 {
-    const fading f = *(const fading *)context;
+    const dissipation f = *(const dissipation *)context;
 #pragma omp simd
     for (ptrdiff_t i = row.first; i < row.end; i++)
         f.density[i] = f.density[i] * f.kept > least_density ? f.density[i] * f.kept : 0;
-    return (ty_total){0};
+    return (ty_reduction){0};
 }
 
 static void pour(const ty_flow *flow, const ty_fluid_source *source, double part)
 {
     float filled = (float)-expm1(-source->rate * ty_clamp(source->until - flow->steps, 0, part));
     for (size_t i = 0; i < source->cells.count; i++) {
-        ty_cells_heed(i);
+        ty_cells_check_cancel(i);
         float *density = &flow->next.density[source->cells.items[i]];
         *density += (1 - *density) * filled;
     }
 }
 
-const ty_load *ty_flow_look_ahead(ty_flow *flow, double part)
+const ty_advected *ty_flow_look_ahead(ty_flow *flow, double part)
 {
     const ty_fluid_plan *plan = flow->plan;
     float *density = flow->next.density;
     ty_trace_paths(flow, part);
-    ty_advect_load(flow, part);
+    ty_advect_density(flow, part);
     ty_diffuse_density(flow, density, plan->diffusion * part);
-    ty_cells_run(&flow->cells, flow->pool, fade_row,
-                 &(fading){density, (float)exp(-plan->dissipation * part)});
+    ty_cells_run(&flow->cells, flow->pool, dissipate_row,
+                 &(dissipation){density, (float)exp(-plan->dissipation * part)});
     for (size_t i = 0; i < plan->sources.count; i++)
         pour(flow, &plan->sources.items[i], part);
     ty_sides_of_density(flow, density);
@@ -125,18 +126,18 @@ const ty_load *ty_flow_look_ahead(ty_flow *flow, double part)
 
 void ty_flow_step(ty_flow *flow)
 {
-    ty_load moved = *ty_flow_look_ahead(flow, 1);
-    flow->next = flow->load;
-    flow->load = moved;
+    ty_advected moved = *ty_flow_look_ahead(flow, 1);
+    flow->next = flow->advected;
+    flow->advected = moved;
 
     ty_advect_velocity(flow);
     ty_diffuse_velocity(flow, flow->plan->viscosity);
     ty_apply_forces(flow);
     ty_sides_brake_inflow(flow);
-    ty_project(flow->projector, flow->pool, flow->velocity, flow->pressure);
+    ty_project(flow->pressure_solver, flow->pool, flow->velocity, flow->pressure);
 
     flow->steps++;
-    for (int k = 0; k < TY_TRAILS; k++)
-        if (ty_trail_age(k, flow->steps) == 0)
-            clear_trail(flow, k);
+    for (int k = 0; k < TY_DETAIL_LAYERS; k++)
+        if (ty_layer_age(k, flow->steps) == 0)
+            clear_displacement(flow, k);
 }

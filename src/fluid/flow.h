@@ -5,15 +5,16 @@
 #include "fluid/plan.h"
 #include "fluid/pressure.h"
 
-/* Detail is read where the fluid came from (Neyret, 2003). That grows too twisted in time, so there
- * are two trails, which start afresh in turn. */
-enum { TY_TRAILS = 2, TY_TRAIL_STEPS = 24 };
+/* Detail is an advected texture (Neyret, 2003): it is read where the fluid came from. That mapping
+ * distorts with time, so there are two layers, which are reset in turn. */
+enum { TY_DETAIL_LAYERS = 2, TY_LAYER_STEPS = 24 };
 
 /* What the flow carries. */
-typedef struct ty_load {
-    float *density;               /* From 0 to 1. */
-    ty_float4 *trails[TY_TRAILS]; /* How far each cell's fluid has come; NULL without detail. */
-} ty_load;
+typedef struct ty_advected {
+    float *density;                             /* From 0 to 1. */
+    ty_float4 *displacements[TY_DETAIL_LAYERS]; /* How far each cell's fluid has come; NULL without
+                                                   detail. */
+} ty_advected;
 
 typedef struct ty_flow {
     const ty_fluid_plan *plan; /* Whoever uses the flow sets these two. */
@@ -22,16 +23,16 @@ typedef struct ty_flow {
     /* The state, on which alone the next step depends. */
     int steps;
     float *velocity[3], *pressure;
-    ty_load load;
+    ty_advected advected;
 
     /* What follows from the plan. */
     ty_cells cells;
-    float *fluid;   /* 1 in each cell that is neither solid nor a ghost. */
+    float *fluid;   /* 1 in each cell that is neither solid nor a ghost cell. */
     float *free[3]; /* 1 on each face whose velocity is not held by a wall or the wind. */
-    ty_projector *projector;
+    ty_pressure_solver *pressure_solver;
 
     /* Working space. */
-    ty_load next;
+    ty_advected next;
     float *spare[2];
     ty_float4 *centred, *paths[2];
 } ty_flow;
@@ -42,13 +43,14 @@ ty_flow *ty_flow_create(ty_arena *arena, const ty_fluid_plan *plan);
 void ty_flow_start(ty_flow *flow);
 void ty_flow_step(ty_flow *flow);
 
-/* The load after a part of the next step, in the flow's working space. The state is left alone. */
-const ty_load *ty_flow_look_ahead(ty_flow *flow, double part);
+/* The advected fields after a part of the next step, in the flow's working space. The state is left
+ * alone. */
+const ty_advected *ty_flow_look_ahead(ty_flow *flow, double part);
 
-/* How many steps a trail has been followed for, at a time. */
-static inline double ty_trail_age(int trail, double time)
+/* How many steps a layer has been followed for, at a time. */
+static inline double ty_layer_age(int layer, double time)
 {
-    return fmod(time + (double)(trail * TY_TRAIL_STEPS) / TY_TRAILS, TY_TRAIL_STEPS);
+    return fmod(time + (double)(layer * TY_LAYER_STEPS) / TY_DETAIL_LAYERS, TY_LAYER_STEPS);
 }
 
 #endif

@@ -50,7 +50,7 @@ const ty_grid *ty_fluid_grid(ty_arena *arena, ty_fluid_request request)
     flow->plan = request.plan;
     flow->pool = ty_pool_create(request.cache.scratch, request.threads);
     advance(s, &request.cache, (int)request.time);
-    const ty_load *load = ty_flow_look_ahead(flow, request.time - flow->steps);
+    const ty_advected *advected = ty_flow_look_ahead(flow, request.time - flow->steps);
     item->value = s;
-    return ty_detail_grid(arena, flow, load, request.time, request.detail);
+    return ty_detail_grid(arena, flow, advected, request.time, request.detail);
 }

@@ -12,7 +12,7 @@ static const double bubble_life = 6;
 static const float fastest = 1e5f;
 
 /* The curl goes in paths[0], with its length in the fourth lane. */
-static ty_total curl_row(const void *context, ty_row row)
+static ty_reduction curl_row(const void *context, ty_row row)
 {
     const ty_flow *flow = context;
     const ty_float4 *v = flow->centred;
@@ -23,12 +23,12 @@ static ty_total curl_row(const void *context, ty_row row)
         curl[3] = sqrtf(curl[0] * curl[0] + curl[1] * curl[1] + curl[2] * curl[2]);
         flow->paths[0][i] = curl;
     }
-    return (ty_total){0};
+    return (ty_reduction){0};
 }
 
 /* The force goes in paths[1]. It spins up the eddies that the grid wears down (Fedkiw, Stam and
  * Jensen, 2001). */
-static ty_total confine_row(const void *context, ty_row row)
+static ty_reduction confine_row(const void *context, ty_row row)
 {
     const ty_flow *flow = context;
     const ty_float4 *curl = flow->paths[0];
@@ -41,13 +41,13 @@ static ty_total confine_row(const void *context, ty_row row)
                   force = {y * c[2] - z * c[1], z * c[0] - x * c[2], x * c[1] - y * c[0]};
         flow->paths[1][i] = force * (strength / (sqrtf(x * x + y * y + z * z) + 1e-6f));
     }
-    return (ty_total){0};
+    return (ty_reduction){0};
 }
 
-static ty_total accelerate_row(const void *context, ty_row row)
+static ty_reduction accelerate_row(const void *context, ty_row row)
 {
     const ty_flow *flow = context;
-    const float *density = flow->load.density;
+    const float *density = flow->advected.density;
     const ty_float4 *force = flow->paths[1];
     bool confined = flow->plan->vorticity > 0;
     for (int axis = 0; axis < 3; axis++) {
@@ -61,7 +61,7 @@ static ty_total accelerate_row(const void *context, ty_row row)
             velocity[i] = speed > fastest ? fastest : speed < -fastest ? -fastest : speed;
         }
     }
-    return (ty_total){0};
+    return (ty_reduction){0};
 }
 
 static void draw_towards(ty_flow *flow, ptrdiff_t face, int axis, double velocity, double part)
@@ -114,7 +114,7 @@ static void blow_source(ty_flow *flow, const ty_fluid_source *source)
 {
     double part = ty_clamp(source->until - flow->steps, 0, 1);
     for (size_t i = 0; i < source->cells.count && source->blows; i++) {
-        ty_cells_heed(i);
+        ty_cells_check_cancel(i);
         for (int axis = 0; axis < 3; axis++)
             for (int end = 0; end < 2; end++)
                 draw_towards(flow, source->cells.items[i] + end * flow->cells.step[axis], axis,
@@ -129,7 +129,7 @@ void ty_apply_forces(ty_flow *flow)
         ty_cells_run(&flow->cells, flow->pool, curl_row, flow);
         for (int side = 0; side < 6; side++)
             ty_cells_set_ghosts(&flow->cells, (float *)flow->paths[0] + 3, 4,
-                                (ty_ghost_rule){side / 2, side % 2, 1, 0});
+                                (ty_ghost_condition){side / 2, side % 2, 1, 0});
         ty_cells_run(&flow->cells, flow->pool, confine_row, flow);
         ty_sides_of_vectors(flow, flow->paths[1], false);
     }

@@ -5,7 +5,7 @@
 
 enum { MOST_LEVELS = 16, MOST_ROUNDS = 200 };
 
-static const float damping = 6.0f / 7; /* With which Jacobi's method smooths best. */
+static const float damping = 6.0f / 7; /* The damping with which Jacobi's method smooths best. */
 static const double precision = 6e-5;
 
 /* The equations A x = b on one grid, where A x sums a cell's faces' weights times its excess over
@@ -17,7 +17,7 @@ typedef struct level {
     float *b, *x, *spare;
 } level;
 
-struct ty_projector {
+struct ty_pressure_solver {
     level levels[MOST_LEVELS];
     int count;
     float *direction, *change;
@@ -30,7 +30,7 @@ typedef struct pass {
     float *out;
     float factor;
     float *const *velocity;
-    const ty_projector *projector;
+    const ty_pressure_solver *pressure_solver;
 } pass;
 
 /* A copy of what the stencil reads, which the compiler can keep in registers. */
@@ -52,7 +52,7 @@ static inline float apply(matrix a, const float *in, ptrdiff_t i)
            a.z[i] * (in[i] - in[i - a.back]) + a.z[i + a.back] * (in[i] - in[i + a.back]);
 }
 
-static ty_total relax_from_zero(const void *context, ty_row row)
+static ty_reduction relax_from_zero(const void *context, ty_row row)
 {
     const pass *p = context;
     const float *b = p->on->b, *relaxing = p->on->relaxing;
@@ -60,11 +60,11 @@ static ty_total relax_from_zero(const void *context, ty_row row)
 #pragma omp simd
     for (ptrdiff_t i = row.first; i < row.end; i++)
         out[i] = relaxing[i] * b[i];
-    return (ty_total){0};
+    return (ty_reduction){0};
 }
 
 /* Sums the result times b. */
-static ty_total relax(const void *context, ty_row row)
+static ty_reduction relax(const void *context, ty_row row)
 {
     const pass *p = context;
     const matrix a = matrix_of(p->on);
@@ -75,11 +75,11 @@ static ty_total relax(const void *context, ty_row row)
         out[i] = in[i] + relaxing[i] * (b[i] - apply(a, in, i));
         sum += out[i] * b[i];
     }
-    return (ty_total){.sum = sum};
+    return (ty_reduction){.sum = sum};
 }
 
 /* A row of the next level gets the sum of the residuals under each of its cells. */
-static ty_total gather_residual(const void *context, ty_row row)
+static ty_reduction gather_residual(const void *context, ty_row row)
 {
     const pass *p = context;
     const matrix a = matrix_of(p->on);
@@ -96,79 +96,80 @@ static ty_total gather_residual(const void *context, ty_row row)
         }
     for (ptrdiff_t i = 0; i < row.end - row.first; i++)
         p->out[row.first + i] = sums[2 * i] + sums[2 * i + 1];
-    return (ty_total){0};
+    return (ty_reduction){0};
 }
 
-static ty_total add_coarse(const void *context, ty_row row)
+static ty_reduction add_coarse(const void *context, ty_row row)
 {
     const level *fine = ((const pass *)context)->on, *coarse = fine + 1;
     const float *from = coarse->x + ty_cell_at(&coarse->cells, 1, (row.y + 1) / 2, (row.z + 1) / 2);
     float *x = fine->x + row.first;
     for (size_t i = 0; i < (size_t)(row.end - row.first); i++)
         x[i] += from[i / 2];
-    return (ty_total){0};
+    return (ty_reduction){0};
 }
 
 /* One V-cycle, which is the same forwards and backwards. Returns x . b. */
-static double cycle(const ty_projector *projector, ty_pool *pool, int depth)
+static double cycle(const ty_pressure_solver *pressure_solver, ty_pool *pool, int depth)
 {
-    const level *l = &projector->levels[depth];
+    const level *l = &pressure_solver->levels[depth];
     const pass onwards = {.on = l, .in = l->x, .out = l->spare},
                back = {.on = l, .in = l->spare, .out = l->x};
     ty_cells_run(&l->cells, pool, relax_from_zero, &onwards);
     ty_cells_run(&l->cells, pool, relax, &back);
-    if (depth + 1 < projector->count) {
+    if (depth + 1 < pressure_solver->count) {
         ty_cells_run(&l[1].cells, pool, gather_residual, &(pass){.on = l, .out = l[1].b});
-        cycle(projector, pool, depth + 1);
+        cycle(pressure_solver, pool, depth + 1);
         ty_cells_run(&l->cells, pool, add_coarse, &onwards);
     }
     ty_cells_run(&l->cells, pool, relax, &onwards);
     return ty_cells_run(&l->cells, pool, relax, &back).sum;
 }
 
-static ty_total turn_direction(const void *context, ty_row row)
+static ty_reduction turn_direction(const void *context, ty_row row)
 {
     const pass *p = context;
     const float *x = p->on->x, factor = p->factor;
-    float *direction = p->projector->direction;
+    float *direction = p->pressure_solver->direction;
 #pragma omp simd
     for (ptrdiff_t i = row.first; i < row.end; i++)
         direction[i] = x[i] + (factor != 0 ? factor * direction[i] : 0);
-    return (ty_total){0};
+    return (ty_reduction){0};
 }
 
 /* Puts A times the direction in `spare`, and sums their product. */
-static ty_total try_direction(const void *context, ty_row row)
+static ty_reduction try_direction(const void *context, ty_row row)
 {
     const pass *p = context;
     const matrix a = matrix_of(p->on);
-    const float *direction = p->projector->direction;
+    const float *direction = p->pressure_solver->direction;
     float *out = p->on->spare, sum = 0;
 #pragma omp simd reduction(+ : sum)
     for (ptrdiff_t i = row.first; i < row.end; i++) {
         out[i] = apply(a, direction, i);
         sum += out[i] * direction[i];
     }
-    return (ty_total){.sum = sum};
+    return (ty_reduction){.sum = sum};
 }
 
 /* The peak is that of the residual. */
-static ty_total move_along(const void *context, ty_row row)
+static ty_reduction move_along(const void *context, ty_row row)
 {
     const pass *p = context;
-    const float *direction = p->projector->direction, *effect = p->on->spare, factor = p->factor;
-    float *change = p->projector->change, *b = p->on->b, peak = 0;
+    const float *direction = p->pressure_solver->direction, *effect = p->on->spare,
+                factor = p->factor;
+    float *change = p->pressure_solver->change, *b = p->on->b, peak = 0;
 #pragma omp simd reduction(max : peak)
     for (ptrdiff_t i = row.first; i < row.end; i++) {
         change[i] += factor * direction[i];
         b[i] -= factor * effect[i];
         peak = fabsf(b[i]) > peak ? fabsf(b[i]) : peak;
     }
-    return (ty_total){.peak = peak};
+    return (ty_reduction){.peak = peak};
 }
 
 /* Takes the gradient of `in` from the velocity. The peak is the greatest speed. */
-static ty_total push(const void *context, ty_row row)
+static ty_reduction push(const void *context, ty_row row)
 {
     const pass *p = context;
     float peak = 0;
@@ -183,17 +184,17 @@ static ty_total push(const void *context, ty_row row)
             peak = speed > peak ? speed : peak;
         }
     }
-    return (ty_total){.peak = peak};
+    return (ty_reduction){.peak = peak};
 }
 
 /* Sets b to what flows into each cell, and the change to 0. */
-static ty_total measure_inflow(const void *context, ty_row row)
+static ty_reduction measure_inflow(const void *context, ty_row row)
 {
     const pass *p = context;
     const float *u = p->velocity[0], *v = p->velocity[1], *w = p->velocity[2],
                 *relaxing = p->on->relaxing;
     const ptrdiff_t up = p->on->cells.step[1], back = p->on->cells.step[2];
-    float *b = p->on->b, *change = p->projector->change, peak = 0;
+    float *b = p->on->b, *change = p->pressure_solver->change, peak = 0;
 #pragma omp simd reduction(max : peak)
     for (ptrdiff_t i = row.first; i < row.end; i++) {
         float inflow = (u[i] - u[i + 1]) + (v[i] - v[i + up]) + (w[i] - w[i + back]);
@@ -201,28 +202,29 @@ static ty_total measure_inflow(const void *context, ty_row row)
         change[i] = 0;
         peak = fabsf(b[i]) > peak ? fabsf(b[i]) : peak;
     }
-    return (ty_total){.peak = peak};
+    return (ty_reduction){.peak = peak};
 }
 
-static ty_total add_change(const void *context, ty_row row)
+static ty_reduction add_change(const void *context, ty_row row)
 {
     const pass *p = context;
-    const float *change = p->projector->change;
+    const float *change = p->pressure_solver->change;
     float *pressure = p->out;
 #pragma omp simd
     for (ptrdiff_t i = row.first; i < row.end; i++)
         pressure[i] += change[i];
-    return (ty_total){0};
+    return (ty_reduction){0};
 }
 
 /* Works on the change until the residual is under the limit. Returns the rounds. */
-static int solve(const ty_projector *projector, ty_pool *pool, double limit, int most_rounds)
+static int solve(const ty_pressure_solver *pressure_solver, ty_pool *pool, double limit,
+                 int most_rounds)
 {
-    pass p = {.on = projector->levels, .projector = projector};
+    pass p = {.on = pressure_solver->levels, .pressure_solver = pressure_solver};
     const ty_cells *cells = &p.on->cells;
     double last = 0;
     for (int round = 1;; round++) {
-        double fit = cycle(projector, pool, 0);
+        double fit = cycle(pressure_solver, pool, 0);
         p.factor = round > 1 ? (float)(fit / last) : 0;
         last = fit;
         ty_cells_run(cells, pool, turn_direction, &p);
@@ -236,21 +238,23 @@ static int solve(const ty_projector *projector, ty_pool *pool, double limit, int
 
 /* The limit follows the speed, which the pressure changes; so a solution is checked, and refined.
  */
-int ty_project(ty_projector *projector, ty_pool *pool, float *const velocity[3], float *pressure)
+int ty_project(ty_pressure_solver *pressure_solver, ty_pool *pool, float *const velocity[3],
+               float *pressure)
 {
-    pass p = {.on = projector->levels,
+    pass p = {.on = pressure_solver->levels,
               .in = pressure,
               .out = pressure,
               .velocity = velocity,
-              .projector = projector};
+              .pressure_solver = pressure_solver};
     const ty_cells *cells = &p.on->cells;
     double speed = ty_faces_run(cells, pool, push, &p).peak, noise = 1e-7 * speed;
     int rounds = 0;
-    for (p.in = projector->change; rounds < MOST_ROUNDS;) {
+    for (p.in = pressure_solver->change; rounds < MOST_ROUNDS;) {
         double inflow = ty_cells_run(cells, pool, measure_inflow, &p).peak;
         if (inflow <= fmax(1.5 * precision * speed, noise))
             break;
-        rounds += solve(projector, pool, precision * fmax(speed, inflow / 6), MOST_ROUNDS - rounds);
+        rounds +=
+            solve(pressure_solver, pool, precision * fmax(speed, inflow / 6), MOST_ROUNDS - rounds);
         speed = ty_faces_run(cells, pool, push, &p).peak;
         ty_cells_run(cells, pool, add_change, &p);
     }
@@ -286,7 +290,7 @@ static void furnish(ty_arena *arena, level *l)
     l->x = TY_NEW_ARRAY(arena, float, cells->count);
     l->spare = TY_NEW_ARRAY(arena, float, cells->count);
     for (ptrdiff_t i = 0; i + cells->step[2] < (ptrdiff_t)cells->count; i++) {
-        ty_cells_heed((size_t)i);
+        ty_cells_check_cancel((size_t)i);
         float sum = 0;
         for (int axis = 0; axis < 3; axis++)
             sum += l->weights[axis][i] + l->weights[axis][i + cells->step[axis]];
@@ -294,18 +298,19 @@ static void furnish(ty_arena *arena, level *l)
     }
 }
 
-ty_projector *ty_projector_create(ty_arena *arena, const ty_cells *cells, float *const free[3])
+ty_pressure_solver *ty_pressure_solver_create(ty_arena *arena, const ty_cells *cells,
+                                              float *const free[3])
 {
-    ty_projector *projector = TY_NEW(arena, ty_projector);
-    projector->direction = TY_NEW_ARRAY(arena, float, cells->count);
-    projector->change = TY_NEW_ARRAY(arena, float, cells->count);
-    projector->levels[0] = (level){.cells = *cells, .weights = {free[0], free[1], free[2]}};
-    for (level *l = projector->levels;; l++) {
+    ty_pressure_solver *pressure_solver = TY_NEW(arena, ty_pressure_solver);
+    pressure_solver->direction = TY_NEW_ARRAY(arena, float, cells->count);
+    pressure_solver->change = TY_NEW_ARRAY(arena, float, cells->count);
+    pressure_solver->levels[0] = (level){.cells = *cells, .weights = {free[0], free[1], free[2]}};
+    for (level *l = pressure_solver->levels;; l++) {
         furnish(arena, l);
-        projector->count++;
+        pressure_solver->count++;
         const int *size = l->cells.size;
         if (size[0] <= 2 && size[1] <= 2 && size[2] <= 2)
-            return projector;
+            return pressure_solver;
         l[1].cells = ty_cells_of((int[]){(size[0] + 1) / 2, (size[1] + 1) / 2, (size[2] + 1) / 2});
         for (int axis = 0; axis < 3; axis++)
             l[1].weights[axis] = coarse_weights(arena, l, &l[1].cells, axis);

@@ -1,6 +1,6 @@
 #include "fluid/sides.h"
 
-/* 0 for a ghost or a solid cell. */
+/* 0 for a ghost cell or a solid one. */
 enum { SEALED = 1, VENTED };
 
 static bool faces_wind(const ty_fluid_plan *plan, int axis, int end)
@@ -29,7 +29,7 @@ static void find_vented(const ty_flow *flow, uint8_t *kinds, uint32_t *stack)
     const ty_cells *cells = &flow->cells;
     size_t count = 0;
     for (ptrdiff_t i = 0; i < (ptrdiff_t)cells->count; i++) {
-        ty_cells_heed((size_t)i);
+        ty_cells_check_cancel((size_t)i);
         kinds[i] = flow->fluid[i] > 0 ? SEALED : 0;
         for (int side = 0; side < 6 && kinds[i] == SEALED; side++)
             if (is_vent(flow->plan, side / 2, side % 2) &&
@@ -39,7 +39,7 @@ static void find_vented(const ty_flow *flow, uint8_t *kinds, uint32_t *stack)
             }
     }
     for (size_t done = 0; count > 0; done++) {
-        ty_cells_heed(done);
+        ty_cells_check_cancel(done);
         ptrdiff_t cell = stack[--count];
         for (int side = 0; side < 6; side++) {
             ptrdiff_t next = cell + (side % 2 ? 1 : -1) * cells->step[side / 2];
@@ -76,7 +76,7 @@ static void fill_with_fluid(const ty_flow *flow)
                 flow->fluid[ty_cell_at(cells, x, y, z)] = 1;
         }
     for (size_t i = 0; i < flow->plan->solid.count; i++) {
-        ty_cells_heed(i);
+        ty_cells_check_cancel(i);
         flow->fluid[flow->plan->solid.items[i]] = 0;
     }
 }
@@ -89,20 +89,20 @@ void ty_sides_prepare(ty_arena *arena, ty_flow *flow)
     uint8_t *kinds = TY_NEW_ARRAY(arena, uint8_t, count);
     find_vented(flow, kinds, TY_NEW_ARRAY(arena, uint32_t, count));
     for (size_t i = 0; i < count; i++) {
-        ty_cells_heed(i);
+        ty_cells_check_cancel(i);
         if (kinds[i] != 0)
             prepare_faces(flow, (ptrdiff_t)i, kinds[i] == VENTED);
     }
     ty_arena_rewind(arena, mark);
 }
 
-/* A component's last face stands where its high ghosts would. */
+/* A component's last face stands where its high ghost cells would. */
 void ty_sides_of_velocity(const ty_flow *flow, float *component, int axis)
 {
     for (int side = 0; side < 6; side++) {
-        ty_ghost_rule rule = {side / 2, side % 2, 1, 0};
+        ty_ghost_condition rule = {side / 2, side % 2, 1, 0};
         if (flow->plan->open[rule.axis][rule.end] && rule.axis != axis)
-            rule = (ty_ghost_rule){rule.axis, rule.end, 0, (float)flow->plan->wind.at[axis]};
+            rule = (ty_ghost_condition){rule.axis, rule.end, 0, (float)flow->plan->wind.at[axis]};
         if (rule.axis != axis || rule.end == 0)
             ty_cells_set_ghosts(&flow->cells, component, 1, rule);
     }
@@ -132,7 +132,7 @@ void ty_sides_of_density(const ty_flow *flow, float *density)
 {
     const ty_fluid_plan *plan = flow->plan;
     for (size_t i = 0; i < plan->solid.count; i++) {
-        ty_cells_heed(i);
+        ty_cells_check_cancel(i);
         ptrdiff_t cell = plan->solid.items[i];
         float sum = 0, count = 0;
         for (int side = 0; side < 6; side++) {
@@ -145,7 +145,7 @@ void ty_sides_of_density(const ty_flow *flow, float *density)
     for (int side = 0; side < 6; side++) {
         int axis = side / 2, end = side % 2;
         bool clear = plan->open[axis][end] || (axis == 1 && (end ? 1 : -1) * plan->settling > 0);
-        ty_cells_set_ghosts(&flow->cells, density, 1, (ty_ghost_rule){axis, end, !clear, 0});
+        ty_cells_set_ghosts(&flow->cells, density, 1, (ty_ghost_condition){axis, end, !clear, 0});
     }
 }
 
@@ -156,6 +156,6 @@ void ty_sides_of_vectors(const ty_flow *flow, ty_float4 *vectors, bool mirror)
             int axis = side / 2, end = side % 2;
             bool turned = mirror && component == axis && !flow->plan->open[axis][end];
             ty_cells_set_ghosts(&flow->cells, (float *)vectors + component, 4,
-                                (ty_ghost_rule){axis, end, turned ? -1 : 1, 0});
+                                (ty_ghost_condition){axis, end, turned ? -1 : 1, 0});
         }
 }

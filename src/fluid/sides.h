@@ -14,7 +14,7 @@ void ty_sides_prepare(ty_arena *arena, ty_flow *flow);
 /* Slows what is drawn in by the open sides, as the still air beyond them would. */
 void ty_sides_brake_inflow(const ty_flow *flow);
 
-/* These set the ghosts of a field. A density also spreads one cell into obstacles. */
+/* These set the ghost cells of a field. A density also spreads one cell into obstacles. */
 void ty_sides_of_velocity(const ty_flow *flow, float *component, int axis);
 void ty_sides_of_density(const ty_flow *flow, float *density);
 

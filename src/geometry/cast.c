@@ -12,7 +12,7 @@ static bool is_visible(const ty_hit *hit, const ty_cast *cast)
 }
 
 static inline bool hit_leaf(const ty_solid *leaf, ty_probe *probe, const ty_cast *cast,
-                            ty_wanted wanted, ty_hit *hit)
+                            ty_hit_mode mode, ty_hit *hit)
 {
     if (leaf->label.flags & cast->hidden)
         return false;
@@ -30,10 +30,10 @@ static inline bool hit_leaf(const ty_solid *leaf, ty_probe *probe, const ty_cast
         *hit = (ty_hit){distance, leaf, enters ? TY_ENTRY : TY_EXIT, .seen = true};
         return chord.low <= chord.high && distance > cast->along.low && distance < cast->along.high;
     }
-    ty_tally tally = {.along = cast->along, .wanted = wanted, .hit.leaf = leaf, .probe = probe};
-    primitive->type->cross(primitive->data, ray, &tally);
-    *hit = tally.hit;
-    return tally.found;
+    ty_hit_list list = {.along = cast->along, .mode = mode, .hit.leaf = leaf, .probe = probe};
+    primitive->type->cross(primitive->data, ray, &list);
+    *hit = list.hit;
+    return list.found;
 }
 
 static bool nearest_crossing(const ty_solid *solid, ty_probe *probe, const ty_cast *cast,
@@ -52,7 +52,7 @@ static bool nearest_crossing(const ty_solid *solid, ty_probe *probe, const ty_ca
 static inline bool nearest_of_part(const ty_solid *part, ty_probe *probe, const ty_cast *cast,
                                    ty_hit *hit)
 {
-    return is_plain(part, TY_SOLID_LEAF) ? hit_leaf(part, probe, cast, TY_WANT_NEAREST, hit)
+    return is_plain(part, TY_SOLID_LEAF) ? hit_leaf(part, probe, cast, TY_CLOSEST_HIT, hit)
                                          : nearest_crossing(part, probe, cast, hit);
 }
 
@@ -90,7 +90,7 @@ static inline bool pass_part(const ty_solid *part, ty_probe *probe, const ty_cas
 {
     if (is_plain(part, TY_SOLID_LEAF) && (part->label.opaque || part->label.flags & cast->hidden)) {
         ty_hit hit;
-        return !hit_leaf(part, probe, cast, TY_WANT_ANY, &hit);
+        return !hit_leaf(part, probe, cast, TY_ANY_HIT, &hit);
     }
     ty_hits *hits = &probe->hits;
     size_t kept = hits->count;

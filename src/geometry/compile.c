@@ -4,20 +4,20 @@
 enum { MOST_CHILDREN_WITHOUT_BVH = 3 };
 
 /* What a node has from its ancestors. */
-typedef struct lineage {
+typedef struct ancestry {
     ty_arena *arena;
     const ty_labeller *labeller;
     const ty_transform *outer;
     ty_label label;
     bool flipped;
     bool in_csg; /* The whole inside matters, not only the surfaces. */
-} lineage;
+} ancestry;
 
-static ty_solid compile(const lineage *parent, const ty_shape *shape, bool inverse);
+static ty_solid compile(const ancestry *parent, const ty_shape *shape, bool inverse);
 
-static lineage descend(const lineage *parent, const ty_shape *shape, bool inverse)
+static ancestry descend(const ancestry *parent, const ty_shape *shape, bool inverse)
 {
-    lineage own = *parent;
+    ancestry own = *parent;
     if (own.labeller)
         own.label = own.labeller->label(own.labeller->context, shape, own.outer, own.label);
     if (shape->transform && own.outer) {
@@ -41,7 +41,7 @@ static ty_box leaf_bounds(const ty_solid *leaf, bool whole_inside)
     return leaf->to_local ? ty_matrix_box(&leaf->transform->forward, box) : box;
 }
 
-static void make_leaf(ty_solid *leaf, const lineage *own, const ty_primitive *primitive)
+static void make_leaf(ty_solid *leaf, const ancestry *own, const ty_primitive *primitive)
 {
     leaf->kind = TY_SOLID_LEAF;
     leaf->primitive = *primitive;
@@ -74,13 +74,13 @@ static size_t count_parts(const ty_shape *const *shapes, size_t count)
 }
 
 /* Returns the end of the parts that it wrote. */
-static ty_solid *add_parts(ty_solid *part, const lineage *parent, const ty_shape *const *shapes,
+static ty_solid *add_parts(ty_solid *part, const ancestry *parent, const ty_shape *const *shapes,
                            size_t count)
 {
     for (size_t i = 0; i < count; i++) {
         const ty_shape *shape = shapes[i];
         if (dissolves(shape)) {
-            lineage own = descend(parent, shape, false);
+            ancestry own = descend(parent, shape, false);
             part = add_parts(part, &own, shape->children, shape->child_count);
             continue;
         }
@@ -124,7 +124,7 @@ static void bound_operation(ty_solid *solid, ty_arena *arena)
     }
 }
 
-static void make_union(ty_solid *solid, const lineage *own, const ty_shape *const *shapes,
+static void make_union(ty_solid *solid, const ancestry *own, const ty_shape *const *shapes,
                        size_t count)
 {
     ty_solid *parts = TY_NEW_ARRAY(own->arena, ty_solid, count_parts(shapes, count));
@@ -133,7 +133,7 @@ static void make_union(ty_solid *solid, const lineage *own, const ty_shape *cons
     bound_operation(solid, own->arena);
 }
 
-static void make_operation(ty_solid *solid, const lineage *own, const ty_shape *shape)
+static void make_operation(ty_solid *solid, const ancestry *own, const ty_shape *shape)
 {
     /* The inverse of a union is an intersection, which has no inner surfaces. */
     if (shape->child_count == 0 || (shape->kind == TY_SHAPE_UNION && !own->flipped)) {
@@ -191,7 +191,7 @@ static void apply_clip(ty_solid *solid, const ty_solid *clip)
 }
 
 /* bounded_by is a hint, of use only where the shape's own bounds have no end. */
-static void apply_bound(ty_solid *solid, const lineage *parent, const ty_shape *limit)
+static void apply_bound(ty_solid *solid, const ancestry *parent, const ty_shape *limit)
 {
     if (solid->outside || ty_box_is_finite(solid->bounds))
         return;
@@ -202,9 +202,9 @@ static void apply_bound(ty_solid *solid, const lineage *parent, const ty_shape *
     ty_arena_rewind(parent->arena, mark);
 }
 
-static ty_solid compile(const lineage *parent, const ty_shape *shape, bool inverse)
+static ty_solid compile(const ancestry *parent, const ty_shape *shape, bool inverse)
 {
-    lineage own = descend(parent, shape, inverse);
+    ancestry own = descend(parent, shape, inverse);
     ty_solid solid = {.inverse = inverse, .flipped = own.flipped, .label = own.label};
     if (shape->kind == TY_SHAPE_PRIMITIVE) {
         make_leaf(&solid, &own, &shape->primitive);
@@ -227,14 +227,14 @@ const ty_solid *ty_solid_compile(ty_arena *arena, const ty_shape *const *shapes,
 {
     ty_solid *solid = TY_NEW(arena, ty_solid);
     solid->kind = TY_SOLID_UNION;
-    make_union(solid, &(lineage){.arena = arena, .labeller = labeller}, shapes, count);
+    make_union(solid, &(ancestry){.arena = arena, .labeller = labeller}, shapes, count);
     return solid;
 }
 
 const ty_solid *ty_solid_compile_one(ty_arena *arena, const ty_shape *shape,
                                      const ty_transform *outer)
 {
-    lineage top = {.arena = arena, .outer = outer, .in_csg = true};
+    ancestry top = {.arena = arena, .outer = outer, .in_csg = true};
     ty_solid solid = compile(&top, shape, shape->inverse);
     return TY_CLONE(arena, &solid);
 }

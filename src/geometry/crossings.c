@@ -47,20 +47,20 @@ void ty_notes_sort(ty_probe *probe)
     }
 }
 
-void ty_tally_add(ty_tally *tally, double distance, uint32_t element, ty_crossing crossing)
+void ty_hit_list_add(ty_hit_list *list, double distance, uint32_t element, ty_crossing crossing)
 {
-    bool turns = crossing != TY_CROSS_SHEET, seen = crossing != TY_CROSS_GAP;
-    if (distance <= tally->along.low)
-        tally->inside ^= turns;
-    if (!(distance > tally->along.low && distance < tally->along.high))
+    bool turns = crossing != TY_CROSS_THIN, seen = crossing != TY_CROSS_INVISIBLE;
+    if (distance <= list->along.low)
+        list->inside ^= turns;
+    if (!(distance > list->along.low && distance < list->along.high))
         return;
-    ty_hit hit = {distance, tally->hit.leaf, element, seen, false, turns};
-    if (tally->wanted == TY_WANT_ALL) {
-        TY_PUSH(tally->probe->arena, tally->probe->hits) = hit;
+    ty_hit hit = {distance, list->hit.leaf, element, seen, false, turns};
+    if (list->mode == TY_ALL_HITS) {
+        TY_PUSH(list->probe->arena, list->probe->hits) = hit;
     } else if (seen) {
-        tally->hit = hit;
-        tally->found = true;
-        tally->along.high = tally->wanted == TY_WANT_ANY ? -INFINITY : distance;
+        list->hit = hit;
+        list->found = true;
+        list->along.high = list->mode == TY_ANY_HIT ? -INFINITY : distance;
     }
 }
 
@@ -83,27 +83,27 @@ static bool inside_between(const ty_solid *leaf, const ty_ray *local, double low
            leaf->primitive.type->inside(leaf->primitive.data, ty_ray_at(local, (low + high) / 2));
 }
 
-static bool collect_tally(const ty_solid *leaf, ty_probe *probe, const ty_ray *local,
-                          ty_range along)
+static bool collect_listed(const ty_solid *leaf, ty_probe *probe, const ty_ray *local,
+                           ty_range along)
 {
     ty_hits *hits = &probe->hits;
     size_t first = hits->count;
-    ty_tally tally = {.along = along, .wanted = TY_WANT_ALL, .hit.leaf = leaf, .probe = probe};
-    leaf->primitive.type->cross(leaf->primitive.data, local, &tally);
+    ty_hit_list list = {.along = along, .mode = TY_ALL_HITS, .hit.leaf = leaf, .probe = probe};
+    leaf->primitive.type->cross(leaf->primitive.data, local, &list);
     ty_hits_sort(hits, first);
-    if (tally.by_points)
-        tally.inside = inside_between(
+    if (list.by_points)
+        list.inside = inside_between(
             leaf, local, along.low, first < hits->count ? hits->items[first].distance : along.high);
-    bool inside = tally.inside;
+    bool inside = list.inside;
     for (size_t i = first; i < hits->count; i++) {
         ty_hit *hit = &hits->items[i];
         double next = i + 1 < hits->count ? hit[1].distance : along.high;
         hit->was_inside = inside != leaf->inverse;
-        inside = tally.by_points ? inside_between(leaf, local, hit->distance, next)
-                                 : inside != hit->is_inside;
+        inside = list.by_points ? inside_between(leaf, local, hit->distance, next)
+                                : inside != hit->is_inside;
         hit->is_inside = inside != leaf->inverse;
     }
-    return tally.inside != leaf->inverse;
+    return list.inside != leaf->inverse;
 }
 
 static inline bool collect_leaf(const ty_solid *leaf, ty_probe *probe, const ty_ray *ray,
@@ -117,7 +117,7 @@ static inline bool collect_leaf(const ty_solid *leaf, ty_probe *probe, const ty_
     const ty_primitive *primitive = &leaf->primitive;
     if (primitive->type->chord)
         return collect_chord(leaf, probe, primitive->type->chord(primitive->data, ray), along);
-    return collect_tally(leaf, probe, ray, along);
+    return collect_listed(leaf, probe, ray, along);
 }
 
 /* Coincident faces of two leaves leave a sliver or a crack, or not, as rounding has it. */

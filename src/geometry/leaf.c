@@ -12,7 +12,7 @@ bool ty_solid_outline(const ty_solid *leaf, ty_outline *outline)
     return true;
 }
 
-/* Touches a primitive that has a space of its own, and brings the result to the world. */
+/* Finds the contact with a primitive in its own space, and carries it to world space. */
 static void touch_moved(const ty_hit *hit, const ty_ray *ray, ty_contact *contact)
 {
     const ty_solid *leaf = hit->leaf;

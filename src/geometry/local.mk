@@ -14,11 +14,11 @@ core_sources += \
 	src/geometry/shape.c src/geometry/shape.h \
 	src/geometry/solid.h \
 	src/geometry/tolerance.h \
-	src/geometry/depth/depth.h \
-	src/geometry/depth/fade.c \
-	src/geometry/depth/grid.c \
-	src/geometry/depth/primitive.c \
-	src/geometry/depth/quadric.c \
+	src/geometry/distance/distance.h \
+	src/geometry/distance/fade.c \
+	src/geometry/distance/grid.c \
+	src/geometry/distance/primitive.c \
+	src/geometry/distance/quadric.c \
 	src/geometry/shapes/bicubic_patch.c \
 	src/geometry/shapes/blob.c \
 	src/geometry/shapes/box.c \
@@ -31,7 +31,7 @@ core_sources += \
 	src/geometry/shapes/isosurface.c \
 	src/geometry/shapes/julia_fractal.c \
 	src/geometry/shapes/lathe.c \
-	src/geometry/shapes/level.c src/geometry/shapes/level.h \
+	src/geometry/shapes/implicit.c src/geometry/shapes/implicit.h \
 	src/geometry/shapes/mesh.c \
 	src/geometry/shapes/ovus.c \
 	src/geometry/shapes/parametric.c \
@@ -40,7 +40,7 @@ core_sources += \
 	src/geometry/shapes/polygon.c \
 	src/geometry/shapes/prism.c \
 	src/geometry/shapes/quadric.c \
-	src/geometry/shapes/sheet.c src/geometry/shapes/sheet.h \
+	src/geometry/shapes/tessellate.c src/geometry/shapes/tessellate.h \
 	src/geometry/shapes/sor.c \
 	src/geometry/shapes/sphere.c \
 	src/geometry/shapes/sphere_sweep.c \
@@ -59,6 +59,6 @@ check_PROGRAMS += tests/unit/geometry/surfaces
 tests_unit_geometry_surfaces_SOURCES = tests/unit/geometry/surfaces.c $(studio_sources)
 tests_unit_geometry_surfaces_LDADD = $(test_ldadd)
 
-check_PROGRAMS += tests/unit/geometry/depths
-tests_unit_geometry_depths_SOURCES = tests/unit/geometry/depths.c $(geometry_samples)
-tests_unit_geometry_depths_LDADD = $(test_ldadd)
+check_PROGRAMS += tests/unit/geometry/distances
+tests_unit_geometry_distances_SOURCES = tests/unit/geometry/distances.c $(geometry_samples)
+tests_unit_geometry_distances_LDADD = $(test_ldadd)

@@ -7,26 +7,27 @@
 #include "geometry/tolerance.h"
 
 typedef enum ty_crossing {
-    TY_CROSS_SKIN,  /* A surface between inside and outside. */
-    TY_CROSS_SHEET, /* A surface with the same on both sides. */
-    TY_CROSS_GAP    /* The inside begins or ends, with nothing to see. */
+    TY_CROSS_BOUNDARY, /* A surface between inside and outside. */
+    TY_CROSS_THIN,     /* A surface with the same on both sides. */
+    TY_CROSS_INVISIBLE /* The inside begins or ends, with nothing to see. */
 } ty_crossing;
 
-typedef enum ty_wanted { TY_WANT_ANY, TY_WANT_NEAREST, TY_WANT_ALL } ty_wanted;
+typedef enum ty_hit_mode { TY_ANY_HIT, TY_CLOSEST_HIT, TY_ALL_HITS } ty_hit_mode;
 
-/* Takes a primitive's crossings, in any order. With TY_WANT_ALL it also follows the inside: the
- * primitive sets `inside` for where it starts to report, and crossings before `along` turn that. */
-typedef struct ty_tally {
-    ty_range along; /* Shrinks as surfaces are found, unless all are wanted. */
-    ty_wanted wanted;
+/* Collects a primitive's crossings, in any order. It keeps one, or with TY_ALL_HITS appends them
+ * all to the probe's hits and tracks the inside: the primitive sets `inside` for where it starts to
+ * report, and each crossing before `along` flips it. */
+typedef struct ty_hit_list {
+    ty_range along; /* Shrinks as surfaces are found, except with TY_ALL_HITS. */
+    ty_hit_mode mode;
     bool inside;
     bool found;
     bool by_points; /* Set by a primitive whose crossings say nothing of its inside. */
     ty_hit hit;     /* What was found. */
     ty_probe *probe;
-} ty_tally;
+} ty_hit_list;
 
-void ty_tally_add(ty_tally *tally, double distance, uint32_t element, ty_crossing crossing);
+void ty_hit_list_add(ty_hit_list *list, double distance, uint32_t element, ty_crossing crossing);
 
 /* Sorts the probe's notes by where they start. */
 void ty_notes_sort(ty_probe *probe);
@@ -38,7 +39,7 @@ typedef struct ty_facet_query {
     void *context;
 } ty_facet_query;
 
-/* Takes points of a plane, whose normal is a unit vector. */
+/* Receives points where a primitive meets a plane, whose normal is a unit vector. */
 typedef struct ty_landmark_query {
     ty_halfspace plane;
     void (*visit)(void *context, ty_vec3 point);
@@ -55,9 +56,9 @@ struct ty_primitive_type {
     bool closed; /* Its surface is the whole boundary of its inside. `chord` implies it. */
     ty_box (*bounds)(const void *data);
 
-    /* One of these two. A closed convex primitive gives the stretch of a whole line inside it. */
+    /* One of these two. A closed convex primitive gives the interval of a whole line inside it. */
     ty_range (*chord)(const void *data, const ty_ray *ray);
-    void (*cross)(const void *data, const ty_ray *ray, ty_tally *tally);
+    void (*cross)(const void *data, const ty_ray *ray, ty_hit_list *list);
 
     /* Given `point`, sets `true_normal` (of any length), `normal` if it differs, and `margin` if
      * the point may be off by more than its own rounding. */

@@ -1,4 +1,4 @@
-/* The roots of the derivative part the range into monotonic pieces, in each of which Newton's
+/* The roots of the derivative split the range into monotonic pieces, in each of which Newton's
  * method runs within a bracket (Yuksel 2022). */
 #include "geometry/roots.h"
 

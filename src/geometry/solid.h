@@ -41,7 +41,8 @@ struct ty_solid {
     bool inverse; /* Applies after the operation and before the clip. */
     bool outside; /* Whether the points beyond `bounds` are inside, as for an inverse sphere. */
     bool flipped; /* A leaf's normal is reversed, by its own inverse or those above it. */
-    bool sealed;  /* An opaque surface, with the flags of `label`, parts all inside from outside. */
+    bool sealed;  /* An opaque surface, with the flags of `label`, separates all of the inside from
+                     the outside. */
     ty_label label;
     const ty_solid *clip; /* May be NULL. */
     union {
@@ -116,7 +117,7 @@ bool ty_solid_nearest(const ty_solid *solid, ty_probe *probe, const ty_cast *cas
 /* Returns NULL if an opaque leaf is in the way; else all the surfaces that are, nearest first. */
 const ty_hits *ty_solid_crossings(const ty_solid *solid, ty_probe *probe, const ty_cast *cast);
 
-/* The stretches in which a ray is inside: disjoint, in order, and within `along`, either end of
+/* The intervals in which a ray is inside: disjoint, in order, and within `along`, either end of
  * which may be infinite. A closed mesh has an inside here even without an inside_vector. */
 const ty_spans *ty_solid_spans(const ty_solid *solid, ty_probe *probe, const ty_ray *ray,
                                ty_range along);
@@ -127,7 +128,7 @@ bool ty_solid_inside(const ty_solid *solid, ty_vec3 point);
 void ty_solid_containing(const ty_solid *solid, ty_vec3 point,
                          void (*visit)(void *context, const ty_solid *part), void *context);
 
-/* A hit, seen from close by. */
+/* The local geometry of the surface at a hit. */
 typedef struct ty_contact {
     ty_vec3 point;
     ty_vec3 normal;      /* Unit, out of the solid, and smoothed where the primitive is. */

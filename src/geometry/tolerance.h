@@ -16,10 +16,11 @@
 /* Directions whose sine is below this span no plane that can be trusted. */
 #define TY_PARALLEL 0x1p-24
 
-/* A stretch of a ray that is this short, beside its distance, makes no difference to a picture. */
+/* An interval of a ray that is this short, beside its distance, makes no difference to a picture.
+ */
 #define TY_NEGLIGIBLE 0x1p-30
 
-/* A shadow ray stops this part of its length short, so that a lamp may lie on a surface. */
+/* A shadow ray stops this part of its length short, so that a light may lie on a surface. */
 #define TY_LIGHT_CLEARANCE 1e-6
 
 /* The length within which two crossings of a ray, about `distance` along it, are at one place. */

@@ -7,7 +7,7 @@
 #include FT_FREETYPE_H
 #include FT_OUTLINE_H
 
-typedef struct speller {
+typedef struct text_layout {
     ty_arena *arena;
     const ty_source *font;
     const int *characters;
@@ -16,45 +16,45 @@ typedef struct speller {
     FT_Face face;
     ty_letter *letters, *letter;
     FT_Vector pen;
-} speller;
+} text_layout;
 
 /* An outline is given at twice its size, so that the points between its own stay whole. */
-static int add_stroke(speller *self, int degree, const FT_Vector *const points[])
+static int add_curve(text_layout *self, int degree, const FT_Vector *const points[])
 {
-    ty_stroke stroke = {.degree = degree};
+    ty_bezier curve = {.degree = degree};
     for (int i = 0; i <= degree; i++) {
         const FT_Vector *point = i > 0 ? points[i - 1] : &self->pen;
-        stroke.points[i][0] = (double)point->x / (2.0 * self->face->units_per_EM);
-        stroke.points[i][1] = (double)point->y / (2.0 * self->face->units_per_EM);
+        curve.points[i][0] = (double)point->x / (2.0 * self->face->units_per_EM);
+        curve.points[i][1] = (double)point->y / (2.0 * self->face->units_per_EM);
     }
-    TY_PUSH(self->arena, self->letter->strokes) = stroke;
+    TY_PUSH(self->arena, self->letter->curves) = curve;
     self->pen = *points[degree - 1];
     return 0;
 }
 
 static int move_to(const FT_Vector *to, void *context)
 {
-    ((speller *)context)->pen = *to;
+    ((text_layout *)context)->pen = *to;
     return 0;
 }
 
 static int line_to(const FT_Vector *to, void *context)
 {
-    return add_stroke(context, 1, &to);
+    return add_curve(context, 1, &to);
 }
 
 static int conic_to(const FT_Vector *by, const FT_Vector *to, void *context)
 {
-    return add_stroke(context, 2, (const FT_Vector *[]){by, to});
+    return add_curve(context, 2, (const FT_Vector *[]){by, to});
 }
 
 static int cubic_to(const FT_Vector *first, const FT_Vector *second, const FT_Vector *to,
                     void *context)
 {
-    return add_stroke(context, 3, (const FT_Vector *[]){first, second, to});
+    return add_curve(context, 3, (const FT_Vector *[]){first, second, to});
 }
 
-static void check(const speller *self, FT_Error error)
+static void check(const text_layout *self, FT_Error error)
 {
     if (error)
         ty_fail(self->arena->errors, TY_NOWHERE, "cannot read the font '%s': %s", self->font->path,
@@ -73,7 +73,7 @@ static unsigned glyph_of(FT_Face face, int character)
 static void spell(void *context)
 {
     static const FT_Outline_Funcs pen = {move_to, line_to, conic_to, cubic_to, .shift = 1};
-    speller *self = context;
+    text_layout *self = context;
     check(self, FT_Init_FreeType(&self->library));
     check(self, FT_New_Memory_Face(self->library, (const FT_Byte *)self->font->text,
                                    (FT_Long)self->font->size, 0, &self->face));
@@ -95,11 +95,11 @@ static void spell(void *context)
     }
 }
 
-const ty_letter *ty_font_spell(ty_arena *arena, const ty_source *font, const int *characters,
-                               size_t count)
+const ty_letter *ty_font_lay_out(ty_arena *arena, const ty_source *font, const int *characters,
+                                 size_t count)
 {
-    speller self = {arena, font, characters, count,
-                    .letters = TY_NEW_ARRAY(arena, ty_letter, count)};
+    text_layout self = {arena, font, characters, count,
+                        .letters = TY_NEW_ARRAY(arena, ty_letter, count)};
     bool spelt = ty_protect(arena->errors, spell, &self);
     if (self.library)
         FT_Done_FreeType(self.library);
@@ -108,8 +108,8 @@ const ty_letter *ty_font_spell(ty_arena *arena, const ty_source *font, const int
     return self.letters;
 }
 #else
-const ty_letter *ty_font_spell(ty_arena *arena, const ty_source *font, const int *characters,
-                               size_t count)
+const ty_letter *ty_font_lay_out(ty_arena *arena, const ty_source *font, const int *characters,
+                                 size_t count)
 {
     (void)font, (void)characters, (void)count;
     ty_fail(arena->errors, TY_NOWHERE,

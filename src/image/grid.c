@@ -10,16 +10,16 @@ enum {
     MOST_DENSE_TILES = 1 << 15 /* Up to here, quicker reading is worth the memory. */
 };
 
-typedef struct maker {
+typedef struct grid_builder {
     const ty_grid_source *source;
     size_t along[3];
     uint32_t *tiles;
     float *values;
     bool sparse;
     float *peaks; /* One for each row of tiles. */
-} maker;
+} grid_builder;
 
-static uint32_t number_tiles(maker *m)
+static uint32_t number_tiles(grid_builder *m)
 {
     uint32_t kept = 0, *next = m->tiles;
     const size_t *size = m->source->size;
@@ -31,7 +31,8 @@ static uint32_t number_tiles(maker *m)
 }
 
 /* Returns the greatest value that it keeps. */
-static float keep_tile(const maker *m, const size_t corner[3], uint32_t number, const float *tile)
+static float keep_tile(const grid_builder *m, const size_t corner[3], uint32_t number,
+                       const float *tile)
 {
     const size_t *size = m->source->size;
     size_t width = size[0] - corner[0] < TY_GRID_TILE ? size[0] - corner[0] : TY_GRID_TILE;
@@ -52,7 +53,7 @@ static float keep_tile(const maker *m, const size_t corner[3], uint32_t number, 
 static void fill_row(void *context, size_t row, ty_worker *worker)
 {
     (void)worker;
-    const maker *m = context;
+    const grid_builder *m = context;
     size_t corner[3] = {0, row % m->along[1] * TY_GRID_TILE, row / m->along[1] * TY_GRID_TILE};
     for (size_t i = 0; i < m->along[0]; i++, corner[0] += TY_GRID_TILE) {
         uint32_t number = m->tiles[row * m->along[0] + i];
@@ -67,7 +68,7 @@ static void fill_row(void *context, size_t row, ty_worker *worker)
 const ty_grid *ty_grid_make(ty_arena *arena, const ty_grid_source *source, ty_pool *pool)
 {
     const size_t *size = source->size;
-    maker m = {.source = source};
+    grid_builder m = {.source = source};
     double count = 1;
     for (int i = 0; i < 3; i++) {
         m.along[i] = ty_grid_tiles_along(size[i]);

@@ -13,8 +13,8 @@ typedef struct ty_pixel {
     float alpha; /* 1 unless the picture has an alpha channel. */
 } ty_pixel;
 
-/* What a compositor needs of a pixel: what media and fog let through from its first surface, and
- * how far that is. */
+/* The arbitrary output variables (AOVs) of a pixel, for compositing: the transmittance of media and
+ * fog up to its first surface, and the distance to that. */
 typedef struct ty_aov {
     ty_rgb transmittance;
     float depth; /* INFINITY for the sky. */

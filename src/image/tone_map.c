@@ -12,13 +12,13 @@ static const float brightest = 1e9f;
 static const float glow_with_emission = 4, glow_without_emission = 256;
 
 /* A curve for each channel, between two changes of primaries. */
-typedef struct recipe {
+typedef struct tone_operator {
     const char *name;
     float inward[3][3];
     float (*curve)(float light);
     float outward[3][3];
     float power; /* From the result to light. */
-} recipe;
+} tone_operator;
 
 /* Troy Sobotka's AgX, as Benjamin Wrensch fitted it ("Minimal AgX implementation", 2023). */
 static float agx(float light)
@@ -51,7 +51,7 @@ static float landscape(float light)
     return x / (x + 0.45f);
 }
 
-static const recipe recipes[] = {
+static const tone_operator tone_operators[] = {
     [TY_TONE_MAP_NONE] = {.name = "none"},
     [TY_TONE_MAP_AGX] = {"agx",
                          {{0.8424791f, 0.0784336f, 0.0792237f},
@@ -87,7 +87,7 @@ static const recipe recipes[] = {
 bool ty_tone_map_find(const char *name, ty_tone_map *map)
 {
     for (*map = TY_TONE_MAP_NONE; *map < TY_TONE_MAP_COUNT; ++*map)
-        if (strcasecmp(name, recipes[*map].name) == 0)
+        if (strcasecmp(name, tone_operators[*map].name) == 0)
             return true;
     return false;
 }
@@ -101,7 +101,7 @@ ty_rgb ty_tone_map_apply(ty_tone_map map, ty_transfer curve, ty_rgb color)
 {
     if (map == TY_TONE_MAP_NONE)
         return color;
-    const recipe *own = &recipes[map];
+    const tone_operator *own = &tone_operators[map];
     ty_rgb bent;
     for (int i = 0; i < 3; i++)
         color.at[i] = fminf(fmaxf((float)ty_transfer_decode(curve, color.at[i]), 0), brightest);

@@ -1,6 +1,6 @@
 #include "medium/prepare.h"
 
-#include "geometry/depth/depth.h"
+#include "geometry/distance/distance.h"
 #include "medium/container_solid.h"
 #include "medium/density_cache.h"
 #include "medium/density_profile.h"

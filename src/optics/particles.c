@@ -15,7 +15,7 @@
 enum { DISPERSIVE_BANDS = 20, LEAST_SPHERES = 400, MOST_SPHERES = 4000 };
 
 /* Cauchy's formula through 1.343 at 405 nm and 1.333 at 589 nm; k is that of the presets. */
-const ty_substance ty_water = {1.3343, 0.0103, 2.76e-9, -8.31, 17.19};
+const ty_refractive_index ty_water = {1.3343, 0.0103, 2.76e-9, -8.31, 17.19};
 
 const char *ty_radius_fault(double radius)
 {
@@ -36,7 +36,7 @@ const char *ty_index_fault(double n, double k)
 
 bool ty_particles_equal(const ty_particles *a, const ty_particles *b)
 {
-    const ty_substance *s = &a->substance, *t = &b->substance;
+    const ty_refractive_index *s = &a->index, *t = &b->index;
     return a->radius == b->radius && a->spread == b->spread && s->n == t->n && s->k == t->k &&
            s->dispersion == t->dispersion && s->k_slope == t->k_slope && s->k_curve == t->k_curve;
 }
@@ -58,11 +58,11 @@ typedef struct band {
     double centre, scale;
 } band;
 
-static double complex index_at(const ty_substance *substance, double nanometres)
+static double complex index_at(const ty_refractive_index *index, double nanometres)
 {
     double s = 550 / nanometres, log_s = log(s);
-    return substance->n + substance->dispersion * (s * s - 1) +
-           I * substance->k * exp((substance->k_slope + substance->k_curve * log_s) * log_s);
+    return index->n + index->dispersion * (s * s - 1) +
+           I * index->k * exp((index->k_slope + index->k_curve * log_s) * log_s);
 }
 
 static band band_of(const solver *s, int number, int count)
@@ -70,7 +70,7 @@ static band band_of(const solver *s, int number, int count)
     int first = TY_WAVELENGTHS * number / count, end = TY_WAVELENGTHS * (number + 1) / count;
     double high = s->log_x[first], low = s->log_x[end - 1];
     return (band){first, end,
-                  index_at(&s->particles->substance, TY_SHORTEST_NM + (first + end - 1) / 2.0),
+                  index_at(&s->particles->index, TY_SHORTEST_NM + (first + end - 1) / 2.0),
                   (low + high) / 2, hypot(0.85 * s->particles->spread, (high - low) / 6)};
 }
 
@@ -149,8 +149,8 @@ static int count_spheres(const solver *s)
 
 static void add_all_sizes(solver *s)
 {
-    const ty_substance *substance = &s->particles->substance;
-    bool constant = !substance->dispersion && !substance->k_slope && !substance->k_curve;
+    const ty_refractive_index *index = &s->particles->index;
+    bool constant = !index->dispersion && !index->k_slope && !index->k_curve;
     int bands = constant ? 1 : DISPERSIVE_BANDS, cells = count_spheres(s) / bands;
     band bluest = band_of(s, 0, bands);
     s->phase = ty_phase_sum_begin(s->scratch, exp(log_x_at(&bluest, 1 - 0.25 / cells)));
@@ -164,7 +164,7 @@ static void add_one_size(solver *s)
 {
     s->phase = ty_phase_sum_begin(s->scratch, exp(s->log_x[0]));
     for (int i = 0; i < TY_WAVELENGTHS; i++)
-        add_sphere(s, exp(s->log_x[i]), index_at(&s->particles->substance, TY_SHORTEST_NM + i),
+        add_sphere(s, exp(s->log_x[i]), index_at(&s->particles->index, TY_SHORTEST_NM + i),
                    s->weights[i].rgb);
 }
 

@@ -8,16 +8,16 @@
 
 /* An index of refraction. With s = 550 nm / wavelength and L = ln s, it is
  * n + dispersion (s^2 - 1) + i k exp(k_slope L + k_curve L^2). */
-typedef struct ty_substance {
+typedef struct ty_refractive_index {
     double n, dispersion, k, k_slope, k_curve;
-} ty_substance;
+} ty_refractive_index;
 
-extern const ty_substance ty_water;
+extern const ty_refractive_index ty_water;
 
 typedef struct ty_particles {
     double radius; /* The median, in metres. */
     double spread; /* The standard deviation of its logarithm. */
-    ty_substance substance;
+    ty_refractive_index index;
 } ty_particles;
 
 typedef struct ty_particle_optics {

@@ -65,7 +65,7 @@ ty_particles ty_preset_vary(const ty_preset *preset, const ty_particles *stated)
     ty_particles particles = *stated;
     if (particles.radius == 0 && preset)
         particles.radius = preset->particles.radius;
-    if (particles.substance.n == 0)
-        particles.substance = preset ? preset->particles.substance : ty_water;
+    if (particles.index.n == 0)
+        particles.index = preset ? preset->particles.index : ty_water;
     return particles;
 }

@@ -24,7 +24,7 @@ void ty_run_control(ty_parser *p, const ty_token *directive);
 void ty_define_macro(ty_parser *p, const ty_token *directive);
 void ty_call_macro(ty_parser *p);
 
-/* handle.c: the files that a scene opens. */
+/* file_io.c: the files that a scene opens. */
 void ty_run_fopen(ty_parser *p);
 void ty_run_fclose(ty_parser *p);
 void ty_run_read(ty_parser *p);

@@ -3,11 +3,11 @@
 #include "parser/array.h"
 #include "parser/builtins.h"
 #include "parser/directives.h"
+#include "parser/fast_expression.h"
 #include "parser/functions.h"
 #include "parser/grammar.h"
 #include "parser/messages.h"
 #include "parser/queries.h"
-#include "parser/shortcut.h"
 
 static bool names_macro(const ty_token *token)
 {
@@ -211,7 +211,7 @@ static int send_token(ty_parser *p, TY_GRAMMAR_STYPE *out, ty_place *place)
     if (stopping && stops_operand(token))
         return TOKEN_STOP;
     operand->token_count++;
-    if (starts_vector(operand, token) && ty_shortcut_bracketed(p, &out->TOKEN_NUMBER)) {
+    if (starts_vector(operand, token) && ty_fast_bracketed(p, &out->TOKEN_NUMBER)) {
         operand->complete = true;
         return TOKEN_NUMBER;
     }

@@ -1,6 +1,5 @@
 #include "parser/functions.h"
 
-#include "parser/build/builder.h"
 #include "parser/builtins.h"
 #include "parser/expander.h"
 
@@ -151,33 +150,33 @@ ty_number ty_call_function(ty_parser *p, const ty_function *function, size_t cou
     for (size_t i = 0; i < count; i++)
         arguments[i] = ty_to_float(p, &numbers[i], place);
     ty_number result = {.width = function->width};
-    ty_function_call(function, arguments, ty_build_settings(p).noise_generator, result.at);
+    ty_function_call(function, arguments, ty_build_noise_generator(p), result.at);
     return result;
 }
 
-ty_spline_draft ty_spline_begin(ty_parser *p, const ty_spline *base)
+ty_spline_builder ty_spline_begin(ty_parser *p, const ty_spline *base)
 {
     if (!base)
-        return (ty_spline_draft){.kind = TY_SPLINE_LINEAR, .width = 2};
+        return (ty_spline_builder){.kind = TY_SPLINE_LINEAR, .width = 2};
     ty_spline_entry *entries = ty_arena_copy(p->arena, base->entries, base->count, sizeof *entries);
-    return (ty_spline_draft){base->kind, base->width, {entries, base->count, base->count}};
+    return (ty_spline_builder){base->kind, base->width, {entries, base->count, base->count}};
 }
 
-void ty_spline_add(ty_parser *p, ty_spline_draft *draft, double key, const ty_number *value)
+void ty_spline_add(ty_parser *p, ty_spline_builder *builder, double key, const ty_number *value)
 {
     ty_spline_entry entry = {.key = key};
-    if (value->width > draft->width)
-        draft->width = value->width;
-    ty_number wide = ty_to_width(p, value, draft->width, TY_NOWHERE);
-    for (int i = 0; i < draft->width; i++)
+    if (value->width > builder->width)
+        builder->width = value->width;
+    ty_number wide = ty_to_width(p, value, builder->width, TY_NOWHERE);
+    for (int i = 0; i < builder->width; i++)
         entry.value[i] = wide.at[i];
-    TY_PUSH(p->arena, draft->entries) = entry;
+    TY_PUSH(p->arena, builder->entries) = entry;
 }
 
-const ty_spline *ty_spline_finish(ty_parser *p, const ty_spline_draft *draft)
+const ty_spline *ty_spline_finish(ty_parser *p, const ty_spline_builder *builder)
 {
-    return ty_spline_create(p->arena, draft->kind, draft->width, draft->entries.items,
-                            draft->entries.count);
+    return ty_spline_create(p->arena, builder->kind, builder->width, builder->entries.items,
+                            builder->entries.count);
 }
 
 ty_number ty_call_spline(const ty_spline *spline, ty_spline_kind kind, double key)

@@ -38,16 +38,16 @@ void ty_push_formula(ty_parser *p, const ty_expression *formula);
 /* Its arguments are on the stack of numbers. */
 ty_number ty_call_function(ty_parser *p, const ty_function *function, size_t count, ty_place place);
 
-typedef struct ty_spline_draft {
+typedef struct ty_spline_builder {
     ty_spline_kind kind;
     int width;
     TY_LIST(ty_spline_entry) entries;
-} ty_spline_draft;
+} ty_spline_builder;
 
 /* `base` may be NULL. */
-ty_spline_draft ty_spline_begin(ty_parser *p, const ty_spline *base);
-void ty_spline_add(ty_parser *p, ty_spline_draft *draft, double key, const ty_number *value);
-const ty_spline *ty_spline_finish(ty_parser *p, const ty_spline_draft *draft);
+ty_spline_builder ty_spline_begin(ty_parser *p, const ty_spline *base);
+void ty_spline_add(ty_parser *p, ty_spline_builder *builder, double key, const ty_number *value);
+const ty_spline *ty_spline_finish(ty_parser *p, const ty_spline_builder *builder);
 ty_number ty_call_spline(const ty_spline *spline, ty_spline_kind kind, double key);
 
 #endif

@@ -6,7 +6,7 @@ core_sources += \
 	src/parser/expander.c src/parser/expander.h \
 	src/parser/frames.c src/parser/frames.h \
 	src/parser/functions.c src/parser/functions.h \
-	src/parser/handle.c \
+	src/parser/file_io.c \
 	src/parser/hints.c src/parser/hints.h \
 	src/parser/interpreter.h \
 	src/parser/limits.h \
@@ -18,7 +18,7 @@ core_sources += \
 	src/parser/parser.c src/parser/parser.h \
 	src/parser/queries.c src/parser/queries.h \
 	src/parser/separators.c src/parser/separators.h \
-	src/parser/shortcut.c src/parser/shortcut.h \
+	src/parser/fast_expression.c src/parser/fast_expression.h \
 	src/parser/state.h \
 	src/parser/symbols.c src/parser/symbols.h \
 	src/parser/text.c src/parser/text.h \

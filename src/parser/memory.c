@@ -3,7 +3,7 @@
 #include "base/arena_scan.h"
 #include "base/heap.h"
 
-void *ty_counted_create(ty_memory *memory, size_t size, ty_dropper *drop)
+void *ty_counted_create(ty_memory *memory, size_t size, ty_destructor *drop)
 {
     ty_counted *piece = ty_heap_zeroed(&memory->errors, size);
     *piece = (ty_counted){.older = memory->newest, .drop = drop, .uses = 1};

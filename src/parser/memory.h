@@ -9,12 +9,12 @@ typedef struct ty_memory ty_memory;
 typedef struct ty_counted ty_counted;
 
 /* Releases or frees what a piece owns. */
-typedef void ty_dropper(ty_memory *memory, ty_counted *piece);
+typedef void ty_destructor(ty_memory *memory, ty_counted *piece);
 
 /* The first member of every piece. */
 struct ty_counted {
     ty_counted *newer, *older;
-    ty_dropper *drop; /* May be NULL. */
+    ty_destructor *drop; /* May be NULL. */
     size_t uses;
     size_t held_at; /* Where it was last put among the held pieces. */
 };
@@ -35,7 +35,7 @@ struct ty_memory {
 };
 
 /* A zeroed piece with one use. */
-void *ty_counted_create(ty_memory *memory, size_t size, ty_dropper *drop);
+void *ty_counted_create(ty_memory *memory, size_t size, ty_destructor *drop);
 
 void ty_counted_destroy(ty_memory *memory, ty_counted *piece);
 

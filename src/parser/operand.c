@@ -1,8 +1,8 @@
 #include "parser/operand.h"
 
 #include "parser/array.h"
+#include "parser/fast_expression.h"
 #include "parser/grammar.h"
-#include "parser/shortcut.h"
 
 /* Gives the operand's result a use of its own: a block's is that of the store that it is in. */
 static void keep_result(ty_parser *p, ty_value *result, ty_store *store)
@@ -64,7 +64,7 @@ double ty_read_condition(ty_parser *p)
 {
     ty_number quick;
     const ty_token *start = p->in->next;
-    if (ty_token_is(start, '(') && ty_shortcut_bracketed(p, &quick))
+    if (ty_token_is(start, '(') && ty_fast_bracketed(p, &quick))
         return ty_to_float(p, &quick, ty_token_place(p, start + 1));
     return parse_from(p, TOKEN_GO_CONDITION, TY_STOP_NEVER).number.at[0];
 }
@@ -140,7 +140,7 @@ static ty_place read_copy(ty_parser *p, ty_stop stop, ty_value *value)
     ty_nest(p);
     ty_place start = ty_token_place(p, ty_expand(p));
     value->type = TY_VALUE_NUMBER;
-    if (!ty_shortcut_operand(p, &value->number)) {
+    if (!ty_fast_operand(p, &value->number)) {
         ty_reference lone;
         *value = read_any(p, stop, &lone);
         if (lone.cell)
@@ -177,7 +177,7 @@ ty_reference ty_read_argument(ty_parser *p)
     ty_reference lone = {0}, copy = ty_reference_create(p);
     ty_value *value = &copy.cell->value;
     value->type = TY_VALUE_NUMBER;
-    if (may_be_lone(p->in->next) || !ty_shortcut_operand(p, &value->number))
+    if (may_be_lone(p->in->next) || !ty_fast_operand(p, &value->number))
         *value = read_any(p, TY_STOP_AT_IDENTIFIERS, &lone);
     if (value->type == TY_VALUE_NUMBER)
         ty_number_store(&value->number);

@@ -81,7 +81,7 @@ static void set_up(run *r, ty_memory *memory, const ty_parse_options *options)
     memory->persistent = memory->working = memory->scratch = (ty_arena){.errors = &memory->errors};
     r->options = *options;
     r->options.files.uses = options->files.uses ? options->files.uses : &r->uses;
-    ty_file_uses_set_trap(r->options.files.uses, &memory->errors);
+    ty_file_uses_set_error_context(r->options.files.uses, &memory->errors);
     ty_file_uses_begin_parse(r->options.files.uses);
     ty_interpreter *in = &r->in;
     r->parser = (ty_parser){.arena = &memory->persistent,

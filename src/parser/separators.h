@@ -1,5 +1,5 @@
-/* What stands between the values of a file for #read. Commas, semicolons, tabs and blanks all part
- * values, so a decimal comma would cut a number in two unless it were caught. */
+/* What stands between the values of a file for #read. Commas, semicolons, tabs and blanks all
+ * separate values, so a decimal comma would cut a number in two unless it were caught. */
 #ifndef TY_PARSER_SEPARATORS_H
 #define TY_PARSER_SEPARATORS_H
 

@@ -11,8 +11,7 @@ typedef struct ty_parser {
     /* Builders allocate here. It is the scene's arena, or that of the value being declared, which
      * is freed once nothing uses the value. What an identifier stands for lives as long as it. */
     ty_arena *arena;
-    ty_arena
-        *persistent; /* The scene's arena, for what all values share, such as decoded images. */
+    ty_arena *persistent;        /* The scene's arena, for what values share, such as images. */
     ty_frame_cache *frame_cache; /* For what later frames can use too. */
     ty_error_context *errors;    /* A failure with no place is given that of the last token. */
     const ty_log *log;
@@ -21,7 +20,7 @@ typedef struct ty_parser {
     bool version_set; /* Whether a #version or the options have set it. */
     bool utf8;        /* Whether strings may hold more than ASCII. */
     ty_digest inputs; /* Of all that has come from outside. */
-    struct ty_builder *builder;
+    struct ty_scene_builder *builder;
     struct ty_interpreter *in;
 } ty_parser;
 
@@ -40,5 +39,8 @@ const char *ty_find_file(ty_parser *p, const char *name, ty_place place);
 /* Defined in parser/build/, and called before the first token and after the last. */
 void ty_build_begin(ty_parser *p);
 const struct ty_scene *ty_build_finish(ty_parser *p);
+
+/* Also defined there: the noise generator that the scene has chosen so far. */
+int ty_build_noise_generator(const ty_parser *p);
 
 #endif

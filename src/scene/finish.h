@@ -1,4 +1,4 @@
-/* How one layer of a surface answers light. */
+/* How one layer of a surface responds to light. */
 #ifndef TY_SCENE_FINISH_H
 #define TY_SCENE_FINISH_H
 

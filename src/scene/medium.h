@@ -32,7 +32,7 @@ typedef struct ty_medium_description {
     ty_scattering_type scattering_type;
     float eccentricity;
     ty_place eccentricity_place;
-    float extinction; /* The part of the scattering that also dims. */
+    float extinction; /* The part of the scattering that also attenuates. */
 
     /* Per metre, since the scene may state its unit later; ty_medium_in_units() adds them in. */
     ty_rgb particle_absorption, particle_scattering;

@@ -47,9 +47,9 @@ typedef struct ty_object {
      * if there are none. */
     const ty_texture_list *face_textures;
 
-    /* What the object holds besides surfaces, until it is added to a scene. Rendering ignores it.
+    /* The lights in the object, until it is added to a scene. Rendering ignores it.
      */
-    const struct ty_cargo *cargo;
+    const struct ty_attached_lights *attached;
 
     ty_place place;
     uint32_t flags;

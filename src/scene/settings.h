@@ -40,7 +40,7 @@ typedef struct ty_settings {
     double exposure; /* In stops. */
     ty_display display;
 
-    /* What the exposure multiplies the scene's colours by; 1 but in a stage's copy of the scene. */
+    /* What the exposure multiplies the scene's colours by; 1 except in a ty_render_scene's copy. */
     float gain;
 
     /* The rules from before version 3.7. */

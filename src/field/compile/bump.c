@@ -64,7 +64,7 @@ static void compile_leaf(ty_compiler *c, ty_bump *bump)
 {
     const ty_pattern *pattern = &bump->normal->pattern;
     ty_triple p = ty_emit_warps(c, pattern, ty_emit_start(c, NULL)), three;
-    ty_value samples[TY_COUNT(tetrahedron)];
+    ty_ssa_value samples[TY_COUNT(tetrahedron)];
     bump->kind = pattern->kind == TY_PATTERN_BUMP_MAP ? HEIGHTS
                  : emit_tilt(c, pattern, p, &three)   ? TILT
                                                       : SAMPLES;
@@ -155,28 +155,28 @@ static ty_vec3 tilt_by_heights(double amount, const double *heights, ty_vec3 n)
                    tilt.z);
 }
 
-static ty_vec3 perturb(const ty_bump *bump, const ty_eval_point *site, ty_vec3 n);
+static ty_vec3 perturb(const ty_bump *bump, const ty_eval_point *at, ty_vec3 n);
 
-static ty_vec3 blend_entries(const ty_bump *bump, ty_eval_point site, const double *selected,
+static ty_vec3 blend_entries(const ty_bump *bump, ty_eval_point at, const double *selected,
                              ty_vec3 n)
 {
     const ty_map *map = bump->normal->map;
-    site.point = ty_vec(selected[1], selected[2], selected[3]);
+    at.point = ty_vec(selected[1], selected[2], selected[3]);
     if (bump->normal->pattern.kind == TY_PATTERN_AVERAGE) {
         ty_vec3 sum = {0};
         double total = 0;
         for (size_t i = 0; i < map->count; i++) {
-            sum = ty_step(sum, perturb(bump->entries[i], &site, n), map->entries[i].position);
+            sum = ty_step(sum, perturb(bump->entries[i], &at, n), map->entries[i].position);
             total += map->entries[i].position;
         }
         return ty_scale(sum, 1 / total);
     }
     ty_blend blend = ty_map_find(map, selected[0]);
-    ty_vec3 first = perturb(bump->entries[blend.first], &site, n);
+    ty_vec3 first = perturb(bump->entries[blend.first], &at, n);
     if (blend.first == blend.second)
         return first;
-    return ty_step(ty_scale(first, 1 - blend.weight),
-                   perturb(bump->entries[blend.second], &site, n), blend.weight);
+    return ty_step(ty_scale(first, 1 - blend.weight), perturb(bump->entries[blend.second], &at, n),
+                   blend.weight);
 }
 
 static ty_vec3 settled(const ty_bump *bump, ty_vec3 n)
@@ -185,14 +185,14 @@ static ty_vec3 settled(const ty_bump *bump, ty_vec3 n)
 }
 
 /* `n` is in the space that the normal was written in, and so is the result. */
-static ty_vec3 perturb(const ty_bump *bump, const ty_eval_point *site, ty_vec3 n)
+static ty_vec3 perturb(const ty_bump *bump, const ty_eval_point *at, ty_vec3 n)
 {
     if (bump->kind == FLAT)
         return n;
     double channels[TY_MOST_CHANNELS];
     n = settled(bump, ty_matrix_normal(&bump->frame.forward, n));
-    ty_field_sample(bump->field,
-                    bump->kind == SNAPPED ? &(ty_eval_point){.point = ty_unit(n)} : site, channels);
+    ty_field_sample(bump->field, bump->kind == SNAPPED ? &(ty_eval_point){.point = ty_unit(n)} : at,
+                    channels);
     ty_vec3 vector = ty_vec(channels[0], channels[1], channels[2]);
     switch (bump->kind) {
     case FLAT: break;
@@ -203,17 +203,17 @@ static ty_vec3 perturb(const ty_bump *bump, const ty_eval_point *site, ty_vec3 n
     case FACETS:
         n = ty_step(n, ty_step(vector, n, -ty_dot(vector, n)), bump->normal->pattern.facets.coords);
         break;
-    case SELECTOR: n = blend_entries(bump, *site, channels, n); break;
+    case SELECTOR: n = blend_entries(bump, *at, channels, n); break;
     }
     return settled(bump, ty_matrix_normal(&bump->frame.inverse, n));
 }
 
-ty_vec3 ty_bump_perturb(const ty_bump *bump, const ty_eval_point *site, const ty_transform *frame)
+ty_vec3 ty_bump_perturb(const ty_bump *bump, const ty_eval_point *at, const ty_transform *frame)
 {
     if (bump->normal->pattern.kind == TY_PATTERN_UV_MAPPING)
         frame = NULL; /* Such a normal is not turned with its texture or object. */
-    ty_vec3 n = frame ? ty_matrix_normal(&frame->forward, site->normal) : site->normal;
-    n = perturb(bump, site, n);
+    ty_vec3 n = frame ? ty_matrix_normal(&frame->forward, at->normal) : at->normal;
+    n = perturb(bump, at, n);
     n = ty_unit(frame ? ty_matrix_normal(&frame->inverse, n) : n);
-    return ty_dot(n, n) > 0 ? n : site->normal;
+    return ty_dot(n, n) > 0 ? n : at->normal;
 }

@@ -175,8 +175,8 @@ typedef struct compilation {
 static void compile(void *context)
 {
     compilation *job = context;
-    ty_value arguments[TY_MOST_VARIABLES], results[TY_MOST_CHANNELS];
-    for (ty_value i = 0; i < TY_MOST_VARIABLES; i++)
+    ty_ssa_value arguments[TY_MOST_VARIABLES], results[TY_MOST_CHANNELS];
+    for (ty_ssa_value i = 0; i < TY_MOST_VARIABLES; i++)
         arguments[i] = i;
     ty_builder_start(&job->compiler, (size_t)job->function->parameter_count);
     ty_emit_call(&job->compiler, job->function, arguments, results);
@@ -241,6 +241,6 @@ const ty_function *ty_function_of_spline(ty_arena *arena, const ty_spline *splin
 void ty_function_call(const ty_function *function, const double *arguments, int noise_generator,
                       double *results)
 {
-    ty_eval_state visit = {.noise_generator = (int)ty_clamp(noise_generator, 1, 3)};
-    ty_tape_run(function->compiled, arguments, &visit, results);
+    ty_eval_state state = {.noise_generator = (int)ty_clamp(noise_generator, 1, 3)};
+    ty_tape_run(function->compiled, arguments, &state, results);
 }

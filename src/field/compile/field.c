@@ -22,7 +22,7 @@ ty_triple ty_emit_start(ty_compiler *c, const ty_transform *placement)
 }
 
 static void emit_defined_pigment(ty_compiler *c, const ty_pigment *pigment, ty_triple p,
-                                 ty_value *channels)
+                                 ty_ssa_value *channels)
 {
     ty_emit_pigment(c, pigment, p, channels);
     for (int i = 0; i < TY_MOST_CHANNELS; i++)
@@ -32,13 +32,13 @@ static void emit_defined_pigment(ty_compiler *c, const ty_pigment *pigment, ty_t
 const ty_field *ty_field_of_pigment(ty_compiler *compiler, const ty_pigment *pigment,
                                     const ty_transform *placement)
 {
-    ty_value channels[TY_MOST_CHANNELS];
+    ty_ssa_value channels[TY_MOST_CHANNELS];
     emit_defined_pigment(compiler, pigment, ty_emit_start(compiler, placement), channels);
     return ty_builder_link(compiler, channels, TY_MOST_CHANNELS);
 }
 
 typedef struct factor {
-    const ty_pigment *density; /* Or else the envelope. */
+    const ty_pigment *density; /* Or else the edge fade. */
     const ty_edge_fade *edge_fade;
     double cost;
     size_t index;
@@ -56,7 +56,7 @@ static const factor *cheapest_first(ty_compiler *c, const ty_pigment *const *den
 {
     factor *factors = TY_NEW_ARRAY(c->scratch, factor, count);
     for (size_t i = 0; i < count; i++) {
-        ty_value channels[TY_MOST_CHANNELS];
+        ty_ssa_value channels[TY_MOST_CHANNELS];
         c->cost = 0;
         if (count > 1)
             ty_emit_pigment(c, densities[i], ty_emit_start(c, NULL), channels);
@@ -73,7 +73,7 @@ static bool is_grey(ty_triple color)
 
 static ty_triple multiply(ty_compiler *c, ty_triple product, const factor *by, ty_triple p)
 {
-    ty_value channels[TY_MOST_CHANNELS];
+    ty_ssa_value channels[TY_MOST_CHANNELS];
     if (by->edge_fade)
         channels[0] = channels[1] = channels[2] = by->edge_fade->emit(c, by->edge_fade->context, p);
     else
@@ -90,7 +90,7 @@ static ty_triple multiply(ty_compiler *c, ty_triple product, const factor *by, t
 static ty_triple multiply_unless_zero(ty_compiler *c, ty_triple product, const factor *by,
                                       ty_triple p)
 {
-    ty_value size = is_grey(product) ? absolute(c, product.x) : length(c, product);
+    ty_ssa_value size = is_grey(product) ? absolute(c, product.x) : length(c, product);
     if (ty_is_constant(c, size) || ty_known_bounds(c, size).low > 0)
         return multiply(c, product, by, p);
     ty_triple kept;
@@ -109,7 +109,7 @@ const ty_field *ty_field_of_medium(ty_compiler *compiler, const ty_density *dens
     compiler->physical = density->physical;
     const factor *factors = cheapest_first(compiler, density->factors, density->count);
     ty_triple p = ty_emit_start(compiler, density->placement);
-    ty_value one = number(compiler, 1);
+    ty_ssa_value one = number(compiler, 1);
     ty_triple product = triple(one, one, one);
     for (size_t i = 0; i < density->count; i++)
         product = (factors[i].cost > WORTH_SKIPPING ? multiply_unless_zero
@@ -122,7 +122,7 @@ const ty_field *ty_field_of_medium(ty_compiler *compiler, const ty_density *dens
 }
 
 /* What is left of a value once its limits are taken off: that is above 0 wherever the value is. */
-static ty_value unlimited(const ty_compiler *c, ty_value value)
+static ty_ssa_value unlimited(const ty_compiler *c, ty_ssa_value value)
 {
     const ty_instruction *step = ty_step_of(c, value);
     if (step->code == TY_DO_SATURATE || step->code == TY_DO_DEFINED)
@@ -137,9 +137,9 @@ static ty_value unlimited(const ty_compiler *c, ty_value value)
 
 static const ty_field *margin_of(ty_compiler *c, const ty_density *density, const ty_pigment *part)
 {
-    ty_value channels[TY_MOST_CHANNELS];
+    ty_ssa_value channels[TY_MOST_CHANNELS];
     ty_emit_pigment(c, part, ty_emit_start(c, density->placement), channels);
-    ty_value margin = unlimited(c, channels[0]);
+    ty_ssa_value margin = unlimited(c, channels[0]);
     bool limited = density->physical || ty_known_bounds(c, channels[0]).low >= 0;
     bool is_signed = ty_known_bounds(c, margin).low < 0;
     return limited && is_signed && is_grey(triple(channels[0], channels[1], channels[2]))
@@ -168,7 +168,8 @@ const ty_field *ty_field_of_densities(ty_compiler *compiler, const ty_pigment *c
 const ty_field *ty_field_of_function(ty_compiler *compiler, const ty_function *function,
                                      const ty_transform *placement)
 {
-    ty_value value = ty_emit_function_at(compiler, function, ty_emit_start(compiler, placement));
+    ty_ssa_value value =
+        ty_emit_function_at(compiler, function, ty_emit_start(compiler, placement));
     return ty_builder_link(compiler, &value, 1);
 }
 
@@ -178,8 +179,8 @@ const ty_field *ty_field_of_selector(ty_compiler *compiler, const ty_pattern *pa
     ty_triple p = ty_emit_warps(compiler, pattern, ty_emit_start(compiler, placement));
     if (pattern->kind == TY_PATTERN_UV_MAPPING)
         p = ty_emit_uv(compiler);
-    ty_value value = ty_emit_defined(compiler, ty_emit_pattern(compiler, pattern, p));
-    return ty_builder_link(compiler, (ty_value[]){value, p.x, p.y, p.z}, 4);
+    ty_ssa_value value = ty_emit_defined(compiler, ty_emit_pattern(compiler, pattern, p));
+    return ty_builder_link(compiler, (ty_ssa_value[]){value, p.x, p.y, p.z}, 4);
 }
 
 int ty_field_channels(const ty_field *field)

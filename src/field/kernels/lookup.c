@@ -58,15 +58,15 @@ static void any_ramp_columns(const ty_ramp *ramp, const ty_columns *columns)
 }
 
 /* Points in a grid. Those outside it stand at its first voxel. */
-typedef struct places {
+typedef struct grid_points {
     ty_ints voxel[3];
     ty_floats offset[3];
     ty_longs inside[TY_GROUP];
-} places;
+} grid_points;
 
-TY_INLINE places locate(const ty_grid *grid, const ty_columns *columns, size_t first)
+TY_INLINE grid_points locate(const ty_grid *grid, const ty_columns *columns, size_t first)
 {
-    places at;
+    grid_points at;
     TY_UNROLLED
     for (size_t i = 0; i < TY_GROUP; i++) {
         ty_doubles x = columns->in[0][first + i], y = columns->in[1][first + i];
@@ -116,7 +116,7 @@ static ty_floats read_wrapping_edge(const float *values, ty_ints index, ty_ints 
     return near + (far - near) * t;
 }
 
-TY_INLINE ty_floats read_voxels(const ty_voxels *voxels, const places *at)
+TY_INLINE ty_floats read_voxels(const ty_voxels *voxels, const grid_points *at)
 {
     const ty_grid *grid = voxels->grid;
     ty_ints index = {0}, steps[3];
@@ -144,7 +144,7 @@ TY_INLINE ty_floats read_voxels(const ty_voxels *voxels, const places *at)
 }
 
 /* Most points have all their eight voxels in one tile. */
-static float read_sparse(const ty_voxels *voxels, const places *at, int lane)
+static float read_sparse(const ty_voxels *voxels, const grid_points *at, int lane)
 {
     const ty_grid *grid = voxels->grid;
     size_t low[3], high[3];
@@ -175,7 +175,7 @@ static float read_sparse(const ty_voxels *voxels, const places *at, int lane)
 static void sparse_columns(const ty_voxels *voxels, const ty_columns *columns)
 {
     for (size_t first = 0; first < columns->length; first += TY_GROUP) {
-        places at = locate(voxels->grid, columns, first);
+        grid_points at = locate(voxels->grid, columns, first);
         double values[TY_FLOATS];
         for (int lane = 0; lane < TY_FLOATS; lane++)
             values[lane] = read_sparse(voxels, &at, lane);
@@ -188,7 +188,7 @@ static void sparse_columns(const ty_voxels *voxels, const ty_columns *columns)
 static void voxel_columns(const ty_voxels *voxels, const ty_columns *columns)
 {
     for (size_t first = 0; first < columns->length; first += TY_GROUP) {
-        places at = locate(voxels->grid, columns, first);
+        grid_points at = locate(voxels->grid, columns, first);
         ty_doubles values[TY_GROUP];
         ty_floats_widen(read_voxels(voxels, &at), values);
         TY_UNROLLED

@@ -1,8 +1,8 @@
 /* Noise in single precision.
  *
- * Each site blends its eight corners' rows, with a row in a vector and no gathers. If all the sites
- * share a cell, the roles change and each number of a row serves every site. */
-#include "field/kernels/sites.h"
+ * Each point blends its eight corners' rows, with a row in a vector and no gathers. If all the
+ * points share a cell, the roles change and each number of a row serves every point. */
+#include "field/kernels/lattice_points.h"
 
 /* As much of a row of the lattice as a register holds. */
 enum { ROW_LANES = 2 * TY_DOUBLES, ROW_PARTS = (12 + ROW_LANES - 1) / ROW_LANES };
@@ -19,24 +19,24 @@ typedef TY_VECTOR(float, ROW_LANES) row_part;
 #endif
 
 /* What one side multiplies (value, x, y, z) by: its weight, and on its own axis the offset too. */
-TY_INLINE row_part factor(const site_list *list, size_t site, int axis, int side)
+TY_INLINE row_part factor(const lattice_point_list *list, size_t lane, int axis, int side)
 {
-    row_part pair = (row_part)((ty_longs){0} + list->pairs[axis][side][site]);
+    row_part pair = (row_part)((ty_longs){0} + list->pairs[axis][side][lane]);
     return axis == 0   ? TY_SHUFFLE(pair, pair, EACH_QUAD(0, 1, 0, 0))
            : axis == 1 ? TY_SHUFFLE(pair, pair, EACH_QUAD(0, 0, 1, 0))
                        : TY_SHUFFLE(pair, pair, EACH_QUAD(0, 0, 0, 1));
 }
 
-TY_INLINE ty_quad quad_factor(const site_list *list, size_t site, int axis, int side)
+TY_INLINE ty_quad quad_factor(const lattice_point_list *list, size_t lane, int axis, int side)
 {
-    ty_quad pair = (ty_quad)(TY_VECTOR(int64_t, 2)){list->pairs[axis][side][site]};
+    ty_quad pair = (ty_quad)(TY_VECTOR(int64_t, 2)){list->pairs[axis][side][lane]};
     return axis == 0   ? TY_SHUFFLE(pair, pair, 0, 1, 0, 0)
            : axis == 1 ? TY_SHUFFLE(pair, pair, 0, 0, 1, 0)
                        : TY_SHUFFLE(pair, pair, 0, 0, 0, 1);
 }
 
-/* Adds a site's blend to `sum`, in which each four numbers add up to a component. */
-TY_INLINE void blend_rows(const ty_lattice *lattice, const site_list *list, size_t site,
+/* Adds a point's blend to `sum`, in which each four numbers add up to a component. */
+TY_INLINE void blend_rows(const ty_lattice *lattice, const lattice_point_list *list, size_t lane,
                           row_part sum[ROW_PARTS])
 {
     TY_UNROLLED
@@ -45,36 +45,36 @@ TY_INLINE void blend_rows(const ty_lattice *lattice, const site_list *list, size
         TY_UNROLLED
         for (int y = 0; y < 2; y++) {
             const row_part *near =
-                (const row_part *)listed_row(lattice, false, list, site, x, y, 0);
-            const row_part *far = (const row_part *)listed_row(lattice, false, list, site, x, y, 1);
+                (const row_part *)listed_row(lattice, false, list, lane, x, y, 0);
+            const row_part *far = (const row_part *)listed_row(lattice, false, list, lane, x, y, 1);
             TY_UNROLLED
             for (int i = 0; i < ROW_PARTS; i++) {
                 row_part edge =
-                    near[i] * factor(list, site, 2, 0) + far[i] * factor(list, site, 2, 1);
-                edge *= factor(list, site, 1, y);
+                    near[i] * factor(list, lane, 2, 0) + far[i] * factor(list, lane, 2, 1);
+                edge *= factor(list, lane, 1, y);
                 face[i] = y ? face[i] + edge : edge;
             }
         }
         TY_UNROLLED
         for (int i = 0; i < ROW_PARTS; i++)
-            sum[i] += face[i] * factor(list, site, 0, x);
+            sum[i] += face[i] * factor(list, lane, 0, x);
     }
 }
 
-/* Four numbers that add up to a site's scalar blend. */
-TY_INLINE ty_quad blend_quads(const ty_lattice *lattice, bool perlin, const site_list *list,
-                              size_t site)
+/* Four numbers that add up to a point's scalar blend. */
+TY_INLINE ty_quad blend_quads(const ty_lattice *lattice, bool perlin,
+                              const lattice_point_list *list, size_t lane)
 {
     ty_quad edges[4];
     TY_UNROLLED
     for (int i = 0; i < 4; i++) {
-        ty_quad near = *(const ty_quad *)listed_row(lattice, perlin, list, site, i / 2, i % 2, 0);
-        ty_quad far = *(const ty_quad *)listed_row(lattice, perlin, list, site, i / 2, i % 2, 1);
-        edges[i] = near * quad_factor(list, site, 2, 0) + far * quad_factor(list, site, 2, 1);
+        ty_quad near = *(const ty_quad *)listed_row(lattice, perlin, list, lane, i / 2, i % 2, 0);
+        ty_quad far = *(const ty_quad *)listed_row(lattice, perlin, list, lane, i / 2, i % 2, 1);
+        edges[i] = near * quad_factor(list, lane, 2, 0) + far * quad_factor(list, lane, 2, 1);
     }
-    ty_quad low = quad_factor(list, site, 1, 0), high = quad_factor(list, site, 1, 1);
-    return (edges[0] * low + edges[1] * high) * quad_factor(list, site, 0, 0) +
-           (edges[2] * low + edges[3] * high) * quad_factor(list, site, 0, 1);
+    ty_quad low = quad_factor(list, lane, 1, 0), high = quad_factor(list, lane, 1, 1);
+    return (edges[0] * low + edges[1] * high) * quad_factor(list, lane, 0, 0) +
+           (edges[2] * low + edges[3] * high) * quad_factor(list, lane, 0, 1);
 }
 
 TY_INLINE float quad_total(ty_quad quad)
@@ -88,9 +88,9 @@ TY_INLINE float component(const row_part sum[ROW_PARTS], size_t index)
     return quad_total(ty_quad_load((const float *)sum + 4 * index));
 }
 
-/* Adds `gain` times the first `count` components, for sites that share a cell. */
-TY_INLINE void blend_shared(const ty_lattice *lattice, bool perlin, const sites *at, float gain,
-                            size_t count, ty_floats *sums)
+/* Adds `gain` times the first `count` components, for points that share a cell. */
+TY_INLINE void blend_shared(const ty_lattice *lattice, bool perlin, const lattice_points *at,
+                            float gain, size_t count, ty_floats *sums)
 {
     TY_UNROLLED
     for (int corner = 0; corner < 8; corner++) {
@@ -118,18 +118,18 @@ TY_INLINE row_part add_pairs(row_part a, row_part b)
            TY_SHUFFLE(a, b, EACH_QUAD(1, 3, ROW_LANES + 1, ROW_LANES + 3));
 }
 
-/* From a row for each site to a vector for each component. */
+/* From a row for each point to a vector for each component. */
 TY_INLINE void add_components(row_part rows[TY_FLOATS][ROW_PARTS], ty_floats sums[3])
 {
     ty_quad quads[3][TY_FLOATS / 4];
     TY_UNROLLED
-    for (size_t site = 0; site < TY_FLOATS; site += 4) {
+    for (size_t lane = 0; lane < TY_FLOATS; lane += 4) {
         TY_UNROLLED
         for (size_t i = 0; i < 3; i++) {
             size_t part = 4 * i / ROW_LANES;
-            row_part totals = add_pairs(add_pairs(rows[site][part], rows[site + 1][part]),
-                                        add_pairs(rows[site + 2][part], rows[site + 3][part]));
-            quads[i][site / 4] = ty_quad_load((const float *)&totals + 4 * i % ROW_LANES);
+            row_part totals = add_pairs(add_pairs(rows[lane][part], rows[lane + 1][part]),
+                                        add_pairs(rows[lane + 2][part], rows[lane + 3][part]));
+            quads[i][lane / 4] = ty_quad_load((const float *)&totals + 4 * i % ROW_LANES);
         }
     }
     TY_UNROLLED
@@ -142,21 +142,21 @@ static void turbulence_group(const ty_octaves *octaves, const ty_columns *column
     ty_floats sums[3] = {0};
     row_part site_sums[TY_FLOATS][ROW_PARTS];
     TY_UNROLLED
-    for (size_t site = 0; site < TY_FLOATS; site++) {
+    for (size_t lane = 0; lane < TY_FLOATS; lane++) {
         TY_UNROLLED
         for (int i = 0; i < ROW_PARTS; i++)
-            site_sums[site][i] = (row_part){0};
+            site_sums[lane][i] = (row_part){0};
     }
     for (size_t k = 0; k < octaves->count; k++) {
-        sites at = locate_points(columns, first, octaves->scales[k], false);
+        lattice_points at = locate_points(columns, first, octaves->scales[k], false);
         if (share_a_cell(&at, columns, first, octaves->scales[k], false)) {
             blend_shared(octaves->lattice, false, &at, (float)octaves->weights[k], 3, sums);
             continue;
         }
-        site_list list;
-        list_sites(&list, &at, ty_floats_all((float)octaves->weights[k]));
-        for (size_t site = 0; site < TY_FLOATS; site++)
-            blend_rows(octaves->lattice, &list, site, site_sums[site]);
+        lattice_point_list list;
+        list_points(&list, &at, ty_floats_all((float)octaves->weights[k]));
+        for (size_t lane = 0; lane < TY_FLOATS; lane++)
+            blend_rows(octaves->lattice, &list, lane, site_sums[lane]);
     }
     add_components(site_sums, sums);
     TY_UNROLLED
@@ -178,17 +178,17 @@ TY_INLINE ty_floats add_neighbours(ty_floats a, ty_floats b)
 TY_INLINE ty_floats blend_scalars(const ty_lattice *lattice, bool perlin, const ty_columns *columns,
                                   size_t first, double scale)
 {
-    sites at = locate_points(columns, first, scale, perlin);
+    lattice_points at = locate_points(columns, first, scale, perlin);
     ty_floats parts[4] = {0};
     if (share_a_cell(&at, columns, first, scale, perlin)) {
         blend_shared(lattice, perlin, &at, 1, 1, parts);
         return parts[0];
     }
-    site_list list;
-    list_sites(&list, &at, ty_floats_all(1));
-    for (size_t site = 0; site < TY_FLOATS; site++) {
-        ty_quad quad = blend_quads(lattice, perlin, &list, site);
-        memcpy((float *)parts + 4 * site, &quad, sizeof quad);
+    lattice_point_list list;
+    list_points(&list, &at, ty_floats_all(1));
+    for (size_t lane = 0; lane < TY_FLOATS; lane++) {
+        ty_quad quad = blend_quads(lattice, perlin, &list, lane);
+        memcpy((float *)parts + 4 * lane, &quad, sizeof quad);
     }
     return add_neighbours(add_neighbours(parts[0], parts[1]), add_neighbours(parts[2], parts[3]));
 }
@@ -227,9 +227,9 @@ TY_INLINE double noise_octaves(const ty_octaves *octaves, const ty_vec3 *point, 
     ty_noise_term term = ty_noise_term_of(octaves->style, octaves->generator);
     double sum = 0;
     for (size_t first = 0; first < octaves->count; first += TY_FLOATS) {
-        sites at = locate_octaves(point, octaves->scales + first, perlin);
-        site_list list;
-        list_sites(&list, &at, ty_floats_all(1));
+        lattice_points at = locate_octaves(point, octaves->scales + first, perlin);
+        lattice_point_list list;
+        list_points(&list, &at, ty_floats_all(1));
         for (size_t k = first; k < first + TY_FLOATS && k < octaves->count; k++) {
             ty_range range = k == 0 ? term.first : term.later;
             double value = quad_total(blend_quads(octaves->lattice, perlin, &list, k - first));
@@ -251,11 +251,11 @@ static void turbulence_point(const ty_octaves *octaves, const ty_vec3 *point, do
 {
     row_part parts[ROW_PARTS] = {0};
     for (size_t first = 0; first < octaves->count; first += TY_FLOATS) {
-        sites at = locate_octaves(point, octaves->scales + first, false);
+        lattice_points at = locate_octaves(point, octaves->scales + first, false);
         ty_doubles weights[TY_GROUP];
         memcpy(weights, octaves->weights + first, sizeof weights);
-        site_list list;
-        list_sites(&list, &at, ty_floats_narrow(weights));
+        lattice_point_list list;
+        list_points(&list, &at, ty_floats_narrow(weights));
         for (size_t k = first; k < first + TY_FLOATS && k < octaves->count; k++)
             blend_rows(octaves->lattice, &list, k - first, parts);
     }

@@ -3,14 +3,14 @@
 #include "field/noise.h"
 
 /* A point's cell, and on each axis its offset from the two sides and their weights. */
-typedef struct site {
+typedef struct lattice_point {
     unsigned cell[3];
     double offset[3][2], weight[3][2];
-} site;
+} lattice_point;
 
-static site locate(ty_vec3 point)
+static lattice_point locate(ty_vec3 point)
 {
-    site at;
+    lattice_point at;
     for (int i = 0; i < 3; i++) {
         double whole = floor(point.at[i]), t = ty_clamp(point.at[i] - whole, 0, 1);
         at.cell[i] = ty_lattice_index(whole);
@@ -25,7 +25,7 @@ static site locate(ty_vec3 point)
 /* Blends the first `count` of the three functions of the nodes around a point. */
 static inline ty_vec3 blend(const ty_lattice *lattice, ty_vec3 point, size_t count)
 {
-    site at = locate(point);
+    lattice_point at = locate(point);
     ty_vec3 sum = {0};
 #pragma GCC unroll 8
     for (unsigned corner = 0; corner < 8; corner++) {
@@ -45,7 +45,8 @@ static inline ty_vec3 blend(const ty_lattice *lattice, ty_vec3 point, size_t cou
 
 static double blend_perlin(const ty_lattice *lattice, ty_vec3 point)
 {
-    site at = locate(ty_add(point, ty_vec(TY_PERLIN_SHIFT, TY_PERLIN_SHIFT, TY_PERLIN_SHIFT)));
+    lattice_point at =
+        locate(ty_add(point, ty_vec(TY_PERLIN_SHIFT, TY_PERLIN_SHIFT, TY_PERLIN_SHIFT)));
     double sum = 0;
 #pragma GCC unroll 8
     for (unsigned corner = 0; corner < 8; corner++) {

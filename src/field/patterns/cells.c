@@ -34,7 +34,7 @@ ty_triple ty_emit_cell_random(ty_compiler *c, ty_triple cell)
     return cell;
 }
 
-ty_value ty_emit_cells(ty_compiler *c, ty_triple p)
+ty_ssa_value ty_emit_cells(ty_compiler *c, ty_triple p)
 {
     for (int i = 0; i < 3; i++)
         p.at[i] = unary(c, TY_OP_FLOOR, line(c, p.at[i], 1, TY_PATTERN_NUDGE));
@@ -203,7 +203,7 @@ ty_triple ty_emit_nearest_point(ty_compiler *c, double metric, ty_triple p)
     return p;
 }
 
-ty_value ty_emit_crackle(ty_compiler *c, const ty_pattern *pattern, ty_triple p)
+ty_ssa_value ty_emit_crackle(ty_compiler *c, const ty_pattern *pattern, ty_triple p)
 {
     static const ty_procedure distances = {.evaluate = distances_value,
                                            .bound = distances_bound,

@@ -123,11 +123,11 @@ static void fractal_bound(const void *data, ty_box box, ty_range *results)
     *results = (ty_range){-DBL_MAX, DBL_MAX};
 }
 
-ty_value ty_emit_fractal(ty_compiler *c, const ty_pattern *pattern, ty_triple p)
+ty_ssa_value ty_emit_fractal(ty_compiler *c, const ty_pattern *pattern, ty_triple p)
 {
     static const ty_procedure fractal = {
         .evaluate = fractal_value, .bound = fractal_bound, .results = 1, .cost = 200};
-    ty_value value = 0;
+    ty_ssa_value value = 0;
     call(c, &fractal, pattern, triple(p.x, p.y, number(c, 0)), &value);
     return value;
 }

@@ -3,27 +3,28 @@
 #include "field/patterns/internal.h"
 #include "field/patterns/tree.h"
 
-static ty_value emit_expression(ty_compiler *c, const ty_expression *node, ty_value *variables);
+static ty_ssa_value emit_expression(ty_compiler *c, const ty_expression *node,
+                                    ty_ssa_value *variables);
 
 typedef struct series {
     const ty_expression *node;
-    ty_value *variables;
+    ty_ssa_value *variables;
 } series;
 
-static void add_term(ty_compiler *c, const void *context, ty_value counter, ty_value *total)
+static void add_term(ty_compiler *c, const void *context, ty_ssa_value counter, ty_ssa_value *total)
 {
     const series *sum = context;
     sum->variables[sum->node->index] = counter;
-    ty_value term = emit_expression(c, sum->node->operands[2], sum->variables);
+    ty_ssa_value term = emit_expression(c, sum->node->operands[2], sum->variables);
     *total = binary(c, sum->node->op, *total, term);
 }
 
 /* These three are kept out of line, so that a long chain of operators takes little stack. */
-__attribute__((noinline)) static ty_value emit_series(ty_compiler *c, const ty_expression *node,
-                                                      ty_value *variables)
+__attribute__((noinline)) static ty_ssa_value emit_series(ty_compiler *c, const ty_expression *node,
+                                                          ty_ssa_value *variables)
 {
     ty_builder_descend(c, TY_LARGE_FRAME);
-    ty_loop loop = {.body = add_term, .context = &(series){node, variables}, .count = 1};
+    ty_tape_loop loop = {.body = add_term, .context = &(series){node, variables}, .count = 1};
     loop.first = emit_expression(c, node->operands[0], variables);
     loop.last = emit_expression(c, node->operands[1], variables);
     loop.carried[0] = number(c, node->op == TY_OP_MULTIPLY);
@@ -33,11 +34,11 @@ __attribute__((noinline)) static ty_value emit_series(ty_compiler *c, const ty_e
     return loop.carried[0];
 }
 
-__attribute__((noinline)) static ty_value emit_component(ty_compiler *c, const ty_expression *node,
-                                                         ty_value *variables)
+__attribute__((noinline)) static ty_ssa_value
+emit_component(ty_compiler *c, const ty_expression *node, ty_ssa_value *variables)
 {
     ty_builder_descend(c, TY_LARGE_FRAME);
-    ty_value arguments[TY_MOST_VARIABLES] = {0}, results[TY_MOST_CHANNELS];
+    ty_ssa_value arguments[TY_MOST_VARIABLES] = {0}, results[TY_MOST_CHANNELS];
     for (int i = 0; i < node->function->parameter_count; i++)
         arguments[i] = emit_expression(c, node->operands[i], variables);
     c->place = node->place;
@@ -46,33 +47,35 @@ __attribute__((noinline)) static ty_value emit_component(ty_compiler *c, const t
     return node->index == TY_COMPONENT_GREY ? grey(c, results) : results[node->index];
 }
 
-__attribute__((noinline)) static ty_value emit_select(ty_compiler *c, const ty_expression *node,
-                                                      ty_value *variables)
+__attribute__((noinline)) static ty_ssa_value emit_select(ty_compiler *c, const ty_expression *node,
+                                                          ty_ssa_value *variables)
 {
     ty_builder_descend(c, TY_SMALL_FRAME);
     ty_branch branch = {c->branch, emit_expression(c, node->operands[0], variables), true};
     c->branch = &branch;
-    ty_value negative = emit_expression(c, node->operands[1], variables);
+    ty_ssa_value negative = emit_expression(c, node->operands[1], variables);
     branch.negative = false;
-    ty_value other = emit_expression(c, node->operands[2], variables);
+    ty_ssa_value other = emit_expression(c, node->operands[2], variables);
     c->branch = branch.outer;
     ty_builder_ascend(c, TY_SMALL_FRAME);
     return ty_emit_op(c, TY_OP_SELECT, branch.test, negative, other);
 }
 
-static ty_value emit_operation(ty_compiler *c, const ty_expression *node, ty_value *variables)
+static ty_ssa_value emit_operation(ty_compiler *c, const ty_expression *node,
+                                   ty_ssa_value *variables)
 {
     if (node->op == TY_OP_SELECT)
         return emit_select(c, node, variables);
     ty_builder_descend(c, TY_SMALL_FRAME);
-    ty_value in[3] = {0};
+    ty_ssa_value in[3] = {0};
     for (int i = 0; i < ty_op_operands(node->op); i++)
         in[i] = emit_expression(c, node->operands[i], variables);
     ty_builder_ascend(c, TY_SMALL_FRAME);
     return ty_emit_op(c, node->op, in[0], in[1], in[2]);
 }
 
-static ty_value emit_expression(ty_compiler *c, const ty_expression *node, ty_value *variables)
+static ty_ssa_value emit_expression(ty_compiler *c, const ty_expression *node,
+                                    ty_ssa_value *variables)
 {
     switch (node->kind) {
     case TY_EXPRESSION_CONSTANT: return number(c, node->constant);
@@ -84,9 +87,10 @@ static ty_value emit_expression(ty_compiler *c, const ty_expression *node, ty_va
     return emit_series(c, node, variables);
 }
 
-static ty_value emit_body(ty_compiler *c, const ty_function *function, const ty_value *arguments)
+static ty_ssa_value emit_body(ty_compiler *c, const ty_function *function,
+                              const ty_ssa_value *arguments)
 {
-    ty_value variables[TY_MOST_VARIABLES] = {0};
+    ty_ssa_value variables[TY_MOST_VARIABLES] = {0};
     for (int i = 0; i < function->parameter_count; i++)
         variables[i] = arguments[i];
     return emit_expression(c, function->body, variables);
@@ -104,8 +108,8 @@ static void spline_bound(const void *spline, ty_box box, ty_range *results)
     *results = ty_spline_bound(spline, (int)box.low.y, (ty_range){box.low.x, box.high.x});
 }
 
-static void emit_spline(ty_compiler *c, const ty_function *function, ty_value key,
-                        ty_value *results)
+static void emit_spline(ty_compiler *c, const ty_function *function, ty_ssa_value key,
+                        ty_ssa_value *results)
 {
     static const ty_procedure spline = {
         .evaluate = spline_value, .bound = spline_bound, .results = 1, .cost = 20};
@@ -113,19 +117,19 @@ static void emit_spline(ty_compiler *c, const ty_function *function, ty_value ke
         call(c, &spline, function->spline, triple(key, number(c, i), number(c, 0)), &results[i]);
 }
 
-static ty_triple point_of(const ty_value *arguments)
+static ty_triple point_of(const ty_ssa_value *arguments)
 {
     return triple(arguments[0], arguments[1], arguments[2]);
 }
 
-static ty_value emit_internal(ty_compiler *c, int index, const ty_value *arguments)
+static ty_ssa_value emit_internal(ty_compiler *c, int index, const ty_ssa_value *arguments)
 {
     const ty_internal *internal = ty_internal_find(c->arena->errors, index);
     return internal->emit(c, point_of(arguments), arguments + 3);
 }
 
-void ty_emit_call(ty_compiler *c, const ty_function *function, const ty_value *arguments,
-                  ty_value *results)
+void ty_emit_call(ty_compiler *c, const ty_function *function, const ty_ssa_value *arguments,
+                  ty_ssa_value *results)
 {
     ty_triple p;
     switch (function->kind) {
@@ -147,9 +151,9 @@ void ty_emit_call(ty_compiler *c, const ty_function *function, const ty_value *a
     }
 }
 
-ty_value ty_emit_function_at(ty_compiler *c, const ty_function *function, ty_triple p)
+ty_ssa_value ty_emit_function_at(ty_compiler *c, const ty_function *function, ty_triple p)
 {
-    ty_value arguments[TY_MOST_VARIABLES] = {p.x, p.y, p.z}, results[TY_MOST_CHANNELS] = {0};
+    ty_ssa_value arguments[TY_MOST_VARIABLES] = {p.x, p.y, p.z}, results[TY_MOST_CHANNELS] = {0};
     for (int i = 3; i < function->parameter_count; i++)
         arguments[i] = number(c, 0);
     ty_emit_call(c, function, arguments, results);

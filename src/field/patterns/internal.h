@@ -5,7 +5,7 @@
 #include "field/patterns/formula.h"
 
 /* `k` is the parameters after x, y and z. */
-typedef ty_value ty_internal_emitter(ty_compiler *c, ty_triple p, const ty_value *k);
+typedef ty_ssa_value ty_internal_emitter(ty_compiler *c, ty_triple p, const ty_ssa_value *k);
 
 /* It has either a formula or an emitter. */
 typedef struct ty_internal {
@@ -23,7 +23,7 @@ ty_internal_emitter ty_emit_hetero_mf, ty_emit_ridge, ty_emit_ridged_mf;
 
 /* Reads one of Tyndall's own formulas; it is not meant for users' text.
  *
- * A formula is steps parted by `;`, and has the value of the last. `r=...` names a step's value
+ * A formula is steps separated by `;`, and has the value of the last. `r=...` names a step's value
  * with a letter, and `_` is the step before. The parameters are x, y, z, then A, B, C and so on.
  * There are `+ - * / ^`, brackets, numbers, pi, and the built-ins of user functions. */
 const ty_expression *ty_notation_read(ty_arena *arena, const char *formula);

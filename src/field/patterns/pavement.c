@@ -69,7 +69,7 @@ typedef struct node {
 typedef struct lattice {
     int ways;
     node steps[6]; /* Anticlockwise. */
-    ty_flat up;    /* The step in j. */
+    ty_point2 up;  /* The step in j. */
     double bevel;
 } lattice;
 
@@ -129,12 +129,12 @@ static bool is_wall(const paving *p, node from, int way)
     return (l->walls[row * l->width + column] - '0') >> way % half & 1;
 }
 
-static ty_flat place_of(const lattice *grid, node n)
+static ty_point2 place_of(const lattice *grid, node n)
 {
     return (double)n.i + (double)n.j * grid->up;
 }
 
-static double convex_depth(const paving *p, ty_flat offset, const ty_flat walls[2], int span)
+static double convex_depth(const paving *p, ty_point2 offset, const ty_point2 walls[2], int span)
 {
     bool square = p->lattice == &squares, tip = square ? !p->is_bend : span == 1;
     const trim *t = square ? (tip ? &square_tip : &square_turn)
@@ -144,8 +144,8 @@ static double convex_depth(const paving *p, ty_flat offset, const ty_flat walls[
                 : p->style->form < 3 ? p->style->form
                 : square             ? p->style->interior
                                      : 0;
-    ty_flat bisector = (walls[0] + walls[1]) / cabs(walls[0] + walls[1]);
-    ty_flat off_centre = offset - bisector * t->radius / ty_flat_cross(walls[0], bisector);
+    ty_point2 bisector = (walls[0] + walls[1]) / cabs(walls[0] + walls[1]);
+    ty_point2 off_centre = offset - bisector * t->radius / ty_flat_cross(walls[0], bisector);
     if (style == 1)
         return (ty_flat_dot(offset, bisector) - t->cut) * t->steepness;
     bool on_arc = ty_flat_dot(off_centre, walls[0]) < 0 && ty_flat_dot(off_centre, walls[1]) < 0;
@@ -154,7 +154,7 @@ static double convex_depth(const paving *p, ty_flat offset, const ty_flat walls[
 
 /* From the two walls that enclose the cell at one of its corners. It lies between the ways `way`
  * and `way + 1` from there. */
-static double corner_depth(const paving *p, node corner, int way, ty_flat point)
+static double corner_depth(const paving *p, node corner, int way, ty_point2 point)
 {
     const lattice *grid = p->lattice;
     int first = way, last = way + 1;
@@ -164,9 +164,9 @@ static double corner_depth(const paving *p, node corner, int way, ty_flat point)
         return INFINITY;
     while (!is_wall(p, corner, last))
         last++;
-    ty_flat offset = point - place_of(grid, corner);
-    ty_flat walls[2] = {place_of(grid, grid->steps[modulo(first, grid->ways)]),
-                        place_of(grid, grid->steps[last % grid->ways])};
+    ty_point2 offset = point - place_of(grid, corner);
+    ty_point2 walls[2] = {place_of(grid, grid->steps[modulo(first, grid->ways)]),
+                          place_of(grid, grid->steps[last % grid->ways])};
     double one = ty_flat_cross(walls[0], offset), other = ty_flat_cross(offset, walls[1]);
     if (2 * (last - first) == grid->ways)
         return one;
@@ -181,7 +181,7 @@ static double corner_depth(const paving *p, node corner, int way, ty_flat point)
                                    : (one + other) / (1 - ty_flat_dot(walls[0], walls[1]));
 }
 
-double ty_pavement_value(const ty_pavement *pavement, ty_flat point)
+double ty_pavement_value(const ty_pavement *pavement, ty_point2 point)
 {
     const lattice *grid = pavement->sides == 4 ? &squares : &triangles;
     paving p = {pavement, first_layout(pavement->sides, pavement->tiles) + pavement->number - 1,

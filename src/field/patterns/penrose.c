@@ -8,7 +8,7 @@ enum { PENTAGONS = 25, KITES = 26 };
 
 /* A corner's history is 0 or 1 by how it was made, plus 2 for each division since. */
 typedef struct corner {
-    ty_flat at;
+    ty_point2 at;
     int history;
 } corner;
 
@@ -23,13 +23,13 @@ static corner golden_cut(corner from, corner to, int history)
     return (corner){from.at + (to.at - from.at) / PHI, history};
 }
 
-static bool is_beside(ty_flat point, corner from, corner to, corner other)
+static bool is_beside(ty_point2 point, corner from, corner to, corner other)
 {
-    ty_flat way = to.at - from.at;
+    ty_point2 way = to.at - from.at;
     return ty_flat_cross(way, point - from.at) * ty_flat_cross(way, other.at - from.at) > 0;
 }
 
-static half divide(half h, ty_flat point)
+static half divide(half h, ty_point2 point)
 {
     h.a.history += 2;
     h.b.history += 2;
@@ -46,7 +46,7 @@ static half divide(half h, ty_flat point)
 }
 
 /* Its legs are 1 long. Four more divisions of a wheel to match leave the centre as it was. */
-static half half_at(ty_flat point, int divisions)
+static half half_at(ty_point2 point, int divisions)
 {
     while (pow(PHI, divisions) < 2 * cabs(point))
         divisions += 4;
@@ -60,18 +60,18 @@ static half half_at(ty_flat point, int divisions)
     return h;
 }
 
-static double distance_to(ty_flat point, corner from, corner to)
+static double distance_to(ty_point2 point, corner from, corner to)
 {
     return fabs(ty_flat_cross(to.at - from.at, point - from.at)) / cabs(to.at - from.at);
 }
 
 /* From the two sides that meet at `tip`. */
-static double depth_at(ty_flat point, corner tip, corner one, corner other)
+static double depth_at(ty_point2 point, corner tip, corner one, corner other)
 {
     return ty_min(distance_to(point, tip, one), distance_to(point, tip, other));
 }
 
-static double kites_and_darts(ty_flat point)
+static double kites_and_darts(ty_point2 point)
 {
     const double bevel = 0.2245140;
     half h = half_at(point, 4);
@@ -82,9 +82,9 @@ static double kites_and_darts(ty_flat point)
 }
 
 /* Negative outside. The pentagons are 1 / phi apart where the legs are 1. */
-static double depth_in_pentagon(ty_flat point, ty_flat centre, ty_flat to_corner)
+static double depth_in_pentagon(ty_point2 point, ty_point2 centre, ty_point2 to_corner)
 {
-    const ty_flat fifth = 0.30901699437494742 + 0.95105651629515357 * I;
+    const ty_point2 fifth = 0.30901699437494742 + 0.95105651629515357 * I;
     double depth = INFINITY;
     for (int i = 0; i < 5; i++, to_corner *= fifth)
         depth = ty_min(depth, 0.5 / PHI + ty_flat_dot(point - centre, to_corner));
@@ -93,15 +93,15 @@ static double depth_in_pentagon(ty_flat point, ty_flat centre, ty_flat to_corner
 
 /* One pentagon is centred on `c`, one on the leg from `a` to `b`, and one on a thick rhombus's long
  * diagonal. The other two corners are the centres of gaps: diamonds, then boats, then stars. */
-static double pentagons(ty_flat point)
+static double pentagons(ty_point2 point)
 {
     const double leg = 2.2270327288232133, bevel = 0.2916 / leg;
     point /= leg;
     half h = half_at(point, 7);
     corner near = h.thick ? h.a : h.b, far = h.thick ? h.b : h.a;
-    ty_flat cut = golden_cut(far, near, 0).at, up = h.a.at - h.c.at;
+    ty_point2 cut = golden_cut(far, near, 0).at, up = h.a.at - h.c.at;
     bool left = ty_flat_cross(up, h.b.at - h.c.at) > 0;
-    ty_flat diagonal = up * ty_flat_heading(left == h.thick ? 36 : -36);
+    ty_point2 diagonal = up * ty_flat_heading(left == h.thick ? 36 : -36);
     double depths[] = {depth_in_pentagon(point, h.c.at, up),
                        depth_in_pentagon(point, cut, far.at - near.at),
                        depth_in_pentagon(point, h.c.at + diagonal / PHI, diagonal)};
@@ -115,7 +115,7 @@ static double pentagons(ty_flat point)
     return ty_tile_value(history < 2 ? 5 - history : 3, 6, gap, bevel);
 }
 
-double ty_penrose_value(int number, ty_flat point)
+double ty_penrose_value(int number, ty_point2 point)
 {
     if (number == PENTAGONS)
         return pentagons(point);

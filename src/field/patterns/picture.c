@@ -9,10 +9,10 @@
 enum { MOST_SCANNED = 256 };
 
 /* What is read from each pixel. */
-typedef struct reading {
+typedef struct pixel_source {
     const ty_picture *picture;
     size_t kind; /* The ty_pattern_kind. */
-} reading;
+} pixel_source;
 
 /* The pixels that count along one axis. */
 typedef struct taps {
@@ -34,7 +34,7 @@ static void read_color(const ty_picture *picture, size_t x, size_t y, double *co
             color[picture->changes[i].transmit ? 4 : 3] = picture->changes[i].value;
 }
 
-static double read_number(const reading *read, size_t x, size_t y)
+static double read_number(const pixel_source *read, size_t x, size_t y)
 {
     const ty_image *image = read->picture->image;
     bool is_material = read->kind == TY_PATTERN_MATERIAL_MAP;
@@ -52,7 +52,7 @@ static double read_number(const reading *read, size_t x, size_t y)
     return 0.297 * values[0] + 0.589 * values[1] + 0.114 * values[2];
 }
 
-static int channels_of(const reading *read)
+static int channels_of(const pixel_source *read)
 {
     return read->kind == TY_PATTERN_IMAGE_MAP ? TY_MOST_CHANNELS : 1;
 }
@@ -65,7 +65,7 @@ static size_t pixel_at(const ty_picture *picture, double whole, size_t size)
     return (size_t)ty_clamp(whole, 0, count - 1);
 }
 
-static void read_pixel(const reading *read, double column, double row, double *values)
+static void read_pixel(const pixel_source *read, double column, double row, double *values)
 {
     size_t x = pixel_at(read->picture, column, read->picture->image->width);
     size_t y = pixel_at(read->picture, row, read->picture->image->height);
@@ -90,7 +90,7 @@ static taps taps_at(int interpolation, double coordinate)
     return cubic;
 }
 
-static void interpolate(const reading *read, ty_vec3 point, double *results)
+static void interpolate(const pixel_source *read, ty_vec3 point, double *results)
 {
     int interpolation = read->picture->interpolation, channels = channels_of(read);
     taps across = taps_at(interpolation, point.x), down = taps_at(interpolation, point.y);
@@ -117,7 +117,7 @@ static double opacity_of(const ty_picture *picture, double transmit)
 /* Premultiplied colour is interpolated as it is, so that nearly clear pixels count for little. */
 static void picture_value(const void *data, ty_vec3 point, double *results)
 {
-    const reading *read = data;
+    const pixel_source *read = data;
     interpolate(read, point, results);
     double opacity = read->picture->premultiplied ? opacity_of(read->picture, results[4]) : 0;
     for (int i = 0; i < 3 && opacity > 0; i++)
@@ -125,7 +125,7 @@ static void picture_value(const void *data, ty_vec3 point, double *results)
 }
 
 /* Whatever any pixel could hold. */
-static ty_range widest(const reading *read, int channel)
+static ty_range widest(const pixel_source *read, int channel)
 {
     const ty_picture *picture = read->picture;
     const ty_image *image = picture->image;
@@ -147,7 +147,7 @@ static ty_range widest(const reading *read, int channel)
     return range;
 }
 
-static void scan(const reading *read, ty_box box, ty_range *ranges)
+static void scan(const pixel_source *read, ty_box box, ty_range *ranges)
 {
     int interpolation = read->picture->interpolation, channels = channels_of(read);
     taps left = taps_at(interpolation, box.low.x), top = taps_at(interpolation, box.low.y);
@@ -186,7 +186,7 @@ static void picture_bound(const void *data, ty_box box, ty_range *results)
      * of their spread. */
     static const double overshoots[] = {0, 0, 0, (1.25 * 1.25 - 1) / 2, 0};
     static const double slopes[] = {INFINITY, INFINITY, 1, 1.5 * 1.25, INFINITY};
-    const reading *read = data;
+    const pixel_source *read = data;
     int interpolation = (int)ty_clamp(read->picture->interpolation, 0, 4);
     double reach = slopes[interpolation] * (ty_box_size(box).x + ty_box_size(box).y) / 2;
     double centre[TY_MOST_CHANNELS] = {0};
@@ -207,13 +207,13 @@ static void picture_bound(const void *data, ty_box box, ty_range *results)
         divide_by_opacity(read->picture, results);
 }
 
-static ty_value in_unit_range(ty_compiler *c, ty_value a)
+static ty_ssa_value in_unit_range(ty_compiler *c, ty_ssa_value a)
 {
     return binary(c, TY_OP_AND, binary(c, TY_OP_LESS_EQUAL, number(c, 0), a),
                   binary(c, TY_OP_LESS_EQUAL, a, number(c, 1)));
 }
 
-ty_value ty_emit_coverage(ty_compiler *c, const ty_picture *picture, ty_triple p)
+ty_ssa_value ty_emit_coverage(ty_compiler *c, const ty_picture *picture, ty_triple p)
 {
     if (picture->once && picture->projection == TY_PROJECT_PLANAR)
         return binary(c, TY_OP_AND, in_unit_range(c, p.x), in_unit_range(c, p.y));
@@ -227,8 +227,8 @@ static ty_triple pixel_coordinates(ty_compiler *c, const ty_picture *picture, ty
                                    double right, double down)
 {
     double width = (double)picture->image->width, height = (double)picture->image->height;
-    ty_value x = line(c, uv.x, 1, (right + TY_PATTERN_NUDGE) / width);
-    ty_value y = line(c, uv.y, -1, (down - TY_PATTERN_NUDGE) / height);
+    ty_ssa_value x = line(c, uv.x, 1, (right + TY_PATTERN_NUDGE) / width);
+    ty_ssa_value y = line(c, uv.y, -1, (down - TY_PATTERN_NUDGE) / height);
     if (picture->once) { /* Otherwise the pixels wrap as they are read. */
         x = fraction(c, x);
         y = fraction(c, y);
@@ -236,13 +236,13 @@ static ty_triple pixel_coordinates(ty_compiler *c, const ty_picture *picture, ty
     return triple(line(c, x, width, 0), line(c, y, height, 0), number(c, 0));
 }
 
-void ty_emit_picture(ty_compiler *c, const ty_pattern *pattern, ty_triple p, ty_value *results)
+void ty_emit_picture(ty_compiler *c, const ty_pattern *pattern, ty_triple p, ty_ssa_value *results)
 {
     static const ty_procedure colors = {picture_value, picture_bound, TY_MOST_CHANNELS, 60,
                                         .has_cells = true};
     static const ty_procedure numbers = {picture_value, picture_bound, 1, 40, .has_cells = true};
-    reading read = {pattern->picture, pattern->kind};
-    const reading *shared = ty_builder_memo(c, &read, sizeof read)->bytes;
+    pixel_source read = {pattern->picture, pattern->kind};
+    const pixel_source *shared = ty_builder_memo(c, &read, sizeof read)->bytes;
     ty_triple uv = ty_emit_projection(c, read.picture->projection, 1, p);
     bool in_color = pattern->kind == TY_PATTERN_IMAGE_MAP;
     int count = channels_of(&read);
@@ -256,7 +256,7 @@ void ty_emit_picture(ty_compiler *c, const ty_pattern *pattern, ty_triple p, ty_
     for (; pattern->kind == TY_PATTERN_BUMP_MAP && count < 3; count++)
         call(c, &numbers, shared, pixel_coordinates(c, read.picture, uv, count == 1 ? -1 : 1, 1),
              &results[count]);
-    ty_value covered = ty_emit_coverage(c, read.picture, p);
+    ty_ssa_value covered = ty_emit_coverage(c, read.picture, p);
     for (int i = 0; i < count; i++) /* Beyond the picture is clear white, or zero. */
         results[i] = ty_emit_mix(c, number(c, in_color && i != 3), results[i], covered);
 }

@@ -4,14 +4,14 @@
 
 enum { CHANNELS = TY_MOST_CHANNELS };
 
-static void emit_color(ty_compiler *c, ty_color color, ty_value *channels)
+static void emit_color(ty_compiler *c, ty_color color, ty_ssa_value *channels)
 {
     for (int i = 0; i < CHANNELS; i++)
         channels[i] = number(c, color.at[i]);
 }
 
 static void emit_entry(ty_compiler *c, const ty_map *map, size_t index, ty_triple p,
-                       ty_value *channels)
+                       ty_ssa_value *channels)
 {
     if (map->kind == TY_MAP_COLOR)
         emit_color(c, map->entries[index].color, channels);
@@ -21,7 +21,7 @@ static void emit_entry(ty_compiler *c, const ty_map *map, size_t index, ty_tripl
 
 /* See ty_ramp_fill(). */
 static void emit_ramp(ty_compiler *c, const ty_map *map, const int *channels, size_t count,
-                      ty_value at, ty_value *results)
+                      ty_ssa_value at, ty_ssa_value *results)
 {
     while (c->ramp.capacity * sizeof *c->ramp.items < ty_ramp_size(map))
         c->ramp.items =
@@ -59,7 +59,7 @@ static bool is_straight(const ty_map *map, ty_bounds known)
            known.low >= map->entries[0].position && known.high <= map->entries[1].position;
 }
 
-static ty_value emit_straight(ty_compiler *c, const ty_map *map, int channel, ty_value at)
+static ty_ssa_value emit_straight(ty_compiler *c, const ty_map *map, int channel, ty_ssa_value at)
 {
     const ty_map_entry *a = &map->entries[0], *b = &map->entries[1];
     double slope =
@@ -67,8 +67,9 @@ static ty_value emit_straight(ty_compiler *c, const ty_map *map, int channel, ty
     return line(c, at, slope, a->color.at[channel] - slope * a->position);
 }
 
-/* Level channels become constants, and equal channels one value. */
-static void emit_color_map(ty_compiler *c, const ty_map *map, ty_value at, ty_value *channels)
+/* Channels that never vary become constants, and equal channels one value. */
+static void emit_color_map(ty_compiler *c, const ty_map *map, ty_ssa_value at,
+                           ty_ssa_value *channels)
 {
     int varying[CHANNELS], source[CHANNELS], count = 0;
     for (int i = 0; i < CHANNELS; i++) {
@@ -77,7 +78,7 @@ static void emit_color_map(ty_compiler *c, const ty_map *map, ty_value at, ty_va
         if (source[i] == count && !is_level(map, i))
             varying[count++] = i;
     }
-    ty_value results[CHANNELS] = {0};
+    ty_ssa_value results[CHANNELS] = {0};
     if (is_straight(map, ty_known_bounds(c, at)))
         for (int i = 0; i < count; i++)
             results[i] = emit_straight(c, map, varying[i], at);
@@ -92,17 +93,17 @@ static void emit_color_map(ty_compiler *c, const ty_map *map, ty_value at, ty_va
 typedef struct blending {
     const ty_map *map;
     ty_triple p;
-    ty_value index; /* Of the entry; between two entries it has a fraction. */
-    ty_value sums[CHANNELS];
+    ty_ssa_value index; /* Of the entry; between two entries it has a fraction. */
+    ty_ssa_value sums[CHANNELS];
     double constants[CHANNELS]; /* NaN for a channel that has varied. */
     bool differ[CHANNELS][CHANNELS];
 } blending;
 
 static void blend_entry(ty_compiler *c, blending *blend, size_t index)
 {
-    ty_value channels[CHANNELS];
+    ty_ssa_value channels[CHANNELS];
     emit_entry(c, blend->map, index, blend->p, channels);
-    ty_value weight = ty_emit_saturate(c, line(c, blend->index, 1, 1 - (double)index));
+    ty_ssa_value weight = ty_emit_saturate(c, line(c, blend->index, 1, 1 - (double)index));
     for (int i = 0; i < CHANNELS; i++) {
         double constant = ty_constant_of(c, channels[i]);
         blend->constants[i] = index == 0 || constant == blend->constants[i] ? constant : NAN;
@@ -128,8 +129,8 @@ static void blend_entries(ty_compiler *c, blending *blend, size_t first, size_t 
         ty_emit_end(c);
 }
 
-static void emit_pigment_map(ty_compiler *c, const ty_map *map, ty_value at, ty_triple p,
-                             ty_value *channels)
+static void emit_pigment_map(ty_compiler *c, const ty_map *map, ty_ssa_value at, ty_triple p,
+                             ty_ssa_value *channels)
 {
     blending blend = {.map = map, .p = p};
     emit_ramp(c, map, NULL, 1, at, &blend.index);
@@ -143,14 +144,14 @@ static void emit_pigment_map(ty_compiler *c, const ty_map *map, ty_value at, ty_
     }
 }
 
-static void emit_average(ty_compiler *c, const ty_map *map, ty_triple p, ty_value *channels)
+static void emit_average(ty_compiler *c, const ty_map *map, ty_triple p, ty_ssa_value *channels)
 {
     double total = 0;
     for (size_t i = 0; i < map->count; i++)
         total += map->entries[i].position;
     emit_color(c, (ty_color){0}, channels);
     for (size_t i = 0; i < map->count && total != 0; i++) {
-        ty_value entry[CHANNELS];
+        ty_ssa_value entry[CHANNELS];
         emit_entry(c, map, i, p, entry);
         for (int j = 0; j < CHANNELS; j++)
             channels[j] = plus_times(c, channels[j], map->entries[i].position / total, entry[j]);
@@ -163,13 +164,14 @@ ty_triple ty_emit_uv(ty_compiler *c)
 }
 
 /* The default grey map, carried on past white. */
-static void emit_grey(ty_compiler *c, ty_value value, ty_value *channels)
+static void emit_grey(ty_compiler *c, ty_ssa_value value, ty_ssa_value *channels)
 {
     for (int i = 0; i < CHANNELS; i++)
         channels[i] = i < 3 ? value : number(c, 0);
 }
 
-static void emit_warped(ty_compiler *c, const ty_pigment *pigment, ty_triple p, ty_value *channels)
+static void emit_warped(ty_compiler *c, const ty_pigment *pigment, ty_triple p,
+                        ty_ssa_value *channels)
 {
     const ty_pattern *pattern = &pigment->pattern;
     const ty_map *map = pigment->map ? pigment->map : ty_map_default(pattern);
@@ -188,7 +190,7 @@ static void emit_warped(ty_compiler *c, const ty_pigment *pigment, ty_triple p, 
 }
 
 void ty_emit_pigment(ty_compiler *c, const ty_pigment *pigment, ty_triple p,
-                     ty_value channels[TY_MOST_CHANNELS])
+                     ty_ssa_value channels[TY_MOST_CHANNELS])
 {
     ty_builder_descend(c, TY_LARGE_FRAME);
     if (pigment->pattern.kind == TY_PATTERN_PLAIN)

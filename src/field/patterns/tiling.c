@@ -100,14 +100,14 @@ static const tiling tilings[TY_LAST_PERIODIC_TILING + 1] = {
 /* clang-format on */
 
 /* A tiling with the normals of its tiles' sides. */
-typedef struct floor_plan {
+typedef struct prepared_tiling {
     const tiling *tiling;
-    ty_flat normals[MOST_TILES][MOST_SIDES];
-} floor_plan;
+    ty_point2 normals[MOST_TILES][MOST_SIDES];
+} prepared_tiling;
 
-static floor_plan plan_of(const tiling *given)
+static prepared_tiling plan_of(const tiling *given)
 {
-    floor_plan plan = {.tiling = given};
+    prepared_tiling plan = {.tiling = given};
     for (int i = 0; i < MOST_TILES && given->tiles[i].outline; i++) {
         const outline *o = given->tiles[i].outline;
         for (int side = 0; side < o->sides; side++)
@@ -117,7 +117,7 @@ static floor_plan plan_of(const tiling *given)
     return plan;
 }
 
-static double depth_in(const outline *o, const ty_flat *normals, ty_flat offset)
+static double depth_in(const outline *o, const ty_point2 *normals, ty_point2 offset)
 {
     double depth = INFINITY;
     for (int side = 0; side < o->sides; side++)
@@ -129,15 +129,15 @@ static double depth_in(const outline *o, const ty_flat *normals, ty_flat offset)
 /* Only the four copies of a tile that are centred about the point can hold it. */
 static void periodic_value(const void *data, ty_vec3 point, double *results)
 {
-    const floor_plan *plan = data;
+    const prepared_tiling *plan = data;
     const tiling *all = plan->tiling;
-    ty_flat a = all->periods[0][0] + I * all->periods[0][1],
-            b = all->periods[1][0] + I * all->periods[1][1];
+    ty_point2 a = all->periods[0][0] + I * all->periods[0][1],
+              b = all->periods[1][0] + I * all->periods[1][1];
     double deepest = -INFINITY, area = ty_flat_cross(a, b);
     int kind = 0;
     for (int i = 0; i < MOST_TILES && all->tiles[i].outline && deepest < 0; i++) {
         const tile *t = &all->tiles[i];
-        ty_flat offset = point.x - t->x + I * (point.z - t->z);
+        ty_point2 offset = point.x - t->x + I * (point.z - t->z);
         offset -=
             floor(ty_flat_cross(offset, b) / area) * a + floor(ty_flat_cross(a, offset) / area) * b;
         for (int copy = 0; copy < 4; copy++) {
@@ -154,7 +154,7 @@ static void other_value(const void *data, ty_vec3 point, double *results)
 {
     const double farthest = 1e9;
     const ty_pattern *pattern = data;
-    ty_flat flat = point.x + I * point.z;
+    ty_point2 flat = point.x + I * point.z;
     *results = !(fabs(point.x) + fabs(point.z) < farthest) ? 0
                : pattern->kind == TY_PATTERN_TILING        ? ty_penrose_value(pattern->tiling, flat)
                                                     : ty_pavement_value(&pattern->pavement, flat);
@@ -179,16 +179,16 @@ static void check_pavement(ty_compiler *c, const ty_pavement *pavement)
                 count, pavement->number);
 }
 
-ty_value ty_emit_tiles(ty_compiler *c, const ty_pattern *pattern, ty_triple p)
+ty_ssa_value ty_emit_tiles(ty_compiler *c, const ty_pattern *pattern, ty_triple p)
 {
     static const ty_procedure periodic = {periodic_value, bound, 1, 60, .has_cells = true},
                               other = {other_value, bound, 1, 200, .has_cells = true};
-    ty_value value = 0;
+    ty_ssa_value value = 0;
     p.y = number(c, 0);
     if (pattern->kind == TY_PATTERN_PAVEMENT)
         check_pavement(c, &pattern->pavement);
     if (pattern->kind == TY_PATTERN_TILING && pattern->tiling <= TY_LAST_PERIODIC_TILING) {
-        floor_plan plan = plan_of(&tilings[pattern->tiling]);
+        prepared_tiling plan = plan_of(&tilings[pattern->tiling]);
         call(c, &periodic, ty_builder_memo(c, &plan, sizeof plan)->bytes, p, &value);
     } else {
         call(c, &other, pattern, p, &value);

@@ -7,20 +7,20 @@
 
 #include "field/pattern.h"
 
-typedef double complex ty_flat;
+typedef double complex ty_point2;
 
-static inline double ty_flat_dot(ty_flat a, ty_flat b)
+static inline double ty_flat_dot(ty_point2 a, ty_point2 b)
 {
     return creal(a) * creal(b) + cimag(a) * cimag(b);
 }
 
 /* Positive if `b` is to the left of `a`. */
-static inline double ty_flat_cross(ty_flat a, ty_flat b)
+static inline double ty_flat_cross(ty_point2 a, ty_point2 b)
 {
     return creal(a) * cimag(b) - cimag(a) * creal(b);
 }
 
-static inline ty_flat ty_flat_heading(double degrees)
+static inline ty_point2 ty_flat_heading(double degrees)
 {
     return cexp(I * degrees * TY_PI / 180);
 }
@@ -33,9 +33,9 @@ static inline double ty_tile_value(int kind, int kinds, double depth, double bev
 
 enum { TY_LAST_PERIODIC_TILING = 24 };
 
-double ty_penrose_value(int number, ty_flat point);
+double ty_penrose_value(int number, ty_point2 point);
 
 /* The pattern's numbers must be in range. */
-double ty_pavement_value(const ty_pavement *pavement, ty_flat point);
+double ty_pavement_value(const ty_pavement *pavement, ty_point2 point);
 
 #endif

@@ -3,21 +3,21 @@
 #include "field/patterns/emit.h"
 #include "field/tape/voxels.h"
 
-static ty_value noise(ty_compiler *c, const ty_pattern *pattern, ty_triple p)
+static ty_ssa_value noise(ty_compiler *c, const ty_pattern *pattern, ty_triple p)
 {
     return ty_emit_noise(c, TY_NOISE_PLAIN, NULL, pattern->noise_generator, p);
 }
 
-static ty_value fractal_noise(ty_compiler *c, const ty_pattern *pattern, ty_noise_style style,
-                              int count, ty_triple p)
+static ty_ssa_value fractal_noise(ty_compiler *c, const ty_pattern *pattern, ty_noise_style style,
+                                  int count, ty_triple p)
 {
     ty_turbulence octaves = {.octaves = count, .lambda = 2, .omega = 0.5f};
     return ty_emit_noise(c, style, &octaves, pattern->noise_generator, p);
 }
 
 /* `value` plus `amount` of the pattern's scalar turbulence. */
-static ty_value stirred(ty_compiler *c, const ty_pattern *pattern, ty_triple p, ty_value value,
-                        double amount)
+static ty_ssa_value stirred(ty_compiler *c, const ty_pattern *pattern, ty_triple p,
+                            ty_ssa_value value, double amount)
 {
     if (amount == 0)
         return value;
@@ -26,29 +26,29 @@ static ty_value stirred(ty_compiler *c, const ty_pattern *pattern, ty_triple p, 
         ty_emit_noise(c, TY_NOISE_TURBULENCE, &pattern->turbulence, pattern->noise_generator, p));
 }
 
-static ty_value agate(ty_compiler *c, const ty_pattern *pattern, ty_triple p)
+static ty_ssa_value agate(ty_compiler *c, const ty_pattern *pattern, ty_triple p)
 {
-    ty_value band = stirred(c, pattern, p, line(c, p.z, 1.1, 0), 1.3 * pattern->agate_turb);
+    ty_ssa_value band = stirred(c, pattern, p, line(c, p.z, 1.1, 0), 1.3 * pattern->agate_turb);
     return power(c, ty_emit_saturate(c, line(c, sine(c, band), 0.5, 0.5)), 0.77);
 }
 
-static ty_value wood(ty_compiler *c, const ty_pattern *pattern, ty_triple p)
+static ty_ssa_value wood(ty_compiler *c, const ty_pattern *pattern, ty_triple p)
 {
     ty_triple shift = ty_emit_turbulence(c, &pattern->turbulence, p);
     for (int i = 0; i < 2; i++) {
-        ty_value angle =
+        ty_ssa_value angle =
             line(c, plus(c, p.at[i], shift.at[i]), pattern->turbulence.amount.at[i], 0);
         p.at[i] = plus(c, p.at[i], sine(c, angle));
     }
     return hypotenuse(c, p.x, p.y);
 }
 
-static ty_value spiral(ty_compiler *c, const ty_pattern *pattern, ty_triple p)
+static ty_ssa_value spiral(ty_compiler *c, const ty_pattern *pattern, ty_triple p)
 {
-    ty_value radius = hypotenuse(c, p.x, p.y);
-    ty_value angle = fraction(c, line(c, turns(c, p.y, p.x), 1, 0.25));
+    ty_ssa_value radius = hypotenuse(c, p.x, p.y);
+    ty_ssa_value angle = fraction(c, line(c, turns(c, p.y, p.x), 1, 0.25));
     angle = choose(c, line(c, radius, -1, 0), angle, number(c, 0));
-    ty_value value =
+    ty_ssa_value value =
         stirred(c, pattern, p, plus_times(c, plus(c, p.z, radius), pattern->arms, angle),
                 pattern->turbulence.amount.x);
     if (pattern->kind == TY_PATTERN_SPIRAL1)
@@ -56,24 +56,24 @@ static ty_value spiral(ty_compiler *c, const ty_pattern *pattern, ty_triple p)
     return plus(c, triangle(c, radius), triangle(c, value));
 }
 
-static ty_value falloff(ty_compiler *c, ty_value distance)
+static ty_ssa_value falloff(ty_compiler *c, ty_ssa_value distance)
 {
     return ty_emit_saturate(c, line(c, distance, -1, 1));
 }
 
-static ty_value greater_size(ty_compiler *c, ty_value a, ty_value b)
+static ty_ssa_value greater_size(ty_compiler *c, ty_ssa_value a, ty_ssa_value b)
 {
     return binary(c, TY_OP_MAX, absolute(c, a), absolute(c, b));
 }
 
-static ty_value mean_of(ty_compiler *c, ty_op op, ty_triple p)
+static ty_ssa_value mean_of(ty_compiler *c, ty_op op, ty_triple p)
 {
     for (int i = 0; i < 3; i++)
         p.at[i] = unary(c, op, p.at[i]);
     return dot(c, p, ty_vec(1.0 / 3, 1.0 / 3, 1.0 / 3));
 }
 
-static ty_value radial(ty_compiler *c, ty_triple p)
+static ty_ssa_value radial(ty_compiler *c, ty_triple p)
 {
     return choose(c, line(c, greater_size(c, p.x, p.z), 1, -0.001), number(c, 0.25),
                   line(c, turns(c, p.x, p.z), 1, 0.75));
@@ -84,14 +84,14 @@ ty_triple ty_emit_quilt(ty_compiler *c, const ty_pattern *pattern, ty_triple p)
     for (int i = 0; i < 3; i++)
         p.at[i] = line(c, fraction(c, p.at[i]), 1, -0.5);
     double first = 3.0 * pattern->quilted.control0, second = 3.0 * pattern->quilted.control1;
-    ty_value t = length(c, p), curve = line(c, t, 1 + first - second, second - 2 * first);
+    ty_ssa_value t = length(c, p), curve = line(c, t, 1 + first - second, second - 2 * first);
     curve = times(c, t, line(c, times(c, t, curve), 1, first)); /* A cubic Bezier from 0 to 1. */
     return scaled(c, p, line(c, curve, 1.154700538, 0));
 }
 
 typedef struct wave {
     ty_triple offset; /* From its source. */
-    ty_value height;
+    ty_ssa_value height;
 } wave;
 
 /* The waves are taken in order, with `state` carried from each to the next. */
@@ -105,13 +105,13 @@ static wave next_wave(ty_compiler *c, const ty_pattern *pattern, ty_triple p, in
     double pitch = 0.01 + 0.000030518509476 * ty_lattice_draw(state);
     pitch = pattern->kind == TY_PATTERN_WAVES ? pitch : 1;
     ty_triple offset = moved(c, p, ty_negate(ty_unit(source)));
-    ty_value angle = line(c, length(c, offset), pattern->frequency * pitch, pattern->phase);
+    ty_ssa_value angle = line(c, length(c, offset), pattern->frequency * pitch, pattern->phase);
     return (wave){offset, line(c, sine(c, angle), 1 / (pitch * c->settings.number_of_waves), 0)};
 }
 
-static ty_value waves(ty_compiler *c, const ty_pattern *pattern, ty_triple p)
+static ty_ssa_value waves(ty_compiler *c, const ty_pattern *pattern, ty_triple p)
 {
-    ty_value sum = number(c, 0);
+    ty_ssa_value sum = number(c, 0);
     uint32_t state = 0;
     for (int i = 0; i < c->settings.number_of_waves; i++)
         sum = plus(c, sum, next_wave(c, pattern, p, i, &state).height);
@@ -132,49 +132,49 @@ ty_triple ty_emit_wave_slopes(ty_compiler *c, const ty_pattern *pattern, ty_trip
 }
 
 /* The cosine may pass 1 by rounding. */
-static ty_value angle_of(ty_compiler *c, ty_value cosine)
+static ty_ssa_value angle_of(ty_compiler *c, ty_ssa_value cosine)
 {
     cosine = binary(c, TY_OP_MAX, binary(c, TY_OP_MIN, cosine, number(c, 1)), number(c, -1));
     return line(c, unary(c, TY_OP_ACOS, cosine), 1 / TY_PI, 0);
 }
 
-static ty_value on_a_surface(ty_compiler *c, ty_value value)
+static ty_ssa_value on_a_surface(ty_compiler *c, ty_ssa_value value)
 {
-    ty_value size = length(c, surface_vector(c, TY_SURFACE_NORMAL));
+    ty_ssa_value size = length(c, surface_vector(c, TY_SURFACE_NORMAL));
     return choose(c, line(c, size, -1, 0), value, number(c, 0));
 }
 
-static ty_value rescaled(ty_compiler *c, ty_value value, ty_range range)
+static ty_ssa_value rescaled(ty_compiler *c, ty_ssa_value value, ty_range range)
 {
     double width = range.high - range.low;
     return width == 0 ? value : line(c, value, 1 / width, -range.low / width);
 }
 
-static ty_value slope(ty_compiler *c, const ty_slope *slope, ty_triple p)
+static ty_ssa_value slope(ty_compiler *c, const ty_slope *slope, ty_triple p)
 {
     ty_triple normal = surface_vector(c, TY_SURFACE_NORMAL);
-    ty_value cosine = dot(c, normal, ty_unit(slope->direction));
+    ty_ssa_value cosine = dot(c, normal, ty_unit(slope->direction));
     if (slope->point_at) {
         ty_triple away = moved(c, surface_vector(c, TY_SURFACE_WORLD), ty_negate(slope->direction));
         cosine = line(c, over(c, inner(c, normal, away), length(c, away)), -1, 0);
     }
-    ty_value tilt = rescaled(c, line(c, angle_of(c, cosine), -1, 1), slope->slope_range);
-    ty_value height = rescaled(c, dot(c, p, ty_unit(slope->altitude)), slope->altitude_range);
+    ty_ssa_value tilt = rescaled(c, line(c, angle_of(c, cosine), -1, 1), slope->slope_range);
+    ty_ssa_value height = rescaled(c, dot(c, p, ty_unit(slope->altitude)), slope->altitude_range);
     double weight = ty_length(slope->altitude);
     weight = weight > 0 ? weight / (weight + ty_length(slope->direction)) : 0;
-    ty_value value = plus_times(c, line(c, tilt, 1 - weight, 0), weight, height);
-    ty_value from_one = line(c, absolute(c, line(c, value, 1, -1)), 1, -TY_PATTERN_NUDGE);
+    ty_ssa_value value = plus_times(c, line(c, tilt, 1 - weight, 0), weight, height);
+    ty_ssa_value from_one = line(c, absolute(c, line(c, value, 1, -1)), 1, -TY_PATTERN_NUDGE);
     return on_a_surface(c,
                         choose(c, from_one, number(c, 1 - TY_PATTERN_NUDGE), fraction(c, value)));
 }
 
-static ty_value incidence(ty_compiler *c)
+static ty_ssa_value incidence(ty_compiler *c)
 {
     return on_a_surface(c, angle_of(c, inner(c, surface_vector(c, TY_SURFACE_NORMAL),
                                              surface_vector(c, TY_SURFACE_DIRECTION))));
 }
 
-static ty_value read_voxels(ty_compiler *c, ty_voxels voxels, ty_triple p)
+static ty_ssa_value read_voxels(ty_compiler *c, ty_voxels voxels, ty_triple p)
 {
     ty_memo *memo = ty_builder_memo(c, &(ty_voxels){.grid = voxels.grid}, sizeof voxels);
     if (!memo->derived && !c->literal)
@@ -186,16 +186,16 @@ static ty_value read_voxels(ty_compiler *c, ty_voxels voxels, ty_triple p)
                                        .data = ty_builder_memo(c, &voxels, sizeof voxels)->bytes});
 }
 
-ty_value ty_emit_grid(ty_compiler *c, const ty_grid *grid, size_t order, ty_triple p)
+ty_ssa_value ty_emit_grid(ty_compiler *c, const ty_grid *grid, size_t order, ty_triple p)
 {
     return read_voxels(c, (ty_voxels){.grid = grid, .order = (uint32_t)order}, p);
 }
 
 /* Each voxel's value stands at its centre, and holds from the outermost centres to the faces. */
-static ty_value centred_grid(ty_compiler *c, const ty_grid *grid, size_t order, ty_triple p)
+static ty_ssa_value centred_grid(ty_compiler *c, const ty_grid *grid, size_t order, ty_triple p)
 {
     ty_triple off_centre = moved(c, p, ty_vec(-0.5, -0.5, -0.5));
-    ty_value reach = greater_size(c, greater_size(c, off_centre.x, off_centre.y), off_centre.z);
+    ty_ssa_value reach = greater_size(c, greater_size(c, off_centre.x, off_centre.y), off_centre.z);
     for (int i = 0; i < 3; i++) {
         double voxel = 1 / (double)grid->size[i];
         p.at[i] =
@@ -205,7 +205,7 @@ static ty_value centred_grid(ty_compiler *c, const ty_grid *grid, size_t order, 
     return choose(c, line(c, reach, -1, 0.5), number(c, 0), read_voxels(c, voxels, p));
 }
 
-static ty_value density_file(ty_compiler *c, const ty_pattern *pattern, ty_triple p)
+static ty_ssa_value density_file(ty_compiler *c, const ty_pattern *pattern, ty_triple p)
 {
     size_t order = (size_t)ty_clamp(pattern->density_file.interpolation % 10, 0, 2);
     const ty_box *box = pattern->density_file.box;
@@ -218,16 +218,16 @@ static ty_value density_file(ty_compiler *c, const ty_pattern *pattern, ty_tripl
 }
 
 /* The fraction of a tiny negative number rounds to 1, which is outside the grid. */
-static ty_value billows(ty_compiler *c, const ty_pattern *pattern, ty_triple p)
+static ty_ssa_value billows(ty_compiler *c, const ty_pattern *pattern, ty_triple p)
 {
     for (int i = 0; i < 3; i++)
         p.at[i] = line(c, fraction(c, line(c, p.at[i], 1.0 / TY_BILLOWS_PERIOD, 0)), 1 - 1e-12, 0);
     return ty_emit_grid(c, pattern->billows, 1, p);
 }
 
-static ty_value pigment_grey(ty_compiler *c, const ty_pigment *pigment, ty_triple p)
+static ty_ssa_value pigment_grey(ty_compiler *c, const ty_pigment *pigment, ty_triple p)
 {
-    ty_value channels[TY_MOST_CHANNELS];
+    ty_ssa_value channels[TY_MOST_CHANNELS];
     ty_emit_pigment(c, pigment, p, channels);
     if (pigment->pattern.kind != TY_PATTERN_IMAGE_MAP)
         return grey(c, channels);
@@ -235,14 +235,14 @@ static ty_value pigment_grey(ty_compiler *c, const ty_pigment *pigment, ty_tripl
     return times(c, grey(c, channels), ty_emit_coverage(c, pigment->pattern.picture, warped));
 }
 
-static ty_value picture_value(ty_compiler *c, const ty_pattern *pattern, ty_triple p)
+static ty_ssa_value picture_value(ty_compiler *c, const ty_pattern *pattern, ty_triple p)
 {
-    ty_value results[TY_MOST_CHANNELS];
+    ty_ssa_value results[TY_MOST_CHANNELS];
     ty_emit_picture(c, pattern, p, results);
     return results[0];
 }
 
-static ty_value raw_value(ty_compiler *c, const ty_pattern *pattern, ty_triple p)
+static ty_ssa_value raw_value(ty_compiler *c, const ty_pattern *pattern, ty_triple p)
 {
     switch (pattern->kind) {
     case TY_PATTERN_BOZO:
@@ -303,7 +303,7 @@ static ty_value raw_value(ty_compiler *c, const ty_pattern *pattern, ty_triple p
             ty_pattern_name(pattern->kind));
 }
 
-static ty_value wrapped(ty_compiler *c, const ty_pattern *pattern, ty_value value)
+static ty_ssa_value wrapped(ty_compiler *c, const ty_pattern *pattern, ty_ssa_value value)
 {
     ty_wrapping wrapping = pattern->kind == TY_PATTERN_FUNCTION   ? TY_WRAP_FUNCTION
                            : pattern->kind == TY_PATTERN_GRADIENT ? TY_WRAP_GRADIENT
@@ -321,7 +321,7 @@ static ty_value wrapped(ty_compiler *c, const ty_pattern *pattern, ty_value valu
                                        .k = {frequency, phase, wrapping}});
 }
 
-static ty_value shaped(ty_compiler *c, const ty_pattern *pattern, ty_value v)
+static ty_ssa_value shaped(ty_compiler *c, const ty_pattern *pattern, ty_ssa_value v)
 {
     switch (pattern->wave) {
     case TY_WAVE_RAMP: return v;
@@ -343,10 +343,10 @@ bool ty_emit_is_unwrapped(const ty_compiler *c, const ty_pattern *pattern)
            (pattern->frequency == 0 || (pattern->frequency == 1 && pattern->phase == 0));
 }
 
-ty_value ty_emit_pattern(ty_compiler *c, const ty_pattern *pattern, ty_triple p)
+ty_ssa_value ty_emit_pattern(ty_compiler *c, const ty_pattern *pattern, ty_triple p)
 {
     ty_builder_descend(c, TY_LARGE_FRAME);
-    ty_value value = raw_value(c, pattern, p);
+    ty_ssa_value value = raw_value(c, pattern, p);
     ty_builder_ascend(c, TY_LARGE_FRAME);
     if (pattern->kind == TY_PATTERN_MATERIAL_MAP)
         return value;

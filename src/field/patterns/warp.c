@@ -10,8 +10,8 @@ static const ty_octaves *shared_octaves(ty_compiler *c, ty_noise_style style,
     return ty_builder_memo(c, &octaves, sizeof octaves)->bytes;
 }
 
-ty_value ty_emit_noise(ty_compiler *c, ty_noise_style style, const ty_turbulence *octaves,
-                       int generator, ty_triple p)
+ty_ssa_value ty_emit_noise(ty_compiler *c, ty_noise_style style, const ty_turbulence *octaves,
+                           int generator, ty_triple p)
 {
     generator = generator >= 1 && generator <= 3 ? generator : c->settings.noise_generator;
     return ty_emit(c, (ty_instruction){.code = TY_DO_NOISE,
@@ -45,7 +45,7 @@ static ty_triple repeat(ty_compiler *c, const ty_warp *warp, ty_triple p)
 {
     int axis = warp->repeat.axis;
     double width = warp->repeat.width;
-    ty_value block = unary(c, TY_OP_FLOOR, over(c, p.at[axis], number(c, width)));
+    ty_ssa_value block = unary(c, TY_OP_FLOOR, over(c, p.at[axis], number(c, width)));
     p.at[axis] = minus(c, p.at[axis], unary(c, TY_OP_SINGLE, line(c, block, width, 0)));
     for (int i = 0; i < 3; i++) {
         if (warp->repeat.flip.at[i] != 0)
@@ -83,8 +83,8 @@ static ty_triple black_hole(ty_compiler *c, const ty_warp *warp, ty_triple p)
     if (warp->hole.type != 0 || !(warp->hole.radius > 0))
         return p;
     ty_triple offset = from_hole(c, warp, p);
-    ty_value beyond = line(c, length(c, offset), 1 / warp->hole.radius, -1);
-    ty_value pull = power(c, ty_emit_saturate(c, line(c, beyond, -1, 0)), warp->hole.falloff);
+    ty_ssa_value beyond = line(c, length(c, offset), 1 / warp->hole.radius, -1);
+    ty_ssa_value pull = power(c, ty_emit_saturate(c, line(c, beyond, -1, 0)), warp->hole.falloff);
     pull = binary(c, TY_OP_MIN, line(c, pull, warp->hole.strength, 0), number(c, 1));
     offset = scaled(c, offset, choose(c, beyond, pull, number(c, 0)));
     for (int i = 0; i < 3; i++)
@@ -97,7 +97,7 @@ ty_triple ty_emit_projection(ty_compiler *c, ty_projection projection, double ma
 {
     if (projection == TY_PROJECT_PLANAR)
         return p;
-    ty_value u = fraction(c, turns(c, p.z, p.x)), radius = hypotenuse(c, p.x, p.z);
+    ty_ssa_value u = fraction(c, turns(c, p.z, p.x)), radius = hypotenuse(c, p.x, p.z);
     if (projection == TY_PROJECT_CYLINDRICAL)
         return triple(u, p.y, radius);
     if (projection == TY_PROJECT_SPHERICAL)
@@ -117,13 +117,14 @@ static ty_triple orient(ty_compiler *c, const ty_warp *warp, ty_triple uvt)
 static ty_triple unroll(ty_compiler *c, const ty_warp *warp, ty_projection projection, ty_triple p)
 {
     ty_triple uvt = ty_emit_projection(c, projection, warp->mapping.major_radius, p);
-    ty_value stretch = power(c, uvt.z, warp->mapping.dist_exp);
+    ty_ssa_value stretch = power(c, uvt.z, warp->mapping.dist_exp);
     uvt.x = times(c, uvt.x, stretch);
     if (projection != TY_PROJECT_CYLINDRICAL)
         uvt.y = times(c, uvt.y, stretch);
     uvt = orient(c, warp, uvt);
     /* A point that has no angle stays where it is. */
-    ty_value radius = projection == TY_PROJECT_SPHERICAL ? length(c, p) : hypotenuse(c, p.x, p.z);
+    ty_ssa_value radius =
+        projection == TY_PROJECT_SPHERICAL ? length(c, p) : hypotenuse(c, p.x, p.z);
     for (int i = 0; i < 3; i++)
         p.at[i] = choose(c, line(c, radius, -1, 0), uvt.at[i], p.at[i]);
     return p;
@@ -138,15 +139,15 @@ static ty_triple unfold_cube(ty_compiler *c, ty_triple p)
     } faces[] = {{5, 3, {.z = -1}, {.y = 1}}, {3, 5, {.x = 1}, {.z = -1}},
                  {3, 3, {.x = 1}, {.y = 1}},  {1, 3, {.z = 1}, {.y = 1}},
                  {3, 1, {.x = 1}, {.z = 1}},  {7, 3, {.x = -1}, {.y = 1}}};
-    ty_value face = ty_emit_block(c, &(ty_pattern){.kind = TY_PATTERN_CUBIC}, p);
-    ty_value t = binary(c, TY_OP_MAX, absolute(c, p.x),
-                        binary(c, TY_OP_MAX, absolute(c, p.y), absolute(c, p.z)));
+    ty_ssa_value face = ty_emit_block(c, &(ty_pattern){.kind = TY_PATTERN_CUBIC}, p);
+    ty_ssa_value t = binary(c, TY_OP_MAX, absolute(c, p.x),
+                            binary(c, TY_OP_MAX, absolute(c, p.y), absolute(c, p.z)));
     ty_triple on_cube = triple(over(c, p.x, t), over(c, p.y, t), over(c, p.z, t));
     ty_triple uvt = triple(t, t, t);
     for (size_t i = 0; i < TY_COUNT(faces); i++) {
-        ty_value before = line(c, face, 1, 0.5 - (double)i);
-        ty_value u = line(c, dot(c, on_cube, faces[i].along_u), 1.0 / 8, faces[i].u / 8);
-        ty_value v = line(c, dot(c, on_cube, faces[i].along_v), 1.0 / 6, faces[i].v / 6);
+        ty_ssa_value before = line(c, face, 1, 0.5 - (double)i);
+        ty_ssa_value u = line(c, dot(c, on_cube, faces[i].along_u), 1.0 / 8, faces[i].u / 8);
+        ty_ssa_value v = line(c, dot(c, on_cube, faces[i].along_v), 1.0 / 6, faces[i].v / 6);
         uvt = triple(choose(c, before, uvt.x, u), choose(c, before, uvt.y, v), t);
     }
     return uvt;

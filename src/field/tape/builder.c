@@ -80,14 +80,14 @@ ty_memo *ty_builder_memo(ty_compiler *c, const void *bytes, size_t size)
 /* The bytes before the registers say what an instruction computes. */
 #define MEANING offsetof(ty_instruction, out)
 
-static ty_value *bucket_of(const ty_compiler *c, const ty_instruction *step)
+static ty_ssa_value *bucket_of(const ty_compiler *c, const ty_instruction *step)
 {
     return &c->buckets.items[hash_bytes(step, MEANING) & (c->buckets.count - 1)];
 }
 
-static void index_node(ty_compiler *c, ty_value value)
+static void index_node(ty_compiler *c, ty_ssa_value value)
 {
-    ty_value *bucket = bucket_of(c, ty_step_of(c, value));
+    ty_ssa_value *bucket = bucket_of(c, ty_step_of(c, value));
     c->nodes.items[value].next = *bucket;
     *bucket = value;
 }
@@ -101,16 +101,16 @@ static void reindex(ty_compiler *c, size_t count)
 {
     for (c->buckets.count = 0; c->buckets.count < count;)
         TY_PUSH(c->scratch, c->buckets) = 0;
-    for (ty_value value = 0; value < c->nodes.count; value++)
+    for (ty_ssa_value value = 0; value < c->nodes.count; value++)
         if (c->nodes.items[value].role == TY_NODE_VALUE)
             index_node(c, value);
 }
 
-/* Returns 0 if there is none. Nodes of stretches that have ended leave the index as they are met.
+/* Returns 0 if there is none. Nodes of blocks that have ended leave the index as they are met.
  */
-static ty_value find(ty_compiler *c, const ty_instruction *step)
+static ty_ssa_value find(ty_compiler *c, const ty_instruction *step)
 {
-    for (ty_value *link = bucket_of(c, step); *link != 0;) {
+    for (ty_ssa_value *link = bucket_of(c, step); *link != 0;) {
         ty_node *node = &c->nodes.items[*link];
         if (!is_visible(c, node))
             *link = node->next;
@@ -122,13 +122,14 @@ static ty_value find(ty_compiler *c, const ty_instruction *step)
     return 0;
 }
 
-static ty_value append(ty_compiler *c, ty_role role, const ty_instruction *step, ty_bounds bounds)
+static ty_ssa_value append(ty_compiler *c, ty_node_role role, const ty_instruction *step,
+                           ty_bounds bounds)
 {
     if (c->nodes.count == MOST_NODES)
         refuse(c, "large");
     if (c->nodes.count > c->buckets.count)
         reindex(c, 4 * c->buckets.count);
-    ty_value value = (ty_value)c->nodes.count;
+    ty_ssa_value value = (ty_ssa_value)c->nodes.count;
     ty_node node = {.step = *step, .role = role, .bounds = bounds, .scope = c->scope};
     TY_PUSH(c->scratch, c->nodes) = node;
     if (role == TY_NODE_VALUE)
@@ -150,10 +151,10 @@ void ty_builder_start(ty_compiler *c, size_t inputs)
         append(c, TY_NODE_INPUT, &(ty_instruction){.code = TY_DO_MARK}, bounds);
 }
 
-ty_value ty_emit_constant(ty_compiler *c, double value)
+ty_ssa_value ty_emit_constant(ty_compiler *c, double value)
 {
     ty_instruction step = {.code = TY_DO_CONSTANT, .results = 1, .k = {value}};
-    ty_value found = find(c, &step);
+    ty_ssa_value found = find(c, &step);
     return found ? found : append(c, TY_NODE_VALUE, &step, ty_bounds_of(value));
 }
 
@@ -165,7 +166,7 @@ static bool is_foldable(const ty_compiler *c, const ty_instruction *step)
     return step->code == TY_DO_NOISE ? c->settings.noise_generator != 0 : step->operands > 0;
 }
 
-static void fold(ty_compiler *c, const ty_instruction *step, ty_value *results)
+static void fold(ty_compiler *c, const ty_instruction *step, ty_ssa_value *results)
 {
     ty_vec3 operands = {0};
     for (int i = 0; i < step->operands; i++)
@@ -176,14 +177,14 @@ static void fold(ty_compiler *c, const ty_instruction *step, ty_value *results)
         results[i] = ty_emit_constant(c, values[i]);
 }
 
-static ty_value append_results(ty_compiler *c, const ty_instruction *step)
+static ty_ssa_value append_results(ty_compiler *c, const ty_instruction *step)
 {
     ty_bounds operands[3], results[TY_MOST_CHANNELS] = {TY_UNBOUNDED};
     for (int i = 0; i < 3; i++)
         operands[i] = ty_known_bounds(c, step->in[i]);
     if (step->code != TY_DO_SURFACE)
         ty_instruction_bound(step, operands, results);
-    ty_value first = append(c, TY_NODE_VALUE, step, results[0]);
+    ty_ssa_value first = append(c, TY_NODE_VALUE, step, results[0]);
     for (int i = 1; i < step->results; i++)
         append(c, TY_NODE_RESULT,
                &(ty_instruction){.code = TY_DO_MARK, .operands = 1, .in = {first}}, results[i]);
@@ -191,45 +192,45 @@ static ty_value append_results(ty_compiler *c, const ty_instruction *step)
     return first;
 }
 
-void ty_emit_results(ty_compiler *c, const ty_instruction *step, ty_value *results)
+void ty_emit_results(ty_compiler *c, const ty_instruction *step, ty_ssa_value *results)
 {
     if (is_foldable(c, step)) {
         fold(c, step, results);
         return;
     }
-    ty_value first = find(c, step);
+    ty_ssa_value first = find(c, step);
     first = first ? first : append_results(c, step);
-    for (ty_value i = 0; i < step->results; i++) {
+    for (ty_ssa_value i = 0; i < step->results; i++) {
         ty_bounds known = ty_known_bounds(c, first + i);
         bool fixed = known.low == known.high && !known.nan && !c->literal;
         results[i] = fixed ? ty_emit_constant(c, known.low) : first + i;
     }
 }
 
-ty_value ty_emit(ty_compiler *c, ty_instruction step)
+ty_ssa_value ty_emit(ty_compiler *c, ty_instruction step)
 {
     bool takes_pattern = step.code == TY_DO_DEFINED || step.code == TY_DO_WRAP;
     c->undefined |=
         takes_pattern && ty_is_constant(c, step.in[0]) && !isfinite(ty_constant_of(c, step.in[0]));
-    ty_value result = 0;
+    ty_ssa_value result = 0;
     step.results = 1;
     ty_emit_results(c, &step, &result);
     return result;
 }
 
-static ty_instruction copy_of(ty_value value, ty_value target)
+static ty_instruction copy_of(ty_ssa_value value, ty_ssa_value target)
 {
     return (ty_instruction){
         .code = TY_DO_COPY, .operands = 1, .results = 1, .in = {value}, .target = target};
 }
 
-ty_value ty_emit_variable(ty_compiler *c, ty_value initial)
+ty_ssa_value ty_emit_variable(ty_compiler *c, ty_ssa_value initial)
 {
     ty_instruction step = copy_of(initial, 0);
     return append(c, TY_NODE_VARIABLE, &step, ty_known_bounds(c, initial));
 }
 
-void ty_emit_assign(ty_compiler *c, ty_value variable, ty_value value)
+void ty_emit_assign(ty_compiler *c, ty_ssa_value variable, ty_ssa_value value)
 {
     if (value == variable)
         return;
@@ -239,7 +240,7 @@ void ty_emit_assign(ty_compiler *c, ty_value variable, ty_value value)
     *bounds = ty_bounds_join(*bounds, ty_known_bounds(c, value));
 }
 
-void ty_emit_guard(ty_compiler *c, ty_value test, ty_range range)
+void ty_emit_guard(ty_compiler *c, ty_ssa_value test, ty_range range)
 {
     ty_instruction step = {
         .code = TY_DO_GUARD, .operands = 1, .in = {test}, .k = {range.low, range.high}};
@@ -248,16 +249,16 @@ void ty_emit_guard(ty_compiler *c, ty_value test, ty_range range)
 
 void ty_emit_end(ty_compiler *c)
 {
-    ty_value begin = c->scope;
-    ty_value end = append(c, TY_NODE_END, &(ty_instruction){.code = TY_DO_MARK, .target = begin},
-                          TY_UNBOUNDED);
+    ty_ssa_value begin = c->scope;
+    ty_ssa_value end = append(c, TY_NODE_END,
+                              &(ty_instruction){.code = TY_DO_MARK, .target = begin}, TY_UNBOUNDED);
     c->nodes.items[begin].step.target = end;
     c->scope = c->nodes.items[begin].scope;
 }
 
-static ty_value loop_variable(ty_compiler *c, ty_value initial)
+static ty_ssa_value loop_variable(ty_compiler *c, ty_ssa_value initial)
 {
-    ty_value variable = ty_emit_variable(c, initial);
+    ty_ssa_value variable = ty_emit_variable(c, initial);
     c->nodes.items[variable].bounds = TY_UNBOUNDED;
     return variable;
 }
@@ -288,26 +289,26 @@ static void bound_check(const void *data, ty_box box, ty_range *results)
     *results = (ty_range){is_within_limits(box.low.x, box.high.y) && box.low.z > 0, box.high.z > 0};
 }
 
-static ty_value both(ty_compiler *c, ty_value a, ty_value b)
+static ty_ssa_value both(ty_compiler *c, ty_ssa_value a, ty_ssa_value b)
 {
     return ty_emit_op(c, TY_OP_AND, a, b, 0);
 }
 
-static ty_value is_less(ty_compiler *c, ty_value a, ty_value b)
+static ty_ssa_value is_less(ty_compiler *c, ty_ssa_value a, ty_ssa_value b)
 {
     return ty_emit_op(c, TY_OP_LESS, a, b, 0);
 }
 
-/* 1 at the points that take every open branch and guarded stretch, and else 0. */
-static ty_value is_needed(ty_compiler *c)
+/* 1 at the points that take every open branch and guarded block, and else 0. */
+static ty_ssa_value is_needed(ty_compiler *c)
 {
-    ty_value needed = ty_emit_constant(c, 1), zero = ty_emit_constant(c, 0);
+    ty_ssa_value needed = ty_emit_constant(c, 1), zero = ty_emit_constant(c, 0);
     for (const ty_branch *branch = c->branch; branch; branch = branch->outer) {
-        ty_value below = is_less(c, branch->test, zero);
+        ty_ssa_value below = is_less(c, branch->test, zero);
         needed =
             both(c, needed, branch->negative ? below : ty_emit_op(c, TY_OP_EQUAL, below, zero, 0));
     }
-    for (ty_value scope = c->scope; scope != 0; scope = c->nodes.items[scope].scope) {
+    for (ty_ssa_value scope = c->scope; scope != 0; scope = c->nodes.items[scope].scope) {
         ty_instruction guard = *ty_step_of(c, scope);
         if (guard.code != TY_DO_GUARD)
             continue;
@@ -318,20 +319,20 @@ static ty_value is_needed(ty_compiler *c)
 }
 
 /* The check reads the counter, which is no constant, so it fails only when the loop is reached. */
-static void emit_rolled(ty_compiler *c, ty_loop *loop)
+static void emit_rolled(ty_compiler *c, ty_tape_loop *loop)
 {
     static const ty_procedure check = {
         .evaluate = check_loop, .bound = bound_check, .results = 1, .cost = 3, .opens_loop = true};
-    ty_value counter = loop_variable(c, loop->first), next[TY_MOST_CARRIED];
-    ty_value needed = ty_emit(c, (ty_instruction){.code = TY_DO_PROCEDURE,
-                                                  .operands = 3,
-                                                  .in = {counter, loop->last, is_needed(c)},
-                                                  .data = TY_CLONE(c->arena, &c->place),
-                                                  .procedure = &check});
+    ty_ssa_value counter = loop_variable(c, loop->first), next[TY_MOST_CARRIED];
+    ty_ssa_value needed = ty_emit(c, (ty_instruction){.code = TY_DO_PROCEDURE,
+                                                      .operands = 3,
+                                                      .in = {counter, loop->last, is_needed(c)},
+                                                      .data = TY_CLONE(c->arena, &c->place),
+                                                      .procedure = &check});
     for (int i = 0; i < loop->count; i++)
         next[i] = loop->carried[i] = loop_variable(c, loop->carried[i]);
     c->scope = append(c, TY_NODE_BEGIN, &(ty_instruction){.code = TY_DO_MARK}, TY_UNBOUNDED);
-    ty_value active = both(c, needed, ty_emit_op(c, TY_OP_LESS_EQUAL, counter, loop->last, 0));
+    ty_ssa_value active = both(c, needed, ty_emit_op(c, TY_OP_LESS_EQUAL, counter, loop->last, 0));
     ty_emit_guard(c, active, (ty_range){0, 2});
     loop->body(c, loop->context, counter, next);
     for (int i = 0; i < loop->count; i++) /* A batch goes on until its last point is done. */
@@ -341,13 +342,13 @@ static void emit_rolled(ty_compiler *c, ty_loop *loop)
     for (int i = 0; i < loop->count; i++)
         ty_emit_assign(c, loop->carried[i], next[i]);
     ty_emit_assign(c, counter, ty_emit_op(c, TY_OP_ADD, counter, ty_emit_constant(c, 1), 0));
-    ty_value top = c->nodes.items[c->scope].scope;
+    ty_ssa_value top = c->nodes.items[c->scope].scope;
     append(c, TY_NODE_END, &(ty_instruction){.code = TY_DO_REPEAT, .target = top}, TY_UNBOUNDED);
     ty_emit_end(c);
     ty_emit_end(c);
 }
 
-void ty_emit_loop(ty_compiler *c, ty_loop *loop)
+void ty_emit_loop(ty_compiler *c, ty_tape_loop *loop)
 {
     double counter = ty_constant_of(c, loop->first), last = ty_constant_of(c, loop->last);
     if (!(last - counter < MOST_UNROLLED) || !is_within_limits(counter, last) ||

@@ -37,10 +37,10 @@ static bool mark_live(ty_compiler *c)
 }
 
 /* A value made before a loop and used in it must last through the loop. */
-static void note_use(ty_node *nodes, ty_value value, ty_value user)
+static void note_use(ty_node *nodes, ty_ssa_value value, ty_ssa_value user)
 {
-    ty_value until = user;
-    for (ty_value scope = nodes[user].scope; scope > value; scope = nodes[scope].scope)
+    ty_ssa_value until = user;
+    for (ty_ssa_value scope = nodes[user].scope; scope > value; scope = nodes[scope].scope)
         if (nodes[scope].step.code != TY_DO_GUARD)
             until = nodes[scope].step.target;
     if (until > nodes[value].last_use)
@@ -52,7 +52,7 @@ static size_t find_last_uses(ty_compiler *c)
 {
     ty_node *nodes = c->nodes.items;
     size_t count = 0;
-    for (ty_value i = 0; i < c->nodes.count; i++) {
+    for (ty_ssa_value i = 0; i < c->nodes.count; i++) {
         ty_node *node = &nodes[i];
         if (node->role == TY_NODE_END)
             node->live = nodes[node->step.target].live;
@@ -78,9 +78,9 @@ static uint16_t take_register(ty_compiler *c, ty_field *field)
 }
 
 /* Gives the results of a node their registers, and lists each with the node at which it dies. */
-static void place_results(ty_compiler *c, ty_field *field, ty_value first, ty_instruction *step)
+static void place_results(ty_compiler *c, ty_field *field, ty_ssa_value first, ty_instruction *step)
 {
-    for (ty_value i = 0; i < step->results; i++) {
+    for (ty_ssa_value i = 0; i < step->results; i++) {
         ty_node *result = &c->nodes.items[first + i];
         result->place = step->out[i] = take_register(c, field);
         if (result->last_use == FOREVER)
@@ -91,7 +91,7 @@ static void place_results(ty_compiler *c, ty_field *field, ty_value first, ty_in
     }
 }
 
-static ty_instruction translate(ty_compiler *c, ty_field *field, ty_value value)
+static ty_instruction translate(ty_compiler *c, ty_field *field, ty_ssa_value value)
 {
     const ty_node *nodes = c->nodes.items, *node = &nodes[value];
     ty_instruction step = node->step;
@@ -108,7 +108,7 @@ static ty_instruction translate(ty_compiler *c, ty_field *field, ty_value value)
 static void lay_out(ty_compiler *c, ty_field *field, ty_instruction *steps)
 {
     ty_node *nodes = c->nodes.items;
-    for (ty_value i = 0; i < c->nodes.count; i++) {
+    for (ty_ssa_value i = 0; i < c->nodes.count; i++) {
         ty_node *node = &nodes[i];
         if (node->role == TY_NODE_INPUT)
             node->place = (uint32_t)field->registers++;
@@ -116,7 +116,7 @@ static void lay_out(ty_compiler *c, ty_field *field, ty_instruction *steps)
             node->place = (uint32_t)field->count;
         if (node->live && node->step.code != TY_DO_MARK)
             steps[field->count++] = translate(c, field, i);
-        for (ty_value dying = node->first_dying; dying != 0; dying = nodes[dying].next)
+        for (ty_ssa_value dying = node->first_dying; dying != 0; dying = nodes[dying].next)
             TY_PUSH(c->scratch, c->free_registers) = (uint16_t)nodes[dying].place;
     }
     for (ty_instruction *step = steps; step < steps + field->count; step++)
@@ -124,7 +124,7 @@ static void lay_out(ty_compiler *c, ty_field *field, ty_instruction *steps)
             step->target = nodes[step->target].place;
 }
 
-const ty_field *ty_builder_link(ty_compiler *c, const ty_value *outputs, int count)
+const ty_field *ty_builder_link(ty_compiler *c, const ty_ssa_value *outputs, int count)
 {
     for (int i = 0; i < count; i++) {
         c->nodes.items[outputs[i]].live = true;

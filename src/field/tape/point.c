@@ -6,13 +6,13 @@
 #include "field/tape/kernels.h"
 #include "field/tape/ramp.h"
 
-static double surface_input(const ty_eval_point *site, int input)
+static double surface_input(const ty_eval_point *at, int input)
 {
-    if (!site)
+    if (!at)
         return 0;
     if (input >= TY_SURFACE_U)
-        return input == TY_SURFACE_U ? site->u : site->v;
-    const ty_vec3 *vectors[] = {&site->normal, &site->direction, &site->world};
+        return input == TY_SURFACE_U ? at->u : at->v;
+    const ty_vec3 *vectors[] = {&at->normal, &at->direction, &at->world};
     return vectors[input / 3]->at[input % 3];
 }
 
@@ -26,20 +26,20 @@ static double affine(const ty_instruction *step, double a, double b, double c)
     return sum + step->k[3];
 }
 
-static double defined(double value, ty_eval_state *visit)
+static double defined(double value, ty_eval_state *state)
 {
     if (!isnan(value))
         return value;
-    visit->undefined = true;
+    state->undefined = true;
     return 0;
 }
 
-static double wrap(const ty_instruction *step, double value, ty_eval_state *visit)
+static double wrap(const ty_instruction *step, double value, ty_eval_state *state)
 {
-    visit->undefined |= !isfinite(value);
+    state->undefined |= !isfinite(value);
     if (step->k[2] == TY_WRAP_FUNCTION && (value < 0 || value > 1)) {
-        visit->wrapped = true;
-        visit->wrapped_value = value;
+        state->wrapped = true;
+        state->wrapped_value = value;
     }
     if (step->k[2] != TY_WRAP_PLAIN && value > 1)
         value = ty_fraction(value);
@@ -50,16 +50,16 @@ static double wrap(const ty_instruction *step, double value, ty_eval_state *visi
     return value < 0 ? ty_fraction(value) : value;
 }
 
-static double noise(const ty_octaves *octaves, ty_vec3 point, const ty_eval_state *visit)
+static double noise(const ty_octaves *octaves, ty_vec3 point, const ty_eval_state *state)
 {
-    if (visit->kernels)
-        return visit->kernels->noise->scalar(octaves, &point);
+    if (state->kernels)
+        return state->kernels->noise->scalar(octaves, &point);
     return ty_octaves_scalar(octaves, point,
-                             octaves->generator ? octaves->generator : visit->noise_generator);
+                             octaves->generator ? octaves->generator : state->noise_generator);
 }
 
 /* The instructions that have several results. */
-static void run_wide(const ty_instruction *step, ty_vec3 point, const ty_eval_state *visit,
+static void run_wide(const ty_instruction *step, ty_vec3 point, const ty_eval_state *state,
                      double *registers)
 {
     double results[TY_MOST_CHANNELS];
@@ -67,8 +67,8 @@ static void run_wide(const ty_instruction *step, ty_vec3 point, const ty_eval_st
         ty_ramp_value(step->data, point.x, results);
     else if (step->code == TY_DO_PROCEDURE)
         step->procedure->evaluate(step->data, point, results);
-    else if (visit->kernels)
-        visit->kernels->noise->vector(step->data, &point, results);
+    else if (state->kernels)
+        state->kernels->noise->vector(step->data, &point, results);
     else
         ty_octaves_vector(step->data, point, results);
     for (int i = 0; i < step->results; i++)
@@ -78,7 +78,7 @@ static void run_wide(const ty_instruction *step, ty_vec3 point, const ty_eval_st
 #define ARITHMETIC_CASE(name, operands, cost) \
     case TY_DO_##name: *out = ty_arithmetic(TY_OP_##name, a, b, c); break;
 
-static void run(const ty_instruction *first, size_t count, double *registers, ty_eval_state *visit)
+static void run(const ty_instruction *first, size_t count, double *registers, ty_eval_state *state)
 {
     for (const ty_instruction *next = first; next < first + count;) {
         const ty_instruction *step = next++;
@@ -87,19 +87,19 @@ static void run(const ty_instruction *first, size_t count, double *registers, ty
         switch (step->code) {
             TY_ARITHMETIC(ARITHMETIC_CASE)
         case TY_DO_CONSTANT: *out = step->k[0]; break;
-        case TY_DO_SURFACE: *out = surface_input(visit->site, (int)step->k[0]); break;
+        case TY_DO_SURFACE: *out = surface_input(state->at, (int)step->k[0]); break;
         case TY_DO_COPY: *out = a; break;
         case TY_DO_AFFINE: *out = affine(step, a, b, c); break;
         case TY_DO_LENGTH: *out = ty_length(ty_vec(a, b, c)); break;
-        case TY_DO_SATURATE: *out = ty_clamp(defined(a, visit), 0, 1); break;
-        case TY_DO_DEFINED: *out = defined(a, visit); break;
+        case TY_DO_SATURATE: *out = ty_clamp(defined(a, state), 0, 1); break;
+        case TY_DO_DEFINED: *out = defined(a, state); break;
         case TY_DO_MIX: *out = c <= 0 ? a : c >= 1 ? b : ty_lerp(a, b, c); break;
-        case TY_DO_WRAP: *out = wrap(step, a, visit); break;
-        case TY_DO_NOISE: *out = noise(step->data, ty_vec(a, b, c), visit); break;
+        case TY_DO_WRAP: *out = wrap(step, a, state); break;
+        case TY_DO_NOISE: *out = noise(step->data, ty_vec(a, b, c), state); break;
         case TY_DO_VOXELS: *out = ty_voxels_value(step->data, ty_vec(a, b, c)); break;
         case TY_DO_RAMP:
         case TY_DO_TURBULENCE:
-        case TY_DO_PROCEDURE: run_wide(step, ty_vec(a, b, c), visit, registers); break;
+        case TY_DO_PROCEDURE: run_wide(step, ty_vec(a, b, c), state, registers); break;
         case TY_DO_GUARD:
             next = a > step->k[0] && a < step->k[1] ? next : first + step->target;
             break;
@@ -124,7 +124,7 @@ void ty_instruction_run(const ty_instruction *instruction, ty_vec3 operands, dou
     memcpy(results, registers + 3, step.results * sizeof *results);
 }
 
-void ty_tape_run(const ty_field *field, const double *inputs, ty_eval_state *visit,
+void ty_tape_run(const ty_field *field, const double *inputs, ty_eval_state *state,
                  double *channels)
 {
     double registers[field->registers];
@@ -132,30 +132,30 @@ void ty_tape_run(const ty_field *field, const double *inputs, ty_eval_state *vis
         registers[i] = i < field->inputs ? inputs[i] : 0;
     for (size_t i = 3; i < field->inputs; i++)
         registers[i] = inputs[i];
-    run(field->instructions, field->count, registers, visit);
+    run(field->instructions, field->count, registers, state);
     for (int i = 0; i < field->channels; i++)
         channels[i] = registers[field->outputs[i]];
 }
 
-void ty_field_exact(const ty_field *field, const ty_eval_point *site, double *channels)
+void ty_field_exact(const ty_field *field, const ty_eval_point *at, double *channels)
 {
-    ty_tape_run(field, site->point.at, &(ty_eval_state){.site = site}, channels);
+    ty_tape_run(field, at->point.at, &(ty_eval_state){.at = at}, channels);
 }
 
-void ty_field_sample(const ty_field *field, const ty_eval_point *site, double *channels)
+void ty_field_sample(const ty_field *field, const ty_eval_point *at, double *channels)
 {
-    ty_eval_state visit = {.site = site, .kernels = field->kernels};
-    ty_tape_run(field, site->point.at, &visit, channels);
+    ty_eval_state state = {.at = at, .kernels = field->kernels};
+    ty_tape_run(field, at->point.at, &state, channels);
     ty_error_context *errors =
-        visit.undefined || field->undefined ? ty_innermost_error_context() : NULL;
+        state.undefined || field->undefined ? ty_innermost_error_context() : NULL;
     if (errors)
         ty_note_undefined(errors, errors->doing);
 }
 
-ty_color ty_field_color(const ty_field *field, const ty_eval_point *site)
+ty_color ty_field_color(const ty_field *field, const ty_eval_point *at)
 {
     double channels[TY_MOST_CHANNELS] = {0};
-    ty_field_sample(field, site, channels);
+    ty_field_sample(field, at, channels);
     ty_color color;
     for (int i = 0; i < TY_MOST_CHANNELS; i++)
         color.at[i] = (float)channels[i];
@@ -172,17 +172,17 @@ double ty_field_value(const ty_field *field, ty_vec3 point)
 bool ty_field_wraps(const ty_field *field, ty_vec3 point, double *value)
 {
     double channels[TY_MOST_CHANNELS];
-    ty_eval_state visit = {0};
-    ty_tape_run(field, point.at, &visit, channels);
-    if (visit.wrapped)
-        *value = visit.wrapped_value;
-    return visit.wrapped;
+    ty_eval_state state = {0};
+    ty_tape_run(field, point.at, &state, channels);
+    if (state.wrapped)
+        *value = state.wrapped_value;
+    return state.wrapped;
 }
 
 bool ty_field_is_undefined(const ty_field *field, ty_vec3 point)
 {
     double channels[TY_MOST_CHANNELS] = {0};
-    ty_eval_state visit = {0};
-    ty_tape_run(field, point.at, &visit, channels);
-    return visit.undefined || field->undefined || channels[0] == TY_DENSEST;
+    ty_eval_state state = {0};
+    ty_tape_run(field, point.at, &state, channels);
+    return state.undefined || field->undefined || channels[0] == TY_DENSEST;
 }

@@ -5,11 +5,11 @@ enum { MOST_TERMS = 9, MOST_MULTIPLIED_POWER = 16 };
 
 typedef struct linear {
     int count;
-    ty_value terms[MOST_TERMS]; /* Rising. */
+    ty_ssa_value terms[MOST_TERMS]; /* Rising. */
     double factors[MOST_TERMS], offset;
 } linear;
 
-static void add_term(const ty_compiler *c, linear *sum, ty_value term, double factor)
+static void add_term(const ty_compiler *c, linear *sum, ty_ssa_value term, double factor)
 {
     if (factor == 0)
         return;
@@ -49,8 +49,8 @@ static linear expanded(const ty_compiler *c, const linear *sum)
     return result;
 }
 
-ty_value ty_emit_affine(ty_compiler *c, const ty_value *terms, const double *factors, int count,
-                        double offset)
+ty_ssa_value ty_emit_affine(ty_compiler *c, const ty_ssa_value *terms, const double *factors,
+                            int count, double offset)
 {
     linear sum = {.offset = offset};
     for (int i = 0; i < count; i++)
@@ -68,7 +68,8 @@ ty_value ty_emit_affine(ty_compiler *c, const ty_value *terms, const double *fac
     return step.operands == 1 && step.k[0] == 1 && step.k[3] == 0 ? step.in[0] : ty_emit(c, step);
 }
 
-static ty_value plain(ty_compiler *c, ty_op op, ty_value a, ty_value b, ty_value third)
+static ty_ssa_value plain(ty_compiler *c, ty_op op, ty_ssa_value a, ty_ssa_value b,
+                          ty_ssa_value third)
 {
     int count = ty_op_operands(op);
     return ty_emit(c, (ty_instruction){.code = (ty_code)op,
@@ -76,30 +77,30 @@ static ty_value plain(ty_compiler *c, ty_op op, ty_value a, ty_value b, ty_value
                                        .in = {a, count > 1 ? b : 0, count > 2 ? third : 0}});
 }
 
-static bool is_finite_constant(const ty_compiler *c, ty_value value)
+static bool is_finite_constant(const ty_compiler *c, ty_ssa_value value)
 {
     return isfinite(ty_constant_of(c, value));
 }
 
-static ty_value sum(ty_compiler *c, ty_value a, ty_value b, double sign)
+static ty_ssa_value sum(ty_compiler *c, ty_ssa_value a, ty_ssa_value b, double sign)
 {
     if ((ty_is_constant(c, a) && !is_finite_constant(c, a)) ||
         (ty_is_constant(c, b) && !is_finite_constant(c, b)))
         return plain(c, sign > 0 ? TY_OP_ADD : TY_OP_SUBTRACT, a, b, 0);
-    return ty_emit_affine(c, (ty_value[]){a, b}, (double[]){1, sign}, 2, 0);
+    return ty_emit_affine(c, (ty_ssa_value[]){a, b}, (double[]){1, sign}, 2, 0);
 }
 
-static ty_value product(ty_compiler *c, ty_value a, ty_value b)
+static ty_ssa_value product(ty_compiler *c, ty_ssa_value a, ty_ssa_value b)
 {
     if (is_finite_constant(c, a) || is_finite_constant(c, b)) {
-        ty_value factor = is_finite_constant(c, a) ? a : b, term = factor == a ? b : a;
+        ty_ssa_value factor = is_finite_constant(c, a) ? a : b, term = factor == a ? b : a;
         return ty_emit_affine(c, &term, (double[]){ty_constant_of(c, factor)}, 1, 0);
     }
     return a == b ? plain(c, TY_OP_SQUARE, a, 0, 0)
                   : plain(c, TY_OP_MULTIPLY, a < b ? a : b, a < b ? b : a, 0);
 }
 
-static ty_value quotient(ty_compiler *c, ty_value a, ty_value b)
+static ty_ssa_value quotient(ty_compiler *c, ty_ssa_value a, ty_ssa_value b)
 {
     double divisor = ty_constant_of(c, b), inverse = 1 / divisor;
     /* Otherwise a ratio that should be exactly 1 could come out beside it. */
@@ -108,7 +109,7 @@ static ty_value quotient(ty_compiler *c, ty_value a, ty_value b)
 }
 
 /* The root of a sum of two or three squares is a length. */
-static ty_value root(ty_compiler *c, ty_value a)
+static ty_ssa_value root(ty_compiler *c, ty_ssa_value a)
 {
     ty_instruction inner = *ty_step_of(c, a), length = {.code = TY_DO_LENGTH, .operands = 3};
     if (inner.code != TY_DO_AFFINE || inner.operands < 2 || inner.k[3] != 0)
@@ -122,13 +123,13 @@ static ty_value root(ty_compiler *c, ty_value a)
     return ty_emit(c, length);
 }
 
-static ty_value power(ty_compiler *c, ty_value base, ty_value exponent)
+static ty_ssa_value power(ty_compiler *c, ty_ssa_value base, ty_ssa_value exponent)
 {
     double halves = 2 * ty_constant_of(c, exponent);
     if (halves != floor(halves) || fabs(halves) > 2 * MOST_MULTIPLIED_POWER)
         return plain(c, TY_OP_POW, base, exponent, 0);
     unsigned bits = (unsigned)fabs(halves);
-    ty_value one = ty_emit_constant(c, 1), result = bits & 1 ? root(c, base) : one;
+    ty_ssa_value one = ty_emit_constant(c, 1), result = bits & 1 ? root(c, base) : one;
     for (bits /= 2; bits > 0; bits /= 2) {
         result = bits & 1 ? product(c, result, base) : result;
         base = bits > 1 ? product(c, base, base) : base;
@@ -136,13 +137,14 @@ static ty_value power(ty_compiler *c, ty_value base, ty_value exponent)
     return halves < 0 ? plain(c, TY_OP_DIVIDE, one, result, 0) : result;
 }
 
-static bool is_within(const ty_compiler *c, ty_value value, double low, double high)
+static bool is_within(const ty_compiler *c, ty_ssa_value value, double low, double high)
 {
     ty_bounds known = ty_known_bounds(c, value);
     return known.low >= low && known.high <= high && !known.nan;
 }
 
-static ty_value selection(ty_compiler *c, ty_value test, ty_value below, ty_value above)
+static ty_ssa_value selection(ty_compiler *c, ty_ssa_value test, ty_ssa_value below,
+                              ty_ssa_value above)
 {
     ty_bounds known = ty_known_bounds(c, test);
     if (known.low >= 0 || below == above)
@@ -150,7 +152,8 @@ static ty_value selection(ty_compiler *c, ty_value test, ty_value below, ty_valu
     return known.high < 0 && !known.nan ? below : plain(c, TY_OP_SELECT, test, below, above);
 }
 
-ty_value ty_emit_op(ty_compiler *c, ty_op op, ty_value a, ty_value b, ty_value third)
+ty_ssa_value ty_emit_op(ty_compiler *c, ty_op op, ty_ssa_value a, ty_ssa_value b,
+                        ty_ssa_value third)
 {
     if (op == TY_OP_SELECT)
         return selection(c, a, b, third);
@@ -169,21 +172,21 @@ ty_value ty_emit_op(ty_compiler *c, ty_op op, ty_value a, ty_value b, ty_value t
     }
 }
 
-ty_value ty_emit_saturate(ty_compiler *c, ty_value a)
+ty_ssa_value ty_emit_saturate(ty_compiler *c, ty_ssa_value a)
 {
     return is_within(c, a, 0, 1)
                ? a
                : ty_emit(c, (ty_instruction){.code = TY_DO_SATURATE, .operands = 1, .in = {a}});
 }
 
-ty_value ty_emit_defined(ty_compiler *c, ty_value a)
+ty_ssa_value ty_emit_defined(ty_compiler *c, ty_ssa_value a)
 {
     return ty_known_bounds(c, a).nan
                ? ty_emit(c, (ty_instruction){.code = TY_DO_DEFINED, .operands = 1, .in = {a}})
                : a;
 }
 
-ty_value ty_emit_mix(ty_compiler *c, ty_value a, ty_value b, ty_value t)
+ty_ssa_value ty_emit_mix(ty_compiler *c, ty_ssa_value a, ty_ssa_value b, ty_ssa_value t)
 {
     if (a == b || is_within(c, t, -INFINITY, 0))
         return a;

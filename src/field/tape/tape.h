@@ -1,4 +1,4 @@
-/* The inside of a compiled field: instructions that read and write numbered registers. */
+/* The tape of a compiled field: instructions that read and write numbered registers. */
 #ifndef TY_FIELD_TAPE_TAPE_H
 #define TY_FIELD_TAPE_TAPE_H
 
@@ -7,7 +7,7 @@
 
 /* The instructions beyond TY_ARITHMETIC, in the same form. Their operands are a, b and c.
  *
- * Skipping a guarded stretch saves time and changes nothing, so a batch runs it for all of its
+ * Skipping a guarded block saves time and changes nothing, so a batch runs it for all of its
  * points if one needs it. */
 #define TY_STEPS(X)                                                                    \
     X(CONSTANT, 0, 0.2) /* k[0] */                                                     \
@@ -88,9 +88,9 @@ struct ty_field {
     const struct ty_field_kernels *kernels;
 };
 
-/* The circumstances of an evaluation at one point. */
+/* What an evaluation at one point is given, and what it notes. */
 typedef struct ty_eval_state {
-    const ty_eval_point *site;              /* NULL for no surface. */
+    const ty_eval_point *at;                /* NULL for no surface. */
     const struct ty_field_kernels *kernels; /* NULL for exact noise. */
     int noise_generator;                    /* For octaves that name none. */
     bool undefined;                         /* Whether a pattern gave no number. */
@@ -98,7 +98,7 @@ typedef struct ty_eval_state {
     double wrapped_value;                   /* and with what value. */
 } ty_eval_state;
 
-void ty_tape_run(const ty_field *field, const double *inputs, ty_eval_state *visit,
+void ty_tape_run(const ty_field *field, const double *inputs, ty_eval_state *state,
                  double *channels);
 
 /* One instruction that is no jump, on the given operands. */

@@ -1,5 +1,5 @@
 /* A Bezier patch, cut into 2^steps cells each way. */
-#include "geometry/shapes/sheet.h"
+#include "geometry/shapes/tessellate.h"
 
 enum { MOST_STEPS = 7 };
 
@@ -25,6 +25,6 @@ ty_shape ty_shape_bicubic_patch(ty_arena *arena, const ty_bicubic_patch *patch)
     const ty_uv *c = patch->corners;
     size_t rows = (size_t)1 << (int)ty_clamp(patch->u_steps, 0, MOST_STEPS),
            columns = (size_t)1 << (int)ty_clamp(patch->v_steps, 0, MOST_STEPS);
-    return ty_shape_of_sheet(
-        arena, &(ty_sheet){patch_at, patch, {columns, rows}, {c[0], c[1], c[2], c[3]}});
+    return ty_tessellate(
+        arena, &(ty_uv_surface){patch_at, patch, {columns, rows}, {c[0], c[1], c[2], c[3]}});
 }

@@ -51,10 +51,11 @@ static void note_component(ty_probe *probe, const ty_blob_component *c, const ty
                ty_range_overlap(between, along));
 }
 
-/* Adds the crossings in a stretch that all of some notes cover, and returns whether it ends inside.
+/* Adds the crossings in an interval that all of some notes cover, and returns whether it ends
+ * inside.
  */
 static bool cross_stretch(const blob *b, const ty_part_note *notes, size_t count, ty_range stretch,
-                          bool inside, ty_tally *tally)
+                          bool inside, ty_hit_list *list)
 {
     double lack[5] = {b->threshold}, most = 0, roots[4];
     for (size_t i = 0; i < count; i++) {
@@ -67,31 +68,31 @@ static bool cross_stretch(const blob *b, const ty_part_note *notes, size_t count
         most += ty_max(n[3], 0) * peak * peak;
     }
     if ((lack[0] < 0) != inside)
-        ty_tally_add(tally, stretch.low, 0, TY_CROSS_SKIN);
+        ty_hit_list_add(list, stretch.low, 0, TY_CROSS_BOUNDARY);
     int found = most > b->threshold
                     ? ty_polynomial_roots(lack, 4, (ty_range){0, stretch.high - stretch.low}, roots)
                     : 0;
     for (int i = 0; i < found; i++)
-        ty_tally_add(tally, stretch.low + roots[i], 0, TY_CROSS_SKIN);
+        ty_hit_list_add(list, stretch.low + roots[i], 0, TY_CROSS_BOUNDARY);
     return (lack[0] < 0) != (found % 2 == 1);
 }
 
-static void blob_cross(const void *data, const ty_ray *ray, ty_tally *tally)
+static void blob_cross(const void *data, const ty_ray *ray, ty_hit_list *list)
 {
     const blob *b = data;
-    ty_probe *probe = tally->probe;
+    ty_probe *probe = list->probe;
     ty_bvh_walk walk;
     probe->notes.count = 0;
-    ty_bvh_walk_start(&walk, &b->bvh, ray, tally->along.low);
-    for (uint32_t item; ty_bvh_walk_next(&walk, tally->along.high, &item);)
-        note_component(probe, &b->components[item], ray, tally->along);
+    ty_bvh_walk_start(&walk, &b->bvh, ray, list->along.low);
+    for (uint32_t item; ty_bvh_walk_next(&walk, list->along.high, &item);)
+        note_component(probe, &b->components[item], ray, list->along);
     ty_notes_sort(probe);
 
     /* The notes that cover the place in hand are moved to the front. */
     ty_part_note *notes = probe->notes.items;
     size_t active = 0, next = 0, count = probe->notes.count;
     bool inside = false;
-    for (double at = count > 0 ? notes[0].range.low : INFINITY; at < tally->along.high;) {
+    for (double at = count > 0 ? notes[0].range.low : INFINITY; at < list->along.high;) {
         size_t kept = 0;
         for (size_t i = 0; i < active; i++)
             if (notes[i].range.high > at)
@@ -101,17 +102,17 @@ static void blob_cross(const void *data, const ty_ray *ray, ty_tally *tally)
         double end = next < count ? notes[next].range.low : INFINITY;
         for (size_t i = 0; i < active; i++)
             end = ty_min(end, notes[i].range.high);
-        inside = cross_stretch(b, notes, active, (ty_range){at, end}, inside, tally);
+        inside = cross_stretch(b, notes, active, (ty_range){at, end}, inside, list);
         at = end;
     }
 }
 
-typedef struct reading {
+typedef struct evaluation {
     const blob *blob;
     ty_vec3 point, outward;
     double field, size;
     ty_part_textures *textures; /* May be NULL. */
-} reading;
+} evaluation;
 
 /* If there are too many, the faintest gives way. */
 static void add_texture(ty_part_textures *textures, uint32_t index, double weight)
@@ -130,7 +131,7 @@ static void add_texture(ty_part_textures *textures, uint32_t index, double weigh
 
 static void read_component(void *context, uint32_t item)
 {
-    reading *r = context;
+    evaluation *r = context;
     const ty_blob_component *c = &r->blob->components[item];
     ty_vec3 axis = ty_sub(c->to, c->from);
     ty_vec3 offset = ty_sub(
@@ -149,9 +150,9 @@ static void read_component(void *context, uint32_t item)
         add_texture(r->textures, c->texture, fabs(c->strength) * level * level);
 }
 
-static reading read_at(const blob *b, ty_vec3 point, ty_part_textures *textures)
+static evaluation read_at(const blob *b, ty_vec3 point, ty_part_textures *textures)
 {
-    reading r = {.blob = b, .point = point, .textures = textures};
+    evaluation r = {.blob = b, .point = point, .textures = textures};
     ty_bvh_search_point(&b->bvh, point, read_component, &r);
     return r;
 }
@@ -164,7 +165,7 @@ static bool blob_inside(const void *data, ty_vec3 point)
 static void blob_touch(const void *data, const ty_ray *ray, uint32_t element, ty_contact *contact)
 {
     (void)ray, (void)element;
-    reading r = read_at(data, contact->point, NULL);
+    evaluation r = read_at(data, contact->point, NULL);
     contact->true_normal = r.outward;
     contact->margin =
         (2 * fabs(r.field - ((const blob *)data)->threshold) + TY_NEGLIGIBLE * r.size) /

@@ -62,18 +62,18 @@ static ty_range cone_chord(const void *data, const ty_ray *ray)
     return wall.low <= wall.high ? ty_range_overlap(wall, between_ends(data, ray)) : TY_NO_CHORD;
 }
 
-static void cross(const cone *c, const ty_ray *ray, ty_crossing end, ty_tally *tally)
+static void cross(const cone *c, const ty_ray *ray, ty_crossing end, ty_hit_list *list)
 {
     ty_range wall = within_wall(c, ray), chord = ty_range_overlap(wall, between_ends(c, ray));
     if (!(chord.low < chord.high))
         return;
-    ty_tally_add(tally, chord.low, TY_ENTRY, chord.low == wall.low ? TY_CROSS_SKIN : end);
-    ty_tally_add(tally, chord.high, TY_EXIT, chord.high == wall.high ? TY_CROSS_SKIN : end);
+    ty_hit_list_add(list, chord.low, TY_ENTRY, chord.low == wall.low ? TY_CROSS_BOUNDARY : end);
+    ty_hit_list_add(list, chord.high, TY_EXIT, chord.high == wall.high ? TY_CROSS_BOUNDARY : end);
 }
 
-static void open_cross(const void *data, const ty_ray *ray, ty_tally *tally)
+static void open_cross(const void *data, const ty_ray *ray, ty_hit_list *list)
 {
-    cross(data, ray, TY_CROSS_GAP, tally);
+    cross(data, ray, TY_CROSS_INVISIBLE, list);
 }
 
 static bool cone_inside(const void *data, ty_vec3 point)
@@ -168,11 +168,11 @@ static ty_box double_bounds(const void *data)
     return ty_box_join(cone_bounds(&d->halves[0]), cone_bounds(&d->halves[1]));
 }
 
-static void double_cross(const void *data, const ty_ray *ray, ty_tally *tally)
+static void double_cross(const void *data, const ty_ray *ray, ty_hit_list *list)
 {
     const double_cone *d = data;
-    cross(&d->halves[0], ray, d->end, tally);
-    cross(&d->halves[1], ray, d->end, tally);
+    cross(&d->halves[0], ray, d->end, list);
+    cross(&d->halves[1], ray, d->end, list);
 }
 
 static const cone *half_at(const double_cone *d, ty_vec3 point)
@@ -205,7 +205,7 @@ static ty_shape double_cone_of(ty_arena *arena, const ty_cone *given, double len
     double waist = radius / flare;
     double_cone d = {{{given->base, axis, waist, radius, -flare},
                       {ty_step(given->base, axis, waist), axis, length - waist, 0, flare}},
-                     given->open ? TY_CROSS_GAP : TY_CROSS_SKIN};
+                     given->open ? TY_CROSS_INVISIBLE : TY_CROSS_BOUNDARY};
     return ty_shape_of(&double_type, TY_CLONE(arena, &d));
 }
 

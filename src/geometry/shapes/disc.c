@@ -19,18 +19,18 @@ static ty_box disc_body(const void *data)
     return ty_halfspace_bounds((ty_halfspace){disc->normal, ty_dot(disc->normal, disc->centre)});
 }
 
-static void disc_cross(const void *data, const ty_ray *ray, ty_tally *tally)
+static void disc_cross(const void *data, const ty_ray *ray, ty_hit_list *list)
 {
     const ty_disc *disc = data;
     ty_vec3 from_centre = ty_sub(ray->origin, disc->centre);
     double height = ty_dot(from_centre, disc->normal), climb = ty_dot(ray->direction, disc->normal);
-    tally->inside = climb == 0 ? height < 0 : climb > 0;
+    list->inside = climb == 0 ? height < 0 : climb > 0;
     if (climb == 0)
         return;
     double distance = -height / climb;
     double out = ty_length(ty_step(from_centre, ray->direction, distance));
     bool seen = out <= disc->radius && out >= disc->hole_radius;
-    ty_tally_add(tally, distance, 0, seen ? TY_CROSS_SKIN : TY_CROSS_GAP);
+    ty_hit_list_add(list, distance, 0, seen ? TY_CROSS_BOUNDARY : TY_CROSS_INVISIBLE);
 }
 
 static bool disc_inside(const void *data, ty_vec3 point)

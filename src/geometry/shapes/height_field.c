@@ -8,11 +8,12 @@ enum { MOST_LEVELS = 32 };
 static const double UNIT = 1.0 / UINT16_MAX;
 static const float SINGLE_ROUNDING = 2e-6f;
 
-typedef struct relief {
+typedef struct height_range {
     uint16_t low, high;
-} relief;
+} height_range;
 
-/* The reliefs of a block's quarters. One that lies beyond the edge has its low above its high. */
+/* The height ranges of a block's quarters. One that lies beyond the edge has its low above its
+ * high. */
 typedef struct quarters {
     TY_VECTOR(uint16_t, 4) low, high;
 } quarters;
@@ -46,9 +47,9 @@ static block quarter(block b, unsigned which)
     return (block){2 * b.x + (which & 1), 2 * b.z + (which >> 1), b.level - 1};
 }
 
-static inline relief widen(relief a, relief b)
+static inline height_range widen(height_range a, height_range b)
 {
-    return (relief){a.low < b.low ? a.low : b.low, a.high > b.high ? a.high : b.high};
+    return (height_range){a.low < b.low ? a.low : b.low, a.high > b.high ? a.high : b.high};
 }
 
 static inline const quarters *quarters_of(const terrain *t, block b)
@@ -56,17 +57,17 @@ static inline const quarters *quarters_of(const terrain *t, block b)
     return &t->levels[b.level][(size_t)b.z * blocks_in(t->cells_x, b.level) + b.x];
 }
 
-static inline relief relief_of(const terrain *t, block b)
+static inline height_range height_range_of(const terrain *t, block b)
 {
     const quarters *family = quarters_of(t, (block){b.x / 2, b.z / 2, b.level + 1});
     unsigned which = b.x % 2 + b.z % 2 * 2;
-    return (relief){family->low[which], family->high[which]};
+    return (height_range){family->low[which], family->high[which]};
 }
 
 /* Padded, so that rounding loses no ray between two blocks. */
 static inline ty_box block_box(const terrain *t, block b)
 {
-    relief r = relief_of(t, b);
+    height_range r = height_range_of(t, b);
     double side = (double)(1u << b.level), pad = TY_COINCIDENT;
     return (ty_box){
         ty_vec(b.x * side * t->step_x - pad, r.low * UNIT - pad, b.z * side * t->step_z - pad),
@@ -91,7 +92,7 @@ static void facet_corners(const terrain *t, uint32_t facet, ty_vec3 corners[3])
 static ty_box terrain_bounds(const void *data)
 {
     const terrain *t = data;
-    relief r = relief_of(t, (block){0, 0, t->top});
+    height_range r = height_range_of(t, (block){0, 0, t->top});
     return (ty_box){ty_vec(0, ty_max(r.low * UNIT, t->given.water_level), 0),
                     ty_vec(1, r.high * UNIT, 1)};
 }
@@ -126,8 +127,8 @@ static bool terrain_inside(const void *data, ty_vec3 point)
 typedef struct march {
     const terrain *terrain;
     const ty_ray *ray;
-    ty_tally *tally;
-    ty_sight sight;
+    ty_hit_list *list;
+    ty_ray_shear shear;
     ty_range along;
     unsigned nearest_quarter;
     bool below;
@@ -145,8 +146,8 @@ static void record(march *m, double distance, uint32_t facet)
     if (!(distance > m->along.low && distance < m->along.high))
         return;
     bool dry = ty_ray_at(m->ray, distance).y >= m->terrain->given.water_level - TY_COINCIDENT;
-    ty_tally_add(m->tally, distance, facet, dry ? TY_CROSS_SKIN : TY_CROSS_GAP);
-    m->along.high = ty_min(m->along.high, m->tally->along.high);
+    ty_hit_list_add(m->list, distance, facet, dry ? TY_CROSS_BOUNDARY : TY_CROSS_INVISIBLE);
+    m->along.high = ty_min(m->along.high, m->list->along.high);
     m->below = !m->below;
 }
 
@@ -155,14 +156,14 @@ static void cross_cell(march *m, block cell)
     ty_vec3 c[4];
     for (unsigned i = 0; i < 4; i++) {
         ty_vec3 corner = vertex(m->terrain, cell.x + (i & 1), cell.z + (i >> 1));
-        c[i] = ty_sight_project(&m->sight, &corner);
+        c[i] = ty_shear_point(&m->shear, &corner);
     }
     uint32_t facet = 2 * (cell.z * m->terrain->cells_x + cell.x);
-    record(m, ty_sight_distance(&m->sight, c[0], c[1], c[2]), facet);
-    record(m, ty_sight_distance(&m->sight, c[3], c[2], c[1]), facet + 1);
+    record(m, ty_facet_distance(&m->shear, c[0], c[1], c[2]), facet);
+    record(m, ty_facet_distance(&m->shear, c[3], c[2], c[1]), facet + 1);
 }
 
-/* Narrows four stretches to where they are between two planes each. */
+/* Narrows four intervals to where they are between two planes each. */
 static inline void clip_slabs(const march *m, int axis, ty_quad low, ty_quad high, ty_quad in[2])
 {
     ty_quad a = (low - m->origin[axis]) * m->slope[axis],
@@ -224,29 +225,29 @@ static void cross_blocks(march *m)
     cross_block(m, whole);
 }
 
-static void terrain_cross(const void *data, const ty_ray *ray, ty_tally *tally)
+static void terrain_cross(const void *data, const ty_ray *ray, ty_hit_list *list)
 {
     const terrain *t = data;
-    bool counts = tally->wanted == TY_WANT_ALL;
+    bool counts = list->mode == TY_ALL_HITS;
     march m = {.terrain = t,
                .ray = ray,
-               .tally = tally,
-               .sight = ty_sight_along(ray, counts),
-               .along = tally->along};
+               .list = list,
+               .shear = ty_ray_shear_of(ray, counts),
+               .along = list->along};
     if (!counts) {
         cross_blocks(&m);
         return;
     }
     ty_box column = {ty_vec(0, -INFINITY, 0), ty_vec(1, 2, 1)};
-    ty_range over = m.along = ty_box_clip(&column, ray, tally->along);
+    ty_range over = m.along = ty_box_clip(&column, ray, list->along);
     if (!(over.low < over.high))
         return;
     m.below = isinf(over.low) || is_below(t, ty_ray_at(ray, over.low));
     if (m.below)
-        ty_tally_add(tally, over.low, 0, TY_CROSS_GAP);
+        ty_hit_list_add(list, over.low, 0, TY_CROSS_INVISIBLE);
     cross_blocks(&m);
     if (m.below)
-        ty_tally_add(tally, over.high, 0, TY_CROSS_GAP);
+        ty_hit_list_add(list, over.high, 0, TY_CROSS_INVISIBLE);
 }
 
 /* By central differences, or one-sided ones at the edge. */
@@ -324,15 +325,15 @@ static const ty_primitive_type terrain_type = {
 };
 
 /* From the heights of a cell's corners, or else from the level below. */
-static relief measure(const terrain *t, block b)
+static height_range measure(const terrain *t, block b)
 {
-    relief all = {UINT16_MAX, 0};
+    height_range all = {UINT16_MAX, 0};
     for (unsigned i = 0; i < 4 && exists(t, b); i++) {
         if (b.level > 0) {
-            all = widen(all, relief_of(t, quarter(b, i)));
+            all = widen(all, height_range_of(t, quarter(b, i)));
         } else {
             uint16_t height = t->given.heights[(b.z + i / 2) * t->given.columns + b.x + i % 2];
-            all = widen(all, (relief){height, height});
+            all = widen(all, (height_range){height, height});
         }
     }
     return all;
@@ -346,7 +347,7 @@ static void add_level(ty_arena *arena, terrain *t, int level)
     for (block b = {0, 0, level}; b.z < rows; b.z++)
         for (b.x = 0; b.x < columns; b.x++, next++)
             for (unsigned i = 0; i < 4; i++) {
-                relief own = measure(t, quarter(b, i));
+                height_range own = measure(t, quarter(b, i));
                 next->low[i] = own.low;
                 next->high[i] = own.high;
             }

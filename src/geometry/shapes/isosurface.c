@@ -23,7 +23,7 @@ static const double PROGRESS = 0.8;
 typedef struct search {
     const ty_isosurface *surface;
     const ty_ray *ray;
-    ty_tally *tally;
+    ty_hit_list *list;
     double accuracy, coarsest; /* In the ray's parameter. */
     bool inside;               /* As far as the search has come. */
 } search;
@@ -51,7 +51,7 @@ static double refine(const search *s, ty_range bracket, double before, double af
 
 static void add_root(search *s, double distance)
 {
-    ty_tally_add(s->tally, distance, ON_LEVEL_SET, TY_CROSS_SKIN);
+    ty_hit_list_add(s->list, distance, ON_LEVEL_SET, TY_CROSS_BOUNDARY);
     s->inside = !s->inside;
 }
 
@@ -78,7 +78,7 @@ static void scan(search *s, ty_range piece, const samples *taken)
 {
     double step = (piece.high - piece.low) / (SAMPLES - 1), threshold = s->surface->threshold;
     bool divisible = step > s->accuracy && isfinite(taken->steepest);
-    for (int i = 1; i < SAMPLES && piece.low + (i - 1) * step < s->tally->along.high; i++) {
+    for (int i = 1; i < SAMPLES && piece.low + (i - 1) * step < s->list->along.high; i++) {
         ty_range gap = {piece.low + (i - 1) * step, piece.low + i * step};
         double before = taken->values[i - 1] - threshold, after = taken->values[i] - threshold;
         if (divisible && fabs(before + after) < 2 * taken->steepest) {
@@ -105,7 +105,7 @@ static double spread_over(const search *s, ty_range piece)
  * or once halving no longer tightens the bounds. */
 static void halve(search *s, ty_range piece)
 {
-    double spread = piece.low < s->tally->along.high ? spread_over(s, piece) : -1;
+    double spread = piece.low < s->list->along.high ? spread_over(s, piece) : -1;
     if (spread < 0)
         return;
     double length = piece.high - piece.low;
@@ -130,27 +130,27 @@ static ty_box isosurface_bounds(const void *data)
     return container->type->bounds(container->data);
 }
 
-static void isosurface_cross(const void *data, const ty_ray *ray, ty_tally *tally)
+static void isosurface_cross(const void *data, const ty_ray *ray, ty_hit_list *list)
 {
     const ty_isosurface *surface = data;
     const ty_primitive *container = &surface->container.primitive;
     ty_range chord = container->type->chord(container->data, ray);
-    ty_range piece = ty_range_overlap(chord, tally->along);
+    ty_range piece = ty_range_overlap(chord, list->along);
     if (!(piece.low < piece.high))
         return;
     double unit = 1 / ty_length(ray->direction);
     search s = {surface,
                 ray,
-                tally,
+                list,
                 ty_max(surface->accuracy * unit, ty_ray_slack(ray, 0) * unit),
                 ty_length(ty_box_size(isosurface_bounds(data))) * unit / LEAST_PIECES,
                 excess(surface, ty_ray_at(ray, piece.low)) < 0};
-    ty_crossing wall = surface->open ? TY_CROSS_GAP : TY_CROSS_SKIN;
+    ty_crossing wall = surface->open ? TY_CROSS_INVISIBLE : TY_CROSS_BOUNDARY;
     if (s.inside)
-        ty_tally_add(tally, chord.low, TY_ENTRY, wall);
+        ty_hit_list_add(list, chord.low, TY_ENTRY, wall);
     halve(&s, piece);
     if (s.inside)
-        ty_tally_add(tally, chord.high, TY_EXIT, wall);
+        ty_hit_list_add(list, chord.high, TY_EXIT, wall);
 }
 
 static bool isosurface_inside(const void *data, ty_vec3 point)

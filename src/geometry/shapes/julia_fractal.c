@@ -4,7 +4,7 @@
 
 #include "base/inline.h"
 #include "base/monitor.h"
-#include "geometry/shapes/level.h"
+#include "geometry/shapes/implicit.h"
 
 typedef double complex complex_function(double complex);
 
@@ -113,7 +113,7 @@ static ty_box julia_bounds(const void *data)
     return (ty_box){ty_vec(-r, -r, -r), ty_vec(r, r, r)};
 }
 
-static void julia_cross(const void *data, const ty_ray *ray, ty_tally *tally)
+static void julia_cross(const void *data, const ty_ray *ray, ty_hit_list *list)
 {
     const julia *j = data;
     double unit = 1 / ty_length(ray->direction),
@@ -122,20 +122,20 @@ static void julia_cross(const void *data, const ty_ray *ray, ty_tally *tally)
     double half = sqrt(1.0001 * j->radius * j->radius - ty_dot(nearest, nearest)) * unit;
     if (!(half > 0))
         return;
-    double t = ty_max(middle - half, tally->along.low);
+    double t = ty_max(middle - half, list->along.low);
     orbit o = escape(j, ty_ray_at(ray, t));
-    bool inside = tally->inside = stays(j, &o);
-    while (t < ty_min(middle + half, tally->along.high)) {
+    bool inside = list->inside = stays(j, &o);
+    while (t < ty_min(middle + half, list->along.high)) {
         double last = t;
         t = nextafter(t + unit * ty_max(clearance(j, &o), 1 / j->given.precision), INFINITY);
         o = escape(j, ty_ray_at(ray, t));
         ty_check_cancel_here();
         if (stays(j, &o) == inside)
             continue;
-        ty_tally_add(
-            tally,
-            ty_level_refine(&(ty_level){side_of, j, ray}, inside ? last : t, inside ? t : last), 0,
-            TY_CROSS_SKIN);
+        ty_hit_list_add(list,
+                        ty_implicit_refine(&(ty_implicit){side_of, j, ray}, inside ? last : t,
+                                           inside ? t : last),
+                        0, TY_CROSS_BOUNDARY);
         inside = !inside;
     }
 }
@@ -146,7 +146,7 @@ static void julia_touch(const void *data, const ty_ray *ray, uint32_t element, t
     (void)element;
     const julia *j = data;
     const double aside = 1e-8;
-    ty_vec3 step = ty_scale(ty_unit(ray->direction), 4 * TY_LEVEL_ERROR);
+    ty_vec3 step = ty_scale(ty_unit(ray->direction), 4 * TY_IMPLICIT_ERROR);
     int steps = (int)ty_min(escape(j, ty_add(contact->point, step)).steps,
                             escape(j, ty_sub(contact->point, step)).steps);
     for (int i = 0; i < 3; i++) {

@@ -3,13 +3,13 @@
 #include "geometry/shapes/contour.h"
 #include "geometry/shapes/curve.h"
 
-/* A ray that rises less than this for each unit of its way is first taken to be level. */
+/* A ray that rises less than this for each unit of its length is first taken to be horizontal. */
 static const double NEARLY_LEVEL = 1e-5;
 
 /* About its closest approach to the axis, the ray is at (least + spread s^2, height + rise s). */
 typedef struct search {
     const ty_contour *profile;
-    ty_tally *tally;
+    ty_hit_list *list;
     double shift, least, spread, height, rise;
 } search;
 
@@ -23,7 +23,7 @@ static ty_box lathe_bounds(const void *data)
 static bool meets_box(void *context, const ty_box *box)
 {
     const search *s = context;
-    ty_range in = {s->tally->along.low - s->shift, s->tally->along.high - s->shift};
+    ty_range in = {s->list->along.low - s->shift, s->list->along.high - s->shift};
     in = ty_range_overlap(in, ty_linear_chord(box->low.y - s->height, -s->rise));
     in = ty_range_overlap(in, ty_linear_chord(s->height - box->high.y, s->rise));
     double near = ty_clamp(0, in.low, in.high), far = s->spread > 0 ? ty_range_peak(in) : 0;
@@ -47,7 +47,8 @@ static void add_hit(const search *s, uint32_t item, double t, double along)
         t += change;
     }
     if (t >= TY_ARC_REACH.low && t <= TY_ARC_REACH.high)
-        ty_tally_add(s->tally, s->shift + along, item, arc->unseen ? TY_CROSS_GAP : TY_CROSS_SKIN);
+        ty_hit_list_add(s->list, s->shift + along, item,
+                        arc->unseen ? TY_CROSS_INVISIBLE : TY_CROSS_BOUNDARY);
 }
 
 static double reach_of(const search *s, const ty_arc *arc, double t)
@@ -76,18 +77,18 @@ static bool cross_arc(void *context, uint32_t item)
                                     TY_ARC_REACH, roots);
     for (int i = 0; i < count; i++)
         add_hit(s, item, roots[i], ty_polynomial_at(above, arc->degrees[1], roots[i]) / s->rise);
-    return s->tally->along.low < s->tally->along.high;
+    return s->list->along.low < s->list->along.high;
 }
 
-static void lathe_cross(const void *data, const ty_ray *ray, ty_tally *tally)
+static void lathe_cross(const void *data, const ty_ray *ray, ty_hit_list *list)
 {
     ty_vec3 d = ray->direction;
     double spread = d.x * d.x + d.z * d.z;
     spread = spread > 1e-24 * d.y * d.y ? spread : 0;
     double shift = spread > 0 ? -(ray->origin.x * d.x + ray->origin.z * d.z) / spread : 0;
     ty_vec3 p = ty_ray_at(ray, shift);
-    search s = {data, tally, shift, p.x * p.x + p.z * p.z, spread, p.y, d.y};
-    tally->by_points = true;
+    search s = {data, list, shift, p.x * p.x + p.z * p.z, spread, p.y, d.y};
+    list->by_points = true;
     ty_bvh_search(&s.profile->bvh, &(ty_bvh_query){meets_box, cross_arc, &s});
 }
 

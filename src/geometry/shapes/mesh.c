@@ -28,28 +28,28 @@ static ty_box mesh_bounds(const void *data)
     return ((const mesh *)data)->bvh.bounds;
 }
 
-static inline double face_distance(const mesh *m, const ty_sight *sight, uint32_t face)
+static inline double face_distance(const mesh *m, const ty_ray_shear *shear, uint32_t face)
 {
     const uint32_t *at = m->given.faces[face].at;
     const ty_vec3 *vertices = m->given.vertices;
-    return ty_sight_distance(sight, ty_sight_project(sight, &vertices[at[0]]),
-                             ty_sight_project(sight, &vertices[at[1]]),
-                             ty_sight_project(sight, &vertices[at[2]]));
+    return ty_facet_distance(shear, ty_shear_point(shear, &vertices[at[0]]),
+                             ty_shear_point(shear, &vertices[at[1]]),
+                             ty_shear_point(shear, &vertices[at[2]]));
 }
 
-static void mesh_cross(const void *data, const ty_ray *ray, ty_tally *tally)
+static void mesh_cross(const void *data, const ty_ray *ray, ty_hit_list *list)
 {
     const mesh *m = data;
-    bool counts = tally->wanted == TY_WANT_ALL, solid = ty_magnitude(m->given.inside_vector) > 0;
-    bool by_parity = counts && m->closed && (solid || tally->probe->by_parity);
-    tally->by_points = solid && !m->closed;
-    ty_sight sight = ty_sight_along(ray, counts);
+    bool counts = list->mode == TY_ALL_HITS, solid = ty_magnitude(m->given.inside_vector) > 0;
+    bool by_parity = counts && m->closed && (solid || list->probe->by_parity);
+    list->by_points = solid && !m->closed;
+    ty_ray_shear shear = ty_ray_shear_of(ray, counts);
     ty_bvh_walk walk;
-    ty_bvh_walk_start(&walk, &m->bvh, ray, by_parity ? -INFINITY : tally->along.low);
-    for (uint32_t face; ty_bvh_walk_next(&walk, tally->along.high, &face);) {
-        double distance = face_distance(m, &sight, face);
+    ty_bvh_walk_start(&walk, &m->bvh, ray, by_parity ? -INFINITY : list->along.low);
+    for (uint32_t face; ty_bvh_walk_next(&walk, list->along.high, &face);) {
+        double distance = face_distance(m, &shear, face);
         if (!isnan(distance))
-            ty_tally_add(tally, distance, face, by_parity ? TY_CROSS_SKIN : TY_CROSS_SHEET);
+            ty_hit_list_add(list, distance, face, by_parity ? TY_CROSS_BOUNDARY : TY_CROSS_THIN);
     }
 }
 
@@ -60,11 +60,11 @@ static bool mesh_inside(const void *data, ty_vec3 point)
     if (ty_magnitude(ray.direction) == 0 || !ty_box_contains(m->bvh.bounds, point))
         return false;
     bool inside = false;
-    ty_sight sight = ty_sight_along(&ray, true);
+    ty_ray_shear shear = ty_ray_shear_of(&ray, true);
     ty_bvh_walk walk;
     ty_bvh_walk_start(&walk, &m->bvh, &ray, 0);
     for (uint32_t face; ty_bvh_walk_next(&walk, INFINITY, &face);)
-        inside ^= face_distance(m, &sight, face) > 0;
+        inside ^= face_distance(m, &shear, face) > 0;
     return inside;
 }
 

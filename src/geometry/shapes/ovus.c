@@ -1,5 +1,5 @@
 /* An egg: two balls, and between them the spindle of an arc that touches both. */
-#include "geometry/shapes/level.h"
+#include "geometry/shapes/implicit.h"
 
 /* Lengths but the first are in units of the bottom radius. */
 typedef struct ovus {
@@ -35,12 +35,12 @@ static ty_box ovus_bounds(const void *data)
     return (ty_box){ty_vec(-wide, -o->unit, -wide), ty_vec(wide, o->unit * (1 + o->top), wide)};
 }
 
-static void ovus_cross(const void *data, const ty_ray *ray, ty_tally *tally)
+static void ovus_cross(const void *data, const ty_ray *ray, ty_hit_list *list)
 {
     ty_box box = ovus_bounds(data);
     box = (ty_box){ty_scale(box.low, 1.0001), ty_scale(box.high, 1.0001)};
-    ty_level_cross_convex(&(ty_level){excess, data, ray},
-                          ty_box_clip(&box, ray, (ty_range){-INFINITY, INFINITY}), tally);
+    ty_implicit_cross_convex(&(ty_implicit){excess, data, ray},
+                             ty_box_clip(&box, ray, (ty_range){-INFINITY, INFINITY}), list);
 }
 
 static bool ovus_inside(const void *data, ty_vec3 point)
@@ -52,7 +52,7 @@ static void ovus_touch(const void *data, const ty_ray *ray, uint32_t element, ty
 {
     (void)ray, (void)element;
     excess(data, contact->point, &contact->true_normal);
-    contact->margin = 16 * TY_LEVEL_ERROR * ((const ovus *)data)->unit;
+    contact->margin = 16 * TY_IMPLICIT_ERROR * ((const ovus *)data)->unit;
 }
 
 /* As a sphere's, about a centre that rises with the top ball. */

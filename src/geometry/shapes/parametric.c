@@ -1,6 +1,6 @@
 /* Three functions of u and v, cut into cells until those are flat. */
 #include "field/field.h"
-#include "geometry/shapes/sheet.h"
+#include "geometry/shapes/tessellate.h"
 
 enum { FIRST_CELLS = 16, MOST_CELLS = 1 << 18, PROBES = 1000 };
 
@@ -28,17 +28,17 @@ static ty_uv probe_place(int number)
 }
 
 /* The share of places at which a cell would bulge too far along one axis. */
-static double share_bulging(const ty_sheet *sheet, int axis, double allowed)
+static double share_bulging(const ty_uv_surface *surface, int axis, double allowed)
 {
-    double half = 0.5 / (double)sheet->cells[axis];
+    double half = 0.5 / (double)surface->cells[axis];
     ty_uv step = {axis == 0 ? half : 0, axis == 1 ? half : 0};
     int bulging = 0;
     for (int i = 0; i < PROBES; i++) {
         ty_uv at = probe_place(i);
         at = (ty_uv){ty_lerp(step.u, 1 - step.u, at.u), ty_lerp(step.v, 1 - step.v, at.v)};
-        ty_vec3 ends = ty_add(sheet->at(sheet->data, (ty_uv){at.u - step.u, at.v - step.v}),
-                              sheet->at(sheet->data, (ty_uv){at.u + step.u, at.v + step.v}));
-        bulging += ty_length(ty_step(sheet->at(sheet->data, at), ends, -0.5)) > allowed;
+        ty_vec3 ends = ty_add(surface->at(surface->data, (ty_uv){at.u - step.u, at.v - step.v}),
+                              surface->at(surface->data, (ty_uv){at.u + step.u, at.v + step.v}));
+        bulging += ty_length(ty_step(surface->at(surface->data, at), ends, -0.5)) > allowed;
     }
     return (double)bulging / PROBES;
 }
@@ -47,7 +47,7 @@ ty_shape ty_shape_parametric(ty_arena *arena, const ty_field *const coordinates[
                              ty_uv to)
 {
     parametric p = {coordinates, from, to};
-    ty_sheet sheet = {
+    ty_uv_surface surface = {
         parametric_at, &p, {FIRST_CELLS, FIRST_CELLS}, {from, {to.u, from.v}, to, {from.u, to.v}}};
     ty_box box = ty_box_nothing();
     for (int i = 0; i < PROBES; i++) {
@@ -55,16 +55,17 @@ ty_shape ty_shape_parametric(ty_arena *arena, const ty_field *const coordinates[
         box = isfinite(ty_dot(point, point)) ? ty_box_join(box, (ty_box){point, point}) : box;
     }
     double allowed = FLATNESS * ty_magnitude(ty_box_size(box));
-    while (sheet.cells[0] * sheet.cells[1] < MOST_CELLS) {
-        double shares[] = {share_bulging(&sheet, 0, allowed), share_bulging(&sheet, 1, allowed)};
+    while (surface.cells[0] * surface.cells[1] < MOST_CELLS) {
+        double shares[] = {share_bulging(&surface, 0, allowed),
+                           share_bulging(&surface, 1, allowed)};
         /* A twist shows in neither, so neither axis is left far coarser than the other. */
-        int coarser = sheet.cells[1] < sheet.cells[0];
-        bool even = 4 * sheet.cells[coarser] >= sheet.cells[1 - coarser];
+        int coarser = surface.cells[1] < surface.cells[0];
+        bool even = 4 * surface.cells[coarser] >= surface.cells[1 - coarser];
         if (shares[0] + shares[1] < 0.002 && even)
             break;
-        sheet.cells[shares[0] + shares[1] < 0.002 || shares[0] == shares[1]
-                        ? coarser
-                        : shares[1] > shares[0]] *= 2;
+        surface.cells[shares[0] + shares[1] < 0.002 || shares[0] == shares[1]
+                          ? coarser
+                          : shares[1] > shares[0]] *= 2;
     }
-    return ty_shape_of_sheet(arena, &sheet);
+    return ty_tessellate(arena, &surface);
 }

@@ -51,7 +51,7 @@ static double root_bound(const double *along, int degree)
     return ldexp(2, (int)ty_min(exponent, ty_min(60, 600.0 / degree)));
 }
 
-static void poly_cross(const void *data, const ty_ray *ray, ty_tally *tally)
+static void poly_cross(const void *data, const ty_ray *ray, ty_hit_list *list)
 {
     const poly *p = data;
     double speed = ty_length(ray->direction);
@@ -62,20 +62,20 @@ static void poly_cross(const void *data, const ty_ray *ray, ty_tally *tally)
     while (degree > 0 && along[degree] == 0)
         degree--;
     double bound = degree > 0 && isfinite(along[degree] + along[0]) ? root_bound(along, degree) : 0;
-    ty_range within = {ty_clamp((tally->along.low - shift) * speed, -bound, bound),
-                       ty_clamp((tally->along.high - shift) * speed, -bound, bound)};
-    tally->inside = ty_polynomial_at(along, degree, within.low) < 0;
+    ty_range within = {ty_clamp((list->along.low - shift) * speed, -bound, bound),
+                       ty_clamp((list->along.high - shift) * speed, -bound, bound)};
+    list->inside = ty_polynomial_at(along, degree, within.low) < 0;
     int count = within.low < within.high ? ty_polynomial_roots(along, degree, within, roots) : 0;
     for (int i = 0; i < count; i++)
-        ty_tally_add(tally, shift + roots[i] / speed, 0, TY_CROSS_SKIN);
+        ty_hit_list_add(list, shift + roots[i] / speed, 0, TY_CROSS_BOUNDARY);
 }
 
-typedef struct reading {
+typedef struct evaluation {
     double value, size; /* The size is that of the terms before they cancel. */
     ty_vec3 gradient;
-} reading;
+} evaluation;
 
-static reading read_at(const poly *p, ty_vec3 point)
+static evaluation read_at(const poly *p, ty_vec3 point)
 {
     double powers[3][TY_MAX_DEGREE + 2]; /* From the power -1, which only 0 multiplies. */
     for (int axis = 0; axis < 3; axis++) {
@@ -83,7 +83,7 @@ static reading read_at(const poly *p, ty_vec3 point)
         for (int k = 1; k <= p->most[axis]; k++)
             powers[axis][k + 1] = powers[axis][k] * point.at[axis];
     }
-    reading sum = {0};
+    evaluation sum = {0};
     for (const term *t = p->terms.items; t < TY_END(p->terms); t++) {
         const int *n = t->powers;
         double x = powers[0][n[0] + 1], y = powers[1][n[1] + 1], z = powers[2][n[2] + 1];
@@ -106,7 +106,7 @@ static bool poly_inside(const void *data, ty_vec3 point)
 static void poly_touch(const void *data, const ty_ray *ray, uint32_t element, ty_contact *contact)
 {
     (void)ray, (void)element;
-    reading there = read_at(data, contact->point);
+    evaluation there = read_at(data, contact->point);
     double doubt =
         (2 * fabs(there.value) + 0x1p6 * TY_ROUNDING * there.size) / ty_length(there.gradient);
     contact->true_normal = there.gradient;

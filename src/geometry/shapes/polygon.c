@@ -29,16 +29,16 @@ static bool fills(const polygon *p, double u, double v)
     return filled;
 }
 
-static void polygon_cross(const void *data, const ty_ray *ray, ty_tally *tally)
+static void polygon_cross(const void *data, const ty_ray *ray, ty_hit_list *list)
 {
     const polygon *p = data;
     double distance = (p->plane.offset - ty_dot(p->plane.normal, ray->origin)) /
                       ty_dot(p->plane.normal, ray->direction);
-    if (!(distance > tally->along.low && distance < tally->along.high))
+    if (!(distance > list->along.low && distance < list->along.high))
         return;
     ty_vec3 point = ty_ray_at(ray, distance);
     if (fills(p, point.at[p->u], point.at[p->v]))
-        ty_tally_add(tally, distance, 0, TY_CROSS_SHEET);
+        ty_hit_list_add(list, distance, 0, TY_CROSS_THIN);
 }
 
 static void polygon_touch(const void *data, const ty_ray *ray, uint32_t element,

@@ -38,7 +38,7 @@ static double distance_to(const prism *p, const ty_ray *ray, ty_uv at)
 }
 
 /* In the section the ray is a line. For a cone it has another parameter there, and no ends. */
-static void cross_walls(const prism *p, const ty_ray *ray, ty_range layer, ty_tally *tally)
+static void cross_walls(const prism *p, const ty_ray *ray, ty_range layer, ty_hit_list *list)
 {
     ty_ray line = {ty_vec(ray->origin.x, ray->origin.z, 0),
                    ty_vec(ray->direction.x, ray->direction.z, 0)};
@@ -51,9 +51,9 @@ static void cross_walls(const prism *p, const ty_ray *ray, ty_range layer, ty_ta
         return;
     ty_bvh_walk walk;
     ty_bvh_walk_start(&walk, &p->section->bvh, &line,
-                      p->form.conic ? -INFINITY : ty_max(layer.low, tally->along.low));
+                      p->form.conic ? -INFINITY : ty_max(layer.low, list->along.low));
     for (uint32_t item; ty_bvh_walk_next(
-             &walk, p->form.conic ? INFINITY : ty_min(layer.high, tally->along.high), &item);) {
+             &walk, p->form.conic ? INFINITY : ty_min(layer.high, list->along.high), &item);) {
         const ty_arc *arc = &p->section->arcs.items[item];
         double side[4], roots[3];
         for (int i = 0; i < 4; i++)
@@ -63,29 +63,30 @@ static void cross_walls(const prism *p, const ty_ray *ray, ty_range layer, ty_ta
         for (int i = 0; i < count; i++) {
             double distance = distance_to(p, ray, ty_arc_at(arc, roots[i]));
             if (distance >= layer.low && distance <= layer.high)
-                ty_tally_add(tally, distance, FIRST_WALL + item, TY_CROSS_SKIN);
+                ty_hit_list_add(list, distance, FIRST_WALL + item, TY_CROSS_BOUNDARY);
         }
     }
 }
 
-static void prism_cross(const void *data, const ty_ray *ray, ty_tally *tally)
+static void prism_cross(const void *data, const ty_ray *ray, ty_hit_list *list)
 {
     const prism *p = data;
     const double heights[] = {p->form.heights.low, p->form.heights.high};
-    tally->by_points = true;
+    list->by_points = true;
     for (uint32_t k = 0; k < 2; k++) {
         uint32_t cap = ray->direction.y > 0 ? k : 1 - k;
         double distance = (heights[cap] - ray->origin.y) / ray->direction.y;
-        if (distance > tally->along.low && distance < tally->along.high &&
+        if (distance > list->along.low && distance < list->along.high &&
             (heights[cap] != 0 || !p->form.conic) &&
             ty_contour_holds(p->section, in_section(p, ty_ray_at(ray, distance))))
-            ty_tally_add(tally, distance, cap, p->form.open ? TY_CROSS_GAP : TY_CROSS_SKIN);
+            ty_hit_list_add(list, distance, cap,
+                            p->form.open ? TY_CROSS_INVISIBLE : TY_CROSS_BOUNDARY);
     }
     ty_range layer =
         ty_range_overlap(ty_linear_chord(heights[0] - ray->origin.y, -ray->direction.y),
                          ty_linear_chord(ray->origin.y - heights[1], ray->direction.y));
-    if (layer.low < tally->along.high && layer.high > tally->along.low)
-        cross_walls(p, ray, layer, tally);
+    if (layer.low < list->along.high && layer.high > list->along.low)
+        cross_walls(p, ray, layer, list);
 }
 
 static bool prism_inside(const void *data, ty_vec3 point)

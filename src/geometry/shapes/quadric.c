@@ -25,7 +25,7 @@ static ty_box quadric_bounds(const void *data)
     return box;
 }
 
-static void quadric_cross(const void *data, const ty_ray *ray, ty_tally *tally)
+static void quadric_cross(const void *data, const ty_ray *ray, ty_hit_list *list)
 {
     const ty_quadric *q = data;
     ty_vec3 d = ray->direction;
@@ -33,16 +33,16 @@ static void quadric_cross(const void *data, const ty_ray *ray, ty_tally *tally)
     ty_vec3 p = ty_ray_at(ray, shift);
     double a = ty_dot(ty_quadric_apply(q, d), d), b = ty_dot(ty_quadric_gradient(q, p), d) / 2;
     double c = ty_quadric_value(q, p), discriminant = b * b - a * c;
-    tally->inside = a != 0 ? a < 0 : b != 0 ? b > 0 : c < 0;
+    list->inside = a != 0 ? a < 0 : b != 0 ? b > 0 : c < 0;
     if (!(discriminant > 0))
         return;
     if (a == 0) {
-        ty_tally_add(tally, shift - c / (2 * b), 0, TY_CROSS_SKIN);
+        ty_hit_list_add(list, shift - c / (2 * b), 0, TY_CROSS_BOUNDARY);
         return;
     }
     ty_range roots = ty_quadratic_roots(a, b, c, discriminant);
-    ty_tally_add(tally, shift + roots.low, 0, TY_CROSS_SKIN);
-    ty_tally_add(tally, shift + roots.high, 0, TY_CROSS_SKIN);
+    ty_hit_list_add(list, shift + roots.low, 0, TY_CROSS_BOUNDARY);
+    ty_hit_list_add(list, shift + roots.high, 0, TY_CROSS_BOUNDARY);
 }
 
 static bool quadric_inside(const void *data, ty_vec3 point)

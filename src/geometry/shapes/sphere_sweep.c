@@ -17,14 +17,14 @@ typedef struct sweep {
 } sweep;
 
 /* A piece as a ray sees it: the middle of each ball's chord, and the square of half its length. */
-typedef struct view {
+typedef struct ray_profile {
     double middle[4], room[7];
-} view;
+} ray_profile;
 
-static view view_of(const piece *p, int degree, ty_vec3 origin, const ty_vec3 axes[3])
+static ray_profile view_of(const piece *p, int degree, ty_vec3 origin, const ty_vec3 axes[3])
 {
     double across[2][4];
-    view v = {0};
+    ray_profile v = {0};
     for (int i = 0; i <= degree; i++) {
         ty_vec3 term = ty_vec(p->terms[0][i], p->terms[1][i], p->terms[2][i]);
         term = i == 0 ? ty_sub(term, origin) : term;
@@ -40,7 +40,7 @@ static view view_of(const piece *p, int degree, ty_vec3 origin, const ty_vec3 ax
 
 /* All the chords of a run of balls. They reach farthest at its ends, or where middle +- sqrt(room)
  * stands still; and a ball that is tried in vain does no harm. */
-static ty_range chords_of(const view *v, int degree, ty_range run)
+static ty_range chords_of(const ray_profile *v, int degree, ty_range run)
 {
     double speed[3], growth[6], pace[5] = {0}, still[11] = {0}, places[17] = {run.low, run.high};
     ty_polynomial_derive(v->middle, degree, speed);
@@ -60,16 +60,16 @@ static ty_range chords_of(const view *v, int degree, ty_range run)
     return all;
 }
 
-static void note_chords(const sweep *s, const ty_ray *ray, ty_tally *tally)
+static void note_chords(const sweep *s, const ty_ray *ray, ty_hit_list *list)
 {
     double speed = ty_length(ray->direction);
     ty_vec3 axes[3] = {[2] = ty_scale(ray->direction, 1 / speed)};
     axes[0] = ty_perpendicular(axes[2]);
     axes[1] = ty_cross(axes[2], axes[0]);
     ty_bvh_walk walk;
-    ty_bvh_walk_start(&walk, &s->bvh, ray, tally->along.low);
-    for (uint32_t item; ty_bvh_walk_next(&walk, tally->along.high, &item);) {
-        view v = view_of(&s->pieces.items[item], s->degree, ray->origin, axes);
+    ty_bvh_walk_start(&walk, &s->bvh, ray, list->along.low);
+    for (uint32_t item; ty_bvh_walk_next(&walk, list->along.high, &item);) {
+        ray_profile v = view_of(&s->pieces.items[item], s->degree, ray->origin, axes);
         double cuts[8] = {0};
         int count = 1 + ty_polynomial_roots(v.room, 2 * s->degree, (ty_range){0, 1}, cuts + 1);
         cuts[count] = 1;
@@ -78,17 +78,17 @@ static void note_chords(const sweep *s, const ty_ray *ray, ty_tally *tally)
                 continue;
             ty_range chord = chords_of(&v, s->degree, (ty_range){cuts[i], cuts[i + 1]});
             chord = (ty_range){chord.low / speed, chord.high / speed};
-            TY_PUSH(tally->probe->arena, tally->probe->notes) =
+            TY_PUSH(list->probe->arena, list->probe->notes) =
                 (ty_part_note){chord, .elements = {item, item}};
         }
     }
 }
 
-static void sweep_cross(const void *data, const ty_ray *ray, ty_tally *tally)
+static void sweep_cross(const void *data, const ty_ray *ray, ty_hit_list *list)
 {
-    ty_probe *probe = tally->probe;
+    ty_probe *probe = list->probe;
     probe->notes.count = 0;
-    note_chords(data, ray, tally);
+    note_chords(data, ray, list);
     ty_notes_sort(probe);
     const ty_part_note *notes = probe->notes.items;
     for (size_t i = 0; i < probe->notes.count;) {
@@ -98,8 +98,8 @@ static void sweep_cross(const void *data, const ty_ray *ray, ty_tally *tally)
                 run.range.high = notes[i].range.high;
                 run.elements[1] = notes[i].elements[1];
             }
-        ty_tally_add(tally, run.range.low, run.elements[0], TY_CROSS_SKIN);
-        ty_tally_add(tally, run.range.high, run.elements[1], TY_CROSS_SKIN);
+        ty_hit_list_add(list, run.range.low, run.elements[0], TY_CROSS_BOUNDARY);
+        ty_hit_list_add(list, run.range.high, run.elements[1], TY_CROSS_BOUNDARY);
     }
 }
 
@@ -107,7 +107,7 @@ static void sweep_cross(const void *data, const ty_ray *ray, ty_tally *tally)
 static ty_ball deepest_ball(const piece *p, int degree, ty_vec3 point)
 {
     const ty_vec3 axes[3] = {ty_vec(1, 0, 0), ty_vec(0, 1, 0), ty_vec(0, 0, 1)};
-    view v = view_of(p, degree, point, axes);
+    ray_profile v = view_of(p, degree, point, axes);
     double growth[6], places[7] = {0, 1}, best = 0;
     ty_polynomial_add_product(v.room, -1, v.middle, degree, v.middle, degree);
     ty_polynomial_derive(v.room, 2 * degree, growth);
@@ -122,15 +122,15 @@ static ty_ball deepest_ball(const piece *p, int degree, ty_vec3 point)
     return ball;
 }
 
-typedef struct inquiry {
+typedef struct inside_query {
     const sweep *sweep;
     ty_vec3 point;
     bool inside;
-} inquiry;
+} inside_query;
 
 static void ask_piece(void *context, uint32_t item)
 {
-    inquiry *own = context;
+    inside_query *own = context;
     if (own->inside)
         return;
     ty_ball ball = deepest_ball(&own->sweep->pieces.items[item], own->sweep->degree, own->point);
@@ -139,7 +139,7 @@ static void ask_piece(void *context, uint32_t item)
 
 static bool sweep_inside(const void *data, ty_vec3 point)
 {
-    inquiry own = {data, point, false};
+    inside_query own = {data, point, false};
     ty_bvh_search_point(&own.sweep->bvh, point, ask_piece, &own);
     return own.inside;
 }

@@ -1,5 +1,5 @@
 /* Barr's superquadric (1981): the unit ball of a norm in z and of another in x and y. */
-#include "geometry/shapes/level.h"
+#include "geometry/shapes/implicit.h"
 
 enum { SAMPLES = 8 }; /* Between two planes of symmetry. */
 
@@ -44,24 +44,24 @@ static bool superellipsoid_inside(const void *data, ty_vec3 point)
 }
 
 /* A pinched one has its thin blades in the planes of symmetry, so each of those gets a sample. */
-static void cross_pinched(const ty_level *level, ty_range reach, ty_tally *tally)
+static void cross_pinched(const ty_implicit *implicit, ty_range reach, ty_hit_list *list)
 {
-    const ty_ray *ray = level->ray;
-    double last = ty_max(reach.low, tally->along.low);
-    bool inside = tally->inside =
-        last < reach.high && superellipsoid_inside(level->data, ty_ray_at(ray, last));
-    while (last < ty_min(reach.high, tally->along.high)) {
+    const ty_ray *ray = implicit->ray;
+    double last = ty_max(reach.low, list->along.low);
+    bool inside = list->inside =
+        last < reach.high && superellipsoid_inside(implicit->data, ty_ray_at(ray, last));
+    while (last < ty_min(reach.high, list->along.high)) {
         double from = last, to = reach.high;
         for (int axis = 0; axis < 3; axis++) {
             double plane = -ray->origin.at[axis] / ray->direction.at[axis];
             to = plane > from && plane < to ? plane : to;
         }
-        for (int i = 1; i <= SAMPLES && last < tally->along.high; i++) {
+        for (int i = 1; i <= SAMPLES && last < list->along.high; i++) {
             double next = i < SAMPLES ? ty_lerp(from, to, (double)i / SAMPLES) : to;
-            if (superellipsoid_inside(level->data, ty_ray_at(ray, next)) != inside) {
-                ty_tally_add(tally,
-                             ty_level_refine(level, inside ? last : next, inside ? next : last), 0,
-                             TY_CROSS_SKIN);
+            if (superellipsoid_inside(implicit->data, ty_ray_at(ray, next)) != inside) {
+                ty_hit_list_add(
+                    list, ty_implicit_refine(implicit, inside ? last : next, inside ? next : last),
+                    0, TY_CROSS_BOUNDARY);
                 inside = !inside;
             }
             last = next;
@@ -69,14 +69,14 @@ static void cross_pinched(const ty_level *level, ty_range reach, ty_tally *tally
     }
 }
 
-static void superellipsoid_cross(const void *data, const ty_ray *ray, ty_tally *tally)
+static void superellipsoid_cross(const void *data, const ty_ray *ray, ty_hit_list *list)
 {
     const superellipsoid *s = data;
     const double side = 1.0001;
     const ty_box box = {ty_vec(-side, -side, -side), ty_vec(side, side, side)};
     ty_range reach = ty_box_clip(&box, ray, (ty_range){-INFINITY, INFINITY});
-    (s->inner >= 1 && s->outer >= 1 ? ty_level_cross_convex
-                                    : cross_pinched)(&(ty_level){excess, data, ray}, reach, tally);
+    (s->inner >= 1 && s->outer >= 1 ? ty_implicit_cross_convex : cross_pinched)(
+        &(ty_implicit){excess, data, ray}, reach, list);
 }
 
 static void superellipsoid_touch(const void *data, const ty_ray *ray, uint32_t element,
@@ -84,7 +84,7 @@ static void superellipsoid_touch(const void *data, const ty_ray *ray, uint32_t e
 {
     (void)ray, (void)element;
     excess(data, contact->point, &contact->true_normal);
-    contact->margin = 16 * TY_LEVEL_ERROR;
+    contact->margin = 16 * TY_IMPLICIT_ERROR;
 }
 
 static const ty_primitive_type superellipsoid_type = {

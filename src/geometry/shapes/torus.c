@@ -25,7 +25,7 @@ static ty_box torus_moved_bounds(const void *data, const ty_matrix *forward)
     return (ty_box){ty_sub(ring.low, tube), ty_add(ring.high, tube)};
 }
 
-/* The stretch of a ray from its closest approach that the ring can reach. */
+/* The interval of a ray from its closest approach that the ring can reach. */
 static ty_range within_reach(const torus *t, const ty_ray *ray)
 {
     double tube = CLEARANCE * t->minor, outer = t->major + tube;
@@ -44,15 +44,15 @@ static bool within_hole(const torus *t, ty_vec3 p)
            p.x * p.x + p.z * p.z < (t->major - t->minor) * (t->major - t->minor);
 }
 
-static void torus_cross(const void *data, const ty_ray *ray, ty_tally *tally)
+static void torus_cross(const void *data, const ty_ray *ray, ty_hit_list *list)
 {
     const torus *t = data;
     ty_vec3 d = ray->direction;
     double dd = ty_dot(d, d), shift = -ty_dot(ray->origin, d) / dd;
     ty_ray near = {ty_ray_at(ray, shift), d};
     ty_range reach = within_reach(t, &near);
-    if (!(reach.low < reach.high) || reach.high + shift <= tally->along.low ||
-        reach.low + shift >= tally->along.high ||
+    if (!(reach.low < reach.high) || reach.high + shift <= list->along.low ||
+        reach.low + shift >= list->along.high ||
         (within_hole(t, ty_ray_at(&near, reach.low)) &&
          within_hole(t, ty_ray_at(&near, reach.high))))
         return;
@@ -69,7 +69,8 @@ static void torus_cross(const void *data, const ty_ray *ray, ty_tally *tally)
     for (int i = 0; i < count; i++) {
         /* A tube thicker than the ring passes through itself, and leaves a spindle within. */
         bool spindle = k + dd * roots[i] * roots[i] < 0;
-        ty_tally_add(tally, shift + roots[i], spindle, spindle ? TY_CROSS_SHEET : TY_CROSS_SKIN);
+        ty_hit_list_add(list, shift + roots[i], spindle,
+                        spindle ? TY_CROSS_THIN : TY_CROSS_BOUNDARY);
     }
 }
 

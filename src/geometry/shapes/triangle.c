@@ -42,15 +42,15 @@ static ty_box triangle_moved_bounds(const void *data, const ty_matrix *forward)
     return ty_facet_bounds(corners);
 }
 
-static void triangle_cross(const void *data, const ty_ray *ray, ty_tally *tally)
+static void triangle_cross(const void *data, const ty_ray *ray, ty_hit_list *list)
 {
     const ty_vec3 *corners = ((const triangle *)data)->corners;
-    ty_sight sight = ty_sight_along(ray, tally->wanted == TY_WANT_ALL);
-    double distance = ty_sight_distance(&sight, ty_sight_project(&sight, &corners[0]),
-                                        ty_sight_project(&sight, &corners[1]),
-                                        ty_sight_project(&sight, &corners[2]));
+    ty_ray_shear shear = ty_ray_shear_of(ray, list->mode == TY_ALL_HITS);
+    double distance =
+        ty_facet_distance(&shear, ty_shear_point(&shear, &corners[0]),
+                          ty_shear_point(&shear, &corners[1]), ty_shear_point(&shear, &corners[2]));
     if (!isnan(distance) && ty_magnitude(ty_facet_normal(corners)) > 0)
-        ty_tally_add(tally, distance, 0, TY_CROSS_SHEET);
+        ty_hit_list_add(list, distance, 0, TY_CROSS_THIN);
 }
 
 static void triangle_touch(const void *data, const ty_ray *ray, uint32_t element,

@@ -61,13 +61,13 @@ ty_analytic_fog *ty_analytic_fog_begin(ty_parser *p, const char *kind, ty_place 
             "analytic fog must be \"height\", \"linear\" or \"water\", not \"%.40s\"", kind);
 }
 
-void ty_scene_add_haze(ty_parser *p, const ty_analytic_fog *haze, ty_place place)
+void ty_scene_add_analytic_fog(ty_parser *p, const ty_analytic_fog *fog, ty_place place)
 {
-    if (haze->extinction.r < 0 || haze->extinction.g < 0 || haze->extinction.b < 0)
+    if (fog->extinction.r < 0 || fog->extinction.g < 0 || fog->extinction.b < 0)
         ty_fail(p->errors, place, "the extinction of analytic fog cannot be negative");
-    if (haze->kind == TY_ANALYTIC_FOG_LINEAR && !(haze->far > haze->near))
+    if (fog->kind == TY_ANALYTIC_FOG_LINEAR && !(fog->far > fog->near))
         ty_fail(p->errors, place, "linear fog needs a 'far' that is beyond its 'near'");
-    TY_PUSH(p->persistent, p->builder->scene->analytic_fogs) = *haze;
+    TY_PUSH(p->persistent, p->builder->scene->analytic_fogs) = *fog;
 }
 
 ty_rainbow *ty_rainbow_begin(ty_parser *p)

@@ -14,7 +14,7 @@ void ty_fog_transform(ty_fog *fog, const ty_transform *transform);
 void ty_scene_add_fog(ty_parser *p, const ty_fog *fog, ty_place place);
 
 ty_analytic_fog *ty_analytic_fog_begin(ty_parser *p, const char *kind, ty_place place);
-void ty_scene_add_haze(ty_parser *p, const ty_analytic_fog *haze, ty_place place);
+void ty_scene_add_analytic_fog(ty_parser *p, const ty_analytic_fog *fog, ty_place place);
 
 ty_rainbow *ty_rainbow_begin(ty_parser *p);
 void ty_scene_add_rainbow(ty_parser *p, const ty_rainbow *rainbow, ty_place place);

@@ -1,11 +1,11 @@
 #include "parser/build/blobs.h"
 
-ty_blob_draft *ty_blob_begin(ty_parser *p)
+ty_blob_builder *ty_blob_begin(ty_parser *p)
 {
-    return TY_CLONE(p->arena, &(ty_blob_draft){.threshold = 1});
+    return TY_CLONE(p->arena, &(ty_blob_builder){.threshold = 1});
 }
 
-void ty_blob_add(ty_parser *p, ty_blob_draft *blob, ty_blob_component component,
+void ty_blob_add(ty_parser *p, ty_blob_builder *blob, ty_blob_component component,
                  const ty_object *modifiers)
 {
     const ty_texture *texture = modifiers ? modifiers->texture : NULL;
@@ -17,7 +17,7 @@ void ty_blob_add(ty_parser *p, ty_blob_draft *blob, ty_blob_component component,
     TY_PUSH(p->arena, blob->components) = component;
 }
 
-ty_object *ty_blob_end(ty_parser *p, const ty_blob_draft *blob, ty_place place)
+ty_object *ty_blob_end(ty_parser *p, const ty_blob_builder *blob, ty_place place)
 {
     if (blob->components.count == 0)
         ty_fail(p->errors, place, "this blob has no components");

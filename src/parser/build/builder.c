@@ -13,8 +13,8 @@ void ty_build_begin(ty_parser *p)
     ty_texture *texture = TY_CLONE(p->persistent, scene->default_texture);
     texture->finish = ty_finish_adopt(p->persistent, texture->finish);
     scene->default_texture = texture;
-    p->builder = TY_NEW(p->persistent, ty_builder);
-    *p->builder = (ty_builder){.scene = scene, .default_texture = texture};
+    p->builder = TY_NEW(p->persistent, ty_scene_builder);
+    *p->builder = (ty_scene_builder){.scene = scene, .default_texture = texture};
 }
 
 const ty_scene *ty_build_finish(ty_parser *p)
@@ -40,6 +40,11 @@ ty_settings ty_build_settings(const ty_parser *p)
     if (ty_build_before(p, 3.5) && !p->builder->generator_stated)
         settings.noise_generator = 1;
     return settings;
+}
+
+int ty_build_noise_generator(const ty_parser *p)
+{
+    return ty_build_settings(p).noise_generator;
 }
 
 ty_compiler *ty_build_compiler(ty_parser *p)

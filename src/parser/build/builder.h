@@ -16,17 +16,17 @@ typedef enum ty_omission {
 } ty_omission;
 
 /* All that it points to is in the parser's persistent arena. */
-typedef struct ty_builder {
+typedef struct ty_scene_builder {
     ty_scene *scene;
-    const ty_texture *default_texture;            /* Plain. */
-    const struct ty_camera_draft *default_camera; /* NULL until a #default sets it. */
+    const ty_texture *default_texture;              /* Plain. */
+    const struct ty_camera_builder *default_camera; /* NULL until a #default sets it. */
     struct ty_file_cache *files;
 
     bool has_particles;
     ty_place unit_place; /* Of the last mm_per_unit. */
     bool gamma_stated, generator_stated;
     bool warned[TY_OMISSION_COUNT];
-} ty_builder;
+} ty_scene_builder;
 
 /* Whether the language is older than `version`. Where none is stated, it is just short of 3.7. */
 bool ty_build_before(const ty_parser *p, double version);

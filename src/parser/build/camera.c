@@ -30,13 +30,13 @@ static void apply_angle(ty_parser *p, ty_camera_settings *camera)
 }
 
 /* Lengths and handedness are kept. */
-static void apply_look_at(ty_parser *p, ty_camera_draft *draft)
+static void apply_look_at(ty_parser *p, ty_camera_builder *builder)
 {
-    ty_camera_settings *camera = &draft->camera;
-    ty_vec3 forward = ty_unit(ty_sub(draft->look_at, camera->location));
+    ty_camera_settings *camera = &builder->camera;
+    ty_vec3 forward = ty_unit(ty_sub(builder->look_at, camera->location));
     if (ty_length(forward) == 0)
         ty_fail(p->errors, camera->place, "the camera's look_at is its own location");
-    ty_vec3 right = ty_cross(ty_unit(draft->sky), forward);
+    ty_vec3 right = ty_cross(ty_unit(builder->sky), forward);
     right = ty_unit(ty_length(right) > PARALLEL ? right : camera->right);
     double hand = ty_dot(ty_cross(camera->up, camera->direction), camera->right) > 0 ? 1 : -1;
     camera->direction = ty_scale(forward, ty_length(camera->direction));
@@ -45,10 +45,10 @@ static void apply_look_at(ty_parser *p, ty_camera_draft *draft)
 }
 
 /* Shows as much, at the distance of look_at, as a perspective camera would. */
-static void fit_orthographic(ty_camera_draft *draft)
+static void fit_orthographic(ty_camera_builder *builder)
 {
-    ty_camera_settings *camera = &draft->camera;
-    double distance = ty_length(ty_sub(draft->look_at, camera->location));
+    ty_camera_settings *camera = &builder->camera;
+    double distance = ty_length(ty_sub(builder->look_at, camera->location));
     double length = ty_length(camera->direction);
     if (distance == 0 || length == 0)
         return;
@@ -65,125 +65,128 @@ static void apply_transform(ty_camera_settings *camera, const ty_transform *tran
     camera->up = ty_matrix_direction(forward, camera->up);
 }
 
-ty_camera_draft *ty_camera_begin(ty_parser *p, ty_place place)
+ty_camera_builder *ty_camera_begin(ty_parser *p, ty_place place)
 {
-    ty_camera_draft draft = {
+    ty_camera_builder builder = {
         .camera = ty_default_camera, .sky = ty_vec(0, 1, 0), .look_at = ty_vec(0, 0, 1)};
-    draft.camera.place = place;
+    builder.camera.place = place;
     if (p->builder->default_camera)
-        ty_camera_use(&draft, p->builder->default_camera);
-    return TY_CLONE(p->arena, &draft);
+        ty_camera_use(&builder, p->builder->default_camera);
+    return TY_CLONE(p->arena, &builder);
 }
 
-void ty_camera_use(ty_camera_draft *draft, const ty_camera_draft *declared)
+void ty_camera_use(ty_camera_builder *builder, const ty_camera_builder *declared)
 {
-    ty_place place = draft->camera.place;
-    *draft = *declared;
-    draft->camera.place = place;
+    ty_place place = builder->camera.place;
+    *builder = *declared;
+    builder->camera.place = place;
 }
 
-void ty_camera_project(ty_parser *p, ty_camera_draft *draft, ty_camera_projection projection)
+void ty_camera_project(ty_parser *p, ty_camera_builder *builder, ty_camera_projection projection)
 {
     bool orthographic = projection == TY_PROJECTION_ORTHOGRAPHIC;
-    draft->camera.projection = projection;
-    draft->pending.orthographic = orthographic && !as_written(p);
+    builder->camera.projection = projection;
+    builder->pending.orthographic = orthographic && !as_written(p);
     if (orthographic && as_written(p))
-        fit_orthographic(draft);
-    if (projection == TY_PROJECTION_SPHERICAL && !draft->pending.angle)
-        draft->camera.angle = 360;
+        fit_orthographic(builder);
+    if (projection == TY_PROJECTION_SPHERICAL && !builder->pending.angle)
+        builder->camera.angle = 360;
 }
 
-void ty_camera_cylinder(ty_parser *p, ty_camera_draft *draft, double type, ty_place place)
+void ty_camera_cylinder(ty_parser *p, ty_camera_builder *builder, double type, ty_place place)
 {
     if (type < 1 || type >= 5)
         ty_fail(p->errors, place, "the type of a cylinder camera must be 1, 2, 3 or 4");
-    ty_camera_project(p, draft, (ty_camera_projection)(TY_PROJECTION_CYLINDER_1 + (int)type - 1));
+    ty_camera_project(p, builder, (ty_camera_projection)(TY_PROJECTION_CYLINDER_1 + (int)type - 1));
 }
 
-void ty_camera_angle(ty_parser *p, ty_camera_draft *draft, double across, double down,
+void ty_camera_angle(ty_parser *p, ty_camera_builder *builder, double across, double down,
                      ty_place place)
 {
     if (across <= 0 || down <= 0)
         ty_fail(p->errors, place, "a camera's angle must be above 0");
-    draft->camera.angle = across;
-    draft->camera.vertical_angle = down;
-    draft->pending.angle = true;
+    builder->camera.angle = across;
+    builder->camera.vertical_angle = down;
+    builder->pending.angle = true;
     if (as_written(p))
-        apply_angle(p, &draft->camera);
+        apply_angle(p, &builder->camera);
 }
 
-void ty_camera_look_at(ty_parser *p, ty_camera_draft *draft, ty_vec3 target)
+void ty_camera_look_at(ty_parser *p, ty_camera_builder *builder, ty_vec3 target)
 {
-    draft->look_at = target;
-    draft->pending.look_at = true;
+    builder->look_at = target;
+    builder->pending.look_at = true;
     if (as_written(p))
-        apply_look_at(p, draft);
+        apply_look_at(p, builder);
 }
 
-void ty_camera_focus(ty_camera_draft *draft, ty_vec3 point)
+void ty_camera_focus(ty_camera_builder *builder, ty_vec3 point)
 {
-    draft->focal_point = point;
-    draft->has_focal_point = true;
+    builder->focal_point = point;
+    builder->has_focal_point = true;
 }
 
-void ty_camera_samples(ty_parser *p, ty_camera_draft *draft, int least, int most, ty_place place)
+void ty_camera_samples(ty_parser *p, ty_camera_builder *builder, int least, int most,
+                       ty_place place)
 {
-    draft->camera.lens.max_samples = ty_check_range(p, most, 1, INT_MAX, "blur_samples", place);
-    draft->camera.lens.min_samples =
+    builder->camera.lens.max_samples = ty_check_range(p, most, 1, INT_MAX, "blur_samples", place);
+    builder->camera.lens.min_samples =
         ty_check_range(p, least, 0, most, "the least blur_samples", place);
 }
 
-void ty_camera_transform(ty_parser *p, ty_camera_draft *draft, const ty_transform *transform)
+void ty_camera_transform(ty_parser *p, ty_camera_builder *builder, const ty_transform *transform)
 {
     if (as_written(p))
-        apply_transform(&draft->camera, transform);
+        apply_transform(&builder->camera, transform);
     else
-        draft->pending.transform = ty_placement_then(p->arena, draft->pending.transform, transform);
+        builder->pending.transform =
+            ty_placement_then(p->arena, builder->pending.transform, transform);
 }
 
-void ty_camera_right(ty_camera_draft *draft, ty_vec3 right)
+void ty_camera_right(ty_camera_builder *builder, ty_vec3 right)
 {
-    draft->camera.right = right;
-    draft->pending.right_or_up = true;
+    builder->camera.right = right;
+    builder->pending.right_or_up = true;
 }
 
-void ty_camera_up(ty_camera_draft *draft, ty_vec3 up)
+void ty_camera_up(ty_camera_builder *builder, ty_vec3 up)
 {
-    draft->camera.up = up;
-    draft->pending.right_or_up = true;
+    builder->camera.up = up;
+    builder->pending.right_or_up = true;
 }
 
-static void apply_pending(ty_parser *p, ty_camera_draft *draft)
+static void apply_pending(ty_parser *p, ty_camera_builder *builder)
 {
-    if (draft->pending.angle)
-        apply_angle(p, &draft->camera);
-    if (draft->pending.look_at)
-        apply_look_at(p, draft);
-    if (draft->pending.orthographic && (draft->pending.angle || !draft->pending.right_or_up))
-        fit_orthographic(draft);
+    if (builder->pending.angle)
+        apply_angle(p, &builder->camera);
+    if (builder->pending.look_at)
+        apply_look_at(p, builder);
+    if (builder->pending.orthographic && (builder->pending.angle || !builder->pending.right_or_up))
+        fit_orthographic(builder);
 }
 
-void ty_camera_of_meshes(ty_parser *p, ty_camera_draft *draft, int rays, int distribution,
+void ty_camera_of_meshes(ty_parser *p, ty_camera_builder *builder, int rays, int distribution,
                          ty_place place)
 {
-    ty_camera_project(p, draft, TY_PROJECTION_MESH);
-    draft->camera.mesh =
+    ty_camera_project(p, builder, TY_PROJECTION_MESH);
+    builder->camera.mesh =
         (ty_mesh_camera){.rays = ty_check_range(p, rays, 1, 1 << 16, "the number of rays", place),
                          .distribution = (ty_mesh_distribution)ty_check_range(
                              p, distribution, 0, 3, "the distribution", place)};
 }
 
-void ty_camera_add_mesh(ty_parser *p, ty_camera_draft *draft, const ty_object *mesh, ty_place place)
+void ty_camera_add_mesh(ty_parser *p, ty_camera_builder *builder, const ty_object *mesh,
+                        ty_place place)
 {
     if (!ty_mesh_of(&mesh->shape))
         ty_fail(p->errors, place, "a mesh_camera is made of meshes, not a %s",
                 ty_shape_name(&mesh->shape));
-    TY_PUSH(p->arena, draft->camera.mesh.meshes) = &mesh->shape;
+    TY_PUSH(p->arena, builder->camera.mesh.meshes) = &mesh->shape;
 }
 
-const ty_camera_draft *ty_camera_end(ty_parser *p, ty_camera_draft *draft)
+const ty_camera_builder *ty_camera_end(ty_parser *p, ty_camera_builder *builder)
 {
-    ty_camera_settings *camera = &draft->camera;
+    ty_camera_settings *camera = &builder->camera;
     ty_check_direction(p, camera->direction, "the camera's direction", camera->place);
     ty_check_direction(p, camera->right, "the camera's right vector", camera->place);
     ty_check_direction(p, camera->up, "the camera's up vector", camera->place);
@@ -191,12 +194,12 @@ const ty_camera_draft *ty_camera_end(ty_parser *p, ty_camera_draft *draft)
     if (camera->projection == TY_PROJECTION_MESH && camera->mesh.meshes.count < needed)
         ty_fail(p->errors, camera->place, "this mesh_camera needs at least %zu meshes", needed);
     if (!as_written(p))
-        apply_pending(p, draft);
-    if (draft->has_focal_point)
-        camera->lens.focal_distance = ty_length(ty_sub(draft->focal_point, camera->location));
-    if (draft->pending.transform)
-        apply_transform(camera, draft->pending.transform);
-    draft->pending = (ty_camera_draft){0}.pending;
-    draft->has_focal_point = false;
-    return draft;
+        apply_pending(p, builder);
+    if (builder->has_focal_point)
+        camera->lens.focal_distance = ty_length(ty_sub(builder->focal_point, camera->location));
+    if (builder->pending.transform)
+        apply_transform(camera, builder->pending.transform);
+    builder->pending = (ty_camera_builder){0}.pending;
+    builder->has_focal_point = false;
+    return builder;
 }

@@ -4,7 +4,7 @@
 
 #include "parser/build/builder.h"
 
-typedef struct ty_camera_draft {
+typedef struct ty_camera_builder {
     ty_camera_settings camera;
     ty_vec3 sky, look_at, focal_point;
     bool has_focal_point;
@@ -14,25 +14,26 @@ typedef struct ty_camera_draft {
         bool orthographic, angle, look_at, right_or_up;
         const ty_transform *transform;
     } pending;
-} ty_camera_draft;
+} ty_camera_builder;
 
-ty_camera_draft *ty_camera_begin(ty_parser *p, ty_place place);
-void ty_camera_use(ty_camera_draft *draft, const ty_camera_draft *declared);
-void ty_camera_project(ty_parser *p, ty_camera_draft *draft, ty_camera_projection projection);
-void ty_camera_cylinder(ty_parser *p, ty_camera_draft *draft, double type, ty_place place);
-void ty_camera_angle(ty_parser *p, ty_camera_draft *draft, double across, double down,
+ty_camera_builder *ty_camera_begin(ty_parser *p, ty_place place);
+void ty_camera_use(ty_camera_builder *builder, const ty_camera_builder *declared);
+void ty_camera_project(ty_parser *p, ty_camera_builder *builder, ty_camera_projection projection);
+void ty_camera_cylinder(ty_parser *p, ty_camera_builder *builder, double type, ty_place place);
+void ty_camera_angle(ty_parser *p, ty_camera_builder *builder, double across, double down,
                      ty_place place);
-void ty_camera_right(ty_camera_draft *draft, ty_vec3 right);
-void ty_camera_up(ty_camera_draft *draft, ty_vec3 up);
-void ty_camera_look_at(ty_parser *p, ty_camera_draft *draft, ty_vec3 target);
-void ty_camera_focus(ty_camera_draft *draft, ty_vec3 point);
-void ty_camera_samples(ty_parser *p, ty_camera_draft *draft, int least, int most, ty_place place);
-void ty_camera_transform(ty_parser *p, ty_camera_draft *draft, const ty_transform *transform);
-void ty_camera_of_meshes(ty_parser *p, ty_camera_draft *draft, int rays, int distribution,
+void ty_camera_right(ty_camera_builder *builder, ty_vec3 right);
+void ty_camera_up(ty_camera_builder *builder, ty_vec3 up);
+void ty_camera_look_at(ty_parser *p, ty_camera_builder *builder, ty_vec3 target);
+void ty_camera_focus(ty_camera_builder *builder, ty_vec3 point);
+void ty_camera_samples(ty_parser *p, ty_camera_builder *builder, int least, int most,
+                       ty_place place);
+void ty_camera_transform(ty_parser *p, ty_camera_builder *builder, const ty_transform *transform);
+void ty_camera_of_meshes(ty_parser *p, ty_camera_builder *builder, int rays, int distribution,
                          ty_place place);
-void ty_camera_add_mesh(ty_parser *p, ty_camera_draft *draft, const ty_object *mesh,
+void ty_camera_add_mesh(ty_parser *p, ty_camera_builder *builder, const ty_object *mesh,
                         ty_place place);
 
-const ty_camera_draft *ty_camera_end(ty_parser *p, ty_camera_draft *draft);
+const ty_camera_builder *ty_camera_end(ty_parser *p, ty_camera_builder *builder);
 
 #endif

@@ -25,7 +25,7 @@ static ty_file_cache *cache_of(ty_parser *p)
 }
 
 /* A file that has been written since it was decoded is another. */
-static ty_frame_cache_entry *shelved_file(ty_parser *p, const char *path, const char *part)
+static ty_frame_cache_entry *cached_file(ty_parser *p, const char *path, const char *part)
 {
     struct stat status = {0};
     stat(path, &status);
@@ -63,7 +63,7 @@ static const char *find_with_ending(ty_parser *p, const char *format, const char
 const ty_image *ty_file_image(ty_parser *p, const char *format, const char *name, ty_place place)
 {
     const char *path = find_with_ending(p, format, name, place);
-    ty_frame_cache_entry *file = shelved_file(p, path, "image");
+    ty_frame_cache_entry *file = cached_file(p, path, "image");
     if (!file->value)
         file->value = (void *)ty_image_read(&file->arena, path);
     return note_input(p, file, path);
@@ -72,7 +72,7 @@ const ty_image *ty_file_image(ty_parser *p, const char *format, const char *name
 const ty_grid *ty_file_df3(ty_parser *p, const char *name, ty_place place)
 {
     const char *path = find_with_ending(p, "df3", name, place);
-    ty_frame_cache_entry *file = shelved_file(p, path, "df3");
+    ty_frame_cache_entry *file = cached_file(p, path, "df3");
     if (!file->value)
         file->value = (void *)ty_df3_read(&file->arena, path);
     return note_input(p, file, path);
@@ -82,7 +82,7 @@ const ty_grid *ty_file_nanovdb(ty_parser *p, const char *name, const char *grid,
 {
     const char *path = find_with_ending(p, "nvdb", name, place);
     ty_frame_cache_entry *file =
-        shelved_file(p, path, grid ? ty_arena_format(p->arena, "grid %s", grid) : "grid");
+        cached_file(p, path, grid ? ty_arena_format(p->arena, "grid %s", grid) : "grid");
     if (!file->value)
         file->value = (void *)ty_nanovdb_read(&file->arena, path, grid);
     return note_input(p, file, path);
@@ -91,7 +91,7 @@ const ty_grid *ty_file_nanovdb(ty_parser *p, const char *name, const char *grid,
 ty_font_file *ty_file_font(ty_parser *p, const char *name, ty_place place)
 {
     const char *path = find_with_ending(p, "ttf", name, place);
-    ty_frame_cache_entry *file = shelved_file(p, path, "font");
+    ty_frame_cache_entry *file = cached_file(p, path, "font");
     if (!file->value) {
         ty_font_file font = {
             ty_files_read(&file->arena, ty_arena_format(&file->arena, "%s", path), place),

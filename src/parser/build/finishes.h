@@ -5,7 +5,7 @@
 #include "parser/build/builder.h"
 
 /* Every finish that the builders handle is the first member of one of these. */
-typedef struct ty_finish_draft {
+typedef struct ty_finish_builder {
     ty_finish finish;
 
     /* Old scenes write these in the finish, for the object's interior. Each is 0 if unstated. */
@@ -14,32 +14,33 @@ typedef struct ty_finish_draft {
     /* These last for one block. */
     bool diffuse_albedo, phong_albedo, specular_albedo;
     bool two_reflections;
-} ty_finish_draft;
+} ty_finish_builder;
 
-static inline const ty_finish_draft *ty_finish_draft_of(const ty_finish *finish)
+static inline const ty_finish_builder *ty_finish_builder_of(const ty_finish *finish)
 {
-    return (const ty_finish_draft *)finish;
+    return (const ty_finish_builder *)finish;
 }
 
 /* A copy of a bare finish that the builders can use. */
 const ty_finish *ty_finish_adopt(ty_arena *arena, const ty_finish *finish);
 
-ty_finish_draft *ty_finish_begin(ty_parser *p, const ty_finish *start);
-const ty_finish *ty_finish_end(ty_finish_draft *draft);
+ty_finish_builder *ty_finish_begin(ty_parser *p, const ty_finish *start);
+const ty_finish *ty_finish_end(ty_finish_builder *builder);
 
-void ty_finish_diffuse(ty_finish_draft *draft, bool albedo, double front, double back);
-void ty_finish_phong(ty_finish_draft *draft, bool albedo, double amount);
-void ty_finish_specular(ty_finish_draft *draft, bool albedo, double amount);
-void ty_finish_roughness(ty_parser *p, ty_finish_draft *draft, double roughness, ty_place place);
+void ty_finish_diffuse(ty_finish_builder *builder, bool albedo, double front, double back);
+void ty_finish_phong(ty_finish_builder *builder, bool albedo, double amount);
+void ty_finish_specular(ty_finish_builder *builder, bool albedo, double amount);
+void ty_finish_roughness(ty_parser *p, ty_finish_builder *builder, double roughness,
+                         ty_place place);
 
 /* The old switch for refraction, which does nothing when it is 1. */
 void ty_finish_refraction(ty_parser *p, double amount, ty_place place);
 
 /* `reflection` with no block, which is the same at every angle. */
-void ty_finish_mirror(ty_finish_draft *draft, ty_rgb color);
+void ty_finish_mirror(ty_finish_builder *builder, ty_rgb color);
 
 /* The colours that open a reflection block. `grazing` is NULL if there is only one. */
-void ty_finish_reflect(ty_finish_draft *draft, ty_rgb color, const ty_rgb *grazing);
-void ty_finish_fresnel(ty_finish_draft *draft, bool on);
+void ty_finish_reflect(ty_finish_builder *builder, ty_rgb color, const ty_rgb *grazing);
+void ty_finish_fresnel(ty_finish_builder *builder, bool on);
 
 #endif

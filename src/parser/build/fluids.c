@@ -14,16 +14,16 @@ typedef struct units {
     double length, time;
 } units;
 
-ty_fluid_draft *ty_fluid_begin(ty_parser *p, ty_box box)
+ty_fluid_builder *ty_fluid_begin(ty_parser *p, ty_box box)
 {
-    ty_fluid_draft fluid = {
+    ty_fluid_builder fluid = {
         .box = box, .resolution = 64, .fineness = 3, .time = p->options->animation.clock};
     return TY_CLONE(p->arena, &fluid);
 }
 
-ty_source_draft *ty_source_begin(ty_parser *p, const ty_object *object, ty_place place)
+ty_source_builder *ty_source_begin(ty_parser *p, const ty_object *object, ty_place place)
 {
-    ty_source_draft source = {object, place, {.rate = 1e30, .until = INFINITY}};
+    ty_source_builder source = {object, place, {.rate = 1e30, .until = INFINITY}};
     return TY_CLONE(p->arena, &source);
 }
 
@@ -32,7 +32,7 @@ ty_bubbles *ty_bubbles_begin(ty_parser *p)
     return TY_CLONE(p->arena, &(ty_bubbles){.count = 10});
 }
 
-void ty_fluid_open(ty_parser *p, ty_fluid_draft *fluid, ty_vec3 direction, ty_place place)
+void ty_fluid_open(ty_parser *p, ty_fluid_builder *fluid, ty_vec3 direction, ty_place place)
 {
     ty_check_direction(p, direction, "the direction of an open side", place);
     for (int axis = 0; axis < 3; axis++)
@@ -40,17 +40,17 @@ void ty_fluid_open(ty_parser *p, ty_fluid_draft *fluid, ty_vec3 direction, ty_pl
             fluid->stated.open[axis][direction.at[axis] > 0] = true;
 }
 
-void ty_fluid_add_source(ty_parser *p, ty_fluid_draft *fluid, const ty_source_draft *source)
+void ty_fluid_add_source(ty_parser *p, ty_fluid_builder *fluid, const ty_source_builder *source)
 {
     TY_PUSH(p->arena, fluid->sources) = *source;
 }
 
-void ty_fluid_add_obstacle(ty_parser *p, ty_fluid_draft *fluid, const ty_object *object)
+void ty_fluid_add_obstacle(ty_parser *p, ty_fluid_builder *fluid, const ty_object *object)
 {
     TY_PUSH(p->arena, fluid->obstacles) = object;
 }
 
-void ty_fluid_set_bubbles(ty_parser *p, ty_fluid_draft *fluid, const ty_bubbles *bubbles,
+void ty_fluid_set_bubbles(ty_parser *p, ty_fluid_builder *fluid, const ty_bubbles *bubbles,
                           ty_place place)
 {
     if (bubbles->radius == 0 || ty_length(bubbles->velocity) == 0)
@@ -58,7 +58,7 @@ void ty_fluid_set_bubbles(ty_parser *p, ty_fluid_draft *fluid, const ty_bubbles 
     fluid->stated.bubbles = *bubbles;
 }
 
-static double fastest_speed(const ty_fluid_draft *fluid)
+static double fastest_speed(const ty_fluid_builder *fluid)
 {
     const ty_fluid_plan *stated = &fluid->stated;
     double speed = ty_max(ty_length(stated->wind), ty_length(stated->bubbles.velocity));
@@ -68,7 +68,7 @@ static double fastest_speed(const ty_fluid_draft *fluid)
     return ty_max(speed, fabs(stated->settling));
 }
 
-static units units_of(ty_parser *p, const ty_fluid_draft *fluid, ty_place place)
+static units units_of(ty_parser *p, const ty_fluid_builder *fluid, ty_place place)
 {
     ty_vec3 size = ty_box_size(fluid->box);
     double cell = ty_max(size.x, ty_max(size.y, size.z)) / fluid->resolution,
@@ -86,7 +86,7 @@ static units units_of(ty_parser *p, const ty_fluid_draft *fluid, ty_place place)
     return u;
 }
 
-static ty_cells cells_of(ty_parser *p, const ty_fluid_draft *fluid, units u, ty_place place)
+static ty_cells cells_of(ty_parser *p, const ty_fluid_builder *fluid, units u, ty_place place)
 {
     int size[3];
     double count = 1;
@@ -121,7 +121,7 @@ static ty_fluid_plan convert(const ty_fluid_plan *stated, units u)
 /* The work of one simulation, in an arena that does not outlast it. */
 typedef struct job {
     ty_parser *p;
-    const ty_fluid_draft *fluid;
+    const ty_fluid_builder *fluid;
     ty_place place;
     ty_arena scratch;
     const ty_grid *grid;
@@ -134,15 +134,15 @@ static void add_cells(job *j, const ty_fluid_plan *plan, ty_cell_list *list,
                      ty_solid_compile_one(&j->scratch, &object->shape, NULL));
 }
 
-static void add_source(job *j, ty_fluid_plan *plan, const ty_source_draft *draft, units u)
+static void add_source(job *j, ty_fluid_plan *plan, const ty_source_builder *builder, units u)
 {
-    ty_fluid_source source = draft->stated;
+    ty_fluid_source source = builder->stated;
     source.rate = ty_min(source.rate * u.time, 1e30);
     source.until /= u.time;
     source.velocity = ty_scale(source.velocity, u.time / u.length);
-    add_cells(j, plan, &source.cells, draft->object);
+    add_cells(j, plan, &source.cells, builder->object);
     if (source.cells.count == 0)
-        ty_warn(j->p->log, draft->place,
+        ty_warn(j->p->log, builder->place,
                 "this source holds the centre of no cell, which is %g wide", u.length);
     TY_PUSH(&j->scratch, plan->sources) = source;
 }
@@ -151,7 +151,7 @@ static void simulate(void *context)
 {
     job *j = context;
     ty_parser *p = j->p;
-    const ty_fluid_draft *fluid = j->fluid;
+    const ty_fluid_builder *fluid = j->fluid;
     units u = units_of(p, fluid, j->place);
     ty_fluid_plan plan = convert(&fluid->stated, u);
     plan.cells = cells_of(p, fluid, u, j->place);
@@ -175,7 +175,8 @@ static void simulate(void *context)
                            .threads = p->options->threads});
 }
 
-void ty_pattern_fluid(ty_parser *p, ty_draft *draft, const ty_fluid_draft *fluid, ty_place place)
+void ty_pattern_fluid(ty_parser *p, ty_pattern_builder *builder, const ty_fluid_builder *fluid,
+                      ty_place place)
 {
     if (fluid->sources.count == 0)
         ty_fail(p->errors, place, "a fluid needs a source");
@@ -186,7 +187,7 @@ void ty_pattern_fluid(ty_parser *p, ty_draft *draft, const ty_fluid_draft *fluid
         ty_error_context fault = *p->errors;
         ty_fail(p->errors, place, "%s", fault.reason);
     }
-    ty_pattern *pattern = ty_draft_choose(p, draft, TY_PATTERN_DENSITY_FILE, place);
+    ty_pattern *pattern = ty_pattern_builder_choose(p, builder, TY_PATTERN_DENSITY_FILE, place);
     pattern->density_file.grid = j.grid;
     pattern->density_file.interpolation = 1;
     pattern->density_file.box = TY_CLONE(p->arena, &fluid->box);

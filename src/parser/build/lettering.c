@@ -12,16 +12,16 @@ const char *ty_lettering_internal_font(int number)
     return names[number > 0 && number < (int)TY_COUNT(names) ? number : 0];
 }
 
-static ty_arc arc_of(const ty_stroke *stroke)
+static ty_arc arc_of(const ty_bezier *curve)
 {
     static const double binomials[4][4] = {{1}, {1, 1}, {1, 2, 1}, {1, 3, 3, 1}};
-    ty_arc arc = {.degrees = {stroke->degree, stroke->degree}};
+    ty_arc arc = {.degrees = {curve->degree, curve->degree}};
     for (int axis = 0; axis < 2; axis++)
-        for (int power = 0; power <= stroke->degree; power++)
+        for (int power = 0; power <= curve->degree; power++)
             for (int i = 0; i <= power; i++)
                 arc.terms[axis][power] += ((power - i) % 2 ? -1 : 1) *
-                                          binomials[stroke->degree][power] * binomials[power][i] *
-                                          stroke->points[i][axis];
+                                          binomials[curve->degree][power] * binomials[power][i] *
+                                          curve->points[i][axis];
     return arc;
 }
 
@@ -32,8 +32,8 @@ static ty_shape shape_of(ty_font_file *font, const ty_letter *letter)
         TY_PUSH(font->arena, font->glyphs) = NULL;
     if (!font->glyphs.items[letter->glyph]) {
         ty_contour *section = TY_NEW(font->arena, ty_contour);
-        for (size_t i = 0; i < letter->strokes.count; i++) {
-            ty_arc arc = arc_of(&letter->strokes.items[i]);
+        for (size_t i = 0; i < letter->curves.count; i++) {
+            ty_arc arc = arc_of(&letter->curves.items[i]);
             ty_contour_add(font->arena, section, &arc);
         }
         ty_contour_finish(font->arena, section);
@@ -64,13 +64,13 @@ ty_shape ty_lettering_make(ty_parser *p, const char *name, const ty_text *text, 
     ty_arena *scratch = &p->in->memory->scratch;
     ty_arena_mark mark = scratch->top;
     const ty_letter *letters =
-        ty_font_spell(scratch, &font->source, ty_text_characters(scratch, text), text->length);
-    ty_csg_draft csg = {.kind = TY_SHAPE_UNION};
+        ty_font_lay_out(scratch, &font->source, ty_text_characters(scratch, text), text->length);
+    ty_csg_builder csg = {.kind = TY_SHAPE_UNION};
     ty_vec3 pen = ty_vec(text->length > 0 ? -letters->left : 0, 0, 0);
     for (const ty_letter *letter = letters; letter < letters + text->length; letter++) {
         pen.x += letter->kerning;
         /* A space is a triangle without area, which counts in the extent. */
-        ty_shape shape = letter->strokes.count > 0
+        ty_shape shape = letter->curves.count > 0
                              ? shape_of(font, letter)
                              : ty_shape_triangle(p->arena, (ty_vec3[3]){0}, NULL);
         shape.transform = standing_at(p, pen, thickness);

@@ -2,74 +2,74 @@
 
 enum { MOST_AREA_POINTS = 1024, ALWAYS_DIVIDE = 100 };
 
-ty_light_draft *ty_light_begin(ty_parser *p, ty_vec3 position, ty_rgb color, ty_place place)
+ty_light_builder *ty_light_begin(ty_parser *p, ty_vec3 position, ty_rgb color, ty_place place)
 {
-    ty_light_draft draft = {.light = {.place = place,
-                                      .color = color,
-                                      .position = position,
-                                      .point_at = ty_vec(0, 0, 1),
-                                      .area.adaptive = ALWAYS_DIVIDE,
-                                      .media_interaction = true}};
-    return TY_CLONE(p->arena, &draft);
+    ty_light_builder builder = {.light = {.place = place,
+                                          .color = color,
+                                          .position = position,
+                                          .point_at = ty_vec(0, 0, 1),
+                                          .area.adaptive = ALWAYS_DIVIDE,
+                                          .media_interaction = true}};
+    return TY_CLONE(p->arena, &builder);
 }
 
-ty_light_draft *ty_light_copy(ty_parser *p, const ty_object *declared, ty_place place)
+ty_light_builder *ty_light_copy(ty_parser *p, const ty_object *declared, ty_place place)
 {
-    if (!declared->cargo || !declared->cargo->light)
+    if (!declared->attached || !declared->attached->light)
         ty_fail(p->errors, place, "this object is not a light_source");
     const ty_shape *shape = &declared->shape;
-    ty_light_draft *draft = TY_NEW(p->arena, ty_light_draft);
-    draft->light = *declared->cargo->light;
-    draft->light.place = place;
-    draft->body = shape->child_count ? ty_object_of(shape->children[0]) : NULL;
-    draft->object.flags = declared->flags;
+    ty_light_builder *builder = TY_NEW(p->arena, ty_light_builder);
+    builder->light = *declared->attached->light;
+    builder->light.place = place;
+    builder->body = shape->child_count ? ty_object_of(shape->children[0]) : NULL;
+    builder->object.flags = declared->flags;
     if (shape->transform)
-        ty_light_move(p, draft, shape->transform);
-    return draft;
+        ty_light_move(p, builder, shape->transform);
+    return builder;
 }
 
-void ty_light_choose(ty_light_draft *draft, ty_light_kind kind)
+void ty_light_choose(ty_light_builder *builder, ty_light_kind kind)
 {
-    ty_light_source *light = &draft->light;
+    ty_light_source *light = &builder->light;
     light->kind = kind;
-    light->radius = ty_light_width(draft, kind == TY_LIGHT_SPOT ? 30 : 0.75);
-    light->falloff = ty_light_width(draft, kind == TY_LIGHT_SPOT ? 45 : 1);
+    light->radius = ty_light_width(builder, kind == TY_LIGHT_SPOT ? 30 : 0.75);
+    light->falloff = ty_light_width(builder, kind == TY_LIGHT_SPOT ? 45 : 1);
     light->tightness = 0;
 }
 
-double ty_light_width(const ty_light_draft *draft, double written)
+double ty_light_width(const ty_light_builder *builder, double written)
 {
-    return draft->light.kind == TY_LIGHT_SPOT ? cos(ty_radians(written)) : written;
+    return builder->light.kind == TY_LIGHT_SPOT ? cos(ty_radians(written)) : written;
 }
 
-void ty_light_set_area(ty_parser *p, ty_light_draft *draft, const ty_vec3 axes[2],
+void ty_light_set_area(ty_parser *p, ty_light_builder *builder, const ty_vec3 axes[2],
                        const int sizes[2], ty_place place)
 {
     for (int i = 0; i < 2; i++) {
-        draft->light.area.axis[i] = axes[i];
-        draft->light.area.size[i] =
+        builder->light.area.axis[i] = axes[i];
+        builder->light.area.size[i] =
             ty_check_range(p, sizes[i], 1, MOST_AREA_POINTS, "the size of an area_light", place);
     }
 }
 
-void ty_light_looks_like(ty_parser *p, ty_light_draft *draft, const ty_object *body)
+void ty_light_looks_like(ty_parser *p, ty_light_builder *builder, const ty_object *body)
 {
-    ty_transform to_light = ty_transform_translate(draft->light.position);
+    ty_transform to_light = ty_transform_translate(builder->light.position);
     ty_object *placed = TY_CLONE(p->arena, body);
     ty_object_transform(p->arena, placed, TY_CLONE(p->arena, &to_light));
     placed->flags |= TY_OBJECT_NO_SHADOW | TY_OBJECT_LOOKS_LIKE;
-    draft->body = placed;
+    builder->body = placed;
 }
 
-void ty_light_move(ty_parser *p, ty_light_draft *draft, const ty_transform *transform)
+void ty_light_move(ty_parser *p, ty_light_builder *builder, const ty_transform *transform)
 {
-    ty_light_transform(p->arena, &draft->light, transform);
-    draft->body = ty_object_transformed(p->arena, draft->body, transform);
+    ty_light_transform(p->arena, &builder->light, transform);
+    builder->body = ty_object_transformed(p->arena, builder->body, transform);
 }
 
-const ty_object *ty_light_end(ty_parser *p, ty_light_draft *draft)
+const ty_object *ty_light_end(ty_parser *p, ty_light_builder *builder)
 {
-    ty_light_source *light = &draft->light;
+    ty_light_source *light = &builder->light;
     light->axis = ty_unit(ty_sub(light->point_at, light->position));
     bool aimed =
         light->parallel || light->kind == TY_LIGHT_SPOT || light->kind == TY_LIGHT_CYLINDER;
@@ -82,11 +82,11 @@ const ty_object *ty_light_end(ty_parser *p, ty_light_draft *draft)
     }
     light->area.circular |= light->area.orient;
 
-    ty_csg_draft parts = {.kind = TY_SHAPE_UNION};
-    if (draft->body)
-        ty_csg_add(p, &parts, draft->body);
+    ty_csg_builder parts = {.kind = TY_SHAPE_UNION};
+    if (builder->body)
+        ty_csg_add(p, &parts, builder->body);
     ty_object *object = ty_csg_end(p, &parts, light->place);
-    object->flags = draft->object.flags;
-    ty_object_edit_cargo(p, object)->light = light;
+    object->flags = builder->object.flags;
+    ty_object_edit_attached(p, object)->light = light;
     return object;
 }

@@ -3,7 +3,7 @@ core_sources += \
 	src/parser/build/blobs.c src/parser/build/blobs.h \
 	src/parser/build/builder.c src/parser/build/builder.h \
 	src/parser/build/camera.c src/parser/build/camera.h \
-	src/parser/build/drafts.c src/parser/build/drafts.h \
+	src/parser/build/pattern_builder.c src/parser/build/pattern_builder.h \
 	src/parser/build/export.c src/parser/build/export.h \
 	src/parser/build/files.c src/parser/build/files.h \
 	src/parser/build/finishes.c src/parser/build/finishes.h \

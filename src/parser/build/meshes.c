@@ -12,7 +12,7 @@ static void pad(ty_parser *p, ty_faces *faces, size_t count)
 }
 
 /* The entry that goes with the newest face. */
-static ty_face *newest(ty_parser *p, const ty_mesh_draft *mesh, ty_faces *faces)
+static ty_face *newest(ty_parser *p, const ty_mesh_builder *mesh, ty_faces *faces)
 {
     pad(p, faces, mesh->faces.count);
     return &faces->items[mesh->faces.count - 1];
@@ -32,7 +32,7 @@ static ty_face add_corners(ty_parser *p, ty_vectors *list, const ty_vec3 corners
     return last_three(p, list->count);
 }
 
-void ty_mesh_triangle(ty_parser *p, ty_mesh_draft *mesh, const ty_vec3 corners[3],
+void ty_mesh_triangle(ty_parser *p, ty_mesh_builder *mesh, const ty_vec3 corners[3],
                       const ty_vec3 *normals)
 {
     TY_PUSH(p->arena, mesh->faces) = add_corners(p, &mesh->vertices, corners);
@@ -41,12 +41,12 @@ void ty_mesh_triangle(ty_parser *p, ty_mesh_draft *mesh, const ty_vec3 corners[3
     mesh->corner = 0;
 }
 
-void ty_mesh_add_uv(ty_parser *p, ty_mesh_draft *mesh, ty_vec3 uv)
+void ty_mesh_add_uv(ty_parser *p, ty_mesh_builder *mesh, ty_vec3 uv)
 {
     TY_PUSH(p->arena, mesh->uvs) = (ty_uv){uv.x, uv.y};
 }
 
-void ty_mesh_triangle_uvs(ty_parser *p, ty_mesh_draft *mesh, const ty_vec3 uvs[3])
+void ty_mesh_triangle_uvs(ty_parser *p, ty_mesh_builder *mesh, const ty_vec3 uvs[3])
 {
     for (int i = 0; i < 3; i++)
         ty_mesh_add_uv(p, mesh, uvs[i]);
@@ -54,7 +54,7 @@ void ty_mesh_triangle_uvs(ty_parser *p, ty_mesh_draft *mesh, const ty_vec3 uvs[3
 }
 
 /* A face's first texture covers it all, until the other corners get their own. */
-static void add_corner_texture(ty_parser *p, ty_mesh_draft *mesh, size_t index, ty_place place)
+static void add_corner_texture(ty_parser *p, ty_mesh_builder *mesh, size_t index, ty_place place)
 {
     if (mesh->corner == 3)
         ty_fail(p->errors, place, "a triangle has at most 3 textures");
@@ -63,7 +63,7 @@ static void add_corner_texture(ty_parser *p, ty_mesh_draft *mesh, size_t index, 
         face->at[i] = (uint32_t)index;
 }
 
-static size_t texture_index(ty_parser *p, ty_mesh_draft *mesh, const ty_texture *texture)
+static size_t texture_index(ty_parser *p, ty_mesh_builder *mesh, const ty_texture *texture)
 {
     size_t count = mesh->textures.count;
     for (size_t back = 1; back <= count && back <= RECENT_TEXTURES; back++)
@@ -73,14 +73,14 @@ static size_t texture_index(ty_parser *p, ty_mesh_draft *mesh, const ty_texture 
     return count;
 }
 
-void ty_mesh_triangle_texture(ty_parser *p, ty_mesh_draft *mesh, const ty_texture *texture,
+void ty_mesh_triangle_texture(ty_parser *p, ty_mesh_builder *mesh, const ty_texture *texture,
                               ty_place place)
 {
     add_corner_texture(p, mesh, texture_index(p, mesh, texture), place);
 }
 
-void ty_mesh_corner_textures(ty_parser *p, ty_mesh_draft *mesh, const ty_texture *const textures[3],
-                             ty_place place)
+void ty_mesh_corner_textures(ty_parser *p, ty_mesh_builder *mesh,
+                             const ty_texture *const textures[3], ty_place place)
 {
     for (int i = 0; i < 3; i++)
         ty_mesh_triangle_texture(p, mesh, textures[i], place);
@@ -101,7 +101,7 @@ void ty_mesh_add_indices(ty_parser *p, ty_faces *faces, ty_vec3 indices, ty_plac
     TY_PUSH(p->arena, *faces) = face;
 }
 
-void ty_mesh_face_entry(ty_parser *p, ty_mesh_draft *mesh, const ty_number *entry, ty_place place)
+void ty_mesh_face_entry(ty_parser *p, ty_mesh_builder *mesh, const ty_number *entry, ty_place place)
 {
     if (entry->width > 1 || mesh->faces.count == 0) {
         ty_vec3 indices = ty_to_vector(p, entry, place);
@@ -121,14 +121,14 @@ void ty_mesh_face_entry(ty_parser *p, ty_mesh_draft *mesh, const ty_number *entr
 }
 
 /* One entry for each face, or NULL if no face has one. */
-static const ty_face *parallel(ty_parser *p, const ty_mesh_draft *mesh, ty_faces *faces)
+static const ty_face *parallel(ty_parser *p, const ty_mesh_builder *mesh, ty_faces *faces)
 {
     if (faces->count > 0)
         pad(p, faces, mesh->faces.count);
     return faces->items;
 }
 
-ty_object *ty_mesh_end(ty_parser *p, ty_mesh_draft *mesh, ty_place place)
+ty_object *ty_mesh_end(ty_parser *p, ty_mesh_builder *mesh, ty_place place)
 {
     if (mesh->faces.count == 0)
         ty_fail(p->errors, place, "this mesh has no triangles");
@@ -152,7 +152,7 @@ ty_object *ty_mesh_end(ty_parser *p, ty_mesh_draft *mesh, ty_place place)
 }
 
 /* Normals or uv with no indices of their own go with the vertices. */
-static void settle_indices(ty_parser *p, const ty_mesh_draft *mesh, ty_faces *faces, size_t count,
+static void settle_indices(ty_parser *p, const ty_mesh_builder *mesh, ty_faces *faces, size_t count,
                            const char *what, ty_place place)
 {
     if (faces->count > mesh->faces.count)
@@ -165,7 +165,7 @@ static void settle_indices(ty_parser *p, const ty_mesh_draft *mesh, ty_faces *fa
     *faces = mesh->faces;
 }
 
-ty_object *ty_mesh2_end(ty_parser *p, ty_mesh_draft *mesh, ty_place place)
+ty_object *ty_mesh2_end(ty_parser *p, ty_mesh_builder *mesh, ty_place place)
 {
     settle_indices(p, mesh, &mesh->normal_faces, mesh->normals.count, "normal", place);
     if (mesh->uvs.count > 1 || mesh->uv_faces.count > 0) /* A lone uv is a placeholder. */

@@ -14,33 +14,33 @@ ty_object *ty_object_copy(ty_parser *p, const ty_object *object, ty_place place)
     return copy;
 }
 
-ty_cargo *ty_object_edit_cargo(ty_parser *p, ty_object *object)
+ty_attached_lights *ty_object_edit_attached(ty_parser *p, ty_object *object)
 {
-    ty_cargo *cargo =
-        object->cargo ? TY_CLONE(p->arena, object->cargo) : TY_NEW(p->arena, ty_cargo);
-    object->cargo = cargo;
-    return cargo;
+    ty_attached_lights *attached = object->attached ? TY_CLONE(p->arena, object->attached)
+                                                    : TY_NEW(p->arena, ty_attached_lights);
+    object->attached = attached;
+    return attached;
 }
 
-static void take_cargo(ty_parser *p, ty_object *object, const ty_csg_draft *csg)
+static void inherit_attached(ty_parser *p, ty_object *object, const ty_csg_builder *csg)
 {
-    for (size_t i = 0; i < csg->parts.count && !object->cargo; i++)
-        if (ty_object_of(csg->parts.items[i])->cargo)
-            ty_object_edit_cargo(p, object);
+    for (size_t i = 0; i < csg->parts.count && !object->attached; i++)
+        if (ty_object_of(csg->parts.items[i])->attached)
+            ty_object_edit_attached(p, object);
 }
 
-void ty_csg_add(ty_parser *p, ty_csg_draft *csg, const ty_object *part)
+void ty_csg_add(ty_parser *p, ty_csg_builder *csg, const ty_object *part)
 {
     TY_PUSH(p->arena, csg->parts) = &part->shape;
 }
 
-ty_object *ty_csg_end(ty_parser *p, const ty_csg_draft *csg, ty_place place)
+ty_object *ty_csg_end(ty_parser *p, const ty_csg_builder *csg, ty_place place)
 {
     ty_shape shape = ty_shape_combine(p->arena, csg->kind, csg->parts.items, csg->parts.count);
     ty_object *object = ty_object_begin(p, shape, place);
     if (csg->light_group)
-        ty_object_edit_cargo(p, object)->light_group = true;
-    take_cargo(p, object, csg);
+        ty_object_edit_attached(p, object)->light_group = true;
+    inherit_attached(p, object, csg);
     return object;
 }
 
@@ -57,12 +57,12 @@ void ty_object_hollow(ty_object *object, bool on)
 
 void ty_object_global_lights(ty_parser *p, ty_object *object, bool on, ty_place place)
 {
-    if (!object->cargo || !object->cargo->light_group)
+    if (!object->attached || !object->attached->light_group)
         ty_fail(p->errors, place, "global_lights belongs in a light_group");
-    ty_object_edit_cargo(p, object)->global_lights = on;
+    ty_object_edit_attached(p, object)->global_lights = on;
 }
 
-void ty_object_clip(ty_parser *p, ty_object *object, const ty_csg_draft *limits)
+void ty_object_clip(ty_parser *p, ty_object *object, const ty_csg_builder *limits)
 {
     if (!limits) {
         if (object->shape.bounded_by)
@@ -73,7 +73,7 @@ void ty_object_clip(ty_parser *p, ty_object *object, const ty_csg_draft *limits)
         ty_shape_clip(p->arena, &object->shape, limits->parts.items[i]);
 }
 
-void ty_object_bound(ty_parser *p, ty_object *object, const ty_csg_draft *limits)
+void ty_object_bound(ty_parser *p, ty_object *object, const ty_csg_builder *limits)
 {
 
     for (size_t i = 0; i < limits->parts.count; i++)
@@ -96,7 +96,7 @@ const ty_object *ty_object_end(ty_parser *p, ty_object *object)
 {
     if (!object->texture || object->texture->kind != TY_TEXTURE_PLAIN)
         return object;
-    const ty_finish_draft *finish = ty_finish_draft_of(object->texture->finish);
+    const ty_finish_builder *finish = ty_finish_builder_of(object->texture->finish);
     if (finish->ior == 0 && finish->caustics == 0)
         return object;
     ty_interior *interior = ty_interior_begin(p, object->interior);

@@ -4,28 +4,27 @@
 
 #include "parser/build/textures.h"
 
-/* What an object holds besides surfaces. An ancestor of one with cargo has cargo too, if only an
- * empty one, so that the scene need not search the others. */
-typedef struct ty_cargo {
+/* The light or light group that an object stands for. Every ancestor of such an object has one of
+ * these too, if only an empty one, so that the search for lights can skip all other objects. */
+typedef struct ty_attached_lights {
     const ty_light_source *light; /* In the object's own space. */
     bool light_group, global_lights;
-
-} ty_cargo;
+} ty_attached_lights;
 
 ty_object *ty_object_begin(ty_parser *p, ty_shape shape, ty_place place);
 ty_object *ty_object_copy(ty_parser *p, const ty_object *object, ty_place place);
 
-/* Gives the object a cargo of its own to change. */
-ty_cargo *ty_object_edit_cargo(ty_parser *p, ty_object *object);
+/* Gives the object its own copy of its attached lights, and returns that to be changed. */
+ty_attached_lights *ty_object_edit_attached(ty_parser *p, ty_object *object);
 
-typedef struct ty_csg_draft {
+typedef struct ty_csg_builder {
     ty_shape_kind kind;
     bool light_group;
     TY_LIST(const ty_shape *) parts;
-} ty_csg_draft;
+} ty_csg_builder;
 
-void ty_csg_add(ty_parser *p, ty_csg_draft *csg, const ty_object *part);
-ty_object *ty_csg_end(ty_parser *p, const ty_csg_draft *csg, ty_place place);
+void ty_csg_add(ty_parser *p, ty_csg_builder *csg, const ty_object *part);
+ty_object *ty_csg_end(ty_parser *p, const ty_csg_builder *csg, ty_place place);
 
 void ty_object_flag_set(ty_object *object, ty_object_flag flag, bool on);
 void ty_object_hollow(ty_object *object, bool on);
@@ -51,9 +50,9 @@ static inline unsigned ty_photon_apply(ty_photon_choices choices, unsigned flags
 }
 
 /* NULL stands for the object's own bounds. */
-void ty_object_clip(ty_parser *p, ty_object *object, const ty_csg_draft *limits);
+void ty_object_clip(ty_parser *p, ty_object *object, const ty_csg_builder *limits);
 
-void ty_object_bound(ty_parser *p, ty_object *object, const ty_csg_draft *limits);
+void ty_object_bound(ty_parser *p, ty_object *object, const ty_csg_builder *limits);
 
 /* A `material` block starts with what the object has, and its transforms move that too. */
 ty_material_block ty_object_material(const ty_object *object);

@@ -9,7 +9,7 @@
 /* Per metre. No solid comes near it. */
 #define MOST_EXTINCTION 1e12
 
-struct ty_particles_draft {
+struct ty_particles_builder {
     ty_place place;
     const ty_preset *preset;
     ty_particles stated; /* The radius and n are 0 unless stated. */
@@ -18,69 +18,71 @@ struct ty_particles_draft {
     ty_place amount_place;
 };
 
-ty_particles_draft *ty_particles_begin(ty_parser *p, ty_place place)
+ty_particles_builder *ty_particles_begin(ty_parser *p, ty_place place)
 {
-    ty_particles_draft *draft = TY_NEW(p->arena, ty_particles_draft);
-    draft->place = place;
-    return draft;
+    ty_particles_builder *builder = TY_NEW(p->arena, ty_particles_builder);
+    builder->place = place;
+    return builder;
 }
 
-void ty_particles_set_preset(ty_parser *p, ty_particles_draft *draft, const char *name,
+void ty_particles_set_preset(ty_parser *p, ty_particles_builder *builder, const char *name,
                              ty_place place)
 {
-    draft->preset = ty_preset_find(name);
-    if (!draft->preset)
+    builder->preset = ty_preset_find(name);
+    if (!builder->preset)
         ty_fail(p->errors, place, "%s", ty_preset_refusal(p->arena, name));
 }
 
-void ty_particles_set_radius(ty_parser *p, ty_particles_draft *draft, double radius, ty_place place)
+void ty_particles_set_radius(ty_parser *p, ty_particles_builder *builder, double radius,
+                             ty_place place)
 {
     if (ty_radius_fault(radius))
         ty_fail(p->errors, place, "%s, not %g", ty_radius_fault(radius), radius);
-    draft->stated.radius = radius;
+    builder->stated.radius = radius;
 }
 
-void ty_particles_set_spread(ty_parser *p, ty_particles_draft *draft, double spread, ty_place place)
+void ty_particles_set_spread(ty_parser *p, ty_particles_builder *builder, double spread,
+                             ty_place place)
 {
     if (ty_spread_fault(spread))
         ty_fail(p->errors, place, "%s, not %g", ty_spread_fault(spread), spread);
-    draft->stated.spread = spread;
+    builder->stated.spread = spread;
 }
 
-void ty_particles_set_index(ty_parser *p, ty_particles_draft *draft, double n, double k,
+void ty_particles_set_index(ty_parser *p, ty_particles_builder *builder, double n, double k,
                             ty_place place)
 {
     if (ty_index_fault(n, k))
         ty_fail(p->errors, place, "%s", ty_index_fault(n, k));
-    draft->stated.substance = (ty_substance){.n = n, .k = k};
+    builder->stated.index = (ty_refractive_index){.n = n, .k = k};
 }
 
-static void set_amount(ty_parser *p, ty_particles_draft *draft, unsigned measure, double amount,
+static void set_amount(ty_parser *p, ty_particles_builder *builder, unsigned measure, double amount,
                        ty_place place)
 {
-    if (draft->measure != UNSTATED && draft->measure != measure)
+    if (builder->measure != UNSTATED && builder->measure != measure)
         ty_fail(p->errors, place, "particles take a concentration or a visibility, not both");
-    draft->measure = measure;
-    draft->amount = amount;
-    draft->amount_place = place;
+    builder->measure = measure;
+    builder->amount = amount;
+    builder->amount_place = place;
 }
 
-void ty_particles_set_concentration(ty_parser *p, ty_particles_draft *draft, double concentration,
-                                    ty_place place)
+void ty_particles_set_concentration(ty_parser *p, ty_particles_builder *builder,
+                                    double concentration, ty_place place)
 {
     if (concentration < 0)
         ty_fail(p->errors, place,
                 "the concentration must be 0 or more particles per cubic metre, not %g",
                 concentration);
-    set_amount(p, draft, CONCENTRATION, concentration, place);
+    set_amount(p, builder, CONCENTRATION, concentration, place);
 }
 
-void ty_particles_set_visibility(ty_parser *p, ty_particles_draft *draft, double visibility,
+void ty_particles_set_visibility(ty_parser *p, ty_particles_builder *builder, double visibility,
                                  ty_place place)
 {
     if (visibility <= 0)
         ty_fail(p->errors, place, "the visibility must be above 0 metres, not %g", visibility);
-    set_amount(p, draft, VISIBILITY, visibility, place);
+    set_amount(p, builder, VISIBILITY, visibility, place);
 }
 
 static const ty_particle_optics *optics_of(ty_parser *p, const ty_particles *particles)
@@ -100,24 +102,24 @@ static const ty_particle_optics *optics_of(ty_parser *p, const ty_particles *par
 }
 
 void ty_medium_set_particles(ty_parser *p, ty_medium_description *medium,
-                             const ty_particles_draft *draft)
+                             const ty_particles_builder *builder)
 {
-    if (!draft->preset && draft->stated.radius == 0)
-        ty_fail(p->errors, draft->place, "particles need a radius, or one of the presets%s",
+    if (!builder->preset && builder->stated.radius == 0)
+        ty_fail(p->errors, builder->place, "particles need a radius, or one of the presets%s",
                 ty_preset_names(p->arena));
-    if (draft->measure == UNSTATED)
-        ty_fail(p->errors, draft->place,
+    if (builder->measure == UNSTATED)
+        ty_fail(p->errors, builder->place,
                 "particles need a concentration (per cubic metre) or a visibility (in metres)");
     if (ty_rgb_peak(medium->scattering) > 0)
-        ty_refuse_two_scatterers(p, draft->place);
+        ty_refuse_two_scatterers(p, builder->place);
 
-    ty_particles particles = ty_preset_vary(draft->preset, &draft->stated);
+    ty_particles particles = ty_preset_vary(builder->preset, &builder->stated);
     const ty_particle_optics *optics = optics_of(p, &particles);
     double section = ty_luminance(optics->extinction);
-    double count =
-        draft->measure == VISIBILITY ? VISIBLE_DEPTH / draft->amount / section : draft->amount;
+    double count = builder->measure == VISIBILITY ? VISIBLE_DEPTH / builder->amount / section
+                                                  : builder->amount;
     if (!(count * section <= MOST_EXTINCTION))
-        ty_fail(p->errors, draft->amount_place,
+        ty_fail(p->errors, builder->amount_place,
                 "these particles are too dense: their extinction must be at most %g per metre",
                 MOST_EXTINCTION);
     for (int c = 0; c < 3; c++) {
@@ -138,7 +140,7 @@ void ty_refuse_two_scatterers(ty_parser *p, ty_place place)
 
 void ty_particles_check_unit(ty_parser *p)
 {
-    const ty_builder *builder = p->builder;
+    const ty_scene_builder *builder = p->builder;
     double unit = builder->scene->settings.mm_per_unit;
     if (builder->has_particles && builder->unit_place.source && !(unit > 0 && unit <= 1e18))
         ty_fail(p->errors, builder->unit_place,

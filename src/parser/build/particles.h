@@ -4,26 +4,26 @@
 
 #include "parser/build/builder.h"
 
-typedef struct ty_particles_draft ty_particles_draft;
+typedef struct ty_particles_builder ty_particles_builder;
 
-ty_particles_draft *ty_particles_begin(ty_parser *p, ty_place place);
+ty_particles_builder *ty_particles_begin(ty_parser *p, ty_place place);
 
-void ty_particles_set_preset(ty_parser *p, ty_particles_draft *draft, const char *name,
+void ty_particles_set_preset(ty_parser *p, ty_particles_builder *builder, const char *name,
                              ty_place place);
-void ty_particles_set_radius(ty_parser *p, ty_particles_draft *draft, double radius,
+void ty_particles_set_radius(ty_parser *p, ty_particles_builder *builder, double radius,
                              ty_place place);
-void ty_particles_set_spread(ty_parser *p, ty_particles_draft *draft, double spread,
+void ty_particles_set_spread(ty_parser *p, ty_particles_builder *builder, double spread,
                              ty_place place);
-void ty_particles_set_index(ty_parser *p, ty_particles_draft *draft, double n, double k,
+void ty_particles_set_index(ty_parser *p, ty_particles_builder *builder, double n, double k,
                             ty_place place);
-void ty_particles_set_concentration(ty_parser *p, ty_particles_draft *draft, double concentration,
-                                    ty_place place);
-void ty_particles_set_visibility(ty_parser *p, ty_particles_draft *draft, double visibility,
+void ty_particles_set_concentration(ty_parser *p, ty_particles_builder *builder,
+                                    double concentration, ty_place place);
+void ty_particles_set_visibility(ty_parser *p, ty_particles_builder *builder, double visibility,
                                  ty_place place);
 
 /* Solves the particles, unless the scene has had equal ones, and replaces the medium's. */
 void ty_medium_set_particles(ty_parser *p, ty_medium_description *medium,
-                             const ty_particles_draft *draft);
+                             const ty_particles_builder *builder);
 
 /* Fails at the second of a medium's `particles` and `scattering`. */
 _Noreturn void ty_refuse_two_scatterers(ty_parser *p, ty_place place);

@@ -6,10 +6,10 @@
 #include "parser/build/files.h"
 #include "parser/build/objects.h"
 
-ty_pattern *ty_pattern_expect(ty_parser *p, ty_draft *draft, ty_pattern_kind kind, const char *what,
-                              ty_place place)
+ty_pattern *ty_pattern_expect(ty_parser *p, ty_pattern_builder *builder, ty_pattern_kind kind,
+                              const char *what, ty_place place)
 {
-    ty_pattern *pattern = ty_draft_pattern(p, draft, place);
+    ty_pattern *pattern = ty_pattern_builder_pattern(p, builder, place);
     if (pattern->kind != kind)
         ty_fail(p->errors, place, "'%s' belongs to the pattern '%s'", what, ty_pattern_name(kind));
     return pattern;
@@ -21,10 +21,11 @@ void ty_function_require_scalar(ty_parser *p, const ty_function *function, ty_pl
         ty_fail(p->errors, place, "this function must take x, y and z, and give one number");
 }
 
-void ty_pattern_function(ty_parser *p, ty_draft *draft, const ty_function *function, ty_place place)
+void ty_pattern_function(ty_parser *p, ty_pattern_builder *builder, const ty_function *function,
+                         ty_place place)
 {
     ty_function_require_scalar(p, function, place);
-    ty_draft_choose(p, draft, TY_PATTERN_FUNCTION, place)->function = function;
+    ty_pattern_builder_choose(p, builder, TY_PATTERN_FUNCTION, place)->function = function;
 }
 
 /* Evaluating a field takes as much stack as so many levels of CSG. */
@@ -35,7 +36,8 @@ static bool solid_contains(const void *solid, ty_vec3 point)
     return ty_solid_inside(solid, point);
 }
 
-void ty_pattern_object(ty_parser *p, ty_draft *draft, const ty_object *object, ty_place place)
+void ty_pattern_object(ty_parser *p, ty_pattern_builder *builder, const ty_object *object,
+                       ty_place place)
 {
     const ty_solid *solid = ty_solid_compile_one(p->arena, &object->shape, NULL);
     ty_region region = {solid_contains, solid, solid->outside ? ty_box_everything() : solid->bounds,
@@ -43,7 +45,8 @@ void ty_pattern_object(ty_parser *p, ty_draft *draft, const ty_object *object, t
     if (object->shape.depth >= TY_SHAPE_DEPTH_LIMIT)
         ty_fail(p->errors, place, "object patterns and isosurfaces are nested more than %d deep",
                 TY_SHAPE_DEPTH_LIMIT / LEVELS_OF_A_PATTERN);
-    ty_draft_choose(p, draft, TY_PATTERN_OBJECT, place)->region = TY_CLONE(p->arena, &region);
+    ty_pattern_builder_choose(p, builder, TY_PATTERN_OBJECT, place)->region =
+        TY_CLONE(p->arena, &region);
 }
 
 ty_slope *ty_slope_begin(ty_parser *p, ty_vec3 direction, ty_range range)
@@ -52,16 +55,17 @@ ty_slope *ty_slope_begin(ty_parser *p, ty_vec3 direction, ty_range range)
     return TY_CLONE(p->arena, &slope);
 }
 
-void ty_pattern_slope(ty_parser *p, ty_draft *draft, const ty_slope *slope, ty_place place)
+void ty_pattern_slope(ty_parser *p, ty_pattern_builder *builder, const ty_slope *slope,
+                      ty_place place)
 {
     if (!slope->point_at && ty_length(slope->direction) + ty_length(slope->altitude) == 0)
         ty_fail(p->errors, place, "the direction of the slope has no length");
-    ty_draft_choose(p, draft, TY_PATTERN_SLOPE, place)->slope = *slope;
+    ty_pattern_builder_choose(p, builder, TY_PATTERN_SLOPE, place)->slope = *slope;
 }
 
-void ty_pattern_generator(ty_parser *p, ty_draft *draft, int generator, ty_place place)
+void ty_pattern_generator(ty_parser *p, ty_pattern_builder *builder, int generator, ty_place place)
 {
-    ty_draft_pattern(p, draft, place)->noise_generator |=
+    ty_pattern_builder_pattern(p, builder, place)->noise_generator |=
         ty_check_range(p, generator, 0, 3, "noise_generator", place);
 }
 
@@ -79,16 +83,17 @@ static void set_head(ty_parser *p, ty_fractal *fractal, ty_fractal_head head, ty
     fractal->seed[1] = head.seed.y;
 }
 
-void ty_pattern_fractal(ty_parser *p, ty_draft *draft, ty_fractal_head head, ty_place place)
+void ty_pattern_fractal(ty_parser *p, ty_pattern_builder *builder, ty_fractal_head head,
+                        ty_place place)
 {
     ty_pattern_kind kind = head.julia ? TY_PATTERN_JULIA : TY_PATTERN_MANDEL;
-    set_head(p, &ty_draft_choose(p, draft, kind, place)->fractal, head, place);
+    set_head(p, &ty_pattern_builder_choose(p, builder, kind, place)->fractal, head, place);
 }
 
-void ty_pattern_magnet(ty_parser *p, ty_draft *draft, int type, ty_fractal_head head,
+void ty_pattern_magnet(ty_parser *p, ty_pattern_builder *builder, int type, ty_fractal_head head,
                        ty_place place)
 {
-    ty_fractal *fractal = &ty_draft_choose(p, draft, TY_PATTERN_MAGNET, place)->fractal;
+    ty_fractal *fractal = &ty_pattern_builder_choose(p, builder, TY_PATTERN_MAGNET, place)->fractal;
     set_head(p, fractal, head, place);
     fractal->magnet_type = ty_check_range(p, type, 1, 2, "the type of magnet", place);
     fractal->magnet_julia = head.julia;
@@ -102,15 +107,16 @@ static ty_fractal *fractal_of(ty_parser *p, ty_pattern *pattern, const char *wha
     return &pattern->fractal;
 }
 
-void ty_pattern_exponent(ty_parser *p, ty_draft *draft, int exponent, ty_place place)
+void ty_pattern_exponent(ty_parser *p, ty_pattern_builder *builder, int exponent, ty_place place)
 {
-    fractal_of(p, ty_draft_pattern(p, draft, place), "exponent", place)->exponent =
+    fractal_of(p, ty_pattern_builder_pattern(p, builder, place), "exponent", place)->exponent =
         ty_check_range(p, exponent, 2, 33, "the exponent", place);
 }
 
-void ty_pattern_exterior(ty_parser *p, ty_draft *draft, int type, double factor, ty_place place)
+void ty_pattern_exterior(ty_parser *p, ty_pattern_builder *builder, int type, double factor,
+                         ty_place place)
 {
-    ty_pattern *pattern = ty_draft_pattern(p, draft, place);
+    ty_pattern *pattern = ty_pattern_builder_pattern(p, builder, place);
     if (pattern->kind == TY_PATTERN_PAVEMENT) {
         pattern->pavement.exterior = ty_check_range(p, type, 0, 2, "exterior", place);
         return;
@@ -120,9 +126,10 @@ void ty_pattern_exterior(ty_parser *p, ty_draft *draft, int type, double factor,
     fractal->exterior_factor = factor;
 }
 
-void ty_pattern_interior(ty_parser *p, ty_draft *draft, int type, double factor, ty_place place)
+void ty_pattern_interior(ty_parser *p, ty_pattern_builder *builder, int type, double factor,
+                         ty_place place)
 {
-    ty_pattern *pattern = ty_draft_pattern(p, draft, place);
+    ty_pattern *pattern = ty_pattern_builder_pattern(p, builder, place);
     if (pattern->kind == TY_PATTERN_PAVEMENT) {
         pattern->pavement.interior = ty_check_range(p, type, 0, 2, "interior", place);
         return;
@@ -132,22 +139,22 @@ void ty_pattern_interior(ty_parser *p, ty_draft *draft, int type, double factor,
     fractal->interior_factor = factor;
 }
 
-void ty_pattern_form(ty_parser *p, ty_draft *draft, ty_vec3 form, ty_place place)
+void ty_pattern_form(ty_parser *p, ty_pattern_builder *builder, ty_vec3 form, ty_place place)
 {
-    ty_pattern *pattern = ty_draft_pattern(p, draft, place);
+    ty_pattern *pattern = ty_pattern_builder_pattern(p, builder, place);
     if (pattern->kind == TY_PATTERN_PAVEMENT)
         pattern->pavement.form = (int)ty_clamp(form.x, 0, 3);
     else
-        ty_pattern_expect(p, draft, TY_PATTERN_CRACKLE, "form", place)->crackle.form = form;
+        ty_pattern_expect(p, builder, TY_PATTERN_CRACKLE, "form", place)->crackle.form = form;
 }
 
-void ty_pattern_metric(ty_parser *p, ty_draft *draft, double metric, ty_place place)
+void ty_pattern_metric(ty_parser *p, ty_pattern_builder *builder, double metric, ty_place place)
 {
-    ty_pattern *pattern = ty_draft_pattern(p, draft, place);
+    ty_pattern *pattern = ty_pattern_builder_pattern(p, builder, place);
     if (pattern->kind == TY_PATTERN_FACETS)
         pattern->facets.metric = metric;
     else
-        ty_pattern_expect(p, draft, TY_PATTERN_CRACKLE, "metric", place)->crackle.metric = metric;
+        ty_pattern_expect(p, builder, TY_PATTERN_CRACKLE, "metric", place)->crackle.metric = metric;
 }
 
 ty_warp *ty_warp_begin(ty_parser *p, ty_warp_kind kind)
@@ -184,8 +191,8 @@ ty_warp *ty_warp_planar(ty_parser *p, ty_vec3 normal, double distance, ty_place 
     return warp;
 }
 
-void ty_pattern_warp(ty_parser *p, ty_draft *draft, const ty_warp *warp, ty_place place)
+void ty_pattern_warp(ty_parser *p, ty_pattern_builder *builder, const ty_warp *warp, ty_place place)
 {
-    ty_pattern *pattern = ty_draft_pattern(p, draft, place);
+    ty_pattern *pattern = ty_pattern_builder_pattern(p, builder, place);
     pattern->warps = ty_warps_add(p->arena, pattern->warps, warp);
 }

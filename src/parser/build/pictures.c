@@ -5,23 +5,23 @@
 
 #include "parser/build/files.h"
 
-static ty_picture_draft *begin(ty_parser *p, const ty_image *image)
+static ty_picture_builder *begin(ty_parser *p, const ty_image *image)
 {
-    ty_picture_draft *draft = TY_NEW(p->arena, ty_picture_draft);
-    draft->picture.image = image;
-    draft->premultiplied = image->premultiplied;
-    return draft;
+    ty_picture_builder *builder = TY_NEW(p->arena, ty_picture_builder);
+    builder->picture.image = image;
+    builder->premultiplied = image->premultiplied;
+    return builder;
 }
 
-ty_picture_draft *ty_picture_read(ty_parser *p, const char *format, const char *name,
-                                  ty_place place)
+ty_picture_builder *ty_picture_read(ty_parser *p, const char *format, const char *name,
+                                    ty_place place)
 {
     if (format && strstr("iff tiff", format))
         ty_fail(p->errors, place, "the image format '%s' is not supported; convert it to png",
                 format);
-    ty_picture_draft *draft = begin(p, ty_file_image(p, format, name, place));
-    draft->potential = format && strcmp(format, "pot") == 0;
-    return draft;
+    ty_picture_builder *builder = begin(p, ty_file_image(p, format, name, place));
+    builder->potential = format && strcmp(format, "pot") == 0;
+    return builder;
 }
 
 /* A value beyond [0, 1] wraps round. */
@@ -70,8 +70,8 @@ static void sample_numbers(ty_parser *p, const ty_function *function, const ty_i
     }
 }
 
-ty_picture_draft *ty_picture_compute(ty_parser *p, int width, int height,
-                                     const ty_function *function, ty_place place)
+ty_picture_builder *ty_picture_compute(ty_parser *p, int width, int height,
+                                       const ty_function *function, ty_place place)
 {
     bool colored = function->width == TY_COLOR_WIDTH;
     if (function->parameter_count != 3 || (function->width != 1 && !colored))
@@ -92,49 +92,49 @@ ty_picture_draft *ty_picture_compute(ty_parser *p, int width, int height,
     return begin(p, TY_CLONE(p->arena, &image));
 }
 
-void ty_picture_map_type(ty_parser *p, ty_picture_draft *draft, int type, ty_place place)
+void ty_picture_map_type(ty_parser *p, ty_picture_builder *builder, int type, ty_place place)
 {
     if (type != TY_PROJECT_PLANAR && type != TY_PROJECT_SPHERICAL &&
         type != TY_PROJECT_CYLINDRICAL && type != TY_PROJECT_TOROIDAL)
         ty_fail(p->errors, place, "map_type must be 0, 1, 2 or 5, not %d", type);
-    draft->picture.projection = (ty_projection)type;
+    builder->picture.projection = (ty_projection)type;
 }
 
-void ty_picture_interpolate(ty_parser *p, ty_picture_draft *draft, int type, ty_place place)
+void ty_picture_interpolate(ty_parser *p, ty_picture_builder *builder, int type, ty_place place)
 {
     ty_check_range(p, type, 0, 4, "interpolate", place);
-    draft->picture.interpolation = type == 1 ? 0 : type;
+    builder->picture.interpolation = type == 1 ? 0 : type;
 }
 
-void ty_picture_bump_size(ty_picture_draft *draft, double size)
+void ty_picture_bump_size(ty_picture_builder *builder, double size)
 {
-    draft->has_bump_size = true;
-    draft->bump_size = size;
+    builder->has_bump_size = true;
+    builder->bump_size = size;
 }
 
-void ty_picture_change(ty_parser *p, ty_picture_draft *draft, ty_palette_change change,
+void ty_picture_change(ty_parser *p, ty_picture_builder *builder, ty_palette_change change,
                        ty_place place)
 {
-    const ty_image *image = draft->picture.image;
+    const ty_image *image = builder->picture.image;
     if (!image->palette)
         ty_fail(p->errors, place, "this image has no palette, so only 'all' of it can be changed");
     ty_check_range(p, (int)change.index, 0, TY_PALETTE_SIZE - 1, "a palette index", place);
-    TY_PUSH(p->arena, draft->changes) = change;
+    TY_PUSH(p->arena, builder->changes) = change;
 }
 
-ty_decoding ty_picture_data_decoding(ty_parser *p, const ty_picture_draft *draft)
+ty_decoding ty_picture_data_decoding(ty_parser *p, const ty_picture_builder *builder)
 {
-    return ty_file_decoding(p, draft->picture.image, draft->gamma, ty_transfer_power(1));
+    return ty_file_decoding(p, builder->picture.image, builder->gamma, ty_transfer_power(1));
 }
 
 /* An untagged file is sRGB from version 3.7 on, and in the working gamma before. A stated `gamma`
  * acts even in a scene that has no working gamma. */
-static ty_decoding color_decoding(ty_parser *p, const ty_picture_draft *draft)
+static ty_decoding color_decoding(ty_parser *p, const ty_picture_builder *builder)
 {
-    const ty_image *image = draft->picture.image;
+    const ty_image *image = builder->picture.image;
     ty_transfer from = image->transfer, to = ty_build_settings(p).working_gamma;
-    if (draft->gamma.kind != TY_TRANSFER_NONE) {
-        from = draft->gamma;
+    if (builder->gamma.kind != TY_TRANSFER_NONE) {
+        from = builder->gamma;
         to = to.kind == TY_TRANSFER_NONE ? ty_transfer_power(1) : to;
     } else if (from.kind == TY_TRANSFER_NONE && !image->is_raw && !ty_build_before(p, 3.7)) {
         from = ty_transfer_srgb();
@@ -142,8 +142,8 @@ static ty_decoding color_decoding(ty_parser *p, const ty_picture_draft *draft)
     return ty_file_decoding(p, image, from, to);
 }
 
-void ty_draft_picture(ty_parser *p, ty_draft *draft, ty_pattern_kind kind,
-                      ty_picture_draft *picture, ty_place place)
+void ty_pattern_builder_picture(ty_parser *p, ty_pattern_builder *builder, ty_pattern_kind kind,
+                                ty_picture_builder *picture, ty_place place)
 {
     const ty_image *image = picture->picture.image;
     bool in_color = kind == TY_PATTERN_IMAGE_MAP;
@@ -155,15 +155,17 @@ void ty_draft_picture(ty_parser *p, ty_draft *draft, ty_pattern_kind kind,
                 "there; give those pixels some alpha");
     picture->picture.changes = picture->changes.items;
     picture->picture.change_count = picture->changes.count;
-    ty_draft_choose(p, draft, kind, place)->picture = &picture->picture;
+    ty_pattern_builder_choose(p, builder, kind, place)->picture = &picture->picture;
     if (picture->has_bump_size)
-        ty_draft_normal(p, draft, "bump_size", place)->amount = (float)picture->bump_size;
+        ty_pattern_builder_normal(p, builder, "bump_size", place)->amount =
+            (float)picture->bump_size;
 }
 
-void ty_draft_material_map(ty_parser *p, ty_draft *draft, ty_picture_draft *picture,
-                           const ty_map *textures, ty_place place)
+void ty_pattern_builder_material_map(ty_parser *p, ty_pattern_builder *builder,
+                                     ty_picture_builder *picture, const ty_map *textures,
+                                     ty_place place)
 {
     picture->picture.use_index = true;
-    ty_draft_picture(p, draft, TY_PATTERN_MATERIAL_MAP, picture, place);
-    ty_draft_map(p, draft, textures, place);
+    ty_pattern_builder_picture(p, builder, TY_PATTERN_MATERIAL_MAP, picture, place);
+    ty_pattern_builder_map(p, builder, textures, place);
 }

@@ -33,7 +33,7 @@ static uint16_t height_at(const ty_image *image, const ty_decoding *decoding, si
     return (uint16_t)lround(ty_clamp(height, 0, 1) * UINT16_MAX);
 }
 
-ty_height_field *ty_height_field_begin(ty_parser *p, const ty_picture_draft *picture)
+ty_height_field *ty_height_field_begin(ty_parser *p, const ty_picture_builder *picture)
 {
     const ty_image *image = picture->picture.image;
     ty_decoding decoding = ty_picture_data_decoding(p, picture);
@@ -69,20 +69,21 @@ ty_shape ty_poly_end(ty_parser *p, int degree, const ty_reals *terms, ty_place p
     return ty_shape_poly(p->arena, degree, terms->items);
 }
 
-ty_polynomial_draft ty_polynomial_begin(ty_parser *p, int degree, ty_place place)
+ty_polynomial_builder ty_polynomial_begin(ty_parser *p, int degree, ty_place place)
 {
     ty_check_range(p, degree, 2, TY_MAX_DEGREE, "the order", place);
-    return (ty_polynomial_draft){degree,
-                                 TY_NEW_ARRAY(p->arena, double, ty_poly_term_count(degree))};
+    return (ty_polynomial_builder){degree,
+                                   TY_NEW_ARRAY(p->arena, double, ty_poly_term_count(degree))};
 }
 
-void ty_polynomial_set(ty_parser *p, ty_polynomial_draft draft, const int powers[3], double factor,
-                       ty_place place)
+void ty_polynomial_set(ty_parser *p, ty_polynomial_builder builder, const int powers[3],
+                       double factor, ty_place place)
 {
-    int left[3], rest = draft.degree;
+    int left[3], rest = builder.degree;
     for (int i = 0; i < 3; i++)
         left[i] = rest -= ty_check_range(p, powers[i], 0, rest, "this power", place);
-    draft.terms[ty_poly_term_count(left[0] - 1) + (size_t)(left[1] * (left[1] + 1) / 2 + left[2])] =
+    builder
+        .terms[ty_poly_term_count(left[0] - 1) + (size_t)(left[1] * (left[1] + 1) / 2 + left[2])] =
         factor;
 }
 
@@ -115,33 +116,34 @@ ty_shape ty_patch_end(ty_parser *p, ty_bicubic_patch *patch, const ty_vectors *p
     return ty_shape_bicubic_patch(p->arena, patch);
 }
 
-ty_parametric_draft *ty_parametric_begin(ty_parser *p, const ty_function *const functions[3],
-                                         ty_vec3 from, ty_vec3 to, ty_place place)
+ty_parametric_builder *ty_parametric_begin(ty_parser *p, const ty_function *const functions[3],
+                                           ty_vec3 from, ty_vec3 to, ty_place place)
 {
-    ty_parametric_draft draft = {{functions[0], functions[1], functions[2]},
-                                 from,
-                                 to,
-                                 ty_shape_box(p->arena, ty_vec(-1, -1, -1), ty_vec(1, 1, 1))};
+    ty_parametric_builder builder = {{functions[0], functions[1], functions[2]},
+                                     from,
+                                     to,
+                                     ty_shape_box(p->arena, ty_vec(-1, -1, -1), ty_vec(1, 1, 1))};
     for (int i = 0; i < 3; i++)
         ty_function_require_scalar(p, functions[i], place);
-    return TY_CLONE(p->arena, &draft);
+    return TY_CLONE(p->arena, &builder);
 }
 
 /* It is clipped only if it reaches out of its container. */
-ty_shape ty_parametric_end(ty_parser *p, const ty_parametric_draft *draft)
+ty_shape ty_parametric_end(ty_parser *p, const ty_parametric_builder *builder)
 {
     ty_compiler *compiler = ty_build_compiler(p);
     const ty_field *fields[3];
     for (int i = 0; i < 3; i++)
-        fields[i] = ty_field_of_function(compiler, draft->functions[i], NULL);
-    ty_shape shape = ty_shape_parametric(p->arena, fields, (ty_uv){draft->from.x, draft->from.y},
-                                         (ty_uv){draft->to.x, draft->to.y});
-    const ty_solid *container = ty_solid_compile_one(p->arena, &draft->container, NULL);
+        fields[i] = ty_field_of_function(compiler, builder->functions[i], NULL);
+    ty_shape shape =
+        ty_shape_parametric(p->arena, fields, (ty_uv){builder->from.x, builder->from.y},
+                            (ty_uv){builder->to.x, builder->to.y});
+    const ty_solid *container = ty_solid_compile_one(p->arena, &builder->container, NULL);
     bool within = true;
     for (int i = 0; i < 8; i++)
         within &= ty_solid_inside(container, ty_box_corner(ty_shape_extent(&shape), i));
     if (!within)
-        ty_shape_clip(p->arena, &shape, &draft->container);
+        ty_shape_clip(p->arena, &shape, &builder->container);
     return shape;
 }
 

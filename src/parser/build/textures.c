@@ -22,24 +22,24 @@ static const ty_texture *top_layer(ty_parser *p, const ty_texture *texture, ty_p
     return texture ? texture : p->builder->default_texture;
 }
 
-ty_draft *ty_texture_edit_pigment(ty_parser *p, const ty_texture *texture, ty_place place)
+ty_pattern_builder *ty_texture_edit_pigment(ty_parser *p, const ty_texture *texture, ty_place place)
 {
     const ty_texture *layer = top_layer(p, texture, place);
-    ty_draft *draft = ty_draft_of_pigment(p, layer->pigment);
-    ty_pattern_move(p, &draft->pigment->pattern, layer->transform);
-    return draft;
+    ty_pattern_builder *builder = ty_pattern_builder_of_pigment(p, layer->pigment);
+    ty_pattern_move(p, &builder->pigment->pattern, layer->transform);
+    return builder;
 }
 
-ty_draft *ty_texture_edit_normal(ty_parser *p, const ty_texture *texture, ty_place place)
+ty_pattern_builder *ty_texture_edit_normal(ty_parser *p, const ty_texture *texture, ty_place place)
 {
     const ty_texture *layer = top_layer(p, texture, place);
-    ty_draft *draft = ty_draft_of_normal(p, layer->normal);
+    ty_pattern_builder *builder = ty_pattern_builder_of_normal(p, layer->normal);
     if (layer->normal)
-        ty_pattern_move(p, &draft->normal->pattern, layer->transform);
-    return draft;
+        ty_pattern_move(p, &builder->normal->pattern, layer->transform);
+    return builder;
 }
 
-ty_finish_draft *ty_texture_edit_finish(ty_parser *p, const ty_texture *texture, ty_place place)
+ty_finish_builder *ty_texture_edit_finish(ty_parser *p, const ty_texture *texture, ty_place place)
 {
     return ty_finish_begin(p, top_layer(p, texture, place)->finish);
 }
@@ -82,26 +82,29 @@ const ty_texture *ty_texture_with_finish(ty_parser *p, const ty_texture *texture
     return layer;
 }
 
-const ty_texture *ty_draft_layer(ty_parser *p, const ty_draft *draft, ty_place place)
+const ty_texture *ty_pattern_builder_layer(ty_parser *p, const ty_pattern_builder *builder,
+                                           ty_place place)
 {
-    ty_draft_require(p, draft, TY_ROLE_TEXTURE, "this", place);
-    if (draft->pigment)
+    ty_pattern_builder_require(p, builder, TY_ROLE_TEXTURE, "this", place);
+    if (builder->pigment)
         refuse_part(p, place);
-    return top_layer(p, draft->texture, place);
+    return top_layer(p, builder->texture, place);
 }
 
-void ty_draft_finish(ty_parser *p, ty_draft *draft, const ty_finish *finish, ty_place place)
+void ty_pattern_builder_set_finish(ty_parser *p, ty_pattern_builder *builder,
+                                   const ty_finish *finish, ty_place place)
 {
-    draft->texture = ty_texture_with_finish(p, ty_draft_layer(p, draft, place), finish);
+    builder->texture =
+        ty_texture_with_finish(p, ty_pattern_builder_layer(p, builder, place), finish);
 }
 
-void ty_draft_tiles(ty_parser *p, ty_draft *draft, const ty_texture *first,
-                    const ty_texture *second, ty_place place)
+void ty_pattern_builder_tiles(ty_parser *p, ty_pattern_builder *builder, const ty_texture *first,
+                              const ty_texture *second, ty_place place)
 {
-    ty_draft_require(p, draft, TY_ROLE_TEXTURE, "tiles", place);
-    ty_draft_choose(p, draft, TY_PATTERN_CHECKER, place);
-    ty_part tiles[] = {TY_PART(TEXTURE, second), TY_PART(TEXTURE, first)};
-    ty_draft_map(p, draft, ty_map_of_parts(p, tiles, TY_COUNT(tiles)), place);
+    ty_pattern_builder_require(p, builder, TY_ROLE_TEXTURE, "tiles", place);
+    ty_pattern_builder_choose(p, builder, TY_PATTERN_CHECKER, place);
+    ty_pattern_part tiles[] = {TY_PART(TEXTURE, second), TY_PART(TEXTURE, first)};
+    ty_pattern_builder_map(p, builder, ty_map_of_parts(p, tiles, TY_COUNT(tiles)), place);
 }
 
 const ty_texture *ty_texture_layer(ty_parser *p, const ty_texture *below, const ty_texture *above,

@@ -43,38 +43,38 @@ void ty_moves_add(ty_parser *p, ty_transform *moves, ty_move move, ty_place plac
         ty_fail(p->errors, place, "these transformations together are too large or too small");
 }
 
-ty_transform_draft ty_transform_begin(ty_parser *p)
+ty_transform_builder ty_transform_begin(ty_parser *p)
 {
     ty_transform identity = ty_transform_identity();
-    return (ty_transform_draft){.moves = TY_CLONE(p->arena, &identity)};
+    return (ty_transform_builder){.moves = TY_CLONE(p->arena, &identity)};
 }
 
-const ty_transform *ty_transform_end(ty_transform_draft draft)
+const ty_transform *ty_transform_end(ty_transform_builder builder)
 {
-    if (draft.inverse)
-        *draft.moves = ty_transform_invert(draft.moves);
-    return draft.moves;
+    if (builder.inverse)
+        *builder.moves = ty_transform_invert(builder.moves);
+    return builder.moves;
 }
 
 /* A scene writes the images of the three axes, then the offset. */
-void ty_matrix_add(ty_parser *p, ty_matrix_draft *draft, double term, ty_place place)
+void ty_matrix_add(ty_parser *p, ty_matrix_builder *builder, double term, ty_place place)
 {
-    if (draft->count == MATRIX_TERMS)
+    if (builder->count == MATRIX_TERMS)
         ty_fail(p->errors, place, "a matrix has only %d numbers", MATRIX_TERMS);
-    int axis = draft->count / 3, component = draft->count % 3;
+    int axis = builder->count / 3, component = builder->count % 3;
     if (axis < 3)
-        draft->matrix->row[component].at[axis] = term;
+        builder->matrix->row[component].at[axis] = term;
     else
-        draft->matrix->offset.at[component] = term;
-    draft->count++;
+        builder->matrix->offset.at[component] = term;
+    builder->count++;
 }
 
-ty_move ty_matrix_end(ty_parser *p, ty_matrix_draft draft, ty_place place)
+ty_move ty_matrix_end(ty_parser *p, ty_matrix_builder builder, ty_place place)
 {
-    if (draft.count < MATRIX_TERMS)
-        ty_fail(p->errors, place, "a matrix needs %d numbers, not %d", MATRIX_TERMS, draft.count);
+    if (builder.count < MATRIX_TERMS)
+        ty_fail(p->errors, place, "a matrix needs %d numbers, not %d", MATRIX_TERMS, builder.count);
     ty_transform *transform = TY_NEW(p->arena, ty_transform);
-    if (!ty_transform_from_matrix(transform, draft.matrix))
+    if (!ty_transform_from_matrix(transform, builder.matrix))
         ty_fail(p->errors, place, "this matrix is singular: it flattens what it moves");
     return TY_MOVE(TRANSFORM, .transform = transform);
 }

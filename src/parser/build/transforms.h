@@ -29,20 +29,20 @@ ty_transform *ty_moves_begin(ty_parser *p, ty_move move);
 void ty_moves_add(ty_parser *p, ty_transform *moves, ty_move move, ty_place place);
 
 /* The inside of `transform { }`, where `inverse` acts on the whole wherever it stands. */
-typedef struct ty_transform_draft {
+typedef struct ty_transform_builder {
     ty_transform *moves;
     bool inverse;
-} ty_transform_draft;
+} ty_transform_builder;
 
-ty_transform_draft ty_transform_begin(ty_parser *p);
-const ty_transform *ty_transform_end(ty_transform_draft draft);
+ty_transform_builder ty_transform_begin(ty_parser *p);
+const ty_transform *ty_transform_end(ty_transform_builder builder);
 
-typedef struct ty_matrix_draft {
+typedef struct ty_matrix_builder {
     ty_matrix *matrix;
     int count;
-} ty_matrix_draft;
+} ty_matrix_builder;
 
-void ty_matrix_add(ty_parser *p, ty_matrix_draft *draft, double term, ty_place place);
-ty_move ty_matrix_end(ty_parser *p, ty_matrix_draft draft, ty_place place);
+void ty_matrix_add(ty_parser *p, ty_matrix_builder *builder, double term, ty_place place);
+ty_move ty_matrix_end(ty_parser *p, ty_matrix_builder builder, ty_place place);
 
 #endif

@@ -5,7 +5,7 @@
 }
 
 %type <ty_fog *> fog fog_items
-%type <ty_analytic_fog *> haze haze_items
+%type <ty_analytic_fog *> analytic_fog analytic_fog_items
 %type <ty_rainbow *> rainbow rainbow_items
 %type <ty_sky_sphere *> sky_sphere sky_items
 
@@ -30,16 +30,16 @@ fog_items
     | fog_items transformation     { ty_fog_transform($$ = $1, $2); }
     ;
 
-haze: haze_items '}';
+analytic_fog: analytic_fog_items '}';
 
-haze_items
+analytic_fog_items
     : "fog" '{' "analytic" string  { $$ = ty_analytic_fog_begin(p, $4, @4); }
-    | haze_items color_number      { ($$ = $1)->color = ty_check_color(p, ty_to_color(&$2), @2).rgb; }
-    | haze_items "extinction" rgb  { ($$ = $1)->extinction = $3; }
-    | haze_items "fog_offset" real { ($$ = $1)->level = $3; }
-    | haze_items "falloff" real    { ($$ = $1)->falloff = $3; }
-    | haze_items "near" real       { ($$ = $1)->near = $3; }
-    | haze_items "far" real        { ($$ = $1)->far = $3; }
+    | analytic_fog_items color_number      { ($$ = $1)->color = ty_check_color(p, ty_to_color(&$2), @2).rgb; }
+    | analytic_fog_items "extinction" rgb  { ($$ = $1)->extinction = $3; }
+    | analytic_fog_items "fog_offset" real { ($$ = $1)->level = $3; }
+    | analytic_fog_items "falloff" real    { ($$ = $1)->falloff = $3; }
+    | analytic_fog_items "near" real       { ($$ = $1)->near = $3; }
+    | analytic_fog_items "far" real        { ($$ = $1)->far = $3; }
     ;
 
 rainbow: rainbow_items '}';

@@ -4,8 +4,8 @@
 #include "parser/build/camera.h"
 }
 
-%type <const ty_camera_draft *> camera
-%type <ty_camera_draft *> camera_items camera_meshes
+%type <const ty_camera_builder *> camera
+%type <ty_camera_builder *> camera_items camera_meshes
 %type <ty_camera_projection> projection
 
 %%

@@ -12,12 +12,12 @@
 %type <ty_prism *> prism_form
 %type <ty_reals> reals
 %type <ty_balls> balls
-%type <ty_polynomial_draft> polynomial
+%type <ty_polynomial_builder> polynomial
 %type <ty_bicubic_patch *> patch
-%type <ty_parametric_draft *> parametric
+%type <ty_parametric_builder *> parametric
 %type <ty_julia *> julia
 %type <const char *> font julia_function
-%type <ty_blob_draft *> blob
+%type <ty_blob_builder *> blob
 %type <ty_blob_component *> blob_part
 %type <bool> solver_hints
 
@@ -155,7 +155,7 @@ blob
     | blob "hierarchy" switch
     | blob "component" real comma real comma point
         { ty_blob_add(p, $$ = $1, (ty_blob_component){$7, $7, $5, .strength = $3}, NULL); }
-    | blob blob_part <ty_object *>{ $$ = ty_csg_end(p, &(ty_csg_draft){.kind = TY_SHAPE_UNION}, @2); }
+    | blob blob_part <ty_object *>{ $$ = ty_csg_end(p, &(ty_csg_builder){.kind = TY_SHAPE_UNION}, @2); }
       object_modifiers '}'
         { ty_blob_add(p, $$ = $1, *$2, $4); }
     ;

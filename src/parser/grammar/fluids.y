@@ -9,13 +9,13 @@
 #define ABOVE_0(value, what, place) ty_check_positive(p, value, what, place)
 }
 
-%type <ty_fluid_draft *> fluid_items
-%type <ty_source_draft *> source_items
+%type <ty_fluid_builder *> fluid_items
+%type <ty_source_builder *> source_items
 %type <ty_bubbles *> bubbles_items
 
 %%
 
-draft_pattern: draft_items fluid_items '}' { ty_pattern_fluid(p, $$ = $1, $2, @2); };
+pattern_choice: pattern_items fluid_items '}' { ty_pattern_fluid(p, $$ = $1, $2, @2); };
 
 fluid_items
     : "fluid" '{' corners            { $$ = ty_fluid_begin(p, $3); }

@@ -6,7 +6,7 @@
 %type <const ty_expression *> formula formula_and formula_relation formula_sum
 %type <ty_op> series
 %type <const ty_spline *> spline
-%type <ty_spline_draft> spline_entries
+%type <ty_spline_builder> spline_entries
 %type <ty_spline_kind> spline_kind
 
 %%

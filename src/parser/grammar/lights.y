@@ -5,7 +5,7 @@
 }
 
 %type <const ty_object *> light
-%type <ty_light_draft *> light_items
+%type <ty_light_builder *> light_items
 
 %%
 

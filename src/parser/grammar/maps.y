@@ -5,7 +5,7 @@
 }
 
 %type <const ty_map *> map color_map slope_map pigment_map density_map normal_map texture_map
-%type <ty_map_draft *> color_entries slope_entries part_entries material_textures
+%type <ty_map_builder *> color_entries slope_entries part_entries material_textures
 
 %%
 
@@ -23,25 +23,25 @@ slope_map
 
 pigment_map
     : "pigment_map" '{' PIGMENT_MAP_ID '}' { $$ = $3; }
-    | "pigment_map" '{' <ty_role>{ $$ = TY_ROLE_PIGMENT; } part_entries '}'
+    | "pigment_map" '{' <ty_pattern_role>{ $$ = TY_ROLE_PIGMENT; } part_entries '}'
         { $$ = ty_map_end(p, $4, @1); }
     ;
 
 density_map
     : "density_map" '{' DENSITY_MAP_ID '}' { $$ = $3; }
-    | "density_map" '{' <ty_role>{ $$ = TY_ROLE_DENSITY; } part_entries '}'
+    | "density_map" '{' <ty_pattern_role>{ $$ = TY_ROLE_DENSITY; } part_entries '}'
         { $$ = ty_map_end(p, $4, @1); }
     ;
 
 normal_map
     : "normal_map" '{' NORMAL_MAP_ID '}' { $$ = $3; }
-    | "normal_map" '{' <ty_role>{ $$ = TY_ROLE_NORMAL; } part_entries '}'
+    | "normal_map" '{' <ty_pattern_role>{ $$ = TY_ROLE_NORMAL; } part_entries '}'
         { $$ = ty_map_end(p, $4, @1); }
     ;
 
 texture_map
     : "texture_map" '{' TEXTURE_MAP_ID '}' { $$ = $3; }
-    | "texture_map" '{' <ty_role>{ $$ = TY_ROLE_TEXTURE; } part_entries '}'
+    | "texture_map" '{' <ty_pattern_role>{ $$ = TY_ROLE_TEXTURE; } part_entries '}'
         { $$ = ty_map_end(p, $4, @1); }
     ;
 
@@ -60,10 +60,10 @@ slope_entries
 
 /* The role is just before them on the parser's stack. `average` may leave out a weight. */
 part_entries
-    : %empty { $$ = ty_map_begin_parts(p, $<ty_role>0); }
+    : %empty { $$ = ty_map_begin_parts(p, $<ty_pattern_role>0); }
     | part_entries '[' real_or_one
-      <ty_draft *>{ $$ = ty_draft_begin(p, $1->role); } draft_items ']' comma
-        { ty_map_add_draft(p, $$ = $1, $3, $5, @2); }
+      <ty_pattern_builder *>{ $$ = ty_pattern_builder_begin(p, $1->role); } pattern_items ']' comma
+        { ty_map_add_builder(p, $$ = $1, $3, $5, @2); }
     ;
 
 material_textures

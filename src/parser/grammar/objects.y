@@ -6,7 +6,7 @@
 
 %type <const ty_object *> object object_block wrapped_object
 %type <ty_object *> object_head object_modifiers
-%type <ty_csg_draft> csg_parts limits
+%type <ty_csg_builder> csg_parts limits
 %type <ty_shape_kind> csg_word
 %type <ty_object_flag> object_flag
 
@@ -35,8 +35,8 @@ object_head
     ;
 
 csg_parts
-    : csg_word '{'      { $$ = (ty_csg_draft){.kind = $1}; }
-    | "light_group" '{' { $$ = (ty_csg_draft){.kind = TY_SHAPE_UNION, .light_group = true}; }
+    : csg_word '{'      { $$ = (ty_csg_builder){.kind = $1}; }
+    | "light_group" '{' { $$ = (ty_csg_builder){.kind = TY_SHAPE_UNION, .light_group = true}; }
     | csg_parts object  { $$ = $1; ty_csg_add(p, &$$, $2); }
     ;
 
@@ -66,13 +66,13 @@ object_modifiers
     | object_modifiers interior_texture
         { ($$ = $1)->interior_texture = ty_texture_layer(p, $1->interior_texture, $2, @2); }
     | object_modifiers "pigment" '{'
-      <ty_draft *>{ $$ = ty_texture_edit_pigment(p, $1->texture, @2); } draft_items '}'
-        { ($$ = $1)->texture = ty_texture_with_pigment(p, $1->texture, ty_draft_end(p, $5, @2)); }
+      <ty_pattern_builder *>{ $$ = ty_texture_edit_pigment(p, $1->texture, @2); } pattern_items '}'
+        { ($$ = $1)->texture = ty_texture_with_pigment(p, $1->texture, ty_pattern_builder_end(p, $5, @2)); }
     | object_modifiers "normal" '{'
-      <ty_draft *>{ $$ = ty_texture_edit_normal(p, $1->texture, @2); } draft_items '}'
-        { ($$ = $1)->texture = ty_texture_with_normal(p, $1->texture, ty_draft_end(p, $5, @2)); }
+      <ty_pattern_builder *>{ $$ = ty_texture_edit_normal(p, $1->texture, @2); } pattern_items '}'
+        { ($$ = $1)->texture = ty_texture_with_normal(p, $1->texture, ty_pattern_builder_end(p, $5, @2)); }
     | object_modifiers "finish" '{'
-      <ty_finish_draft *>{ $$ = ty_texture_edit_finish(p, $1->texture, @2); } finish_items '}'
+      <ty_finish_builder *>{ $$ = ty_texture_edit_finish(p, $1->texture, @2); } finish_items '}'
         { ($$ = $1)->texture = ty_texture_with_finish(p, $1->texture, ty_finish_end($5)); }
     | object_modifiers "interior" '{'
       <ty_interior *>{ $$ = ty_interior_begin(p, $1->interior); } interior_items '}'
@@ -106,7 +106,7 @@ idle_modifier
     ;
 
 limits
-    : %empty        { $$ = (ty_csg_draft){0}; }
+    : %empty        { $$ = (ty_csg_builder){0}; }
     | limits object { $$ = $1; ty_csg_add(p, &$$, $2); }
     ;
 

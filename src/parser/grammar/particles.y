@@ -4,7 +4,7 @@
 #include "parser/build/particles.h"
 }
 
-%type <ty_particles_draft *> particles_items
+%type <ty_particles_builder *> particles_items
 
 %%
 

@@ -1,4 +1,4 @@
-/* The inside of a pigment, density, normal, texture or bare pattern; see build/drafts.h. */
+/* The inside of a pigment, density, normal, texture or bare pattern; see build/pattern_builder.h. */
 
 %code requires {
 #include "parser/build/files.h"
@@ -6,14 +6,14 @@
 }
 
 %code {
-#define CHOOSE(draft, KIND, place) ty_draft_choose(p, draft, TY_PATTERN_##KIND, place)
-#define EXPECT(draft, KIND, word, place) ty_pattern_expect(p, draft, TY_PATTERN_##KIND, word, place)
-#define PATTERN(draft, place) ty_draft_pattern(p, draft, place)
+#define CHOOSE(builder, KIND, place) ty_pattern_builder_choose(p, builder, TY_PATTERN_##KIND, place)
+#define EXPECT(builder, KIND, word, place) ty_pattern_expect(p, builder, TY_PATTERN_##KIND, word, place)
+#define PATTERN(builder, place) ty_pattern_builder_pattern(p, builder, place)
 }
 
-%type <ty_draft *> draft_items draft_structure draft_pattern draft_parameter draft_modifier
-%type <ty_part> part_identifier
-%type <ty_role> role
+%type <ty_pattern_builder *> pattern_items pattern_structure pattern_choice pattern_parameter pattern_modifier
+%type <ty_pattern_part> part_identifier
+%type <ty_pattern_role> role
 %type <ty_pattern_kind> simple_pattern picture_pattern
 %type <ty_wave> wave
 %type <ty_fractal_head> fractal
@@ -22,29 +22,29 @@
 
 %%
 
-/* These act on the draft just before them on the parser's stack. */
-draft_items
-    : %empty { $$ = $<ty_draft *>0; }
-    | draft_structure
-    | draft_pattern
-    | draft_parameter
-    | draft_modifier
+/* These act on the builder just before them on the parser's stack. */
+pattern_items
+    : %empty { $$ = $<ty_pattern_builder *>0; }
+    | pattern_structure
+    | pattern_choice
+    | pattern_parameter
+    | pattern_modifier
     ;
 
-draft_structure
-    : draft_items part_identifier { ty_draft_use(p, $$ = $1, $2, @2); }
-    | draft_items FINISH_ID       { ty_draft_finish(p, $$ = $1, $2, @2); }
-    | draft_items color_number    { ty_draft_number(p, $$ = $1, &$2, @2); }
-    | draft_items map             { ty_draft_map(p, $$ = $1, $2, @2); }
-    | draft_items "uv_mapping"    { ($$ = $1)->uv_mapping = true; }
-    | draft_items role '{' <ty_draft *>{ $$ = ty_draft_nest(p, $1, $2, @2); } draft_items '}'
-        { ty_draft_unnest(p, $$ = $1, $5, @2); }
-    | draft_items "finish" '{'
-      <ty_finish_draft *>{ $$ = ty_texture_edit_finish(p, ty_draft_layer(p, $1, @2), @2); }
+pattern_structure
+    : pattern_items part_identifier { ty_pattern_builder_use(p, $$ = $1, $2, @2); }
+    | pattern_items FINISH_ID       { ty_pattern_builder_set_finish(p, $$ = $1, $2, @2); }
+    | pattern_items color_number    { ty_pattern_builder_number(p, $$ = $1, &$2, @2); }
+    | pattern_items map             { ty_pattern_builder_map(p, $$ = $1, $2, @2); }
+    | pattern_items "uv_mapping"    { ($$ = $1)->uv_mapping = true; }
+    | pattern_items role '{' <ty_pattern_builder *>{ $$ = ty_pattern_builder_nest(p, $1, $2, @2); } pattern_items '}'
+        { ty_pattern_builder_unnest(p, $$ = $1, $5, @2); }
+    | pattern_items "finish" '{'
+      <ty_finish_builder *>{ $$ = ty_texture_edit_finish(p, ty_pattern_builder_layer(p, $1, @2), @2); }
       finish_items '}'
-        { ty_draft_finish(p, $$ = $1, ty_finish_end($5), @2); }
-    | draft_items "quick_color" color { ty_draft_quick_color(p, $$ = $1, $3); }
-    | draft_items ','
+        { ty_pattern_builder_set_finish(p, $$ = $1, ty_finish_end($5), @2); }
+    | pattern_items "quick_color" color { ty_pattern_builder_quick_color(p, $$ = $1, $3); }
+    | pattern_items ','
     ;
 
 part_identifier
@@ -61,31 +61,31 @@ role
     | "texture" { $$ = TY_ROLE_TEXTURE; }
     ;
 
-draft_pattern
-    : draft_items simple_pattern    { ty_draft_choose(p, $$ = $1, $2, @2); }
-    | draft_items "gradient" point  { CHOOSE($$ = $1, GRADIENT, @2)->gradient = $3; }
-    | draft_items "spiral1" integer { CHOOSE($$ = $1, SPIRAL1, @2)->arms = $3; }
-    | draft_items "spiral2" integer { CHOOSE($$ = $1, SPIRAL2, @2)->arms = $3; }
-    | draft_items "tiling" integer
+pattern_choice
+    : pattern_items simple_pattern    { ty_pattern_builder_choose(p, $$ = $1, $2, @2); }
+    | pattern_items "gradient" point  { CHOOSE($$ = $1, GRADIENT, @2)->gradient = $3; }
+    | pattern_items "spiral1" integer { CHOOSE($$ = $1, SPIRAL1, @2)->arms = $3; }
+    | pattern_items "spiral2" integer { CHOOSE($$ = $1, SPIRAL2, @2)->arms = $3; }
+    | pattern_items "tiling" integer
         { CHOOSE($$ = $1, TILING, @2)->tiling = ty_check_range(p, $3, 1, TY_LAST_TILING, "tiling", @3); }
-    | draft_items "billows"         { CHOOSE($$ = $1, BILLOWS, @2)->billows = ty_file_billows(p); }
-    | draft_items function          { ty_pattern_function(p, $$ = $1, $2, @2); }
-    | draft_items fractal           { ty_pattern_fractal(p, $$ = $1, $2, @2); }
-    | draft_items "magnet" integer fractal       { ty_pattern_magnet(p, $$ = $1, $3, $4, @3); }
-    | draft_items "density_file" grid_file
+    | pattern_items "billows"         { CHOOSE($$ = $1, BILLOWS, @2)->billows = ty_file_billows(p); }
+    | pattern_items function          { ty_pattern_function(p, $$ = $1, $2, @2); }
+    | pattern_items fractal           { ty_pattern_fractal(p, $$ = $1, $2, @2); }
+    | pattern_items "magnet" integer fractal       { ty_pattern_magnet(p, $$ = $1, $3, $4, @3); }
+    | pattern_items "density_file" grid_file
         { CHOOSE($$ = $1, DENSITY_FILE, @2)->density_file.grid = $3; }
-    | draft_items "slope" '{' slope '}'          { ty_pattern_slope(p, $$ = $1, $4, @2); }
-    | draft_items "slope" point
+    | pattern_items "slope" '{' slope '}'          { ty_pattern_slope(p, $$ = $1, $4, @2); }
+    | pattern_items "slope" point
         { ty_pattern_slope(p, $$ = $1, &(ty_slope){.direction = $3}, @2); }
-    | draft_items "object" '{' object
-      <ty_draft *>{ ty_pattern_object(p, $$ = $1, $4, @4); } draft_items '}'
-    | draft_items "pigment_pattern" '{'
-      <ty_draft *>{ $$ = ty_draft_blank(p, TY_ROLE_PIGMENT); } draft_items '}'
-        { CHOOSE($$ = $1, PIGMENT, @2)->pigment = ty_draft_end(p, $5, @2); }
-    | draft_items picture_pattern '{' picture '}' { ty_draft_picture(p, $$ = $1, $2, $4, @2); }
-    | draft_items "material_map" '{' picture material_textures '}'
-        { ty_draft_material_map(p, $$ = $1, $4, ty_map_end(p, $5, @2), @2); }
-    | draft_items "tiles" '{' layers "tile2" layers '}' { ty_draft_tiles(p, $$ = $1, $4, $6, @2); }
+    | pattern_items "object" '{' object
+      <ty_pattern_builder *>{ ty_pattern_object(p, $$ = $1, $4, @4); } pattern_items '}'
+    | pattern_items "pigment_pattern" '{'
+      <ty_pattern_builder *>{ $$ = ty_pattern_builder_blank(p, TY_ROLE_PIGMENT); } pattern_items '}'
+        { CHOOSE($$ = $1, PIGMENT, @2)->pigment = ty_pattern_builder_end(p, $5, @2); }
+    | pattern_items picture_pattern '{' picture '}' { ty_pattern_builder_picture(p, $$ = $1, $2, $4, @2); }
+    | pattern_items "material_map" '{' picture material_textures '}'
+        { ty_pattern_builder_material_map(p, $$ = $1, $4, ty_map_end(p, $5, @2), @2); }
+    | pattern_items "tiles" '{' layers "tile2" layers '}' { ty_pattern_builder_tiles(p, $$ = $1, $4, $6, @2); }
     ;
 
 simple_pattern
@@ -146,51 +146,51 @@ slope_range
     ;
 
 /* Keywords that belong to one pattern, or to a few. */
-draft_parameter
-    : draft_items "agate_turb" real { EXPECT($$ = $1, AGATE, "agate_turb", @2)->agate_turb = $3; }
-    | draft_items "brick_size" point { EXPECT($$ = $1, BRICK, "brick_size", @2)->brick.size = $3; }
-    | draft_items "mortar" real { EXPECT($$ = $1, BRICK, "mortar", @2)->brick.mortar = $3; }
-    | draft_items "offset" real { EXPECT($$ = $1, CRACKLE, "offset", @2)->crackle.offset = $3; }
-    | draft_items "solid"       { EXPECT($$ = $1, CRACKLE, "solid", @2)->crackle.solid = true; }
-    | draft_items "size" real   { EXPECT($$ = $1, FACETS, "size", @2)->facets.size = $3; }
-    | draft_items "coords" real { EXPECT($$ = $1, FACETS, "coords", @2)->facets.coords = $3; }
-    | draft_items "control0" real
+pattern_parameter
+    : pattern_items "agate_turb" real { EXPECT($$ = $1, AGATE, "agate_turb", @2)->agate_turb = $3; }
+    | pattern_items "brick_size" point { EXPECT($$ = $1, BRICK, "brick_size", @2)->brick.size = $3; }
+    | pattern_items "mortar" real { EXPECT($$ = $1, BRICK, "mortar", @2)->brick.mortar = $3; }
+    | pattern_items "offset" real { EXPECT($$ = $1, CRACKLE, "offset", @2)->crackle.offset = $3; }
+    | pattern_items "solid"       { EXPECT($$ = $1, CRACKLE, "solid", @2)->crackle.solid = true; }
+    | pattern_items "size" real   { EXPECT($$ = $1, FACETS, "size", @2)->facets.size = $3; }
+    | pattern_items "coords" real { EXPECT($$ = $1, FACETS, "coords", @2)->facets.coords = $3; }
+    | pattern_items "control0" real
         { EXPECT($$ = $1, QUILTED, "control0", @2)->quilted.control0 = $3; }
-    | draft_items "control1" real
+    | pattern_items "control1" real
         { EXPECT($$ = $1, QUILTED, "control1", @2)->quilted.control1 = $3; }
-    | draft_items "interpolate" integer
+    | pattern_items "interpolate" integer
         { EXPECT($$ = $1, DENSITY_FILE, "interpolate", @2)->density_file.interpolation = $3; }
-    | draft_items "number_of_sides" integer
+    | pattern_items "number_of_sides" integer
         { EXPECT($$ = $1, PAVEMENT, "number_of_sides", @2)->pavement.sides = $3; }
-    | draft_items "number_of_tiles" integer
+    | pattern_items "number_of_tiles" integer
         { EXPECT($$ = $1, PAVEMENT, "number_of_tiles", @2)->pavement.tiles = $3; }
-    | draft_items "pattern" integer
+    | pattern_items "pattern" integer
         { EXPECT($$ = $1, PAVEMENT, "pattern", @2)->pavement.number = $3; }
-    | draft_items "form" point                    { ty_pattern_form(p, $$ = $1, $3, @2); }
-    | draft_items "metric" point                  { ty_pattern_metric(p, $$ = $1, $3.x, @2); }
-    | draft_items "exponent" integer              { ty_pattern_exponent(p, $$ = $1, $3, @2); }
-    | draft_items "exterior" integer %prec ITEM   { ty_pattern_exterior(p, $$ = $1, $3, 1, @2); }
-    | draft_items "exterior" integer further_real { ty_pattern_exterior(p, $$ = $1, $3, $4, @2); }
-    | draft_items "interior" integer %prec ITEM   { ty_pattern_interior(p, $$ = $1, $3, 1, @2); }
-    | draft_items "interior" integer further_real { ty_pattern_interior(p, $$ = $1, $3, $4, @2); }
+    | pattern_items "form" point                    { ty_pattern_form(p, $$ = $1, $3, @2); }
+    | pattern_items "metric" point                  { ty_pattern_metric(p, $$ = $1, $3.x, @2); }
+    | pattern_items "exponent" integer              { ty_pattern_exponent(p, $$ = $1, $3, @2); }
+    | pattern_items "exterior" integer %prec ITEM   { ty_pattern_exterior(p, $$ = $1, $3, 1, @2); }
+    | pattern_items "exterior" integer further_real { ty_pattern_exterior(p, $$ = $1, $3, $4, @2); }
+    | pattern_items "interior" integer %prec ITEM   { ty_pattern_interior(p, $$ = $1, $3, 1, @2); }
+    | pattern_items "interior" integer further_real { ty_pattern_interior(p, $$ = $1, $3, $4, @2); }
     ;
 
-draft_modifier
-    : draft_items transformation          { ty_draft_transform(p, $$ = $1, $2); }
-    | draft_items "warp" '{' warp '}'     { ty_pattern_warp(p, $$ = $1, $4, @2); }
-    | draft_items "turbulence" point      { PATTERN($$ = $1, @2)->turbulence.amount = $3; }
-    | draft_items "octaves" integer       { PATTERN($$ = $1, @2)->turbulence.octaves = $3; }
-    | draft_items "lambda" real           { PATTERN($$ = $1, @2)->turbulence.lambda = $3; }
-    | draft_items "omega" real            { PATTERN($$ = $1, @2)->turbulence.omega = $3; }
-    | draft_items "frequency" real        { PATTERN($$ = $1, @2)->frequency = $3; }
-    | draft_items "phase" real            { PATTERN($$ = $1, @2)->phase = $3; }
-    | draft_items wave                    { PATTERN($$ = $1, @2)->wave = $2; }
-    | draft_items "poly_wave" real_or_one { ty_pattern_poly_wave(PATTERN($$ = $1, @2), $3); }
-    | draft_items "noise_generator" integer { ty_pattern_generator(p, $$ = $1, $3, @2); }
-    | draft_items "bump_size" real { ty_draft_normal(p, $$ = $1, "bump_size", @2)->amount = $3; }
-    | draft_items "accuracy" real  { ty_draft_normal(p, $$ = $1, "accuracy", @2)->accuracy = $3; }
-    | draft_items "no_bump_scale" switch
-        { ty_draft_normal(p, $$ = $1, "no_bump_scale", @2)->no_bump_scale = $3; }
+pattern_modifier
+    : pattern_items transformation          { ty_pattern_builder_transform(p, $$ = $1, $2); }
+    | pattern_items "warp" '{' warp '}'     { ty_pattern_warp(p, $$ = $1, $4, @2); }
+    | pattern_items "turbulence" point      { PATTERN($$ = $1, @2)->turbulence.amount = $3; }
+    | pattern_items "octaves" integer       { PATTERN($$ = $1, @2)->turbulence.octaves = $3; }
+    | pattern_items "lambda" real           { PATTERN($$ = $1, @2)->turbulence.lambda = $3; }
+    | pattern_items "omega" real            { PATTERN($$ = $1, @2)->turbulence.omega = $3; }
+    | pattern_items "frequency" real        { PATTERN($$ = $1, @2)->frequency = $3; }
+    | pattern_items "phase" real            { PATTERN($$ = $1, @2)->phase = $3; }
+    | pattern_items wave                    { PATTERN($$ = $1, @2)->wave = $2; }
+    | pattern_items "poly_wave" real_or_one { ty_pattern_poly_wave(PATTERN($$ = $1, @2), $3); }
+    | pattern_items "noise_generator" integer { ty_pattern_generator(p, $$ = $1, $3, @2); }
+    | pattern_items "bump_size" real { ty_pattern_builder_normal(p, $$ = $1, "bump_size", @2)->amount = $3; }
+    | pattern_items "accuracy" real  { ty_pattern_builder_normal(p, $$ = $1, "accuracy", @2)->accuracy = $3; }
+    | pattern_items "no_bump_scale" switch
+        { ty_pattern_builder_normal(p, $$ = $1, "no_bump_scale", @2)->no_bump_scale = $3; }
     ;
 
 wave

@@ -4,7 +4,7 @@
 #include "parser/build/pictures.h"
 }
 
-%type <ty_picture_draft *> picture picture_source
+%type <ty_picture_builder *> picture picture_source
 %type <const char *> image_format
 %type <bool> is_transmit
 

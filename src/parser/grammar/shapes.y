@@ -15,8 +15,8 @@
 %type <ty_vectors> points
 %type <ty_height_field *> height_field
 %type <ty_isosurface *> isosurface
-%type <ty_mesh_draft *> mesh_triangles mesh_triangle mesh2_lists
-%type <ty_mesh_draft *> mesh2_uvs mesh2_textures mesh2_faces
+%type <ty_mesh_builder *> mesh_triangles mesh_triangle mesh2_lists
+%type <ty_mesh_builder *> mesh2_uvs mesh2_textures mesh2_faces
 %type <ty_faces> index_list
 
 %%
@@ -115,7 +115,7 @@ isosurface
     ;
 
 mesh_triangles
-    : "mesh" '{' { $$ = TY_NEW(p->arena, ty_mesh_draft); }
+    : "mesh" '{' { $$ = TY_NEW(p->arena, ty_mesh_builder); }
     | mesh_triangles "inside_vector" point { ($$ = $1)->inside_vector = $3; }
     | mesh_triangle '}'
     ;
@@ -134,7 +134,7 @@ mesh_triangle
     ;
 
 mesh2_lists
-    : "mesh2" '{' { $$ = TY_NEW(p->arena, ty_mesh_draft); }
+    : "mesh2" '{' { $$ = TY_NEW(p->arena, ty_mesh_builder); }
     | mesh2_lists "inside_vector" point { ($$ = $1)->inside_vector = $3; }
     | mesh2_lists "vertex_vectors" '{' integer comma points '}'
         { ($$ = $1)->vertices = $6; ty_check_length(p, $6.count, $4, "vertex_vectors", @4); }
@@ -144,11 +144,11 @@ mesh2_lists
         { ($$ = $1)->normal_faces = $6; ty_check_length(p, $6.count, $4, "normal_indices", @4); }
     | mesh2_lists "uv_indices" '{' integer comma index_list '}'
         { ($$ = $1)->uv_faces = $6; ty_check_length(p, $6.count, $4, "uv_indices", @4); }
-    | mesh2_lists "uv_vectors" '{' integer comma <ty_mesh_draft *>{ $$ = $1; } mesh2_uvs '}'
+    | mesh2_lists "uv_vectors" '{' integer comma <ty_mesh_builder *>{ $$ = $1; } mesh2_uvs '}'
         { ty_check_length(p, ($$ = $7)->uvs.count, $4, "uv_vectors", @4); }
-    | mesh2_lists "texture_list" '{' integer comma <ty_mesh_draft *>{ $$ = $1; } mesh2_textures '}'
+    | mesh2_lists "texture_list" '{' integer comma <ty_mesh_builder *>{ $$ = $1; } mesh2_textures '}'
         { ty_check_length(p, ($$ = $7)->textures.count, $4, "texture_list", @4); }
-    | mesh2_lists "face_indices" '{' integer comma <ty_mesh_draft *>{ $$ = $1; } mesh2_faces '}'
+    | mesh2_lists "face_indices" '{' integer comma <ty_mesh_builder *>{ $$ = $1; } mesh2_faces '}'
         { ty_check_length(p, ($$ = $7)->faces.count, $4, "face_indices", @4); }
     ;
 
@@ -158,16 +158,16 @@ index_list
     ;
 
 mesh2_uvs
-    : %empty                { $$ = $<ty_mesh_draft *>0; }
+    : %empty                { $$ = $<ty_mesh_builder *>0; }
     | mesh2_uvs point comma { ty_mesh_add_uv(p, $$ = $1, $2); }
     ;
 
 mesh2_textures
-    : %empty                       { $$ = $<ty_mesh_draft *>0; }
+    : %empty                       { $$ = $<ty_mesh_builder *>0; }
     | mesh2_textures texture comma { $$ = $1; TY_PUSH(p->arena, $$->textures) = $2; }
     ;
 
 mesh2_faces
-    : %empty                 { $$ = $<ty_mesh_draft *>0; }
+    : %empty                 { $$ = $<ty_mesh_builder *>0; }
     | mesh2_faces item comma { ty_mesh_face_entry(p, $$ = $1, &$2, @2); }
     ;

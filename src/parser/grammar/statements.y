@@ -25,7 +25,7 @@ statement
     | camera                         { SCENE->camera = $1->camera; }
     | media                          { ty_scene_add_medium(p, $1); }
     | fog                            { ty_scene_add_fog(p, $1, @1); }
-    | haze                           { ty_scene_add_haze(p, $1, @1); }
+    | analytic_fog                           { ty_scene_add_analytic_fog(p, $1, @1); }
     | rainbow                        { ty_scene_add_rainbow(p, $1, @1); }
     | sky_sphere                     { ty_scene_set_sky(p, $1, @1); }
     | "background" '{' tint '}'      { ty_scene_set_background(p, $3); }

@@ -9,7 +9,7 @@
 %type <const ty_normal *> normal
 %type <const ty_pattern *> pattern
 %type <const ty_finish *> finish
-%type <ty_finish_draft *> finish_items reflection_items irid_items
+%type <ty_finish_builder *> finish_items reflection_items irid_items
 %type <bool> albedo
 %type <ty_material_block> material_items material_part
 %type <const ty_material_block *> material
@@ -25,38 +25,38 @@ layers
     ;
 
 texture_block
-    : '{' <ty_draft *>{ $$ = ty_draft_begin(p, TY_ROLE_TEXTURE); } draft_items '}'
-        { $$ = ty_draft_end(p, $3, @1); }
+    : '{' <ty_pattern_builder *>{ $$ = ty_pattern_builder_begin(p, TY_ROLE_TEXTURE); } pattern_items '}'
+        { $$ = ty_pattern_builder_end(p, $3, @1); }
     ;
 
 pigment
-    : "pigment" '{' <ty_draft *>{ $$ = ty_draft_begin(p, TY_ROLE_PIGMENT); } draft_items '}'
-        { $$ = ty_draft_end(p, $4, @1); }
+    : "pigment" '{' <ty_pattern_builder *>{ $$ = ty_pattern_builder_begin(p, TY_ROLE_PIGMENT); } pattern_items '}'
+        { $$ = ty_pattern_builder_end(p, $4, @1); }
     ;
 
 density
-    : "density" '{' <ty_draft *>{ $$ = ty_draft_begin(p, TY_ROLE_DENSITY); } draft_items '}'
-        { $$ = ty_draft_end(p, $4, @1); }
+    : "density" '{' <ty_pattern_builder *>{ $$ = ty_pattern_builder_begin(p, TY_ROLE_DENSITY); } pattern_items '}'
+        { $$ = ty_pattern_builder_end(p, $4, @1); }
     ;
 
 normal
-    : "normal" '{' <ty_draft *>{ $$ = ty_draft_begin(p, TY_ROLE_NORMAL); } draft_items '}'
-        { $$ = ty_draft_end(p, $4, @1); }
+    : "normal" '{' <ty_pattern_builder *>{ $$ = ty_pattern_builder_begin(p, TY_ROLE_NORMAL); } pattern_items '}'
+        { $$ = ty_pattern_builder_end(p, $4, @1); }
     ;
 
 pattern
-    : "pattern" '{' <ty_draft *>{ $$ = ty_draft_begin(p, TY_ROLE_PATTERN); } draft_items '}'
-        { $$ = ty_draft_end(p, $4, @1); }
+    : "pattern" '{' <ty_pattern_builder *>{ $$ = ty_pattern_builder_begin(p, TY_ROLE_PATTERN); } pattern_items '}'
+        { $$ = ty_pattern_builder_end(p, $4, @1); }
     ;
 
 finish
-    : "finish" '{' <ty_finish_draft *>{ $$ = ty_texture_edit_finish(p, NULL, @1); } finish_items '}'
+    : "finish" '{' <ty_finish_builder *>{ $$ = ty_texture_edit_finish(p, NULL, @1); } finish_items '}'
         { $$ = ty_finish_end($4); }
     ;
 
 finish_items
-    : %empty                                { $$ = $<ty_finish_draft *>0; }
-    | finish_items FINISH_ID                { *($$ = $1) = *ty_finish_draft_of($2); }
+    : %empty                                { $$ = $<ty_finish_builder *>0; }
+    | finish_items FINISH_ID                { *($$ = $1) = *ty_finish_builder_of($2); }
     | finish_items "ambient" rgb          { ($$ = $1)->finish.ambient = $3; }
     | finish_items "emission" rgb         { ($$ = $1)->finish.emission = $3; }
     | finish_items "brilliance" real        { ($$ = $1)->finish.brilliance = $3; }

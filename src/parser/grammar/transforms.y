@@ -9,8 +9,8 @@
 %type <ty_move> move
 %type <ty_transform *> moves
 %type <const ty_transform *> transformation transform
-%type <ty_transform_draft> transform_items
-%type <ty_matrix_draft> matrix_terms
+%type <ty_transform_builder> transform_items
+%type <ty_matrix_builder> matrix_terms
 
 %%
 
@@ -31,7 +31,7 @@ move
     ;
 
 matrix_terms
-    : %empty                  { $$ = (ty_matrix_draft){.matrix = TY_NEW(p->arena, ty_matrix)}; }
+    : %empty                  { $$ = (ty_matrix_builder){.matrix = TY_NEW(p->arena, ty_matrix)}; }
     | matrix_terms real comma { $$ = $1; ty_matrix_add(p, &$$, $2, @2); }
     ;
 

@@ -65,7 +65,7 @@ static void fail_again(void *context)
         ty_fail(arena->errors, TY_NOWHERE, "outer: %s", arena->errors->reason);
 }
 
-static void traps_nest(void **state)
+static void error_contexts_nest(void **state)
 {
     assert_fails(((ty_arena *)*state)->errors, fail_again, *state, "outer: out of memory");
 }
@@ -130,7 +130,7 @@ int main(void)
         ARENA_TEST(a_rewind_keeps_what_came_before_and_reuses_the_rest),
         ARENA_TEST(lists_keep_their_items_as_they_grow),
         ARENA_TEST(a_size_that_overflows_fails),
-        ARENA_TEST(traps_nest),
+        ARENA_TEST(error_contexts_nest),
         cmocka_unit_test(a_place_counts_any_line_end_and_whole_characters),
         ARENA_TEST(a_pool_runs_each_task_once),
         ARENA_TEST(a_task_fails_on_the_calling_thread),

@@ -289,12 +289,12 @@ static void a_normal_tilts_against_the_gradient_in_its_own_space(void **state)
     ty_normal normal = ty_normal_default();
     normal.pattern = function_pigment(X)->pattern;
     const ty_bump *bump = ty_bump_compile(new_compiler(), &normal);
-    ty_eval_point site = {.point = ty_vec(0.5, 0, 0), .normal = ty_vec(0, 1, 0)};
+    ty_eval_point at = {.point = ty_vec(0.5, 0, 0), .normal = ty_vec(0, 1, 0)};
     ty_transform even = ty_transform_scale(ty_vec(9, 9, 9)),
                  wide = ty_transform_scale(ty_vec(4, 1, 1));
     const ty_transform *frames[] = {NULL, &even, &wide};
     for (int i = 0; i < 3; i++) {
-        ty_vec3 n = ty_bump_perturb(bump, &site, frames[i]);
+        ty_vec3 n = ty_bump_perturb(bump, &at, frames[i]);
         assert_near(ty_length(n), 1, 1e-12);
         assert_near(n.x / n.y, -0.5 * 2 / 15 / (i == 2 ? 4 : 1), 1e-6);
     }

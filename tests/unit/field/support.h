@@ -109,7 +109,7 @@ static inline void set_sample(samples *batch, size_t i, ty_vec3 point)
         batch->at[axis][i] = point.at[axis];
 }
 
-static inline ty_eval_point sample_site(const samples *batch, size_t i)
+static inline ty_eval_point sample_eval_point(const samples *batch, size_t i)
 {
     return (ty_eval_point){.point = ty_vec(batch->at[0][i], batch->at[1][i], batch->at[2][i])};
 }
@@ -149,9 +149,9 @@ static inline void assert_same_bits(const char *name, const ty_field *field, con
         run_batch(&twin, &again);
         for (size_t i = 0; i < batch->count; i++) {
             double own[TY_MOST_CHANNELS], other[TY_MOST_CHANNELS];
-            ty_eval_point site = sample_site(batch, i);
-            ty_field_sample(field, &site, own);
-            ty_field_sample(&twin, &site, other);
+            ty_eval_point at = sample_eval_point(batch, i);
+            ty_field_sample(field, &at, own);
+            ty_field_sample(&twin, &at, other);
             for (int j = 0; j < field->channels; j++)
                 if (!is_same(batch->values[j][i], again.values[j][i]) || !is_same(own[j], other[j]))
                     fail_msg("%s: %s gives other bits", name, ty_simd_name(simd));
@@ -168,9 +168,9 @@ static inline int check_samples(const char *name, const ty_field *field, samples
     assert_same_bits(name, field, batch);
     for (size_t i = 0; i < batch->count; i++) {
         double exact[TY_MOST_CHANNELS], fast[TY_MOST_CHANNELS], worst = 0;
-        ty_eval_point site = sample_site(batch, i);
-        ty_field_exact(field, &site, exact);
-        ty_field_sample(field, &site, fast);
+        ty_eval_point at = sample_eval_point(batch, i);
+        ty_field_exact(field, &at, exact);
+        ty_field_sample(field, &at, fast);
         for (int j = 0; j < ty_field_channels(field); j++) {
             assert_bounded(name, ranges[j], exact[j], batch->values[j][i]);
             assert_bounded(name, ranges[j], fast[j], batch->values[j][i]);

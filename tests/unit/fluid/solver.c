@@ -58,7 +58,7 @@ static void shake(ty_flow *flow, double speed)
 static int project(ty_flow *flow)
 {
     memset(flow->pressure, 0, flow->cells.count * sizeof(float));
-    return ty_project(flow->projector, flow->pool, flow->velocity, flow->pressure);
+    return ty_project(flow->pressure_solver, flow->pool, flow->velocity, flow->pressure);
 }
 
 static double energy_of(const ty_flow *flow)
@@ -74,7 +74,7 @@ static double mass_of(const ty_flow *flow)
 {
     double sum = 0;
     EACH_CELL(flow)
-    sum += flow->fluid[HERE] * flow->load.density[HERE];
+    sum += flow->fluid[HERE] * flow->advected.density[HERE];
     return sum;
 }
 
@@ -82,7 +82,7 @@ static double height_of(const ty_flow *flow)
 {
     double sum = 0;
     EACH_CELL(flow)
-    sum += (double)y * flow->fluid[HERE] * flow->load.density[HERE];
+    sum += (double)y * flow->fluid[HERE] * flow->advected.density[HERE];
     return sum / mass_of(flow);
 }
 
@@ -196,7 +196,7 @@ static void wind_into_a_sealed_room_does_no_harm(void **state)
     for (int i = 0; i < 10; i++)
         ty_flow_step(flow);
     assert_true(divergence_of(flow) < 1e-4);
-    assert_true(flow->load.density[ty_cell_at(&flow->cells, 21, 3, 5)] == 0);
+    assert_true(flow->advected.density[ty_cell_at(&flow->cells, 21, 3, 5)] == 0);
 }
 
 static void any_step_is_stable(void **state)
@@ -208,7 +208,7 @@ static void any_step_is_stable(void **state)
             ty_flow_step(flow);
         assert_true(isfinite(energy_of(flow)) && mass_of(flow) > 0);
         EACH_CELL(flow)
-        assert_true(flow->load.density[HERE] >= 0 && flow->load.density[HERE] <= 1);
+        assert_true(flow->advected.density[HERE] >= 0 && flow->advected.density[HERE] <= 1);
     }
 }
 
@@ -231,8 +231,8 @@ static void speckle(ty_flow *flow, double low, double high)
 {
     ty_rng rng = ty_rng_seed(3);
     EACH_CELL(flow)
-    flow->load.density[HERE] = (float)ty_rng_between(&rng, low, high);
-    ty_sides_of_density(flow, flow->load.density);
+    flow->advected.density[HERE] = (float)ty_rng_between(&rng, low, high);
+    ty_sides_of_density(flow, flow->advected.density);
 }
 
 static void whole_cells_a_step_shift_a_field_exactly(void **state)
@@ -246,7 +246,7 @@ static void whole_cells_a_step_shift_a_field_exactly(void **state)
     EACH_CELL(flow)
     if (x > 2 && y < 9 && z > 1)
         assert_true(after[HERE] ==
-                    flow->load.density[ty_cell_at(&flow->cells, x - 2, y + 1, z - 1)]);
+                    flow->advected.density[ty_cell_at(&flow->cells, x - 2, y + 1, z - 1)]);
 }
 
 static void advection_makes_no_new_extremes(void **state)
@@ -280,10 +280,10 @@ static decay taylor_green(ty_arena *arena, int side)
         double across = (x - 0.5) * h, up = (y - 0.5) * h;
         flow->velocity[0][HERE] = (float)(sin(across - h / 2) * cos(up) * dt / h);
         flow->velocity[1][HERE] = (float)(-cos(across) * sin(up - h / 2) * dt / h);
-        flow->load.density[HERE] =
+        flow->advected.density[HERE] =
             (float)exp(-(pow(across - 2, 2) + pow(up - 1.5, 2)) / (2 * 0.4 * 0.4));
     }
-    ty_sides_of_density(flow, flow->load.density);
+    ty_sides_of_density(flow, flow->advected.density);
     double energy = energy_of(flow), mass = mass_of(flow);
     while (flow->steps < steps)
         ty_flow_step(flow);
@@ -309,9 +309,9 @@ static ty_flow *puff(ty_arena *arena, ty_fluid_plan stated)
     stated.cells = ty_cells_of((int[]){24, 40, 24});
     ty_flow *flow = start(arena, TY_CLONE(arena, &stated));
     EACH_CELL(flow)
-    flow->load.density[HERE] =
+    flow->advected.density[HERE] =
         (float)exp(-(pow(x - 12.5, 2) + pow(y - 20, 2) + pow(z - 12.5, 2)) / 18);
-    ty_sides_of_density(flow, flow->load.density);
+    ty_sides_of_density(flow, flow->advected.density);
     return flow;
 }
 
@@ -339,11 +339,11 @@ static void diffusion_adds_twice_its_amount_to_the_variance(void **state)
 {
     ty_flow *flow = puff(*state, (ty_fluid_plan){0});
     double mass = mass_of(flow), variance = 0;
-    ty_diffuse_density(flow, flow->load.density, 1.5);
+    ty_diffuse_density(flow, flow->advected.density, 1.5);
     EACH_CELL(flow)
-    variance += pow(y - 20, 2) * flow->load.density[HERE] / mass;
+    variance += pow(y - 20, 2) * flow->advected.density[HERE] / mass;
     assert_float_equal(variance, 9 + 3, 0.01);
-    ty_diffuse_density(flow, flow->load.density, 1e20);
+    ty_diffuse_density(flow, flow->advected.density, 1e20);
     assert_float_equal(mass_of(flow) / mass, 1, 1e-5);
     assert_float_equal(height_of(flow), 20.5, 1e-3);
 }
@@ -373,7 +373,7 @@ static void detail_travels_with_the_flow(void **state)
     for (int i = 0; i < 2; i++) {
         while (flow->steps < 5 + i)
             ty_flow_step(flow);
-        grids[i] = ty_detail_grid(*state, flow, &flow->load, flow->steps, detail);
+        grids[i] = ty_detail_grid(*state, flow, &flow->advected, flow->steps, detail);
     }
     double followed = 0, still = 0;
     for (size_t x = 40; x < 64; x++)

@@ -48,10 +48,10 @@ static void prepare_sides(void *context)
     ty_sides_prepare(f->arena, f->flow);
 }
 
-static void create_projector(void *context)
+static void create_pressure_solver(void *context)
 {
     fixture *f = context;
-    ty_projector_create(f->arena, &f->flow->cells, f->flow->free);
+    ty_pressure_solver_create(f->arena, &f->flow->cells, f->flow->free);
 }
 
 static void set_ghosts(void *context)
@@ -75,19 +75,19 @@ static void stages_on_one_thread_stop(void **state)
 {
     fixture f;
     prepare(&f, *state);
-    void (*const stages[])(void *) = {digest_plan, prepare_sides, create_projector,
+    void (*const stages[])(void *) = {digest_plan, prepare_sides, create_pressure_solver,
                                       set_ghosts,  brake_inflow,  bound_grid};
     for (size_t i = 0; i < TY_COUNT(stages); i++)
         assert_stops(&f, stages[i]);
 }
 
-static ty_total stop_at_once(const void *context, ty_row row)
+static ty_reduction stop_at_once(const void *context, ty_row row)
 {
     (void)row;
     fixture *f = (fixture *)context;
     monitor.stop = TY_STOP_LATE;
     f->rows++;
-    return (ty_total){0};
+    return (ty_reduction){0};
 }
 
 static void run_rows(void *context)
@@ -110,7 +110,7 @@ static void store(void *context)
     ty_cache_store(&f->cache, f->flow);
 }
 
-static void load(void *context)
+static void advected(void *context)
 {
     fixture *f = context;
     ty_cache_load(&f->cache, f->flow, 0, 0);
@@ -122,7 +122,7 @@ static void fail_on_warning(void *context, ty_severity severity, const char *tex
     fail_msg("%s", text);
 }
 
-static void a_stopped_cache_leaves_no_draft_and_loses_no_state(void **state)
+static void a_stopped_cache_leaves_no_temporary_and_loses_no_state(void **state)
 {
     fixture f;
     prepare(&f, *state);
@@ -135,7 +135,7 @@ static void a_stopped_cache_leaves_no_draft_and_loses_no_state(void **state)
     assert_int_equal(rmdir(folder), 0);
 
     assert_true(ty_cache_store(&f.cache, f.flow));
-    assert_stops(&f, load);
+    assert_stops(&f, advected);
     assert_true(ty_cache_load(&f.cache, f.flow, 0, 0));
     assert_int_equal(unlink(ty_arena_format(f.arena, "%s/fluid-%032d-0", folder, 0)), 0);
     assert_int_equal(rmdir(folder), 0);
@@ -146,7 +146,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         ARENA_TEST(stages_on_one_thread_stop),
         ARENA_TEST(a_pass_over_the_cells_stops_within_a_row),
-        ARENA_TEST(a_stopped_cache_leaves_no_draft_and_loses_no_state),
+        ARENA_TEST(a_stopped_cache_leaves_no_temporary_and_loses_no_state),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -281,9 +281,9 @@ static void a_spread_is_the_sum_of_its_sizes(void **state)
                 double z = step / 5.0, nm = TY_SHORTEST_NM + i, intensities[2];
                 double radius = p->radius * exp(p->spread * z), x = 2e9 * M_PI * radius / nm;
                 double area = M_PI * radius * radius * exp(-z * z / 2) / sqrt(2 * M_PI) / 5;
-                double n = p->substance.n + p->substance.dispersion * (550 * 550 / (nm * nm) - 1);
+                double n = p->index.n + p->index.dispersion * (550 * 550 / (nm * nm) - 1);
                 ty_arena_mark mark = arena->top;
-                ty_mie_series series = ty_mie_solve(arena, x, n + I * p->substance.k);
+                ty_mie_series series = ty_mie_solve(arena, x, n + I * p->index.k);
                 ty_mie_efficiencies q = ty_mie_efficiencies_of(&series);
                 ty_mie_intensities(&series, 0.5, intensities);
                 ty_arena_rewind(arena, mark);

@@ -181,8 +181,8 @@ static transcript evaluate(const char *expression, const char *filler)
     return parse(text);
 }
 
-/* A call of an empty macro makes the shortcut give up where it stands. */
-static void the_shortcut_agrees_with_the_grammar(void **state)
+/* A call of an empty macro makes the fast evaluator give up where it stands. */
+static void the_fast_evaluator_agrees_with_the_grammar(void **state)
 {
     (void)state;
     ty_rng rng = ty_rng_seed(1);
@@ -232,7 +232,7 @@ int main(void)
         cmocka_unit_test(functions_freeze_what_they_use),
         cmocka_unit_test(objects_answer_queries),
         cmocka_unit_test(options_reach_the_scene),
-        cmocka_unit_test(the_shortcut_agrees_with_the_grammar),
+        cmocka_unit_test(the_fast_evaluator_agrees_with_the_grammar),
         cmocka_unit_test(an_added_word_is_a_keyword_only_while_undeclared),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -1,4 +1,4 @@
-#include "cli/ledger.h"
+#include "cli/frame_log.h"
 
 #include <dirent.h>
 #include <fcntl.h>
@@ -29,33 +29,33 @@ static char *line_for(tyndall_job *job, const char *path)
     return line;
 }
 
-void cli_ledger_open(cli_ledger *ledger, const char *path, bool resume)
+void cli_frame_log_open(cli_frame_log *frame_log, const char *path, bool resume)
 {
-    *ledger = (cli_ledger){.path = cli_format("%s", path), .resume = resume};
+    *frame_log = (cli_frame_log){.path = cli_format("%s", path), .resume = resume};
     FILE *file = fopen(path, "re");
     if (file) {
-        ledger->next = ledger->earlier = cli_read_all(file, INT32_MAX, &(size_t){0});
+        frame_log->next = frame_log->earlier = cli_read_all(file, INT32_MAX, &(size_t){0});
         fclose(file);
     }
 }
 
-bool cli_ledger_has(cli_ledger *ledger, tyndall_job *job, const char *path)
+bool cli_frame_log_has(cli_frame_log *frame_log, tyndall_job *job, const char *path)
 {
-    char *line = ledger->resume && ledger->earlier ? line_for(job, path) : NULL;
-    char *found = line ? strstr(ledger->next, line) : NULL;
-    found = line && !found ? strstr(ledger->earlier, line) : found;
+    char *line = frame_log->resume && frame_log->earlier ? line_for(job, path) : NULL;
+    char *found = line ? strstr(frame_log->next, line) : NULL;
+    found = line && !found ? strstr(frame_log->earlier, line) : found;
     if (found)
-        ledger->next = memset(found, '\n', strlen(line));
+        frame_log->next = memset(found, '\n', strlen(line));
     free(line);
     return found;
 }
 
 /* A line that is lost only costs its frame's time again. */
-void cli_ledger_add(const cli_ledger *ledger, tyndall_job *job, const char *path)
+void cli_frame_log_add(const cli_frame_log *frame_log, tyndall_job *job, const char *path)
 {
-    char *line = ledger->path ? line_for(job, path) : NULL;
+    char *line = frame_log->path ? line_for(job, path) : NULL;
     int flags = O_WRONLY | O_CREAT | O_APPEND | O_NOFOLLOW | O_CLOEXEC;
-    int descriptor = line ? open(ledger->path, flags, DEFFILEMODE) : -1;
+    int descriptor = line ? open(frame_log->path, flags, DEFFILEMODE) : -1;
     if (descriptor >= 0) {
         dprintf(descriptor, "%s", line);
         close(descriptor);
@@ -64,19 +64,19 @@ void cli_ledger_add(const cli_ledger *ledger, tyndall_job *job, const char *path
 }
 
 /* Whether an earlier run noted a frame that this one has neither skipped nor replaced. */
-static bool lists_other_frames(const cli_ledger *ledger)
+static bool lists_other_frames(const cli_frame_log *frame_log)
 {
-    if (!ledger->earlier || !strstr(ledger->earlier, "TYFRAME"))
+    if (!frame_log->earlier || !strstr(frame_log->earlier, "TYFRAME"))
         return false;
-    char *name =
-        cli_format("%.*s.", (int)(cli_base_name(ledger->path) - ledger->path), ledger->path);
+    char *name = cli_format("%.*s.", (int)(cli_base_name(frame_log->path) - frame_log->path),
+                            frame_log->path);
     DIR *folder = opendir(name);
     bool found = false;
     struct stat status;
     for (const struct dirent *entry; folder && !found && (entry = readdir(folder));) {
         char *end =
             fstatat(dirfd(folder), entry->d_name, &status, 0) == 0 ? size_and_time(&status) : NULL;
-        found = end && strstr(ledger->earlier, end);
+        found = end && strstr(frame_log->earlier, end);
         free(end);
     }
     if (folder)
@@ -85,10 +85,10 @@ static bool lists_other_frames(const cli_ledger *ledger)
     return found;
 }
 
-void cli_ledger_close(cli_ledger *ledger, bool finished)
+void cli_frame_log_close(cli_frame_log *frame_log, bool finished)
 {
-    if (ledger->path && finished && !lists_other_frames(ledger))
-        unlink(ledger->path);
-    free(ledger->path);
-    free(ledger->earlier);
+    if (frame_log->path && finished && !lists_other_frames(frame_log))
+        unlink(frame_log->path);
+    free(frame_log->path);
+    free(frame_log->earlier);
 }

@@ -1,6 +1,6 @@
 /* Soft edges, against the shortest ray out of the solid. */
 #include "../field/support.h"
-#include "geometry/depth/depth.h"
+#include "geometry/distance/distance.h"
 #include "samples.h"
 
 enum { POINTS = 150, FIRST_RAYS = 300, FURTHER_RAYS = 200 };

@@ -1,7 +1,7 @@
 /* The distance to a quadric. Its square is the peak of a concave function of one Lagrange
  * multiplier (More, "Generalizations of the trust region problem", 1993), so a multiplier that is
  * nearly right gives a distance that is a very little short. */
-#include "geometry/depth/depth.h"
+#include "geometry/distance/distance.h"
 
 enum { JACOBI_SWEEPS = 8, NEWTON_STEPS = 3, MOST_STEPS = 40 };
 
@@ -57,7 +57,7 @@ static principal find_frame(const ty_quadric *quadric, ty_vec3 centre, ty_matrix
 
 /* With f the quadric's size at the point, g its gradient and a its curvatures, signed so that it
  * rises towards the surface, the function is m f - sum(g^2 m^2 / 4 (1 - m a)). */
-static void evaluate_any(const void *data, ty_vec3 p, double *depth)
+static void evaluate_any(const void *data, ty_vec3 p, double *distance)
 {
     const principal *q = data;
     ty_vec3 bent = ty_mul(q->curvature, p), half = ty_step(bent, q->slope, 0.5);
@@ -83,34 +83,34 @@ static void evaluate_any(const void *data, ty_vec3 p, double *depth)
             break;
         m = next;
     }
-    *depth = copysign(sqrt(best), -value);
+    *distance = copysign(sqrt(best), -value);
 }
 
 /* A distance changes no faster than the point moves. */
-static void bound_any(const void *data, ty_box box, ty_range *depth)
+static void bound_any(const void *data, ty_box box, ty_range *distance)
 {
-    *depth = (ty_range){-INFINITY, INFINITY};
+    *distance = (ty_range){-INFINITY, INFINITY};
     if (!ty_box_is_finite(box))
         return;
     double middle = 0;
     evaluate_any(data, ty_box_centre(box), &middle);
-    *depth = ty_range_around(middle, 0.51 * ty_length(ty_box_size(box)) + 0.01 * fabs(middle));
+    *distance = ty_range_around(middle, 0.51 * ty_length(ty_box_size(box)) + 0.01 * fabs(middle));
 }
 
-static ty_value norm(ty_compiler *c, const ty_value *parts, int count)
+static ty_ssa_value norm(ty_compiler *c, const ty_ssa_value *parts, int count)
 {
     return length(c, triple(parts[0], count > 1 ? parts[1] : number(c, 0),
                             count > 2 ? parts[2] : number(c, 0)));
 }
 
 /* One step of Newton's method towards 1 / |weights / (gaps + u)| = 1. It never lands above. */
-static ty_value secular_step(ty_compiler *c, const ty_value *weights, const ty_value *gaps,
-                             int count, ty_value u)
+static ty_ssa_value secular_step(ty_compiler *c, const ty_ssa_value *weights,
+                                 const ty_ssa_value *gaps, int count, ty_ssa_value u)
 {
-    ty_value sum = number(c, 1e-30), fall = number(c, 0);
+    ty_ssa_value sum = number(c, 1e-30), fall = number(c, 0);
     for (int i = 0; i < count; i++) {
-        ty_value inverse = over(c, number(c, 1), plus(c, gaps[i], u));
-        ty_value term = unary(c, TY_OP_SQUARE, times(c, weights[i], inverse));
+        ty_ssa_value inverse = over(c, number(c, 1), plus(c, gaps[i], u));
+        ty_ssa_value term = unary(c, TY_OP_SQUARE, times(c, weights[i], inverse));
         sum = plus(c, sum, term);
         fall = plus(c, fall, times(c, term, inverse));
     }
@@ -118,10 +118,10 @@ static ty_value secular_step(ty_compiler *c, const ty_value *weights, const ty_v
 }
 
 /* Starts from the answer on the surface. */
-static ty_value solve_secular(ty_compiler *c, const ty_value *weights, const ty_value *gaps,
-                              int count, ty_value on_surface)
+static ty_ssa_value solve_secular(ty_compiler *c, const ty_ssa_value *weights,
+                                  const ty_ssa_value *gaps, int count, ty_ssa_value on_surface)
 {
-    ty_value u =
+    ty_ssa_value u =
         greater(c, line(c, on_surface, 1e-6, 0), secular_step(c, weights, gaps, count, on_surface));
     for (int i = 0; i < count; i++)
         u = greater(c, u, minus(c, absolute(c, weights[i]), gaps[i]));
@@ -130,34 +130,35 @@ static ty_value solve_secular(ty_compiler *c, const ty_value *weights, const ty_
     return u;
 }
 
-ty_value ty_depth_of_ellipsoid(ty_compiler *c, const ty_value *radii, const ty_value *at, int count)
+ty_ssa_value ty_distance_to_ellipsoid(ty_compiler *c, const ty_ssa_value *radii,
+                                      const ty_ssa_value *at, int count)
 {
-    ty_value least = radii[0], most = radii[0], weights[3] = {0}, gaps[3] = {0}, unit[3] = {0};
+    ty_ssa_value least = radii[0], most = radii[0], weights[3] = {0}, gaps[3] = {0}, unit[3] = {0};
     for (int i = 1; i < count; i++) {
         least = lesser(c, least, radii[i]);
         most = greater(c, most, radii[i]);
     }
-    ty_value limit = times(c, least, least), rest = number(c, 1);
+    ty_ssa_value limit = times(c, least, least), rest = number(c, 1);
     for (int i = 0; i < count; i++) {
         weights[i] = times(c, radii[i], at[i]);
         gaps[i] = minus(c, times(c, radii[i], radii[i]), limit);
         unit[i] = over(c, at[i], radii[i]);
     }
-    ty_value u = solve_secular(c, weights, gaps, count, limit);
+    ty_ssa_value u = solve_secular(c, weights, gaps, count, limit);
     for (int i = 0; i < count; i++)
         rest = minus(c, rest, over(c, times(c, at[i], at[i]), plus(c, gaps[i], u)));
-    ty_value size = unary(c, TY_OP_SQRT, positive_part(c, times(c, minus(c, limit, u), rest)));
+    ty_ssa_value size = unary(c, TY_OP_SQRT, positive_part(c, times(c, minus(c, limit, u), rest)));
 
     /* These limits give the sign, and keep interval bounds useful. */
-    ty_value room = line(c, norm(c, unit, count), -1, 1);
-    ty_value a = times(c, room, least), b = times(c, room, most);
+    ty_ssa_value room = line(c, norm(c, unit, count), -1, 1);
+    ty_ssa_value a = times(c, room, least), b = times(c, room, most);
     return greater(c, lesser(c, a, b),
                    lesser(c, greater(c, a, b), choose(c, room, line(c, size, -1, 0), size)));
 }
 
 /* The axes of positive curvature. */
 typedef struct convex_axes {
-    ty_value at[3];
+    ty_ssa_value at[3];
     double curvature[3];
     int count;
     bool round;
@@ -175,17 +176,18 @@ static convex_axes convex_axes_of(const principal *q, ty_triple p)
     return axes;
 }
 
-static ty_value oval_depth(ty_compiler *c, const convex_axes *axes, double size)
+static ty_ssa_value oval_distance(ty_compiler *c, const convex_axes *axes, double size)
 {
     if (axes->round)
         return line(c, norm(c, axes->at, axes->count), -1, sqrt(size / axes->curvature[0]));
-    ty_value radii[3] = {0};
+    ty_ssa_value radii[3] = {0};
     for (int i = 0; i < axes->count; i++)
         radii[i] = number(c, sqrt(size / axes->curvature[i]));
-    return ty_depth_of_ellipsoid(c, radii, axes->at, axes->count);
+    return ty_distance_to_ellipsoid(c, radii, axes->at, axes->count);
 }
 
-ty_value ty_depth_of_quadric(ty_compiler *c, const ty_quadric *quadric, ty_vec3 centre, ty_triple p)
+ty_ssa_value ty_distance_to_quadric(ty_compiler *c, const ty_quadric *quadric, ty_vec3 centre,
+                                    ty_triple p)
 {
     static const ty_procedure any = {
         .evaluate = evaluate_any, .bound = bound_any, .results = 1, .cost = 60};
@@ -196,15 +198,15 @@ ty_value ty_depth_of_quadric(ty_compiler *c, const ty_quadric *quadric, ty_vec3 
     double concave = -ty_min(ty_min(q.curvature.x, q.curvature.y), q.curvature.z);
     if (concave <= 0 && axes.count > 0 && q.constant < 0 &&
         ty_magnitude(q.slope) <= same * sqrt(-q.constant * axes.curvature[0]))
-        return oval_depth(c, &axes, -q.constant);
+        return oval_distance(c, &axes, -q.constant);
     if (concave > 0 && axes.count == 2 && axes.round &&
         fabs(q.constant) <= same * fabs(quadric->constant)) {
         double half_angle = atan(sqrt(concave / axes.curvature[0]));
-        ty_value height = p.at[q.curvature.x < 0 ? 0 : q.curvature.y < 0 ? 1 : 2];
+        ty_ssa_value height = p.at[q.curvature.x < 0 ? 0 : q.curvature.y < 0 ? 1 : 2];
         return plus_times(c, line(c, absolute(c, height), sin(half_angle), 0), -cos(half_angle),
                           norm(c, axes.at, 2));
     }
-    ty_value depth = 0;
-    call(c, &any, TY_CLONE(c->arena, &q), p, &depth);
-    return depth;
+    ty_ssa_value distance = 0;
+    call(c, &any, TY_CLONE(c->arena, &q), p, &distance);
+    return distance;
 }

@@ -17,7 +17,7 @@ typedef struct row {
     bool ended; /* The file's end was met. */
 } row;
 
-typedef struct handle {
+typedef struct open_file {
     ty_counted counted;
     ty_arena arena;
     ty_source source; /* Of a file being written, only the path is set. */
@@ -27,18 +27,18 @@ typedef struct handle {
     size_t taken; /* Where the token before `next` ends. */
     ty_separators separators;
     row last; /* That of the latest #read. */
-} handle;
+} open_file;
 
-static void drop_handle(ty_memory *memory, ty_counted *piece)
+static void drop_file(ty_memory *memory, ty_counted *piece)
 {
     (void)memory;
-    handle *file = (handle *)piece;
+    open_file *file = (open_file *)piece;
     if (file->out)
         fclose(file->out);
     ty_arena_free(&file->arena);
 }
 
-static void open_to_read(ty_parser *p, handle *file, const char *name, ty_place place)
+static void open_to_read(ty_parser *p, open_file *file, const char *name, ty_place place)
 {
     const char *path = ty_seek_file(p, &file->arena, name);
     if (!path)
@@ -50,7 +50,8 @@ static void open_to_read(ty_parser *p, handle *file, const char *name, ty_place 
     file->next = ty_scan(&file->scanner);
 }
 
-static void open_to_write(ty_parser *p, handle *file, const char *name, bool append, ty_place place)
+static void open_to_write(ty_parser *p, open_file *file, const char *name, bool append,
+                          ty_place place)
 {
     file->source.path = ty_arena_format(&file->arena, "%s", name);
     file->out = ty_files_create(&p->options->files, p->errors, name, TY_OUTPUT_SCRATCH, append,
@@ -70,7 +71,7 @@ void ty_run_fopen(ty_parser *p)
         ty_fail_expecting(p, "read, write or append");
     ty_take(p);
 
-    handle *file = ty_counted_create(p->in->memory, sizeof *file, drop_handle);
+    open_file *file = ty_counted_create(p->in->memory, sizeof *file, drop_file);
     file->arena.errors = p->errors;
     ty_reference_write(p, &target, &(ty_value){TY_VALUE_FILE, .piece = &file->counted});
     if (mode == TY_WORD_read)
@@ -81,25 +82,25 @@ void ty_run_fopen(ty_parser *p)
     ty_release(p->in->memory, &name->counted);
 }
 
-static handle *file_of(ty_parser *p, const ty_reference *reference)
+static open_file *file_of(ty_parser *p, const ty_reference *reference)
 {
     const ty_value *value = ty_reference_read(p, reference);
     if (value->type != TY_VALUE_FILE)
         ty_fail(p->errors, TY_NOWHERE, "expected an open file, found %s",
                 ty_value_description(value));
-    return (handle *)value->piece;
+    return (open_file *)value->piece;
 }
 
-static void check_written(ty_parser *p, const handle *file, bool written)
+static void check_written(ty_parser *p, const open_file *file, bool written)
 {
     if (!written)
         ty_fail(p->errors, TY_NOWHERE, "cannot write '%s': %s", file->source.path, strerror(errno));
 }
 
-/* The handle's name is no longer defined afterwards. */
+/* The file's identifier is no longer defined afterwards. */
 static void close_file(ty_parser *p, const ty_reference *reference)
 {
-    const handle *file = file_of(p, reference);
+    const open_file *file = file_of(p, reference);
     check_written(p, file, !file->out || fflush(file->out) == 0);
     ty_reference_write(p, reference, &(ty_value){.type = TY_VALUE_UNSET});
 }
@@ -124,7 +125,7 @@ static ty_reference read_handle(ty_parser *p, bool writing)
     return ty_reference_share(&binding->reference);
 }
 
-static void write_value(ty_parser *p, const handle *file, const ty_value *value)
+static void write_value(ty_parser *p, const open_file *file, const ty_value *value)
 {
     const ty_number *number = &value->number;
     if (!file->out)
@@ -155,7 +156,7 @@ void ty_run_write(ty_parser *p)
     ty_reference_release(p, &reference);
 }
 
-static ty_token advance(handle *file)
+static ty_token advance(open_file *file)
 {
     ty_token token = file->next;
     file->taken = (size_t)(file->scanner.cursor - file->source.text);
@@ -163,7 +164,7 @@ static ty_token advance(handle *file)
     return token;
 }
 
-static bool skip_symbol(handle *file, int symbol)
+static bool skip_symbol(open_file *file, int symbol)
 {
     if (!ty_token_is(&file->next, symbol))
         return false;
@@ -171,17 +172,17 @@ static bool skip_symbol(handle *file, int symbol)
     return true;
 }
 
-static ty_place data_place(const handle *file)
+static ty_place data_place(const open_file *file)
 {
     return (ty_place){&file->source, file->next.offset};
 }
 
-static bool skip_separator(handle *file)
+static bool skip_separator(open_file *file)
 {
     return skip_symbol(file, ',') || skip_symbol(file, ';');
 }
 
-static bool at_line_start(const handle *file)
+static bool at_line_start(const open_file *file)
 {
     return file->taken == 0 || file->next.kind == TY_TOKEN_END ||
            ty_line_ends_between(&file->source, file->taken, file->next.offset);
@@ -196,7 +197,7 @@ static const char *hint_for(const ty_token *found)
     return "";
 }
 
-static ty_number scan_float(ty_parser *p, handle *file)
+static ty_number scan_float(ty_parser *p, open_file *file)
 {
     bool negative = !skip_symbol(file, '+') && skip_symbol(file, '-');
     if (file->next.kind != TY_TOKEN_NUMBER)
@@ -206,7 +207,7 @@ static ty_number scan_float(ty_parser *p, handle *file)
     return ty_float(negative ? -value : value);
 }
 
-static ty_value scan_string(ty_parser *p, handle *file)
+static ty_value scan_string(ty_parser *p, open_file *file)
 {
     ty_memory *memory = p->in->memory;
     size_t first_held = memory->first_held;
@@ -219,7 +220,7 @@ static ty_value scan_string(ty_parser *p, handle *file)
     return value;
 }
 
-static ty_value scan_value(ty_parser *p, handle *file)
+static ty_value scan_value(ty_parser *p, open_file *file)
 {
     ty_separators_check(&file->separators, p->errors, file->scanner, file->next);
     if (file->next.kind == TY_TOKEN_STRING)
@@ -236,7 +237,7 @@ static ty_value scan_value(ty_parser *p, handle *file)
     return (ty_value){TY_VALUE_NUMBER, .number = vector};
 }
 
-static void read_into(ty_parser *p, handle *file, const ty_reference *target, row *taken)
+static void read_into(ty_parser *p, open_file *file, const ty_reference *target, row *taken)
 {
     taken->targets++;
     if (file->next.kind == TY_TOKEN_END) {
@@ -253,7 +254,7 @@ static void read_into(ty_parser *p, handle *file, const ty_reference *target, ro
 
 /* A short row would leave a loop with values of the row before, or take those of the next. Outside
  * a loop, the last values of a file may be optional. */
-static void check_length(ty_parser *p, const handle *file, const row *taken, bool repeated)
+static void check_length(ty_parser *p, const open_file *file, const row *taken, bool repeated)
 {
     const row *last = &file->last;
     bool by_lines = repeated && last->starts_line && last->values_on_line == last->targets;
@@ -271,7 +272,7 @@ static void check_length(ty_parser *p, const handle *file, const row *taken, boo
 }
 
 /* A loop that takes one value at a time has just taken a line such as "1,5" in two passes. */
-static void check_single_column(ty_parser *p, const handle *file, const row *taken)
+static void check_single_column(ty_parser *p, const open_file *file, const row *taken)
 {
     if (taken->targets != 1 || taken->values_on_line != 1 || !file->last.starts_line ||
         file->next.kind == TY_TOKEN_END)
@@ -290,7 +291,7 @@ void ty_run_read(ty_parser *p)
 {
     ty_place place = p->in->place;
     ty_reference reference = read_handle(p, false);
-    handle *file = file_of(p, &reference);
+    open_file *file = file_of(p, &reference);
     file->counted.uses++;
     row taken = {place, data_place(file), .starts_line = at_line_start(file)};
     for (ty_take_symbol(p, ','); !ty_take_symbol(p, ')'); ty_take_symbol(p, ',')) {

@@ -1,6 +1,6 @@
 /* What a run takes from outside its command line: variables, usual files and folders. */
-#ifndef TY_CLI_SURROUNDINGS_H
-#define TY_CLI_SURROUNDINGS_H
+#ifndef TY_CLI_ENVIRONMENT_H
+#define TY_CLI_ENVIRONMENT_H
 
 #include "cli/request.h"
 
@@ -8,6 +8,6 @@
 bool cli_read_first_ini(cli_request *request, bool as_povray);
 
 /* Adds the folders that follow those of the options, and finds the scene. */
-tyndall_status cli_settle_in(cli_request *request);
+tyndall_status cli_apply_environment(cli_request *request);
 
 #endif

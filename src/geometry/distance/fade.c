@@ -1,27 +1,28 @@
-/* CSG of depths: the least of an intersection's parts, and the greatest of a union's. */
+/* The edge fade of a CSG solid: the least over an intersection's parts, and the greatest over a
+ * union's. */
 #include <stdlib.h>
 
-#include "geometry/depth/depth.h"
+#include "geometry/distance/distance.h"
 
 /* More parts than this are sorted into a tree of guards, so that a point meets few of them. */
 enum { MOST_UNGUARDED = 4 };
 
-typedef struct descent {
+typedef struct csg_walk {
     ty_compiler *c;
     ty_fade *fade;
     ty_triple p;
     bool complement; /* It is the outside that is wanted. */
     bool in_union;
     double most_nodes;
-} descent;
+} csg_walk;
 
 typedef struct part {
     const ty_solid *solid;
-    ty_box sway; /* Beyond this it changes nothing. */
+    ty_box influence; /* Beyond this it changes nothing. */
     double key;
 } part;
 
-static ty_value fill(descent d, const ty_solid *solid);
+static ty_ssa_value fill(csg_walk d, const ty_solid *solid);
 
 static ty_box widened(ty_box box, double by)
 {
@@ -29,31 +30,34 @@ static ty_box widened(ty_box box, double by)
 }
 
 /* Beyond this box, fill() is all 0 or all 1. */
-static ty_box sway_of(const descent *d, const ty_solid *solid)
+static ty_box influence_of(const csg_walk *d, const ty_solid *solid)
 {
     return widened(solid->bounds, solid->outside != d->complement ? d->fade->distance : 0);
 }
 
-static ty_value ramp(const descent *d, ty_value depth, bool reversed)
+static ty_ssa_value ramp(const csg_walk *d, ty_ssa_value distance, bool reversed)
 {
-    return ty_emit_saturate(d->c, line(d->c, depth, (reversed ? -1 : 1) / d->fade->distance, 0));
+    return ty_emit_saturate(d->c, line(d->c, distance, (reversed ? -1 : 1) / d->fade->distance, 0));
 }
 
-/* Takes `caution` spacings off the depth. Returns false if the grid would have no end. */
-static bool fill_by_grid(const descent *d, const ty_solid *solid, double caution, ty_value *filled)
+/* Subtracts `caution` grid spacings from the distance. Returns false if the grid would have no end.
+ */
+static bool fill_by_grid(const csg_walk *d, const ty_solid *solid, double caution,
+                         ty_ssa_value *filled)
 {
-    ty_depth_survey survey = {sway_of(d, solid), d->fade->distance, d->most_nodes};
+    ty_distance_grid_settings settings = {influence_of(d, solid), d->fade->distance, d->most_nodes};
     if (!d->fade->solid->outside)
-        survey.box = ty_box_overlap(survey.box, widened(d->fade->solid->bounds, survey.reach));
-    if (ty_box_is_empty(survey.box) || !(ty_magnitude(ty_box_size(survey.box)) > 0)) {
+        settings.box =
+            ty_box_overlap(settings.box, widened(d->fade->solid->bounds, settings.reach));
+    if (ty_box_is_empty(settings.box) || !(ty_magnitude(ty_box_size(settings.box)) > 0)) {
         *filled = number(d->c, solid->outside != d->complement);
         return true;
     }
-    if (!ty_box_is_finite(survey.box))
+    if (!ty_box_is_finite(settings.box))
         return false;
     double spacing = 0;
-    ty_value depth = ty_depth_by_grid(d->c, solid, &survey, d->p, &spacing);
-    *filled = ramp(d, line(d->c, depth, d->complement ? -1 : 1, -caution * spacing), false);
+    ty_ssa_value distance = ty_distance_by_grid(d->c, solid, &settings, d->p, &spacing);
+    *filled = ramp(d, line(d->c, distance, d->complement ? -1 : 1, -caution * spacing), false);
     return true;
 }
 
@@ -67,25 +71,25 @@ static void sort_along_longest_side(part *parts, size_t count, ty_vec3 size)
 {
     int axis = size.x == ty_magnitude(size) ? 0 : size.y == ty_magnitude(size) ? 1 : 2;
     for (size_t i = 0; i < count; i++)
-        parts[i].key = ty_box_centre(parts[i].sway).at[axis];
+        parts[i].key = ty_box_centre(parts[i].influence).at[axis];
     qsort(parts, count, sizeof *parts, by_key);
 }
 
-static void guard_by_box(const descent *d, ty_box box)
+static void guard_by_box(const csg_walk *d, ty_box box)
 {
     ty_triple offset = moved(d->c, d->p, ty_negate(ty_box_centre(box)));
-    ty_value excess[3];
+    ty_ssa_value excess[3];
     for (int i = 0; i < 3; i++)
         excess[i] = line(d->c, absolute(d->c, offset.at[i]), 1, -ty_box_size(box).at[i] / 2);
     ty_emit_guard(d->c, greater(d->c, greater(d->c, excess[0], excess[1]), excess[2]),
                   (ty_range){-INFINITY, 0});
 }
 
-static void fold_guarded(const descent *d, ty_op op, part *parts, size_t count, ty_value total)
+static void fold_guarded(const csg_walk *d, ty_op op, part *parts, size_t count, ty_ssa_value total)
 {
     ty_box all = ty_box_nothing();
     for (size_t i = 0; i < count; i++)
-        all = ty_box_join(all, parts[i].sway);
+        all = ty_box_join(all, parts[i].influence);
     guard_by_box(d, all);
     if (count == 1) {
         ty_emit_assign(d->c, total, binary(d->c, op, total, fill(*d, parts->solid)));
@@ -97,19 +101,19 @@ static void fold_guarded(const descent *d, ty_op op, part *parts, size_t count, 
     ty_emit_end(d->c);
 }
 
-static ty_value fill_by_children(descent d, const ty_solid *solid)
+static ty_ssa_value fill_by_children(csg_walk d, const ty_solid *solid)
 {
     d.complement ^= solid->inverse;
     d.in_union |= solid->kind != TY_SOLID_INTERSECTION;
     d.most_nodes /= ty_max((double)solid->child_count, 1);
     bool meets = (solid->kind == TY_SOLID_INTERSECTION) != d.complement;
     ty_op op = meets ? TY_OP_MIN : TY_OP_MAX;
-    ty_value total = number(d.c, meets);
+    ty_ssa_value total = number(d.c, meets);
     TY_LIST(part) local = {0};
     for (size_t i = 0; i < solid->child_count; i++) {
-        part own = {&solid->children[i], sway_of(&d, &solid->children[i]), 0};
-        if (solid->child_count > MOST_UNGUARDED && ty_box_is_finite(own.sway) &&
-            !ty_box_is_empty(own.sway) && (own.solid->outside != d.complement) == meets)
+        part own = {&solid->children[i], influence_of(&d, &solid->children[i]), 0};
+        if (solid->child_count > MOST_UNGUARDED && ty_box_is_finite(own.influence) &&
+            !ty_box_is_empty(own.influence) && (own.solid->outside != d.complement) == meets)
             TY_PUSH(d.c->scratch, local) = own;
         else
             total = binary(d.c, op, total, fill(d, own.solid));
@@ -122,7 +126,7 @@ static ty_value fill_by_children(descent d, const ty_solid *solid)
 }
 
 /* Where the parts of a union meet, each fades at a surface that the whole does not have. */
-static bool has_seams(const descent *d, const ty_solid *solid)
+static bool has_seams(const csg_walk *d, const ty_solid *solid)
 {
     return solid->kind != TY_SOLID_LEAF && solid->kind != TY_SOLID_INTERSECTION &&
            solid->child_count > 1 && d->complement == solid->inverse && !d->in_union;
@@ -130,12 +134,12 @@ static bool has_seams(const descent *d, const ty_solid *solid)
 
 /* The factor for a solid, or for its complement. The depth of the tree is limited where it is
  * built. */
-static ty_value fill(descent d, const ty_solid *solid)
+static ty_ssa_value fill(csg_walk d, const ty_solid *solid)
 {
-    ty_value filled = 0, other = 0;
+    ty_ssa_value filled = 0, other = 0;
     if (solid->kind != TY_SOLID_LEAF) {
         filled = fill_by_children(d, solid);
-    } else if (ty_depth_of_primitive(d.c, solid, d.p, &filled)) {
+    } else if (ty_distance_to_primitive(d.c, solid, d.p, &filled)) {
         filled = ramp(&d, filled, solid->inverse != d.complement);
     } else if (!fill_by_grid(&d, solid, 0, &filled)) {
         d.fade->incomplete = true;
@@ -148,9 +152,9 @@ static ty_value fill(descent d, const ty_solid *solid)
     return filled;
 }
 
-ty_value ty_fade_emit(ty_compiler *c, void *context, ty_triple p)
+ty_ssa_value ty_fade_emit(ty_compiler *c, void *context, ty_triple p)
 {
     ty_fade *fade = context;
-    return fill((descent){.c = c, .fade = fade, .p = p, .most_nodes = fade->most_nodes},
+    return fill((csg_walk){.c = c, .fade = fade, .p = p, .most_nodes = fade->most_nodes},
                 fade->solid);
 }

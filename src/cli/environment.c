@@ -1,4 +1,4 @@
-#include "cli/surroundings.h"
+#include "cli/environment.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -93,7 +93,7 @@ static bool find_scene(cli_request *request)
     return piped || cli_claim_input(request, &request->input);
 }
 
-tyndall_status cli_settle_in(cli_request *request)
+tyndall_status cli_apply_environment(cli_request *request)
 {
     if (!request->input.path)
         return cli_misuse(request, "no scene is named; see tyndall --help");

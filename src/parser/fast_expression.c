@@ -1,4 +1,4 @@
-#include "parser/shortcut.h"
+#include "parser/fast_expression.h"
 
 #include "parser/array.h"
 #include "parser/builtins.h"
@@ -7,7 +7,7 @@
 /* Beyond these the grammar takes over. */
 enum { MOST_DEPTH = 24, MOST_DRAWS = 8, MOST_ARGUMENTS = 4 };
 
-typedef enum level { NO_LEVEL, LOGIC, RELATION, SUM, PRODUCT, PREFIX } level;
+typedef enum precedence { NO_PRECEDENCE, LOGIC, RELATION, SUM, PRODUCT, PREFIX } precedence;
 
 typedef struct reader {
     ty_parser *p;
@@ -22,7 +22,7 @@ typedef struct reader {
     } draws[MOST_DRAWS];
 } reader;
 
-static bool expression(reader *r, ty_number *a, level loosest);
+static bool expression(reader *r, ty_number *a, precedence loosest);
 
 static inline bool skip(reader *r, int symbol)
 {
@@ -187,10 +187,10 @@ static inline bool factor(reader *r, ty_number *a)
     return read && (!skip(r, '.') || component(r, a));
 }
 
-static bool expression(reader *r, ty_number *a, level loosest)
+static bool expression(reader *r, ty_number *a, precedence loosest)
 {
     static const struct {
-        uint8_t level, op;
+        uint8_t precedence, op;
     } operators[128] = {['&'] = {LOGIC, TY_AND},
                         ['|'] = {LOGIC, TY_OR},
                         ['<'] = {RELATION, TY_BELOW},
@@ -205,10 +205,10 @@ static bool expression(reader *r, ty_number *a, level loosest)
                         ['/'] = {PRODUCT, TY_OVER}};
     if (++r->depth > MOST_DEPTH || !factor(r, a))
         return false;
-    while (r->at->kind == TY_TOKEN_SYMBOL && operators[r->at->code].level >= loosest) {
+    while (r->at->kind == TY_TOKEN_SYMBOL && operators[r->at->code].precedence >= loosest) {
         const ty_token *token = r->at++;
         ty_number b;
-        if (!expression(r, &b, operators[token->code].level + 1))
+        if (!expression(r, &b, operators[token->code].precedence + 1))
             return false;
         ty_operate(r->p, a, operators[token->code].op, &b, ty_token_place(r->p, token));
     }
@@ -219,7 +219,7 @@ static bool expression(reader *r, ty_number *a, level loosest)
 /* Looks past the ends of macros without closing them. */
 static bool separator_follows(const ty_interpreter *in, const ty_token *token)
 {
-    for (size_t frame = in->level; frame > 0 && ty_ends_macro(token); frame--)
+    for (size_t frame = in->precedence; frame > 0 && ty_ends_macro(token); frame--)
         token = in->frames[frame - 1].next;
     return ty_is_separator(token);
 }
@@ -244,14 +244,14 @@ static bool finish(reader *r, bool read)
     return false;
 }
 
-bool ty_shortcut_operand(ty_parser *p, ty_number *result)
+bool ty_fast_operand(ty_parser *p, ty_number *result)
 {
     reader r;
     start(&r, p);
     return finish(&r, expression(&r, result, SUM) && separator_follows(p->in, r.at));
 }
 
-bool ty_shortcut_bracketed(ty_parser *p, ty_number *result)
+bool ty_fast_bracketed(ty_parser *p, ty_number *result)
 {
     reader r;
     start(&r, p);

@@ -1,7 +1,8 @@
-/* The depth of any solid, on a grid. Rays along the grid's lines find the surface; fast sweeping
- * (Zhao, "A fast sweeping method for eikonal equations", 2005) carries distances away from it. */
+/* The signed distance to any solid, on a grid. Rays along the grid's lines find the surface; fast
+ * sweeping (Zhao, "A fast sweeping method for eikonal equations", 2005) carries distances away from
+ * it. */
 #include "image/grid.h"
-#include "geometry/depth/depth.h"
+#include "geometry/distance/distance.h"
 
 /* The finest spacing is this part of the reach. */
 static const double finest = 1.0 / 16;
@@ -17,7 +18,7 @@ static const double margin = 1.618;
 static const double farthest_crossing = 4, touching = 1e-4;
 
 typedef struct node {
-    float nearness; /* The sum over the axes of 1 / the square of the way to the surface. */
+    float nearness; /* The sum over the axes of 1 / the squared distance to the surface. */
     uint8_t inside; /* How many of the axes say so. */
     bool seeded;    /* The surface passes between it and a neighbour. */
 } node;
@@ -35,15 +36,16 @@ static double nodes_along(double side, double spacing)
     return ceil(side / spacing + 2 * margin) + 1;
 }
 
-static lattice lay_out(const ty_depth_survey *survey)
+static lattice lay_out(const ty_distance_grid_settings *settings)
 {
-    ty_vec3 side = ty_box_size(survey->box);
-    double h = ty_clamp(finest * survey->reach, 1e-4 * ty_magnitude(side), ty_magnitude(side) / 32);
+    ty_vec3 side = ty_box_size(settings->box);
+    double h =
+        ty_clamp(finest * settings->reach, 1e-4 * ty_magnitude(side), ty_magnitude(side) / 32);
     while (nodes_along(side.x, h) * nodes_along(side.y, h) * nodes_along(side.z, h) >
-           ty_max(survey->most_nodes, fewest_nodes))
+           ty_max(settings->most_nodes, fewest_nodes))
         h *= 1.05;
     lattice l = {
-        .origin = ty_step(survey->box.low, ty_vec(h, h, h), -margin), .spacing = h, .count = 1};
+        .origin = ty_step(settings->box.low, ty_vec(h, h, h), -margin), .spacing = h, .count = 1};
     for (int i = 0; i < 3; i++) {
         l.size[i] = (size_t)nodes_along(side.at[i], h);
         l.stride[i] = l.count;
@@ -152,11 +154,12 @@ static void measure(ty_arena *scratch, lattice *l, const ty_solid *solid, double
     ty_arena_rewind(scratch, mark);
 }
 
-ty_value ty_depth_by_grid(ty_compiler *c, const ty_solid *solid, const ty_depth_survey *survey,
-                          ty_triple p, double *spacing)
+ty_ssa_value ty_distance_by_grid(ty_compiler *c, const ty_solid *solid,
+                                 const ty_distance_grid_settings *settings, ty_triple p,
+                                 double *spacing)
 {
-    lattice l = lay_out(survey);
-    double range = ty_min(survey->reach / l.spacing, (double)l.count) + 2;
+    lattice l = lay_out(settings);
+    double range = ty_min(settings->reach / l.spacing, (double)l.count) + 2;
     l.distances = TY_NEW_ARRAY(c->arena, float, l.count);
     measure(c->scratch, &l, solid, range);
     ty_grid grid = {.size = {l.size[0], l.size[1], l.size[2]}, .values = l.distances};

@@ -1,17 +1,17 @@
-#include "geometry/shapes/sheet.h"
+#include "geometry/shapes/tessellate.h"
 
 #include "base/monitor.h"
 
 /* It is taken just within the square, since a whole edge may be one point. */
-static ty_vec3 normal_at(const ty_sheet *sheet, ty_uv place)
+static ty_vec3 normal_at(const ty_uv_surface *surface, ty_uv place)
 {
     const double step = 1e-5;
     double u = ty_clamp(place.u, 2 * step, 1 - 2 * step),
            v = ty_clamp(place.v, 2 * step, 1 - 2 * step);
-    ty_vec3 by_u = ty_sub(sheet->at(sheet->data, (ty_uv){u + step, v}),
-                          sheet->at(sheet->data, (ty_uv){u - step, v}));
-    ty_vec3 by_v = ty_sub(sheet->at(sheet->data, (ty_uv){u, v + step}),
-                          sheet->at(sheet->data, (ty_uv){u, v - step}));
+    ty_vec3 by_u = ty_sub(surface->at(surface->data, (ty_uv){u + step, v}),
+                          surface->at(surface->data, (ty_uv){u - step, v}));
+    ty_vec3 by_v = ty_sub(surface->at(surface->data, (ty_uv){u, v + step}),
+                          surface->at(surface->data, (ty_uv){u, v - step}));
     ty_vec3 normal = ty_cross(by_u, by_v);
     return isfinite(ty_dot(normal, normal)) ? ty_unit(normal) : ty_vec(0, 0, 0);
 }
@@ -23,22 +23,22 @@ static ty_uv texture_at(const ty_uv *c, ty_uv place)
         ty_lerp(ty_lerp(c[0].v, c[1].v, place.u), ty_lerp(c[3].v, c[2].v, place.u), place.v)};
 }
 
-ty_shape ty_shape_of_sheet(ty_arena *arena, const ty_sheet *sheet)
+ty_shape ty_tessellate(ty_arena *arena, const ty_uv_surface *surface)
 {
-    uint32_t row = (uint32_t)sheet->cells[0] + 1, count = row * ((uint32_t)sheet->cells[1] + 1);
+    uint32_t row = (uint32_t)surface->cells[0] + 1, count = row * ((uint32_t)surface->cells[1] + 1);
     ty_vec3 *vertices = TY_NEW_ARRAY(arena, ty_vec3, count),
             *normals = TY_NEW_ARRAY(arena, ty_vec3, count);
     ty_uv *uvs = TY_NEW_ARRAY(arena, ty_uv, count);
-    ty_face *faces = TY_NEW_ARRAY(arena, ty_face, 2 * sheet->cells[0] * sheet->cells[1]),
+    ty_face *faces = TY_NEW_ARRAY(arena, ty_face, 2 * surface->cells[0] * surface->cells[1]),
             *next = faces;
     for (uint32_t i = 0; i < count; i++) {
         uint32_t column = i % row, line = i / row;
-        ty_uv place = {(double)column / (double)sheet->cells[0],
-                       (double)line / (double)sheet->cells[1]};
+        ty_uv place = {(double)column / (double)surface->cells[0],
+                       (double)line / (double)surface->cells[1]};
         ty_check_cancel(arena->errors);
-        vertices[i] = sheet->at(sheet->data, place);
-        normals[i] = normal_at(sheet, place);
-        uvs[i] = texture_at(sheet->corners, place);
+        vertices[i] = surface->at(surface->data, place);
+        normals[i] = normal_at(surface, place);
+        uvs[i] = texture_at(surface->corners, place);
         if (column > 0 && line > 0) {
             *next++ = (ty_face){{i - row - 1, i - row, i}};
             *next++ = (ty_face){{i - row - 1, i, i - 1}};

@@ -1,25 +1,25 @@
-/* Places in the noise lattice, prepared a vector at a time: the points of a batch, or the octaves
- * of one point. `perlin` chooses generator 3's tables, and is always a constant. */
-#ifndef TY_FIELD_KERNELS_SITES_H
-#define TY_FIELD_KERNELS_SITES_H
+/* Points located in the noise lattice, prepared a vector at a time: the points of a batch, or the
+ * octaves of one point. `perlin` chooses generator 3's tables, and is always a constant. */
+#ifndef TY_FIELD_KERNELS_LATTICE_POINTS_H
+#define TY_FIELD_KERNELS_LATTICE_POINTS_H
 
 #include "field/kernels/columns.h"
 
 enum { FRACTION_BITS = 20 }; /* With the 12 bits of a cell, they fill 32. */
 
-typedef struct sites {
+typedef struct lattice_points {
     ty_ints cell[3];
     ty_floats offset[3], weight[3]; /* From the cell's low side, and of its high side. */
-} sites;
+} lattice_points;
 
-/* The same, laid out to be read one site at a time. */
-typedef struct site_list {
+/* The same, laid out to be read one point at a time. */
+typedef struct lattice_point_list {
     uint32_t cell[3][2][TY_FLOATS]; /* By axis and side. */
     int64_t pairs[3][2][TY_FLOATS]; /* Two floats: the side's weight, and that times the offset. */
-} site_list;
+} lattice_point_list;
 
 /* Adding a large constant leaves a coordinate in fixed point, in the low bits of the double. */
-TY_INLINE void locate(sites *at, int axis, const ty_doubles *coordinates, bool perlin)
+TY_INLINE void locate(lattice_points *at, int axis, const ty_doubles *coordinates, bool perlin)
 {
     const double to_periods = 0x1.8p52 * TY_LATTICE_PERIOD,
                  to_fixed = 0x1.8p52 / (1 << FRACTION_BITS);
@@ -38,9 +38,10 @@ TY_INLINE void locate(sites *at, int axis, const ty_doubles *coordinates, bool p
     at->weight[axis] = t * t * (3 - 2 * t);
 }
 
-TY_INLINE sites locate_points(const ty_columns *columns, size_t first, double scale, bool perlin)
+TY_INLINE lattice_points locate_points(const ty_columns *columns, size_t first, double scale,
+                                       bool perlin)
 {
-    sites at;
+    lattice_points at;
     TY_UNROLLED
     for (int axis = 0; axis < 3; axis++) {
         ty_doubles scaled[TY_GROUP];
@@ -52,9 +53,9 @@ TY_INLINE sites locate_points(const ty_columns *columns, size_t first, double sc
     return at;
 }
 
-TY_INLINE sites locate_octaves(const ty_vec3 *point, const double *scales, bool perlin)
+TY_INLINE lattice_points locate_octaves(const ty_vec3 *point, const double *scales, bool perlin)
 {
-    sites at;
+    lattice_points at;
     TY_UNROLLED
     for (int axis = 0; axis < 3; axis++) {
         ty_doubles scaled[TY_GROUP];
@@ -68,8 +69,8 @@ TY_INLINE sites locate_octaves(const ty_vec3 *point, const double *scales, bool 
     return at;
 }
 
-/* Each site's blend will be multiplied by its `gain`. */
-TY_INLINE void list_sites(site_list *list, const sites *at, ty_floats gain)
+/* Each point's blend will be multiplied by its `gain`. */
+TY_INLINE void list_points(lattice_point_list *list, const lattice_points *at, ty_floats gain)
 {
     TY_UNROLLED
     for (int axis = 0; axis < 3; axis++) {
@@ -97,14 +98,14 @@ TY_INLINE const float *row_at(const ty_lattice *lattice, bool perlin, size_t i, 
                                     lattice->row_starts[next[next[i] ^ j] ^ k]);
 }
 
-TY_INLINE const float *listed_row(const ty_lattice *lattice, bool perlin, const site_list *list,
-                                  size_t site, int x, int y, int z)
+TY_INLINE const float *listed_row(const ty_lattice *lattice, bool perlin,
+                                  const lattice_point_list *list, size_t lane, int x, int y, int z)
 {
-    return row_at(lattice, perlin, list->cell[0][x][site], list->cell[1][y][site],
-                  list->cell[2][z][site]);
+    return row_at(lattice, perlin, list->cell[0][x][lane], list->cell[1][y][lane],
+                  list->cell[2][z][lane]);
 }
 
-TY_INLINE bool lie_in_first_cell(const sites *at, const sites *of)
+TY_INLINE bool lie_in_first_cell(const lattice_points *at, const lattice_points *of)
 {
     ty_ints apart = {0};
     TY_UNROLLED
@@ -113,16 +114,16 @@ TY_INLINE bool lie_in_first_cell(const sites *at, const sites *of)
     return !ty_ints_any(apart != 0);
 }
 
-/* Of the TY_BATCH_STEP points that include the sites. Narrower vectors ask the same question as
- * wider ones, since the answer decides how sums are rounded. */
-TY_INLINE bool share_a_cell(const sites *at, const ty_columns *columns, size_t first, double scale,
-                            bool perlin)
+/* Whether the TY_BATCH_STEP points that include `at` lie in one cell. Narrower vectors ask the same
+ * question as wider ones, since the answer decides how sums are rounded. */
+TY_INLINE bool share_a_cell(const lattice_points *at, const ty_columns *columns, size_t first,
+                            double scale, bool perlin)
 {
     if (!lie_in_first_cell(at, at))
         return false;
     if (TY_FLOATS == TY_BATCH_STEP)
         return true;
-    sites others = locate_points(columns, first ^ TY_GROUP, scale, perlin);
+    lattice_points others = locate_points(columns, first ^ TY_GROUP, scale, perlin);
     return lie_in_first_cell(&others, at);
 }
 
