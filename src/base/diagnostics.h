@@ -34,7 +34,7 @@ ty_position ty_place_position(ty_place place);
 /* Prints "file:line:column: severity: text", then the source line and a caret under the place. */
 void ty_place_print(FILE *out, ty_place place, const char *severity, const char *text);
 
-typedef enum ty_severity { TY_DEBUG, TY_WARNING, TY_ERROR } ty_severity;
+typedef enum ty_severity { TY_DEBUG, TY_WARNING } ty_severity;
 
 /* Where messages go. The text is ready to show: #debug text verbatim, the rest in whole lines. */
 typedef struct ty_log {

@@ -60,7 +60,6 @@ static void close_jpeg(ty_writer *writer)
 const ty_file_format ty_format_jpeg = {.name = "JPEG",
                                        .least_bits = 8,
                                        .most_bits = 8,
-                                       .lossy = true,
                                        .most_side = JPEG_MAX_DIMENSION,
                                        .write = write_rows,
                                        .close = close_jpeg};

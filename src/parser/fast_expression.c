@@ -219,7 +219,7 @@ static bool expression(reader *r, ty_number *a, precedence loosest)
 /* Looks past the ends of macros without closing them. */
 static bool separator_follows(const ty_interpreter *in, const ty_token *token)
 {
-    for (size_t frame = in->precedence; frame > 0 && ty_ends_macro(token); frame--)
+    for (size_t frame = in->level; frame > 0 && ty_ends_macro(token); frame--)
         token = in->frames[frame - 1].next;
     return ty_is_separator(token);
 }

@@ -1,6 +1,6 @@
 #include "scene/scene.h"
 
-const ty_settings ty_default_settings = {
+static const ty_settings default_settings = {
     .working_gamma = {.kind = TY_TRANSFER_POWER, .gamma = 1},
     .ambient_light = {.r = 1, .g = 1, .b = 1},
     .irid_wavelength = {.r = 0.70f, .g = 0.52f, .b = 0.48f},
@@ -32,7 +32,7 @@ static const ty_texture *plain_black(ty_arena *arena)
 ty_scene *ty_scene_create(ty_arena *arena)
 {
     ty_scene *scene = TY_NEW(arena, ty_scene);
-    scene->settings = ty_default_settings;
+    scene->settings = default_settings;
     scene->camera = ty_default_camera;
     scene->default_texture = plain_black(arena);
     scene->background.transmit = 1;

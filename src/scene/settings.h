@@ -49,6 +49,4 @@ typedef struct ty_settings {
     bool legacy_sky;     /* The sky is clear under +UA, and its layers do not tint one another. */
 } ty_settings;
 
-extern const ty_settings ty_default_settings;
-
 #endif

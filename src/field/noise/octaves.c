@@ -101,12 +101,6 @@ void ty_octaves_vector(const ty_octaves *octaves, ty_vec3 point, double sum[3])
     }
 }
 
-double ty_noise(ty_vec3 point, int generator)
-{
-    ty_octaves octaves = ty_octaves_of(TY_NOISE_PLAIN, generator, 1, 1, 1);
-    return ty_octaves_scalar(&octaves, point, generator);
-}
-
 double ty_turbulence_scalar(const ty_turbulence *turbulence, ty_vec3 point, int generator)
 {
     ty_octaves octaves = ty_octaves_of(TY_NOISE_TURBULENCE, generator, turbulence->octaves,

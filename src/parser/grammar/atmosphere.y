@@ -34,7 +34,8 @@ analytic_fog: analytic_fog_items '}';
 
 analytic_fog_items
     : "fog" '{' "analytic" string  { $$ = ty_analytic_fog_begin(p, $4, @4); }
-    | analytic_fog_items color_number      { ($$ = $1)->color = ty_check_color(p, ty_to_color(&$2), @2).rgb; }
+    | analytic_fog_items color_number
+        { ($$ = $1)->color = ty_check_color(p, ty_to_color(&$2), @2).rgb; }
     | analytic_fog_items "extinction" rgb  { ($$ = $1)->extinction = $3; }
     | analytic_fog_items "fog_offset" real { ($$ = $1)->level = $3; }
     | analytic_fog_items "falloff" real    { ($$ = $1)->falloff = $3; }

@@ -155,7 +155,8 @@ blob
     | blob "hierarchy" switch
     | blob "component" real comma real comma point
         { ty_blob_add(p, $$ = $1, (ty_blob_component){$7, $7, $5, .strength = $3}, NULL); }
-    | blob blob_part <ty_object *>{ $$ = ty_csg_end(p, &(ty_csg_builder){.kind = TY_SHAPE_UNION}, @2); }
+    | blob blob_part
+      <ty_object *>{ $$ = ty_csg_end(p, &(ty_csg_builder){.kind = TY_SHAPE_UNION}, @2); }
       object_modifiers '}'
         { ty_blob_add(p, $$ = $1, *$2, $4); }
     ;

@@ -1,4 +1,4 @@
-/* The inside of a pigment, density, normal, texture or bare pattern; see build/pattern_builder.h. */
+/* The inside of a pigment, density, normal, texture or pattern; see build/pattern_builder.h. */
 
 %code requires {
 #include "parser/build/files.h"
@@ -7,11 +7,13 @@
 
 %code {
 #define CHOOSE(builder, KIND, place) ty_pattern_builder_choose(p, builder, TY_PATTERN_##KIND, place)
-#define EXPECT(builder, KIND, word, place) ty_pattern_expect(p, builder, TY_PATTERN_##KIND, word, place)
+#define EXPECT(builder, KIND, word, place) \
+    ty_pattern_expect(p, builder, TY_PATTERN_##KIND, word, place)
 #define PATTERN(builder, place) ty_pattern_builder_pattern(p, builder, place)
 }
 
-%type <ty_pattern_builder *> pattern_items pattern_structure pattern_choice pattern_parameter pattern_modifier
+%type <ty_pattern_builder *> pattern_items pattern_structure pattern_choice
+%type <ty_pattern_builder *> pattern_parameter pattern_modifier
 %type <ty_pattern_part> part_identifier
 %type <ty_pattern_role> role
 %type <ty_pattern_kind> simple_pattern picture_pattern
@@ -37,7 +39,8 @@ pattern_structure
     | pattern_items color_number    { ty_pattern_builder_number(p, $$ = $1, &$2, @2); }
     | pattern_items map             { ty_pattern_builder_map(p, $$ = $1, $2, @2); }
     | pattern_items "uv_mapping"    { ($$ = $1)->uv_mapping = true; }
-    | pattern_items role '{' <ty_pattern_builder *>{ $$ = ty_pattern_builder_nest(p, $1, $2, @2); } pattern_items '}'
+    | pattern_items role '{'
+      <ty_pattern_builder *>{ $$ = ty_pattern_builder_nest(p, $1, $2, @2); } pattern_items '}'
         { ty_pattern_builder_unnest(p, $$ = $1, $5, @2); }
     | pattern_items "finish" '{'
       <ty_finish_builder *>{ $$ = ty_texture_edit_finish(p, ty_pattern_builder_layer(p, $1, @2), @2); }
@@ -68,7 +71,8 @@ pattern_choice
     | pattern_items "spiral2" integer { CHOOSE($$ = $1, SPIRAL2, @2)->arms = $3; }
     | pattern_items "tiling" integer
         { CHOOSE($$ = $1, TILING, @2)->tiling = ty_check_range(p, $3, 1, TY_LAST_TILING, "tiling", @3); }
-    | pattern_items "billows"         { CHOOSE($$ = $1, BILLOWS, @2)->billows = ty_file_billows(p); }
+    | pattern_items "billows"
+        { CHOOSE($$ = $1, BILLOWS, @2)->billows = ty_file_billows(p); }
     | pattern_items function          { ty_pattern_function(p, $$ = $1, $2, @2); }
     | pattern_items fractal           { ty_pattern_fractal(p, $$ = $1, $2, @2); }
     | pattern_items "magnet" integer fractal       { ty_pattern_magnet(p, $$ = $1, $3, $4, @3); }
@@ -82,10 +86,12 @@ pattern_choice
     | pattern_items "pigment_pattern" '{'
       <ty_pattern_builder *>{ $$ = ty_pattern_builder_blank(p, TY_ROLE_PIGMENT); } pattern_items '}'
         { CHOOSE($$ = $1, PIGMENT, @2)->pigment = ty_pattern_builder_end(p, $5, @2); }
-    | pattern_items picture_pattern '{' picture '}' { ty_pattern_builder_picture(p, $$ = $1, $2, $4, @2); }
+    | pattern_items picture_pattern '{' picture '}'
+        { ty_pattern_builder_picture(p, $$ = $1, $2, $4, @2); }
     | pattern_items "material_map" '{' picture material_textures '}'
         { ty_pattern_builder_material_map(p, $$ = $1, $4, ty_map_end(p, $5, @2), @2); }
-    | pattern_items "tiles" '{' layers "tile2" layers '}' { ty_pattern_builder_tiles(p, $$ = $1, $4, $6, @2); }
+    | pattern_items "tiles" '{' layers "tile2" layers '}'
+        { ty_pattern_builder_tiles(p, $$ = $1, $4, $6, @2); }
     ;
 
 simple_pattern
@@ -148,7 +154,8 @@ slope_range
 /* Keywords that belong to one pattern, or to a few. */
 pattern_parameter
     : pattern_items "agate_turb" real { EXPECT($$ = $1, AGATE, "agate_turb", @2)->agate_turb = $3; }
-    | pattern_items "brick_size" point { EXPECT($$ = $1, BRICK, "brick_size", @2)->brick.size = $3; }
+    | pattern_items "brick_size" point
+        { EXPECT($$ = $1, BRICK, "brick_size", @2)->brick.size = $3; }
     | pattern_items "mortar" real { EXPECT($$ = $1, BRICK, "mortar", @2)->brick.mortar = $3; }
     | pattern_items "offset" real { EXPECT($$ = $1, CRACKLE, "offset", @2)->crackle.offset = $3; }
     | pattern_items "solid"       { EXPECT($$ = $1, CRACKLE, "solid", @2)->crackle.solid = true; }
@@ -187,8 +194,10 @@ pattern_modifier
     | pattern_items wave                    { PATTERN($$ = $1, @2)->wave = $2; }
     | pattern_items "poly_wave" real_or_one { ty_pattern_poly_wave(PATTERN($$ = $1, @2), $3); }
     | pattern_items "noise_generator" integer { ty_pattern_generator(p, $$ = $1, $3, @2); }
-    | pattern_items "bump_size" real { ty_pattern_builder_normal(p, $$ = $1, "bump_size", @2)->amount = $3; }
-    | pattern_items "accuracy" real  { ty_pattern_builder_normal(p, $$ = $1, "accuracy", @2)->accuracy = $3; }
+    | pattern_items "bump_size" real
+        { ty_pattern_builder_normal(p, $$ = $1, "bump_size", @2)->amount = $3; }
+    | pattern_items "accuracy" real
+        { ty_pattern_builder_normal(p, $$ = $1, "accuracy", @2)->accuracy = $3; }
     | pattern_items "no_bump_scale" switch
         { ty_pattern_builder_normal(p, $$ = $1, "no_bump_scale", @2)->no_bump_scale = $3; }
     ;

@@ -146,7 +146,8 @@ mesh2_lists
         { ($$ = $1)->uv_faces = $6; ty_check_length(p, $6.count, $4, "uv_indices", @4); }
     | mesh2_lists "uv_vectors" '{' integer comma <ty_mesh_builder *>{ $$ = $1; } mesh2_uvs '}'
         { ty_check_length(p, ($$ = $7)->uvs.count, $4, "uv_vectors", @4); }
-    | mesh2_lists "texture_list" '{' integer comma <ty_mesh_builder *>{ $$ = $1; } mesh2_textures '}'
+    | mesh2_lists "texture_list" '{' integer comma
+      <ty_mesh_builder *>{ $$ = $1; } mesh2_textures '}'
         { ty_check_length(p, ($$ = $7)->textures.count, $4, "texture_list", @4); }
     | mesh2_lists "face_indices" '{' integer comma <ty_mesh_builder *>{ $$ = $1; } mesh2_faces '}'
         { ty_check_length(p, ($$ = $7)->faces.count, $4, "face_indices", @4); }

@@ -25,32 +25,38 @@ layers
     ;
 
 texture_block
-    : '{' <ty_pattern_builder *>{ $$ = ty_pattern_builder_begin(p, TY_ROLE_TEXTURE); } pattern_items '}'
+    : '{'
+      <ty_pattern_builder *>{ $$ = ty_pattern_builder_begin(p, TY_ROLE_TEXTURE); } pattern_items '}'
         { $$ = ty_pattern_builder_end(p, $3, @1); }
     ;
 
 pigment
-    : "pigment" '{' <ty_pattern_builder *>{ $$ = ty_pattern_builder_begin(p, TY_ROLE_PIGMENT); } pattern_items '}'
+    : "pigment" '{'
+      <ty_pattern_builder *>{ $$ = ty_pattern_builder_begin(p, TY_ROLE_PIGMENT); } pattern_items '}'
         { $$ = ty_pattern_builder_end(p, $4, @1); }
     ;
 
 density
-    : "density" '{' <ty_pattern_builder *>{ $$ = ty_pattern_builder_begin(p, TY_ROLE_DENSITY); } pattern_items '}'
+    : "density" '{'
+      <ty_pattern_builder *>{ $$ = ty_pattern_builder_begin(p, TY_ROLE_DENSITY); } pattern_items '}'
         { $$ = ty_pattern_builder_end(p, $4, @1); }
     ;
 
 normal
-    : "normal" '{' <ty_pattern_builder *>{ $$ = ty_pattern_builder_begin(p, TY_ROLE_NORMAL); } pattern_items '}'
+    : "normal" '{'
+      <ty_pattern_builder *>{ $$ = ty_pattern_builder_begin(p, TY_ROLE_NORMAL); } pattern_items '}'
         { $$ = ty_pattern_builder_end(p, $4, @1); }
     ;
 
 pattern
-    : "pattern" '{' <ty_pattern_builder *>{ $$ = ty_pattern_builder_begin(p, TY_ROLE_PATTERN); } pattern_items '}'
+    : "pattern" '{'
+      <ty_pattern_builder *>{ $$ = ty_pattern_builder_begin(p, TY_ROLE_PATTERN); } pattern_items '}'
         { $$ = ty_pattern_builder_end(p, $4, @1); }
     ;
 
 finish
-    : "finish" '{' <ty_finish_builder *>{ $$ = ty_texture_edit_finish(p, NULL, @1); } finish_items '}'
+    : "finish" '{'
+      <ty_finish_builder *>{ $$ = ty_texture_edit_finish(p, NULL, @1); } finish_items '}'
         { $$ = ty_finish_end($4); }
     ;
 

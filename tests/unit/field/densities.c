@@ -9,7 +9,7 @@
 
 static const ty_field *product(const ty_pigment *const *densities, size_t count)
 {
-    return ty_field_of_densities(new_compiler(), densities, count, NULL);
+    return field_of_densities(densities, count);
 }
 
 static ty_analysis analyse(const ty_pigment *const *densities, size_t count)
@@ -70,8 +70,7 @@ static void skipping_factors_leaves_the_product_as_it_is(void **state)
         assert_near(ty_field_value(whole, point), point.x < 0 ? 0 : expected, 1e-12);
     }
 
-    check_field("product",
-                ty_field_of_densities(new_compiler(), densities, TY_COUNT(densities), NULL),
+    check_field("product", field_of_densities(densities, TY_COUNT(densities)),
                 cube_at(ty_vec(0, 0, 0), 1.5), 1e-4);
 }
 
@@ -115,7 +114,7 @@ static void an_atmosphere_is_radial_however_it_is_spelled(void **state)
         assert_near(ty_length(ty_sub(found.frame.forward.offset, ty_vec(0, -EARTH, 0))), 0, 1e-6);
         assert_true(found.frame.inverse.row[0].x == 1 && isinf(found.grain));
 
-        check_field("air", ty_field_of_densities(new_compiler(), DENSITIES(air(radii[i])), NULL),
+        check_field("air", field_of_densities(DENSITIES(air(radii[i]))),
                     cube_at(ty_vec(0, 9000, 0), 8000), 1e-7);
     }
 }

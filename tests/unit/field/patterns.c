@@ -7,15 +7,21 @@
 #include "image/grid.h"
 #include "image/image.h"
 
+static double plain_noise(ty_vec3 point, int generator)
+{
+    ty_octaves octaves = ty_octaves_of(TY_NOISE_PLAIN, generator, 1, 1, 1);
+    return ty_octaves_scalar(&octaves, point, generator);
+}
+
 #define NEAR_ORIGIN cube_at(ty_vec(0, 0, 0), 2.5)
 
 static void noise_has_the_values_of_povray(void **state)
 {
     (void)state;
     ty_vec3 point = ty_vec(0.3, 0.4, 0.6);
-    assert_near(ty_noise(point, 1), 0.461991252, 1e-9);
-    assert_near(ty_noise(point, 2), 0.496915256, 1e-9);
-    assert_near(ty_noise(point, 3), 0.692491749, 1e-9);
+    assert_near(plain_noise(point, 1), 0.461991252, 1e-9);
+    assert_near(plain_noise(point, 2), 0.496915256, 1e-9);
+    assert_near(plain_noise(point, 3), 0.692491749, 1e-9);
     ty_vec3 vector = ty_turbulence_vector(&(ty_turbulence){.octaves = 1}, point);
     assert_near(vector.x, -0.038008748, 1e-9);
     assert_near(vector.y, -0.158045202, 1e-9);
@@ -274,7 +280,7 @@ static void values_outside_the_unit_range_wrap(void **state)
     static const double cases[][2] = {{0.5, 0.5},    {1, 1},           {1.25, 0.25},    {2, 0},
                                       {-0.25, 0.75}, {-1.25, 0.75001}, {-1000, 0.00999}};
     const ty_pigment *density = function_pigment(X);
-    const ty_field *field = ty_field_of_densities(new_compiler(), &density, 1, NULL);
+    const ty_field *field = field_of_densities(&density, 1);
     for (size_t i = 0; i < TY_COUNT(cases); i++) {
         double raw = NAN;
         assert_near(ty_field_value(field, ty_vec(cases[i][0], 0, 0)), cases[i][1], 1e-9);
@@ -305,7 +311,7 @@ static void billows_tile_space_without_a_seam(void **state)
     (void)state;
     ty_rng rng = ty_rng_seed(6);
     const ty_pigment *pigment = example(TY_PATTERN_BILLOWS, &rng);
-    const ty_field *field = ty_field_of_densities(new_compiler(), &pigment, 1, NULL);
+    const ty_field *field = field_of_densities(&pigment, 1);
     double sum = 0, squares = 0;
     for (int trial = 0; trial < 3000; trial++) {
         ty_vec3 point = ty_rng_point(&rng, (ty_box){ty_vec(-9, -9, -9), ty_vec(9, 9, 9)});

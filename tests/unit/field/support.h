@@ -30,6 +30,11 @@ static inline ty_compiler *new_compiler(void)
     return ty_compiler_create(&arena, (ty_field_settings){2, 10, ty_simd_best()});
 }
 
+static inline const ty_field *field_of_densities(const ty_pigment *const *factors, size_t count)
+{
+    return ty_field_of_medium(new_compiler(), &(ty_density){.factors = factors, .count = count});
+}
+
 static inline void assert_near(double actual, double expected, double tolerance)
 {
     if (!(fabs(actual - expected) <= tolerance))

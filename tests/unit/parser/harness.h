@@ -11,8 +11,11 @@
 
 #include "parser/parser.h"
 
+/* A parse returns its error, which the tests record as if it were one more severity. */
+#define FAILURE ((ty_severity)(TY_WARNING + 1))
+
 typedef struct transcript {
-    char said[TY_ERROR + 1][4096]; /* By severity. */
+    char said[FAILURE + 1][4096]; /* By severity. */
 } transcript;
 
 static inline void record(void *context, ty_severity severity, const char *text)
@@ -40,7 +43,7 @@ static inline transcript parse_with(ty_parse_options options, const char *text)
     ty_parsed parsed = ty_parse(&options);
     assert_true(!parsed.scene != !parsed.error);
     if (parsed.error)
-        record(&result, TY_ERROR, parsed.error);
+        record(&result, FAILURE, parsed.error);
     ty_parsed_free(&parsed);
     free(whole);
     return result;
@@ -54,7 +57,7 @@ static inline transcript parse(const char *text)
 static inline void assert_prints(const char *text, const char *expected)
 {
     transcript result = parse(text);
-    assert_string_equal(result.said[TY_ERROR], "");
+    assert_string_equal(result.said[FAILURE], "");
     assert_string_equal(result.said[TY_DEBUG], expected);
 }
 
@@ -67,7 +70,7 @@ static inline void assert_contains(const char *text, const char *part)
 static inline void assert_refused(const char *text, const char *part)
 {
     transcript result = parse(text);
-    assert_contains(result.said[TY_ERROR], part);
+    assert_contains(result.said[FAILURE], part);
 }
 
 #endif

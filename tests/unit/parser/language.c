@@ -193,7 +193,7 @@ static void the_fast_evaluator_agrees_with_the_grammar(void **state)
         fputs(" $)", out);
         fclose(out);
         transcript quick = evaluate(expression, ""), plain = evaluate(expression, " E() ");
-        assert_string_equal(quick.said[TY_ERROR], "");
+        assert_string_equal(quick.said[FAILURE], "");
         assert_string_equal(quick.said[TY_DEBUG], plain.said[TY_DEBUG]);
     }
 }

@@ -7,7 +7,7 @@ static void an_error_shows_its_line_and_its_callers(void **state)
     (void)state;
     transcript result =
         parse("#declare Size = 1;\r\n#macro M()\r\n sphere { 0, Sise }\r\n#end\r\nM()");
-    assert_string_equal(result.said[TY_ERROR],
+    assert_string_equal(result.said[FAILURE],
                         "a.pov:3:14: error: expected a numeric expression, found the undeclared "
                         "identifier 'Sise'; did you mean 'Size'?\n"
                         "     sphere { 0, Sise }\n"
@@ -37,7 +37,7 @@ static void a_wrapped_comment_is_suspected(void **state)
     assert_refused("sphere { 0, 1 // since the\ndunes hide it\n}",
                    "may continue the comment above");
     transcript result = parse("// A ball.\nspere { 0, 1 }");
-    assert_null(strstr(result.said[TY_ERROR], "comment"));
+    assert_null(strstr(result.said[FAILURE], "comment"));
 }
 
 static void every_recursion_has_a_limit(void **state)
@@ -120,8 +120,8 @@ static void jumbled_text_gives_a_scene_or_a_located_error(void **state)
             snprintf(text + strlen(text), sizeof text - strlen(text), "%s ", piece);
         }
         transcript result = parse(text);
-        if (result.said[TY_ERROR][0])
-            assert_contains(result.said[TY_ERROR], "a.pov:1:");
+        if (result.said[FAILURE][0])
+            assert_contains(result.said[FAILURE], "a.pov:1:");
     }
 }
 

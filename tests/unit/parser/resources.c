@@ -64,7 +64,7 @@ static void an_include_is_sought_beside_its_includer_first(void **state)
         .files = {.folders = {.items = (const char *[]){"../there"}, .count = 1}}};
     transcript result = parse_with(options, "#include \"inner.inc\" #include \"outer.inc\"");
     assert_string_equal(result.said[TY_DEBUG], "herethere");
-    assert_contains(result.said[TY_ERROR], "../there/outer.inc:1:1: note: in the file");
+    assert_contains(result.said[FAILURE], "../there/outer.inc:1:1: note: in the file");
 }
 
 static void a_scene_writes_only_in_its_folders(void **state)
