@@ -29,13 +29,19 @@ class Layers(unittest.TestCase):
                     "render/path/a.c": including("render/scene/b.h", "medium/c.h"),
                     "render/path/a.h": "typedef struct ty_a ty_a;\ntypedef void ty_f(ty_b b);\n",
                     "render/scene/b.h": "struct ty_a {\n    int x;\n};\ntypedef int ty_b;\n",
-                    "field/one/a.c": including("field/two/b.h"),
-                    "cli/main.c": including("tyndall.h")}, "")
+                    "fluid/one/a.c": including("fluid/two/b.h"),
+                    "field/a.c": including("field/b.h"),
+                    "field/tape/a.c": including("field/a.h", "field/noise/b.h"),
+                    "cli/main.c": including("tyndall.h", "base/spelling.h")}, "")
 
     def test_forbidden_includes(self):
         for file, target in [
                 ("base/a.c", "field/b.h"), ("image/a.c", "optics/b.h"), ("cli/a.c", "base/b.h"),
                 ("base/a.c", "tyndall.h"), ("base/a.c", "base/../api/b.h"),
+                ("cli/a.c", "base/spelling.c"), ("field/a.c", "field/noise/b.h"),
+                ("field/kernels/a.c", "field/patterns/b.h"),
+                ("parser/build/a.c", "parser/grammar/b.h"),
+                ("geometry/distance/a.c", "geometry/shapes/b.h"),
                 ("render/scene/a.c", "render/march/b.h"), ("render/path/a.c", "render/render.h"),
                 ("render/scene/a.c", "lexer/b.h"), ("render/surface/a.c", "medium/b.h"),
                 ("render/pixel/a.c", "medium/b.h"), ("render/visibility/a.c", "medium/b.h")]:
@@ -45,13 +51,14 @@ class Layers(unittest.TestCase):
     def test_a_part_without_a_row(self):
         self.check({"new/a.c": ""}, "new/a.c: new has no row")
         self.check({"render/new/a.c": ""}, "render/new/a.c: new has no row")
+        self.check({"field/new/a.c": ""}, "field/new/a.c: new has no row")
         self.check({"render/new.c": ""}, "render/new.c: new has no row")
 
     def test_a_cycle_of_subfolders(self):
-        self.check({"field/a/x.c": including("field/b/y.h"),
-                    "field/b/x.c": including("field/c/y.h"),
-                    "field/c/x.c": including("field/a/y.h")},
-                   "field/: a cycle of includes: a -> b -> c -> a")
+        self.check({"fluid/a/x.c": including("fluid/b/y.h"),
+                    "fluid/b/x.c": including("fluid/c/y.h"),
+                    "fluid/c/x.c": including("fluid/a/y.h")},
+                   "fluid/: a cycle of includes: a -> b -> c -> a")
 
     def test_a_cycle_of_modules(self):
         self.check({"render/path/a.c": including("render/path/b.h"),

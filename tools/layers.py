@@ -12,9 +12,14 @@ from graphlib import CycleError, TopologicalSorter
 from pathlib import Path, PurePosixPath
 
 # For each folder, its parts in rows. A part includes only itself and the rows before its own.
+# Where the rows name TOP, the files that lie directly in the folder are one part.
+TOP = "(top)"
 ROWS = {
     ".": [["base"], ["image", "optics", "lexer"], ["field"], ["geometry"], ["fluid"], ["scene"],
           ["medium"], ["parser", "render"], ["api"], ["cli"]],
+    "field": [[TOP], ["noise"], ["tape"], ["kernels", "patterns"], ["compile"]],
+    "geometry": [[TOP], ["shapes", "distance"]],
+    "parser": [[TOP], ["build"], ["grammar"]],
     "render": [["scene"], ["surface"], ["pixel"], ["visibility"], ["transmittance"], ["march"],
                ["multiscatter"], ["indirect"], ["path"], ["render"]],
 }
@@ -22,6 +27,9 @@ ROWS = {
 # Includes that the rows would allow: the renderer never sees a token, and surfaces know no media.
 BARRED = [("render/", "lexer/"), ("render/surface/", "medium/"),
           ("render/pixel/", "medium/"), ("render/visibility/", "medium/")]
+
+# The one internal header that the program may include.
+SHARED_WITH_CLI = "base/spelling.h"
 
 # Within these folders, a source file and its header are one module, and modules form no cycle.
 ACYCLIC_MODULES = ("medium/", "render/")
@@ -50,11 +58,13 @@ def steps_of(file: str) -> Iterator[tuple[str, str]]:
     """Each folder that holds a file, with the part of it in which the file lies."""
     parts = parts_of(file)
     for depth, part in enumerate(parts):
-        yield "/".join(parts[:depth]) or ".", part
+        folder = "/".join(parts[:depth]) or "."
+        is_top = depth == len(parts) - 1 and [TOP] in ROWS.get(folder, [])
+        yield folder, TOP if is_top else part
 
 
 def divergence(include: Include) -> tuple[str, str, str] | None:
-    """The innermost folder of both files, and their parts of it. None within one module."""
+    """The innermost folder of both files, and their parts of it. None within one part."""
     for (folder, own), (_, other) in zip(steps_of(include.file), steps_of(include.target)):
         if own != other:
             return folder, own, other
@@ -70,6 +80,8 @@ def is_allowed(include: Include) -> bool:
         return include.file.startswith(("api/", "cli/"))
     if include.target == "config.h":
         return True
+    if include.target == SHARED_WITH_CLI and include.file.startswith("cli/"):
+        return True
     if ".." in include.target or any(joins(include, own, other) for own, other in BARRED):
         return False
     found = divergence(include)
@@ -77,7 +89,7 @@ def is_allowed(include: Include) -> bool:
         return True
     folder, own, other = found
     own_row, other_row = row_of(folder, own), row_of(folder, other)
-    # The program sees the public header only.
+    # Otherwise the program sees the public header only.
     return own != "cli" and own_row is not None and other_row is not None and other_row < own_row
 
 

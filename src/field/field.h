@@ -29,11 +29,6 @@ ty_compiler *ty_compiler_create(ty_arena *arena, ty_field_settings settings);
 const ty_field *ty_field_of_pigment(ty_compiler *compiler, const ty_pigment *pigment,
                                     const ty_transform *placement);
 
-/* The product of the densities (1 if there are none). One channel if red, green and blue are
- * provably equal, or else three. NaN becomes 0. */
-const ty_field *ty_field_of_densities(ty_compiler *compiler, const ty_pigment *const *densities,
-                                      size_t count, const ty_transform *placement);
-
 /* All that makes the density of a medium. */
 typedef struct ty_density {
     const ty_pigment *const *factors;
@@ -47,13 +42,9 @@ typedef struct ty_density {
     const struct ty_edge_fade *edge_fade; /* One more factor, or NULL. */
 } ty_density;
 
-/* As ty_field_of_densities(). */
+/* The product of the factors (1 if there are none). One channel if red, green and blue are provably
+ * equal, or else three. NaN becomes 0. */
 const ty_field *ty_field_of_medium(ty_compiler *compiler, const ty_density *density);
-
-/* The cheapest factor that is cut off at 0, before that: the density is 0 wherever this is not
- * above 0, and the lower it is, the farther away the density begins. NULL if no factor is cut off.
- */
-const ty_field *ty_field_margin(ty_compiler *compiler, const ty_density *density);
 
 /* One channel: a function of x, y and z, as it is. */
 const ty_field *ty_field_of_function(ty_compiler *compiler, const ty_function *function,
@@ -128,7 +119,6 @@ typedef struct ty_analysis {
     ty_transform frame;             /* If radial. Of unit volume: spheres get a pure translation. */
     double grain; /* The size of the finest lattice cell or voxel that is read; else INFINITY. */
     double cost;  /* Rough nanoseconds for each point of a batch. */
-    bool noisy;   /* Whether it reads noise, turbulence or a large grid. */
 } ty_analysis;
 
 ty_analysis ty_field_analyse(const ty_field *field);

@@ -1,6 +1,7 @@
-/* Bounds on a density along rays, from a tree of cells that the interval evaluator fills in as rays
- * reach them: an octree, or a binary tree of layers if the density has one coordinate. A cell
- * depends on its place alone, so each thread grows its own tree and may forget it at any time. */
+/* Sure bounds on a density along a ray, from a tree of cells in world space: an octree, or a binary
+ * tree of layers if the density has one coordinate. It is the majorant grid of pbrt, made adaptive.
+ * The interval evaluator bounds a cell when a ray first reaches it. A cell depends on its place
+ * alone, so each thread grows its own trees and may forget them at any time. */
 #ifndef TY_MEDIUM_BOUNDS_TREE_H
 #define TY_MEDIUM_BOUNDS_TREE_H
 
@@ -8,65 +9,73 @@
 
 enum { TY_BOUNDS_LEVELS = 36 };
 
-/* Where the tree of a medium stands. Its coordinates count cells of the last level. */
-typedef struct ty_bounds_grid {
+typedef struct ty_bounds_cell {
+    ty_box box;      /* In an octree, the part of it that is within the container's bounds. */
+    double crossing; /* About the length of a ray through it. */
+    ty_range bounds; /* Joined over the channels. */
+    double spread;   /* The widest bounds of any one channel. */
+} ty_bounds_cell;
+
+typedef struct ty_bounds_grid ty_bounds_grid;
+
+/* Whether a cell's children are worth bounding. */
+typedef bool ty_bounds_refinement(const ty_bounds_grid *grid, const ty_bounds_cell *cell);
+
+/* Where a medium's tree stands. Its coordinates count cells of the last level. */
+struct ty_bounds_grid {
     const ty_medium *medium;
+    const ty_sampling_context *sampling;
+    ty_bounds_refinement *splits;
+    bool needs_finite_bounds; /* Where a small cell has none, they are to be guessed. */
     ty_symmetry symmetry;
     ty_matrix to_cells; /* If planar, x is the coordinate; if radial, the length is. */
     ty_ray line;        /* The point at coordinate 0, and the step to 1 if there is one axis. */
-    double unit;        /* The side of the least cell. */
-    double sigma;       /* The medium's largest coefficient. */
-    ty_vec3 eye;
-} ty_bounds_grid;
+    double unit;        /* The side of a cell of the last level. */
+};
 
-ty_bounds_grid ty_bounds_grid_make(const ty_medium *medium, const ty_sampling_context *sampling);
+ty_bounds_grid ty_bounds_grid_make(const ty_medium *medium, const ty_sampling_context *sampling,
+                                   ty_bounds_refinement *splits);
 
-typedef struct ty_bound_node {
-    float low, high;
-    struct ty_bound_node *children; /* NULL until it is examined; itself if it is a leaf. */
-} ty_bound_node;
+/* The deepest level whose cells are at least so wide. */
+static inline int ty_bounds_level(const ty_bounds_grid *grid, double side)
+{
+    uint64_t units = (uint64_t)ty_clamp(side / grid->unit, 1, (int64_t)1 << TY_BOUNDS_LEVELS);
+    return TY_BOUNDS_LEVELS - (63 - __builtin_clzll(2 * units - 1));
+}
 
-/* One thread's tree, and its way to the leaf that was last asked for. */
-typedef struct ty_bound_tree {
-    ty_bound_node root;
-    ty_bound_node *trail[TY_BOUNDS_LEVELS + 1];
-    int64_t at[3];
-    int level;
-} ty_bound_tree;
-
-/* All of one thread's trees. */
+/* One thread's trees: one grid's for each medium. */
 typedef struct ty_bounds_cache {
     ty_arena *arena;
-    ty_bound_tree **trees; /* By the media' numbers; NULL until used. */
+    struct ty_bounds_tree **trees; /* By the media's numbers; NULL until used. */
     size_t tree_count;
-    size_t bytes, examined;
+    size_t bytes, budget, cells_bounded;
 } ty_bounds_cache;
 
-ty_bounds_cache ty_bounds_cache_create(ty_arena *arena, size_t medium_count);
+ty_bounds_cache ty_bounds_cache_create(ty_arena *arena, size_t medium_count, size_t budget);
 
-/* A ray in a plot's coordinates. */
+/* A ray in a grid's coordinates. */
 typedef struct ty_local_ray {
-    ty_vec3 origin, direction, slowness;
+    ty_vec3 origin, direction, inverse_direction;
     double miss; /* If radial, the square of the least coordinate; x then counts from that point. */
 } ty_local_ray;
 
-ty_local_ray ty_bounds_grid_course(const ty_bounds_grid *plot, const ty_ray *ray);
+ty_local_ray ty_bounds_grid_ray(const ty_bounds_grid *grid, const ty_ray *ray);
 
-/* Up to the distance `until`, all channels of the density lie between `low` and `high`. Where the
- * evaluator finds no finite bound these are a guess, so estimators may not depend on them for their
- * mean unless they are equal. */
+/* Up to the distance `until`, all channels of the density lie between `low` and `high`. An estimator
+ * that asks for finite bounds may be given a guess, so its mean must not rely on them unless they
+ * are equal. */
 typedef struct ty_majorant_segment {
     double until;
     float low, high;
 } ty_majorant_segment;
 
-/* The leg that starts at t. It ends beyond t. */
-ty_majorant_segment ty_bounds_cache_leg(ty_bounds_cache *forest, const ty_bounds_grid *plot,
-                                        const ty_local_ray *course, double t);
+/* The segment that starts at t, in a cell of at most the level `deepest`. It ends beyond t. */
+ty_majorant_segment ty_bounds_segment(ty_bounds_cache *cache, const ty_bounds_grid *grid,
+                                      const ty_local_ray *ray, double t, int deepest);
 
-static inline double ty_majorant_segment_peak(const ty_majorant_segment *leg)
+static inline double ty_majorant_segment_peak(const ty_majorant_segment *segment)
 {
-    return ty_max(-leg->low, leg->high);
+    return ty_max(-segment->low, segment->high);
 }
 
 #endif

@@ -1,6 +1,6 @@
 #include "medium/container_solid.h"
 
-/* The depth of the tree is limited where it is built. */
+/* The recursion is bounded, since CSG depth is limited when the shape is built. */
 static const ty_shape *without_other_interiors(ty_arena *arena, const ty_shape *shape)
 {
     if (shape->kind != TY_SHAPE_UNION && shape->kind != TY_SHAPE_MERGE)
@@ -23,16 +23,16 @@ static const ty_shape *in_world(ty_arena *arena, const ty_shape *shape, const ty
     return placed;
 }
 
-const ty_solid *ty_container_solid(ty_arena *arena, const ty_container_instance *container)
+const ty_solid *ty_container_solid(ty_arena *arena, const ty_container_instance *instance)
 {
-    const ty_shape *shape = without_other_interiors(arena, &container->object->shape);
-    if (!container->csg_clip)
-        return ty_solid_compile_one(arena, shape, container->outer);
+    const ty_shape *shape = without_other_interiors(arena, &instance->object->shape);
+    if (!instance->csg_clip)
+        return ty_solid_compile_one(arena, shape, instance->outer);
 
     TY_LIST(const ty_shape *) parts = {0};
-    TY_PUSH(arena, parts) = in_world(arena, shape, container->outer);
-    for (const ty_csg_clip *around = container->csg_clip; around; around = around->above)
-        TY_PUSH(arena, parts) = in_world(arena, around->shape, around->outer);
+    TY_PUSH(arena, parts) = in_world(arena, shape, instance->outer);
+    for (const ty_csg_clip *clip = instance->csg_clip; clip; clip = clip->above)
+        TY_PUSH(arena, parts) = in_world(arena, clip->shape, clip->outer);
     ty_shape whole = ty_shape_combine(arena, TY_SHAPE_INTERSECTION, parts.items, parts.count);
     return ty_solid_compile_one(arena, TY_CLONE(arena, &whole), NULL);
 }

@@ -1,9 +1,9 @@
 #include "medium/convex_bound.h"
 
-/* How far from round and concentric a ball may be, as a part of its radius. */
-static const double roundness = 1e-9;
+/* How far a sphere may be from round and concentric, as a fraction of its radius. */
+static const double sphere_tolerance = 1e-9;
 
-static ty_halfspace place_side(ty_halfspace side, const ty_matrix *to_local)
+static ty_halfspace transform_side(ty_halfspace side, const ty_matrix *to_local)
 {
     if (!to_local)
         return side;
@@ -11,7 +11,8 @@ static ty_halfspace place_side(ty_halfspace side, const ty_matrix *to_local)
                           side.offset - ty_dot(side.normal, to_local->offset)};
 }
 
-/* The form and linear part that `square` has for points that `map` leads to its space. */
+/* Changes the variables of a quadratic form and its linear part: the result at p is the original at
+ * map(p). */
 static ty_matrix pull_back(const ty_matrix *square, const ty_matrix *map)
 {
     ty_matrix form = {.offset = ty_matrix_normal(map, square->offset)};
@@ -22,10 +23,10 @@ static ty_matrix pull_back(const ty_matrix *square, const ty_matrix *map)
     return form;
 }
 
-static ty_quadric_form place_curve(const ty_outline *outline, const ty_matrix *to_local)
+static ty_quadric_form transform_quadric(const ty_outline *outline, const ty_matrix *to_local)
 {
     ty_vec3 square = outline->quadric.square, mixed = ty_scale(outline->quadric.mixed, 0.5);
-    ty_quadric_form curve = {
+    ty_quadric_form quadric = {
         .square = {.row = {ty_vec(square.x, mixed.x, mixed.y), ty_vec(mixed.x, square.y, mixed.z),
                            ty_vec(mixed.y, mixed.z, square.z)},
                    .offset = ty_scale(outline->quadric.linear, 0.5)},
@@ -34,75 +35,77 @@ static ty_quadric_form place_curve(const ty_outline *outline, const ty_matrix *t
     };
     ty_transform local;
     if (to_local && ty_transform_from_matrix(&local, to_local)) {
-        curve.square = pull_back(&curve.square, to_local);
-        curve.centre = ty_matrix_point(&local.inverse, curve.centre);
+        quadric.square = pull_back(&quadric.square, to_local);
+        quadric.centre = ty_matrix_point(&local.inverse, quadric.centre);
     }
-    return curve;
+    return quadric;
 }
 
 static bool add_outline(ty_convex *convex, const ty_outline *outline, const ty_matrix *to_local)
 {
     if (convex->side_count + outline->side_count > TY_CONVEX_SIDES ||
-        convex->curve_count + outline->curved > TY_CONVEX_CURVES)
+        convex->quadric_count + outline->curved > TY_CONVEX_QUADRICS)
         return false;
     for (size_t i = 0; i < outline->side_count; i++)
-        convex->sides[convex->side_count++] = place_side(outline->sides[i], to_local);
+        convex->sides[convex->side_count++] = transform_side(outline->sides[i], to_local);
     if (outline->curved)
-        convex->curves[convex->curve_count++] = place_curve(outline, to_local);
+        convex->quadrics[convex->quadric_count++] = transform_quadric(outline, to_local);
     return true;
 }
 
-static bool add_leaf(ty_arena *arena, ty_convex_bound *convex, const ty_solid *leaf)
+static bool add_leaf(ty_arena *arena, ty_convex_bound *bound, const ty_solid *leaf)
 {
     ty_outline outline;
     if (!ty_solid_outline(leaf, &outline) || !outline.convex)
         return false;
     if (!leaf->inverse)
-        return add_outline(&convex->body, &outline, leaf->to_local);
+        return add_outline(&bound->body, &outline, leaf->to_local);
     if (!outline.curved && outline.side_count == 1) {
         ty_halfspace *side = &outline.sides[0];
         *side = (ty_halfspace){ty_negate(side->normal), -side->offset};
-        return add_outline(&convex->body, &outline, leaf->to_local);
+        return add_outline(&bound->body, &outline, leaf->to_local);
     }
-    if (convex->hole)
+    if (bound->hole)
         return false;
     ty_convex *hole = TY_NEW(arena, ty_convex);
-    convex->hole = hole;
+    bound->hole = hole;
     return add_outline(hole, &outline, leaf->to_local);
 }
 
-/* Intersects the hull with a solid. The depth of the tree is limited where it is built. */
-static bool add_solid(ty_arena *arena, ty_convex_bound *convex, const ty_solid *solid)
+/* Intersects the bound with a solid. The recursion is bounded, since CSG depth is limited when the
+ * solid is built. */
+static bool add_solid(ty_arena *arena, ty_convex_bound *bound, const ty_solid *solid)
 {
-    if (solid->clip && !add_solid(arena, convex, solid->clip))
+    if (solid->clip && !add_solid(arena, bound, solid->clip))
         return false;
     if (solid->kind == TY_SOLID_LEAF)
-        return add_leaf(arena, convex, solid);
+        return add_leaf(arena, bound, solid);
     if (solid->inverse || solid->child_count == 0 ||
         (solid->kind != TY_SOLID_INTERSECTION && solid->child_count > 1))
         return false;
     for (size_t i = 0; i < solid->child_count; i++)
-        if (!add_solid(arena, convex, &solid->children[i]))
+        if (!add_solid(arena, bound, &solid->children[i]))
             return false;
     return true;
 }
 
 const ty_convex_bound *ty_convex_bound_of(ty_arena *arena, const ty_solid *solid)
 {
-    ty_convex_bound convex = {0};
-    return !solid || add_solid(arena, &convex, solid) ? TY_CLONE(arena, &convex) : NULL;
+    ty_convex_bound bound = {0};
+    return !solid || add_solid(arena, &bound, solid) ? TY_CLONE(arena, &bound) : NULL;
 }
 
 bool ty_convex_ellipsoid(const ty_convex *convex, ty_matrix *ellipsoid)
 {
-    const ty_quadric_form *curve = &convex->curves[0];
+    const ty_quadric_form *quadric = &convex->quadrics[0];
     ty_transform form;
-    if (convex->side_count > 0 || convex->curve_count != 1 ||
-        ty_magnitude(curve->square.offset) > 0 || !ty_transform_from_matrix(&form, &curve->square))
+    if (convex->side_count > 0 || convex->quadric_count != 1 ||
+        ty_magnitude(quadric->square.offset) > 0 ||
+        !ty_transform_from_matrix(&form, &quadric->square))
         return false;
-    *ellipsoid = (ty_matrix){.offset = curve->centre};
+    *ellipsoid = (ty_matrix){.offset = quadric->centre};
     for (int i = 0; i < 3; i++)
-        ellipsoid->row[i] = ty_scale(form.inverse.row[i], -curve->constant);
+        ellipsoid->row[i] = ty_scale(form.inverse.row[i], -quadric->constant);
     return true;
 }
 
@@ -117,17 +120,17 @@ ty_matrix ty_ellipsoid_of_box(ty_box box)
 
 double ty_convex_radius(const ty_convex *convex, const ty_transform *frame)
 {
-    if (convex->side_count > 0 || convex->curve_count != 1)
+    if (convex->side_count > 0 || convex->quadric_count != 1)
         return 0;
-    const ty_quadric_form *curve = &convex->curves[0];
-    ty_matrix form = pull_back(&curve->square, &frame->forward);
-    double scale = form.row[0].x, radius = sqrt(-curve->constant / scale);
-    double flaw = (ty_magnitude(ty_matrix_point(&frame->inverse, curve->centre)) +
-                   ty_magnitude(form.offset) / scale) /
-                  radius;
+    const ty_quadric_form *quadric = &convex->quadrics[0];
+    ty_matrix form = pull_back(&quadric->square, &frame->forward);
+    double scale = form.row[0].x, radius = sqrt(-quadric->constant / scale);
+    double deviation = (ty_magnitude(ty_matrix_point(&frame->inverse, quadric->centre)) +
+                        ty_magnitude(form.offset) / scale) /
+                       radius;
     for (int i = 0; i < 3; i++) {
         form.row[i].at[i] -= scale;
-        flaw += ty_magnitude(form.row[i]) / scale;
+        deviation += ty_magnitude(form.row[i]) / scale;
     }
-    return flaw < roundness ? radius : 0;
+    return deviation < sphere_tolerance ? radius : 0;
 }

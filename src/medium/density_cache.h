@@ -1,61 +1,60 @@
-/* A costly density, sampled on a grid where the picture reads it more often than that takes.
+/* Caches a costly density on a grid of bricks, where the picture samples it more often than the
+ * grid does.
  *
- * Bricks are baked on demand and shared by all threads. A cell is trusted only if the samples about
- * it show that interpolation meets the tolerance, so clear air, solid cores and gentle swells are
- * read from the grid, and ragged edges from the field itself. */
+ * Bricks are baked on demand and shared by all threads. A cell is valid only if the samples around
+ * it show that trilinear interpolation meets the tolerance. So empty and smooth regions are read
+ * from the cache, and sharp edges from the field itself. */
 #ifndef TY_MEDIUM_DENSITY_CACHE_H
 #define TY_MEDIUM_DENSITY_CACHE_H
 
-#include "render/march/state.h"
+#include "medium/media.h"
 
 enum { TY_BRICK_CELLS = 12, TY_BRICK_NODES = TY_BRICK_CELLS + 1 };
 
 typedef struct ty_brick {
     uint16_t valid[TY_BRICK_CELLS][TY_BRICK_CELLS]; /* By z and y; a bit for each x. */
-    const float *values; /* By channel, z, y and x. NULL if every trusted cell holds 0. */
+    const float *values; /* By channel, z, y and x. NULL if every valid cell holds 0. */
 } ty_brick;
 
 typedef struct ty_density_cache {
     ty_vec3 origin;
     double cell;
     int size[3];                       /* In bricks. */
-    _Atomic(const ty_brick *) *bricks; /* By z, y and x. NULL until asked for. */
+    _Atomic(const ty_brick *) *bricks; /* By z, y and x. NULL until baked. */
 } ty_density_cache;
 
-/* Returns NULL if baking cannot pay anywhere. */
+/* Returns NULL if caching would save no time anywhere. */
 const ty_density_cache *ty_density_cache_create(ty_arena *arena, const ty_media *media,
                                                 const ty_medium *medium);
 
-const ty_brick *ty_brick_bake(ty_media_cursor *cursor, const ty_medium *medium, size_t index);
+const ty_brick *ty_brick_bake(ty_media_thread *thread, const ty_medium *medium, size_t index);
 
-/* Stores all three channels, and returns true, if every node is in a trusted cell. */
-TY_INLINE bool ty_density_cache_read(ty_media_cursor *cursor, const ty_medium *medium,
+/* If every node is in a valid cell, stores all three channels and returns true. */
+TY_INLINE bool ty_density_cache_read(ty_media_thread *thread, const ty_medium *medium,
                                      const ty_nodes *nodes, ty_float8 values[3])
 {
-    const ty_density_cache *density_cache = medium->density_cache;
+    const ty_density_cache *cache = medium->density_cache;
     const double *coordinates[] = {nodes->x, nodes->y, nodes->z};
     ty_float8 parts[3] = {{0}};
     ty_int32x8 cells[3], index = {0};
     for (int axis = 2; axis >= 0; axis--) {
         float *part = (float *)&parts[axis];
-        double origin = density_cache->origin.at[axis],
-               scale = 1 / (density_cache->cell * TY_BRICK_CELLS);
+        double origin = cache->origin.at[axis], scale = 1 / (cache->cell * TY_BRICK_CELLS);
         TY_VECTORISE
         for (int i = 0; i < TY_LANES; i++)
             part[i] = (float)((coordinates[axis][i] - origin) * scale);
-        if (ty_float8_nonzero(
-                parts[axis] -
-                ty_float8_clamp(parts[axis], 0, (float)density_cache->size[axis] - 1e-3f)))
+        if (ty_float8_nonzero(parts[axis] -
+                              ty_float8_clamp(parts[axis], 0, (float)cache->size[axis] - 1e-3f)))
             return false;
-        index = index * density_cache->size[axis] + ty_float8_split(&parts[axis]);
+        index = index * cache->size[axis] + ty_float8_split(&parts[axis]);
         parts[axis] *= TY_BRICK_CELLS * 0.999999f;
         cells[axis] = ty_float8_split(&parts[axis]);
     }
 
     const float *samples[TY_LANES];
     for (int i = 0; i < TY_LANES; i++) {
-        const ty_brick *brick = density_cache->bricks[index[i]];
-        brick = brick ? brick : ty_brick_bake(cursor, medium, (size_t)index[i]);
+        const ty_brick *brick = cache->bricks[index[i]];
+        brick = brick ? brick : ty_brick_bake(thread, medium, (size_t)index[i]);
         if (!(brick->valid[cells[2][i]][cells[1][i]] >> cells[0][i] & 1))
             return false;
         samples[i] = brick->values;
@@ -83,16 +82,17 @@ TY_INLINE bool ty_density_cache_read(ty_media_cursor *cursor, const ty_medium *m
     return true;
 }
 
-/* As ty_medium_sample(), from the bake where that serves. A constant density reads no nodes. */
-TY_INLINE void ty_density_read(ty_media_cursor *cursor, const ty_medium *medium,
-                               const ty_nodes *nodes, ty_float8 values[3])
+/* As ty_medium_density(), but from the cache where it is valid. A constant density does not read
+ * the nodes. */
+TY_INLINE void ty_medium_sample(ty_media_thread *thread, const ty_medium *medium,
+                                const ty_nodes *nodes, ty_float8 values[3])
 {
     if (medium->field && medium->density_cache &&
-        ty_density_cache_read(cursor, medium, nodes, values)) {
-        cursor->counts.baked += TY_LANES;
+        ty_density_cache_read(thread, medium, nodes, values)) {
+        thread->counts.cached_densities += TY_LANES;
     } else {
-        ty_medium_sample(medium, nodes, values);
-        cursor->counts.densities += medium->field ? TY_LANES : 0;
+        ty_medium_density(medium, nodes, values);
+        thread->counts.densities += medium->field ? TY_LANES : 0;
     }
 }
 

@@ -1,11 +1,11 @@
-/* A density that depends on one coordinate: a height, or the distance from a centre. */
+/* A tabulated density that depends on one coordinate: the height (a planar profile) or the distance
+ * from a centre (a radial one). */
 #ifndef TY_MEDIUM_DENSITY_PROFILE_H
 #define TY_MEDIUM_DENSITY_PROFILE_H
 
-#include "base/pool.h"
 #include "medium/medium.h"
 
-/* A range of the coordinate over which the density is nearly a straight line. */
+/* A range of the coordinate over which the density is nearly linear. */
 typedef struct ty_profile_cell {
     ty_range span;
     double base;                 /* The end that is nearer to the camera's coordinate. */
@@ -14,7 +14,21 @@ typedef struct ty_profile_cell {
     bool empty;
 } ty_profile_cell;
 
-/* A run of cells that one panel can cross without missing anything. */
+static inline double ty_profile_cell_density(const ty_profile_cell *cell, int channel,
+                                             double coordinate)
+{
+    return cell->density[channel] + cell->slope[channel] * (coordinate - cell->base);
+}
+
+/* The column density from the camera's coordinate to one in the cell. */
+static inline double ty_profile_cell_column(const ty_profile_cell *cell, int channel,
+                                            double coordinate)
+{
+    double mean = ty_profile_cell_density(cell, channel, (cell->base + coordinate) / 2);
+    return cell->column[channel] + mean * (coordinate - cell->base);
+}
+
+/* A run of cells that is smooth enough for one Gauss panel to cross. */
 typedef struct ty_profile_layer {
     double top; /* The first layer has no bottom, and the last one's top is INFINITY. */
     bool empty;
@@ -29,24 +43,20 @@ typedef struct ty_density_profile {
 
     /* The rest is for radial profiles. */
     const struct ty_transmittance_lut *table;
-    bool fills;        /* The container is bounded by the first and last cells' spheres. */
-    double soft_width; /* If it fills it with one layer that fades out, its least width; else 0. */
+    bool fills;        /* The container is just the shell that the cells span. */
+    double soft_width; /* Its least width, if one layer fills it and fades to 0; else 0. */
 } ty_density_profile;
-
-/* Returns NULL if the density is not of that kind, or is too intricate to tabulate. */
-const ty_density_profile *ty_density_profile_make(ty_worker *worker, const ty_medium *medium,
-                                                  const ty_sampling_context *sampling);
 
 /* The index of the layer that holds a coordinate. */
 size_t ty_density_profile_layer(const ty_density_profile *profile, double coordinate);
 
-/* Stretches of rays through a planar profile: the coordinates of their ends, and their lengths. */
+/* Intervals of rays in a planar profile: the heights of their ends, and their lengths. */
 typedef struct ty_height_spans {
     double from[TY_LANES], to[TY_LANES], length[TY_LANES];
 } ty_height_spans;
 
-/* Adds the integral of each channel of the density along the first `count` of them. */
+/* Adds each channel's column density along the first `count` of them. */
 void ty_density_profile_add_columns(const ty_density_profile *profile, int channels,
-                                    const ty_height_spans *climbs, ty_float8 columns[3], int count);
+                                    const ty_height_spans *spans, ty_float8 columns[3], int count);
 
 #endif

@@ -1,71 +1,136 @@
 #include "medium/empty_space.h"
 
-/* After the margin has cleared too little, the density is read for this many panels. */
-enum { PANELS_BETWEEN_LEAPS = 2 };
+#include "medium/density_cache.h"
 
-typedef struct seeker {
-    ty_media_cursor *cursor;
-    const ty_medium *medium;
-    const ty_ray *ray;
-    double t;       /* All before this is clear. */
-    double spacing; /* Of the next readings of the margin. */
-} seeker;
+/* Bounding a cell costs as much as about a hundred samples. So a cell pays if it is some steps
+ * long and some samples wide. One that is very many steps long pays even for a single ray. */
+static const double fewest_steps = 8, fewest_across = 12, most_steps = 128;
 
-/* Goes on for as long as the clear balls about eight readings overlap. Returns how far it went. */
-static double leap(seeker *s, double step)
-{
-    ty_nodes nodes;
-    float margins[TY_LANES];
-    double start = s->t, radius = 0;
-    ty_rule_place(&s->cursor->media->even, s->ray, (ty_range){start, start + TY_LANES * s->spacing},
-                  &nodes);
-    ty_field_batch(s->medium->margin, &(ty_points){nodes.x, nodes.y, nodes.z, TY_LANES},
-                   (float *[]){margins});
-    s->cursor->counts.margins += TY_LANES;
-    for (int i = 0; i < TY_LANES; i++) {
-        double centre = start + (i + 0.5) * s->spacing;
-        radius = ty_clearance(s->medium, margins[i]);
-        if (!(radius > 0 && centre - radius <= s->t + step))
-            break;
-        s->t = ty_max(s->t, centre + radius);
-    }
-    s->spacing = ty_max(1.25 * radius, ty_max(s->spacing / 3, 2 * step));
-    return s->t - start;
-}
+/* An edge step may be this many footprints long, if a chord still takes this many of them. */
+static const double edge_footprints = 3, steps_per_chord = 4;
 
-/* The first of eight even steps that holds anything, or TY_LANES. */
-static int first_filled(const seeker *s, ty_range panel)
+/* The search stops after this many batches, in case something else ends the ray first. */
+enum { MOST_BATCHES = 128 };
+
+/* Whether the density fills the centres of all eight children of a cube. */
+static bool seems_full(const ty_medium *medium, ty_box box)
 {
     ty_nodes nodes;
     ty_float8 values[3];
-    ty_rule_place(&s->cursor->media->even, s->ray, panel, &nodes);
-    ty_medium_sample(s->medium, &nodes, values);
-    s->cursor->counts.densities += TY_LANES;
-    ty_float8 any = ty_float8_abs(values[0]) + ty_float8_abs(values[1]) + ty_float8_abs(values[2]);
-    return __builtin_ctz(ty_float8_nonzero(any) | 1u << TY_LANES);
-}
-
-/* A surface lies within a step before this. Finding it starts every ray's steps alike, so that
- * their error leaves no contour lines. */
-static double find_surface(const seeker *s, double filled, double step)
-{
-    return filled - step + first_filled(s, (ty_range){filled - step, filled}) * (step / TY_LANES);
-}
-
-double ty_clearing_end(ty_media_cursor *cursor, const ty_medium *medium, const ty_ray *ray,
-                       ty_range along, double step)
-{
-    seeker s = {cursor, medium, ray, along.low, 4 * step};
-    for (int wait = 0; s.t < along.high;) {
-        if (medium->per_margin > 0 && wait-- <= 0) {
-            wait = leap(&s, step) > TY_LANES * step ? 0 : PANELS_BETWEEN_LEAPS;
-            continue;
-        }
-        int first = first_filled(&s, (ty_range){s.t, s.t + TY_LANES * step});
-        if (first < TY_LANES)
-            return ty_clamp(find_surface(&s, s.t + (first + 0.5) * step, step), along.low,
-                            along.high);
-        s.t += TY_LANES * step;
+    for (int i = 0; i < TY_LANES; i++) {
+        ty_vec3 place = ty_vec(i & 1 ? 0.75 : 0.25, i & 2 ? 0.75 : 0.25, i & 4 ? 0.75 : 0.25);
+        ty_nodes_set(&nodes, i, ty_add(box.low, ty_mul(place, ty_box_size(box))));
     }
-    return along.high;
+    ty_medium_density(medium, &nodes, values);
+    return ty_medium_filled(medium, values) == (1u << TY_LANES) - 1;
+}
+
+bool ty_empty_space_splits(const ty_bounds_grid *grid, const ty_bounds_cell *cell)
+{
+    const ty_medium *medium = grid->medium;
+    if (ty_medium_is_empty(medium, cell->bounds))
+        return false;
+    bool full = cell->bounds.low > medium->negligible;
+    if (cell->crossing > most_steps * medium->step.suggested / TY_LANES)
+        return !full ||
+               !ty_medium_is_uniform(medium, cell->bounds, cell->crossing, grid->sampling->tolerance);
+    return !full && !(grid->symmetry == TY_FIELD_GENERAL && seems_full(medium, cell->box));
+}
+
+int ty_empty_space_level(const ty_medium *medium, double across, double along)
+{
+    return ty_bounds_level(medium->grid, ty_clamp(fewest_across * across, fewest_steps * along,
+                                                  most_steps * along));
+}
+
+double ty_edge_step(const ty_step_size *size, double footprint)
+{
+    if (!size->high_frequency)
+        return size->suggested / TY_LANES;
+    return ty_max(size->edge_step, ty_min(edge_footprints * footprint, size->filled_chord / steps_per_chord));
+}
+
+typedef struct search {
+    const ty_medium_ray *ray;
+    const ty_medium *medium;
+    const ty_local_ray *in_grid;
+    double t, end;
+    double cell_end; /* Of the cell at t, if that may hold something. */
+    double step;
+    int level;
+} search;
+
+static void choose_step(search *s)
+{
+    const ty_medium_ray *ray = s->ray;
+    double width =
+        ty_footprint_width(&ray->footprint, &ray->thread->media->sampling, &ray->ray, s->t);
+    s->step = ty_edge_step(&s->medium->step, width);
+    double half_step = s->medium->step.suggested / TY_LANES / 2;
+    s->level = ty_empty_space_level(s->medium, width, ty_max(s->step, half_step));
+}
+
+/* Takes up to eight steps through cells that may hold something, and stores their midpoints. */
+static int take_steps(search *s, double places[TY_LANES])
+{
+    int count = 0;
+    choose_step(s);
+    while (count < TY_LANES && s->t < s->end) {
+        if (s->t >= s->cell_end) {
+            ty_majorant_segment cell = ty_bounds_segment(&s->ray->thread->bounds, s->medium->grid,
+                                                         s->in_grid, s->t, s->level);
+            s->cell_end = cell.until;
+            if (ty_majorant_segment_peak(&cell) <= s->medium->negligible) {
+                s->t = cell.until;
+                continue;
+            }
+        }
+        double next = ty_min(ty_max(s->t + s->step, s->t * (1 + 1e-12)), s->end);
+        places[count++] = (s->t + next) / 2;
+        s->t = next;
+    }
+    return count;
+}
+
+/* The index of the first of the places that is in the density, or else their count. */
+static int first_filled(const search *s, double places[TY_LANES], int count)
+{
+    const ty_ray *ray = &s->ray->ray;
+    ty_nodes nodes;
+    ty_float8 values[3];
+    for (int i = count; i < TY_LANES; i++)
+        places[i] = places[count - 1];
+    TY_VECTORISE
+    for (int i = 0; i < TY_LANES; i++) {
+        nodes.x[i] = ray->origin.x + ray->direction.x * places[i];
+        nodes.y[i] = ray->origin.y + ray->direction.y * places[i];
+        nodes.z[i] = ray->origin.z + ray->direction.z * places[i];
+    }
+    ty_medium_sample(s->ray->thread, s->medium, &nodes, values);
+    return __builtin_ctz(ty_medium_filled(s->medium, values) | 1u << count);
+}
+
+/* The density begins within a step before `filled`. Where it has a sharp edge, starting each ray's
+ * panels just there gives them all the same error, which would otherwise show as contour lines. */
+static double find_boundary(const search *s, double filled)
+{
+    if (ty_has_soft_edge(&s->medium->step) && s->step <= s->medium->step.edge_step)
+        return filled - s->step / 2;
+    double places[TY_LANES], part = s->step / TY_LANES;
+    for (int i = 0; i < TY_LANES; i++)
+        places[i] = filled - (TY_LANES - 0.5 - i) * part;
+    return filled - (TY_LANES - first_filled(s, places, TY_LANES)) * part;
+}
+
+ty_empty_space ty_empty_space_skip(const ty_medium_ray *ray, const ty_medium *medium,
+                                   const ty_local_ray *in_grid, ty_range along)
+{
+    search s = {ray, medium, in_grid, along.low, along.high, .cell_end = along.low};
+    for (int batch = 0; batch < MOST_BATCHES && s.t < s.end; batch++) {
+        double places[TY_LANES];
+        int count = take_steps(&s, places), first = count > 0 ? first_filled(&s, places, count) : 0;
+        if (first < count)
+            return (ty_empty_space){ty_max(find_boundary(&s, places[first]), along.low), true};
+    }
+    return (ty_empty_space){ty_min(s.t, s.end), false};
 }

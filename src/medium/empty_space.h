@@ -1,22 +1,40 @@
-/* Finds the clear air in a sparse, noisy medium, so that panels and tiles need not creep through
- * it.
+/* Empty-space skipping, for a density that has a grid of bounds.
  *
- * Even steps would read nothing there, and reading the density alone is far cheaper than a panel.
- * Where the medium has a margin (see ty_field_margin()), one reading of that clears many steps. */
+ * Cells whose sure bounds are 0 are passed over. Bounds on noise are loose, so a cloud is wrapped in
+ * cells that may hold something and do not. There the density alone is sampled, which costs far
+ * less than a panel with its lighting. */
 #ifndef TY_MEDIUM_EMPTY_SPACE_H
 #define TY_MEDIUM_EMPTY_SPACE_H
 
-#include "render/march/state.h"
+#include "medium/media.h"
 
-/* How far from a point with this margin the density is surely 0. It is negative if that is unsure
- * even at the point. */
-static inline double ty_clearance(const ty_medium *medium, float margin)
-{
-    return -margin * medium->per_margin;
-}
+/* What the searches along one ray share. */
+typedef struct ty_medium_ray {
+    ty_media_thread *thread;
+    ty_ray ray;
+    ty_footprint footprint;
+    double tolerance;
+} ty_medium_ray;
 
-/* Where the first thing in a stretch begins that steps of this length can see, or else its end. */
-double ty_clearing_end(ty_media_cursor *cursor, const ty_medium *medium, const ty_ray *ray,
-                       ty_range along, double step);
+/* The refinement of a grid that serves to skip empty space. */
+ty_bounds_refinement ty_empty_space_splits;
+
+/* The level of the cells that pay for themselves among samples this far apart, across rays and along
+ * them. */
+int ty_empty_space_level(const ty_medium *medium, double across, double along);
+
+/* The step at which to look for the density where it may begin or end. It may miss wisps that are
+ * only a few footprints across. A thin sheet is wide however far away it is, so the step also stays
+ * well under the usual chord through the density. */
+double ty_edge_step(const ty_step_size *size, double footprint);
+
+typedef struct ty_empty_space {
+    double end;
+    bool ends_at_density; /* If not, the search has merely stopped. */
+} ty_empty_space;
+
+/* The empty space at the start of `along`. `in_grid` is the ray in the medium's grid. */
+ty_empty_space ty_empty_space_skip(const ty_medium_ray *ray, const ty_medium *medium,
+                                   const ty_local_ray *in_grid, ty_range along);
 
 #endif

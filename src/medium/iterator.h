@@ -1,44 +1,42 @@
-/* A ray's way through one medium, and how long a panel may be at each place on it. */
+/* Cuts a ray's way through one medium into segments, each of which is empty or has a suggested
+ * step. Every marched ray takes its steps from here. */
 #ifndef TY_MEDIUM_ITERATOR_H
 #define TY_MEDIUM_ITERATOR_H
 
-#include "render/march/state.h"
+#include "medium/empty_space.h"
+
+typedef struct ty_medium_segment {
+    double end;
+    bool empty;
+    double panel;        /* The suggested length of eight steps; INFINITY if any will do. */
+    bool high_frequency; /* They are to be steps of the midpoint rule. */
+    double edge_step;    /* If so, the finer step that the edge of the density needs. */
+    bool ends_panel;     /* The density changes its nature at `end`, so no panel may cross that. */
+} ty_medium_segment;
 
 typedef struct ty_medium_iterator {
-    ty_float8 density[3]; /* At the nodes of the panel in hand. */
-    unsigned filled;      /* A bit for each of those at which it is not 0, */
-    unsigned scattering;  /* and at which it scatters. */
     const ty_medium *medium;
-    ty_range along;
-    double seen; /* About the length of it that can be seen, if it is of no special form; else 0. */
-    bool soft;   /* The density fades out at both ends, so panels may run past them. */
+    ty_range along;            /* Within the container. */
+    ty_medium_segment segment; /* The current one. */
 
-    /* These hold up to `until`. */
-    double until;
-    double panel; /* The longest. */
-    bool empty;
-    bool ends_panel; /* The density changes its nature at `until`. */
-
+    /* The caller sets this when its samples have run out into empty space. */
+    bool in_empty_space;
     union {
-        double stride; /* How far bounds looked last. */
+        ty_local_ray in_grid;
         struct {
-            size_t layer; /* The next one. */
+            size_t layer; /* The next one of the profile. */
 
-            /* Planar: the coordinate is start + rate t. Radial: its square is
+            /* If it is planar, the coordinate is start + rate t. If radial, its square is
              * miss + (start + rate t)^2. */
             double start, rate, miss;
         };
     };
 } ty_medium_iterator;
 
-typedef TY_LIST(ty_medium_iterator *) ty_medium_iterators;
+void ty_medium_iterator_start(ty_medium_iterator *iterator, const ty_medium_ray *ray,
+                              ty_medium_interval interval);
 
-/* Those of a segment up to `reach`, in the order in which they start, in the scratch arena. */
-ty_medium_iterators ty_medium_iterators_find(ty_media_cursor *cursor, const ty_segment *segment,
-                                             double reach);
-
-/* Moves on until `until` is beyond t, which must be before the passage's end. */
-void ty_medium_iterator_advance(ty_medium_iterator *iterator, ty_media_cursor *cursor,
-                                const ty_segment *segment, double t, double tolerance);
+/* Moves on to the segment that holds t, which is within the interval and never falls. */
+void ty_medium_next(ty_medium_iterator *iterator, const ty_medium_ray *ray, double t);
 
 #endif

@@ -1,128 +1,78 @@
-/* What the resolve pass learns: containers as containers, and the media in them as media. All of it
- * is immutable once prepared. */
-#ifndef TY_RENDER_MEDIA_MEDIUM_H
-#define TY_RENDER_MEDIA_MEDIUM_H
+/* The medium interface. A medium answers two questions: its density at a batch of points (here, and
+ * through a cache in density_cache.h), and what a ray meets next in it (iterator.h). Prepared media
+ * are immutable, and serve the marcher and the path tracer alike. */
+#ifndef TY_MEDIUM_MEDIUM_H
+#define TY_MEDIUM_MEDIUM_H
 
-#include "base/color.h"
 #include "field/field.h"
-#include "medium/convex_bound.h"
+#include "medium/container.h"
+#include "medium/context.h"
 #include "medium/delta_scaling.h"
-#include "medium/quadrature.h"
 #include "scene/medium.h"
 
-/* The optical depth beyond which a light's light is not followed. */
-#define TY_OPAQUE_DEPTH 11.f
+/* The most samples that one suggested step is divided into at the edge of a density. */
+enum { TY_EDGE_SAMPLES = 5 };
 
-typedef struct ty_container ty_container;
+/* How finely a density must be sampled, as measured by step_size_estimate.h. */
+typedef struct ty_step_size {
+    double panel; /* The longest Gauss panel that misses no feature. */
 
-/* One medium in one container. */
+    /* The density is rough all over, like noise, so the midpoint rule integrates it better. */
+    bool high_frequency;
+    double suggested;    /* The panel, of whichever rule suits, that meets the tolerance. */
+    double edge_step;    /* The longest single step that misses no wisp which would show. */
+    double filled_chord; /* The median length over which a line stays in the density. */
+    double thickness;    /* The median chord of the container. */
+} ty_step_size;
+
+/* Whether the suggested midpoint steps serve the edge of the density too. */
+static inline bool ty_has_soft_edge(const ty_step_size *step)
+{
+    return step->high_frequency && step->edge_step >= step->suggested / TY_LANES;
+}
+
 typedef struct ty_medium {
     const ty_container *container;
     ty_place place;
     uint32_t number; /* Among all media. */
 
-    /* Per unit of length where the density is 1. A constant density is folded in. The extinction
-     * leaves out lobes.peak, which is 0 for the path tracer. */
+    /* The true coefficients, per unit of length where the density is 1. A constant density is
+     * folded into them. */
     ty_rgb sigma_t, sigma_s, emission;
     ty_phase phase;
-    bool dims, scatters, ignores_photons;
+    float light_gain; /* It scatters a light's colour times this, sigma_s and ty_phase_at(). */
     ty_orders orders;
     int octaves; /* 0 unless the orders are octaves. */
-    ty_delta_scaling delta;
-    const struct ty_radiance_cache *radiance_cache; /* NULL unless it scatters ambient light. */
+    bool attenuates, scatters, ignores_photons;
+    ty_delta_scaling delta; /* The same medium with its forward peak taken out. */
 
-    /* A light's colour times this, sigma_s and ty_phase_at() is what the medium scatters of it. */
-    float light_gain;
-
-    ty_rgb source; /* About what it sends in half light. */
-
-    /* The most that a unit of density over a unit of length can change a pixel. */
-    double strength;
-
-    /* The most light that it can send for each unit of optical depth. */
-    float max_radiance;
-
-    const ty_field *field; /* NULL if the density is constant. */
+    /* The density. One that is a function of height or radius has a profile. Any other is bounded
+     * in a grid, and has its step size measured. */
+    const ty_field *field; /* NULL if it is constant. */
     int channels;
-
-    /* A density that depends on height alone, or on the distance from a centre, has a profile. */
     const struct ty_density_profile *profile;
-
-    /* Any other is probed for these. */
-    double panel; /* The longest panel that misses no feature. */
-    bool noisy;
-    double steps;     /* If noisy, the length of eight even steps that meet the tolerance. */
-    double thickness; /* The median chord of the container, if the medium was probed. */
+    bool in_atmosphere_table; /* See ty_container. */
+    const float *altitude_lut; /* Only if it is in that table, and may be NULL even then. */
+    const struct ty_bounds_grid *grid;
     const struct ty_density_cache *density_cache; /* May be NULL. */
-    bool bounds_pay;                              /* Much of it can be skipped by intervals. */
+    ty_step_size step;
 
-    bool sparse;            /* It is noisy, and much of it is clear; see clearing.h. */
-    const ty_field *margin; /* May be NULL. */
-    double
-        per_margin; /* The least distance over which it changes by 1; 0 if it is not to be used. */
-
-    bool is_aggregate; /* It stands in for all crowded containers, and has a light grid but no
-                          field. */
+    /* How much it shows in the picture. */
+    ty_rgb typical_source; /* About the radiance that a unit of length adds in half light. */
+    double error_scale;    /* The most that a unit of column density can change a pixel. */
+    float max_radiance;    /* The most that it sends for each unit of optical depth. */
+    float peak_density;    /* A sure bound over the whole container. */
+    float negligible;      /* A density that would not show even if it filled the container. */
 } ty_medium;
 
-struct ty_container {
-    const ty_solid *solid;         /* NULL for the global media. */
-    const ty_convex_bound *convex; /* NULL unless the solid is simple. */
-    ty_box bounds;                 /* Of the inside. */
-    unsigned flags;                /* Of ty_object_flag. */
-    ty_medium *media;
-    size_t medium_count;
-    bool physical;    /* Its media are; a container that has both kinds is two containers. */
-    bool aggregated;  /* It is one of many; see render/froxel/crowd.h. */
-    bool dims;        /* It casts a shadow. */
-    bool noisy;       /* Some medium that dims is. */
-    bool has_formula; /* Some medium that dims has no light grid. */
-    ty_matrix
-        ellipsoid; /* An ellipsoid that holds it if it is finite; see ty_convex_ellipsoid(). */
-    float opacity; /* About the most light that it stops, from 0 to 1. */
-};
-
-/* What a density is examined for. */
-typedef struct ty_sampling_context {
-    const ty_rule *rule, *even; /* Gauss, and even steps. */
-    const ty_solid *world;      /* The surfaces; what lies under an opaque ground is left out. */
-    ty_vec3 eye;
-    double horizon; /* Stands for an infinite distance. */
-    double tolerance;
-    float per_knee; /* Light times this, if above 1, is how much the tone map shrinks an error. */
-    float darkest;  /* About the darkest backdrop that media are likely to stand before. */
-    float faintest_octave; /* The least by which any medium multiplies a depth to a light. */
-    bool has_haze;         /* Some medium that is not noisy scatters. */
-} ty_sampling_context;
-
-/* Everything within the horizon. */
-static inline ty_box ty_sampling_bounds(const ty_sampling_context *sampling)
-{
-    ty_vec3 reach = ty_vec(sampling->horizon, sampling->horizon, sampling->horizon);
-    return (ty_box){ty_sub(sampling->eye, reach), ty_add(sampling->eye, reach)};
-}
-
-/* The gleam, but finite for a medium that glows without dimming. */
+/* Its max_radiance, but finite for a medium that emits without absorbing. */
 static inline float ty_medium_max_radiance(const ty_medium *medium)
 {
     return fminf(medium->max_radiance, 1e3f);
 }
 
-static inline bool ty_medium_needs_ambience(const ty_medium *medium)
-{
-    return medium->orders == TY_ORDERS_ALL && medium->scatters && !medium->radiance_cache;
-}
-
-/* The stretches of `along` that are inside, valid until the probe's next query. */
-const ty_spans *ty_container_spans(const ty_container *container, ty_probe *probe,
-                                   const ty_ray *ray, ty_range along);
-
-/* The bounds of the density over a finite stretch or a box, joined over its channels. */
-ty_range ty_medium_bound(const ty_medium *medium, const ty_ray *ray, ty_range stretch);
-ty_range ty_medium_bound_box(const ty_medium *medium, ty_box box);
-
-/* Stores all three channels of the density at the nodes of a panel. */
-TY_INLINE void ty_medium_sample(const ty_medium *medium, const ty_nodes *nodes, ty_float8 values[3])
+/* Stores all three channels of the density at eight points. */
+TY_INLINE void ty_medium_density(const ty_medium *medium, const ty_nodes *nodes, ty_float8 values[3])
 {
     ty_points points = {nodes->x, nodes->y, nodes->z, TY_LANES};
     float *channels[] = {(float *)&values[0], (float *)&values[1], (float *)&values[2]};
@@ -132,6 +82,29 @@ TY_INLINE void ty_medium_sample(const ty_medium *medium, const ty_nodes *nodes, 
         values[0] = ty_float8_all(1);
     if (medium->channels == 1)
         values[1] = values[2] = values[0];
+}
+
+/* A bit for each of those points at which the density is more than negligible. */
+TY_INLINE unsigned ty_medium_filled(const ty_medium *medium, const ty_float8 values[3])
+{
+    ty_float8 sum = ty_float8_abs(values[0]) + ty_float8_abs(values[1]) + ty_float8_abs(values[2]);
+    return ty_float8_nonzero(ty_float8_max(sum - medium->negligible, ty_float8_all(0)));
+}
+
+/* Sure bounds on the density over a finite part of a ray or over a box, joined over its channels. */
+ty_range ty_medium_bound(const ty_medium *medium, const ty_ray *ray, ty_range along);
+ty_range ty_medium_bound_box(const ty_medium *medium, ty_box box);
+
+static inline bool ty_medium_is_empty(const ty_medium *medium, ty_range bounds)
+{
+    return ty_range_peak(bounds) <= medium->negligible;
+}
+
+/* Whether a density within these bounds is as good as constant over that length. */
+static inline bool ty_medium_is_uniform(const ty_medium *medium, ty_range bounds, double length,
+                                        double tolerance)
+{
+    return ty_range_width(bounds) * medium->error_scale * length <= tolerance;
 }
 
 #endif

@@ -1,17 +1,16 @@
 #include "medium/prepare.h"
 
 #include "geometry/distance/distance.h"
-#include "medium/container_solid.h"
+#include "medium/aggregate.h"
+#include "medium/altitude_lut.h"
 #include "medium/density_cache.h"
-#include "medium/density_profile.h"
+#include "medium/empty_space.h"
+#include "medium/profile_fit.h"
 #include "medium/step_size_estimate.h"
-#include "render/transmittance/aggregate.h"
 
-/* An endless ray is followed for this many times the size of everything finite, */
-static const double horizon_sizes = 1e4;
-
-/* or this many optical depths of the thinnest endless medium, if that is farther. */
-static const double horizon_depths = 40;
+/* An endless ray is followed for this many times the size of everything finite, or for this many
+ * optical depths of the thinnest endless medium, if that is farther. */
+static const double farthest_sizes = 1e4, farthest_depths = 40;
 
 /* Light added to a dark pixel shows this much more than light taken from a bright one. */
 static const double dark_gain = 2;
@@ -19,17 +18,22 @@ static const double dark_gain = 2;
 /* The most that a phase function reaches once its peak is blurred, deep in a medium. */
 static const float blurred_peak = 30;
 
-/* Probes shared out among all media, and the fewest for one. */
+/* A density is negligible if a container full of it makes this part of the tolerance. */
+static const double negligible_part = 0.02;
+
+/* Probes for step sizes: those shared out among all media, and the fewest for one. */
 enum { ALL_PROBES = 1024, FEWEST_PROBES = 6 };
 
-/* Nodes for the grids of soft edges: shared out among all containers, and the most for one. */
+/* Nodes for the grids of soft edges: those shared out among all containers, and the most for one.
+ */
 static const double all_fade_nodes = 1 << 22, most_fade_nodes = 1 << 19;
 
-typedef struct resolver {
+typedef struct builder {
     ty_arena *arena;
+    const ty_media_request *request;
     ty_media *media;
     TY_LIST(ty_medium *) all;
-} resolver;
+} builder;
 
 static ty_phase phase_of(const ty_medium_description *description)
 {
@@ -47,217 +51,267 @@ static ty_phase phase_of(const ty_medium_description *description)
                       description->eccentricity, description->phase_table};
 }
 
-static float brightest_light(const ty_render_scene *scene)
+static float brightest_light(const ty_scene *graph)
 {
     float brightness = 0;
-    for (size_t i = 0; i < scene->light_count; i++) {
-        const ty_light_source *source = &scene->lights[i].source;
+    for (const ty_light_source *source = graph->lights.items; source < TY_END(graph->lights);
+         source++)
         if (source->media_interaction && source->kind != TY_LIGHT_SHADOWLESS)
             brightness = fmaxf(brightness, ty_rgb_peak(source->color));
-    }
     return brightness;
 }
 
-static const ty_field *compile_field(const resolver *r, ty_medium *medium,
+static const ty_field *compile_field(const builder *b, const ty_solid *solid,
                                      const ty_medium_description *description,
                                      const ty_transform *outer)
 {
-    const ty_render_scene *scene = r->media->scene;
     ty_transform placement = ty_transform_then(description->transform, outer);
-    ty_fade fade = {.solid = medium->container->solid,
+    ty_fade fade = {.solid = solid,
                     .distance = description->fade_distance,
-                    .most_nodes = ty_min(all_fade_nodes / (double)(scene->containers.count + 1),
+                    .most_nodes = ty_min(all_fade_nodes / (double)(b->request->instance_count + 1),
                                          most_fade_nodes)};
     ty_edge_fade edge_fade = {ty_fade_emit, &fade};
     ty_density density = {description->densities, description->density_count, &placement,
-                          description->physical,
-                          fade.solid && fade.distance > 0 ? &edge_fade : NULL};
-    r->arena->errors->doing = description->place;
-    const ty_field *field = ty_field_of_medium(scene->compiler, &density);
-    medium->margin = ty_field_margin(scene->compiler, &density);
-    if (ty_field_analyse(field).symmetry == TY_FIELD_CONSTANT &&
-        ty_field_is_undefined(field, ty_vec(0, 0, 0)))
-        ty_note_undefined(r->arena->errors, description->place);
-    r->arena->errors->doing = TY_NOWHERE;
+                          description->physical, solid && fade.distance > 0 ? &edge_fade : NULL};
+    b->arena->errors->doing = description->place;
+    const ty_field *field = ty_field_of_medium(b->request->compiler, &density);
+    b->arena->errors->doing = TY_NOWHERE;
     if (fade.incomplete)
-        ty_warn(&scene->options.log, description->place,
+        ty_warn(b->request->log, description->place,
                 "fade_distance leaves a part of this container hard, because it has no end; "
                 "intersect it with a box");
     return field;
 }
 
 /* Compiles the densities, and returns the factor that is left if they are constant. */
-static ty_rgb compile_density(const resolver *r, ty_medium *medium,
+static ty_rgb compile_density(const builder *b, ty_medium *medium,
                               const ty_medium_description *description, const ty_transform *outer)
 {
     ty_rgb factor = ty_rgb_all(1);
     if (description->density_count == 0 && description->fade_distance == 0)
         return factor;
-    const ty_field *field = compile_field(r, medium, description, outer);
+    const ty_field *field = compile_field(b, medium->container->solid, description, outer);
     ty_analysis analysis = ty_field_analyse(field);
     if (analysis.symmetry != TY_FIELD_CONSTANT) {
         medium->field = field;
         medium->channels = ty_field_channels(field);
-        medium->noisy = analysis.noisy;
         return factor;
     }
+    if (ty_field_is_undefined(field, ty_vec(0, 0, 0)))
+        ty_note_undefined(b->arena->errors, description->place);
     for (int c = 0; c < 3; c++)
         factor.at[c] = (float)analysis.value[ty_field_channels(field) == 1 ? 0 : c];
     return factor;
 }
 
-/* Sets the lobes, and takes the peak out of the extinction. */
-static void split_lobes(const resolver *r, ty_medium *medium)
+static ty_delta_scaling delta_scaling_of(const ty_medium *medium)
 {
     ty_rgb again = ty_rgb_all(0);
     for (int c = 0; c < 3 && medium->orders != TY_ORDERS_ONE; c++)
         again.at[c] = (float)ty_clamp(medium->sigma_s.at[c], 0, ty_max(medium->sigma_t.at[c], 0));
-    bool peaked = medium->orders == TY_ORDERS_ALL && ty_rgb_peak(again) > 0 &&
-                  r->media->scene->options.integrator != TY_INTEGRATOR_PATH;
-    medium->delta = ty_delta_scaling_of(&medium->phase, again,
-                                        peaked ? ty_delta_scaling_peak_share(&medium->phase) : 0);
-    medium->sigma_t = ty_rgb_sub(medium->sigma_t, medium->delta.peak);
+    return ty_delta_scaling_of(&medium->phase, medium->sigma_t, again,
+                               medium->orders == TY_ORDERS_ALL && ty_rgb_peak(again) > 0);
 }
 
-/* Sets the source, strength and gleam, for lights of this brightness. */
-static void appraise(ty_medium *medium, float brightness, float ambient)
+/* Estimates how much the medium shows, under lights and ambient light of this brightness. */
+static void estimate_visibility(ty_medium *medium, float brightness, float ambient)
 {
-    ty_rgb wide = ty_rgb_sub(medium->sigma_s, medium->delta.peak);
-    medium->source = ty_rgb_step(medium->emission, wide, brightness / 2 + ambient);
-    float emitted = ty_rgb_peak(medium->emission) + ty_rgb_peak(wide) * ambient,
-          scattered = ty_rgb_peak(wide) * brightness;
+    ty_rgb wide = ty_rgb_sub(medium->sigma_s, medium->delta.forward_peak);
+    medium->typical_source = ty_rgb_step(medium->emission, wide, brightness / 2 + ambient);
+    float emitted = ty_rgb_peak(medium->emission) + ty_rgb_peak(wide) * ambient;
+    float scattered = ty_rgb_peak(wide) * brightness, sigma = ty_rgb_peak(medium->delta.sigma_t);
     float sharpest = ty_phase_peak(&medium->phase);
-    medium->strength = ty_max(ty_rgb_peak(medium->sigma_t), dark_gain * (emitted + scattered));
+    if (medium->delta.peak_fraction > 0)
+        sharpest = fminf(sharpest, blurred_peak);
+    medium->error_scale = ty_max(sigma, dark_gain * (emitted + scattered));
     if (emitted + scattered > 0)
-        medium->max_radiance =
-            (emitted + scattered * (medium->delta.peak_share > 0 ? fminf(sharpest, blurred_peak)
-                                                                 : sharpest)) /
-            ty_rgb_peak(medium->sigma_t);
+        medium->max_radiance = (emitted + scattered * sharpest) / sigma;
 }
 
-static ty_medium make_medium(const resolver *r, const ty_container *container,
+static ty_medium make_medium(const builder *b, const ty_container *container,
                              const ty_medium_description *description, const ty_transform *outer)
 {
+    ty_orders orders = description->orders;
     ty_medium medium = {.container = container,
                         .place = description->place,
                         .phase = phase_of(description),
                         .ignores_photons = description->ignores_photons,
-                        .orders = description->orders,
-                        .octaves =
-                            description->orders == TY_ORDERS_OCTAVES ? description->octaves : 0,
+                        .orders = orders,
+                        .octaves = orders == TY_ORDERS_OCTAVES ? description->octaves : 0,
                         .channels = 1,
-                        .panel = INFINITY};
+                        .step = {.panel = INFINITY, .suggested = INFINITY}};
     medium.light_gain = description->physical ? 0.25f / ty_phase_mean(&medium.phase) : 1;
-    float brightness = r->media->brightness * medium.light_gain;
-    ty_rgb density = compile_density(r, &medium, description, outer);
+    float brightness = b->media->brightest_light * medium.light_gain;
+    ty_rgb density = compile_density(b, &medium, description, outer);
     medium.sigma_t = ty_rgb_mul(
         ty_rgb_step(description->absorption, description->scattering, description->extinction),
         density);
     medium.sigma_s = ty_rgb_mul(description->scattering, density);
-    medium.emission = ty_rgb_scale(ty_rgb_mul(description->emission, density),
-                                   r->media->scene->graph->settings.gain);
-    medium.dims = ty_rgb_peak(medium.sigma_t) > 0;
+    medium.emission =
+        ty_rgb_scale(ty_rgb_mul(description->emission, density), b->request->graph->settings.gain);
+    medium.attenuates = ty_rgb_peak(medium.sigma_t) > 0;
     medium.scatters =
-        ty_rgb_peak(medium.sigma_s) > 0 && (brightness > 0 || medium.orders == TY_ORDERS_ALL);
-
-    split_lobes(r, &medium);
-    bool deep = medium.orders != TY_ORDERS_ONE;
-    appraise(&medium, brightness, deep ? fmaxf(brightness / 2, r->media->sampling.darkest) : 0);
+        ty_rgb_peak(medium.sigma_s) > 0 && (brightness > 0 || orders == TY_ORDERS_ALL);
+    medium.delta = delta_scaling_of(&medium);
+    float ambient = orders == TY_ORDERS_ONE ? 0 : fmaxf(brightness / 2, b->media->sampling.darkest);
+    estimate_visibility(&medium, brightness, ambient);
     return medium;
 }
 
-static void add_part(resolver *r, ty_container container, const ty_medium_description *media,
-                     size_t count, const ty_transform *outer)
+/* Adds the container, with those of the media that are of its kind, physical or not. */
+static void add_container(builder *b, ty_container container, const ty_medium_description *media,
+                          size_t count, const ty_transform *outer)
 {
     container.bounds = container.solid && !container.solid->outside ? container.solid->bounds
                                                                     : ty_box_everything();
-    container.media = TY_NEW_ARRAY(r->arena, ty_medium, count);
+    container.media = TY_NEW_ARRAY(b->arena, ty_medium, count);
     for (size_t i = 0; i < count; i++) {
         if (media[i].physical != container.physical)
             continue;
         ty_medium_description description =
-            ty_medium_in_units(media[i], r->media->scene->graph->settings.mm_per_unit);
-        ty_medium medium = make_medium(r, &container, &description, outer);
-        if (medium.strength > 0)
+            ty_medium_in_units(media[i], b->request->graph->settings.mm_per_unit);
+        ty_medium medium = make_medium(b, &container, &description, outer);
+        if (medium.error_scale > 0)
             container.media[container.medium_count++] = medium;
-        r->media->scatters |= medium.scatters;
-        r->media->sampling.has_haze |= medium.scatters && !medium.noisy;
-        r->media->multiple_scattering |= medium.orders != TY_ORDERS_ONE;
-        float *faintest = &r->media->sampling.faintest_octave;
-        *faintest = fminf(*faintest, ldexpf(1, 1 - medium.octaves));
-        container.dims |= medium.dims && !(container.flags & TY_OBJECT_NO_SHADOW);
     }
     if (container.medium_count == 0 || ty_box_is_empty(container.bounds))
         return;
-    container.convex = ty_convex_bound_of(r->arena, container.solid);
-    r->media->dims |= container.dims;
-    TY_PUSH(r->arena, r->media->containers) = container;
+    container.convex = ty_convex_bound_of(b->arena, container.solid);
+    if (!container.convex || !ty_convex_ellipsoid(&container.convex->body, &container.ellipsoid))
+        container.ellipsoid = ty_ellipsoid_of_box(container.bounds);
+    TY_PUSH(b->arena, b->media->containers) = container;
 }
 
-static void add_container(resolver *r, ty_container container, const ty_medium_description *media,
-                          size_t count, const ty_transform *outer)
+static void add_both_kinds(builder *b, ty_container container, const ty_medium_description *media,
+                           size_t count, const ty_transform *outer)
 {
-    add_part(r, container, media, count, outer);
+    add_container(b, container, media, count, outer);
     container.physical = true;
-    add_part(r, container, media, count, outer);
+    add_container(b, container, media, count, outer);
 }
 
-static void add_containers(resolver *r)
+static void add_containers(builder *b)
 {
-    const ty_render_scene *scene = r->media->scene;
-    add_container(r, (ty_container){0}, scene->graph->media.items, scene->graph->media.count, NULL);
-    for (size_t i = 0; i < scene->containers.count; i++) {
-        const ty_container_instance *container = &scene->containers.items[i];
-        const ty_interior *interior = container->object->interior;
-        if (container->hollow)
-            add_container(r,
-                          (ty_container){.solid = ty_container_solid(r->arena, container),
-                                         .flags = container->flags},
-                          interior->media, interior->media_count, container->outer);
+    const ty_scene *graph = b->request->graph;
+    add_both_kinds(b, (ty_container){0}, graph->media.items, graph->media.count, NULL);
+    for (size_t i = 0; i < b->request->instance_count; i++) {
+        const ty_container_instance *instance = &b->request->instances[i];
+        const ty_interior *interior = instance->object->interior;
+        if (instance->hollow)
+            add_both_kinds(b,
+                           (ty_container){.solid = ty_container_solid(b->arena, instance),
+                                          .flags = instance->flags,
+                                          .light_group = instance->lights},
+                           interior->media, interior->media_count, instance->outer);
     }
-    for (size_t i = 0; i < r->media->containers.count; i++) {
-        ty_container *container = &r->media->containers.items[i];
-        for (size_t j = 0; j < container->medium_count; j++) {
-            container->media[j].container = container;
-            container->media[j].number = (uint32_t)r->all.count;
-            TY_PUSH(r->arena, r->all) = &container->media[j];
+}
+
+/* The containers no longer move once they are all listed. */
+static void number_media(builder *b)
+{
+    ty_media *media = b->media;
+    for (ty_container *own = media->containers.items; own < TY_END(media->containers); own++)
+        for (ty_medium *medium = own->media; medium < own->media + own->medium_count; medium++) {
+            medium->container = own;
+            medium->number = (uint32_t)b->all.count;
+            TY_PUSH(b->arena, b->all) = medium;
+            TY_PUSH(b->arena, media->all) = medium;
         }
-    }
 }
 
-static double find_horizon(const resolver *r)
+static double find_max_distance(const builder *b)
 {
-    const ty_render_scene *scene = r->media->scene;
-    ty_vec3 eye = r->media->sampling.eye;
-    ty_box finite = ty_box_join(r->media->bvh.bounds,
-                                ty_box_around(eye, ty_add(eye, scene->camera.settings.direction)));
-    for (size_t i = 0; i < scene->world->child_count; i++)
-        if (ty_box_is_finite(scene->world->children[i].bounds))
-            finite = ty_box_join(finite, scene->world->children[i].bounds);
-    double horizon = horizon_sizes * ty_length(ty_box_size(finite));
-    for (size_t i = 0; i < r->all.count; i++) {
-        const ty_medium *medium = r->all.items[i];
+    const ty_sampling_context *sampling = &b->media->sampling;
+    ty_vec3 ahead = ty_add(sampling->eye, b->request->graph->camera.direction);
+    ty_box finite = ty_box_join(b->media->bvh.bounds, ty_box_around(sampling->eye, ahead));
+    for (size_t i = 0; i < sampling->world->child_count; i++)
+        if (ty_box_is_finite(sampling->world->children[i].bounds))
+            finite = ty_box_join(finite, sampling->world->children[i].bounds);
+    double distance = farthest_sizes * ty_length(ty_box_size(finite));
+    for (size_t i = 0; i < b->all.count; i++) {
+        const ty_medium *medium = b->all.items[i];
         for (int c = 0; c < 3 && !ty_box_is_finite(medium->container->bounds); c++)
-            if (medium->sigma_t.at[c] > 0)
-                horizon = ty_max(horizon, horizon_depths / medium->sigma_t.at[c]);
+            if (medium->delta.sigma_t.at[c] > 0)
+                distance = ty_max(distance, farthest_depths / medium->delta.sigma_t.at[c]);
     }
-    return horizon;
+    return distance;
 }
 
-static void examine(void *context, size_t number, ty_worker *worker)
+/* Chooses how a density is to be sampled: by a profile, or else by steps through a grid of bounds.
+ */
+static void analyse_density(void *context, size_t number, ty_worker *worker)
 {
-    const resolver *r = context;
-    ty_medium *medium = r->all.items[number];
+    const builder *b = context;
+    const ty_sampling_context *sampling = &b->media->sampling;
+    ty_medium *medium = b->all.items[number];
+    ty_box bounds = ty_box_overlap(medium->container->bounds, ty_sampling_bounds(sampling));
+    medium->negligible = (float)(negligible_part * sampling->tolerance /
+                                 (medium->error_scale * ty_length(ty_box_size(bounds))));
+    medium->peak_density = 1;
     if (!medium->field || medium->container->aggregated)
         return;
     worker->errors.doing = medium->place;
-    medium->profile = ty_density_profile_make(worker, medium, &r->media->sampling);
-    medium->noisy &= !medium->profile;
-    if (!medium->profile) {
-        double probes =
-            ty_clamp((double)ALL_PROBES / (double)r->all.count, FEWEST_PROBES, TY_MOST_PROBES);
-        ty_grain_probe(worker, medium, &r->media->sampling, (int)probes);
+    medium->peak_density = (float)ty_range_peak(ty_medium_bound_box(medium, bounds));
+    medium->profile = ty_density_profile_make(worker, medium, sampling);
+    if (medium->profile)
+        return;
+    double probes = ty_clamp(ALL_PROBES / (double)b->all.count, FEWEST_PROBES, TY_MOST_PROBES);
+    medium->step = ty_step_size_estimate(worker, medium, sampling, (int)probes);
+    ty_bounds_grid grid = ty_bounds_grid_make(medium, sampling, ty_empty_space_splits);
+    medium->grid = TY_CLONE(&worker->persistent, &grid);
+    medium->density_cache = ty_density_cache_create(&worker->persistent, b->media, medium);
+}
+
+static void summarise_shadow(ty_container *container)
+{
+    double size = ty_magnitude(ty_box_size(container->bounds));
+    for (size_t i = 0; i < container->medium_count; i++) {
+        const ty_medium *medium = &container->media[i];
+        if (!medium->attenuates)
+            continue;
+        container->attenuates = !(container->flags & TY_OBJECT_NO_SHADOW);
+        container->high_frequency |= medium->step.high_frequency;
+        container->has_closed_form |= !medium->field || medium->profile;
+        container->opacity =
+            (float)ty_min(container->opacity + ty_rgb_peak(medium->delta.sigma_t) * size, 1);
     }
+}
+
+static const char *kind_of(const ty_medium *medium)
+{
+    return medium->container->aggregated ? "aggregated media"
+           : !medium->field              ? "constant media"
+           : !medium->profile            ? "general media"
+           : medium->profile->radial     ? "radial media"
+                                         : "planar media";
+}
+
+static void summarise(ty_media *media, ty_stats *stats)
+{
+    for (size_t i = 0; i < media->containers.count; i++)
+        summarise_shadow(&media->containers.items[i]);
+    for (size_t i = 0; i < media->all.count; i++) {
+        const ty_medium *medium = media->all.items[i];
+        media->attenuates |= medium->container->attenuates;
+        media->scatters |= medium->scatters;
+        media->multiple_scattering |= medium->orders != TY_ORDERS_ONE;
+        media->has_light_groups |= medium->container->light_group != 0;
+        media->faintest_octave = fminf(media->faintest_octave, ldexpf(1, 1 - medium->octaves));
+        ty_stats_add(stats, (ty_stat){"media", kind_of(medium), TY_STAT_COUNT, 1});
+    }
+}
+
+static void find_atmospheres(const builder *b)
+{
+    ty_media *media = b->media;
+    media->atmospheres = ty_atmospheres_find(b->arena, media->all, &media->sampling);
+    for (const ty_atmosphere *own = media->atmospheres.items; own < TY_END(media->atmospheres); own++)
+        for (size_t i = 0; i < own->in_table.count; i++) {
+            ty_medium *shell = b->all.items[own->in_table.items[i]->number];
+            shell->in_atmosphere_table = true;
+            shell->altitude_lut = ty_altitude_lut_make(b->arena, shell, own->table, &media->sampling);
+            media->containers.items[shell->container - media->containers.items].atmosphere = own;
+        }
 }
 
 static ty_box container_box(const void *containers, size_t item)
@@ -265,53 +319,22 @@ static ty_box container_box(const void *containers, size_t item)
     return ((const ty_container *)containers)[item].bounds;
 }
 
-static void summarise(ty_container *container)
+ty_media *ty_media_prepare(ty_arena *arena, const ty_media_request *request, ty_pool *pool)
 {
-    ty_vec3 size = ty_box_size(container->bounds);
-    if (!container->convex || !ty_convex_ellipsoid(&container->convex->body, &container->ellipsoid))
-        container->ellipsoid = ty_ellipsoid_of_box(container->bounds);
-    for (size_t i = 0; i < container->medium_count; i++) {
-        const ty_medium *medium = &container->media[i];
-        if (!medium->dims)
-            continue;
-        container->noisy |= medium->noisy;
-        container->has_formula |= !medium->field || medium->profile;
-        container->opacity = (float)ty_min(
-            container->opacity + ty_rgb_peak(medium->sigma_t) * ty_magnitude(size), 1);
-    }
-}
-
-static void count_media(const resolver *r)
-{
-    for (size_t i = 0; i < r->all.count; i++) {
-        const ty_medium *medium = r->all.items[i];
-        const char *kind = medium->container->aggregated ? "crowded media"
-                           : !medium->field              ? "constant media"
-                           : !medium->profile            ? "general media"
-                           : medium->profile->radial     ? "radial media"
-                                                         : "planar media";
-        ty_stats_add(r->media->scene->stats, (ty_stat){"resolve", kind, TY_STAT_COUNT, 1});
-    }
-}
-
-void ty_media_resolve(ty_arena *arena, ty_media *media, ty_pool *pool)
-{
-    resolver r = {.arena = arena, .media = media};
-    media->brightness = brightest_light(media->scene);
-    add_containers(&r);
+    ty_media *media = TY_NEW(arena, ty_media);
+    *media = (ty_media){.sampling = request->sampling,
+                        .brightest_light = brightest_light(request->graph),
+                        .faintest_octave = 1};
+    builder b = {arena, request, .media = media};
+    add_containers(&b);
+    number_media(&b);
     media->bvh = ty_bvh_build(arena, &(ty_bvh_source){media->containers.count, container_box,
                                                       media->containers.items, 1});
-    media->caster_bvh = media->bvh;
-    media->casters = TY_NEW_ARRAY(arena, const ty_container *, media->containers.count);
-    for (size_t i = 0; i < media->containers.count; i++)
-        media->casters[i] = &media->containers.items[i];
-    if (media->froxel_width > 0)
-        ty_aggregate_form(arena, media);
-    media->sampling.horizon = find_horizon(&r);
-    ty_pool_run(pool, r.all.count, examine, &r);
-    for (size_t i = 0; i < media->containers.count; i++)
-        summarise(&media->containers.items[i]);
-    for (size_t i = 0; i < r.all.count; i++)
-        r.all.items[i]->density_cache = ty_density_cache_create(arena, media, r.all.items[i]);
-    count_media(&r);
+    if (request->aggregate_fineness > 0)
+        ty_aggregate_choose(arena, media, request->aggregate_fineness);
+    media->sampling.max_distance = find_max_distance(&b);
+    ty_pool_run(pool, b.all.count, analyse_density, &b);
+    summarise(media, request->stats);
+    find_atmospheres(&b);
+    return media;
 }

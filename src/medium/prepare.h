@@ -1,10 +1,24 @@
-/* The first pass: from the scene's containers to containers and media. */
+/* From the scene graph's media to prepared ones. */
 #ifndef TY_MEDIUM_PREPARE_H
 #define TY_MEDIUM_PREPARE_H
 
-#include "render/march/state.h"
+#include "medium/container_solid.h"
+#include "medium/media.h"
 
-/* Fills in the containers, their BVH and the horizon, and warns of media that look mistaken. */
-void ty_media_resolve(ty_arena *arena, ty_media *media, ty_pool *pool);
+typedef struct ty_media_request {
+    const ty_scene *graph;
+    const ty_container_instance *instances;
+    size_t instance_count;
+    ty_sampling_context sampling; /* All but its max_distance. */
+
+    /* If above 0, many small containers are sampled together, as finely as this; see aggregate.h. */
+    double aggregate_fineness;
+    ty_compiler *compiler;
+    const ty_log *log;
+    ty_stats *stats;
+} ty_media_request;
+
+/* Media that could not show are left out, so there may be none. */
+ty_media *ty_media_prepare(ty_arena *arena, const ty_media_request *request, ty_pool *pool);
 
 #endif

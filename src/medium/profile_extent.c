@@ -9,7 +9,7 @@ typedef struct ground_search {
     ty_range range;
 } ground_search;
 
-/* The values of the coordinate that a half-space holds: all of them unless it is level. */
+/* The heights that a half-space covers: all of them, unless it is perpendicular to the axis. */
 static ty_range side_range(const ty_halfspace *side, ty_vec3 axis)
 {
     double rate = ty_dot(side->normal, axis);
@@ -26,11 +26,11 @@ static ty_range clip_to_sides(ty_range range, const ty_convex *body, ty_vec3 axi
     return range;
 }
 
-static void try_ground(void *context, const ty_solid *part)
+static void clip_to_ground(void *context, const ty_solid *part)
 {
     ground_search *search = context;
-    const unsigned unseen = TY_OBJECT_NO_SHADOW | TY_OBJECT_NO_IMAGE | TY_OBJECT_NO_REFLECTION;
-    if (part->kind != TY_SOLID_LEAF || !part->label.opaque || (part->label.flags & unseen) ||
+    const unsigned invisible = TY_OBJECT_NO_SHADOW | TY_OBJECT_NO_IMAGE | TY_OBJECT_NO_REFLECTION;
+    if (part->kind != TY_SOLID_LEAF || !part->label.opaque || (part->label.flags & invisible) ||
         ty_solid_inside(part, search->eye))
         return;
     const ty_convex_bound *convex = ty_convex_bound_of(search->arena, part);
@@ -41,7 +41,7 @@ static void try_ground(void *context, const ty_solid *part)
     if (profile->radial) {
         search->range.low =
             ty_max(search->range.low, ty_convex_radius(&convex->body, &profile->frame));
-    } else if (convex->body.side_count == 1 && convex->body.curve_count == 0) {
+    } else if (convex->body.side_count == 1 && convex->body.quadric_count == 0) {
         ty_range solid = side_range(&convex->body.sides[0], profile->line.direction);
         if (isfinite(solid.high))
             search->range.low = ty_max(search->range.low, solid.high);
@@ -87,13 +87,14 @@ ty_range ty_density_profile_extent(ty_arena *scratch, ty_density_profile *profil
     ground_search search = {scratch, profile, sampling->eye, {0, 0}};
     if (profile->radial) {
         search.range = radial_range(profile, container, bounds);
-        ty_solid_containing(sampling->world, profile->line.origin, try_ground, &search);
+        ty_solid_containing(sampling->world, profile->line.origin, clip_to_ground, &search);
         return search.range;
     }
     search.range = planar_range(profile, container, bounds);
     for (int side = -1; side <= 1; side += 2) {
-        ty_vec3 far = ty_step(sampling->eye, profile->line.direction, side * sampling->horizon);
-        ty_solid_containing(sampling->world, far, try_ground, &search);
+        ty_vec3 far =
+            ty_step(sampling->eye, profile->line.direction, side * sampling->max_distance);
+        ty_solid_containing(sampling->world, far, clip_to_ground, &search);
     }
     return search.range;
 }

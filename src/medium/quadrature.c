@@ -13,7 +13,7 @@ static void legendre(double x, double values[TY_LANES + 1])
         values[n] = ((2 * n - 1) * x * values[n - 1] - (n - 1) * values[n - 2]) / n;
 }
 
-/* The coefficients of the polynomial that is 1 at one node of [-1, 1] and 0 at the others. */
+/* The coefficients of the Lagrange basis polynomial of one node on [-1, 1]. */
 static void lagrange(const double nodes[TY_LANES], int own, double powers[TY_LANES])
 {
     for (int power = 0; power < TY_LANES; power++)
@@ -38,8 +38,8 @@ static void find_running_weights(ty_rule *rule)
 
 ty_rule ty_rule_midpoint(void)
 {
-    /* The taper makes the ripple of any parabola 0. */
-    ty_rule rule = {.even = true,
+    /* The alternating weights are tapered, so that they give 0 for any parabola. */
+    ty_rule rule = {.midpoint = true,
                     .modes[TY_LANES - 1] = (ty_float8){1, -4, 7, -8, 8, -7, 4, -1} / 16};
     for (int i = 0; i < TY_LANES; i++) {
         rule.nodes[i] = (i + 0.5) / TY_LANES;
@@ -52,7 +52,7 @@ ty_rule ty_rule_midpoint(void)
 
 ty_rule ty_rule_gauss(void)
 {
-    ty_rule rule = {.even = false};
+    ty_rule rule = {.midpoint = false};
     double centred[TY_LANES];
     for (int i = 0; i < TY_LANES / 2; i++) {
         centred[TY_LANES / 2 + i] = roots[i];

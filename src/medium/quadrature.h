@@ -1,9 +1,9 @@
-/* The quadrature rules of a panel: eight nodes on [0, 1].
+/* The quadrature rules of a panel, each with eight nodes on [0, 1].
  *
- * Gauss-Legendre nodes fix a polynomial of degree 7. Its integral is the panel's; its partial
- * integrals give the optical depth at each node and the share of a shaft; its last coefficients,
- * the error. That suits smooth media. Noise has no polynomial to find, and is best served by the
- * midpoints of eight even steps, whose error also changes gently from ray to ray. */
+ * Gauss-Legendre quadrature suits smooth media. Its samples define a polynomial of degree 7, whose
+ * partial integrals give the optical depth at each node and the integral over a lit interval, and
+ * whose highest Legendre coefficients estimate the error. Noise fits no such polynomial, so it gets
+ * the midpoint rule, whose error also varies smoothly from ray to ray. */
 #ifndef TY_MEDIUM_QUADRATURE_H
 #define TY_MEDIUM_QUADRATURE_H
 
@@ -13,26 +13,26 @@
 #include "base/vector.h"
 
 typedef struct ty_rule {
-    bool even;
+    bool midpoint;
     double nodes[TY_LANES];
-    ty_float8 places, weights; /* The nodes again, and what each counts in the mean. */
+    ty_float8 places, weights; /* The nodes as floats, and weights that sum to 1. */
 
     /* Sample j times running[j], summed over j, is the integral from 0 to each node. */
     ty_float8 running[TY_LANES];
 
-    /* Weights that give the coefficient of each Legendre polynomial. Even steps have only the
-     * last, which there measures the ripple from step to step. */
+    /* Weights that give the coefficient of each Legendre polynomial. The midpoint rule has only the
+     * last, which there measures the alternation from step to step. */
     ty_float8 modes[TY_LANES];
 
-    /* Gauss only: weights for the integral up to x, as a polynomial in 2x - 1 without its constant.
-     */
+    /* Gauss only: weights for the antiderivative, as coefficients of the powers 1 to 8 of 2x -
+     * 1. */
     ty_float8 partial[TY_LANES];
 } ty_rule;
 
 ty_rule ty_rule_gauss(void);
 ty_rule ty_rule_midpoint(void);
 
-/* The nodes of a panel in space. */
+/* The positions of a panel's nodes in the world. */
 typedef struct ty_nodes {
     double x[TY_LANES], y[TY_LANES], z[TY_LANES];
 } ty_nodes;
@@ -81,7 +81,7 @@ TY_INLINE ty_float8 ty_rule_running(const ty_rule *rule, ty_float8 samples)
 /* Weights for the integral over a part of [0, 1]. */
 TY_INLINE ty_float8 ty_rule_part(const ty_rule *rule, float from, float to)
 {
-    if (rule->even) {
+    if (rule->midpoint) {
         ty_float8 starts = rule->places - 0.5f / TY_LANES;
         return ty_float8_clamp(to - starts, 0, 1.f / TY_LANES) -
                ty_float8_clamp(from - starts, 0, 1.f / TY_LANES);
@@ -95,29 +95,38 @@ TY_INLINE ty_float8 ty_rule_part(const ty_rule *rule, float from, float to)
     return high - low;
 }
 
-/* The last four modes' likely part in the error of the mean; `earlier` weighs the first two. */
-TY_INLINE float ty_rule_roughness(const ty_rule *rule, ty_float8 samples, float earlier)
+/* The inclusive prefix sum of the lanes. */
+TY_INLINE ty_float8 ty_running_sum(ty_float8 a)
+{
+    a += (ty_float8){0, a[0], a[1], a[2], 0, a[4], a[5], a[6]};
+    a += (ty_float8){0, 0, a[0], a[1], 0, 0, a[4], a[5]};
+    return a + (ty_float8){0, 0, 0, 0, a[3], a[3], a[3], a[3]};
+}
+
+/* Estimates the error of the mean from the four highest Legendre coefficients. The lower two of
+ * them are scaled by `earlier_weight`. */
+TY_INLINE float ty_rule_weighted_error(const ty_rule *rule, ty_float8 samples, float earlier_weight)
 {
     const ty_float8 *last = &rule->modes[TY_LANES - 4];
     ty_float8 modes =
         ty_float8_sums(samples * last[0], samples * last[1], samples * last[2], samples * last[3]);
-    modes *= (ty_float8){earlier, earlier, 0.1f, 0.1f};
+    modes *= (ty_float8){earlier_weight, earlier_weight, 0.1f, 0.1f};
     return sqrtf(ty_float8_sum(modes * modes));
 }
 
-/* The likely error of the mean. Where a function is too rough for the nodes, the modes that they
- * miss are about as strong as the last two that they see. The two before count a little, in case
- * those vanish by chance. */
+/* Estimates the error of the mean. If a function is undersampled, the coefficients that the nodes
+ * miss are about as large as the two highest that they resolve. The two below those count a little,
+ * in case the highest vanish by chance. */
 TY_INLINE float ty_rule_error(const ty_rule *rule, ty_float8 samples)
 {
-    return ty_rule_roughness(rule, samples, 0.008f);
+    return ty_rule_weighted_error(rule, samples, 0.008f);
 }
 
-/* The same under a noisy shadow, where two modes vanish by chance often enough to leave blotches.
- */
-TY_INLINE float ty_rule_dappled_doubt(const ty_rule *rule, ty_float8 samples)
+/* A more cautious estimate, for high-frequency shadows. There, two coefficients vanish by chance
+ * often enough to leave blotches. */
+TY_INLINE float ty_rule_cautious_error(const ty_rule *rule, ty_float8 samples)
 {
-    return ty_rule_roughness(rule, samples, 0.1f);
+    return ty_rule_weighted_error(rule, samples, 0.1f);
 }
 
 /* Gauss only: the polynomial through the samples, at x. */

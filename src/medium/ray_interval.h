@@ -1,6 +1,7 @@
-/* Where rays pass through convex bodies, for up to eight rays at once.
+/* Clips up to eight rays at once against convex bodies.
  *
- * `count` is a constant at each call, so one source serves both a panel and a single point. */
+ * `count` is a compile-time constant at each call, so the same code serves a whole panel and a
+ * single point. */
 #ifndef TY_MEDIUM_RAY_INTERVAL_H
 #define TY_MEDIUM_RAY_INTERVAL_H
 
@@ -17,7 +18,7 @@ typedef struct ty_rays {
     ty_nodes origin, direction;
 } ty_rays;
 
-/* A stretch of each ray; an empty one has exit <= enter. */
+/* One interval on each ray. An empty one has exit <= enter. */
 typedef struct ty_ray_intervals {
     double enter[TY_LANES], exit[TY_LANES];
 } ty_ray_intervals;
@@ -25,31 +26,31 @@ typedef struct ty_ray_intervals {
 /* Dot products are written out in these loops: a ty_vec3 is a union, which does not vectorise. */
 #define TY_DOT(vector, px, py, pz) ((vector).x * (px) + (vector).y * (py) + (vector).z * (pz))
 
-TY_INLINE void ty_ray_intervals_clip_side(ty_ray_intervals *restrict chords,
+TY_INLINE void ty_ray_intervals_clip_side(ty_ray_intervals *restrict intervals,
                                           const ty_rays *restrict rays,
                                           const ty_halfspace *restrict side, int count)
 {
     const ty_nodes *o = &rays->origin, *d = &rays->direction;
     TY_EACH_RAY (i, count) {
-        double room = side->offset - TY_DOT(side->normal, o->x[i], o->y[i], o->z[i]);
+        double distance = side->offset - TY_DOT(side->normal, o->x[i], o->y[i], o->z[i]);
         double rate = TY_DOT(side->normal, d->x[i], d->y[i], d->z[i]);
-        double crossing = room / (rate == 0 ? 1e-200 : rate);
-        chords->enter[i] = ty_max(rate < 0 ? crossing : 0, chords->enter[i]);
-        chords->exit[i] =
-            ty_min(rate < 0 || (rate == 0 && room == 0) ? INFINITY : crossing, chords->exit[i]);
+        double crossing = distance / (rate == 0 ? 1e-200 : rate);
+        intervals->enter[i] = ty_max(rate < 0 ? crossing : 0, intervals->enter[i]);
+        intervals->exit[i] = ty_min(rate < 0 || (rate == 0 && distance == 0) ? INFINITY : crossing,
+                                    intervals->exit[i]);
     }
 }
 
-/* The sides must have been applied, since they choose between the two halves of a cone. */
-TY_INLINE void ty_ray_intervals_clip_curve(ty_ray_intervals *restrict chords,
-                                           const ty_rays *restrict rays,
-                                           const ty_quadric_form *restrict curve, int count)
+/* Clip against the half-spaces first: what they leave selects one half of a double cone. */
+TY_INLINE void ty_ray_intervals_clip_quadric(ty_ray_intervals *restrict intervals,
+                                             const ty_rays *restrict rays,
+                                             const ty_quadric_form *restrict quadric, int count)
 {
-    const ty_vec3 *row = curve->square.row, *linear = &curve->square.offset;
+    const ty_vec3 *row = quadric->square.row, *linear = &quadric->square.offset;
     TY_EACH_RAY (i, count) {
-        double x = rays->origin.x[i] - curve->centre.x, dx = rays->direction.x[i];
-        double y = rays->origin.y[i] - curve->centre.y, dy = rays->direction.y[i];
-        double z = rays->origin.z[i] - curve->centre.z, dz = rays->direction.z[i];
+        double x = rays->origin.x[i] - quadric->centre.x, dx = rays->direction.x[i];
+        double y = rays->origin.y[i] - quadric->centre.y, dy = rays->direction.y[i];
+        double z = rays->origin.z[i] - quadric->centre.z, dz = rays->direction.z[i];
         double gx = TY_DOT(row[0], x, y, z) + linear->x;
         double gy = TY_DOT(row[1], x, y, z) + linear->y;
         double gz = TY_DOT(row[2], x, y, z) + linear->z;
@@ -58,42 +59,42 @@ TY_INLINE void ty_ray_intervals_clip_curve(ty_ray_intervals *restrict chords,
         double a = dx * TY_DOT(row[0], dx, dy, dz) + dy * TY_DOT(row[1], dx, dy, dz) +
                    dz * TY_DOT(row[2], dx, dy, dz);
         double b = gx * dx + gy * dy + gz * dz;
-        double c = gx * x + gy * y + gz * z + TY_DOT(*linear, x, y, z) + curve->constant;
+        double c = gx * x + gy * y + gz * z + TY_DOT(*linear, x, y, z) + quadric->constant;
         a = a == 0 ? 1e-100 : a;
         double discriminant = b * b - a * c;
         double q = -b - copysign(sqrt(ty_max(discriminant, 0)), b);
         double first = ty_min(c / q, q / a), second = ty_max(c / q, q / a);
 
-        double enter = chords->enter[i], exit = chords->exit[i];
+        double enter = intervals->enter[i], exit = intervals->exit[i];
         bool before = first - enter > exit - second;
         double low = a > 0 ? first : before ? enter : second;
         double high = a > 0 ? second : before ? first : exit;
-        chords->enter[i] = discriminant > 0 ? ty_max(low, enter) : enter;
-        chords->exit[i] = discriminant > 0 ? ty_min(high, exit) : a > 0 ? enter : exit;
+        intervals->enter[i] = discriminant > 0 ? ty_max(low, enter) : enter;
+        intervals->exit[i] = discriminant > 0 ? ty_min(high, exit) : a > 0 ? enter : exit;
     }
 }
 
-/* Shortens chords, which start at 0 or later, to their parts inside the body. */
-TY_INLINE void ty_ray_intervals_clip(ty_ray_intervals *chords, const ty_rays *rays,
+/* Shortens the intervals, which must start at 0 or later, to their parts inside the body. */
+TY_INLINE void ty_ray_intervals_clip(ty_ray_intervals *intervals, const ty_rays *rays,
                                      const ty_convex *body, int count)
 {
     for (size_t i = 0; i < body->side_count; i++)
-        ty_ray_intervals_clip_side(chords, rays, &body->sides[i], count);
-    for (size_t i = 0; i < body->curve_count; i++)
-        ty_ray_intervals_clip_curve(chords, rays, &body->curves[i], count);
+        ty_ray_intervals_clip_side(intervals, rays, &body->sides[i], count);
+    for (size_t i = 0; i < body->quadric_count; i++)
+        ty_ray_intervals_clip_quadric(intervals, rays, &body->quadrics[i], count);
 }
 
 /* The same for one ray. */
-static inline ty_range ty_convex_clip(const ty_convex *body, const ty_ray *ray, ty_range stretch)
+static inline ty_range ty_convex_clip(const ty_convex *body, const ty_ray *ray, ty_range along)
 {
     ty_rays rays;
-    ty_ray_intervals chords;
+    ty_ray_intervals intervals;
     ty_nodes_set(&rays.origin, 0, ray->origin);
     ty_nodes_set(&rays.direction, 0, ray->direction);
-    chords.enter[0] = stretch.low;
-    chords.exit[0] = stretch.high;
-    ty_ray_intervals_clip(&chords, &rays, body, 1);
-    return (ty_range){chords.enter[0], chords.exit[0]};
+    intervals.enter[0] = along.low;
+    intervals.exit[0] = along.high;
+    ty_ray_intervals_clip(&intervals, &rays, body, 1);
+    return (ty_range){intervals.enter[0], intervals.exit[0]};
 }
 
 #endif

@@ -2,88 +2,91 @@
 
 #include "base/random.h"
 
-enum { FIRST_CELLS = 12, MOST_ENTRIES = 1 << 18, TRIALS = 64 };
+enum { INITIAL_CELLS = 12, MAX_ENTRIES = 1 << 18, TRIALS = 64 };
 
-typedef struct maker {
-    const ty_medium *medium;
-    const ty_density_profile *profile;
+/* The media of one table share a frame. */
+typedef struct builder {
+    struct member {
+        const ty_medium *medium;
+        const ty_density_profile *profile;
+    } members[TY_LUT_CHANNELS];
+    size_t member_count;
     const ty_rule *rule;
     ty_range radii;
     ty_transmittance_lut table;
-} maker;
+} builder;
 
-/* The inverse of ty_lut_coordinate(). */
-static double value_at(ty_lut_axis axis, double step)
-{
-    double x = step / axis.cells;
-    return x * axis.bend / (1 + axis.bend - x);
-}
-
-/* A straight line through the profile's frame, whose parameter is 0 where it is closest. */
+/* A ray in the profile's frame. Its parameter is 0 at the closest approach to the centre, and it
+ * begins at `start`. */
 typedef struct line {
-    double miss, past;
+    double closest_squared, start;
 } line;
 
-static line line_at(const maker *m, double row, double column)
+static line line_at(const builder *b, double row, double column)
 {
-    const ty_transmittance_lut *table = &m->table;
-    double radius = ty_lerp(m->radii.low, m->radii.high, value_at(table->height, row));
-    double cosine = ty_min(value_at(table->cosine, column), 1);
+    const ty_transmittance_lut *table = &b->table;
+    double radius = ty_lerp(b->radii.low, b->radii.high, ty_lut_value(table->height, row));
+    double cosine = ty_min(ty_lut_value(table->cosine, column), 1);
     return (line){radius * radius * (1 - cosine * cosine), radius * cosine};
 }
 
-/* One panel for each layer that the line rises through. */
-static ty_rgb integrate(const maker *m, line path)
+/* The column density, by one Gauss panel for each layer that the ray crosses. */
+static ty_rgb integrate(const builder *b, const struct member *own, line path)
 {
-    ty_ray local = {ty_vec(0, sqrt(path.miss), 0), ty_vec(1, 0, 0)};
-    ty_ray ray = ty_matrix_ray(&m->profile->frame.forward, &local);
+    ty_ray local = {ty_vec(0, sqrt(path.closest_squared), 0), ty_vec(1, 0, 0)};
+    ty_ray ray = ty_matrix_ray(&own->profile->frame.forward, &local);
     ty_rgb sum = ty_rgb_all(0);
-    ty_range panel = {path.past, path.past};
-    size_t first = ty_density_profile_layer(m->profile, sqrt(path.miss + path.past * path.past));
-    for (size_t i = first; i < m->profile->layers.count; i++) {
-        const ty_profile_layer *layer = &m->profile->layers.items[i];
-        double top = ty_min(layer->top, m->radii.high);
-        panel = (ty_range){panel.high, ty_max(sqrt(top * top - path.miss), panel.high)};
+    ty_range panel = {path.start, path.start};
+    size_t first =
+        ty_density_profile_layer(own->profile, sqrt(path.closest_squared + path.start * path.start));
+    for (size_t i = first; i < own->profile->layers.count; i++) {
+        const ty_profile_layer *layer = &own->profile->layers.items[i];
+        double top = ty_min(layer->top, b->radii.high);
+        panel = (ty_range){panel.high, ty_max(sqrt(top * top - path.closest_squared), panel.high)};
         if (layer->empty || panel.high <= panel.low)
             continue;
         ty_nodes nodes;
         ty_float8 values[3];
-        ty_rule_place(m->rule, &ray, panel, &nodes);
-        ty_medium_sample(m->medium, &nodes, values);
-        for (int c = 0; c < m->medium->channels; c++)
-            sum.at[c] += ty_rule_mean(m->rule, values[c]) * (float)ty_range_width(panel);
+        ty_rule_place(b->rule, &ray, panel, &nodes);
+        ty_medium_density(own->medium, &nodes, values);
+        for (int c = 0; c < own->medium->channels; c++)
+            sum.at[c] += ty_rule_mean(b->rule, values[c]) * (float)ty_range_width(panel);
     }
     return sum;
 }
 
-/* The change in transmittance, in the worst channel, from one column of density to another. */
-static double difference(const ty_medium *medium, ty_rgb a, ty_rgb b)
+/* The difference in transmittance between two column densities, in the worst channel. */
+static double transmittance_error(const ty_medium *medium, ty_rgb first, ty_rgb second)
 {
     double worst = 0;
     for (int c = 0; c < 3; c++) {
         int channel = medium->channels == 1 ? 0 : c;
-        float sigma = fabsf(medium->sigma_t.at[c]);
-        worst =
-            ty_max(fabsf(expf(-sigma * fabsf(a.at[channel])) - expf(-sigma * fabsf(b.at[channel]))),
-                   worst);
+        float sigma = fabsf(medium->delta.sigma_t.at[c]);
+        worst = ty_max(fabsf(expf(-sigma * fabsf(first.at[channel])) -
+                             expf(-sigma * fabsf(second.at[channel]))),
+                       worst);
     }
     return worst;
 }
 
-/* The error of interpolating half way along one axis, at seeded places. Fourth powers are averaged,
- * so that a few bad rows are not lost among many good ones. */
-static double axis_error(const maker *m, const ty_lut_axis *axis)
+/* The error of linear interpolation midway along one axis, at seeded random cells. It is an L4
+ * norm, so that a few bad rows are not lost among many good ones. */
+static double axis_error(const builder *b, const ty_lut_axis *axis)
 {
-    const ty_transmittance_lut *table = &m->table;
+    const ty_transmittance_lut *table = &b->table;
     double down = axis == &table->height, across = 1 - down, sum = 0;
     ty_rng rng = ty_rng_seed(1);
     for (int trial = 0; trial < TRIALS; trial++) {
         double row = floor((trial + ty_rng_unit(&rng)) / TRIALS * table->height.cells);
         double column = floor(ty_rng_unit(&rng) * table->cosine.cells);
-        ty_rgb ends = ty_rgb_add(integrate(m, line_at(m, row, column)),
-                                 integrate(m, line_at(m, row + down, column + across)));
-        ty_rgb middle = integrate(m, line_at(m, row + down / 2, column + across / 2));
-        sum += pow(difference(m->medium, ty_rgb_scale(ends, 0.5f), middle), 4);
+        double error = 0;
+        for (const struct member *own = b->members; own < b->members + b->member_count; own++) {
+            ty_rgb ends = ty_rgb_add(integrate(b, own, line_at(b, row, column)),
+                                     integrate(b, own, line_at(b, row + down, column + across)));
+            ty_rgb middle = integrate(b, own, line_at(b, row + down / 2, column + across / 2));
+            error = ty_max(error, transmittance_error(own->medium, ty_rgb_scale(ends, 0.5f), middle));
+        }
+        sum += pow(error, 4);
     }
     return sqrt(sqrt(sum / TRIALS));
 }
@@ -93,21 +96,22 @@ static size_t entry_count(const ty_transmittance_lut *table)
     return (size_t)(table->height.cells + 1) * (size_t)(table->cosine.cells + 1);
 }
 
-/* The error falls with the square of the step. */
-static bool refine(maker *m, ty_lut_axis *axis, double target)
+/* Adds cells to an axis until it meets the target, assuming an error of second order. Returns false
+ * if the table grows too large. */
+static bool refine(builder *b, ty_lut_axis *axis, double target)
 {
-    for (double error; (error = axis_error(m, axis)) > target;) {
+    for (double error; (error = axis_error(b, axis)) > target;) {
         axis->cells = (int)(axis->cells * ty_clamp(1.1 * sqrt(error / target), 1.25, 4));
-        if (entry_count(&m->table) > MOST_ENTRIES)
+        if (entry_count(&b->table) > MAX_ENTRIES)
             return false;
     }
     return true;
 }
 
-/* Spans the cells that hold anything, and crowds both axes to suit the height of their mass. */
-static void frame_table(maker *m)
+/* Fits the table to the cells that are not empty, and sets the knees of both axes from the mean
+ * height of the density. */
+static void choose_parameterisation(builder *b, const ty_density_profile *profile)
 {
-    const ty_density_profile *profile = m->profile;
     ty_range radii = {INFINITY, 0};
     double mass = 0, moment = 0;
     for (size_t i = 0; i < profile->cells.count; i++) {
@@ -120,41 +124,73 @@ static void frame_table(maker *m)
         mass += weight;
         moment += weight * ty_range_middle(cell->span);
     }
-    m->radii = mass > 0 ? radii : profile->cells.items[0].span;
-    double centre = mass > 0 ? moment / mass : m->radii.high, lift = centre - m->radii.low;
-    double height = lift / ty_range_width(m->radii), scale = 1 / m->radii.high;
-    ty_transform shrink = ty_transform_scale(ty_vec(scale, scale, scale));
-    m->table = (ty_transmittance_lut){
-        .to_ball = ty_matrix_then(&profile->frame.inverse, &shrink.forward),
-        .inner = m->radii.low * scale,
-        .height = {FIRST_CELLS, (float)(2 * height / ty_max(1 - 3 * height, 0.01))},
-        .cosine = {FIRST_CELLS, (float)(2 * sqrt(lift / centre))}};
+    b->radii = mass > 0 ? radii : profile->cells.items[0].span;
+    double centre = mass > 0 ? moment / mass : b->radii.high, mean_height = centre - b->radii.low;
+    double height = mean_height / ty_range_width(b->radii), scale = 1 / b->radii.high;
+    ty_transform normalise = ty_transform_scale(ty_vec(scale, scale, scale));
+    b->table = (ty_transmittance_lut){
+        .to_unit_sphere = ty_matrix_then(&profile->frame.inverse, &normalise.forward),
+        .inner = b->radii.low * scale,
+        .height = {INITIAL_CELLS, (float)(2 * height / ty_max(1 - 3 * height, 0.01))},
+        .cosine = {INITIAL_CELLS, (float)(2 * sqrt(mean_height / centre))}};
 }
 
-static void fill(ty_arena *arena, maker *m)
+static void add_channels(ty_arena *arena, builder *b, const struct member *own)
 {
-    ty_transmittance_lut *table = &m->table;
+    ty_transmittance_lut *table = &b->table;
     size_t count = entry_count(table), at = 0;
-    float *values = TY_NEW_ARRAY(arena, float, count *(size_t)m->medium->channels);
+    float *values = TY_NEW_ARRAY(arena, float, count *(size_t)own->medium->channels);
     for (int row = 0; row <= table->height.cells; row++)
         for (int column = 0; column <= table->cosine.cells; column++, at++) {
-            ty_rgb sum = integrate(m, line_at(m, row, column));
-            for (int c = 0; c < m->medium->channels; c++)
-                values[(size_t)c * count + at] = (float)(sum.at[c] / m->radii.high);
+            ty_rgb sum = integrate(b, own, line_at(b, row, column));
+            for (int c = 0; c < own->medium->channels; c++)
+                values[(size_t)c * count + at] = (float)(sum.at[c] / b->radii.high);
         }
-    for (int c = 0; c < m->medium->channels; c++)
-        table->values[c] = values + (size_t)c * count;
+    for (int c = 0; c < own->medium->channels; c++)
+        table->values[table->channels++] = values + (size_t)c * count;
+}
+
+static const ty_transmittance_lut *build(ty_arena *arena, builder *b, double tolerance)
+{
+    if (!refine(b, &b->table.cosine, tolerance / 8) || !refine(b, &b->table.height, tolerance / 8))
+        return NULL;
+    for (size_t i = 0; i < b->member_count; i++)
+        add_channels(arena, b, &b->members[i]);
+    return TY_CLONE(arena, &b->table);
 }
 
 const ty_transmittance_lut *ty_transmittance_lut_make(ty_worker *worker, const ty_medium *medium,
-                                                      const ty_density_profile *profile,
-                                                      const ty_sampling_context *sampling)
+    const ty_density_profile *profile, const ty_sampling_context *sampling)
 {
-    maker m = {.medium = medium, .profile = profile, .rule = sampling->rule};
-    frame_table(&m);
-    double target = sampling->tolerance / 8;
-    if (!refine(&m, &m.table.cosine, target) || !refine(&m, &m.table.height, target))
-        return NULL;
-    fill(&worker->persistent, &m);
-    return TY_CLONE(&worker->persistent, &m.table);
+    builder b = {{{medium, profile}}, 1, .rule = &sampling->gauss};
+    choose_parameterisation(&b, profile);
+    return build(&worker->persistent, &b, sampling->tolerance);
+}
+
+ty_range ty_transmittance_lut_radii(const ty_transmittance_lut *table)
+{
+    double outer = 1 / ty_length(table->to_unit_sphere.row[0]);
+    return (ty_range){table->inner * outer, outer};
+}
+
+/* Its axes are crowded as those of the medium that keeps closest to the ground. */
+const ty_transmittance_lut *ty_transmittance_lut_combine(ty_arena *arena, const ty_medium *const *media,
+    size_t count, const ty_sampling_context *sampling)
+{
+    builder b = {.member_count = count, .rule = &sampling->gauss, .radii = {INFINITY, 0}};
+    for (size_t i = 0; i < count; i++) {
+        b.members[i] = (struct member){media[i], media[i]->profile};
+        b.radii = ty_range_join(b.radii, ty_transmittance_lut_radii(media[i]->profile->table));
+    }
+    double scale = 1 / b.radii.high;
+    ty_transform normalise = ty_transform_scale(ty_vec(scale, scale, scale));
+    b.table = (ty_transmittance_lut){ty_matrix_then(&media[0]->profile->frame.inverse, &normalise.forward),
+        b.radii.low * scale, {INITIAL_CELLS, INFINITY}, .cosine = {INITIAL_CELLS, INFINITY}};
+    for (size_t i = 0; i < count; i++) {
+        const ty_transmittance_lut *own = media[i]->profile->table;
+        double share = ty_range_width(ty_transmittance_lut_radii(own)) / ty_range_width(b.radii);
+        b.table.height.knee = fminf(b.table.height.knee, (float)(own->height.knee * share));
+        b.table.cosine.knee = fminf(b.table.cosine.knee, own->cosine.knee);
+    }
+    return build(arena, &b, sampling->tolerance);
 }

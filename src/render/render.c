@@ -2,13 +2,14 @@
 
 #include "render/indirect/skylight.h"
 #include "render/indirect/tracer_indirect.h"
-#include "render/march/tracer_media.h"
+#include "render/march/camera_media.h"
 #include "render/multiscatter/multiscatter.h"
 #include "render/path/path.h"
 #include "render/path/pixel.h"
 #include "render/pixel/aov.h"
 #include "render/pixel/cull.h"
 #include "render/pixel/sampler.h"
+#include "render/scene/media.h"
 #include "render/scene/prepare.h"
 
 /* Path tracing is slow, so its tiles are shared among the threads in strips of this many rows. */
@@ -17,8 +18,8 @@ enum { PATH_STRIP = 4 };
 /* What one worker keeps from tile to tile. */
 typedef struct thread_state {
     ty_tracer *tracer;
-    ty_media_cursor *cursor; /* NULL unless media are marched. */
-    ty_paths *paths;         /* NULL unless media are path traced. */
+    ty_camera_media *marched; /* NULL unless media are marched. */
+    ty_paths *paths;          /* NULL unless media are path traced. */
     ty_pixel *pixels;
 } thread_state;
 
@@ -30,7 +31,7 @@ typedef struct job {
     ty_stats *stats;
     ty_pool *pool;
     ty_render_scene *scene;
-    ty_media *media;             /* NULL if there are none. */
+    ty_marcher *marcher;         /* NULL if there are no media. */
     const ty_skylight *skylight; /* NULL if no medium lights a surface. */
     ty_indirect_light indirect;
     const ty_path_scene *path_scene; /* NULL unless media are path traced. */
@@ -46,16 +47,18 @@ static const thread_state *thread_state_of(job *self, ty_worker *worker)
         own->pixels =
             TY_NEW_ARRAY(&worker->persistent, ty_pixel, (size_t)TY_TILE_SIZE * TY_TILE_SIZE);
         own->tracer = ty_tracer_create(&worker->persistent, self->scene);
+        ty_march_thread *march_thread = NULL;
         if (self->path_scene) {
             own->paths = ty_paths_create(self->path_scene, worker);
             own->tracer->media = ty_paths_tracer_media(own->paths);
-        } else if (self->media) {
-            own->cursor = ty_media_cursor_create(self->media, worker);
-            own->tracer->media = ty_marcher_tracer_media(own->cursor);
+        } else if (self->marcher) {
+            march_thread = ty_march_thread_of(self->marcher, worker);
+            own->marched = ty_camera_media_create(march_thread);
+            own->tracer->media = ty_camera_media_hooks(own->marched);
         }
         own->tracer->skylight =
-            ty_skylight_for_tracer(&worker->persistent, self->skylight, own->cursor);
-        own->tracer->indirect = ty_indirect_for_tracer(&self->indirect, worker, own->cursor);
+            ty_skylight_for_tracer(&worker->persistent, self->skylight, march_thread);
+        own->tracer->indirect = ty_indirect_for_tracer(&self->indirect, worker, march_thread);
     }
     return own;
 }
@@ -132,8 +135,8 @@ static void add_ray_counts(const job *self)
         add_count(self->stats, "trace", "camera rays", tracer->counts.samples);
         add_count(self->stats, "trace", "rays", tracer->counts.rays);
         add_count(self->stats, "trace", "shadow rays", tracer->counts.shadow_rays);
-        if (own->cursor)
-            ty_media_report(own->cursor, self->stats);
+        if (own->marched)
+            ty_camera_media_report(own->marched, self->stats);
         if (own->paths)
             ty_paths_report(own->paths, self->stats);
     }
@@ -162,14 +165,32 @@ static void solve_indirect_light(job *self)
     ty_render_scene *scene = self->scene;
     ty_indirect_light *light = &self->indirect;
     if (scene->graph->settings.radiosity.on)
-        light->radiosity = ty_indirect_solve(self->arena, scene, self->media, self->skylight,
+        light->radiosity = ty_indirect_solve(self->arena, scene, self->marcher, self->skylight,
                                              self->pool, &ty_radiosity);
     if (scene->has_translucency)
-        light->subsurface = ty_indirect_solve(self->arena, scene, self->media, self->skylight,
+        light->subsurface = ty_indirect_solve(self->arena, scene, self->marcher, self->skylight,
                                               self->pool, &ty_subsurface);
     if (scene->graph->settings.photons.on)
-        light->photons = ty_photons_solve(self->arena, scene, self->media, self->pool);
+        light->photons = ty_photons_solve(self->arena, scene, self->marcher, self->pool);
     scene->has_photons = light->photons != NULL;
+}
+
+/* The marcher is prepared for the path tracer too, since indirect light on surfaces uses it. */
+static void prepare_media(job *self)
+{
+    self->pool->pass = "media";
+    const ty_media *media = ty_scene_media(self->arena, self->scene, self->pool);
+    if (!media)
+        return;
+    self->marcher = ty_marcher_prepare(self->arena, self->scene, media, self->pool->size);
+    if (self->options->integrator == TY_INTEGRATOR_PATH) {
+        self->path_scene = ty_paths_prepare(self->arena, self->scene, media,
+                                            self->marcher->transmittance->media_lights);
+        return;
+    }
+    self->pool->pass = "multiscatter";
+    ty_multiscatter_solve(self->arena, self->marcher, self->pool);
+    self->skylight = ty_skylight_solve(self->arena, self->marcher, self->pool);
 }
 
 static void run_passes(void *context)
@@ -181,15 +202,7 @@ static void run_passes(void *context)
     add_count(self->stats, "prepare", "objects", self->scene->world->child_count);
     add_count(self->stats, "prepare", "lights", self->scene->light_count);
 
-    self->pool->pass = "resolve";
-    self->media = ty_media_prepare(self->arena, self->scene, self->pool);
-    if (self->media && self->options->integrator == TY_INTEGRATOR_PATH) {
-        self->path_scene = ty_paths_prepare(self->arena, self->media);
-    } else if (self->media) {
-        self->pool->pass = "diffuse";
-        ty_multiscatter_solve(self->arena, self->media, self->pool);
-        self->skylight = ty_skylight_solve(self->arena, self->media, self->pool);
-    }
+    prepare_media(self);
     solve_indirect_light(self);
     start = ty_stats_clock();
     render_tiles(self);

@@ -121,50 +121,6 @@ const ty_field *ty_field_of_medium(ty_compiler *compiler, const ty_density *dens
     return ty_builder_link(compiler, product.at, is_grey(product) ? 1 : 3);
 }
 
-/* What is left of a value once its limits are taken off: that is above 0 wherever the value is. */
-static ty_ssa_value unlimited(const ty_compiler *c, ty_ssa_value value)
-{
-    const ty_instruction *step = ty_step_of(c, value);
-    if (step->code == TY_DO_SATURATE || step->code == TY_DO_DEFINED)
-        return unlimited(c, step->in[0]);
-    for (int i = 0; i < 2 && (step->code == TY_DO_MIN || step->code == TY_DO_MAX); i++) {
-        double limit = ty_constant_of(c, step->in[i]);
-        if (step->code == TY_DO_MAX ? limit == 0 : limit > 0)
-            return unlimited(c, step->in[1 - i]);
-    }
-    return value;
-}
-
-static const ty_field *margin_of(ty_compiler *c, const ty_density *density, const ty_pigment *part)
-{
-    ty_ssa_value channels[TY_MOST_CHANNELS];
-    ty_emit_pigment(c, part, ty_emit_start(c, density->placement), channels);
-    ty_ssa_value margin = unlimited(c, channels[0]);
-    bool limited = density->physical || ty_known_bounds(c, channels[0]).low >= 0;
-    bool is_signed = ty_known_bounds(c, margin).low < 0;
-    return limited && is_signed && is_grey(triple(channels[0], channels[1], channels[2]))
-               ? ty_builder_link(c, &margin, 1)
-               : NULL;
-}
-
-const ty_field *ty_field_margin(ty_compiler *compiler, const ty_density *density)
-{
-    compiler->physical = density->physical;
-    const ty_field *margin = NULL;
-    const factor *factors = cheapest_first(compiler, density->factors, density->count);
-    for (size_t i = 0; i < density->count && !margin; i++)
-        margin = margin_of(compiler, density, factors[i].density);
-    compiler->physical = false;
-    return margin;
-}
-
-const ty_field *ty_field_of_densities(ty_compiler *compiler, const ty_pigment *const *densities,
-                                      size_t count, const ty_transform *placement)
-{
-    return ty_field_of_medium(
-        compiler, &(ty_density){.factors = densities, .count = count, .placement = placement});
-}
-
 const ty_field *ty_field_of_function(ty_compiler *compiler, const ty_function *function,
                                      const ty_transform *placement)
 {

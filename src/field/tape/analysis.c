@@ -239,16 +239,6 @@ double ty_instruction_cost(const ty_instruction *step)
     return step->code == TY_DO_PROCEDURE ? step->procedure->cost : costs[step->code];
 }
 
-/* A large grid is taken to hold a turbulent cloud. */
-static bool is_noisy(const ty_instruction *step)
-{
-    enum { LARGE_SIDE = 100 };
-    if (step->code != TY_DO_VOXELS)
-        return step->code == TY_DO_NOISE || step->code == TY_DO_TURBULENCE;
-    const size_t *size = ((const ty_voxels *)step->data)->grid->size;
-    return size[0] + size[1] + size[2] > (size_t)3 * LARGE_SIDE;
-}
-
 /* Guards are ignored, since they change nothing. A loop defeats the analysis. */
 static fact trace(const ty_field *field, ty_analysis *analysis)
 {
@@ -266,7 +256,6 @@ static fact trace(const ty_field *field, ty_analysis *analysis)
         for (int j = 0; j < step->operands; j++)
             analysis->grain =
                 ty_min(1 / (cells_per_unit(step, j) * ty_length(in[j].gradient)), analysis->grain);
-        analysis->noisy |= is_noisy(step);
         analysis->cost += ty_instruction_cost(step);
         all.kind = step->code == TY_DO_REPEAT ? UNKNOWN : all.kind;
     }

@@ -36,20 +36,35 @@ typedef struct span {
     size_t first, last;
 } span;
 
-static block read_blocks(const ty_pyramid *pyramid, int level, const span spans[3])
+static block joined(block a, block b)
 {
-    const size_t *size = pyramid->levels[level].size;
+    return (block){b.low < a.low ? b.low : a.low, b.high > a.high ? b.high : a.high};
+}
+
+static block read_grid(const ty_grid *grid, const span spans[3])
+{
     block all = {INFINITY, -INFINITY};
     for (size_t z = spans[2].first; z <= spans[2].last; z++)
         for (size_t y = spans[1].first; y <= spans[1].last; y++)
             for (size_t x = spans[0].first; x <= spans[0].last; x++) {
-                float voxel = level > 0 ? 0 : ty_grid_at(pyramid->grid, x, y, z);
-                block one = level > 0
-                                ? pyramid->levels[level].blocks[(z * size[1] + y) * size[0] + x]
-                                : (block){voxel, voxel};
-                all.low = one.low < all.low ? one.low : all.low;
-                all.high = one.high > all.high ? one.high : all.high;
+                float voxel = ty_grid_at(grid, x, y, z);
+                all = joined(all, (block){voxel, voxel});
             }
+    return all;
+}
+
+static block read_blocks(const ty_pyramid *pyramid, int level, const span spans[3])
+{
+    if (level == 0)
+        return read_grid(pyramid->grid, spans);
+    const size_t *size = pyramid->levels[level].size;
+    block all = {INFINITY, -INFINITY};
+    for (size_t z = spans[2].first; z <= spans[2].last; z++)
+        for (size_t y = spans[1].first; y <= spans[1].last; y++) {
+            const block *row = pyramid->levels[level].blocks + (z * size[1] + y) * size[0];
+            for (size_t x = spans[0].first; x <= spans[0].last; x++)
+                all = joined(all, row[x]);
+        }
     return all;
 }
 
@@ -97,7 +112,7 @@ const ty_pyramid *ty_pyramid_create(ty_arena *arena, const ty_grid *grid)
 /* Reads the finest level at which the spans cover few blocks. */
 static ty_range read_voxels(const ty_pyramid *pyramid, span x, span y, span z)
 {
-    enum { MOST_BLOCKS = 48 };
+    enum { MOST_BLOCKS = 27 };
     span spans[] = {x, y, z};
     for (int level = 0;; level++) {
         size_t count = 1;
@@ -168,7 +183,7 @@ static int spans_read(const ty_voxels *voxels, size_t size, ty_range range, span
         spans[count++] = (span){wrapped(SIZE_MAX, size), wrapped(SIZE_MAX, size)};
     else if (voxels->order == 2)
         first--;
-    if (last >= size)
+    if (last >= size && first > 0)
         spans[count++] = (span){0, wrapped(last, size)};
     spans[0] = (span){first, last < size ? last : size - 1};
     return count;

@@ -1,13 +1,14 @@
 #include "render/indirect/beam_grid.h"
 
 #include "base/random.h"
+#include "base/rgba.h"
 
 enum { MOST_GRIDS = 7, SLABS = 8, MOST_SIDE = 2048 };
 
-/* Of all the grids: so many cells for each pixel of the picture, within these limits. */
-static const double cells_a_pixel = 12, fewest_cells = 4e5, most_cells = 6e6;
+/* The budget of cells for all the grids: this many for each pixel, within these limits. */
+static const double cells_per_pixel = 12, fewest_cells = 4e5, most_cells = 6e6;
 
-/* Red, green and blue; and from lane 4 on, grey times the direction. */
+/* Red, green, blue and grey, and then grey times the direction. */
 typedef ty_float8 cell;
 
 typedef struct grid {
@@ -18,13 +19,15 @@ typedef struct grid {
 } grid;
 
 struct ty_beam_grid {
-    grid grids[MOST_GRIDS]; /* From the smallest on. */
+    ty_beam_source source;  /* First, so that a pointer to it is one to the grids. */
+    grid grids[MOST_GRIDS]; /* Smallest first. */
     int count;
-    const ty_photon_beam *streaks;
-    size_t streak_count;
+    const ty_photon_beam *beams;
+    size_t beam_count;
 };
 
-/* The cell below a point along each axis, and the shares of those above it. */
+/* Returns the lowest of the eight cells about a point, with its indices and the trilinear
+ * weights. */
 static cell *locate(const grid *g, ty_vec3 point, int whole[3], float parts[3])
 {
     for (int i = 0; i < 3; i++) {
@@ -39,7 +42,7 @@ static cell *locate(const grid *g, ty_vec3 point, int whole[3], float parts[3])
 }
 
 /* Only the layers of cells from `first` up to `end` are touched. */
-static void deposit(const grid *g, ty_vec3 point, const cell *light, int first, int end)
+static void splat(const grid *g, ty_vec3 point, const cell *light, int first, int end)
 {
     int whole[3];
     float parts[3];
@@ -55,53 +58,107 @@ static void deposit(const grid *g, ty_vec3 point, const cell *light, int first, 
     }
 }
 
-/* Its marks are a cell apart, and moved about within its width. Each follows from its own number,
- * so that a slab can paint just its part. */
-static void paint_streak(const grid *g, const ty_photon_beam *streak, size_t number, int first,
-                         int end)
+/* Samples are a cell apart, and jittered within the beam's width. The jitter is a hash of the
+ * sample's index, so each slab can splat its own part independently. */
+static void splat_beam(const grid *g, const ty_photon_beam *beam, size_t number, int first, int end)
 {
-    double wander = ty_min(streak->width, 3 * g->size) / 2, spare = wander + g->size;
-    ty_box slab = {ty_sub(g->box.low, ty_vec(spare, spare, 0)),
-                   ty_add(g->box.high, ty_vec(spare, spare, 0))};
-    slab.low.z = g->box.low.z + (first - 1) * g->size - spare;
-    slab.high.z = g->box.low.z + (end - 2) * g->size + spare;
-    ty_range part = ty_box_clip(&slab, &streak->ray, (ty_range){0, streak->length});
+    double jitter = ty_min(beam->width, 3 * g->size) / 2, padding = jitter + g->size;
+    ty_box slab = {ty_sub(g->box.low, ty_vec(padding, padding, 0)),
+                   ty_add(g->box.high, ty_vec(padding, padding, 0))};
+    slab.low.z = g->box.low.z + (first - 1) * g->size - padding;
+    slab.high.z = g->box.low.z + (end - 2) * g->size + padding;
+    ty_range part = ty_box_clip(&slab, &beam->ray, (ty_range){0, beam->length});
     if (!(part.low < part.high))
         return;
-    double step = streak->length / ceil(streak->length / g->size);
-    int64_t mark = (int64_t)(part.low / step);
+    double step = beam->length / ceil(beam->length / g->size);
+    int64_t sample = (int64_t)(part.low / step);
     ty_rgba power = {0}, factor = {0};
     for (int c = 0; c < 3; c++) {
-        double ratio = streak->powers[1].at[c] / streak->powers[0].at[c];
-        factor[c] = ratio > 0 && isfinite(ratio) ? (float)pow(ratio, step / streak->length) : 0;
-        power[c] = (float)(streak->powers[0].at[c] * pow(factor[c], (double)mark + 0.5) * step /
+        double ratio = beam->powers[1].at[c] / beam->powers[0].at[c];
+        factor[c] = ratio > 0 && isfinite(ratio) ? (float)pow(ratio, step / beam->length) : 0;
+        power[c] = (float)(beam->powers[0].at[c] * pow(factor[c], (double)sample + 0.5) * step /
                            (g->size * g->size * g->size));
     }
-    ty_box shake = {ty_vec(-wander, -wander, -wander), ty_vec(wander, wander, wander)};
-    ty_vec3 d = streak->ray.direction;
-    for (; ((double)mark + 0.5) * step < part.high; mark++, power *= factor) {
-        ty_vec3 point = ty_ray_at(&streak->ray, ((double)mark + 0.5) * step);
-        if (streak->width > g->size)
-            point = ty_add(
-                point, ty_rng_point(&(ty_rng){ty_mix(number) + (uint64_t)mark * 0x1234567}, shake));
+    ty_box jitter_box = {ty_vec(-jitter, -jitter, -jitter), ty_vec(jitter, jitter, jitter)};
+    ty_vec3 d = beam->ray.direction;
+    for (; ((double)sample + 0.5) * step < part.high; sample++, power *= factor) {
+        ty_vec3 point = ty_ray_at(&beam->ray, ((double)sample + 0.5) * step);
+        if (beam->width > g->size)
+            point =
+                ty_add(point, ty_rng_point(&(ty_rng){ty_mix(number) + (uint64_t)sample * 0x1234567},
+                                           jitter_box));
         float grey = ty_rgba_grey(power);
-        deposit(g, point,
-                &(cell){power[0], power[1], power[2], grey, grey * (float)d.x, grey * (float)d.y,
-                        grey * (float)d.z},
-                first, end);
+        splat(g, point,
+              &(cell){power[0], power[1], power[2], grey, grey * (float)d.x, grey * (float)d.y,
+                      grey * (float)d.z},
+              first, end);
     }
 }
 
-static void paint_slab(void *context, size_t task, ty_worker *worker)
+static void splat_slab(void *context, size_t task, ty_worker *worker)
 {
     const ty_beam_grid *self = context;
     const grid *g = &self->grids[task / SLABS];
     int slab = (int)(task % SLABS), first = g->sides[2] * slab / SLABS,
         end = g->sides[2] * (slab + 1) / SLABS;
-    for (size_t i = 0; i < self->streak_count && first < end; i++) {
+    for (size_t i = 0; i < self->beam_count && first < end; i++) {
         ty_check_cancel(&worker->errors);
-        paint_streak(g, &self->streaks[i], i, first, end);
+        splat_beam(g, &self->beams[i], i, first, end);
     }
+}
+
+static cell read_grid(const grid *g, ty_vec3 point)
+{
+    int whole[3];
+    float parts[3];
+    const cell *corner = locate(g, point, whole, parts);
+    cell rows[4];
+    for (int k = 0; k < 4; k++) {
+        const cell *row = corner + ((ptrdiff_t)(k >> 1) * g->sides[1] + (k & 1)) * g->sides[0];
+        rows[k] = row[0] + (row[1] - row[0]) * parts[0];
+    }
+    cell low = rows[0] + (rows[1] - rows[0]) * parts[1],
+         high = rows[2] + (rows[3] - rows[2]) * parts[1];
+    return low + (high - low) * parts[2];
+}
+
+/* The finest grid that holds a point, or else the coarsest. */
+static const grid *grid_at(const ty_beam_grid *self, ty_vec3 point)
+{
+    const grid *g = self->grids;
+    while (g + 1 < self->grids + self->count && !ty_box_contains(g->box, point))
+        g++;
+    return g;
+}
+
+static void lookup(const ty_beam_source *source, const ty_nodes *nodes, ty_vec3 direction,
+                   ty_beam_light *found)
+{
+    for (int i = 0; i < TY_LANES; i++) {
+        ty_vec3 point = ty_nodes_get(nodes, i);
+        cell light = read_grid(grid_at((const ty_beam_grid *)source, point), point);
+        ty_vec3 flux = ty_vec(light[4], light[5], light[6]);
+        double length = ty_length(flux);
+        for (int c = 0; c < 3; c++)
+            found->light[c][i] = light[c];
+        found->cosine[i] = length > 0 ? (float)(-ty_dot(flux, direction) / length) : 0;
+        found->focus[i] = length > 0 ? (float)ty_min(length / fabsf(light[3]), 1) : 0;
+    }
+}
+
+static double step_at(const ty_beam_source *source, const ty_ray *ray, double t, double *until)
+{
+    const ty_beam_grid *self = (const ty_beam_grid *)source;
+    *until = INFINITY;
+    for (const grid *g = self->grids; g < self->grids + self->count; g++) {
+        ty_range inside = ty_box_clip(&g->box, ray, (ty_range){t, INFINITY});
+        if (!(inside.low < inside.high))
+            continue;
+        *until = ty_min(*until, inside.low > t ? inside.low : inside.high);
+        if (inside.low <= t)
+            return g->size;
+    }
+    return INFINITY;
 }
 
 static double distance_to(ty_box box, ty_vec3 point)
@@ -128,14 +185,13 @@ static grid make_grid(ty_arena *arena, ty_box box, double least_size, double mos
 }
 
 /* Each grid reaches three times as far from the camera as the one before. */
-const ty_beam_grid *ty_beam_grid_paint(ty_arena *arena, ty_pool *pool,
-                                       const ty_photon_beam *streaks, size_t count,
-                                       const ty_spacing *spacing)
+const ty_beam_grid *ty_beam_grid_build(ty_arena *arena, ty_pool *pool, const ty_photon_beam *beams,
+                                       size_t count, const ty_spacing *spacing)
 {
     const ty_camera *camera = spacing->camera;
     ty_box all = ty_box_nothing();
     double narrowest = INFINITY;
-    for (const ty_photon_beam *s = streaks; s < streaks + count; s++) {
+    for (const ty_photon_beam *s = beams; s < beams + count; s++) {
         all = ty_box_join(all, ty_box_around(s->ray.origin, ty_ray_at(&s->ray, s->length)));
         narrowest = ty_min(narrowest, s->width);
     }
@@ -148,12 +204,13 @@ const ty_beam_grid *ty_beam_grid_paint(ty_arena *arena, ty_pool *pool,
         camera->pixel_spread > 0 ? ty_max(2 * distance_to(all, eye), 30 * narrowest) : farthest;
     ty_beam_grid *self = TY_NEW(arena, ty_beam_grid);
     *self = (ty_beam_grid){
+        .source = {lookup, step_at},
         .count = (int)ty_clamp(1 + floor(log(farthest / nearest) / log(3)), 1, MOST_GRIDS),
-        .streaks = streaks,
-        .streak_count = count};
-    double most =
-        ty_clamp(cells_a_pixel / (camera->per_column * camera->per_row), fewest_cells, most_cells) /
-        self->count;
+        .beams = beams,
+        .beam_count = count};
+    double most = ty_clamp(cells_per_pixel / (camera->per_column * camera->per_row), fewest_cells,
+                           most_cells) /
+                  self->count;
     for (int i = 0; i < self->count; i++) {
         double reach = farthest / pow(3, self->count - 1 - i);
         ty_box box = ty_box_overlap(all, (ty_box){ty_sub(eye, ty_vec(reach, reach, reach)),
@@ -164,92 +221,21 @@ const ty_beam_grid *ty_beam_grid_paint(ty_arena *arena, ty_pool *pool,
             ty_max(narrowest, 0.7 * ty_spacing_at(spacing, ty_step(eye, camera->ahead, away))),
             most);
     }
-    ty_pool_run(pool, (size_t)self->count * SLABS, paint_slab, self);
+    ty_pool_run(pool, (size_t)self->count * SLABS, splat_slab, self);
     return self;
 }
 
-static cell read_grid(const grid *g, ty_vec3 point)
-{
-    int whole[3];
-    float parts[3];
-    const cell *corner = locate(g, point, whole, parts);
-    cell rows[4];
-    for (int k = 0; k < 4; k++) {
-        const cell *row = corner + ((ptrdiff_t)(k >> 1) * g->sides[1] + (k & 1)) * g->sides[0];
-        rows[k] = row[0] + (row[1] - row[0]) * parts[0];
-    }
-    cell low = rows[0] + (rows[1] - rows[0]) * parts[1],
-         high = rows[2] + (rows[3] - rows[2]) * parts[1];
-    return low + (high - low) * parts[2];
-}
-
-typedef struct march {
-    const ty_murk *murk;
-    ty_rgba radiance, passed;
-} march;
-
-static void march_through(march *m, const grid *g, ty_range stretch)
-{
-    if (!(stretch.low < stretch.high))
-        return;
-    const ty_ray *ray = &m->murk->ray;
-    int octets = (int)ceil(ty_range_width(stretch) / (TY_LANES * g->size));
-    double step = ty_range_width(stretch) / (octets * TY_LANES), places[TY_LANES];
-    for (int k = 0; k < octets && ty_rgba_peak(m->passed) > 1e-4f; k++) {
-        cell lights[TY_LANES];
-        ty_float8 mu, focus;
-        for (int i = 0; i < TY_LANES; i++) {
-            places[i] = stretch.low + (k * TY_LANES + i + 0.5) * step;
-            lights[i] = read_grid(g, ty_ray_at(ray, places[i]));
-            ty_vec3 flow = ty_vec(lights[i][4], lights[i][5], lights[i][6]);
-            double length = ty_length(flow);
-            mu[i] = length > 0 ? (float)(-ty_dot(flow, ray->direction) / length) : 0;
-            focus[i] = length > 0 ? (float)ty_min(length / fabsf(lights[i][3]), 1) : 0;
-        }
-        ty_murk_sample media = ty_murk_at(m->murk, places, mu, focus);
-        for (int c = 0; c < 3; c++)
-            for (int i = 0; i < TY_LANES; i++) {
-                float depth = media.extinction[c][i] * (float)step;
-                float mean =
-                    depth > 0.1f ? -expm1f(-depth) / depth : 1 - depth / 2 + depth * depth / 6;
-                m->radiance[c] +=
-                    m->passed[c] * media.scattered[c][i] * lights[i][c] * (float)step * mean;
-                m->passed[c] *= 1 - depth * mean;
-            }
-    }
-}
-
-/* Each grid serves the part of the stretch that the next smaller one does not hold. */
-static void march_nested(march *m, const grid *grids, int level, ty_range stretch)
-{
-    ty_range inner =
-        level > 0 ? ty_box_clip(&grids[level - 1].box, &m->murk->ray, stretch) : (ty_range){0, 0};
-    if (!(inner.low < inner.high)) {
-        march_through(m, &grids[level], stretch);
-        return;
-    }
-    march_through(m, &grids[level], (ty_range){stretch.low, inner.low});
-    march_nested(m, grids, level - 1, inner);
-    march_through(m, &grids[level], (ty_range){inner.high, stretch.high});
-}
-
-ty_rgb ty_beam_grid_radiance(const ty_beam_grid *self, ty_media_cursor *cursor,
+ty_rgb ty_beam_grid_radiance(const ty_beam_grid *self, ty_march_thread *thread,
                              const ty_segment *segment)
 {
-    ty_range stretch = ty_box_clip(&self->grids[self->count - 1].box, &segment->ray,
-                                   (ty_range){0, segment->length});
-    if (!(stretch.low < stretch.high))
+    ty_range inside = ty_box_clip(&self->grids[self->count - 1].box, &segment->ray,
+                                  (ty_range){0, segment->length});
+    if (!(inside.low < inside.high))
         return ty_rgb_all(0);
-    ty_arena_mark mark = cursor->scratch->top;
-    ty_murk murk =
-        ty_murk_find(cursor, &segment->ray, (ty_range){0, stretch.high}, segment->hidden);
-    ty_range filled = {INFINITY, -INFINITY};
-    for (size_t i = 0; i < murk.stays.count; i++)
-        filled = ty_range_join(filled, murk.stays.items[i].range);
-    stretch = ty_range_overlap(stretch, filled);
-    march m = {&murk, .passed = ty_murk_passes(&murk, (ty_range){0, stretch.low}, true)};
-    if (stretch.low < stretch.high)
-        march_nested(&m, self->grids, self->count - 1, stretch);
-    ty_arena_rewind(cursor->scratch, mark);
-    return ty_rgba_rgb(m.radiance);
+    ty_segment part = *segment;
+    part.length = inside.high;
+    ty_march_query query = ty_camera_query(thread->marcher, &part);
+    query.type = TY_RAY_TRANSMITTANCE;
+    query.beams = &self->source;
+    return ty_march(thread, &query).integral.radiance;
 }

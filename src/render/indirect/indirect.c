@@ -2,8 +2,8 @@
 
 #include "base/digest.h"
 #include "render/indirect/record_irradiance.h"
-#include "render/march/state.h"
-#include "render/march/tracer_media.h"
+#include "render/march/indirect_media.h"
+#include "render/march/marcher.h"
 #include "render/surface/lighting.h"
 
 enum { FIRST_PATHS = 32, MOST_PATHS = 2048, MISS_PATHS = 32, FILTER_PASSES = 3 };
@@ -21,7 +21,7 @@ static const float least_weight = 0.12f;
 
 struct ty_indirect {
     const ty_render_scene *scene;
-    ty_media *media;
+    const ty_marcher *marcher;
     const ty_skylight *skylight;
     const ty_indirect_method *method;
     ty_irradiance_cache cache;
@@ -29,19 +29,29 @@ struct ty_indirect {
     ty_tracer **tracers; /* For each worker. */
 };
 
+static ty_indirect_need need_of(const ty_indirect *self)
+{
+    if (self->skylight)
+        return TY_NEED_SKY_TRANSMITTANCE;
+    return self->scene->graph->settings.radiosity.media ? TY_NEED_RADIANCE : TY_NEED_SHADOWS_ONLY;
+}
+
 /* A tracer is not reentrant, so each worker follows paths with a second one. */
 static ty_tracer *tracer_of(const ty_indirect *self, ty_worker *worker)
 {
     ty_tracer **tracer = &self->tracers[worker->index];
-    ty_media *media = self->media;
+    const ty_marcher *marcher = self->marcher;
     if (!*tracer) {
         *tracer = ty_tracer_create(&worker->persistent, self->scene);
         (*tracer)->mode = TY_TRACE_INDIRECT;
-        bool usable = media && !(media->multiple_scattering &&
-                                 self->scene->options.integrator == TY_INTEGRATOR_PATH);
-        ty_media_cursor *cursor = usable ? ty_media_cursor_create(media, worker) : NULL;
-        (*tracer)->media = ty_marcher_indirect_tracer_media(cursor, self->skylight != NULL);
-        (*tracer)->skylight = ty_skylight_for_tracer(&worker->persistent, self->skylight, cursor);
+        bool usable = marcher && !(marcher->media->multiple_scattering &&
+                                   self->scene->options.integrator == TY_INTEGRATOR_PATH);
+        ty_march_thread *march_thread = usable ? ty_march_thread_of(marcher, worker) : NULL;
+        ty_indirect_media media = {march_thread, .need = need_of(self)};
+        if (march_thread)
+            (*tracer)->media = ty_indirect_media_hooks(TY_CLONE(&worker->persistent, &media));
+        (*tracer)->skylight =
+            ty_skylight_for_tracer(&worker->persistent, self->skylight, march_thread);
     }
     return *tracer;
 }
@@ -146,13 +156,13 @@ static double most_paths(const ty_render_scene *scene, const ty_indirect_method 
            pow(ty_irradiance_cache_fineness(scene), 3);
 }
 
-const ty_indirect *ty_indirect_solve(ty_arena *arena, const ty_render_scene *scene, ty_media *media,
-                                     const ty_skylight *skylight, ty_pool *pool,
-                                     const ty_indirect_method *method)
+const ty_indirect *ty_indirect_solve(ty_arena *arena, const ty_render_scene *scene,
+                                     const ty_marcher *marcher, const ty_skylight *skylight,
+                                     ty_pool *pool, const ty_indirect_method *method)
 {
     ty_indirect *self = TY_NEW(arena, ty_indirect);
     *self = (ty_indirect){scene,
-                          media,
+                          marcher,
                           skylight,
                           method,
                           .fineness = ty_irradiance_cache_fineness(scene),

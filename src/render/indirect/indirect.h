@@ -31,9 +31,9 @@ typedef struct ty_indirect_method {
 } ty_indirect_method;
 
 /* `media` and `skylight` may be NULL. */
-const ty_indirect *ty_indirect_solve(ty_arena *arena, const ty_render_scene *scene, ty_media *media,
-                                     const ty_skylight *skylight, ty_pool *pool,
-                                     const ty_indirect_method *method);
+const ty_indirect *ty_indirect_solve(ty_arena *arena, const ty_render_scene *scene,
+                                     const ty_marcher *marcher, const ty_skylight *skylight,
+                                     ty_pool *pool, const ty_indirect_method *method);
 
 /* Finds the light that a white surface with this normal would reflect. Returns false if the method
  * does not apply to the surface. */

@@ -3,7 +3,6 @@ core_sources += \
 	src/render/indirect/direction_bin.c src/render/indirect/direction_bin.h \
 	src/render/indirect/indirect.c src/render/indirect/indirect.h \
 	src/render/indirect/irradiance_cache.c src/render/indirect/irradiance_cache.h \
-	src/render/indirect/murk.c src/render/indirect/murk.h \
 	src/render/indirect/photon_map.c src/render/indirect/photon_map.h \
 	src/render/indirect/photon_tracing.c src/render/indirect/photon_tracing.h \
 	src/render/indirect/photons.c src/render/indirect/photons.h \

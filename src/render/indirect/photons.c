@@ -23,9 +23,10 @@ struct ty_photons {
 
 typedef struct solver {
     const ty_render_scene *scene;
-    ty_media *media;
+    const ty_marcher *marcher;
     ty_settings settings; /* With the photons' own trace level. */
-    ty_shooting shooting;
+    ty_photon_pass pass;
+    const ty_spacing *spacing;
     ty_photon_rays rays;
     ty_photon_batch *batches;
     ty_photon_tracer *tracers; /* For each worker. */
@@ -95,8 +96,8 @@ static void make_rays(ty_arena *arena, solver *s)
             !ty_photons_turn(own, both, TY_OBJECT_REFLECTS))
             continue;
         for (uint32_t target = 0; target < scene->targets.count; target++)
-            if (!ty_box_is_empty(s->shooting.targets[target]))
-                ty_projection_map_add(arena, own, s->shooting.targets[target], s->shooting.spacing,
+            if (!ty_box_is_empty(s->pass.targets[target]))
+                ty_projection_map_add(arena, own, s->pass.targets[target], s->spacing,
                                       (ty_photon_ray){.light = light, .target = target}, &s->rays);
     }
 }
@@ -109,12 +110,12 @@ static void trace_batch(void *context, size_t number, ty_worker *worker)
         own->tracer = ty_tracer_create(&worker->persistent, s->scene);
         own->tracer->settings = &s->settings;
         own->tracer->mode = TY_TRACE_UNLIT;
-        own->cursor = s->media ? ty_media_cursor_create(s->media, worker) : NULL;
+        own->march_thread = s->marcher ? ty_march_thread_of(s->marcher, worker) : NULL;
     }
     for (size_t i = number * BATCH_SIZE; i < (number + 1) * BATCH_SIZE && i < s->rays.list.count;
          i++) {
         own->tracer->rng = ty_rng_seed(i);
-        ty_photon_trace(own, &s->shooting, &s->rays.list.items[i], &s->batches[number]);
+        ty_photon_trace(own, &s->pass, &s->rays.list.items[i], &s->batches[number]);
     }
 }
 
@@ -125,22 +126,22 @@ static void collect(ty_arena *arena, const solver *s, size_t batches, ty_pool *p
     for (const ty_photon_batch *batch = s->batches; batch < s->batches + batches; batch++) {
         for (size_t i = 0; i < batch->photons.count; i++)
             TY_PUSH(arena, all.photons) = batch->photons.items[i];
-        for (size_t i = 0; i < batch->streaks.count; i++)
-            TY_PUSH(arena, all.streaks) = batch->streaks.items[i];
+        for (size_t i = 0; i < batch->beams.count; i++)
+            TY_PUSH(arena, all.beams) = batch->beams.items[i];
     }
     photons->map = ty_photon_map_make(all.photons.items, all.photons.count);
     photons->beams =
-        ty_beam_grid_paint(arena, pool, all.streaks.items, all.streaks.count, &photons->spacing);
+        ty_beam_grid_build(arena, pool, all.beams.items, all.beams.count, &photons->spacing);
     ty_stats *stats = s->scene->stats;
     ty_stats_add(stats, (ty_stat){"photons", "emitted", TY_STAT_COUNT, (double)s->rays.list.count});
     ty_stats_add(stats,
                  (ty_stat){"photons", "on surfaces", TY_STAT_COUNT, (double)all.photons.count});
     ty_stats_add(stats,
-                 (ty_stat){"photons", "beams in media", TY_STAT_COUNT, (double)all.streaks.count});
+                 (ty_stat){"photons", "beams in media", TY_STAT_COUNT, (double)all.beams.count});
 }
 
-const ty_photons *ty_photons_solve(ty_arena *arena, const ty_render_scene *scene, ty_media *media,
-                                   ty_pool *pool)
+const ty_photons *ty_photons_solve(ty_arena *arena, const ty_render_scene *scene,
+                                   const ty_marcher *marcher, ty_pool *pool)
 {
     double start = ty_stats_clock(), fineness = ty_irradiance_cache_fineness(scene);
     const ty_photon_settings *asked = &scene->graph->settings.photons;
@@ -148,12 +149,13 @@ const ty_photons *ty_photons_solve(ty_arena *arena, const ty_render_scene *scene
     ty_box *boxes = TY_NEW_ARRAY(arena, ty_box, scene->targets.count);
     for (size_t i = 0; i < scene->targets.count; i++)
         boxes[i] = box_of(arena, scene, &scene->targets.items[i]);
-    bool has_beams =
-        asked->media && media && media->scatters && scene->options.integrator != TY_INTEGRATOR_PATH;
+    bool has_beams = asked->media && marcher && marcher->media->scatters &&
+                     scene->options.integrator != TY_INTEGRATOR_PATH;
     solver s = {scene,
-                media,
+                marcher,
                 scene->graph->settings,
-                {boxes, scene->targets.count, &photons->spacing, has_beams},
+                {boxes, has_beams},
+                &photons->spacing,
                 .tracers = TY_NEW_ARRAY(arena, ty_photon_tracer, pool->size)};
     s.settings.max_trace_level =
         asked->max_trace_level > 0 ? asked->max_trace_level : s.settings.max_trace_level;
@@ -198,9 +200,9 @@ ty_rgba ty_photons_light(const ty_photons *photons, const ty_render_scene *scene
     return ty_photon_map_light(&photons->map, &query);
 }
 
-ty_rgb ty_photons_radiance(const ty_photons *photons, ty_media_cursor *cursor,
+ty_rgb ty_photons_radiance(const ty_photons *photons, ty_march_thread *march_thread,
                            const ty_segment *segment)
 {
     const ty_beam_grid *beams = photons->beams;
-    return beams ? ty_beam_grid_radiance(beams, cursor, segment) : ty_rgb_all(0);
+    return beams ? ty_beam_grid_radiance(beams, march_thread, segment) : ty_rgb_all(0);
 }

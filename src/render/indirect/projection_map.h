@@ -1,5 +1,5 @@
-/* The rays that a light shoots at a target's box. They are the cells of a quadtree that is finest
- * near the camera, so a sea needs few more photons than a pond. */
+/* The photon rays that a light emits towards a target's box. They are the cells of a quadtree that
+ * is finest near the camera, so a sea needs few more photons than a pond. */
 #ifndef TY_RENDER_INDIRECT_PROJECTION_MAP_H
 #define TY_RENDER_INDIRECT_PROJECTION_MAP_H
 

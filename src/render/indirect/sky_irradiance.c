@@ -16,7 +16,7 @@ static const double aureole_spread = 0.35, aureole_rays = 0.3;
 /* Every light has this much, since the point's neighbours may see an aureole where it has none. */
 static const float least_aureole = 1e-6f;
 
-/* Light changes as much near its sources as this many times farther from what hides them. */
+/* Distances to sources are scaled by this before they are combined with those to occluders. */
 static const double source_distance = 0.5;
 
 /* A point that gets less than this part of the light is estimated again, with this many times the
@@ -26,7 +26,7 @@ enum { SHELTERED_RAYS = 5 };
 
 typedef struct estimator {
     ty_tracer *tracer;
-    ty_media_cursor *cursor;
+    ty_march_thread *march_thread;
     ty_ray leaving;
     struct share {
         const ty_sky_probe *probe;
@@ -35,16 +35,16 @@ typedef struct estimator {
     } shares[MOST_PROBES];
     int share_count;
     ty_sky_irradiance_record result;
-    double light, nearness; /* Sums of grey, and of grey over distance. */
-    double open;            /* The first of those, were nothing hidden. */
-    double hiding;          /* The second, for what is hidden. */
+    double light, inverse_distance; /* Sums of grey, and of grey over distance. */
+    double open;                    /* `light` without occlusion. */
+    double hiding;                  /* `inverse_distance` for the occluders. */
 } estimator;
 
 /* One direction bin, blended over the probes as the point sees it. */
 typedef struct blended_bin {
     ty_rgba radiance;
     ty_vec3 direction;
-    double spread[2], nearness;
+    double spread[2], inverse_distance;
     float grey; /* About what it adds to the light. */
     size_t bin; /* Its number. */
 } blended_bin;
@@ -81,19 +81,19 @@ static blended_bin blend_bin(const estimator *g, size_t number)
 {
     blended_bin c = {.bin = number};
     for (const struct share *share = g->shares; share < g->shares + g->share_count; share++) {
-        const ty_direction_bin *bin = &share->probe->patches[number];
+        const ty_direction_bin *bin = &share->probe->bins[number];
         if (bin->radiance[TY_TRANSPARENCY] == 0)
             continue;
-        double nearness = 1 / ty_max(ty_direction_bin_distance(bin),
-                                     least_parallax_distance * ty_length(share->offset));
-        ty_vec3 towards = ty_step(bin->direction, share->offset, -nearness);
+        double inverse_distance = 1 / ty_max(ty_direction_bin_distance(bin),
+                                             least_parallax_distance * ty_length(share->offset));
+        ty_vec3 towards = ty_step(bin->direction, share->offset, -inverse_distance);
         double gain = 1 / ty_length(towards);
         ty_rgba radiance = bin->radiance * (float)(share->weight * gain * gain);
         c.radiance += radiance;
         c.direction = ty_step(c.direction, towards, radiance[TY_TRANSPARENCY] * gain);
         for (int i = 0; i < 2; i++)
             c.spread[i] += radiance[TY_TRANSPARENCY] * bin->spread[i];
-        c.nearness += radiance[TY_TRANSPARENCY] * nearness * gain;
+        c.inverse_distance += radiance[TY_TRANSPARENCY] * inverse_distance * gain;
     }
     double grey = c.radiance[TY_TRANSPARENCY];
     if (!(grey > 0 && ty_length(c.direction) > 0))
@@ -101,7 +101,7 @@ static blended_bin blend_bin(const estimator *g, size_t number)
     c.direction = ty_unit(c.direction);
     for (int i = 0; i < 2; i++)
         c.spread[i] /= grey;
-    c.nearness /= grey;
+    c.inverse_distance /= grey;
     c.grey = (float)(grey * ty_max(ty_dot(c.direction, g->leaving.direction) + c.spread[0] / 2 +
                                        c.spread[1],
                                    0));
@@ -113,9 +113,9 @@ static float share_within(const estimator *g, const blended_bin *c, double dista
 {
     float sum = 0, total = 0;
     for (const struct share *share = g->shares; share < g->shares + g->share_count; share++) {
-        const ty_direction_bin *bin = &share->probe->patches[c->bin];
+        const ty_direction_bin *bin = &share->probe->bins[c->bin];
         float grey = share->weight * bin->radiance[TY_TRANSPARENCY];
-        sum += grey * ty_direction_bin_share(bin, (float)distance);
+        sum += grey * ty_direction_bin_fraction(bin, (float)distance);
         total += grey;
     }
     return sum / total;
@@ -151,7 +151,7 @@ static ty_rgba seen_along(estimator *g, const blended_bin *c, ty_vec3 direction,
     ty_tracer *tracer = g->tracer;
     ty_cast cast = {{g->leaving.origin, direction},
                     {0, reach},
-                    TY_UNSEEN_BY_SCATTERING | (c ? 0 : TY_OBJECT_NO_SHADOW)};
+                    TY_HIDDEN_FROM_INDIRECT | (c ? 0 : TY_OBJECT_NO_SHADOW)};
     ty_rgba seen = {0}, passed = ty_rgba_all(1);
     float before = 0;
     ty_hit hit;
@@ -187,10 +187,10 @@ static void add_bin(estimator *g, const blended_bin *c, int count, float gain)
             g->result.light.along[axis] += radiance * (float)direction.at[axis];
         double grey = ty_rgba_grey(radiance) * cosine;
         g->light += grey;
-        g->nearness += grey * c->nearness;
+        g->inverse_distance += grey * c->inverse_distance;
         g->result.slope =
             ty_step(g->result.slope, ty_step(direction, g->leaving.direction, -cosine),
-                    3 * grey * c->nearness);
+                    3 * grey * c->inverse_distance);
     }
 }
 
@@ -219,7 +219,7 @@ static void add_bins(estimator *g, int rays)
 static bool is_eclipsed(const estimator *g, const ty_light_sample *to_light)
 {
     ty_cast cast = {{g->leaving.origin, to_light->direction},
-                    {g->light > 0 ? g->light / g->nearness : 0, to_light->distance},
+                    {g->light > 0 ? g->light / g->inverse_distance : 0, to_light->distance},
                     TY_OBJECT_NO_SHADOW};
     ty_hit hit;
     return ty_solid_nearest(g->tracer->scene->world, &g->tracer->probe, &cast, &hit) &&
@@ -236,8 +236,10 @@ static void add_aureole(estimator *g, size_t index, int rays, double sums[2])
                       ty_dot(to_light.direction, g->leaving.direction);
     if (!(strength > 0) || to_light.distance <= 0 || light->source.kind == TY_LIGHT_SHADOWLESS)
         return;
-    ty_rgb aureole = ty_rgb_add(ty_gather_transmittance(g->cursor, index, point).forward,
-                                ty_rgb_all(least_aureole));
+    ty_rgb aureole = ty_rgb_add(
+        ty_transmittance_to_point(g->march_thread->transmittance, index, point, TY_PIXEL_FOOTPRINT)
+            .forward,
+        ty_rgb_all(least_aureole));
     double grey = strength * ty_rgb_grey(ty_rgb_mul(aureole, light->source.color)) / rays;
     if (is_eclipsed(g, &to_light)) {
         sums[0] += grey * rays;
@@ -257,11 +259,12 @@ static void add_aureole(estimator *g, size_t index, int rays, double sums[2])
     }
 }
 
-ty_sky_irradiance_record ty_sky_irradiance_estimate(ty_tracer *tracer, ty_media_cursor *cursor,
+ty_sky_irradiance_record ty_sky_irradiance_estimate(ty_tracer *tracer,
+                                                    ty_march_thread *march_thread,
                                                     const ty_irradiance_cache *probes,
                                                     const ty_ray *leaving, int rays)
 {
-    estimator g = {.tracer = tracer, .cursor = cursor, .leaving = *leaving};
+    estimator g = {.tracer = tracer, .march_thread = march_thread, .leaving = *leaving};
     find_shares(&g, probes);
     estimator fresh = g;
     add_bins(&g, rays);
@@ -275,9 +278,10 @@ ty_sky_irradiance_record ty_sky_irradiance_estimate(ty_tracer *tracer, ty_media_
         add_aureole(&g, i, (int)ceil(rays * aureole_rays / sqrt((double)lights)), aureoles);
     g.result.light.aureole_visibility = aureoles[0] > 0 ? (float)(aureoles[1] / aureoles[0]) : 0;
     g.result.slope = ty_scale(g.result.slope, g.light > 0 ? 1 / g.light : 0);
-    /* Changes in the dark show less than their ratio says. */
+    /* The geometric mean of the occluded and unoccluded light, since changes in the dark show
+     * less. */
     double shown = sqrt((g.light + aureoles[1]) * (g.open + aureoles[0]));
-    double nearness = g.nearness / source_distance + g.hiding;
-    g.result.distance = nearness > 0 ? shown / nearness : INFINITY;
+    double inverse_distance = g.inverse_distance / source_distance + g.hiding;
+    g.result.distance = inverse_distance > 0 ? shown / inverse_distance : INFINITY;
     return g.result;
 }

@@ -15,7 +15,8 @@ typedef struct ty_sky_irradiance_record {
 
 /* `leaving` is the ray along the normal. About `rays` rays are cast, and at least one for each
  * direction bin unless `rays` is much less than their number. */
-ty_sky_irradiance_record ty_sky_irradiance_estimate(ty_tracer *tracer, ty_media_cursor *cursor,
+ty_sky_irradiance_record ty_sky_irradiance_estimate(ty_tracer *tracer,
+                                                    ty_march_thread *march_thread,
                                                     const ty_irradiance_cache *probes,
                                                     const ty_ray *leaving, int rays);
 

@@ -21,12 +21,12 @@ struct ty_skylight {
 
 typedef struct thread_state {
     ty_tracer *tracer;
-    ty_media_cursor *cursor;
+    ty_march_thread *march_thread;
     ty_froxel_column column;
 } thread_state;
 
 typedef struct solver {
-    ty_media *media;
+    const ty_marcher *marcher;
     ty_skylight *skylight;
     thread_state *thread_states; /* For each worker. */
 } solver;
@@ -35,8 +35,8 @@ static thread_state *thread_state_of(const solver *s, ty_worker *worker)
 {
     thread_state *own = &s->thread_states[worker->index];
     if (!own->tracer) {
-        own->tracer = ty_tracer_create(&worker->persistent, s->media->scene);
-        own->cursor = ty_media_cursor_create(s->media, worker);
+        own->tracer = ty_tracer_create(&worker->persistent, s->marcher->scene);
+        own->march_thread = ty_march_thread_of(s->marcher, worker);
     }
     return own;
 }
@@ -46,7 +46,7 @@ static double fill_probe(void *context, ty_record_request *request, ty_worker *w
     const solver *s = context;
     thread_state *own = thread_state_of(s, worker);
     ty_sky_probe *probe = request->record.light = TY_NEW(own->tracer->arena, ty_sky_probe);
-    ty_sky_probe_fill(probe, own->cursor, &own->column, request->record.point);
+    ty_sky_probe_fill(probe, own->march_thread, &own->column, request->record.point);
     return ty_sky_probe_distance(probe, request->leaving.direction) * probe_reach /
            s->skylight->fineness;
 }
@@ -57,7 +57,7 @@ static double fill_record(void *context, ty_record_request *request, ty_worker *
     double fineness = s->skylight->fineness;
     thread_state *own = thread_state_of(s, worker);
     ty_sky_irradiance_record estimate =
-        ty_sky_irradiance_estimate(own->tracer, own->cursor, &s->skylight->probes,
+        ty_sky_irradiance_estimate(own->tracer, own->march_thread, &s->skylight->probes,
                                    &request->leaving, (int)(RECORD_RAYS * fineness * fineness));
     request->record.light = TY_CLONE(&worker->persistent, &estimate);
     request->record.normal = request->leaving.direction;
@@ -69,16 +69,16 @@ static const ty_cache_record_kind probes = {"skylight", "sky probes", 512,      
 static const ty_cache_record_kind records = {"skylight", "cache records", 32, 4, 7, 64,
                                              NULL,       fill_record,     0};
 
-const ty_skylight *ty_skylight_solve(ty_arena *arena, ty_media *media, ty_pool *pool)
+const ty_skylight *ty_skylight_solve(ty_arena *arena, const ty_marcher *marcher, ty_pool *pool)
 {
-    const ty_render_scene *scene = media->scene;
-    if (!media->multiple_scattering || scene->world->child_count == 0)
+    const ty_render_scene *scene = marcher->scene;
+    if (!marcher->media->multiple_scattering || scene->world->child_count == 0)
         return NULL;
     ty_skylight *skylight = TY_NEW(arena, ty_skylight);
     skylight->fineness = ty_irradiance_cache_fineness(scene);
     double pixel =
         ty_max(scene->options.width, scene->options.height) / usual_pixels / skylight->fineness;
-    solver s = {media, skylight, TY_NEW_ARRAY(arena, thread_state, pool->size)};
+    solver s = {marcher, skylight, TY_NEW_ARRAY(arena, thread_state, pool->size)};
     ty_population population = {arena, scene, pool, ty_max(pixel, 1 / probes.last_spacing), &s};
     ty_irradiance_cache_populate(&population, &probes, &skylight->probes);
     if (skylight->probes.list.count == 0)
@@ -109,7 +109,7 @@ static void blend_in(void *context, ty_cache_record *record, float distance)
 
 typedef struct lookup {
     const ty_skylight *skylight;
-    ty_media_cursor *cursor;
+    ty_march_thread *march_thread;
 } lookup;
 
 static ty_irradiance irradiance_at(void *context, ty_tracer *tracer,
@@ -123,7 +123,7 @@ static ty_irradiance irradiance_at(void *context, ty_tracer *tracer,
                               &(ty_cache_query){leaving.origin, leaving.direction, NULL}, blend_in,
                               &b);
     if (b.weight < 1e-6f)
-        return ty_sky_irradiance_estimate(tracer, self->cursor, &skylight->probes, &leaving,
+        return ty_sky_irradiance_estimate(tracer, self->march_thread, &skylight->probes, &leaving,
                                           tracer->mode == TY_TRACE_INDIRECT
                                               ? INDIRECT_RAYS
                                               : (int)(MISS_RAYS * skylight->fineness))
@@ -135,8 +135,8 @@ static ty_irradiance irradiance_at(void *context, ty_tracer *tracer,
 }
 
 ty_tracer_skylight ty_skylight_for_tracer(ty_arena *arena, const ty_skylight *skylight,
-                                          ty_media_cursor *cursor)
+                                          ty_march_thread *march_thread)
 {
-    lookup self = {skylight, cursor};
+    lookup self = {skylight, march_thread};
     return (ty_tracer_skylight){skylight ? TY_CLONE(arena, &self) : NULL, irradiance_at};
 }

@@ -1,7 +1,7 @@
-/* Sky light: the light that multiply scattering media cast on surfaces, for the fast integrators.
+/* Sky light: the light that multiple-scattering media cast on surfaces, for the fast integrators.
  *
- * It has two caches. A few sky probes march the media, which is costly and varies slowly. Many
- * irradiance records add the occlusion by surfaces. */
+ * It has two caches. A few sky probes march through the media, which is costly but varies slowly.
+ * Many irradiance records add the occlusion by surfaces. */
 #ifndef TY_RENDER_INDIRECT_SKYLIGHT_H
 #define TY_RENDER_INDIRECT_SKYLIGHT_H
 
@@ -10,10 +10,10 @@
 typedef struct ty_skylight ty_skylight;
 
 /* Multiple scattering must be solved first. Returns NULL if no medium lights a visible surface. */
-const ty_skylight *ty_skylight_solve(ty_arena *arena, ty_media *media, ty_pool *pool);
+const ty_skylight *ty_skylight_solve(ty_arena *arena, const ty_marcher *marcher, ty_pool *pool);
 
 /* The table for one thread's tracer, allocated in its arena. It is absent if `skylight` is NULL. */
 ty_tracer_skylight ty_skylight_for_tracer(ty_arena *arena, const ty_skylight *skylight,
-                                          ty_media_cursor *cursor);
+                                          ty_march_thread *march_thread);
 
 #endif

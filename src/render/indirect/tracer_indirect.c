@@ -5,7 +5,7 @@
 typedef struct lookup {
     ty_indirect_light light;
     ty_worker *worker;
-    ty_media_cursor *cursor;
+    ty_march_thread *march_thread;
 } lookup;
 
 /* Sets each layer's subsurface fraction, and returns the light that replaces that part. */
@@ -43,15 +43,15 @@ static ty_rgba reflected(void *context, ty_tracer *tracer, const ty_ray_state *s
 static ty_rgb in_scattered(void *context, const ty_segment *segment)
 {
     const lookup *self = context;
-    return ty_photons_radiance(self->light.photons, self->cursor, segment);
+    return ty_photons_radiance(self->light.photons, self->march_thread, segment);
 }
 
 ty_tracer_indirect ty_indirect_for_tracer(const ty_indirect_light *light, ty_worker *worker,
-                                          ty_media_cursor *cursor)
+                                          ty_march_thread *march_thread)
 {
     if (!light->radiosity && !light->subsurface && !light->photons)
         return (ty_tracer_indirect){0};
-    lookup self = {*light, worker, cursor};
+    lookup self = {*light, worker, march_thread};
     return (ty_tracer_indirect){TY_CLONE(&worker->persistent, &self), reflected,
-                                light->photons && cursor ? in_scattered : NULL};
+                                light->photons && march_thread ? in_scattered : NULL};
 }

@@ -11,9 +11,9 @@ typedef struct ty_indirect_light {
     const ty_photons *photons;
 } ty_indirect_light;
 
-/* The table for a worker's tracer, allocated in its persistent arena. `cursor` is NULL unless the
- * worker marches media. */
+/* The table for a worker's tracer, allocated in its persistent arena. `march_thread` is NULL unless
+ * the worker marches media. */
 ty_tracer_indirect ty_indirect_for_tracer(const ty_indirect_light *light, ty_worker *worker,
-                                          ty_media_cursor *cursor);
+                                          ty_march_thread *march_thread);
 
 #endif

@@ -1,26 +1,41 @@
-/* The froxels along one ray. They are sliced where the media are, so a column may span a planet. */
+/* A record of a march along one ray, from which its result can be read at any shorter distance. Each
+ * node of each panel is one froxel, so the froxels lie where the media are, and may span a planet. */
 #ifndef TY_RENDER_MARCH_FROXEL_COLUMN_H
 #define TY_RENDER_MARCH_FROXEL_COLUMN_H
 
-#include "render/march/froxel_batch.h"
-#include "render/march/march.h"
+#include "base/arena.h"
+#include "medium/quadrature.h"
+#include "render/scene/segment.h"
 
-/* From front to back. Nothing lies between the slabs. */
+/* The froxels of one panel, each as deep as its node's weight. The values are those from the start
+ * of the ray to the far side of each. */
+typedef struct ty_froxel_batch {
+    ty_range along;
+    const ty_rule *rule;
+    ty_float8 radiance[3], transmittance[3];
+} ty_froxel_batch;
+
+/* From front to back, in the worker's persistent arena. Nothing lies between the batches. */
 typedef TY_LIST(ty_froxel_batch) ty_froxel_column;
 
-/* Replaces the column's slabs, which grow in the worker's persistent arena. */
-ty_gathered ty_froxel_column_build(ty_froxel_column *column, ty_media_cursor *cursor,
-                                   const ty_segment *segment);
+static inline ty_segment_radiance ty_froxel_batch_integral(const ty_froxel_batch *batch, int froxel)
+{
+    ty_segment_radiance integral;
+    for (int c = 0; c < 3; c++) {
+        integral.radiance.at[c] = batch->radiance[c][froxel];
+        integral.transmittance.at[c] = batch->transmittance[c][froxel];
+    }
+    return integral;
+}
 
 typedef struct ty_froxel_reading {
     ty_segment_radiance integral;
-    float doubt; /* How far a pixel may be wrong for not knowing the inside of a froxel. */
+    float error; /* How far a pixel may be wrong for not knowing the inside of a froxel. */
 } ty_froxel_reading;
 
-/* The veil up to a distance along the ray. */
 ty_froxel_reading ty_froxel_column_read(const ty_froxel_column *column, double distance);
 
-/* About the most that a stored pixel would differ under the two veils. */
-float ty_segment_radiance_change(const ty_segment_radiance *a, const ty_segment_radiance *b);
+/* The distance from which the rest of the column changes a stored pixel by less than `limit`. */
+double ty_froxel_column_settled(const ty_froxel_column *column, float limit);
 
 #endif

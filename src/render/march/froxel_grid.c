@@ -1,20 +1,12 @@
 #include "render/march/froxel_grid.h"
 
-#include "render/march/froxel_column.h"
-#include "render/march/screen_cache.h"
+#include "render/march/pixel_error.h"
 
-/* At the usual tolerance: the columns across a picture, the most pixels between them, and how much
- * more error than the tolerance the tables and light grids may have. */
-static const double columns_across = 320, widest_column = 4, laxity = 1.6;
+/* A column whose reading may be wrong by more than this many tolerances does not serve. Nor do
+ * columns that differ by `most_contrast`, unless the media have high frequencies. */
+static const float most_error = 2, most_contrast = 6;
 
-/* A light grid's cells are at least this many columns wide. */
-static const double finest_light = 1;
-
-/* A column that leaves a segment in more doubt than this many tolerances does not serve it. Nor do
- * columns that differ by `most_contrast`, unless the media are intricate. */
-static const float most_doubt = 2, most_contrast = 6;
-
-/* A thread keeps the froxels of this many columns; the lattice keeps their ends for longer. */
+/* A thread keeps the froxels of this many columns; the screen cache keeps their ends for longer. */
 enum { KEPT_ROWS = 16, KEPT_ACROSS = 32 };
 
 typedef struct kept_column {
@@ -24,58 +16,51 @@ typedef struct kept_column {
 } kept_column;
 
 struct ty_froxel_grid {
+    ty_march_thread *thread;
     kept_column kept[KEPT_ROWS][KEPT_ACROSS];
-    ty_froxel_column spare;
-    size_t readings, strays;
+    size_t readings;
 };
 
-void ty_froxel_configure(ty_media *media)
+ty_froxel_grid *ty_froxel_grid_create(ty_march_thread *thread)
 {
-    const ty_render_options *options = &media->scene->options;
-    media->froxel_width =
-        ty_min(ty_max(options->width, options->height) / columns_across, widest_column) *
-        sqrt(options->tolerance / TY_DEFAULT_TOLERANCE);
-    media->spacing = (int)ty_clamp(round(media->froxel_width), 1, TY_TILE_SIZE);
-    media->finest_cell = finest_light * media->froxel_width;
-    media->sampling.tolerance = laxity * options->tolerance;
+    ty_froxel_grid *grid = TY_NEW(&thread->worker->persistent, ty_froxel_grid);
+    grid->thread = thread;
+    return grid;
 }
 
-ty_froxel_grid *ty_froxel_grid_create(ty_worker *worker)
+static kept_column *place_for(ty_froxel_grid *grid, uint32_t path, double x, double y)
 {
-    return TY_NEW(&worker->persistent, ty_froxel_grid);
+    double spacing = grid->thread->marcher->spacing;
+    size_t row = (size_t)(y / spacing + TY_NODE_BUFFER_SIZE) + 3 * (size_t)path;
+    return &grid->kept[row % KEPT_ROWS][(size_t)(x / spacing + TY_NODE_BUFFER_SIZE) % KEPT_ACROSS];
 }
 
-static kept_column *place_for(ty_media_cursor *cursor, uint32_t path, double x, double y)
+ty_march_result ty_froxel_grid_march(ty_froxel_grid *grid, const ty_segment *segment)
 {
-    double spacing = cursor->media->spacing;
-    return &cursor->grid
-                ->kept[((size_t)(y / spacing + TY_NODE_BUFFER_SIZE) + 3 * (size_t)path) % KEPT_ROWS]
-                      [(size_t)(x / spacing + TY_NODE_BUFFER_SIZE) % KEPT_ACROSS];
-}
-
-ty_gathered ty_froxel_node(ty_media_cursor *cursor, const ty_segment *segment)
-{
-    kept_column *kept = place_for(cursor, segment->path, segment->x, segment->y);
+    kept_column *kept = place_for(grid, segment->path, segment->x, segment->y);
     kept->path = segment->path;
     kept->x = segment->x;
     kept->y = segment->y;
-    return ty_froxel_column_build(&kept->column, cursor, segment);
+    ty_march_query query = ty_camera_query(grid->thread->marcher, segment);
+    query.column = &kept->column;
+    ty_march_result result = ty_march(grid->thread, &query);
+    if (ty_rgb_peak(result.integral.transmittance) > 0)
+        result.lengths.low = ty_froxel_column_settled(&kept->column, (float)query.tolerance);
+    return result;
 }
 
 /* What a node's column says of a segment on the same path. */
-static ty_froxel_reading read_node(ty_media_cursor *cursor, const ty_corner *corner,
+static ty_froxel_reading read_node(ty_froxel_grid *grid, const ty_screen_corner *corner,
                                    const ty_segment *segment)
 {
     const ty_screen_node *node = corner->node;
     if (segment->length >= node->lengths.low) {
-        double beyond =
-            segment->length <= node->lengths.high
-                ? 0
-                : (segment->length - node->lengths.high) / (node->lengths.high - node->length);
-        return (ty_froxel_reading){ty_node_integral(&node->values),
-                                   (float)(beyond * cursor->media->sampling.tolerance)};
+        double beyond = segment->length <= node->lengths.high
+                ? 0 : (segment->length - node->lengths.high) / (node->lengths.high - node->length);
+        double tolerance = grid->thread->marcher->media->sampling.tolerance;
+        return (ty_froxel_reading){ty_node_integral(&node->values), (float)(beyond * tolerance)};
     }
-    kept_column *kept = place_for(cursor, segment->path, corner->x, corner->y);
+    kept_column *kept = place_for(grid, segment->path, corner->x, corner->y);
     if (kept->path != segment->path || kept->x != corner->x || kept->y != corner->y) {
         ty_segment own = *segment;
         own.ray = node->ray;
@@ -83,56 +68,45 @@ static ty_froxel_reading read_node(ty_media_cursor *cursor, const ty_corner *cor
         own.weight = 1;
         own.x = corner->x;
         own.y = corner->y;
-        ty_froxel_node(cursor, &own);
+        ty_froxel_grid_march(grid, &own);
     }
     return ty_froxel_column_read(&kept->column, segment->length);
 }
 
-/* Mixes the four columns about a segment, each by its nearness and by how sure it is. */
-static bool read_columns(ty_media_cursor *cursor, const ty_segment *segment,
+/* Each column counts by its nearness, and by how sure it is. */
+bool ty_froxel_grid_read(ty_froxel_grid *grid, ty_screen_cache *cache, const ty_segment *segment,
                          ty_segment_radiance *integral)
 {
-    ty_corner corners[4];
-    if (!ty_screen_cache_corners(cursor->screen_cache, segment, corners))
+    ty_screen_corner corners[4];
+    if (!ty_screen_cache_corners(cache, segment, corners))
         return false;
-    float tolerance = (float)cursor->media->sampling.tolerance, total = 0;
+    float tolerance = (float)grid->thread->marcher->media->sampling.tolerance, total = 0;
     ty_segment_radiance sum = {0}, first = {0};
-    for (const ty_corner *corner = corners; corner < corners + 4; corner++) {
+    for (const ty_screen_corner *corner = corners; corner < corners + 4; corner++) {
         if (corner->weight == 0)
             continue;
-        ty_froxel_reading reading = read_node(cursor, corner, segment);
-        float doubt = reading.doubt / (most_doubt * tolerance);
-        if (!(doubt < 1))
+        ty_froxel_reading reading = read_node(grid, corner, segment);
+        float error_ratio = reading.error / (most_error * tolerance);
+        if (!(error_ratio < 1))
             continue;
         first = total > 0 ? first : reading.integral;
         if (!corner->node->high_frequency &&
-            ty_segment_radiance_change(&first, &reading.integral) > most_contrast * tolerance)
+            ty_pixel_change(&first, &reading.integral) > most_contrast * tolerance)
             return false;
-        float weight = corner->weight * (1 - doubt) * (1 - doubt);
+        float weight = corner->weight * (1 - error_ratio) * (1 - error_ratio);
         sum.radiance = ty_rgb_step(sum.radiance, reading.integral.radiance, weight);
         sum.transmittance = ty_rgb_step(sum.transmittance, reading.integral.transmittance, weight);
         total += weight;
     }
+    if (!(total > 1e-6f))
+        return false;
     *integral = (ty_segment_radiance){ty_rgb_scale(sum.radiance, 1 / total),
                                       ty_rgb_scale(sum.transmittance, 1 / total)};
-    return total > 1e-6f;
+    grid->readings++;
+    return true;
 }
 
-ty_gathered ty_froxel_stray(ty_media_cursor *cursor, const ty_segment *segment)
+void ty_froxel_grid_report(const ty_froxel_grid *grid, ty_stats *stats)
 {
-    ty_segment_radiance integral;
-    if (cursor->screen_cache && read_columns(cursor, segment, &integral)) {
-        cursor->grid->readings++;
-        return (ty_gathered){.integral = integral};
-    }
-    cursor->grid->strays++;
-    return ty_froxel_column_build(&cursor->grid->spare, cursor, segment);
-}
-
-void ty_froxel_report(const ty_froxel_grid *grid, ty_stats *stats)
-{
-    ty_stats_add(stats, (ty_stat){"gather", "segments read by depth", TY_STAT_COUNT,
-                                  (double)grid->readings});
-    ty_stats_add(stats,
-                 (ty_stat){"gather", "segments off the grid", TY_STAT_COUNT, (double)grid->strays});
+    ty_stats_add(stats, (ty_stat){"march", "segments read from froxels", TY_STAT_COUNT, (double)grid->readings});
 }

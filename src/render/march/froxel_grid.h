@@ -1,27 +1,27 @@
-/* The froxel integrator: media on a grid that is aligned with the camera, from which each segment
- * reads its veil at its own length.
+/* The froxel integrator: media on a grid that is aligned with the camera (Wronski 2014), from which
+ * each segment reads its result at its own length.
  *
- * The grid's columns stand on the nodes of the lattice, some pixels apart, and are built when first
- * read. Each ends at its own surface. Where the lattice cannot tell that a segment ends on the same
- * surface as its columns, as at a silhouette, it reads those of them that reach far enough. A
- * segment that no column serves gets one of its own. */
+ * The grid's columns stand on the nodes of the screen cache, some pixels apart, and each is marched
+ * when first read, up to its own surface. The screen cache serves the segments that end on the same
+ * surface as their columns. Any other, as at a silhouette, reads the columns that reach far enough. */
 #ifndef TY_RENDER_MARCH_FROXEL_GRID_H
 #define TY_RENDER_MARCH_FROXEL_GRID_H
 
-#include "render/march/march.h"
+#include "render/march/screen_cache.h"
 
+/* One thread's part of the grid. */
 typedef struct ty_froxel_grid ty_froxel_grid;
 
-/* Sets the media's resolution, before they are resolved. */
-void ty_froxel_configure(ty_media *media);
+/* It lives in the persistent arena of the thread's worker. */
+ty_froxel_grid *ty_froxel_grid_create(ty_march_thread *thread);
 
-/* One thread's part of the grid, in the worker's persistent arena. */
-ty_froxel_grid *ty_froxel_grid_create(ty_worker *worker);
+/* Marches the column of a node of the screen cache. */
+ty_march_result ty_froxel_grid_march(ty_froxel_grid *grid, const ty_segment *segment);
 
-/* The lattice's source, for a cursor that has a grid. A stray's `lengths` are not set. */
-ty_gathered ty_froxel_node(ty_media_cursor *cursor, const ty_segment *segment);
-ty_gathered ty_froxel_stray(ty_media_cursor *cursor, const ty_segment *segment);
+/* Mixes the four columns about a segment. Returns false if they cannot serve it. */
+bool ty_froxel_grid_read(ty_froxel_grid *grid, ty_screen_cache *cache, const ty_segment *segment,
+                         ty_segment_radiance *integral);
 
-void ty_froxel_report(const ty_froxel_grid *grid, ty_stats *stats);
+void ty_froxel_grid_report(const ty_froxel_grid *grid, ty_stats *stats);
 
 #endif

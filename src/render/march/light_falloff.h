@@ -1,4 +1,5 @@
-/* A light's cone and fading at a panel's nodes: ty_light_strength(), eight points at once. */
+/* A light's angular and distance falloff at a panel's nodes: ty_light_strength() for eight points
+ * at once. */
 #ifndef TY_RENDER_MARCH_LIGHT_FALLOFF_H
 #define TY_RENDER_MARCH_LIGHT_FALLOFF_H
 
@@ -10,7 +11,7 @@ typedef struct ty_light_falloff {
     ty_float8 strength;
 } ty_light_falloff;
 
-TY_INLINE ty_float8 ty_light_falloff_edge(ty_float8 inward, double width)
+TY_INLINE ty_float8 ty_light_falloff_smoothstep(ty_float8 inward, double width)
 {
     ty_float8 x = ty_float8_clamp(inward * (float)(1 / ty_max(width, 1e-30)), 0, 1);
     return x * x * (3 - 2 * x);
@@ -23,78 +24,79 @@ TY_INLINE ty_float8 ty_light_falloff_spot(const ty_light_source *source, ty_floa
         source->tightness != 0 ? ty_float8_pow(cosine, (float)source->tightness) : ty_float8_all(1);
     if (source->radius <= 0)
         return strength;
-    return strength *
-           ty_light_falloff_edge(cosine - (float)source->falloff, source->radius - source->falloff);
+    return strength * ty_light_falloff_smoothstep(cosine - (float)source->falloff,
+                                                  source->radius - source->falloff);
 }
 
-TY_INLINE ty_float8 ty_light_falloff_tube(const ty_light_source *source, const ty_ray *ray,
-                                          ty_range along, ty_float8 places)
+TY_INLINE ty_float8 ty_light_falloff_cylinder(const ty_light_source *source, const ty_ray *ray,
+                                              ty_range along, ty_float8 places)
 {
     ty_vec3 start = ty_cross(ty_sub(ty_ray_at(ray, along.low), source->position), source->axis);
     ty_vec3 run = ty_scale(ty_cross(ray->direction, source->axis), ty_range_width(along));
     ty_float8 square = {0};
     for (int i = 0; i < 3; i++) {
-        ty_float8 aside =
+        ty_float8 offset =
             (float)(start.at[i] / source->falloff) + (float)(run.at[i] / source->falloff) * places;
-        square += aside * aside;
+        square += offset * offset;
     }
     ty_float8 inward = 1 - ty_float8_sqrt(square);
     ty_float8 strength =
         source->tightness != 0 ? ty_float8_pow(inward, (float)source->tightness) : ty_float8_all(1);
     return source->radius > 0
-               ? strength * ty_light_falloff_edge(inward, 1 - source->radius / source->falloff)
+               ? strength *
+                     ty_light_falloff_smoothstep(inward, 1 - source->radius / source->falloff)
                : strength;
 }
 
-TY_INLINE ty_light_falloff ty_light_falloff_along(const ty_light_segment *lighting,
+TY_INLINE ty_light_falloff ty_light_falloff_along(const ty_light_segment *segment,
                                                   const ty_ray *ray, ty_range along,
                                                   ty_float8 places)
 {
-    const ty_light *light = lighting->media_light->light;
+    const ty_light *light = segment->media_light->light;
     const ty_light_source *source = &light->source;
-    ty_light_falloff shine = {ty_float8_all((float)lighting->cosine), ty_float8_all(1)};
+    ty_light_falloff falloff = {ty_float8_all((float)segment->cosine), ty_float8_all(1)};
     if (light->directional && !light->fades && source->kind != TY_LIGHT_CYLINDER)
-        return shine;
+        return falloff;
 
-    /* Lengths are in units of about the light's distance, to suit floats. */
-    double ahead = lighting->closest - along.low, length = ty_range_width(along);
-    double unit = fabs(ahead) + length + lighting->miss, scale = 1 / unit;
+    /* Lengths are scaled by about the light's distance, to stay within the range of floats. */
+    double ahead = segment->closest - along.low, length = ty_range_width(along);
+    double unit = fabs(ahead) + length + segment->miss, scale = 1 / unit;
     double below = ty_dot(ty_sub(ty_ray_at(ray, along.low), source->position), source->axis);
-    float miss = (float)(lighting->miss * scale);
+    float miss = (float)(segment->miss * scale);
     ty_float8 run = (float)(length * scale) * places, remaining = (float)(ahead * scale) - run;
-    ty_float8 depth = (float)(below * scale) - (float)lighting->cosine * run;
+    ty_float8 depth = (float)(below * scale) - (float)segment->cosine * run;
     ty_float8 distance = ty_float8_sqrt(remaining * remaining + (miss * miss + 1e-30f));
     if (!light->directional)
-        shine.cosine = remaining / distance;
+        falloff.cosine = remaining / distance;
     if (source->kind == TY_LIGHT_SPOT && !light->directional)
-        shine.strength = ty_light_falloff_spot(source, depth / distance);
+        falloff.strength = ty_light_falloff_spot(source, depth / distance);
     if (source->kind == TY_LIGHT_CYLINDER)
-        shine.strength = ty_light_falloff_tube(source, ray, along, places);
+        falloff.strength = ty_light_falloff_cylinder(source, ray, along, places);
     if (light->fades) {
         ty_float8 ratio = (light->directional ? ty_float8_abs(depth) : distance) *
                           (float)(unit / source->fade_distance);
-        shine.strength *=
+        falloff.strength *=
             2 / (1 + (source->fade_power == 2 ? ratio * ratio
                                               : ty_float8_pow(ratio, (float)source->fade_power)));
     }
-    return shine;
+    return falloff;
 }
 
-/* The light's light at the nodes, as fog leaves it. */
-TY_INLINE void ty_light_falloff_color(const ty_scene *graph, const ty_light_segment *lighting,
-                                      const ty_light_falloff *shine, const ty_nodes *nodes,
+/* The light's colour at the nodes, after falloff and attenuation by fog. */
+TY_INLINE void ty_light_falloff_color(const ty_scene *graph, const ty_light_segment *segment,
+                                      const ty_light_falloff *falloff, const ty_nodes *nodes,
                                       ty_float8 color[3])
 {
-    const ty_light *light = lighting->media_light->light;
+    const ty_light *light = segment->media_light->light;
     for (int c = 0; c < 3; c++)
-        color[c] = shine->strength * light->source.color.at[c];
-    if (graph->fogs.count == 0 || !lighting->media_light->light_points->attenuated)
+        color[c] = falloff->strength * light->source.color.at[c];
+    if (graph->fogs.count == 0 || !segment->media_light->points->attenuated)
         return;
     for (int i = 0; i < TY_LANES; i++) {
         ty_vec3 point = ty_nodes_get(nodes, i);
-        ty_light_sample beam = ty_light_sample_at(light, point);
+        ty_light_sample sample = ty_light_sample_at(light, point);
         ty_segment_radiance fog =
-            ty_fog_radiance(graph, &(ty_ray){point, beam.direction}, ty_max(beam.distance, 0));
+            ty_fog_radiance(graph, &(ty_ray){point, sample.direction}, ty_max(sample.distance, 0));
         for (int c = 0; c < 3; c++)
             color[c][i] *= fog.transmittance.at[c];
     }

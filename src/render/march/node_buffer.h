@@ -1,10 +1,10 @@
-/* One thread's cache of one quantity at the nodes of the lattice. */
+/* One thread's values of one quantity at the nodes of the screen cache. */
 #ifndef TY_RENDER_MARCH_NODE_BUFFER_H
 #define TY_RENDER_MARCH_NODE_BUFFER_H
 
 #include "render/march/screen_plan.h"
 
-/* A sheet wraps round after this many pixels. The same is added to the picture's coordinates, so
+/* A buffer wraps around after this many nodes. The same number is added to node coordinates, so
  * that they are positive and a zeroed entry matches none. */
 enum { TY_NODE_BUFFER_SIZE = 2 * TY_TILE_SIZE };
 
@@ -12,14 +12,14 @@ enum { TY_NODE_BUFFER_SIZE = 2 * TY_TILE_SIZE };
 enum { TY_INVERSE_LENGTH = 7 };
 
 typedef struct ty_screen_node {
-    ty_float8 values; /* Glow, transmittance, an unused lane, and the inverse of the length. */
-    ty_range lengths; /* The values hold for a segment of any of these lengths. */
-    float slack;      /* The least by which they reach beyond its own. */
+    ty_float8 values;    /* Radiance, transmittance, an unused lane, and 1 / length. */
+    ty_range lengths;    /* The values hold for a segment of any of these lengths. */
+    float length_margin; /* The distance from `length` to the nearer end of that range. */
     int x, y;
-    uint32_t kind; /* Equal for nodes that may be mixed; 0 if there is no such ray here. */
+    uint32_t kind; /* Only nodes of one kind are interpolated. 0 if there is no ray here. */
     ty_ray ray;
     double length;
-    uint32_t sides; /* From ty_plan_sides(). */
+    uint32_t beam_sides; /* From ty_screen_plan_beam_sides(). */
     bool high_frequency;
 } ty_screen_node;
 
@@ -34,14 +34,14 @@ typedef struct ty_node_buffer ty_node_buffer;
 /* Fills in a zeroed node for the sample at (x, y) in the picture. */
 typedef void ty_node_filler(const ty_node_buffer *buffer, ty_screen_node *node, double x, double y);
 
-/* Four nodes about a sample, and what they say together. */
+/* The bilinear interpolant of the four nodes around a sample. */
 typedef struct ty_bilinear_patch {
     int level, x, y; /* Of the first corner. */
     bool smooth;     /* If not, nothing below is set. */
     uint32_t kind;
-    ty_float8 first, across, down, twist; /* The bilinear polynomial, in pixels. */
+    ty_float8 first, across, down, cross_term; /* Coefficients of 1, x, y and xy. */
     ty_range lengths;
-    double slack;
+    double length_margin;
 } ty_bilinear_patch;
 
 typedef struct ty_smoothness {
@@ -52,33 +52,34 @@ typedef struct ty_smoothness {
 struct ty_node_buffer {
     ty_node_filler *fill;
     void *context;
-    size_t number; /* For the filler: a path or a light. */
-    const ty_media *media;
-    bool blurs; /* It gives up the intricate detail that is finer than its nodes. */
+    size_t number; /* For `fill`: a ray path or a light. */
+    const ty_marcher *marcher;
+    bool drops_fine_detail; /* High-frequency detail between the finest nodes is not resolved. */
     ty_bilinear_patch last[TY_COARSEST_LEVEL + 1];
-    ty_smoothness verdicts[TY_COARSEST_LEVEL + 1][TY_NODE_BUFFER_SIZE / 2][TY_NODE_BUFFER_SIZE / 2];
+    ty_smoothness smoothness[TY_COARSEST_LEVEL + 1][TY_NODE_BUFFER_SIZE / 2]
+                            [TY_NODE_BUFFER_SIZE / 2];
     ty_screen_node nodes[TY_NODE_BUFFER_SIZE][TY_NODE_BUFFER_SIZE];
 };
 
-/* Coordinates here and below count the finest nodes, and have TY_NODE_BUFFER_SIZE added. This gives
- * the place of one in the picture. */
+/* Coordinates here and below count the finest nodes, and have TY_NODE_BUFFER_SIZE added. This
+ * converts one to pixels. */
 static inline double ty_node_buffer_place(const ty_node_buffer *buffer, int coordinate)
 {
-    return (coordinate - TY_NODE_BUFFER_SIZE) * buffer->media->spacing + 0.5;
+    return (coordinate - TY_NODE_BUFFER_SIZE) * buffer->marcher->spacing + 0.5;
 }
 
 const ty_screen_node *ty_node_buffer_node(ty_node_buffer *buffer, int x, int y);
 
 void ty_node_buffer_load(ty_node_buffer *buffer, int level, int x, int y);
 
-/* The quad of a level that holds a pixel; valid until the next at that level. */
-static inline const ty_bilinear_patch *ty_node_buffer_quad(ty_node_buffer *buffer, int level, int x,
-                                                           int y)
+/* The patch of a level that holds a node. It is valid until the next call for that level. */
+static inline const ty_bilinear_patch *ty_node_buffer_patch(ty_node_buffer *buffer, int level,
+                                                            int x, int y)
 {
-    const ty_bilinear_patch *quad = &buffer->last[level];
-    if (((x ^ quad->x) | (y ^ quad->y)) >> level != 0)
+    const ty_bilinear_patch *patch = &buffer->last[level];
+    if (((x ^ patch->x) | (y ^ patch->y)) >> level != 0)
         ty_node_buffer_load(buffer, level, x & -(1 << level), y & -(1 << level));
-    return quad;
+    return patch;
 }
 
 #endif

@@ -1,10 +1,12 @@
-/* Finds the opaque surfaces that part a block's cells, and how they are lit by lights. */
+/* Finds the opaque surfaces between the cells of a solver grid, with their albedo and direct
+ * light. */
 #ifndef TY_RENDER_MULTISCATTER_BLOCKED_FACES_H
 #define TY_RENDER_MULTISCATTER_BLOCKED_FACES_H
 
 #include "render/multiscatter/solver_grid.h"
 
-/* Those that follow the cells of one slice across z. They live in the scout's arena. */
-void ty_blocked_faces_find(ty_solver_grid *block, const ty_solver_thread *scout, int z);
+/* Finds those on the high sides of the cells in slice z. They are allocated in the thread's
+ * arena. */
+void ty_blocked_faces_find(ty_solver_grid *grid, const ty_solver_thread *thread, int z);
 
 #endif

@@ -1,36 +1,37 @@
 #include "render/multiscatter/cascade.h"
 
-/* At the usual tolerance: the most cells in a grid, and in one that only gives the setting. */
-static const double view_cells = 160e3, setting_cells = 12e3;
+/* The budget of cells at the default tolerance, for a visible grid and for one of the
+ * surroundings. */
+static const double view_cells = 160e3, surround_cells = 12e3;
 
-/* A cell need be no smaller than this many pixels, of a picture at least `least_pixels` across, */
+/* A cell need be no smaller than `cell_pixels`, in a picture at least `least_pixels` across. */
 static const double cell_pixels = 6, least_pixels = 640;
 
-/* nor thinner to diffusion than this, unless the grid or the surfaces in it would then be crossed
- * by fewer than so many. */
+/* Nor need its reduced optical depth be under `cell_depth`, provided that `across_grid` cells span
+ * the visible region and `across_surfaces` cells span the mean distance to surfaces. */
 static const double cell_depth = 0.1, across_grid = 28, across_surfaces = 12;
 
-/* A thin side is still divided, into cells of about this depth. */
+/* A grid's short axis is still divided into layers of about this optical depth. */
 static const double layer_depth = 0.25, fewest_layers = 4, most_layers = 12;
 
-/* A grid reaches this part of its length beyond what is seen, and fades over the outer half. */
+/* A grid extends this fraction of its size beyond what is visible. The outer half of that fades. */
 static const double margin = 0.12;
 
-/* A grid is worth having if its cells are at most this part of the last one's. */
-static const double least_gain = 0.7;
+/* A grid is added only if its cells are at most this fraction of the previous grid's in size. */
+static const double max_cell_ratio = 0.7;
 
 typedef struct planner {
     ty_arena *arena;
     ty_ms_domain *domain;
-    double fineness; /* 1 at the usual tolerance. */
-    double pixel;    /* The cell that suits a pixel of size 1. */
+    double fineness; /* 1 at the default tolerance. */
+    double pixel;    /* The cell size for a pixel of size 1. */
     double share;
     double last_cell;
 } planner;
 
 static double layers_in(const planner *p, double side)
 {
-    return ceil(ty_clamp(side * p->domain->densest * p->fineness / layer_depth, fewest_layers,
+    return ceil(ty_clamp(side * p->domain->max_sigma_t * p->fineness / layer_depth, fewest_layers,
                          most_layers * p->fineness));
 }
 
@@ -39,8 +40,8 @@ static double cells_along(const planner *p, double side, double cell)
     return ty_max(ceil(side / cell), ty_min(layers_in(p, side), ceil(cbrt(view_cells * p->share))));
 }
 
-/* The least power of the cube root of 2 that is not under `cell` and keeps to the budget. Such
- * steps leave a grid's cells in their places while the camera moves. */
+/* The smallest power of the cube root of 2 that is at least `cell` and meets the budget. Quantising
+ * the size keeps the cells in place while the camera moves. */
 static double affordable_cell(const planner *p, ty_box box, double cell, double budget)
 {
     ty_vec3 size = ty_box_size(box);
@@ -54,8 +55,10 @@ static double affordable_cell(const planner *p, ty_box box, double cell, double 
     }
 }
 
-/* Where the grid ends with the tract it gets a clear cell more, which takes in a floor. */
-static void lay_axis(const planner *p, ty_radiance_grid *grid, int axis, double cell, double fade)
+/* Where the grid ends at the domain's edge it gets one more empty cell, so that it includes a
+ * floor. */
+static void lay_out_axis(const planner *p, ty_radiance_grid *grid, int axis, double cell,
+                         double fade)
 {
     ty_range whole = {p->domain->bounds.low.at[axis], p->domain->bounds.high.at[axis]};
     ty_range span = {grid->box.low.at[axis], grid->box.high.at[axis]};
@@ -79,12 +82,13 @@ static void add_grid(planner *p, ty_box box, double cell)
     double fade = margin / 2 * ty_magnitude(ty_box_size(box));
     ty_radiance_grid grid = {.box = box, .per_fade = 1 / fade};
     for (int axis = 0; axis < 3; axis++)
-        lay_axis(p, &grid, axis, cell, fade);
+        lay_out_axis(p, &grid, axis, cell, fade);
     TY_PUSH(p->arena, p->domain->radiance_cache.grids) = grid;
     p->last_cell = cell;
 }
 
-/* Widens a box on every side, but not beyond the tract; nor does it stop just short of that. */
+/* Widens a box within the domain. A side that would stop just short of the domain's edge snaps to
+ * it. */
 static ty_box widen(const planner *p, ty_box box, double reach)
 {
     const ty_box *whole = &p->domain->bounds;
@@ -96,76 +100,77 @@ static ty_box widen(const planner *p, ty_box box, double reach)
     return box;
 }
 
-static void add_setting(planner *p, ty_box box, double least_cell)
+static void add_surround(planner *p, ty_box box, double least_cell)
 {
-    double cell = affordable_cell(p, box, least_cell, setting_cells * ty_min(4 * p->share, 1));
-    if (cell <= least_gain * p->last_cell)
+    double cell = affordable_cell(p, box, least_cell, surround_cells * ty_min(4 * p->share, 1));
+    if (cell <= max_cell_ratio * p->last_cell)
         add_grid(p, box, cell);
 }
 
-/* What is seen with pixels of an octave or smaller. */
-static ty_box seen_up_to(const ty_ms_domain *domain, int octave)
+/* The bounds of what is seen with a pixel size of about 2^octave or less. */
+static ty_box visible_box(const ty_ms_domain *domain, int octave)
 {
     ty_box box = ty_box_nothing();
-    for (size_t i = 0; i < domain->bands.count; i++)
-        if (domain->bands.items[i].octave <= octave)
-            box = ty_box_join(box, domain->bands.items[i].box);
+    for (size_t i = 0; i < domain->regions.count; i++)
+        if (domain->regions.items[i].octave <= octave)
+            box = ty_box_join(box, domain->regions.items[i].box);
     return ty_box_overlap(box, domain->bounds);
 }
 
-/* The size of cell that the light has no need to be known better than. */
-static double fine_enough(const planner *p, ty_box seen)
+/* The cell size below which the cache would gain no useful detail. */
+static double finest_cell(const planner *p, ty_box visible)
 {
     const ty_ms_domain *domain = p->domain;
     double cell =
-        ty_min(cell_depth / domain->densest, ty_magnitude(ty_box_size(seen)) / across_grid);
-    if (domain->surfaces > 0)
-        cell = ty_min(cell, exp(domain->log_range / domain->surfaces) / across_surfaces);
+        ty_min(cell_depth / domain->max_sigma_t, ty_magnitude(ty_box_size(visible)) / across_grid);
+    if (domain->surface_hits > 0)
+        cell = ty_min(cell, exp(domain->log_distance_sum / domain->surface_hits) / across_surfaces);
     return cell / p->fineness;
 }
 
-static void add_views(planner *p, ty_range octaves)
+static void add_visible_grids(planner *p, ty_range octaves)
 {
-    ty_box all = seen_up_to(p->domain, (int)octaves.high);
+    ty_box all = visible_box(p->domain, (int)octaves.high);
     double length = ty_max(ty_magnitude(ty_box_size(all)), ldexp(p->pixel, (int)octaves.high));
-    double finest = fine_enough(p, all),
+    double finest = finest_cell(p, all),
            coarse = 2 * ty_max(finest, ldexp(p->pixel, (int)octaves.high));
-    double felt = ty_max(length, ty_min(1 / p->domain->densest, 100 * length));
-    add_setting(p, widen(p, all, 12 * felt), coarse);
-    add_setting(p, widen(p, all, 2 * felt), coarse);
+    double influence = ty_max(length, ty_min(1 / p->domain->max_sigma_t, 100 * length));
+    add_surround(p, widen(p, all, 12 * influence), coarse);
+    add_surround(p, widen(p, all, 2 * influence), coarse);
     for (int octave = (int)octaves.high; octave >= octaves.low; octave--) {
-        ty_box seen = seen_up_to(p->domain, octave);
+        ty_box visible = visible_box(p->domain, octave);
         double cell = ty_max(finest, ldexp(p->pixel, octave));
-        if (ty_box_is_empty(seen))
+        if (ty_box_is_empty(visible))
             continue;
-        ty_box box = widen(p, seen, ty_max(margin * ty_magnitude(ty_box_size(seen)), 5 * cell));
+        ty_box box =
+            widen(p, visible, ty_max(margin * ty_magnitude(ty_box_size(visible)), 5 * cell));
         cell = affordable_cell(p, box, cell, view_cells * p->share);
-        if (cell <= least_gain * p->last_cell)
+        if (cell <= max_cell_ratio * p->last_cell)
             add_grid(p, box, cell);
     }
 }
 
-void ty_cascade_plan(ty_arena *arena, const ty_media *media, ty_ms_domain *domain, double share)
+void ty_cascade_plan(ty_arena *arena, const ty_marcher *marcher, ty_ms_domain *domain, double share)
 {
-    const ty_render_options *options = &media->scene->options;
+    const ty_render_options *options = &marcher->scene->options;
     double fineness = ty_clamp(cbrt(TY_DEFAULT_TOLERANCE / options->tolerance), 0.4, 2);
     double across = ty_max(options->width, options->height);
     planner p = {arena,    domain,
                  fineness, cell_pixels * ty_min(across / least_pixels, 1) / fineness,
                  share,    INFINITY};
     ty_range octaves = {INFINITY, -INFINITY};
-    for (size_t i = 0; i < domain->bands.count; i++)
+    for (size_t i = 0; i < domain->regions.count; i++)
         octaves = ty_range_join(
-            octaves, (ty_range){domain->bands.items[i].octave, domain->bands.items[i].octave});
-    if (domain->bands.count > 0 && !ty_box_is_empty(seen_up_to(domain, (int)octaves.high))) {
-        add_views(&p, octaves);
+            octaves, (ty_range){domain->regions.items[i].octave, domain->regions.items[i].octave});
+    if (domain->regions.count > 0 && !ty_box_is_empty(visible_box(domain, (int)octaves.high))) {
+        add_visible_grids(&p, octaves);
     } else {
-        ty_vec3 centre =
-            ty_grid_mapping_point(&domain->radiance_cache.mapping, ty_box_centre(domain->bounds));
-        add_setting(&p, domain->bounds,
-                    ty_min(2 * p.pixel * ty_camera_pixel_size(&media->scene->camera, centre),
-                           ty_magnitude(ty_box_size(domain->bounds)) / fewest_layers));
+        ty_vec3 centre = ty_grid_mapping_to_world(&domain->radiance_cache.mapping,
+                                                  ty_box_centre(domain->bounds));
+        add_surround(&p, domain->bounds,
+                     ty_min(2 * p.pixel * ty_camera_pixel_size(&marcher->scene->camera, centre),
+                            ty_magnitude(ty_box_size(domain->bounds)) / fewest_layers));
     }
-    domain->planned = domain->radiance_cache.grids.count;
+    domain->planned_grids = domain->radiance_cache.grids.count;
     domain->radiance_cache.grids.count = 0;
 }

@@ -4,19 +4,19 @@
 
 #include "medium/ray_interval.h"
 
-/* A container is a layer about a planet if it is no thicker than this part of its radius. */
+/* A container gets a spherical mapping if it is no thicker than this fraction of its radius. */
 static const double thickest_layer = 0.2;
 
-/* A container joins a tract that it touches if it is not this many times smaller than the container
- * that it touches there, and leaves the tract's box no more than this many times their own. */
-static const double most_disparity = 3, most_waste = 3;
+/* A container joins the domain of one that it touches if that one is at most `most_size_ratio`
+ * times larger, and the domain's box stays within `most_volume_ratio` times its filled volume. */
+static const double most_size_ratio = 3, most_volume_ratio = 3;
 
 static const ty_basis upright = {{{{1, 0, 0}}, {{0, 1, 0}}, {{0, 0, 1}}}};
 
-static bool is_ball(const ty_quadric_form *curve, ty_vec3 *centre, double *radius)
+static bool is_sphere(const ty_quadric_form *quadric, ty_vec3 *centre, double *radius)
 {
     ty_matrix ellipsoid;
-    if (!ty_convex_ellipsoid(&(ty_convex){.curves = {*curve}, .curve_count = 1}, &ellipsoid))
+    if (!ty_convex_ellipsoid(&(ty_convex){.quadrics = {*quadric}, .quadric_count = 1}, &ellipsoid))
         return false;
     *centre = ellipsoid.offset;
     *radius = sqrt(ellipsoid.row[0].x);
@@ -26,7 +26,7 @@ static bool is_ball(const ty_quadric_form *curve, ty_vec3 *centre, double *radiu
     return true;
 }
 
-/* A frame whose y is along `up`, and whose x leans as far as it can to `aside`. */
+/* A basis whose y is `up`, and whose x is as close as possible to `aside`. */
 static ty_basis frame_about(ty_vec3 up, ty_vec3 aside)
 {
     ty_vec3 ahead = ty_cross(aside, up);
@@ -34,36 +34,45 @@ static ty_basis frame_about(ty_vec3 up, ty_vec3 aside)
     return (ty_basis){{ty_cross(up, ahead), up, ahead}};
 }
 
-/* The pole is near the camera, but stays put while that moves a little. */
+/* The pole is near the camera. It is quantised so that small moves of the camera do not shift
+ * it. */
 static ty_vec3 pole_for(ty_vec3 offset)
 {
     ty_vec3 pole = ty_magnitude(offset) > 0 ? ty_unit(offset) : upright.axes[1];
     return ty_unit(ty_vec(round(4 * pole.x), round(4 * pole.y), round(4 * pole.z)));
 }
 
-/* The inner radius of a ball's media: that of its hole, or somewhat under the ground. */
-static double layer_floor(const ty_solver_thread *scout, const ty_convex_bound *convex,
-                          const ty_grid_mapping *mapping)
+/* The inner radius of a sphere's media: that of its hole, or a little below the ground. */
+static double inner_radius(const ty_solver_thread *thread, const ty_convex_bound *convex,
+                           const ty_grid_mapping *mapping)
 {
-    ty_vec3 centre, up = ty_unit(ty_sub(scout->cursor->media->sampling.eye, mapping->origin));
+    ty_vec3 centre,
+        up = ty_unit(ty_sub(thread->march_thread->marcher->media->sampling.eye, mapping->origin));
     double radius;
-    if (convex->hole && convex->hole->curve_count == 1 && convex->hole->side_count == 0 &&
-        is_ball(convex->hole->curves, &centre, &radius))
+    if (convex->hole && convex->hole->quadric_count == 1 && convex->hole->side_count == 0 &&
+        is_sphere(convex->hole->quadrics, &centre, &radius))
         return radius - ty_length(ty_sub(centre, mapping->origin));
+    const ty_atmosphere *atmosphere = ty_atmosphere_about(
+        &thread->march_thread->marcher->media->atmospheres, mapping->origin, mapping->radius);
+    if (atmosphere && atmosphere->radii.low < mapping->radius)
+        return mapping->radius - 1.25 * (mapping->radius - atmosphere->radii.low);
     ty_ray down = {ty_step(mapping->origin, up, mapping->radius), ty_negate(up)};
-    return mapping->radius - 1.25 * ty_solver_thread_wall(scout, &down, mapping->radius);
+    return mapping->radius -
+           1.25 * ty_solver_thread_opaque_distance(thread, &down, mapping->radius);
 }
 
-static bool mapping_layer(ty_ms_domain *domain, const ty_container *container,
-                          const ty_solver_thread *scout)
+static bool try_spherical_mapping(ty_ms_domain *domain, const ty_container *container,
+                                  const ty_solver_thread *thread)
 {
     ty_grid_mapping mapping;
-    for (size_t i = 0; container->convex && i < container->convex->body.curve_count; i++) {
-        if (!is_ball(&container->convex->body.curves[i], &mapping.origin, &mapping.radius))
+    for (size_t i = 0; container->convex && i < container->convex->body.quadric_count; i++) {
+        if (!is_sphere(&container->convex->body.quadrics[i], &mapping.origin, &mapping.radius))
             continue;
-        ty_vec3 pole = pole_for(ty_sub(scout->cursor->media->sampling.eye, mapping.origin));
+        ty_vec3 pole =
+            pole_for(ty_sub(thread->march_thread->marcher->media->sampling.eye, mapping.origin));
         mapping.frame = frame_about(pole, upright.axes[0]);
-        double floor = layer_floor(scout, container->convex, &mapping), reach = 3 * mapping.radius;
+        double floor = inner_radius(thread, container->convex, &mapping),
+               reach = 3 * mapping.radius;
         if (!(floor > (1 - thickest_layer) * mapping.radius))
             continue;
         domain->radiance_cache.mapping = mapping;
@@ -74,7 +83,7 @@ static bool mapping_layer(ty_ms_domain *domain, const ty_container *container,
     return false;
 }
 
-/* Its axes follow the container's flat sides, so that a leaning sheet is still thin. */
+/* A basis aligned with the container's flat sides, so that a tilted slab still has a thin box. */
 static ty_basis frame_of_sides(const ty_convex *body)
 {
     if (body->side_count == 0)
@@ -91,35 +100,36 @@ static ty_basis frame_of_sides(const ty_convex *body)
 
 static ty_box box_in_frame(const ty_basis *frame, const ty_container *container, ty_box world)
 {
-    ty_matrix turn = {.row = {frame->axes[0], frame->axes[1], frame->axes[2]}};
-    ty_box box = ty_matrix_box(&turn, ty_box_overlap(container->bounds, world));
+    ty_matrix rotation = {.row = {frame->axes[0], frame->axes[1], frame->axes[2]}};
+    ty_box box = ty_matrix_box(&rotation, ty_box_overlap(container->bounds, world));
     for (size_t i = 0; container->convex && i < container->convex->body.side_count; i++) {
         const ty_halfspace *side = &container->convex->body.sides[i];
-        ty_vec3 normal = ty_matrix_direction(&turn, side->normal);
+        ty_vec3 normal = ty_matrix_direction(&rotation, side->normal);
         for (int axis = 0; axis < 3; axis++) {
             if (fabs(normal.at[axis]) < (1 - 1e-12) * ty_length(normal))
                 continue;
-            double place = side->offset / normal.at[axis];
+            double plane = side->offset / normal.at[axis];
             if (normal.at[axis] > 0)
-                box.high.at[axis] = ty_min(box.high.at[axis], place);
+                box.high.at[axis] = ty_min(box.high.at[axis], plane);
             else
-                box.low.at[axis] = ty_max(box.low.at[axis], place);
+                box.low.at[axis] = ty_max(box.low.at[axis], plane);
         }
     }
     return box;
 }
 
 static ty_ms_domain *make_domain(ty_arena *arena, const ty_container *container,
-                                 const ty_solver_thread *scout)
+                                 const ty_solver_thread *thread)
 {
     ty_ms_domain *domain = TY_NEW(arena, ty_ms_domain);
-    if (mapping_layer(domain, container, scout))
+    domain->radiance_cache.source = ty_radiance_cache_source(thread->tracer->scene->options.simd);
+    if (try_spherical_mapping(domain, container, thread))
         return domain;
     ty_basis *frame = &domain->radiance_cache.mapping.frame;
     *frame = container->convex ? frame_of_sides(&container->convex->body) : upright;
-    domain->bounds =
-        box_in_frame(frame, container, ty_sampling_bounds(&scout->cursor->media->sampling));
-    domain->content = ty_box_volume(domain->bounds);
+    domain->bounds = box_in_frame(
+        frame, container, ty_sampling_bounds(&thread->march_thread->marcher->media->sampling));
+    domain->filled_volume = ty_box_volume(domain->bounds);
     domain->open = ty_box_is_finite(container->bounds);
     return domain;
 }
@@ -147,15 +157,15 @@ static bool try_joining(void *context, uint32_t item)
     search *s = context;
     ty_ms_domain *domain = s->domains[item];
     if (!domain || !domain->open ||
-        size_of(&s->media->containers.items[item]) > most_disparity * size_of(s->container))
+        size_of(&s->media->containers.items[item]) > most_size_ratio * size_of(s->container))
         return true;
     ty_box own =
         box_in_frame(&domain->radiance_cache.mapping.frame, s->container, ty_box_everything());
     ty_box joined = ty_box_join(domain->bounds, own);
-    if (ty_box_volume(joined) > most_waste * (domain->content + ty_box_volume(own)))
+    if (ty_box_volume(joined) > most_volume_ratio * (domain->filled_volume + ty_box_volume(own)))
         return true;
     domain->bounds = joined;
-    domain->content += ty_box_volume(own);
+    domain->filled_volume += ty_box_volume(own);
     s->found = domain;
     return false;
 }
@@ -168,26 +178,28 @@ static int compare_sizes(const void *a, const void *b)
     return first < second ? -1 : first > second;
 }
 
-ty_ms_domains ty_ms_domains_find(ty_arena *arena, ty_media *media, const ty_solver_thread *scout)
+ty_ms_domains ty_ms_domains_find(ty_arena *arena, ty_marcher *marcher,
+                                 const ty_solver_thread *thread)
 {
+    const ty_media *media = marcher->media;
     size_t count = media->containers.count;
-    ty_container **order = TY_NEW_ARRAY(scout->arena, ty_container *, count);
+    ty_container **order = TY_NEW_ARRAY(thread->arena, ty_container *, count);
     for (size_t i = 0; i < count; i++)
         order[i] = &media->containers.items[i];
     qsort(order, count, sizeof(ty_container *), compare_sizes);
 
     ty_ms_domains domains = {0};
-    ty_ms_domain **by_container = TY_NEW_ARRAY(scout->arena, ty_ms_domain *, count);
+    ty_ms_domain **by_container = TY_NEW_ARRAY(thread->arena, ty_ms_domain *, count);
     for (size_t i = 0; i < count; i++) {
         search s = {media, order[i], by_container, NULL};
         for (size_t j = 0; j < order[i]->medium_count; j++) {
             ty_medium *medium = &order[i]->media[j];
-            if (!ty_medium_needs_ambience(medium))
+            if (!ty_needs_radiance_cache(marcher, medium))
                 continue;
             if (!s.found && ty_bvh_search(&media->bvh, &(ty_bvh_query){touches, try_joining, &s}))
-                TY_PUSH(arena, domains) = s.found = make_domain(arena, order[i], scout);
-            s.found->gain = medium->light_gain * medium->delta.mean;
-            medium->radiance_cache = &s.found->radiance_cache;
+                TY_PUSH(arena, domains) = s.found = make_domain(arena, order[i], thread);
+            s.found->gain = medium->light_gain * medium->delta.phase_mean;
+            marcher->radiance_sources[medium->number] = &s.found->radiance_cache.source;
         }
         by_container[order[i] - media->containers.items] = s.found;
     }

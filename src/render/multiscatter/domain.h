@@ -1,40 +1,41 @@
-/* Diffusing containers that share their ambient grids, and the chart that suits them. */
+/* Groups the containers of multiple-scattering media into domains. A domain's media share one
+ * radiance cache and one grid mapping. */
 #ifndef TY_RENDER_MULTISCATTER_DOMAIN_H
 #define TY_RENDER_MULTISCATTER_DOMAIN_H
 
 #include "render/multiscatter/solver_thread.h"
 
-/* The places where the camera sees into a tract with pixels of about 2^octave. */
+/* The region of a domain that the camera sees with a pixel size of about 2^octave. */
 typedef struct ty_lod_region {
     int octave;
     ty_box box;
 } ty_lod_region;
 
 typedef struct ty_ms_domain {
-    ty_radiance_cache radiance_cache; /* First, so that a medium's leads to its tract. */
-    ty_box bounds;                    /* In the chart, and finite. */
-    double content;                   /* The medium of its containers' boxes. */
+    ty_radiance_cache radiance_cache; /* First, so that a pointer to it is one to the domain. */
+    ty_box bounds;                    /* In the mapping's coordinates. They are finite. */
+    double filled_volume;             /* The summed volume of its containers' boxes. */
     bool open;                        /* Other containers may join it. */
-    float gain;                       /* The mean radiance that a white light's beam counts for. */
+    float gain;                       /* The mean radiance that a white light is equivalent to. */
 
-    /* What cascade.c learns and decides. */
-    TY_LIST(ty_lod_region) bands;
-    double densest;             /* The largest extinction seen, as diffusion counts it. */
-    double log_range, surfaces; /* Of the rays that end in it: the sum of their lengths' logs. */
-    size_t planned;             /* Grids. */
+    /* Set by view_importance.c and cascade.c. */
+    TY_LIST(ty_lod_region) regions;
+    double max_sigma_t;                    /* The largest visible reduced extinction. */
+    double log_distance_sum, surface_hits; /* Of the camera rays that end inside it. */
+    size_t planned_grids;
 } ty_ms_domain;
 
 typedef TY_LIST(ty_ms_domain *) ty_ms_domains;
 
-/* Puts every medium that needs an ambience in a tract. They are listed from the largest down. */
-ty_ms_domains ty_ms_domains_find(ty_arena *arena, ty_media *media, const ty_solver_thread *scout);
+/* Assigns every medium that still needs a radiance cache to a domain. The largest come first. */
+ty_ms_domains ty_ms_domains_find(ty_arena *arena, ty_marcher *marcher,
+                                 const ty_solver_thread *thread);
 
 /* NULL if the medium is in none. */
-static inline ty_ms_domain *ty_ms_domain_of(const ty_medium *medium)
+static inline ty_ms_domain *ty_ms_domain_of(const ty_marcher *marcher, const ty_medium *medium)
 {
-    return medium->radiance_cache && !medium->radiance_cache->air
-               ? (ty_ms_domain *)medium->radiance_cache
-               : NULL;
+    const ty_radiance_cache *cache = ty_radiance_cache_of(marcher, medium);
+    return cache && !cache->lut ? (ty_ms_domain *)cache : NULL;
 }
 
 static inline double ty_box_volume(ty_box box)

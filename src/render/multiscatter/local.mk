@@ -10,6 +10,7 @@ core_sources += \
 	src/render/multiscatter/domain.c src/render/multiscatter/domain.h \
 	src/render/multiscatter/grid_column.c src/render/multiscatter/grid_column.h \
 	src/render/multiscatter/grid_mapping.c src/render/multiscatter/grid_mapping.h \
+	src/render/multiscatter/grid_solve.c src/render/multiscatter/grid_solve.h \
 	src/render/multiscatter/multiscatter.c src/render/multiscatter/multiscatter.h \
 	src/render/multiscatter/multiscatter_lut.c src/render/multiscatter/multiscatter_lut.h \
 	src/render/multiscatter/planet.c src/render/multiscatter/planet.h \

@@ -1,14 +1,16 @@
-/* Multiple scattering for the fast integrators: finds the ambient light of every diffusing medium.
+/* Multiple scattering for the fast integrators: fills a radiance cache for every medium that needs
+ * one.
  *
- * A planet's air gets a table (air.h). Anything else belongs to a tract (tract.h), which gets
- * grids that are finest where the picture shows it largest (cascade.h). Each is solved as a block
- * (block.h), large ones first, so that the smaller are lit by them. */
+ * A planet's atmosphere gets a lookup table (multiscatter_lut.h). Any other medium belongs to a
+ * domain (domain.h), whose nested grids are finest where it looks largest (cascade.h). Each grid is
+ * solved by discrete ordinates and diffusion (solver_grid.h). Large domains are solved first, so
+ * that they light the smaller ones. */
 #ifndef TY_RENDER_MULTISCATTER_MULTISCATTER_H
 #define TY_RENDER_MULTISCATTER_MULTISCATTER_H
 
 #include "render/march/marcher.h"
 
-/* Must come before any gather. `media` may be NULL. */
-void ty_multiscatter_solve(ty_arena *arena, ty_media *media, ty_pool *pool);
+/* Must be called before any ray is marched. */
+void ty_multiscatter_solve(ty_arena *arena, ty_marcher *marcher, ty_pool *pool);
 
 #endif

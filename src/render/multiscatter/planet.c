@@ -3,154 +3,108 @@
 #include "medium/density_profile.h"
 #include "render/scene/sky.h"
 
-enum { GROUND_RAYS = 64 };
+enum { SKY_SAMPLES = 64 };
 
-/* Air is no thicker than this part of its outer radius, */
-static const double thickest_shell = 0.5;
+/* The table serves shells whose reduced optical depth is under this. Its few orders of scattering
+ * would not carry light through more. */
+static const float max_tau = 1.5f;
 
-/* and no deeper than this to diffusion. A few rounds would not carry light through more. */
-static const float deepest_air = 1.5f;
-
-typedef TY_LIST(ty_medium *) medium_list;
-
-static bool is_round(const ty_medium *medium)
+static bool is_thin(const ty_medium *medium, const ty_solver_thread *thread)
 {
-    if (!medium->profile || !medium->profile->radial)
-        return false;
-    const ty_vec3 *row = medium->profile->frame.forward.row;
-    for (int i = 0; i < 3; i++)
-        if (fabs(ty_length(row[i]) - 1) > 1e-9)
-            return false;
-    ty_range radii = ty_altitude_table_radii(medium);
-    return ty_range_width(radii) < thickest_shell * radii.high;
+    ty_arena_mark mark = thread->arena->top;
+    ty_altitude_table *altitudes = TY_NEW(thread->arena, ty_altitude_table);
+    altitudes->ground = 1;
+    ty_altitude_table_add(altitudes, medium, ty_shell_radii(medium),
+                          &thread->march_thread->marcher->media->sampling.gauss);
+    ty_atmosphere_ray ray;
+    ty_altitude_table_trace(altitudes, 0, 1, &ray);
+    ty_arena_rewind(thread->arena, mark);
+    return ray.transmittance[1] > expf(-max_tau);
 }
 
-static bool is_thin(const ty_medium *medium, const ty_solver_thread *scout)
+static ty_rgba ground_albedo(const ty_atmosphere *atmosphere, const ty_solver_thread *thread)
 {
-    ty_arena_mark mark = scout->arena->top;
-    ty_altitude_table *strata = TY_NEW(scout->arena, ty_altitude_table);
-    strata->ground = 1;
-    ty_altitude_table_add(strata, medium, ty_altitude_table_radii(medium),
-                          &scout->cursor->media->gauss);
-    ty_air_ray ray;
-    ty_altitude_table_follow(strata, 0, 1, &ray);
-    ty_arena_rewind(scout->arena, mark);
-    return ray.passed[1] > expf(-deepest_air);
-}
-
-static medium_list find_shells(ty_media *media, const ty_solver_thread *scout)
-{
-    medium_list shells = {0};
-    for (size_t i = 0; i < media->containers.count; i++)
-        for (size_t j = 0; j < media->containers.items[i].medium_count; j++) {
-            ty_medium *medium = &media->containers.items[i].media[j];
-            if (is_round(medium) && is_thin(medium, scout))
-                TY_PUSH(scout->arena, shells) = medium;
-        }
-    return shells;
-}
-
-static bool is_about(const ty_medium *medium, const ty_multiscatter_lut *air)
-{
-    return ty_length(ty_sub(medium->profile->line.origin, air->centre)) <
-           1e-6 * ty_altitude_table_radii(medium).high;
-}
-
-/* Looks down from the top of the air about the camera, as far aside as the air is thick. Sets the
- * albedo, and lowers the air to the lowest ground. Returns false if there is mostly none. */
-static bool find_ground(const ty_solver_thread *scout, ty_vec3 centre, ty_range *radii,
-                        ty_planet *planet)
-{
-    ty_vec3 up = ty_unit(ty_sub(scout->cursor->media->sampling.eye, centre));
-    double spread = ty_range_width(*radii) / radii->high, lowest = INFINITY;
-    ty_rng rng = ty_rng_seed(1);
-    int met = 0;
-    for (int i = 0; i < GROUND_RAYS; i++) {
-        ty_vec3 zenith = ty_unit(ty_step(up, ty_rng_direction(&rng), spread * ty_rng_unit(&rng)));
-        ty_ray ray = {ty_step(centre, zenith, radii->high), ty_negate(zenith)};
-        double distance = ty_solver_thread_wall(scout, &ray, thickest_shell * radii->high);
-        if (isinf(distance))
-            continue;
-        met++;
-        lowest = ty_min(lowest, radii->high - distance);
-        ray.origin = ty_ray_at(&ray, distance * (1 - 1e-6));
-        planet->albedo += ty_rgba_with_grey(ty_trace_indirect_hit(scout->tracer, &ray).albedo);
-    }
-    planet->albedo /= (float)ty_max(met, 1);
-    radii->low = lowest;
-    return met > GROUND_RAYS / 2;
+    ty_rgba sum = {0};
+    for (const ty_ray *ray = atmosphere->ground.items; ray < TY_END(atmosphere->ground); ray++)
+        sum += ty_rgba_with_grey(ty_trace_indirect_hit(thread->tracer, ray).albedo);
+    return sum / (float)atmosphere->ground.count;
 }
 
 static ty_rgba mean_background(const ty_render_scene *scene)
 {
     ty_rng rng = ty_rng_seed(1);
     ty_rgba sum = {0};
-    for (int i = 0; i < GROUND_RAYS; i++)
+    for (int i = 0; i < SKY_SAMPLES; i++)
         sum += ty_rgba_with_grey(ty_sky_color(scene->sky, ty_rng_direction(&rng)));
-    return sum / GROUND_RAYS;
+    return sum / SKY_SAMPLES;
 }
 
-/* A light within the air lights too little of it to matter. */
-static void find_suns(ty_arena *arena, const ty_media *media, ty_multiscatter_lut *air)
+/* Lights inside the atmosphere are ignored, since they light too little of it. */
+static void find_suns(ty_arena *arena, const ty_marcher *marcher, unsigned light_group,
+                      ty_multiscatter_lut *lut)
 {
-    const ty_light_set *set = &media->scene->light_sets[0];
+    const ty_light_set *set = &marcher->scene->light_sets[light_group];
     for (size_t i = 0; i < set->count; i++) {
-        const ty_media_light *media_light = &media->media_lights[set->lights[i]];
+        const ty_media_light *media_light = &marcher->transmittance->media_lights[set->lights[i]];
         const ty_light *light = media_light->light;
-        double distance = ty_length(ty_sub(light->source.position, air->centre));
-        if (!media_light->lights_media || distance < air->ground + air->thickness)
+        double distance = ty_length(ty_sub(light->source.position, lut->centre));
+        if (!media_light->lights_media || distance < lut->ground + lut->thickness)
             continue;
-        ty_light_sample beam = ty_light_sample_at(light, air->centre);
-        float strength = (float)ty_light_strength(light, air->centre, &beam);
-        TY_PUSH(arena, air->suns) =
+        ty_light_sample to_light = ty_light_sample_at(light, lut->centre);
+        float strength = (float)ty_light_strength(light, lut->centre, &to_light);
+        TY_PUSH(arena, lut->suns) =
             (ty_lut_sun){light, ty_rgba_of(&light->source.color) * strength};
     }
 }
 
-/* The planet whose air holds `first`, or NULL if it has no ground. */
-static ty_planet *make_planet(ty_arena *arena, const ty_solver_thread *scout, medium_list shells,
+/* `first` is one of the shells that need the table. */
+static ty_planet *make_planet(ty_arena *arena, ty_marcher *marcher, const ty_solver_thread *thread,
+                              const ty_atmosphere *atmosphere, ty_medium_list shells,
                               const ty_medium *first)
 {
-    const ty_media *media = scout->cursor->media;
-    ty_multiscatter_lut *air = TY_NEW(arena, ty_multiscatter_lut);
-    air->centre = first->profile->line.origin;
-    ty_range radii = ty_altitude_table_radii(first);
+    ty_range radii = {atmosphere->radii.low, 0};
     for (size_t i = 0; i < shells.count; i++)
-        if (is_about(shells.items[i], air))
-            radii = ty_range_join(radii, ty_altitude_table_radii(shells.items[i]));
-    ty_planet *planet = TY_NEW(scout->arena, ty_planet);
-    if (!find_ground(scout, air->centre, &radii, planet))
-        return NULL;
+        radii.high = ty_max(radii.high, ty_shell_radii(shells.items[i]).high);
+    ty_multiscatter_lut *lut = TY_NEW(arena, ty_multiscatter_lut);
+    lut->centre = atmosphere->centre;
+    lut->ground = radii.low;
+    lut->thickness = ty_range_width(radii);
+    find_suns(arena, marcher, first->container->light_group, lut);
 
-    ty_radiance_cache *radiance_cache = TY_NEW(arena, ty_radiance_cache);
-    air->ground = radii.low;
-    air->thickness = ty_range_width(radii);
-    planet->strata.ground = air->ground / air->thickness;
-    planet->space = mean_background(media->scene);
-    planet->gain = first->light_gain * first->delta.mean;
+    ty_radiance_cache *cache = TY_NEW(arena, ty_radiance_cache);
+    cache->source = ty_radiance_cache_source(marcher->scene->options.simd);
+    cache->source.is_solved = true;
+    ty_planet *planet = TY_NEW(thread->arena, ty_planet);
+    cache->lut = planet->lut = lut;
+    planet->albedo = ground_albedo(atmosphere, thread);
+    planet->altitudes.ground = lut->ground / lut->thickness;
+    planet->background = mean_background(marcher->scene);
+    planet->gain = first->light_gain * first->delta.phase_mean;
     for (size_t i = 0; i < shells.count; i++) {
-        ty_medium *medium = shells.items[i];
-        if (!is_about(medium, air))
-            continue;
-        ty_altitude_table_add(&planet->strata, medium, radii, &media->gauss);
-        if (ty_medium_needs_ambience(medium))
-            medium->radiance_cache = radiance_cache;
+        ty_altitude_table_add(&planet->altitudes, shells.items[i], radii,
+                              &marcher->media->sampling.gauss);
+        if (ty_needs_radiance_cache(marcher, shells.items[i]))
+            marcher->radiance_sources[shells.items[i]->number] = &cache->source;
     }
-    find_suns(arena, media, air);
-    radiance_cache->air = planet->air = air;
     return planet;
 }
 
-ty_planets ty_air_find(ty_arena *arena, ty_media *media, const ty_solver_thread *scout)
+ty_planets ty_planets_find(ty_arena *arena, ty_marcher *marcher, const ty_solver_thread *thread)
 {
-    medium_list shells = find_shells(media, scout);
+    const ty_atmospheres *atmospheres = &marcher->media->atmospheres;
     ty_planets planets = {0};
-    for (size_t i = 0; i < shells.count; i++) {
-        ty_planet *planet = ty_medium_needs_ambience(shells.items[i])
-                                ? make_planet(arena, scout, shells, shells.items[i])
-                                : NULL;
-        if (planet)
-            TY_PUSH(scout->arena, planets) = planet;
+    for (const ty_atmosphere *own = atmospheres->items; own < TY_END(*atmospheres); own++) {
+        ty_medium_list thin = {0};
+        const ty_medium *first = NULL;
+        for (size_t i = 0; i < own->shells.count; i++) {
+            const ty_medium *shell = own->shells.items[i];
+            if (!is_thin(shell, thread))
+                continue;
+            TY_PUSH(thread->arena, thin) = shell;
+            first = !first && ty_needs_radiance_cache(marcher, shell) ? shell : first;
+        }
+        if (first)
+            TY_PUSH(thread->arena, planets) = make_planet(arena, marcher, thread, own, thin, first);
     }
     return planets;
 }

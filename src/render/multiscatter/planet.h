@@ -1,4 +1,4 @@
-/* Finds the media that are a planet's air: thin, round shells over an opaque ground. */
+/* Finds the optically thin shells of each atmosphere, which a lookup table can light. */
 #ifndef TY_RENDER_MULTISCATTER_PLANET_H
 #define TY_RENDER_MULTISCATTER_PLANET_H
 
@@ -6,8 +6,8 @@
 
 typedef TY_LIST(ty_planet *) ty_planets;
 
-/* Gives each of them an ambience from `arena`. The planets, whose tables are still to be made, live
- * in the scout's. */
-ty_planets ty_air_find(ty_arena *arena, ty_media *media, const ty_solver_thread *scout);
+/* Gives those media a radiance cache from `arena`. The planets are allocated in the thread's arena,
+ * and their tables are still to be filled. */
+ty_planets ty_planets_find(ty_arena *arena, ty_marcher *marcher, const ty_solver_thread *thread);
 
 #endif

@@ -1,12 +1,14 @@
-/* Ambient light: all that reaches a point of a medium, but for the lights' own beams. It is found
- * before the picture is begun (see render/diffuse), and only read here.
+/* The radiance cache: all the light that reaches a point in a medium, except direct light.
+ * multiscatter.h fills it before the picture is begun, and this file reads it.
  *
- * It is kept to first order in direction: the radiance that travels along d is mean + flow . d. */
+ * Radiance is kept as first-order spherical harmonics: that which travels along d is mean + flow .
+ * d. So `mean` is the fluence, and `flow` three times the flux, each over 4 pi. */
 #ifndef TY_RENDER_MULTISCATTER_RADIANCE_CACHE_H
 #define TY_RENDER_MULTISCATTER_RADIANCE_CACHE_H
 
 #include "base/rgba.h"
 #include "base/simd.h"
+#include "render/march/state.h"
 #include "render/multiscatter/grid_mapping.h"
 #include "render/scene/light.h"
 
@@ -14,18 +16,18 @@ typedef struct ty_sh1 {
     ty_rgba mean, flow[3];
 } ty_sh1;
 
-/* Values stand at the centres of its cells, with y running fastest, then x, then z. */
+/* Values are at the cells' centres, with y varying fastest, then x, then z. */
 typedef struct ty_radiance_grid {
     ty_box box;
     int size[3];
     ty_vec3 per_cell;
 
-    /* It counts in full within this box, and gives way to a coarser grid over `1 / per_fade`. */
+    /* It has full weight inside this box, and fades to a coarser grid over `1 / per_fade`. */
     ty_box core;
     double per_fade;
 
-    /* Flow is along the world's axes. All is multiplied by a weight for interpolation, which is the
-     * mean's last lane: the light in a cloud's skin is not that of the clear air beside it. */
+    /* Flow is in world space. Values are premultiplied by an interpolation weight, kept in the
+     * mean's last lane, so that the empty cells beside a cloud do not leak light into its edge. */
     ty_sh1 *cells;
 } ty_radiance_grid;
 
@@ -41,18 +43,18 @@ typedef struct ty_lut_sun {
     ty_rgba color;
 } ty_lut_sun;
 
-/* A planet's air. Rows are even in the square root of the height, and columns in
- * ty_sun_cosine_warp() of the sun's zenith cosine. */
+/* The table for an atmosphere (Hillaire 2020). Rows are uniform in the square root of the height,
+ * and columns in ty_sun_cosine_warp() of the sun's zenith cosine. */
 typedef struct ty_multiscatter_lut {
     ty_vec3 centre;
     double ground, thickness;
     float first_column, per_column;
     TY_LIST(ty_lut_sun) suns;
-    ty_multiscatter_texel sunlit[TY_LUT_ROWS][TY_LUT_COLUMNS]; /* By a white sun. */
-    ty_multiscatter_texel steady[TY_LUT_ROWS]; /* By the background, and by its own glow. */
+    ty_multiscatter_texel sunlit[TY_LUT_ROWS][TY_LUT_COLUMNS]; /* Lit by a white sun. */
+    ty_multiscatter_texel sunless[TY_LUT_ROWS]; /* Lit by the background and by emission. */
 } ty_multiscatter_lut;
 
-/* Columns crowd within about this cosine of sunset. */
+/* Columns are densest within about this cosine of the horizon. */
 #define TY_SUN_COSINE_BEND 0.25f
 
 TY_INLINE ty_float8 ty_sun_cosine_warp(ty_float8 cosine)
@@ -60,26 +62,39 @@ TY_INLINE ty_float8 ty_sun_cosine_warp(ty_float8 cosine)
     return cosine / (ty_float8_abs(cosine) + TY_SUN_COSINE_BEND);
 }
 
-/* One of the two is set, once it has been solved. */
+/* Once solved, it has either a table or grids. */
 typedef struct ty_radiance_cache {
-    const ty_multiscatter_lut *air;
+    ty_radiance_source source; /* First, so that a pointer to it is one to the cache. */
+    const ty_multiscatter_lut *lut;
     ty_grid_mapping mapping;
     TY_LIST(ty_radiance_grid) grids; /* Coarsest first. The first one serves beyond its box too. */
 } ty_radiance_cache;
 
-static inline bool ty_radiance_cache_is_solved(const ty_radiance_cache *radiance_cache)
+/* The `lookup` of a cache's source, built for each instruction set. */
+typedef struct ty_radiance_cache_kernels {
+    __typeof__(((ty_radiance_source *)NULL)->lookup) lookup;
+} ty_radiance_cache_kernels;
+
+TY_DECLARE_KERNELS(ty_radiance_cache_kernels, ty_radiance_cache_kernels);
+
+/* The source of a cache that is still to be solved. */
+static inline ty_radiance_source ty_radiance_cache_source(ty_simd simd)
 {
-    return radiance_cache->air || radiance_cache->grids.count > 0;
+    const ty_radiance_cache_kernels *kernels = TY_PICK_KERNELS(ty_radiance_cache_kernels, simd);
+    return (ty_radiance_source){.lookup = kernels->lookup};
 }
 
-/* At a panel's nodes: the mean, and the flow towards the start of the ray. */
-typedef struct ty_cached_radiance {
-    ty_float8 mean[3], flow[3];
-} ty_cached_radiance;
+/* The cache that lights a medium, or NULL. */
+static inline const ty_radiance_cache *ty_radiance_cache_of(const ty_marcher *marcher,
+                                                            const ty_medium *medium)
+{
+    return (const ty_radiance_cache *)marcher->radiance_sources[medium->number];
+}
 
-/* `direction` is the ray's. Nodes without their bit in `wanted` may be given 0. */
-void TY_KERNEL(ty_radiance_cache_read)(const ty_radiance_cache *radiance_cache,
-                                       const ty_nodes *nodes, unsigned wanted, ty_vec3 direction,
-                                       ty_cached_radiance *found);
+static inline bool ty_needs_radiance_cache(const ty_marcher *marcher, const ty_medium *medium)
+{
+    return medium->orders == TY_ORDERS_ALL && medium->scatters &&
+           !ty_radiance_cache_of(marcher, medium);
+}
 
 #endif

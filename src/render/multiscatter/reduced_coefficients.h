@@ -1,39 +1,41 @@
-/* The mixture of media at a place, as diffusion sees it: by the similarity relation, the share g of
- * the scattering does nothing, and the rest is isotropic. Each tone has its grey in the last lane.
- */
+/* The reduced coefficients of the media at a point. By the similarity relation, the fraction g of
+ * the scattering is dropped and the rest is isotropic. Each colour has its grey in the last
+ * lane. */
 #ifndef TY_RENDER_MULTISCATTER_REDUCED_COEFFICIENTS_H
 #define TY_RENDER_MULTISCATTER_REDUCED_COEFFICIENTS_H
 
 #include "render/multiscatter/solver_thread.h"
 
 typedef struct ty_reduced_coefficients {
-    ty_rgba sigma;    /* Extinction. */
-    ty_rgba scatter;  /* The part of that whose light is scattered again. */
-    ty_rgba drift;    /* What the gather's extinction has besides; see lobe.h. */
-    ty_rgba response; /* The source that a white light makes. */
+    ty_rgba sigma_t;
+    ty_rgba sigma_s;       /* Only that whose light is scattered again. */
+    ty_rgba sigma_forward; /* The marcher's delta-scaled extinction, less sigma_t. */
+    ty_rgba response;      /* The source term under a white light. */
     ty_rgba emission;
 } ty_reduced_coefficients;
 
-/* Where its density is 1. */
+/* The coefficients where the medium's density is 1. */
 static inline ty_reduced_coefficients ty_reduced_coefficients_of(const ty_medium *medium)
 {
     const ty_delta_scaling *delta = &medium->delta;
-    ty_rgb scatter = ty_rgb_sub(delta->wide, delta->drift);
-    ty_rgb lit = medium->orders == TY_ORDERS_ONE ? medium->sigma_s : scatter;
-    return (ty_reduced_coefficients){ty_rgba_with_grey(ty_rgb_sub(medium->sigma_t, delta->drift)),
-                                     ty_rgba_with_grey(scatter), ty_rgba_with_grey(delta->drift),
-                                     ty_rgba_with_grey(lit) * (medium->light_gain * delta->mean),
-                                     ty_rgba_with_grey(medium->emission)};
+    ty_rgb sigma_s = ty_rgb_sub(delta->residual, delta->residual_anisotropy);
+    ty_rgb lit = medium->orders == TY_ORDERS_ONE ? medium->sigma_s : sigma_s;
+    return (ty_reduced_coefficients){
+        ty_rgba_with_grey(ty_rgb_sub(medium->delta.sigma_t, delta->residual_anisotropy)),
+        ty_rgba_with_grey(sigma_s), ty_rgba_with_grey(delta->residual_anisotropy),
+        ty_rgba_with_grey(lit) * (medium->light_gain * delta->phase_mean),
+        ty_rgba_with_grey(medium->emission)};
 }
 
 static inline void ty_reduced_coefficients_add(ty_reduced_coefficients *sum,
-                                               const ty_reduced_coefficients *stuff, ty_rgba amount)
+                                               const ty_reduced_coefficients *reduced,
+                                               ty_rgba amount)
 {
-    sum->sigma += stuff->sigma * amount;
-    sum->scatter += stuff->scatter * amount;
-    sum->drift += stuff->drift * amount;
-    sum->response += stuff->response * amount;
-    sum->emission += stuff->emission * amount;
+    sum->sigma_t += reduced->sigma_t * amount;
+    sum->sigma_s += reduced->sigma_s * amount;
+    sum->sigma_forward += reduced->sigma_forward * amount;
+    sum->response += reduced->response * amount;
+    sum->emission += reduced->emission * amount;
 }
 
 static inline ty_rgba ty_rgba_exp(ty_rgba x)
@@ -42,7 +44,7 @@ static inline ty_rgba ty_rgba_exp(ty_rgba x)
     return (ty_rgba){all[0], all[1], all[2], all[3]};
 }
 
-/* The mean of exp(-x) from 0 to each depth. */
+/* The mean of exp(-x) from 0 to each optical depth. */
 static inline ty_rgba ty_mean_transmittance(ty_rgba depth)
 {
     ty_rgba mean = ty_rgba_exp(-depth);
@@ -51,8 +53,9 @@ static inline ty_rgba ty_mean_transmittance(ty_rgba depth)
     return mean;
 }
 
-/* Light that has only drifted is ambient to the gather, and a beam to diffusion. This is its flow
- * for each unit of its mean: three times the mean cosine of its angle from the beam. */
-#define TY_DRIFT_FLOW 3.f
+/* Light scattered only by sigma_forward is direct to the solver, but the marcher takes it from the
+ * cache. This is its flow per unit of mean: three times its mean cosine with the light's
+ * direction. */
+#define TY_FORWARD_FLOW 3.f
 
 #endif

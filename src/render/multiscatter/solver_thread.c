@@ -1,58 +1,50 @@
 #include "render/multiscatter/solver_thread.h"
 
-#include "render/march/march.h"
-#include "render/march/tracer_media.h"
-
-ty_solver_thread ty_solver_thread_create(ty_media *media, ty_worker *worker)
+ty_solver_thread ty_solver_thread_create(const ty_marcher *marcher, ty_worker *worker)
 {
-    ty_solver_thread scout = {ty_media_cursor_create(media, worker),
-                              ty_tracer_create(&worker->persistent, media->scene),
-                              ty_arena_nest(&worker->persistent)};
-    scout.cursor->screen_cache = NULL;
-    scout.cursor->probing = true;
-    scout.tracer->media = ty_marcher_tracer_media(scout.cursor);
-    return scout;
+    ty_arena *arena = &worker->persistent;
+    ty_indirect_media media = {ty_march_thread_of(marcher, worker), .need = TY_NEED_RADIANCE};
+    ty_solver_thread thread = {media.thread, TY_CLONE(arena, &media),
+                               ty_tracer_create(arena, marcher->scene), ty_arena_nest(arena)};
+    thread.tracer->media = ty_indirect_media_hooks(thread.media);
+    return thread;
 }
 
-double ty_solver_thread_wall(const ty_solver_thread *scout, const ty_ray *ray, double reach)
+double ty_solver_thread_opaque_distance(const ty_solver_thread *thread, const ty_ray *ray,
+                                        double reach)
 {
-    ty_cast cast = {*ray, {0, reach}, TY_UNSEEN_BY_SCATTERING};
-    for (ty_hit hit;
-         ty_solid_nearest(scout->tracer->scene->world, &scout->tracer->probe, &cast, &hit);
-         cast.along.low = hit.distance)
-        if (hit.leaf->label.opaque)
-            return hit.distance;
-    return INFINITY;
+    return ty_opaque_distance(thread->tracer->scene->world, &thread->tracer->probe, ray, reach);
 }
 
-static ty_segment_radiance integral_along(const ty_solver_thread *scout, const ty_ray *ray,
+static ty_segment_radiance integral_along(const ty_solver_thread *thread, const ty_ray *ray,
                                           double length)
 {
     ty_segment segment = {
-        .ray = *ray, .length = length, .hidden = TY_UNSEEN_BY_SCATTERING, .weight = 1};
-    return ty_gather(scout->cursor, &segment).integral;
+        .ray = *ray, .length = length, .hidden = TY_HIDDEN_FROM_INDIRECT, .weight = 1};
+    return ty_indirect_media_march(thread->media, &segment);
 }
 
-/* One sample of what media add to a surface's light. */
-static ty_rgb skylight(const ty_solver_thread *scout, const ty_indirect_hit *glance, ty_rng *rng)
+/* A one-sample estimate of the light from media that a surface reflects. */
+static ty_rgb skylight(const ty_solver_thread *thread, const ty_indirect_hit *hit, ty_rng *rng)
 {
-    ty_vec3 direction = ty_unit(ty_step(glance->leaving.direction, ty_rng_direction(rng), 0.999));
-    ty_ray ray = {glance->leaving.origin, direction};
+    ty_vec3 direction = ty_unit(ty_step(hit->leaving.direction, ty_rng_direction(rng), 0.999));
+    ty_ray ray = {hit->leaving.origin, direction};
     return ty_rgb_mul(
-        glance->albedo,
-        integral_along(scout, &ray, ty_solver_thread_wall(scout, &ray, INFINITY)).radiance);
+        hit->albedo,
+        integral_along(thread, &ray, ty_solver_thread_opaque_distance(thread, &ray, INFINITY))
+            .radiance);
 }
 
-ty_rgba ty_solver_thread_radiance(const ty_solver_thread *scout, const ty_ray *ray, ty_rng *rng)
+ty_rgba ty_solver_thread_radiance(const ty_solver_thread *thread, const ty_ray *ray, ty_rng *rng)
 {
-    ty_indirect_hit glance = ty_trace_indirect_hit(scout->tracer, ray);
-    if (ty_rgb_peak(glance.albedo) > 0)
-        glance.radiance = ty_rgb_add(glance.radiance, skylight(scout, &glance, rng));
-    float limit = ty_solver_thread_limit(scout);
-    if (isfinite(glance.distance) && ty_rgb_peak(glance.radiance) > limit)
-        glance.radiance = ty_rgb_scale(glance.radiance, limit / ty_rgb_peak(glance.radiance));
-    ty_segment_radiance integral = integral_along(scout, ray, glance.distance);
+    ty_indirect_hit hit = ty_trace_indirect_hit(thread->tracer, ray);
+    if (ty_rgb_peak(hit.albedo) > 0)
+        hit.radiance = ty_rgb_add(hit.radiance, skylight(thread, &hit, rng));
+    float limit = ty_solver_thread_max_radiance(thread);
+    if (isfinite(hit.distance) && ty_rgb_peak(hit.radiance) > limit)
+        hit.radiance = ty_rgb_scale(hit.radiance, limit / ty_rgb_peak(hit.radiance));
+    ty_segment_radiance integral = integral_along(thread, ray, hit.distance);
     ty_rgb radiance =
-        ty_rgb_add(integral.radiance, ty_rgb_mul(integral.transmittance, glance.radiance));
+        ty_rgb_add(integral.radiance, ty_rgb_mul(integral.transmittance, hit.radiance));
     return ty_rgba_with_transparency(ty_rgba_of(&radiance), ty_rgb_grey(integral.radiance));
 }

@@ -3,7 +3,7 @@
 #include "render/path/piecewise_segment.h"
 #include "render/path/track.h"
 #include "render/path/walk.h"
-#include "render/scene/analytic_fog.h"
+#include "render/scene/fog_along.h"
 
 /* The part of the paths that is allotted by the pieces' `bulk` instead of their direct light, with
  * multiple scattering and without. */
@@ -17,7 +17,7 @@ typedef struct camera_segment {
     ty_paths *paths;
     const ty_segment *segment;
     const ty_interior_stack *inside;
-    const ty_light_set *lights;
+    ty_light_set lights;
     ty_scatterer *scatterers;
 } camera_segment;
 
@@ -29,23 +29,25 @@ static ty_rgba radiance_at(const camera_segment *self, const ty_segment_piece *p
     ty_vertex vertex = {{ty_ray_at(&self->segment->ray, t), self->segment->ray.direction},
                         self->scatterers,
                         0,
-                        self->lights};
+                        self->lights,
+                        self->segment->lights};
     ty_rgba transmittance = ty_segment_piece_transmittance(paths, piece, &self->segment->ray, t),
             radiance = {0};
-    if (paths->scene->graph->analytic_fogs.count > 0) {
-        ty_segment_radiance fog = ty_analytic_fog_radiance(paths->scene->graph, self->segment, t);
+    if (ty_scene_has_fog(paths->scene->graph)) {
+        ty_segment_radiance fog = ty_fog_along(paths->scene->graph, self->segment, t, NULL);
         transmittance *= ty_rgba_of(&fog.transmittance);
     }
     float scale = 0;
     for (size_t i = 0; i < piece->count; i++) {
         const ty_segment_medium *present = &piece->media[i];
-        const ty_path_medium *matter = present->matter;
-        if (ty_rgba_is_black(matter->emission) && ty_rgba_is_black(matter->sigma_s))
+        const ty_path_medium *path_medium = present->path_medium;
+        if (ty_rgba_is_black(path_medium->emission) && ty_rgba_is_black(path_medium->sigma_s))
             continue;
-        ty_rgba amount = transmittance * ty_majorant_segment_density(
-                                             paths, matter, &present->majorant, vertex.ray.origin);
-        ty_scatterer scatterer = {matter, amount * matter->sigma_s};
-        radiance += amount * matter->emission;
+        ty_rgba amount =
+            transmittance *
+            ty_majorant_segment_density(paths, path_medium, &present->majorant, vertex.ray.origin);
+        ty_scatterer scatterer = {path_medium, amount * path_medium->sigma_s};
+        radiance += amount * path_medium->emission;
         scale += ty_rgba_peak(scatterer.weight);
         if (!ty_rgba_is_black(scatterer.weight))
             self->scatterers[vertex.count++] = scatterer;
@@ -97,7 +99,7 @@ ty_segment_radiance ty_paths_integrate(ty_paths *paths, const ty_segment *segmen
     ty_piecewise_segment pieces = ty_piecewise_segment_make(paths, segment, path_count);
     ty_segment_radiance integral = {pieces.fog, ty_rgba_rgb(pieces.transmittance)};
     if (pieces.list.count > 0) {
-        camera_segment self = {paths, segment, inside, &paths->scene->light_sets[segment->lights],
+        camera_segment self = {paths, segment, inside, pieces.lights,
                                TY_NEW_ARRAY(paths->scratch, ty_scatterer, pieces.most_media)};
         integral.radiance =
             ty_rgb_add(integral.radiance, ty_rgba_rgb(mean_radiance(&self, &pieces, path_count)));

@@ -1,15 +1,18 @@
 #include "render/path/direct_lighting.h"
 
+#include "render/scene/media.h"
 #include "render/surface/shadow_ray.h"
 
-static ty_rgba response(const ty_vertex *vertex, ty_vec3 direction)
+static ty_rgba response(const ty_render_scene *scene, const ty_vertex *vertex,
+                        const ty_light *light, ty_vec3 direction)
 {
     double mu = ty_dot(vertex->ray.direction, direction);
     ty_rgba sum = {0};
     for (size_t i = 0; i < vertex->count; i++) {
-        const ty_medium *medium = vertex->scatterers[i].matter->medium;
-        sum +=
-            vertex->scatterers[i].weight * medium->light_gain * ty_phase_rgba(&medium->phase, mu);
+        const ty_medium *medium = vertex->scatterers[i].path_medium->medium;
+        if (ty_light_shines_on(scene, light, medium, vertex->surface_group))
+            sum += vertex->scatterers[i].weight * medium->light_gain *
+                   ty_phase_rgba(&medium->phase, mu);
     }
     return sum;
 }
@@ -18,10 +21,10 @@ static ty_rgba response(const ty_vertex *vertex, ty_vec3 direction)
 double ty_direct_lighting_importance(ty_paths *paths, const ty_vertex *vertex)
 {
     double total = 0;
-    paths->offers.count = 0;
-    for (size_t i = 0; i < vertex->lights->count; i++) {
-        uint32_t index = vertex->lights->lights[i];
-        const ty_media_light *media_light = &paths->shared->media->media_lights[index];
+    paths->light_candidates.count = 0;
+    for (size_t i = 0; i < vertex->lights.count; i++) {
+        uint32_t index = vertex->lights.lights[i];
+        const ty_media_light *media_light = &paths->shared->media_lights[index];
         if (!media_light->lights_media)
             continue;
         ty_light_sample to_light = ty_light_sample_at(media_light->light, vertex->ray.origin);
@@ -29,11 +32,12 @@ double ty_direct_lighting_importance(ty_paths *paths, const ty_vertex *vertex)
                         (float)ty_light_strength(media_light->light, vertex->ray.origin, &to_light);
         if (ty_rgba_is_black(color))
             continue;
-        ty_light_candidate candidate = {index, to_light.direction,
-                                        color * response(vertex, to_light.direction),
-                                        ty_rgba_peak(color)};
+        ty_light_candidate candidate = {
+            index, to_light.direction,
+            color * response(paths->scene, vertex, media_light->light, to_light.direction),
+            ty_rgba_peak(color)};
         total += ty_rgba_norm(candidate.radiance);
-        TY_PUSH(paths->arena, paths->offers) = candidate;
+        TY_PUSH(paths->arena, paths->light_candidates) = candidate;
     }
     return total;
 }
@@ -61,11 +65,11 @@ ty_direct_lighting ty_direct_lighting_sample(ty_paths *paths, const ty_vertex *v
     ty_direct_lighting found = {{0}, NULL};
     double total = ty_direct_lighting_importance(paths, vertex), target = sample->light;
     float brightness = 0;
-    for (size_t i = 0; i < paths->offers.count; i++)
-        brightness += paths->offers.items[i].brightness;
+    for (size_t i = 0; i < paths->light_candidates.count; i++)
+        brightness += paths->light_candidates.items[i].brightness;
     budget.least *= brightness;
-    for (size_t i = 0; i < paths->offers.count && total > 0; i++) {
-        ty_light_candidate *candidate = &paths->offers.items[i];
+    for (size_t i = 0; i < paths->light_candidates.count && total > 0; i++) {
+        ty_light_candidate *candidate = &paths->light_candidates.items[i];
         double probability = ty_min(shadow_rays * ty_rgba_norm(candidate->radiance) / total, 1);
         target -= probability;
         if (target >= 0)

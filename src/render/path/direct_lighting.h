@@ -6,7 +6,7 @@
 
 /* One of the media at a point, and the weight of its scattering. */
 typedef struct ty_scatterer {
-    const ty_path_medium *matter;
+    const ty_path_medium *path_medium;
     ty_rgba weight;
 } ty_scatterer;
 
@@ -14,7 +14,8 @@ typedef struct ty_vertex {
     ty_ray ray; /* The point, and the direction in which the path arrived. */
     const ty_scatterer *scatterers;
     size_t count;
-    const ty_light_set *lights;
+    ty_light_set lights;    /* All that may shine on the scatterers. */
+    unsigned surface_group; /* As for ty_light_shines_on(). */
 } ty_vertex;
 
 /* The unshadowed contribution of one light. */

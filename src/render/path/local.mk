@@ -2,6 +2,7 @@ core_sources += \
 	src/render/path/camera_segment.c src/render/path/camera_segment.h \
 	src/render/path/collision.c src/render/path/collision.h \
 	src/render/path/direct_lighting.c src/render/path/direct_lighting.h \
+	src/render/path/majorant_grid.c src/render/path/majorant_grid.h \
 	src/render/path/path.c src/render/path/path.h \
 	src/render/path/phase_sampler.c src/render/path/phase_sampler.h \
 	src/render/path/piecewise_segment.c src/render/path/piecewise_segment.h \

@@ -1,9 +1,13 @@
 #include "render/path/path.h"
 
 #include "render/path/camera_segment.h"
+#include "render/path/majorant_grid.h"
 #include "render/path/ratio_tracking.h"
 #include "render/path/walk.h"
 #include "render/surface/trace.h"
+
+/* The bytes of majorants that a thread keeps. */
+enum { BOUNDS_BUDGET = 96 << 20 };
 
 typedef TY_LIST(ty_phase_sampler) phase_samplers;
 
@@ -25,38 +29,32 @@ static ty_phase_sampler phase_sampler_for(ty_arena *arena, phase_samplers *known
 
 static ty_path_medium path_medium_of(const ty_medium *medium, const ty_sampling_context *sampling)
 {
-    ty_path_medium matter = {.medium = medium,
-                             .plot = ty_bounds_grid_make(medium, sampling),
-                             .sigma_t = ty_rgba_of(&medium->sigma_t),
-                             .sigma_s = ty_rgba_of(&medium->sigma_s),
-                             .emission = ty_rgba_of(&medium->emission),
-                             .diffusing = medium->orders != TY_ORDERS_ONE,
-                             .surplus = ty_rgb_peak(medium->emission)};
+    ty_path_medium path_medium = {.medium = medium,
+                                  .majorants = ty_majorant_grid(medium, sampling),
+                                  .sigma_t = ty_rgba_of(&medium->sigma_t),
+                                  .sigma_s = ty_rgba_of(&medium->sigma_s),
+                                  .emission = ty_rgba_of(&medium->emission),
+                                  .multiple_scattering = medium->orders != TY_ORDERS_ONE,
+                                  .surplus = ty_rgb_peak(medium->emission)};
     for (int c = 0; c < 3; c++)
-        if (fabsf(matter.sigma_s[c]) > fabsf(matter.sigma_t[c]))
-            matter.surplus = fmaxf(matter.surplus, fabsf(matter.sigma_s[c]));
-    return matter;
+        if (fabsf(path_medium.sigma_s[c]) > fabsf(path_medium.sigma_t[c]))
+            path_medium.surplus = fmaxf(path_medium.surplus, fabsf(path_medium.sigma_s[c]));
+    return path_medium;
 }
 
-const ty_path_scene *ty_paths_prepare(ty_arena *arena, const ty_media *media)
+const ty_path_scene *ty_paths_prepare(ty_arena *arena, const ty_render_scene *scene,
+                                      const ty_media *media, const ty_media_light *media_lights)
 {
-    ty_path_scene *shared = TY_NEW(arena, ty_path_scene);
-    for (size_t i = 0; i < media->containers.count; i++)
-        shared->matter_count += media->containers.items[i].medium_count;
-    ty_path_medium *path_media = TY_NEW_ARRAY(arena, ty_path_medium, shared->matter_count);
+    ty_path_medium *path_media = TY_NEW_ARRAY(arena, ty_path_medium, media->all.count);
     phase_samplers known = {0};
-    for (size_t i = 0; i < media->containers.count; i++)
-        for (size_t j = 0; j < media->containers.items[i].medium_count; j++) {
-            const ty_medium *medium = &media->containers.items[i].media[j];
-            ty_path_medium *matter = &path_media[medium->number];
-            *matter = path_medium_of(medium, &media->sampling);
-            if (matter->diffusing)
-                matter->turner = phase_sampler_for(arena, &known, &medium->phase);
-            shared->diffusing |= matter->diffusing;
-        }
-    shared->media = media;
-    shared->matters = path_media;
-    return shared;
+    for (size_t i = 0; i < media->all.count; i++) {
+        path_media[i] = path_medium_of(media->all.items[i], &media->sampling);
+        if (path_media[i].multiple_scattering)
+            path_media[i].phase_sampler =
+                phase_sampler_for(arena, &known, &media->all.items[i]->phase);
+    }
+    ty_path_scene shared = {scene, media, media_lights, path_media, media->multiple_scattering};
+    return TY_CLONE(arena, &shared);
 }
 
 static ty_segment_radiance integrate(void *context, ty_tracer *tracer, const ty_segment *segment,
@@ -98,16 +96,14 @@ ty_paths *ty_paths_create(const ty_path_scene *shared, ty_worker *worker)
     ty_arena *arena = &worker->persistent;
     ty_paths *paths = TY_NEW(arena, ty_paths);
     paths->shared = shared;
-    paths->scene = shared->media->scene;
+    paths->scene = shared->scene;
     paths->arena = arena;
     paths->scratch = ty_arena_nest(arena);
     paths->tracer = ty_tracer_create(arena, paths->scene);
     paths->tracer->media = ty_paths_tracer_media(paths);
     paths->tracer->path_count = 1;
     paths->rng = &paths->tracer->rng;
-    paths->cursor.media = shared->media;
-    paths->cursor.probe.arena = arena;
-    paths->forest = ty_bounds_cache_create(arena, shared->matter_count);
+    paths->media_thread = ty_media_thread_create(shared->media, worker, BOUNDS_BUDGET);
     return paths;
 }
 
@@ -116,10 +112,9 @@ void ty_paths_report(const ty_paths *paths, ty_stats *stats)
     const ty_stat rows[] = {
         {"path", "paths", TY_STAT_COUNT, (double)paths->counts.paths},
         {"path", "collisions", TY_STAT_COUNT, (double)paths->counts.collisions},
-        {"path", "shadow rays", TY_STAT_COUNT, (double)paths->counts.beams},
-        {"path", "density samples", TY_STAT_COUNT, (double)paths->counts.densities},
-        {"path", "cells bounded", TY_STAT_COUNT, (double)paths->forest.examined},
+        {"path", "shadow rays", TY_STAT_COUNT, (double)paths->counts.shadow_rays},
     };
     for (size_t i = 0; i < TY_COUNT(rows); i++)
         ty_stats_add(stats, rows[i]);
+    ty_media_thread_report(paths->media_thread, "path", stats);
 }

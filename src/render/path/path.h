@@ -5,7 +5,8 @@
 
 #include "render/path/state.h"
 
-const ty_path_scene *ty_paths_prepare(ty_arena *arena, const ty_media *media);
+const ty_path_scene *ty_paths_prepare(ty_arena *arena, const ty_render_scene *scene,
+                                      const ty_media *media, const ty_media_light *media_lights);
 
 /* The result lives in the worker's persistent arena. */
 ty_paths *ty_paths_create(const ty_path_scene *shared, ty_worker *worker);

@@ -4,7 +4,8 @@
 
 #include "medium/ray_interval.h"
 #include "render/path/track.h"
-#include "render/scene/analytic_fog.h"
+#include "render/scene/fog_along.h"
+#include "render/scene/media.h"
 
 /* A piece has at most this optical depth, this fraction of a medium's interval or of a light's
  * cone, and this fraction of its distance from a light. */
@@ -25,7 +26,7 @@ typedef struct light_approach {
 typedef struct splitter {
     ty_paths *paths;
     const ty_segment *segment;
-    const ty_light_set *lights;
+    ty_fog_walk fog;
     int path_count;
     TY_LIST(light_approach) approaches;
     ty_track *waiting, *end;
@@ -88,17 +89,19 @@ static double find_end(splitter *self, double t)
     for (size_t i = 0; i < self->active_count; i++) {
         ty_track *track = self->active[i];
         const ty_majorant_segment *majorant =
-            ty_track_leg(self->paths, track, &self->segment->ray, t);
+            ty_track_majorant(self->paths, track, &self->segment->ray, t);
         end = ty_min(end, majorant->until);
         if (ty_majorant_segment_peak(majorant) == 0)
             continue;
         sigma += ty_majorant_segment_peak(majorant) *
-                 ty_live_peak(track->matter->sigma_t, self->found.transmittance);
-        scatters |= !ty_rgba_is_black(track->matter->sigma_s);
+                 ty_live_peak(track->path_medium->sigma_t, self->found.transmittance);
+        scatters |= !ty_rgba_is_black(track->path_medium->sigma_s);
         if (majorant->low < majorant->high)
             end = ty_min(end, t + most_of_track * ty_range_width(track->along));
     }
     end = ty_min(ty_min(end, t + most_depth / sigma), scatters ? end_by_lights(self, t) : INFINITY);
+    if (self->active_count > 0 && ty_scene_has_fog(self->paths->scene->graph))
+        end = ty_min(end, t + ty_fog_walk_limit(&self->fog, t, end - t));
     return ty_max(end, nextafter(t, INFINITY));
 }
 
@@ -114,11 +117,11 @@ static ty_rgba comb(splitter *self, const ty_medium *medium, ty_range along, int
         for (int i = 0; i < TY_LANES; i++)
             ty_nodes_set(&nodes, i,
                          ty_ray_at(&self->segment->ray, first + step * (k * TY_LANES + i)));
-        ty_medium_sample(medium, &nodes, values);
+        ty_medium_density(medium, &nodes, values);
         sum +=
             (ty_rgba){ty_float8_sum(values[0]), ty_float8_sum(values[1]), ty_float8_sum(values[2])};
     }
-    self->paths->counts.densities += (size_t)batches * TY_LANES;
+    self->paths->media_thread->counts.densities += (size_t)batches * TY_LANES;
     return sum / (float)(batches * TY_LANES);
 }
 
@@ -127,8 +130,8 @@ static ty_rgba comb(splitter *self, const ty_medium *medium, ty_range along, int
  * Pantaleoni and Novak (2021). */
 static ty_rgba measure(splitter *self, ty_segment_medium *present, ty_range along)
 {
-    const ty_medium *medium = present->matter->medium;
-    ty_rgba depth = present->matter->sigma_t * (float)ty_range_width(along);
+    const ty_medium *medium = present->path_medium->medium;
+    ty_rgba depth = present->path_medium->sigma_t * (float)ty_range_width(along);
     float spread = present->majorant.high - present->majorant.low;
     present->mean = ty_rgba_all(present->majorant.low);
     if (spread == 0)
@@ -138,7 +141,7 @@ static ty_rgba measure(splitter *self, ty_segment_medium *present, ty_range alon
     present->mean = comb(self, medium, along, batches);
     ty_rgba transmitted = ty_beer_transmittance(depth * present->mean);
     double gaps = ty_rng_gap(self->paths->rng);
-    while (gaps < 1 && medium->dims) {
+    while (gaps < 1 && medium->attenuates) {
         transmitted *= 1 + depth * (present->mean - comb(self, medium, along, batches));
         gaps += ty_rng_gap(self->paths->rng);
     }
@@ -158,22 +161,40 @@ static void estimate_importance(splitter *self, ty_segment_piece *piece)
                          self->segment->ray.direction},
                         self->scatterers,
                         0,
-                        self->lights};
+                        self->found.lights,
+                        self->segment->lights};
     for (size_t i = 0; i < piece->count; i++) {
         const ty_segment_medium *present = &piece->media[i];
-        const ty_path_medium *matter = present->matter;
+        const ty_path_medium *path_medium = present->path_medium;
         ty_rgba amount = transmittance * (float)ty_range_width(piece->along) *
                          (magnitudes(present->mean) +
                           least_density * (float)ty_majorant_segment_peak(&present->majorant));
-        double emitted = ty_rgba_norm(amount * matter->emission);
+        double emitted = ty_rgba_norm(amount * path_medium->emission);
         piece->lit += emitted;
-        piece->bulk += emitted + ty_rgba_norm(amount * matter->sigma_s);
-        self->found.multiple_scattering |= matter->diffusing;
-        if (!ty_rgba_is_black(matter->sigma_s))
-            self->scatterers[middle.count++] = (ty_scatterer){matter, amount * matter->sigma_s};
+        piece->bulk += emitted + ty_rgba_norm(amount * path_medium->sigma_s);
+        self->found.multiple_scattering |= path_medium->multiple_scattering;
+        if (!ty_rgba_is_black(path_medium->sigma_s))
+            self->scatterers[middle.count++] =
+                (ty_scatterer){path_medium, amount * path_medium->sigma_s};
     }
     if (middle.count > 0)
         piece->lit += ty_direct_lighting_importance(self->paths, &middle);
+}
+
+/* The light that the piece takes from behind is replaced by the fog in front of it. `before` is the
+ * transmittance up to the piece, over which it is taken to fall exponentially. */
+static void add_fog(splitter *self, ty_range along, ty_rgba before)
+{
+    const ty_rule *rule = &self->paths->shared->media->sampling.gauss;
+    ty_fog_nodes fog;
+    ty_fog_walk_nodes(&self->fog, along, rule->places, &fog);
+    for (int c = 0; c < 3; c++) {
+        float after = self->found.transmittance[c], kept = after / before[c];
+        ty_float8 weights =
+            rule->weights * ty_float8_exp(rule->places * (kept > 0 ? logf(kept) : 0));
+        self->found.fog.at[c] +=
+            (before[c] - after) * ty_float8_sum(weights * fog.radiance[c]) / ty_float8_sum(weights);
+    }
 }
 
 static void add_piece(splitter *self, ty_range along)
@@ -183,17 +204,14 @@ static void add_piece(splitter *self, ty_range along)
     ty_segment_piece piece = {along, self->found.transmittance, media, 0, 0, 0};
     for (size_t i = 0; i < self->active_count; i++) {
         const ty_track *track = self->active[i];
-        if (ty_majorant_segment_peak(&track->leg) == 0)
+        if (ty_majorant_segment_peak(&track->majorant) == 0)
             continue;
-        media[piece.count] = (ty_segment_medium){.matter = track->matter, .majorant = track->leg};
+        media[piece.count] =
+            (ty_segment_medium){.path_medium = track->path_medium, .majorant = track->majorant};
         self->found.transmittance *= measure(self, &media[piece.count++], along);
     }
-    const ty_scene *graph = self->paths->scene->graph;
-    if (graph->analytic_fogs.count > 0)
-        self->found.fog = ty_analytic_fog_over(
-            graph, self->segment, along,
-            &(ty_segment_radiance){self->found.fog, ty_rgba_rgb(piece.transmittance)},
-            &(ty_segment_radiance){self->found.fog, ty_rgba_rgb(self->found.transmittance)});
+    if (ty_scene_has_fog(self->paths->scene->graph))
+        add_fog(self, along, piece.transmittance);
     estimate_importance(self, &piece);
     if (piece.bulk > 0 && isfinite(piece.bulk + piece.lit))
         TY_PUSH(self->paths->scratch, self->found.list) = piece;
@@ -218,28 +236,30 @@ static int compare_starts(const void *a, const void *b)
     const ty_track *first = a, *second = b;
     if (first->along.low != second->along.low)
         return first->along.low < second->along.low ? -1 : 1;
-    return first->matter < second->matter ? -1 : first->matter > second->matter;
+    return first->path_medium < second->path_medium ? -1 : first->path_medium > second->path_medium;
 }
 
 ty_piecewise_segment ty_piecewise_segment_make(ty_paths *paths, const ty_segment *segment,
                                                int path_count)
 {
     const ty_media *media = paths->shared->media;
-    splitter self = {paths, segment, &paths->scene->light_sets[segment->lights], path_count,
+    splitter self = {paths, segment, ty_fog_walk_start(paths->scene->graph, segment), path_count,
                      .found.transmittance = ty_rgba_all(1)};
-    ty_tracks *tracks = &paths->flight_tracks;
+    ty_tracks *tracks = &paths->path_tracks;
     ty_tracks_find(paths, tracks, &segment->ray, segment->length, segment->hidden);
     if (tracks->count == 0)
         return self.found;
     qsort(tracks->items, tracks->count, sizeof *tracks->items, compare_starts);
+    self.found.lights = ty_lights_on_media(paths->scratch, paths->scene,
+                                           &paths->media_thread->intervals, segment->lights);
     self.waiting = tracks->items;
     self.end = tracks->items + tracks->count;
     self.active = TY_NEW_ARRAY(paths->scratch, ty_track *, tracks->count);
     self.scatterers = TY_NEW_ARRAY(paths->scratch, ty_scatterer, tracks->count);
     self.found.most_media = tracks->count;
-    for (size_t i = 0; i < self.lights->count; i++)
-        add_approach(&self, &media->media_lights[self.lights->lights[i]],
-                     ty_min(segment->length, media->sampling.horizon));
+    for (size_t i = 0; i < self.found.lights.count; i++)
+        add_approach(&self, &paths->shared->media_lights[self.found.lights.lights[i]],
+                     ty_min(segment->length, media->sampling.max_distance));
 
     double t = 0;
     do {
@@ -260,17 +280,17 @@ ty_rgba ty_segment_piece_transmittance(ty_paths *paths, const ty_segment_piece *
     ty_rgba transmittance = piece->transmittance, sigma = {0};
     for (size_t i = 0; i < piece->count; i++) {
         const ty_segment_medium *present = &piece->media[i];
-        const ty_path_medium *matter = present->matter;
+        const ty_path_medium *path_medium = present->path_medium;
         double rate = probes * (present->majorant.high - present->majorant.low) *
-                      ty_live_peak(matter->sigma_t, piece->transmittance);
-        sigma += matter->sigma_t * present->mean;
+                      ty_live_peak(path_medium->sigma_t, piece->transmittance);
+        sigma += path_medium->sigma_t * present->mean;
         for (double at = piece->along.low; rate > 0;) {
             at += ty_rng_gap(paths->rng) / rate;
             if (at >= t)
                 break;
-            ty_rgba density =
-                ty_majorant_segment_density(paths, matter, &present->majorant, ty_ray_at(ray, at));
-            transmittance *= 1 - matter->sigma_t * (density - present->mean) / (float)rate;
+            ty_rgba density = ty_majorant_segment_density(paths, path_medium, &present->majorant,
+                                                          ty_ray_at(ray, at));
+            transmittance *= 1 - path_medium->sigma_t * (density - present->mean) / (float)rate;
         }
     }
     return transmittance * ty_beer_transmittance(sigma * (float)(t - piece->along.low));

@@ -7,7 +7,7 @@
 
 /* One medium in one piece. */
 typedef struct ty_segment_medium {
-    const ty_path_medium *matter;
+    const ty_path_medium *path_medium;
     ty_majorant_segment majorant;
     ty_rgba mean; /* An estimate of its mean density. */
 } ty_segment_medium;
@@ -25,11 +25,12 @@ typedef struct ty_segment_piece {
 
 typedef struct ty_piecewise_segment {
     TY_LIST(ty_segment_piece) list; /* The pieces that may add radiance, in order. */
+    ty_light_set lights;            /* All that may shine on them. */
     size_t most_media;
     bool multiple_scattering; /* Some medium scatters more than once. */
     ty_rgba transmittance;
 
-    /* The radiance of analytic fog in front of the media, where they hide what is behind. */
+    /* The radiance of fog in front of the media, where they hide what is behind. */
     ty_rgb fog;
 } ty_piecewise_segment;
 

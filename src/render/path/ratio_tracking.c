@@ -49,17 +49,17 @@ static bool apply_depth(tracker *self)
 
 /* Integrates a control density exactly, and corrects for the residual at random points. If the
  * bounds are far apart, the control is the lower one, which keeps every factor below 1. */
-static bool cross_segment(tracker *self, const ty_path_medium *matter,
+static bool cross_segment(tracker *self, const ty_path_medium *path_medium,
                           const ty_majorant_segment *majorant, double t)
 {
     float control =
         2 * majorant->low > majorant->high ? (majorant->low + majorant->high) / 2 : majorant->low;
     double rate = (double)(majorant->high - majorant->low) *
-                  ty_live_peak(matter->sigma_t, self->light) * self->budget.probes;
+                  ty_live_peak(path_medium->sigma_t, self->light) * self->budget.probes;
     for (;;) {
         bool probed = rate * (majorant->until - t) > self->gap;
         double step = probed ? self->gap / rate : majorant->until - t;
-        self->tau += matter->sigma_t * (float)(control * step);
+        self->tau += path_medium->sigma_t * (float)(control * step);
         if (ty_rgba_peak(self->tau) > 1 && !apply_depth(self))
             return false;
         if (!probed) {
@@ -67,9 +67,9 @@ static bool cross_segment(tracker *self, const ty_path_medium *matter,
             return true;
         }
         t += step;
-        ty_rgba density =
-            ty_majorant_segment_density(self->paths, matter, majorant, ty_ray_at(&self->ray, t));
-        self->light *= 1 - matter->sigma_t * (density - control) / (float)rate;
+        ty_rgba density = ty_majorant_segment_density(self->paths, path_medium, majorant,
+                                                      ty_ray_at(&self->ray, t));
+        self->light *= 1 - path_medium->sigma_t * (density - control) / (float)rate;
         self->gap = ty_rng_gap(self->paths->rng);
         if (!ty_roulette(self->paths->rng, &self->light, self->budget.least))
             return false;
@@ -80,9 +80,9 @@ static bool cross_track(tracker *self, ty_track *track)
 {
     double t = track->along.low;
     while (t < track->along.high) {
-        const ty_majorant_segment *majorant = ty_track_leg(self->paths, track, &self->ray, t);
+        const ty_majorant_segment *majorant = ty_track_majorant(self->paths, track, &self->ray, t);
         if (ty_majorant_segment_peak(majorant) > 0 &&
-            !cross_segment(self, track->matter, majorant, t))
+            !cross_segment(self, track->path_medium, majorant, t))
             return false;
         t = majorant->until;
     }
@@ -93,31 +93,32 @@ static bool cross_track(tracker *self, ty_track *track)
  * start; see attenuation_start.h. */
 static double attenuated_end(tracker *self, const ty_track *track, double distance)
 {
-    if (!track->matter->medium->container->solid)
+    if (!track->path_medium->medium->container->solid)
         return 0;
     if (track->along.high < distance)
         return track->along.high;
     ty_ray back = {ty_ray_at(&self->ray, distance), ty_negate(self->ray.direction)};
-    return distance - ty_attenuation_start(&self->paths->cursor, &back, distance);
+    return distance -
+           ty_attenuation_start(self->paths->scene, self->paths->media_thread, &back, distance);
 }
 
 ty_rgba ty_ratio_track(ty_paths *paths, size_t index, ty_vec3 point,
                        const ty_light_sample *to_light, ty_rgba radiance, ty_ray_budget budget)
 {
-    const ty_media_light *media_light = &paths->shared->media->media_lights[index];
-    if (!media_light->dimmed || to_light->distance <= 0)
+    const ty_media_light *media_light = &paths->shared->media_lights[index];
+    if (!media_light->has_occluders || to_light->distance <= 0)
         return radiance;
     tracker self = {paths, {point, to_light->direction}, budget, radiance,
                     {0},   ty_rng_gap(paths->rng)};
-    ty_tracks *tracks = &paths->beam_tracks;
+    ty_tracks *tracks = &paths->shadow_tracks;
     ty_tracks_find(paths, tracks, &self.ray, to_light->distance, TY_OBJECT_NO_SHADOW);
-    paths->counts.beams++;
+    paths->counts.shadow_rays++;
     for (size_t i = 0; i < tracks->count; i++) {
         ty_track *track = &tracks->items[i];
-        const ty_medium *medium = track->matter->medium;
-        if (!medium->dims)
+        const ty_medium *medium = track->path_medium->medium;
+        if (!medium->attenuates)
             continue;
-        if (!ty_light_point_is_attenuated(media_light->light_points, medium->container))
+        if (!ty_light_point_is_attenuated(media_light->points, medium->container))
             track->along.high = attenuated_end(&self, track, to_light->distance);
         if (!cross_track(&self, track))
             return ty_rgba_all(0);

@@ -1,47 +1,37 @@
 #include "render/path/track.h"
 
-static void add_track(ty_paths *paths, ty_tracks *tracks, const ty_path_medium *matter,
+static void add_track(ty_paths *paths, ty_tracks *tracks, const ty_path_medium *path_medium,
                       ty_range along)
 {
     ty_track *track = &TY_PUSH(paths->arena, *tracks), *first = tracks->items;
-    if (track > first && matter->medium->strength > first->matter->medium->strength) {
+    if (track > first &&
+        path_medium->medium->error_scale > first->path_medium->medium->error_scale) {
         *track = *first;
         track = first;
     }
-    track->matter = matter;
+    track->path_medium = path_medium;
     track->along = along;
-    track->begun = false;
+    track->started = false;
 }
 
 void ty_tracks_find(ty_paths *paths, ty_tracks *tracks, const ty_ray *ray, double reach,
                     unsigned hidden)
 {
-    const ty_media *media = paths->shared->media;
-    ty_range along = {0, ty_min(reach, media->sampling.horizon)};
+    const ty_medium_intervals *intervals = ty_media_along(paths->media_thread, ray, reach, hidden);
     tracks->count = 0;
-    ty_bvh_walk walk;
-    ty_bvh_walk_start(&walk, &media->bvh, ray, 0);
-    for (uint32_t item; ty_bvh_walk_next(&walk, along.high, &item);) {
-        const ty_container *container = &media->containers.items[item];
-        if (container->flags & hidden)
-            continue;
-        const ty_spans *spans = ty_container_spans(container, &paths->cursor.probe, ray, along);
-        for (size_t i = 0; i < spans->count; i++)
-            for (size_t j = 0; j < container->medium_count; j++)
-                add_track(paths, tracks, &paths->shared->matters[container->media[j].number],
-                          spans->items[i]);
-    }
+    for (const ty_medium_interval *own = intervals->items; own < TY_END(*intervals); own++)
+        add_track(paths, tracks, &paths->shared->path_media[own->medium->number], own->along);
 }
 
-ty_rgba ty_majorant_segment_density(ty_paths *paths, const ty_path_medium *matter,
-                                    const ty_majorant_segment *leg, ty_vec3 point)
+ty_rgba ty_majorant_segment_density(ty_paths *paths, const ty_path_medium *path_medium,
+                                    const ty_majorant_segment *majorant, ty_vec3 point)
 {
-    if (leg->low == leg->high)
-        return ty_rgba_all(leg->low);
+    if (majorant->low == majorant->high)
+        return ty_rgba_all(majorant->low);
     double values[TY_MOST_CHANNELS];
-    ty_field_sample(matter->medium->field, &(ty_eval_point){.point = point}, values);
-    paths->counts.densities++;
-    if (matter->medium->channels == 1)
+    ty_field_sample(path_medium->medium->field, &(ty_eval_point){.point = point}, values);
+    paths->media_thread->counts.densities++;
+    if (path_medium->medium->channels == 1)
         return ty_rgba_all((float)values[0]);
     return (ty_rgba){(float)values[0], (float)values[1], (float)values[2]};
 }

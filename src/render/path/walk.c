@@ -30,7 +30,7 @@ enum { LONG_WALK = 1024, MOST_AIMED = 256 };
 /* One random walk. Its branches wait on the stack in `paths`. */
 typedef struct walk {
     ty_paths *paths;
-    const ty_light_set *lights;
+    unsigned surface_group; /* As for ty_light_shines_on(). */
     ty_rgba sum;
     int aimed;
 } walk;
@@ -50,7 +50,7 @@ static void launch(walk *self, ty_path_state path, float importance)
         path.weight *= ty_rng_unit(rng) < survival ? 1 / survival : 0;
     }
     if (ty_roulette(rng, &path.weight, least_weight / importance))
-        TY_PUSH(self->paths->arena, self->paths->walkers) = path;
+        TY_PUSH(self->paths->arena, self->paths->pending_paths) = path;
 }
 
 /* Samples the phase function. A path that happens to head for a light meets the forward peak at its
@@ -108,7 +108,12 @@ static const ty_light_candidate *add_direct_light(walk *self, ty_path_state *pat
             return NULL;
         scatterer.weight /= deep_light_probability;
     }
-    ty_vertex vertex = {{point, path->state.ray.direction}, &scatterer, 1, self->lights};
+    unsigned own = scatterer.path_medium->medium->container->light_group;
+    ty_vertex vertex = {{point, path->state.ray.direction},
+                        &scatterer,
+                        1,
+                        self->paths->scene->light_sets[own != 0 ? own : self->surface_group],
+                        self->surface_group};
     float least = least_light * (float)ty_min(path->events / 8.0, 1);
     ty_direct_lighting found =
         ty_direct_lighting_sample(self->paths, &vertex, sample, 1, (ty_ray_budget){least, 1});
@@ -120,14 +125,14 @@ static const ty_light_candidate *add_direct_light(walk *self, ty_path_state *pat
 
 static void scatter(walk *self, ty_path_state *path, const ty_collision *collision)
 {
-    const ty_path_medium *matter = collision->matter;
+    const ty_path_medium *path_medium = collision->path_medium;
     ty_sample_vector sample = ty_sample_vector_random(self->paths->rng);
     path->state.ray.origin = ty_ray_at(&path->state.ray, collision->distance);
     const ty_light_candidate *light = add_direct_light(
-        self, path, path->state.ray.origin, (ty_scatterer){matter, path->weight}, &sample);
+        self, path, path->state.ray.origin, (ty_scatterer){path_medium, path->weight}, &sample);
     self->paths->counts.collisions++;
-    if (matter->diffusing)
-        sample_phase(self, path, &matter->turner, light, sample.turn);
+    if (path_medium->multiple_scattering)
+        sample_phase(self, path, &path_medium->phase_sampler, light, sample.turn);
 }
 
 /* Chooses between scattering and a null collision by their weights, and leaves absorption to the
@@ -135,18 +140,18 @@ static void scatter(walk *self, ty_path_state *path, const ty_collision *collisi
  * scatters. */
 static bool collide(walk *self, ty_path_state *path, const ty_collision *collision)
 {
-    const ty_path_medium *matter = collision->matter;
-    ty_rgba extinction = matter->sigma_t * collision->share;
+    const ty_path_medium *path_medium = collision->path_medium;
+    ty_rgba extinction = path_medium->sigma_t * collision->weight;
     ty_rgba transmitted = path->weight * (1 - extinction), scattered = {0};
-    if (matter->diffusing || !path->media_only) {
-        ty_rgba scattering = matter->sigma_s * collision->share;
+    if (path_medium->multiple_scattering || !path->media_only) {
+        ty_rgba scattering = path_medium->sigma_s * collision->weight;
         scattered = path->weight * capped(scattering, extinction);
-        self->sum += path->weight * matter->emission * collision->share;
+        self->sum += path->weight * path_medium->emission * collision->weight;
         ty_rgba surplus = path->weight * scattering - scattered;
         if (!ty_rgba_is_black(surplus)) {
             ty_sample_vector sample = ty_sample_vector_random(self->paths->rng);
             add_direct_light(self, path, ty_ray_at(&path->state.ray, collision->distance),
-                             (ty_scatterer){matter, surplus}, &sample);
+                             (ty_scatterer){path_medium, surplus}, &sample);
         }
     }
     float turning = ty_rgba_norm(scattered), going = ty_rgba_norm(transmitted),
@@ -277,7 +282,7 @@ static void pass_surface(walk *self, ty_path_state path, const ty_hit *hit)
 static void trace_path(walk *self, ty_path_state path)
 {
     const ty_render_scene *scene = self->paths->scene;
-    path.state.hidden |= TY_UNSEEN_BY_SCATTERING;
+    path.state.hidden |= TY_HIDDEN_FROM_INDIRECT;
     ty_cast cast = {path.state.ray, {0, INFINITY}, path.state.hidden};
     ty_hit hit;
     bool met = scene->world->child_count > 0 &&
@@ -298,8 +303,8 @@ static ty_rgba finish(walk *self)
 {
     ty_paths *paths = self->paths;
     ty_interior_stack **spare = paths->tracer->interior_pool.spare;
-    while (paths->walkers.count > 0)
-        trace_path(self, paths->walkers.items[--paths->walkers.count]);
+    while (paths->pending_paths.count > 0)
+        trace_path(self, paths->pending_paths.items[--paths->pending_paths.count]);
     paths->tracer->interior_pool.spare = spare;
     return isfinite(ty_rgba_norm(self->sum)) ? self->sum : ty_rgba_all(0);
 }
@@ -307,10 +312,10 @@ static ty_rgba finish(walk *self)
 /* A scatterer's weight for indirect light, for which its albedo is at most 1. */
 static ty_rgba indirect_weight(const ty_scatterer *scatterer)
 {
-    const ty_path_medium *matter = scatterer->matter;
-    ty_rgba weight = {0}, most = capped(matter->sigma_s, matter->sigma_t);
-    for (int c = 0; c < 3 && matter->diffusing; c++)
-        weight[c] = most[c] > 0 ? scatterer->weight[c] * (most[c] / matter->sigma_s[c]) : 0;
+    const ty_path_medium *path_medium = scatterer->path_medium;
+    ty_rgba weight = {0}, most = capped(path_medium->sigma_s, path_medium->sigma_t);
+    for (int c = 0; c < 3 && path_medium->multiple_scattering; c++)
+        weight[c] = most[c] > 0 ? scatterer->weight[c] * (most[c] / path_medium->sigma_s[c]) : 0;
     return weight;
 }
 
@@ -327,10 +332,11 @@ ty_rgba ty_walk_from_vertex(ty_paths *paths, const ty_vertex *vertex,
         target -= ty_rgba_norm(weight);
         if (target >= 0)
             continue;
-        walk self = {.paths = paths, .lights = vertex->lights};
+        walk self = {.paths = paths, .surface_group = vertex->surface_group};
         ty_path_state path = path_along(vertex->ray, inside);
         path.weight = weight / ty_rgba_peak(weight);
-        sample_phase(&self, &path, &vertex->scatterers[i].matter->turner, light, sample->turn);
+        sample_phase(&self, &path, &vertex->scatterers[i].path_medium->phase_sampler, light,
+                     sample->turn);
         return finish(&self) * (float)(total / ty_rgba_norm(path.weight));
     }
     return ty_rgba_all(0);
@@ -340,14 +346,13 @@ ty_rgba ty_walk_from_surface(ty_paths *paths, ty_tracer *tracer, const ty_ray_st
                              const ty_hit *hit)
 {
     float scale = ty_rgba_peak(ty_interaction_albedo(tracer));
-    if (!paths->shared->diffusing || scale == 0)
+    if (!paths->shared->multiple_scattering || scale == 0)
         return ty_rgba_all(0);
     ty_contact contact = ty_hit_contact(hit, &state->ray);
     ty_sample_vector sample = ty_sample_vector_random(paths->rng);
     ty_accumulator sum = {0};
     for (int i = 0; i < tracer->path_count; i++, ty_sample_vector_advance(&sample)) {
-        walk self = {.paths = paths,
-                     .lights = &paths->scene->light_sets[ty_surface_of(hit->leaf)->lights]};
+        walk self = {.paths = paths, .surface_group = ty_surface_of(hit->leaf)->lights};
         ty_path_state path = leave_diffusely(tracer, state, &contact, &sample);
         path.weight /= scale;
         launch(&self, path, 1);

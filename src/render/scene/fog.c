@@ -2,10 +2,11 @@
 
 #include "field/noise.h"
 
-/* How far POV-Ray takes an escaping ray to go, and so how much a very thin fog hides the sky. */
-static const double endless = 2e10;
+/* The length that POV-Ray gives to a ray that hits nothing. It decides how much a very thin fog
+ * hides the sky. */
+static const double escape_distance = 2e10;
 
-static const ty_segment_radiance no_integral = {.transmittance.at = {1, 1, 1}};
+static const ty_segment_radiance transparent = {.transmittance.at = {1, 1, 1}};
 
 /* Ground fog has density 1 below a height of 0, and 1 / (1 + height^2) above. */
 static double ground_density(double height)
@@ -13,7 +14,8 @@ static double ground_density(double height)
     return height > 0 ? 1 / (1 + height * height) : 1;
 }
 
-/* Its mean between two heights. The arc tangents are subtracted as one, to lose no digits. */
+/* Its mean between two heights. The difference of arc tangents is computed as one arc tangent, to
+ * avoid cancellation. */
 static double mean_ground_density(double low, double high)
 {
     if (high <= 0 || low == high)
@@ -33,15 +35,17 @@ static double mean_density(const ty_fog *fog, const ty_ray *ray, double length)
     return mean_ground_density(ty_min(start, end), ty_max(start, end));
 }
 
-/* Turbulence shortens a ray's way through fog, and less so the longer it is. */
-static double stirred_length(const ty_fog *fog, const ty_ray *ray, double length, int generator)
+/* Turbulence shortens the effective length of a ray in fog. The effect fades as the ray gets
+ * longer. */
+static double turbulent_length(const ty_fog *fog, const ty_ray *ray, double length, int generator)
 {
-    const double deepest = 20; /* In fog distances; beyond it the effect is below 1e-8. */
-    if (ty_magnitude(fog->turbulence.amount) == 0 || length > deepest * fog->distance)
+    const double max_depth = 20; /* In fog distances; beyond it the effect is below 1e-8. */
+    if (ty_magnitude(fog->turbulence.amount) == 0 || length > max_depth * fog->distance)
         return length;
     ty_vec3 middle = ty_mul(ty_ray_at(ray, length / 2), fog->turbulence.amount);
-    double stir = fog->turbulence_depth * ty_turbulence_scalar(&fog->turbulence, middle, generator);
-    return length * (1 - exp(-length / fog->distance) * ty_min(1, stir));
+    double turbulence =
+        fog->turbulence_depth * ty_turbulence_scalar(&fog->turbulence, middle, generator);
+    return length * (1 - exp(-length / fog->distance) * ty_min(1, turbulence));
 }
 
 /* 1 - filter + filter * colour */
@@ -52,16 +56,16 @@ static ty_rgb tint_of(ty_rgb color, float filter)
 
 ty_segment_radiance ty_fog_radiance(const ty_scene *graph, const ty_ray *ray, double length)
 {
-    ty_segment_radiance integral = no_integral;
-    length = isinf(length) ? endless : length;
+    ty_segment_radiance integral = transparent;
+    length = isinf(length) ? escape_distance : length;
     for (size_t i = 0; i < graph->fogs.count; i++) {
         const ty_fog *fog = &graph->fogs.items[i];
-        double depth = stirred_length(fog, ray, length, graph->settings.noise_generator) *
-                       mean_density(fog, ray, length) / fog->distance;
-        float left = (float)ty_max(expf((float)-depth), fog->color.transmit);
-        integral.radiance =
-            ty_rgb_step(integral.radiance, fog->color.rgb, (1 - left) * graph->settings.gain);
-        integral.transmittance = ty_rgb_mul(ty_rgb_scale(integral.transmittance, left),
+        double tau = turbulent_length(fog, ray, length, graph->settings.noise_generator) *
+                     mean_density(fog, ray, length) / fog->distance;
+        float transmittance = (float)ty_max(expf((float)-tau), fog->color.transmit);
+        integral.radiance = ty_rgb_step(integral.radiance, fog->color.rgb,
+                                        (1 - transmittance) * graph->settings.gain);
+        integral.transmittance = ty_rgb_mul(ty_rgb_scale(integral.transmittance, transmittance),
                                             tint_of(fog->color.rgb, fog->color.filter));
     }
     return integral;
@@ -99,7 +103,7 @@ static bool rainbow_color(const ty_rainbow *rainbow, ty_vec3 direction, ty_rng *
         return false;
     double angle = acos(ty_min(cosine, 1)) / ty_radians(1);
     double position = (angle - rainbow->angle) / rainbow->width + 0.5 +
-                      ty_rng_between(rng, -rainbow->jitter, rainbow->jitter);
+                      (rng ? ty_rng_between(rng, -rainbow->jitter, rainbow->jitter) : 0);
     if (!(position >= 0 && position < 1))
         return false;
     double fading = arc_fading(rainbow, direction);
@@ -120,14 +124,16 @@ ty_segment_radiance ty_rainbow_radiance(const ty_scene *graph, ty_vec3 direction
         ty_color color;
         if (!rainbow_color(rainbow, direction, rng, &color))
             continue;
-        float left = (float)ty_max(exp(-length / rainbow->distance), color.transmit);
-        sum.radiance = ty_rgb_step(sum.radiance, color.rgb, (1 - left) * graph->settings.gain);
+        float transmittance = (float)ty_max(exp(-length / rainbow->distance), color.transmit);
+        sum.radiance =
+            ty_rgb_step(sum.radiance, color.rgb, (1 - transmittance) * graph->settings.gain);
         sum.transmittance =
-            ty_rgb_step(sum.transmittance, tint_of(color.rgb, color.filter * (1 - left)), left);
+            ty_rgb_step(sum.transmittance, tint_of(color.rgb, color.filter * (1 - transmittance)),
+                        transmittance);
         count++;
     }
     if (count == 0)
-        return no_integral;
+        return transparent;
     return (ty_segment_radiance){ty_rgb_scale(sum.radiance, 1 / count),
                                  ty_rgb_scale(sum.transmittance, 1 / count)};
 }

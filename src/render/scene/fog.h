@@ -1,4 +1,4 @@
-/* Fog and rainbows along a stretch of ray, whose length may be infinite. */
+/* POV-Ray's fog and rainbows along a ray, up to a length that may be infinite. */
 #ifndef TY_RENDER_SCENE_FOG_H
 #define TY_RENDER_SCENE_FOG_H
 

@@ -2,8 +2,10 @@ core_sources += \
 	src/render/scene/analytic_fog.c src/render/scene/analytic_fog.h \
 	src/render/scene/camera.c src/render/scene/camera.h \
 	src/render/scene/fog.c src/render/scene/fog.h \
+	src/render/scene/fog_along.c src/render/scene/fog_along.h \
 	src/render/scene/light.c src/render/scene/light.h \
 	src/render/scene/material.c src/render/scene/material.h \
+	src/render/scene/media.c src/render/scene/media.h \
 	src/render/scene/media_warnings.c src/render/scene/media_warnings.h \
 	src/render/scene/mesh_camera.c src/render/scene/mesh_camera.h \
 	src/render/scene/options.c src/render/scene/options.h \

@@ -2,9 +2,10 @@
 #ifndef TY_RENDER_SCENE_MEDIA_WARNINGS_H
 #define TY_RENDER_SCENE_MEDIA_WARNINGS_H
 
-#include "render/march/state.h"
+#include "medium/media.h"
+#include "render/scene/render_scene.h"
 
-/* Each place in the text is named once, however many objects a loop or macro makes there. */
-void ty_media_advise(ty_arena *arena, const ty_media *media);
+/* Warns once for each source location, however many objects a loop or macro makes there. */
+void ty_media_warn(ty_arena *arena, const ty_render_scene *scene, const ty_media *media);
 
 #endif

@@ -81,7 +81,6 @@ static void prepare_light_sets(ty_arena *arena, ty_render_scene *scene)
         sets[i] = (ty_light_set){groups[i].items, groups[i].count};
     }
     scene->light_sets = sets;
-    scene->light_set_count = count;
 }
 
 ty_render_scene *ty_render_scene_prepare(ty_arena *arena, const ty_scene *graph,

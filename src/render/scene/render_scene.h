@@ -35,7 +35,6 @@ typedef struct ty_render_scene {
     const ty_light *lights; /* In the order of the scene's lights. */
     size_t light_count;
     const ty_light_set *light_sets; /* One for each light group; set 0 is the global lights. */
-    size_t light_set_count;
 
     /* All surfaces except the invisible boundaries of containers, which are hollow, clear, without
      * highlights and of ior 1. A label's flags are of ty_object_flag, and its tag is a

@@ -18,15 +18,6 @@ typedef struct ty_light_transmittance {
     ty_rgb direct, forward;
 } ty_light_transmittance;
 
-/* The purpose of a ray. All but camera rays are marched coarsely, and leave out the aureoles. */
-typedef enum ty_ray_type {
-    TY_RAY_CAMERA,
-    TY_RAY_INDIRECT, /* It lights media or surfaces. */
-
-    /* It gathers sky light for a surface, by froxels, from multiply scattering media only. */
-    TY_RAY_SKY_PROBE
-} ty_ray_type;
-
 /* The part of a ray up to the next surface. Media act on it only outside solid interiors. */
 typedef struct ty_segment {
     ty_ray ray;
@@ -41,7 +32,6 @@ typedef struct ty_segment {
     unsigned lights; /* The light set of the surface at the far end, or 0 if there is none. */
     float weight;    /* An upper bound on the segment's weight in its pixel. */
     double x, y;     /* The sample's place in the picture. Pixel centres lie at half-integers. */
-    ty_ray_type sight;
 } ty_segment;
 
 #endif

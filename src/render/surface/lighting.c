@@ -143,7 +143,7 @@ static void bounce_diffusely(ty_tracer *tracer, const ty_ray_state *state,
     secondary.state.weight *= ty_rgba_peak(secondary.tint);
     secondary.state.level = 2;
     secondary.state.bounces--;
-    secondary.state.hidden = TY_UNSEEN_BY_SCATTERING;
+    secondary.state.hidden = TY_HIDDEN_FROM_INDIRECT;
     TY_PUSH(tracer->arena, tracer->secondary_rays) = secondary;
 }
 
@@ -157,7 +157,7 @@ ty_rgba ty_interaction_lighting(ty_tracer *tracer, const ty_ray_state *state,
         return direct_light(tracer, interaction, state->inside, NULL);
     if (tracer->mode == TY_TRACE_INDIRECT)
         bounce_diffusely(tracer, state, interaction, albedo);
-    if (tracer->indirect.context && state->hidden != TY_UNSEEN_BY_SCATTERING)
+    if (tracer->indirect.context && state->hidden != TY_HIDDEN_FROM_INDIRECT)
         sum = tracer->indirect.reflected(tracer->indirect.context, tracer, state, interaction,
                                          albedo);
     if (!tracer->skylight.context)

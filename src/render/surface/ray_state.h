@@ -9,7 +9,7 @@
 enum { TY_PATH_LIMIT = 32 };
 
 /* The flags of objects that indirect rays pass through without seeing them. */
-enum { TY_UNSEEN_BY_SCATTERING = TY_OBJECT_NO_RADIOSITY | TY_OBJECT_LOOKS_LIKE };
+enum { TY_HIDDEN_FROM_INDIRECT = TY_OBJECT_NO_RADIOSITY | TY_OBJECT_LOOKS_LIKE };
 
 /* A ray and its history. */
 typedef struct ty_ray_state {

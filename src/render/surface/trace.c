@@ -4,7 +4,7 @@
 
 #include "base/monitor.h"
 #include "render/scene/analytic_fog.h"
-#include "render/scene/fog.h"
+#include "render/scene/fog_along.h"
 #include "render/scene/sky.h"
 #include "render/surface/lighting.h"
 #include "render/surface/shade.h"
@@ -43,14 +43,6 @@ static inline void composite(accumulator *sum, ty_segment_radiance integral)
 /* Adds the fog, rainbows and media up to the hit, or to infinity if `hit` is NULL. */
 static void cross_media(ty_tracer *tracer, accumulator *sum, ty_ray_state *state, const ty_hit *hit)
 {
-    const ty_scene *graph = tracer->scene->graph;
-    double length = hit ? hit->distance : INFINITY;
-    if (graph->fogs.count > 0)
-        composite(sum, ty_fog_radiance(graph, &state->ray, length));
-    if (graph->rainbows.count > 0)
-        composite(sum, ty_rainbow_radiance(graph, state->ray.direction, length, &tracer->rng));
-    if (!tracer->media.context)
-        return;
     ty_segment segment = segment_of(tracer, state, hit);
     ty_segment_radiance integral =
         tracer->media.integrate(tracer->media.context, tracer, &segment, state->inside);
@@ -112,12 +104,15 @@ static bool follow_secondaries(ty_tracer *tracer, size_t first, accumulator *sum
 static inline void cross_segment(ty_tracer *tracer, accumulator *sum, ty_ray_state *state,
                                  const ty_hit *hit)
 {
-    if (ty_interior_stack_is_clear(state->inside))
+    const ty_scene *graph = tracer->scene->graph;
+    bool is_clear = ty_interior_stack_is_clear(state->inside);
+    if (is_clear && tracer->media.context)
         cross_media(tracer, sum, state, hit);
-    if (tracer->scene->graph->analytic_fogs.count > 0) {
-        ty_segment segment = segment_of(tracer, state, hit);
-        composite(sum, ty_analytic_fog_radiance(tracer->scene->graph, &segment, segment.length));
-    }
+    if (!ty_scene_has_fog(graph))
+        return;
+    ty_segment segment = segment_of(tracer, state, hit);
+    composite(sum, is_clear ? ty_fog_along(graph, &segment, segment.length, &tracer->rng)
+                            : ty_analytic_fog_radiance(graph, &segment, segment.length));
 }
 
 /* Adds one segment, and the surface or sky that ends it. */
@@ -239,7 +234,7 @@ ty_rgba ty_trace_indirect(ty_tracer *tracer, const ty_ray *ray, const ty_interio
                           .throughput = 1,
                           .level = 2,
                           .bounces = tracer->settings->radiosity.recursion_limit - 1,
-                          .hidden = TY_UNSEEN_BY_SCATTERING};
+                          .hidden = TY_HIDDEN_FROM_INDIRECT};
     tracer->first_distance = INFINITY;
     ty_rgba found = follow(tracer, &state);
     *distance = tracer->first_distance;
@@ -266,7 +261,7 @@ ty_aov ty_trace_aov(ty_tracer *tracer, double x, double y)
 ty_indirect_hit ty_trace_indirect_hit(ty_tracer *tracer, const ty_ray *ray)
 {
     const ty_solid *world = tracer->scene->world;
-    ty_cast cast = {*ray, {0, INFINITY}, TY_UNSEEN_BY_SCATTERING};
+    ty_cast cast = {*ray, {0, INFINITY}, TY_HIDDEN_FROM_INDIRECT};
     ty_hit hit;
     if (world->child_count == 0 || !ty_solid_nearest(world, &tracer->probe, &cast, &hit))
         return (ty_indirect_hit){.distance = INFINITY,

@@ -1,19 +1,19 @@
-/* Each container in a tile's beam is laid into the gaps between the planes, which are then summed.
- */
+/* Each container in the page's frustum adds its optical depth to the increments between slices. A
+ * prefix sum then gives the page's values. */
 #include <string.h>
 
-#include "render/transmittance/aggregate.h"
+#include "render/transmittance/aggregate_page.h"
 #include "render/transmittance/page_rays.h"
 
-enum { BATCH = 128, MOST_STEPS = 48 };
+enum { BATCH = 128, MAX_STEPS = 48 };
 
 /* A cell is fine enough if a constant medium's optical depth across it is less than this. */
-static const double thin_cell = 0.15;
+static const double max_cell_tau = 0.15;
 
-/* A piece of a ray whose density is yet to be read. */
+/* A step of a ray whose density is still to be sampled. */
 typedef struct piece {
     int ray;
-    float from, to; /* In planes. */
+    float from, to; /* In slices. */
     float length;
 } piece;
 
@@ -21,10 +21,10 @@ typedef struct builder {
     ty_page_rays rays;
     ty_shadow_page *page;
     ty_range depths;
-    ty_halfspace sides[6]; /* Of the beam. */
+    ty_halfspace frustum[6]; /* Encloses the page's rays. */
     TY_LIST(const ty_container *) containers;
-    size_t channels, plane_size;
-    float *gaps; /* What lies between each plane and the one before, laid out as the sums are. */
+    size_t channels, slice_size;
+    float *increments; /* The optical depth since the previous slice, laid out like `values`. */
     bool *filled;
 
     piece pieces[BATCH];
@@ -39,7 +39,7 @@ static ty_vec3 depth_axis(const builder *b)
     return b->rays.light_point->light->directional ? b->rays.light_point->axis : axis;
 }
 
-static void find_sides(builder *b)
+static void find_frustum(builder *b)
 {
     static const int corners[] = {0, TY_PAGE_CELLS, TY_PAGE_RAYS - 1, TY_PAGE_RAYS - TY_PAGE_NODES,
                                   0};
@@ -52,12 +52,12 @@ static void find_sides(builder *b)
             ty_cross(own->direction, ty_sub(ty_ray_at(&rays[corners[i + 1]].ray, far), corner));
         if (ty_dot(normal, ty_sub(ty_ray_at(&rays[TY_PAGE_RAYS / 2].ray, far), corner)) > 0)
             normal = ty_negate(normal);
-        b->sides[i] = (ty_halfspace){normal, ty_dot(normal, own->origin)};
+        b->frustum[i] = (ty_halfspace){normal, ty_dot(normal, own->origin)};
     }
     ty_vec3 axis = depth_axis(b);
     double start = ty_dot(axis, rays->ray.origin);
-    b->sides[4] = (ty_halfspace){axis, start + b->depths.high};
-    b->sides[5] = (ty_halfspace){ty_negate(axis), -start - b->depths.low};
+    b->frustum[4] = (ty_halfspace){axis, start + b->depths.high};
+    b->frustum[5] = (ty_halfspace){ty_negate(axis), -start - b->depths.low};
 }
 
 static ty_range box_along(const ty_box *box, ty_vec3 axis)
@@ -68,61 +68,62 @@ static ty_range box_along(const ty_box *box, ty_vec3 axis)
     return (ty_range){middle - radius, middle + radius};
 }
 
-static bool beam_meets(void *context, const ty_box *box)
+static bool frustum_meets(void *context, const ty_box *box)
 {
     const builder *b = context;
-    for (size_t i = 0; i < TY_COUNT(b->sides); i++)
-        if (!(box_along(box, b->sides[i].normal).low <= b->sides[i].offset))
+    for (size_t i = 0; i < TY_COUNT(b->frustum); i++)
+        if (!(box_along(box, b->frustum[i].normal).low <= b->frustum[i].offset))
             return false;
     return true;
 }
 
-static bool beam_visit(void *context, uint32_t item)
+static bool collect_container(void *context, uint32_t item)
 {
     builder *b = context;
-    const ty_container *container = &b->rays.cursor->media->containers.items[item];
-    if (container->aggregated && container->dims)
-        TY_PUSH(b->rays.cursor->scratch, b->containers) = container;
+    const ty_container *container = &b->rays.thread->shared->media->containers.items[item];
+    if (container->aggregated && container->attenuates)
+        TY_PUSH(b->rays.thread->scratch, b->containers) = container;
     return true;
 }
 
-/* The nearer half of an octave is never read, so it needs no planes. */
-static ty_range planed_depths(const builder *b)
+/* The depths that need slices. The nearer half of an octave is never read, so it gets none. */
+static ty_range sliced_depths(const builder *b)
 {
     ty_vec3 axis = depth_axis(b);
-    ty_range held = {INFINITY, -INFINITY};
+    ty_range occupied = {INFINITY, -INFINITY};
     for (size_t i = 0; i < b->containers.count; i++)
-        held = ty_range_join(held, box_along(&b->containers.items[i]->bounds, axis));
+        occupied = ty_range_join(occupied, box_along(&b->containers.items[i]->bounds, axis));
     double start = ty_dot(axis, b->rays.rays->ray.origin), least = b->depths.low;
-    if (!b->rays.light_point->light->directional && b->depths.high > b->rays.medium->panel / 4)
+    if (!b->rays.light_point->light->directional && b->depths.high > b->rays.medium->step.panel / 4)
         least = b->depths.high / 2;
-    double low = ty_max(held.low - start, least);
+    double low = ty_max(occupied.low - start, least);
     return (ty_range){low,
-                      ty_max(ty_min(held.high - start, b->depths.high), low + b->rays.spacing)};
+                      ty_max(ty_min(occupied.high - start, b->depths.high), low + b->rays.spacing)};
 }
 
-static float plane_at(const ty_shadow_page *page, double depth)
+static float slice_at(const ty_shadow_page *page, double depth)
 {
-    return (float)ty_min((ty_shadow_page_warp(page, depth) - page->start) * page->per_plane,
-                         page->last_plane);
+    return (float)ty_min((ty_shadow_page_warp(page, depth) - page->start) * page->slice_rate,
+                         page->last_slice);
 }
 
-/* Shares a piece's optical depth among the gaps that it crosses. */
-static void lay(builder *b, const piece *part, ty_rgb sigma)
+/* Distributes a piece's optical depth among the increments that it overlaps. */
+static void deposit(builder *b, const piece *part, ty_rgb sigma)
 {
     float to = part->to, from = part->from < to - 1e-3f ? part->from : to - 1e-3f;
     float rate = part->length / (to - from);
-    for (int plane = from < 0 ? 0 : (int)from + 1; from < to; plane++) {
-        float end = (float)plane < to ? (float)plane : to;
-        float *gap = b->gaps + (size_t)plane * b->plane_size + (size_t)part->ray * b->channels;
+    for (int slice = from < 0 ? 0 : (int)from + 1; from < to; slice++) {
+        float end = (float)slice < to ? (float)slice : to;
+        float *increment =
+            b->increments + (size_t)slice * b->slice_size + (size_t)part->ray * b->channels;
         for (size_t c = 0; c < b->channels; c++)
-            gap[c] += sigma.at[c] * rate * (end - from);
-        b->filled[plane] = true;
+            increment[c] += sigma.at[c] * rate * (end - from);
+        b->filled[slice] = true;
         from = end;
     }
 }
 
-static void read_pieces(builder *b, const ty_medium *medium)
+static void sample_pieces(builder *b, const ty_medium *medium)
 {
     size_t padded = b->piece_count;
     for (; padded % TY_BATCH_STEP != 0; padded++) {
@@ -133,12 +134,12 @@ static void read_pieces(builder *b, const ty_medium *medium)
     float values[3][BATCH];
     ty_field_batch(medium->field, &(ty_points){b->x, b->y, b->z, padded},
                    (float *[]){values[0], values[1], values[2]});
-    b->rays.cursor->counts.page_samples += padded;
+    b->rays.thread->counts.page_samples += padded;
     size_t step = medium->channels > 1;
     for (size_t i = 0; i < b->piece_count; i++) {
         ty_rgb density = ty_rgb_of(values[0][i], values[step][i], values[2 * step][i]);
         if (density.r != 0 || density.g != 0 || density.b != 0)
-            lay(b, &b->pieces[i], ty_rgb_mul(density, medium->sigma_t));
+            deposit(b, &b->pieces[i], ty_rgb_mul(density, medium->delta.sigma_t));
     }
     b->piece_count = 0;
 }
@@ -146,16 +147,16 @@ static void read_pieces(builder *b, const ty_medium *medium)
 static void add_span(builder *b, const ty_medium *medium, int ray, ty_range span)
 {
     const ty_page_ray *own = &b->rays.rays[ray];
-    double length = ty_range_width(span) * own->stretch;
-    double grain = ty_max(b->rays.spacing, ty_aggregate_grain(medium));
-    int steps = medium->field ? (int)ty_clamp(ceil(length / grain), 2, MOST_STEPS) : 1;
+    double length = ty_range_width(span) * own->length_per_depth;
+    double max_step = ty_max(b->rays.spacing, (medium->step.suggested / TY_LANES));
+    int steps = medium->field ? (int)ty_clamp(ceil(length / max_step), 2, MAX_STEPS) : 1;
     double step = ty_range_width(span) / steps;
-    piece part = {ray, 0, plane_at(b->page, span.low), (float)(length / steps)};
+    piece part = {ray, 0, slice_at(b->page, span.low), (float)(length / steps)};
     for (int i = 1; i <= steps; i++) {
         part.from = part.to;
-        part.to = plane_at(b->page, span.low + i * step);
+        part.to = slice_at(b->page, span.low + i * step);
         if (!medium->field) {
-            lay(b, &part, medium->sigma_t);
+            deposit(b, &part, medium->delta.sigma_t);
             return;
         }
         ty_vec3 point = ty_ray_at(&own->ray, span.low + (i - 0.5) * step);
@@ -164,15 +165,15 @@ static void add_span(builder *b, const ty_medium *medium, int ray, ty_range span
         b->z[b->piece_count] = point.z;
         b->pieces[b->piece_count++] = part;
         if (b->piece_count == BATCH)
-            read_pieces(b, medium);
+            sample_pieces(b, medium);
     }
 }
 
-/* Whether the ray passes the ball about a box. */
+/* Whether the ray meets a bounding sphere. */
 static bool may_meet(const ty_page_ray *own, ty_vec3 centre, double square_radius)
 {
-    ty_vec3 aside = ty_cross(ty_sub(centre, own->ray.origin), own->ray.direction);
-    return ty_dot(aside, aside) < square_radius * own->stretch * own->stretch;
+    ty_vec3 offset = ty_cross(ty_sub(centre, own->ray.origin), own->ray.direction);
+    return ty_dot(offset, offset) < square_radius * own->length_per_depth * own->length_per_depth;
 }
 
 static void add_medium(builder *b, const ty_medium *medium)
@@ -192,60 +193,61 @@ static void add_medium(builder *b, const ty_medium *medium)
             add_span(b, medium, ray, *own->span);
     }
     if (b->piece_count > 0)
-        read_pieces(b, medium);
+        sample_pieces(b, medium);
     double cell = b->rays.cell;
-    b->page->coarse |= cell > ty_aggregate_grain(medium) ||
-                       (!medium->field && cell * ty_rgb_peak(medium->sigma_t) > thin_cell);
+    b->page->coarse |= cell > (medium->step.suggested / TY_LANES) ||
+                       (!medium->field && cell * ty_rgb_peak(medium->delta.sigma_t) > max_cell_tau);
 }
 
-static void sum_gaps(const builder *b, ty_arena *arena)
+static void sum_increments(const builder *b, ty_arena *arena)
 {
     ty_shadow_page *page = b->page;
-    size_t planes = (size_t)page->last_plane + 1, kept = 1;
-    for (size_t plane = 1; plane < planes; plane++)
-        kept += b->filled[plane];
+    size_t slices = (size_t)page->last_slice + 1, kept = 1;
+    for (size_t slice = 1; slice < slices; slice++)
+        kept += b->filled[slice];
     if (kept == 1 && !b->filled[0])
         return;
-    float *sums = TY_NEW_ARRAY(arena, float, kept * b->plane_size);
-    uint32_t *starts = TY_NEW_ARRAY(arena, uint32_t, planes);
-    page->values = memcpy(sums, b->gaps, b->plane_size * sizeof *sums);
+    float *sums = TY_NEW_ARRAY(arena, float, kept * b->slice_size);
+    uint32_t *starts = TY_NEW_ARRAY(arena, uint32_t, slices);
+    page->values = memcpy(sums, b->increments, b->slice_size * sizeof *sums);
     page->starts = starts;
-    page->bytes += kept * b->plane_size * sizeof *sums + planes * sizeof *starts;
-    for (size_t plane = 1; plane < planes; plane++) {
-        if (b->filled[plane]) {
-            const float *gap = b->gaps + plane * b->plane_size, *before = sums;
-            sums += b->plane_size;
+    page->bytes += kept * b->slice_size * sizeof *sums + slices * sizeof *starts;
+    for (size_t slice = 1; slice < slices; slice++) {
+        if (b->filled[slice]) {
+            const float *increment = b->increments + slice * b->slice_size, *before = sums;
+            sums += b->slice_size;
             TY_VECTORISE
-            for (size_t i = 0; i < b->plane_size; i++)
-                sums[i] = before[i] + gap[i];
+            for (size_t i = 0; i < b->slice_size; i++)
+                sums[i] = before[i] + increment[i];
         }
-        starts[plane] = (uint32_t)(sums - page->values);
+        starts[slice] = (uint32_t)(sums - page->values);
     }
 }
 
-ty_shadow_page *ty_aggregate_page_build(ty_arena *arena, ty_media_cursor *cursor,
+ty_shadow_page *ty_aggregate_page_build(ty_arena *arena, ty_transmittance_thread *thread,
                                         const ty_medium *medium, const ty_light_point *light_point,
                                         const ty_shadow_page_key *key)
 {
-    ty_arena_mark mark = cursor->scratch->top;
-    builder b = {.rays = {.cursor = cursor, .medium = medium, .light_point = light_point},
+    ty_arena_mark mark = thread->scratch->top;
+    builder b = {.rays = {.thread = thread, .medium = medium, .light_point = light_point},
                  .page = TY_NEW(arena, ty_shadow_page),
                  .channels = (size_t)medium->channels,
-                 .plane_size = TY_PAGE_RAYS * (size_t)medium->channels};
+                 .slice_size = TY_PAGE_RAYS * (size_t)medium->channels};
     *b.page = (ty_shadow_page){.key = *key, .bytes = sizeof *b.page};
-    b.depths = ty_page_rays_spread(&b.rays, key);
-    find_sides(&b);
-    ty_bvh_search(&cursor->media->bvh, &(ty_bvh_query){beam_meets, beam_visit, &b});
+    b.depths = ty_page_rays_generate(&b.rays, key);
+    find_frustum(&b);
+    ty_bvh_search(&thread->shared->media->bvh,
+                  &(ty_bvh_query){frustum_meets, collect_container, &b});
     if (b.containers.count > 0) {
-        ty_page_rays_space_planes(&b.rays, b.page, planed_depths(&b));
-        size_t planes = (size_t)b.page->last_plane + 1;
-        b.gaps = TY_NEW_ARRAY(cursor->scratch, float, planes *b.plane_size);
-        b.filled = TY_NEW_ARRAY(cursor->scratch, bool, planes);
+        ty_page_rays_place_slices(&b.rays, b.page, sliced_depths(&b));
+        size_t slices = (size_t)b.page->last_slice + 1;
+        b.increments = TY_NEW_ARRAY(thread->scratch, float, slices *b.slice_size);
+        b.filled = TY_NEW_ARRAY(thread->scratch, bool, slices);
         for (size_t i = 0; i < b.containers.count; i++)
             for (size_t j = 0; j < b.containers.items[i]->medium_count; j++)
                 add_medium(&b, &b.containers.items[i]->media[j]);
-        sum_gaps(&b, arena);
+        sum_increments(&b, arena);
     }
-    ty_arena_rewind(cursor->scratch, mark);
+    ty_arena_rewind(thread->scratch, mark);
     return b.page;
 }

@@ -1,13 +1,16 @@
-/* Where the light of a bulb without media_attenuation starts to be dimmed.
+/* Finds where media start to attenuate a light that has no media_attenuation.
  *
- * POV-Ray dims a shadow ray piece by piece between surfaces, and leaves out the last piece. So a
- * container that holds such a bulb dims its light only beyond the first wall or clear surface. */
+ * POV-Ray attenuates a shadow ray piece by piece between surfaces, and leaves out the last piece.
+ * So a container that holds such a light attenuates it only beyond the first container boundary or
+ * transparent surface. */
 #ifndef TY_RENDER_TRANSMITTANCE_ATTENUATION_START_H
 #define TY_RENDER_TRANSMITTANCE_ATTENUATION_START_H
 
-#include "render/march/state.h"
+#include "medium/media.h"
+#include "render/scene/render_scene.h"
 
-/* The distance to that wall along a ray that leaves the bulb, or `reach` if it is no nearer. */
-double ty_attenuation_start(ty_media_cursor *cursor, const ty_ray *ray, double reach);
+/* The distance to that boundary along a ray that leaves the light, but at most `reach`. */
+double ty_attenuation_start(const ty_render_scene *scene, ty_media_thread *thread,
+                            const ty_ray *ray, double reach);
 
 #endif

@@ -7,20 +7,20 @@
 
 enum { FINEST_LEVEL = 12, COARSEST_LEVEL = -60 };
 
-/* A point in a chart, with u and v in root cells, and the finest level that it may read. */
-typedef struct spot {
+/* A point in light space, with u and v in root cells, and the finest level that it may read. */
+typedef struct light_space_point {
     double u, v, depth;
     int16_t face, octave;
     int finest;
-} spot;
+} light_space_point;
 
-/* A point in a tile, in cells. */
-typedef struct footing {
+/* A point in a page, in cells. */
+typedef struct page_point {
     const ty_shadow_page *page;
     double u, v;
-} footing;
+} page_point;
 
-/* These two are frexp() and ldexp() without the call. */
+/* These two are frexp() and ldexp() without the cost of a library call. */
 static int octave_of(double value)
 {
     uint64_t bits;
@@ -36,28 +36,28 @@ static double power_of_two(int exponent)
     return value;
 }
 
-static bool is_leaf_for(const ty_shadow_page *page, const spot *at)
+static bool is_leaf_for(const ty_shadow_page *page, const light_space_point *at)
 {
     int level = page->key.level;
     return level == at->finest || (level >= 0 && level < at->finest && !page->coarse);
 }
 
-static footing stand(const ty_shadow_page *page, const spot *at)
+static page_point to_page(const ty_shadow_page *page, const light_space_point *at)
 {
     double scale = power_of_two(page->key.level);
-    return (footing){page, at->u * scale - (double)(page->key.u * TY_PAGE_CELLS),
-                     at->v * scale - (double)(page->key.v * TY_PAGE_CELLS)};
+    return (page_point){page, at->u * scale - (double)(page->key.u * TY_PAGE_CELLS),
+                        at->v * scale - (double)(page->key.v * TY_PAGE_CELLS)};
 }
 
-static bool serves(const footing *on, const spot *at)
+static bool page_covers(const page_point *local, const light_space_point *at)
 {
-    return ty_min(on->u, on->v) >= 0 && ty_max(on->u, on->v) < TY_PAGE_CELLS &&
-           on->page->key.face == at->face && on->page->key.octave == at->octave &&
-           is_leaf_for(on->page, at);
+    return ty_min(local->u, local->v) >= 0 && ty_max(local->u, local->v) < TY_PAGE_CELLS &&
+           local->page->key.face == at->face && local->page->key.octave == at->octave &&
+           is_leaf_for(local->page, at);
 }
 
 TY_INLINE ty_shadow_page_key key_at(const ty_medium *medium, const ty_light_point *light_point,
-                                    const spot *at, int level)
+                                    const light_space_point *at, int level)
 {
     double scale = power_of_two(level) / TY_PAGE_CELLS;
     return (ty_shadow_page_key){medium->number,
@@ -69,26 +69,27 @@ TY_INLINE ty_shadow_page_key key_at(const ty_medium *medium, const ty_light_poin
                                 (int64_t)floor(at->v * scale)};
 }
 
-/* A tile exists only below coarse ones, so one that is found at a guessed level saves the way down.
- */
-static const ty_shadow_page *descend(ty_media_cursor *cursor, const ty_medium *medium,
-                                     const ty_light_point *light_point, const spot *at, int guess)
+/* Finds the leaf page for a point. A page exists only if its ancestors are too coarse, so finding
+ * one at a guessed level saves the descent from the root. */
+static const ty_shadow_page *descend(ty_transmittance_thread *thread, const ty_medium *medium,
+                                     const ty_light_point *light_point, const light_space_point *at,
+                                     int guess)
 {
     int level = at->finest < 0 ? at->finest : 0;
     const ty_shadow_page *page = NULL;
     for (guess = guess < at->finest ? guess : at->finest; guess > level && !page; guess--) {
         ty_shadow_page_key key = key_at(medium, light_point, at, guess);
-        page = ty_shadow_page_find(cursor, &key);
+        page = ty_shadow_page_find(thread, &key);
     }
     while (!page || !is_leaf_for(page, at)) {
         ty_shadow_page_key key =
             key_at(medium, light_point, at, page ? page->key.level + 1 : level);
-        page = ty_shadow_page_at(cursor, medium, light_point, &key);
+        page = ty_shadow_page_at(thread, medium, light_point, &key);
     }
     return page;
 }
 
-/* The values at the corners of a cell, whose first is given. */
+/* The values at the four corners of a cell. */
 typedef float corners __attribute__((vector_size(16)));
 
 TY_INLINE corners corners_at(const float *first, int channels)
@@ -97,38 +98,61 @@ TY_INLINE corners corners_at(const float *first, int channels)
     return (corners){first[0], first[channels], first[below], first[below + channels]};
 }
 
-TY_INLINE float weigh(corners values, corners weights)
+TY_INLINE float bilinear(corners values, corners weights)
 {
     values *= weights;
     return (values[0] + values[2]) + (values[1] + values[3]);
 }
 
-TY_INLINE void read_page(const footing *on, double depth, int channels, float *columns)
-{
-    const ty_shadow_page *page = on->page;
-    int column = (int)ty_min(on->u, TY_PAGE_CELLS - 1), row = (int)ty_min(on->v, TY_PAGE_CELLS - 1);
-    int ray = row * TY_PAGE_NODES + column;
-    float across = (float)(on->u - column), down = (float)(on->v - row);
-    corners weights = (corners){1 - across, across, 1 - across, across} *
-                      (corners){1 - down, 1 - down, down, down};
-    if (page->entries)
-        depth -= page->base + weigh(corners_at(page->entries + ray, 1), weights);
+/* Where eight points lie in their pages. */
+typedef struct lookups {
+    const float *near[TY_LANES], *far[TY_LANES]; /* The first corner of a cell, in two slices. */
+    float across[TY_LANES], down[TY_LANES], deeper[TY_LANES];
+} lookups;
 
-    double w = ty_clamp((ty_shadow_page_warp(page, depth) - page->start) * page->per_plane, 0,
-                        page->last_plane - 1e-7);
-    int plane = (int)w;
-    const float *near = page->values + page->starts[plane] + ray * channels,
-                *far = page->values + page->starts[plane + 1] + ray * channels;
-    for (int c = 0; c < channels; c++) {
-        corners a = corners_at(near + c, channels), b = corners_at(far + c, channels);
-        columns[c * TY_LANES] += weigh(a + (b - a) * (float)(w - plane), weights);
+TY_INLINE corners corner_weights(float across, float down)
+{
+    return (corners){1 - across, across, 1 - across, across} * (corners){1 - down, 1 - down, down, down};
+}
+
+TY_INLINE void locate(lookups *found, int lane, const page_point *local, double depth, int channels)
+{
+    const ty_shadow_page *page = local->page;
+    int column = (int)ty_min(local->u, TY_PAGE_CELLS - 1), row = (int)ty_min(local->v, TY_PAGE_CELLS - 1);
+    int ray = row * TY_PAGE_NODES + column;
+    float across = found->across[lane] = (float)(local->u - column);
+    float down = found->down[lane] = (float)(local->v - row);
+    if (page->entries)
+        depth -= page->base + bilinear(corners_at(page->entries + ray, 1), corner_weights(across, down));
+
+    double w = ty_clamp((ty_shadow_page_warp(page, depth) - page->start) * page->slice_rate, 0,
+                        page->last_slice - 1e-7);
+    int slice = (int)w;
+    found->deeper[lane] = (float)(w - slice);
+    found->near[lane] = page->values + page->starts[slice] + ray * channels;
+    found->far[lane] = page->values + page->starts[slice + 1] + ray * channels;
+    __builtin_prefetch(found->near[lane]);
+    __builtin_prefetch(found->far[lane]);
+}
+
+/* The values are read after all the points are located, so that their cache misses overlap. */
+TY_INLINE void interpolate(const lookups *found, unsigned lanes, int channels, float *columns)
+{
+    for (; lanes != 0; lanes &= lanes - 1) {
+        int lane = __builtin_ctz(lanes);
+        corners weights = corner_weights(found->across[lane], found->down[lane]);
+        for (int c = 0; c < channels; c++) {
+            corners a = corners_at(found->near[lane] + c, channels), b = corners_at(found->far[lane] + c, channels);
+            columns[c * TY_LANES + lane] += bilinear(a + (b - a) * found->deeper[lane], weights);
+        }
     }
 }
 
-/* Beyond the container nothing changes along a ray, so the octave that ends it serves from there
- * on. Returns how much larger than at the point a length across the ray is in the chart. */
-static double mapping_about_light_point(const ty_medium *medium, const ty_light_point *light_point,
-                                        ty_vec3 point, spot *at)
+/* Projects a point onto a face of the cube about a positional light. The column density is constant
+ * beyond the container, so the octave in which the container ends serves all greater depths.
+ * Returns the scale from lengths across the ray to light space. */
+static double project_to_cube_face(const ty_medium *medium, const ty_light_point *light_point,
+                                   ty_vec3 point, light_space_point *at)
 {
     ty_vec3 offset = ty_sub(point, light_point->position);
     double depth = ty_magnitude(offset);
@@ -138,7 +162,7 @@ static double mapping_about_light_point(const ty_medium *medium, const ty_light_
     double end = behind ? light_point->position.at[axis] - bounds->low.at[axis]
                         : bounds->high.at[axis] - light_point->position.at[axis];
     at->face = (int16_t)(2 * axis + behind);
-    at->octave = (int16_t)octave_of(ty_max(ty_min(depth, end), medium->panel / 8));
+    at->octave = (int16_t)octave_of(ty_max(ty_min(depth, end), medium->step.panel / 8));
     at->depth = depth;
     double scale = power_of_two(at->octave) / ty_max(depth, 1e-100);
     at->u = offset.at[(axis + 1) % 3] * scale;
@@ -146,71 +170,82 @@ static double mapping_about_light_point(const ty_medium *medium, const ty_light_
     return ty_min(scale, 2);
 }
 
-/* The points as a directional bulb charts them, and the least cell at each. */
-typedef struct survey {
-    double u[TY_LANES], v[TY_LANES], depth[TY_LANES], least[TY_LANES];
-} survey;
+/* The points in the light space of a directional light, and the smallest cell that each may
+ * read. */
+typedef struct projected_points {
+    double u[TY_LANES], v[TY_LANES], depth[TY_LANES], min_cell[TY_LANES];
+} projected_points;
 
-TY_INLINE void take_survey(survey *restrict s, const ty_media_cursor *cursor,
-                           const ty_light_point *light_point, const ty_nodes *points, int count)
+TY_INLINE void project_points(projected_points *restrict projected,
+                              const ty_transmittance_thread *thread,
+                              const ty_light_point *light_point, const ty_nodes *points,
+                              const ty_footprint *footprint, int count)
 {
-    const ty_media *media = cursor->media;
-    const ty_camera *camera = &media->scene->camera;
-    double pixels = media->finest_cell * cursor->blur, least = cursor->least_cell;
-    const ty_vec3 *eye = &media->sampling.eye;
+    const ty_sampling_context *sampling = &thread->shared->media->sampling;
+    double pixels = thread->shared->finest_cell * footprint->scale, min_cell = footprint->least;
+    const ty_vec3 *eye = &sampling->eye;
     TY_EACH_RAY (i, count) {
         double x = points->x[i] - eye->x, y = points->y[i] - eye->y, z = points->z[i] - eye->z;
-        s->u[i] = TY_DOT(light_point->across[0], x, y, z);
-        s->v[i] = TY_DOT(light_point->across[1], x, y, z);
-        s->depth[i] = TY_DOT(light_point->axis, x, y, z);
-        s->least[i] = ty_max(
-            pixels * (camera->pixel_width + camera->pixel_spread * sqrt(x * x + y * y + z * z)),
-            least);
+        projected->u[i] = TY_DOT(light_point->across[0], x, y, z);
+        projected->v[i] = TY_DOT(light_point->across[1], x, y, z);
+        projected->depth[i] = TY_DOT(light_point->axis, x, y, z);
+        projected->min_cell[i] = ty_max(
+            pixels * (sampling->pixel_width + sampling->pixel_spread * sqrt(x * x + y * y + z * z)),
+            min_cell);
     }
 }
 
-void TY_KERNEL(ty_deep_shadow_map_add)(ty_media_cursor *cursor, const ty_medium *medium,
+void TY_KERNEL(ty_deep_shadow_map_add)(ty_transmittance_thread *thread, const ty_medium *medium,
                                        const ty_light_point *light_point, const ty_nodes *points,
-                                       unsigned wanted, ty_float8 columns[3])
+                                       unsigned wanted, const ty_footprint *footprint,
+                                       ty_float8 columns[3])
 {
-    survey s;
+    projected_points projected;
     if (wanted == 1)
-        take_survey(&s, cursor, light_point, points, 1);
+        project_points(&projected, thread, light_point, points, footprint, 1);
     else
-        take_survey(&s, cursor, light_point, points, TY_LANES);
+        project_points(&projected, thread, light_point, points, footprint, TY_LANES);
+    ty_page_table_trim(thread->pages);
+    thread->counts.lookups += (size_t)__builtin_popcount(wanted);
     const ty_shadow_page **recent =
-        &cursor->pages->recent[(medium->number * 7 + light_point->number) % TY_RECENT_PAGES];
+        &thread->pages->recent[(medium->number * 7 + light_point->number) % TY_RECENT_PAGES];
     if (*recent && ((*recent)->key.medium != medium->number ||
                     (*recent)->key.light_point != light_point->number))
         *recent = NULL;
 
+    lookups found;
+    unsigned located = 0;
     double per_cell = 1 / ty_shadow_page_root_cell(medium);
-    int finest = medium->noisy ? cursor->media->finest_noisy_level : FINEST_LEVEL;
     for (; wanted != 0; wanted &= wanted - 1) {
         int lane = __builtin_ctz(wanted);
-        spot at = {.u = s.u[lane], .v = s.v[lane], .depth = s.depth[lane]};
+        light_space_point at = {
+            .u = projected.u[lane], .v = projected.v[lane], .depth = projected.depth[lane]};
         if (!light_point->light->directional)
-            s.least[lane] *=
-                mapping_about_light_point(medium, light_point, ty_nodes_get(points, lane), &at);
+            projected.min_cell[lane] *=
+                project_to_cube_face(medium, light_point, ty_nodes_get(points, lane), &at);
         at.u *= per_cell;
         at.v *= per_cell;
-        at.finest = -octave_of(s.least[lane] * per_cell);
+        at.finest = -octave_of(projected.min_cell[lane] * per_cell);
         at.finest = at.finest < COARSEST_LEVEL ? COARSEST_LEVEL
-                    : at.finest > finest       ? finest
+                    : at.finest > FINEST_LEVEL ? FINEST_LEVEL
                                                : at.finest;
 
-        footing on = *recent ? stand(*recent, &at) : (footing){0};
-        if (!on.page || !serves(&on, &at)) {
+        page_point local = *recent ? to_page(*recent, &at) : (page_point){0};
+        if (!local.page || !page_covers(&local, &at)) {
             if (!((fabs(at.u) + fabs(at.v)) * power_of_two(at.finest) < 0x1p52))
                 continue; /* Too far out for a double to tell cells apart. */
-            on = stand(descend(cursor, medium, light_point, &at, on.page ? on.page->key.level : 0),
-                       &at);
-            *recent = on.page;
+            local = to_page(
+                descend(thread, medium, light_point, &at, local.page ? local.page->key.level : 0),
+                &at);
+            *recent = local.page;
         }
-        if (on.page->values && medium->channels == 1)
-            read_page(&on, at.depth, 1, (float *)columns + lane);
-        else if (on.page->values)
-            read_page(&on, at.depth, 3, (float *)columns + lane);
-        cursor->counts.lookups++;
+        if (local.page->values) {
+            locate(&found, lane, &local, at.depth, medium->channels);
+            located |= 1u << lane;
+        }
     }
+    if (medium->channels == 1)
+        interpolate(&found, located, 1, (float *)columns);
+    else
+        interpolate(&found, located, 3, (float *)columns);
 }

@@ -1,18 +1,19 @@
-/* The density between a point and a bulb, for media of no special form.
+/* Looks up deep shadow maps (Lokovic and Veach 2000): the column density between a point and a
+ * light, for media that have no closed form.
  *
- * It is read from a quadtree of tiles, built on demand. A tile is
- * replaced by four where it is too coarse, down to the size of a pixel at the point. What is read
- * depends on the point alone, never on which tiles were built before or on whether they were kept.
- */
+ * A map is a quadtree of pages, built on demand. A page that is too coarse is replaced by four,
+ * down to the footprint at the point. A lookup depends on the point alone, never on which pages
+ * were built before or whether they were kept. */
 #ifndef TY_RENDER_TRANSMITTANCE_DEEP_SHADOW_MAP_H
 #define TY_RENDER_TRANSMITTANCE_DEEP_SHADOW_MAP_H
 
 #include "base/simd.h"
-#include "render/march/state.h"
+#include "render/transmittance/state.h"
 
-/* Adds the integral of each channel of the density, for the points whose bit is set in `wanted`. */
-void TY_KERNEL(ty_deep_shadow_map_add)(ty_media_cursor *cursor, const ty_medium *medium,
+/* Adds each channel's column density, for the points whose bit is set in `wanted`. */
+void TY_KERNEL(ty_deep_shadow_map_add)(ty_transmittance_thread *thread, const ty_medium *medium,
                                        const ty_light_point *light_point, const ty_nodes *points,
-                                       unsigned wanted, ty_float8 columns[3]);
+                                       unsigned wanted, const ty_footprint *footprint,
+                                       ty_float8 columns[3]);
 
 #endif

@@ -1,33 +1,34 @@
 #include "render/transmittance/media_light.h"
 
-/* An area light is a point if the square of the angle under which the camera sees it is less than
- * this many tolerances. The error of that is of the second order. */
-static const double point_like = 0.25;
+/* An area light counts as a point if its squared angular size, seen from the camera, is below this
+ * many tolerances. The error of that is of second order in the angle. */
+static const double point_threshold = 0.25;
 
-/* A spotlight's cone or a cylinder light's tube, cut off behind the light. */
+/* A spotlight's cone or a cylinder light's cylinder, cut off behind the light. */
 static const ty_convex *make_cone(ty_arena *arena, const ty_light *light)
 {
     const ty_light_source *source = &light->source;
-    bool tube = source->kind == TY_LIGHT_CYLINDER;
-    if (!tube && (source->kind != TY_LIGHT_SPOT || source->parallel))
+    bool cylinder = source->kind == TY_LIGHT_CYLINDER;
+    if (!cylinder && (source->kind != TY_LIGHT_SPOT || source->parallel))
         return NULL;
     ty_convex *cone = TY_NEW(arena, ty_convex);
     cone->sides[cone->side_count++] =
         (ty_halfspace){ty_negate(source->axis), -ty_dot(source->axis, source->position)};
-    if (!tube && (source->falloff <= 0 || source->radius <= 0))
+    if (!cylinder && (source->falloff <= 0 || source->radius <= 0))
         return cone;
 
-    ty_quadric_form *curve = &cone->curves[cone->curve_count++];
-    curve->centre = source->position;
-    curve->constant = tube ? -source->falloff * source->falloff : 0;
+    ty_quadric_form *quadric = &cone->quadrics[cone->quadric_count++];
+    quadric->centre = source->position;
+    quadric->constant = cylinder ? -source->falloff * source->falloff : 0;
     for (int i = 0; i < 3; i++) {
-        curve->square.row[i] = ty_scale(source->axis, -source->axis.at[i]);
-        curve->square.row[i].at[i] += tube ? 1 : pow(ty_min(source->falloff, source->radius), 2);
+        quadric->square.row[i] = ty_scale(source->axis, -source->axis.at[i]);
+        quadric->square.row[i].at[i] +=
+            cylinder ? 1 : pow(ty_min(source->falloff, source->radius), 2);
     }
     return cone;
 }
 
-static ty_light_point make_light_point(const ty_light *light, ty_vec3 offset, uint32_t number)
+static ty_light_point make_point(const ty_light *light, ty_vec3 offset, uint32_t number)
 {
     const ty_light_source *source = &light->source;
     ty_light_point light_point = {light, number, ty_add(source->position, offset), source->axis,
@@ -40,17 +41,18 @@ static ty_light_point make_light_point(const ty_light *light, ty_vec3 offset, ui
     return light_point;
 }
 
-static int light_points_along(const ty_light *light, int axis, const ty_sampling_context *sampling)
+static int points_along(const ty_light *light, int axis, const ty_sampling_context *sampling)
 {
     const ty_light_area *area = &light->source.area;
     double distance = ty_length(ty_sub(light->source.position, sampling->eye));
     if (!light->is_area ||
-        ty_length(area->axis[axis]) < sqrt(point_like * sampling->tolerance) * distance)
+        ty_length(area->axis[axis]) < sqrt(point_threshold * sampling->tolerance) * distance)
         return 1;
     return (int)ty_min(area->size[axis], ty_max(2, 0.2 / sqrt(sampling->tolerance)));
 }
 
-/* The place of one of `count` even points that have the mean and variance of a grid's indices. */
+/* The position of one of `count` evenly spaced points that have the same mean and variance as the
+ * indices of a grid of that size. */
 static double grid_index(int point, int count, int size)
 {
     double step = count > 1 ? sqrt((size * (double)size - 1) / (count * count - 1)) : 0;
@@ -65,23 +67,22 @@ ty_media_light *ty_media_lights_make(ty_arena *arena, const ty_light *lights, si
     for (size_t i = 0; i < count; i++) {
         const ty_light *light = &lights[i];
         const int *size = light->source.area.size;
-        int columns = light_points_along(light, 0, sampling),
-            rows = light_points_along(light, 1, sampling);
-        size_t light_point_count = (size_t)columns * (size_t)rows;
-        ty_light_point *light_points = TY_NEW_ARRAY(arena, ty_light_point, light_point_count);
+        int columns = points_along(light, 0, sampling), rows = points_along(light, 1, sampling);
+        size_t point_count = (size_t)columns * (size_t)rows;
+        ty_light_point *points = TY_NEW_ARRAY(arena, ty_light_point, point_count);
         for (int k = 0; k < columns * rows; k++) {
             ty_vec3 offset = {0};
-            if (light_point_count > 1) {
+            if (point_count > 1) {
                 ty_light_axes axes = ty_light_axes_for(light, sampling->eye);
                 offset =
                     ty_light_grid_offset(light, &axes, grid_index(k % columns, columns, size[0]),
                                          grid_index(k / columns, rows, size[1]));
             }
-            light_points[k] = make_light_point(light, offset, number++);
+            points[k] = make_point(light, offset, number++);
         }
         media_lights[i] = (ty_media_light){light,
-                                           light_points,
-                                           light_point_count,
+                                           points,
+                                           point_count,
                                            make_cone(arena, light),
                                            light->source.media_interaction &&
                                                light->source.kind != TY_LIGHT_SHADOWLESS,

@@ -1,4 +1,4 @@
-/* The points from which a light's light is followed through media: one, or a few for an area. */
+/* Lights as media see them: one sample point each, or a few for an area light. */
 #ifndef TY_RENDER_TRANSMITTANCE_MEDIA_LIGHT_H
 #define TY_RENDER_TRANSMITTANCE_MEDIA_LIGHT_H
 
@@ -7,31 +7,31 @@
 
 typedef struct ty_light_point {
     const ty_light *light;
-    uint32_t number; /* Among all bulbs. */
+    uint32_t number; /* Among the points of all lights. */
     ty_vec3 position;
 
     /* If the light is directional, it shines along `axis` from the plane through `position`. */
     ty_vec3 axis, across[2];
 
-    /* Whether the last stretch to it is dimmed, by the containers that hold it and by global media.
-     */
+    /* Whether it has media_attenuation; see attenuation_start.h. */
     bool attenuated;
 } ty_light_point;
 
-/* A light as media see it. */
+/* A light and its sample points. */
 typedef struct ty_media_light {
     const ty_light *light;
-    const ty_light_point *light_points;
-    size_t light_point_count;
+    const ty_light_point *points;
+    size_t point_count;
     const ty_convex *cone; /* It lights nothing outside this. May be NULL. */
     bool lights_media;
-    bool dimmed; /* Media may stand in its way. */
+    bool has_occluders; /* Some medium may attenuate it. */
 } ty_media_light;
 
 ty_media_light *ty_media_lights_make(ty_arena *arena, const ty_light *lights, size_t count,
                                      const ty_sampling_context *sampling);
 
-static inline ty_light_sample ty_light_point_beam(const ty_light_point *light_point, ty_vec3 point)
+static inline ty_light_sample ty_light_point_sample(const ty_light_point *light_point,
+                                                    ty_vec3 point)
 {
     ty_vec3 offset = ty_sub(light_point->position, point);
     if (light_point->light->directional)
@@ -39,14 +39,14 @@ static inline ty_light_sample ty_light_point_beam(const ty_light_point *light_po
     return (ty_light_sample){ty_unit(offset), ty_length(offset)};
 }
 
-/* Whether the container dims the bulb's light from its very start. */
+/* Whether the container attenuates the light all the way to its source. */
 static inline bool ty_light_point_is_attenuated(const ty_light_point *light_point,
                                                 const ty_container *container)
 {
     return light_point->attenuated || container->physical;
 }
 
-/* Whether some of the bulb's rays may start inside the container. */
+/* Whether some of the light's rays may start inside the container. */
 bool ty_light_point_is_within(const ty_light_point *light_point, const ty_container *container);
 
 #endif

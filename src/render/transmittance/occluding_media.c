@@ -1,157 +1,164 @@
 #include "render/transmittance/occluding_media.h"
 
-/* A container of no simple form may have gaps this many times smaller than itself. */
-static const double intricacy = 16;
+/* A container with no convex bound is assumed to have gaps this many times smaller than itself. */
+static const double concave_detail = 16;
 
-/* All the shadow rays from a stretch lie in one plane. In it, x runs along the ray from its origin
- * and y towards the bulb. */
-typedef struct fan {
-    ty_media_cursor *cursor;
+/* The plane that holds all the shadow rays from a part of a ray. In it, x runs along the ray from
+ * its origin, and y towards the light. */
+typedef struct shadow_plane {
+    ty_transmittance_thread *thread;
     ty_occluding_media *occluders;
     const ty_ray *ray;
-    ty_range stretch;
+    ty_range range;
     ty_vec3 up, normal;
-    double x, y;  /* The bulb; if it is directional, the direction towards it. */
-    double slant; /* The least length of ray that a unit across the light shades. */
+    double x, y; /* The light's position, or if it is directional, the direction towards it. */
+    double foreshortening; /* The least length of ray that an object of unit width shades. */
     ty_halfspace edges[5];
     ty_box bounds;
-    size_t met;
-} fan;
+    size_t boundaries;
+} shadow_plane;
 
-static bool can_dim(const ty_container *container, const ty_light_point *light_point)
+static bool can_attenuate(const ty_container *container, const ty_light_point *light_point)
 {
-    return container->dims &&
+    return container->attenuates &&
            (container->solid || ty_light_point_is_attenuated(light_point, container));
 }
 
-/* With no other wall about, a convex container does nothing at all to a bulb that it holds. */
-static bool is_idle_alone(const ty_media *media, const ty_container *container,
-                          const ty_light_point *light_point)
+/* With no other boundary in the way, a convex container does not attenuate a light that it holds;
+ * see attenuation_start.h. */
+static bool has_no_effect_alone(const ty_transmittance *shared, const ty_container *container,
+                                const ty_light_point *light_point)
 {
     return !ty_light_point_is_attenuated(light_point, container) &&
-           !light_point->light->directional && !media->scene->has_clear_casters &&
+           !light_point->light->directional && !shared->scene->has_clear_casters &&
            container->convex && !container->convex->hole &&
            ty_light_point_is_within(light_point, container);
 }
 
-bool ty_occluding_media_may_dim(const ty_media *media, const ty_light_point *light_point)
+bool ty_media_may_occlude(const ty_transmittance *shared, const ty_light_point *light_point)
 {
-    if (media->containers.count > 1)
-        return media->dims;
-    return can_dim(media->containers.items, light_point) &&
-           !is_idle_alone(media, media->containers.items, light_point);
+    if (shared->media->containers.count > 1)
+        return shared->media->attenuates;
+    return can_attenuate(shared->media->containers.items, light_point) &&
+           !has_no_effect_alone(shared, shared->media->containers.items, light_point);
 }
 
-static void add_occluder(ty_media_cursor *cursor, ty_occluding_media *occluders,
+static void add_occluder(ty_transmittance_thread *thread, ty_occluding_media *occluders,
                          ty_occluding_medium occluder)
 {
     const ty_container *container = occluder.container;
-    if (!can_dim(container, occluders->light_point))
+    if (!can_attenuate(container, occluders->light_point))
         return;
     occluder.holds_light_point = !ty_light_point_is_attenuated(occluders->light_point, container) &&
                                  ty_light_point_is_within(occluders->light_point, container);
-    occluders->noisy |= container->noisy;
-    TY_PUSH(cursor->scratch, occluders->list) = occluder;
+    occluders->high_frequency |= container->high_frequency;
+    TY_PUSH(thread->scratch, occluders->list) = occluder;
 }
 
-static void settle(const ty_media *media, ty_occluding_media *occluders, size_t walls)
+static void drop_lone_container(const ty_transmittance *shared, ty_occluding_media *occluders,
+                                size_t boundaries)
 {
-    if (walls == 1 && occluders->list.count == 1 &&
-        is_idle_alone(media, occluders->list.items->container, occluders->light_point))
+    if (boundaries == 1 && occluders->list.count == 1 &&
+        has_no_effect_alone(shared, occluders->list.items->container, occluders->light_point))
         occluders->list.count = 0;
 }
 
-static bool is_wall(const ty_container *container)
+static bool has_boundary(const ty_container *container)
 {
     return container->solid && !(container->flags & TY_OBJECT_NO_SHADOW);
 }
 
-static bool fan_meets(void *context, const ty_box *box)
+static bool plane_meets(void *context, const ty_box *box)
 {
-    const fan *f = context;
+    const shadow_plane *plane = context;
     ty_vec3 centre = ty_box_centre(*box), half = ty_scale(ty_box_size(*box), 0.5);
-    for (size_t i = 0; i < TY_COUNT(f->edges); i++) {
-        ty_vec3 n = f->edges[i].normal;
+    for (size_t i = 0; i < TY_COUNT(plane->edges); i++) {
+        ty_vec3 n = plane->edges[i].normal;
         double radius = fabs(n.x) * half.x + fabs(n.y) * half.y + fabs(n.z) * half.z;
-        if (ty_dot(n, centre) - radius > f->edges[i].offset)
+        if (ty_dot(n, centre) - radius > plane->edges[i].offset)
             return false;
     }
-    return !ty_box_is_empty(ty_box_overlap(*box, f->bounds));
+    return !ty_box_is_empty(ty_box_overlap(*box, plane->bounds));
 }
 
-/* The part of the ray that an ellipse in the fan's plane shades. It has its centre at (x, y), and
- * the half width sqrt(xx a^2 + 2 xy a b + yy b^2) along a unit vector (a, b). */
+/* An ellipse in the shadow plane. Its centre is (x, y), and its half width along a unit vector (a,
+ * b) is sqrt(xx a^2 + 2 xy a b + yy b^2). */
 typedef struct ellipse {
     double x, y, xx, xy, yy;
 } ellipse;
 
-static ty_range ellipse_shadow(const fan *f, const ellipse *e)
+/* The part of the ray that the ellipse shades. */
+static ty_range ellipse_shadow(const shadow_plane *plane, const ellipse *e)
 {
     const ty_range everywhere = {-INFINITY, INFINITY};
-    if (f->y <= 1e-9 * fabs(f->x))
+    if (plane->y <= 1e-9 * fabs(plane->x))
         return everywhere;
-    if (f->occluders->light_point->light->directional) {
-        double lean = f->x / f->y, half = sqrt(e->xx - 2 * e->xy * lean + e->yy * lean * lean);
-        return (ty_range){e->x - e->y * lean - half, e->x - e->y * lean + half};
+    if (plane->occluders->light_point->light->directional) {
+        double shear = plane->x / plane->y,
+               half = sqrt(e->xx - 2 * e->xy * shear + e->yy * shear * shear);
+        return (ty_range){e->x - e->y * shear - half, e->x - e->y * shear + half};
     }
 
-    /* The line from the bulb to f->x + s f->y touches it where a s^2 + 2 b s + c = 0. */
-    double x = e->x - f->x, y = e->y - f->y;
+    /* The line from the light to the ray at plane->x + s plane->y is tangent to the ellipse where a
+     * s^2 + 2 b s + c = 0. */
+    double x = e->x - plane->x, y = e->y - plane->y;
     double a = y * y - e->yy, b = x * y - e->xy, c = x * x - e->xx, discriminant = b * b - a * c;
     if (discriminant <= 0 || a == 0)
         return everywhere;
-    double first = f->x + f->y * (-b - sqrt(discriminant)) / a,
-           second = f->x + f->y * (-b + sqrt(discriminant)) / a;
+    double first = plane->x + plane->y * (-b - sqrt(discriminant)) / a,
+           second = plane->x + plane->y * (-b + sqrt(discriminant)) / a;
     if (a > 0)
         return (ty_range){first, second};
     return x - y * e->xy / e->yy > 0 ? (ty_range){first, INFINITY} : (ty_range){-INFINITY, second};
 }
 
-/* Cuts the ellipsoid about a container with the fan's plane. Returns false if they do not meet. */
-static bool cut_girth(const fan *f, const ty_matrix *ellipsoid, ellipse *cut)
+/* Intersects a container's bounding ellipsoid with the plane. Returns false if they do not meet. */
+static bool cut_ellipsoid(const shadow_plane *plane, const ty_matrix *ellipsoid, ellipse *cut)
 {
-    ty_vec3 along = f->ray->direction, offset = ty_sub(ellipsoid->offset, f->ray->origin);
-    ty_vec3 thick = ty_matrix_direction(ellipsoid, f->normal);
-    double aside = ty_dot(offset, f->normal), square = ty_dot(thick, f->normal);
-    if (aside * aside >= square)
+    ty_vec3 along = plane->ray->direction, offset = ty_sub(ellipsoid->offset, plane->ray->origin);
+    ty_vec3 normal_extent = ty_matrix_direction(ellipsoid, plane->normal);
+    double distance = ty_dot(offset, plane->normal), square = ty_dot(normal_extent, plane->normal);
+    if (distance * distance >= square)
         return false;
-    ty_vec3 tall = ty_matrix_direction(ellipsoid, f->up);
-    double x = ty_dot(thick, along), y = ty_dot(thick, f->up), scale = 1 / square,
-           left = 1 - aside * aside * scale;
-    *cut = (ellipse){.x = ty_dot(offset, along) - aside * x * scale,
-                     .y = ty_dot(offset, f->up) - aside * y * scale,
-                     .xx = left *
+    ty_vec3 up_extent = ty_matrix_direction(ellipsoid, plane->up);
+    double x = ty_dot(normal_extent, along), y = ty_dot(normal_extent, plane->up),
+           scale = 1 / square, shrink = 1 - distance * distance * scale;
+    *cut = (ellipse){.x = ty_dot(offset, along) - distance * x * scale,
+                     .y = ty_dot(offset, plane->up) - distance * y * scale,
+                     .xx = shrink *
                            (ty_dot(ty_matrix_direction(ellipsoid, along), along) - x * x * scale),
-                     .xy = left * (ty_dot(tall, along) - x * y * scale),
-                     .yy = left * (ty_dot(tall, f->up) - y * y * scale)};
+                     .xy = shrink * (ty_dot(up_extent, along) - x * y * scale),
+                     .yy = shrink * (ty_dot(up_extent, plane->up) - y * y * scale)};
     return true;
 }
 
-static double feature_of(const fan *f, const ty_container *container, ty_range shadow)
+static double feature_size_of(const shadow_plane *plane, const ty_container *container,
+                              ty_range shadow)
 {
-    double feature = ty_range_width(shadow) / (container->convex ? 1 : intricacy);
+    double feature_size = ty_range_width(shadow) / (container->convex ? 1 : concave_detail);
     for (size_t i = 0; i < container->medium_count; i++)
-        feature = ty_min(container->media[i].panel * f->slant, feature);
-    return feature;
+        feature_size = ty_min(container->media[i].step.panel * plane->foreshortening, feature_size);
+    return feature_size;
 }
 
-static bool fan_visit(void *context, uint32_t item)
+static bool visit_caster(void *context, uint32_t item)
 {
-    fan *f = context;
-    const ty_container *container = f->cursor->media->casters[item];
+    shadow_plane *plane = context;
+    const ty_container *container = plane->thread->shared->casters[item];
     ty_range shadow = {-INFINITY, INFINITY};
     if (ty_box_is_finite(container->bounds)) {
         ellipse cut;
-        if (!cut_girth(f, &container->ellipsoid, &cut))
+        if (!cut_ellipsoid(plane, &container->ellipsoid, &cut))
             return true;
-        shadow = ellipse_shadow(f, &cut);
+        shadow = ellipse_shadow(plane, &cut);
     }
-    f->met += is_wall(container);
-    if (shadow.low < f->stretch.high && shadow.high > f->stretch.low)
-        add_occluder(f->cursor, f->occluders,
-                     (ty_occluding_medium){.container = container,
-                                           .along = shadow,
-                                           .feature = feature_of(f, container, shadow)});
+    plane->boundaries += has_boundary(container);
+    if (shadow.low < plane->range.high && shadow.high > plane->range.low)
+        add_occluder(
+            plane->thread, plane->occluders,
+            (ty_occluding_medium){.container = container,
+                                  .along = shadow,
+                                  .feature_size = feature_size_of(plane, container, shadow)});
     return true;
 }
 
@@ -160,64 +167,66 @@ static ty_halfspace side_through(ty_vec3 point, ty_vec3 normal)
     return (ty_halfspace){normal, ty_dot(normal, point)};
 }
 
-static void spread(fan *f, const ty_light_point *light_point)
+static void set_up_plane(shadow_plane *plane, const ty_light_point *light_point)
 {
-    ty_vec3 along = f->ray->direction;
-    ty_vec3 start = ty_ray_at(f->ray, f->stretch.low), end = ty_ray_at(f->ray, f->stretch.high);
+    ty_vec3 along = plane->ray->direction;
+    ty_vec3 start = ty_ray_at(plane->ray, plane->range.low),
+            end = ty_ray_at(plane->ray, plane->range.high);
     ty_vec3 towards = light_point->light->directional
                           ? ty_negate(light_point->axis)
-                          : ty_sub(light_point->position, f->ray->origin);
-    f->normal = ty_cross(along, towards);
-    f->normal = ty_magnitude(f->normal) > 1e-12 * ty_magnitude(towards) ? ty_unit(f->normal)
-                                                                        : ty_perpendicular(along);
-    f->up = ty_cross(f->normal, along);
-    f->x = ty_dot(towards, along);
-    f->y = fabs(ty_dot(towards, f->up));
+                          : ty_sub(light_point->position, plane->ray->origin);
+    plane->normal = ty_cross(along, towards);
+    plane->normal = ty_magnitude(plane->normal) > 1e-12 * ty_magnitude(towards)
+                        ? ty_unit(plane->normal)
+                        : ty_perpendicular(along);
+    plane->up = ty_cross(plane->normal, along);
+    plane->x = ty_dot(towards, along);
+    plane->y = fabs(ty_dot(towards, plane->up));
 
-    double abreast = light_point->light->directional
-                         ? f->x
-                         : ty_clamp(f->x, f->stretch.low, f->stretch.high) - f->x;
-    f->slant = sqrt(1 + abreast * abreast / (f->y * f->y));
+    double offset = light_point->light->directional
+                        ? plane->x
+                        : ty_clamp(plane->x, plane->range.low, plane->range.high) - plane->x;
+    plane->foreshortening = sqrt(1 + offset * offset / (plane->y * plane->y));
 
-    ty_light_sample first = ty_light_point_beam(light_point, start),
-                    last = ty_light_point_beam(light_point, end);
-    f->edges[0] = side_through(start, f->normal);
-    f->edges[1] = side_through(start, ty_negate(f->normal));
-    f->edges[2] = side_through(start, ty_negate(f->up));
-    f->edges[3] = side_through(start, ty_cross(f->normal, first.direction));
-    f->edges[4] = side_through(end, ty_cross(last.direction, f->normal));
+    ty_light_sample first = ty_light_point_sample(light_point, start),
+                    last = ty_light_point_sample(light_point, end);
+    plane->edges[0] = side_through(start, plane->normal);
+    plane->edges[1] = side_through(start, ty_negate(plane->normal));
+    plane->edges[2] = side_through(start, ty_negate(plane->up));
+    plane->edges[3] = side_through(start, ty_cross(plane->normal, first.direction));
+    plane->edges[4] = side_through(end, ty_cross(last.direction, plane->normal));
     ty_box far = ty_box_around(ty_step(start, first.direction, first.distance),
                                ty_step(end, last.direction, last.distance));
-    f->bounds = ty_box_join(ty_box_around(start, end), far);
+    plane->bounds = ty_box_join(ty_box_around(start, end), far);
 }
 
-ty_occluding_media ty_occluding_media_of_stretch(ty_media_cursor *cursor,
-                                                 const ty_light_point *light_point,
-                                                 const ty_ray *ray, ty_range stretch)
+ty_occluding_media ty_occluding_media_along(ty_transmittance_thread *thread,
+                                            const ty_light_point *light_point, const ty_ray *ray,
+                                            ty_range range)
 {
     ty_occluding_media occluders = {.light_point = light_point};
-    if (!ty_occluding_media_may_dim(cursor->media, light_point))
+    if (!ty_media_may_occlude(thread->shared, light_point))
         return occluders;
-    fan f = {.cursor = cursor, .occluders = &occluders, .ray = ray, .stretch = stretch};
-    spread(&f, light_point);
-    ty_bvh_search(&cursor->media->caster_bvh, &(ty_bvh_query){fan_meets, fan_visit, &f});
-    settle(cursor->media, &occluders, f.met);
+    shadow_plane plane = {.thread = thread, .occluders = &occluders, .ray = ray, .range = range};
+    set_up_plane(&plane, light_point);
+    ty_bvh_search(&thread->shared->caster_bvh, &(ty_bvh_query){plane_meets, visit_caster, &plane});
+    drop_lone_container(thread->shared, &occluders, plane.boundaries);
     return occluders;
 }
 
-ty_occluding_media ty_occluding_media_of_point(ty_media_cursor *cursor,
-                                               const ty_light_point *light_point, ty_vec3 point)
+ty_occluding_media ty_occluding_media_at(ty_transmittance_thread *thread,
+                                         const ty_light_point *light_point, ty_vec3 point)
 {
-    const ty_media *media = cursor->media;
+    const ty_transmittance *shared = thread->shared;
     ty_occluding_media occluders = {.light_point = light_point};
-    ty_light_sample beam = ty_light_point_beam(light_point, point);
+    ty_light_sample sample = ty_light_point_sample(light_point, point);
     ty_bvh_walk walk;
-    size_t walls = 0;
-    ty_bvh_walk_start(&walk, &media->caster_bvh, &(ty_ray){point, beam.direction}, 0);
-    for (uint32_t item; ty_bvh_walk_next(&walk, beam.distance, &item);) {
-        walls += is_wall(media->casters[item]);
-        add_occluder(cursor, &occluders, (ty_occluding_medium){.container = media->casters[item]});
+    size_t boundaries = 0;
+    ty_bvh_walk_start(&walk, &shared->caster_bvh, &(ty_ray){point, sample.direction}, 0);
+    for (uint32_t item; ty_bvh_walk_next(&walk, sample.distance, &item);) {
+        boundaries += has_boundary(shared->casters[item]);
+        add_occluder(thread, &occluders, (ty_occluding_medium){.container = shared->casters[item]});
     }
-    settle(media, &occluders, walls);
+    drop_lone_container(shared, &occluders, boundaries);
     return occluders;
 }

@@ -1,24 +1,39 @@
-/* The second pass: optical depth towards a bulb. It is a sum over media, and each takes the
- * cheapest way that suits it: a chord, a table, or a light grid. */
+/* The optical depth towards a light. It is a sum over media, each by the cheapest method that suits
+ * it: a closed form, a density profile, or a deep shadow map. */
 #ifndef TY_RENDER_TRANSMITTANCE_OPTICAL_DEPTH_H
 #define TY_RENDER_TRANSMITTANCE_OPTICAL_DEPTH_H
 
 #include "base/simd.h"
+#include "render/scene/segment.h"
 #include "render/transmittance/occluding_media.h"
 
-/* For each channel. The last two are those of lobe.h, and change only where something diffuses. */
+/* For each channel. `tau` is delta-scaled. The other two integrate the coefficients of the same
+ * names in ty_delta_scaling, for media that scatter more than once. */
 typedef struct ty_optical_depths {
-    ty_float8 tau[3], peak[3], drift[3];
+    ty_float8 tau[3], forward_peak[3], residual_anisotropy[3];
 } ty_optical_depths;
 
-/* Adds the depths at a panel's nodes. Nodes without their bit in `wanted` may get any finite value.
- * Returns false if nothing was in the way. */
-bool TY_KERNEL(ty_depth_of_panel)(ty_media_cursor *cursor, const ty_occluding_media *occluders,
-                                  ty_range panel, const ty_nodes *nodes, unsigned wanted,
-                                  ty_optical_depths *depths);
+/* The points at which a light's optical depth is wanted. */
+typedef struct ty_shadow_samples {
+    const ty_nodes *nodes;
+    unsigned wanted; /* A bit for each node. The others may get any finite value. */
+    ty_range along;  /* The part of the view ray that the nodes sample. */
+    const ty_footprint *footprint;
+} ty_shadow_samples;
 
-ty_light_transmittance TY_KERNEL(ty_transmittance_to_point)(ty_media_cursor *cursor,
-                                                            const ty_occluding_media *occluders,
-                                                            ty_vec3 point);
+/* Adds the depths at the samples. Returns false if nothing was in the way. */
+bool TY_KERNEL(ty_optical_depth)(ty_transmittance_thread *thread,
+                                 const ty_occluding_media *occluders,
+                                 const ty_shadow_samples *samples, ty_optical_depths *depths);
+
+/* Built for each instruction set. */
+typedef struct ty_transmittance_kernels {
+    __typeof__(TY_KERNEL(ty_optical_depth)) *at_nodes;
+    ty_light_transmittance (*at_point)(ty_transmittance_thread *thread,
+                                       const ty_occluding_media *occluders, ty_vec3 point,
+                                       const ty_footprint *footprint);
+} ty_transmittance_kernels;
+
+TY_DECLARE_KERNELS(ty_transmittance_kernels, ty_transmittance_kernels);
 
 #endif

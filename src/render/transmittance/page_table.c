@@ -1,7 +1,8 @@
 #include "render/transmittance/page_table.h"
 
 #include "base/random.h"
-#include "render/transmittance/aggregate.h"
+#include "render/transmittance/aggregate_page.h"
+#include "render/transmittance/shadow_page.h"
 
 enum { SHARED_BUCKETS = 1 << 15, OWN_BUDGET = 24 << 20 };
 
@@ -33,9 +34,9 @@ static bool same_key(const ty_shadow_page_key *a, const ty_shadow_page_key *b)
 
 static uint64_t hash_key(const ty_shadow_page_key *key)
 {
-    uint64_t mapping = (uint64_t)key->medium << 40 ^ (uint64_t)key->light_point << 24 ^
-                       (uint64_t)(key->level * 4096 + key->octave * 8 + key->face);
-    return ty_mix(mapping * 0x9e3779b97f4a7c15u + ((uint64_t)key->u << 32) + (uint64_t)key->v);
+    uint64_t fields = (uint64_t)key->medium << 40 ^ (uint64_t)key->light_point << 24 ^
+                      (uint64_t)(key->level * 4096 + key->octave * 8 + key->face);
+    return ty_mix(fields * 0x9e3779b97f4a7c15u + ((uint64_t)key->u << 32) + (uint64_t)key->v);
 }
 
 static const ty_shadow_page *search(const ty_shadow_page *page, const ty_shadow_page_key *key)
@@ -45,32 +46,34 @@ static const ty_shadow_page *search(const ty_shadow_page *page, const ty_shadow_
     return page;
 }
 
-static void forget_own_pages(ty_page_table_thread *own)
+void ty_page_table_trim(ty_page_table_thread *own)
 {
+    if (own->bytes <= OWN_BUDGET)
+        return;
     ty_arena_rewind(own->arena, (ty_arena_mark){0});
     *own = (ty_page_table_thread){.arena = own->arena};
 }
 
-/* Two threads may build the same tile at once; the results are equal, and either will do. */
-static const ty_shadow_page *add_page(ty_media_cursor *cursor, const ty_medium *medium,
+/* Two threads may build the same page at once. The results are equal, so either will do. */
+static const ty_shadow_page *add_page(ty_transmittance_thread *thread, const ty_medium *medium,
                                       const ty_light_point *light_point,
                                       const ty_shadow_page_key *key)
 {
-    ty_page_table *table = cursor->media->pages;
-    ty_page_table_thread *own = cursor->pages;
+    ty_page_table *table = thread->shared->pages;
+    ty_page_table_thread *own = thread->pages;
     bool shared = table->bytes < table->budget;
-    if (!shared && own->bytes > OWN_BUDGET)
-        forget_own_pages(own);
 
     double start = ty_stats_clock();
-    ty_shadow_page *page = (medium->is_aggregate ? ty_aggregate_page_build : ty_shadow_page_build)(
-        shared ? &cursor->worker->persistent : own->arena, cursor, medium, light_point, key);
-    cursor->counts.page_seconds += ty_stats_clock() - start;
-    cursor->counts.pages++;
+    ty_shadow_page *page =
+        (medium == thread->shared->aggregate ? ty_aggregate_page_build : ty_shadow_page_build)(
+            shared ? &thread->media_thread->worker->persistent : own->arena, thread, medium,
+            light_point, key);
+    thread->counts.page_seconds += ty_stats_clock() - start;
+    thread->counts.pages++;
 
     uint64_t hash = hash_key(key);
     if (shared) {
-        cursor->counts.page_bytes += page->bytes;
+        thread->counts.page_bytes += page->bytes;
         table->bytes += page->bytes;
         while (!atomic_compare_exchange_weak(&table->buckets[hash % SHARED_BUCKETS], &page->next,
                                              page))
@@ -83,18 +86,18 @@ static const ty_shadow_page *add_page(ty_media_cursor *cursor, const ty_medium *
     return page;
 }
 
-const ty_shadow_page *ty_shadow_page_find(const ty_media_cursor *cursor,
+const ty_shadow_page *ty_shadow_page_find(const ty_transmittance_thread *thread,
                                           const ty_shadow_page_key *key)
 {
     uint64_t hash = hash_key(key);
-    const ty_shadow_page *page = search(cursor->media->pages->buckets[hash % SHARED_BUCKETS], key);
-    return page ? page : search(cursor->pages->buckets[hash % TY_OWN_BUCKETS], key);
+    const ty_shadow_page *page = search(thread->shared->pages->buckets[hash % SHARED_BUCKETS], key);
+    return page ? page : search(thread->pages->buckets[hash % TY_OWN_BUCKETS], key);
 }
 
-const ty_shadow_page *ty_shadow_page_at(ty_media_cursor *cursor, const ty_medium *medium,
+const ty_shadow_page *ty_shadow_page_at(ty_transmittance_thread *thread, const ty_medium *medium,
                                         const ty_light_point *light_point,
                                         const ty_shadow_page_key *key)
 {
-    const ty_shadow_page *page = ty_shadow_page_find(cursor, key);
-    return page ? page : add_page(cursor, medium, light_point, key);
+    const ty_shadow_page *page = ty_shadow_page_find(thread, key);
+    return page ? page : add_page(thread, medium, light_point, key);
 }

@@ -88,8 +88,8 @@ static void add_leaf(const collector *s, const ty_solid *leaf)
     for (size_t i = 0; i + 1 < events->sections.count && events->sections.count <= MOST_SECTIONS;
          i++)
         ty_cross_section_cross(section, &events->sections.items[i], s->slice, &events->vertices);
-    ty_rgb passed;
-    if (leaf->label.tag && !leaf->label.opaque && !ty_leaf_is_uniform(leaf, &passed))
+    ty_rgb transmittance;
+    if (leaf->label.tag && !leaf->label.opaque && !ty_leaf_is_uniform(leaf, &transmittance))
         ty_visibility_events_add_unknown(events, section->shaded);
 }
 

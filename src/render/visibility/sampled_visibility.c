@@ -16,7 +16,7 @@ typedef struct sampling {
 
 typedef struct sample {
     double distance;
-    ty_rgb passed;
+    ty_rgb transmittance;
 } sample;
 
 static sample take(const sampling *s, double distance)
@@ -25,11 +25,11 @@ static sample take(const sampling *s, double distance)
 }
 
 /* Extends the run as far as `end`, or starts a new one if the transmittance changes. */
-static void extend_run(sampling *s, double end, ty_rgb passed)
+static void extend_run(sampling *s, double end, ty_rgb transmittance)
 {
-    if (ty_rgb_peak(ty_rgb_sub(passed, s->run.passed)) > 0) {
-        ty_visibility_attenuate(s->lit, s->run.along, s->run.passed);
-        s->run = (ty_lit_interval){{s->run.along.high, end}, passed};
+    if (ty_rgb_peak(ty_rgb_sub(transmittance, s->run.transmittance)) > 0) {
+        ty_visibility_attenuate(s->lit, s->run.along, s->run.transmittance);
+        s->run = (ty_lit_interval){{s->run.along.high, end}, transmittance};
     }
     s->run.along.high = end;
 }
@@ -41,7 +41,7 @@ static ty_rgb mean_of(ty_rgb a, ty_rgb b)
 
 static bool is_solid_edge(const sample *near, const sample *far)
 {
-    return (ty_rgb_peak(near->passed) == 0) != (ty_rgb_peak(far->passed) == 0);
+    return (ty_rgb_peak(near->transmittance) == 0) != (ty_rgb_peak(far->transmittance) == 0);
 }
 
 /* The adaptive trapezium rule, which bisects until the error is within the precision. `error`
@@ -49,16 +49,16 @@ static bool is_solid_edge(const sample *near, const sample *far)
 static void bisect(sampling *s, const sample *near, const sample *far, float error, int halvings)
 {
     double length = far->distance - near->distance, middle = near->distance + length / 2;
-    ty_rgb mean = mean_of(near->passed, far->passed);
-    error = fminf(error, ty_rgb_peak(ty_rgb_sub(near->passed, mean)));
+    ty_rgb mean = mean_of(near->transmittance, far->transmittance);
+    error = fminf(error, ty_rgb_peak(ty_rgb_sub(near->transmittance, mean)));
     if (halvings > 0 && error * length > s->precision) {
         sample between = take(s, middle);
-        error = ty_rgb_peak(ty_rgb_sub(between.passed, mean));
+        error = ty_rgb_peak(ty_rgb_sub(between.transmittance, mean));
         bisect(s, near, &between, error, halvings - 1);
         bisect(s, &between, far, error, halvings - 1);
     } else if (is_solid_edge(near, far)) {
-        extend_run(s, middle, near->passed);
-        extend_run(s, far->distance, far->passed);
+        extend_run(s, middle, near->transmittance);
+        extend_run(s, far->distance, far->transmittance);
     } else {
         extend_run(s, far->distance, mean);
     }
@@ -69,7 +69,7 @@ static void sample_unknown(sampling *s, ty_range range)
     const ty_visibility_sampler *sampler = s->sampler;
     double length = range.high - range.low, end = range.high - INSET * length;
     sample last = take(s, range.low + INSET * length);
-    extend_run(s, last.distance, last.passed);
+    extend_run(s, last.distance, last.transmittance);
     for (int gaps = 2; gaps > 1;) {
         double rest = end - last.distance;
         s->precision =
@@ -80,7 +80,7 @@ static void sample_unknown(sampling *s, ty_range range)
         bisect(s, &last, &next, INFINITY, MOST_HALVINGS);
         last = next;
     }
-    extend_run(s, range.high, last.passed);
+    extend_run(s, range.high, last.transmittance);
 }
 
 /* Parts that are fully shadowed already are not sampled. */
@@ -96,7 +96,7 @@ static void sample_between(sampling *s, const ty_visibility_events *events, ty_r
         ty_visibility_events_is_unknown(events, middle))
         sample_unknown(s, open);
     else
-        extend_run(s, range.high, take(s, (open.low + open.high) / 2).passed);
+        extend_run(s, range.high, take(s, (open.low + open.high) / 2).transmittance);
 }
 
 void ty_visibility_sample(const ty_visibility_sampler *sampler, ty_visibility_events *events,
@@ -114,5 +114,5 @@ void ty_visibility_sample(const ty_visibility_sampler *sampler, ty_visibility_ev
         start = end;
     }
     sample_between(&s, events, (ty_range){start, shaded.high});
-    ty_visibility_attenuate(lit, s.run.along, s.run.passed);
+    ty_visibility_attenuate(lit, s.run.along, s.run.transmittance);
 }

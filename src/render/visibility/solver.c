@@ -69,12 +69,13 @@ static ty_rgb part_transmittance(void *context, double distance)
     ty_cast cast = ty_epipolar_slice_cast(&solver->slice, distance);
     cast.hidden = TY_OBJECT_NO_SHADOW;
     const ty_hits *hits = ty_solid_crossings(single->part, &solver->probe, &cast);
-    ty_rgb passed = ty_rgb_all(hits ? 1 : 0);
+    ty_rgb transmittance = ty_rgb_all(hits ? 1 : 0);
     for (size_t i = 0; hits && i < hits->count; i++)
-        passed = ty_photons_carry(solver->scene, solver->light, hits->items[i].leaf)
-                     ? ty_rgb_all(0)
-                     : ty_rgb_mul(passed, ty_hit_transmittance(&hits->items[i], &cast.ray));
-    return passed;
+        transmittance =
+            ty_photons_carry(solver->scene, solver->light, hits->items[i].leaf)
+                ? ty_rgb_all(0)
+                : ty_rgb_mul(transmittance, ty_hit_transmittance(&hits->items[i], &cast.ray));
+    return transmittance;
 }
 
 static ty_rgb world_transmittance(void *context, double distance)

@@ -93,9 +93,9 @@ static void add_intervals(ty_visibility_thread *thread, float weight)
     const ty_visibility_function *lit = &thread->solver.lit;
     for (size_t i = 0; i < lit->intervals.count; i++) {
         ty_lit_interval interval = lit->intervals.items[i], *whole = thread->sum.items;
-        interval.passed = ty_rgb_scale(interval.passed, weight);
+        interval.transmittance = ty_rgb_scale(interval.transmittance, weight);
         if (interval.along.low == whole->along.low && interval.along.high == whole->along.high)
-            whole->passed = ty_rgb_add(whole->passed, interval.passed);
+            whole->transmittance = ty_rgb_add(whole->transmittance, interval.transmittance);
         else
             TY_PUSH(lit->arena, thread->sum) = interval;
     }
@@ -124,7 +124,7 @@ static const ty_lit_intervals *sum_area(ty_visibility_thread *thread,
         complexity = solver->complexity > complexity ? solver->complexity : complexity;
     }
     solver->complexity = complexity;
-    if (ty_rgb_peak(sum->items[0].passed) == 0)
+    if (ty_rgb_peak(sum->items[0].transmittance) == 0)
         sum->items[0] = sum->items[--sum->count];
     return sum;
 }

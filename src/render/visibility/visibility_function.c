@@ -64,16 +64,16 @@ static size_t split_at(ty_visibility_function *lit, double distance)
     return i + 1;
 }
 
-void ty_visibility_attenuate(ty_visibility_function *lit, ty_range range, ty_rgb passed)
+void ty_visibility_attenuate(ty_visibility_function *lit, ty_range range, ty_rgb transmittance)
 {
     if (ty_visibility_is_negligible(lit, range) ||
-        (passed.r == 1 && passed.g == 1 && passed.b == 1))
+        (transmittance.r == 1 && transmittance.g == 1 && transmittance.b == 1))
         return;
     size_t first = split_at(lit, range.low), end = split_at(lit, range.high), kept = first;
     ty_lit_interval *intervals = lit->intervals.items;
     for (size_t i = first; i < end; i++) {
-        intervals[i].passed = ty_rgb_mul(intervals[i].passed, passed);
-        if (ty_rgb_peak(intervals[i].passed) > 0)
+        intervals[i].transmittance = ty_rgb_mul(intervals[i].transmittance, transmittance);
+        if (ty_rgb_peak(intervals[i].transmittance) > 0)
             intervals[kept++] = intervals[i];
     }
     if (kept < end) {

@@ -10,7 +10,7 @@
 /* An interval of a ray, and the transmittance of the surfaces between it and the light. */
 typedef struct ty_lit_interval {
     ty_range along;
-    ty_rgb passed;
+    ty_rgb transmittance;
 } ty_lit_interval;
 
 typedef TY_LIST(ty_lit_interval) ty_lit_intervals;
@@ -35,6 +35,6 @@ ty_range ty_visibility_lit_range(const ty_visibility_function *lit, ty_range ran
 bool ty_visibility_any_lit(const ty_visibility_function *lit, ty_range range);
 
 /* Multiplies the visibility within a range by a transmittance. */
-void ty_visibility_attenuate(ty_visibility_function *lit, ty_range range, ty_rgb passed);
+void ty_visibility_attenuate(ty_visibility_function *lit, ty_range range, ty_rgb transmittance);
 
 #endif

@@ -236,10 +236,10 @@ static void trusted_bricks_match_their_field(void **state)
                       ty_rng_direction(&rng)};
         ty_nodes nodes;
         ty_float8 baked[3], plain[3];
-        ty_rule_place(&r->media->even, &ray, (ty_range){0, medium->steps / 4}, &nodes);
+        ty_rule_place(&r->media->sampling.midpoint, &ray, (ty_range){0, medium->step.suggested / 4}, &nodes);
         if (!ty_density_cache_read(r->cursor, medium, &nodes, baked))
             continue;
-        ty_medium_sample(medium, &nodes, plain);
+        ty_medium_density(medium, &nodes, plain);
         for (int c = 0; c < 3; c++)
             assert_true(ty_float8_sum(ty_float8_abs(baked[c] - plain[c])) / TY_LANES < 0.04);
         *(plain[0][0] > 0 ? &filled : &clear) += 1;
@@ -256,7 +256,7 @@ static void clearings_are_clear_and_end_at_a_cloud(void **state)
     const ty_medium *medium = r->media->containers.items->media;
     assert_true(medium->sparse && medium->per_margin > 0);
     ty_rng rng = ty_rng_seed(2);
-    double step = medium->steps / TY_LANES, cleared = 0;
+    double step = medium->step.suggested / TY_LANES, cleared = 0;
     int found = 0;
     for (int trial = 0; trial < 200; trial++) {
         ty_ray ray = {ty_rng_point(&rng, medium->container->bounds), ty_rng_direction(&rng)};

@@ -42,7 +42,7 @@ static ty_rgb light_at(const ty_lit_intervals *intervals, double distance)
     ty_rgb sum = ty_rgb_all(0);
     for (size_t i = 0; i < intervals->count; i++)
         if (distance >= intervals->items[i].along.low && distance < intervals->items[i].along.high)
-            sum = ty_rgb_add(sum, intervals->items[i].passed);
+            sum = ty_rgb_add(sum, intervals->items[i].transmittance);
     return sum;
 }
 

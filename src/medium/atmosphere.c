@@ -1,0 +1,113 @@
+#include "medium/atmosphere.h"
+
+#include "base/random.h"
+#include "medium/density_profile.h"
+#include "medium/transmittance_lut.h"
+#include "scene/object.h"
+
+enum { GROUND_RAYS = 64 };
+
+/* A shell is no thicker than this part of its outer radius. */
+static const double thickest_shell = 0.5;
+
+ty_range ty_shell_radii(const ty_medium *medium)
+{
+    return ty_transmittance_lut_radii(medium->profile->table);
+}
+
+double ty_opaque_distance(const ty_solid *world, ty_probe *probe, const ty_ray *ray, double reach)
+{
+    ty_cast cast = {*ray, {0, reach}, TY_OBJECT_NO_RADIOSITY | TY_OBJECT_LOOKS_LIKE};
+    for (ty_hit hit; ty_solid_nearest(world, probe, &cast, &hit); cast.along.low = hit.distance)
+        if (hit.leaf->label.opaque)
+            return hit.distance;
+    return INFINITY;
+}
+
+static bool is_shell(const ty_medium *medium)
+{
+    if (!medium->profile || !medium->profile->radial)
+        return false;
+    for (int i = 0; i < 3; i++)
+        if (fabs(ty_length(medium->profile->frame.forward.row[i]) - 1) > 1e-9)
+            return false;
+    ty_range radii = ty_shell_radii(medium);
+    return ty_range_width(radii) < thickest_shell * radii.high;
+}
+
+const ty_atmosphere *ty_atmosphere_about(const ty_atmospheres *atmospheres, ty_vec3 centre,
+                                         double radius)
+{
+    for (size_t i = 0; i < atmospheres->count; i++)
+        if (ty_length(ty_sub(atmospheres->items[i].centre, centre)) < 1e-6 * radius)
+            return &atmospheres->items[i];
+    return NULL;
+}
+
+/* Looks down from the top of the shells, about the eye and as far aside as they are thick. Returns
+ * false if there is mostly no ground. */
+static bool find_ground(ty_arena *arena, ty_atmosphere *atmosphere,
+                        const ty_sampling_context *sampling)
+{
+    ty_vec3 up = ty_unit(ty_sub(sampling->eye, atmosphere->centre));
+    double top = atmosphere->radii.high, spread = ty_range_width(atmosphere->radii) / top;
+    ty_probe probe = {.arena = arena};
+    ty_rng rng = ty_rng_seed(1);
+    atmosphere->radii.low = INFINITY;
+    for (int i = 0; i < GROUND_RAYS; i++) {
+        ty_vec3 aside = ty_rng_direction(&rng);
+        ty_vec3 zenith = ty_unit(ty_step(up, aside, spread * ty_rng_unit(&rng)));
+        ty_ray ray = {ty_step(atmosphere->centre, zenith, top), ty_negate(zenith)};
+        double distance = ty_opaque_distance(sampling->world, &probe, &ray, thickest_shell * top);
+        if (isinf(distance))
+            continue;
+        atmosphere->radii.low = ty_min(atmosphere->radii.low, top - distance);
+        ray.origin = ty_ray_at(&ray, distance * (1 - 1e-6));
+        TY_PUSH(arena, atmosphere->ground) = ray;
+    }
+    return atmosphere->ground.count > GROUND_RAYS / 2;
+}
+
+static void combine_tables(ty_arena *arena, ty_atmosphere *atmosphere, const ty_sampling_context *sampling)
+{
+    ty_medium_list combined = {0};
+    int channels = 0;
+    for (size_t i = 0; i < atmosphere->shells.count; i++) {
+        const ty_medium *shell = atmosphere->shells.items[i];
+        if (!shell->attenuates || !shell->profile->fills || channels + shell->channels > TY_LUT_CHANNELS ||
+            (combined.count > 0 && shell->container != combined.items[0]->container))
+            continue;
+        TY_PUSH(arena, combined) = shell;
+        channels += shell->channels;
+    }
+    if (combined.count > 1)
+        atmosphere->table = ty_transmittance_lut_combine(arena, combined.items, combined.count, sampling);
+    if (atmosphere->table)
+        atmosphere->in_table = combined;
+}
+
+ty_atmospheres ty_atmospheres_find(ty_arena *arena, ty_medium_list media,
+                                   const ty_sampling_context *sampling)
+{
+    ty_atmospheres found = {0};
+    for (size_t i = 0; i < media.count; i++) {
+        const ty_medium *medium = media.items[i];
+        if (!is_shell(medium))
+            continue;
+        ty_atmosphere own = {medium->profile->line.origin, .radii = ty_shell_radii(medium)};
+        const ty_atmosphere *known = ty_atmosphere_about(&found, own.centre, own.radii.high);
+        size_t index = known ? (size_t)(known - found.items) : found.count;
+        if (!known)
+            TY_PUSH(arena, found) = own;
+        found.items[index].radii = ty_range_join(found.items[index].radii, own.radii);
+        TY_PUSH(arena, found.items[index].shells) = medium;
+    }
+    size_t kept = 0;
+    for (size_t i = 0; i < found.count; i++)
+        if (find_ground(arena, &found.items[i], sampling))
+            found.items[kept++] = found.items[i];
+    found.count = kept;
+    for (size_t i = 0; i < found.count; i++)
+        combine_tables(arena, &found.items[i], sampling);
+    return found;
+}

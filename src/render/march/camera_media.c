@@ -1,0 +1,95 @@
+#include "render/march/camera_media.h"
+
+#include "render/march/froxel_grid.h"
+#include "render/surface/trace.h"
+
+struct ty_camera_media {
+    ty_march_thread *thread;
+    ty_tracer *tracer;             /* For the visibility passes of the screen cache. */
+    ty_screen_cache *screen_cache; /* May be NULL. */
+    ty_froxel_grid *froxels;       /* NULL for the adaptive integrator. */
+    size_t segments, marched;
+};
+
+static size_t find_segments(void *context, double x, double y, ty_segment *segments, size_t capacity)
+{
+    const ty_camera_media *self = context;
+    return ty_trace_visibility_pass(self->tracer, x, y, segments, capacity);
+}
+
+static ty_march_result march(ty_camera_media *self, const ty_segment *segment)
+{
+    self->marched++;
+    ty_march_query query = ty_camera_query(self->thread->marcher, segment);
+    return ty_march(self->thread, &query);
+}
+
+static ty_march_result march_node(void *context, const ty_segment *segment)
+{
+    ty_camera_media *self = context;
+    self->marched += self->froxels != NULL;
+    return self->froxels ? ty_froxel_grid_march(self->froxels, segment) : march(self, segment);
+}
+
+static ty_segment_radiance march_miss(void *context, const ty_segment *segment)
+{
+    ty_camera_media *self = context;
+    ty_segment_radiance integral;
+    if (self->froxels && ty_froxel_grid_read(self->froxels, self->screen_cache, segment, &integral))
+        return integral;
+    return march(self, segment).integral;
+}
+
+static ty_light_transmittance light_at(void *context, size_t light, ty_vec3 point)
+{
+    const ty_camera_media *self = context;
+    return ty_transmittance_to_point(self->thread->transmittance, light, point, TY_PIXEL_FOOTPRINT);
+}
+
+ty_camera_media *ty_camera_media_create(ty_march_thread *thread)
+{
+    const ty_marcher *marcher = thread->marcher;
+    ty_arena *arena = &thread->worker->persistent;
+    ty_camera_media *self = TY_NEW(arena, ty_camera_media);
+    self->thread = thread;
+    if (!marcher->plan)
+        return self;
+    self->tracer = ty_tracer_create(arena, marcher->scene);
+    self->froxels = marcher->uses_froxels ? ty_froxel_grid_create(thread) : NULL;
+    self->screen_cache = ty_screen_cache_create(
+        arena, marcher, (ty_screen_source){self, find_segments, march_node, march_miss, light_at});
+    return self;
+}
+
+static ty_segment_radiance integrate(void *context, ty_tracer *tracer, const ty_segment *segment,
+                                     const ty_interior_stack *inside)
+{
+    (void)tracer, (void)inside;
+    ty_camera_media *self = context;
+    self->segments++;
+    return self->screen_cache ? ty_screen_cache_integral(self->screen_cache, segment)
+                              : march(self, segment).integral;
+}
+
+static ty_light_transmittance transmittance(void *context, ty_tracer *tracer, size_t light, ty_vec3 point)
+{
+    (void)tracer;
+    ty_camera_media *self = context;
+    if (self->screen_cache && self->thread->marcher->transmittance->media_lights[light].has_occluders)
+        return ty_screen_cache_transmittance(self->screen_cache, light, point);
+    return light_at(self, light, point);
+}
+
+ty_tracer_media ty_camera_media_hooks(ty_camera_media *self)
+{
+    return (ty_tracer_media){.context = self, .integrate = integrate, .transmittance = transmittance};
+}
+
+void ty_camera_media_report(const ty_camera_media *self, ty_stats *stats)
+{
+    ty_march_thread_report(self->thread, stats);
+    ty_stats_add(stats, (ty_stat){"march", "camera segments", TY_STAT_COUNT, (double)self->segments});
+    ty_stats_add(stats, (ty_stat){"march", "camera segments marched", TY_STAT_COUNT, (double)self->marched});
+    if (self->froxels)
+        ty_froxel_grid_report(self->froxels, stats);
+}

@@ -1,0 +1,26 @@
+/* The state of one march, which the stepper and the panels share. */
+#ifndef TY_RENDER_MARCH_MARCH_STATE_H
+#define TY_RENDER_MARCH_MARCH_STATE_H
+
+#include "render/march/active_medium.h"
+#include "render/march/light_segment.h"
+
+/* A ray on its way from front to back. */
+typedef struct ty_march_state {
+    ty_march_thread *thread;
+    const ty_march_query *query;
+    ty_medium_ray ray;
+    ty_active_media active; /* Those that the next panel may touch. */
+    ty_light_segments lights;
+
+    /* Of the panels so far, with delta scaling; and the optical depth of their forward peaks. */
+    ty_segment_radiance integral;
+    ty_rgb peak;
+
+    /* For the next panel. The budget is the error that it may have, in stored pixel values. */
+    const ty_rule *rule;
+    ty_footprint shadow_footprint;
+    float budget;
+} ty_march_state;
+
+#endif

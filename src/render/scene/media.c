@@ -1,0 +1,84 @@
+#include "render/scene/media.h"
+
+#include "medium/prepare.h"
+#include "render/scene/media_warnings.h"
+#include "render/scene/sky.h"
+
+/* At the default tolerance, the finest detail is this many pixels, of a picture that is at least
+ * `least_pixels` across. */
+static const double finest_pixels = 1.2, least_pixels = 960;
+
+/* For froxels, it is a column. At the default tolerance there are so many across the picture, but
+ * none is wider than `widest_column` pixels. Their tolerance is `laxity` times the one asked for.
+ */
+static const double columns_across = 320, widest_column = 4, laxity = 1.6;
+
+/* Under a bright sky few things are black. */
+static float darkest_backdrop(const ty_render_scene *scene)
+{
+    return 0.01f + fminf(ty_rgb_peak(ty_sky_color(scene->sky, ty_unit(ty_vec(1, 1, 1)))) / 2, 0.2f);
+}
+
+static ty_sampling_context sampling_for(const ty_render_scene *scene)
+{
+    const ty_render_options *options = &scene->options;
+    bool froxels = options->integrator == TY_INTEGRATOR_FROXEL;
+    double across = ty_max(options->width, options->height);
+    double detail = froxels ? ty_min(across / columns_across, widest_column)
+                            : finest_pixels * ty_min(across / least_pixels, 1);
+    return (ty_sampling_context){
+        .gauss = ty_rule_gauss(),
+        .midpoint = ty_rule_midpoint(),
+        .world = scene->world,
+        .eye = scene->camera.settings.location,
+        .pixel_width = scene->camera.pixel_width,
+        .pixel_spread = scene->camera.pixel_spread,
+        .finest_detail = detail * sqrt(options->tolerance / TY_DEFAULT_TOLERANCE),
+        .tolerance = options->tolerance * (froxels ? laxity : 1),
+        .inverse_knee = 1 / ty_tone_map_knee(scene->graph->settings.display.tone_map),
+        .darkest = darkest_backdrop(scene)};
+}
+
+const ty_media *ty_scene_media(ty_arena *arena, const ty_render_scene *scene, ty_pool *pool)
+{
+    if (scene->containers.count == 0 && scene->graph->media.count == 0)
+        return NULL;
+    double start = ty_stats_clock();
+    ty_media_request request = {.graph = scene->graph,
+                                .instances = scene->containers.items,
+                                .instance_count = scene->containers.count,
+                                .sampling = sampling_for(scene),
+                                .compiler = scene->compiler,
+                                .log = &scene->options.log,
+                                .stats = scene->stats};
+    if (scene->options.integrator == TY_INTEGRATOR_FROXEL)
+        request.aggregate_fineness = sqrt(TY_DEFAULT_TOLERANCE / scene->options.tolerance);
+    const ty_media *media = ty_media_prepare(arena, &request, pool);
+    ty_media_warn(arena, scene, media);
+    if (media->containers.count == 0)
+        return NULL;
+    ty_stats_add(scene->stats,
+                 (ty_stat){"media", "time", TY_STAT_SECONDS, ty_stats_clock() - start});
+    return media;
+}
+
+ty_light_set ty_lights_on_media(ty_arena *scratch, const ty_render_scene *scene,
+                                const ty_medium_intervals *intervals, unsigned surface_group)
+{
+    const ty_medium_interval *first = intervals->items, *end = first + intervals->count;
+    bool grouped = false;
+    for (const ty_medium_interval *own = first; own < end; own++)
+        grouped |= own->medium->container->light_group != 0;
+    if (!grouped)
+        return scene->light_sets[surface_group];
+    TY_LIST(uint32_t) lights = {0};
+    for (uint32_t i = 0; i < scene->light_count; i++) {
+        const ty_medium_interval *own = first;
+        while (own < end &&
+               !ty_light_shines_on(scene, &scene->lights[i], own->medium, surface_group))
+            own++;
+        if (own < end)
+            TY_PUSH(scratch, lights) = i;
+    }
+    return (ty_light_set){lights.items, lights.count};
+}

@@ -1,0 +1,95 @@
+#include "render/transmittance/transmittance.h"
+
+#include "render/transmittance/aggregate_caster.h"
+#include "render/transmittance/page_table.h"
+
+enum { PAGE_BUDGET = 320 << 20 };
+
+/* Where containers are aggregated, the finest cells of shadow maps are this much wider. */
+static const double aggregate_softening = 1.4;
+
+static ty_box caster_box(const void *casters, size_t item)
+{
+    return ((const ty_container *const *)casters)[item]->bounds;
+}
+
+static void find_casters(ty_arena *arena, ty_transmittance *self)
+{
+    const ty_media *media = self->media;
+    size_t count = 0;
+    self->casters = TY_NEW_ARRAY(arena, const ty_container *, media->containers.count);
+    for (size_t i = 0; i < media->containers.count; i++)
+        if (!media->containers.items[i].aggregated)
+            self->casters[count++] = &media->containers.items[i];
+    self->caster_bvh = media->bvh;
+    if (count == media->containers.count)
+        return;
+    self->aggregate = ty_aggregate_caster(arena, media);
+    self->casters[count++] = self->aggregate->container;
+    self->caster_bvh = ty_bvh_build(arena, &(ty_bvh_source){count, caster_box, self->casters, 1});
+    self->finest_cell *= aggregate_softening;
+}
+
+const ty_transmittance *ty_transmittance_prepare(ty_arena *arena, const ty_render_scene *scene,
+                                                 const ty_media *media)
+{
+    ty_transmittance *self = TY_NEW(arena, ty_transmittance);
+    ty_media_light *lights =
+        ty_media_lights_make(arena, scene->lights, scene->light_count, &media->sampling);
+    *self = (ty_transmittance){.scene = scene,
+                               .media = media,
+                               .media_lights = lights,
+                               .pages = ty_page_table_create(arena, PAGE_BUDGET),
+                               .finest_cell = media->sampling.finest_detail,
+                               .kernels =
+                                   TY_PICK_KERNELS(ty_transmittance_kernels, scene->options.simd)};
+    find_casters(arena, self);
+    for (ty_media_light *light = lights; light < lights + scene->light_count; light++)
+        for (size_t i = 0; i < light->point_count; i++)
+            light->has_occluders |= ty_media_may_occlude(self, &light->points[i]);
+    return self;
+}
+
+ty_transmittance_thread *ty_transmittance_thread_create(const ty_transmittance *shared,
+                                                        ty_media_thread *media_thread)
+{
+    ty_transmittance_thread thread = {shared, media_thread, media_thread->scratch,
+                                      .pages = ty_page_table_thread_create(media_thread->worker)};
+    return TY_CLONE(&media_thread->worker->persistent, &thread);
+}
+
+ty_light_transmittance ty_transmittance_to_point(ty_transmittance_thread *thread, size_t light,
+                                                 ty_vec3 point, ty_footprint footprint)
+{
+    const ty_media_light *own = &thread->shared->media_lights[light];
+    if (!own->has_occluders)
+        return (ty_light_transmittance){.direct = ty_rgb_all(1)};
+    ty_arena_mark mark = thread->scratch->top;
+    float weight = 1 / (float)own->point_count;
+    ty_light_transmittance mean = {0};
+    for (size_t i = 0; i < own->point_count; i++) {
+        ty_occluding_media occluders = ty_occluding_media_at(thread, &own->points[i], point);
+        ty_light_transmittance one = {.direct = ty_rgb_all(1)};
+        if (occluders.list.count > 0)
+            one = thread->shared->kernels->at_point(thread, &occluders, point, &footprint);
+        mean.direct = ty_rgb_step(mean.direct, one.direct, weight);
+        mean.forward = ty_rgb_step(mean.forward, one.forward, weight);
+    }
+    ty_arena_rewind(thread->scratch, mark);
+    thread->counts.points++;
+    return mean;
+}
+
+void ty_transmittance_report(const ty_transmittance_thread *thread, ty_stats *stats)
+{
+    const ty_stat rows[] = {
+        {"shadows", "thread time", TY_STAT_SECONDS, thread->counts.page_seconds},
+        {"shadows", "deep shadow map pages", TY_STAT_COUNT, (double)thread->counts.pages},
+        {"shadows", "density samples", TY_STAT_COUNT, (double)thread->counts.page_samples},
+        {"shadows", "lookups", TY_STAT_COUNT, (double)thread->counts.lookups},
+        {"shadows", "memory", TY_STAT_BYTES, (double)thread->counts.page_bytes},
+        {"shadows", "surface points", TY_STAT_COUNT, (double)thread->counts.points},
+    };
+    for (size_t i = 0; i < TY_COUNT(rows); i++)
+        ty_stats_add(stats, rows[i]);
+}
