@@ -1,33 +1,46 @@
 """A picture depends on neither the number of threads nor, beyond rounding, the instruction set."""
 
-from harness import instruction_sets, read_png
-from support import BENCH, SANITIZED, TYNDALL, ProgramTest, for_each, main
+import re
 
-SIZE = "--size=68x36" if SANITIZED else "--size=136x72"  # Several tiles, some cut by an edge.
+from harness import ROOT, instruction_sets, read_png
+from support import (BENCH, CLOUDS, GOLDEN_SIZE, SANITIZED, STRIP, TYNDALL, WIDE, CommandTest,
+                     for_each, main)
+
 LEFT_OUT = ["parse", "lamps", "orbit", "sunset"] if SANITIZED else ["parse"]  # They take minutes.
 SCENES = [scene for scene in sorted(BENCH.glob("*.pov")) if scene.stem not in LEFT_OUT]
+CUMULUS = ROOT / "scenes/accuracy/cumulus.pov"
+SCENES += [CUMULUS, "cumulus_layer.pov"]
+NARROWER_SETS = instruction_sets(str(TYNDALL))[:-1]  # The program chooses the last by itself.
+
+# The rows of --stats that count all segments, and those that were not interpolated.
+SEGMENT_ROWS = "segments", "segments gathered"
 
 
 @for_each(SCENES)
-class Threads(ProgramTest):
+class ThreadsAndInstructionSets(CommandTest):
     def check(self, scene):
-        one, two, seven = (self.render(scene, SIZE, "+FN16", "+A", "--threads", count).read_bytes()
-                           for count in (1, 2, 7))
-        self.assertTrue(one == two, "1 and 2 threads differ")
-        self.assertTrue(one == seven, "1 and 7 threads differ")
+        self.write("cumulus_layer.pov", CLOUDS)
+        job = [scene, STRIP, "+FN16", "+A"]
+        picture = self.render(*job, "--threads=1")
+        one, want = picture.read_bytes(), read_png(picture).pixels
+        for count in 2, 7:
+            with self.subTest(threads=count):
+                self.assertTrue(self.render(*job, "--threads", count).read_bytes() == one)
+        for name in NARROWER_SETS:
+            with self.subTest(simd=name):
+                got = read_png(self.render(*job, "--simd", name)).pixels
+                worst = max(abs(u - v) for pair in zip(got, want) for u, v in zip(*pair))
+                self.assertLessEqual(worst, 1 / 255)
 
 
-@for_each(SCENES)
-class InstructionSets(ProgramTest):
-    def check(self, scene):
-        plain, *others = instruction_sets(str(TYNDALL))
-        if not others:
-            self.skipTest("this processor has one instruction set")
-        want = read_png(self.render(scene, SIZE, "--simd", plain)).pixels
-        for name in others:
-            got = read_png(self.render(scene, SIZE, "--simd", name)).pixels
-            worst = max(abs(u - v) for pair in zip(got, want) for u, v in zip(*pair))
-            self.assertLessEqual(round(255 * worst), 1, name)
+class ScreenCache(CommandTest):
+    def test_serves_each_size_that_the_tests_rely_on(self):
+        fire = BENCH / "fire.pov"
+        for scene, size in (CUMULUS, WIDE), (fire, STRIP), (fire, GOLDEN_SIZE):
+            said = self.tyndall(scene, size, "+Ogot.png", "--stats")
+            segments, gathered = (int(re.search(rf" {row} +(\d+)$", said, re.M)[1])
+                                  for row in SEGMENT_ROWS)
+            self.assertLess(gathered, segments, size)
 
 
 if __name__ == "__main__":

@@ -7,11 +7,11 @@ import os
 import shutil
 import unittest
 
+from accuracy import picture_error
 from gallery import SCENES, STORM, block_error, reference_of
 from harness import ROOT, difference, read_png
-from support import BENCH, SANITIZED, ProgramTest, for_each, main
+from support import BENCH, GOLDEN_SIZE, GOLDEN_STEP, SANITIZED, ProgramTest, for_each, main
 
-STEP = 3  # Times the size of the references.
 TOLERANCE = 0.002
 
 
@@ -20,11 +20,11 @@ class GoldenTest(ProgramTest):
 
     def check(self, scene):
         golden = self.goldens / f"{scene.stem}.png"
-        picture = self.render(scene, f"+W{64 * STEP}", f"+H{36 * STEP}")
+        picture = self.render(scene, GOLDEN_SIZE)
         if os.environ.get("ACCEPT") == "1":
-            self.assert_right(read_png(picture, STEP), scene)
+            self.assert_right(read_png(picture, GOLDEN_STEP), scene)
             shutil.copyfile(picture, golden)
-        self.assert_right(read_png(golden, STEP), scene)
+        self.assert_right(read_png(golden, GOLDEN_STEP), scene)
         self.assert_near(picture, golden, TOLERANCE)
 
 
@@ -41,13 +41,21 @@ class Gallery(GoldenTest):
 
     def test_sandstorm_is_near_its_reference(self):
         """It has no golden, since a simulation magnifies the last bit of a compiler's sums."""
-        picture = self.render(STORM, f"+W{64 * STEP}", f"+H{36 * STEP}")
-        self.assert_right(read_png(picture, STEP), STORM)
+        picture = self.render(STORM, GOLDEN_SIZE)
+        self.assert_right(read_png(picture, GOLDEN_STEP), STORM)
 
     def assert_right(self, picture, scene):
         """Two scenes show limits of the fast integrator, which docs/accuracy.md explains."""
         allowed = 0.05 if scene.stem in ("mars", "underwater") else 0.03
         self.assertLessEqual(block_error(picture, read_png(reference_of(scene))), allowed)
+
+
+@unittest.skipIf(SANITIZED, "integrators.py renders the same scene smaller")
+@for_each([ROOT / "scenes/accuracy/cumulus.pov"])
+class MultipleScattering(GoldenTest):
+    def assert_right(self, picture, scene):
+        reference = read_png(scene.with_name("cumulus-side.ref.png"))
+        self.assertLess(picture_error(picture, reference), 0.04)
 
 
 if __name__ == "__main__":

@@ -4,7 +4,7 @@ import unittest
 
 from accuracy import HEIGHT, PICTURES, SCENES, WIDTH, picture_error
 from harness import difference, read_png
-from support import BENCH, SANITIZED, ProgramTest, for_each, main
+from support import BENCH, SANITIZED, STRIP, ProgramTest, for_each, main, only, traced_columns
 
 STEP = 1 if SANITIZED else 5
 SIZE = f"--size={WIDTH * STEP}x{HEIGHT * STEP}"
@@ -24,9 +24,10 @@ class Froxel(ProgramTest):
 class Paths(ProgramTest):
     def check(self, scene):
         samples = 512 if scene.stem == "sky" else 64  # Its aureole is noisy.
+        columns = traced_columns(WIDTH) if scene.stem in ("sky", "sunset") else range(WIDTH)
         picture = self.render(scene, f"--size={WIDTH}x{HEIGHT}", "--integrator", "path",
-                              "--samples", samples)
-        self.assert_near(picture, scene.with_suffix(".ref.png"), 0.015)
+                              "--samples", samples, *only(columns))
+        self.assert_near(picture, scene.with_suffix(".ref.png"), 0.015, columns)
 
 
 @for_each([BENCH / "underwater.pov"])
@@ -50,8 +51,8 @@ class MultipleScattering(ProgramTest):
 @for_each([SCENES / name for name in ("cumulus.pov", "mist.pov", "yard.pov")])
 class Threads(ProgramTest):
     def check(self, scene):
-        for integrator in "adaptive", "froxel", "path":
-            one, three = (self.render(scene, "--size=68x36", "+FN16", "--integrator", integrator,
+        for integrator, size in ("adaptive", STRIP), ("froxel", STRIP), ("path", "--size=68x36"):
+            one, three = (self.render(scene, size, "+FN16", "--integrator", integrator,
                                       "--samples", 2, "--threads", count).read_bytes()
                           for count in (1, 3))
             self.assertTrue(one == three, integrator)

@@ -1,13 +1,13 @@
 """Shards and their merging."""
 
 from harness import ROOT, read_png
-from support import HEAD, CommandTest, main
+from support import CLOUDS, HEAD, STRIP, WIDE, CommandTest, main
 
 SCENE = HEAD + """#include "tint.inc"
     camera { location <clock, 2, -4> look_at 0 } light_source { <3, 5, -3> Tint }
     disc { -y, y, 4 pigment { granite } }
     sphere { 0, 1 hollow pigment { rgbt 1 } interior { media { scattering { 1, 1 } } } }"""
-JOB = ["b.pov", "--size=200x130"]
+JOB = ["b.pov", WIDE]
 
 
 class ShardTest(CommandTest):
@@ -28,7 +28,7 @@ class ShardTest(CommandTest):
 
 class Shards(ShardTest):
     def test_merged_parts_equal_the_whole(self):
-        for count, name, words in ((3, "png", "+A +UA"), (2, "ppm", "+FP16 +SC70 +ER99"),
+        for count, name, words in ((3, "png", "+A +UA"), (2, "ppm", "+FP16 +SC70 +ER69"),
                                    (13, "jpg", "--dither +Q4"), (2, "png", "--integrator froxel"),
                                    (2, "png", "--integrator path --samples 2 +FNg")):
             with self.subTest(words):
@@ -36,6 +36,12 @@ class Shards(ShardTest):
                 parts = self.parts(count, *words.split())
                 self.tyndall("merge", *reversed(parts), "--output", f"merged.{name}")
                 self.assert_same(f"whole.{name}", f"merged.{name}")
+
+    def test_merged_parts_of_clouds_equal_the_whole(self):
+        self.write("b.pov", CLOUDS)
+        self.tyndall(*JOB, STRIP, "+FN16", "+Owhole")
+        self.tyndall("merge", *self.parts(2, STRIP, "+FN16"), "+Omerged")
+        self.assert_same("whole.png", "merged.png")
 
     def test_parts_are_balanced_and_the_merge_can_choose_the_bits(self):
         parts = self.parts(3, "--size=256x192")

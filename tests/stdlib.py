@@ -5,7 +5,7 @@ import re
 import statistics
 
 from harness import ROOT, difference, read_png
-from support import SANITIZED, ProgramTest, main
+from support import SANITIZED, ProgramTest, crop, main, only, traced_columns
 
 FILES = ["atmosphere", "clouds", "fog", "storms", "terrain", "terrapov", "volumes"]
 SOURCE = "".join((ROOT / f"stdlib/{name}.inc").read_text() for name in FILES)
@@ -273,13 +273,14 @@ class Shapes(LibraryTest):
                f"sphere {{ 0, 3e5 {GLOWING} }}"
         for layer in ("Cumulus_Layer(Cover = 0.04, Reach = 40e3, Seed = 2)", "Cirrus_Layer()"):
             with self.subTest(layer):
-                step = 1 if SANITIZED else 15
+                step, columns = 1 if SANITIZED else 15, traced_columns(32)
                 scene = self.scene(view + layer)
-                traced = read_png(self.render(scene, "--size=32x18", "--integrator=path",
-                                              "--samples=256", *LINEAR))
+                traced = crop(read_png(self.render(scene, "--size=32x18", "--integrator=path",
+                                                   "--samples=256", *only(columns), *LINEAR)),
+                              columns)
                 self.assertGreater(statistics.pstdev(pixel[1] for pixel in traced.pixels), 0.08)
                 got = self.render(scene, f"--size={32 * step}x{18 * step}", *LINEAR)
-                self.assertLess(difference(read_png(got, step), traced), 0.03)
+                self.assertLess(difference(crop(read_png(got, step), columns), traced), 0.03)
 
     def test_a_storm_comes_downwind_and_a_heavy_one_hides_more(self):
         def shade(arguments):

@@ -9,7 +9,7 @@ import time
 import unittest
 from pathlib import Path
 
-from harness import ROOT, difference, difference_picture, read_png, run, write_png
+from harness import ROOT, Image, difference, difference_picture, read_png, run, write_png
 
 TYNDALL = Path(os.environ.get("TYNDALL", ROOT / "build/tyndall")).absolute()
 FAILURES = TYNDALL.parent / "failures"
@@ -28,6 +28,31 @@ HEAD = "#version 3.7;\nglobal_settings { assumed_gamma 1 }\n"
 FLAT = HEAD + "background { rgb <0.5, 0.2, 0.002> }\n"
 BALL = HEAD + "sphere { 4 * z, 1 pigment { rgb 1 } finish { emission 1 } }\n"
 TINY = "--size=4x3"
+CLOUDS = HEAD + """#include "atmosphere.inc" #include "clouds.inc"
+    camera { location 2 * y angle 70 look_at <0, 400, 1000> }
+    Sun(Elevation = 38, Azimuth = 110) Earth() Cumulus_Layer(Cover = 0.3, Reach = 8e3)"""
+
+# Media are interpolated between pixels only in a wide picture, so these sizes are wide;
+# consistency.py checks that they are wide enough. The first two have tiles that an edge cuts.
+WIDE = "--size=264x72"
+STRIP = "--size=264x8" if SANITIZED else WIDE
+GOLDEN_STEP = 5  # Times the size of the references.
+GOLDEN_SIZE = f"--size={64 * GOLDEN_STEP}x{36 * GOLDEN_STEP}"
+
+
+def traced_columns(width):
+    """The columns of a sky that the path tracer renders: under a sanitizer, a quarter of them."""
+    return range(width // 4, width // 2) if SANITIZED else range(width)
+
+
+def only(columns):
+    """The switches that render no other columns."""
+    return f"+SC{columns.start + 1}", f"+EC{columns.stop}"
+
+
+def crop(image, columns):
+    pixels = [pixel for i, pixel in enumerate(image.pixels) if i % image.width in columns]
+    return Image(len(columns), image.height, pixels)
 
 
 class ProgramTest(unittest.TestCase):
@@ -55,9 +80,11 @@ class ProgramTest(unittest.TestCase):
         self.tyndall(*arguments, "--output", picture)
         return picture
 
-    def assert_near(self, picture, expected, tolerance):
+    def assert_near(self, picture, expected, tolerance, columns=None):
         """On failure, keeps the picture and its difference, made 16 times brighter."""
         got, want = read_png(picture), read_png(expected)
+        if columns:
+            got, want = crop(got, columns), crop(want, columns)
         error = difference(got, want)
         if error > tolerance:
             FAILURES.mkdir(exist_ok=True)
