@@ -4,12 +4,14 @@ import resource
 import signal
 import subprocess
 
-from support import HEAD, TYNDALL, CommandTest, main
+from support import HEAD, SANITIZED, TYNDALL, CommandTest, main
 
 SCENE = HEAD + """#include "tint.inc"
     camera { location <clock, 2, -4> look_at 0 } light_source { <3, 5, -3> Tint }
     plane { y, -1 pigment { granite } } sphere { 0, 1 pigment { bozo } }"""
-SLOW = ["b.pov", "--size=320x256", "+A0", "+R3", "--threads=1"]
+
+# It must last long enough to be interrupted. A sanitizer slows it more than nine samples do.
+SLOW = ["b.pov", "--size=320x256", "+A0", "+R1" if SANITIZED else "+R3", "--threads=1"]
 
 
 class Resume(CommandTest):
@@ -71,7 +73,7 @@ class Resume(CommandTest):
     def test_another_picture_under_the_same_name_has_a_checkpoint_of_its_own(self):
         self.stop_part_way(signal.SIGTERM, 143)
         kept = self.checkpoint.read_bytes()
-        other = [*SLOW, "+R4", "--checkpoint=0"]
+        other = [*SLOW, "+R2" if SANITIZED else "+R4", "--checkpoint=0"]
         child = self.start(*other)
         self.wait_until(lambda: any(path.stat().st_size > 10000
                                     for path in self.folder.glob("*.checkpoint-*")))
