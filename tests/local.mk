@@ -3,11 +3,12 @@ PY_LOG_COMPILER = $(PYTHON) -B
 python_environment = TYNDALL='$(abs_builddir)/tyndall' PYTHONPATH='$(abs_srcdir)/tools'
 AM_TESTS_ENVIRONMENT = export $(python_environment);
 
-program_tests = tests/animation.py tests/cases.py tests/command_line.py tests/consistency.py \
-	tests/farm.py tests/files.py tests/formats.py tests/golden.py tests/grids.py \
-	tests/image_input.py tests/integrators.py tests/layers.py tests/limits.py tests/read_data.py \
-	tests/resume.py tests/safety.py tests/shapes.py tests/shards.py tests/stdlib.py \
-	tests/transport.py tests/workflow.py
+# The slowest come first, so that none is left to run alone.
+program_tests = tests/golden.py tests/stdlib.py tests/integrators.py tests/consistency.py \
+	tests/cases.py tests/animation.py tests/resume.py tests/safety.py \
+	tests/command_line.py tests/farm.py tests/files.py tests/formats.py tests/grids.py \
+	tests/image_input.py tests/layers.py tests/limits.py tests/read_data.py tests/shapes.py \
+	tests/shards.py tests/transport.py tests/workflow.py
 TESTS += $(program_tests)
 EXTRA_DIST += $(program_tests) tests/slurm.sh tests/support.py tests/README.md \
 	tests/cases tests/data tests/golden
