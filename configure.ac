@@ -5,7 +5,8 @@ AC_CONFIG_HEADERS([config.h])
 AM_INIT_AUTOMAKE([foreign subdir-objects -Wall -Wno-portability])
 AM_SILENT_RULES([yes])
 
-: "${CFLAGS=-O2 -g}"
+# Line numbers are enough for a backtrace or a profile, and the rest slows the build.
+: "${CFLAGS=-O2 -g1}"
 AC_SUBST([ARFLAGS], [cr])
 AC_PROG_CC
 AM_PROG_AR
