@@ -13,7 +13,7 @@ SCENES += [CUMULUS, "cumulus_layer.pov"]
 NARROWER_SETS = instruction_sets(str(TYNDALL))[:-1]  # The program chooses the last by itself.
 
 # The rows of --stats that count all segments, and those that were not interpolated.
-SEGMENT_ROWS = "segments", "segments gathered"
+SEGMENT_ROWS = "camera segments", "camera segments marched"
 
 
 @for_each(SCENES)
@@ -38,9 +38,9 @@ class ScreenCache(CommandTest):
         fire = BENCH / "fire.pov"
         for scene, size in (CUMULUS, WIDE), (fire, STRIP), (fire, GOLDEN_SIZE):
             said = self.tyndall(scene, size, "+Ogot.png", "--stats")
-            segments, gathered = (int(re.search(rf" {row} +(\d+)$", said, re.M)[1])
-                                  for row in SEGMENT_ROWS)
-            self.assertLess(gathered, segments, size)
+            segments, marched = (int(re.search(rf" {row} +(\d+)$", said, re.M)[1])
+                                 for row in SEGMENT_ROWS)
+            self.assertLess(marched, segments, size)
 
 
 if __name__ == "__main__":

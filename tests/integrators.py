@@ -61,7 +61,7 @@ class Threads(ProgramTest):
 class AntiAliasing(ProgramTest):
     @unittest.skipIf(SANITIZED, "a picture must be large for its samples to share rays")
     def test_samples_that_share_rays_agree_with_those_that_do_not(self):
-        """Method 2 gathers each sample by itself."""
+        """Method 2 marches each sample by itself."""
         (self.folder / "puff.pov").write_text("""
             #version 3.7; global_settings { assumed_gamma 1 }
             camera { location -3*z } background { rgb 1 }

@@ -5,7 +5,7 @@ AM_TESTS_ENVIRONMENT = export $(python_environment);
 
 # The slowest come first, so that none is left to run alone.
 program_tests = tests/golden.py tests/stdlib.py tests/integrators.py tests/consistency.py \
-	tests/cases.py tests/animation.py tests/resume.py tests/safety.py \
+	tests/cases.py tests/media.py tests/animation.py tests/resume.py tests/safety.py \
 	tests/command_line.py tests/farm.py tests/files.py tests/formats.py tests/grids.py \
 	tests/image_input.py tests/layers.py tests/limits.py tests/read_data.py tests/shapes.py \
 	tests/shards.py tests/transport.py tests/workflow.py

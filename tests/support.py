@@ -45,14 +45,16 @@ def traced_columns(width):
     return range(width // 4, width // 2) if SANITIZED else range(width)
 
 
-def only(columns):
-    """The switches that render no other columns."""
-    return f"+SC{columns.start + 1}", f"+EC{columns.stop}"
+def only(columns, rows=None):
+    """The switches that render no other columns and rows."""
+    switches = [f"+SC{columns.start + 1}", f"+EC{columns.stop}"]
+    return switches + [f"+SR{rows.start + 1}", f"+ER{rows.stop}"] if rows else switches
 
 
-def crop(image, columns):
-    pixels = [pixel for i, pixel in enumerate(image.pixels) if i % image.width in columns]
-    return Image(len(columns), image.height, pixels)
+def crop(image, columns, rows=None):
+    rows = rows or range(image.height)
+    pixels = [image.pixels[row * image.width + column] for row in rows for column in columns]
+    return Image(len(columns), len(rows), pixels)
 
 
 class ProgramTest(unittest.TestCase):

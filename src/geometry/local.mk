@@ -56,7 +56,7 @@ tests_unit_geometry_solids_SOURCES = tests/unit/geometry/solids.c $(geometry_sam
 tests_unit_geometry_solids_LDADD = $(test_ldadd)
 
 check_PROGRAMS += tests/unit/geometry/surfaces
-tests_unit_geometry_surfaces_SOURCES = tests/unit/geometry/surfaces.c $(studio_sources)
+tests_unit_geometry_surfaces_SOURCES = tests/unit/geometry/surfaces.c $(fixture_sources)
 tests_unit_geometry_surfaces_LDADD = $(test_ldadd)
 
 check_PROGRAMS += tests/unit/geometry/distances

@@ -2,7 +2,8 @@
 
 #include <stdlib.h>
 
-/* So many containers are each worth their own tables, if they are this much larger than the next. */
+/* So many containers are each worth their own tables, if they are this much larger than the next.
+ */
 enum { FEW_CONTAINERS = 8 };
 static const double outstanding = 4;
 
@@ -42,6 +43,7 @@ void ty_aggregate_choose(ty_arena *scratch, ty_media *media, double fineness)
         return;
     qsort(sizes.items, sizes.count, sizeof *sizes.items, larger_first);
     for (ty_container *own = media->containers.items; own < TY_END(media->containers); own++)
-        if (ty_box_is_finite(own->bounds) && size_of(own) <= outstanding * sizes.items[FEW_CONTAINERS])
+        if (ty_box_is_finite(own->bounds) &&
+            size_of(own) <= outstanding * sizes.items[FEW_CONTAINERS])
             aggregate(own, fineness);
 }

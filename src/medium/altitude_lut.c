@@ -3,7 +3,8 @@
 /* Between two rows, the table may be wrong by this many tolerances of the peak density. */
 static const double allowed_error = 0.25;
 
-static void sample_rows(const ty_medium *medium, const ty_transmittance_lut *table, double first, ty_float8 values[3])
+static void sample_rows(const ty_medium *medium, const ty_transmittance_lut *table, double first,
+                        ty_float8 values[3])
 {
     ty_range radii = ty_transmittance_lut_radii(table);
     ty_lut_axis axis = {TY_ALTITUDE_CELLS, table->height.knee};
@@ -11,16 +12,18 @@ static void sample_rows(const ty_medium *medium, const ty_transmittance_lut *tab
     for (int i = 0; i < TY_LANES; i++) {
         /* The end rows are sampled just inside, since a pattern may wrap round at its limit. */
         double height = ty_lut_value(axis, ty_clamp(first + i, 1e-3, TY_ALTITUDE_CELLS - 1e-3));
-        ty_nodes_set(&nodes, i, ty_ray_at(&medium->profile->line, ty_lerp(radii.low, radii.high, height)));
+        ty_nodes_set(&nodes, i,
+                     ty_ray_at(&medium->profile->line, ty_lerp(radii.low, radii.high, height)));
     }
     ty_medium_density(medium, &nodes, values);
 }
 
-const float *ty_altitude_lut_make(ty_arena *arena, const ty_medium *medium, const ty_transmittance_lut *table,
+const float *ty_altitude_lut_make(ty_arena *arena, const ty_medium *medium,
+                                  const ty_transmittance_lut *table,
                                   const ty_sampling_context *sampling)
 {
     enum { ROWS = TY_ALTITUDE_CELLS + 1 };
-    float *rows = TY_NEW_ARRAY(arena, float, (size_t)medium->channels * ROWS);
+    float *rows = TY_NEW_ARRAY(arena, float, (size_t)medium->channels *ROWS);
     double error = 0, peak = 0;
     for (int first = 0; first < TY_ALTITUDE_CELLS; first += TY_LANES) {
         ty_float8 low[3], middle[3], high[3];

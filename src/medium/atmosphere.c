@@ -68,20 +68,23 @@ static bool find_ground(ty_arena *arena, ty_atmosphere *atmosphere,
     return atmosphere->ground.count > GROUND_RAYS / 2;
 }
 
-static void combine_tables(ty_arena *arena, ty_atmosphere *atmosphere, const ty_sampling_context *sampling)
+static void combine_tables(ty_arena *arena, ty_atmosphere *atmosphere,
+                           const ty_sampling_context *sampling)
 {
     ty_medium_list combined = {0};
     int channels = 0;
     for (size_t i = 0; i < atmosphere->shells.count; i++) {
         const ty_medium *shell = atmosphere->shells.items[i];
-        if (!shell->attenuates || !shell->profile->fills || channels + shell->channels > TY_LUT_CHANNELS ||
+        if (!shell->attenuates || !shell->profile->fills ||
+            channels + shell->channels > TY_LUT_CHANNELS ||
             (combined.count > 0 && shell->container != combined.items[0]->container))
             continue;
         TY_PUSH(arena, combined) = shell;
         channels += shell->channels;
     }
     if (combined.count > 1)
-        atmosphere->table = ty_transmittance_lut_combine(arena, combined.items, combined.count, sampling);
+        atmosphere->table =
+            ty_transmittance_lut_combine(arena, combined.items, combined.count, sampling);
     if (atmosphere->table)
         atmosphere->in_table = combined;
 }

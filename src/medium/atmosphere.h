@@ -31,7 +31,8 @@ const ty_atmosphere *ty_atmosphere_about(const ty_atmospheres *atmospheres, ty_v
 /* The radii between which a medium with a radial profile holds anything. */
 ty_range ty_shell_radii(const ty_medium *medium);
 
-/* The distance to the first opaque surface that scattered light meets within `reach`, or INFINITY. */
+/* The distance to the first opaque surface that scattered light meets within `reach`, or INFINITY.
+ */
 double ty_opaque_distance(const ty_solid *world, ty_probe *probe, const ty_ray *ray, double reach);
 
 #endif

@@ -3,7 +3,8 @@
 #include <float.h>
 #include <string.h>
 
-/* A ray is taken to run this many times a layer's thickness in it, or less if it is sharply curved. */
+/* A ray is taken to run this many times a layer's thickness in it, or less if it is sharply curved.
+ */
 static const double grazing = 6;
 
 /* From this level on, an infinite bound is unlikely to become finite. */

@@ -61,9 +61,9 @@ typedef struct ty_local_ray {
 
 ty_local_ray ty_bounds_grid_ray(const ty_bounds_grid *grid, const ty_ray *ray);
 
-/* Up to the distance `until`, all channels of the density lie between `low` and `high`. An estimator
- * that asks for finite bounds may be given a guess, so its mean must not rely on them unless they
- * are equal. */
+/* Up to the distance `until`, all channels of the density lie between `low` and `high`. An
+ * estimator that asks for finite bounds may be given a guess, so its mean must not rely on them
+ * unless they are equal. */
 typedef struct ty_majorant_segment {
     double until;
     float low, high;

@@ -8,13 +8,14 @@ typedef struct ty_container {
     const ty_solid *solid;         /* NULL for the scene's global media. */
     const ty_convex_bound *convex; /* The same shape, if it is simple enough; else NULL. */
     ty_box bounds;                 /* Of the inside. */
-    ty_matrix ellipsoid; /* Holds the container if that is finite; see ty_convex_ellipsoid(). */
-    unsigned flags;      /* Of ty_object_flag. */
+    ty_matrix ellipsoid;  /* Holds the container if that is finite; see ty_convex_ellipsoid(). */
+    unsigned flags;       /* Of ty_object_flag. */
     unsigned light_group; /* 0 if it is in none. */
     struct ty_medium *media;
     size_t medium_count;
-    bool physical;   /* Its media are. An object that holds both kinds becomes two containers. */
-    bool aggregated; /* It is one of many small ones, which are sampled together; see aggregate.h. */
+    bool physical; /* Its media are. An object that holds both kinds becomes two containers. */
+    bool
+        aggregated; /* It is one of many small ones, which are sampled together; see aggregate.h. */
 
     /* A summary of its shadow. */
     const struct ty_atmosphere *atmosphere; /* Unless NULL, its table serves some of the media. */

@@ -1,4 +1,5 @@
-/* What the media are prepared for: where they are seen from, and how accurate the picture is to be. */
+/* What the media are prepared for: where they are seen from, and how accurate the picture is to be.
+ */
 #ifndef TY_MEDIUM_CONTEXT_H
 #define TY_MEDIUM_CONTEXT_H
 
@@ -13,8 +14,9 @@ typedef struct ty_sampling_context {
     double finest_detail;             /* The smallest thing that must be resolved, in pixels. */
     double max_distance;              /* A finite stand-in for infinity. */
     double tolerance;                 /* The error to aim for, in stored pixel values. */
-    float inverse_knee; /* The tone map shrinks an error by radiance times this, if that is over 1. */
-    float darkest;      /* About the darkest backdrop that media are likely to stand before. */
+    float
+        inverse_knee; /* The tone map shrinks an error by radiance times this, if that is over 1. */
+    float darkest;    /* About the darkest backdrop that media are likely to stand before. */
 } ty_sampling_context;
 
 /* Everything within the greatest distance. */

@@ -29,9 +29,10 @@ const ty_density_cache *ty_density_cache_create(ty_arena *arena, const ty_media 
 
 const ty_brick *ty_brick_bake(ty_media_thread *thread, const ty_medium *medium, size_t index);
 
-/* If every node is in a valid cell, stores all three channels and returns true. */
-TY_INLINE bool ty_density_cache_read(ty_media_thread *thread, const ty_medium *medium,
-                                     const ty_nodes *nodes, ty_float8 values[3])
+/* Counts the nodes up to the first that is not in a valid cell. If they are at least `fewest`, it
+ * stores all three channels for them, and 0 for the rest. If not, it returns 0. */
+TY_INLINE int ty_density_cache_read(ty_media_thread *thread, const ty_medium *medium,
+                                    const ty_nodes *nodes, int fewest, ty_float8 values[3])
 {
     const ty_density_cache *cache = medium->density_cache;
     const double *coordinates[] = {nodes->x, nodes->y, nodes->z};
@@ -45,27 +46,31 @@ TY_INLINE bool ty_density_cache_read(ty_media_thread *thread, const ty_medium *m
             part[i] = (float)((coordinates[axis][i] - origin) * scale);
         if (ty_float8_nonzero(parts[axis] -
                               ty_float8_clamp(parts[axis], 0, (float)cache->size[axis] - 1e-3f)))
-            return false;
+            return 0;
         index = index * cache->size[axis] + ty_float8_split(&parts[axis]);
         parts[axis] *= TY_BRICK_CELLS * 0.999999f;
         cells[axis] = ty_float8_split(&parts[axis]);
     }
 
     const float *samples[TY_LANES];
-    for (int i = 0; i < TY_LANES; i++) {
+    int count = 0;
+    for (int i = 0; i < TY_LANES; i = ++count) {
         const ty_brick *brick = cache->bricks[index[i]];
         brick = brick ? brick : ty_brick_bake(thread, medium, (size_t)index[i]);
         if (!(brick->valid[cells[2][i]][cells[1][i]] >> cells[0][i] & 1))
-            return false;
+            break;
         samples[i] = brick->values;
     }
+    if (count < fewest)
+        return 0;
+    thread->counts.cached_densities += (size_t)count;
 
     enum { ROW = TY_BRICK_NODES, PLANE = ROW * ROW, CUBE = PLANE * ROW };
     typedef float rows __attribute__((vector_size(16)));
     ty_int32x8 first = cells[2] * PLANE + cells[1] * ROW + cells[0];
     for (int c = 0; c < medium->channels; c++) {
         values[c] = ty_float8_all(0);
-        for (int i = 0; i < TY_LANES; i++) {
+        for (int i = 0; i < count; i++) {
             if (!samples[i])
                 continue;
             const float *at = samples[i] + c * CUBE + first[i];
@@ -79,7 +84,7 @@ TY_INLINE bool ty_density_cache_read(ty_media_thread *thread, const ty_medium *m
     }
     if (medium->channels == 1)
         values[1] = values[2] = values[0];
-    return true;
+    return count;
 }
 
 /* As ty_medium_density(), but from the cache where it is valid. A constant density does not read
@@ -87,13 +92,10 @@ TY_INLINE bool ty_density_cache_read(ty_media_thread *thread, const ty_medium *m
 TY_INLINE void ty_medium_sample(ty_media_thread *thread, const ty_medium *medium,
                                 const ty_nodes *nodes, ty_float8 values[3])
 {
-    if (medium->field && medium->density_cache &&
-        ty_density_cache_read(thread, medium, nodes, values)) {
-        thread->counts.cached_densities += TY_LANES;
-    } else {
-        ty_medium_density(medium, nodes, values);
-        thread->counts.densities += medium->field ? TY_LANES : 0;
-    }
+    if (medium->density_cache && ty_density_cache_read(thread, medium, nodes, TY_LANES, values))
+        return;
+    ty_medium_density(medium, nodes, values);
+    thread->counts.densities += medium->field ? TY_LANES : 0;
 }
 
 #endif

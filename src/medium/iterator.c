@@ -1,5 +1,7 @@
 #include "medium/iterator.h"
 
+#include <float.h>
+
 #include "medium/density_profile.h"
 
 /* Once a panel of a high-frequency density spans fewer than `least_footprints`, it grows with
@@ -27,6 +29,12 @@ static void enter_layers(ty_medium_iterator *self, const ty_ray *ray)
     self->layer = ty_density_profile_layer(profile, sqrt(self->miss + past * past));
 }
 
+static void enter_grid(ty_medium_iterator *self, const ty_ray *ray)
+{
+    self->in_grid = ty_bounds_grid_ray(self->medium->grid, ray);
+    self->varies_until = self->along.low;
+}
+
 void ty_medium_iterator_start(ty_medium_iterator *iterator, const ty_medium_ray *ray,
                               ty_medium_interval interval)
 {
@@ -34,8 +42,9 @@ void ty_medium_iterator_start(ty_medium_iterator *iterator, const ty_medium_ray 
     iterator->along = interval.along;
     iterator->segment = (ty_medium_segment){.end = interval.along.low, .panel = INFINITY};
     iterator->in_empty_space = true;
+    iterator->at_boundary = false;
     if (medium->grid)
-        iterator->in_grid = ty_bounds_grid_ray(medium->grid, &ray->ray);
+        enter_grid(iterator, &ray->ray);
     else if (medium->profile && medium->profile->soft_width == 0)
         enter_layers(iterator, &ray->ray);
     else
@@ -69,17 +78,35 @@ static void next_layer(ty_medium_iterator *self)
 static double panel_at(const ty_step_size *step, double footprint)
 {
     double lengthening = sqrt(least_footprints * footprint / step->suggested);
-    return step->suggested * (step->high_frequency ? ty_clamp(lengthening, 1, most_lengthening) : 1);
+    return step->suggested *
+           (step->high_frequency ? ty_clamp(lengthening, 1, most_lengthening) : 1);
 }
 
 /* Returns false if there is too little empty space at t to make a segment of. */
 static bool skip_empty_space(ty_medium_iterator *self, const ty_medium_ray *ray, double t,
                              double panel)
 {
-    ty_empty_space space = ty_empty_space_skip(ray, self->medium, &self->in_grid, (ty_range){t, self->along.high});
+    ty_empty_space space =
+        ty_empty_space_skip(ray, self->medium, &self->in_grid, (ty_range){t, self->along.high});
     self->in_empty_space = !space.ends_at_density;
+    self->at_boundary = space.ends_at_density && space.end > t;
     self->segment = (ty_medium_segment){space.end, .empty = true, .ends_panel = true};
     return !space.ends_at_density || space.end > t + panel / TY_LANES;
+}
+
+/* Returns false unless the density is uniform for some panels from t on. */
+static bool cross_uniform_cell(ty_medium_iterator *self, const ty_medium_ray *ray, double t,
+                               double panel)
+{
+    const ty_medium *medium = self->medium;
+    ty_majorant_segment cell =
+        ty_bounds_segment(&ray->thread->bounds, medium->grid, &self->in_grid, t,
+                          ty_bounds_level(medium->grid, least_uniform * panel));
+    double length = ty_min(cell.until, self->along.high) - t;
+    self->varies_until = cell.until;
+    self->segment = (ty_medium_segment){cell.until, .panel = INFINITY, .ends_panel = true};
+    return length >= least_uniform * panel &&
+           ty_medium_is_uniform(medium, (ty_range){cell.low, cell.high}, length, ray->tolerance);
 }
 
 static void next_in_grid(ty_medium_iterator *self, const ty_medium_ray *ray, double t)
@@ -90,16 +117,18 @@ static void next_in_grid(ty_medium_iterator *self, const ty_medium_ray *ray, dou
     double panel = panel_at(&medium->step, footprint);
     if (self->in_empty_space && skip_empty_space(self, ray, t, panel))
         return;
-    ty_majorant_segment cell =
-        ty_bounds_segment(&ray->thread->bounds, medium->grid, &self->in_grid, t,
-                          ty_bounds_level(medium->grid, least_uniform * panel));
-    double length = ty_min(cell.until, self->along.high) - t;
-    if (length >= least_uniform * panel &&
-        ty_medium_is_uniform(medium, (ty_range){cell.low, cell.high}, length, ray->tolerance))
-        self->segment = (ty_medium_segment){cell.until, .panel = INFINITY, .ends_panel = true};
-    else
-        self->segment = (ty_medium_segment){nextafter(t, INFINITY), .panel = panel,
-                                            .high_frequency = medium->step.high_frequency, .edge_step = ty_edge_step(&medium->step, footprint)};
+
+    /* The ray may only cut a corner of the density, which a long Gauss panel would not notice. */
+    if (self->at_boundary && !medium->step.high_frequency)
+        panel = TY_LANES * medium->step.edge_step;
+    self->at_boundary = false;
+    if (t >= self->varies_until && cross_uniform_cell(self, ray, t, panel))
+        return;
+
+    /* The segment ends at once, so that it is chosen again for the next panel. */
+    self->segment = (ty_medium_segment){t + DBL_EPSILON * fabs(t) + DBL_MIN, .panel = panel,
+                                        .high_frequency = medium->step.high_frequency,
+                                        .edge_step = ty_edge_step(&medium->step, footprint)};
 }
 
 void ty_medium_next(ty_medium_iterator *iterator, const ty_medium_ray *ray, double t)

@@ -21,8 +21,12 @@ typedef struct ty_medium_iterator {
 
     /* The caller sets this when its samples have run out into empty space. */
     bool in_empty_space;
+    bool at_boundary; /* The density begins where the current segment ends. */
     union {
-        ty_local_ray in_grid;
+        struct {
+            ty_local_ray in_grid;
+            double varies_until; /* The end of the last cell that was found not to be uniform. */
+        };
         struct {
             size_t layer; /* The next one of the profile. */
 

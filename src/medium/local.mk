@@ -1,3 +1,6 @@
+kernel_sources += \
+	src/medium/empty_space_search.c
+
 core_sources += \
 	src/medium/aggregate.c src/medium/aggregate.h \
 	src/medium/altitude_lut.c src/medium/altitude_lut.h \

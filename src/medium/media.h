@@ -10,11 +10,12 @@
 typedef struct ty_media {
     ty_sampling_context sampling;
     TY_LIST(ty_container) containers;
-    ty_bvh bvh;              /* Over the containers. */
-    ty_medium_list all;      /* By their numbers. */
+    ty_bvh bvh;         /* Over the containers. */
+    ty_medium_list all; /* By their numbers. */
     ty_atmospheres atmospheres;
-    float brightest_light;   /* Of those that light media. */
-    float faintest_octave;   /* The least by which any medium's octaves scale an optical depth. */
+    const struct ty_empty_space_kernels *kernels;
+    float brightest_light; /* Of those that light media. */
+    float faintest_octave; /* The least by which any medium's octaves scale an optical depth. */
     bool attenuates, scatters, multiple_scattering, has_light_groups; /* True of some medium. */
 } ty_media;
 

@@ -10,7 +10,7 @@
 #include "medium/delta_scaling.h"
 #include "scene/medium.h"
 
-/* The most samples that one suggested step is divided into at the edge of a density. */
+/* The most samples that one step of the midpoint rule is divided into at the edge of a density. */
 enum { TY_EDGE_SAMPLES = 5 };
 
 /* How finely a density must be sampled, as measured by step_size_estimate.h. */
@@ -51,7 +51,7 @@ typedef struct ty_medium {
     const ty_field *field; /* NULL if it is constant. */
     int channels;
     const struct ty_density_profile *profile;
-    bool in_atmosphere_table; /* See ty_container. */
+    bool in_atmosphere_table;  /* See ty_container. */
     const float *altitude_lut; /* Only if it is in that table, and may be NULL even then. */
     const struct ty_bounds_grid *grid;
     const struct ty_density_cache *density_cache; /* May be NULL. */
@@ -72,7 +72,8 @@ static inline float ty_medium_max_radiance(const ty_medium *medium)
 }
 
 /* Stores all three channels of the density at eight points. */
-TY_INLINE void ty_medium_density(const ty_medium *medium, const ty_nodes *nodes, ty_float8 values[3])
+TY_INLINE void ty_medium_density(const ty_medium *medium, const ty_nodes *nodes,
+                                 ty_float8 values[3])
 {
     ty_points points = {nodes->x, nodes->y, nodes->z, TY_LANES};
     float *channels[] = {(float *)&values[0], (float *)&values[1], (float *)&values[2]};
@@ -91,7 +92,8 @@ TY_INLINE unsigned ty_medium_filled(const ty_medium *medium, const ty_float8 val
     return ty_float8_nonzero(ty_float8_max(sum - medium->negligible, ty_float8_all(0)));
 }
 
-/* Sure bounds on the density over a finite part of a ray or over a box, joined over its channels. */
+/* Sure bounds on the density over a finite part of a ray or over a box, joined over its channels.
+ */
 ty_range ty_medium_bound(const ty_medium *medium, const ty_ray *ray, ty_range along);
 ty_range ty_medium_bound_box(const ty_medium *medium, ty_box box);
 

@@ -305,11 +305,13 @@ static void find_atmospheres(const builder *b)
 {
     ty_media *media = b->media;
     media->atmospheres = ty_atmospheres_find(b->arena, media->all, &media->sampling);
-    for (const ty_atmosphere *own = media->atmospheres.items; own < TY_END(media->atmospheres); own++)
+    for (const ty_atmosphere *own = media->atmospheres.items; own < TY_END(media->atmospheres);
+         own++)
         for (size_t i = 0; i < own->in_table.count; i++) {
             ty_medium *shell = b->all.items[own->in_table.items[i]->number];
             shell->in_atmosphere_table = true;
-            shell->altitude_lut = ty_altitude_lut_make(b->arena, shell, own->table, &media->sampling);
+            shell->altitude_lut =
+                ty_altitude_lut_make(b->arena, shell, own->table, &media->sampling);
             media->containers.items[shell->container - media->containers.items].atmosphere = own;
         }
 }
@@ -323,6 +325,7 @@ ty_media *ty_media_prepare(ty_arena *arena, const ty_media_request *request, ty_
 {
     ty_media *media = TY_NEW(arena, ty_media);
     *media = (ty_media){.sampling = request->sampling,
+                        .kernels = TY_PICK_KERNELS(ty_empty_space_kernels, request->simd),
                         .brightest_light = brightest_light(request->graph),
                         .faintest_octave = 1};
     builder b = {arena, request, .media = media};

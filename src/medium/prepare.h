@@ -11,8 +11,10 @@ typedef struct ty_media_request {
     size_t instance_count;
     ty_sampling_context sampling; /* All but its max_distance. */
 
-    /* If above 0, many small containers are sampled together, as finely as this; see aggregate.h. */
+    /* If above 0, many small containers are sampled together, as finely as this; see aggregate.h.
+     */
     double aggregate_fineness;
+    ty_simd simd;
     ty_compiler *compiler;
     const ty_log *log;
     ty_stats *stats;

@@ -20,16 +20,21 @@ static const double rough_error = 24;
 /* The RMS error of the midpoint rule, in tolerances, on the rays that meet the density. */
 static const double step_budget = 1.2;
 
-/* Probes see no shadows, which have detail of their own, so midpoint panels are at most this part of the one that resolves the density.
+/* Probes see no shadows, which have detail of their own, so midpoint panels are at most this part
+ * of the one that resolves the density.
  */
 static const double longest_steps = 0.7;
 
-/* In a rough panel, the error estimate is at least this part of the mean deviation of the samples. */
-static const double least_roughness = 0.005;
+/* In a rough panel, the error estimate is at least this part of the mean deviation of the samples.
+ */
+static const double least_roughness = 0.01;
 
-/* A wisp that lies between two edge steps may change a pixel by this many tolerances. Few rays
- * meet one, and those miss it only now and then. */
-static const double wisp_error = 24;
+/* What lies between two edge steps may change a pixel by this many tolerances. In noise it is a
+ * wisp, which few rays meet. Otherwise it is a corner, and missing it leaves a long, hard edge. */
+static const double wisp_error = 24, corner_error = 0.25;
+
+/* The most edge steps that a suggested step of the Gauss rule is divided into. */
+static const double most_corner_steps = 32;
 
 enum { GAUSS, MIDPOINT, RULES };
 
@@ -42,13 +47,14 @@ typedef struct estimator {
     double panel; /* Once it is known. */
 } estimator;
 
-/* A line through the container, and the least lengths at which its panels were rough, and at which they had an error that their own estimate did not detect. */
+/* A line through the container, and the least lengths at which its panels were rough, and at which
+ * they had an error that their own estimate did not detect. */
 typedef struct probe_line {
     ty_ray ray;
     ty_range chord;
     double rough[RULES], undetected[RULES];
-    double spot; /* The roughest place on it. */
-    bool is_filled;    /* Whether there is anything on it. */
+    double spot;    /* The roughest place on it. */
+    bool is_filled; /* Whether there is anything on it. */
 } probe_line;
 
 typedef struct estimate {
@@ -90,8 +96,8 @@ static ty_vec3 find_spot(estimator *p, bool near_eye)
 static bool choose_line(estimator *p, probe_line *line, ty_vec3 spot)
 {
     *line = (probe_line){.ray = {spot, ty_rng_direction(&p->rng)},
-                       .rough = {INFINITY, INFINITY},
-                       .undetected = {INFINITY, INFINITY}};
+                         .rough = {INFINITY, INFINITY},
+                         .undetected = {INFINITY, INFINITY}};
     ty_range along = ty_box_clip(&p->bounds, &line->ray, (ty_range){-INFINITY, INFINITY});
     if (!(along.low < along.high))
         return false;
@@ -120,7 +126,8 @@ static estimate estimate_panel(const estimator *p, const ty_ray *ray, ty_range p
 }
 
 /* Compares a window's panel with those of its parts, and notes how it fared. */
-static void test_window(const estimator *p, probe_line *line, ty_range window, estimate parts[PARTS])
+static void test_window(const estimator *p, probe_line *line, ty_range window,
+                        estimate parts[PARTS])
 {
     double width = ty_range_width(window), mean = 0;
     for (int i = 0; i < PARTS; i++) {
@@ -165,8 +172,8 @@ static void descend(const estimator *p, probe_line *line)
         if (ty_medium_is_uniform(p->medium, joined, middle - window.low, p->sampling->tolerance))
             break;
         size_t half = seen == 0 && !isnan(last_density) ? last_density > middle
-                      : interest[0] == interest[1] ? middle < 0
-                                                   : interest[1] > interest[0];
+                      : interest[0] == interest[1]      ? middle < 0
+                                                        : interest[1] > interest[0];
         const estimate *fuller =
             &parts[2 * half + (parts[2 * half + 1].mean > parts[2 * half].mean)];
         line->is_filled |= seen != 0;
@@ -197,8 +204,10 @@ static ty_range window_about(const estimator *p, const probe_line *line)
     return ty_range_overlap(line->chord, (ty_range){line->spot - reach, line->spot + reach});
 }
 
-/* The square roots of what a black and a white backdrop show, by the midpoint rule about the spot. */
-static ty_float8 look_through(const estimator *p, const probe_line *line, double length, double phase)
+/* The square roots of what a black and a white backdrop show, by the midpoint rule about the spot.
+ */
+static ty_float8 look_through(const estimator *p, const probe_line *line, double length,
+                              double phase)
 {
     const ty_medium *medium = p->medium;
     ty_range window = window_about(p, line);
@@ -233,9 +242,9 @@ static double step_error(const estimator *p, const probe_line *lines, size_t cou
 {
     double sum = 0, filled = 0;
     for (const probe_line *line = lines; line < lines + count; line++) {
-        ty_float8 error = (look_through(p, line, length, 1) -
-                           look_through(p, line, length, 1 - 0.5 / TY_LANES)) /
-                          2;
+        ty_float8 error =
+            (look_through(p, line, length, 1) - look_through(p, line, length, 1 - 0.5 / TY_LANES)) /
+            2;
         sum += ty_float8_sum(error * error) / 6;
         filled += ty_float8_nonzero(error) != 0;
     }
@@ -257,26 +266,32 @@ static double find_steps(const estimator *p, const probe_line *lines, size_t cou
     return length;
 }
 
-/* Whether most of the density that can be seen is still rough in panels a quarter as long as those
- * that resolve it. Noise and interpolated grids are, and gain nothing from the Gauss rule's high
- * order. A smooth density is not, nor is one with a few sharp edges, which splitting finds. */
-static bool is_rough_all_over(const estimator *p, const probe_line *lines, size_t count)
+/* Whether a panel that resolves the density spans more cells of a noise lattice or a grid than it
+ * has nodes. With fewer, splitting finds each kink, and the Gauss rule suits what lies between. */
+static bool is_undersampled(const estimator *p)
+{
+    return p->panel > TY_LANES * ty_field_analyse(p->medium->field).grain;
+}
+
+/* Whether the density that can be seen is still rough in panels a quarter as long. If so, it gains
+ * nothing from the Gauss rule's high order. */
+static bool is_rough(const estimator *p, const probe_line *lines, size_t count)
 {
     double length = p->panel / PARTS, sigma = ty_rgb_peak(p->medium->delta.sigma_t);
-    double seen = 0, rough = 0;
+    double error = 0, spread = 0;
     for (const probe_line *line = lines; line < lines + count; line++) {
         ty_range window = window_about(p, line);
         double tau = 0;
         for (int i = 1; i < ty_range_width(window) / length; i++) {
             double end = window.low + i * length;
             estimate panel = estimate_panel(p, &line->ray, (ty_range){end - length, end});
-            bool is_filled = fabs(panel.mean) > p->medium->negligible;
-            seen += is_filled * exp(-tau);
-            rough += (is_filled && panel.error > least_roughness * ty_max(panel.spread, 1e-3 * fabs(panel.mean))) * exp(-tau);
-            tau = is_filled ? tau + fabs(panel.mean) * sigma * length : 0;
+            error += panel.error * exp(-tau);
+            spread += ty_max(panel.spread, 1e-3 * fabs(panel.mean)) * exp(-tau);
+            tau = fabs(panel.mean) > p->medium->negligible ? tau + fabs(panel.mean) * sigma * length
+                                                           : 0;
         }
     }
-    return rough > seen / 5;
+    return error > least_roughness * spread;
 }
 
 /* What the suggested steps show of the runs of density about the probes' spots. */
@@ -315,7 +330,8 @@ static void add_runs(const estimator *p, const probe_line *line, double panel, r
 /* Sets the `edge_step` and the `filled_chord`, from the suggested panel. The density rises from its
  * boundary about linearly, so a wisp that a step can miss holds as much as that step squared. It
  * shows by single scattering, which delta scaling does not lessen. */
-static void measure_runs(const estimator *p, const probe_line *lines, size_t count, ty_step_size *size)
+static void measure_runs(const estimator *p, const probe_line *lines, size_t count,
+                         ty_step_size *size)
 {
     double chords[2 * TY_MOST_PROBES];
     runs all = {0};
@@ -324,10 +340,12 @@ static void measure_runs(const estimator *p, const probe_line *lines, size_t cou
         chords[i] = all.longest > 0 ? all.longest : INFINITY;
     }
     size->filled_chord = quantile(chords, count, 0.5);
-    double unscaled = ty_max(ty_rgb_peak(p->medium->sigma_t) / ty_rgb_peak(p->medium->delta.sigma_t), 1);
+    double unscaled =
+        ty_max(ty_rgb_peak(p->medium->sigma_t) / ty_rgb_peak(p->medium->delta.sigma_t), 1);
     double first_step = p->medium->error_scale * unscaled * all.first_sum / ty_max(all.entries, 1);
-    size->edge_step = size->suggested / TY_LANES *
-                      ty_clamp(sqrt(wisp_error * p->sampling->tolerance / first_step), 1.0 / TY_EDGE_SAMPLES, 1);
+    double allowed = (size->high_frequency ? wisp_error : corner_error) * p->sampling->tolerance;
+    double most = size->high_frequency ? TY_EDGE_SAMPLES : most_corner_steps;
+    size->edge_step = size->suggested / TY_LANES / ty_clamp(sqrt(first_step / allowed), 1, most);
 }
 
 static ty_vec3 spot_for(estimator *p, int attempt)
@@ -384,10 +402,11 @@ ty_step_size ty_step_size_estimate(ty_worker *worker, const ty_medium *medium,
                                    const ty_sampling_context *sampling, int probes)
 {
     estimator p = {medium,
-                sampling,
-                {.arena = &worker->scratch},
-                ty_rng_seed(1),
-                .bounds = ty_box_overlap(medium->container->bounds, ty_sampling_bounds(sampling))};
+                   sampling,
+                   {.arena = &worker->scratch},
+                   ty_rng_seed(1),
+                   .bounds =
+                       ty_box_overlap(medium->container->bounds, ty_sampling_bounds(sampling))};
     probe_line lines[2 * TY_MOST_PROBES];
     size_t count = probe_clouds(&p, lines, probe_at_random(&p, lines, (size_t)probes));
     double chords[2 * TY_MOST_PROBES];
@@ -398,7 +417,7 @@ ty_step_size ty_step_size_estimate(ty_worker *worker, const ty_medium *medium,
     /* Nothing is known of panels longer than the chords, and a thin shell has few long ones. */
     double longest = ty_min(ty_length(ty_box_size(p.bounds)) / 3, quantile(chords, count, 1));
     p.panel = ty_min(resolving_panel(lines, count, MIDPOINT), longest);
-    size.high_frequency = is_rough_all_over(&p, lines, count);
+    size.high_frequency = is_undersampled(&p) && is_rough(&p, lines, count);
     size.panel =
         size.high_frequency ? p.panel : ty_min(resolving_panel(lines, count, GAUSS), longest);
     size.suggested = size.high_frequency ? find_steps(&p, lines, count) : size.panel;

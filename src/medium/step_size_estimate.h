@@ -13,6 +13,6 @@
 enum { TY_MOST_PROBES = 32 };
 
 ty_step_size ty_step_size_estimate(ty_worker *worker, const ty_medium *medium,
- const ty_sampling_context *sampling, int probes);
+                                   const ty_sampling_context *sampling, int probes);
 
 #endif

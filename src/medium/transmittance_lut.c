@@ -37,8 +37,8 @@ static ty_rgb integrate(const builder *b, const struct member *own, line path)
     ty_ray ray = ty_matrix_ray(&own->profile->frame.forward, &local);
     ty_rgb sum = ty_rgb_all(0);
     ty_range panel = {path.start, path.start};
-    size_t first =
-        ty_density_profile_layer(own->profile, sqrt(path.closest_squared + path.start * path.start));
+    size_t first = ty_density_profile_layer(own->profile,
+                                            sqrt(path.closest_squared + path.start * path.start));
     for (size_t i = first; i < own->profile->layers.count; i++) {
         const ty_profile_layer *layer = &own->profile->layers.items[i];
         double top = ty_min(layer->top, b->radii.high);
@@ -84,7 +84,8 @@ static double axis_error(const builder *b, const ty_lut_axis *axis)
             ty_rgb ends = ty_rgb_add(integrate(b, own, line_at(b, row, column)),
                                      integrate(b, own, line_at(b, row + down, column + across)));
             ty_rgb middle = integrate(b, own, line_at(b, row + down / 2, column + across / 2));
-            error = ty_max(error, transmittance_error(own->medium, ty_rgb_scale(ends, 0.5f), middle));
+            error =
+                ty_max(error, transmittance_error(own->medium, ty_rgb_scale(ends, 0.5f), middle));
         }
         sum += pow(error, 4);
     }
@@ -160,7 +161,8 @@ static const ty_transmittance_lut *build(ty_arena *arena, builder *b, double tol
 }
 
 const ty_transmittance_lut *ty_transmittance_lut_make(ty_worker *worker, const ty_medium *medium,
-    const ty_density_profile *profile, const ty_sampling_context *sampling)
+                                                      const ty_density_profile *profile,
+                                                      const ty_sampling_context *sampling)
 {
     builder b = {{{medium, profile}}, 1, .rule = &sampling->gauss};
     choose_parameterisation(&b, profile);
@@ -174,8 +176,10 @@ ty_range ty_transmittance_lut_radii(const ty_transmittance_lut *table)
 }
 
 /* Its axes are crowded as those of the medium that keeps closest to the ground. */
-const ty_transmittance_lut *ty_transmittance_lut_combine(ty_arena *arena, const ty_medium *const *media,
-    size_t count, const ty_sampling_context *sampling)
+const ty_transmittance_lut *ty_transmittance_lut_combine(ty_arena *arena,
+                                                         const ty_medium *const *media,
+                                                         size_t count,
+                                                         const ty_sampling_context *sampling)
 {
     builder b = {.member_count = count, .rule = &sampling->gauss, .radii = {INFINITY, 0}};
     for (size_t i = 0; i < count; i++) {
@@ -184,8 +188,11 @@ const ty_transmittance_lut *ty_transmittance_lut_combine(ty_arena *arena, const 
     }
     double scale = 1 / b.radii.high;
     ty_transform normalise = ty_transform_scale(ty_vec(scale, scale, scale));
-    b.table = (ty_transmittance_lut){ty_matrix_then(&media[0]->profile->frame.inverse, &normalise.forward),
-        b.radii.low * scale, {INITIAL_CELLS, INFINITY}, .cosine = {INITIAL_CELLS, INFINITY}};
+    b.table = (ty_transmittance_lut){
+        ty_matrix_then(&media[0]->profile->frame.inverse, &normalise.forward),
+        b.radii.low * scale,
+        {INITIAL_CELLS, INFINITY},
+        .cosine = {INITIAL_CELLS, INFINITY}};
     for (size_t i = 0; i < count; i++) {
         const ty_transmittance_lut *own = media[i]->profile->table;
         double share = ty_range_width(ty_transmittance_lut_radii(own)) / ty_range_width(b.radii);

@@ -41,8 +41,10 @@ const ty_transmittance_lut *ty_transmittance_lut_make(ty_worker *worker, const t
 
 /* One table for spherical media that fill the same container, and have tables of their own with
  * at most TY_LUT_CHANNELS in all. It finds a ray's place once for all of them. May be NULL. */
-const ty_transmittance_lut *ty_transmittance_lut_combine(ty_arena *arena, const ty_medium *const *media,
-    size_t count, const ty_sampling_context *sampling);
+const ty_transmittance_lut *ty_transmittance_lut_combine(ty_arena *arena,
+                                                         const ty_medium *const *media,
+                                                         size_t count,
+                                                         const ty_sampling_context *sampling);
 
 /* The inner and outer radii of a spherical table. */
 ty_range ty_transmittance_lut_radii(const ty_transmittance_lut *table);

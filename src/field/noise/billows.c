@@ -13,13 +13,17 @@ static const double reach = 1.1;
 static void press(float *squares, ty_vec3 centre, double cell)
 {
     int half = (int)ceil(reach * cell), x0 = (int)centre.x, y0 = (int)centre.y, z0 = (int)centre.z;
+    double across[SIDE], per_cell = 1 / cell;
+    for (int i = 0; i <= 2 * half; i++)
+        across[i] = pow((x0 - half + i - centre.x) * per_cell, 2);
     for (int z = z0 - half; z <= z0 + half; z++)
         for (int y = y0 - half; y <= y0 + half; y++) {
+            double up = pow((y - centre.y) * per_cell, 2),
+                   ahead = pow((z - centre.z) * per_cell, 2);
             float *row = squares + ((z + SIDE) % SIDE * SIDE + (y + SIDE) % SIDE) * SIDE;
-            for (int x = x0 - half; x <= x0 + half; x++) {
-                ty_vec3 offset = ty_scale(ty_sub(ty_vec(x, y, z), centre), 1 / cell);
-                float *own = &row[(x + SIDE) % SIDE];
-                *own = (float)ty_min(*own, ty_dot(offset, offset));
+            for (int i = 0; i <= 2 * half && up + ahead < reach * reach; i++) {
+                float *own = &row[(unsigned)(x0 - half + i + SIDE) % SIDE];
+                *own = (float)ty_min(*own, across[i] + up + ahead);
             }
         }
 }

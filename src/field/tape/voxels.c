@@ -112,7 +112,7 @@ const ty_pyramid *ty_pyramid_create(ty_arena *arena, const ty_grid *grid)
 /* Reads the finest level at which the spans cover few blocks. */
 static ty_range read_voxels(const ty_pyramid *pyramid, span x, span y, span z)
 {
-    enum { MOST_BLOCKS = 27 };
+    enum { MOST_BLOCKS = 48 };
     span spans[] = {x, y, z};
     for (int level = 0;; level++) {
         size_t count = 1;

@@ -188,6 +188,8 @@ static grid make_grid(ty_arena *arena, ty_box box, double least_size, double mos
 const ty_beam_grid *ty_beam_grid_build(ty_arena *arena, ty_pool *pool, const ty_photon_beam *beams,
                                        size_t count, const ty_spacing *spacing)
 {
+    if (count == 0)
+        return NULL;
     const ty_camera *camera = spacing->camera;
     ty_box all = ty_box_nothing();
     double narrowest = INFINITY;
@@ -195,7 +197,7 @@ const ty_beam_grid *ty_beam_grid_build(ty_arena *arena, ty_pool *pool, const ty_
         all = ty_box_join(all, ty_box_around(s->ray.origin, ty_ray_at(&s->ray, s->length)));
         narrowest = ty_min(narrowest, s->width);
     }
-    if (count == 0 || !ty_box_is_finite(all) || !(narrowest > 0))
+    if (!ty_box_is_finite(all) || !(narrowest > 0))
         return NULL;
     ty_vec3 eye = camera->settings.location;
     double farthest =

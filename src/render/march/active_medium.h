@@ -25,6 +25,7 @@ typedef TY_LIST(ty_active_medium *) ty_active_media;
 /* Makes one for each interval that the query sees, in the order in which they start. They live in
  * the thread's scratch arena. */
 ty_active_media ty_active_media_make(ty_march_thread *thread, const ty_march_query *query,
-                                     const ty_medium_ray *ray, const ty_medium_intervals *intervals);
+                                     const ty_medium_ray *ray,
+                                     const ty_medium_intervals *intervals);
 
 #endif

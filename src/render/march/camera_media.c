@@ -11,7 +11,8 @@ struct ty_camera_media {
     size_t segments, marched;
 };
 
-static size_t find_segments(void *context, double x, double y, ty_segment *segments, size_t capacity)
+static size_t find_segments(void *context, double x, double y, ty_segment *segments,
+                            size_t capacity)
 {
     const ty_camera_media *self = context;
     return ty_trace_visibility_pass(self->tracer, x, y, segments, capacity);
@@ -71,25 +72,30 @@ static ty_segment_radiance integrate(void *context, ty_tracer *tracer, const ty_
                               : march(self, segment).integral;
 }
 
-static ty_light_transmittance transmittance(void *context, ty_tracer *tracer, size_t light, ty_vec3 point)
+static ty_light_transmittance transmittance(void *context, ty_tracer *tracer, size_t light,
+                                            ty_vec3 point)
 {
     (void)tracer;
     ty_camera_media *self = context;
-    if (self->screen_cache && self->thread->marcher->transmittance->media_lights[light].has_occluders)
+    if (self->screen_cache &&
+        self->thread->marcher->transmittance->media_lights[light].has_occluders)
         return ty_screen_cache_transmittance(self->screen_cache, light, point);
     return light_at(self, light, point);
 }
 
 ty_tracer_media ty_camera_media_hooks(ty_camera_media *self)
 {
-    return (ty_tracer_media){.context = self, .integrate = integrate, .transmittance = transmittance};
+    return (ty_tracer_media){
+        .context = self, .integrate = integrate, .transmittance = transmittance};
 }
 
 void ty_camera_media_report(const ty_camera_media *self, ty_stats *stats)
 {
     ty_march_thread_report(self->thread, stats);
-    ty_stats_add(stats, (ty_stat){"march", "camera segments", TY_STAT_COUNT, (double)self->segments});
-    ty_stats_add(stats, (ty_stat){"march", "camera segments marched", TY_STAT_COUNT, (double)self->marched});
+    ty_stats_add(stats,
+                 (ty_stat){"march", "camera segments", TY_STAT_COUNT, (double)self->segments});
+    ty_stats_add(
+        stats, (ty_stat){"march", "camera segments marched", TY_STAT_COUNT, (double)self->marched});
     if (self->froxels)
         ty_froxel_grid_report(self->froxels, stats);
 }

@@ -1,5 +1,5 @@
-/* The marcher as the media of the tracer that makes the picture. It answers from the screen cache or
- * the froxel grid where it can, and marches where it cannot. */
+/* The marcher as the media of the tracer that makes the picture. It answers from the screen cache
+ * or the froxel grid where it can, and marches where it cannot. */
 #ifndef TY_RENDER_MARCH_CAMERA_MEDIA_H
 #define TY_RENDER_MARCH_CAMERA_MEDIA_H
 

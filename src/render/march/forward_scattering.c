@@ -20,7 +20,8 @@ static const ty_active_medium *last_with_peak(ty_active_media media, double dist
         const ty_medium_iterator *own = &media.items[i]->iterator;
         if (own->medium->delta.peak_fraction > 0 && media.items[i]->radiance_source &&
             own->along.low < distance &&
-            (!last || ty_min(own->along.high, distance) >= ty_min(last->iterator.along.high, distance)))
+            (!last ||
+             ty_min(own->along.high, distance) >= ty_min(last->iterator.along.high, distance)))
             last = media.items[i];
     }
     return last;
@@ -44,16 +45,17 @@ static ty_rgb blurred_surface(const ty_march_state *march, ty_active_media media
     return through_fog(march, radiance, t);
 }
 
-ty_segment_radiance ty_forward_scattering_resolve(const ty_march_state *march, ty_active_media media)
+ty_segment_radiance ty_forward_scattering_resolve(const ty_march_state *march,
+                                                  ty_active_media media)
 {
     ty_segment_radiance sum = march->integral;
     if (ty_rgb_peak(march->peak) == 0 || ty_rgb_peak(sum.transmittance) == 0)
         return sum;
     double length = march->query->segment->length;
     const ty_blurred_sky *sky = march->thread->marcher->blurred_sky;
-    ty_rgb behind = isinf(length)
-                        ? through_fog(march, ty_blurred_sky_at(sky, march->ray.ray.direction), length)
-                        : blurred_surface(march, media, length);
+    ty_rgb behind =
+        isinf(length) ? through_fog(march, ty_blurred_sky_at(sky, march->ray.ray.direction), length)
+                      : blurred_surface(march, media, length);
     for (int c = 0; c < 3; c++) {
         float scattered = sum.transmittance.at[c] * -expm1f(-march->peak.at[c]);
         sum.radiance.at[c] += scattered * behind.at[c];

@@ -1,5 +1,6 @@
-/* A record of a march along one ray, from which its result can be read at any shorter distance. Each
- * node of each panel is one froxel, so the froxels lie where the media are, and may span a planet. */
+/* A record of a march along one ray, from which its result can be read at any shorter distance.
+ * Each node of each panel is one froxel, so the froxels lie where the media are, and may span a
+ * planet. */
 #ifndef TY_RENDER_MARCH_FROXEL_COLUMN_H
 #define TY_RENDER_MARCH_FROXEL_COLUMN_H
 

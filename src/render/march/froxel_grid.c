@@ -55,8 +55,10 @@ static ty_froxel_reading read_node(ty_froxel_grid *grid, const ty_screen_corner 
 {
     const ty_screen_node *node = corner->node;
     if (segment->length >= node->lengths.low) {
-        double beyond = segment->length <= node->lengths.high
-                ? 0 : (segment->length - node->lengths.high) / (node->lengths.high - node->length);
+        double beyond =
+            segment->length <= node->lengths.high
+                ? 0
+                : (segment->length - node->lengths.high) / (node->lengths.high - node->length);
         double tolerance = grid->thread->marcher->media->sampling.tolerance;
         return (ty_froxel_reading){ty_node_integral(&node->values), (float)(beyond * tolerance)};
     }
@@ -108,5 +110,6 @@ bool ty_froxel_grid_read(ty_froxel_grid *grid, ty_screen_cache *cache, const ty_
 
 void ty_froxel_grid_report(const ty_froxel_grid *grid, ty_stats *stats)
 {
-    ty_stats_add(stats, (ty_stat){"march", "segments read from froxels", TY_STAT_COUNT, (double)grid->readings});
+    ty_stats_add(stats, (ty_stat){"march", "segments read from froxels", TY_STAT_COUNT,
+                                  (double)grid->readings});
 }

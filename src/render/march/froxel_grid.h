@@ -3,7 +3,8 @@
  *
  * The grid's columns stand on the nodes of the screen cache, some pixels apart, and each is marched
  * when first read, up to its own surface. The screen cache serves the segments that end on the same
- * surface as their columns. Any other, as at a silhouette, reads the columns that reach far enough. */
+ * surface as their columns. Any other, as at a silhouette, reads the columns that reach far enough.
+ */
 #ifndef TY_RENDER_MARCH_FROXEL_GRID_H
 #define TY_RENDER_MARCH_FROXEL_GRID_H
 

@@ -2,7 +2,8 @@
 
 #include "render/scene/sky.h"
 
-static ty_segment_radiance march(const ty_indirect_media *self, const ty_segment *segment, bool in_fog)
+static ty_segment_radiance march(const ty_indirect_media *self, const ty_segment *segment,
+                                 bool in_fog)
 {
     ty_ray_type type = self->need == TY_NEED_RADIANCE ? TY_RAY_INDIRECT : TY_RAY_TRANSMITTANCE;
     ty_march_query query = ty_indirect_query(self->thread->marcher, segment, type);
@@ -11,7 +12,8 @@ static ty_segment_radiance march(const ty_indirect_media *self, const ty_segment
     return ty_march(self->thread, &query).integral;
 }
 
-ty_segment_radiance ty_indirect_media_march(const ty_indirect_media *self, const ty_segment *segment)
+ty_segment_radiance ty_indirect_media_march(const ty_indirect_media *self,
+                                            const ty_segment *segment)
 {
     return march(self, segment, false);
 }
@@ -36,7 +38,8 @@ static ty_segment_radiance integrate(void *context, ty_tracer *tracer, const ty_
                                        : (ty_segment_radiance){.transmittance = ty_rgb_all(1)};
 }
 
-static ty_light_transmittance transmittance(void *context, ty_tracer *tracer, size_t light, ty_vec3 point)
+static ty_light_transmittance transmittance(void *context, ty_tracer *tracer, size_t light,
+                                            ty_vec3 point)
 {
     (void)tracer;
     const ty_indirect_media *self = context;
@@ -46,5 +49,6 @@ static ty_light_transmittance transmittance(void *context, ty_tracer *tracer, si
 
 ty_tracer_media ty_indirect_media_hooks(ty_indirect_media *self)
 {
-    return (ty_tracer_media){.context = self, .integrate = integrate, .transmittance = transmittance};
+    return (ty_tracer_media){
+        .context = self, .integrate = integrate, .transmittance = transmittance};
 }

@@ -1,4 +1,5 @@
-/* The marcher as the media of a tracer whose rays light something else. They are marched coarsely. */
+/* The marcher as the media of a tracer whose rays light something else. They are marched coarsely.
+ */
 #ifndef TY_RENDER_MARCH_INDIRECT_MEDIA_H
 #define TY_RENDER_MARCH_INDIRECT_MEDIA_H
 
@@ -21,6 +22,7 @@ typedef struct ty_indirect_media {
 ty_tracer_media ty_indirect_media_hooks(ty_indirect_media *self);
 
 /* Marches a segment as those hooks do, but with no fog. */
-ty_segment_radiance ty_indirect_media_march(const ty_indirect_media *self, const ty_segment *segment);
+ty_segment_radiance ty_indirect_media_march(const ty_indirect_media *self,
+                                            const ty_segment *segment);
 
 #endif

@@ -94,7 +94,8 @@ static void cross_exactly(stepper *s, double stop)
         sum->radiance.at[c] += sum->transmittance.at[c] * emission.at[c] * length;
         sum->transmittance.at[c] *= 1 - taken;
     }
-    double rate = (ty_rgb_peak(sigma_t) + 4 * ty_rgb_peak(emission)) * ty_rgb_peak(sum->transmittance);
+    double rate =
+        (ty_rgb_peak(sigma_t) + 4 * ty_rgb_peak(emission)) * ty_rgb_peak(sum->transmittance);
     s->slack = s->query->tolerance / rate;
     s->t = s->last_filled = stop;
 }
@@ -116,9 +117,9 @@ static double choose_length(const stepper *s, const ty_step_limits *limits, doub
 static float choose_budget(const stepper *s, const ty_step_limits *limits, double length)
 {
     double late = (double)s->panels / many_panels;
-    double budget = s->march.rule->midpoint                  ? midpoint_budget
+    double budget = s->march.rule->midpoint                 ? midpoint_budget
                     : s->march.lights.high_frequency_shadow ? shadowed_budget
-                                                             : smooth_budget;
+                                                            : smooth_budget;
     return (float)(budget * s->query->tolerance * (1 + late * late) /
                    ty_clamp(limits->visible_length / length / few_panels, 1, most_sharing));
 }
@@ -152,7 +153,8 @@ static void add_fog(stepper *s, ty_range along, ty_panel_nodes *nodes, ty_panel 
         nodes->added[c] *= fog.transmittance[c];
         if (!s->query->beams)
             nodes->added[c] += nodes->taken[c] * fog.radiance[c];
-        panel->integral.radiance.at[c] = s->march.integral.radiance.at[c] + ty_float8_sum(nodes->added[c]);
+        panel->integral.radiance.at[c] =
+            s->march.integral.radiance.at[c] + ty_float8_sum(nodes->added[c]);
     }
 }
 
@@ -164,7 +166,8 @@ static void record_froxels(const stepper *s, ty_range along, const ty_panel_node
     batch->rule = march->rule;
     for (int c = 0; c < 3; c++) {
         batch->radiance[c] = march->integral.radiance.at[c] + ty_running_sum(nodes->added[c]);
-        batch->transmittance[c] = march->integral.transmittance.at[c] - ty_running_sum(nodes->taken[c]);
+        batch->transmittance[c] =
+            march->integral.transmittance.at[c] - ty_running_sum(nodes->taken[c]);
     }
     if (s->query->type == TY_RAY_CAMERA)
         ty_forward_scattering_in_froxels(march, s->all, nodes, batch);
@@ -178,7 +181,8 @@ static void accept_panel(stepper *s, ty_range along, ty_panel *panel, ty_panel_n
         if (!own->iterator.segment.empty && !own->is_faint)
             own->iterator.in_empty_space = own->filled >> TY_LANES / 2 == 0;
     }
-    if (!isfinite(ty_rgb_grey(panel->integral.radiance) + ty_rgb_grey(panel->integral.transmittance)))
+    if (!isfinite(ty_rgb_grey(panel->integral.radiance) +
+                  ty_rgb_grey(panel->integral.transmittance)))
         return;
     if (s->in_fog)
         add_fog(s, along, nodes, panel);
@@ -194,8 +198,8 @@ static void try_panel(stepper *s, const ty_step_limits *limits)
     ty_march_thread *thread = s->march.thread;
     ty_range along = plan_panel(s, limits);
     ty_panel_nodes nodes;
-    ty_panel panel = thread->marcher->kernels->integrate(&s->march, along,
-                                                         s->in_fog || s->query->column ? &nodes : NULL);
+    ty_panel panel = thread->marcher->kernels->integrate(
+        &s->march, along, s->in_fog || s->query->column ? &nodes : NULL);
     s->panels++;
     double length = ty_range_width(along), change = 0.8 / sqrtf(sqrtf(panel.error_ratio));
     if (panel.error_ratio > 1) {
@@ -204,7 +208,8 @@ static void try_panel(stepper *s, const ty_step_limits *limits)
         return;
     }
     bool easy = change > (s->march.rule->midpoint ? 1 : 1.5);
-    s->stride = easy ? ty_max(s->stride, length * ty_clamp(change, 2, 4)) : length * ty_max(change, 1);
+    s->stride =
+        easy ? ty_max(s->stride, length * ty_clamp(change, 2, 4)) : length * ty_max(change, 1);
     s->t = s->last_filled = along.high;
     s->slack = ty_min(s->query->tolerance / panel.rate, limits->varies ? length / 4 : INFINITY);
     accept_panel(s, along, &panel, &nodes);
@@ -224,15 +229,16 @@ static bool is_opaque(const stepper *s)
 /* The lengths of segment for which a march that has reached its end would hold. */
 static ty_range valid_lengths(const stepper *s)
 {
-    ty_range lengths = {s->last_filled - s->slack, s->last_filled < s->end ? INFINITY : s->end + s->slack};
+    ty_range lengths = {s->last_filled - s->slack,
+                        s->last_filled < s->end ? INFINITY : s->end + s->slack};
     for (size_t i = 0; i < s->march.active.count; i++) {
         const ty_medium_segment *segment = &s->march.active.items[i]->iterator.segment;
         lengths.high = ty_min(lengths.high, segment->empty ? segment->end : INFINITY);
     }
     if (s->waiting.count > 0)
         lengths.high = ty_min(lengths.high, s->waiting.items[0]->iterator.along.low);
-    return ty_range_overlap(lengths, (ty_range){s->last_filled / look_beyond,
-                                                s->query->segment->length * look_beyond});
+    return ty_range_overlap(
+        lengths, (ty_range){s->last_filled / look_beyond, s->query->segment->length * look_beyond});
 }
 
 /* Returns the lengths for which the result holds. */
@@ -240,7 +246,8 @@ static ty_range step_through(stepper *s)
 {
     while (s->t < s->end) {
         ty_check_cancel(&s->march.thread->worker->errors);
-        ty_step_limits limits = ty_step_limits_of_media(&s->march, &s->waiting, (ty_range){s->t, s->end});
+        ty_step_limits limits =
+            ty_step_limits_of_media(&s->march, &s->waiting, (ty_range){s->t, s->end});
         if (limits.covered == s->t) {
             s->t = limits.stop;
             continue;
@@ -277,13 +284,13 @@ static bool survey_media(stepper *s)
 {
     const ty_render_scene *scene = s->march.thread->marcher->scene;
     bool high_frequency = false;
-    s->max_radiance = isinf(s->query->segment->length) ? scene->sky_max_radiance : scene->max_radiance;
+    s->max_radiance =
+        isinf(s->query->segment->length) ? scene->sky_max_radiance : scene->max_radiance;
     for (size_t i = 0; i < s->all.count; i++) {
         const ty_medium_iterator *own = &s->all.items[i]->iterator;
         s->max_radiance = fmaxf(s->max_radiance, ty_medium_max_radiance(own->medium));
-        high_frequency |= own->medium->container->aggregated
-                              ? ty_aggregated_is_fine(&s->march, own)
-                              : own->medium->grid != NULL;
+        high_frequency |= own->medium->container->aggregated ? ty_aggregated_is_fine(&s->march, own)
+                                                             : own->medium->grid != NULL;
     }
     return high_frequency;
 }
@@ -294,7 +301,8 @@ ty_march_result ty_march(ty_march_thread *thread, const ty_march_query *query)
     const ty_render_scene *scene = thread->marcher->scene;
     const ty_medium_intervals *intervals = ty_media_along(
         thread->media_thread, &segment->ray, segment->length * look_beyond, segment->hidden);
-    ty_march_result result = {{.transmittance = ty_rgb_all(1)}, .lengths = {0, segment->length * look_beyond}};
+    ty_march_result result = {{.transmittance = ty_rgb_all(1)},
+                              .lengths = {0, segment->length * look_beyond}};
     if (query->column)
         query->column->count = 0;
     if (intervals->count == 0)
@@ -302,7 +310,9 @@ ty_march_result ty_march(ty_march_thread *thread, const ty_march_query *query)
 
     ty_arena_mark mark = thread->scratch->top;
     stepper s = {
-        .march = {thread, query, {thread->media_thread, segment->ray, query->footprint, query->tolerance},
+        .march = {thread,
+                  query,
+                  {thread->media_thread, segment->ray, query->footprint, query->tolerance},
                   .integral = result.integral},
         .query = query,
         .end = ty_min(segment->length, thread->marcher->media->sampling.max_distance),
@@ -314,7 +324,8 @@ ty_march_result ty_march(ty_march_thread *thread, const ty_march_query *query)
     s.all = s.waiting = ty_active_media_make(thread, query, &s.march.ray, intervals);
     s.march.active.items = TY_NEW_ARRAY(thread->scratch, ty_active_medium *, s.all.count);
     result.high_frequency = survey_media(&s);
-    result.lengths = ++thread->counts.marched % TIMED_RAYS == 0 ? step_through_timed(&s) : step_through(&s);
+    result.lengths =
+        ++thread->counts.marched % TIMED_RAYS == 0 ? step_through_timed(&s) : step_through(&s);
     result.integral = query->type == TY_RAY_CAMERA ? ty_forward_scattering_resolve(&s.march, s.all)
                                                    : s.march.integral;
     result.high_frequency |= s.march.lights.high_frequency;

@@ -8,8 +8,9 @@
 typedef struct ty_march_result {
     ty_segment_radiance integral;
 
-    /* For the screen cache. The integral would be within the tolerance for a segment of any of these
-     * lengths. It has high frequencies if neighbouring rays may meet detail that it shows no sign of. */
+    /* For the screen cache. The integral would be within the tolerance for a segment of any of
+     * these lengths. It has high frequencies if neighbouring rays may meet detail that it shows no
+     * sign of. */
     ty_range lengths;
     bool high_frequency;
 } ty_march_result;

@@ -15,7 +15,8 @@ static bool has_forward_peak(const ty_media *media)
     return false;
 }
 
-ty_marcher *ty_marcher_prepare(ty_arena *arena, const ty_render_scene *scene, const ty_media *media, size_t worker_count)
+ty_marcher *ty_marcher_prepare(ty_arena *arena, const ty_render_scene *scene, const ty_media *media,
+                               size_t worker_count)
 {
     ty_marcher *marcher = TY_NEW(arena, ty_marcher);
     bool uses_froxels = scene->options.integrator == TY_INTEGRATOR_FROXEL;
@@ -24,9 +25,10 @@ ty_marcher *ty_marcher_prepare(ty_arena *arena, const ty_render_scene *scene, co
         .media = media,
         .kernels = TY_PICK_KERNELS(ty_panel_kernels, scene->options.simd),
         .radiance_sources = TY_NEW_ARRAY(arena, const ty_radiance_source *, media->all.count),
-        .spacing = uses_froxels ? (int)ty_clamp(round(media->sampling.finest_detail), 1, TY_TILE_SIZE) : 1,
+        .spacing =
+            uses_froxels ? (int)ty_clamp(round(media->sampling.finest_detail), 1, TY_TILE_SIZE) : 1,
         .uses_froxels = uses_froxels,
-.threads = TY_NEW_ARRAY(arena, ty_march_thread *, worker_count)};
+        .threads = TY_NEW_ARRAY(arena, ty_march_thread *, worker_count)};
     marcher->transmittance = ty_transmittance_prepare(arena, scene, media);
     marcher->visibility = media->scatters ? ty_visibility_prepare(arena, scene) : NULL;
     marcher->blurred_sky = has_forward_peak(media) ? ty_blurred_sky_make(arena, scene) : NULL;

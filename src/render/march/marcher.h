@@ -5,7 +5,8 @@
 #include "render/march/state.h"
 
 /* Multiple scattering is still to be solved. */
-ty_marcher *ty_marcher_prepare(ty_arena *arena, const ty_render_scene *scene, const ty_media *media, size_t worker_count);
+ty_marcher *ty_marcher_prepare(ty_arena *arena, const ty_render_scene *scene, const ty_media *media,
+                               size_t worker_count);
 
 /* A worker has one for all passes, in its persistent arena, so that they share its caches. */
 ty_march_thread *ty_march_thread_of(const ty_marcher *marcher, ty_worker *worker);

@@ -20,9 +20,9 @@ TY_INLINE void ty_mixture_scatter(const ty_march_state *march, ty_source_functio
     for (size_t i = 0; i < march->active.count; i++) {
         const ty_active_medium *own = march->active.items[i];
         const ty_medium *medium = own->iterator.medium;
-        if (!own->scattering ||
-            (marcher->media->has_light_groups &&
-             !ty_light_shines_on(marcher->scene, incident->light, medium, march->query->segment->lights)))
+        if (!own->scattering || (marcher->media->has_light_groups &&
+                                 !ty_light_shines_on(marcher->scene, incident->light, medium,
+                                                     march->query->segment->lights)))
             continue;
         ty_float8 source[3];
         source_of(medium, incident, source);

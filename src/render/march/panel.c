@@ -292,10 +292,9 @@ static ty_panel integrate(const ty_march_state *march, ty_range along, ty_panel_
     find_transmittance(&w);
     ty_float8 taking[3] = {sigma_t[0] * w.transmittance[0], sigma_t[1] * w.transmittance[1],
                            sigma_t[2] * w.transmittance[2]};
-    float error = ty_float8_sum((thickness_error(&w, taking) +
-                                 sqrtf(w.media.square_error)) *
-                                tau_weight) +
-                  ty_rule_error(w.rule, blend(sigma_t, tau_weight * halfway));
+    float error =
+        ty_float8_sum((thickness_error(&w, taking) + sqrtf(w.media.square_error)) * tau_weight) +
+        ty_rule_error(w.rule, blend(sigma_t, tau_weight * halfway));
     if (error > march->budget)
         return (ty_panel){.error_ratio = error / march->budget};
 

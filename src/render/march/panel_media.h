@@ -15,8 +15,8 @@ typedef struct ty_panel_media {
     ty_altitudes altitudes;
     ty_float8 sigma_t[3]; /* With delta scaling. */
     ty_float8 peak[3], emission[3];
-    unsigned scattering;  /* A bit for each node at which something scatters. */
-    float square_error;   /* Of the pixel, from the media that were sampled at their own steps. */
+    unsigned scattering; /* A bit for each node at which something scatters. */
+    float square_error;  /* Of the pixel, from the media that were sampled at their own steps. */
 } ty_panel_media;
 
 /* Adds the density along a piece of the panel to the medium's samples. */
@@ -59,16 +59,18 @@ TY_INLINE void ty_panel_project_faint(ty_panel_media *panel, const ty_march_stat
     }
 }
 
-/* Where a density begins or ends within a midpoint panel, wisps may lie between the nodes. Each step
- * then takes the mean of several samples, while the light is still found only once for it. */
-TY_INLINE void ty_panel_refine_edge(const ty_panel_media *panel, const ty_march_state *march, ty_active_medium *own)
+/* Where a density begins or ends within a midpoint panel, wisps may lie between the nodes. Each
+ * step then takes the mean of several samples, while the light is still found only once for it. */
+TY_INLINE void ty_panel_refine_edge(const ty_panel_media *panel, const ty_march_state *march,
+                                    ty_active_medium *own)
 {
     const ty_medium *medium = own->iterator.medium;
     if (!own->iterator.segment.high_frequency || !medium->grid)
         return;
     unsigned filled = ty_medium_filled(medium, own->density);
     double step = ty_range_width(panel->along) / TY_LANES;
-    double wanted = step / own->iterator.segment.edge_step * sqrtf(ty_rgb_peak(march->integral.transmittance));
+    double wanted =
+        step / own->iterator.segment.edge_step * sqrtf(ty_rgb_peak(march->integral.transmittance));
     int aside = (int)ty_min(wanted / 2 + 0.25, TY_EDGE_SAMPLES / 2), count = 2 * aside + 1;
     if (filled == (1u << TY_LANES) - 1 || aside == 0)
         return;
@@ -78,7 +80,8 @@ TY_INLINE void ty_panel_refine_edge(const ty_panel_media *panel, const ty_march_
         double shift = step * i / count;
         ty_nodes nodes;
         ty_float8 values[3];
-        ty_rule_place(march->rule, &march->ray.ray, (ty_range){panel->along.low + shift, panel->along.high + shift}, &nodes);
+        ty_rule_place(march->rule, &march->ray.ray,
+                      (ty_range){panel->along.low + shift, panel->along.high + shift}, &nodes);
         ty_medium_sample(march->ray.thread, medium, &nodes, values);
         for (int c = 0; c < 3; c++)
             own->density[c] += values[c];

@@ -20,12 +20,14 @@ TY_INLINE void ty_source_of_light(const ty_medium *medium, const ty_incident_lig
                                   ty_float8 source[3])
 {
     if (medium->delta.peak_fraction > 0 && !incident->shows_peaks) {
-        source[0] = source[1] = source[2] = ty_delta_scaling_residual_phase(&medium->delta, incident->cosine);
+        source[0] = source[1] = source[2] =
+            ty_delta_scaling_residual_phase(&medium->delta, incident->cosine);
     } else {
         ty_phase_at(&medium->phase, incident->cosine, source);
         if (incident->depths && medium->delta.peak_fraction > 0)
             ty_delta_scaling_blur_phase(&medium->delta, incident->cosine,
-                                  incident->depths->forward_peak[1] + incident->eye_peak, source);
+                                        incident->depths->forward_peak[1] + incident->eye_peak,
+                                        source);
     }
     for (int c = 0; c < 3; c++) {
         source[c] *= medium->sigma_s.at[c] * medium->light_gain;
@@ -43,12 +45,13 @@ TY_INLINE void ty_source_of_octaves(const ty_medium *medium, const ty_incident_l
     source[0] = source[1] = source[2] = ty_float8_all(0);
     for (int octave = 1; octave < medium->octaves; octave++) {
         scale /= 2;
-        ty_float8 phase = ty_henyey_greenstein(ty_float8_all(scale * medium->delta.scaled_g),
-                                               incident->cosine) *
-                          (scale * medium->delta.phase_mean * medium->light_gain);
+        ty_float8 phase =
+            ty_henyey_greenstein(ty_float8_all(scale * medium->delta.scaled_g), incident->cosine) *
+            (scale * medium->delta.phase_mean * medium->light_gain);
         for (int c = 0; c < 3; c++)
             source[c] += medium->sigma_s.at[c] * phase *
-                ty_float8_exp(-scale * (incident->depths->tau[c] + incident->depths->forward_peak[c]));
+                         ty_float8_exp(-scale * (incident->depths->tau[c] +
+                                                 incident->depths->forward_peak[c]));
     }
 }
 

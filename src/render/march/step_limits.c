@@ -23,17 +23,18 @@ bool ty_aggregated_is_fine(const ty_march_state *march, const ty_medium_iterator
 }
 
 /* The longest panel that a medium allows where it is not empty. */
-static double own_panel(const ty_active_medium *own, double shortest)
+static double own_panel(const ty_march_state *march, const ty_active_medium *own, double t)
 {
     const ty_medium_iterator *iterator = &own->iterator;
     if (own->is_faint)
         return INFINITY;
     if (iterator->medium->container->aggregated)
-        return ty_max(iterator->segment.panel, aggregated_step * shortest);
+        return ty_max(iterator->segment.panel, aggregated_step * shortest_panel(march, t));
     return iterator->segment.panel;
 }
 
-static void add_medium(ty_step_limits *limits, const ty_active_medium *own, double shortest)
+static void add_medium(ty_step_limits *limits, const ty_march_state *march,
+                       const ty_active_medium *own, double t)
 {
     const ty_medium *medium = own->iterator.medium;
     const ty_medium_segment *segment = &own->iterator.segment;
@@ -43,16 +44,18 @@ static void add_medium(ty_step_limits *limits, const ty_active_medium *own, doub
         limits->stop = ty_min(limits->stop, segment->end);
     if (segment->empty && !own->is_faint)
         return;
-    double panel = own_panel(own, shortest);
+    double panel = own_panel(march, own, t);
     if (segment->high_frequency && isfinite(panel)) {
         limits->midpoint = ty_min(limits->midpoint, panel);
-        limits->shortest = ty_max(limits->shortest, medium->container->aggregated ? ty_min(limits->midpoint, panel) : shortest);
+        limits->shortest =
+            ty_max(limits->shortest, medium->container->aggregated ? ty_min(limits->midpoint, panel)
+                                                                   : shortest_panel(march, t));
     } else {
         limits->longest = ty_min(limits->longest, panel);
         if (medium->grid && isfinite(panel))
-            limits->visible_length = ty_max(limits->visible_length,
-                ty_min(ty_min(ty_range_width(own->iterator.along), medium->step.filled_chord),
-                       visible_depth / ty_rgb_peak(medium->delta.sigma_t)));
+            limits->visible_length = ty_max(
+                limits->visible_length, ty_min(ty_range_width(own->iterator.along),
+                                               visible_depth / ty_rgb_peak(medium->delta.sigma_t)));
     }
     limits->covered = ty_max(limits->covered, own->iterator.along.high);
     limits->varies |= medium->field || own->radiance_source || own->is_projected;
@@ -67,15 +70,16 @@ static ty_active_medium *begin_next(ty_active_media *active, ty_active_media *wa
 
 /* A panel that has begun takes in the projected media that start within it. Any other ends it. */
 static void add_waiting(ty_step_limits *limits, ty_march_state *march, ty_active_media *waiting,
-                        double t, double shortest)
+                        double t)
 {
     while (waiting->count > 0) {
         const ty_active_medium *next = waiting->items[0];
         double start = next->iterator.along.low;
         double longest = ty_min(limits->longest, limits->midpoint);
-        double reach = ty_min(ty_min(limits->stop, limits->covered), t + ty_min(longest, own_panel(next, shortest)));
+        double reach = ty_min(ty_min(limits->stop, limits->covered),
+                              t + ty_min(longest, own_panel(march, next, t)));
         if (next->is_projected && start < reach) {
-            add_medium(limits, begin_next(&march->active, waiting), shortest);
+            add_medium(limits, march, begin_next(&march->active, waiting), t);
             continue;
         }
         if (!next->is_projected || start < t + longest || limits->covered == t)
@@ -86,10 +90,11 @@ static void add_waiting(ty_step_limits *limits, ty_march_state *march, ty_active
     }
 }
 
-ty_step_limits ty_step_limits_of_media(ty_march_state *march, ty_active_media *waiting, ty_range rest)
+ty_step_limits ty_step_limits_of_media(ty_march_state *march, ty_active_media *waiting,
+                                       ty_range rest)
 {
     ty_active_media *active = &march->active;
-    double t = rest.low, shortest = shortest_panel(march, t);
+    double t = rest.low;
     while (waiting->count > 0 && waiting->items[0]->iterator.along.low <= t)
         begin_next(active, waiting);
     ty_step_limits limits = {rest.high, .covered = t, .longest = INFINITY, .midpoint = INFINITY};
@@ -100,11 +105,11 @@ ty_step_limits ty_step_limits_of_media(ty_march_state *march, ty_active_media *w
             continue;
         if (own->iterator.segment.end <= t && !own->is_faint)
             ty_medium_next(&own->iterator, &march->ray, t);
-        add_medium(&limits, own, shortest);
+        add_medium(&limits, march, own, t);
         active->items[kept++] = own;
     }
     active->count = kept;
-    add_waiting(&limits, march, waiting, t, shortest);
+    add_waiting(&limits, march, waiting, t);
     return limits;
 }
 

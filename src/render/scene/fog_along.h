@@ -20,7 +20,8 @@ static inline bool ty_scene_has_fog(const ty_scene *graph)
 ty_segment_radiance ty_fog_along(const ty_scene *graph, const ty_segment *segment, double distance,
                                  ty_rng *rng);
 
-/* Follows the fog along a segment piece by piece, and remembers it at the ends of the last piece. */
+/* Follows the fog along a segment piece by piece, and remembers it at the ends of the last piece.
+ */
 typedef struct ty_fog_walk {
     const ty_scene *graph;
     const ty_segment *segment;
@@ -41,6 +42,7 @@ typedef struct ty_fog_nodes {
 } ty_fog_nodes;
 
 /* The fog up to eight places, which run from 0 to 1 along the piece that was last limited. */
-void ty_fog_walk_nodes(const ty_fog_walk *walk, ty_range along, ty_float8 places, ty_fog_nodes *nodes);
+void ty_fog_walk_nodes(const ty_fog_walk *walk, ty_range along, ty_float8 places,
+                       ty_fog_nodes *nodes);
 
 #endif

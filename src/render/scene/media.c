@@ -48,6 +48,7 @@ const ty_media *ty_scene_media(ty_arena *arena, const ty_render_scene *scene, ty
                                 .instances = scene->containers.items,
                                 .instance_count = scene->containers.count,
                                 .sampling = sampling_for(scene),
+                                .simd = scene->options.simd,
                                 .compiler = scene->compiler,
                                 .log = &scene->options.log,
                                 .stats = scene->stats};

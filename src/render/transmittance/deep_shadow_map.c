@@ -112,18 +112,21 @@ typedef struct lookups {
 
 TY_INLINE corners corner_weights(float across, float down)
 {
-    return (corners){1 - across, across, 1 - across, across} * (corners){1 - down, 1 - down, down, down};
+    return (corners){1 - across, across, 1 - across, across} *
+           (corners){1 - down, 1 - down, down, down};
 }
 
 TY_INLINE void locate(lookups *found, int lane, const page_point *local, double depth, int channels)
 {
     const ty_shadow_page *page = local->page;
-    int column = (int)ty_min(local->u, TY_PAGE_CELLS - 1), row = (int)ty_min(local->v, TY_PAGE_CELLS - 1);
+    int column = (int)ty_min(local->u, TY_PAGE_CELLS - 1),
+        row = (int)ty_min(local->v, TY_PAGE_CELLS - 1);
     int ray = row * TY_PAGE_NODES + column;
     float across = found->across[lane] = (float)(local->u - column);
     float down = found->down[lane] = (float)(local->v - row);
     if (page->entries)
-        depth -= page->base + bilinear(corners_at(page->entries + ray, 1), corner_weights(across, down));
+        depth -=
+            page->base + bilinear(corners_at(page->entries + ray, 1), corner_weights(across, down));
 
     double w = ty_clamp((ty_shadow_page_warp(page, depth) - page->start) * page->slice_rate, 0,
                         page->last_slice - 1e-7);
@@ -142,7 +145,8 @@ TY_INLINE void interpolate(const lookups *found, unsigned lanes, int channels, f
         int lane = __builtin_ctz(lanes);
         corners weights = corner_weights(found->across[lane], found->down[lane]);
         for (int c = 0; c < channels; c++) {
-            corners a = corners_at(found->near[lane] + c, channels), b = corners_at(found->far[lane] + c, channels);
+            corners a = corners_at(found->near[lane] + c, channels),
+                    b = corners_at(found->far[lane] + c, channels);
             columns[c * TY_LANES + lane] += bilinear(a + (b - a) * found->deeper[lane], weights);
         }
     }

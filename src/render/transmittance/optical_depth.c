@@ -261,8 +261,8 @@ TY_INLINE void add_occluder(shadow_rays *batch, const ty_occluding_medium *occlu
             add_radial(batch, medium->profile->table, reach, columns, count);
         else
             TY_KERNEL(ty_deep_shadow_map_add)
-            (batch->thread, medium, batch->occluders->light_point, &batch->rays.origin,
-             batch->wanted, batch->footprint, columns);
+        (batch->thread, medium, batch->occluders->light_point, &batch->rays.origin, batch->wanted,
+         batch->footprint, columns);
         add_columns(batch, medium, columns);
     }
     if (has_interval_media && container->convex)

@@ -10,15 +10,15 @@ static const float hard_edge = 0.5f;
 
 /* Raises each entry of `worst` to the error in transmittance half way between three nodes. */
 static void raise_errors(const float *before, const float *nodes, const float *after, size_t count,
-                        float sigma, float *restrict worst)
+                         float sigma, float *restrict worst)
 {
     TY_VECTORISE
     for (size_t i = 0; i < count; i++) {
         float least = before[i] < after[i] ? before[i] : after[i];
         float tau = sigma * fabsf(least + nodes[i]) / 2;
         float curvature = sigma * fabsf(before[i] - 2 * nodes[i] + after[i]) / 8;
-        float error =
-            curvature / ((1 + curvature) * (1 + tau * (1 + tau * (0.5f + tau * (1 / 6.f + tau / 24)))));
+        float error = curvature / ((1 + curvature) *
+                                   (1 + tau * (1 + tau * (0.5f + tau * (1 / 6.f + tau / 24)))));
         worst[i] = error > worst[i] ? error : worst[i];
     }
 }
@@ -39,7 +39,7 @@ static double page_error(const ty_shadow_page *page, const ty_medium *medium, in
         if (before == nodes && after == nodes && slice > first)
             continue;
         raise_errors(nodes, nodes + across, nodes + 2 * across, size - 2 * across, sigma,
-                    in_row + across);
+                     in_row + across);
         raise_errors(nodes, nodes + down, nodes + 2 * down, size - 2 * down, sigma, worst + down);
         if (after)
             raise_errors(before, nodes, after, size, sigma, worst);
@@ -53,20 +53,27 @@ static double page_error(const ty_shadow_page *page, const ty_medium *medium, in
     return sqrt(sqrt(sum / (double)size));
 }
 
-/* Whether some ray is nearly clear where its neighbour is dark: the edge of a hard shadow. */
+static bool slice_has_hard_edge(const float *columns, const ty_medium *medium)
+{
+    float sigma = ty_rgb_peak(medium->delta.sigma_t), transmittance[TY_PAGE_RAYS];
+    for (int ray = 0; ray < TY_PAGE_RAYS; ray++) {
+        float own = transmittance[ray] = expf(-sigma * columns[ray * medium->channels]);
+        if ((ray % TY_PAGE_NODES > 0 && fabsf(own - transmittance[ray - 1]) > hard_edge) ||
+            (ray >= TY_PAGE_NODES && fabsf(own - transmittance[ray - TY_PAGE_NODES]) > hard_edge))
+            return true;
+    }
+    return false;
+}
+
+/* Whether the shadow has a hard edge where it falls into empty space, or leaves the page. */
 static bool has_hard_edge(const ty_shadow_page *page, const ty_medium *medium)
 {
-    const float *last = page->values + page->starts[page->last_slice];
-    float sigma = ty_rgb_peak(medium->delta.sigma_t);
-    for (int ray = 0; ray < TY_PAGE_RAYS; ray++) {
-        int neighbours[] = {ray % TY_PAGE_NODES > 0 ? ray - 1 : ray,
-                            ray >= TY_PAGE_NODES ? ray - TY_PAGE_NODES : ray};
-        for (size_t i = 0; i < TY_COUNT(neighbours); i++) {
-            float own = expf(-sigma * last[ray * medium->channels]);
-            if (fabsf(own - expf(-sigma * last[neighbours[i] * medium->channels])) > hard_edge)
-                return true;
-        }
-    }
+    const uint32_t *starts = page->starts;
+    for (int slice = 1; slice <= page->last_slice; slice++)
+        if (starts[slice] != starts[slice - 1] &&
+            (slice == page->last_slice || starts[slice] == starts[slice + 1]) &&
+            slice_has_hard_edge(page->values + starts[slice], medium))
+            return true;
     return false;
 }
 
@@ -78,23 +85,24 @@ static bool resolves_noise(const ty_shadow_page *page, double tolerance)
 }
 
 /* A faded light's far octaves count for less, and the nearer half of an octave is never read. */
-bool ty_shadow_page_is_coarse(const ty_shadow_page *page, const ty_medium *medium, const ty_light *light,
-    double tolerance)
+bool ty_shadow_page_is_coarse(const ty_shadow_page *page, const ty_medium *medium,
+                              const ty_light *light, double tolerance)
 {
-    if (medium->step.high_frequency && resolves_noise(page, tolerance) && !has_hard_edge(page, medium))
+    bool is_noise = medium->step.high_frequency && !has_hard_edge(page, medium);
+    if (is_noise && resolves_noise(page, tolerance))
         return false;
     double weight = 1, first = 1;
     if (!light->directional) {
         double near = ldexp(0.5, page->key.octave);
-        first =
-            ty_clamp((ty_shadow_page_warp(page, near - page->base) - page->start) * page->slice_rate,
-                     1, page->last_slice);
+        first = ty_clamp((ty_shadow_page_warp(page, near - page->base) - page->start) *
+                             page->slice_rate,
+                         1, page->last_slice);
         if (light->fades)
             weight = 2 / (1 + pow(near / light->source.fade_distance, light->source.fade_power));
     }
     weight = sqrt(ty_min(weight * ty_rgb_peak(light->source.color), 1));
     return weight * page_error(page, medium, (int)first) >
-           (medium->step.high_frequency ? allowed_high_frequency_error : allowed_error) * tolerance;
+           (is_noise ? allowed_high_frequency_error : allowed_error) * tolerance;
 }
 
 /* Straight lines between the nodes of a curve all miss it on the same side, by a twelfth of the

@@ -61,7 +61,7 @@ typedef struct batch {
 } batch;
 
 static void sample_field(const builder *b, const ty_field *field, const batch *r,
-                       float values[3][PADDED_RAYS])
+                         float values[3][PADDED_RAYS])
 {
     double x[PADDED_RAYS], y[PADDED_RAYS], z[PADDED_RAYS];
     ty_points points = {x, y, z, (r->count + TY_BATCH_STEP - 1) / TY_BATCH_STEP * TY_BATCH_STEP};

@@ -1,5 +1,5 @@
 /* What a hit tells of each primitive, on shapes read from a scene's text. */
-#include "../render/studio.h"
+#include "../render/fixture.h"
 
 typedef struct touch {
     bool found, has_textures;
@@ -11,11 +11,11 @@ typedef struct touch {
 
 static touch shoot(const char *text, ty_vec3 origin, ty_vec3 direction)
 {
-    studio s;
-    studio_open(&s, text);
+    fixture s;
+    fixture_open(&s, text);
     ty_cast cast = {{origin, ty_unit(direction)}, {0, INFINITY}, 0};
     ty_hit hit;
-    touch t = {.found = ty_solid_nearest(studio_stage(&s)->world, &(ty_probe){.arena = &s.arena},
+    touch t = {.found = ty_solid_nearest(fixture_prepare(&s)->world, &(ty_probe){.arena = &s.arena},
                                          &cast, &hit)};
     if (t.found) {
         ty_contact contact = ty_hit_contact(&hit, &cast.ray);
@@ -24,7 +24,7 @@ static touch shoot(const char *text, ty_vec3 origin, ty_vec3 direction)
         t.uv = ty_hit_uv(&hit, contact.point);
         t.has_textures = ty_hit_textures(&hit, contact.point, &t.textures);
     }
-    studio_close(&s);
+    fixture_close(&s);
     return t;
 }
 

@@ -1,6 +1,8 @@
 /* The vector functions, the quadrature rule and the phase functions against closed forms. */
 #include "direct.h"
 
+#include "medium/projection.h"
+
 static void exp_log_and_pow_follow_libm(void **state)
 {
     (void)state;
@@ -31,6 +33,26 @@ static void the_rule_is_exact_for_polynomials(void **state)
         for (int i = 0; i < TY_LANES; i++)
             assert_true(fabs(running[i] - pow(rule.nodes[i], power + 1) / (power + 1)) < 1e-5);
         assert_int_equal(ty_rule_error(&rule, samples) > 1e-5, power >= TY_LANES - 4);
+    }
+}
+
+/* The part holds 1 + x. Gauss panels keep its first moment too, and steps keep it to half a step.
+ */
+static void projection_keeps_the_integral_of_a_part(void **state)
+{
+    (void)state;
+    const ty_rule gauss = ty_rule_gauss(), midpoint = ty_rule_midpoint();
+    ty_rng rng = ty_rng_seed(2);
+    for (int trial = 0; trial < 1000; trial++) {
+        const ty_rule *rule = trial % 2 ? &gauss : &midpoint;
+        double from = ty_rng_between(&rng, 0, 0.99), to = ty_rng_between(&rng, from + 0.001, 1);
+        ty_float8 samples = 1 + (float)from + (float)(to - from) * rule->places;
+        ty_float8 projected = ty_project(rule, rule, samples, (float)from, (float)to);
+        double squares = (to * to - from * from) / 2, integral = to - from + squares;
+        assert_float_equal(ty_rule_mean(rule, projected), integral, 1e-5);
+        assert_float_equal(ty_rule_mean(rule, projected * rule->places),
+                           squares + (pow(to, 3) - pow(from, 3)) / 3,
+                           rule->midpoint ? integral / TY_LANES / 2 : 1e-5);
     }
 }
 
@@ -73,6 +95,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(exp_log_and_pow_follow_libm),
         cmocka_unit_test(the_rule_is_exact_for_polynomials),
+        cmocka_unit_test(projection_keeps_the_integral_of_a_part),
         cmocka_unit_test(phase_functions_have_their_moments),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

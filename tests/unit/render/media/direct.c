@@ -3,6 +3,10 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "render/march/march.h"
+#include "render/scene/fog_along.h"
+#include "render/scene/media.h"
+
 static void keep_warning(void *context, ty_severity severity, const char *text)
 {
     rig *r = context;
@@ -37,8 +41,13 @@ rig *rig_open(const char *scene, ty_simd simd, double tolerance)
     r->pool = ty_pool_create(&r->arena, 1);
     r->scene = ty_render_scene_prepare(&r->arena, r->parsed.scene, &options, &r->stats);
     r->tracer = ty_tracer_create(&r->arena, r->scene);
-    r->media = ty_media_prepare(&r->arena, r->scene, r->pool);
-    r->cursor = r->media ? ty_media_cursor_create(r->media, r->pool->workers) : NULL;
+    r->media = ty_scene_media(&r->arena, r->scene, r->pool);
+    if (!r->media)
+        return r;
+    r->marcher = ty_marcher_prepare(&r->arena, r->scene, r->media, 1);
+    r->thread = ty_march_thread_of(r->marcher, r->pool->workers);
+    r->media_thread = r->thread->media_thread;
+    r->hooks = ty_camera_media_hooks(ty_camera_media_create(r->thread));
     return r;
 }
 
@@ -63,6 +72,22 @@ ty_segment rig_random_segment(rig *r, ty_rng *rng)
     return rig_segment(r, x, ty_rng_between(rng, 0, 540));
 }
 
+ty_segment_radiance rig_march(rig *r, const ty_segment *segment)
+{
+    ty_march_query query = ty_camera_query(r->marcher, segment);
+    return ty_march(r->thread, &query).integral;
+}
+
+ty_segment_radiance rig_cached_integral(rig *r, const ty_segment *segment)
+{
+    return r->hooks.integrate(r->hooks.context, r->tracer, segment, NULL);
+}
+
+ty_rgb rig_transmittance(rig *r, ty_vec3 point)
+{
+    return ty_transmittance_to_point(r->thread->transmittance, 0, point, TY_PIXEL_FOOTPRINT).direct;
+}
+
 static ty_rgb density_at(const ty_medium *medium, ty_vec3 point)
 {
     double values[TY_MOST_CHANNELS] = {1};
@@ -75,17 +100,17 @@ static ty_rgb density_at(const ty_medium *medium, ty_vec3 point)
 static const ty_spans *spans_of(rig *r, const ty_container *container, const ty_ray *ray,
                                 double length)
 {
-    return ty_container_spans(container, &r->cursor->probe, ray, (ty_range){0, length});
+    return ty_container_spans(container, &r->media_thread->probe, ray, (ty_range){0, length});
 }
 
 ty_rgb direct_transmittance(rig *r, size_t light, ty_vec3 point, int steps)
 {
-    ty_light_sample beam = ty_light_sample_at(&r->scene->lights[light], point);
-    ty_ray ray = {point, beam.direction};
+    ty_light_sample sample = ty_light_sample_at(&r->scene->lights[light], point);
+    ty_ray ray = {point, sample.direction};
     ty_rgb depth = ty_rgb_all(0);
     for (size_t i = 0; i < r->media->containers.count; i++) {
         const ty_container *container = &r->media->containers.items[i];
-        const ty_spans *spans = spans_of(r, container, &ray, beam.distance);
+        const ty_spans *spans = spans_of(r, container, &ray, sample.distance);
         for (size_t j = 0; j < spans->count * container->medium_count; j++) {
             const ty_medium *medium = &container->media[j / spans->count];
             ty_range span = spans->items[j % spans->count];
@@ -106,14 +131,14 @@ static ty_rgb light_at(rig *r, const ty_medium *medium, const ty_ray *ray, ty_ve
     ty_rgb sum = ty_rgb_all(0);
     for (size_t i = 0; i < r->scene->light_count && medium->scatters; i++) {
         const ty_light *light = &r->scene->lights[i];
-        ty_light_sample beam = ty_light_sample_at(light, point);
+        ty_light_sample sample = ty_light_sample_at(light, point);
         ty_rgb color =
-            ty_rgb_mul(light->source.color, ty_tracer_shadow(r->tracer, light, point, &beam));
-        float strength = (float)ty_light_strength(light, point, &beam);
+            ty_rgb_mul(light->source.color, ty_tracer_shadow(r->tracer, light, point, &sample));
+        float strength = (float)ty_light_strength(light, point, &sample);
         float phase =
             medium->light_gain *
             ty_phase_formula(&medium->phase,
-                             ty_float8_all((float)ty_dot(beam.direction, ray->direction)))[0];
+                             ty_float8_all((float)ty_dot(sample.direction, ray->direction)))[0];
         if (strength * ty_rgb_peak(color) > 0)
             sum = ty_rgb_step(sum, ty_rgb_mul(color, direct_transmittance(r, i, point, steps)),
                               strength * phase);
@@ -121,9 +146,10 @@ static ty_rgb light_at(rig *r, const ty_medium *medium, const ty_ray *ray, ty_ve
     return sum;
 }
 
-static void add_step(rig *r, ty_segment_radiance *integral, const ty_ray *ray, double middle,
-                     double length, int light_steps)
+static void add_step(rig *r, ty_segment_radiance *integral, const ty_segment *segment,
+                     double middle, double length, int light_steps)
 {
+    const ty_ray *ray = &segment->ray;
     ty_vec3 point = ty_ray_at(ray, middle);
     ty_rgb sigma = ty_rgb_all(0), source = ty_rgb_all(0);
     for (size_t i = 0; i < r->media->containers.count; i++) {
@@ -142,6 +168,10 @@ static void add_step(rig *r, ty_segment_radiance *integral, const ty_ray *ray, d
                 ty_rgb_add(source, ty_rgb_mul(density, ty_rgb_add(medium->emission, scattered)));
         }
     }
+    /* The fog of the whole segment goes behind the result, so it is put back where media hide it.
+     */
+    ty_segment_radiance fog = ty_fog_along(r->scene->graph, segment, middle, NULL);
+    source = ty_rgb_add(ty_rgb_mul(source, fog.transmittance), ty_rgb_mul(sigma, fog.radiance));
     for (int c = 0; c < 3; c++) {
         double stopped = -expm1(-sigma.at[c] * length);
         integral->radiance.at[c] += (float)(integral->transmittance.at[c] * source.at[c] *
@@ -150,8 +180,8 @@ static void add_step(rig *r, ty_segment_radiance *integral, const ty_ray *ray, d
     }
 }
 
-/* The next wall of any container beyond t. */
-static double next_wall(rig *r, const ty_segment *segment, double t)
+/* The next boundary of any container beyond t. */
+static double next_boundary(rig *r, const ty_segment *segment, double t)
 {
     double next = INFINITY;
     for (size_t i = 0; i < r->media->containers.count; i++) {
@@ -168,11 +198,11 @@ static double next_wall(rig *r, const ty_segment *segment, double t)
 ty_segment_radiance direct_integral(rig *r, const ty_segment *segment, int steps, int light_steps)
 {
     ty_segment_radiance integral = {.transmittance = ty_rgb_all(1)};
-    for (ty_range span = {0, next_wall(r, segment, 0)}; isfinite(span.high);
-         span = (ty_range){span.high, next_wall(r, segment, span.high)}) {
+    for (ty_range span = {0, next_boundary(r, segment, 0)}; isfinite(span.high);
+         span = (ty_range){span.high, next_boundary(r, segment, span.high)}) {
         double step = ty_range_width(span) / steps;
         for (int k = 0; k < steps && ty_rgb_peak(integral.transmittance) > 1e-5f; k++)
-            add_step(r, &integral, &segment->ray, span.low + (k + 0.5) * step, step, light_steps);
+            add_step(r, &integral, segment, span.low + (k + 0.5) * step, step, light_steps);
     }
     return integral;
 }

@@ -11,7 +11,7 @@
 
 #include "base/random.h"
 #include "parser/parser.h"
-#include "render/march/state.h"
+#include "render/march/camera_media.h"
 #include "render/scene/prepare.h"
 #include "render/surface/shadow_ray.h"
 #include "render/surface/trace.h"
@@ -24,8 +24,11 @@ typedef struct rig {
     ty_pool *pool;
     ty_render_scene *scene;
     ty_tracer *tracer;
-    ty_media *media;
-    ty_media_cursor *cursor;
+    const ty_media *media;
+    ty_marcher *marcher;
+    ty_march_thread *thread;
+    ty_media_thread *media_thread;
+    ty_tracer_media hooks; /* These use the screen cache. */
     char warnings[4096];
 } rig;
 
@@ -36,6 +39,11 @@ void rig_close(rig *r);
 /* The camera's segment at a place in the picture. */
 ty_segment rig_segment(rig *r, double x, double y);
 ty_segment rig_random_segment(rig *r, ty_rng *rng);
+
+/* The fast paths: one march, the screen cache, and the first light's transmittance. */
+ty_segment_radiance rig_march(rig *r, const ty_segment *segment);
+ty_segment_radiance rig_cached_integral(rig *r, const ty_segment *segment);
+ty_rgb rig_transmittance(rig *r, ty_vec3 point);
 
 /* The midpoint rule, `steps` to each span of each container. Every light must be attenuated, or
  * outside all containers. */

@@ -2,10 +2,12 @@
  * fast path. */
 #include "direct.h"
 
+#include "medium/altitude_lut.h"
 #include "medium/density_cache.h"
 #include "medium/density_profile.h"
 #include "medium/empty_space.h"
-#include "render/march/march.h"
+#include "render/march/blurred_sky.h"
+#include "render/scene/sky.h"
 #include "render/transmittance/page_table.h"
 
 #define CAMERA "camera { location <0, 1, -5> right x*16/9 angle 40 look_at <0, 1, 0> }"
@@ -23,6 +25,15 @@
     "#declare N = function { pattern { bozo scale 0.8 } } box { <-4, 0, -2>, <4, 2.5, 6> Clear() " \
     "interior { media { " MIST " density { function { max(0, min(1, 8*(N(x, y, z) - 0.66))) } } "  \
     "density { billows color_map { [0.3 rgb 0] [0.8 rgb 5] } scale 0.4 } } } }"
+
+#define SHELL(height) \
+    "density { function { exp((6360 - sqrt(x*x + pow(y + 6360, 2) + z*z))/" #height ") } }"
+#define PLANET                                                                                    \
+    "camera { location 2*y look_at <0, 2.5, 1> } light_source { <0, 0.03, 1>*1e5 rgb 3 parallel " \
+    "point_at 0 } "                                                                               \
+    "sphere { -6360*y, 6360 } sphere { -6360*y, 6400 Clear() interior { media { scattering { 4, " \
+    "rgb <0.006, 0.013, 0.033> } " SHELL(8) "} media { scattering { 2, rgb 0.02 } " SHELL(        \
+        2) "} } }"
 
 typedef struct example {
     const char *name;
@@ -76,6 +87,10 @@ static const example examples[] = {
      CAMERA SUN "box { -4, 4 Clear() interior { media { " MIST
                 " density { function { exp(-pow((z - 0.1*sin(x) - 0.2*y)/0.05, 2)) } } density { "
                 "rgb 8 } } } }"},
+    {"air and haze", TY_FIELD_RADIAL, PLANET},
+    {"a pyramid with sharp ridges", TY_FIELD_GENERAL,
+     CAMERA SUN FLOOR "box { -2, 3 Clear() interior { media { " MIST
+                      " density { boxed translate y } density { rgb 3 } } } }"},
 };
 
 enum { POINTS = 150, RAYS = 16 };
@@ -107,8 +122,8 @@ static ty_vec3 random_lit_point(rig *r, ty_rng *rng)
         double reach = ty_min(segment.length,
                               ty_magnitude(ty_box_size(r->media->containers.items[0].bounds)) + 5);
         ty_vec3 point = ty_ray_at(&segment.ray, ty_rng_between(rng, 0, ty_min(reach, 60)));
-        ty_light_sample beam = ty_light_sample_at(r->scene->lights, point);
-        if (ty_rgb_peak(ty_tracer_shadow(r->tracer, r->scene->lights, point, &beam)) > 0)
+        ty_light_sample sample = ty_light_sample_at(r->scene->lights, point);
+        if (ty_rgb_peak(ty_tracer_shadow(r->tracer, r->scene->lights, point, &sample)) > 0)
             return point;
     }
 }
@@ -119,8 +134,8 @@ static void assert_small(const example *which, ty_simd simd, double error, doubl
         fail_msg("%s, %s: error %.5f, limit %.5f", which->name, ty_simd_name(simd), error, limit);
 }
 
-/* A grid's readings may be rougher than a table's, since a pixel is the mean of many. An error
- * shows as the square root of the light that it is in. */
+/* A deep shadow map's lookups may be rougher than a table's, since a pixel is the mean of many. An
+ * error shows as the square root of the light that it is in. */
 static void light_matches_the_direct_march(void **state)
 {
     double tolerance = *(const double *)*state;
@@ -133,13 +148,12 @@ static void light_matches_the_direct_march(void **state)
             double sum = 0;
             for (int trial = 0; trial < POINTS; trial++) {
                 ty_vec3 point = random_lit_point(r, &rng);
-                ty_light_sample beam = ty_light_sample_at(r->scene->lights, point);
-                double strength = ty_min(ty_light_strength(r->scene->lights, point, &beam), 1);
+                ty_light_sample sample = ty_light_sample_at(r->scene->lights, point);
+                double strength = ty_min(ty_light_strength(r->scene->lights, point, &sample), 1);
                 sum +=
-                    strength *
-                    pow(ty_rgb_peak(ty_rgb_sub(ty_media_transmittance(r->cursor, 0, point).direct,
-                                               direct_transmittance(r, 0, point, 600))),
-                        2);
+                    strength * pow(ty_rgb_peak(ty_rgb_sub(rig_transmittance(r, point),
+                                                          direct_transmittance(r, 0, point, 600))),
+                                   2);
             }
             assert_small(&examples[i], simd, sqrt(sum / POINTS),
                          (examples[i].way == TY_FIELD_GENERAL ? 3 : 0.5) * tolerance);
@@ -164,8 +178,7 @@ static void integrals_match_the_direct_march(void **state)
                 if (simd == TY_SIMD_NONE)
                     truths[trial] =
                         direct_integral(r, &segment, light_steps == 1 ? 4000 : 200, light_steps);
-                sum += pow(
-                    integral_distance(ty_gather(r->cursor, &segment).integral, truths[trial]), 2);
+                sum += pow(integral_distance(rig_march(r, &segment), truths[trial]), 2);
             }
             assert_small(&examples[i], simd, sqrt(sum / RAYS), TY_DEFAULT_TOLERANCE);
             rig_close(r);
@@ -173,27 +186,26 @@ static void integrals_match_the_direct_march(void **state)
     }
 }
 
-static void the_lattice_matches_gathering_every_ray(void **state)
+static void the_screen_cache_matches_marching_every_ray(void **state)
 {
     (void)state;
     for (size_t i = 0; i < TY_COUNT(examples); i++) {
         rig *r = rig_open(examples[i].scene, ty_simd_best(), TY_DEFAULT_TOLERANCE);
-        assert_non_null(r->cursor->screen_cache);
+        assert_non_null(r->marcher->plan);
         ty_rng rng = ty_rng_seed(i);
         double sum = 0;
         for (int trial = 0; trial < POINTS; trial++) {
             ty_segment segment = rig_random_segment(r, &rng);
-            sum += pow(integral_distance(ty_media_gather(r->cursor, &segment),
-                                         ty_gather(r->cursor, &segment).integral),
-                       2);
+            sum +=
+                pow(integral_distance(rig_cached_integral(r, &segment), rig_march(r, &segment)), 2);
         }
         assert_small(&examples[i], ty_simd_best(), sqrt(sum / POINTS), TY_DEFAULT_TOLERANCE / 2);
         rig_close(r);
     }
 }
 
-/* One rig keeps every tile; the other shares none, and reads the points in the opposite order. */
-static void a_full_table_changes_no_reading(void **state)
+/* One rig keeps every page; the other shares none, and reads the points in the opposite order. */
+static void a_full_page_table_changes_no_lookup(void **state)
 {
     (void)state;
     for (size_t i = 0; i < TY_COUNT(examples); i++) {
@@ -201,25 +213,27 @@ static void a_full_table_changes_no_reading(void **state)
             continue;
         rig *roomy = rig_open(examples[i].scene, ty_simd_best(), TY_DEFAULT_TOLERANCE);
         rig *full = rig_open(examples[i].scene, ty_simd_best(), TY_DEFAULT_TOLERANCE);
-        full->media->pages = ty_page_table_create(&full->arena, 0);
+        ((ty_transmittance *)full->marcher->transmittance)->pages =
+            ty_page_table_create(&full->arena, 0);
         ty_rng rng = ty_rng_seed(i);
         ty_vec3 points[POINTS];
-        ty_rgb readings[POINTS];
+        ty_rgb lookups[POINTS];
         for (int k = 0; k < POINTS; k++) {
             points[k] = random_lit_point(roomy, &rng);
-            readings[k] = ty_media_transmittance(roomy->cursor, 0, points[k]).direct;
+            lookups[k] = rig_transmittance(roomy, points[k]);
         }
         for (int k = POINTS - 1; k >= 0; k--) {
-            ty_rgb reading = ty_media_transmittance(full->cursor, 0, points[k]).direct;
-            assert_memory_equal(&reading, &readings[k], sizeof reading);
+            ty_rgb lookup = rig_transmittance(full, points[k]);
+            assert_memory_equal(&lookup, &lookups[k], sizeof lookup);
         }
-        assert_true(roomy->cursor->counts.page_bytes > 0 && full->cursor->counts.page_bytes == 0);
+        assert_true(roomy->thread->transmittance->counts.page_bytes > 0 &&
+                    full->thread->transmittance->counts.page_bytes == 0);
         rig_close(roomy);
         rig_close(full);
     }
 }
 
-static void trusted_bricks_match_their_field(void **state)
+static void valid_cells_of_the_density_cache_match_the_field(void **state)
 {
     (void)state;
     rig *r =
@@ -236,8 +250,9 @@ static void trusted_bricks_match_their_field(void **state)
                       ty_rng_direction(&rng)};
         ty_nodes nodes;
         ty_float8 baked[3], plain[3];
-        ty_rule_place(&r->media->sampling.midpoint, &ray, (ty_range){0, medium->step.suggested / 4}, &nodes);
-        if (!ty_density_cache_read(r->cursor, medium, &nodes, baked))
+        ty_rule_place(&r->media->sampling.midpoint, &ray, (ty_range){0, medium->step.suggested / 4},
+                      &nodes);
+        if (!ty_density_cache_read(r->media_thread, medium, &nodes, TY_LANES, baked))
             continue;
         ty_medium_density(medium, &nodes, plain);
         for (int c = 0; c < 3; c++)
@@ -249,30 +264,110 @@ static void trusted_bricks_match_their_field(void **state)
 }
 
 /* The search may pass over what is thinner than its step, and no more. */
-static void clearings_are_clear_and_end_at_a_cloud(void **state)
+static void skipped_space_is_empty_and_ends_at_a_cloud(void **state)
 {
     (void)state;
     rig *r = rig_open(CAMERA SUN PUFFS, ty_simd_best(), TY_DEFAULT_TOLERANCE);
-    const ty_medium *medium = r->media->containers.items->media;
-    assert_true(medium->sparse && medium->per_margin > 0);
+    const ty_medium *medium = r->media->all.items[0];
     ty_rng rng = ty_rng_seed(2);
-    double step = medium->step.suggested / TY_LANES, cleared = 0;
+    double step = ty_edge_step(&medium->step, 0), skipped = 0;
     int found = 0;
     for (int trial = 0; trial < 200; trial++) {
         ty_ray ray = {ty_rng_point(&rng, medium->container->bounds), ty_rng_direction(&rng)};
-        double end = ty_clearing_end(r->cursor, medium, &ray, (ty_range){0, 3}, step);
+        ty_range along = ty_box_clip(&medium->container->bounds, &ray, (ty_range){0, INFINITY});
+        ty_local_ray in_grid = ty_bounds_grid_ray(medium->grid, &ray);
+        ty_empty_space space = ty_empty_space_skip(
+            &(ty_medium_ray){r->media_thread, ray, .tolerance = TY_DEFAULT_TOLERANCE}, medium,
+            &in_grid, along);
         int run = 0, ahead = 0;
-        for (int i = 0; i * step / 8 < end; i++) {
-            run = ty_field_value(medium->field, ty_ray_at(&ray, i * step / 8)) > 0 ? run + 1 : 0;
-            assert_in_range(run, 0, 16);
+        for (int i = 0; i * step / 8 < space.end; i++) {
+            double density = ty_field_value(medium->field, ty_ray_at(&ray, i * step / 8));
+            run = density > medium->negligible ? run + 1 : 0;
+            assert_in_range(run, 0, 9);
         }
         for (int i = 0; i <= 16; i++)
-            ahead += ty_field_value(medium->field, ty_ray_at(&ray, end + i * step / 16)) > 0;
-        assert_true(end == 3 || ahead > 0);
-        cleared += end;
-        found += end < 3;
+            ahead += ty_field_value(medium->field, ty_ray_at(&ray, space.end + i * step / 16)) > 0;
+        assert_true(!space.ends_at_density || ahead > 0);
+        skipped += space.end;
+        found += space.ends_at_density;
     }
-    assert_true(found > 50 && cleared > 100 && r->cursor->counts.margins > 0);
+    assert_true(found > 50 && skipped > 100);
+    rig_close(r);
+}
+
+/* A bound that is too tight skips space that holds cloud, and nothing else would report it. */
+static void the_bounds_of_cells_contain_every_sample(void **state)
+{
+    (void)state;
+    int empty = 0;
+    for (size_t i = 0; i < TY_COUNT(examples); i++) {
+        if (examples[i].way != TY_FIELD_GENERAL)
+            continue;
+        rig *r = rig_open(examples[i].scene, ty_simd_best(), TY_DEFAULT_TOLERANCE);
+        const ty_medium *medium = r->media->all.items[r->media->all.count - 1];
+        const ty_box *box = &medium->container->bounds;
+        ty_rng rng = ty_rng_seed(i);
+        for (int trial = 0; trial < 500; trial++) {
+            ty_ray ray = {ty_rng_point(&rng, *box), ty_rng_direction(&rng)};
+            ty_local_ray in_grid = ty_bounds_grid_ray(medium->grid, &ray);
+            ty_majorant_segment cell =
+                ty_bounds_segment(&r->media_thread->bounds, medium->grid, &in_grid, 0, trial % 8);
+            ty_nodes nodes;
+            ty_float8 values[3];
+            ty_rule_place(&r->media->sampling.gauss, &ray,
+                          ty_box_clip(box, &ray, (ty_range){0, cell.until}), &nodes);
+            ty_medium_density(medium, &nodes, values);
+            for (int c = 0; c < 3; c++)
+                assert_true(ty_float8_sum(ty_float8_abs(
+                                values[c] - ty_float8_clamp(values[c], cell.low, cell.high))) <
+                            1e-4);
+            empty += ty_majorant_segment_peak(&cell) <= medium->negligible;
+        }
+        rig_close(r);
+    }
+    assert_true(empty > 100);
+}
+
+/* Their transmittance table is held to the direct march among the examples. */
+static void shells_share_tables_that_match_their_fields(void **state)
+{
+    (void)state;
+    rig *r = rig_open(PLANET, ty_simd_best(), TY_DEFAULT_TOLERANCE);
+    assert_int_equal(r->media->atmospheres.count, 1);
+    const ty_atmosphere *atmosphere = r->media->atmospheres.items;
+    assert_int_equal(atmosphere->in_table.count, 2);
+    ty_rng rng = ty_rng_seed(3);
+    for (int trial = 0; trial < 200; trial++) {
+        const ty_medium *shell = atmosphere->in_table.items[trial % 2];
+        assert_non_null(shell->altitude_lut);
+        ty_nodes nodes;
+        ty_altitudes altitudes;
+        ty_float8 read[3] = {0}, plain[3];
+        ty_ray ray = {ty_vec(0, 0, 0), ty_unit(ty_vec(1, ty_rng_unit(&rng), 0))};
+        ty_rule_place(&r->media->sampling.gauss, &ray, (ty_range){0, 50 * ty_rng_unit(&rng)},
+                      &nodes);
+        ty_altitudes_find(atmosphere->table, &nodes, &altitudes);
+        ty_altitude_lut_read(shell, &altitudes, read);
+        ty_medium_density(shell, &nodes, plain);
+        assert_true(ty_float8_sum(ty_float8_abs(read[1] - plain[1])) < TY_DEFAULT_TOLERANCE);
+    }
+    rig_close(r);
+}
+
+/* Blurring leaves a linear function of the direction nearly as it is. */
+static void the_blurred_sky_keeps_a_gradient(void **state)
+{
+    (void)state;
+    rig *r = rig_open(CAMERA "sky_sphere { pigment { function { 0.5 + (x + 2*y - z)/5 } "
+                             "color_map { [0 rgb 0] [1 rgb 1] } } }",
+                      ty_simd_best(), TY_DEFAULT_TOLERANCE);
+    const ty_blurred_sky *sky = ty_blurred_sky_make(&r->arena, r->scene);
+    ty_rng rng = ty_rng_seed(4);
+    for (int trial = 0; trial < 500; trial++) {
+        ty_vec3 direction = ty_rng_direction(&rng);
+        assert_float_equal(ty_blurred_sky_at(sky, direction).g,
+                           ty_sky_color(r->scene->sky, direction).g, 0.01);
+    }
     rig_close(r);
 }
 
@@ -284,10 +379,13 @@ int main(void)
         cmocka_unit_test_prestate(light_matches_the_direct_march, &usual),
         cmocka_unit_test_prestate(light_matches_the_direct_march, &fine),
         cmocka_unit_test(integrals_match_the_direct_march),
-        cmocka_unit_test(the_lattice_matches_gathering_every_ray),
-        cmocka_unit_test(a_full_table_changes_no_reading),
-        cmocka_unit_test(trusted_bricks_match_their_field),
-        cmocka_unit_test(clearings_are_clear_and_end_at_a_cloud),
+        cmocka_unit_test(the_screen_cache_matches_marching_every_ray),
+        cmocka_unit_test(a_full_page_table_changes_no_lookup),
+        cmocka_unit_test(valid_cells_of_the_density_cache_match_the_field),
+        cmocka_unit_test(skipped_space_is_empty_and_ends_at_a_cloud),
+        cmocka_unit_test(the_bounds_of_cells_contain_every_sample),
+        cmocka_unit_test(shells_share_tables_that_match_their_fields),
+        cmocka_unit_test(the_blurred_sky_keeps_a_gradient),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

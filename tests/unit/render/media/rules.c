@@ -1,9 +1,7 @@
-/* POV-Ray's rules on which lights are dimmed and which media are seen, and the warnings. */
+/* POV-Ray's rules on which lights are attenuated and which media are seen, and the warnings. */
 #include "direct.h"
 
 #include <string.h>
-
-#include "render/march/march.h"
 
 #define CAMERA "camera { location -5*z look_at 0 }"
 #define ROOM(density) "box { -4, 4 Clear() interior { media { absorption rgb 0.5 " density " } } }"
@@ -12,12 +10,12 @@
 static double depth_at(const char *scene, ty_vec3 point)
 {
     rig *r = rig_open(scene, ty_simd_best(), TY_DEFAULT_TOLERANCE);
-    double depth = -log(ty_media_transmittance(r->cursor, 0, point).direct.g);
+    double depth = -log(rig_transmittance(r, point).g);
     rig_close(r);
     return depth;
 }
 
-static void a_light_inside_is_dimmed_only_if_asked(void **state)
+static void a_light_inside_is_attenuated_only_if_asked(void **state)
 {
     (void)state;
     ty_vec3 point = ty_vec(0, -3, 0);
@@ -37,7 +35,7 @@ static void a_light_inside_is_dimmed_only_if_asked(void **state)
         1.2, 1e-4);
 }
 
-static void a_pane_brings_the_dimming_back(void **state)
+static void a_pane_brings_the_attenuation_back(void **state)
 {
     (void)state;
 #define PANE CAMERA "light_source { 0 rgb 1 } box { <-3, -1.1, -3>, <3, -1, 3> Clear() }"
@@ -61,13 +59,13 @@ static void a_ray_pays_only_for_the_media_that_it_meets(void **state)
                              "emission rgb 1 density { spherical translate 3*I*x } } } } #end",
                       ty_simd_best(), TY_DEFAULT_TOLERANCE);
     ty_segment segment = rig_segment(r, 480, 270);
-    assert_float_equal(ty_gather(r->cursor, &segment).integral.radiance.r, 1, TY_DEFAULT_TOLERANCE);
-    assert_in_range(r->cursor->counts.panels, 1, 8);
+    assert_float_equal(rig_march(r, &segment).radiance.r, 1, TY_DEFAULT_TOLERANCE);
+    assert_in_range(r->thread->counts.panels, 1, 8);
     rig_close(r);
 }
 
-/* The ball is two pixels across, and no node of the lattice meets it. */
-static void a_speck_between_nodes_is_seen(void **state)
+/* The ball is two pixels across, and no node of the screen cache meets it. */
+static void a_small_container_between_nodes_is_seen(void **state)
 {
     (void)state;
     rig *r =
@@ -75,7 +73,24 @@ static void a_speck_between_nodes_is_seen(void **state)
                  "<106.5, -106.5, 0>, 1 Clear() interior { media { emission rgb 0.25 } } }",
                  ty_simd_best(), TY_DEFAULT_TOLERANCE);
     ty_segment segment = rig_segment(r, 106.5, 106.5);
-    assert_float_equal(ty_media_gather(r->cursor, &segment).radiance.r, 0.5, 1e-4);
+    assert_float_equal(rig_cached_integral(r, &segment).radiance.r, 0.5, 1e-4);
+    rig_close(r);
+}
+
+/* A ray that passes `inside` within an edge of the cube meets a column of inside^2 / sqrt(2). */
+static void a_cut_corner_is_seen(void **state)
+{
+    (void)state;
+    rig *r =
+        rig_open("camera { orthographic location -5*z right 4*x up 2.25*y } box { -2, 2 Clear() "
+                 "interior { media { emission rgb 4 density { boxed rotate 45*y } } } }",
+                 ty_simd_best(), TY_DEFAULT_TOLERANCE);
+    for (int column = 740; column < 819; column++) {
+        double inside = sqrt(2) - (column - 480) / 240.0;
+        ty_segment segment = rig_segment(r, column, 270);
+        ty_segment_radiance want = {ty_rgb_all((float)(4 * inside * inside / sqrt(2))), ty_rgb_all(1)};
+assert_true(integral_distance(rig_march(r, &segment), want) < TY_DEFAULT_TOLERANCE);
+    }
     rig_close(r);
 }
 
@@ -107,11 +122,12 @@ static void likely_mistakes_are_named_once(void **state)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(a_light_inside_is_dimmed_only_if_asked),
-        cmocka_unit_test(a_pane_brings_the_dimming_back),
+        cmocka_unit_test(a_light_inside_is_attenuated_only_if_asked),
+        cmocka_unit_test(a_pane_brings_the_attenuation_back),
         cmocka_unit_test(no_shadow_casts_none),
         cmocka_unit_test(a_ray_pays_only_for_the_media_that_it_meets),
-        cmocka_unit_test(a_speck_between_nodes_is_seen),
+        cmocka_unit_test(a_small_container_between_nodes_is_seen),
+        cmocka_unit_test(a_cut_corner_is_seen),
         cmocka_unit_test(likely_mistakes_are_named_once),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -1,0 +1,147 @@
+"""What lies before and behind media, and the places where a marcher is tempted to cut corners."""
+
+import itertools
+import math
+import re
+
+from harness import difference, read_png
+from support import HEAD, SANITIZED, CommandTest, crop, for_each, main, only
+
+INTEGRATORS = ["adaptive", "froxel", "path"]
+TOLERANCE = 0.004
+CLEAR = "hollow pigment { rgbt 1 }"
+AHEAD = "camera { orthographic location -2*z direction z right x up y/100 }"
+LIBRARY = '#include "atmosphere.inc" #include "clouds.inc"\n'
+
+
+def sheet(media, near=0, far=1):
+    return (f"box {{ <-500, -500, {near}>, <500, 500, {far}> {CLEAR} "
+            f"interior {{ media {{ {media} }} }} }}")
+
+
+@for_each(INTEGRATORS)
+class ClosedForms(CommandTest):
+    """The rays are parallel, and each picture is wide enough for the screen cache."""
+
+    def assert_mean(self, scene, want, *switches):
+        image = self.linear(AHEAD + scene, "--size=264x2", "--integrator", self.integrator,
+                            "--samples=64", *switches)
+        means = [sum(channel) / len(channel) for channel in zip(*image.pixels)]
+        for got, value in zip(means[-len(want):], want):
+            self.assertAlmostEqual(got, value, delta=TOLERANCE, msg=f"got {means}, want {want}")
+
+    def check(self, integrator):
+        self.integrator = integrator
+        for part in (self.alpha, self.surface_behind_cloud, self.fog_before_and_behind,
+                     self.fog_within, self.light_groups):
+            with self.subTest(part.__name__):
+                part()
+
+    def alpha(self):
+        for depth in 1, 5:
+            self.assert_mean(sheet(f"physical scattering {{ 5, rgb {depth} eccentricity 0.85 }}"),
+                             [1 - math.exp(-depth)], "+UA")
+
+    def surface_behind_cloud(self):
+        """A `no_radiosity` surface does not light the cloud, so all of it that shows is direct."""
+        self.assert_mean(sheet("physical scattering { 5, rgb 1 eccentricity 0.85 }")
+                         + "plane { -z, -3 no_radiosity pigment { rgb 1 } "
+                           "finish { emission 1 ambient 0 } }", [math.exp(-1)] * 3)
+
+    def fog_before_and_behind(self):
+        """Two units of fog, a thin sheet that halves what is behind it, and endless fog."""
+        before = math.exp(-2 / 4)
+        self.assert_mean("fog { distance 4 rgb 0.6 }"
+                         + sheet(f"absorption {1000 * math.log(2)}", far=0.001),
+                         [0.6 * (1 - before) + before * 0.5 * 0.6] * 3)
+
+    def fog_within(self):
+        """The glow of each depth is dimmed by the fog before it."""
+        glow = 0.2 * 4 * (math.exp(-2 / 4) - math.exp(-5 / 4))
+        self.assert_mean("fog { distance 4 rgb 0.1 }" + sheet("emission 0.2", far=3),
+                         [0.1 + glow] * 3)
+
+    def light_groups(self):
+        """The scene's own light is red, one group's is green and the other's blue."""
+        def light(color):
+            return f"light_source {{ 1000*y rgb {color} parallel point_at 0 }}"
+
+        mist = "scattering { 1, 0.1 extinction 0 }"
+        self.assert_mean(f"""{light("x")} {sheet(mist)}
+            light_group {{ {light("y")} {sheet(mist, 0, 2)} }}
+            light_group {{ {light("z")} {sheet(mist, 1, 5)} global_lights on }}""", [0.5, 0.2, 0.4])
+
+
+class Wisps(CommandTest):
+    def test_thin_cloud_fades_out_as_at_a_fine_tolerance(self):
+        self.write("b.pov", HEAD + LIBRARY + """background { rgb <0.03, 0.08, 0.25> }
+            camera { location 2*y right x*16/9 angle 40 look_at Sun_Direction(48, 50)*1000 }
+            Sun(Elevation = 35, Azimuth = 130) Cumulus_Layer(Cover = 0.3, Reach = 30e3)""")
+        columns, rows = range(220, 476), range(320, 336) if SANITIZED else range(224, 352)
+        pictures = []
+        for tolerance in TOLERANCE, TOLERANCE / 8:
+            picture = read_png(self.render("b.pov", "--size=960x540", "+FN16", *only(columns, rows),
+                                           "--tolerance", tolerance))
+            pictures.append(crop(picture, columns, rows))
+        self.assertLess(difference(*pictures), TOLERANCE)
+
+
+@for_each(["ordinary", "dense"])
+class HoleInCloudLayer(CommandTest):
+    """A cylinder along the sun's rays is cut from a layer that covers the planet."""
+
+    SIZE, FOCAL, EYE, RADIUS, CENTRE = (800, 256), 560, 100, 700, (0, 0, 2500)
+    SUN = (0.161, 0.375, 0.913)
+
+    def is_lit(self, column, row):
+        depth = self.EYE * self.FOCAL / (row + 0.5 - self.SIZE[1] / 2)
+        ground = ((column + 0.5 - self.SIZE[0] / 2) * depth / self.FOCAL, 0, depth)
+        offset = [a - b for a, b in zip(ground, self.CENTRE)]
+        along = sum(a * b for a, b in zip(offset, self.SUN)) / math.hypot(*self.SUN)
+        return math.hypot(*offset) ** 2 - along ** 2 < self.RADIUS ** 2
+
+    def check(self, kind):
+        """The pool of sunlight is an ellipse, to within the diagonal of the finest cell that a
+        shadow map may have. That cell is two pixels wide, so this is a row and four columns."""
+        columns, rows = range(0, 640), range(216, 224) if SANITIZED else range(170, 232)
+        image = self.linear(LIBRARY + f"""#declare D = <{str(self.SUN)[1:-1]}>;
+            camera {{ location {self.EYE}*y direction {self.FOCAL}*z
+                      right {self.SIZE[0]}*x up {self.SIZE[1]}*y }}
+            light_source {{ D*1e9 rgb 2 parallel point_at 0 }}
+            disc {{ 0, y, 1e4 pigment {{ rgb 1 }} finish {{ diffuse 1 ambient 0 }} }}
+            difference {{
+              sphere {{ -6360e3*y, 6362e3 }} sphere {{ -6360e3*y, 6361.5e3 }}
+              cylinder {{ 2500*z, 2500*z + D*20e3, {self.RADIUS} }} {CLEAR}
+              interior {{ media {{ absorption {1 if kind == "dense" else 0.005}
+                density {{ granite scale 3000 color_map {{ [0 rgb 0.5] [1 rgb 2] }} }} }} }} }}""",
+                            "--size={}x{}".format(*self.SIZE), *only(columns, rows))
+        seen = set()
+        for column, row in itertools.product(columns, rows):
+            around = {self.is_lit(column + i, row + j) for i in (-4, 4) for j in (-1, 1)}
+            if len(around) == 1:
+                lit = image.pixels[row * image.width + column][0] > self.SUN[1]
+                self.assertEqual({lit}, around, (column, row))
+                seen.add(lit)
+        self.assertEqual(seen, {True, False})
+
+
+class OverlappingContainers(CommandTest):
+    def test_share_their_panels(self):
+        """Together the balls are as thick as three, however many there are."""
+        self.write("b.pov", HEAD + f"""camera {{ location <0, 2, -8> look_at 1.5*y }}
+            light_source {{ <-30, 40, -20> rgb 1 }} #declare R = seed(1);
+            #for (I, 1, N) sphere {{ 0, 1.5 {CLEAR}
+              interior {{ media {{ scattering {{ 1, 3/N }} density {{ spherical scale 1.5 }} }} }}
+              translate <rand(R) - 0.5, 1.5 + rand(R), rand(R)> }} #end""")
+
+        def panels(count):
+            said = self.tyndall("b.pov", "--define", f"N={count}", "--size=16x9", "--stats")
+            return int(re.search(r" panels +(\d+)$", said, re.M)[1])
+
+        few = panels(30)
+        for count in 300, 390, 400, 410, 500, 1000:
+            self.assertLess(panels(count), 2 * few, count)
+
+
+if __name__ == "__main__":
+    main()
