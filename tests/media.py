@@ -33,7 +33,8 @@ class ClosedForms(CommandTest):
     def check(self, integrator):
         self.integrator = integrator
         for part in (self.alpha, self.surface_behind_cloud, self.fog_before_and_behind,
-                     self.fog_within, self.light_groups):
+                     self.fog_within, self.endless_glow_in_fog, self.glow_into_ground_fog,
+                     self.cloud_lit_by_fog, self.light_groups):
             with self.subTest(part.__name__):
                 part()
 
@@ -60,6 +61,22 @@ class ClosedForms(CommandTest):
         glow = 0.2 * 4 * (math.exp(-2 / 4) - math.exp(-5 / 4))
         self.assert_mean("fog { distance 4 rgb 0.1 }" + sheet("emission 0.2", far=3),
                          [0.1 + glow] * 3)
+
+    def endless_glow_in_fog(self):
+        self.assert_mean("fog { distance 4 rgb 0.1 } media { emission 0.05 }", [0.3] * 3)
+
+    def glow_into_ground_fog(self):
+        """The fog begins sharply, at any depth in the glow."""
+        for start in 0.1, 1, 2.9:
+            glow = 0.2 * (start + 2 * (1 - math.exp(-(3 - start) / 2)))
+            self.assert_mean(f"fog {{ fog_type 2 distance 2 rgb 0.1 up -z fog_offset {-start} "
+                             "fog_alt 1e-5 }" + sheet("emission 0.2", far=3), [0.1 + glow] * 3)
+
+    def cloud_lit_by_fog(self):
+        """A cloud that absorbs nothing cannot be seen in endless fog, whatever lies beyond that."""
+        for fog in "fog { distance 40 rgb 0.6 }", '#include "fog.inc" Height_Fog(0.6, 0.025)':
+            self.assert_mean(f"""{fog} background {{ rgb z }} sphere {{ 0, 1 {CLEAR} interior {{
+                media {{ physical scattering {{ 5, rgb 2 eccentricity 0.6 }} }} }} }}""", [0.6] * 3)
 
     def light_groups(self):
         """The scene's own light is red, one group's is green and the other's blue."""

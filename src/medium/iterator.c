@@ -94,7 +94,8 @@ static bool skip_empty_space(ty_medium_iterator *self, const ty_medium_ray *ray,
     return !space.ends_at_density || space.end > t + panel / TY_LANES;
 }
 
-/* Returns false unless the density is uniform for some panels from t on. */
+/* Returns false unless the density is uniform for some panels from t on. Near a singularity the
+ * measured panel is tiny, and the rest of the medium is crossed in this way. */
 static bool cross_uniform_cell(ty_medium_iterator *self, const ty_medium_ray *ray, double t,
                                double panel)
 {
@@ -102,11 +103,11 @@ static bool cross_uniform_cell(ty_medium_iterator *self, const ty_medium_ray *ra
     ty_majorant_segment cell =
         ty_bounds_segment(&ray->thread->bounds, medium->grid, &self->in_grid, t,
                           ty_bounds_level(medium->grid, least_uniform * panel));
-    double length = ty_min(cell.until, self->along.high) - t;
+    double uniform =
+        ty_medium_uniform_length(medium, (ty_range){cell.low, cell.high}, ray->tolerance);
     self->varies_until = cell.until;
-    self->segment = (ty_medium_segment){cell.until, .panel = INFINITY, .ends_panel = true};
-    return length >= least_uniform * panel &&
-           ty_medium_is_uniform(medium, (ty_range){cell.low, cell.high}, length, ray->tolerance);
+    self->segment = (ty_medium_segment){cell.until, .panel = uniform, .ends_panel = true};
+    return ty_min(ty_min(cell.until, self->along.high) - t, uniform) >= least_uniform * panel;
 }
 
 static void next_in_grid(ty_medium_iterator *self, const ty_medium_ray *ray, double t)

@@ -102,11 +102,17 @@ static inline bool ty_medium_is_empty(const ty_medium *medium, ty_range bounds)
     return ty_range_peak(bounds) <= medium->negligible;
 }
 
-/* Whether a density within these bounds is as good as constant over that length. */
+/* The length over which a density within these bounds is as good as constant. */
+static inline double ty_medium_uniform_length(const ty_medium *medium, ty_range bounds,
+                                              double tolerance)
+{
+    return tolerance / (ty_range_width(bounds) * medium->error_scale);
+}
+
 static inline bool ty_medium_is_uniform(const ty_medium *medium, ty_range bounds, double length,
                                         double tolerance)
 {
-    return ty_range_width(bounds) * medium->error_scale * length <= tolerance;
+    return length <= ty_medium_uniform_length(medium, bounds, tolerance);
 }
 
 #endif

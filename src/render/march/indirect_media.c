@@ -1,5 +1,6 @@
 #include "render/march/indirect_media.h"
 
+#include "render/scene/fog_along.h"
 #include "render/scene/sky.h"
 
 static ty_segment_radiance march(const ty_indirect_media *self, const ty_segment *segment,
@@ -16,6 +17,14 @@ ty_segment_radiance ty_indirect_media_march(const ty_indirect_media *self,
                                             const ty_segment *segment)
 {
     return march(self, segment, false);
+}
+
+ty_segment_radiance ty_indirect_media_march_in_fog(const ty_indirect_media *self,
+                                                   const ty_segment *segment)
+{
+    const ty_scene *graph = self->thread->marcher->scene->graph;
+    return ty_in_front_of(march(self, segment, true),
+                          ty_fog_along(graph, segment, segment->length, NULL));
 }
 
 static bool is_needed(const ty_indirect_media *self, const ty_segment *segment)

@@ -25,4 +25,8 @@ ty_tracer_media ty_indirect_media_hooks(ty_indirect_media *self);
 ty_segment_radiance ty_indirect_media_march(const ty_indirect_media *self,
                                             const ty_segment *segment);
 
+/* The same for the media and the fog together. */
+ty_segment_radiance ty_indirect_media_march_in_fog(const ty_indirect_media *self,
+                                                   const ty_segment *segment);
+
 #endif

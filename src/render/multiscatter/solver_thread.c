@@ -1,5 +1,7 @@
 #include "render/multiscatter/solver_thread.h"
 
+#include "render/scene/fog_along.h"
+
 ty_solver_thread ty_solver_thread_create(const ty_marcher *marcher, ty_worker *worker)
 {
     ty_arena *arena = &worker->persistent;
@@ -16,12 +18,10 @@ double ty_solver_thread_opaque_distance(const ty_solver_thread *thread, const ty
     return ty_opaque_distance(thread->tracer->scene->world, &thread->tracer->probe, ray, reach);
 }
 
-static ty_segment_radiance integral_along(const ty_solver_thread *thread, const ty_ray *ray,
-                                          double length)
+static ty_segment segment_along(const ty_ray *ray, double length)
 {
-    ty_segment segment = {
+    return (ty_segment){
         .ray = *ray, .length = length, .hidden = TY_HIDDEN_FROM_INDIRECT, .weight = 1};
-    return ty_indirect_media_march(thread->media, &segment);
 }
 
 /* A one-sample estimate of the light from media that a surface reflects. */
@@ -29,10 +29,9 @@ static ty_rgb skylight(const ty_solver_thread *thread, const ty_indirect_hit *hi
 {
     ty_vec3 direction = ty_unit(ty_step(hit->leaving.direction, ty_rng_direction(rng), 0.999));
     ty_ray ray = {hit->leaving.origin, direction};
-    return ty_rgb_mul(
-        hit->albedo,
-        integral_along(thread, &ray, ty_solver_thread_opaque_distance(thread, &ray, INFINITY))
-            .radiance);
+    ty_segment segment =
+        segment_along(&ray, ty_solver_thread_opaque_distance(thread, &ray, INFINITY));
+    return ty_rgb_mul(hit->albedo, ty_indirect_media_march(thread->media, &segment).radiance);
 }
 
 ty_rgba ty_solver_thread_radiance(const ty_solver_thread *thread, const ty_ray *ray, ty_rng *rng)
@@ -43,8 +42,11 @@ ty_rgba ty_solver_thread_radiance(const ty_solver_thread *thread, const ty_ray *
     float limit = ty_solver_thread_max_radiance(thread);
     if (isfinite(hit.distance) && ty_rgb_peak(hit.radiance) > limit)
         hit.radiance = ty_rgb_scale(hit.radiance, limit / ty_rgb_peak(hit.radiance));
-    ty_segment_radiance integral = integral_along(thread, ray, hit.distance);
-    ty_rgb radiance =
-        ty_rgb_add(integral.radiance, ty_rgb_mul(integral.transmittance, hit.radiance));
-    return ty_rgba_with_transparency(ty_rgba_of(&radiance), ty_rgb_grey(integral.radiance));
+    ty_segment segment = segment_along(ray, hit.distance);
+    ty_segment_radiance media = ty_indirect_media_march(thread->media, &segment);
+    ty_segment_radiance all = ty_scene_has_fog(thread->tracer->scene->graph)
+                                  ? ty_indirect_media_march_in_fog(thread->media, &segment)
+                                  : media;
+    ty_rgb radiance = ty_rgb_add(all.radiance, ty_rgb_mul(all.transmittance, hit.radiance));
+    return ty_rgba_with_transparency(ty_rgba_of(&radiance), ty_rgb_grey(media.radiance));
 }

@@ -26,8 +26,8 @@ static inline float ty_solver_thread_max_radiance(const ty_solver_thread *thread
     return 8 * fmaxf(thread->march_thread->marcher->media->brightest_light, 1);
 }
 
-/* The radiance that arrives at a ray's origin, through the media already solved. The last lane is
- * the grey of the part that comes from media. */
+/* The radiance that arrives at a ray's origin, through fog and the media already solved. The last
+ * lane is the grey of the part that comes from media. */
 ty_rgba ty_solver_thread_radiance(const ty_solver_thread *thread, const ty_ray *ray, ty_rng *rng);
 
 #endif

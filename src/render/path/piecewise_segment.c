@@ -153,10 +153,11 @@ static ty_rgba magnitudes(ty_rgba value)
     return (ty_rgba){fabsf(value[0]), fabsf(value[1]), fabsf(value[2])};
 }
 
-static void estimate_importance(splitter *self, ty_segment_piece *piece)
+/* `fog` is the mean transmittance of the fog before the piece's points. */
+static void estimate_importance(splitter *self, ty_segment_piece *piece, ty_rgba fog)
 {
     ty_rgba transmittance =
-        (magnitudes(piece->transmittance) + magnitudes(self->found.transmittance)) / 2;
+        fog * (magnitudes(piece->transmittance) + magnitudes(self->found.transmittance)) / 2;
     ty_vertex middle = {{ty_ray_at(&self->segment->ray, ty_range_middle(piece->along)),
                          self->segment->ray.direction},
                         self->scatterers,
@@ -182,11 +183,13 @@ static void estimate_importance(splitter *self, ty_segment_piece *piece)
 }
 
 /* The light that the piece takes from behind is replaced by the fog in front of it. `before` is the
- * transmittance up to the piece, over which it is taken to fall exponentially. */
-static void add_fog(splitter *self, ty_range along, ty_rgba before)
+ * transmittance up to the piece, over which it is taken to fall exponentially. Returns the fog's
+ * mean transmittance. */
+static ty_rgba add_fog(splitter *self, ty_range along, ty_rgba before)
 {
     const ty_rule *rule = &self->paths->shared->media->sampling.gauss;
     ty_fog_nodes fog;
+    ty_rgba mean = {0};
     ty_fog_walk_nodes(&self->fog, along, rule->places, &fog);
     for (int c = 0; c < 3; c++) {
         float after = self->found.transmittance[c], kept = after / before[c];
@@ -194,7 +197,9 @@ static void add_fog(splitter *self, ty_range along, ty_rgba before)
             rule->weights * ty_float8_exp(rule->places * (kept > 0 ? logf(kept) : 0));
         self->found.fog.at[c] +=
             (before[c] - after) * ty_float8_sum(weights * fog.radiance[c]) / ty_float8_sum(weights);
+        mean[c] = ty_rule_mean(rule, ty_float8_abs(fog.transmittance[c]));
     }
+    return mean;
 }
 
 static void add_piece(splitter *self, ty_range along)
@@ -210,9 +215,10 @@ static void add_piece(splitter *self, ty_range along)
             (ty_segment_medium){.path_medium = track->path_medium, .majorant = track->majorant};
         self->found.transmittance *= measure(self, &media[piece.count++], along);
     }
-    if (ty_scene_has_fog(self->paths->scene->graph))
-        add_fog(self, along, piece.transmittance);
-    estimate_importance(self, &piece);
+    ty_rgba fog = ty_scene_has_fog(self->paths->scene->graph)
+                      ? add_fog(self, along, piece.transmittance)
+                      : ty_rgba_all(1);
+    estimate_importance(self, &piece, fog);
     if (piece.bulk > 0 && isfinite(piece.bulk + piece.lit))
         TY_PUSH(self->paths->scratch, self->found.list) = piece;
 }

@@ -1,7 +1,7 @@
 #include "render/path/walk.h"
 
 #include "render/path/collision.h"
-#include "render/scene/fog.h"
+#include "render/scene/fog_along.h"
 #include "render/scene/sky.h"
 #include "render/surface/lighting.h"
 #include "render/surface/shade.h"
@@ -163,15 +163,20 @@ static bool collide(walk *self, ty_path_state *path, const ty_collision *collisi
     return scatters;
 }
 
-/* Applies the fog between two distances along the path's ray. */
-static void cross_fog(walk *self, ty_path_state *path, double start, double end)
+/* Applies the fog up to a distance along the path's ray. `crossed` is the part of it that has been
+ * applied already, and is brought up to date. */
+static void cross_fog(walk *self, ty_path_state *path, ty_segment_radiance *crossed, double t)
 {
-    const ty_ray *ray = &path->state.ray;
-    ty_segment_radiance integral = ty_fog_radiance(
-        self->paths->scene->graph, &(ty_ray){ty_ray_at(ray, start), ray->direction}, end - start);
-    if (!path->media_only)
-        self->sum += path->weight * ty_rgba_of(&integral.radiance);
-    path->weight *= ty_rgba_of(&integral.transmittance);
+    ty_segment_radiance fog =
+        ty_fog_along(self->paths->scene->graph, &(ty_segment){.ray = path->state.ray}, t, NULL);
+    for (int c = 0; c < 3; c++) {
+        float before = crossed->transmittance.at[c];
+        float unfogged = before != 0 ? path->weight[c] / before : 0;
+        if (!path->media_only)
+            self->sum[c] += unfogged * (fog.radiance.at[c] - crossed->radiance.at[c]);
+        path->weight[c] = unfogged * fog.transmittance.at[c];
+    }
+    *crossed = fog;
 }
 
 /* Returns whether the path gets as far as `reach`. */
@@ -179,16 +184,15 @@ static bool cross_media(walk *self, ty_path_state *path, double reach)
 {
     const float faint = 0.25f; /* The threshold for roulette, relative to the initial weight. */
     ty_paths *paths = self->paths;
-    bool fogged = paths->scene->graph->fogs.count > 0;
+    bool fogged = ty_scene_has_fog(paths->scene->graph);
     float least = faint * (float)ty_min(ty_rgba_peak(path->weight), 1);
-    double t = 0;
+    ty_segment_radiance fog = {.transmittance = ty_rgb_all(1)};
     ty_collision collision;
     ty_collisions_begin(paths, &path->state.ray, reach, path->state.hidden);
     while (ty_collisions_next(paths, &path->state.ray, path->weight, &collision)) {
         ty_check_cancel(paths->arena->errors);
         if (fogged)
-            cross_fog(self, path, t, collision.distance);
-        t = collision.distance;
+            cross_fog(self, path, &fog, collision.distance);
         if (collide(self, path, &collision)) {
             scatter(self, path, &collision);
             return false;
@@ -197,7 +201,7 @@ static bool cross_media(walk *self, ty_path_state *path, double reach)
             return false;
     }
     if (fogged)
-        cross_fog(self, path, t, reach);
+        cross_fog(self, path, &fog, reach);
     return true;
 }
 

@@ -27,6 +27,8 @@ typedef struct ty_fog_walk {
     const ty_segment *segment;
     ty_range along;
     ty_segment_radiance near, far;
+    ty_rgb kept;    /* The far transmittance over the near one. */
+    bool is_smooth; /* Whether the fog falls exponentially between them. */
 } ty_fog_walk;
 
 static inline ty_fog_walk ty_fog_walk_start(const ty_scene *graph, const ty_segment *segment)
@@ -34,14 +36,14 @@ static inline ty_fog_walk ty_fog_walk_start(const ty_scene *graph, const ty_segm
     return (ty_fog_walk){graph, segment, .along = {-1, -1}};
 }
 
-/* Shortens a piece that starts at t until eight nodes can follow the fog over it. */
+/* Shortens a step that starts at t until eight nodes can follow the fog over it. */
 double ty_fog_walk_limit(ty_fog_walk *walk, double t, double length);
 
 typedef struct ty_fog_nodes {
     ty_float8 radiance[3], transmittance[3];
 } ty_fog_nodes;
 
-/* The fog up to eight places, which run from 0 to 1 along the piece that was last limited. */
+/* The fog up to eight places, which run from 0 to 1 along the step that was last limited. */
 void ty_fog_walk_nodes(const ty_fog_walk *walk, ty_range along, ty_float8 places,
                        ty_fog_nodes *nodes);
 

@@ -12,6 +12,13 @@ typedef struct ty_segment_radiance {
     ty_rgb radiance, transmittance;
 } ty_segment_radiance;
 
+static inline ty_segment_radiance ty_in_front_of(ty_segment_radiance near, ty_segment_radiance far)
+{
+    return (ty_segment_radiance){
+        ty_rgb_add(near.radiance, ty_rgb_mul(near.transmittance, far.radiance)),
+        ty_rgb_mul(near.transmittance, far.transmittance)};
+}
+
 /* The transmittance from a light to a point. `direct` is the unscattered light, and `forward` the
  * light that the phase function's forward peak has deflected by a few degrees: the aureole. */
 typedef struct ty_light_transmittance {
