@@ -118,7 +118,8 @@ typedef struct ty_analysis {
     ty_vec3 axis;                   /* If planar; a unit vector. */
     ty_transform frame;             /* If radial. Of unit volume: spheres get a pure translation. */
     double grain; /* The size of the finest lattice cell or voxel that is read; else INFINITY. */
-    double cost;  /* Rough nanoseconds for each point of a batch. */
+    double noise_grain; /* The same for noise alone. */
+    double cost;        /* Rough nanoseconds for each point of a batch. */
 } ty_analysis;
 
 ty_analysis ty_field_analyse(const ty_field *field);

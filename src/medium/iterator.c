@@ -41,7 +41,7 @@ void ty_medium_iterator_start(ty_medium_iterator *iterator, const ty_medium_ray 
     const ty_medium *medium = iterator->medium = interval.medium;
     iterator->along = interval.along;
     iterator->segment = (ty_medium_segment){.end = interval.along.low, .panel = INFINITY};
-    iterator->in_empty_space = true;
+    iterator->in_empty_space = !medium->step.fills_walls;
     iterator->at_boundary = false;
     if (medium->grid)
         enter_grid(iterator, &ray->ray);

@@ -23,6 +23,7 @@ typedef struct ty_step_size {
     double edge_step;    /* The longest single step that misses no wisp which would show. */
     double filled_chord; /* The median length over which a line stays in the density. */
     double thickness;    /* The median chord of the container. */
+    bool fills_walls; /* Most rays meet the density in their first panel, with no need to search. */
 } ty_step_size;
 
 /* Whether the suggested midpoint steps serve the edge of the density too. */

@@ -266,11 +266,13 @@ static double find_steps(const estimator *p, const probe_line *lines, size_t cou
     return length;
 }
 
-/* Whether a panel that resolves the density spans more cells of a noise lattice or a grid than it
- * has nodes. With fewer, splitting finds each kink, and the Gauss rule suits what lies between. */
-static bool is_undersampled(const estimator *p)
+/* Whether a ray meets too many kinks for splitting to find each. Voxels and cells have kinks only
+ * at their walls, so a panel must span more of them than it has nodes. The contours of noise wind
+ * through every one of its cells. */
+static bool is_undersampled(const estimator *p, double chord)
 {
-    return p->panel > TY_LANES * ty_field_analyse(p->medium->field).grain;
+    ty_analysis analysis = ty_field_analyse(p->medium->field);
+    return p->panel > TY_LANES * analysis.grain || chord > 2 * analysis.noise_grain;
 }
 
 /* Whether the density that can be seen is still rough in panels a quarter as long. If so, it gains
@@ -348,6 +350,16 @@ static void measure_runs(const estimator *p, const probe_line *lines, size_t cou
     size->edge_step = size->suggested / TY_LANES / ty_clamp(sqrt(first_step / allowed), 1, most);
 }
 
+static bool fills_walls(const estimator *p, const probe_line *lines, size_t count, double panel)
+{
+    size_t filled = 0;
+    for (const probe_line *line = lines; line < lines + count; line++) {
+        ty_range first = {line->chord.low, ty_min(line->chord.low + panel, line->chord.high)};
+        filled += fabs(estimate_panel(p, &line->ray, first).mean) > p->medium->negligible;
+    }
+    return 4 * filled > 3 * count;
+}
+
 static ty_vec3 spot_for(estimator *p, int attempt)
 {
     return find_spot(p, !ty_box_is_finite(p->medium->container->bounds) && attempt % 2 == 0);
@@ -417,10 +429,11 @@ ty_step_size ty_step_size_estimate(ty_worker *worker, const ty_medium *medium,
     /* Nothing is known of panels longer than the chords, and a thin shell has few long ones. */
     double longest = ty_min(ty_length(ty_box_size(p.bounds)) / 3, quantile(chords, count, 1));
     p.panel = ty_min(resolving_panel(lines, count, MIDPOINT), longest);
-    size.high_frequency = is_undersampled(&p) && is_rough(&p, lines, count);
+    size.high_frequency = is_undersampled(&p, size.thickness) && is_rough(&p, lines, count);
     size.panel =
         size.high_frequency ? p.panel : ty_min(resolving_panel(lines, count, GAUSS), longest);
     size.suggested = size.high_frequency ? find_steps(&p, lines, count) : size.panel;
     measure_runs(&p, lines, count, &size);
+    size.fills_walls = size.high_frequency && fills_walls(&p, lines, count, size.suggested / 2);
     return size;
 }

@@ -253,9 +253,12 @@ static fact trace(const ty_field *field, ty_analysis *analysis)
         fact result = deduce(step, in);
         for (int j = 0; j < step->results; j++)
             registers[step->out[j]] = result;
-        for (int j = 0; j < step->operands; j++)
-            analysis->grain =
-                ty_min(1 / (cells_per_unit(step, j) * ty_length(in[j].gradient)), analysis->grain);
+        for (int j = 0; j < step->operands; j++) {
+            double cell = 1 / (cells_per_unit(step, j) * ty_length(in[j].gradient));
+            analysis->grain = ty_min(cell, analysis->grain);
+            if (step->code == TY_DO_NOISE || step->code == TY_DO_TURBULENCE)
+                analysis->noise_grain = ty_min(cell, analysis->noise_grain);
+        }
         analysis->cost += ty_instruction_cost(step);
         all.kind = step->code == TY_DO_REPEAT ? UNKNOWN : all.kind;
     }
@@ -278,7 +281,8 @@ static ty_transform frame_of(const contours *found)
 
 ty_analysis ty_field_analyse(const ty_field *field)
 {
-    ty_analysis analysis = {.symmetry = TY_FIELD_GENERAL, .grain = INFINITY};
+    ty_analysis analysis = {
+        .symmetry = TY_FIELD_GENERAL, .grain = INFINITY, .noise_grain = INFINITY};
     fact all = trace(field, &analysis);
     if (all.kind == UNKNOWN)
         return analysis;

@@ -158,6 +158,7 @@ static void analysis_tells_the_other_kinds_apart(void **state)
     found = analyse(DENSITIES(cloud()));
     assert_int_equal(found.symmetry, TY_FIELD_GENERAL);
     assert_near(found.grain, 2 / pow(2.5, 3), 1e-12);
+    assert_near(found.noise_grain, found.grain, 1e-12);
     assert_true(found.cost > 5 * analyse(DENSITIES(ball)).cost);
 }
 
