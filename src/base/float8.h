@@ -31,6 +31,19 @@ TY_INLINE ty_float8 ty_float8_pick(ty_int32x8 mask, ty_float8 a, ty_float8 b)
     return (ty_float8)((mask & (ty_int32x8)a) | (~mask & (ty_int32x8)b));
 }
 
+/* A bit for each lane in which a comparison holds. */
+TY_INLINE unsigned ty_mask_bits(ty_int32x8 mask)
+{
+#ifdef __AVX2__
+    return (unsigned)_mm256_movemask_ps((ty_float8)mask);
+#else
+    unsigned bits = 0;
+    for (int i = 0; i < TY_LANES; i++)
+        bits |= (unsigned)(mask[i] != 0) << i;
+    return bits;
+#endif
+}
+
 TY_INLINE ty_float8 ty_float8_abs(ty_float8 a)
 {
     return (ty_float8)((ty_int32x8)a & INT32_MAX);
@@ -104,14 +117,7 @@ TY_INLINE ty_float8 ty_float8_sums(ty_float8 a, ty_float8 b, ty_float8 c, ty_flo
 /* A bit for each lane that is not 0. */
 TY_INLINE unsigned ty_float8_nonzero(ty_float8 a)
 {
-#ifdef __AVX2__
-    return (unsigned)_mm256_movemask_ps((ty_float8)(a != 0));
-#else
-    unsigned bits = 0;
-    for (int i = 0; i < TY_LANES; i++)
-        bits |= (unsigned)(a[i] != 0) << i;
-    return bits;
-#endif
+    return ty_mask_bits(a != 0);
 }
 
 /* Of numbers that are not negative: returns the whole parts, and leaves the fractions. */

@@ -77,9 +77,10 @@ static void next_layer(ty_medium_iterator *self)
 /* Where the picture shows a density small, its finest detail is lost between the pixels anyway. */
 static double panel_at(const ty_step_size *step, double footprint)
 {
-    double lengthening = sqrt(least_footprints * footprint / step->suggested);
-    return step->suggested *
-           (step->high_frequency ? ty_clamp(lengthening, 1, most_lengthening) : 1);
+    if (!step->high_frequency || step->suggested >= least_footprints * footprint)
+        return step->suggested;
+    return ty_min(sqrt(least_footprints * footprint * step->suggested),
+                  most_lengthening * step->suggested);
 }
 
 /* Returns false if there is too little empty space at t to make a segment of. */

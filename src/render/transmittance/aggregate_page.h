@@ -4,7 +4,7 @@
 
 #include "render/transmittance/page_layout.h"
 
-/* As ty_shadow_page_build(), for the medium of ty_aggregate_caster(). */
+/* A ty_page_builder (shadow_page.h) for the medium of ty_aggregate_caster(). */
 ty_shadow_page *ty_aggregate_page_build(ty_arena *arena, ty_transmittance_thread *thread,
                                         const ty_medium *medium, const ty_light_point *light_point,
                                         const ty_shadow_page_key *key);

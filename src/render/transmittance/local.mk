@@ -1,6 +1,7 @@
 kernel_sources += \
 	src/render/transmittance/deep_shadow_map.c \
-	src/render/transmittance/optical_depth.c
+	src/render/transmittance/optical_depth.c \
+	src/render/transmittance/shadow_page.c
 
 core_sources += \
 	src/render/transmittance/aggregate_caster.c src/render/transmittance/aggregate_caster.h \
@@ -14,6 +15,6 @@ core_sources += \
 	src/render/transmittance/page_layout.h \
 	src/render/transmittance/page_rays.c src/render/transmittance/page_rays.h \
 	src/render/transmittance/page_table.c src/render/transmittance/page_table.h \
-	src/render/transmittance/shadow_page.c src/render/transmittance/shadow_page.h \
+	src/render/transmittance/shadow_page.h \
 	src/render/transmittance/state.h \
 	src/render/transmittance/transmittance.c src/render/transmittance/transmittance.h

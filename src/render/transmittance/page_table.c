@@ -64,10 +64,11 @@ static const ty_shadow_page *add_page(ty_transmittance_thread *thread, const ty_
     bool shared = table->bytes < table->budget;
 
     double start = ty_stats_clock();
-    ty_shadow_page *page =
-        (medium == thread->shared->aggregate ? ty_aggregate_page_build : ty_shadow_page_build)(
-            shared ? &thread->media_thread->worker->persistent : own->arena, thread, medium,
-            light_point, key);
+    ty_page_builder *build = medium == thread->shared->aggregate
+                                 ? ty_aggregate_page_build
+                                 : thread->shared->page_kernels->build;
+    ty_shadow_page *page = build(shared ? &thread->media_thread->worker->persistent : own->arena,
+                                 thread, medium, light_point, key);
     thread->counts.page_seconds += ty_stats_clock() - start;
     thread->counts.pages++;
 

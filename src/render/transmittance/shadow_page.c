@@ -7,7 +7,8 @@
 #include "render/transmittance/page_rays.h"
 
 enum {
-    PADDED_RAYS = (TY_PAGE_RAYS + TY_BATCH_STEP - 1) / TY_BATCH_STEP * TY_BATCH_STEP,
+    PACKETS = (TY_PAGE_RAYS + TY_LANES - 1) / TY_LANES,
+    PADDED_RAYS = PACKETS * TY_LANES,
     MOST_SUBSTEPS = 8
 };
 
@@ -17,25 +18,36 @@ static const float coarsening_depth = 2.5f;
 /* Steps grow with the square root of a page's cells, up to this many root cells. */
 static const double most_lengthening = 3;
 
+/* Eight rays that step together. Depths are measured from the page's centre. */
+typedef struct packet {
+    ty_float8 sums[3], densities[3]; /* The densities are the last ones read. */
+    ty_float8 length_per_depth;
+    ty_float8 enter, exit; /* Of the container, where the ray is now or comes next. */
+    ty_float8 clear_until; /* The ray is in empty space up to here; INFINITY once it has ended. */
+    ty_float8 cell_end;    /* Where it leaves the last cell of the grid that it looked up. */
+    ty_float8 lengths;     /* Of the current step. */
+} packet;
+
 typedef struct builder {
     ty_page_rays rays;
-    float sums[TY_PAGE_RAYS * 3];
-    size_t slice_size;
-    float densities[TY_PAGE_RAYS * 3]; /* The last ones read. */
-    unsigned steps;                    /* Taken so far. */
-    float sigma[3]; /* The least extinction that goes with each channel; INFINITY for none. */
-    uint8_t open[TY_PAGE_RAYS]; /* The rays that are neither opaque nor past the container. */
-    size_t open_count;
-    double next_entry;                /* No open ray is in the container before this depth. */
-    double clear_until[TY_PAGE_RAYS]; /* Each ray is in empty space up to here. */
-
-    /* The rays in the medium's grid, and where each leaves the last cell that it looked up. */
     ty_local_ray in_grid[TY_PAGE_RAYS];
-    double cell_end[TY_PAGE_RAYS];
+    packet packets[PACKETS];
+    double centre;
     int grid_level;
+    unsigned steps;    /* Taken so far. */
+    double next_entry; /* No ray meets any density before this depth. */
+    float sigma[3];    /* The least extinction that goes with each channel; INFINITY for none. */
+    size_t slice_size;
     TY_LIST(float) values;
     TY_LIST(uint32_t) starts;
 } builder;
+
+/* Some of the rays, each with the point at which it is to be read. */
+typedef struct batch {
+    size_t count;
+    uint8_t rays[PADDED_RAYS];
+    double x[PADDED_RAYS], y[PADDED_RAYS], z[PADDED_RAYS];
+} batch;
 
 /* The length of a step that is inside the container, and the middle of its longest piece. */
 static double length_inside(ty_page_ray *own, ty_range step, double *middle)
@@ -54,129 +66,160 @@ static double length_inside(ty_page_ray *own, ty_range step, double *middle)
     return total * own->length_per_depth;
 }
 
-/* Some of the rays, each with the depth at which it is to be read. */
-typedef struct batch {
-    size_t count, rays[TY_PAGE_RAYS];
-    double depths[TY_PAGE_RAYS];
-} batch;
-
-static void sample_field(const builder *b, const ty_field *field, const batch *r,
-                         float values[3][PADDED_RAYS])
+/* Notes the part of the container that a ray is in or comes to next. */
+static void follow_spans(builder *b, size_t ray)
 {
-    double x[PADDED_RAYS], y[PADDED_RAYS], z[PADDED_RAYS];
-    ty_points points = {x, y, z, (r->count + TY_BATCH_STEP - 1) / TY_BATCH_STEP * TY_BATCH_STEP};
-    for (size_t k = 0; k < points.count; k++) {
-        size_t own = k < r->count ? k : r->count - 1;
-        ty_vec3 point = ty_ray_at(&b->rays.rays[r->rays[own]].ray, r->depths[own]);
-        x[k] = point.x;
-        y[k] = point.y;
-        z[k] = point.z;
+    const ty_page_ray *own = &b->rays.rays[ray];
+    packet *p = &b->packets[ray / TY_LANES];
+    if (own->span == own->end) {
+        p->clear_until[ray % TY_LANES] = INFINITY;
+        return;
     }
-    ty_field_batch(field, &points, (float *[]){values[0], values[1], values[2]});
-    b->rays.thread->counts.page_samples += points.count;
+    p->enter[ray % TY_LANES] = (float)(own->span->low - b->centre);
+    p->exit[ray % TY_LANES] = (float)(own->span->high - b->centre);
 }
 
-static void add_to_batch(batch *r, size_t ray, double depth)
+/* Looks up the cell of the medium's grid that a ray has come to, and passes over an empty one. */
+static void enter_cell(builder *b, size_t ray, double depth)
 {
-    r->rays[r->count] = ray;
-    r->depths[r->count++] = depth;
-}
-
-/* Whether the ray is in a cell of the medium's grid that is surely empty. */
-static bool is_in_empty_cell(builder *b, size_t ray, double depth)
-{
-    if (depth < b->cell_end[ray])
-        return false;
     const ty_medium *medium = b->rays.medium;
+    packet *p = &b->packets[ray / TY_LANES];
     ty_majorant_segment cell =
         ty_bounds_segment(&b->rays.thread->media_thread->bounds, medium->grid, &b->in_grid[ray],
                           depth, b->grid_level);
-    b->cell_end[ray] = cell.until;
-    if (ty_majorant_segment_peak(&cell) > medium->negligible)
-        return false;
-    b->clear_until[ray] = cell.until;
-    return true;
+    p->cell_end[ray % TY_LANES] = (float)(cell.until - b->centre);
+    if (ty_majorant_segment_peak(&cell) <= medium->negligible)
+        p->clear_until[ray % TY_LANES] = p->cell_end[ray % TY_LANES];
 }
 
-static void sample_densities(builder *b, const batch *r)
+/* The optical depths in the channel that is attenuated least. */
+static ty_float8 least_tau(const builder *b, const packet *p)
 {
-    float values[3][PADDED_RAYS];
-    sample_field(b, b->rays.medium->field, r, values);
-    size_t channels = (size_t)b->rays.medium->channels;
-    for (size_t c = 0; c < channels; c++)
-        for (size_t k = 0; k < r->count; k++)
-            b->densities[r->rays[k] * channels + c] = values[c][k];
-}
-
-/* The optical depth of a ray in the channel that is attenuated least. */
-static float least_tau(const builder *b, size_t ray)
-{
-    float least = INFINITY;
+    ty_float8 least = ty_float8_all(INFINITY);
     for (int c = 0; c < b->rays.medium->channels; c++) {
-        float depth = b->sums[ray * (size_t)b->rays.medium->channels + (size_t)c] * b->sigma[c];
-        least = depth < least ? depth : least;
+        ty_float8 tau = p->sums[c] * b->sigma[c];
+        least = ty_float8_pick(tau < least, tau, least);
     }
     return least;
 }
 
-/* Adds one step of the midpoint rule to every open ray. Returns whether any sum changed. */
+static void add_to_batch(const builder *b, batch *r, size_t ray, double depth)
+{
+    ty_vec3 point = ty_ray_at(&b->rays.rays[ray].ray, depth);
+    r->x[r->count] = point.x, r->y[r->count] = point.y, r->z[r->count] = point.z;
+    r->rays[r->count++] = (uint8_t)ray;
+}
+
+/* Sets the lengths of a step for the packet whose first ray is given, and adds the rays whose
+ * density is to be read to the batch. Those beyond the optical depth `deepest` keep the last one.
+ */
+static void plan_step(builder *b, size_t first, ty_range step, float deepest, batch *sampled)
+{
+    packet *p = &b->packets[first / TY_LANES];
+    float low = (float)(step.low - b->centre), high = (float)(step.high - b->centre);
+    float middle = (low + high) / 2;
+    ty_float8 tau = least_tau(b, p);
+    p->clear_until = ty_float8_pick(tau < TY_OPAQUE_DEPTH, p->clear_until, ty_float8_all(INFINITY));
+    p->lengths = ty_float8_all(0);
+    ty_int32x8 moving = (p->clear_until <= middle) & (p->enter < high);
+    if (!ty_mask_bits(moving))
+        return;
+
+    ty_int32x8 at_wall = (p->enter > low) | (p->exit < high);
+    ty_int32x8 empty = ty_float8_abs(p->densities[0]) <= b->rays.medium->negligible;
+    unsigned lanes = ty_mask_bits(moving & ~at_wall & empty & (p->cell_end <= middle));
+    for (; lanes; lanes &= lanes - 1)
+        enter_cell(b, first + (size_t)__builtin_ctz(lanes), ty_range_middle(step));
+    moving &= p->clear_until <= middle;
+    p->lengths =
+        ty_float8_pick(moving, p->length_per_depth * (float)ty_range_width(step), p->lengths);
+
+    unsigned walls = ty_mask_bits(at_wall);
+    for (lanes = ty_mask_bits(moving & (at_wall | (tau < deepest))); lanes; lanes &= lanes - 1) {
+        size_t lane = (size_t)__builtin_ctz(lanes), ray = first + lane;
+        double depth = ty_range_middle(step);
+        if (walls >> lane & 1) {
+            p->lengths[lane] = (float)length_inside(&b->rays.rays[ray], step, &depth);
+            follow_spans(b, ray);
+        }
+        add_to_batch(b, sampled, ray, depth);
+    }
+}
+
+static void sample_densities(builder *b, batch *r)
+{
+    float values[3][PADDED_RAYS];
+    ty_points points = {r->x, r->y, r->z, r->count};
+    for (size_t k = r->count; k % TY_BATCH_STEP != 0; k = ++points.count)
+        r->x[k] = r->x[k - 1], r->y[k] = r->y[k - 1], r->z[k] = r->z[k - 1];
+    ty_field_batch(b->rays.medium->field, &points, (float *[]){values[0], values[1], values[2]});
+    b->rays.thread->counts.page_samples += points.count;
+    for (int c = 0; c < b->rays.medium->channels; c++)
+        for (size_t k = 0; k < r->count; k++)
+            b->packets[r->rays[k] / TY_LANES].densities[c][r->rays[k] % TY_LANES] = values[c][k];
+}
+
+/* Adds one step of the midpoint rule to every ray. Returns whether any sum changed. */
 static bool advance(builder *b, ty_range step)
 {
-    const ty_medium *medium = b->rays.medium;
-    float lengths[TY_PAGE_RAYS];
+    float deepest = coarsening_depth * (float)(1 + __builtin_ctz(b->steps | 1u << 8));
     batch sampled;
-    size_t moving[TY_PAGE_RAYS], count = 0, kept = 0, channels = (size_t)medium->channels;
-    float deepest = coarsening_depth * (float)(1 + __builtin_ctz(b->steps++ | 1u << 8));
     sampled.count = 0;
-    b->next_entry = INFINITY;
-    for (size_t k = 0; k < b->open_count; k++) {
-        size_t i = b->open[k];
-        ty_page_ray *own = &b->rays.rays[i];
-        double middle = ty_range_middle(step);
-        if (b->clear_until[i] > middle) {
-            b->open[kept++] = (uint8_t)i;
-            b->next_entry = ty_min(b->next_entry, b->clear_until[i]);
-            continue;
-        }
-        float depth = least_tau(b, i);
-        if (!(depth < TY_OPAQUE_DEPTH) || own->span == own->end)
-            continue;
-        b->open[kept++] = (uint8_t)i;
-        b->next_entry = ty_min(b->next_entry, own->span->low);
-        lengths[count] = (float)length_inside(own, step, &middle);
-        if (!(lengths[count] > 0))
-            continue;
-        if (fabsf(b->densities[i * channels]) <= medium->negligible &&
-            is_in_empty_cell(b, i, middle))
-            continue;
-        moving[count++] = i;
-        if (depth < deepest || b->steps % 4 == 1)
-            add_to_batch(&sampled, i, middle);
-    }
-    b->open_count = kept;
+    for (size_t first = 0; first < TY_PAGE_RAYS; first += TY_LANES)
+        plan_step(b, first, step, b->steps % 4 == 0 ? INFINITY : deepest, &sampled);
     if (sampled.count > 0)
         sample_densities(b, &sampled);
+    b->steps++;
 
-    bool changed = false;
-    for (size_t k = 0; k < count; k++)
-        for (size_t c = moving[k] * channels; c < (moving[k] + 1) * channels; c++) {
-            b->sums[c] += b->densities[c] * lengths[k];
-            changed |= b->densities[c] * lengths[k] != 0;
+    unsigned changed = 0;
+    ty_float8 next = ty_float8_all(INFINITY);
+    for (packet *p = b->packets; p < b->packets + PACKETS; p++) {
+        for (int c = 0; c < b->rays.medium->channels; c++) {
+            ty_float8 added = p->densities[c] * p->lengths;
+            p->sums[c] += added;
+            changed |= ty_float8_nonzero(added);
         }
+        next = ty_float8_min(next, ty_float8_max(p->clear_until, p->enter));
+    }
+    b->next_entry = INFINITY;
+    for (int i = 0; i < TY_LANES; i++)
+        b->next_entry = ty_min(b->next_entry, b->centre + next[i]);
     return changed;
 }
 
 static void store_slice(builder *b, bool changed)
 {
     ty_arena *scratch = b->rays.thread->scratch;
+    size_t channels = (size_t)b->rays.medium->channels;
     if (changed) {
-        while (b->values.count + b->slice_size > b->values.capacity)
+        while (b->values.count + PADDED_RAYS * channels > b->values.capacity)
             b->values.items =
                 ty_arena_grow(scratch, b->values.items, &b->values.capacity, sizeof(float));
-        memcpy(b->values.items + b->values.count, b->sums, b->slice_size * sizeof(float));
+        float *values = b->values.items + b->values.count;
+        for (const packet *p = b->packets; p < b->packets + PACKETS;
+             p++, values += TY_LANES * channels)
+            if (channels == 1)
+                memcpy(values, p->sums, sizeof p->sums[0]);
+            else
+                for (size_t i = 0; i < TY_LANES * 3; i++)
+                    values[i] = p->sums[i % 3][i / 3];
         b->values.count += b->slice_size;
     }
     TY_PUSH(scratch, b->starts) = (uint32_t)(b->values.count - b->slice_size);
+}
+
+static void start_rays(builder *b)
+{
+    for (size_t ray = 0; ray < PADDED_RAYS; ray++) {
+        packet *p = &b->packets[ray / TY_LANES];
+        p->clear_until[ray % TY_LANES] = ray < TY_PAGE_RAYS ? -INFINITY : INFINITY;
+        if (ray >= TY_PAGE_RAYS)
+            continue;
+        p->cell_end[ray % TY_LANES] = -INFINITY;
+        p->length_per_depth[ray % TY_LANES] = (float)b->rays.rays[ray].length_per_depth;
+        b->in_grid[ray] = ty_bounds_grid_ray(b->rays.medium->grid, &b->rays.rays[ray].ray);
+        follow_spans(b, ray);
+    }
 }
 
 static double slice_depth(const ty_shadow_page *page, int slice)
@@ -192,12 +235,9 @@ static void integrate_slices(builder *b, const ty_shadow_page *page)
     b->grid_level = ty_empty_space_level(b->rays.medium, b->rays.cell / 2,
                                          ty_min(b->rays.spacing, MOST_SUBSTEPS * step));
     store_slice(b, true);
-    for (b->next_entry = -INFINITY; b->open_count < TY_PAGE_RAYS; b->open_count++) {
-        b->open[b->open_count] = (uint8_t)b->open_count;
-        b->clear_until[b->open_count] = b->cell_end[b->open_count] = -INFINITY;
-        b->in_grid[b->open_count] =
-            ty_bounds_grid_ray(b->rays.medium->grid, &b->rays.rays[b->open_count].ray);
-    }
+    b->centre = page->centre;
+    b->next_entry = -INFINITY;
+    start_rays(b);
     for (int slice = 0; slice < page->last_slice; slice++) {
         double low = slice_depth(page, slice), high = slice_depth(page, slice + 1);
         if (high <= b->next_entry) {
@@ -224,9 +264,9 @@ static void find_sigmas(builder *b)
     }
 }
 
-ty_shadow_page *ty_shadow_page_build(ty_arena *arena, ty_transmittance_thread *thread,
-                                     const ty_medium *medium, const ty_light_point *light_point,
-                                     const ty_shadow_page_key *key)
+static ty_shadow_page *build(ty_arena *arena, ty_transmittance_thread *thread,
+                             const ty_medium *medium, const ty_light_point *light_point,
+                             const ty_shadow_page_key *key)
 {
     ty_arena_mark mark = thread->scratch->top;
     builder b = {.rays = {.thread = thread, .medium = medium, .light_point = light_point},
@@ -253,3 +293,5 @@ ty_shadow_page *ty_shadow_page_build(ty_arena *arena, ty_transmittance_thread *t
     ty_arena_rewind(thread->scratch, mark);
     return page;
 }
+
+const ty_shadow_page_kernels TY_KERNEL(ty_shadow_page_kernels) = {.build = build};

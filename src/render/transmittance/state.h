@@ -24,6 +24,7 @@ typedef struct ty_transmittance {
     struct ty_page_table *pages;
     double finest_cell; /* Of a deep shadow map, in pixels. */
     const struct ty_transmittance_kernels *kernels;
+    const struct ty_shadow_page_kernels *page_kernels;
 } ty_transmittance;
 
 typedef struct ty_transmittance_thread {

@@ -2,6 +2,7 @@
 
 #include "render/transmittance/aggregate_caster.h"
 #include "render/transmittance/page_table.h"
+#include "render/transmittance/shadow_page.h"
 
 enum { PAGE_BUDGET = 320 << 20 };
 
@@ -36,13 +37,14 @@ const ty_transmittance *ty_transmittance_prepare(ty_arena *arena, const ty_rende
     ty_transmittance *self = TY_NEW(arena, ty_transmittance);
     ty_media_light *lights =
         ty_media_lights_make(arena, scene->lights, scene->light_count, &media->sampling);
-    *self = (ty_transmittance){.scene = scene,
-                               .media = media,
-                               .media_lights = lights,
-                               .pages = ty_page_table_create(arena, PAGE_BUDGET),
-                               .finest_cell = media->sampling.finest_detail,
-                               .kernels =
-                                   TY_PICK_KERNELS(ty_transmittance_kernels, scene->options.simd)};
+    *self = (ty_transmittance){
+        .scene = scene,
+        .media = media,
+        .media_lights = lights,
+        .pages = ty_page_table_create(arena, PAGE_BUDGET),
+        .finest_cell = media->sampling.finest_detail,
+        .kernels = TY_PICK_KERNELS(ty_transmittance_kernels, scene->options.simd),
+        .page_kernels = TY_PICK_KERNELS(ty_shadow_page_kernels, scene->options.simd)};
     find_casters(arena, self);
     for (ty_media_light *light = lights; light < lights + scene->light_count; light++)
         for (size_t i = 0; i < light->point_count; i++)
