@@ -2,7 +2,9 @@
 
 import itertools
 import math
+import random
 import re
+import struct
 
 from harness import difference, read_png
 from support import HEAD, SANITIZED, CommandTest, crop, for_each, main, only
@@ -140,6 +142,21 @@ class HoleInCloudLayer(CommandTest):
                 self.assertEqual({lit}, around, (column, row))
                 seen.add(lit)
         self.assertEqual(seen, {True, False})
+
+
+class Voxels(CommandTest):
+    def test_smoke_in_a_small_grid_is_as_at_a_fine_tolerance(self):
+        side, rng = 24, random.Random(1)
+        voxels = bytes(int(255 * rng.random() * max(0, 1 - math.dist(place, [11.5] * 3) / 12))
+                       for place in itertools.product(range(side), repeat=3))
+        (self.folder / "b.df3").write_bytes(struct.pack(">3H", side, side, side) + voxels)
+        self.write("b.pov", HEAD + f"""camera {{ location <0.8, 0.9, -1> look_at 0.5 }}
+            light_source {{ <30, 40, -20> rgb 1 }} background {{ rgb 0.2 }}
+            box {{ 0, 1 {CLEAR} interior {{ media {{ scattering {{ 1, 12 }}
+              density {{ density_file df3 "b.df3" }} }} }} }}""")
+        pictures = [read_png(self.render("b.pov", "--size=96x72", "+FN16", "--tolerance", value))
+                    for value in (TOLERANCE, TOLERANCE / 8)]
+        self.assertLess(difference(*pictures), TOLERANCE)
 
 
 class OverlappingContainers(CommandTest):

@@ -118,7 +118,7 @@ typedef struct ty_analysis {
     ty_vec3 axis;                   /* If planar; a unit vector. */
     ty_transform frame;             /* If radial. Of unit volume: spheres get a pure translation. */
     double grain; /* The size of the finest lattice cell or voxel that is read; else INFINITY. */
-    double noise_grain; /* The same for noise alone. */
+    double noise_grain; /* The size of the finest cell of noise; else INFINITY. */
     double cost;        /* Rough nanoseconds for each point of a batch. */
 } ty_analysis;
 

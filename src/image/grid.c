@@ -88,7 +88,7 @@ const ty_grid *ty_grid_make(ty_arena *arena, const ty_grid_source *source, ty_po
     m.peaks = TY_NEW_ARRAY(arena, float, rows);
     if (pool)
         ty_pool_run(pool, rows, fill_row, &m);
-    ty_grid grid = {{size[0], size[1], size[2]}, m.values, m.sparse ? m.tiles : NULL, 0};
+    ty_grid grid = {{size[0], size[1], size[2]}, m.values, .tiles = m.sparse ? m.tiles : NULL};
     for (size_t row = 0; row < rows; row++) {
         if (!pool)
             fill_row(&m, row, NULL);

@@ -15,6 +15,7 @@ typedef struct ty_grid {
     const float *values; /* All the voxels; or, if there are `tiles`, those of one after another. */
     const uint32_t *tiles; /* The place of each among the values, counted in tiles; 0 is empty. */
     float excess;          /* How far the greatest value is above 1, or else 0. */
+    float noise_cell;      /* In a table of noise, the voxels across one cell of it; else 0. */
 } ty_grid;
 
 /* Where a new grid's voxels come from. A tile is named by its first voxel. */

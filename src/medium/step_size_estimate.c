@@ -29,6 +29,9 @@ static const double longest_steps = 0.7;
  */
 static const double least_roughness = 0.01;
 
+/* A ray through an irregular density crosses this many cells of noise, or this many voxels. */
+static const double fewest_noise_cells = 2, fewest_voxels = 128;
+
 /* What lies between two edge steps may change a pixel by this many tolerances. In noise it is a
  * wisp, which few rays meet. Otherwise it is a corner, and missing it leaves a long, hard edge. */
 static const double wisp_error = 24, corner_error = 0.25;
@@ -266,13 +269,13 @@ static double find_steps(const estimator *p, const probe_line *lines, size_t cou
     return length;
 }
 
-/* Whether a ray meets too many kinks for splitting to find each. Voxels and cells have kinks only
- * at their walls, so a panel must span more of them than it has nodes. The contours of noise wind
- * through every one of its cells. */
-static bool is_undersampled(const estimator *p, double chord)
+/* Whether the errors of a ray's midpoint steps would cancel. In a regular pattern or a few voxels
+ * they add up, or show as moire. */
+static bool is_irregular(const ty_medium *medium, double chord)
 {
-    ty_analysis analysis = ty_field_analyse(p->medium->field);
-    return p->panel > TY_LANES * analysis.grain || chord > 2 * analysis.noise_grain;
+    ty_analysis analysis = ty_field_analyse(medium->field);
+    return chord > fewest_noise_cells * analysis.noise_grain ||
+           chord > fewest_voxels * analysis.grain;
 }
 
 /* Whether the density that can be seen is still rough in panels a quarter as long. If so, it gains
@@ -429,7 +432,7 @@ ty_step_size ty_step_size_estimate(ty_worker *worker, const ty_medium *medium,
     /* Nothing is known of panels longer than the chords, and a thin shell has few long ones. */
     double longest = ty_min(ty_length(ty_box_size(p.bounds)) / 3, quantile(chords, count, 1));
     p.panel = ty_min(resolving_panel(lines, count, MIDPOINT), longest);
-    size.high_frequency = is_undersampled(&p, size.thickness) && is_rough(&p, lines, count);
+    size.high_frequency = is_irregular(medium, size.thickness) && is_rough(&p, lines, count);
     size.panel =
         size.high_frequency ? p.panel : ty_min(resolving_panel(lines, count, GAUSS), longest);
     size.suggested = size.high_frequency ? find_steps(&p, lines, count) : size.panel;

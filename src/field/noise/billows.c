@@ -58,6 +58,8 @@ const ty_grid *ty_billows_create(ty_arena *arena)
         all = ty_range_join(all, (ty_range){values[i], values[i]});
     for (int i = 0; i < VOXELS; i++)
         values[i] = (float)((values[i] - all.low) / ty_range_width(all));
-    ty_grid grid = {.size = {SIDE, SIDE, SIDE}, .values = values};
+    ty_grid grid = {.size = {SIDE, SIDE, SIDE},
+                    .values = values,
+                    .noise_cell = (float)SIDE / TY_BILLOWS_PERIOD};
     return TY_CLONE(arena, &grid);
 }

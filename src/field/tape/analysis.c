@@ -228,6 +228,19 @@ static double cells_per_unit(const ty_instruction *step, int operand)
     return most;
 }
 
+static void add_grain(ty_analysis *analysis, const ty_instruction *step, const fact *in)
+{
+    double noise_cell = step->code == TY_DO_VOXELS
+                            ? ((const ty_voxels *)step->data)->grid->noise_cell
+                            : reads_a_table(step);
+    for (int j = 0; j < step->operands; j++) {
+        double cell = 1 / (cells_per_unit(step, j) * ty_length(in[j].gradient));
+        analysis->grain = ty_min(cell, analysis->grain);
+        if (noise_cell > 0)
+            analysis->noise_grain = ty_min(noise_cell * cell, analysis->noise_grain);
+    }
+}
+
 double ty_instruction_cost(const ty_instruction *step)
 {
 #define COST(name, operands, cost) cost,
@@ -253,12 +266,7 @@ static fact trace(const ty_field *field, ty_analysis *analysis)
         fact result = deduce(step, in);
         for (int j = 0; j < step->results; j++)
             registers[step->out[j]] = result;
-        for (int j = 0; j < step->operands; j++) {
-            double cell = 1 / (cells_per_unit(step, j) * ty_length(in[j].gradient));
-            analysis->grain = ty_min(cell, analysis->grain);
-            if (step->code == TY_DO_NOISE || step->code == TY_DO_TURBULENCE)
-                analysis->noise_grain = ty_min(cell, analysis->noise_grain);
-        }
+        add_grain(analysis, step, in);
         analysis->cost += ty_instruction_cost(step);
         all.kind = step->code == TY_DO_REPEAT ? UNKNOWN : all.kind;
     }
