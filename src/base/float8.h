@@ -20,9 +20,18 @@ typedef int32_t ty_int32x8 __attribute__((vector_size(32)));
 /* Promises that the passes of the next loop are independent. */
 #define TY_VECTORISE _Pragma("omp simd")
 
+/* With narrower registers, GCC would store eight floats and stall in loading them as vectors. */
 TY_INLINE ty_float8 ty_float8_all(float value)
 {
+#ifdef __AVX2__
     return (ty_float8){value, value, value, value, value, value, value, value};
+#else
+    union {
+        float __attribute__((vector_size(16))) halves[2];
+        ty_float8 all;
+    } both = {{{value, value, value, value}, {value, value, value, value}}};
+    return both.all;
+#endif
 }
 
 /* `a` where a comparison gave true, and `b` elsewhere. */

@@ -179,11 +179,12 @@ TY_INLINE ty_floats blend_scalars(const ty_lattice *lattice, bool perlin, const 
                                   size_t first, double scale)
 {
     lattice_points at = locate_points(columns, first, scale, perlin);
-    ty_floats parts[4] = {0};
     if (share_a_cell(&at, columns, first, scale, perlin)) {
-        blend_shared(lattice, perlin, &at, 1, 1, parts);
-        return parts[0];
+        ty_floats sum = {0};
+        blend_shared(lattice, perlin, &at, 1, 1, &sum);
+        return sum;
     }
+    ty_floats parts[4];
     lattice_point_list list;
     list_points(&list, &at, ty_floats_all(1));
     for (size_t lane = 0; lane < TY_FLOATS; lane++) {

@@ -178,8 +178,10 @@ static inline float reach_of(const march *m)
     return (float)ty_min((m->along.high - m->start) * m->rate, 4) + SINGLE_ROUNDING;
 }
 
-static void cross_block(march *m, block b)
+/* The block is passed as three numbers, since a struct would go through the stack and stall. */
+static void cross_block(march *m, uint32_t column, uint32_t row, int level)
 {
+    block b = {column, row, level};
     if (b.level <= 0) {
         cross_cell(m, b);
         return;
@@ -197,8 +199,9 @@ static void cross_block(march *m, block b)
     TY_VECTOR(int32_t, 4) met = (in[0] <= in[1]) & (low <= high) & m->turns;
     for (int left = met[0] | met[1] | met[2] | met[3]; left != 0; left &= left - 1) {
         unsigned i = (unsigned)__builtin_ctz((unsigned)left) ^ m->nearest_quarter;
+        block part = quarter(b, i);
         if (in[0][i] <= reach_of(m))
-            cross_block(m, quarter(b, i));
+            cross_block(m, part.x, part.z, part.level);
     }
 }
 
@@ -222,7 +225,7 @@ static void cross_blocks(march *m)
     m->nearest_quarter = (m->slope[0] < 0) | (m->slope[2] < 0) << 1;
     for (unsigned i = 0; i < 4; i++)
         m->turns[i] = 1 << (i ^ m->nearest_quarter);
-    cross_block(m, whole);
+    cross_block(m, whole.x, whole.z, whole.level);
 }
 
 static void terrain_cross(const void *data, const ty_ray *ray, ty_hit_list *list)

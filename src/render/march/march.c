@@ -246,8 +246,8 @@ static ty_range step_through(stepper *s)
 {
     while (s->t < s->end) {
         ty_check_cancel(&s->march.thread->worker->errors);
-        ty_step_limits limits =
-            ty_step_limits_of_media(&s->march, &s->waiting, (ty_range){s->t, s->end});
+        ty_step_limits limits;
+        ty_step_limits_of_media(&limits, &s->march, &s->waiting, (ty_range){s->t, s->end});
         if (limits.covered == s->t) {
             s->t = limits.stop;
             continue;

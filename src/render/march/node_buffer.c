@@ -81,7 +81,7 @@ void ty_node_buffer_load(ty_node_buffer *buffer, int level, int x, int y)
     const ty_screen_node *n[4] = {
         ty_node_buffer_node(buffer, x, y), ty_node_buffer_node(buffer, x + step, y),
         ty_node_buffer_node(buffer, x, y + step), ty_node_buffer_node(buffer, x + step, y + step)};
-    float scale = 1 / (float)step;
+    ty_float8 scale = ty_float8_all(1 / (float)step);
     patch->kind = n[0]->kind;
     patch->first = n[0]->values;
     patch->across = (n[1]->values - n[0]->values) * scale;

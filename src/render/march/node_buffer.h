@@ -44,6 +44,11 @@ typedef struct ty_bilinear_patch {
     double length_margin;
 } ty_bilinear_patch;
 
+TY_INLINE ty_float8 ty_bilinear_patch_at(const ty_bilinear_patch *patch, ty_float8 x, ty_float8 y)
+{
+    return patch->first + patch->down * y + (patch->across + patch->cross_term * y) * x;
+}
+
 typedef struct ty_smoothness {
     int x, y; /* The cell's first corner. */
     bool smooth;

@@ -189,8 +189,7 @@ TY_INLINE bool interpolate(ty_node_buffer *buffer, const ty_segment *segment, in
         if (!patch->smooth || patch->kind != kind_of(segment))
             continue;
         float across = (float)(x - patch->x), down = (float)(y - patch->y);
-        ty_float8 values =
-            patch->first + patch->down * down + (patch->across + patch->cross_term * down) * across;
+        ty_float8 values = ty_bilinear_patch_at(patch, ty_float8_all(across), ty_float8_all(down));
         *integral = ty_node_integral(&values);
         if (length_matches(patch, segment->length, values[TY_INVERSE_LENGTH]) &&
             (segment->path == 1 || ray_matches(buffer, patch, &segment->ray, across, down)))

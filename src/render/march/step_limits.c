@@ -90,14 +90,14 @@ static void add_waiting(ty_step_limits *limits, ty_march_state *march, ty_active
     }
 }
 
-ty_step_limits ty_step_limits_of_media(ty_march_state *march, ty_active_media *waiting,
-                                       ty_range rest)
+void ty_step_limits_of_media(ty_step_limits *limits, ty_march_state *march,
+                             ty_active_media *waiting, ty_range rest)
 {
     ty_active_media *active = &march->active;
     double t = rest.low;
     while (waiting->count > 0 && waiting->items[0]->iterator.along.low <= t)
         begin_next(active, waiting);
-    ty_step_limits limits = {rest.high, .covered = t, .longest = INFINITY, .midpoint = INFINITY};
+    *limits = (ty_step_limits){rest.high, .covered = t, .longest = INFINITY, .midpoint = INFINITY};
     size_t kept = 0;
     for (size_t i = 0; i < active->count; i++) {
         ty_active_medium *own = active->items[i];
@@ -105,12 +105,11 @@ ty_step_limits ty_step_limits_of_media(ty_march_state *march, ty_active_media *w
             continue;
         if (own->iterator.segment.end <= t && !own->is_faint)
             ty_medium_next(&own->iterator, &march->ray, t);
-        add_medium(&limits, march, own, t);
+        add_medium(limits, march, own, t);
         active->items[kept++] = own;
     }
     active->count = kept;
-    add_waiting(&limits, march, waiting, t);
-    return limits;
+    add_waiting(limits, march, waiting, t);
 }
 
 static bool add_beams(ty_step_limits *limits, const ty_march_state *march, double t)

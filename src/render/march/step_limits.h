@@ -17,8 +17,8 @@ typedef struct ty_step_limits {
 
 /* Brings the march's active media up to the start of `rest`, which is what is left of the segment.
  * Those that begin are taken from `waiting`. */
-ty_step_limits ty_step_limits_of_media(ty_march_state *march, ty_active_media *waiting,
-                                       ty_range rest);
+void ty_step_limits_of_media(ty_step_limits *limits, ty_march_state *march,
+                             ty_active_media *waiting, ty_range rest);
 
 /* Returns whether any light or beam shines on the start of the panel. */
 bool ty_step_limits_add_lights(ty_step_limits *limits, const ty_march_state *march, double t);

@@ -36,7 +36,7 @@ static void interpolate(const ty_fog_walk *walk, ty_float8 places, ty_fog_nodes 
         ty_float8 part = places;
         float kept = walk->kept.at[c];
         if (fabsf(1 - kept) > gentle_fall)
-            part = (1 - ty_float8_exp(logf(kept) * places)) / (1 - kept);
+            part = (1 - ty_float8_exp(ty_float8_all(logf(kept)) * places)) / (1 - kept);
         nodes->radiance[c] =
             near->radiance.at[c] + (far->radiance.at[c] - near->radiance.at[c]) * part;
         nodes->transmittance[c] = near->transmittance.at[c] +

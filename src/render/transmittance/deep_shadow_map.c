@@ -10,7 +10,7 @@ enum { FINEST_LEVEL = 12, COARSEST_LEVEL = -60 };
 /* A point in light space, with u and v in root cells, and the finest level that it may read. */
 typedef struct light_space_point {
     double u, v, depth;
-    int16_t face, octave;
+    int face, octave;
     int finest;
 } light_space_point;
 
@@ -62,8 +62,8 @@ TY_INLINE ty_shadow_page_key key_at(const ty_medium *medium, const ty_light_poin
     double scale = power_of_two(level) / TY_PAGE_CELLS;
     return (ty_shadow_page_key){medium->number,
                                 light_point->number,
-                                at->face,
-                                at->octave,
+                                (int16_t)at->face,
+                                (int16_t)at->octave,
                                 level,
                                 (int64_t)floor(at->u * scale),
                                 (int64_t)floor(at->v * scale)};
@@ -165,8 +165,8 @@ static double project_to_cube_face(const ty_medium *medium, const ty_light_point
     const ty_box *bounds = &medium->container->bounds;
     double end = behind ? light_point->position.at[axis] - bounds->low.at[axis]
                         : bounds->high.at[axis] - light_point->position.at[axis];
-    at->face = (int16_t)(2 * axis + behind);
-    at->octave = (int16_t)octave_of(ty_max(ty_min(depth, end), medium->step.panel / 8));
+    at->face = 2 * axis + behind;
+    at->octave = octave_of(ty_max(ty_min(depth, end), medium->step.panel / 8));
     at->depth = depth;
     double scale = power_of_two(at->octave) / ty_max(depth, 1e-100);
     at->u = offset.at[(axis + 1) % 3] * scale;
