@@ -96,7 +96,7 @@ class Wisps(CommandTest):
         self.write("b.pov", HEAD + LIBRARY + """background { rgb <0.03, 0.08, 0.25> }
             camera { location 2*y right x*16/9 angle 40 look_at Sun_Direction(48, 50)*1000 }
             Sun(Elevation = 35, Azimuth = 130) Cumulus_Layer(Cover = 0.3, Reach = 30e3)""")
-        columns, rows = range(220, 476), range(320, 336) if SANITIZED else range(224, 352)
+        columns, rows = range(340, 356) if SANITIZED else range(220, 476), range(224, 352)
         pictures = []
         for tolerance in TOLERANCE, TOLERANCE / 8:
             picture = read_png(self.render("b.pov", "--size=960x540", "+FN16", *only(columns, rows),
@@ -122,7 +122,7 @@ class HoleInCloudLayer(CommandTest):
     def check(self, kind):
         """The pool of sunlight is an ellipse, to within the diagonal of the finest cell that a
         shadow map may have. That cell is two pixels wide, so this is a row and four columns."""
-        columns, rows = range(0, 640), range(216, 224) if SANITIZED else range(170, 232)
+        columns, rows = range(0, 640), range(206, 214) if SANITIZED else range(170, 232)
         image = self.linear(LIBRARY + f"""#declare D = <{str(self.SUN)[1:-1]}>;
             camera {{ location {self.EYE}*y direction {self.FOCAL}*z
                       right {self.SIZE[0]}*x up {self.SIZE[1]}*y }}

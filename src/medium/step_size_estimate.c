@@ -30,7 +30,7 @@ static const double longest_steps = 0.7;
 static const double least_roughness = 0.01;
 
 /* A ray through an irregular density crosses this many cells of noise, or this many voxels. */
-static const double fewest_noise_cells = 2, fewest_voxels = 128;
+static const double fewest_noise_cells = 2, fewest_voxels = 64;
 
 /* What lies between two edge steps may change a pixel by this many tolerances. In noise it is a
  * wisp, which few rays meet. Otherwise it is a corner, and missing it leaves a long, hard edge. */

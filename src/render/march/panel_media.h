@@ -71,7 +71,7 @@ TY_INLINE void ty_panel_refine_edge(const ty_panel_media *panel, const ty_march_
     double step = ty_range_width(panel->along) / TY_LANES;
     double wanted =
         step / own->iterator.segment.edge_step * sqrtf(ty_rgb_peak(march->integral.transmittance));
-    int aside = (int)ty_min(wanted / 2 + 0.25, TY_EDGE_SAMPLES / 2), count = 2 * aside + 1;
+    int aside = (int)(ty_min(wanted + 0.5, TY_EDGE_SAMPLES) / 2), count = 2 * aside + 1;
     if (filled == (1u << TY_LANES) - 1 || aside == 0)
         return;
     for (int i = -aside; i <= aside; i++) {

@@ -44,8 +44,8 @@ static void interpolate(const ty_fog_walk *walk, ty_float8 places, ty_fog_nodes 
     }
 }
 
-/* Makes that the piece, and returns how far the fog is from an exponential in its middle. It is
- * infinite if the fog falls too steeply. The fog at the start must be known. */
+/* Moves the walk to a piece whose `near` fog is known. Returns how far the fog is from an
+ * exponential in its middle, or INFINITY if it falls too steeply. */
 static float measure_piece(ty_fog_walk *walk, ty_range along)
 {
     walk->along = along;

@@ -25,7 +25,7 @@ typedef struct packet {
     ty_float8 enter, exit; /* Of the container, where the ray is now or comes next. */
     ty_float8 clear_until; /* The ray is in empty space up to here; INFINITY once it has ended. */
     ty_float8 cell_end;    /* Where it leaves the last cell of the grid that it looked up. */
-    ty_float8 lengths;     /* Of the current step. */
+    ty_float8 lengths;     /* Of the current step; 0 for a ray that does not move. */
 } packet;
 
 typedef struct builder {
@@ -110,9 +110,8 @@ static void add_to_batch(const builder *b, batch *r, size_t ray, double depth)
     r->rays[r->count++] = (uint8_t)ray;
 }
 
-/* Sets the lengths of a step for the packet whose first ray is given, and adds the rays whose
- * density is to be read to the batch. Those beyond the optical depth `deepest` keep the last one.
- */
+/* Sets the lengths of a step for the packet whose first ray is given, and adds its moving rays to
+ * the batch. Those beyond the optical depth `deepest` keep their last density instead. */
 static void plan_step(builder *b, size_t first, ty_range step, float deepest, batch *sampled)
 {
     packet *p = &b->packets[first / TY_LANES];
@@ -187,6 +186,17 @@ static bool advance(builder *b, ty_range step)
     return changed;
 }
 
+/* A page keeps the channels of each ray together. */
+static void store_packet(const packet *p, size_t channels, float *values)
+{
+    if (channels == 1) {
+        memcpy(values, p->sums, sizeof p->sums[0]);
+        return;
+    }
+    for (size_t i = 0; i < TY_LANES * channels; i++)
+        values[i] = p->sums[i % 3][i / 3];
+}
+
 static void store_slice(builder *b, bool changed)
 {
     ty_arena *scratch = b->rays.thread->scratch;
@@ -195,14 +205,9 @@ static void store_slice(builder *b, bool changed)
         while (b->values.count + PADDED_RAYS * channels > b->values.capacity)
             b->values.items =
                 ty_arena_grow(scratch, b->values.items, &b->values.capacity, sizeof(float));
-        float *values = b->values.items + b->values.count;
-        for (const packet *p = b->packets; p < b->packets + PACKETS;
-             p++, values += TY_LANES * channels)
-            if (channels == 1)
-                memcpy(values, p->sums, sizeof p->sums[0]);
-            else
-                for (size_t i = 0; i < TY_LANES * 3; i++)
-                    values[i] = p->sums[i % 3][i / 3];
+        for (size_t k = 0; k < PACKETS; k++)
+            store_packet(&b->packets[k], channels,
+                         b->values.items + b->values.count + k * TY_LANES * channels);
         b->values.count += b->slice_size;
     }
     TY_PUSH(scratch, b->starts) = (uint32_t)(b->values.count - b->slice_size);

@@ -88,8 +88,9 @@ static void a_cut_corner_is_seen(void **state)
     for (int column = 740; column < 819; column++) {
         double inside = sqrt(2) - (column - 480) / 240.0;
         ty_segment segment = rig_segment(r, column, 270);
-        ty_segment_radiance want = {ty_rgb_all((float)(4 * inside * inside / sqrt(2))), ty_rgb_all(1)};
-assert_true(integral_distance(rig_march(r, &segment), want) < TY_DEFAULT_TOLERANCE);
+        ty_segment_radiance want = {ty_rgb_all((float)(4 * inside * inside / sqrt(2))),
+                                    ty_rgb_all(1)};
+        assert_true(integral_distance(rig_march(r, &segment), want) < TY_DEFAULT_TOLERANCE);
     }
     rig_close(r);
 }
