@@ -54,6 +54,15 @@ static inline ty_vec3 ty_box_centre(ty_box box)
     return ty_scale(ty_add(box.low, box.high), 0.5);
 }
 
+/* The range of the dot products of a box's points with an axis. */
+static inline ty_range ty_box_along(const ty_box *box, ty_vec3 axis)
+{
+    ty_vec3 half = ty_scale(ty_box_size(*box), 0.5);
+    double middle = ty_dot(axis, ty_box_centre(*box));
+    double radius = fabs(axis.x) * half.x + fabs(axis.y) * half.y + fabs(axis.z) * half.z;
+    return (ty_range){middle - radius, middle + radius};
+}
+
 /* Bits 0 to 2 of `index` choose the high side in x, y and z. */
 static inline ty_vec3 ty_box_corner(ty_box box, int index)
 {

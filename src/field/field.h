@@ -93,6 +93,14 @@ typedef struct ty_points {
     size_t count;
 } ty_points;
 
+/* Repeats the last of `count` points, of which there is at least one, until they make a batch. */
+static inline ty_points ty_points_padded(double *x, double *y, double *z, size_t count)
+{
+    for (; count % TY_BATCH_STEP != 0; count++)
+        x[count] = x[count - 1], y[count] = y[count - 1], z[count] = z[count - 1];
+    return (ty_points){x, y, z, count};
+}
+
 /* Writes `count` values to the array of each channel. Every instruction set gives the same bits. */
 void ty_field_batch(const ty_field *field, const ty_points *points, float *const *channels);
 

@@ -90,7 +90,7 @@ TY_INLINE void ty_medium_density(const ty_medium *medium, const ty_nodes *nodes,
 TY_INLINE unsigned ty_medium_filled(const ty_medium *medium, const ty_float8 values[3])
 {
     ty_float8 sum = ty_float8_abs(values[0]) + ty_float8_abs(values[1]) + ty_float8_abs(values[2]);
-    return ty_float8_nonzero(ty_float8_max(sum - medium->negligible, ty_float8_all(0)));
+    return ty_mask_bits(sum > medium->negligible);
 }
 
 /* Sure bounds on the density over a finite part of a ray or over a box, joined over its channels.

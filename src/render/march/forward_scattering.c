@@ -8,8 +8,7 @@ static ty_rgb through_fog(const ty_march_state *march, ty_rgb radiance, double d
     const ty_scene *graph = march->thread->marcher->scene->graph;
     if (!march->query->in_fog || !ty_scene_has_fog(graph))
         return radiance;
-    ty_segment_radiance fog = ty_fog_along(graph, march->query->segment, distance, NULL);
-    return ty_rgb_add(fog.radiance, ty_rgb_mul(fog.transmittance, radiance));
+    return ty_seen_through(ty_fog_along(graph, march->query->segment, distance, NULL), radiance);
 }
 
 /* The medium with a forward peak that is nearest to a distance, from this side of it; or NULL. */

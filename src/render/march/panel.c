@@ -97,8 +97,7 @@ static ty_float8 boundary_layer_light(const work *w, const ty_float8 tau[3])
     ty_float8 outer = {tau[0][0], tau[1][0], tau[2][0], 0, tau[0][7], tau[1][7], tau[2][7]};
     ty_float8 inner = {tau[0][1], tau[1][1], tau[2][1], 0, tau[0][6], tau[1][6], tau[2][6]};
     ty_float8 fall = (inner - outer) * reach;
-    if (!ty_float8_nonzero(ty_float8_max(fall - 1, ty_float8_all(0))) ||
-        (w->media.scattering & outer_pairs) != outer_pairs)
+    if (!ty_mask_bits(fall > 1) || (w->media.scattering & outer_pairs) != outer_pairs)
         return ty_float8_all(0);
     ty_float8 more =
         ty_float8_exp(ty_float8_min(fall - outer, ty_float8_all(0))) - ty_float8_exp(-outer);
@@ -107,7 +106,7 @@ static ty_float8 boundary_layer_light(const work *w, const ty_float8 tau[3])
 
 static float gap_part(const work *w, const ty_optical_depths *depths)
 {
-    bool dark = !ty_float8_nonzero(ty_float8_max(dark_depth - depths->tau[0], ty_float8_all(0)));
+    bool dark = !ty_mask_bits(depths->tau[0] < dark_depth);
     return dark && !w->rule->midpoint && w->march->lights.high_frequency_shadow ? shadow_gap : 0;
 }
 

@@ -47,6 +47,6 @@ ty_rgba ty_solver_thread_radiance(const ty_solver_thread *thread, const ty_ray *
     ty_segment_radiance all = ty_scene_has_fog(thread->tracer->scene->graph)
                                   ? ty_indirect_media_march_in_fog(thread->media, &segment)
                                   : media;
-    ty_rgb radiance = ty_rgb_add(all.radiance, ty_rgb_mul(all.transmittance, hit.radiance));
+    ty_rgb radiance = ty_seen_through(all, hit.radiance);
     return ty_rgba_with_transparency(ty_rgba_of(&radiance), ty_rgb_grey(media.radiance));
 }

@@ -34,7 +34,8 @@ static void interpolate(const ty_fog_walk *walk, ty_float8 places, ty_fog_nodes 
     const ty_segment_radiance *near = &walk->near, *far = &walk->far;
     for (int c = 0; c < 3; c++) {
         ty_float8 part = places;
-        float kept = walk->kept.at[c];
+        float start = near->transmittance.at[c];
+        float kept = start > 0 ? fmaxf(far->transmittance.at[c] / start, 0) : 1;
         if (fabsf(1 - kept) > gentle_fall)
             part = (1 - ty_float8_exp(ty_float8_all(logf(kept)) * places)) / (1 - kept);
         nodes->radiance[c] =
@@ -54,7 +55,6 @@ static float measure_piece(ty_fog_walk *walk, ty_range along)
         float near = walk->near.transmittance.at[c], far = walk->far.transmittance.at[c];
         if (near > faint && far < steepest_fall * near)
             return INFINITY;
-        walk->kept.at[c] = near > 0 ? fmaxf(far / near, 0) : 1;
     }
     ty_segment_radiance middle =
         ty_fog_along(walk->graph, walk->segment, ty_range_middle(along), NULL);

@@ -27,7 +27,6 @@ typedef struct ty_fog_walk {
     const ty_segment *segment;
     ty_range along;
     ty_segment_radiance near, far;
-    ty_rgb kept;    /* The far transmittance over the near one. */
     bool is_smooth; /* Whether the fog falls exponentially between them. */
 } ty_fog_walk;
 

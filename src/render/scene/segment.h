@@ -12,11 +12,15 @@ typedef struct ty_segment_radiance {
     ty_rgb radiance, transmittance;
 } ty_segment_radiance;
 
+static inline ty_rgb ty_seen_through(ty_segment_radiance media, ty_rgb behind)
+{
+    return ty_rgb_add(media.radiance, ty_rgb_mul(media.transmittance, behind));
+}
+
 static inline ty_segment_radiance ty_in_front_of(ty_segment_radiance near, ty_segment_radiance far)
 {
-    return (ty_segment_radiance){
-        ty_rgb_add(near.radiance, ty_rgb_mul(near.transmittance, far.radiance)),
-        ty_rgb_mul(near.transmittance, far.transmittance)};
+    return (ty_segment_radiance){ty_seen_through(near, far.radiance),
+                                 ty_rgb_mul(near.transmittance, far.transmittance)};
 }
 
 /* The transmittance from a light to a point. `direct` is the unscattered light, and `forward` the

@@ -60,19 +60,11 @@ static void find_frustum(builder *b)
     b->frustum[5] = (ty_halfspace){ty_negate(axis), -start - b->depths.low};
 }
 
-static ty_range box_along(const ty_box *box, ty_vec3 axis)
-{
-    ty_vec3 half = ty_scale(ty_box_size(*box), 0.5);
-    double middle = ty_dot(axis, ty_box_centre(*box));
-    double radius = fabs(axis.x) * half.x + fabs(axis.y) * half.y + fabs(axis.z) * half.z;
-    return (ty_range){middle - radius, middle + radius};
-}
-
 static bool frustum_meets(void *context, const ty_box *box)
 {
     const builder *b = context;
     for (size_t i = 0; i < TY_COUNT(b->frustum); i++)
-        if (!(box_along(box, b->frustum[i].normal).low <= b->frustum[i].offset))
+        if (!(ty_box_along(box, b->frustum[i].normal).low <= b->frustum[i].offset))
             return false;
     return true;
 }
@@ -92,7 +84,7 @@ static ty_range sliced_depths(const builder *b)
     ty_vec3 axis = depth_axis(b);
     ty_range occupied = {INFINITY, -INFINITY};
     for (size_t i = 0; i < b->containers.count; i++)
-        occupied = ty_range_join(occupied, box_along(&b->containers.items[i]->bounds, axis));
+        occupied = ty_range_join(occupied, ty_box_along(&b->containers.items[i]->bounds, axis));
     double start = ty_dot(axis, b->rays.rays->ray.origin), least = b->depths.low;
     if (!b->rays.light_point->light->directional && b->depths.high > b->rays.medium->step.panel / 4)
         least = b->depths.high / 2;
@@ -125,16 +117,10 @@ static void deposit(builder *b, const piece *part, ty_rgb sigma)
 
 static void sample_pieces(builder *b, const ty_medium *medium)
 {
-    size_t padded = b->piece_count;
-    for (; padded % TY_BATCH_STEP != 0; padded++) {
-        b->x[padded] = b->x[padded - 1];
-        b->y[padded] = b->y[padded - 1];
-        b->z[padded] = b->z[padded - 1];
-    }
+    ty_points points = ty_points_padded(b->x, b->y, b->z, b->piece_count);
     float values[3][BATCH];
-    ty_field_batch(medium->field, &(ty_points){b->x, b->y, b->z, padded},
-                   (float *[]){values[0], values[1], values[2]});
-    b->rays.thread->counts.page_samples += padded;
+    ty_field_batch(medium->field, &points, (float *[]){values[0], values[1], values[2]});
+    b->rays.thread->counts.page_samples += points.count;
     size_t step = medium->channels > 1;
     for (size_t i = 0; i < b->piece_count; i++) {
         ty_rgb density = ty_rgb_of(values[0][i], values[step][i], values[2 * step][i]);

@@ -71,13 +71,9 @@ static bool has_boundary(const ty_container *container)
 static bool plane_meets(void *context, const ty_box *box)
 {
     const shadow_plane *plane = context;
-    ty_vec3 centre = ty_box_centre(*box), half = ty_scale(ty_box_size(*box), 0.5);
-    for (size_t i = 0; i < TY_COUNT(plane->edges); i++) {
-        ty_vec3 n = plane->edges[i].normal;
-        double radius = fabs(n.x) * half.x + fabs(n.y) * half.y + fabs(n.z) * half.z;
-        if (ty_dot(n, centre) - radius > plane->edges[i].offset)
+    for (size_t i = 0; i < TY_COUNT(plane->edges); i++)
+        if (ty_box_along(box, plane->edges[i].normal).low > plane->edges[i].offset)
             return false;
-    }
     return !ty_box_is_empty(ty_box_overlap(*box, plane->bounds));
 }
 

@@ -148,9 +148,7 @@ static void plan_step(builder *b, size_t first, ty_range step, float deepest, ba
 static void sample_densities(builder *b, batch *r)
 {
     float values[3][PADDED_RAYS];
-    ty_points points = {r->x, r->y, r->z, r->count};
-    for (size_t k = r->count; k % TY_BATCH_STEP != 0; k = ++points.count)
-        r->x[k] = r->x[k - 1], r->y[k] = r->y[k - 1], r->z[k] = r->z[k - 1];
+    ty_points points = ty_points_padded(r->x, r->y, r->z, r->count);
     ty_field_batch(b->rays.medium->field, &points, (float *[]){values[0], values[1], values[2]});
     b->rays.thread->counts.page_samples += points.count;
     for (int c = 0; c < b->rays.medium->channels; c++)
