@@ -67,6 +67,8 @@ include src/render/pixel/local.mk
 include src/render/visibility/local.mk
 include src/render/transmittance/local.mk
 include src/render/march/local.mk
+include src/render/sampling/local.mk
+include src/render/walk/local.mk
 include src/render/multiscatter/local.mk
 include src/render/indirect/local.mk
 include src/render/path/local.mk

@@ -171,6 +171,7 @@ static void print_stat(FILE *out, const ty_stat *stat, bool starts_pass)
     switch (stat->unit) {
     case TY_STAT_SECONDS: fprintf(out, " %12.4f s\n", stat->value); break;
     case TY_STAT_COUNT: fprintf(out, " %12.0f\n", stat->value); break;
+    case TY_STAT_ERROR: fprintf(out, " %12.2g\n", stat->value); break;
     case TY_STAT_BYTES: fprintf(out, " %12.2f MiB\n", stat->value / (1 << 20)); break;
     }
 }

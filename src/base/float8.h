@@ -137,6 +137,19 @@ TY_INLINE ty_int32x8 ty_float8_split(ty_float8 *a)
     return whole;
 }
 
+/* Lane i of the result is lane at[i] of `a`. */
+TY_INLINE ty_float8 ty_float8_permute(ty_float8 a, ty_int32x8 at)
+{
+#ifdef __AVX2__
+    return _mm256_permutevar8x32_ps(a, (__m256i)at);
+#else
+    ty_float8 result;
+    for (int i = 0; i < TY_LANES; i++)
+        result[i] = a[at[i] & (TY_LANES - 1)];
+    return result;
+#endif
+}
+
 /* Interpolates from values[at] to values[at + 1] in the first `count` lanes, which is 1 or 8. */
 TY_INLINE ty_float8 ty_float8_between(const float *values, ty_int32x8 at, ty_float8 part, int count)
 {

@@ -56,6 +56,17 @@ static inline float ty_rgba_grey(ty_rgba rgba)
     return ty_rgb_grey(ty_rgba_rgb(rgba));
 }
 
+static inline ty_rgba ty_rgba_abs(ty_rgba rgba)
+{
+    typedef int bits __attribute__((vector_size(sizeof(ty_rgba))));
+    return (ty_rgba)((bits)rgba & 0x7fffffff);
+}
+
+static inline ty_rgba ty_rgba_lerp(ty_rgba a, ty_rgba b, float part)
+{
+    return a + (b - a) * part;
+}
+
 /* The L1 norm of all four lanes. */
 static inline float ty_rgba_norm(ty_rgba rgba)
 {

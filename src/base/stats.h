@@ -4,7 +4,12 @@
 
 #include "base/arena.h"
 
-typedef enum ty_stat_unit { TY_STAT_SECONDS, TY_STAT_COUNT, TY_STAT_BYTES } ty_stat_unit;
+typedef enum ty_stat_unit {
+    TY_STAT_SECONDS,
+    TY_STAT_COUNT,
+    TY_STAT_BYTES,
+    TY_STAT_ERROR
+} ty_stat_unit;
 
 /* Both names must outlive the table. */
 typedef struct ty_stat {

@@ -150,14 +150,24 @@ static inline ty_vec3 ty_ray_at(const ty_ray *ray, double t)
     return ty_step(ray->origin, ray->direction, t);
 }
 
-/* The unit vector with the cosine `mu` to `axis`, and a part of a full turn about it. */
+/* The unit vector with the cosine `mu` to the unit vector `axis`, and a part of a full turn about
+ * it. The basis is that of Duff and others (2017). A polynomial gives the tangent of a quarter of
+ * the angle to 1e-4, and from it follow a sine and a cosine whose squares add up to 1. */
 static inline ty_vec3 ty_direction_about(ty_vec3 axis, double mu, double turn)
 {
-    float angle = (float)(2 * TY_PI * turn);
-    double sine = sqrt(ty_max(1 - mu * mu, 0));
-    ty_vec3 first = ty_perpendicular(axis), second = ty_cross(axis, first);
-    return ty_unit(ty_step(ty_step(ty_scale(axis, mu), first, sine * cosf(angle)), second,
-                           sine * sinf(angle)));
+    double x = 2 * turn - 1, xx = x * x;
+    double tangent = x * (0.7853982 + xx * (0.1626176 + xx * (0.0342492 + xx * 0.0177351)));
+    double tt = tangent * tangent, half_sine = 2 * tangent, half_cosine = 1 - tt;
+    double scale = sqrt(ty_max(1 - mu * mu, 0)) / ((1 + tt) * (1 + tt));
+    double across = scale * (half_cosine * half_cosine - half_sine * half_sine);
+    double down = scale * 2 * half_sine * half_cosine;
+    double sign = copysign(1, axis.z), a = -1 / (sign + axis.z), b = axis.x * axis.y * a;
+    ty_vec3 first = ty_vec(1 + sign * axis.x * axis.x * a, sign * b, -sign * axis.x);
+    ty_vec3 second = ty_vec(b, sign + axis.y * axis.y * a, -axis.y);
+    ty_vec3 result = ty_step(ty_step(ty_scale(axis, mu), first, across), second, down);
+
+    /* One step of Newton's method keeps rounding errors from growing along a walk. */
+    return ty_scale(result, (3 - ty_dot(result, result)) / 2);
 }
 
 #endif

@@ -28,7 +28,7 @@ ty_atmospheres ty_atmospheres_find(ty_arena *arena, ty_medium_list media,
 const ty_atmosphere *ty_atmosphere_about(const ty_atmospheres *atmospheres, ty_vec3 centre,
                                          double radius);
 
-/* The radii between which a medium with a radial profile holds anything. */
+/* The radii between which one of its shells holds anything. */
 ty_range ty_shell_radii(const ty_medium *medium);
 
 /* The distance to the first opaque surface that scattered light meets within `reach`, or INFINITY.

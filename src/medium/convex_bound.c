@@ -134,3 +134,43 @@ double ty_convex_radius(const ty_convex *convex, const ty_transform *frame)
     }
     return deviation < sphere_tolerance ? radius : 0;
 }
+
+bool ty_convex_sphere(const ty_convex *convex, ty_sphere_bound *sphere)
+{
+    ty_transform frame = ty_transform_translate(convex->quadrics[0].centre);
+    *sphere = (ty_sphere_bound){convex->quadrics[0].centre, ty_convex_radius(convex, &frame)};
+    return sphere->radius > 0;
+}
+
+/* Over a distance d, the form changes by no more than |gradient| d + curvature d^2. */
+static double quadric_clearance(const ty_quadric_form *quadric, ty_vec3 point)
+{
+    ty_vec3 offset = ty_sub(point, quadric->centre),
+            half_gradient = ty_matrix_point(&quadric->square, offset);
+    double value =
+        fabs(ty_dot(ty_add(half_gradient, quadric->square.offset), offset) + quadric->constant);
+    double slope = ty_length(half_gradient), curvature = 0;
+    for (int i = 0; i < 3; i++) {
+        ty_vec3 row = quadric->square.row[i];
+        curvature = ty_max(curvature, fabs(row.x) + fabs(row.y) + fabs(row.z));
+    }
+    return value / (slope + sqrt(slope * slope + curvature * value));
+}
+
+static double clearance_of(const ty_convex *convex, ty_vec3 point)
+{
+    double least = INFINITY;
+    for (const ty_halfspace *side = convex->sides; side < convex->sides + convex->side_count;
+         side++)
+        least = ty_min(least,
+                       fabs(side->offset - ty_dot(side->normal, point)) / ty_length(side->normal));
+    for (size_t i = 0; i < convex->quadric_count; i++)
+        least = ty_min(least, quadric_clearance(&convex->quadrics[i], point));
+    return least;
+}
+
+double ty_convex_bound_clearance(const ty_convex_bound *bound, ty_vec3 point)
+{
+    return ty_min(clearance_of(&bound->body, point),
+                  bound->hole ? clearance_of(bound->hole, point) : INFINITY);
+}

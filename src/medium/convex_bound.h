@@ -39,4 +39,15 @@ ty_matrix ty_ellipsoid_of_box(ty_box box);
 /* The radius of `convex` if it is a sphere about the origin in the frame's local space; else 0. */
 double ty_convex_radius(const ty_convex *convex, const ty_transform *frame);
 
+/* A point is at least this far from the surface of the body, and from that of the hole. */
+double ty_convex_bound_clearance(const ty_convex_bound *bound, ty_vec3 point);
+
+typedef struct ty_sphere_bound {
+    ty_vec3 centre;
+    double radius;
+} ty_sphere_bound;
+
+/* Returns false unless `convex` is a sphere in the world. */
+bool ty_convex_sphere(const ty_convex *convex, ty_sphere_bound *sphere);
+
 #endif

@@ -45,7 +45,8 @@ typedef struct ty_medium {
     ty_orders orders;
     int octaves; /* 0 unless the orders are octaves. */
     bool attenuates, scatters, ignores_photons;
-    ty_delta_scaling delta; /* The same medium with its forward peak taken out. */
+    ty_delta_scaling delta;
+    ty_rgb multiple; /* The part of sigma_s that light may go on from, to scatter again. */
 
     /* The density. One that is a function of height or radius has a profile. Any other is bounded
      * in a grid, and has its step size measured. */

@@ -104,13 +104,14 @@ static ty_rgb compile_density(const builder *b, ty_medium *medium,
     return factor;
 }
 
-static ty_delta_scaling delta_scaling_of(const ty_medium *medium)
+static void find_multiple_scattering(ty_medium *medium)
 {
-    ty_rgb again = ty_rgb_all(0);
     for (int c = 0; c < 3 && medium->orders != TY_ORDERS_ONE; c++)
-        again.at[c] = (float)ty_clamp(medium->sigma_s.at[c], 0, ty_max(medium->sigma_t.at[c], 0));
-    return ty_delta_scaling_of(&medium->phase, medium->sigma_t, again,
-                               medium->orders == TY_ORDERS_ALL && ty_rgb_peak(again) > 0);
+        medium->multiple.at[c] =
+            (float)ty_clamp(medium->sigma_s.at[c], 0, ty_max(medium->sigma_t.at[c], 0));
+    medium->delta =
+        ty_delta_scaling_of(&medium->phase, medium->sigma_t, medium->multiple,
+                            medium->orders == TY_ORDERS_ALL && ty_rgb_peak(medium->multiple) > 0);
 }
 
 /* Estimates how much the medium shows, under lights and ambient light of this brightness. */
@@ -152,7 +153,7 @@ static ty_medium make_medium(const builder *b, const ty_container *container,
     medium.attenuates = ty_rgb_peak(medium.sigma_t) > 0;
     medium.scatters =
         ty_rgb_peak(medium.sigma_s) > 0 && (brightness > 0 || orders == TY_ORDERS_ALL);
-    medium.delta = delta_scaling_of(&medium);
+    find_multiple_scattering(&medium);
     float ambient = orders == TY_ORDERS_ONE ? 0 : fmaxf(brightness / 2, b->media->sampling.darkest);
     estimate_visibility(&medium, brightness, ambient);
     return medium;

@@ -56,8 +56,7 @@ static const thread_state *thread_state_of(job *self, ty_worker *worker)
             own->marched = ty_camera_media_create(march_thread);
             own->tracer->media = ty_camera_media_hooks(own->marched);
         }
-        own->tracer->skylight =
-            ty_skylight_for_tracer(&worker->persistent, self->skylight, march_thread);
+        own->tracer->skylight = ty_skylight_for_tracer(self->skylight, worker);
         own->tracer->indirect = ty_indirect_for_tracer(&self->indirect, worker, march_thread);
     }
     return own;
@@ -189,8 +188,8 @@ static void prepare_media(job *self)
         return;
     }
     self->pool->pass = "multiscatter";
-    ty_multiscatter_solve(self->arena, self->marcher, self->pool);
-    self->skylight = ty_skylight_solve(self->arena, self->marcher, self->pool);
+    const ty_radiance_cache *cache = ty_multiscatter_solve(self->arena, self->marcher, self->pool);
+    self->skylight = ty_skylight_solve(self->arena, cache, self->pool);
 }
 
 static void run_passes(void *context)

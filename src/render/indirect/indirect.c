@@ -50,8 +50,7 @@ static ty_tracer *tracer_of(const ty_indirect *self, ty_worker *worker)
         ty_indirect_media media = {march_thread, .need = need_of(self)};
         if (march_thread)
             (*tracer)->media = ty_indirect_media_hooks(TY_CLONE(&worker->persistent, &media));
-        (*tracer)->skylight =
-            ty_skylight_for_tracer(&worker->persistent, self->skylight, march_thread);
+        (*tracer)->skylight = ty_skylight_for_tracer(self->skylight, worker);
     }
     return *tracer;
 }

@@ -6,6 +6,7 @@
 
 #include "render/indirect/populate.h"
 #include "render/indirect/skylight.h"
+#include "render/march/state.h"
 
 typedef struct ty_indirect ty_indirect;
 

@@ -1,6 +1,5 @@
 core_sources += \
 	src/render/indirect/beam_grid.c src/render/indirect/beam_grid.h \
-	src/render/indirect/direction_bin.c src/render/indirect/direction_bin.h \
 	src/render/indirect/indirect.c src/render/indirect/indirect.h \
 	src/render/indirect/irradiance_cache.c src/render/indirect/irradiance_cache.h \
 	src/render/indirect/photon_map.c src/render/indirect/photon_map.h \
@@ -10,8 +9,6 @@ core_sources += \
 	src/render/indirect/projection_map.c src/render/indirect/projection_map.h \
 	src/render/indirect/radiosity.c \
 	src/render/indirect/record_irradiance.c src/render/indirect/record_irradiance.h \
-	src/render/indirect/sky_irradiance.c src/render/indirect/sky_irradiance.h \
-	src/render/indirect/sky_probe.c src/render/indirect/sky_probe.h \
 	src/render/indirect/skylight.c src/render/indirect/skylight.h \
 	src/render/indirect/subsurface.c \
 	src/render/indirect/tracer_indirect.c src/render/indirect/tracer_indirect.h

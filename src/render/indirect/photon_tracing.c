@@ -236,9 +236,9 @@ void ty_photon_trace(const ty_photon_tracer *thread, const ty_photon_pass *pass,
         s.width = sqrtf(emitted->area) * (s.light->directional ? 1 : hit.distance);
         if (s.march_thread &&
             s.march_thread->marcher->transmittance->media_lights[emitted->light].has_occluders) {
-            ty_light_transmittance in_media = ty_transmittance_to_point(
-                s.march_thread->transmittance, emitted->light, point, TY_PIXEL_FOOTPRINT);
-            throughput *= ty_rgba_of(&in_media.direct) + ty_rgba_of(&in_media.forward);
+            ty_rgb in_media = ty_transmittance_to_point(s.march_thread->transmittance,
+                                                        emitted->light, point, TY_PIXEL_FOOTPRINT);
+            throughput *= ty_rgba_of(&in_media);
         }
         if (!ty_rgba_is_black(s.color * throughput))
             scatter_at_surface(&s, &state, &hit, throughput, 0);

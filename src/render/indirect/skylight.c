@@ -1,95 +1,130 @@
 #include "render/indirect/skylight.h"
 
 #include "render/indirect/populate.h"
-#include "render/indirect/sky_probe.h"
 
-/* The rays for a record, for a cache miss and for a hit of an indirect ray, at the default
- * tolerance. */
-enum { RECORD_RAYS = 128, MISS_RAYS = 24, INDIRECT_RAYS = 2 };
+/* The directions over the whole sphere for a record and for a cache miss, at the default tolerance.
+ * A hit of an indirect ray takes a few of the latter at random. */
+enum { RECORD_RAYS = 384, MISS_RAYS = 64, INDIRECT_STRIDE = 16 };
+
+/* A record whose light comes along fewer than this part of its rays, as through a window, is found
+ * again with this many times as many. */
+static const double sheltered = 0.1, sheltered_rays = 12;
 
 /* Record spacings are stated for a picture this wide. They scale with it, so that larger pictures
  * need no more records. */
 static const double usual_pixels = 1280;
 
-/* A record's radius, as a multiple of the harmonic mean distance. */
-static const double probe_reach = 0.7, record_reach = 0.3;
+/* A record's radius, as a multiple of the harmonic mean distance to what hides its light. */
+static const double record_reach = 0.3;
+
+typedef struct ray_set {
+    ty_environment_ray *rays;
+    size_t count;
+} ray_set;
 
 struct ty_skylight {
-    ty_irradiance_cache probes, records;
+    const ty_radiance_cache *cache;
+    ty_irradiance_cache records;
     double fineness;
+    ray_set for_records, for_sheltered, for_misses;
 };
 
-typedef struct thread_state {
-    ty_tracer *tracer;
-    ty_march_thread *march_thread;
-    ty_froxel_column column;
-} thread_state;
+typedef struct estimate {
+    ty_irradiance light;
+    double distance; /* The harmonic mean, weighted by the light that is hidden. */
+    double rays;     /* The number of equal rays that would be as noisy. */
+} estimate;
 
-typedef struct solver {
-    const ty_marcher *marcher;
-    ty_skylight *skylight;
-    thread_state *thread_states; /* For each worker. */
-} solver;
-
-static thread_state *thread_state_of(const solver *s, ty_worker *worker)
+/* Takes every `stride`th ray of the set, from `first` on. */
+static estimate estimate_at(const ty_skylight *skylight, ty_walker *walker, const ty_ray *leaving,
+                            ray_set set, size_t first, size_t stride)
 {
-    thread_state *own = &s->thread_states[worker->index];
-    if (!own->tracer) {
-        own->tracer = ty_tracer_create(&worker->persistent, s->marcher->scene);
-        own->march_thread = ty_march_thread_of(s->marcher, worker);
+    const ty_environment *environment = &skylight->cache->environment;
+    estimate found = {0};
+    double seen = 0, squares = 0, hidden = 0, hiding = 0;
+    for (size_t i = first; i < set.count; i += stride) {
+        ty_ray ray = {leaving->origin, set.rays[i].direction};
+        double cosine = ty_dot(ray.direction, leaving->direction);
+        if (cosine <= 0)
+            continue;
+        ty_outlook outlook = ty_outlook_along(walker, &ray);
+        float share = 4 * set.rays[i].share * (float)stride;
+        ty_rgba light = ty_environment_radiance(environment, ray.direction, outlook) * share;
+        for (int axis = 0; axis < 3; axis++)
+            found.light.along[axis] += light * (float)ray.direction.at[axis];
+        seen += ty_rgba_grey(light) * cosine;
+        squares += pow(ty_rgba_grey(light) * cosine, 2);
+        if (isinf(outlook.distance))
+            continue;
+        ty_rgba open =
+            ty_environment_radiance(environment, ray.direction, (ty_outlook){INFINITY, 1});
+        double lost = ty_max(ty_rgba_grey(open * share - light), ty_rgba_grey(light)) * cosine;
+        hidden += lost;
+        hiding += lost / outlook.distance;
     }
-    return own;
+
+    /* In a room, far more is hidden than could ever come into view. */
+    found.distance = hiding > 0 ? ty_max(seen, hidden / 2) / hiding : INFINITY;
+    found.rays = seen * seen / squares;
+    return found;
 }
 
-static double fill_probe(void *context, ty_record_request *request, ty_worker *worker)
+static ty_walker *walker_of(const ty_skylight *skylight, ty_worker *worker)
 {
-    const solver *s = context;
-    thread_state *own = thread_state_of(s, worker);
-    ty_sky_probe *probe = request->record.light = TY_NEW(own->tracer->arena, ty_sky_probe);
-    ty_sky_probe_fill(probe, own->march_thread, &own->column, request->record.point);
-    return ty_sky_probe_distance(probe, request->leaving.direction) * probe_reach /
-           s->skylight->fineness;
+    return ty_walker_of(skylight->cache->walkers, skylight->cache->walk_scene, worker);
 }
 
 static double fill_record(void *context, ty_record_request *request, ty_worker *worker)
 {
-    const solver *s = context;
-    double fineness = s->skylight->fineness;
-    thread_state *own = thread_state_of(s, worker);
-    ty_sky_irradiance_record estimate =
-        ty_sky_irradiance_estimate(own->tracer, own->march_thread, &s->skylight->probes,
-                                   &request->leaving, (int)(RECORD_RAYS * fineness * fineness));
-    request->record.light = TY_CLONE(&worker->persistent, &estimate);
+    const ty_skylight *skylight = context;
+    estimate found = estimate_at(skylight, walker_of(skylight, worker), &request->leaving,
+                                 skylight->for_records, 0, 1);
+    if (found.rays < sheltered * (double)skylight->for_records.count / 2)
+        found = estimate_at(skylight, walker_of(skylight, worker), &request->leaving,
+                            skylight->for_sheltered, 0, 1);
+    request->record.light = TY_CLONE(&worker->persistent, &found.light);
     request->record.normal = request->leaving.direction;
-    return estimate.distance * record_reach / fineness;
+    return found.distance * record_reach / skylight->fineness;
 }
 
-static const ty_cache_record_kind probes = {"skylight", "sky probes", 512,        32, 64,
-                                            1e5,        NULL,         fill_probe, 0};
 static const ty_cache_record_kind records = {"skylight", "cache records", 32, 4, 7, 64,
                                              NULL,       fill_record,     0};
 
-const ty_skylight *ty_skylight_solve(ty_arena *arena, const ty_marcher *marcher, ty_pool *pool)
+static ray_set ray_set_of(ty_arena *arena, const ty_environment *environment, double count)
 {
-    const ty_render_scene *scene = marcher->scene;
-    if (!marcher->media->multiple_scattering || scene->world->child_count == 0)
+    ray_set set = {TY_NEW_ARRAY(arena, ty_environment_ray, (size_t)count), (size_t)count};
+    ty_environment_rays(environment, set.rays, set.count);
+    return set;
+}
+
+static bool is_dark(const ty_environment *environment)
+{
+    for (int bin = 0; bin < TY_ENVIRONMENT_BINS; bin++)
+        if (!ty_rgba_is_black(environment->open[bin] + environment->blocked[bin]))
+            return false;
+    return true;
+}
+
+const ty_skylight *ty_skylight_solve(ty_arena *arena, const ty_radiance_cache *cache, ty_pool *pool)
+{
+    if (!cache || is_dark(&cache->environment))
         return NULL;
+    const ty_render_scene *scene = cache->walk_scene->scene;
+    double fineness = ty_irradiance_cache_fineness(scene);
     ty_skylight *skylight = TY_NEW(arena, ty_skylight);
-    skylight->fineness = ty_irradiance_cache_fineness(scene);
-    double pixel =
-        ty_max(scene->options.width, scene->options.height) / usual_pixels / skylight->fineness;
-    solver s = {marcher, skylight, TY_NEW_ARRAY(arena, thread_state, pool->size)};
-    ty_population population = {arena, scene, pool, ty_max(pixel, 1 / probes.last_spacing), &s};
-    ty_irradiance_cache_populate(&population, &probes, &skylight->probes);
-    if (skylight->probes.list.count == 0)
-        return NULL;
-    population.pixel = ty_max(pixel, 1 / records.last_spacing);
+    *skylight = (ty_skylight){
+        cache, .fineness = fineness,
+        ray_set_of(arena, &cache->environment, RECORD_RAYS * fineness * fineness),
+        ray_set_of(arena, &cache->environment, RECORD_RAYS * sheltered_rays * fineness * fineness),
+        ray_set_of(arena, &cache->environment, MISS_RAYS * fineness)};
+    double pixel = ty_max(scene->options.width, scene->options.height) / usual_pixels / fineness;
+    ty_population population = {arena, scene, pool, ty_max(pixel, 1 / records.last_spacing),
+                                skylight};
     ty_irradiance_cache_populate(&population, &records, &skylight->records);
     return skylight;
 }
 
 typedef struct blend {
-    ty_vec3 point;
     ty_irradiance sum;
     float weight;
 } blend;
@@ -97,46 +132,50 @@ typedef struct blend {
 static void blend_in(void *context, ty_cache_record *record, float distance)
 {
     blend *b = context;
-    const ty_sky_irradiance_record *estimate = record->light;
+    const ty_irradiance *light = record->light;
     float weight = ty_cache_record_weight(distance);
-    float gain =
-        1 + (float)ty_clamp(ty_dot(estimate->slope, ty_sub(b->point, record->point)), -0.5, 0.5);
     for (int axis = 0; axis < 3; axis++)
-        b->sum.along[axis] += estimate->light.along[axis] * (weight * gain);
-    b->sum.aureole_visibility += estimate->light.aureole_visibility * weight;
+        b->sum.along[axis] += light->along[axis] * weight;
     b->weight += weight;
 }
 
 typedef struct lookup {
     const ty_skylight *skylight;
-    ty_march_thread *march_thread;
+    ty_walker *walker;
 } lookup;
 
-static ty_irradiance irradiance_at(void *context, ty_tracer *tracer,
+/* An indirect ray has no place in the picture, and takes the model as it is. */
+static ty_irradiance irradiance_at(void *context, ty_tracer *tracer, const ty_ray_state *state,
                                    const ty_surface_interaction *interaction)
 {
     const lookup *self = context;
     const ty_skylight *skylight = self->skylight;
     ty_ray leaving = ty_interaction_leaving(interaction);
-    blend b = {.point = leaving.origin};
+    bool is_indirect = tracer->mode == TY_TRACE_INDIRECT;
+    blend b = {0};
     ty_irradiance_cache_visit(&skylight->records,
                               &(ty_cache_query){leaving.origin, leaving.direction, NULL}, blend_in,
                               &b);
-    if (b.weight < 1e-6f)
-        return ty_sky_irradiance_estimate(tracer, self->march_thread, &skylight->probes, &leaving,
-                                          tracer->mode == TY_TRACE_INDIRECT
-                                              ? INDIRECT_RAYS
-                                              : (int)(MISS_RAYS * skylight->fineness))
-            .light;
+    if (b.weight < 1e-6f) {
+        size_t stride = is_indirect ? INDIRECT_STRIDE : 1;
+        size_t first = is_indirect ? (size_t)(ty_rng_unit(&tracer->rng) * INDIRECT_STRIDE) : 0;
+        b = (blend){
+            estimate_at(skylight, self->walker, &leaving, skylight->for_misses, first, stride)
+                .light,
+            1};
+    }
+    ty_segment segment = ty_segment_of(tracer, state, interaction->hit);
+    ty_rgba ratio = is_indirect ? ty_rgba_all(1)
+                                : ty_surface_ratio(skylight->cache, &segment, leaving.direction);
     for (int axis = 0; axis < 3; axis++)
-        b.sum.along[axis] /= b.weight;
-    b.sum.aureole_visibility /= b.weight;
+        b.sum.along[axis] *= ratio / b.weight;
     return b.sum;
 }
 
-ty_tracer_skylight ty_skylight_for_tracer(ty_arena *arena, const ty_skylight *skylight,
-                                          ty_march_thread *march_thread)
+ty_tracer_skylight ty_skylight_for_tracer(const ty_skylight *skylight, ty_worker *worker)
 {
-    lookup self = {skylight, march_thread};
-    return (ty_tracer_skylight){skylight ? TY_CLONE(arena, &self) : NULL, irradiance_at};
+    if (!skylight)
+        return (ty_tracer_skylight){0};
+    lookup self = {skylight, walker_of(skylight, worker)};
+    return (ty_tracer_skylight){TY_CLONE(&worker->persistent, &self), irradiance_at};
 }

@@ -53,15 +53,13 @@ ty_active_media ty_active_media_make(ty_march_thread *thread, const ty_march_que
         .items = TY_NEW_ARRAY(thread->scratch, ty_active_medium *, intervals->count)};
     for (size_t i = 0; i < intervals->count; i++) {
         const ty_medium *medium = intervals->items[i].medium;
-        const ty_radiance_source *source = thread->marcher->radiance_sources[medium->number];
-        if ((source && !source->is_solved) ||
-            (query->physical_only && !medium->container->physical))
+        if (query->physical_only && !medium->container->physical)
             continue;
         ty_active_medium *own = media.items[media.count++] =
             TY_NEW(thread->scratch, ty_active_medium);
-        own->gives_light = query->type == TY_RAY_SKY_PROBE ? medium->orders != TY_ORDERS_ONE
-                                                           : query->type != TY_RAY_TRANSMITTANCE;
-        own->radiance_source = own->gives_light ? source : NULL;
+        own->gives_light = query->type != TY_RAY_TRANSMITTANCE;
+        if (query->type == TY_RAY_CAMERA)
+            own->radiance_source = thread->marcher->radiance_sources[medium->number];
         ty_medium_iterator_start(&own->iterator, ray, intervals->items[i]);
         choose_sampling(own, intervals->count);
     }

@@ -13,6 +13,7 @@ typedef struct ty_active_medium {
 
     ty_medium_iterator iterator;
     const ty_radiance_source *radiance_source; /* May be NULL. */
+    ty_ray_ratios *ratios;                     /* Its ratios; NULL until they are needed. */
     bool gives_light;                          /* For this type of ray. */
 
     /* Panels may cross its walls. It is then sampled along its own interval, and projected onto

@@ -41,7 +41,7 @@ static ty_segment_radiance march_miss(void *context, const ty_segment *segment)
     return march(self, segment).integral;
 }
 
-static ty_light_transmittance light_at(void *context, size_t light, ty_vec3 point)
+static ty_rgb light_at(void *context, size_t light, ty_vec3 point)
 {
     const ty_camera_media *self = context;
     return ty_transmittance_to_point(self->thread->transmittance, light, point, TY_PIXEL_FOOTPRINT);
@@ -72,8 +72,7 @@ static ty_segment_radiance integrate(void *context, ty_tracer *tracer, const ty_
                               : march(self, segment).integral;
 }
 
-static ty_light_transmittance transmittance(void *context, ty_tracer *tracer, size_t light,
-                                            ty_vec3 point)
+static ty_rgb transmittance(void *context, ty_tracer *tracer, size_t light, ty_vec3 point)
 {
     (void)tracer;
     ty_camera_media *self = context;

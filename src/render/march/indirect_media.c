@@ -13,20 +13,6 @@ static ty_segment_radiance march(const ty_indirect_media *self, const ty_segment
     return ty_march(self->thread, &query).integral;
 }
 
-ty_segment_radiance ty_indirect_media_march(const ty_indirect_media *self,
-                                            const ty_segment *segment)
-{
-    return march(self, segment, false);
-}
-
-ty_segment_radiance ty_indirect_media_march_in_fog(const ty_indirect_media *self,
-                                                   const ty_segment *segment)
-{
-    const ty_scene *graph = self->thread->marcher->scene->graph;
-    return ty_in_front_of(march(self, segment, true),
-                          ty_fog_along(graph, segment, segment->length, NULL));
-}
-
 static bool is_needed(const ty_indirect_media *self, const ty_segment *segment)
 {
     const ty_sky *sky = self->thread->marcher->scene->sky;
@@ -47,8 +33,7 @@ static ty_segment_radiance integrate(void *context, ty_tracer *tracer, const ty_
                                        : (ty_segment_radiance){.transmittance = ty_rgb_all(1)};
 }
 
-static ty_light_transmittance transmittance(void *context, ty_tracer *tracer, size_t light,
-                                            ty_vec3 point)
+static ty_rgb transmittance(void *context, ty_tracer *tracer, size_t light, ty_vec3 point)
 {
     (void)tracer;
     const ty_indirect_media *self = context;

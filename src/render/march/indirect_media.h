@@ -21,12 +21,4 @@ typedef struct ty_indirect_media {
 /* The table refers to `self`. */
 ty_tracer_media ty_indirect_media_hooks(ty_indirect_media *self);
 
-/* Marches a segment as those hooks do, but with no fog. */
-ty_segment_radiance ty_indirect_media_march(const ty_indirect_media *self,
-                                            const ty_segment *segment);
-
-/* The same for the media and the fog together. */
-ty_segment_radiance ty_indirect_media_march_in_fog(const ty_indirect_media *self,
-                                                   const ty_segment *segment);
-
 #endif

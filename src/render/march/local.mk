@@ -3,9 +3,7 @@ kernel_sources += \
 
 core_sources += \
 	src/render/march/active_medium.c src/render/march/active_medium.h \
-	src/render/march/blurred_sky.c src/render/march/blurred_sky.h \
 	src/render/march/camera_media.c src/render/march/camera_media.h \
-	src/render/march/forward_scattering.c src/render/march/forward_scattering.h \
 	src/render/march/froxel_column.c src/render/march/froxel_column.h \
 	src/render/march/froxel_grid.c src/render/march/froxel_grid.h \
 	src/render/march/indirect_media.c src/render/march/indirect_media.h \

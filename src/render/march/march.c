@@ -1,6 +1,5 @@
 #include "render/march/march.h"
 
-#include "render/march/forward_scattering.h"
 #include "render/march/pixel_error.h"
 #include "render/march/step_limits.h"
 #include "render/scene/fog_along.h"
@@ -53,7 +52,7 @@ static double least_sigma_t(const ty_active_media *active, ty_range along)
     for (size_t i = 0; i < active->count; i++) {
         const ty_medium_iterator *own = &active->items[i]->iterator;
         if (!own->medium->field && own->along.low <= along.low && own->along.high >= along.high)
-            sum = ty_rgb_add(sum, own->medium->delta.sigma_t);
+            sum = ty_rgb_add(sum, own->medium->sigma_t);
     }
     return ty_max(ty_min(sum.r, ty_min(sum.g, sum.b)), 0);
 }
@@ -84,7 +83,7 @@ static void cross_exactly(stepper *s, double stop)
         const ty_active_medium *own = s->march.active.items[i];
         if (own->iterator.segment.empty)
             continue;
-        sigma_t = ty_rgb_add(sigma_t, own->iterator.medium->delta.sigma_t);
+        sigma_t = ty_rgb_add(sigma_t, own->iterator.medium->sigma_t);
         emission = ty_rgb_step(emission, own->iterator.medium->emission, own->gives_light);
     }
     ty_segment_radiance *sum = &s->march.integral;
@@ -169,8 +168,6 @@ static void record_froxels(const stepper *s, ty_range along, const ty_panel_node
         batch->transmittance[c] =
             march->integral.transmittance.at[c] - ty_running_sum(nodes->taken[c]);
     }
-    if (s->query->type == TY_RAY_CAMERA)
-        ty_forward_scattering_in_froxels(march, s->all, nodes, batch);
 }
 
 static void accept_panel(stepper *s, ty_range along, ty_panel *panel, ty_panel_nodes *nodes)
@@ -189,7 +186,6 @@ static void accept_panel(stepper *s, ty_range along, ty_panel *panel, ty_panel_n
     if (s->query->column)
         record_froxels(s, along, nodes);
     march->integral = panel->integral;
-    march->peak = ty_rgb_add(march->peak, panel->peak);
 }
 
 /* The error of a panel is taken to grow as the fourth power of its length. */
@@ -326,8 +322,7 @@ ty_march_result ty_march(ty_march_thread *thread, const ty_march_query *query)
     result.high_frequency = survey_media(&s);
     result.lengths =
         ++thread->counts.marched % TIMED_RAYS == 0 ? step_through_timed(&s) : step_through(&s);
-    result.integral = query->type == TY_RAY_CAMERA ? ty_forward_scattering_resolve(&s.march, s.all)
-                                                   : s.march.integral;
+    result.integral = s.march.integral;
     result.high_frequency |= s.march.lights.high_frequency;
     thread->counts.panels += s.panels;
     ty_arena_rewind(thread->scratch, mark);

@@ -13,9 +13,7 @@ typedef struct ty_march_state {
     ty_active_media active; /* Those that the next panel may touch. */
     ty_light_segments lights;
 
-    /* Of the panels so far, with delta scaling; and the optical depth of their forward peaks. */
-    ty_segment_radiance integral;
-    ty_rgb peak;
+    ty_segment_radiance integral; /* Of the panels so far. */
 
     /* For the next panel. The budget is the error that it may have, in stored pixel values. */
     const ty_rule *rule;

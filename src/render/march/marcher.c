@@ -1,19 +1,10 @@
 #include "render/march/marcher.h"
 
-#include "render/march/blurred_sky.h"
 #include "render/march/panel.h"
 #include "render/march/screen_plan.h"
 
 /* The bytes of bounds that a thread keeps for skipping empty space. */
 enum { BOUNDS_BUDGET = 16 << 20 };
-
-static bool has_forward_peak(const ty_media *media)
-{
-    for (size_t i = 0; i < media->all.count; i++)
-        if (media->all.items[i]->delta.peak_fraction > 0)
-            return true;
-    return false;
-}
 
 ty_marcher *ty_marcher_prepare(ty_arena *arena, const ty_render_scene *scene, const ty_media *media,
                                size_t worker_count)
@@ -31,7 +22,6 @@ ty_marcher *ty_marcher_prepare(ty_arena *arena, const ty_render_scene *scene, co
         .threads = TY_NEW_ARRAY(arena, ty_march_thread *, worker_count)};
     marcher->transmittance = ty_transmittance_prepare(arena, scene, media);
     marcher->visibility = media->scatters ? ty_visibility_prepare(arena, scene) : NULL;
-    marcher->blurred_sky = has_forward_peak(media) ? ty_blurred_sky_make(arena, scene) : NULL;
     marcher->plan = ty_screen_plan_make(arena, marcher);
     return marcher;
 }

@@ -10,19 +10,25 @@
 typedef void ty_source_function(const ty_medium *medium, const ty_incident_light *incident,
                                 ty_float8 source[3]);
 
+TY_INLINE bool ty_mixture_is_lit(const ty_march_state *march, const ty_active_medium *own,
+                                 const ty_light *light)
+{
+    const ty_marcher *marcher = march->thread->marcher;
+    return own->scattering && (!marcher->media->has_light_groups ||
+                               ty_light_shines_on(marcher->scene, light, own->iterator.medium,
+                                                  march->query->segment->lights));
+}
+
 /* The sum of a source over the media that a light shines on, times the light's colour. */
 TY_INLINE void ty_mixture_scatter(const ty_march_state *march, ty_source_function *source_of,
                                   const ty_incident_light *incident, const ty_float8 color[3],
                                   ty_float8 sum[3])
 {
-    const ty_marcher *marcher = march->thread->marcher;
     sum[0] = sum[1] = sum[2] = ty_float8_all(0);
     for (size_t i = 0; i < march->active.count; i++) {
         const ty_active_medium *own = march->active.items[i];
         const ty_medium *medium = own->iterator.medium;
-        if (!own->scattering || (marcher->media->has_light_groups &&
-                                 !ty_light_shines_on(marcher->scene, incident->light, medium,
-                                                     march->query->segment->lights)))
+        if (!ty_mixture_is_lit(march, own, incident->light))
             continue;
         ty_float8 source[3];
         source_of(medium, incident, source);
@@ -33,24 +39,75 @@ TY_INLINE void ty_mixture_scatter(const ty_march_state *march, ty_source_functio
         sum[c] *= color[c];
 }
 
-/* Neighbouring media mostly share their radiance cache, which is then read once. */
-TY_INLINE void ty_mixture_add_cached(const ty_march_state *march, const ty_nodes *nodes,
-                                     ty_float8 sum[3])
+/* Interpolates one part of the ratios at fractional knots. */
+TY_INLINE void ty_mixture_ratios(const ty_depth_profile *profile, ty_float8 knots,
+                                 ty_float8 ratios[3])
 {
-    const ty_radiance_source *known = NULL;
-    ty_cached_radiance cached;
-    unsigned read = 0;
+    ty_int32x8 first = ty_float8_split(&knots);
+    for (int c = 0; c < 3; c++) {
+        ty_float8 low = ty_float8_permute(profile->knots[c], first);
+        ratios[c] = low + (ty_float8_permute(profile->knots[c], first + 1) - low) * knots;
+    }
+}
+
+/* Stores the diffuse and ambient light for a unit of scattering. */
+TY_INLINE void ty_mixture_read_cache(const ty_march_state *march, ty_active_medium *own,
+                                     const ty_nodes *nodes, ty_range along, ty_float8 light[3])
+{
+    const ty_radiance_source *source = own->radiance_source;
+    const ty_segment *segment = march->query->segment;
+    if (!own->ratios) {
+        own->ratios = TY_NEW(march->thread->scratch, ty_ray_ratios);
+        source->find_ratios(source, segment, own->ratios);
+    }
+    ty_float8 depths = (float)(segment->travelled + along.low) +
+                       march->rule->places * (float)ty_range_width(along);
+    ty_float8 knots = ty_depth_knots_at(&own->ratios->knots, depths), ratios[3], model[3];
+    ty_mixture_ratios(&own->ratios->parts[TY_AMBIENT], knots, light);
+    if (!source->find_diffuse)
+        return;
+    ty_mixture_ratios(&own->ratios->parts[TY_DIFFUSE], knots, ratios);
+    source->find_diffuse(source, nodes, own->scattering, segment->ray.direction, model);
+    for (int c = 0; c < 3; c++)
+        light[c] += ratios[c] * model[c];
+}
+
+/* The shells of an atmosphere share their source, which is then read once. */
+TY_INLINE void ty_mixture_add_cached(const ty_march_state *march, const ty_nodes *nodes,
+                                     ty_range along, ty_float8 sum[3])
+{
+    const ty_active_medium *last = NULL;
+    ty_float8 light[3];
     for (size_t i = 0; i < march->active.count; i++) {
-        const ty_active_medium *own = march->active.items[i];
+        ty_active_medium *own = march->active.items[i];
         if (!own->radiance_source || !own->scattering)
             continue;
-        if (own->radiance_source != known || (own->scattering & ~read)) {
-            known = own->radiance_source;
-            read = own->scattering;
-            known->lookup(known, nodes, read, march->ray.ray.direction, &cached);
+        if (!last || own->radiance_source != last->radiance_source ||
+            own->radiance_source->has_forward || (own->scattering & ~last->scattering)) {
+            ty_mixture_read_cache(march, own, nodes, along, light);
+            last = own;
         }
         for (int c = 0; c < 3; c++)
-            sum[c] += own->density[c] * ty_source_of_cached(own->iterator.medium, &cached, c);
+            sum[c] += own->density[c] * light[c] * own->iterator.medium->multiple.at[c];
+    }
+}
+
+/* Adds the forward part of one light, after the cache has been read at the same nodes. */
+TY_INLINE void ty_mixture_add_forward(const ty_march_state *march,
+                                      const ty_incident_light *incident, const ty_float8 color[3],
+                                      ty_float8 sum[3])
+{
+    for (size_t i = 0; i < march->active.count; i++) {
+        const ty_active_medium *own = march->active.items[i];
+        if (!own->radiance_source || !own->radiance_source->has_forward ||
+            !ty_mixture_is_lit(march, own, incident->light))
+            continue;
+        ty_float8 source[3], ratios[3];
+        ty_mixture_ratios(&own->ratios->parts[TY_FORWARD],
+                          ty_forward_knots(incident->depths->forward_peak[1]), ratios);
+        ty_source_of_forward(own->iterator.medium, incident, source);
+        for (int c = 0; c < 3; c++)
+            sum[c] += own->density[c] * source[c] * ratios[c] * color[c];
     }
 }
 

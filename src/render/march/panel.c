@@ -36,7 +36,6 @@ typedef struct work {
     ty_float8 integrand[3]; /* With surfaces' shadows smoothed out: the error is judged by it. */
     ty_float8 last;         /* A colour: the source at the last node, were nothing to shade it. */
     ty_float8 unresolved;   /* A colour: light that shadows too fine for the nodes could change. */
-    ty_float8 eye_peak;     /* As in ty_incident_light. */
 } work;
 
 TY_INLINE ty_float8 color_of(ty_rgb rgb)
@@ -115,7 +114,7 @@ TY_INLINE void clear_depths(const work *w, ty_optical_depths *depths)
     for (int c = 0; c < 3; c++)
         depths->tau[c] = ty_float8_all(0);
     for (int c = 0; c < 3 && w->multiple_scattering; c++)
-        depths->forward_peak[c] = depths->residual_anisotropy[c] = ty_float8_all(0);
+        depths->forward_peak[c] = ty_float8_all(0);
 }
 
 /* What media do to a light on its way to the nodes: means over its points. */
@@ -178,9 +177,7 @@ static void add_light(work *w, const ty_light_segment *light)
     ty_light_falloff falloff =
         ty_light_falloff_along(light, &march->ray.ray, along, w->rule->places);
     ty_light_falloff_color(marcher->scene->graph, light, &falloff, &w->media.nodes, color);
-    ty_incident_light incident = {light->media_light->light, falloff.cosine, w->eye_peak,
-                                  w->multiple_scattering ? &cast.depths : NULL,
-                                  march->query->type == TY_RAY_CAMERA};
+    ty_incident_light incident = {light->media_light->light, falloff.cosine, &cast.depths};
     ty_mixture_scatter(march, ty_source_of_light, &incident, color, source);
     w->last += ty_float8_abs(color_at(source, TY_LANES - 1));
     if (lit == 0)
@@ -192,6 +189,8 @@ static void add_light(work *w, const ty_light_segment *light)
     }
     for (int c = 0; c < 3; c++)
         source[c] *= cast.transmittance[c];
+    if (w->multiple_scattering)
+        ty_mixture_add_forward(march, &incident, color, source);
     add_lit(w, source, weights, lit);
     if (marcher->media->faintest_octave < 1) {
         ty_mixture_scatter(march, ty_source_of_octaves, &incident, color, source);
@@ -235,11 +234,8 @@ static void add_sources(work *w)
 {
     const ty_march_state *march = w->march;
     ty_float8 *source = w->media.emission;
-    w->eye_peak = ty_float8_all(march->peak.g);
-    if (w->multiple_scattering) {
-        w->eye_peak += ty_rule_running(w->rule, w->media.peak[1]);
-        ty_mixture_add_cached(march, &w->media.nodes, source);
-    }
+    if (w->multiple_scattering)
+        ty_mixture_add_cached(march, &w->media.nodes, w->media.along, source);
     if (march->query->beams && w->media.scattering)
         ty_mixture_add_beams(march, &w->media.nodes, source);
     w->last = ty_float8_abs(color_at(source, TY_LANES - 1));
@@ -259,7 +255,6 @@ TY_INLINE void store_nodes(const work *w, const ty_float8 taking[3], ty_float8 s
     for (int c = 0; c < 3; c++) {
         nodes->added[c] = w->added[c] * scale[c];
         nodes->taken[c] = taking[c] * w->rule->weights * scale[c];
-        nodes->peak[c] = w->media.peak[c] * w->rule->weights;
     }
 }
 
@@ -321,8 +316,6 @@ static ty_panel integrate(const ty_march_state *march, ty_range along, ty_panel_
         ty_float8_sum((w.last * added_weight + last_sigma_t * tau_weight) * halfway * halfway);
     return (ty_panel){error / march->budget,
                       {rgb_of(radiance + before * added), rgb_of(before * halfway * halfway)},
-                      w.multiple_scattering ? rgb_of(sums(w.media.peak, w.rule->weights))
-                                            : ty_rgb_all(0),
                       rate / (float)ty_range_width(along)};
 }
 

@@ -8,14 +8,13 @@
 typedef struct ty_panel {
     float error_ratio; /* The error over the budget. If that is above 1, nothing else is set. */
     ty_segment_radiance integral; /* Of the ray up to the panel's end. */
-    ty_rgb peak;                  /* The panel's own optical depth of forward peaks. */
     float rate; /* The most that the pixel changes for each unit of length at the panel's end. */
 } ty_panel;
 
-/* Each node's share in a panel: of the radiance added to the ray, of the transmittance taken from
- * it, and of the forward peaks' optical depth. */
+/* Each node's share in a panel: of the radiance added to the ray, and of the transmittance taken
+ * from it. */
 typedef struct ty_panel_nodes {
-    ty_float8 added[3], taken[3], peak[3];
+    ty_float8 added[3], taken[3];
 } ty_panel_nodes;
 
 /* Built for each instruction set. */

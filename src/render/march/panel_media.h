@@ -13,8 +13,7 @@ typedef struct ty_panel_media {
     ty_nodes nodes;
     const ty_atmosphere *atmosphere; /* The one in which `altitudes` were found, or NULL. */
     ty_altitudes altitudes;
-    ty_float8 sigma_t[3]; /* With delta scaling. */
-    ty_float8 peak[3], emission[3];
+    ty_float8 sigma_t[3], emission[3];
     unsigned scattering; /* A bit for each node at which something scatters. */
     float square_error;  /* Of the pixel, from the media that were sampled at their own steps. */
 } ty_panel_media;
@@ -134,12 +133,10 @@ TY_INLINE void ty_panel_add_medium(ty_panel_media *panel, const ty_march_state *
     panel->scattering |= own->scattering;
     for (int c = 0; c < 3; c++) {
         own->density[c] *= (float)ty_range_width(panel->along);
-        panel->sigma_t[c] += own->density[c] * medium->delta.sigma_t.at[c];
+        panel->sigma_t[c] += own->density[c] * medium->sigma_t.at[c];
     }
     for (int c = 0; c < 3 && own->gives_light; c++)
         panel->emission[c] += own->density[c] * medium->emission.at[c];
-    for (int c = 0; c < 3 && medium->delta.peak_fraction > 0; c++)
-        panel->peak[c] += own->density[c] * medium->delta.forward_peak.at[c];
 }
 
 /* Whether the panel may hold some of the medium. A faint one may start anywhere in it. */
@@ -155,7 +152,7 @@ TY_INLINE bool ty_panel_sample(ty_panel_media *panel, const ty_march_state *marc
     panel->atmosphere = NULL;
     ty_rule_place(march->rule, &march->ray.ray, along, &panel->nodes);
     for (int c = 0; c < 3; c++)
-        panel->sigma_t[c] = panel->peak[c] = panel->emission[c] = ty_float8_all(0);
+        panel->sigma_t[c] = panel->emission[c] = ty_float8_all(0);
     panel->scattering = 0;
     panel->square_error = 0;
     for (size_t i = 0; i < march->active.count; i++) {

@@ -6,11 +6,8 @@
 #include "render/march/state.h"
 
 typedef enum ty_ray_type {
-    /* It is seen in the picture. Its transmittance is the true one: light that a forward peak has
-     * scattered counts as radiance. For the other types it counts as transmitted. */
-    TY_RAY_CAMERA,
-    TY_RAY_INDIRECT,     /* It lights something else. */
-    TY_RAY_SKY_PROBE,    /* The same, but only multiple-scattering media give light. */
+    TY_RAY_CAMERA,       /* It is seen in the picture. */
+    TY_RAY_INDIRECT,     /* It lights something else, and has no place in the radiance cache. */
     TY_RAY_TRANSMITTANCE /* No medium gives light, except by scattering the query's beams. */
 } ty_ray_type;
 

@@ -3,23 +3,81 @@
 #ifndef TY_RENDER_MARCH_RADIANCE_SOURCE_H
 #define TY_RENDER_MARCH_RADIANCE_SOURCE_H
 
-#include "medium/quadrature.h"
+#include "medium/medium.h"
+#include "render/scene/segment.h"
 
-/* Radiance at eight points, to first order in direction: its mean over all directions, and how much
- * more than that travels back along the ray. */
-typedef struct ty_cached_radiance {
-    ty_float8 mean[3], flow[3];
-} ty_cached_radiance;
+/* Eight knots in the depth from the eye. They are closest about the mean of its logarithm. */
+typedef struct ty_depth_knots {
+    float mean, scale;
+} ty_depth_knots;
 
-/* All the light that reaches a medium, but for that which comes straight from the lights. */
+static inline ty_depth_knots ty_depth_knots_about(double mean, double deviation)
+{
+    return (ty_depth_knots){(float)mean, (float)(1 / (1.6 * deviation + 0.01))};
+}
+
+/* The fractional knots of eight depths, which stay short of the last. */
+TY_INLINE ty_float8 ty_depth_knots_at(const ty_depth_knots *knots, ty_float8 depths)
+{
+    ty_float8 x =
+        (ty_float8_log(ty_float8_clamp(depths, 1e-30f, 1e30f)) - knots->mean) * knots->scale;
+    return (1 + x / ty_float8_sqrt(1 + x * x)) * ((TY_LANES - 1) / 2.f * 0.99999f);
+}
+
+static inline float ty_depth_knot(const ty_depth_knots *knots, double depth)
+{
+    return ty_depth_knots_at(knots, ty_float8_all((float)depth))[0];
+}
+
+/* A colour at each knot. */
+typedef struct ty_depth_profile {
+    ty_float8 knots[3];
+} ty_depth_profile;
+
+/* The parts of the light that reaches a medium by way of other scattering. Each is a model times a
+ * ratio; see multiscatter/radiance_cache.h. */
+enum { TY_FORWARD, TY_DIFFUSE, TY_AMBIENT, TY_PARTS };
+
+typedef struct ty_ray_ratios {
+    ty_depth_knots knots;
+    ty_depth_profile parts[TY_PARTS];
+} ty_ray_ratios;
+
+/* The model of the forward part, for each unit of scattering and of the light that gets through
+ * when forward peaks count as unscattered. `peak` is their optical depth towards the light.
+ *
+ * Light that the peaks have turned n times is scattered by a lobe of mean cosine g^(n + 1). Towards
+ * the light it is just the part that has been turned. To the side, it also comes from farther in.
+ */
+
+TY_INLINE ty_float8 ty_forward_model(const ty_medium *medium, ty_float8 cosine, ty_float8 peak)
+{
+    peak = ty_float8_max(peak, ty_float8_all(1e-3f));
+    ty_float8 unturned = ty_float8_exp(-peak), ahead = (1 + cosine) / 2;
+    ty_float8 g = ty_float8_exp((1 + peak / (1 - unturned)) * medium->delta.log_g);
+    return (1 - unturned * ahead * ahead) * ty_henyey_greenstein(g, cosine) *
+           (medium->light_gain * medium->delta.phase_mean);
+}
+
+/* The forward part's knots are not in depth, but in that optical depth. */
+TY_INLINE ty_float8 ty_forward_knots(ty_float8 peak)
+{
+    const float middle = 4;
+    peak = ty_float8_clamp(peak, 0, 1e4f);
+    return peak / (peak + middle) * (TY_LANES - 1);
+}
+
 typedef struct ty_radiance_source ty_radiance_source;
 struct ty_radiance_source {
-    /* `direction` is the ray's. Nodes without their bit in `wanted` may be given 0. */
-    void (*lookup)(const ty_radiance_source *self, const ty_nodes *nodes, unsigned wanted,
-                   ty_vec3 direction, ty_cached_radiance *found);
+    void (*find_ratios)(const ty_radiance_source *self, const ty_segment *segment,
+                        ty_ray_ratios *ratios);
 
-    /* Until then, rays pass through the medium as if it were not there. */
-    bool is_solved;
+    /* The model of the diffuse part, or NULL if there is none. `direction` is the ray's. Nodes
+     * without their bit in `wanted` may be given any finite value. */
+    void (*find_diffuse)(const ty_radiance_source *self, const ty_nodes *nodes, unsigned wanted,
+                         ty_vec3 direction, ty_float8 model[3]);
+
+    bool has_forward;
 };
 
 /* The light of photon beams at eight points. The part `focus` of it has the scattering angle whose

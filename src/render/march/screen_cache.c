@@ -110,8 +110,7 @@ static void fill_surface(const ty_node_buffer *buffer, ty_screen_node *node, dou
     find_segment(buffer, node, x, y, &segment);
 }
 
-/* Foreshortening can make a shadow arbitrarily thin, so every node counts as high-frequency. The
- * forward-scattered transmittance is stored in the radiance lanes. */
+/* Foreshortening can make a shadow arbitrarily thin, so every node counts as high-frequency. */
 static void fill_light(const ty_node_buffer *buffer, ty_screen_node *node, double x, double y)
 {
     (void)x, (void)y;
@@ -123,9 +122,8 @@ static void fill_light(const ty_node_buffer *buffer, ty_screen_node *node, doubl
         return;
     }
     ty_vec3 point = ty_ray_at(&node->ray, node->length);
-    ty_light_transmittance found =
-        cache->source.transmittance(cache->source.context, buffer->number, point);
-    set_values(node, (ty_segment_radiance){found.forward, found.direct});
+    ty_rgb found = cache->source.transmittance(cache->source.context, buffer->number, point);
+    set_values(node, (ty_segment_radiance){.transmittance = found});
     node->length_margin = (float)ty_camera_pixel_size(&buffer->marcher->scene->camera, point);
     node->high_frequency = true;
 }
@@ -278,8 +276,7 @@ bool ty_screen_cache_corners(ty_screen_cache *cache, const ty_segment *segment,
                                              &segment->ray, x - (int)x, y - (int)y);
 }
 
-ty_light_transmittance ty_screen_cache_transmittance(ty_screen_cache *cache, size_t light,
-                                                     ty_vec3 point)
+ty_rgb ty_screen_cache_transmittance(ty_screen_cache *cache, size_t light, ty_vec3 point)
 {
     const ty_segment *last = &cache->last;
     const ty_screen_plan *plan = cache->plan;
@@ -289,6 +286,6 @@ ty_light_transmittance ty_screen_cache_transmittance(ty_screen_cache *cache, siz
     if (is_last_hit && light < MAX_LIGHTS && !plan->has_small_containers &&
         interpolate(buffer_for(cache, &cache->lights[light], fill_light, light), last,
                     plan->coarsest_high_frequency, &integral))
-        return (ty_light_transmittance){integral.transmittance, integral.radiance};
+        return integral.transmittance;
     return cache->source.transmittance(cache->source.context, light, point);
 }

@@ -23,7 +23,7 @@ typedef struct ty_screen_source {
     /* For the segment of a node, and for one that cannot be interpolated. */
     ty_march_result (*node)(void *context, const ty_segment *segment);
     ty_segment_radiance (*miss)(void *context, const ty_segment *segment);
-    ty_light_transmittance (*transmittance)(void *context, size_t light, ty_vec3 point);
+    ty_rgb (*transmittance)(void *context, size_t light, ty_vec3 point);
 } ty_screen_source;
 
 /* One thread's cache. The marcher must have a plan. */
@@ -47,7 +47,6 @@ ty_segment_radiance ty_screen_cache_integral(ty_screen_cache *cache, const ty_se
 
 /* The transmittance from a light to a surface point. It can be interpolated only if the point ends
  * the camera segment that was last given to ty_screen_cache_integral(). */
-ty_light_transmittance ty_screen_cache_transmittance(ty_screen_cache *cache, size_t light,
-                                                     ty_vec3 point);
+ty_rgb ty_screen_cache_transmittance(ty_screen_cache *cache, size_t light, ty_vec3 point);
 
 #endif

@@ -16,7 +16,6 @@ typedef struct ty_marcher {
 
     /* By the media's numbers; NULL for those that scatter only once. multiscatter/ fills it in. */
     const ty_radiance_source **radiance_sources;
-    const struct ty_blurred_sky *blurred_sky; /* NULL unless some medium has a forward peak. */
 
     const struct ty_screen_plan *plan; /* NULL if there is no screen cache. */
     int spacing;                       /* Pixels between its finest nodes. */

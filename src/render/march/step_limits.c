@@ -53,9 +53,9 @@ static void add_medium(ty_step_limits *limits, const ty_march_state *march,
     } else {
         limits->longest = ty_min(limits->longest, panel);
         if (medium->grid && isfinite(panel))
-            limits->visible_length = ty_max(
-                limits->visible_length, ty_min(ty_range_width(own->iterator.along),
-                                               visible_depth / ty_rgb_peak(medium->delta.sigma_t)));
+            limits->visible_length = ty_max(limits->visible_length,
+                                            ty_min(ty_range_width(own->iterator.along),
+                                                   visible_depth / ty_rgb_peak(medium->sigma_t)));
     }
     limits->covered = ty_max(limits->covered, own->iterator.along.high);
     limits->varies |= medium->field || own->radiance_source || own->is_projected;

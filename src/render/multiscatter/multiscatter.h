@@ -1,16 +1,11 @@
-/* Multiple scattering for the fast integrators: fills a radiance cache for every medium that needs
- * one.
- *
- * A planet's atmosphere gets a lookup table (multiscatter_lut.h). Any other medium belongs to a
- * domain (domain.h), whose nested grids are finest where it looks largest (cascade.h). Each grid is
- * solved by discrete ordinates and diffusion (solver_grid.h). Large domains are solved first, so
- * that they light the smaller ones. */
+/* Solves multiple scattering, before the picture is begun. */
 #ifndef TY_RENDER_MULTISCATTER_MULTISCATTER_H
 #define TY_RENDER_MULTISCATTER_MULTISCATTER_H
 
-#include "render/march/marcher.h"
+#include "render/march/state.h"
+#include "render/multiscatter/radiance_cache.h"
 
-/* Must be called before any ray is marched. */
-void ty_multiscatter_solve(ty_arena *arena, ty_marcher *marcher, ty_pool *pool);
+/* Sets the marcher's radiance sources. Returns NULL if no medium scatters more than once. */
+const ty_radiance_cache *ty_multiscatter_solve(ty_arena *arena, ty_marcher *marcher, ty_pool *pool);
 
 #endif

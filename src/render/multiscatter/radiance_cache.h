@@ -1,100 +1,92 @@
-/* The radiance cache: all the light that reaches a point in a medium, except direct light.
- * multiscatter.h fills it before the picture is begun, and this file reads it.
+/* The radiance cache: all the light that reaches media and surfaces by way of multiply scattering
+ * media. multiscatter.h fills it before the picture is begun.
  *
- * Radiance is kept as first-order spherical harmonics: that which travels along d is mean + flow .
- * d. So `mean` is the fluence, and `flow` three times the flux, each over 4 pi. */
+ * The light is split into parts. Each is a noise-free model, which has the fine detail, times a
+ * ratio that walks have measured:
+ *
+ *     medium        forward             diffuse                  ambient
+ *     voxels        ty_forward_model()  diffuse_grid.h           1
+ *     clear sky     none                its solution             1
+ *     any other     none                none                     1
+ *
+ * A long walk in voxels is counted as if it had ended in the diffuse grid. What it found beyond
+ * that is noisy, so it has a ratio of its own, TY_DEEP, which multiplies that of the diffuse part.
+ *
+ * On surfaces the model is environment.h, with a ratio for each of six directions of the normal. */
 #ifndef TY_RENDER_MULTISCATTER_RADIANCE_CACHE_H
 #define TY_RENDER_MULTISCATTER_RADIANCE_CACHE_H
 
-#include "base/rgba.h"
-#include "base/simd.h"
-#include "render/march/state.h"
-#include "render/multiscatter/grid_mapping.h"
-#include "render/scene/light.h"
+#include "render/multiscatter/diffuse_grid.h"
+#include "render/multiscatter/environment.h"
+#include "render/multiscatter/ratio_field.h"
 
-typedef struct ty_sh1 {
-    ty_rgba mean, flow[3];
-} ty_sh1;
+typedef enum ty_receiver {
+    TY_RECEIVER_VOXELS,
+    TY_RECEIVER_CLEAR_SKY,
+    TY_RECEIVER_PLAIN,
+    TY_RECEIVER_SURFACE,
+    TY_RECEIVERS
+} ty_receiver;
 
-/* Values are at the cells' centres, with y varying fastest, then x, then z. */
-typedef struct ty_radiance_grid {
-    ty_box box;
-    int size[3];
-    ty_vec3 per_cell;
+enum { TY_NORMALS = 6, TY_DEEP = TY_PARTS };
 
-    /* It has full weight inside this box, and fades to a coarser grid over `1 / per_fade`. */
-    ty_box core;
-    double per_fade;
+/* The ratios of one kind of receiver: by part for media, and by normal for surfaces. */
+typedef struct ty_ratio_group {
+    ty_depth_knots knots;
+    ty_ratio_field fields[TY_NORMALS];
+} ty_ratio_group;
 
-    /* Flow is in world space. Values are premultiplied by an interpolation weight, kept in the
-     * mean's last lane, so that the empty cells beside a cloud do not leak light into its edge. */
-    ty_sh1 *cells;
-} ty_radiance_grid;
+/* What is seen directly or through clear surfaces has one group for each receiver, and what is seen
+ * in reflections another. */
+enum { TY_RATIO_GROUPS = 2 * TY_RECEIVERS };
 
-enum { TY_LUT_ROWS = 24, TY_LUT_COLUMNS = 96 };
-
-/* The flow is up * (the zenith) + sunward * (the direction to the sun). */
-typedef struct ty_multiscatter_texel {
-    ty_rgba mean, up, sunward;
-} ty_multiscatter_texel;
-
-typedef struct ty_lut_sun {
-    const ty_light *light;
-    ty_rgba color;
-} ty_lut_sun;
-
-/* The table for an atmosphere (Hillaire 2020). Rows are uniform in the square root of the height,
- * and columns in ty_sun_cosine_warp() of the sun's zenith cosine. */
-typedef struct ty_multiscatter_lut {
-    ty_vec3 centre;
-    double ground, thickness;
-    float first_column, per_column;
-    TY_LIST(ty_lut_sun) suns;
-    ty_multiscatter_texel sunlit[TY_LUT_ROWS][TY_LUT_COLUMNS]; /* Lit by a white sun. */
-    ty_multiscatter_texel sunless[TY_LUT_ROWS]; /* Lit by the background and by emission. */
-} ty_multiscatter_lut;
-
-/* Columns are densest within about this cosine of the horizon. */
-#define TY_SUN_COSINE_BEND 0.25f
-
-TY_INLINE ty_float8 ty_sun_cosine_warp(ty_float8 cosine)
+static inline int ty_ratio_group_number(ty_receiver receiver, bool is_reflected)
 {
-    return cosine / (ty_float8_abs(cosine) + TY_SUN_COSINE_BEND);
+    return (int)receiver + (is_reflected ? TY_RECEIVERS : 0);
 }
 
-/* Once solved, it has either a table or grids. */
-typedef struct ty_radiance_cache {
-    ty_radiance_source source; /* First, so that a pointer to it is one to the cache. */
-    const ty_multiscatter_lut *lut;
-    ty_grid_mapping mapping;
-    TY_LIST(ty_radiance_grid) grids; /* Coarsest first. The first one serves beyond its box too. */
-} ty_radiance_cache;
+typedef struct ty_radiance_cache ty_radiance_cache;
 
-/* The `lookup` of a cache's source, built for each instruction set. */
-typedef struct ty_radiance_cache_kernels {
-    __typeof__(((ty_radiance_source *)NULL)->lookup) lookup;
-} ty_radiance_cache_kernels;
+/* The cache as the marcher reads it for one volume. */
+typedef struct ty_volume_source {
+    ty_radiance_source source; /* First, so that a pointer to it is one to this. */
+    const ty_radiance_cache *cache;
+    ty_receiver receiver;
+    const ty_diffuse_grid *diffuse; /* Only for voxels. */
+} ty_volume_source;
 
-TY_DECLARE_KERNELS(ty_radiance_cache_kernels, ty_radiance_cache_kernels);
+struct ty_radiance_cache {
+    const ty_walk_scene *walk_scene;
+    ty_walker **walkers; /* By worker; see ty_walker_of(). */
+    const ty_ratio_kernels *kernels;
+    int width, height;          /* In cells. */
+    double per_column, per_row; /* Cells in a pixel. */
+    ty_ratio_group groups[TY_RATIO_GROUPS];
+    ty_environment environment;
+    ty_rgba deep_gain;         /* What long walks find, over what the diffuse grid expects. */
+    ty_volume_source *sources; /* In the order of the volumes. */
+};
 
-/* The source of a cache that is still to be solved. */
-static inline ty_radiance_source ty_radiance_cache_source(ty_simd simd)
+static inline const ty_volume_source *ty_volume_source_of(const ty_radiance_cache *cache,
+                                                          const ty_medium *medium)
 {
-    const ty_radiance_cache_kernels *kernels = TY_PICK_KERNELS(ty_radiance_cache_kernels, simd);
-    return (ty_radiance_source){.lookup = kernels->lookup};
+    const ty_volumes *volumes = cache->walk_scene->volumes;
+    return &cache->sources[volumes->by_medium[medium->number] - volumes->list.items];
 }
 
-/* The cache that lights a medium, or NULL. */
-static inline const ty_radiance_cache *ty_radiance_cache_of(const ty_marcher *marcher,
-                                                            const ty_medium *medium)
+ty_volume_source ty_volume_source_make(const ty_radiance_cache *cache, const ty_volume *volume);
+
+/* The model of the diffuse part, at a ray's origin. */
+ty_rgba ty_diffuse_model(const ty_volume_source *own, const ty_ray *ray);
+
+/* How much of a unit normal belongs to one of the six directions. */
+static inline float ty_normal_share(ty_vec3 normal, int direction)
 {
-    return (const ty_radiance_cache *)marcher->radiance_sources[medium->number];
+    double part = ty_max(direction % 2 ? -normal.at[direction / 2] : normal.at[direction / 2], 0);
+    return (float)(part * part);
 }
 
-static inline bool ty_needs_radiance_cache(const ty_marcher *marcher, const ty_medium *medium)
-{
-    return medium->orders == TY_ORDERS_ALL && medium->scatters &&
-           !ty_radiance_cache_of(marcher, medium);
-}
+/* The ratio for the surface that ends a segment. */
+ty_rgba ty_surface_ratio(const ty_radiance_cache *cache, const ty_segment *segment, ty_vec3 normal);
 
 #endif

@@ -1,8 +1,8 @@
 #include "render/path/camera_segment.h"
 
 #include "render/path/piecewise_segment.h"
+#include "render/path/random_path.h"
 #include "render/path/track.h"
-#include "render/path/walk.h"
 #include "render/scene/fog_along.h"
 
 /* The part of the paths that is allotted by the pieces' `bulk` instead of their direct light, with
@@ -58,7 +58,7 @@ static ty_rgba radiance_at(const camera_segment *self, const ty_segment_piece *p
     ty_direct_lighting lights =
         ty_direct_lighting_sample(paths, &vertex, sample, FIRST_SHADOW_RAYS, budget);
     return radiance + lights.light +
-           ty_walk_from_vertex(paths, &vertex, self->inside, lights.chosen, sample);
+           ty_path_from_vertex(paths, &vertex, self->inside, lights.chosen, sample);
 }
 
 static ty_rgba mean_radiance(const camera_segment *self, const ty_piecewise_segment *pieces,

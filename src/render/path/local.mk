@@ -4,11 +4,9 @@ core_sources += \
 	src/render/path/direct_lighting.c src/render/path/direct_lighting.h \
 	src/render/path/majorant_grid.c src/render/path/majorant_grid.h \
 	src/render/path/path.c src/render/path/path.h \
-	src/render/path/phase_sampler.c src/render/path/phase_sampler.h \
 	src/render/path/piecewise_segment.c src/render/path/piecewise_segment.h \
 	src/render/path/pixel.c src/render/path/pixel.h \
+	src/render/path/random_path.c src/render/path/random_path.h \
 	src/render/path/ratio_tracking.c src/render/path/ratio_tracking.h \
-	src/render/path/sampling.h \
 	src/render/path/state.h \
-	src/render/path/track.c src/render/path/track.h \
-	src/render/path/walk.c src/render/path/walk.h
+	src/render/path/track.c src/render/path/track.h

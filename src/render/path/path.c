@@ -2,30 +2,12 @@
 
 #include "render/path/camera_segment.h"
 #include "render/path/majorant_grid.h"
+#include "render/path/random_path.h"
 #include "render/path/ratio_tracking.h"
-#include "render/path/walk.h"
 #include "render/surface/trace.h"
 
 /* The bytes of majorants that a thread keeps. */
 enum { BOUNDS_BUDGET = 96 << 20 };
-
-typedef TY_LIST(ty_phase_sampler) phase_samplers;
-
-/* Media with the same phase function share a table. Only the latest few are searched. */
-static ty_phase_sampler phase_sampler_for(ty_arena *arena, phase_samplers *known,
-                                          const ty_phase *phase)
-{
-    const size_t remembered = 16;
-    for (size_t i = 0; i < known->count && i < remembered; i++) {
-        const ty_phase_sampler *sampler = &known->items[known->count - 1 - i];
-        if (sampler->phase.kind == phase->kind && sampler->phase.table == phase->table &&
-            sampler->phase.eccentricity == phase->eccentricity)
-            return *sampler;
-    }
-    ty_phase_sampler sampler = ty_phase_sampler_make(arena, phase);
-    TY_PUSH(arena, *known) = sampler;
-    return sampler;
-}
 
 static ty_path_medium path_medium_of(const ty_medium *medium, const ty_sampling_context *sampling)
 {
@@ -46,12 +28,12 @@ const ty_path_scene *ty_paths_prepare(ty_arena *arena, const ty_render_scene *sc
                                       const ty_media *media, const ty_media_light *media_lights)
 {
     ty_path_medium *path_media = TY_NEW_ARRAY(arena, ty_path_medium, media->all.count);
-    phase_samplers known = {0};
+    ty_phase_samplers known = {0};
     for (size_t i = 0; i < media->all.count; i++) {
         path_media[i] = path_medium_of(media->all.items[i], &media->sampling);
         if (path_media[i].multiple_scattering)
             path_media[i].phase_sampler =
-                phase_sampler_for(arena, &known, &media->all.items[i]->phase);
+                ty_phase_sampler_for(arena, &known, &media->all.items[i]->phase);
     }
     ty_path_scene shared = {scene, media, media_lights, path_media, media->multiple_scattering};
     return TY_CLONE(arena, &shared);
@@ -63,17 +45,15 @@ static ty_segment_radiance integrate(void *context, ty_tracer *tracer, const ty_
     return ty_paths_integrate(context, segment, inside, tracer->path_count);
 }
 
-static ty_light_transmittance transmittance(void *context, ty_tracer *tracer, size_t light,
-                                            ty_vec3 point)
+static ty_rgb transmittance(void *context, ty_tracer *tracer, size_t light, ty_vec3 point)
 {
-    return (ty_light_transmittance){
-        .direct = ty_paths_transmittance(context, light, point, tracer->path_count)};
+    return ty_paths_transmittance(context, light, point, tracer->path_count);
 }
 
 static ty_rgba reflected(void *context, ty_tracer *tracer, const ty_ray_state *state,
                          const ty_hit *hit)
 {
-    return ty_walk_from_surface(context, tracer, state, hit);
+    return ty_path_from_surface(context, tracer, state, hit);
 }
 
 /* The one ray of an AOV gets all of a pixel's paths. */

@@ -148,16 +148,11 @@ static ty_rgba measure(splitter *self, ty_segment_medium *present, ty_range alon
     return transmitted;
 }
 
-static ty_rgba magnitudes(ty_rgba value)
-{
-    return (ty_rgba){fabsf(value[0]), fabsf(value[1]), fabsf(value[2])};
-}
-
 /* `fog` is the mean transmittance of the fog before the piece's points. */
 static void estimate_importance(splitter *self, ty_segment_piece *piece, ty_rgba fog)
 {
     ty_rgba transmittance =
-        fog * (magnitudes(piece->transmittance) + magnitudes(self->found.transmittance)) / 2;
+        fog * (ty_rgba_abs(piece->transmittance) + ty_rgba_abs(self->found.transmittance)) / 2;
     ty_vertex middle = {{ty_ray_at(&self->segment->ray, ty_range_middle(piece->along)),
                          self->segment->ray.direction},
                         self->scatterers,
@@ -168,7 +163,7 @@ static void estimate_importance(splitter *self, ty_segment_piece *piece, ty_rgba
         const ty_segment_medium *present = &piece->media[i];
         const ty_path_medium *path_medium = present->path_medium;
         ty_rgba amount = transmittance * (float)ty_range_width(piece->along) *
-                         (magnitudes(present->mean) +
+                         (ty_rgba_abs(present->mean) +
                           least_density * (float)ty_majorant_segment_peak(&present->majorant));
         double emitted = ty_rgba_norm(amount * path_medium->emission);
         piece->lit += emitted;

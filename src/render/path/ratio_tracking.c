@@ -3,47 +3,34 @@
 #include "render/path/track.h"
 #include "render/transmittance/attenuation_start.h"
 
-/* Samples an index of an area light's grid with POV-Ray's weights: a range is the mean of its
- * halves, which may share a point. */
-static double pick_index(const ty_light_area *area, int axis, double unit)
-{
-    int low = 0, high = area->size[axis] - 1;
-    while (low < high) {
-        unit *= 2;
-        if (unit < 1) {
-            high = (low + high) / 2;
-        } else {
-            low = (low + high + 1) / 2;
-            unit -= 1;
-        }
-    }
-    return area->jitter ? low + unit - 0.5 : low;
-}
-
-ty_light_sample ty_light_sample_pick(const ty_light *light, ty_vec3 point, const double unit[2])
-{
-    if (!light->is_area)
-        return ty_light_sample_at(light, point);
-    const ty_light_area *area = &light->source.area;
-    ty_light_axes axes = ty_light_axes_for(light, point);
-    return ty_light_area_sample(light, point,
-                                ty_light_grid_offset(light, &axes, pick_index(area, 0, unit[0]),
-                                                     pick_index(area, 1, unit[1])));
-}
-
 typedef struct tracker {
     ty_paths *paths;
     ty_ray ray;
     ty_ray_budget budget;
     ty_rgba light;
-    ty_rgba tau; /* The control's optical depth, not yet applied to `light`. */
-    double gap;  /* To the next density sample, in units of 1 / rate. */
+    ty_rgba tau;      /* The control's optical depth, not yet applied to `light`. */
+    double gap;       /* To the next density sample, in units of 1 / rate. */
+    ty_probes probes; /* Those whose densities are still to be read. */
 } tracker;
 
 static bool apply_depth(tracker *self)
 {
     self->light *= ty_beer_transmittance(self->tau);
     self->tau = ty_rgba_all(0);
+    return ty_roulette(self->paths->rng, &self->light, self->budget.least);
+}
+
+static bool apply_probes(tracker *self, const ty_path_medium *path_medium)
+{
+    ty_probes *probes = &self->probes;
+    if (probes->count == 0)
+        return true;
+    ty_probes_read(self->paths, path_medium->medium, &self->ray, probes);
+    for (int i = 0; i < probes->count; i++)
+        self->light *= 1 - path_medium->sigma_t *
+                               (ty_probes_density(probes, i) - probes->control[i]) /
+                               probes->rate[i];
+    probes->count = 0;
     return ty_roulette(self->paths->rng, &self->light, self->budget.least);
 }
 
@@ -67,11 +54,12 @@ static bool cross_segment(tracker *self, const ty_path_medium *path_medium,
             return true;
         }
         t += step;
-        ty_rgba density = ty_majorant_segment_density(self->paths, path_medium, majorant,
-                                                      ty_ray_at(&self->ray, t));
-        self->light *= 1 - path_medium->sigma_t * (density - control) / (float)rate;
+        ty_probes *probes = &self->probes;
+        probes->t[probes->count] = t;
+        probes->rate[probes->count] = (float)rate;
+        probes->control[probes->count++] = control;
         self->gap = ty_rng_gap(self->paths->rng);
-        if (!ty_roulette(self->paths->rng, &self->light, self->budget.least))
+        if (probes->count == TY_LANES && !apply_probes(self, path_medium))
             return false;
     }
 }
@@ -86,7 +74,7 @@ static bool cross_track(tracker *self, ty_track *track)
             return false;
         t = majorant->until;
     }
-    return true;
+    return apply_probes(self, track->path_medium);
 }
 
 /* How far along the shadow ray a container attenuates a light that is not attenuated from its
@@ -108,8 +96,8 @@ ty_rgba ty_ratio_track(ty_paths *paths, size_t index, ty_vec3 point,
     const ty_media_light *media_light = &paths->shared->media_lights[index];
     if (!media_light->has_occluders || to_light->distance <= 0)
         return radiance;
-    tracker self = {paths, {point, to_light->direction}, budget, radiance,
-                    {0},   ty_rng_gap(paths->rng)};
+    tracker self = {
+        paths, {point, to_light->direction}, budget, radiance, .gap = ty_rng_gap(paths->rng)};
     ty_tracks *tracks = &paths->shadow_tracks;
     ty_tracks_find(paths, tracks, &self.ray, to_light->distance, TY_OBJECT_NO_SHADOW);
     paths->counts.shadow_rays++;

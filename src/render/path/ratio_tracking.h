@@ -4,6 +4,7 @@
 #define TY_RENDER_PATH_RATIO_TRACKING_H
 
 #include "render/path/state.h"
+#include "render/sampling/light_sampler.h"
 
 /* The effort to spend on one estimate. */
 typedef struct ty_ray_budget {
@@ -12,9 +13,6 @@ typedef struct ty_ray_budget {
     /* Density samples per unit of optical depth between the lower and upper bounds. */
     float probes;
 } ty_ray_budget;
-
-/* Samples a light from a point. `unit` picks the place on an area light. */
-ty_light_sample ty_light_sample_pick(const ty_light *light, ty_vec3 point, const double unit[2]);
 
 /* Returns `radiance`, from the light with that index, times an estimate of the transmittance. */
 ty_rgba ty_ratio_track(ty_paths *paths, size_t index, ty_vec3 point,

@@ -3,8 +3,8 @@
 #define TY_RENDER_PATH_STATE_H
 
 #include "medium/media.h"
-#include "render/path/phase_sampler.h"
-#include "render/path/sampling.h"
+#include "render/sampling/phase_sampler.h"
+#include "render/sampling/sampling.h"
 #include "render/surface/tracer.h"
 #include "render/transmittance/media_light.h"
 

@@ -35,3 +35,12 @@ ty_rgba ty_majorant_segment_density(ty_paths *paths, const ty_path_medium *path_
         return ty_rgba_all((float)values[0]);
     return (ty_rgba){(float)values[0], (float)values[1], (float)values[2]};
 }
+
+void ty_probes_read(ty_paths *paths, const ty_medium *medium, const ty_ray *ray, ty_probes *probes)
+{
+    ty_nodes nodes;
+    for (int i = 0; i < TY_LANES; i++)
+        ty_nodes_set(&nodes, i, ty_ray_at(ray, probes->t[i < probes->count ? i : 0]));
+    ty_medium_density(medium, &nodes, probes->density);
+    paths->media_thread->counts.densities += (size_t)probes->count;
+}

@@ -4,6 +4,22 @@
 
 #include "render/path/state.h"
 
+/* Points along a ray, at which the density is read all at once. */
+typedef struct ty_probes {
+    double t[TY_LANES];
+    float rate[TY_LANES], control[TY_LANES]; /* The rate at which each was drawn, and a density. */
+    ty_float8 density[3];
+    int count, next;
+} ty_probes;
+
+static inline ty_rgba ty_probes_density(const ty_probes *probes, int i)
+{
+    return (ty_rgba){probes->density[0][i], probes->density[1][i], probes->density[2][i]};
+}
+
+/* Sets their densities. */
+void ty_probes_read(ty_paths *paths, const ty_medium *medium, const ty_ray *ray, ty_probes *probes);
+
 typedef struct ty_track {
     const ty_path_medium *path_medium;
     ty_range along;
@@ -11,9 +27,10 @@ typedef struct ty_track {
     ty_local_ray local_ray;
     ty_majorant_segment majorant;
 
-    /* For delta tracking. If `rate` is above 0, the next tentative collision is at `t`. Otherwise
-     * it lies a majorant optical depth of `gap` beyond `t`. */
-    double t, gap, rate;
+    /* For delta tracking: the tentative collisions that have been drawn. The next after those lies
+     * a majorant optical depth of `gap` beyond `t`. */
+    ty_probes collisions;
+    double t, gap;
 } ty_track;
 
 /* Replaces the list by a track for each interval of the ray, up to `reach`, in each medium whose

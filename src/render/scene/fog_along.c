@@ -109,3 +109,18 @@ void ty_fog_walk_nodes(const ty_fog_walk *walk, ty_range along, ty_float8 places
         }
     }
 }
+
+ty_rgba ty_cross_fog(const ty_scene *graph, const ty_ray *ray, double distance,
+                     ty_segment_radiance *crossed, ty_rgba *weight)
+{
+    ty_segment_radiance fog = ty_fog_along(graph, &(ty_segment){.ray = *ray}, distance, NULL);
+    ty_rgba light = {0};
+    for (int c = 0; c < 3; c++) {
+        float before = crossed->transmittance.at[c];
+        float unfogged = before != 0 ? (*weight)[c] / before : 0;
+        light[c] = unfogged * (fog.radiance.at[c] - crossed->radiance.at[c]);
+        (*weight)[c] = unfogged * fog.transmittance.at[c];
+    }
+    *crossed = fog;
+    return light;
+}

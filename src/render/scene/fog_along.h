@@ -8,6 +8,7 @@
 
 #include "base/float8.h"
 #include "base/random.h"
+#include "base/rgba.h"
 #include "render/scene/segment.h"
 #include "scene/scene.h"
 
@@ -19,6 +20,11 @@ static inline bool ty_scene_has_fog(const ty_scene *graph)
 /* The distance may be infinite. With no `rng`, rainbows have no jitter. */
 ty_segment_radiance ty_fog_along(const ty_scene *graph, const ty_segment *segment, double distance,
                                  ty_rng *rng);
+
+/* Dims a path's weight by the fog up to a distance along its ray, and returns the fog's light times
+ * the weight. `crossed` is the part that has been applied already, and is brought up to date. */
+ty_rgba ty_cross_fog(const ty_scene *graph, const ty_ray *ray, double distance,
+                     ty_segment_radiance *crossed, ty_rgba *weight);
 
 /* Follows the fog along a segment piece by piece, and remembers it at the ends of the last piece.
  */

@@ -23,12 +23,6 @@ static inline ty_segment_radiance ty_in_front_of(ty_segment_radiance near, ty_se
                                  ty_rgb_mul(near.transmittance, far.transmittance)};
 }
 
-/* The transmittance from a light to a point. `direct` is the unscattered light, and `forward` the
- * light that the phase function's forward peak has deflected by a few degrees: the aureole. */
-typedef struct ty_light_transmittance {
-    ty_rgb direct, forward;
-} ty_light_transmittance;
-
 /* The part of a ray up to the next surface. Media act on it only outside solid interiors. */
 typedef struct ty_segment {
     ty_ray ray;

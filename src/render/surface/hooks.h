@@ -18,8 +18,7 @@ typedef struct ty_tracer_media {
                                      const ty_interior_stack *inside);
 
     /* The transmittance from a light, given by its index in the scene, to a point on a surface. */
-    ty_light_transmittance (*transmittance)(void *context, ty_tracer *tracer, size_t light,
-                                            ty_vec3 point);
+    ty_rgb (*transmittance)(void *context, ty_tracer *tracer, size_t light, ty_vec3 point);
 
     /* The light from multiply scattering media that the surface just shaded reflects. It is NULL if
      * that light comes from ty_tracer_skylight. */
@@ -36,8 +35,6 @@ typedef struct ty_tracer_media {
 typedef struct ty_irradiance {
     /* The vector irradiance over pi, for each channel, so that it serves nearby normals too. */
     ty_rgba along[3];
-
-    float aureole_visibility; /* The visibility of the lights' aureoles. */
 } ty_irradiance;
 
 /* The radiance that a white Lambertian surface with this normal reflects. */
@@ -51,7 +48,7 @@ static inline ty_rgba ty_irradiance_on(const ty_irradiance *light, ty_vec3 norma
 /* The light that multiply scattering media cast on surfaces. */
 typedef struct ty_tracer_skylight {
     void *context;
-    ty_irradiance (*irradiance)(void *context, ty_tracer *tracer,
+    ty_irradiance (*irradiance)(void *context, ty_tracer *tracer, const ty_ray_state *state,
                                 const ty_surface_interaction *interaction);
 } ty_tracer_skylight;
 

@@ -73,25 +73,20 @@ static ty_rgba unshadowed(ty_tracer *tracer, const ty_surface_interaction *inter
     return response_to(tracer, interaction, light, &query->to_light.direction) * query->color;
 }
 
-/* The transmittance of surfaces and media towards a light. Forward-scattered light (the aureole)
- * casts a soft shadow, which the sky light supplies if there is any. */
-static ty_rgba light_transmittance(ty_tracer *tracer, const ty_shadow_query *query, size_t index,
-                                   const ty_irradiance *sky)
+/* The transmittance of surfaces and media towards a light. */
+static ty_rgba light_transmittance(ty_tracer *tracer, const ty_shadow_query *query, size_t index)
 {
     ty_rgba visible = ty_light_visibility(tracer, query);
-    if (!tracer->media.context || query->light->source.kind == TY_LIGHT_SHADOWLESS)
+    if (!tracer->media.context || query->light->source.kind == TY_LIGHT_SHADOWLESS ||
+        ty_rgba_is_black(visible))
         return visible;
-    ty_rgba soft = sky ? ty_rgba_all(sky->aureole_visibility) : visible;
-    if (ty_rgba_is_black(visible) && ty_rgba_is_black(soft))
-        return visible;
-    ty_vec3 point = query->contact->point;
-    ty_light_transmittance media =
-        tracer->media.transmittance(tracer->media.context, tracer, index, point);
-    return visible * ty_rgba_of(&media.direct) + soft * ty_rgba_of(&media.forward);
+    ty_rgb media =
+        tracer->media.transmittance(tracer->media.context, tracer, index, query->contact->point);
+    return visible * ty_rgba_of(&media);
 }
 
 static ty_rgba direct_light(ty_tracer *tracer, const ty_surface_interaction *interaction,
-                            const ty_interior_stack *inside, const ty_irradiance *sky)
+                            const ty_interior_stack *inside)
 {
     const ty_light_set *set = &tracer->scene->light_sets[interaction->surface->lights];
     ty_rgba sum = {0};
@@ -102,7 +97,7 @@ static ty_rgba direct_light(ty_tracer *tracer, const ty_surface_interaction *int
                                  ty_rgba_of(&light->source.color)};
         ty_rgba lit = unshadowed(tracer, interaction, &query);
         if (!ty_rgba_is_black(lit))
-            sum += lit * light_transmittance(tracer, &query, set->lights[i], sky);
+            sum += lit * light_transmittance(tracer, &query, set->lights[i]);
     }
     return sum;
 }
@@ -124,7 +119,7 @@ ty_rgba ty_direct_light_at(ty_tracer *tracer, const ty_hit *hit, const ty_ray *r
     tracer->layers.count = 0;
     TY_PUSH(tracer->arena, tracer->layers) = (ty_layer){
         ty_negate(interaction.normal), &white, ty_rgba_all(1), ty_rgba_all(1), .opacity = 1};
-    return direct_light(tracer, &interaction, NULL, NULL);
+    return direct_light(tracer, &interaction, NULL);
 }
 
 /* Continues an indirect ray in a cosine-weighted direction, with Russian roulette. */
@@ -154,16 +149,17 @@ ty_rgba ty_interaction_lighting(ty_tracer *tracer, const ty_ray_state *state,
         !tracer->skylight.context && !tracer->indirect.context && tracer->mode != TY_TRACE_INDIRECT;
     ty_rgba albedo = direct_only ? ty_rgba_all(0) : ty_interaction_albedo(tracer), sum = {0};
     if (ty_rgba_is_black(albedo))
-        return direct_light(tracer, interaction, state->inside, NULL);
+        return direct_light(tracer, interaction, state->inside);
     if (tracer->mode == TY_TRACE_INDIRECT)
         bounce_diffusely(tracer, state, interaction, albedo);
     if (tracer->indirect.context && state->hidden != TY_HIDDEN_FROM_INDIRECT)
         sum = tracer->indirect.reflected(tracer->indirect.context, tracer, state, interaction,
                                          albedo);
+    sum += direct_light(tracer, interaction, state->inside);
     if (!tracer->skylight.context)
-        return sum + direct_light(tracer, interaction, state->inside, NULL);
-    ty_irradiance sky = tracer->skylight.irradiance(tracer->skylight.context, tracer, interaction);
-    sum += direct_light(tracer, interaction, state->inside, &sky);
+        return sum;
+    ty_irradiance sky =
+        tracer->skylight.irradiance(tracer->skylight.context, tracer, state, interaction);
     for (const ty_layer *layer = tracer->layers.items; layer < TY_END(tracer->layers); layer++)
         sum += ty_layer_albedo(layer) * ty_irradiance_on(&sky, layer->normal);
     return sum;

@@ -15,19 +15,6 @@ enum {
     CROSSINGS_PER_RENEWAL = 32, /* Each crossing may leave a list of interiors as garbage. */
 };
 
-static ty_segment segment_of(const ty_tracer *tracer, const ty_ray_state *state, const ty_hit *hit)
-{
-    return (ty_segment){.ray = state->ray,
-                        .length = hit ? hit->distance : INFINITY,
-                        .travelled = state->travelled,
-                        .path = state->path,
-                        .hidden = state->hidden,
-                        .lights = hit ? ty_surface_of(hit->leaf)->lights : 0,
-                        .weight = state->weight * state->throughput * tracer->share,
-                        .x = tracer->x,
-                        .y = tracer->y};
-}
-
 /* Front-to-back compositing: the radiance so far, and the throughput for what lies behind. */
 typedef struct accumulator {
     ty_rgba radiance, throughput;
@@ -43,7 +30,7 @@ static inline void composite(accumulator *sum, ty_segment_radiance integral)
 /* Adds the fog, rainbows and media up to the hit, or to infinity if `hit` is NULL. */
 static void cross_media(ty_tracer *tracer, accumulator *sum, ty_ray_state *state, const ty_hit *hit)
 {
-    ty_segment segment = segment_of(tracer, state, hit);
+    ty_segment segment = ty_segment_of(tracer, state, hit);
     ty_segment_radiance integral =
         tracer->media.integrate(tracer->media.context, tracer, &segment, state->inside);
     if (tracer->indirect.in_scattered)
@@ -110,7 +97,7 @@ static inline void cross_segment(ty_tracer *tracer, accumulator *sum, ty_ray_sta
         cross_media(tracer, sum, state, hit);
     if (!ty_scene_has_fog(graph))
         return;
-    ty_segment segment = segment_of(tracer, state, hit);
+    ty_segment segment = ty_segment_of(tracer, state, hit);
     composite(sum, is_clear ? ty_fog_along(graph, &segment, segment.length, &tracer->rng)
                             : ty_analytic_fog_radiance(graph, &segment, segment.length));
 }
@@ -133,7 +120,7 @@ static void log_segment(ty_tracer *tracer, const ty_ray_state *state, const ty_h
 {
     struct ty_segment_log *log = &tracer->log;
     if (ty_interior_stack_is_clear(state->inside) && log->count < log->capacity)
-        log->segments[log->count++] = segment_of(tracer, state, hit);
+        log->segments[log->count++] = ty_segment_of(tracer, state, hit);
     if (hit)
         ty_shade(tracer, state, hit);
 }
@@ -258,38 +245,18 @@ ty_aov ty_trace_aov(ty_tracer *tracer, double x, double y)
     return (ty_aov){ty_rgba_rgb(sum.throughput), met ? (float)hit.distance : INFINITY};
 }
 
-ty_indirect_hit ty_trace_indirect_hit(ty_tracer *tracer, const ty_ray *ray)
+ty_rgba ty_trace_albedo(ty_tracer *tracer, const ty_ray *ray)
 {
-    const ty_solid *world = tracer->scene->world;
     ty_cast cast = {*ray, {0, INFINITY}, TY_HIDDEN_FROM_INDIRECT};
     ty_hit hit;
-    if (world->child_count == 0 || !ty_solid_nearest(world, &tracer->probe, &cast, &hit))
-        return (ty_indirect_hit){.distance = INFINITY,
-                                 .radiance = ty_sky_color(tracer->scene->sky, ray->direction)};
-
+    if (!ty_solid_nearest(tracer->scene->world, &tracer->probe, &cast, &hit))
+        return ty_rgba_all(0);
     ty_interior_stack **spare = tracer->interior_pool.spare;
     size_t first = tracer->secondary_rays.count;
-    ty_ray_state state = {.ray = *ray,
-                          .inside =
-                              ty_interior_stack_at(&tracer->interior_pool, world, ray->origin),
-                          .weight = 1,
-                          .throughput = 1,
-                          .level = 2,
-                          .hidden = cast.hidden};
-    ty_contact contact = ty_hit_contact(&hit, ray);
-    ty_vec3 normal =
-        ty_scale(contact.true_normal, ty_dot(contact.true_normal, ray->direction) > 0 ? -1 : 1);
-    ty_trace_begin(tracer, hit.distance, ray->direction.x);
-    accumulator sum = {ty_shade(tracer, &state, &hit), {1, 1, 1, 1}};
-    ty_indirect_hit result = {.distance = hit.distance,
-                              .albedo = ty_rgba_rgb(ty_interaction_albedo(tracer)),
-                              .leaving = ty_contact_leave(&contact, normal),
-                              .buried = !ty_interior_stack_is_clear(state.inside)};
-    if (follow_secondaries(tracer, first, &sum, &state))
-        sum.radiance += sum.throughput * follow(tracer, &state);
+    ty_shade(tracer, &(ty_ray_state){.ray = *ray, .weight = 1, .level = 2}, &hit);
+    tracer->secondary_rays.count = first;
     tracer->interior_pool.spare = spare;
-    result.radiance = ty_rgba_rgb(sum.radiance);
-    return result;
+    return ty_interaction_albedo(tracer);
 }
 
 size_t ty_trace_visibility_pass(ty_tracer *tracer, double x, double y, ty_segment *segments,

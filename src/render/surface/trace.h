@@ -25,16 +25,8 @@ ty_aov ty_trace_aov(ty_tracer *tracer, double x, double y);
 ty_rgba ty_trace_indirect(ty_tracer *tracer, const ty_ray *ray, const ty_interior_stack *inside,
                           double *distance);
 
-/* The first hit of an indirect ray: a surface, or the sky. */
-typedef struct ty_indirect_hit {
-    double distance; /* INFINITY for the sky. */
-    ty_rgb radiance; /* Leaving the hit, before any media on the way. */
-    ty_rgb albedo;
-    ty_ray leaving; /* From the surface, along its normal on the ray's side. */
-    bool buried;    /* The ray starts inside a solid. */
-} ty_indirect_hit;
-
-ty_indirect_hit ty_trace_indirect_hit(ty_tracer *tracer, const ty_ray *ray);
+/* The diffuse albedo of the first surface that an indirect ray meets. */
+ty_rgba ty_trace_albedo(ty_tracer *tracer, const ty_ray *ray);
 
 /* Follows the pinhole ray at (x, y) and its secondary rays, without lights or media. Stores the
  * segments whose `path` is not 0, and returns how many were stored. */

@@ -72,4 +72,19 @@ struct ty_tracer {
  * belong to its thread. */
 ty_tracer *ty_tracer_create(ty_arena *arena, const ty_render_scene *scene);
 
+/* The segment of a ray up to a hit, or to infinity if `hit` is NULL. */
+static inline ty_segment ty_segment_of(const ty_tracer *tracer, const ty_ray_state *state,
+                                       const ty_hit *hit)
+{
+    return (ty_segment){.ray = state->ray,
+                        .length = hit ? hit->distance : INFINITY,
+                        .travelled = state->travelled,
+                        .path = state->path,
+                        .hidden = state->hidden,
+                        .lights = hit ? ty_surface_of(hit->leaf)->lights : 0,
+                        .weight = state->weight * state->throughput * tracer->share,
+                        .x = tracer->x,
+                        .y = tracer->y};
+}
+
 #endif

@@ -2,7 +2,7 @@
 
 static bool is_grey(const ty_medium *medium)
 {
-    ty_rgb sigma = medium->delta.sigma_t, tint = ty_rgb_sub(sigma, ty_rgb_all(sigma.r));
+    ty_rgb sigma = medium->sigma_t, tint = ty_rgb_sub(sigma, ty_rgb_all(sigma.r));
     return medium->channels == 1 && ty_rgb_peak(tint) <= 1e-4f * ty_rgb_peak(sigma);
 }
 
@@ -26,6 +26,7 @@ const ty_medium *ty_aggregate_caster(ty_arena *arena, const ty_media *media)
     ty_medium *sum = TY_NEW(arena, ty_medium);
     *sum = (ty_medium){.container = all,
                        .number = (uint32_t)media->all.count,
+                       .sigma_t = ty_rgb_all(1),
                        .delta.sigma_t = ty_rgb_all(1),
                        .attenuates = true,
                        .channels = 1,

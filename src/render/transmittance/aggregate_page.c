@@ -125,7 +125,7 @@ static void sample_pieces(builder *b, const ty_medium *medium)
     for (size_t i = 0; i < b->piece_count; i++) {
         ty_rgb density = ty_rgb_of(values[0][i], values[step][i], values[2 * step][i]);
         if (density.r != 0 || density.g != 0 || density.b != 0)
-            deposit(b, &b->pieces[i], ty_rgb_mul(density, medium->delta.sigma_t));
+            deposit(b, &b->pieces[i], ty_rgb_mul(density, medium->sigma_t));
     }
     b->piece_count = 0;
 }
@@ -142,7 +142,7 @@ static void add_span(builder *b, const ty_medium *medium, int ray, ty_range span
         part.from = part.to;
         part.to = slice_at(b->page, span.low + i * step);
         if (!medium->field) {
-            deposit(b, &part, medium->delta.sigma_t);
+            deposit(b, &part, medium->sigma_t);
             return;
         }
         ty_vec3 point = ty_ray_at(&own->ray, span.low + (i - 0.5) * step);
@@ -182,7 +182,7 @@ static void add_medium(builder *b, const ty_medium *medium)
         sample_pieces(b, medium);
     double cell = b->rays.cell;
     b->page->coarse |= cell > (medium->step.suggested / TY_LANES) ||
-                       (!medium->field && cell * ty_rgb_peak(medium->delta.sigma_t) > max_cell_tau);
+                       (!medium->field && cell * ty_rgb_peak(medium->sigma_t) > max_cell_tau);
 }
 
 static void sum_increments(const builder *b, ty_arena *arena)

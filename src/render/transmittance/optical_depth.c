@@ -72,14 +72,10 @@ static const ty_ray_intervals *intervals_to_boundary(shadow_rays *batch, int cou
 TY_INLINE void add_columns(shadow_rays *batch, const ty_medium *medium, const ty_float8 *columns)
 {
     for (int c = 0; c < 3; c++)
-        batch->depths->tau[c] +=
-            medium->delta.sigma_t.at[c] * columns[medium->channels == 1 ? 0 : c];
-    for (int c = 0; c < 3 && medium->orders != TY_ORDERS_ONE; c++) {
+        batch->depths->tau[c] += medium->sigma_t.at[c] * columns[medium->channels == 1 ? 0 : c];
+    for (int c = 0; c < 3 && medium->delta.peak_fraction > 0; c++)
         batch->depths->forward_peak[c] +=
             medium->delta.forward_peak.at[c] * columns[medium->channels == 1 ? 0 : c];
-        batch->depths->residual_anisotropy[c] +=
-            medium->delta.residual_anisotropy.at[c] * columns[medium->channels == 1 ? 0 : c];
-    }
 }
 
 /* Leaves the rays and intervals uninitialised, since they are large. */
@@ -293,9 +289,9 @@ bool TY_KERNEL(ty_optical_depth)(ty_transmittance_thread *thread,
     return occluded;
 }
 
-static ty_light_transmittance transmittance_at_point(ty_transmittance_thread *thread,
-                                                     const ty_occluding_media *occluders,
-                                                     ty_vec3 point, const ty_footprint *footprint)
+static ty_rgb transmittance_at_point(ty_transmittance_thread *thread,
+                                     const ty_occluding_media *occluders, ty_vec3 point,
+                                     const ty_footprint *footprint)
 {
     ty_optical_depths depths = {0};
     shadow_rays batch;
@@ -305,16 +301,9 @@ static ty_light_transmittance transmittance_at_point(ty_transmittance_thread *th
     aim_at_light(&batch, 1);
     for (size_t i = 0; i < occluders->list.count; i++)
         add_occluder(&batch, &occluders->list.items[i], 1);
-    ty_float8 taus = {0};
-    for (int c = 0; c < 3; c++) {
-        taus[c] = depths.tau[c][0] + depths.forward_peak[c][0];
-        taus[4 + c] = depths.tau[c][0];
-    }
-    ty_float8 transmittance = ty_float8_exp(-taus);
-    ty_rgb direct = ty_rgb_of(transmittance[0], transmittance[1], transmittance[2]);
-    return (ty_light_transmittance){
-        direct,
-        ty_rgb_sub(ty_rgb_of(transmittance[4], transmittance[5], transmittance[6]), direct)};
+    ty_float8 passed =
+        ty_float8_exp(-(ty_float8){depths.tau[0][0], depths.tau[1][0], depths.tau[2][0]});
+    return ty_rgb_of(passed[0], passed[1], passed[2]);
 }
 
 const ty_transmittance_kernels TY_KERNEL(ty_transmittance_kernels) = {

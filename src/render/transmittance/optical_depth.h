@@ -7,10 +7,10 @@
 #include "render/scene/segment.h"
 #include "render/transmittance/occluding_media.h"
 
-/* For each channel. `tau` is delta-scaled. The other two integrate the coefficients of the same
- * names in ty_delta_scaling, for media that scatter more than once. */
+/* For each channel: the optical depth, and the part of it that is in forward peaks; see
+ * delta_scaling.h. */
 typedef struct ty_optical_depths {
-    ty_float8 tau[3], forward_peak[3], residual_anisotropy[3];
+    ty_float8 tau[3], forward_peak[3];
 } ty_optical_depths;
 
 /* The points at which a light's optical depth is wanted. */
@@ -29,9 +29,8 @@ bool TY_KERNEL(ty_optical_depth)(ty_transmittance_thread *thread,
 /* Built for each instruction set. */
 typedef struct ty_transmittance_kernels {
     __typeof__(TY_KERNEL(ty_optical_depth)) *at_nodes;
-    ty_light_transmittance (*at_point)(ty_transmittance_thread *thread,
-                                       const ty_occluding_media *occluders, ty_vec3 point,
-                                       const ty_footprint *footprint);
+    ty_rgb (*at_point)(ty_transmittance_thread *thread, const ty_occluding_media *occluders,
+                       ty_vec3 point, const ty_footprint *footprint);
 } ty_transmittance_kernels;
 
 TY_DECLARE_KERNELS(ty_transmittance_kernels, ty_transmittance_kernels);

@@ -60,22 +60,21 @@ ty_transmittance_thread *ty_transmittance_thread_create(const ty_transmittance *
     return TY_CLONE(&media_thread->worker->persistent, &thread);
 }
 
-ty_light_transmittance ty_transmittance_to_point(ty_transmittance_thread *thread, size_t light,
-                                                 ty_vec3 point, ty_footprint footprint)
+ty_rgb ty_transmittance_to_point(ty_transmittance_thread *thread, size_t light, ty_vec3 point,
+                                 ty_footprint footprint)
 {
     const ty_media_light *own = &thread->shared->media_lights[light];
     if (!own->has_occluders)
-        return (ty_light_transmittance){.direct = ty_rgb_all(1)};
+        return ty_rgb_all(1);
     ty_arena_mark mark = thread->scratch->top;
     float weight = 1 / (float)own->point_count;
-    ty_light_transmittance mean = {0};
+    ty_rgb mean = {0};
     for (size_t i = 0; i < own->point_count; i++) {
         ty_occluding_media occluders = ty_occluding_media_at(thread, &own->points[i], point);
-        ty_light_transmittance one = {.direct = ty_rgb_all(1)};
+        ty_rgb one = ty_rgb_all(1);
         if (occluders.list.count > 0)
             one = thread->shared->kernels->at_point(thread, &occluders, point, &footprint);
-        mean.direct = ty_rgb_step(mean.direct, one.direct, weight);
-        mean.forward = ty_rgb_step(mean.forward, one.forward, weight);
+        mean = ty_rgb_step(mean, one, weight);
     }
     ty_arena_rewind(thread->scratch, mark);
     thread->counts.points++;

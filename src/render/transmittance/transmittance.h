@@ -12,8 +12,8 @@ ty_transmittance_thread *ty_transmittance_thread_create(const ty_transmittance *
                                                         ty_media_thread *media_thread);
 
 /* For the light with that index in the scene. */
-ty_light_transmittance ty_transmittance_to_point(ty_transmittance_thread *thread, size_t light,
-                                                 ty_vec3 point, ty_footprint footprint);
+ty_rgb ty_transmittance_to_point(ty_transmittance_thread *thread, size_t light, ty_vec3 point,
+                                 ty_footprint footprint);
 
 /* Adds one thread's times and counts to the table. */
 void ty_transmittance_report(const ty_transmittance_thread *thread, ty_stats *stats);

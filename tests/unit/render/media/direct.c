@@ -85,7 +85,7 @@ ty_segment_radiance rig_cached_integral(rig *r, const ty_segment *segment)
 
 ty_rgb rig_transmittance(rig *r, ty_vec3 point)
 {
-    return ty_transmittance_to_point(r->thread->transmittance, 0, point, TY_PIXEL_FOOTPRINT).direct;
+    return ty_transmittance_to_point(r->thread->transmittance, 0, point, TY_PIXEL_FOOTPRINT);
 }
 
 static ty_rgb density_at(const ty_medium *medium, ty_vec3 point)

@@ -1,0 +1,155 @@
+#include "render/multiscatter/lattice_solver.h"
+
+#include <string.h>
+
+#include "base/monitor.h"
+
+enum { ORDINATES = 14, MOST_ITERATIONS = 48 };
+
+/* Iteration ends when the residual has fallen to this part of the source. */
+static const double precision = 3e-3;
+
+typedef struct ordinate {
+    int step[3];
+    float length, weight;
+} ordinate;
+
+typedef struct solver {
+    const ty_lattice *lattice;
+    size_t count;
+    ordinate ordinates[ORDINATES];
+    float *leaving; /* The radiance that leaves each cell along the current ordinate. */
+    ty_error_context *errors;
+} solver;
+
+/* The weights give each axis a mean square cosine of 1/3, which diffusion needs, even in cells that
+ * are flat. */
+static void choose_ordinates(solver *s)
+{
+    ty_vec3 cell = s->lattice->cell, slant = ty_unit(cell);
+    double diagonals = ty_min(8.0 / ORDINATES, 0.25 / pow(ty_magnitude(slant), 2));
+    for (int i = 0; i < 8; i++)
+        s->ordinates[i] = (ordinate){{i & 1 ? 1 : -1, i & 2 ? 1 : -1, i & 4 ? 1 : -1},
+                                     (float)ty_length(cell),
+                                     (float)(diagonals / 8)};
+    for (int i = 0; i < 6; i++) {
+        ordinate *own = &s->ordinates[8 + i];
+        double square = slant.at[i / 2] * slant.at[i / 2];
+        *own = (ordinate){{0}, (float)cell.at[i / 2], (float)((1.0 / 3 - diagonals * square) / 2)};
+        own->step[i / 2] = i % 2 ? 1 : -1;
+    }
+}
+
+/* The part of the entering radiance that is left in the mean over a cell. This is the diamond
+ * difference, held short of where it would turn negative. */
+static inline float mean_part(float tau)
+{
+    return 1 / (tau < 2 ? 1 + tau / 2 : tau);
+}
+
+static inline void cross_cell(const solver *s, const ordinate *own, size_t i, float entering,
+                              const float *sources, float *means)
+{
+    float tau = s->lattice->sigma_t[i] * own->length;
+    float excess = (entering - sources[i]) * mean_part(tau);
+    s->leaving[i] = entering - excess * tau;
+    means[i] += own->weight * (sources[i] + excess);
+}
+
+static void sweep(const solver *s, const ordinate *own, const float *sources, float *means)
+{
+    const int *size = s->lattice->size, *step = own->step;
+    const float *entering =
+        s->leaving - (((ptrdiff_t)step[2] * size[0] + step[0]) * size[1] + step[1]);
+    size_t height = (size_t)size[1] - 2;
+    for (int k = 1; k < size[2] - 1; k++)
+        for (int j = 1; j < size[0] - 1; j++) {
+            size_t first = ty_voxel_index(size, step[0] < 0 ? size[0] - 1 - j : j, 1,
+                                          step[2] < 0 ? size[2] - 1 - k : k);
+            if (step[0] != 0 || step[2] != 0) {
+                TY_VECTORISE
+                for (size_t i = first; i < first + height; i++)
+                    cross_cell(s, own, i, entering[i], sources, means);
+                continue;
+            }
+            for (size_t y = 0; y < height; y++) {
+                size_t i = first + (step[1] < 0 ? height - 1 - y : y);
+                cross_cell(s, own, i, entering[i], sources, means);
+            }
+        }
+}
+
+/* The mean radiance that these sources give, with what the border of `leaving` lets in. */
+static void transport(const solver *s, const float *sources, float *means)
+{
+    ty_check_cancel(s->errors);
+    memset(means, 0, s->count * sizeof *means);
+    for (int i = 0; i < ORDINATES; i++)
+        sweep(s, &s->ordinates[i], sources, means);
+}
+
+/* Transport is symmetric under this inner product. */
+static double inner(const solver *s, const float *a, const float *b)
+{
+    double sum = 0;
+    for (size_t i = 0; i < s->count; i++)
+        sum += (double)s->lattice->sigma_t[i] * a[i] * b[i];
+    return sum;
+}
+
+/* One source iteration from the lattice's radiance. */
+static void iterate(const solver *s, float *sources, float *means)
+{
+    const ty_lattice *lattice = s->lattice;
+    memcpy(s->leaving, lattice->radiance, s->count * sizeof *s->leaving);
+    for (size_t i = 0; i < s->count; i++)
+        sources[i] = lattice->albedo * lattice->radiance[i] + lattice->source[i];
+    transport(s, sources, means);
+}
+
+/* Conjugate gradients on (1 - albedo transport) radiance = the first order. */
+static void converge(const solver *s, float *residual, float *direction, float *image)
+{
+    const ty_lattice *lattice = s->lattice;
+    memset(s->leaving, 0, s->count * sizeof *s->leaving);
+    memcpy(direction, residual, s->count * sizeof *direction);
+    double square = inner(s, residual, residual);
+    double enough = precision * precision * inner(s, lattice->source, lattice->source);
+    for (int round = 0; round < MOST_ITERATIONS && square > enough; round++) {
+        transport(s, direction, image);
+        for (size_t i = 0; i < s->count; i++)
+            image[i] = lattice->sigma_t[i] > 0 ? direction[i] - lattice->albedo * image[i] : 0;
+        float length = (float)(square / inner(s, direction, image));
+        if (!(length > 0 && isfinite(length)))
+            break;
+        for (size_t i = 0; i < s->count; i++) {
+            lattice->radiance[i] += length * direction[i];
+            residual[i] -= length * image[i];
+        }
+        double last = square;
+        square = inner(s, residual, residual);
+        for (size_t i = 0; i < s->count; i++)
+            direction[i] = residual[i] + (float)(square / last) * direction[i];
+    }
+}
+
+void ty_lattice_solve(const ty_lattice *lattice, ty_arena *scratch)
+{
+    size_t count = ty_voxel_count(lattice->size);
+    solver s = {lattice, count, .leaving = TY_NEW_ARRAY(scratch, float, count), scratch->errors};
+    float *sources = TY_NEW_ARRAY(scratch, float, count),
+          *means = TY_NEW_ARRAY(scratch, float, count);
+    float *residual = TY_NEW_ARRAY(scratch, float, count);
+    choose_ordinates(&s);
+    iterate(&s, sources, means);
+    for (size_t i = 0; i < count; i++)
+        residual[i] = lattice->sigma_t[i] > 0 ? means[i] - lattice->radiance[i] : 0;
+    converge(&s, residual, sources, means);
+    iterate(&s, sources, means);
+    for (int z = 1; z < lattice->size[2] - 1; z++)
+        for (int x = 1; x < lattice->size[0] - 1; x++)
+            for (int y = 1; y < lattice->size[1] - 1; y++) {
+                size_t i = ty_voxel_index(lattice->size, x, y, z);
+                lattice->radiance[i] = fmaxf(means[i], 0);
+            }
+}

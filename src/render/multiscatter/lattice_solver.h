@@ -1,0 +1,23 @@
+/* Solves isotropic scattering in a box of cells, by discrete ordinates along the lattice's 6 axes
+ * and 8 diagonals. Light streams through empty cells and diffuses through full ones. */
+#ifndef TY_RENDER_MULTISCATTER_LATTICE_SOLVER_H
+#define TY_RENDER_MULTISCATTER_LATTICE_SOLVER_H
+
+#include "render/walk/voxel_grid.h"
+
+/* The arrays are ordered as voxels are. The outermost cells are a border, which holds no medium. */
+typedef struct ty_lattice {
+    int size[3];
+    ty_vec3 cell;
+    float albedo;
+    float *sigma_t;
+    float *source; /* The radiance that each cell sends of direct light and emission. */
+
+    /* The mean radiance of all but the direct light. That of the border is given, and flows in. The
+     * rest is a first guess, and is replaced by the solution. */
+    float *radiance;
+} ty_lattice;
+
+void ty_lattice_solve(const ty_lattice *lattice, ty_arena *scratch);
+
+#endif

@@ -1,0 +1,60 @@
+/* The ratio of the light that walks find to a noise-free model of it, over the picture and in
+ * depth.
+ *
+ * It is fitted from coarse to fine, as a sum of B-splines (Lee, Wolberg and Shin 1997). At each
+ * scale a correction is kept only as far as it stands out from the noise about it (Wiener's
+ * filter). So the field is smooth where the walks are few, and has all detail once they are many.
+ */
+#ifndef TY_RENDER_MULTISCATTER_RATIO_FIELD_H
+#define TY_RENDER_MULTISCATTER_RATIO_FIELD_H
+
+#include "base/arena.h"
+#include "base/rgba.h"
+#include "render/march/radiance_source.h"
+
+/* What the walks of one cell of the picture have found, by channel. Each lane is a knot in depth.
+ */
+typedef struct ty_ratio_sums {
+    ty_float8 found[3], model[3];
+    ty_float8 found_squares[3], products[3], model_squares[3];
+} ty_ratio_sums;
+
+/* `knot` is fractional. */
+void ty_ratio_sums_add(ty_ratio_sums *sums, float knot, ty_rgba found, ty_rgba model);
+
+typedef struct ty_ratio {
+    ty_depth_profile value;
+    ty_float8 variance; /* Of its relative error. */
+} ty_ratio;
+
+typedef struct ty_ratio_field {
+    int width, height;
+    ty_ratio_sums **rows; /* Each is NULL until a walk adds to it. */
+    float prior;          /* The ratio that is expected; 0 if the model has no scale of its own. */
+    float roughness;      /* It is expected to vary by at least this part at every scale. */
+    ty_ratio *ratios;     /* By cell; NULL until fitted, or if there were no walks. */
+} ty_ratio_field;
+
+bool ty_ratio_field_is_empty(const ty_ratio_field *field);
+
+/* Sums over one cell's walks, in the mean over the channels. */
+typedef struct ty_ratio_misfit {
+    float light;   /* As fitted. */
+    float squares; /* Of the walks' differences from that. */
+    float error;   /* The standard error of `light`. */
+} ty_ratio_misfit;
+
+/* Built for each instruction set. */
+typedef struct ty_ratio_kernels {
+    /* Replaces the `ratios`, for which there must be room. */
+    void (*fit)(const ty_ratio_field *field, ty_arena *scratch);
+
+    ty_ratio_misfit (*misfit)(const ty_ratio_field *field, int x, int y);
+
+    /* Interpolates at a place in cells, whose centres lie at half-integers. */
+    void (*at)(const ty_ratio_field *field, double x, double y, ty_depth_profile *ratios);
+} ty_ratio_kernels;
+
+TY_DECLARE_KERNELS(ty_ratio_kernels, ty_ratio_kernels);
+
+#endif

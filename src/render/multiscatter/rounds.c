@@ -1,0 +1,296 @@
+#include "render/multiscatter/rounds.h"
+
+#include "render/march/pixel_error.h"
+#include "render/multiscatter/cell_walks.h"
+
+/* The first round has at least this many walks. */
+static const double first_walks = 16384;
+
+/* Work is counted in collisions, of which starting a walk, or a shadow ray that no cache serves, is
+ * worth so many. */
+static const double walk_work = 5, shadow_work = 3;
+
+/* The work allowed for a picture of `usual_pixels` at the default tolerance: from the least, for
+ * even media, up to the most, since more voxels have more detail to resolve. */
+static const double least_work = 5e6, work_per_voxel = 8, most_work = 1.25e7;
+static const double usual_pixels = 960 * 540, least_size = 0.05, work_limit = 2e10;
+
+/* More walks resolve finer detail as well as lessening the noise, so the error falls only as their
+ * number to about this power. A round aims a little under the tolerance. One that would multiply
+ * the walks by far more than `most_growth` stops there, and the error is estimated again. */
+static const double convergence = -0.35, aim = 0.9, least_growth = 1.25, most_growth = 12;
+
+/* An error of more than this many tolerances has missed. It gets this many times the work, and if
+ * that does not mend it, the user is told. */
+static const double missed = 3, overtime = 8;
+
+enum { MOST_ROUNDS = 8, SMOOTHING_PASSES = 6 };
+
+typedef struct solver {
+    ty_arena *arena;
+    ty_radiance_cache *cache;
+    ty_pool *pool;
+    ty_view_sampler **samplers; /* By worker. */
+    size_t count;               /* Of the cells. */
+    ty_cell *cells;
+    double *wanted;    /* By cell: the walks that it is to have after this round. */
+    double *variances; /* By cell: that of one walk, in stored pixel values. */
+    double *errors;    /* By cell: the squared error in such values. */
+    double tolerance;
+
+    /* By row, from the survey. */
+    ty_depth_moments (*depths)[TY_RATIO_GROUPS];
+    ty_environment *environments;
+} solver;
+
+static ty_view_sampler *sampler_of(const solver *s, ty_worker *worker)
+{
+    ty_view_sampler **own = &s->samplers[worker->index];
+    if (!*own)
+        *own = ty_view_sampler_create(
+            &worker->persistent, ty_walker_of(s->cache->walkers, s->cache->walk_scene, worker));
+    return *own;
+}
+
+static void survey_row(void *context, size_t row, ty_worker *worker)
+{
+    const solver *s = context;
+    for (int x = 0; x < s->cache->width; x++) {
+        ty_cell *cell = &s->cells[row * (size_t)s->cache->width + (size_t)x];
+        *cell = (ty_cell){x, .y = (int)row};
+        ty_cell_survey(s->cache, sampler_of(s, worker), cell, s->depths[row],
+                       &s->environments[row]);
+    }
+}
+
+static void survey(solver *s)
+{
+    size_t rows = (size_t)s->cache->height;
+    s->depths = ty_arena_alloc(s->arena, rows, sizeof *s->depths);
+    s->environments = TY_NEW_ARRAY(s->arena, ty_environment, rows);
+    ty_pool_run(s->pool, rows, survey_row, s);
+    s->cache->environment = ty_environment_of(s->environments, rows);
+    for (int group = 0; group < TY_RATIO_GROUPS; group++) {
+        ty_depth_moments all = {.weight = 1e-30};
+        for (size_t row = 0; row < rows; row++) {
+            const ty_depth_moments *own = &s->depths[row][group];
+            all = (ty_depth_moments){all.weight + own->weight, all.sum + own->sum,
+                                     all.squares + own->squares};
+        }
+        double mean = all.sum / all.weight;
+        s->cache->groups[group].knots =
+            ty_depth_knots_about(mean, sqrt(ty_max(all.squares / all.weight - mean * mean, 0)));
+    }
+}
+
+/* Each cell rounds its rays up or down by a number of its own. */
+static void trace_row(void *context, size_t row, ty_worker *worker)
+{
+    const solver *s = context;
+    size_t width = (size_t)s->cache->width;
+    for (size_t i = row * width; i < (row + 1) * width; i++) {
+        double wanted = s->wanted[i] - TY_WALKS_PER_RAY * ty_rng_unit(&(ty_rng){i});
+        while (s->cells[i].rays == 0 || (double)s->cells[i].walks < wanted)
+            ty_cell_trace(s->cache, sampler_of(s, worker), &s->cells[i]);
+    }
+}
+
+static void fit_field(void *context, size_t number, ty_worker *worker)
+{
+    const solver *s = context;
+    ty_ratio_field *field = &s->cache->groups[number / TY_NORMALS].fields[number % TY_NORMALS];
+    if (ty_ratio_field_is_empty(field))
+        return;
+    if (!field->ratios)
+        field->ratios = TY_NEW_ARRAY(&worker->persistent, ty_ratio, s->count);
+    s->cache->kernels->fit(field, &worker->scratch);
+}
+
+/* The light of such a field is counted in the diffuse part as well. */
+static bool is_deep(int field)
+{
+    return field % TY_NORMALS == TY_DEEP && field / TY_NORMALS % TY_RECEIVERS == TY_RECEIVER_VOXELS;
+}
+
+static void find_variances(void *context, size_t row, ty_worker *worker)
+{
+    (void)worker;
+    const solver *s = context;
+    const ty_sampling_context *sampling = &s->cache->walk_scene->volumes->media->sampling;
+    size_t width = (size_t)s->cache->width;
+    for (size_t i = row * width; i < (row + 1) * width; i++) {
+        const ty_cell *cell = &s->cells[i];
+        double light = 0, deviation = 0, error = 0;
+        for (int k = 0; k < TY_RATIO_GROUPS * TY_NORMALS; k++) {
+            ty_ratio_misfit own = s->cache->kernels->misfit(
+                &s->cache->groups[k / TY_NORMALS].fields[k % TY_NORMALS], cell->x, cell->y);
+            light += is_deep(k) ? 0 : own.light;
+            deviation += own.squares;
+            error += own.error * own.error;
+        }
+        double walks = (double)cell->walks;
+        light /= walks;
+        double slope = ty_sensitivity(ty_float8_all((float)light))[0] /
+                       ty_max(light * sampling->inverse_knee, 1);
+        s->variances[i] = deviation / walks * slope * slope;
+        s->errors[i] = error * pow(slope / walks, 2);
+    }
+}
+
+static double estimated_error(const solver *s)
+{
+    double sum = 0, count = 0;
+    for (size_t i = 0; i < s->count; i++) {
+        sum += s->errors[i];
+        count += s->cells[i].shows_any;
+    }
+    return sqrt(sum / ty_max(count, 1));
+}
+
+static void average(double *a, double *b)
+{
+    *a = *b = (*a + *b) / 2;
+}
+
+/* Each pass averages every cell with its neighbours, forwards and then backwards. */
+static void smooth(const solver *s, double *values)
+{
+    size_t width = (size_t)s->cache->width;
+    for (int pass = 0; pass < SMOOTHING_PASSES; pass++) {
+        for (size_t i = 0; i < s->count; i++) {
+            if ((i + 1) % width != 0)
+                average(&values[i], &values[i + 1]);
+            if (i + width < s->count)
+                average(&values[i], &values[i + width]);
+        }
+        for (size_t i = s->count - 1; i > 0; i--) {
+            if (i % width != 0)
+                average(&values[i], &values[i - 1]);
+            if (i >= width)
+                average(&values[i], &values[i - width]);
+        }
+    }
+}
+
+/* The least work gives each cell walks in proportion to their deviation. That is known only
+ * roughly, so it is smoothed, and no cell gets much less than the mean. */
+static void plan_round(const solver *s, double growth)
+{
+    double mean = 0, walks = 0, total = 0;
+    for (size_t i = 0; i < s->count; i++) {
+        mean += (s->wanted[i] = s->variances[i]) / (double)s->count;
+        walks += s->cells[i].shows_any ? (double)s->cells[i].walks : 0;
+    }
+    smooth(s, s->wanted);
+    for (size_t i = 0; i < s->count; i++) {
+        s->wanted[i] = sqrt(s->wanted[i] + mean / 16);
+        total += s->cells[i].shows_any ? s->wanted[i] : 0;
+    }
+    for (size_t i = 0; i < s->count; i++)
+        s->wanted[i] *= growth * walks / total;
+}
+
+static ty_walk_counts counts_of(const solver *s)
+{
+    ty_walk_counts sum = {0};
+    for (size_t i = 0; i < s->pool->size; i++) {
+        ty_walk_counts own =
+            s->cache->walkers[i] ? s->cache->walkers[i]->counts : (ty_walk_counts){0};
+        sum = (ty_walk_counts){sum.walks + own.walks, sum.collisions + own.collisions,
+                               sum.shadow_rays + own.shadow_rays};
+    }
+    return sum;
+}
+
+static double work_done(const solver *s)
+{
+    ty_walk_counts counts = counts_of(s);
+    return (double)counts.collisions + walk_work * (double)counts.walks +
+           shadow_work * (double)counts.shadow_rays;
+}
+
+static double work_allowed(const solver *s)
+{
+    const ty_render_options *options = &s->cache->walk_scene->scene->options;
+    double size = ty_max(sqrt((double)options->width * options->height / usual_pixels), least_size);
+    double usual = ty_min(
+        least_work + work_per_voxel * (double)s->cache->walk_scene->volumes->voxels, most_work);
+    return ty_min(usual * size * pow(TY_DEFAULT_TOLERANCE / s->tolerance, 2), work_limit);
+}
+
+/* Scales the diffuse model to the light that long walks have found so far. */
+static void calibrate(const solver *s)
+{
+    ty_rgba deep = {0}, expected = {0};
+    for (size_t i = 0; i < s->count; i++)
+        deep += s->cells[i].deep, expected += s->cells[i].expected;
+    for (int c = 0; c < 3; c++)
+        s->cache->deep_gain[c] =
+            expected[c] > 0 ? (float)ty_clamp(deep[c] / expected[c], 1e-3, 4) : 1;
+    s->cache->deep_gain[3] = 1;
+}
+
+static double run_round(solver *s)
+{
+    calibrate(s);
+    ty_pool_run(s->pool, (size_t)s->cache->height, trace_row, s);
+    ty_pool_run(s->pool, (size_t)TY_RATIO_GROUPS * TY_NORMALS, fit_field, s);
+    ty_pool_run(s->pool, (size_t)s->cache->height, find_variances, s);
+    ty_stats_add(s->cache->walk_scene->scene->stats,
+                 (ty_stat){s->pool->pass, "rounds", TY_STAT_COUNT, 1});
+    return estimated_error(s);
+}
+
+static void report(const solver *s, double error)
+{
+    const ty_render_scene *scene = s->cache->walk_scene->scene;
+    const char *pass = s->pool->pass;
+    ty_walk_counts counts = counts_of(s);
+    ty_stats_add(scene->stats, (ty_stat){pass, "walks", TY_STAT_COUNT, (double)counts.walks});
+    ty_stats_add(scene->stats,
+                 (ty_stat){pass, "collisions", TY_STAT_COUNT, (double)counts.collisions});
+    ty_stats_add(scene->stats,
+                 (ty_stat){pass, "shadow rays", TY_STAT_COUNT, (double)counts.shadow_rays});
+    ty_stats_add(scene->stats, (ty_stat){pass, "estimated error", TY_STAT_ERROR, error});
+    if (error > missed * s->tolerance)
+        ty_warn(
+            &scene->options.log, TY_NOWHERE,
+            "multiple scattering has an estimated error of %.2g, and missed the tolerance of %.2g; "
+            "a smaller tolerance allows it more work",
+            error, s->tolerance);
+}
+
+void ty_radiance_cache_fill(ty_arena *arena, ty_radiance_cache *cache, ty_pool *pool)
+{
+    size_t count = (size_t)cache->width * (size_t)cache->height;
+    ty_arena *work = ty_arena_nest(arena);
+    solver s = {work,
+                cache,
+                pool,
+                TY_NEW_ARRAY(work, ty_view_sampler *, pool->size),
+                count,
+                TY_NEW_ARRAY(work, ty_cell, count),
+                TY_NEW_ARRAY(work, double, count),
+                TY_NEW_ARRAY(work, double, count),
+                TY_NEW_ARRAY(work, double, count),
+                .tolerance = cache->walk_scene->volumes->media->sampling.tolerance};
+    survey(&s);
+    for (size_t i = 0; i < count; i++)
+        s.wanted[i] = first_walks / (double)count;
+    double surveyed = work_done(&s), error = run_round(&s), allowed = work_allowed(&s);
+    for (int round = 1; round < MOST_ROUNDS; round++) {
+        double done = work_done(&s) - surveyed;
+        bool is_spent = done * least_growth > allowed;
+        double goal = s.tolerance * (is_spent ? missed : 1);
+        if (error <= goal)
+            break;
+        double growth = ty_min(pow(aim * goal / error, 1 / convergence),
+                               allowed * (is_spent ? overtime : 1) / done);
+        if (growth < least_growth)
+            break;
+        plan_round(&s, growth > 2 * most_growth ? most_growth : growth);
+        error = run_round(&s);
+    }
+    report(&s, error);
+    ty_arena_free(work);
+}
