@@ -15,7 +15,7 @@ static const double farthest_sizes = 1e4, farthest_depths = 40;
 /* Light added to a dark pixel shows this much more than light taken from a bright one. */
 static const double dark_gain = 2;
 
-/* The most that a phase function reaches once its peak is blurred, deep in a medium. */
+/* Deep in a medium, forward scattering has spread a phase function's peak to at most this. */
 static const float blurred_peak = 30;
 
 /* A density is negligible if a container full of it makes this part of the tolerance. */

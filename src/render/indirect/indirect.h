@@ -31,7 +31,7 @@ typedef struct ty_indirect_method {
     bool uses_count; /* Radiosity's `count` limits the number of paths. */
 } ty_indirect_method;
 
-/* `media` and `skylight` may be NULL. */
+/* `marcher` and `skylight` may be NULL. */
 const ty_indirect *ty_indirect_solve(ty_arena *arena, const ty_render_scene *scene,
                                      const ty_marcher *marcher, const ty_skylight *skylight,
                                      ty_pool *pool, const ty_indirect_method *method);

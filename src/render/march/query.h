@@ -7,7 +7,7 @@
 
 typedef enum ty_ray_type {
     TY_RAY_CAMERA,       /* It is seen in the picture. */
-    TY_RAY_INDIRECT,     /* It lights something else, and has no place in the radiance cache. */
+    TY_RAY_INDIRECT,     /* It lights something else, and does not read the radiance cache. */
     TY_RAY_TRANSMITTANCE /* No medium gives light, except by scattering the query's beams. */
 } ty_ray_type;
 
