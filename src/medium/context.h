@@ -35,8 +35,7 @@ static inline double ty_pixel_size(const ty_sampling_context *sampling, ty_vec3 
 /* The width of the region that a sample stands for. Detail below it need not be resolved. */
 typedef struct ty_footprint {
     double scale;  /* It is this many times the finest detail of the picture at the sample, */
-    double least;  /* but at least this wide, */
-    double spread; /* plus this much for each unit of distance along the ray. */
+    double spread; /* but at least this much for each unit of distance along the ray. */
 } ty_footprint;
 
 #define TY_PIXEL_FOOTPRINT ((ty_footprint){.scale = 1})
@@ -46,7 +45,7 @@ static inline double ty_footprint_width(const ty_footprint *footprint,
                                         double t)
 {
     double detail = sampling->finest_detail * ty_pixel_size(sampling, ty_ray_at(ray, t));
-    return ty_max(footprint->scale * detail, footprint->least + footprint->spread * t);
+    return ty_max(footprint->scale * detail, footprint->spread * t);
 }
 
 #endif

@@ -80,18 +80,6 @@ bool ty_irradiance_cache_covers(const ty_irradiance_cache *cache, const ty_cache
     return found;
 }
 
-const ty_cache_record *ty_irradiance_cache_nearest(const ty_irradiance_cache *cache, ty_vec3 point)
-{
-    const ty_cache_record *nearest = cache->list.items;
-    double least = INFINITY;
-    for (const ty_cache_record *record = nearest; record < TY_END(cache->list); record++) {
-        double own = separation(record, point);
-        nearest = own < least ? record : nearest;
-        least = ty_min(own, least);
-    }
-    return nearest;
-}
-
 static void limit_by(ty_cache_record *record, const ty_cache_record *other)
 {
     double most = other->radius + ty_length(ty_sub(record->point, other->point)) / 2;

@@ -41,9 +41,6 @@ void ty_irradiance_cache_visit(const ty_irradiance_cache *cache, const ty_cache_
 /* Whether a record is so near to the point that another there would add little. */
 bool ty_irradiance_cache_covers(const ty_irradiance_cache *cache, const ty_cache_query *query);
 
-/* The cache must not be empty. */
-const ty_cache_record *ty_irradiance_cache_nearest(const ty_irradiance_cache *cache, ty_vec3 point);
-
 /* Neighbour clamping (Krivanek et al. 2006). A record may have missed a small object that another
  * has found, so its radius is limited by its neighbours' radii and distances. The records from
  * `first` on are new, and the others must be indexed. */

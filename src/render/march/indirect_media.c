@@ -8,7 +8,7 @@ static ty_segment_radiance march(const ty_indirect_media *self, const ty_segment
 {
     ty_ray_type type = self->need == TY_NEED_RADIANCE ? TY_RAY_INDIRECT : TY_RAY_TRANSMITTANCE;
     ty_march_query query = ty_indirect_query(self->thread->marcher, segment, type);
-    query.shadow_footprint.least = self->least_shadow_cell;
+
     query.in_fog = in_fog;
     return ty_march(self->thread, &query).integral;
 }
@@ -37,8 +37,7 @@ static ty_rgb transmittance(void *context, ty_tracer *tracer, size_t light, ty_v
 {
     (void)tracer;
     const ty_indirect_media *self = context;
-    return ty_transmittance_to_point(self->thread->transmittance, light, point,
-                                     (ty_footprint){.scale = 1, .least = self->least_shadow_cell});
+    return ty_transmittance_to_point(self->thread->transmittance, light, point, TY_PIXEL_FOOTPRINT);
 }
 
 ty_tracer_media ty_indirect_media_hooks(ty_indirect_media *self)

@@ -15,7 +15,6 @@ typedef enum ty_indirect_need {
 typedef struct ty_indirect_media {
     ty_march_thread *thread;
     ty_indirect_need need;
-    double least_shadow_cell; /* May be 0. Shadows need be no finer than this length. */
 } ty_indirect_media;
 
 /* The table refers to `self`. */

@@ -10,7 +10,8 @@
  *     any other     none                none                     1
  *
  * A long walk in voxels is counted as if it had ended in the diffuse grid. What it found beyond
- * that is noisy, so it has a ratio of its own, TY_DEEP, which multiplies that of the diffuse part.
+ * that is noisy, so it has a ratio of its own, TY_DEEP, whose excess over 1 is added to the diffuse
+ * one.
  *
  * On surfaces the model is environment.h, with a ratio for each of six directions of the normal. */
 #ifndef TY_RENDER_MULTISCATTER_RADIANCE_CACHE_H

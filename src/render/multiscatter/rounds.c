@@ -13,7 +13,11 @@ static const double walk_work = 5, shadow_work = 3;
 /* The work allowed for a picture of `usual_pixels` at the default tolerance: from the least, for
  * even media, up to the most, since more voxels have more detail to resolve. */
 static const double least_work = 5e6, work_per_voxel = 8, most_work = 1.25e7;
-static const double usual_pixels = 960 * 540, least_size = 0.05, work_limit = 2e10;
+static const double usual_pixels = 960 * 540, work_limit = 2e10;
+
+/* A smaller picture shows the same clouds, and needs as many walks. Only thumbnails get fewer, in
+ * proportion to their pixels, and down to this part. */
+static const double thumbnail_pixels = 240 * 135, least_size = 0.05;
 
 /* More walks resolve finer detail as well as lessening the noise, so the error falls only as their
  * number to about this power. A round aims a little under the tolerance. One that would multiply
@@ -212,7 +216,9 @@ static double work_done(const solver *s)
 static double work_allowed(const solver *s)
 {
     const ty_render_options *options = &s->cache->walk_scene->scene->options;
-    double size = ty_max(sqrt((double)options->width * options->height / usual_pixels), least_size);
+    double pixels = (double)options->width * options->height;
+    double size =
+        ty_clamp(pixels / thumbnail_pixels, least_size, ty_max(sqrt(pixels / usual_pixels), 1));
     double usual = ty_min(
         least_work + work_per_voxel * (double)s->cache->walk_scene->volumes->voxels, most_work);
     return ty_min(usual * size * pow(TY_DEFAULT_TOLERANCE / s->tolerance, 2), work_limit);
@@ -257,7 +263,7 @@ static void report(const solver *s, double error)
             &scene->options.log, TY_NOWHERE,
             "multiple scattering has an estimated error of %.2g, and missed the tolerance of %.2g; "
             "a smaller tolerance allows it more work",
-            error, s->tolerance);
+            error, scene->options.tolerance);
 }
 
 void ty_radiance_cache_fill(ty_arena *arena, ty_radiance_cache *cache, ty_pool *pool)

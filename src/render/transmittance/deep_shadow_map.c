@@ -186,16 +186,15 @@ TY_INLINE void project_points(projected_points *restrict projected,
                               const ty_footprint *footprint, int count)
 {
     const ty_sampling_context *sampling = &thread->shared->media->sampling;
-    double pixels = thread->shared->finest_cell * footprint->scale, min_cell = footprint->least;
+    double pixels = thread->shared->finest_cell * footprint->scale;
     const ty_vec3 *eye = &sampling->eye;
     TY_EACH_RAY (i, count) {
         double x = points->x[i] - eye->x, y = points->y[i] - eye->y, z = points->z[i] - eye->z;
         projected->u[i] = TY_DOT(light_point->across[0], x, y, z);
         projected->v[i] = TY_DOT(light_point->across[1], x, y, z);
         projected->depth[i] = TY_DOT(light_point->axis, x, y, z);
-        projected->min_cell[i] = ty_max(
-            pixels * (sampling->pixel_width + sampling->pixel_spread * sqrt(x * x + y * y + z * z)),
-            min_cell);
+        projected->min_cell[i] =
+            pixels * (sampling->pixel_width + sampling->pixel_spread * sqrt(x * x + y * y + z * z));
     }
 }
 
