@@ -24,8 +24,8 @@ static const double thumbnail_pixels = 240 * 135, least_size = 0.05;
  * the walks by far more than `most_growth` stops there, and the error is estimated again. */
 static const double convergence = -0.35, aim = 0.9, least_growth = 1.25, most_growth = 12;
 
-/* An error of more than this many tolerances has missed. It gets this many times the work, and if
- * that does not mend it, the user is told. */
+/* An error of more than this many tolerances has missed. It gets this many times the work of a
+ * picture that is no thumbnail, and if that does not mend it, the user is told. */
 static const double missed = 3, overtime = 8;
 
 enum { MOST_ROUNDS = 8, SMOOTHING_PASSES = 6 };
@@ -213,12 +213,12 @@ static double work_done(const solver *s)
            shadow_work * (double)counts.shadow_rays;
 }
 
-static double work_allowed(const solver *s)
+static double work_allowed(const solver *s, double smallest)
 {
     const ty_render_options *options = &s->cache->walk_scene->scene->options;
     double pixels = (double)options->width * options->height;
     double size =
-        ty_clamp(pixels / thumbnail_pixels, least_size, ty_max(sqrt(pixels / usual_pixels), 1));
+        ty_clamp(pixels / thumbnail_pixels, smallest, ty_max(sqrt(pixels / usual_pixels), 1));
     double usual = ty_min(
         least_work + work_per_voxel * (double)s->cache->walk_scene->volumes->voxels, most_work);
     return ty_min(usual * size * pow(TY_DEFAULT_TOLERANCE / s->tolerance, 2), work_limit);
@@ -283,7 +283,7 @@ void ty_radiance_cache_fill(ty_arena *arena, ty_radiance_cache *cache, ty_pool *
     survey(&s);
     for (size_t i = 0; i < count; i++)
         s.wanted[i] = first_walks / (double)count;
-    double surveyed = work_done(&s), error = run_round(&s), allowed = work_allowed(&s);
+    double surveyed = work_done(&s), error = run_round(&s), allowed = work_allowed(&s, least_size);
     for (int round = 1; round < MOST_ROUNDS; round++) {
         double done = work_done(&s) - surveyed;
         bool is_spent = done * least_growth > allowed;
@@ -291,7 +291,7 @@ void ty_radiance_cache_fill(ty_arena *arena, ty_radiance_cache *cache, ty_pool *
         if (error <= goal)
             break;
         double growth = ty_min(pow(aim * goal / error, 1 / convergence),
-                               allowed * (is_spent ? overtime : 1) / done);
+                               (is_spent ? overtime * work_allowed(&s, 1) : allowed) / done);
         if (growth < least_growth)
             break;
         plan_round(&s, growth > 2 * most_growth ? most_growth : growth);

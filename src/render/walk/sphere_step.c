@@ -13,7 +13,6 @@ enum { MOST_OBSTACLES = 64 };
 typedef struct obstacle {
     ty_box bounds;
     const ty_convex_bound *convex; /* May be NULL. */
-
 } obstacle;
 
 typedef struct ty_obstacles {
