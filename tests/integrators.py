@@ -4,13 +4,17 @@ import unittest
 
 from accuracy import HEIGHT, PICTURES, SCENES, WIDTH, picture_error
 from harness import difference, read_png
-from support import BENCH, SANITIZED, STRIP, ProgramTest, for_each, main, only, traced_columns
+from support import (BENCH, GOLDEN_SIZE, GOLDEN_STEP, SANITIZED, STRIP, ProgramTest, for_each, main,
+                     only, traced_columns)
 
 STEP = 1 if SANITIZED else 5
 SIZE = f"--size={WIDTH * STEP}x{HEIGHT * STEP}"
 ORDINARY = [BENCH / f"{name}.pov"
             for name in ("cloud", "fire", "sandstorm", "shafts", "sky", "sunset", "volumes")]
-REFERENCES = [SCENES / f"{name}.ref.png" for name in PICTURES]
+
+# A smaller picture is allowed fewer walks, so a sanitizer leaves out the slowest scenes instead.
+LEFT_OUT = ("cumulus", "spring", "valley") if SANITIZED else ()
+REFERENCES = [SCENES / f"{name}.ref.png" for name in PICTURES if not name.startswith(LEFT_OUT)]
 
 
 @for_each(ORDINARY)
@@ -38,14 +42,24 @@ class PatternedShadows(ProgramTest):
         self.assertLess(difference(read_png(self.render(scene, size)), traced), 0.01)
 
 
-@for_each(REFERENCES)
-class MultipleScattering(ProgramTest):
-    def check(self, reference):
+class AccuracyTest(ProgramTest):
+    def error(self, reference, *more):
+        """The reference's own noise counts as error."""
         scene, *switches = PICTURES[reference.name.partition(".")[0]]
-        for integrator in "adaptive", "froxel":
-            picture = self.render(SCENES / scene, *switches, SIZE, "--integrator", integrator)
-            error = picture_error(read_png(picture, STEP), read_png(reference))
-            self.assertLess(error, 0.04 if scene == "cumulus.pov" else 0.025, integrator)
+        picture = self.render(SCENES / scene, *switches, GOLDEN_SIZE, *more)
+        return picture_error(read_png(picture, GOLDEN_STEP), read_png(reference))
+
+
+@for_each(REFERENCES)
+class MultipleScattering(AccuracyTest):
+    def check(self, reference):
+        self.assertLess(self.error(reference), 0.015)
+
+
+@for_each(REFERENCES)
+class FroxelMultipleScattering(AccuracyTest):
+    def check(self, reference):
+        self.assertLess(self.error(reference, "--integrator", "froxel"), 0.025)
 
 
 @for_each([SCENES / name for name in ("cumulus.pov", "mist.pov", "yard.pov")])

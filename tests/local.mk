@@ -8,7 +8,7 @@ program_tests = tests/golden.py tests/stdlib.py tests/integrators.py tests/consi
 	tests/cases.py tests/media.py tests/animation.py tests/resume.py tests/safety.py \
 	tests/command_line.py tests/farm.py tests/files.py tests/formats.py tests/grids.py \
 	tests/image_input.py tests/layers.py tests/limits.py tests/read_data.py tests/shapes.py \
-	tests/shards.py tests/transport.py tests/workflow.py
+	tests/multiple_scattering.py tests/shards.py tests/transport.py tests/workflow.py
 TESTS += $(program_tests)
 EXTRA_DIST += $(program_tests) tests/slurm.sh tests/support.py tests/README.md \
 	tests/cases tests/data tests/golden

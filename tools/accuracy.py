@@ -29,8 +29,11 @@ LINEAR = ["+FN16", "File_Gamma=1.0"]
 PICTURES = {"cumulus-front": ["cumulus.pov", "Declare=Light=0"],
             "cumulus-side": ["cumulus.pov", "Declare=Light=1"],
             "cumulus-behind": ["cumulus.pov", "Declare=Light=2"],
-            "yard": ["yard.pov"], "embers": ["embers.pov"], "mist": ["mist.pov"]}
+            "yard": ["yard.pov"], "embers": ["embers.pov"], "mist": ["mist.pov"],
+            "valley": ["valley.pov"], "bonfire": ["bonfire.pov"], "alley": ["alley.pov"],
+            "spring": ["spring.pov"], "sea": ["sea.pov"]}
 WIDTH, HEIGHT, STEP, PATHS = 64, 36, 15, 8192
+FEWER_PATHS = {"valley": 2048, "spring": 2048, "sea": 2048}  # Their paths are long.
 
 # The sun of ASTM G-173 in the measurements' units, at that day's distance of 1.0133 AU.
 SUN = [value / 1.0133 ** 2 for value in (213.9, 190.4, 183.8)]
@@ -107,7 +110,8 @@ def measure_pictures(tyndall: Renderer) -> None:
 
 def render_references(tyndall: Renderer) -> None:
     for name, words in PICTURES.items():
-        tyndall.render(WIDTH, HEIGHT, *words, "--integrator", "path", "--samples", str(PATHS))
+        paths = FEWER_PATHS.get(name, PATHS)
+        tyndall.render(WIDTH, HEIGHT, *words, "--integrator", "path", "--samples", str(paths))
         (SCENES / f"{name}.ref.png").write_bytes(tyndall.picture.read_bytes())
 
 

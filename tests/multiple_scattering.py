@@ -1,0 +1,89 @@
+"""Multiple scattering: walls, the estimated error, and bytes that no division of work alters."""
+
+import re
+import statistics
+
+from accuracy import SCENES
+from support import HEAD, STRIP, CommandTest, main
+
+DEFAULT_TOLERANCE = 0.004
+WARNING = "missed the tolerance"
+
+# The dust fills the room and the air around it, and the walls are far thinner than a voxel.
+ROOM = """
+    camera { location <-1, 1, -2.5> angle 90 look_at <1, 1.5, 3> }
+    light_source { <0.3, 1, 0.2>*1e4 rgb 3 parallel point_at 0 }
+    background { rgb 1 }
+    #default { pigment { rgb 0.7 } finish { ambient 0 diffuse 1 } }
+    difference {
+      box { <-2.01, -0.01, -3.01>, <2.01, 3.01, 3.01> }
+      box { <-2, 0, -3>, <2, 3, 3> }
+      #if (Skylight) box { <-1, 2, 0>, <1, 4, 2> } #end
+      hollow
+    }
+    box { -6, 6 hollow pigment { rgbt 1 } interior { media {
+      physical scattering { 5, rgb 0.3 eccentricity 0.6 }
+      density { bozo color_map { [0 rgb 0.5] [1 rgb 1] } } } } }"""
+
+PUFF = HEAD + """
+    camera { location -3*z angle 45 }
+    sphere { 0, 1 hollow pigment { rgbt 1 }
+      interior { media { physical scattering { 1, rgb 3 } } } }
+    """
+SUNLIT_PUFF = PUFF + "light_source { <1, 1, -1>*1e4 rgb 1 parallel point_at 0 }"
+
+# A walk finds one of these specks in the sky only by chance.
+STARLIT_PUFF = PUFF + """
+    sky_sphere { pigment { cells scale 0.01 color_map { [0.9995 rgb 0] [0.9995 rgb 500] } } }"""
+
+
+class Walls(CommandTest):
+    def brightness(self, *switches):
+        """The mean radiance, where the sky's is 1."""
+        picture = self.linear(ROOM, "--size=48x36", *switches)
+        return statistics.fmean(value for pixel in picture.pixels for value in pixel)
+
+    def test_no_daylight_enters_a_sealed_room(self):
+        for integrator in "adaptive", "froxel":
+            self.assertLess(self.brightness("Declare=Skylight=0", "--integrator", integrator),
+                            0.001, integrator)
+
+    def test_a_skylight_lets_it_in(self):
+        self.assertGreater(self.brightness("Declare=Skylight=1"), 0.1)
+
+
+class EstimatedError(CommandTest):
+    def estimate(self, scene, *switches):
+        """Returns the error of --stats, and the number of warnings about it."""
+        said = self.tyndall(self.write("puff.pov", scene), "--size=32x24", "--stats", *switches)
+        errors = re.findall(r" estimated error +(\S+)$", said, re.M)
+        self.assertEqual(len(errors), 1, said)
+        return float(errors[0]), said.count(WARNING)
+
+    def test_falls_with_the_tolerance(self):
+        coarse, fine = (self.estimate(SUNLIT_PUFF, "--tolerance", tolerance)[0]
+                        for tolerance in (0.016, 0.002))
+        self.assertGreater(fine, 0)
+        self.assertLess(fine, coarse)
+
+    def test_an_easy_picture_has_no_warning(self):
+        self.assertEqual(self.estimate(SUNLIT_PUFF)[1], 0)
+
+    def test_a_picture_that_misses_by_far_warns_once(self):
+        error, warnings = self.estimate(STARLIT_PUFF, "--threads=3")
+        self.assertGreater(error, 3 * DEFAULT_TOLERANCE)
+        self.assertEqual(warnings, 1)
+
+
+class SameBytes(CommandTest):
+    def test_shards_on_other_threads_equal_the_whole_where_a_medium_glows(self):
+        job = [SCENES / "bonfire.pov", STRIP, "+FN16", "--tolerance=0.016"]
+        whole = self.render(*job, "--threads=1").read_bytes()
+        for part in 1, 2:
+            self.tyndall(*job, f"--shard={part}/2", f"--threads={part + 1}", f"+O{part}.shard")
+        self.tyndall("merge", "1.shard", "2.shard", "+Omerged.png")
+        self.assertTrue((self.folder / "merged.png").read_bytes() == whole)
+
+
+if __name__ == "__main__":
+    main()
