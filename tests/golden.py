@@ -45,9 +45,7 @@ class Gallery(GoldenTest):
         self.assert_right(read_png(picture, GOLDEN_STEP), STORM)
 
     def assert_right(self, picture, scene):
-        """Two scenes show limits of the fast integrator, which docs/accuracy.md explains."""
-        allowed = 0.05 if scene.stem in ("mars", "underwater") else 0.03
-        self.assertLessEqual(block_error(picture, read_png(reference_of(scene))), allowed)
+        self.assertLessEqual(block_error(picture, read_png(reference_of(scene))), 0.03)
 
 
 @unittest.skipIf(SANITIZED, "integrators.py renders the same scene smaller")
@@ -55,7 +53,7 @@ class Gallery(GoldenTest):
 class MultipleScattering(GoldenTest):
     def assert_right(self, picture, scene):
         reference = read_png(scene.with_name("cumulus-side.ref.png"))
-        self.assertLess(picture_error(picture, reference), 0.04)
+        self.assertLess(picture_error(picture, reference), 0.02)
 
 
 if __name__ == "__main__":
