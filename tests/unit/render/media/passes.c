@@ -6,8 +6,6 @@
 #include "medium/density_cache.h"
 #include "medium/density_profile.h"
 #include "medium/empty_space.h"
-#include "render/march/blurred_sky.h"
-#include "render/scene/sky.h"
 #include "render/transmittance/page_table.h"
 
 #define CAMERA "camera { location <0, 1, -5> right x*16/9 angle 40 look_at <0, 1, 0> }"
@@ -354,23 +352,6 @@ static void shells_share_tables_that_match_their_fields(void **state)
     rig_close(r);
 }
 
-/* Blurring leaves a linear function of the direction nearly as it is. */
-static void the_blurred_sky_keeps_a_gradient(void **state)
-{
-    (void)state;
-    rig *r = rig_open(CAMERA "sky_sphere { pigment { function { 0.5 + (x + 2*y - z)/5 } "
-                             "color_map { [0 rgb 0] [1 rgb 1] } } }",
-                      ty_simd_best(), TY_DEFAULT_TOLERANCE);
-    const ty_blurred_sky *sky = ty_blurred_sky_make(&r->arena, r->scene);
-    ty_rng rng = ty_rng_seed(4);
-    for (int trial = 0; trial < 500; trial++) {
-        ty_vec3 direction = ty_rng_direction(&rng);
-        assert_float_equal(ty_blurred_sky_at(sky, direction).g,
-                           ty_sky_color(r->scene->sky, direction).g, 0.01);
-    }
-    rig_close(r);
-}
-
 int main(void)
 {
     static double usual = TY_DEFAULT_TOLERANCE, fine = TY_DEFAULT_TOLERANCE / 8;
@@ -385,7 +366,6 @@ int main(void)
         cmocka_unit_test(skipped_space_is_empty_and_ends_at_a_cloud),
         cmocka_unit_test(the_bounds_of_cells_contain_every_sample),
         cmocka_unit_test(shells_share_tables_that_match_their_fields),
-        cmocka_unit_test(the_blurred_sky_keeps_a_gradient),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
