@@ -145,7 +145,7 @@ static int send_name(ty_parser *p, const ty_name *name, TY_GRAMMAR_STYPE *out)
     const ty_binding *binding = ty_lookup(name);
     if (!binding && ty_take(p))
         return name->added ? send_word(p, name->added, out) : TOKEN_MISFIT;
-    const ty_cell *cell = binding->reference.cell;
+    const ty_symbol_cell *cell = binding->reference.cell;
     if (cell->value.type != TY_VALUE_ARRAY && !binding->reference.depth && !cell->deprecation) {
         ty_take(p);
         return send_value(p, &cell->value, out);

@@ -16,11 +16,11 @@ const char *ty_value_description(const ty_value *value)
 ty_reference ty_reference_create(ty_parser *p)
 {
     ty_symbols *symbols = &p->in->symbols;
-    ty_cell *cell = symbols->free_cells;
+    ty_symbol_cell *cell = symbols->free_cells;
     if (cell)
         symbols->free_cells = cell->next_free;
     else
-        cell = TY_NEW(&p->in->memory->working, ty_cell);
+        cell = TY_NEW(&p->in->memory->working, ty_symbol_cell);
     cell->value.type = TY_VALUE_UNSET;
     cell->uses = 1;
     cell->deprecation = NULL;
@@ -29,7 +29,7 @@ ty_reference ty_reference_create(ty_parser *p)
 
 void ty_reference_release(ty_parser *p, const ty_reference *reference)
 {
-    ty_cell *cell = reference->cell;
+    ty_symbol_cell *cell = reference->cell;
     if (--cell->uses > 0)
         return;
     ty_value_release(p->in->memory, &cell->value);

@@ -20,16 +20,16 @@ typedef struct ty_value {
 } ty_value;
 
 /* A variable. It outlives its scope for as long as something refers to it. */
-typedef struct ty_cell {
+typedef struct ty_symbol_cell {
     ty_value value;
     size_t uses;
     const char *deprecation; /* A warning to give when it is next read, or NULL. */
-    struct ty_cell *next_free;
-} ty_cell;
+    struct ty_symbol_cell *next_free;
+} ty_symbol_cell;
 
 /* A cell, or an element of an array in it. It owns one use of the cell. */
 typedef struct ty_reference {
-    ty_cell *cell;
+    ty_symbol_cell *cell;
     uint32_t depth, path[TY_MOST_ARRAY_NESTING]; /* Indices of elements, outermost first. */
 } ty_reference;
 
@@ -43,7 +43,7 @@ typedef struct ty_binding {
 } ty_binding;
 
 typedef struct ty_symbols {
-    ty_cell *free_cells;
+    ty_symbol_cell *free_cells;
     ty_binding *free_bindings;
     ty_binding *scopes[TY_MOST_FRAMES];
 } ty_symbols;

@@ -102,7 +102,7 @@ static float lobe_of(const ty_walk_medium *medium, double cosine)
 static void find_sources(ty_walker *walker, const slice *own, ty_vec3 point, size_t cell)
 {
     const ty_walk_scene *shared = walker->shared;
-    const ty_lattice *lattice = &own->level->lattice;
+    const ty_transport_lattice *lattice = &own->level->lattice;
     const ty_walk_medium *medium = own->grid->volume->medium;
     float sigma_t = lattice->sigma_t[cell];
     ty_vec3 sight = direction_of_sight(&shared->scene->camera, point);
@@ -131,7 +131,7 @@ static void fill_slice(void *context, size_t number, ty_worker *worker)
 {
     const solver *s = context;
     const slice *own = &s->slices.items[number];
-    const ty_lattice *lattice = &own->level->lattice;
+    const ty_transport_lattice *lattice = &own->level->lattice;
     ty_walker *walker = ty_walker_of(s->walkers, s->shared, worker);
     float sigma_t = reduced_sigma_t(own->grid->volume);
     for (int x = 1; x < lattice->size[0] - 1; x++)
@@ -178,7 +178,7 @@ static void solve_grid(void *context, size_t number, ty_worker *worker)
 /* The radiance that comes back along a ray in the frame, from the middle of a cell. */
 static float radiance_along(const ty_diffuse_level *level, ty_ray ray)
 {
-    const ty_lattice *lattice = &level->lattice;
+    const ty_transport_lattice *lattice = &level->lattice;
     double step = 2 / ty_magnitude(ty_mul(ray.direction, level->voxels->per_cell));
     float sum = 0, transmittance = 1;
     for (int i = 0; i < MOST_SIGHT_STEPS && transmittance > faintest_sight; i++) {
@@ -200,7 +200,7 @@ static void total_slice(void *context, size_t number, ty_worker *worker)
 {
     (void)worker;
     const slice *own = &((const solver *)context)->slices.items[number];
-    const ty_lattice *lattice = &own->level->lattice;
+    const ty_transport_lattice *lattice = &own->level->lattice;
     for (size_t i = ty_voxel_index(lattice->size, 0, 0, own->z);
          i < ty_voxel_index(lattice->size, 0, 0, own->z + 1); i++)
         lattice->source[i] =
@@ -214,7 +214,7 @@ static void view_slice(void *context, size_t number, ty_worker *worker)
     (void)worker;
     const solver *s = context;
     const slice *own = &s->slices.items[number];
-    const ty_lattice *lattice = &own->level->lattice;
+    const ty_transport_lattice *lattice = &own->level->lattice;
     const ty_voxel_frame *frame = &own->grid->volume->grid->frame;
     float g = own->grid->volume->medium->g;
     for (int x = 1; x < lattice->size[0] - 1; x++)
@@ -252,7 +252,7 @@ static void fill_border(const ty_diffuse_level *level, float *values)
 static ty_diffuse_level level_for(ty_arena *arena, ty_arena *work, const ty_volume *volume,
                                   const ty_voxel_level *voxels)
 {
-    ty_lattice lattice = {.cell = ty_scale(voxels->cell, 2)};
+    ty_transport_lattice lattice = {.cell = ty_scale(voxels->cell, 2)};
     for (int i = 0; i < 3; i++)
         lattice.size[i] = voxels->size[i] / 2 + 2;
     size_t count = ty_voxel_count(lattice.size);

@@ -11,7 +11,7 @@
 /* Each cell is 2 by 2 by 2 voxels of the same level of the volume's grid. */
 typedef struct ty_diffuse_level {
     const ty_voxel_level *voxels;
-    ty_lattice lattice;
+    ty_transport_lattice lattice;
     float *turned; /* While it is solved: what each cell sends of direct light towards the eye. */
     float *to_eye; /* What a unit of scattering in each cell sends towards the eye. */
 } ty_diffuse_level;

@@ -15,7 +15,7 @@ typedef struct ordinate {
 } ordinate;
 
 typedef struct solver {
-    const ty_lattice *lattice;
+    const ty_transport_lattice *lattice;
     size_t count;
     ordinate ordinates[ORDINATES];
     float *leaving; /* The radiance that leaves each cell along the current ordinate. */
@@ -100,7 +100,7 @@ static double inner(const solver *s, const float *a, const float *b)
 /* One source iteration from the lattice's radiance. */
 static void iterate(const solver *s, float *sources, float *means)
 {
-    const ty_lattice *lattice = s->lattice;
+    const ty_transport_lattice *lattice = s->lattice;
     memcpy(s->leaving, lattice->radiance, s->count * sizeof *s->leaving);
     for (size_t i = 0; i < s->count; i++)
         sources[i] = lattice->albedo * lattice->radiance[i] + lattice->source[i];
@@ -110,7 +110,7 @@ static void iterate(const solver *s, float *sources, float *means)
 /* Conjugate gradients on (1 - albedo transport) radiance = the first order. */
 static void converge(const solver *s, float *residual, float *direction, float *image)
 {
-    const ty_lattice *lattice = s->lattice;
+    const ty_transport_lattice *lattice = s->lattice;
     memset(s->leaving, 0, s->count * sizeof *s->leaving);
     memcpy(direction, residual, s->count * sizeof *direction);
     double square = inner(s, residual, residual);
@@ -133,7 +133,7 @@ static void converge(const solver *s, float *residual, float *direction, float *
     }
 }
 
-void ty_lattice_solve(const ty_lattice *lattice, ty_arena *scratch)
+void ty_lattice_solve(const ty_transport_lattice *lattice, ty_arena *scratch)
 {
     size_t count = ty_voxel_count(lattice->size);
     solver s = {lattice, count, .leaving = TY_NEW_ARRAY(scratch, float, count), scratch->errors};

@@ -6,7 +6,7 @@
 #include "render/walk/voxel_grid.h"
 
 /* The arrays are ordered as voxels are. The outermost cells are a border, which holds no medium. */
-typedef struct ty_lattice {
+typedef struct ty_transport_lattice {
     int size[3];
     ty_vec3 cell;
     float albedo;
@@ -16,8 +16,8 @@ typedef struct ty_lattice {
     /* The mean radiance of all but the direct light. That of the border is given, and flows in. The
      * rest is a first guess, and is replaced by the solution. */
     float *radiance;
-} ty_lattice;
+} ty_transport_lattice;
 
-void ty_lattice_solve(const ty_lattice *lattice, ty_arena *scratch);
+void ty_lattice_solve(const ty_transport_lattice *lattice, ty_arena *scratch);
 
 #endif
