@@ -5,6 +5,7 @@ core_sources += \
 	src/render/walk/flight.c src/render/walk/flight.h \
 	src/render/walk/media_shadow.c src/render/walk/media_shadow.h \
 	src/render/walk/next_event.c src/render/walk/next_event.h \
+	src/render/walk/open_sky.c src/render/walk/open_sky.h \
 	src/render/walk/sky_phase.c src/render/walk/sky_phase.h \
 	src/render/walk/sky_solver.c src/render/walk/sky_solver.h \
 	src/render/walk/sky_table.c src/render/walk/sky_table.h \
@@ -19,6 +20,15 @@ core_sources += \
 	src/render/walk/voxel_ray.c src/render/walk/voxel_ray.h \
 	src/render/walk/voxel_steps.h \
 	src/render/walk/walk.c src/render/walk/walk.h \
+	src/render/walk/walk_light.c src/render/walk/walk_light.h \
+	src/render/walk/walk_loop.c src/render/walk/walk_loop.h \
 	src/render/walk/walk_medium.h \
+	src/render/walk/walk_scene.h \
+	src/render/walk/walk_score.h \
+	src/render/walk/walk_start.h \
+	src/render/walk/walk_state.h \
+	src/render/walk/walk_surface.c src/render/walk/walk_surface.h \
+	src/render/walk/walk_turn.c src/render/walk/walk_turn.h \
+	src/render/walk/walk_vertex.h \
 	src/render/walk/walker.c src/render/walk/walker.h \
 	src/render/walk/wide_lobe.h

@@ -4,15 +4,8 @@
 
 #include "render/sampling/sampling.h"
 #include "render/walk/media_shadow.h"
+#include "render/walk/walk_vertex.h"
 #include "render/walk/walker.h"
-
-/* A point at which a medium scatters. */
-typedef struct ty_walk_vertex {
-    ty_ray ray; /* The point, and the direction in which the walk arrived. */
-    const ty_medium *medium;
-    ty_wide_lobe lobe; /* It replaces the medium's phase function, unless its `cone` is 0. */
-    unsigned surface_group;
-} ty_walk_vertex;
 
 typedef struct ty_chosen_light {
     const ty_media_light *light; /* NULL if none shines there. */

@@ -4,7 +4,9 @@
 #ifndef TY_RENDER_WALK_SPHERE_STEP_H
 #define TY_RENDER_WALK_SPHERE_STEP_H
 
-#include "render/walk/next_event.h"
+#include "render/sampling/sampling.h"
+#include "render/walk/walk_scene.h"
+#include "render/walk/walk_vertex.h"
 
 /* Sets the `obstacles` of the uniform volumes that are thick enough for such steps. */
 void ty_sphere_steps_prepare(ty_arena *arena, const ty_volumes *volumes);

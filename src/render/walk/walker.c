@@ -5,7 +5,7 @@
 #include "render/walk/sphere_step.h"
 #include "render/walk/voxel_obstacles.h"
 
-/* At the default tolerance; see next_width() in walk.c. */
+/* At the default tolerance; see next_width() in walk_loop.c. */
 static const double usual_scaling = 0.4, widest_per_scaling = 1.25;
 
 const ty_walk_scene *ty_walk_scene_prepare(ty_arena *arena, const ty_render_scene *scene,

@@ -3,17 +3,8 @@
 #define TY_RENDER_WALK_WALKER_H
 
 #include "render/surface/tracer.h"
-#include "render/walk/clear_sky.h"
 #include "render/walk/flight.h"
-
-/* It is immutable, and shared by all threads. */
-typedef struct ty_walk_scene {
-    const ty_render_scene *scene;
-    const ty_volumes *volumes;
-    const ty_media_light *lights;
-    const ty_clear_sky *clear_sky; /* May be NULL. */
-    float scaling, widest;         /* How soon walks widen their lobes, and how far. */
-} ty_walk_scene;
+#include "render/walk/walk_scene.h"
 
 const ty_walk_scene *ty_walk_scene_prepare(ty_arena *arena, const ty_render_scene *scene,
                                            const ty_media *media, const ty_media_light *lights,
