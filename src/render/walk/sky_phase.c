@@ -34,11 +34,11 @@ static void add_parts(const ty_sky_direction *directions, size_t count, const ty
                       const ty_sky_direction *from, ty_rgba *parts)
 {
     float scale = 0.5f / ty_phase_mean(phase);
-    for (float side = -1; side <= 1; side += 2) {
+    for (int side = -1; side <= 1; side += 2) {
         ty_float8 mu = {0}, values[3];
         for (size_t i = 0; i < count; i++) {
             const ty_sky_direction *own = &directions[i];
-            float cosine = own->x * from->x + own->y * from->y + side * own->z * from->z;
+            float cosine = own->x * from->x + own->y * from->y + (float)side * own->z * from->z;
             mu[i] = (float)ty_min(cosine, 1 - own->spread);
         }
         ty_phase_at(phase, mu, values);
