@@ -32,3 +32,12 @@ core_sources += \
 	src/render/walk/walk_vertex.h \
 	src/render/walk/walker.c src/render/walk/walker.h \
 	src/render/walk/wide_lobe.h
+
+walk_rig = tests/unit/render/walk/walk_rig.h $(media_rig)
+check_PROGRAMS += tests/unit/render/walk/sphere_step tests/unit/render/walk/voxel_cursor \
+	tests/unit/render/walk/wide_lobe
+tests_unit_render_walk_sphere_step_SOURCES = tests/unit/render/walk/sphere_step.c $(walk_rig)
+tests_unit_render_walk_sphere_step_LDADD = $(test_ldadd)
+tests_unit_render_walk_voxel_cursor_SOURCES = tests/unit/render/walk/voxel_cursor.c $(walk_rig)
+tests_unit_render_walk_voxel_cursor_LDADD = $(test_ldadd)
+tests_unit_render_walk_wide_lobe_LDADD = $(test_ldadd)
