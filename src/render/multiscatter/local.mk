@@ -11,3 +11,6 @@ core_sources += \
 	src/render/multiscatter/ratio_field.c src/render/multiscatter/ratio_field.h \
 	src/render/multiscatter/rounds.c src/render/multiscatter/rounds.h \
 	src/render/multiscatter/view_samples.c src/render/multiscatter/view_samples.h
+
+check_PROGRAMS += tests/unit/render/multiscatter/ratio_fit
+tests_unit_render_multiscatter_ratio_fit_LDADD = $(test_ldadd)
