@@ -10,3 +10,7 @@ core_sources += \
 	src/render/path/ratio_tracking.c src/render/path/ratio_tracking.h \
 	src/render/path/state.h \
 	src/render/path/track.c src/render/path/track.h
+
+check_PROGRAMS += tests/unit/render/path/probes
+tests_unit_render_path_probes_SOURCES = tests/unit/render/path/probes.c $(media_rig)
+tests_unit_render_path_probes_LDADD = $(test_ldadd)
