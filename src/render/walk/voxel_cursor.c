@@ -130,7 +130,8 @@ bool ty_voxel_cursor_shadow(const ty_voxel_cursor *cursor, ty_walker *walker,
         return false;
     ty_voxel_steps steps = steps_from(cursor, chosen->to_light.direction);
     float end = ty_voxel_steps_exit(&steps, level), length = 0, column = 0;
-    for (int i = 0; i < SHADOW_VOXELS && steps.leaves < end * 0.9999f; i++) {
+    float near_end = end * 0.9999f;
+    for (int i = 0; i < SHADOW_VOXELS && steps.leaves < near_end; i++) {
         column += (float)ty_max(level->values[steps.index], 0) * (steps.leaves - length);
         length = steps.leaves;
         ty_voxel_steps_next(&steps);
@@ -141,6 +142,14 @@ bool ty_voxel_cursor_shadow(const ty_voxel_cursor *cursor, ty_walker *walker,
     ty_rgba entry = entry_at(cursor, walker, chosen->light, level->light_caches[slot], steps.index);
     if (entry[3] < 0 && width < walker->shared->widest)
         return false;
+
+    /* Where the ray leaves the grid, the one from the voxel's centre may still have far to go. */
+    const ty_voxel_grid *grid = cursor->volume->grid;
+    if (steps.leaves >= near_end && level + 1 == TY_END(grid->levels) && !grid->frame.curved) {
+        *shadow =
+            (ty_cursor_shadow){column + last * (end - length), ty_rgba_with_transparency(entry, 0)};
+        return true;
+    }
 
     /* The entry counts from the voxel's centre, which lies this far along the ray. */
     ty_rgba cosines = steps.direction * ty_floats_of(level->cell);

@@ -130,12 +130,20 @@ static void its_slanting_shadows_are_right_in_the_mean(void **state)
                   TY_DEFAULT_TOLERANCE);
 }
 
+static void its_shadows_are_right_where_the_box_cuts_the_cloud(void **state)
+{
+    (void)state;
+    assert_within(compare_shadows(CAMERA SUN("<0.5, 0.7, -0.4>") CLOUD("") PANE).mean, 0,
+                  TY_DEFAULT_TOLERANCE);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(it_flies_as_a_plain_flight_does_and_meets_nothing_else),
         cmocka_unit_test(its_shadows_are_exact_along_an_axis),
         cmocka_unit_test(its_slanting_shadows_are_right_in_the_mean),
+        cmocka_unit_test(its_shadows_are_right_where_the_box_cuts_the_cloud),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
