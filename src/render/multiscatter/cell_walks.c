@@ -193,7 +193,9 @@ void ty_cell_trace(ty_radiance_cache *cache, ty_view_sampler *sampler, ty_cell *
     for (const ty_view_sample *own = sampler->samples.items; own < TY_END(sampler->samples);
          own++) {
         float norm = ty_rgba_norm(own->weight);
-        for (target -= (double)count * norm / total; target < 0; target += 1) {
+        target -= (double)count * norm / total;
+        while (target < 0) {
+            target += 1;
             ty_ratio_group *group = &cache->groups[group_number(cache, own)];
             tally where = {cell, group, sampler->tracer->arena,
                            ty_depth_knot(&group->knots, own->depth), own->weight * (total / norm)};

@@ -114,11 +114,13 @@ static void mark_empty_space(void *context, size_t number, ty_worker *worker)
         for (int z = 0; z < size[2]; z++)
             for (int x = 0; x < size[0]; x++) {
                 uint8_t *row = blocks + ty_voxel_index(padded, x / 2 + 1, 1, z / 2 + 1);
-                for (int y = 0; y < size[1]; y++, value++)
+                for (int y = 0; y < size[1]; y++, value++) {
+                    uint8_t *block = row + y / 2;
                     if (*value > 0)
-                        row[y / 2] = 0;
-                    else if (pass == 1 && row[y / 2] > 0)
-                        *value = 2 - 2 * (float)row[y / 2];
+                        *block = 0;
+                    else if (pass == 1 && *block > 0)
+                        *value = 2 - 2 * (float)*block;
+                }
             }
         for (int sign = 1; sign >= -1 && pass == 0; sign -= 2)
             spread_distances(blocks, padded, sign);
