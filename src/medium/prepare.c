@@ -104,6 +104,19 @@ static ty_rgb compile_density(const builder *b, ty_medium *medium,
     return factor;
 }
 
+/* By the similarity relation, fewer collisions with a wider peak spread light as far. The others
+ * count as no collisions at all. */
+static void widen_peak(ty_medium *medium, float narrowest)
+{
+    float width = 1 - medium->phase.eccentricity;
+    if (medium->phase.kind != TY_PHASE_HENYEY_GREENSTEIN || width >= narrowest)
+        return;
+    ty_rgb straight = ty_rgb_scale(medium->sigma_s, 1 - width / narrowest);
+    medium->sigma_s = ty_rgb_sub(medium->sigma_s, straight);
+    medium->sigma_t = ty_rgb_sub(medium->sigma_t, straight);
+    medium->phase.eccentricity = 1 - narrowest;
+}
+
 static void find_multiple_scattering(ty_medium *medium)
 {
     for (int c = 0; c < 3 && medium->orders != TY_ORDERS_ONE; c++)
@@ -148,6 +161,8 @@ static ty_medium make_medium(const builder *b, const ty_container *container,
         ty_rgb_step(description->absorption, description->scattering, description->extinction),
         density);
     medium.sigma_s = ty_rgb_mul(description->scattering, density);
+    if (orders == TY_ORDERS_ALL && description->extinction >= 1)
+        widen_peak(&medium, b->request->narrowest_peak);
     medium.emission =
         ty_rgb_scale(ty_rgb_mul(description->emission, density), b->request->graph->settings.gain);
     medium.attenuates = ty_rgb_peak(medium.sigma_t) > 0;

@@ -14,6 +14,9 @@ typedef struct ty_media_request {
     /* If above 0, many small containers are sampled together, as finely as this; see aggregate.h.
      */
     double aggregate_fineness;
+
+    /* A forward peak of less than this 1 - g is widened to it, if light scatters more than once. */
+    float narrowest_peak;
     ty_simd simd;
     ty_compiler *compiler;
     const ty_log *log;

@@ -1,10 +1,14 @@
 #include "render/indirect/skylight.h"
 
 #include "render/indirect/populate.h"
+#include "render/multiscatter/glow_light.h"
 
 /* The directions over the whole sphere for a record and for a cache miss, at the default tolerance.
  * A hit of an indirect ray takes a few of the latter at random. */
 enum { RECORD_RAYS = 384, MISS_RAYS = 64, INDIRECT_STRIDE = 16 };
+
+/* Glows get this part as many rays. Their light changes over this part of the distance to them. */
+static const double glow_rays = 0.25, glow_reach = 0.5;
 
 /* A record whose light comes along fewer than this part of its rays, as through a window, is found
  * again with this many times as many. */
@@ -35,38 +39,87 @@ typedef struct estimate {
     double rays;     /* The number of equal rays that would be as noisy. */
 } estimate;
 
-/* Takes every `stride`th ray of the set, from `first` on. */
-static estimate estimate_at(const ty_skylight *skylight, ty_walker *walker, const ty_ray *leaving,
-                            ray_set set, size_t first, size_t stride)
+/* What the rays from a point have found so far. All but the first are grey. */
+typedef struct gathering {
+    ty_walker *walker;
+    ty_ray leaving;
+    size_t first, stride; /* It takes every `stride`th ray, from `first` on. */
+    ty_irradiance light;
+    double seen, squares; /* The light; and its square, for each of the environment's rays. */
+    double hidden;        /* The light that solids hide, */
+    double hiding;        /* and that over their distance. */
+} gathering;
+
+/* Returns what it adds to the grey irradiance. */
+static double gather(gathering *own, ty_vec3 direction, ty_rgba light)
 {
-    const ty_environment *environment = &skylight->cache->environment;
-    estimate found = {0};
-    double seen = 0, squares = 0, hidden = 0, hiding = 0;
-    for (size_t i = first; i < set.count; i += stride) {
-        ty_ray ray = {leaving->origin, set.rays[i].direction};
-        double cosine = ty_dot(ray.direction, leaving->direction);
+    for (int axis = 0; axis < 3; axis++)
+        own->light.along[axis] += light * (float)direction.at[axis];
+    double added = ty_rgba_grey(light) * ty_dot(direction, own->leaving.direction);
+    own->seen += added;
+    return added;
+}
+
+static void hide(gathering *own, double lost, double distance)
+{
+    own->hidden += lost;
+    own->hiding += lost / distance;
+}
+
+static void gather_environment(gathering *own, const ty_environment *environment, ray_set set)
+{
+    for (size_t i = own->first; i < set.count; i += own->stride) {
+        ty_ray ray = {own->leaving.origin, set.rays[i].direction};
+        double cosine = ty_dot(ray.direction, own->leaving.direction);
         if (cosine <= 0)
             continue;
-        ty_outlook outlook = ty_outlook_along(walker, &ray);
-        float share = 4 * set.rays[i].share * (float)stride;
+        ty_outlook outlook = ty_outlook_along(own->walker, &ray);
+        float share = 4 * set.rays[i].share * (float)own->stride;
         ty_rgba light = ty_environment_radiance(environment, ray.direction, outlook) * share;
-        for (int axis = 0; axis < 3; axis++)
-            found.light.along[axis] += light * (float)ray.direction.at[axis];
-        seen += ty_rgba_grey(light) * cosine;
-        squares += pow(ty_rgba_grey(light) * cosine, 2);
+        own->squares += pow(gather(own, ray.direction, light), 2);
         if (isinf(outlook.distance))
             continue;
         ty_rgba open =
             ty_environment_radiance(environment, ray.direction, (ty_outlook){INFINITY, 1});
-        double lost = ty_max(ty_rgba_grey(open * share - light), ty_rgba_grey(light)) * cosine;
-        hidden += lost;
-        hiding += lost / outlook.distance;
+        hide(own, ty_max(ty_rgba_grey(open * share - light), ty_rgba_grey(light)) * cosine,
+             outlook.distance);
     }
+}
+
+static void gather_glows(gathering *own, size_t count)
+{
+    ty_walker *walker = own->walker;
+    ty_glow_rays rays = ty_glow_rays_from(walker->shared->volumes, own->leaving.origin, count);
+    for (size_t i = own->first; i < rays.count; i += own->stride) {
+        ty_glow_ray aimed = ty_glow_rays_at(&rays, i);
+        ty_ray ray = {own->leaving.origin, aimed.direction};
+        double cosine = ty_dot(ray.direction, own->leaving.direction);
+        if (!(cosine > 0))
+            continue;
+        float share = 4 * aimed.share * (float)own->stride;
+        ty_rgba open = ty_glow_radiance(walker, rays.glow, &ray, INFINITY) * share, light = open;
+        if (ty_rgba_is_black(open))
+            continue;
+        double distance =
+            ty_opaque_distance(walker->shared->scene->world, &walker->flight.probe, &ray, INFINITY);
+        if (isfinite(distance)) {
+            light = ty_glow_radiance(walker, rays.glow, &ray, distance) * share;
+            hide(own, fabsf(ty_rgba_grey(open - light)) * cosine, distance);
+        }
+        own->hiding += fabs(gather(own, ray.direction, light)) / (glow_reach * aimed.distance);
+    }
+}
+
+static estimate estimate_at(const ty_skylight *skylight, ty_walker *walker, const ty_ray *leaving,
+                            ray_set set, size_t first, size_t stride)
+{
+    gathering own = {walker, *leaving, first, .stride = stride};
+    gather_environment(&own, &skylight->cache->environment, set);
+    gather_glows(&own, (size_t)(glow_rays * (double)set.count));
 
     /* In a room, far more is hidden than could ever come into view. */
-    found.distance = hiding > 0 ? ty_max(seen, hidden / 2) / hiding : INFINITY;
-    found.rays = seen * seen / squares;
-    return found;
+    double distance = own.hiding > 0 ? ty_max(own.seen, own.hidden / 2) / own.hiding : INFINITY;
+    return (estimate){own.light, distance, own.seen * own.seen / own.squares};
 }
 
 static ty_walker *walker_of(const ty_skylight *skylight, ty_worker *worker)
@@ -107,7 +160,7 @@ static bool is_dark(const ty_environment *environment)
 
 const ty_skylight *ty_skylight_solve(ty_arena *arena, const ty_radiance_cache *cache, ty_pool *pool)
 {
-    if (!cache || is_dark(&cache->environment))
+    if (!cache || (is_dark(&cache->environment) && cache->walk_scene->volumes->glows.count == 0))
         return NULL;
     const ty_render_scene *scene = cache->walk_scene->scene;
     double fineness = ty_irradiance_cache_fineness(scene);

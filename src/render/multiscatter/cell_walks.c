@@ -1,5 +1,6 @@
 #include "render/multiscatter/cell_walks.h"
 
+#include "render/multiscatter/glow_light.h"
 #include "render/sampling/sampling.h"
 #include "render/walk/voxel_cursor.h"
 
@@ -71,10 +72,12 @@ void ty_cell_survey(const ty_radiance_cache *cache, ty_view_sampler *sampler, co
             ty_walk_start start = start_of(own, cell, i);
             start.seed += unused;
             ty_first_ray first = ty_walk_first_ray(sampler->walker, &start);
-            if (first.weight > 0)
-                ty_environment_add(sums, first.ray.direction,
-                                   ty_outlook_along(sampler->walker, &first.ray),
-                                   ty_walk_from_surface(sampler->walker, &start, &first.ray));
+            if (!(first.weight > 0))
+                continue;
+            ty_walk_score score = ty_walk_from_surface(sampler->walker, &start, &first.ray);
+            ty_environment_add(sums, first.ray.direction,
+                               ty_outlook_along(sampler->walker, &first.ray),
+                               score.sunlit + score.other - score.straight);
         }
     }
 }
@@ -168,9 +171,11 @@ static void walk_from_surface(const ty_radiance_cache *cache, ty_walker *walker,
     ty_first_ray first = ty_walk_first_ray(walker, start);
     if (first.weight == 0)
         return;
-    ty_rgba found = ty_walk_from_surface(walker, start, &first.ray);
-    ty_rgba model = ty_environment_radiance(&cache->environment, first.ray.direction,
-                                            ty_outlook_along(walker, &first.ray));
+    ty_walk_score score = ty_walk_from_surface(walker, start, &first.ray);
+    ty_rgba found = score.sunlit + score.other;
+    ty_outlook outlook = ty_outlook_along(walker, &first.ray);
+    ty_rgba model = ty_environment_radiance(&cache->environment, first.ray.direction, outlook) +
+                    ty_glow_radiance(walker, NULL, &first.ray, outlook.distance);
     for (int i = 0; i < TY_NORMALS; i++) {
         const float least_share = 0.01f;
         float share = ty_normal_share(start->ray.direction, i);

@@ -1,5 +1,6 @@
 /* The light of media that the picture's surfaces get from each direction, in the mean over all of
- * them. With the occlusion about a point, it models that point's irradiance. */
+ * them. What glows send straight is left out. With the occlusion about a point, it models that
+ * point's irradiance. */
 #ifndef TY_RENDER_MULTISCATTER_ENVIRONMENT_H
 #define TY_RENDER_MULTISCATTER_ENVIRONMENT_H
 

@@ -5,6 +5,7 @@ core_sources += \
 	src/render/multiscatter/cell_walks.c src/render/multiscatter/cell_walks.h \
 	src/render/multiscatter/diffuse_grid.c src/render/multiscatter/diffuse_grid.h \
 	src/render/multiscatter/environment.c src/render/multiscatter/environment.h \
+	src/render/multiscatter/glow_light.c src/render/multiscatter/glow_light.h \
 	src/render/multiscatter/lattice_solver.c src/render/multiscatter/lattice_solver.h \
 	src/render/multiscatter/multiscatter.c src/render/multiscatter/multiscatter.h \
 	src/render/multiscatter/radiance_cache.c src/render/multiscatter/radiance_cache.h \

@@ -13,7 +13,8 @@
  * that is noisy, so it has a ratio of its own, TY_DEEP, whose excess over 1 is added to the diffuse
  * one.
  *
- * On surfaces the model is environment.h, with a ratio for each of six directions of the normal. */
+ * On surfaces the model is environment.h plus glow_light.h, with a ratio for each of six directions
+ * of the normal. */
 #ifndef TY_RENDER_MULTISCATTER_RADIANCE_CACHE_H
 #define TY_RENDER_MULTISCATTER_RADIANCE_CACHE_H
 

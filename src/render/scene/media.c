@@ -8,6 +8,9 @@
  * `least_pixels` across. */
 static const double finest_pixels = 1.2, least_pixels = 960;
 
+/* At the default tolerance, the radiance cache resolves no forward peak with a smaller 1 - g. */
+static const double narrowest_peak = 0.02;
+
 /* For froxels, it is a column. At the default tolerance there are so many across the picture, but
  * none is wider than `widest_column` pixels. Their tolerance is `laxity` times the one asked for.
  */
@@ -54,6 +57,9 @@ const ty_media *ty_scene_media(ty_arena *arena, const ty_render_scene *scene, ty
                                 .stats = scene->stats};
     if (scene->options.integrator == TY_INTEGRATOR_FROXEL)
         request.aggregate_fineness = sqrt(TY_DEFAULT_TOLERANCE / scene->options.tolerance);
+    if (scene->options.integrator != TY_INTEGRATOR_PATH)
+        request.narrowest_peak = (float)ty_min(
+            narrowest_peak * scene->options.tolerance / TY_DEFAULT_TOLERANCE, narrowest_peak);
     const ty_media *media = ty_media_prepare(arena, &request, pool);
     ty_media_warn(arena, scene, media);
     if (media->containers.count == 0)

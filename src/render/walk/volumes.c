@@ -97,9 +97,11 @@ static ty_volume *add_volume(builder *b, ty_walk_medium *medium, const ty_voxel_
     return own;
 }
 
-static void add_glow(builder *b, const ty_walk_medium *own, ty_glow glow)
+/* `mass` is the integral of the density. */
+static void add_glow(builder *b, const ty_walk_medium *own, ty_vec3 centre, double radius,
+                     double mass)
 {
-    glow.intensity *= ty_rgba_grey(ty_rgba_abs(own->emission));
+    ty_glow glow = {centre, radius, mass * ty_rgba_grey(ty_rgba_abs(own->emission)), own};
     if (glow.intensity > 0 && isfinite(glow.intensity))
         TY_PUSH(b->arena, b->volumes->glows) = glow;
 }
@@ -112,9 +114,8 @@ static void add_uniform(builder *b, ty_walk_medium *own)
     ty_vec3 size = ty_box_size(bounds);
     set_least_rate(own, ty_min(size.x, ty_min(size.y, size.z)));
     add_volume(b, own, NULL);
-    add_glow(b, own,
-             (ty_glow){ty_box_centre(bounds), ty_magnitude(size) / 2 * 1.1,
-                       size.x * size.y * size.z * TY_PI / 6});
+    add_glow(b, own, ty_box_centre(bounds), ty_magnitude(size) / 2 * 1.1,
+             size.x * size.y * size.z * TY_PI / 6);
 }
 
 /* Sums over the voxels of the last level, each weighted by its density. */
@@ -206,10 +207,9 @@ static void add_baked(builder *b, const ty_voxel_grid *grid)
     set_least_rate(own, ty_min(size.x, ty_min(size.y, size.z)) * (sum.mass > 0 ? sum.densest : 1));
     ty_vec3 mean = ty_scale(sum.offset, 1 / sum.mass);
     double spread = sqrt(ty_max(sum.square / sum.mass - ty_dot(mean, mean), 0));
-    add_glow(b, own,
-             (ty_glow){ty_voxel_frame_world(&grid->frame, ty_add(ty_box_centre(level->box), mean)),
-                       glow_radius * spread + ty_magnitude(level->cell),
-                       sum.mass * level->cell.x * level->cell.y * level->cell.z});
+    add_glow(b, own, ty_voxel_frame_world(&grid->frame, ty_add(ty_box_centre(level->box), mean)),
+             glow_radius * spread + ty_magnitude(level->cell),
+             sum.mass * level->cell.x * level->cell.y * level->cell.z);
 }
 
 static ty_box volume_box(const void *volumes, size_t item)
@@ -255,6 +255,9 @@ const ty_volumes *ty_volumes_bake(ty_arena *arena, const ty_render_scene *scene,
     for (size_t i = 0; i < b.grids.count; i++)
         if (b.grids.items[i]->levels.count > 0)
             add_baked(&b, b.grids.items[i]);
+    for (const ty_glow *glow = volumes->glows.items; glow < TY_END(volumes->glows); glow++)
+        volumes->list.items[volumes->by_medium[glow->medium->medium->number] - volumes->list.items]
+            .glow = glow;
     volumes->bvh = ty_bvh_build(
         arena, &(ty_bvh_source){volumes->list.count, volume_box, volumes->list.items, 1});
     ty_stats_add(scene->stats,

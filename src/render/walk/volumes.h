@@ -22,6 +22,7 @@ typedef struct ty_volume {
     const ty_atmosphere *atmosphere;
     ty_walk_media shells;
 
+    const struct ty_glow *glow;           /* NULL if it emits nothing. */
     const struct ty_obstacles *obstacles; /* For sphere_step.h; NULL if it takes no such steps. */
 
     /* For voxel_cursor.h. Where the density is above the least, the air is too thin to turn a walk,
@@ -37,6 +38,7 @@ typedef struct ty_glow {
     ty_vec3 centre;
     double radius;
     double intensity; /* Grey, and with nothing absorbed. */
+    const ty_walk_medium *medium;
 } ty_glow;
 
 /* It is immutable, and shared by all threads. */

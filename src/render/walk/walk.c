@@ -62,11 +62,10 @@ ty_first_ray ty_walk_first_ray(const ty_walker *walker, const ty_walk_start *sta
                           natural > 0 ? natural / ty_aim_pdf(&aim, direction, natural) : 0};
 }
 
-ty_rgba ty_walk_from_surface(ty_walker *walker, const ty_walk_start *start, const ty_ray *ray)
+ty_walk_score ty_walk_from_surface(ty_walker *walker, const ty_walk_start *start, const ty_ray *ray)
 {
     ty_walk self = walk_from(walker, start, *ray);
     self.media_only = true;
     self.memory = 1;
-    ty_walk_score score = ty_walk_finish(&self);
-    return score.sunlit + score.other;
+    return ty_walk_finish(&self);
 }

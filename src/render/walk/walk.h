@@ -22,6 +22,7 @@ typedef struct ty_first_ray {
 ty_first_ray ty_walk_first_ray(const ty_walker *walker, const ty_walk_start *start);
 
 /* The radiance of multiply scattering media that comes along that ray. */
-ty_rgba ty_walk_from_surface(ty_walker *walker, const ty_walk_start *start, const ty_ray *ray);
+ty_walk_score ty_walk_from_surface(ty_walker *walker, const ty_walk_start *start,
+                                   const ty_ray *ray);
 
 #endif

@@ -30,8 +30,15 @@ static ty_rgba softened(ty_walk *self, const ty_walk_vertex *vertex, const ty_ch
     ty_light_sample instead = {chosen->to_light.direction, part * radius};
     double change = 3 * part * part * ty_light_strength(lamp, vertex->ray.origin, &instead) /
                     ty_light_strength(lamp, vertex->ray.origin, &chosen->to_light);
-    return ty_rgba_all(
-        (float)(change * exp(self->rate * (chosen->to_light.distance - instead.distance))));
+    const ty_walk_medium *medium =
+        &self->walker->shared->volumes->walk_media[vertex->medium->number];
+    ty_rgba sigma_t = ty_walk_medium_sigma_t(medium, self->width) *
+                      (self->rate / ty_walk_medium_rate(medium, self->width));
+    ty_rgba factor = {0};
+    for (int c = 0; c < 3; c++)
+        factor[c] =
+            (float)(change * exp(sigma_t[c] * (chosen->to_light.distance - instead.distance)));
+    return factor;
 }
 
 void ty_walk_add_light(ty_walk *self, const ty_walk_vertex *vertex, const ty_chosen_light *chosen,
@@ -73,6 +80,8 @@ void ty_walk_add_own_light(ty_walk *self, const ty_walk_medium *medium, ty_rgba 
         return;
     *(self->home ? diffuse_score(self) : &self->score.other) +=
         weight * medium->emission * self->share;
+    if (self->media_only && self->memory == 1)
+        self->score.straight += weight * medium->emission;
     if (ty_rgba_is_black(medium->single))
         return;
     ty_walk_vertex vertex = ty_walk_vertex_at(self, medium, point);

@@ -13,6 +13,7 @@ typedef struct ty_walk_score {
     ty_rgba deep;    /* The rest, from then on. */
     ty_rgba sunlit;  /* Any other that came from the suns of the clear sky. */
     ty_rgba other;
+    ty_rgba straight; /* The part of `other` that was emitted along the first ray from a surface. */
 
     /* The collision at which it forgot its direction, and its weight there; black if it did not. */
     ty_vec3 deep_point;
