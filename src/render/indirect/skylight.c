@@ -8,7 +8,7 @@
 enum { RECORD_RAYS = 384, MISS_RAYS = 64, INDIRECT_STRIDE = 16 };
 
 /* Glows get this part as many rays. Their light changes over this part of the distance to them. */
-static const double glow_rays = 0.25, glow_reach = 0.5;
+static const double glow_rays = 0.25, glow_reach = 0.25;
 
 /* A record whose light comes along fewer than this part of its rays, as through a window, is found
  * again with this many times as many. */

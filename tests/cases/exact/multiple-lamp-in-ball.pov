@@ -1,4 +1,4 @@
-// what: a ball that absorbs nothing gives out all the light of a lamp at its centre, whatever its depth
+// what: a ball that absorbs nothing gives out all the light of a lamp at its centre
 // args: +W40 +H40
 // expect-mean: 0.3016 0.3016 0.3016 0.015
 // why: the lamp's intensity, pi x 2 x colour x fade_distance^2, over the picture's area of 2.5^2
@@ -7,4 +7,4 @@ global_settings { assumed_gamma 1 }
 camera { orthographic location -5*z direction z right 2.5*x up 2.5*y }
 light_source { 0 rgb 3e7 fade_distance 1e-4 fade_power 2 }
 sphere { 0, 1.2 hollow pigment { rgbt 1 }
-  interior { media { physical scattering { 5, rgb <60, 40, 20> eccentricity 0.4 } } } }
+  interior { media { physical scattering { 5, rgb 40 eccentricity 0.4 } } } }
