@@ -93,7 +93,13 @@ class ClosedForms(CommandTest):
 
 class Wisps(CommandTest):
     def test_thin_cloud_fades_out_as_at_a_fine_tolerance(self):
+        """The cloud scatters once, since the marcher's steps are what could miss a wisp."""
         self.write("b.pov", HEAD + LIBRARY + """background { rgb <0.03, 0.08, 0.25> }
+            #undef Tyndall_Droplets
+            #macro Tyndall_Droplets(Extinction, Eccentricity)
+              physical multiple_scattering off
+              scattering { 5, rgb Extinction eccentricity Eccentricity }
+            #end
             camera { location 2*y right x*16/9 angle 40 look_at Sun_Direction(48, 50)*1000 }
             Sun(Elevation = 35, Azimuth = 130) Cumulus_Layer(Cover = 0.3, Reach = 30e3)""")
         columns, rows = range(340, 356) if SANITIZED else range(220, 476), range(224, 352)

@@ -33,7 +33,9 @@ PICTURES = {"cumulus-front": ["cumulus.pov", "Declare=Light=0"],
             "valley": ["valley.pov"], "bonfire": ["bonfire.pov"], "alley": ["alley.pov"],
             "spring": ["spring.pov"], "sea": ["sea.pov"]}
 WIDTH, HEIGHT, STEP, PATHS = 64, 36, 15, 8192
-FEWER_PATHS = {"valley": 2048, "spring": 2048, "sea": 2048}  # Their paths are long.
+
+# The first three have long paths, and the last has noisy ones.
+OTHER_PATHS = {"valley": 2048, "spring": 2048, "sea": 2048, "bonfire": 32768}
 
 # The sun of ASTM G-173 in the measurements' units, at that day's distance of 1.0133 AU.
 SUN = [value / 1.0133 ** 2 for value in (213.9, 190.4, 183.8)]
@@ -110,7 +112,7 @@ def measure_pictures(tyndall: Renderer) -> None:
 
 def render_references(tyndall: Renderer) -> None:
     for name, words in PICTURES.items():
-        paths = FEWER_PATHS.get(name, PATHS)
+        paths = OTHER_PATHS.get(name, PATHS)
         tyndall.render(WIDTH, HEIGHT, *words, "--integrator", "path", "--samples", str(paths))
         (SCENES / f"{name}.ref.png").write_bytes(tyndall.picture.read_bytes())
 
