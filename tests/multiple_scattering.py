@@ -6,7 +6,6 @@ import statistics
 from accuracy import SCENES
 from support import HEAD, STRIP, CommandTest, main
 
-DEFAULT_TOLERANCE = 0.004
 WARNING = "missed the tolerance"
 
 # The dust fills the room and the air around it, and the walls are far thinner than a voxel.
@@ -34,7 +33,7 @@ SUNLIT_PUFF = PUFF + "light_source { <1, 1, -1>*1e4 rgb 1 parallel point_at 0 }"
 
 # A walk finds one of these specks in the sky only by chance.
 STARLIT_PUFF = PUFF + """
-    sky_sphere { pigment { cells scale 0.01 color_map { [0.9995 rgb 0] [0.9995 rgb 500] } } }"""
+    sky_sphere { pigment { cells scale 0.01 color_map { [0.9999 rgb 0] [0.9999 rgb 5000] } } }"""
 
 
 class Walls(CommandTest):
@@ -70,8 +69,9 @@ class EstimatedError(CommandTest):
         self.assertEqual(self.estimate(SUNLIT_PUFF)[1], 0)
 
     def test_a_picture_that_misses_by_far_warns_once(self):
-        error, warnings = self.estimate(STARLIT_PUFF, "--threads=3")
-        self.assertGreater(error, 3 * DEFAULT_TOLERANCE)
+        tolerance = 0.012
+        error, warnings = self.estimate(STARLIT_PUFF, "--threads=3", "--tolerance", tolerance)
+        self.assertGreater(error, 3 * tolerance)
         self.assertEqual(warnings, 1)
 
 
