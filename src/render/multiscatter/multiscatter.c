@@ -3,7 +3,8 @@
 #include "render/multiscatter/rounds.h"
 
 /* At the default tolerance a cell is this many pixels wide, but a picture has between these many
- * across, if it has the pixels. */
+ * across, if it has the pixels. A smaller tolerance narrows the cells, so that they follow the
+ * bright rims of clouds. */
 static const double cell_pixels = 8, fewest_cells = 64, most_cells = 160;
 
 /* What the models of baked media miss at each scale, as measured on clouds. */
@@ -13,7 +14,7 @@ static void lay_out_cells(ty_radiance_cache *cache, const ty_render_options *opt
                           double tolerance)
 {
     double across = ty_max(options->width, options->height);
-    double fineness = ty_clamp(pow(TY_DEFAULT_TOLERANCE / tolerance, 0.25), 0.5, 2);
+    double fineness = ty_clamp(pow(TY_DEFAULT_TOLERANCE / tolerance, 0.75), 0.75, 3);
     double per_pixel =
         ty_min(ty_clamp(across / cell_pixels, fewest_cells, most_cells) * fineness / across, 1);
     cache->width = (int)ceil(options->width * per_pixel);
