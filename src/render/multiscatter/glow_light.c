@@ -2,21 +2,6 @@
 
 #include "render/sampling/sampling.h"
 
-/* The directions in which a glow lies. */
-typedef struct cone {
-    ty_vec3 axis;
-    double width; /* 1 - cos of its half angle. */
-} cone;
-
-static cone cone_of(const ty_glow *glow, ty_vec3 point)
-{
-    ty_vec3 offset = ty_sub(glow->centre, point);
-    double sine_squared = glow->radius * glow->radius / ty_dot(offset, offset);
-    if (!(sine_squared < 1))
-        return (cone){ty_vec(0, 1, 0), 2};
-    return (cone){ty_unit(offset), ty_max(sine_squared / (1 + sqrt(1 - sine_squared)), 1e-10)};
-}
-
 static bool lights_surfaces(const ty_glow *glow)
 {
     return glow->medium->medium->orders != TY_ORDERS_ONE;
@@ -46,7 +31,7 @@ ty_rgba ty_glow_radiance(ty_walker *walker, const ty_glow *glow, const ty_ray *r
         const ty_glow *met = own->volume->glow;
         if (!met || (glow && met != glow) || !lights_surfaces(met))
             continue;
-        cone within = cone_of(met, ray->origin);
+        ty_glow_cone within = ty_glow_cone_from(met, ray->origin);
         if (glow || 1 - ty_dot(ray->direction, within.axis) <= within.width)
             sum += radiance_of(own, ray);
     }
@@ -80,7 +65,7 @@ ty_glow_ray ty_glow_rays_at(ty_glow_rays *rays, size_t index)
         rays->before += light;
         light = light_of(++rays->glow, rays->point);
     }
-    cone within = cone_of(rays->glow, rays->point);
+    ty_glow_cone within = ty_glow_cone_from(rays->glow, rays->point);
     double cosine = 1 - within.width * (target - rays->before) / light;
     return (ty_glow_ray){
         ty_direction_about(within.axis, cosine, fmod((double)index * golden_ratio, 1)),

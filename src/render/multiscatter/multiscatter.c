@@ -77,13 +77,9 @@ const ty_radiance_cache *ty_multiscatter_solve(ty_arena *arena, ty_marcher *marc
                                               marcher->transmittance->media_lights, pool);
     cache->kernels = TY_PICK_KERNELS(ty_ratio_kernels, scene->options.simd);
     cache->walkers = TY_NEW_ARRAY(arena, ty_walker *, pool->size);
-    ty_stats_add(scene->stats,
-                 (ty_stat){pool->pass, "baking time", TY_STAT_SECONDS, ty_stats_clock() - start});
     lay_out_cells(cache, &scene->options, marcher->media->sampling.tolerance);
     create_fields(arena, cache);
     create_sources(arena, cache, pool);
-    ty_stats_add(scene->stats,
-                 (ty_stat){pool->pass, "model time", TY_STAT_SECONDS, ty_stats_clock() - start});
     ty_radiance_cache_fill(arena, cache, pool);
     hand_to_marcher(cache, marcher);
     ty_stats_add(scene->stats,

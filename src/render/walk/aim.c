@@ -33,10 +33,9 @@ void ty_aim_at_glow(ty_aim *aim, const ty_volumes *volumes, ty_vec3 point, doubl
         target -= light_of(glow, point);
         if (target >= 0)
             continue;
-        ty_vec3 offset = ty_sub(glow->centre, point);
-        double sine_squared = glow->radius * glow->radius / ty_dot(offset, offset);
-        aim->glow = ty_unit(offset);
-        aim->cone = ty_max(sine_squared / (1 + sqrt(1 - sine_squared)), 1e-10);
+        ty_glow_cone cone = ty_glow_cone_from(glow, point);
+        aim->glow = cone.axis;
+        aim->cone = cone.width;
         aim->glow_probability = most_glow_probability * (float)(total / (total + telling_glow));
         return;
     }

@@ -41,6 +41,23 @@ typedef struct ty_glow {
     const ty_walk_medium *medium;
 } ty_glow;
 
+/* The directions in which a glow lies. */
+typedef struct ty_glow_cone {
+    ty_vec3 axis;
+    double width; /* 1 - cos of its half angle. */
+} ty_glow_cone;
+
+/* From within the glow, that is all of them. */
+static inline ty_glow_cone ty_glow_cone_from(const ty_glow *glow, ty_vec3 point)
+{
+    ty_vec3 offset = ty_sub(glow->centre, point);
+    double sine_squared = glow->radius * glow->radius / ty_dot(offset, offset);
+    if (!(sine_squared < 1))
+        return (ty_glow_cone){ty_vec(0, 1, 0), 2};
+    return (ty_glow_cone){ty_unit(offset),
+                          ty_max(sine_squared / (1 + sqrt(1 - sine_squared)), 1e-10)};
+}
+
 /* It is immutable, and shared by all threads. */
 typedef struct ty_volumes {
     const ty_render_scene *scene;
