@@ -68,6 +68,9 @@ include src/render/visibility/local.mk
 include src/render/transmittance/local.mk
 include src/render/march/local.mk
 include src/render/sampling/local.mk
+include src/render/volumes/local.mk
+include src/render/sky/local.mk
+include src/render/stream/local.mk
 include src/render/walk/local.mk
 include src/render/multiscatter/local.mk
 include src/render/indirect/local.mk

@@ -21,7 +21,8 @@ ROWS = {
     "geometry": [[TOP], ["shapes", "distance"]],
     "parser": [[TOP], ["build"], ["grammar"]],
     "render": [["scene"], ["surface"], ["pixel"], ["visibility"], ["transmittance"], ["march"],
-               ["sampling"], ["walk"], ["multiscatter"], ["indirect"], ["path"], ["render"]],
+               ["sampling"], ["volumes"], ["sky"], ["stream"], ["walk"], ["multiscatter"],
+               ["indirect"], ["path"], ["render"]],
 }
 
 # Includes that the rows would allow: the renderer never sees a token, and surfaces know no media.

@@ -15,10 +15,18 @@
 enum { TY_LANES = 8 };
 
 typedef float ty_float8 __attribute__((vector_size(32), aligned(4)));
-typedef int32_t ty_int32x8 __attribute__((vector_size(32)));
+typedef int32_t ty_int32x8 __attribute__((vector_size(32), aligned(4)));
 
 /* Promises that the passes of the next loop are independent. */
 #define TY_VECTORISE _Pragma("omp simd")
+
+/* Loops over the numbers of the bits that are set. */
+/* NOLINTBEGIN(bugprone-macro-parentheses): `lane` is declared here. */
+#define TY_EACH_LANE(lane, bits)                                            \
+    for (unsigned lane##s_left = (bits), lane = 0;                          \
+         lane##s_left && (lane = (unsigned)__builtin_ctz(lane##s_left), 1); \
+         lane##s_left &= lane##s_left - 1)
+/* NOLINTEND(bugprone-macro-parentheses) */
 
 /* With narrower registers, GCC would store eight floats and stall in loading them as vectors. */
 TY_INLINE ty_float8 ty_float8_all(float value)
@@ -50,6 +58,75 @@ TY_INLINE unsigned ty_mask_bits(ty_int32x8 mask)
     for (int i = 0; i < TY_LANES; i++)
         bits |= (unsigned)(mask[i] != 0) << i;
     return bits;
+#endif
+}
+
+/* The inverse of that. */
+TY_INLINE ty_int32x8 ty_mask_of(unsigned bits)
+{
+    return ((ty_int32x8){1, 2, 4, 8, 16, 32, 64, 128} & (int32_t)bits) != 0;
+}
+
+/* `a` where a comparison gave true, and 0 elsewhere. */
+TY_INLINE ty_float8 ty_float8_keep(ty_int32x8 mask, ty_float8 a)
+{
+    return (ty_float8)(mask & (ty_int32x8)a);
+}
+
+TY_INLINE ty_int32x8 ty_int32x8_all(int32_t value)
+{
+    return (ty_int32x8){0} + value;
+}
+
+TY_INLINE ty_int32x8 ty_int32x8_pick(ty_int32x8 mask, ty_int32x8 a, ty_int32x8 b)
+{
+    return (mask & a) | (~mask & b);
+}
+
+TY_INLINE ty_float8 ty_float8_of_ints(ty_int32x8 a)
+{
+    return __builtin_convertvector(a, ty_float8);
+}
+
+/* Rounds towards 0. */
+TY_INLINE ty_int32x8 ty_float8_truncate(ty_float8 a)
+{
+    return __builtin_convertvector(a, ty_int32x8);
+}
+
+/* Eight doubles less another, rounded after the subtraction. */
+TY_INLINE ty_float8 ty_float8_offsets(const double *values, double origin)
+{
+    typedef double doubles __attribute__((vector_size(64), aligned(8)));
+    return __builtin_convertvector(*(const doubles *)values - origin, ty_float8);
+}
+
+/* Adds to eight doubles. */
+TY_INLINE void ty_float8_add_to(double *values, ty_float8 a)
+{
+    typedef double doubles __attribute__((vector_size(64), aligned(8)));
+    *(doubles *)values += __builtin_convertvector(a, doubles);
+}
+
+TY_INLINE ty_float8 ty_float8_gather(const float *values, ty_int32x8 at)
+{
+    return (ty_float8){values[at[0]], values[at[1]], values[at[2]], values[at[3]],
+                       values[at[4]], values[at[5]], values[at[6]], values[at[7]]};
+}
+
+/* The permutation that brings the lanes whose bits are set to the front, in order. */
+TY_INLINE ty_int32x8 ty_lanes_to_front(unsigned bits)
+{
+#ifdef __AVX512VL__
+    return (ty_int32x8)_mm256_maskz_compress_epi32((__mmask8)bits,
+                                                   (__m256i)(ty_int32x8){0, 1, 2, 3, 4, 5, 6, 7});
+#else
+    /* Each digit is the number of a lane. */
+    static const uint16_t halves[] = {0,   0,    0x1,  0x10,  0x2,  0x20,  0x21,  0x210,
+                                      0x3, 0x30, 0x31, 0x310, 0x32, 0x320, 0x321, 0x3210};
+    uint32_t digits = halves[bits & 15] | (halves[bits >> 4] + 0x4444u)
+                                              << 4 * __builtin_popcount(bits & 15);
+    return ty_int32x8_all((int32_t)digits) >> (ty_int32x8){0, 4, 8, 12, 16, 20, 24, 28} & 7;
 #endif
 }
 

@@ -24,4 +24,4 @@ core_sources += \
 	src/base/spelling.h \
 	src/base/stats.c src/base/stats.h \
 	src/base/transform.c src/base/transform.h \
-	src/base/vector.h
+	src/base/vec8.h src/base/vector.h

@@ -6,6 +6,9 @@
 
 #define TY_PI 3.14159265358979323846
 
+/* Its fractional part, whose multiples spread more evenly than any other number's. */
+#define TY_GOLDEN_RATIO 0.6180339887498949
+
 /* One instruction each, unlike fmin and fmax. They return `b` if either is NaN. */
 static inline double ty_min(double a, double b)
 {

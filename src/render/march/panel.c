@@ -209,9 +209,7 @@ static void find_transmittance(work *w)
             continue;
         }
         ty_float8 step = w->media.sigma_t[c] / TY_LANES;
-        ty_float8 mean = ty_float8_pick(ty_float8_abs(step) > 0.02f,
-                                        (1 - ty_float8_exp(-step)) / step, 1 - step / 2);
-        w->transmittance[c] = ty_float8_exp(step / 2 - tau) * mean;
+        w->transmittance[c] = ty_float8_exp(step / 2 - tau) * ty_mean_transmittance(step);
     }
 }
 

@@ -1,212 +1,180 @@
 #include "render/multiscatter/cell_walks.h"
 
-#include "render/multiscatter/glow_light.h"
-#include "render/sampling/sampling.h"
-#include "render/walk/voxel_cursor.h"
+#include "render/multiscatter/tally.h"
+#include "render/multiscatter/view_samples.h"
+#include "render/walk/walk.h"
 
 /* The walks that the survey spends on the environment, over the whole picture. */
 static const double environment_walks = 16384;
 
-/* Where the forward model is below this part of the diffuse one, its light counts as diffuse. No
- * ratio to a model that is nearly 0 could be trusted. */
-static const float least_forward = 0.1f;
+/* Rays are traced, and their walks run, this many at a time. */
+enum { BATCH_RAYS = 384 };
 
-static uint64_t seed_of(const ty_cell *cell, size_t ray)
+/* One of a cell's rays. */
+typedef struct cell_ray {
+    ty_cell *cell;
+    size_t number, first_walk, walks;
+} cell_ray;
+
+struct ty_cell_tracer {
+    ty_view_sampler *sampler;
+    size_t count;
+    cell_ray rays[BATCH_RAYS];
+    ty_view_ray views[BATCH_RAYS];
+    ty_walk_batch batch;
+};
+
+static ty_cell_tracer *tracer_of(const ty_cell_row *row)
 {
-    return ty_mix(ty_mix((uint64_t)cell->y << 32 | (uint32_t)cell->x) + ray);
+    if (!*row->tracer) {
+        *row->tracer = TY_NEW(row->walker->stream->tracer->arena, ty_cell_tracer);
+        (*row->tracer)->sampler = ty_view_sampler_create(row->walker->stream);
+    }
+    return *row->tracer;
 }
 
-/* A point of the R2 sequence of Roberts (2018), from a start that is the cell's own. */
-static void spread_point(const ty_cell *cell, size_t index, uint64_t stream, double unit[2])
+static uint64_t seed_of(const ty_cell *cell, size_t number)
 {
-    const double steps[] = {0.7548776662466927, 0.5698402909980532};
-    ty_rng rng = {seed_of(cell, SIZE_MAX - stream)};
-    for (int i = 0; i < 2; i++) {
-        double place = ty_rng_unit(&rng) + steps[i] * (double)index;
-        unit[i] = place - floor(place);
-    }
+    return ty_mix(cell->seed + number);
+}
+
+/* A point of the R2 sequence of Roberts (2018), from a start that is the cell's own. It is summed
+ * in fixed point, which wraps round by itself. */
+static void spread_point(const ty_cell *cell, size_t index, int stream, float unit[2])
+{
+    const uint32_t steps[] = {3242174889u, 2447445414u};
+    uint64_t start = seed_of(cell, SIZE_MAX - (size_t)stream);
+    for (int i = 0; i < 2; i++)
+        unit[i] =
+            (float)(((uint32_t)(start >> 32 * i) + steps[i] * (uint32_t)index) >> 8 | 1) * 0x1p-24f;
 }
 
 /* Without anti-aliasing, the picture shows only the centres of its pixels. */
-static float trace_ray(const ty_radiance_cache *cache, ty_view_sampler *sampler,
-                       const ty_cell *cell, size_t ray)
+static void add_ray(const ty_radiance_cache *cache, ty_cell_tracer *self, cell_ray ray)
 {
-    double unit[2];
-    spread_point(cell, ray, 0, unit);
-    double x = (cell->x + unit[0]) / cache->per_column, y = (cell->y + unit[1]) / cache->per_row;
-    if (sampler->tracer->scene->options.antialias.method == TY_ANTIALIAS_OFF)
+    float unit[2];
+    spread_point(ray.cell, ray.number, 0, unit);
+    double x = (ray.cell->x + (double)unit[0]) / cache->per_column,
+           y = (ray.cell->y + (double)unit[1]) / cache->per_row;
+    if (cache->walk_scene.streams->scene->options.antialias.method == TY_ANTIALIAS_OFF)
         x = floor(x) + 0.5, y = floor(y) + 0.5;
-    return ty_view_sampler_trace(sampler, x, y, seed_of(cell, ray));
+    self->views[self->count] =
+        (ty_view_ray){x, y, .offset = (float)(seed_of(ray.cell, ray.number) >> 41 | 1) * 0x1p-23f};
+    self->rays[self->count++] = ray;
 }
 
 static int group_number(const ty_radiance_cache *cache, const ty_view_sample *sample)
 {
-    const ty_walk_medium *medium = sample->start.medium;
-    return ty_ratio_group_number(medium ? ty_volume_source_of(cache, medium->medium)->receiver
-                                        : TY_RECEIVER_SURFACE,
-                                 sample->is_reflected);
+    ty_receiver receiver = sample->medium
+                               ? ty_volume_source_of(cache, sample->medium->medium)->receiver
+                               : TY_RECEIVER_SURFACE;
+    return ty_ratio_group_number(receiver, sample->on->segment.hidden & TY_OBJECT_NO_REFLECTION);
 }
 
-static ty_walk_start start_of(const ty_view_sample *sample, const ty_cell *cell, size_t walk)
+static void add_walk(const ty_cell_row *row, const ty_view_sample *sample, ty_cell *cell,
+                     size_t number, float gain)
 {
-    ty_walk_start start = sample->start;
-    start.seed = ty_mix(seed_of(cell, walk) + 1);
-    spread_point(cell, walk, 1, start.turn);
-    return start;
+    ty_arena *arena = row->walker->stream->tracer->arena;
+    ty_walk_batch *batch = &(*row->tracer)->batch;
+    const ty_segment *segment = &sample->on->segment;
+    ty_walk_start *start = &TY_PUSH(arena, batch->starts);
+    *start = (ty_walk_start){{ty_ray_at(&segment->ray, sample->distance), segment->ray.direction},
+                             sample->medium,
+                             sample->on->inside,
+                             segment->lights,
+                             (uint32_t)seed_of(cell, number),
+                             .footprint = sample->footprint};
+    spread_point(cell, number, 1, start->turn);
+    TY_PUSH(arena, batch->tallies) = (ty_tally){
+        sample->weight * gain, cell, &row->cache->groups[group_number(row->cache, sample)],
+        (float)ty_view_sample_depth(sample)};
+    (void)TY_PUSH(arena, batch->scores);
 }
 
-void ty_cell_survey(const ty_radiance_cache *cache, ty_view_sampler *sampler, const ty_cell *cell,
-                    ty_depth_moments depths[TY_RATIO_GROUPS], ty_environment *sums)
+static void begin_batch(ty_cell_tracer *self)
 {
-    const size_t unused = SIZE_MAX / 4; /* The numbers of rays and walks that no round reaches. */
-    size_t count = (size_t)ceil(environment_walks / (cache->width * cache->height) / 2);
-    count = count < 64 ? count : 64;
-    trace_ray(cache, sampler, cell, 0);
-    for (const ty_view_sample *own = sampler->samples.items; own < TY_END(sampler->samples);
-         own++) {
-        double weight = ty_rgba_norm(own->weight), depth = log(ty_max(own->depth, 1e-30));
-        ty_depth_moments *moments = &depths[group_number(cache, own)];
-        *moments = (ty_depth_moments){moments->weight + weight, moments->sum + weight * depth,
-                                      moments->squares + weight * depth * depth};
-        for (size_t i = 0; i < 2 * count && !own->start.medium; i++) {
-            ty_walk_start start = start_of(own, cell, i);
-            start.seed += unused;
-            ty_first_ray first = ty_walk_first_ray(sampler->walker, &start);
-            if (!(first.weight > 0))
-                continue;
-            ty_walk_score score = ty_walk_from_surface(sampler->walker, &start, &first.ray);
-            ty_environment_add(sums, first.ray.direction,
-                               ty_outlook_along(sampler->walker, &first.ray),
-                               score.sunlit + score.other - score.straight);
+    self->batch.starts.count = self->batch.tallies.count = self->batch.scores.count = 0;
+    ty_view_samples_find(self->sampler, self->views, self->count);
+}
+
+static void run_batch(const ty_cell_row *row, ty_cell_tracer *self)
+{
+    ty_walks_run(row->walker, self->batch.starts.items, self->batch.starts.count,
+                 self->batch.scores.items);
+    self->count = 0;
+}
+
+static void survey_batch(const ty_cell_row *row, ty_cell_tracer *self,
+                         ty_depth_moments depths[TY_RATIO_GROUPS], ty_environment *sums)
+{
+    const size_t unused =
+        SIZE_MAX / 4 + 1; /* From here on, no round reaches the numbers of walks. */
+    size_t walks =
+        (size_t)ty_min(ceil(environment_walks / (row->cache->width * row->cache->height)), 128);
+    begin_batch(self);
+    for (size_t ray = 0; ray < self->count; ray++)
+        for (size_t i = self->views[ray].first; i < self->views[ray].end; i++) {
+            const ty_view_sample *own = &self->sampler->samples.items[i];
+            double weight = ty_rgba_norm(own->weight),
+                   depth = logf((float)ty_clamp(ty_view_sample_depth(own), 1e-30, 1e30));
+            ty_depth_moments *moments = &depths[group_number(row->cache, own)];
+            *moments = (ty_depth_moments){moments->weight + weight, moments->sum + weight * depth,
+                                          moments->squares + weight * depth * depth};
+            for (size_t k = 0; k < walks && !own->medium; k++)
+                add_walk(row, own, self->rays[ray].cell, unused + k, 1);
         }
-    }
+    run_batch(row, self);
+    ty_tally_environment(row->walker->stream, &self->batch, sums);
 }
 
-/* Where one walk's light goes. */
-typedef struct tally {
-    ty_cell *cell;
-    ty_ratio_group *group;
-    ty_arena *arena;
-    float knot;
-    ty_rgba weight;
-} tally;
-
-static void add(const tally *own, int number, ty_rgba found, ty_rgba model)
+static void survey(const ty_cell_row *row, ty_depth_moments depths[TY_RATIO_GROUPS],
+                   ty_environment *sums)
 {
-    ty_ratio_field *field = &own->group->fields[number];
-    ty_ratio_sums **row = &field->rows[own->cell->y];
-    if (!*row)
-        *row = TY_NEW_ARRAY(own->arena, ty_ratio_sums, (size_t)field->width);
-    ty_ratio_sums_add(*row + own->cell->x, own->knot, own->weight * found, own->weight * model);
-}
-
-/* The transmittance to a light if forward peaks count as unscattered, and their optical depth. */
-static ty_rgba past_peaks(ty_walker *walker, const ty_walk_start *start,
-                          const ty_chosen_light *chosen, float *peak)
-{
-    const ty_medium *medium = start->medium->medium;
-    float widest = walker->shared->widest;
-    ty_voxel_cursor cursor;
-    ty_cursor_shadow cached;
-    ty_voxel_cursor_start(&cursor, walker->shared->volumes->by_medium[medium->number],
-                          start->ray.origin);
-    if (cursor.volume && ty_voxel_cursor_shadow(&cursor, walker, chosen, widest, &cached)) {
-        *peak = medium->delta.forward_peak.g * cached.column;
-        return cached.rest *
-               ty_beer_transmittance(ty_rgba_of(&medium->delta.sigma_t) * cached.column);
-    }
-    ty_light_shadow shadow = ty_light_shadow_find(walker, start->ray.origin, chosen, widest);
-    *peak = shadow.media.peak[1];
-    return shadow.visible * ty_beer_transmittance(shadow.media.tau - shadow.media.peak);
-}
-
-/* It also sets the knot of the forward part. */
-static ty_rgba forward_model(ty_walker *walker, const ty_walk_start *start, float *knot)
-{
-    const ty_medium *medium = start->medium->medium;
-    ty_walk_vertex vertex = {start->ray, medium, .surface_group = start->surface_group};
-    ty_chosen_light chosen = ty_choose_light(walker, &vertex, &(ty_rng){start->seed});
-    if (!chosen.light)
-        return ty_rgba_all(0);
-    float peak, cosine = (float)ty_dot(start->ray.direction, chosen.to_light.direction);
-    ty_rgba passed = past_peaks(walker, start, &chosen, &peak);
-    *knot = ty_forward_knots(ty_float8_all(peak))[0];
-    return chosen.color * passed *
-           ty_forward_model(medium, ty_float8_all(cosine), ty_float8_all(peak))[0];
-}
-
-static void walk_in_medium(const ty_radiance_cache *cache, ty_walker *walker,
-                           const ty_walk_start *start, const tally *own)
-{
-    const ty_volume_source *source = ty_volume_source_of(cache, start->medium->medium);
-    ty_walk_score score = ty_walk_from_medium(walker, start);
-    bool is_sky = source->receiver == TY_RECEIVER_CLEAR_SKY;
-    ty_rgba diffuse = ty_diffuse_model(source, &start->ray);
-    if (source->source.has_forward) {
-        tally by_peak = *own;
-        ty_rgba forward = forward_model(walker, start, &by_peak.knot);
-        float norm = ty_rgba_norm(forward),
-              share = norm / (norm + least_forward * ty_rgba_norm(diffuse) + 1e-20f);
-        add(&by_peak, TY_FORWARD, score.forward * share, forward);
-        score.forward *= 1 - share;
-    }
-    if (source->diffuse) {
-        ty_rgba expected = ty_rgba_is_black(score.deep_weight)
-                               ? score.deep_weight
-                               : score.deep_weight * cache->deep_gain *
-                                     ty_diffuse_grid_radiance(source->diffuse, score.deep_point);
-        add(own, TY_DEEP, score.deep - expected + diffuse, diffuse);
-        score.diffuse += expected;
-        own->cell->deep += own->weight * score.deep;
-        own->cell->expected += own->weight * expected / cache->deep_gain;
-    }
-    if (source->receiver != TY_RECEIVER_PLAIN)
-        add(own, TY_DIFFUSE, is_sky ? score.sunlit : score.forward + score.diffuse, diffuse);
-    add(own, TY_AMBIENT, is_sky ? score.other : score.other + score.sunlit, ty_rgba_all(1));
-}
-
-static void walk_from_surface(const ty_radiance_cache *cache, ty_walker *walker,
-                              const ty_walk_start *start, const tally *own)
-{
-    ty_first_ray first = ty_walk_first_ray(walker, start);
-    if (first.weight == 0)
-        return;
-    ty_walk_score score = ty_walk_from_surface(walker, start, &first.ray);
-    ty_rgba found = score.sunlit + score.other;
-    ty_outlook outlook = ty_outlook_along(walker, &first.ray);
-    ty_rgba model = ty_environment_radiance(&cache->environment, first.ray.direction, outlook) +
-                    ty_glow_radiance(walker, NULL, &first.ray, outlook.distance);
-    for (int i = 0; i < TY_NORMALS; i++) {
-        const float least_share = 0.01f;
-        float share = ty_normal_share(start->ray.direction, i);
-        if (share > least_share)
-            add(own, i, found * (share * first.weight), model * (share * first.weight));
+    ty_cell_tracer *self = tracer_of(row);
+    for (size_t i = 0; i < row->count; i++) {
+        add_ray(row->cache, self, (cell_ray){.cell = &row->cells[i]});
+        if (self->count == BATCH_RAYS || i + 1 == row->count)
+            survey_batch(row, self, depths, sums);
     }
 }
 
 /* The samples' weights are laid end to end, and walks start at even steps. */
-void ty_cell_trace(ty_radiance_cache *cache, ty_view_sampler *sampler, ty_cell *cell)
+static void start_walks(const ty_cell_row *row, const cell_ray *ray, const ty_view_ray *view)
 {
-    size_t ray = cell->rays++, walk = cell->walks,
-           count = ray == 0 ? TY_FIRST_WALKS : TY_WALKS_PER_RAY;
-    cell->walks += count;
-    float total = trace_ray(cache, sampler, cell, ray);
-    if (!(total > 0))
-        return;
-    cell->shows_any = true;
-    double target = ty_rng_unit(&(ty_rng){seed_of(cell, ray) + 2});
-    for (const ty_view_sample *own = sampler->samples.items; own < TY_END(sampler->samples);
-         own++) {
+    const ty_view_sample *samples = (*row->tracer)->sampler->samples.items;
+    float target = (float)(seed_of(ray->cell, ray->number) & 0xffffff) * 0x1p-24f,
+          per_weight = (float)ray->walks / view->total;
+    size_t number = ray->first_walk;
+    ray->cell->shows_any = true;
+    for (const ty_view_sample *own = samples + view->first; own < samples + view->end; own++) {
         float norm = ty_rgba_norm(own->weight);
-        target -= (double)count * norm / total;
-        while (target < 0) {
-            target += 1;
-            ty_ratio_group *group = &cache->groups[group_number(cache, own)];
-            tally where = {cell, group, sampler->tracer->arena,
-                           ty_depth_knot(&group->knots, own->depth), own->weight * (total / norm)};
-            ty_walk_start start = start_of(own, cell, walk++);
-            (start.medium ? walk_in_medium : walk_from_surface)(cache, sampler->walker, &start,
-                                                                &where);
-        }
+        for (target -= norm * per_weight; target < 0; target += 1)
+            add_walk(row, own, ray->cell, number++, view->total / norm);
     }
 }
+
+static void trace_batch(const ty_cell_row *row, ty_cell_tracer *self)
+{
+    begin_batch(self);
+    for (size_t i = 0; i < self->count; i++)
+        if (self->views[i].total > 1e-30f)
+            start_walks(row, &self->rays[i], &self->views[i]);
+    run_batch(row, self);
+    ty_tally_ratios(row->cache, row->walker, &self->batch);
+}
+
+static void trace(const ty_cell_row *row)
+{
+    ty_cell_tracer *self = tracer_of(row);
+    for (ty_cell *cell = row->cells; cell < row->cells + row->count; cell++)
+        while (cell->rays == 0 || (double)cell->walks < cell->wanted) {
+            size_t walks = cell->rays == 0 ? TY_FIRST_WALKS : TY_WALKS_PER_RAY;
+            add_ray(row->cache, self, (cell_ray){cell, cell->rays++, cell->walks, walks});
+            cell->walks += walks;
+            if (self->count == BATCH_RAYS)
+                trace_batch(row, self);
+        }
+    trace_batch(row, self);
+}
+
+const ty_cell_kernels TY_KERNEL(ty_cell_kernels) = {survey, trace};

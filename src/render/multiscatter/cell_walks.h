@@ -4,14 +4,17 @@
 #define TY_RENDER_MULTISCATTER_CELL_WALKS_H
 
 #include "render/multiscatter/radiance_cache.h"
-#include "render/multiscatter/view_samples.h"
 
 /* A cell's first ray only has to find how noisy its walks are. */
 enum { TY_FIRST_WALKS = 4, TY_WALKS_PER_RAY = 16 };
 
+typedef struct ty_cell_tracer ty_cell_tracer;
+
 typedef struct ty_cell {
     int x, y;
+    uint64_t seed;
     size_t rays, walks; /* So far. A ray that shows nothing counts as walks that found nothing. */
+    double wanted;      /* The walks that it is to have. */
     bool shows_any;     /* Some ray has found a medium or a surface. */
 
     /* Sums over its walks: their deep light, and the diffuse grids' where they went deep. */
@@ -23,12 +26,25 @@ typedef struct ty_depth_moments {
     double weight, sum, squares;
 } ty_depth_moments;
 
-/* A first look, which adds to the depths of each ratio group, and to the environment's sums. */
-void ty_cell_survey(const ty_radiance_cache *cache, ty_view_sampler *sampler, const ty_cell *cell,
-                    ty_depth_moments depths[TY_RATIO_GROUPS], ty_environment *sums);
+/* Some cells of one row. The row of the ratio fields belongs to the calling thread, and grows in
+ * the walker's arena. */
+typedef struct ty_cell_row {
+    ty_radiance_cache *cache;
+    ty_cell_tracer **tracer; /* The thread's own; NULL until it is used. */
+    ty_walker *walker;
+    ty_cell *cells;
+    size_t count;
+} ty_cell_row;
 
-/* Traces one more ray. The cell's row of the ratio fields belongs to the calling thread, and grows
- * in the sampler's arena. */
-void ty_cell_trace(ty_radiance_cache *cache, ty_view_sampler *sampler, ty_cell *cell);
+/* Built for each instruction set. */
+typedef struct ty_cell_kernels {
+    /* A first look, which adds to the depths of each ratio group, and to the environment's sums. */
+    void (*survey)(const ty_cell_row *row, ty_depth_moments depths[TY_RATIO_GROUPS],
+                   ty_environment *sums);
+    /* Traces rays until each cell has one, and the walks that it is wanted to have. */
+    void (*trace)(const ty_cell_row *row);
+} ty_cell_kernels;
+
+TY_DECLARE_KERNELS(ty_cell_kernels, ty_cell_kernels);
 
 #endif

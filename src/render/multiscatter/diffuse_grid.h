@@ -8,49 +8,105 @@
 #include "render/multiscatter/lattice_solver.h"
 #include "render/walk/walker.h"
 
+typedef enum ty_diffuse_quantity {
+    TY_DIFFUSE_RADIANCE, /* The mean radiance of all but the direct light. */
+    TY_DIFFUSE_TO_EYE,   /* What a unit of scattering sends towards the eye. */
+    TY_DIFFUSE_QUANTITIES
+} ty_diffuse_quantity;
+
 /* Each cell is 2 by 2 by 2 voxels of the same level of the volume's grid. */
 typedef struct ty_diffuse_level {
     const ty_voxel_level *voxels;
     ty_transport_lattice lattice;
-    float *turned; /* While it is solved: what each cell sends of direct light towards the eye. */
-    float *to_eye; /* What a unit of scattering in each cell sends towards the eye. */
+    float *values[TY_DIFFUSE_QUANTITIES];
+    ty_box whole; /* Its box, but endless at the sides that are those of the whole grid. */
 } ty_diffuse_level;
+
+/* A level gives way to the next over this many of its outermost voxels. */
+enum { TY_DIFFUSE_FADE = 8 };
 
 typedef struct ty_diffuse_grid {
     const ty_volume *volume;
     ty_diffuse_level *levels;
 } ty_diffuse_grid;
 
-/* Solves grids whose `volume` is set. `walkers` has a slot for each worker, NULL until used. */
-void ty_diffuse_grids_solve(ty_arena *arena, ty_pool *pool, const ty_walk_scene *shared,
-                            ty_walker **walkers, ty_diffuse_grid *grids, size_t count);
+/* Built for each instruction set. */
+typedef struct ty_diffuse_kernels {
+    /* Solves grids whose `volume` is set. `walkers` has a slot for each worker, NULL until used. */
+    void (*solve)(ty_arena *arena, ty_pool *pool, const ty_walk_scene *shared, ty_walker **walkers,
+                  ty_diffuse_grid *grids, size_t count);
+} ty_diffuse_kernels;
 
-/* Interpolates one of a level's arrays at a place in the frame. */
-static inline float ty_diffuse_level_at(const ty_diffuse_level *level, const float *values,
-                                        ty_vec3 place)
+TY_DECLARE_KERNELS(ty_diffuse_kernels, ty_diffuse_kernels);
+
+/* Where eight places lie among a level's cells. */
+typedef struct ty_lattice_places {
+    ty_int32x8 first;
+    ty_vec8 parts;
+} ty_lattice_places;
+
+/* From their coordinates in cells, in which the centre of the first cell is 0. */
+TY_INLINE ty_lattice_places ty_lattice_places_of(const int size[3], ty_vec8 cells)
 {
-    const int *size = level->lattice.size;
-    int cell[3];
-    float part[3];
+    ty_int32x8 at[3];
+#pragma GCC unroll 3
     for (int i = 0; i < 3; i++) {
-        double node =
-            (place.at[i] - level->voxels->box.low.at[i]) * level->voxels->per_cell.at[i] / 2 + 0.5;
-        node = ty_clamp(node, 0, size[i] - 1.0001);
-        cell[i] = (int)node;
-        part[i] = (float)(node - cell[i]);
+        cells.at[i] = ty_float8_clamp(cells.at[i], 0, ((float)size[i] - 1) * 0.99999f);
+        at[i] = ty_float8_split(&cells.at[i]);
     }
-    const float *near = values + ty_voxel_index(size, cell[0], cell[1], cell[2]);
-    const float *far = near + ty_voxel_index(size, 0, 0, 1);
-    ty_rgba row = ty_rgba_lerp((ty_rgba){near[0], near[1], near[size[1]], near[size[1] + 1]},
-                               (ty_rgba){far[0], far[1], far[size[1]], far[size[1] + 1]}, part[2]);
-    float low = row[0] + (row[2] - row[0]) * part[0], high = row[1] + (row[3] - row[1]) * part[0];
-    return low + (high - low) * part[1];
+    return (ty_lattice_places){(at[2] * size[0] + at[0]) * size[1] + at[1], cells};
 }
 
-/* What a unit of scattering at a point of the world sends towards the eye. */
-float ty_diffuse_grid_to_eye(const ty_diffuse_grid *grid, ty_vec3 point);
+TY_INLINE ty_float8 ty_lattice_interpolate(const int size[3], const float *values,
+                                           const ty_lattice_places *at)
+{
+    const ty_float8 *parts = at->parts.at;
+    ty_float8 planes[2];
+#pragma GCC unroll 2
+    for (int z = 0; z < 2; z++, values += size[0] * size[1]) {
+        ty_float8 low = ty_float8_between(values, at->first, parts[1], TY_LANES);
+        planes[z] =
+            low +
+            (ty_float8_between(values + size[1], at->first, parts[1], TY_LANES) - low) * parts[0];
+    }
+    return planes[0] + (planes[1] - planes[0]) * parts[2];
+}
 
-/* The mean radiance there of all but the direct light. */
-float ty_diffuse_grid_radiance(const ty_diffuse_grid *grid, ty_vec3 point);
+/* Interpolates one of a level's arrays at places in the frame. */
+TY_INLINE ty_float8 ty_diffuse_level_read(const ty_diffuse_level *level, const float *values,
+                                          ty_vec8 places)
+{
+    const ty_voxel_level *voxels = level->voxels;
+    ty_vec8 cells =
+        ty_vec8_mul(ty_vec8_sub(places, ty_vec8_vector(ty_sub(voxels->box.low, voxels->cell))),
+                    ty_vec8_vector(ty_scale(voxels->per_cell, 0.5)));
+    ty_lattice_places at = ty_lattice_places_of(level->lattice.size, cells);
+    return ty_lattice_interpolate(level->lattice.size, values, &at);
+}
+
+/* At points of the world. It is 0 in the lanes whose bits are not set. */
+TY_INLINE ty_float8 ty_diffuse_grid_read(const ty_diffuse_grid *grid, ty_diffuse_quantity quantity,
+                                         const ty_nodes *points, unsigned lanes)
+{
+    const ty_voxel_frame *frame = &grid->volume->grid->frame;
+    ty_vec8 places = ty_voxel_frame_bend(frame, ty_voxel_frame_offsets(frame, points));
+    ty_float8 sum = {0}, rest = ty_float8_keep(ty_mask_of(lanes), ty_float8_all(1));
+    const ty_diffuse_level *end = grid->levels + grid->volume->grid->levels.count;
+    for (const ty_diffuse_level *level = grid->levels; level < end && ty_float8_nonzero(rest);
+         level++) {
+        ty_vec8 per_cell = ty_vec8_vector(level->voxels->per_cell);
+        ty_float8 depth = ty_float8_min(
+            ty_vec8_least(
+                ty_vec8_mul(ty_vec8_sub(places, ty_vec8_vector(level->whole.low)), per_cell)),
+            ty_vec8_least(
+                ty_vec8_mul(ty_vec8_sub(ty_vec8_vector(level->whole.high), places), per_cell)));
+        ty_float8 weight = rest * ty_float8_clamp(depth * (1.f / TY_DIFFUSE_FADE), 0, 1);
+        if (!ty_float8_nonzero(weight))
+            continue;
+        sum += weight * ty_diffuse_level_read(level, level->values[quantity], places);
+        rest -= weight;
+    }
+    return sum;
+}
 
 #endif

@@ -8,25 +8,19 @@ static const float neighbour_weight = 0.2f;
 /* This part of the rays is spread evenly. */
 static const double even_rays = 0.4;
 
-ty_outlook ty_outlook_along(ty_walker *walker, const ty_ray *ray)
+/* The angle about y, from x towards z, at which a column begins. */
+static double column_angle(int column)
 {
-    const float opaque = 6;
-    ty_flight *flight = &walker->flight;
-    double distance =
-        ty_opaque_distance(walker->shared->scene->world, &flight->probe, ray, INFINITY);
-    if (isinf(distance))
-        return (ty_outlook){INFINITY, 1};
-    flight->ray = *ray;
-    flight->width = 0;
-    ty_flight_begin(flight, distance, TY_HIDDEN_FROM_INDIRECT);
-    return (ty_outlook){distance, -expm1f(-ty_flight_depth(flight, distance, opaque))};
+    double quadrants = column * 4.0 / COLUMNS,
+           part = quadrants <= 2 ? quadrants - 1 : 3 - quadrants;
+    double angle = atan2(part, 1 - fabs(part));
+    return quadrants <= 2 ? angle : TY_PI - angle;
 }
 
-static int bin_of(ty_vec3 direction)
+/* The part of the sphere that a bin covers. */
+static double area_of(int bin)
 {
-    int row = (int)ty_clamp((direction.y + 1) / 2 * ROWS, 0, ROWS - 1);
-    double turn = atan2f((float)direction.z, (float)direction.x) / (2 * TY_PI) + 0.5;
-    return row * COLUMNS + (int)ty_clamp(turn * COLUMNS, 0, COLUMNS - 1);
+    return (column_angle(bin % COLUMNS + 1) - column_angle(bin % COLUMNS)) / (2 * TY_PI * ROWS);
 }
 
 /* `across` and `up` run from 0 to 1 within the bin. */
@@ -34,16 +28,8 @@ static ty_vec3 direction_in(int bin, double across, double up)
 {
     int row = bin / COLUMNS;
     double y = (row + up) * 2 / ROWS - 1, level = sqrt(1 - y * y);
-    double angle = 2 * TY_PI * ((bin % COLUMNS + across) / COLUMNS - 0.5);
+    double angle = ty_lerp(column_angle(bin % COLUMNS), column_angle(bin % COLUMNS + 1), across);
     return ty_vec(level * cos(angle), y, level * sin(angle));
-}
-
-void ty_environment_add(ty_environment *sums, ty_vec3 direction, ty_outlook outlook,
-                        ty_rgba radiance)
-{
-    (isinf(outlook.distance) ? sums->open : sums->blocked)[bin_of(direction)] +=
-        ty_rgba_with_transparency(radiance, outlook.opacity);
-    sums->arriving[bin_of(direction)] += 1;
 }
 
 static void find_means(const ty_rgba sums[BINS], ty_rgba means[BINS])
@@ -83,28 +69,22 @@ ty_environment ty_environment_of(const ty_environment *sums, size_t count)
     return means;
 }
 
-ty_rgba ty_environment_radiance(const ty_environment *environment, ty_vec3 direction,
-                                ty_outlook outlook)
-{
-    return (isinf(outlook.distance) ? environment->open : environment->blocked)[bin_of(direction)] *
-           outlook.opacity;
-}
-
 /* The bins' probabilities are laid end to end, and sampled at even steps. */
 void ty_environment_rays(const ty_environment *environment, ty_environment_ray *rays, size_t count)
 {
-    const double golden_ratio = 0.6180339887498949;
+
     double total = 0, target = 0.5;
     for (int bin = 0; bin < BINS; bin++)
-        total += environment->arriving[bin];
+        total += environment->arriving[bin] * area_of(bin);
     size_t made = 0;
     for (int bin = 0; bin < BINS; bin++) {
-        double bright = total > 0 ? environment->arriving[bin] / total : 1.0 / BINS;
-        double due = ty_lerp(bright, 1.0 / BINS, even_rays) * (double)count;
+        double bright = total > 0 ? environment->arriving[bin] / total : 1;
+        double density = ty_lerp(bright, 1, even_rays) * (double)count,
+               due = density * area_of(bin);
         for (; target < due && made < count; target += 1, made++)
             rays[made] = (ty_environment_ray){
-                direction_in(bin, target / due, fmod((double)made * golden_ratio, 1)),
-                (float)(1 / (BINS * due))};
+                direction_in(bin, target / due, fmod((double)made * TY_GOLDEN_RATIO, 1)),
+                (float)(1 / density), bin};
         target -= due;
     }
 }

@@ -1,41 +1,62 @@
 #include "render/multiscatter/glow_light.h"
 
-#include "render/sampling/sampling.h"
+#include "render/stream/volume_tracking.h"
 
 static bool lights_surfaces(const ty_glow *glow)
 {
     return glow->medium->medium->orders != TY_ORDERS_ONE;
 }
 
-static ty_rgba radiance_of(ty_passage *passage, const ty_ray *ray)
+typedef struct search {
+    ty_stream *stream;
+    const ty_ray_packet *rays;
+    const ty_glow_packet *aimed;
+    ty_vec8 *radiances;
+    ty_track tracks[TY_STREAM_PACKETS];
+    ty_vec8 columns[TY_STREAM_PACKETS];
+} search;
+
+/* The lanes for which a glow counts. Aimed rays cover its cone alone, so the others leave out the
+ * rest too. */
+static ty_int32x8 lanes_for(const search *s, const ty_glow *glow, size_t packet)
 {
-    const ty_walk_medium *medium = passage->volume->medium;
-    double across = ty_min(ty_range_width(passage->along), 4 * passage->volume->glow->radius);
-    float enough = (float)ty_min(across * medium->medium->peak_density, 1e30);
-    ty_rgba column = ty_passage_column(passage, ray, enough);
-    for (int c = 0; c < 3; c++)
-        if (medium->sigma_t[c] > 0)
-            column[c] = -expm1f(-medium->sigma_t[c] * column[c]) / medium->sigma_t[c];
-    return medium->emission * column;
+    if (s->aimed)
+        return s->aimed[packet].glow == (int32_t)(glow - s->stream->shared->volumes->glows.items);
+    ty_glow_cone cone = ty_glow_cone_from(glow, &s->rays[packet].origin);
+    return 1 - ty_vec8_dot(s->rays[packet].direction, cone.axis) <= cone.width;
 }
 
-ty_rgba ty_glow_radiance(ty_walker *walker, const ty_glow *glow, const ty_ray *ray, double reach)
+static void add_glow(void *context, const ty_volume *volume, const ty_packet_list *packets)
 {
-    ty_flight *flight = &walker->flight;
-    ty_rgba sum = {0};
-    if (flight->volumes->glows.count == 0)
-        return sum;
-    flight->ray = *ray;
-    ty_flight_begin(flight, reach, TY_HIDDEN_FROM_INDIRECT);
-    for (ty_passage *own = flight->passages.items; own < TY_END(flight->passages); own++) {
-        const ty_glow *met = own->volume->glow;
-        if (!met || (glow && met != glow) || !lights_surfaces(met))
-            continue;
-        ty_glow_cone within = ty_glow_cone_from(met, ray->origin);
-        if (glow || 1 - ty_dot(ray->direction, within.axis) <= within.width)
-            sum += radiance_of(own, ray);
+    search *s = context;
+    if (!volume->glow || !lights_surfaces(volume->glow))
+        return;
+    for (size_t i = 0; i < packets->count; i++) {
+        size_t packet = packets->items[i];
+        s->tracks[packet].reach =
+            ty_float8_keep(lanes_for(s, volume->glow, packet), s->rays[packet].length);
+        s->tracks[packet].limit = ty_float8_all(INFINITY);
     }
-    return sum;
+    ty_volume_columns(s->stream, volume, &(ty_tracking){s->rays, s->tracks, packets}, s->columns);
+    const ty_walk_medium *medium = volume->medium;
+    for (size_t i = 0; i < packets->count; i++)
+        for (int c = 0; c < 3; c++) {
+            ty_float8 column = s->columns[packets->items[i]].at[c];
+            ty_float8 mean = ty_mean_transmittance(column * fmaxf(medium->sigma_t[c], 0));
+
+            s->radiances[packets->items[i]].at[c] += medium->emission[c] * column * mean;
+        }
+}
+
+void ty_glow_radiances(ty_stream *stream, const ty_ray_packet *rays, size_t count,
+                       const ty_glow_packet *aimed, ty_vec8 *radiances)
+{
+    search s;
+    s.stream = stream, s.rays = rays, s.aimed = aimed, s.radiances = radiances;
+    for (size_t i = 0; i < count; i++)
+        radiances[i] = (ty_vec8){0};
+    if (stream->shared->volumes->glows.count > 0)
+        ty_volumes_visit_all(stream->shared->volumes, rays, count, add_glow, &s);
 }
 
 static double distance_to(const ty_glow *glow, ty_vec3 point)
@@ -45,29 +66,67 @@ static double distance_to(const ty_glow *glow, ty_vec3 point)
 
 static double light_of(const ty_glow *glow, ty_vec3 point)
 {
-    return lights_surfaces(glow) ? glow->intensity / pow(distance_to(glow, point), 2) : 0;
+    double distance = distance_to(glow, point);
+    return lights_surfaces(glow) ? glow->intensity / (distance * distance) : 0;
 }
 
-ty_glow_rays ty_glow_rays_from(const ty_volumes *volumes, ty_vec3 point, size_t count)
-{
-    double total = 0;
-    for (size_t i = 0; i < volumes->glows.count; i++)
-        total += light_of(&volumes->glows.items[i], point);
-    return (ty_glow_rays){volumes, point, total > 0 ? count : 0, total, volumes->glows.items, 0};
-}
+/* The glows' light, laid end to end. */
+typedef struct glow_line {
+    const ty_volumes *volumes;
+    ty_vec3 point;
+    double step;          /* The light that each ray stands for. */
+    size_t glow;          /* That of the last ray. */
+    double before, light; /* That of the glows before it, and its own. */
+} glow_line;
 
-ty_glow_ray ty_glow_rays_at(ty_glow_rays *rays, size_t index)
+/* The rays are at even steps along the line. `places` gets where each is within its glow. */
+static void place_ray(glow_line *line, size_t index, unsigned lane, ty_glow_packet *aimed,
+                      ty_float8 *places)
 {
-    const double golden_ratio = 0.6180339887498949;
-    double step = rays->total / (double)rays->count, target = ((double)index + 0.5) * step;
-    double light = light_of(rays->glow, rays->point);
-    while (rays->before + light <= target && rays->glow + 1 < TY_END(rays->volumes->glows)) {
-        rays->before += light;
-        light = light_of(++rays->glow, rays->point);
+    const ty_glow *glows = line->volumes->glows.items;
+    double target = ((double)index + 0.5) * line->step;
+    while (line->before + line->light <= target && line->glow + 1 < line->volumes->glows.count) {
+        line->before += line->light;
+        line->light = light_of(&glows[++line->glow], line->point);
     }
-    ty_glow_cone within = ty_glow_cone_from(rays->glow, rays->point);
-    double cosine = 1 - within.width * (target - rays->before) / light;
-    return (ty_glow_ray){
-        ty_direction_about(within.axis, cosine, fmod((double)index * golden_ratio, 1)),
-        (float)(within.width / 2 * step / light), distance_to(rays->glow, rays->point)};
+    aimed->glow[lane] = (int32_t)line->glow;
+    aimed->share[lane] = (float)(line->step / line->light);
+    aimed->distance[lane] = (float)distance_to(&glows[line->glow], line->point);
+    (*places)[lane] = (float)((target - line->before) / line->light);
+}
+
+size_t ty_glow_rays_aim(const ty_volumes *volumes, ty_ray_choice choice, ty_ray_packet *rays,
+                        ty_glow_packet *aimed)
+{
+    glow_line line = {volumes, .point = ty_nodes_get(&rays->origin, 0)};
+    for (const ty_glow *glow = volumes->glows.items; glow < TY_END(volumes->glows); glow++)
+        line.step += light_of(glow, line.point) / (double)choice.count;
+    if (!(line.step > 0))
+        return 0;
+    line.light = light_of(volumes->glows.items, line.point);
+    size_t count = 0;
+    for (size_t index = choice.first; index < choice.count && count < TY_STREAM_PACKETS; count++) {
+        ty_float8 places = {0}, turns = {0};
+        unsigned lanes = 0;
+        aimed[count] = (ty_glow_packet){0};
+        for (unsigned lane = 0; lane < TY_LANES && index < choice.count;
+             lane++, index += choice.stride) {
+            place_ray(&line, index, lane, &aimed[count], &places);
+            turns[lane] = (float)((double)index * TY_GOLDEN_RATIO -
+                                  (double)(size_t)((double)index * TY_GOLDEN_RATIO));
+            lanes |= 1u << lane;
+        }
+        rays[count] = *rays;
+        rays[count].length = ty_float8_keep(ty_mask_of(lanes), ty_float8_all(INFINITY));
+        TY_EACH_KEY (glow, aimed[count].glow, lanes) {
+            ty_glow_cone cone = ty_glow_cone_from(&volumes->glows.items[glow.key], &rays->origin);
+            ty_int32x8 own = ty_mask_of(glow.lanes);
+            rays[count].direction =
+                ty_vec8_pick(own, ty_vec8_about(cone.axis, 1 - cone.width * places, turns),
+                             rays[count].direction);
+            aimed[count].share =
+                ty_float8_pick(own, aimed[count].share * cone.width / 2, aimed[count].share);
+        }
+    }
+    return count;
 }

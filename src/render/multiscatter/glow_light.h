@@ -3,31 +3,32 @@
 #ifndef TY_RENDER_MULTISCATTER_GLOW_LIGHT_H
 #define TY_RENDER_MULTISCATTER_GLOW_LIGHT_H
 
-#include "render/walk/walker.h"
+#include "render/stream/stream.h"
 
-/* The radiance along a ray, up to `reach`, of one glow; or of all if `glow` is NULL. */
-ty_rgba ty_glow_radiance(ty_walker *walker, const ty_glow *glow, const ty_ray *ray, double reach);
+#define ty_glow_radiances TY_KERNEL(ty_glow_radiances)
+#define ty_glow_rays_aim TY_KERNEL(ty_glow_rays_aim)
 
-/* Spreads rays over the glows about a point, in proportion to the light that each could cast. */
-typedef struct ty_glow_rays {
-    const ty_volumes *volumes;
-    ty_vec3 point;
-    size_t count;
-    double total;        /* Of that light. */
-    const ty_glow *glow; /* That of the last ray. */
-    double before;       /* The light of the glows before it. */
-} ty_glow_rays;
+/* The rays that are aimed at glows. */
+typedef struct ty_glow_packet {
+    ty_int32x8 glow;    /* Its index in the list of glows. */
+    ty_float8 share;    /* The part of the sphere that the ray stands for. */
+    ty_float8 distance; /* To the glow's centre, and at least its radius. */
+} ty_glow_packet;
 
-typedef struct ty_glow_ray {
-    ty_vec3 direction;
-    float share;     /* The part of the sphere that it stands for. */
-    double distance; /* To the glow's centre, and at least its radius. */
-} ty_glow_ray;
+/* The radiance along a stream of rays: of the glow that each is aimed at, or of all if `aimed` is
+ * NULL. */
+void ty_glow_radiances(ty_stream *stream, const ty_ray_packet *rays, size_t count,
+                       const ty_glow_packet *aimed, ty_vec8 *radiances);
 
-/* Its `count` is 0 if nothing glows. */
-ty_glow_rays ty_glow_rays_from(const ty_volumes *volumes, ty_vec3 point, size_t count);
+/* Every `stride`th of `count` rays, from `first` on. */
+typedef struct ty_ray_choice {
+    size_t count, first, stride;
+} ty_ray_choice;
 
-/* `index` must rise from call to call. */
-ty_glow_ray ty_glow_rays_at(ty_glow_rays *rays, size_t index);
+/* Spreads rays over the glows about the origin of the first packet, in proportion to the light that
+ * each could cast. Sets the directions and lengths of at most one stream, and returns its packets.
+ */
+size_t ty_glow_rays_aim(const ty_volumes *volumes, ty_ray_choice choice, ty_ray_packet *rays,
+                        ty_glow_packet *aimed);
 
 #endif

@@ -3,7 +3,8 @@
 #ifndef TY_RENDER_MULTISCATTER_LATTICE_SOLVER_H
 #define TY_RENDER_MULTISCATTER_LATTICE_SOLVER_H
 
-#include "render/walk/voxel_grid.h"
+#include "base/simd.h"
+#include "render/volumes/voxel_grid.h"
 
 /* The arrays are ordered as voxels are. The outermost cells are a border, which holds no medium. */
 typedef struct ty_transport_lattice {
@@ -17,6 +18,8 @@ typedef struct ty_transport_lattice {
      * rest is a first guess, and is replaced by the solution. */
     float *radiance;
 } ty_transport_lattice;
+
+#define ty_lattice_solve TY_KERNEL(ty_lattice_solve)
 
 void ty_lattice_solve(const ty_transport_lattice *lattice, ty_arena *scratch);
 

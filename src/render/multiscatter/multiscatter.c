@@ -42,24 +42,25 @@ static bool needs_source(const ty_walk_medium *medium)
 
 static void create_sources(ty_arena *arena, ty_radiance_cache *cache, ty_pool *pool)
 {
-    const ty_volumes *volumes = cache->walk_scene->volumes;
+    const ty_volumes *volumes = cache->walk_scene.streams->volumes;
     ty_diffuse_grid *grids = TY_NEW_ARRAY(arena, ty_diffuse_grid, volumes->list.count);
     size_t count = 0;
     cache->sources = TY_NEW_ARRAY(arena, ty_volume_source, volumes->list.count);
     for (size_t i = 0; i < volumes->list.count; i++) {
         const ty_volume *volume = &volumes->list.items[i];
-        cache->sources[i] = ty_volume_source_make(cache, volume);
+        cache->sources[i] = cache->readers->source_for(cache, volume);
         if (volume->grid && needs_source(volume->medium)) {
             grids[count].volume = volume;
             cache->sources[i].diffuse = &grids[count++];
         }
     }
-    ty_diffuse_grids_solve(arena, pool, cache->walk_scene, cache->walkers, grids, count);
+    TY_PICK_KERNELS(ty_diffuse_kernels, volumes->scene->options.simd)
+        ->solve(arena, pool, &cache->walk_scene, cache->walkers, grids, count);
 }
 
 static void hand_to_marcher(const ty_radiance_cache *cache, ty_marcher *marcher)
 {
-    const ty_volumes *volumes = cache->walk_scene->volumes;
+    const ty_volumes *volumes = cache->walk_scene.streams->volumes;
     for (size_t i = 0; i < marcher->media->all.count; i++)
         if (volumes->by_medium[i] && needs_source(&volumes->walk_media[i]))
             marcher->radiance_sources[i] =
@@ -73,8 +74,10 @@ const ty_radiance_cache *ty_multiscatter_solve(ty_arena *arena, ty_marcher *marc
         return NULL;
     double start = ty_stats_clock();
     ty_radiance_cache *cache = TY_NEW(arena, ty_radiance_cache);
-    cache->walk_scene = ty_walk_scene_prepare(arena, scene, marcher->media,
-                                              marcher->transmittance->media_lights, pool);
+    cache->walk_scene = ty_walk_scene_prepare(
+        arena, ty_stream_scene_prepare(arena, scene, marcher->media,
+                                       marcher->transmittance->media_lights, pool));
+    cache->readers = TY_PICK_KERNELS(ty_radiance_cache_kernels, scene->options.simd);
     cache->kernels = TY_PICK_KERNELS(ty_ratio_kernels, scene->options.simd);
     cache->walkers = TY_NEW_ARRAY(arena, ty_walker *, pool->size);
     lay_out_cells(cache, &scene->options, marcher->media->sampling.tolerance);

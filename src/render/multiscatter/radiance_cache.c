@@ -1,8 +1,10 @@
 #include "render/multiscatter/radiance_cache.h"
 
+#include "render/sky/sky_lookup.h"
+
 /* The clear sky is read once for a panel that rises by less than the first of these parts of the
  * air's height, and is shorter than the second. */
-static const double low_panel = 0.01, short_panel = 0.25;
+static const float low_panel = 0.01f, short_panel = 0.25f;
 
 static const ty_ratio_group *group_of(const ty_radiance_cache *cache, ty_receiver receiver,
                                       const ty_segment *segment)
@@ -30,58 +32,54 @@ static void find_ratios(const ty_radiance_source *self, const ty_segment *segmen
         diffuse->knots[c] = ty_float8_max(diffuse->knots[c] + deep.knots[c] - 1, ty_float8_all(0));
 }
 
-ty_rgba ty_diffuse_model(const ty_volume_source *own, const ty_ray *ray)
+static void read_diffuse_grid(const ty_radiance_source *self, const ty_nodes *nodes,
+                              unsigned wanted, ty_vec3 direction, ty_float8 model[3])
 {
-    if (own->diffuse)
-        return ty_rgba_all(ty_diffuse_grid_to_eye(own->diffuse, ray->origin));
-    return own->receiver == TY_RECEIVER_CLEAR_SKY
-               ? ty_clear_sky_source(own->cache->walk_scene->clear_sky, ray)
-               : ty_rgba_all(0);
+    (void)direction;
+    model[0] = model[1] = model[2] = ty_diffuse_grid_read(((const ty_volume_source *)self)->diffuse,
+                                                          TY_DIFFUSE_TO_EYE, nodes, wanted);
 }
 
-static bool is_even_over(const ty_volume_source *own, const ty_nodes *nodes)
+static void read_clear_sky(const ty_radiance_source *self, const ty_nodes *nodes, unsigned wanted,
+                           ty_vec3 direction, ty_float8 model[3])
 {
-    if (own->receiver != TY_RECEIVER_CLEAR_SKY)
-        return false;
-    const ty_air_layers *air = &own->cache->walk_scene->clear_sky->volume->air->layers;
-    ty_vec3 first = ty_nodes_get(nodes, 0), last = ty_nodes_get(nodes, TY_LANES - 1),
-            run = ty_sub(last, first);
-    double height = ty_range_width(air->radii),
-           rise = ty_dot(run, ty_sub(first, air->centre)) / air->radii.low;
-    return fabs(rise) < low_panel * height && ty_magnitude(run) < short_panel * height;
-}
-
-static void find_diffuse(const ty_radiance_source *self, const ty_nodes *nodes, unsigned wanted,
-                         ty_vec3 direction, ty_float8 model[3])
-{
-    const ty_volume_source *own = (const ty_volume_source *)self;
-    bool is_even = is_even_over(own, nodes);
-    ty_rgba value =
-        is_even ? ty_diffuse_model(own, &(ty_ray){ty_nodes_get(nodes, TY_LANES / 2), direction})
-                : ty_rgba_all(0);
-    for (int i = 0; i < TY_LANES; i++) {
-        if (!is_even && wanted >> i & 1)
-            value = ty_diffuse_model(own, &(ty_ray){ty_nodes_get(nodes, i), direction});
-        for (int c = 0; c < 3; c++)
-            model[c][i] = value[c];
+    const ty_clear_sky *sky =
+        ((const ty_volume_source *)self)->cache->walk_scene.streams->clear_sky;
+    const ty_air_layers *layers = &sky->volume->air->layers;
+    ty_sky_rays rays = ty_sky_rays_of(layers, nodes, ty_vec8_vector(direction));
+    float height = (float)ty_range_width(layers->radii);
+    bool is_even = fabsf(rays.height[TY_LANES - 1] - rays.height[0]) < low_panel * height &&
+                   ty_magnitude(ty_sub(ty_nodes_get(nodes, TY_LANES - 1), ty_nodes_get(nodes, 0))) <
+                       short_panel * height;
+    ty_rgba values[TY_LANES] = {0};
+    ty_clear_sky_add_source(sky, &rays, is_even ? 1u << TY_LANES / 2 : wanted, values);
+    for (int c = 0; c < 3; c++) {
+        model[c] = ty_float8_all(values[TY_LANES / 2][c]);
+        for (int i = 0; i < TY_LANES && !is_even; i++)
+            model[c][i] = values[i][c];
     }
 }
 
-ty_volume_source ty_volume_source_make(const ty_radiance_cache *cache, const ty_volume *volume)
+static ty_volume_source source_for(const ty_radiance_cache *cache, const ty_volume *volume)
 {
-    const ty_clear_sky *sky = cache->walk_scene->clear_sky;
+    const ty_clear_sky *sky = cache->walk_scene.streams->clear_sky;
+
     ty_receiver receiver = volume->kind == TY_VOLUME_VOXELS ? TY_RECEIVER_VOXELS
                            : sky && volume == sky->volume   ? TY_RECEIVER_CLEAR_SKY
                                                             : TY_RECEIVER_PLAIN;
     bool has_forward =
         receiver == TY_RECEIVER_VOXELS && volume->medium->medium->delta.peak_fraction > 0;
-    return (ty_volume_source){
-        {find_ratios, receiver == TY_RECEIVER_PLAIN ? NULL : find_diffuse, has_forward},
-        cache,
-        .receiver = receiver};
+    return (ty_volume_source){{find_ratios,
+                               receiver == TY_RECEIVER_PLAIN ? NULL
+                               : volume->grid                ? read_diffuse_grid
+                                                             : read_clear_sky,
+                               has_forward},
+                              cache,
+                              .receiver = receiver};
 }
 
-ty_rgba ty_surface_ratio(const ty_radiance_cache *cache, const ty_segment *segment, ty_vec3 normal)
+static ty_rgba surface_ratio(const ty_radiance_cache *cache, const ty_segment *segment,
+                             ty_vec3 normal)
 {
     const ty_ratio_group *group = group_of(cache, TY_RECEIVER_SURFACE, segment);
     float knot = ty_depth_knot(&group->knots, segment->travelled + segment->length);
@@ -100,3 +98,5 @@ ty_rgba ty_surface_ratio(const ty_radiance_cache *cache, const ty_segment *segme
     }
     return sum;
 }
+
+const ty_radiance_cache_kernels TY_KERNEL(ty_radiance_cache_kernels) = {source_for, surface_ratio};

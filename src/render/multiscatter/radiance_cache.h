@@ -58,9 +58,10 @@ typedef struct ty_volume_source {
 } ty_volume_source;
 
 struct ty_radiance_cache {
-    const ty_walk_scene *walk_scene;
+    ty_walk_scene walk_scene;
     ty_walker **walkers; /* By worker; see ty_walker_of(). */
     const ty_ratio_kernels *kernels;
+    const struct ty_radiance_cache_kernels *readers;
     int width, height;          /* In cells. */
     double per_column, per_row; /* Cells in a pixel. */
     ty_ratio_group groups[TY_RATIO_GROUPS];
@@ -72,14 +73,9 @@ struct ty_radiance_cache {
 static inline const ty_volume_source *ty_volume_source_of(const ty_radiance_cache *cache,
                                                           const ty_medium *medium)
 {
-    const ty_volumes *volumes = cache->walk_scene->volumes;
+    const ty_volumes *volumes = cache->walk_scene.streams->volumes;
     return &cache->sources[volumes->by_medium[medium->number] - volumes->list.items];
 }
-
-ty_volume_source ty_volume_source_make(const ty_radiance_cache *cache, const ty_volume *volume);
-
-/* The model of the diffuse part, at a ray's origin. */
-ty_rgba ty_diffuse_model(const ty_volume_source *own, const ty_ray *ray);
 
 /* How much of a unit normal belongs to one of the six directions. */
 static inline float ty_normal_share(ty_vec3 normal, int direction)
@@ -88,7 +84,14 @@ static inline float ty_normal_share(ty_vec3 normal, int direction)
     return (float)(part * part);
 }
 
-/* The ratio for the surface that ends a segment. */
-ty_rgba ty_surface_ratio(const ty_radiance_cache *cache, const ty_segment *segment, ty_vec3 normal);
+/* The means of reading it, which are built for each instruction set. */
+typedef struct ty_radiance_cache_kernels {
+    ty_volume_source (*source_for)(const ty_radiance_cache *cache, const ty_volume *volume);
+    /* The ratio for the surface that ends a segment. */
+    ty_rgba (*surface_ratio)(const ty_radiance_cache *cache, const ty_segment *segment,
+                             ty_vec3 normal);
+} ty_radiance_cache_kernels;
+
+TY_DECLARE_KERNELS(ty_radiance_cache_kernels, ty_radiance_cache_kernels);
 
 #endif

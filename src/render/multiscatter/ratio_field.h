@@ -20,7 +20,20 @@ typedef struct ty_ratio_sums {
 } ty_ratio_sums;
 
 /* `knot` is fractional. */
-void ty_ratio_sums_add(ty_ratio_sums *sums, float knot, ty_rgba found, ty_rgba model);
+TY_INLINE void ty_ratio_sums_add(ty_ratio_sums *sums, float knot, ty_rgba found, ty_rgba model)
+{
+    ty_float8 weights = ty_float8_max(1 - ty_float8_abs((ty_float8){0, 1, 2, 3, 4, 5, 6, 7} - knot),
+                                      ty_float8_all(0));
+#pragma GCC unroll 3
+    for (int c = 0; c < 3; c++) {
+        ty_float8 own = weights * found[c], expected = weights * model[c];
+        sums->found[c] += own;
+        sums->model[c] += expected;
+        sums->found_squares[c] += own * found[c];
+        sums->products[c] += own * model[c];
+        sums->model_squares[c] += expected * model[c];
+    }
+}
 
 typedef struct ty_ratio {
     ty_depth_profile value;
@@ -35,7 +48,13 @@ typedef struct ty_ratio_field {
     ty_ratio *ratios;     /* By cell; NULL until fitted, or if there were no walks. */
 } ty_ratio_field;
 
-bool ty_ratio_field_is_empty(const ty_ratio_field *field);
+static inline bool ty_ratio_field_is_empty(const ty_ratio_field *field)
+{
+    for (int y = 0; y < field->height; y++)
+        if (field->rows[y])
+            return false;
+    return true;
+}
 
 /* Sums over one cell's walks, in the mean over the channels. */
 typedef struct ty_ratio_misfit {

@@ -6,9 +6,9 @@
 /* The first round has at least this many walks. */
 static const double first_walks = 16384;
 
-/* Work is counted in collisions, of which starting a walk, or a shadow ray that no cache serves, is
- * worth so many. */
-static const double walk_work = 5, shadow_work = 3;
+/* Work is counted in flights, of which starting a walk, or casting a ray by itself, is worth so
+ * many. */
+static const double walk_work = 4, cast_work = 2;
 
 /* The work allowed for a picture of `usual_pixels` at the default tolerance: from the least, for
  * even media, up to the most, since more voxels have more detail to resolve. */
@@ -34,8 +34,9 @@ typedef struct solver {
     ty_arena *arena;
     ty_radiance_cache *cache;
     ty_pool *pool;
-    ty_view_sampler **samplers; /* By worker. */
-    size_t count;               /* Of the cells. */
+    const ty_cell_kernels *kernels;
+    ty_cell_tracer **tracers; /* By worker. */
+    size_t count;             /* Of the cells. */
     ty_cell *cells;
     double *wanted;    /* By cell: the walks that it is to have after this round. */
     double *variances; /* By cell: that of one walk, in stored pixel values. */
@@ -47,24 +48,21 @@ typedef struct solver {
     ty_environment *environments;
 } solver;
 
-static ty_view_sampler *sampler_of(const solver *s, ty_worker *worker)
+static ty_cell_row row_of(const solver *s, size_t row, ty_worker *worker)
 {
-    ty_view_sampler **own = &s->samplers[worker->index];
-    if (!*own)
-        *own = ty_view_sampler_create(
-            &worker->persistent, ty_walker_of(s->cache->walkers, s->cache->walk_scene, worker));
-    return *own;
+    size_t width = (size_t)s->cache->width;
+    return (ty_cell_row){s->cache, &s->tracers[worker->index],
+                         ty_walker_of(s->cache->walkers, &s->cache->walk_scene, worker),
+                         s->cells + row * width, width};
 }
 
-static void survey_row(void *context, size_t row, ty_worker *worker)
+static void survey_row(void *context, size_t number, ty_worker *worker)
 {
     const solver *s = context;
-    for (int x = 0; x < s->cache->width; x++) {
-        ty_cell *cell = &s->cells[row * (size_t)s->cache->width + (size_t)x];
-        *cell = (ty_cell){x, .y = (int)row};
-        ty_cell_survey(s->cache, sampler_of(s, worker), cell, s->depths[row],
-                       &s->environments[row]);
-    }
+    ty_cell_row row = row_of(s, number, worker);
+    for (size_t x = 0; x < row.count; x++)
+        row.cells[x] = (ty_cell){(int)x, (int)number, .seed = ty_mix((uint64_t)number << 32 | x)};
+    s->kernels->survey(&row, s->depths[number], &s->environments[number]);
 }
 
 static void survey(solver *s)
@@ -88,15 +86,14 @@ static void survey(solver *s)
 }
 
 /* Each cell rounds its rays up or down by a number of its own. */
-static void trace_row(void *context, size_t row, ty_worker *worker)
+static void trace_row(void *context, size_t number, ty_worker *worker)
 {
     const solver *s = context;
-    size_t width = (size_t)s->cache->width;
-    for (size_t i = row * width; i < (row + 1) * width; i++) {
-        double wanted = s->wanted[i] - TY_WALKS_PER_RAY * ty_rng_unit(&(ty_rng){i});
-        while (s->cells[i].rays == 0 || (double)s->cells[i].walks < wanted)
-            ty_cell_trace(s->cache, sampler_of(s, worker), &s->cells[i]);
-    }
+    ty_cell_row row = row_of(s, number, worker);
+    for (ty_cell *cell = row.cells; cell < row.cells + row.count; cell++)
+        cell->wanted =
+            s->wanted[cell - s->cells] - TY_WALKS_PER_RAY * ty_rng_unit(&(ty_rng){cell->seed});
+    s->kernels->trace(&row);
 }
 
 static void fit_field(void *context, size_t number, ty_worker *worker)
@@ -120,7 +117,7 @@ static void find_variances(void *context, size_t row, ty_worker *worker)
 {
     (void)worker;
     const solver *s = context;
-    const ty_sampling_context *sampling = &s->cache->walk_scene->volumes->media->sampling;
+    const ty_sampling_context *sampling = &s->cache->walk_scene.streams->volumes->media->sampling;
     size_t width = (size_t)s->cache->width;
     for (size_t i = row * width; i < (row + 1) * width; i++) {
         const ty_cell *cell = &s->cells[i];
@@ -194,33 +191,38 @@ static void plan_round(const solver *s, double growth)
         s->wanted[i] *= growth * walks / total;
 }
 
-static ty_walk_counts counts_of(const solver *s)
+typedef struct counts {
+    double walks, flights, casts;
+} counts;
+
+static counts counts_of(const solver *s)
 {
-    ty_walk_counts sum = {0};
+    counts sum = {0};
     for (size_t i = 0; i < s->pool->size; i++) {
-        ty_walk_counts own =
-            s->cache->walkers[i] ? s->cache->walkers[i]->counts : (ty_walk_counts){0};
-        sum = (ty_walk_counts){sum.walks + own.walks, sum.collisions + own.collisions,
-                               sum.shadow_rays + own.shadow_rays};
+        const ty_walker *own = s->cache->walkers[i];
+        if (own)
+            sum = (counts){sum.walks + (double)own->counts.walks,
+                           sum.flights + (double)own->counts.flights,
+                           sum.casts + (double)own->stream->casts};
     }
     return sum;
 }
 
 static double work_done(const solver *s)
 {
-    ty_walk_counts counts = counts_of(s);
-    return (double)counts.collisions + walk_work * (double)counts.walks +
-           shadow_work * (double)counts.shadow_rays;
+    counts all = counts_of(s);
+    return all.flights + walk_work * all.walks + cast_work * all.casts;
 }
 
 static double work_allowed(const solver *s, double smallest)
 {
-    const ty_render_options *options = &s->cache->walk_scene->scene->options;
+    const ty_render_options *options = &s->cache->walk_scene.streams->scene->options;
     double pixels = (double)options->width * options->height;
     double size =
         ty_clamp(pixels / thumbnail_pixels, smallest, ty_max(sqrt(pixels / usual_pixels), 1));
-    double usual = ty_min(
-        least_work + work_per_voxel * (double)s->cache->walk_scene->volumes->voxels, most_work);
+    double usual =
+        ty_min(least_work + work_per_voxel * (double)s->cache->walk_scene.streams->volumes->voxels,
+               most_work);
     return ty_min(usual * size * pow(TY_DEFAULT_TOLERANCE / s->tolerance, 2), work_limit);
 }
 
@@ -242,21 +244,20 @@ static double run_round(solver *s)
     ty_pool_run(s->pool, (size_t)s->cache->height, trace_row, s);
     ty_pool_run(s->pool, (size_t)TY_RATIO_GROUPS * TY_NORMALS, fit_field, s);
     ty_pool_run(s->pool, (size_t)s->cache->height, find_variances, s);
-    ty_stats_add(s->cache->walk_scene->scene->stats,
+    ty_stats_add(s->cache->walk_scene.streams->scene->stats,
                  (ty_stat){s->pool->pass, "rounds", TY_STAT_COUNT, 1});
     return estimated_error(s);
 }
 
 static void report(const solver *s, double error)
 {
-    const ty_render_scene *scene = s->cache->walk_scene->scene;
+    const ty_render_scene *scene = s->cache->walk_scene.streams->scene;
     const char *pass = s->pool->pass;
-    ty_walk_counts counts = counts_of(s);
-    ty_stats_add(scene->stats, (ty_stat){pass, "walks", TY_STAT_COUNT, (double)counts.walks});
-    ty_stats_add(scene->stats,
-                 (ty_stat){pass, "collisions", TY_STAT_COUNT, (double)counts.collisions});
-    ty_stats_add(scene->stats,
-                 (ty_stat){pass, "shadow rays", TY_STAT_COUNT, (double)counts.shadow_rays});
+    counts all = counts_of(s);
+    ty_stats_add(scene->stats, (ty_stat){pass, "walks", TY_STAT_COUNT, all.walks});
+    ty_stats_add(scene->stats, (ty_stat){pass, "flights", TY_STAT_COUNT, all.flights});
+    ty_stats_add(scene->stats, (ty_stat){pass, "single rays", TY_STAT_COUNT, all.casts});
+
     ty_stats_add(scene->stats, (ty_stat){pass, "estimated error", TY_STAT_ERROR, error});
     if (error > missed * s->tolerance)
         ty_warn(
@@ -273,13 +274,14 @@ void ty_radiance_cache_fill(ty_arena *arena, ty_radiance_cache *cache, ty_pool *
     solver s = {work,
                 cache,
                 pool,
-                TY_NEW_ARRAY(work, ty_view_sampler *, pool->size),
+                TY_PICK_KERNELS(ty_cell_kernels, cache->walk_scene.streams->scene->options.simd),
+                TY_NEW_ARRAY(work, ty_cell_tracer *, pool->size),
                 count,
                 TY_NEW_ARRAY(work, ty_cell, count),
                 TY_NEW_ARRAY(work, double, count),
                 TY_NEW_ARRAY(work, double, count),
                 TY_NEW_ARRAY(work, double, count),
-                .tolerance = cache->walk_scene->volumes->media->sampling.tolerance};
+                .tolerance = cache->walk_scene.streams->volumes->media->sampling.tolerance};
     survey(&s);
     for (size_t i = 0; i < count; i++)
         s.wanted[i] = first_walks / (double)count;

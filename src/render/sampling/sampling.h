@@ -82,7 +82,7 @@ static inline void ty_add_modulo_one(double *unit, double step)
  * of primes. */
 static inline void ty_sample_vector_advance(ty_sample_vector *sample)
 {
-    ty_add_modulo_one(&sample->turn[0], 0.6180339887498949);
+    ty_add_modulo_one(&sample->turn[0], TY_GOLDEN_RATIO);
     ty_add_modulo_one(&sample->turn[1], 0.4142135623730951);
     ty_add_modulo_one(&sample->light, 0.7320508075688772);
     ty_add_modulo_one(&sample->area[0], 0.6457513110645907);

@@ -65,6 +65,13 @@ typedef struct ty_tracer_indirect {
     ty_rgb (*in_scattered)(void *context, const ty_segment *segment);
 } ty_tracer_indirect;
 
+/* Takes the light that a surface would reflect of each light, by its index in the scene, if nothing
+ * were in the way. Shading then leaves it out. */
+typedef struct ty_tracer_deferred_lights {
+    void *context;
+    void (*take)(void *context, const ty_contact *contact, size_t light, ty_rgba reflected);
+} ty_tracer_deferred_lights;
+
 /* Is told of each diffuse surface that a tracer meets in the mode TY_TRACE_UNLIT. */
 typedef struct ty_tracer_observer {
     void *context;

@@ -96,7 +96,12 @@ static ty_rgba direct_light(ty_tracer *tracer, const ty_surface_interaction *int
                                  ty_light_sample_at(light, interaction->contact->point),
                                  ty_rgba_of(&light->source.color)};
         ty_rgba lit = unshadowed(tracer, interaction, &query);
-        if (!ty_rgba_is_black(lit))
+        if (ty_rgba_is_black(lit))
+            continue;
+        if (tracer->deferred_lights.context)
+            tracer->deferred_lights.take(tracer->deferred_lights.context, query.contact,
+                                         set->lights[i], lit);
+        else
             sum += lit * light_transmittance(tracer, &query, set->lights[i]);
     }
     return sum;

@@ -60,6 +60,7 @@ struct ty_tracer {
     ty_tracer_skylight skylight;
     ty_tracer_indirect indirect;
     ty_tracer_observer observer;
+    ty_tracer_deferred_lights deferred_lights;
 
     /* The output of the mode TY_TRACE_VISIBILITY. */
     struct ty_segment_log {

@@ -1,209 +1,124 @@
 #include "render/walk/flight.h"
 
-#include "medium/ray_interval.h"
+#include "render/scene/fog_along.h"
+#include "render/sky/sky_lookup.h"
+#include "render/stream/volume_tracking.h"
 
-/* Up to this many volumes are tried one by one, and more through their BVH. */
-enum { FEW_VOLUMES = 4 };
-
-/* A tinted density is summed in steps of this part of the column that would be enough. */
-static const float tint_step = 1.f / 48;
-
-static void add_passage(ty_flight *flight, const ty_volume *volume, ty_range along)
+/* The optical depths to the next tentative collisions in a volume. */
+TY_INLINE ty_float8 free_paths(const ty_wavefront *front, const ty_volume *volume, size_t packet)
 {
-    if (!(along.low < along.high))
+    unsigned number = (unsigned)(volume - front->scene->volumes->list.items);
+    return -ty_float8_log(ty_walks_random(&front->walks[packet], TY_DRAW_VOLUMES + 2 * number));
+}
+
+static void take_collisions(ty_wavefront *front, const ty_volume *volume,
+                            const ty_packet_list *packets)
+{
+    ty_volume_track(front->walker->stream, volume,
+                    &(ty_tracking){front->rays, front->tracks, packets});
+    ty_int32x8 number = ty_int32x8_all((int32_t)(volume - front->scene->volumes->list.items));
+    for (size_t i = 0; i < packets->count; i++) {
+        const ty_track *track = &front->tracks[packets->items[i]];
+        ty_flight_packet *flight = &front->flights[packets->items[i]];
+        ty_int32x8 collides = track->cell >= 0;
+        flight->distance = ty_float8_pick(collides, track->distance, flight->distance);
+        flight->end = ty_int32x8_pick(collides, number, flight->end);
+        flight->cell = ty_int32x8_pick(collides, track->cell, flight->cell);
+        flight->footprint = ty_float8_pick(collides, track->footprint, flight->footprint);
+        flight->exit = ty_float8_max(track->exit, flight->exit);
+    }
+}
+
+static void cross_volume(void *context, const ty_volume *volume, const ty_packet_list *packets)
+{
+    ty_wavefront *front = context;
+    for (size_t i = 0; i < packets->count; i++) {
+        size_t packet = packets->items[i];
+        front->tracks[packet].reach = front->flights[packet].distance;
+        front->tracks[packet].limit =
+            free_paths(front, volume, packet) / ty_volume_rate(volume, front->walks[packet].width);
+    }
+    take_collisions(front, volume, packets);
+}
+
+static void meet_surfaces(ty_wavefront *front, size_t packet)
+{
+    const ty_ray_packet *rays = &front->rays[packet];
+    ty_flight_packet *flight = &front->flights[packet];
+    ty_stream *stream = front->walker->stream;
+    ty_float8 reach = ty_float8_keep(ty_walks_live(&front->walks[packet]), flight->distance);
+    flight->simple = ty_simple_hits_find(&front->scene->occluders, rays, reach);
+    TY_EACH_LANE (lane, flight->simple.unsure) {
+        ty_cast cast = {ty_packet_ray(rays, lane), {0, reach[lane]}, (unsigned)rays->hidden[lane]};
+        bool met = ty_solid_nearest(front->scene->scene->world, &stream->tracer->probe, &cast,
+                                    &flight->hits[lane]);
+        flight->simple.distance[lane] = met ? (float)flight->hits[lane].distance : INFINITY;
+        stream->casts++;
+    }
+    ty_int32x8 hits = flight->simple.distance < INFINITY;
+    flight->distance = ty_float8_pick(hits, flight->simple.distance, flight->distance);
+    flight->end = ty_int32x8_pick(hits, ty_int32x8_all(TY_FLIGHT_HITS), flight->end);
+}
+
+/* The clear sky holds for the rest of a ray that has left all else behind, unless that meets the
+ * even ground. */
+static void find_open_sky(ty_wavefront *front, size_t packet)
+{
+    const ty_ray_packet *rays = &front->rays[packet];
+    ty_flight_packet *flight = &front->flights[packet];
+    ty_int32x8 escapes = (flight->end == TY_FLIGHT_ESCAPES) & (rays->length > 0);
+    if (!ty_mask_bits(escapes))
         return;
-    ty_passage *own = &TY_PUSH(flight->probe.arena, flight->passages);
-    own->volume = volume;
-    own->along = along;
-    own->entered = false;
-    own->rate = volume->medium ? ty_walk_medium_rate(volume->medium, flight->width) : 1;
-    own->until = along.low;
+    const ty_air_layers *layers = &front->scene->clear_sky->volume->air->layers;
+    ty_nodes points = rays->origin;
+    ty_nodes_move(&points, ty_vec8_scale(rays->direction, flight->exit));
+    ty_sky_rays rest = ty_sky_rays_of(layers, &points, rays->direction);
+    flight->open = ty_float8_pick(escapes & ty_sky_rays_clear_ground(layers, &rest), flight->exit,
+                                  flight->open);
 }
 
-static void add_uniform(ty_flight *flight, const ty_volume *volume, ty_range along)
+/* Most flights are too short or too steep for the air to have enough optical depth. */
+static bool may_collide_in_air(ty_wavefront *front, const ty_volume *volume, size_t packet)
 {
-    const ty_convex_bound *convex = volume->container->convex;
-    if (convex && !convex->hole && ty_box_contains(volume->container->bounds, flight->ray.origin)) {
-        add_passage(flight, volume, ty_convex_clip(&convex->body, &flight->ray, along));
-        return;
+    const ty_ray_packet *rays = &front->rays[packet];
+    ty_track *track = &front->tracks[packet];
+    ty_float8 distance = front->flights[packet].distance;
+    track->limit = free_paths(front, volume, packet);
+    ty_int32x8 may = (rays->length > 0) & (track->limit < distance * volume->air->most_rate);
+    if (!ty_mask_bits(may))
+        return false;
+    ty_sky_rays from = ty_sky_rays_of(&volume->air->layers, &rays->origin, rays->direction);
+    may &= track->limit * from.mu < volume->air->zenith_depth;
+    track->reach = ty_float8_keep(may, distance);
+    return ty_mask_bits(may);
+}
+
+void ty_flights_find(ty_wavefront *front)
+{
+    const ty_stream_scene *scene = front->scene;
+    for (size_t i = 0; i < front->count; i++) {
+        ty_flight_packet *flight = &front->flights[i];
+        ty_int32x8 in_media =
+            ty_walks_live(&front->walks[i]) & ~ty_walks_have(&front->walks[i], TY_WALK_IN_SOLID);
+        front->rays[i].length = ty_float8_keep(in_media, ty_float8_all(INFINITY));
+        flight->distance = flight->open = ty_float8_all(INFINITY);
+        flight->end = ty_int32x8_all(TY_FLIGHT_ESCAPES);
+        flight->footprint = front->rays[i].footprint;
+        flight->exit = ty_float8_all(0);
     }
-    const ty_spans *spans =
-        ty_container_spans(volume->container, &flight->probe, &flight->ray, along);
-    for (size_t i = 0; i < spans->count; i++)
-        add_passage(flight, volume, spans->items[i]);
-}
+    ty_packet_list packets = ty_packets_in_use(front->rays, front->count);
+    ty_volumes_visit(scene->volumes, front->rays, &packets, cross_volume, front);
 
-static void add_volume(ty_flight *flight, const ty_volume *volume, ty_range along, unsigned hidden)
-{
-    ty_range parts[2];
-    if (volume->container->flags & hidden)
-        return;
-    switch (volume->kind) {
-    case TY_VOLUME_UNIFORM: add_uniform(flight, volume, along); break;
-    case TY_VOLUME_VOXELS:
-        for (int i = ty_voxel_grid_clip(volume->grid, &flight->ray, along, parts); i-- > 0;)
-            add_passage(flight, volume, parts[i]);
-        break;
-    case TY_VOLUME_AIR:
-        parts[0] =
-            ty_ball_clip(volume->air->layers.centre, volume->air->layers.radii.high, &flight->ray);
-        add_passage(flight, volume, ty_range_overlap(parts[0], along));
-        break;
+    const ty_volume *air = scene->volumes->own_air;
+    bool has_sky = scene->clear_sky && !ty_scene_has_fog(scene->scene->graph);
+    packets.count = 0;
+    for (size_t i = 0; i < front->count; i++) {
+        meet_surfaces(front, i);
+        if (has_sky)
+            find_open_sky(front, i);
+        if (air && may_collide_in_air(front, air, i))
+            packets.items[packets.count++] = (uint8_t)i;
     }
-}
-
-void ty_flight_begin(ty_flight *flight, double reach, unsigned hidden)
-{
-    const ty_volumes *volumes = flight->volumes;
-    ty_range along = {0, ty_min(reach, volumes->media->sampling.max_distance)};
-    flight->t = 0;
-    flight->passages.count = 0;
-    if (!isfinite(ty_dot(flight->ray.origin, flight->ray.direction)))
-        return;
-    if (volumes->list.count <= FEW_VOLUMES) {
-        for (size_t i = 0; i < volumes->list.count; i++)
-            add_volume(flight, &volumes->list.items[i], along, hidden);
-        return;
-    }
-    ty_bvh_walk walk;
-    ty_bvh_walk_start(&walk, &volumes->bvh, &flight->ray, 0);
-    for (uint32_t item; ty_bvh_walk_next(&walk, along.high, &item);)
-        add_volume(flight, &volumes->list.items[item], along, hidden);
-}
-
-/* Enters the passage, or its next piece. */
-static void go_on(ty_passage *own, const ty_ray *ray)
-{
-    const ty_volume *volume = own->volume;
-    double until = INFINITY;
-    switch (volume->kind) {
-    case TY_VOLUME_UNIFORM: break;
-    case TY_VOLUME_VOXELS:
-        if (own->entered)
-            ty_voxel_ray_next(&own->voxels);
-        else
-            ty_voxel_ray_start(&own->voxels, volume->grid, ray, own->along.low);
-        until = ty_voxel_ray_until(&own->voxels);
-        break;
-    case TY_VOLUME_AIR:
-        if (!own->entered)
-            own->air = ty_air_ray_start(&volume->air->layers, ray, own->along.low);
-        else if (own->air.descends || own->air.layer + 1 < volume->air->layers.count)
-            ty_air_ray_next(&volume->air->layers, &own->air);
-        else
-            own->air.until = INFINITY;
-        until = own->air.until;
-        own->rate = volume->air->layers.items[own->air.layer].rate;
-        break;
-    }
-    own->entered = true;
-    own->until = ty_min(until, own->along.high);
-}
-
-static float rate_in(const ty_passage *own)
-{
-    return own->volume->kind == TY_VOLUME_VOXELS ? own->rate * ty_voxel_ray_density(&own->voxels)
-                                                 : own->rate;
-}
-
-/* A stretch over which only one passage, of voxels, may vary. */
-typedef struct stretch {
-    ty_passage *lead; /* NULL if none does. */
-    float rest;       /* The rate of collisions in all the others. */
-    double end;
-} stretch;
-
-/* Brings the passages up to where the flight is, and drops those that have ended. */
-static stretch next_stretch(ty_flight *flight, double limit)
-{
-    stretch found = {.end = limit};
-    for (size_t i = 0; i < flight->passages.count; i++) {
-        ty_passage *own = &flight->passages.items[i];
-        if (own->along.high <= flight->t) {
-            *own = flight->passages.items[--flight->passages.count];
-            i--;
-            continue;
-        }
-        while (own->until <= flight->t)
-            go_on(own, &flight->ray);
-        if (!found.lead && own->entered && own->volume->kind == TY_VOLUME_VOXELS) {
-            found.lead = own;
-            found.end = ty_min(found.end, own->along.high);
-            continue;
-        }
-        found.rest += own->entered ? rate_in(own) : 0;
-        found.end = ty_min(found.end, own->until);
-    }
-    return found;
-}
-
-bool ty_flight_advance(ty_flight *flight, float *depth, double limit)
-{
-    while (flight->t < limit) {
-        stretch next = next_stretch(flight, limit);
-        double start = flight->t;
-        float before = *depth;
-        if (next.lead) {
-            flight->t =
-                ty_voxel_ray_advance(&next.lead->voxels, (ty_range){flight->t, next.end},
-                                     (ty_collision_rates){next.lead->rate, next.rest}, depth);
-            next.lead->until =
-                ty_min(ty_voxel_ray_until(&next.lead->voxels), next.lead->along.high);
-        } else if (next.rest > 0 && next.rest * (next.end - flight->t) >= *depth) {
-            flight->t += *depth / next.rest;
-            *depth = 0;
-        } else {
-            *depth -= next.rest > 0 ? (float)(next.rest * (next.end - flight->t)) : 0;
-            flight->t = next.end;
-        }
-        flight->crossed +=
-            next.lead || next.rest == 0 ? before - *depth : next.rest * (float)(flight->t - start);
-        if (*depth <= 0)
-            return true;
-    }
-    return false;
-}
-
-void ty_flight_look_around(ty_flight *flight)
-{
-    ty_arena *arena = flight->probe.arena;
-    flight->constituents.count = 0;
-    flight->rate = 0;
-    for (const ty_passage *own = flight->passages.items; own < TY_END(flight->passages); own++) {
-        const ty_volume *volume = own->volume;
-        float rate = own->entered ? rate_in(own) : 0;
-        flight->rate += rate;
-        if (rate == 0)
-            continue;
-        if (volume->kind == TY_VOLUME_AIR) {
-            const ty_air_layers *layers = &volume->air->layers;
-            for (size_t i = 0; i < layers->shell_count; i++)
-                TY_PUSH(arena, flight->constituents) = layers->items[own->air.layer].shells[i];
-            continue;
-        }
-        TY_PUSH(arena, flight->constituents) =
-            (ty_constituent){volume->medium, volume->grid ? ty_voxel_ray_tint(&own->voxels) *
-                                                                ty_voxel_ray_density(&own->voxels)
-                                                          : ty_rgba_all(1)};
-    }
-}
-
-ty_rgba ty_passage_column(ty_passage *passage, const ty_ray *ray, float enough)
-{
-    const ty_voxel_grid *grid = passage->volume->grid;
-    ty_range rest = passage->along;
-    if (!grid)
-        return ty_rgba_all((float)ty_range_width(rest));
-    ty_voxel_ray_start(&passage->voxels, grid, ray, rest.low);
-    float step = grid->medium->channels > 1 ? enough * tint_step : enough;
-    ty_rgba column = {0}, tint = ty_rgba_all(1);
-    for (float sum = 0, wanted = step < enough ? step / 2 : step;
-         sum < enough && rest.low < rest.high; wanted = step) {
-        float left = wanted;
-        rest.low = ty_voxel_ray_advance(&passage->voxels, rest, (ty_collision_rates){1, 0}, &left);
-        tint = left == 0 ? ty_voxel_ray_tint(&passage->voxels) : tint;
-        column += tint * (wanted - left);
-        sum += wanted;
-    }
-    return column;
+    if (air)
+        take_collisions(front, air, &packets);
 }

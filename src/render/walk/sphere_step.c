@@ -19,14 +19,9 @@ typedef struct ty_obstacles {
     TY_LIST(obstacle) list;
 } ty_obstacles;
 
-static ty_rgba transport_of(const ty_walk_medium *medium)
-{
-    return ty_walk_medium_sigma_t(medium, TY_ISOTROPIC);
-}
-
 static double longest_free_path(const ty_walk_medium *medium)
 {
-    ty_rgba sigma = transport_of(medium);
+    ty_rgba sigma = ty_walk_medium_transport(medium);
     return 1 / ty_min(sigma[0], ty_min(sigma[1], sigma[2]));
 }
 
@@ -81,7 +76,7 @@ static double distance_to(const obstacle *own, ty_vec3 point)
 }
 
 /* The plane from which a parallel light shines is an obstacle too. */
-static double clearance_at(const ty_walk_scene *shared, const ty_volume *volume, ty_vec3 point)
+static double clearance_at(const ty_stream_scene *shared, const ty_volume *volume, ty_vec3 point)
 {
     double clearance = shared->volumes->media->sampling.max_distance;
     for (size_t i = 0; i < volume->obstacles->list.count; i++)
@@ -130,7 +125,7 @@ static ty_rgba light_of_lamp(const sphere *ball, const ty_walk_medium *medium, c
            (float)(0.75 * reach * reach * ty_light_strength(lamp, point, &to_light));
 }
 
-static ty_rgba light_of_lamps(const ty_walk_scene *shared, const sphere *ball,
+static ty_rgba light_of_lamps(const ty_stream_scene *shared, const sphere *ball,
                               const ty_walk_medium *medium, unsigned surface_group, ty_rng *rng)
 {
     double reach = ball->radius + margin * longest_free_path(medium);
@@ -144,14 +139,13 @@ static ty_rgba light_of_lamps(const ty_walk_scene *shared, const sphere *ball,
     return sum;
 }
 
-ty_sphere_step ty_sphere_step_from(const ty_walk_scene *shared, const ty_volume *volume,
-                                   const ty_walk_vertex *vertex, ty_rng *rng)
+ty_sphere_step ty_sphere_step_from(const ty_stream_scene *shared, const ty_volume *volume,
+                                   ty_vec3 point, unsigned surface_group, ty_rng *rng)
 {
     const ty_walk_medium *medium = volume->medium;
     double free_path = longest_free_path(medium);
-    sphere ball = {vertex->ray.origin,
-                   clearance_at(shared, volume, vertex->ray.origin) - margin * free_path,
-                   .transport = transport_of(medium)};
+    sphere ball = {point, clearance_at(shared, volume, point) - margin * free_path,
+                   .transport = ty_walk_medium_transport(medium)};
     if (!(ball.radius > least_radius * free_path))
         return (ty_sphere_step){0};
     ty_sphere_step step = {(float)(ball.radius / free_path),
@@ -165,6 +159,6 @@ ty_sphere_step ty_sphere_step_from(const ty_walk_scene *shared, const ty_volume 
             (float)(3 * ball.transport[c] * ball.radius * ball.radius * (1 - kept) / (x * x)) *
             medium->emission[c];
     }
-    step.light += light_of_lamps(shared, &ball, medium, vertex->surface_group, rng);
+    step.light += light_of_lamps(shared, &ball, medium, surface_group, rng);
     return step;
 }

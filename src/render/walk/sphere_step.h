@@ -5,8 +5,7 @@
 #define TY_RENDER_WALK_SPHERE_STEP_H
 
 #include "render/sampling/sampling.h"
-#include "render/walk/walk_scene.h"
-#include "render/walk/walk_vertex.h"
+#include "render/stream/stream.h"
 
 /* Sets the `obstacles` of the uniform volumes that are thick enough for such steps. */
 void ty_sphere_steps_prepare(ty_arena *arena, const ty_volumes *volumes);
@@ -19,7 +18,7 @@ typedef struct ty_sphere_step {
 } ty_sphere_step;
 
 /* From a collision in a volume that has `obstacles`. The radius is 0 if there is no room. */
-ty_sphere_step ty_sphere_step_from(const ty_walk_scene *shared, const ty_volume *volume,
-                                   const ty_walk_vertex *vertex, ty_rng *rng);
+ty_sphere_step ty_sphere_step_from(const ty_stream_scene *shared, const ty_volume *volume,
+                                   ty_vec3 point, unsigned surface_group, ty_rng *rng);
 
 #endif

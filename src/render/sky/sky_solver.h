@@ -1,0 +1,24 @@
+/* Solves the light of one sun in a planet's air over an even ground, by successive orders of
+ * scattering in the sphere. Walks cannot do this at dusk, when hardly any of them finds the sun. */
+#ifndef TY_RENDER_SKY_SKY_SOLVER_H
+#define TY_RENDER_SKY_SKY_SOLVER_H
+
+#include "base/pool.h"
+#include "render/sky/sky_table.h"
+
+typedef struct ty_sky_problem {
+    const ty_air *air;
+    ty_sky_layout layout;
+    ty_rgba albedo;   /* Of the ground. */
+    double precision; /* Orders are added until one adds less than this part. */
+} ty_sky_problem;
+
+/* For a white light. */
+typedef struct ty_sky_solution {
+    ty_sky_table radiance; /* All of it but the sun's own beam. */
+    ty_sky_table source;   /* What the air scatters of that, for each unit of its scattering. */
+} ty_sky_solution;
+
+ty_sky_solution ty_sky_solve(ty_arena *arena, ty_pool *pool, const ty_sky_problem *problem);
+
+#endif

@@ -1,0 +1,17 @@
+core_sources += \
+	src/render/stream/occluders.c src/render/stream/occluders.h \
+	src/render/stream/outlook.h \
+	src/render/stream/ray_packet.h \
+	src/render/stream/shadows.h \
+	src/render/stream/stream.c src/render/stream/stream.h \
+	src/render/stream/surface_hits.h \
+	src/render/stream/track.h \
+	src/render/stream/volume_tracking.h \
+	src/render/stream/voxel_tracking.h
+
+kernel_sources += \
+	src/render/stream/outlook.c \
+	src/render/stream/shadows.c \
+	src/render/stream/surface_hits.c \
+	src/render/stream/volume_tracking.c \
+	src/render/stream/voxel_tracking.c

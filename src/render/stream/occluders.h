@@ -1,0 +1,25 @@
+/* The scene's surfaces, as packets of rays see them. Large, simple, opaque solids are met in closed
+ * form. All others are only known by boxes, and a ray that meets one of those is cast by itself. */
+#ifndef TY_RENDER_STREAM_OCCLUDERS_H
+#define TY_RENDER_STREAM_OCCLUDERS_H
+
+#include "render/scene/render_scene.h"
+#include "render/stream/ray_packet.h"
+
+/* What is inside all of some convex bodies, and in none of some convex holes. */
+typedef struct ty_simple_solid {
+    const ty_solid *part;
+    unsigned flags;
+    TY_LIST(const ty_convex *) bodies, holes;
+} ty_simple_solid;
+
+enum { TY_MOST_HOLES = 15 };
+
+typedef struct ty_occluders {
+    TY_LIST(ty_simple_solid) simple;
+    TY_LIST(ty_box) boxes;
+} ty_occluders;
+
+ty_occluders ty_occluders_of(ty_arena *arena, const ty_solid *world);
+
+#endif

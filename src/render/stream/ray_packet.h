@@ -1,0 +1,117 @@
+/* Rays in packets of eight, and streams of such packets. Each stage of the work runs over a whole
+ * stream, so that its vectors are full and its loads from memory overlap. */
+#ifndef TY_RENDER_STREAM_RAY_PACKET_H
+#define TY_RENDER_STREAM_RAY_PACKET_H
+
+#include "medium/ray_interval.h"
+
+/* The most packets in a stream. */
+enum { TY_STREAM_PACKETS = 128, TY_STREAM_RAYS = TY_STREAM_PACKETS * TY_LANES };
+
+static inline size_t ty_packets_for(size_t rays)
+{
+    return (rays + TY_LANES - 1) / TY_LANES;
+}
+
+typedef struct ty_ray_packet {
+    ty_nodes origin;
+    ty_vec8 direction;
+    ty_float8 length;    /* 0 in a lane that holds no ray. */
+    ty_float8 footprint; /* It reads no level of voxels that is finer than this. */
+    ty_int32x8 hidden;   /* The flags of objects that it does not see. */
+} ty_ray_packet;
+
+static inline ty_ray ty_packet_ray(const ty_ray_packet *packet, unsigned lane)
+{
+    return (ty_ray){ty_nodes_get(&packet->origin, (int)lane),
+                    ty_unit(ty_vec8_vector_at(&packet->direction, lane))};
+}
+
+TY_INLINE void ty_packet_set_ray(ty_ray_packet *packet, unsigned lane, const ty_ray *ray)
+{
+    ty_nodes_set(&packet->origin, (int)lane, ray->origin);
+    ty_vec8_set_vector(&packet->direction, lane, ray->direction);
+}
+
+/* The lanes whose rays see an object with these flags. */
+TY_INLINE ty_int32x8 ty_packet_sees(const ty_ray_packet *packet, unsigned flags)
+{
+    return (packet->length > 0) & ((packet->hidden & (int32_t)flags) == 0);
+}
+
+/* The same rays in double precision. */
+TY_INLINE void ty_packet_widen(const ty_ray_packet *packet, ty_rays *rays)
+{
+    *rays = (ty_rays){.origin = packet->origin};
+    ty_nodes_move(&rays->direction, packet->direction);
+}
+
+/* An interval along each ray. An empty one does not have low < high. */
+typedef struct ty_range8 {
+    ty_float8 low, high;
+} ty_range8;
+
+TY_INLINE ty_range8 ty_range8_overlap(ty_range8 a, ty_range8 b)
+{
+    return (ty_range8){ty_float8_max(b.low, a.low), ty_float8_min(b.high, a.high)};
+}
+
+/* Where rays are between two sides that lie these distances ahead along an axis. */
+TY_INLINE ty_range8 ty_range8_between(ty_float8 low, ty_float8 high, ty_float8 direction)
+{
+    ty_float8 inverse = 1 / (direction + 1e-30f), first = low * inverse, second = high * inverse;
+    return (ty_range8){ty_float8_min(first, second), ty_float8_max(first, second)};
+}
+
+/* The lanes that meet a box within `reach`, or come as near to it as rounding could explain. */
+TY_INLINE ty_int32x8 ty_packet_meets_box(const ty_ray_packet *packet, const ty_box *box,
+                                         ty_float8 reach)
+{
+    ty_vec8 low = ty_nodes_from(&packet->origin, box->low),
+            high = ty_nodes_from(&packet->origin, box->high);
+    ty_range8 along = {ty_float8_all(0), reach};
+    along = ty_range8_overlap(along,
+                              ty_range8_between(-low.at[0], -high.at[0], packet->direction.at[0]));
+    along = ty_range8_overlap(along,
+                              ty_range8_between(-low.at[1], -high.at[1], packet->direction.at[1]));
+    along = ty_range8_overlap(along,
+                              ty_range8_between(-low.at[2], -high.at[2], packet->direction.at[2]));
+    return (reach > 0) & (along.low <= along.high * 1.000001f);
+}
+
+/* Where rays are inside a convex body, from 0 up to `reach`. */
+TY_INLINE ty_range8 ty_rays_clip(const ty_rays *rays, const ty_convex *body, ty_float8 reach)
+{
+    ty_ray_intervals intervals = {0};
+    ty_float8_add_to(intervals.exit, reach);
+    ty_ray_intervals_clip(&intervals, rays, body, TY_LANES);
+    return (ty_range8){ty_float8_offsets(intervals.enter, 0), ty_float8_offsets(intervals.exit, 0)};
+}
+
+/* Some of a stream's packets, by their numbers. */
+typedef struct ty_packet_list {
+    size_t count;
+    uint8_t items[TY_STREAM_PACKETS];
+} ty_packet_list;
+
+/* Loops over the distinct values of `keys` in some lanes. `group` holds the value, and the lanes
+ * that have it. */
+typedef struct ty_lane_group {
+    int32_t key;
+    unsigned lanes, rest;
+} ty_lane_group;
+
+TY_INLINE ty_lane_group ty_lane_group_first(ty_int32x8 keys, unsigned lanes)
+{
+    int32_t key = keys[__builtin_ctz(lanes | 1u << (TY_LANES - 1))];
+    unsigned own = lanes & ty_mask_bits(keys == key);
+    return (ty_lane_group){key, own, lanes & ~own};
+}
+
+/* NOLINTBEGIN(bugprone-macro-parentheses): `group` is declared here. */
+#define TY_EACH_KEY(group, keys, bits)                                            \
+    for (ty_lane_group group = ty_lane_group_first(keys, bits); group.lanes != 0; \
+         group = ty_lane_group_first(keys, group.rest))
+/* NOLINTEND(bugprone-macro-parentheses) */
+
+#endif

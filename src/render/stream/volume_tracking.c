@@ -1,0 +1,165 @@
+#include "render/stream/volume_tracking.h"
+
+#include "render/stream/voxel_tracking.h"
+
+/* Up to this many volumes are tried one by one, and more through their BVH. */
+enum { FEW_VOLUMES = 4 };
+
+typedef struct search {
+    const ty_volumes *volumes;
+    const ty_ray_packet *rays;
+    ty_volume_visitor *visit;
+    void *context;
+} search;
+
+static void visit_leaf(const search *s, ty_bvh_link leaf, const ty_packet_list *packets)
+{
+    for (uint32_t i = leaf.first; i < leaf.first + leaf.count; i++)
+        s->visit(s->context, &s->volumes->list.items[s->volumes->bvh.items[i]], packets);
+}
+
+static void visit_node(const search *s, const ty_bvh_node *node, const ty_packet_list *packets)
+{
+    for (int child = 0; child < TY_BVH_WIDTH; child++) {
+        ty_box box = ty_bvh_child_box(node, child);
+        ty_packet_list meeting = {0};
+        for (size_t i = 0; i < packets->count && !ty_box_is_empty(box); i++) {
+            const ty_ray_packet *own = &s->rays[packets->items[i]];
+            if (ty_mask_bits(ty_packet_meets_box(own, &box, own->length)))
+                meeting.items[meeting.count++] = packets->items[i];
+        }
+        ty_bvh_link link = node->links[child];
+        if (meeting.count > 0 && link.count > 0)
+            visit_leaf(s, link, &meeting);
+        else if (meeting.count > 0)
+            visit_node(s, &s->volumes->bvh.nodes[link.first], &meeting);
+    }
+}
+
+void ty_volumes_visit(const ty_volumes *volumes, const ty_ray_packet *rays,
+                      const ty_packet_list *packets, ty_volume_visitor *visit, void *context)
+{
+    if (volumes->list.count <= FEW_VOLUMES) {
+        for (const ty_volume *own = volumes->list.items; own < TY_END(volumes->list); own++)
+            if (own != volumes->own_air)
+                visit(context, own, packets);
+        return;
+    }
+    search s = {volumes, rays, visit, context};
+    visit_leaf(&s, (ty_bvh_link){0, volumes->bvh.unbounded_count}, packets);
+    visit_node(&s, volumes->bvh.nodes, packets);
+}
+
+/* Adds the next part of the rays that is in a uniform volume. */
+TY_INLINE void add_part(ty_track *track, ty_range8 part)
+{
+    ty_float8 length =
+        ty_float8_max(ty_float8_min(part.high, track->reach) - part.low, ty_float8_all(0));
+    ty_int32x8 stops = (track->cell < 0) & (track->column + length > track->limit);
+    track->distance =
+        ty_float8_pick(stops, part.low + (track->limit - track->column), track->distance);
+    track->cell &= ~stops;
+    track->column = ty_float8_min(track->column + length, track->limit);
+    track->exit = ty_float8_pick(part.low < part.high, part.high, track->exit);
+}
+
+static void track_convex(const ty_convex_bound *convex, const ty_ray_packet *packet,
+                         ty_float8 length, ty_track *track)
+{
+    ty_rays rays;
+    ty_packet_widen(packet, &rays);
+    ty_range8 body = ty_rays_clip(&rays, &convex->body, length);
+    if (convex->hole) {
+        ty_range8 hole = ty_rays_clip(&rays, convex->hole, length);
+        ty_int32x8 meets = hole.low < hole.high;
+        add_part(track,
+                 (ty_range8){body.low, ty_float8_keep(meets, ty_float8_min(hole.low, body.high))});
+        body.low = ty_float8_max(ty_float8_keep(meets, hole.high), body.low);
+    }
+    add_part(track, body);
+}
+
+static void track_uniform(ty_stream *stream, const ty_container *container,
+                          const ty_ray_packet *rays, ty_track *track)
+{
+    ty_float8 length =
+        ty_float8_keep(ty_packet_sees(rays, container->flags),
+                       ty_float8_min(rays->length, ty_float8_all(stream->shared->farthest)));
+    if (container->convex) {
+        track_convex(container->convex, rays, length, track);
+        return;
+    }
+    TY_EACH_LANE (lane, ty_mask_bits(ty_packet_meets_box(rays, &container->bounds, length))) {
+        ty_ray ray = ty_packet_ray(rays, lane);
+        const ty_spans *spans = ty_container_spans(container, &stream->tracer->probe, &ray,
+                                                   (ty_range){0, length[lane]});
+        stream->casts++;
+        for (const ty_range *span = spans->items; span < TY_END(*spans); span++) {
+            ty_range8 part = {0};
+            part.low[lane] = (float)span->low, part.high[lane] = (float)span->high;
+            add_part(track, part);
+        }
+    }
+}
+
+static void track_in_layers(const ty_air_layers *layers, const ty_ray_packet *rays, unsigned lane,
+                            ty_track *track)
+{
+    ty_ray ray = ty_packet_ray(rays, lane);
+    ty_range along = ty_range_overlap(ty_ball_clip(layers->centre, layers->radii.high, &ray),
+                                      (ty_range){0, rays->length[lane]});
+    if (!(along.low < along.high))
+        return;
+    track->exit[lane] = (float)along.high;
+    double t = along.low, end = ty_min(along.high, track->reach[lane]), column = 0,
+           limit = track->limit[lane];
+    for (ty_air_ray own = ty_air_ray_start(layers, &ray, t); own.layer < layers->count && t < end;
+         ty_air_ray_next(layers, &own)) {
+        double until = ty_clamp(own.until, t, end), rate = layers->items[own.layer].rate;
+        if (column + rate * (until - t) > limit) {
+            track->cell[lane] = own.layer;
+            track->distance[lane] = (float)(t + (limit - column) / rate);
+            column = limit;
+            break;
+        }
+        column += rate * (until - t);
+        t = until;
+    }
+    track->column[lane] = (float)column;
+}
+
+void ty_volume_track(ty_stream *stream, const ty_volume *volume, const ty_tracking *tracking)
+{
+    if (volume->grid) {
+        ty_voxels_track(stream, volume, volume->grid->voxels, tracking);
+        return;
+    }
+    for (size_t i = 0; i < tracking->packets->count; i++) {
+        const ty_ray_packet *rays = &tracking->rays[tracking->packets->items[i]];
+        ty_track *track = &tracking->tracks[tracking->packets->items[i]];
+        ty_track_clear(track, rays);
+        if (!volume->air) {
+            track_uniform(stream, volume->container, rays, track);
+            continue;
+        }
+        TY_EACH_LANE (lane, ty_mask_bits((rays->length > 0) & (track->reach > 0)))
+            track_in_layers(&volume->air->layers, rays, lane, track);
+    }
+}
+
+void ty_volume_columns(ty_stream *stream, const ty_volume *volume, const ty_tracking *tracking,
+                       ty_vec8 *columns)
+{
+    const ty_packet_list *packets = tracking->packets;
+    if (!volume->grid || volume->grid->medium->channels == 1) {
+        ty_volume_track(stream, volume, tracking);
+        for (size_t i = 0; i < packets->count; i++)
+            columns[packets->items[i]] = ty_vec8_grey(tracking->tracks[packets->items[i]].column);
+        return;
+    }
+    for (int c = 0; c < 3; c++) {
+        ty_voxels_track(stream, volume, ty_voxel_channel(volume->grid, c), tracking);
+        for (size_t i = 0; i < packets->count; i++)
+            columns[packets->items[i]].at[c] = tracking->tracks[packets->items[i]].column;
+    }
+}

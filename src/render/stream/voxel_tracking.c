@@ -1,0 +1,409 @@
+#include "render/stream/voxel_tracking.h"
+
+/* A ray is cut into runs, each straight and in one level. Rays and runs wait in two queues, which
+ * are tables with a row for each quantity. Those that have ended are dropped, so the lanes stay
+ * full. */
+enum {
+    ORIGIN,
+    DIRECTION = ORIGIN + 3, /* From where it enters the grid, along the frame's axes. */
+    ENTRY = DIRECTION + 3,
+    TRAVELLED,
+    END,
+    COLUMN,
+    LIMIT,
+    FOOTPRINT,
+    NUMBER,
+    RAY_ROWS,
+    /* These hold only from the start of a run to its end. */
+    RUN = RAY_ROWS,
+    WIDTH,
+    NEXT_FOOTPRINT,
+    REACHED,
+    FOUND_COLUMN,
+    FOUND_VOXEL,
+    ALL_RAY_ROWS
+};
+
+/* Places are in voxels, and mirrored so that all directions are positive. */
+enum {
+    PLACE,
+    VELOCITY = PLACE + 3,
+    INVERSE = VELOCITY + 3,
+    STRIDE = INVERSE + 3,
+    FIRST = STRIDE + 3,
+    LENGTH,
+    STOP,
+    SUM,
+    MOST,
+    VOXEL,
+    RAY,
+    RUN_ROWS
+};
+
+/* Rows are staggered, so that they do not share lines of the processor's cache. */
+enum { ROW_LENGTH = TY_STREAM_RAYS + 2 * TY_LANES };
+
+typedef float row[ROW_LENGTH];
+
+typedef struct ty_voxel_queues {
+    _Alignas(64) row rays[ALL_RAY_ROWS];
+    row runs[RUN_ROWS];
+    ty_range8 second_parts[TY_STREAM_PACKETS]; /* Of rays that dip under a curved grid. */
+} queues;
+
+/* Runs take this many steps before those that have ended are dropped. */
+enum { STEPS = 3 };
+
+/* A step goes this part of a voxel too far, so that the next surely starts in the next voxel. */
+static const float overshoot = 1e-3f;
+
+typedef struct tracker {
+    const ty_voxel_grid *grid;
+    const ty_voxel *voxels;
+    const ty_tracking *tracking;
+    queues *queues;
+    size_t count; /* Of the rays in their queue. */
+} tracker;
+
+static const ty_int32x8 lane_numbers = {0, 1, 2, 3, 4, 5, 6, 7};
+
+TY_INLINE ty_float8 *floats(row *table, int number, size_t at)
+{
+    return (ty_float8 *)&table[number][at];
+}
+
+TY_INLINE ty_int32x8 ints(row *table, int number, size_t at)
+{
+    return (ty_int32x8)*floats(table, number, at);
+}
+
+TY_INLINE int32_t int_at(row *table, int number, size_t at)
+{
+    int32_t value;
+    memcpy(&value, &table[number][at], sizeof value);
+    return value;
+}
+
+TY_INLINE ty_vec8 load_vectors(row *table, int first, size_t at)
+{
+    return (ty_vec8){
+        {*floats(table, first, at), *floats(table, first + 1, at), *floats(table, first + 2, at)}};
+}
+
+TY_INLINE void store_vectors(row *table, int first, size_t at, ty_vec8 vectors)
+{
+    *floats(table, first, at) = vectors.at[0];
+    *floats(table, first + 1, at) = vectors.at[1];
+    *floats(table, first + 2, at) = vectors.at[2];
+}
+
+/* The lanes at a place in a queue that hold anything. */
+TY_INLINE ty_int32x8 within(size_t at, size_t count)
+{
+    return lane_numbers < (int32_t)(count - at);
+}
+
+/* Moves some of the eight entries at `from` to `to`, and returns the place after them. */
+TY_INLINE size_t keep_lanes(row *table, int rows, size_t from, size_t to, unsigned lanes)
+{
+    ty_int32x8 order = ty_lanes_to_front(lanes);
+#pragma GCC unroll 20
+    for (int i = 0; i < rows; i++)
+        *floats(table, i, to) = ty_float8_permute(*floats(table, i, from), order);
+    return to + (size_t)__builtin_popcount(lanes);
+}
+
+TY_INLINE ty_range8 between_sides(const ty_box *box, int axis, ty_vec8 origin, ty_vec8 direction)
+{
+    return ty_range8_between((float)box->low.at[axis] - origin.at[axis],
+                             (float)box->high.at[axis] - origin.at[axis], direction.at[axis]);
+}
+
+/* Where rays are below a height in a curved frame. */
+TY_INLINE ty_range8 below(const ty_voxel_frame *frame, double height, ty_float8 excess,
+                          ty_float8 rate)
+{
+    return ty_range8_in_ball(excess - (float)(height * (height + 2 * frame->radius)), rate);
+}
+
+/* Narrows `along` to its first part in the grid, and returns its second. */
+TY_INLINE ty_range8 clip(const ty_voxel_grid *grid, ty_vec8 origin, ty_vec8 direction,
+                         ty_range8 *along)
+{
+    const ty_voxel_frame *frame = &grid->frame;
+    *along = ty_range8_overlap(*along, between_sides(&grid->extent, 0, origin, direction));
+    *along = ty_range8_overlap(*along, between_sides(&grid->extent, 2, origin, direction));
+    if (!frame->curved) {
+        *along = ty_range8_overlap(*along, between_sides(&grid->extent, 1, origin, direction));
+        return (ty_range8){0};
+    }
+    ty_float8 excess = ty_voxel_frame_excess(frame, origin);
+    ty_float8 rate = ty_vec8_dot(origin, direction) + direction.at[1] * (float)frame->radius;
+    *along = ty_range8_overlap(*along, below(frame, grid->extent.high.y, excess, rate));
+    ty_range8 hole = below(frame, grid->extent.low.y, excess, rate);
+    ty_int32x8 dips = hole.high > 0;
+    ty_int32x8 lands =
+        (rate < 0) &
+        (rate * rate > excess - (float)(frame->ground * (frame->ground + 2 * frame->radius)));
+    ty_range8 second = {ty_float8_max(hole.high, along->low),
+                        ty_float8_keep(dips & ~lands, along->high)};
+    along->high = ty_float8_pick(dips, ty_float8_min(hole.low, along->high), along->high);
+    ty_int32x8 has_first = along->low < along->high;
+    *along = (ty_range8){ty_float8_pick(has_first, along->low, second.low),
+                         ty_float8_pick(has_first, along->high, second.high)};
+    return (ty_range8){second.low, ty_float8_keep(has_first, second.high)};
+}
+
+TY_INLINE void enqueue(tracker *self, size_t packet, ty_vec8 origin, ty_vec8 direction,
+                       ty_range8 along)
+{
+    const ty_track *track = &self->tracking->tracks[packet];
+    ty_float8 end = ty_float8_min(along.high, track->reach) - along.low;
+    unsigned lanes = ty_mask_bits((end > 0) & (track->cell < 0));
+    if (lanes == 0)
+        return;
+    row *rays = self->queues->rays;
+    size_t at = self->count;
+    store_vectors(rays, ORIGIN, at, ty_vec8_step(origin, direction, along.low));
+    store_vectors(rays, DIRECTION, at, direction);
+    *floats(rays, ENTRY, at) = along.low;
+    *floats(rays, TRAVELLED, at) = ty_float8_all(0);
+    *floats(rays, END, at) = end;
+    *floats(rays, COLUMN, at) = track->column;
+    *floats(rays, LIMIT, at) = track->limit;
+    *floats(rays, FOOTPRINT, at) = track->footprint;
+    *floats(rays, NUMBER, at) = (ty_float8)(lane_numbers + (int32_t)(packet * TY_LANES));
+    self->count = keep_lanes(rays, RAY_ROWS, at, at, lanes);
+}
+
+/* Returns whether any of its rays has a second part. */
+static bool enqueue_first_part(tracker *self, size_t packet, unsigned flags)
+{
+    const ty_ray_packet *rays = &self->tracking->rays[packet];
+    ty_track *track = &self->tracking->tracks[packet];
+    ty_vec8 origin = ty_voxel_frame_offsets(&self->grid->frame, &rays->origin);
+    ty_vec8 direction = ty_voxel_frame_turn(&self->grid->frame, rays->direction);
+    ty_range8 along = {ty_float8_all(0), ty_float8_keep(ty_packet_sees(rays, flags), rays->length)};
+    ty_range8 second = self->queues->second_parts[packet] =
+        clip(self->grid, origin, direction, &along);
+    ty_track_clear(track, rays);
+    track->exit = ty_float8_pick(second.low < second.high, second.high,
+                                 ty_float8_keep(along.low < along.high, along.high));
+    enqueue(self, packet, origin, direction, along);
+    return ty_mask_bits(second.low < second.high);
+}
+
+static void enqueue_second_part(tracker *self, size_t packet)
+{
+    const ty_ray_packet *rays = &self->tracking->rays[packet];
+    enqueue(self, packet, ty_voxel_frame_offsets(&self->grid->frame, &rays->origin),
+            ty_voxel_frame_turn(&self->grid->frame, rays->direction),
+            self->queues->second_parts[packet]);
+}
+
+/* The level that each of eight rays is in. */
+typedef struct levels {
+    ty_vec8 low, per_cell, size;
+    ty_float8 width, straight;
+    ty_int32x8 first;
+} levels;
+
+TY_INLINE levels levels_at(const ty_voxel_grid *grid, ty_vec8 places, ty_float8 footprint,
+                           ty_int32x8 open)
+{
+    levels found = {0};
+    const ty_voxel_level *last = TY_END(grid->levels) - 1;
+    for (const ty_voxel_level *level = grid->levels.items; ty_mask_bits(open); level++) {
+        ty_int32x8 own =
+            level == last ? open
+                          : open & (footprint <= level->width) & ty_box_holds(&level->box, places);
+        if (!ty_mask_bits(own))
+            continue;
+        open &= ~own;
+        found.low = ty_vec8_pick(own, ty_vec8_vector(level->box.low), found.low);
+        found.per_cell = ty_vec8_pick(own, ty_vec8_vector(level->per_cell), found.per_cell);
+        found.size = ty_vec8_pick(
+            own, ty_vec8_vector(ty_vec(level->size[0], level->size[1], level->size[2])),
+            found.size);
+        found.width = ty_float8_pick(own, ty_float8_all(level->width), found.width);
+        found.straight = ty_float8_pick(own, ty_float8_all(level->straight), found.straight);
+        found.first |= own & (int32_t)level->first;
+    }
+    return found;
+}
+
+/* The tangents to eight rays in the frame, where they have got to. */
+TY_INLINE void find_tangents(const ty_voxel_grid *grid, row *rays, size_t at, ty_vec8 *places,
+                             ty_vec8 *direction)
+{
+    *direction = load_vectors(rays, DIRECTION, at);
+    ty_vec8 offsets =
+        ty_vec8_step(load_vectors(rays, ORIGIN, at), *direction, *floats(rays, TRAVELLED, at));
+    *places = ty_voxel_frame_bend(&grid->frame, offsets);
+    *direction = ty_voxel_frame_tangent(&grid->frame, offsets, *direction);
+
+#pragma GCC unroll 3
+    for (int i = 0; i < 3; i++)
+        places->at[i] = ty_float8_clamp(places->at[i], (float)grid->extent.low.at[i],
+                                        (float)grid->extent.high.at[i]);
+}
+
+/* Starts the next run of eight rays, at the same place in the other queue. */
+static void start_runs(const tracker *self, size_t at)
+{
+    const ty_voxel_grid *grid = self->grid;
+    row *rays = self->queues->rays, *runs = self->queues->runs;
+    ty_vec8 places, direction;
+    find_tangents(grid, rays, at, &places, &direction);
+    levels level = levels_at(grid, places, *floats(rays, FOOTPRINT, at), within(at, self->count));
+    ty_int32x8 strides[] = {ty_float8_truncate(level.size.at[1]), ty_int32x8_all(1),
+                            ty_float8_truncate(level.size.at[0]) *
+                                ty_float8_truncate(level.size.at[1])};
+    ty_float8 in_level = ty_float8_all(INFINITY), in_grid = in_level;
+#pragma GCC unroll 3
+    for (int i = 0; i < 3; i++) {
+        ty_int32x8 back = direction.at[i] < 0;
+        ty_float8 place = (places.at[i] - level.low.at[i]) * level.per_cell.at[i];
+        ty_float8 velocity = ty_float8_abs(direction.at[i]) * level.per_cell.at[i] + 1e-30f,
+                  inverse = 1 / velocity;
+        ty_float8 room = ty_float8_pick(back, places.at[i] - (float)grid->extent.low.at[i],
+                                        (float)grid->extent.high.at[i] - places.at[i]);
+        place = ty_float8_pick(back, level.size.at[i] - place, place);
+        in_level = ty_float8_min(in_level, (level.size.at[i] - place) * inverse);
+        in_grid = ty_float8_min(in_grid, (room * level.per_cell.at[i] - overshoot) * inverse);
+        *floats(runs, PLACE + i, at) =
+            ty_float8_min(place + overshoot, level.size.at[i] - overshoot);
+        *floats(runs, VELOCITY + i, at) = velocity;
+        *floats(runs, INVERSE + i, at) = inverse;
+        *floats(runs, STRIDE + i, at) = (ty_float8)((strides[i] ^ back) - back);
+        level.first += back & (ty_float8_truncate(level.size.at[i]) - 1) * strides[i];
+    }
+    ty_float8 rest = *floats(rays, END, at) - *floats(rays, TRAVELLED, at);
+    ty_float8 run = ty_float8_max(ty_float8_min(ty_float8_min(in_level, level.straight), rest),
+                                  ty_float8_all(0));
+    ty_int32x8 goes_on = (run < rest) & (run * 1.0001f < in_grid);
+    *floats(rays, RUN, at) = ty_float8_pick(goes_on, run, ty_float8_all(-1));
+    *floats(rays, WIDTH, at) = level.width;
+    *floats(rays, NEXT_FOOTPRINT, at) =
+        ty_float8_pick(run < in_level, level.width, level.width * 1.01f);
+    *floats(runs, FIRST, at) = (ty_float8)level.first;
+    *floats(runs, LENGTH, at) = ty_float8_all(0);
+    *floats(runs, STOP, at) = run;
+    *floats(runs, SUM, at) = *floats(rays, COLUMN, at);
+    *floats(runs, MOST, at) = *floats(rays, LIMIT, at);
+    *floats(runs, VOXEL, at) = (ty_float8)ty_int32x8_all(-1);
+    *floats(runs, RAY, at) = (ty_float8)(lane_numbers + (int32_t)at);
+}
+
+/* Takes eight runs across a voxel, or across all the empty ones about it. A run that would pass its
+ * limit there stops short of the voxel, and notes it. */
+TY_INLINE void step(row *runs, size_t at, const ty_voxel *voxels, int32_t last)
+{
+    ty_float8 length = *floats(runs, LENGTH, at), stop = *floats(runs, STOP, at),
+              sum = *floats(runs, SUM, at);
+    ty_int32x8 index = ints(runs, FIRST, at);
+    ty_float8 corners[3];
+#pragma GCC unroll 3
+    for (int i = 0; i < 3; i++) {
+        ty_float8 place = *floats(runs, PLACE + i, at);
+        ty_int32x8 cell = ty_float8_truncate(place + *floats(runs, VELOCITY + i, at) * length);
+        index += cell * ints(runs, STRIDE + i, at);
+        corners[i] = ty_float8_of_ints(cell) + (1 + overshoot - place);
+    }
+    index &= (index >= 0) & (index <= last);
+    ty_float8 value = ty_voxels_gather(voxels, index),
+              density = ty_float8_max(value, ty_float8_all(0)), leap = density - value;
+    ty_float8 end = stop;
+#pragma GCC unroll 3
+    for (int i = 0; i < 3; i++)
+        end = ty_float8_min((corners[i] + leap) * *floats(runs, INVERSE + i, at), end);
+    end = ty_float8_min(ty_float8_max(end, length * 1.000001f), stop);
+    ty_float8 more = sum + density * (end - length);
+    ty_int32x8 passes = more > *floats(runs, MOST, at);
+    *floats(runs, LENGTH, at) = ty_float8_pick(passes, length, end);
+    *floats(runs, STOP, at) = ty_float8_pick(passes, length, stop);
+    *floats(runs, SUM, at) = ty_float8_pick(passes, sum, more);
+    *floats(runs, VOXEL, at) = (ty_float8)ty_int32x8_pick(passes, index, ints(runs, VOXEL, at));
+}
+
+/* Hands the results of the runs that have ended to their rays. Returns how many are left. */
+static size_t drop_ended_runs(queues *own, size_t count)
+{
+    row *runs = own->runs;
+    size_t kept = 0;
+    for (size_t at = 0; at < count; at += TY_LANES) {
+        unsigned all = ty_mask_bits(within(at, count)),
+                 open = all & ty_mask_bits(*floats(runs, LENGTH, at) < *floats(runs, STOP, at));
+        TY_EACH_LANE (lane, all & ~open) {
+            int32_t ray = int_at(runs, RAY, at + lane);
+            own->rays[REACHED][ray] = runs[LENGTH][at + lane];
+            own->rays[FOUND_COLUMN][ray] = runs[SUM][at + lane];
+            memcpy(&own->rays[FOUND_VOXEL][ray], &runs[VOXEL][at + lane], sizeof(float));
+        }
+        kept = keep_lanes(runs, RUN_ROWS, at, kept, open);
+    }
+    return kept;
+}
+
+/* Stores the tracks of the eight rays that have ended, and returns the lanes of the others. */
+static unsigned end_runs(const tracker *self, size_t at)
+{
+    row *rays = self->queues->rays;
+    ty_int32x8 all = within(at, self->count), voxel = ints(rays, FOUND_VOXEL, at),
+               stopped = all & (voxel >= 0);
+    ty_float8 column = *floats(rays, FOUND_COLUMN, at), limit = *floats(rays, LIMIT, at),
+              travelled = *floats(rays, TRAVELLED, at);
+    ty_float8 distance = *floats(rays, ENTRY, at) +
+                         (travelled + *floats(rays, REACHED, at) +
+                          (limit - column) / ty_voxels_gather(self->voxels, voxel & stopped));
+    unsigned open = ty_mask_bits(all & ~stopped & (*floats(rays, RUN, at) >= 0));
+    column = ty_float8_pick(stopped, limit, column);
+    TY_EACH_LANE (i, ty_mask_bits(all) & ~open) {
+        unsigned number = (unsigned)int_at(rays, NUMBER, at + i), lane = number % TY_LANES;
+        ty_track *track = &self->tracking->tracks[number / TY_LANES];
+        track->cell[lane] = voxel[i];
+        track->distance[lane] = distance[i];
+        track->column[lane] = column[i];
+        track->footprint[lane] = rays[WIDTH][at + i];
+    }
+    *floats(rays, TRAVELLED, at) = travelled + *floats(rays, RUN, at);
+    *floats(rays, COLUMN, at) = column;
+    *floats(rays, FOOTPRINT, at) = *floats(rays, NEXT_FOOTPRINT, at);
+    return open;
+}
+
+static void track_queue(tracker *self)
+{
+    const ty_voxel *voxels = self->voxels;
+    int32_t last = (int32_t)self->grid->count - 1;
+    queues *own = self->queues;
+    while (self->count > 0) {
+        for (size_t at = 0; at < self->count; at += TY_LANES)
+            start_runs(self, at);
+        for (size_t count = self->count; count > 0; count = drop_ended_runs(own, count))
+            for (int i = 0; i < STEPS; i++)
+                for (size_t at = 0; at < count; at += TY_LANES)
+                    step(own->runs, at, voxels, last);
+        size_t kept = 0;
+        for (size_t at = 0; at < self->count; at += TY_LANES)
+            kept = keep_lanes(own->rays, RAY_ROWS, at, kept, end_runs(self, at));
+        self->count = kept;
+    }
+}
+
+void ty_voxels_track(ty_stream *stream, const ty_volume *volume, const ty_voxel *voxels,
+                     const ty_tracking *tracking)
+{
+    if (!stream->queues)
+        stream->queues = TY_NEW(stream->tracer->arena, queues);
+    tracker self = {volume->grid, voxels, tracking, stream->queues, 0};
+    const ty_packet_list *packets = tracking->packets;
+    ty_packet_list dipping = {0};
+    for (size_t i = 0; i < packets->count; i++)
+        if (enqueue_first_part(&self, packets->items[i], volume->container->flags))
+            dipping.items[dipping.count++] = packets->items[i];
+    track_queue(&self);
+    for (size_t i = 0; i < dipping.count; i++)
+        enqueue_second_part(&self, dipping.items[i]);
+    track_queue(&self);
+}

@@ -1,0 +1,141 @@
+#include "render/volumes/voxel_extent.h"
+
+#include "base/random.h"
+
+/* A density is a layer about a sphere if its heights span less than this part of the radius. */
+static const double thickest_layer = 0.125;
+
+/* A curved frame reaches this part of its radius to each side. */
+static const double widest_frame = 0.995;
+
+/* The frame's zenith is rounded to this many steps, so that a moving camera seldom turns it. */
+static const double zenith_steps = 16;
+
+/* A side of the extent stays at the container's unless that saves this part of the width. */
+static const double least_trim = 0.25;
+
+enum { VERTICALS = 256, HALVINGS = 40, VERTICAL_HALVINGS = 14 };
+
+ty_vec3 ty_voxel_frame_world(const ty_voxel_frame *frame, ty_vec3 place)
+{
+    if (!frame->curved)
+        return ty_add(frame->centre, place);
+    double radius = frame->radius + place.y;
+    double up = sqrt(ty_max(radius * radius - place.x * place.x - place.z * place.z, 0));
+    ty_vec3 aside = ty_step(ty_scale(frame->axes[0], place.x), frame->axes[2], place.z);
+    return ty_add(frame->centre, ty_step(aside, frame->axes[1], up));
+}
+
+/* Moves one side of the box inwards, as far as the density is surely negligible beyond it. */
+static void trim_side(const ty_medium *medium, ty_box *box, int axis, bool high)
+{
+    double *side = &(high ? &box->high : &box->low)->at[axis];
+    double empty = *side, filled = (high ? box->low : box->high).at[axis];
+    double width = fabs(filled - empty);
+    for (int i = 0; i < HALVINGS; i++) {
+        ty_box slab = *box;
+        double middle = (high ? &slab.low : &slab.high)->at[axis] = (empty + filled) / 2;
+        *(ty_medium_is_empty(medium, ty_medium_bound_box(medium, slab)) ? &empty : &filled) =
+            middle;
+    }
+    if (fabs(empty - *side) > least_trim * width)
+        *side = empty;
+}
+
+/* Widens `filled` to the pieces of a part of a ray in which there may be density. */
+static void add_filled(const ty_medium *medium, const ty_ray *ray, ty_range along, int halvings,
+                       ty_range *filled)
+{
+    if ((along.low >= filled->low && along.high <= filled->high) ||
+        ty_medium_is_empty(medium, ty_medium_bound(medium, ray, along)))
+        return;
+    if (halvings == 0) {
+        *filled = ty_range_join(*filled, along);
+        return;
+    }
+    double middle = ty_range_middle(along);
+    add_filled(medium, ray, (ty_range){along.low, middle}, halvings - 1, filled);
+    add_filled(medium, ray, (ty_range){middle, along.high}, halvings - 1, filled);
+}
+
+/* The radii at which verticals meet the density. They stand at all distances from the zenith. */
+static ty_range filled_radii(const ty_medium *medium, const ty_voxel_frame *frame, ty_range within,
+                             ty_probe *probe)
+{
+    ty_range filled = {INFINITY, -INFINITY};
+    ty_rng rng = ty_rng_seed(1);
+    for (int i = 0; i < VERTICALS; i++) {
+        ty_vec3 aside = ty_rng_direction(&rng);
+        ty_ray ray = {frame->centre,
+                      ty_unit(ty_step(frame->axes[1], aside, exp2(-12.0 * i / VERTICALS)))};
+        const ty_spans *spans = ty_container_spans(medium->container, probe, &ray, within);
+        for (size_t k = 0; k < spans->count; k++)
+            add_filled(medium, &ray, spans->items[k], VERTICAL_HALVINGS, &filled);
+    }
+    return filled;
+}
+
+static ty_voxel_frame frame_about(ty_vec3 centre, ty_vec3 eye)
+{
+    ty_vec3 up = ty_unit(ty_sub(eye, centre));
+    for (int i = 0; i < 3; i++)
+        up.at[i] = round(up.at[i] * zenith_steps);
+    up = ty_magnitude(up) > 0 ? ty_unit(up) : ty_vec(0, 1, 0);
+    ty_vec3 across = ty_perpendicular(up);
+    return (ty_voxel_frame){true, centre, .axes = {across, up, ty_cross(across, up)}};
+}
+
+/* The sides of the container in a curved frame whose radius is set. */
+static ty_box curved_extent(const ty_voxel_frame *frame, ty_box bounds, double thickness)
+{
+    ty_box extent = {.high.y = thickness};
+    double reach = widest_frame * frame->radius;
+    for (int i = 0; i < 3; i += 2) {
+        ty_range sides = ty_box_along(&bounds, frame->axes[i]);
+        double centre = ty_dot(frame->centre, frame->axes[i]);
+        extent.low.at[i] = ty_max(sides.low - centre, -reach);
+        extent.high.at[i] = ty_min(sides.high - centre, reach);
+    }
+    return extent;
+}
+
+/* Tries a frame about the sphere that is the container's hole, or else its body. Whatever lies
+ * under a planet's ground is left out. */
+static bool find_curved(ty_voxel_grid *grid, const ty_media *media, ty_box bounds, ty_probe *probe)
+{
+    const ty_convex_bound *convex = grid->medium->container->convex;
+    ty_sphere_bound sphere;
+    if (!convex || !ty_convex_sphere(convex->hole ? convex->hole : &convex->body, &sphere))
+        return false;
+    const ty_atmosphere *planet =
+        ty_atmosphere_about(&media->atmospheres, sphere.centre, sphere.radius);
+    if (!planet && !convex->hole)
+        return false;
+    ty_voxel_frame frame = frame_about(sphere.centre, media->sampling.eye);
+    ty_range within = {planet ? planet->radii.low : 0, 2 * sphere.radius};
+    ty_range radii = filled_radii(grid->medium, &frame, within, probe);
+    if (!(radii.low < radii.high && ty_range_width(radii) < thickest_layer * radii.low) ||
+        (!planet &&
+         ty_length(ty_sub(media->sampling.eye, sphere.centre)) > (1 + thickest_layer) * radii.high))
+        return false;
+    frame.radius = radii.low;
+    frame.ground = within.low - radii.low;
+    grid->frame = frame;
+    grid->extent = curved_extent(&frame, bounds, ty_range_width(radii));
+    return true;
+}
+
+void ty_voxel_grid_find_extent(ty_voxel_grid *grid, const ty_media *media, ty_probe *probe)
+{
+    const ty_medium *medium = grid->medium;
+    ty_box bounds = ty_box_overlap(medium->container->bounds, ty_sampling_bounds(&media->sampling));
+    if (find_curved(grid, media, bounds, probe))
+        return;
+    for (int side = 0; side < 6; side++)
+        trim_side(medium, &bounds, side / 2, side % 2);
+    ty_vec3 origin;
+    for (int i = 0; i < 3; i++)
+        origin.at[i] = ty_clamp(media->sampling.eye.at[i], bounds.low.at[i], bounds.high.at[i]);
+    grid->frame.centre = origin;
+    grid->extent = (ty_box){ty_sub(bounds.low, origin), ty_sub(bounds.high, origin)};
+}
