@@ -94,18 +94,22 @@ TY_INLINE ty_int32x8 ty_float8_truncate(ty_float8 a)
     return __builtin_convertvector(a, ty_int32x8);
 }
 
+/* Arithmetic on these is fast with any instruction set, but comparisons are not. */
+typedef double ty_double8 __attribute__((vector_size(64), aligned(8)));
+
+#define TY_WIDEN(floats) __builtin_convertvector(floats, ty_double8)
+#define TY_NARROW(doubles) __builtin_convertvector(doubles, ty_float8)
+
 /* Eight doubles less another, rounded after the subtraction. */
 TY_INLINE ty_float8 ty_float8_offsets(const double *values, double origin)
 {
-    typedef double doubles __attribute__((vector_size(64), aligned(8)));
-    return __builtin_convertvector(*(const doubles *)values - origin, ty_float8);
+    return TY_NARROW(*(const ty_double8 *)values - origin);
 }
 
 /* Adds to eight doubles. */
 TY_INLINE void ty_float8_add_to(double *values, ty_float8 a)
 {
-    typedef double doubles __attribute__((vector_size(64), aligned(8)));
-    *(doubles *)values += __builtin_convertvector(a, doubles);
+    *(ty_double8 *)values += TY_WIDEN(a);
 }
 
 TY_INLINE ty_float8 ty_float8_gather(const float *values, ty_int32x8 at)

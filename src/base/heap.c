@@ -1,7 +1,9 @@
 #include "base/heap.h"
 
 #include <math.h>
+#include <stdint.h>
 #include <stdlib.h>
+#include <sys/mman.h>
 #include <unistd.h>
 
 #include "base/monitor.h"
@@ -41,10 +43,21 @@ static void *labelled(ty_error_context *errors, label *block, size_t size, size_
     return block + 1;
 }
 
+/* Large tables are read all over. Huge pages save most of their page faults and TLB misses. */
+static void prefer_huge_pages(char *memory, size_t size)
+{
+    const size_t huge_page = 2 << 20;
+    size_t before = -(uintptr_t)memory % huge_page;
+    if (size >= before + huge_page)
+        madvise(memory + before, (size - before) / huge_page * huge_page, MADV_HUGEPAGE);
+}
+
 void *ty_heap_zeroed(ty_error_context *errors, size_t size)
 {
     charge(errors, size);
-    return labelled(errors, calloc(1, sizeof(label) + size), size, size);
+    char *memory = labelled(errors, calloc(1, sizeof(label) + size), size, size);
+    prefer_huge_pages(memory, size);
+    return memory;
 }
 
 void *ty_heap_resize(ty_error_context *errors, void *memory, size_t size)

@@ -38,7 +38,24 @@ static ty_quadric_form transform_quadric(const ty_outline *outline, const ty_mat
         quadric.square = pull_back(&quadric.square, to_local);
         quadric.centre = ty_matrix_point(&local.inverse, quadric.centre);
     }
+    const ty_vec3 *row = quadric.square.row;
+    quadric.is_sphere = row[0].x > 0 && row[1].y == row[0].x && row[2].z == row[0].x &&
+                        ty_magnitude(ty_vec(row[0].y, row[0].z, row[1].z)) == 0 &&
+                        ty_magnitude(quadric.square.offset) == 0;
     return quadric;
+}
+
+static void find_box(ty_convex *convex)
+{
+    convex->is_box = convex->quadric_count == 0;
+    convex->box = ty_box_everything();
+    for (const ty_halfspace *side = convex->sides; side < convex->sides + convex->side_count;
+         side++) {
+        convex->is_box &=
+            (side->normal.x != 0) + (side->normal.y != 0) + (side->normal.z != 0) == 1;
+        convex->box = ty_box_overlap(convex->box, ty_halfspace_bounds(*side));
+    }
+    convex->is_box &= !ty_box_is_empty(convex->box);
 }
 
 static bool add_outline(ty_convex *convex, const ty_outline *outline, const ty_matrix *to_local)
@@ -50,6 +67,7 @@ static bool add_outline(ty_convex *convex, const ty_outline *outline, const ty_m
         convex->sides[convex->side_count++] = transform_side(outline->sides[i], to_local);
     if (outline->curved)
         convex->quadrics[convex->quadric_count++] = transform_quadric(outline, to_local);
+    find_box(convex);
     return true;
 }
 

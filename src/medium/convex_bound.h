@@ -10,6 +10,7 @@ typedef struct ty_quadric_form {
     ty_matrix square; /* Symmetric. Its offset is `linear`. */
     ty_vec3 centre;
     double constant;
+    bool is_sphere; /* The form is a multiple of d . d, with no linear part. */
 } ty_quadric_form;
 
 enum { TY_CONVEX_SIDES = 12, TY_CONVEX_QUADRICS = 2 };
@@ -19,6 +20,8 @@ typedef struct ty_convex {
     ty_halfspace sides[TY_CONVEX_SIDES];
     ty_quadric_form quadrics[TY_CONVEX_QUADRICS];
     size_t side_count, quadric_count;
+    bool is_box; /* It has only sides that face along the axes, which `box` then holds. */
+    ty_box box;
 } ty_convex;
 
 typedef struct ty_convex_bound {

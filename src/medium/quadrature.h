@@ -36,6 +36,9 @@ typedef struct ty_nodes {
     double x[TY_LANES], y[TY_LANES], z[TY_LANES];
 } ty_nodes;
 
+/* Dot products with nodes are written out: a ty_vec3 is a union, which does not vectorise. */
+#define TY_DOT(vector, px, py, pz) ((vector).x * (px) + (vector).y * (py) + (vector).z * (pz))
+
 TY_INLINE void ty_nodes_set(ty_nodes *nodes, int i, ty_vec3 value)
 {
     nodes->x[i] = value.x;

@@ -23,9 +23,6 @@ typedef struct ty_ray_intervals {
     double enter[TY_LANES], exit[TY_LANES];
 } ty_ray_intervals;
 
-/* Dot products are written out in these loops: a ty_vec3 is a union, which does not vectorise. */
-#define TY_DOT(vector, px, py, pz) ((vector).x * (px) + (vector).y * (py) + (vector).z * (pz))
-
 TY_INLINE void ty_ray_intervals_clip_side(ty_ray_intervals *restrict intervals,
                                           const ty_rays *restrict rays,
                                           const ty_halfspace *restrict side, int count)

@@ -2,6 +2,7 @@
 #ifndef TY_RENDER_SKY_SKY_LOOKUP_H
 #define TY_RENDER_SKY_SKY_LOOKUP_H
 
+#include "medium/quadrature.h"
 #include "render/sky/clear_sky.h"
 
 /* Where rays start, about the air's centre. */

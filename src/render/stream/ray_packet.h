@@ -3,7 +3,7 @@
 #ifndef TY_RENDER_STREAM_RAY_PACKET_H
 #define TY_RENDER_STREAM_RAY_PACKET_H
 
-#include "medium/ray_interval.h"
+#include "medium/convex_clip.h"
 
 /* The most packets in a stream. */
 enum { TY_STREAM_PACKETS = 128, TY_STREAM_RAYS = TY_STREAM_PACKETS * TY_LANES };
@@ -39,53 +39,16 @@ TY_INLINE ty_int32x8 ty_packet_sees(const ty_ray_packet *packet, unsigned flags)
     return (packet->length > 0) & ((packet->hidden & (int32_t)flags) == 0);
 }
 
-/* The same rays in double precision. */
-TY_INLINE void ty_packet_widen(const ty_ray_packet *packet, ty_rays *rays)
+TY_INLINE ty_ray8 ty_packet_rays(const ty_ray_packet *packet)
 {
-    *rays = (ty_rays){.origin = packet->origin};
-    ty_nodes_move(&rays->direction, packet->direction);
-}
-
-/* An interval along each ray. An empty one does not have low < high. */
-typedef struct ty_range8 {
-    ty_float8 low, high;
-} ty_range8;
-
-TY_INLINE ty_range8 ty_range8_overlap(ty_range8 a, ty_range8 b)
-{
-    return (ty_range8){ty_float8_max(b.low, a.low), ty_float8_min(b.high, a.high)};
-}
-
-/* Where rays are between two sides that lie these distances ahead along an axis. */
-TY_INLINE ty_range8 ty_range8_between(ty_float8 low, ty_float8 high, ty_float8 direction)
-{
-    ty_float8 inverse = 1 / (direction + 1e-30f), first = low * inverse, second = high * inverse;
-    return (ty_range8){ty_float8_min(first, second), ty_float8_max(first, second)};
+    return ty_ray8_of(&packet->origin, packet->direction);
 }
 
 /* The lanes that meet a box within `reach`, or come as near to it as rounding could explain. */
-TY_INLINE ty_int32x8 ty_packet_meets_box(const ty_ray_packet *packet, const ty_box *box,
-                                         ty_float8 reach)
+TY_INLINE ty_int32x8 ty_ray8_meets_box(const ty_ray8 *rays, const ty_box *box, ty_float8 reach)
 {
-    ty_vec8 low = ty_nodes_from(&packet->origin, box->low),
-            high = ty_nodes_from(&packet->origin, box->high);
-    ty_range8 along = {ty_float8_all(0), reach};
-    along = ty_range8_overlap(along,
-                              ty_range8_between(-low.at[0], -high.at[0], packet->direction.at[0]));
-    along = ty_range8_overlap(along,
-                              ty_range8_between(-low.at[1], -high.at[1], packet->direction.at[1]));
-    along = ty_range8_overlap(along,
-                              ty_range8_between(-low.at[2], -high.at[2], packet->direction.at[2]));
+    ty_range8 along = ty_ray8_clip_box(rays, box, (ty_range8){ty_float8_all(0), reach});
     return (reach > 0) & (along.low <= along.high * 1.000001f);
-}
-
-/* Where rays are inside a convex body, from 0 up to `reach`. */
-TY_INLINE ty_range8 ty_rays_clip(const ty_rays *rays, const ty_convex *body, ty_float8 reach)
-{
-    ty_ray_intervals intervals = {0};
-    ty_float8_add_to(intervals.exit, reach);
-    ty_ray_intervals_clip(&intervals, rays, body, TY_LANES);
-    return (ty_range8){ty_float8_offsets(intervals.enter, 0), ty_float8_offsets(intervals.exit, 0)};
 }
 
 /* Some of a stream's packets, by their numbers. */

@@ -25,7 +25,8 @@ static void visit_node(const search *s, const ty_bvh_node *node, const ty_packet
         ty_packet_list meeting = {0};
         for (size_t i = 0; i < packets->count && !ty_box_is_empty(box); i++) {
             const ty_ray_packet *own = &s->rays[packets->items[i]];
-            if (ty_mask_bits(ty_packet_meets_box(own, &box, own->length)))
+            ty_ray8 rays = ty_packet_rays(own);
+            if (ty_mask_bits(ty_ray8_meets_box(&rays, &box, own->length)))
                 meeting.items[meeting.count++] = packets->items[i];
         }
         ty_bvh_link link = node->links[child];
@@ -63,14 +64,12 @@ TY_INLINE void add_part(ty_track *track, ty_range8 part)
     track->exit = ty_float8_pick(part.low < part.high, part.high, track->exit);
 }
 
-static void track_convex(const ty_convex_bound *convex, const ty_ray_packet *packet,
-                         ty_float8 length, ty_track *track)
+static void track_convex(const ty_convex_bound *convex, const ty_ray8 *rays, ty_float8 length,
+                         ty_track *track)
 {
-    ty_rays rays;
-    ty_packet_widen(packet, &rays);
-    ty_range8 body = ty_rays_clip(&rays, &convex->body, length);
+    ty_range8 whole = {ty_float8_all(0), length}, body = ty_ray8_clip(rays, &convex->body, whole);
     if (convex->hole) {
-        ty_range8 hole = ty_rays_clip(&rays, convex->hole, length);
+        ty_range8 hole = ty_ray8_clip(rays, convex->hole, whole);
         ty_int32x8 meets = hole.low < hole.high;
         add_part(track,
                  (ty_range8){body.low, ty_float8_keep(meets, ty_float8_min(hole.low, body.high))});
@@ -85,11 +84,12 @@ static void track_uniform(ty_stream *stream, const ty_container *container,
     ty_float8 length =
         ty_float8_keep(ty_packet_sees(rays, container->flags),
                        ty_float8_min(rays->length, ty_float8_all(stream->shared->farthest)));
+    ty_ray8 all = ty_packet_rays(rays);
     if (container->convex) {
-        track_convex(container->convex, rays, length, track);
+        track_convex(container->convex, &all, length, track);
         return;
     }
-    TY_EACH_LANE (lane, ty_mask_bits(ty_packet_meets_box(rays, &container->bounds, length))) {
+    TY_EACH_LANE (lane, ty_mask_bits(ty_ray8_meets_box(&all, &container->bounds, length))) {
         ty_ray ray = ty_packet_ray(rays, lane);
         const ty_spans *spans = ty_container_spans(container, &stream->tracer->probe, &ray,
                                                    (ty_range){0, length[lane]});

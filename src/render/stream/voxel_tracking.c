@@ -40,8 +40,9 @@ enum {
     RUN_ROWS
 };
 
-/* Rows are staggered, so that they do not share lines of the processor's cache. */
-enum { ROW_LENGTH = TY_STREAM_RAYS + 2 * TY_LANES };
+/* Rows are staggered. A processor makes a load wait for a recent store that is a multiple of 4 KiB
+ * away. */
+enum { ROW_LENGTH = TY_STREAM_RAYS + 6 * TY_LANES };
 
 typedef float row[ROW_LENGTH];
 
@@ -116,7 +117,8 @@ TY_INLINE size_t keep_lanes(row *table, int rows, size_t from, size_t to, unsign
 TY_INLINE ty_range8 between_sides(const ty_box *box, int axis, ty_vec8 origin, ty_vec8 direction)
 {
     return ty_range8_between((float)box->low.at[axis] - origin.at[axis],
-                             (float)box->high.at[axis] - origin.at[axis], direction.at[axis]);
+                             (float)box->high.at[axis] - origin.at[axis],
+                             1 / (direction.at[axis] + 1e-30f));
 }
 
 /* Where rays are below a height in a curved frame. */
@@ -295,35 +297,97 @@ static void start_runs(const tracker *self, size_t at)
     *floats(runs, RAY, at) = (ty_float8)(lane_numbers + (int32_t)at);
 }
 
-/* Takes eight runs across a voxel, or across all the empty ones about it. A run that would pass its
- * limit there stops short of the voxel, and notes it. */
-TY_INLINE void step(row *runs, size_t at, const ty_voxel *voxels, int32_t last)
+/* Some runs, and the voxels that they are in. Each part of a step is a short loop over them all,
+ * since a processor overlaps the passes of such a loop far better than those of a long one. */
+enum { BLOCK = 128, VECTOR = 16 };
+
+typedef struct block {
+    size_t first, count; /* The second is rounded up to whole vectors of any width. */
+    _Alignas(64) int32_t indices[BLOCK];
+    float values[BLOCK];
+} block;
+
+typedef int32_t __attribute__((may_alias)) int_entry;
+
+TY_INLINE void locate(const row *runs, block *own, uint32_t voxel_count)
 {
-    ty_float8 length = *floats(runs, LENGTH, at), stop = *floats(runs, STOP, at),
-              sum = *floats(runs, SUM, at);
-    ty_int32x8 index = ints(runs, FIRST, at);
-    ty_float8 corners[3];
-#pragma GCC unroll 3
-    for (int i = 0; i < 3; i++) {
-        ty_float8 place = *floats(runs, PLACE + i, at);
-        ty_int32x8 cell = ty_float8_truncate(place + *floats(runs, VELOCITY + i, at) * length);
-        index += cell * ints(runs, STRIDE + i, at);
-        corners[i] = ty_float8_of_ints(cell) + (1 + overshoot - place);
+    const int_entry(*numbers)[ROW_LENGTH] = (const int_entry(*)[ROW_LENGTH])runs;
+    TY_VECTORISE
+    for (size_t i = 0; i < own->count; i++) {
+        size_t at = own->first + i;
+        float length = runs[LENGTH][at];
+        uint32_t index = (uint32_t)numbers[FIRST][at];
+        index += (uint32_t)(int32_t)(runs[PLACE][at] + runs[VELOCITY][at] * length) *
+                 (uint32_t)numbers[STRIDE][at];
+        index += (uint32_t)(int32_t)(runs[PLACE + 1][at] + runs[VELOCITY + 1][at] * length) *
+                 (uint32_t)numbers[STRIDE + 1][at];
+        index += (uint32_t)(int32_t)(runs[PLACE + 2][at] + runs[VELOCITY + 2][at] * length) *
+                 (uint32_t)numbers[STRIDE + 2][at];
+        own->indices[i] = index < voxel_count ? (int32_t)index : 0;
     }
-    index &= (index >= 0) & (index <= last);
-    ty_float8 value = ty_voxels_gather(voxels, index),
-              density = ty_float8_max(value, ty_float8_all(0)), leap = density - value;
-    ty_float8 end = stop;
-#pragma GCC unroll 3
-    for (int i = 0; i < 3; i++)
-        end = ty_float8_min((corners[i] + leap) * *floats(runs, INVERSE + i, at), end);
-    end = ty_float8_min(ty_float8_max(end, length * 1.000001f), stop);
-    ty_float8 more = sum + density * (end - length);
-    ty_int32x8 passes = more > *floats(runs, MOST, at);
-    *floats(runs, LENGTH, at) = ty_float8_pick(passes, length, end);
-    *floats(runs, STOP, at) = ty_float8_pick(passes, length, stop);
-    *floats(runs, SUM, at) = ty_float8_pick(passes, sum, more);
-    *floats(runs, VOXEL, at) = (ty_float8)ty_int32x8_pick(passes, index, ints(runs, VOXEL, at));
+}
+
+TY_INLINE void look_up(block *own, const ty_voxel *restrict voxels)
+{
+#pragma GCC unroll 8
+    for (size_t i = 0; i < own->count; i++)
+        own->values[i] = ty_voxel_value(voxels[own->indices[i]]);
+}
+
+/* The length at which a run has crossed its voxel along an axis, and `leap` more. */
+TY_INLINE float crossing(const row *runs, int axis, size_t at, float leap)
+{
+    float place = runs[PLACE + axis][at],
+          cell = (float)(int32_t)(place + runs[VELOCITY + axis][at] * runs[LENGTH][at]);
+    return (cell + (1 + overshoot - place) + leap) * runs[INVERSE + axis][at];
+}
+
+TY_INLINE float lesser(float a, float b)
+{
+    return a < b ? a : b;
+}
+
+TY_INLINE float greater(float a, float b)
+{
+    return a > b ? a : b;
+}
+
+/* Takes each run across its voxel, or across all the empty ones about it. One that would pass its
+ * limit there stops short of the voxel, and notes it. */
+TY_INLINE void cross(row *runs, const block *own)
+{
+    int_entry *stopped_in = (int_entry *)runs[VOXEL];
+    TY_VECTORISE
+    for (size_t i = 0; i < own->count; i++) {
+        size_t at = own->first + i;
+        float value = own->values[i], density = greater(value, 0), leap = density - value;
+        float length = runs[LENGTH][at], stop = runs[STOP][at], sum = runs[SUM][at];
+        float end = lesser(lesser(crossing(runs, 0, at, leap), crossing(runs, 1, at, leap)),
+                           crossing(runs, 2, at, leap));
+        end = lesser(greater(end, length * 1.000001f), stop);
+        float more = sum + density * (end - length);
+        int32_t index = own->indices[i], before = stopped_in[at];
+        bool passes = more > runs[MOST][at];
+        runs[LENGTH][at] = passes ? length : end;
+        runs[STOP][at] = passes ? length : stop;
+        runs[SUM][at] = passes ? sum : more;
+        stopped_in[at] = passes ? index : before;
+    }
+}
+
+static void step_runs(const tracker *self, size_t count)
+{
+    row *runs = self->queues->runs;
+    block own;
+    for (own.first = 0; own.first < count; own.first += BLOCK) {
+        own.count =
+            count - own.first < BLOCK ? (count - own.first + VECTOR - 1) / VECTOR * VECTOR : BLOCK;
+        for (int i = 0; i < STEPS; i++) {
+            locate(runs, &own, (uint32_t)self->grid->count);
+            look_up(&own, self->voxels);
+            cross(runs, &own);
+        }
+    }
 }
 
 /* Hands the results of the runs that have ended to their rays. Returns how many are left. */
@@ -374,16 +438,12 @@ static unsigned end_runs(const tracker *self, size_t at)
 
 static void track_queue(tracker *self)
 {
-    const ty_voxel *voxels = self->voxels;
-    int32_t last = (int32_t)self->grid->count - 1;
     queues *own = self->queues;
     while (self->count > 0) {
         for (size_t at = 0; at < self->count; at += TY_LANES)
             start_runs(self, at);
         for (size_t count = self->count; count > 0; count = drop_ended_runs(own, count))
-            for (int i = 0; i < STEPS; i++)
-                for (size_t at = 0; at < count; at += TY_LANES)
-                    step(own->runs, at, voxels, last);
+            step_runs(self, count);
         size_t kept = 0;
         for (size_t at = 0; at < self->count; at += TY_LANES)
             kept = keep_lanes(own->rays, RAY_ROWS, at, kept, end_runs(self, at));

@@ -207,7 +207,7 @@ size_t ty_voxel_grids_bake(ty_arena *arena, ty_pool *pool, ty_voxel_grids grids)
                 TY_PUSH(arena, all) = (slice){grid, level, z};
             TY_PUSH(arena, levels) = (slice){grid, level, 0};
         }
-        grid->voxels = TY_NEW_ARRAY(arena, ty_voxel, arrays_of(grid) * grid->count + 1);
+        grid->voxels = TY_NEW_ARRAY(arena, ty_voxel, arrays_of(grid) * grid->count);
         voxels += grid->count;
     }
     ty_pool_run(pool, all.count, bake_slice, all.items);

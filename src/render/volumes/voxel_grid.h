@@ -114,17 +114,13 @@ static inline float ty_voxel_value(ty_voxel voxel)
     return value;
 }
 
+/* Eight loads are faster than a processor's own gather. */
 TY_INLINE ty_float8 ty_voxels_gather(const ty_voxel *voxels, ty_int32x8 at)
 {
-#ifdef __AVX2__
-    return (ty_float8)_mm256_slli_epi32(_mm256_i32gather_epi32((const int *)voxels, (__m256i)at, 2),
-                                        16);
-#else
-    ty_float8 values;
-    for (int i = 0; i < TY_LANES; i++)
-        values[i] = ty_voxel_value(voxels[at[i]]);
-    return values;
-#endif
+    typedef uint16_t halves __attribute__((vector_size(16)));
+    halves found = {voxels[at[0]], voxels[at[1]], voxels[at[2]], voxels[at[3]],
+                    voxels[at[4]], voxels[at[5]], voxels[at[6]], voxels[at[7]]};
+    return (ty_float8)(__builtin_convertvector(found, ty_int32x8) << 16);
 }
 
 /* Voxels are stored with y varying fastest, then x, then z. */
@@ -154,7 +150,7 @@ typedef struct ty_voxel_grid {
 
     /* The finest first. Each box holds those before it. */
     TY_LIST(ty_voxel_level) levels;
-    /* The density's greatest channel in all levels, with one voxel to spare. If the density is not
+    /* The density's greatest channel in all levels. If the density is not
      * grey, its three channels follow. */
     ty_voxel *voxels;
     size_t count; /* In one channel. */
