@@ -134,7 +134,7 @@ class Limits(CommandTest):
             "#while (1) #end", f"#declare F = {endless} #declare A = F(1, 2, 3);",
             f"sphere {{ 0, 9 pigment {{ {endless} }} }}",
             f"media {{ emission 1 density {{ {endless} }} }}",
-            "sphere { 0, 9 pigment { mandel 2e9 scale 999 } }",
+            "sphere { 0, 9 pigment { julia <0.25, 0>, 2e9 scale 999 } }",
         ):
             self.write("b.pov", HEAD + text)
             self.assertRegex(self.refusal("b.pov", "--time-limit=0.1s"),

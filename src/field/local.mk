@@ -23,7 +23,10 @@ core_sources += \
 	src/field/noise/measured.c \
 	src/field/noise/octaves.c \
 	src/field/noise/octaves.h \
+	src/field/noise/orbit.c \
+	src/field/noise/orbit.h \
 	src/field/noise/voronoi.h \
+	src/field/patterns/black_holes.c \
 	src/field/patterns/blocks.c \
 	src/field/patterns/cells.c \
 	src/field/patterns/emit.h \
@@ -60,6 +63,7 @@ core_sources += \
 kernel_sources += \
 	src/base/lanes.h \
 	src/field/kernels/batch.c \
+	src/field/kernels/fractal.c \
 	src/field/kernels/lookup.c \
 	src/field/kernels/noise.c \
 	src/field/kernels/voronoi.c \

@@ -9,6 +9,8 @@
 /* A sparse grid keeps only the cubes of this side, its tiles, that hold anything. */
 enum { TY_GRID_TILE = 8, TY_GRID_TILE_VOXELS = TY_GRID_TILE * TY_GRID_TILE * TY_GRID_TILE };
 
+enum { TY_PERIODIC_BITS = 6, TY_PERIODIC_SIDE = 1 << TY_PERIODIC_BITS };
+
 /* In each order below, x varies fastest, then y. */
 typedef struct ty_grid {
     size_t size[3];      /* Voxels along x, y and z; at least 1. */
@@ -16,6 +18,12 @@ typedef struct ty_grid {
     const uint32_t *tiles; /* The place of each among the values, counted in tiles; 0 is empty. */
     float excess;          /* How far the greatest value is above 1, or else 0. */
     float noise_cell;      /* In a table of noise, the voxels across one cell of it; else 0. */
+
+    /* Only for a cube of TY_PERIODIC_SIDE voxels that repeats through all space, and else NULL: the
+     * values in steps of 1 / 255, which stay in a processor's cache. Each axis ends with its first
+     * voxel again. */
+    const uint8_t *periodic;
+
 } ty_grid;
 
 /* Where a new grid's voxels come from. A tile is named by its first voxel. */

@@ -4,6 +4,7 @@
 #define TY_FIELD_KERNELS_COLUMNS_H
 
 #include "base/lanes.h"
+#include "field/pattern.h"
 #include "field/tape/kernels.h"
 
 /* The vectors of doubles that go with one vector of floats. */
@@ -18,7 +19,10 @@ typedef struct ty_columns {
 
 extern const ty_noise_kernels TY_KERNEL(ty_noise_kernels);
 
-/* For the Euclidean metric. */
+/* For a pattern of which ty_is_quadratic() holds. */
+void TY_KERNEL(ty_columns_fractal)(const ty_pattern *pattern, const ty_columns *columns);
+
+/* For a whole metric. */
 void TY_KERNEL(ty_columns_voronoi)(const ty_instruction *step, const ty_columns *columns);
 
 void TY_KERNEL(ty_columns_noise)(const ty_octaves *octaves, const ty_columns *columns);

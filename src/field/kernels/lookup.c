@@ -1,5 +1,6 @@
 /* The instructions that read tables, for a batch. */
 #include "field/kernels/columns.h"
+#include "field/noise/orbit.h"
 #include "field/noise/voronoi.h"
 #include "field/tape/ramp.h"
 
@@ -197,10 +198,88 @@ static void voxel_columns(const ty_voxels *voxels, const ty_columns *columns)
     }
 }
 
+/* Adding a large constant leaves a coordinate in fixed point, in the low bits of the double. */
+TY_INLINE grid_points locate_periodic(const ty_columns *columns, size_t first)
+{
+    enum { FRACTION_BITS = 24 };
+    const double to_whole = 0x1.8p52,
+                 to_fixed = to_whole / (1 << (FRACTION_BITS + TY_PERIODIC_BITS));
+    grid_points at;
+    TY_UNROLLED
+    for (int axis = 0; axis < 3; axis++) {
+        ty_doubles fixed[TY_GROUP];
+        TY_UNROLLED
+        for (size_t i = 0; i < TY_GROUP; i++) {
+            ty_doubles own = columns->in[axis][first + i];
+            fixed[i] = (own - ((own + to_whole) - to_whole)) + to_fixed;
+        }
+        ty_ints bits = ty_ints_low_bits(fixed);
+        at.voxel[axis] = bits >> FRACTION_BITS & (TY_PERIODIC_SIDE - 1);
+        at.offset[axis] = __builtin_convertvector(bits & ((1 << FRACTION_BITS) - 1), ty_floats) *
+                          (1.f / (1 << FRACTION_BITS));
+    }
+    return at;
+}
+
+enum { PERIODIC_ROW = TY_PERIODIC_SIDE + 1, PERIODIC_PLANE = PERIODIC_ROW * PERIODIC_ROW };
+
+/* Blends along x between two bytes of each lane. */
+TY_INLINE ty_floats blend_bytes(ty_ints bytes, ty_floats t)
+{
+    ty_floats low = __builtin_convertvector(bytes & UINT8_MAX, ty_floats);
+    return low + (__builtin_convertvector(bytes >> 8 & UINT8_MAX, ty_floats) - low) * t;
+}
+
+/* Blends along x and y, in one plane. */
+TY_INLINE ty_floats blend_plane(const uint8_t *plane, const int32_t *index, const grid_points *at)
+{
+    ty_ints corners = {0};
+    TY_UNROLLED
+    for (int lane = 0; lane < TY_FLOATS; lane++) {
+        const uint8_t *low = plane + (uint32_t)index[lane], *high = low + PERIODIC_ROW;
+        corners[lane] =
+            (int32_t)((uint32_t)(low[0] | low[1] << 8) | (uint32_t)(high[0] | high[1] << 8) << 16);
+    }
+    ty_floats low = blend_bytes(corners, at->offset[0]);
+    return low + (blend_bytes(corners >> 16, at->offset[0]) - low) * at->offset[1];
+}
+
+static void periodic_columns(const uint8_t *voxels, const ty_columns *columns)
+{
+    for (size_t first = 0; first < columns->length; first += TY_GROUP) {
+        grid_points at = locate_periodic(columns, first);
+        ty_ints indices = at.voxel[2] * PERIODIC_PLANE + at.voxel[1] * PERIODIC_ROW + at.voxel[0];
+        const int32_t *index = (const int32_t *)&indices;
+        ty_floats near = blend_plane(voxels, index, &at),
+                  far = blend_plane(voxels + PERIODIC_PLANE, index, &at);
+        ty_floats_widen((near + (far - near) * at.offset[2]) / UINT8_MAX, columns->out[0] + first);
+    }
+}
+
 static bool voxels_fit_vectors(const ty_voxels *voxels)
 {
     const size_t *size = voxels->grid->size;
     return voxels->order < 2 && (voxels->grid->tiles || size[0] * size[1] * size[2] <= INT32_MAX);
+}
+
+static void any_voxel_columns(const ty_voxels *voxels, const ty_columns *columns)
+{
+    if (voxels->grid->periodic)
+        periodic_columns(voxels->grid->periodic, columns);
+    else if (voxels->grid->tiles)
+        sparse_columns(voxels, columns);
+    else
+        voxel_columns(voxels, columns);
+}
+
+static void procedure_columns(const ty_instruction *step, const ty_columns *columns)
+{
+    if (step->procedure->is_voronoi && ty_has_whole_metric(step->data))
+        TY_KERNEL(ty_columns_voronoi)(step, columns);
+    else if (step->procedure->is_fractal && ty_is_quadratic(step->data))
+        TY_KERNEL(ty_columns_fractal)(step->data, columns);
+    else
+        point_by_point(step, columns);
 }
 
 void TY_KERNEL(ty_columns_look_up)(const ty_instruction *step, const ty_columns *columns)
@@ -208,11 +287,9 @@ void TY_KERNEL(ty_columns_look_up)(const ty_instruction *step, const ty_columns 
     if (step->code == TY_DO_RAMP && ((const ty_ramp *)step->data)->count <= MOST_PIECES_TRIED)
         any_ramp_columns(step->data, columns);
     else if (step->code == TY_DO_VOXELS && voxels_fit_vectors(step->data))
-        (((const ty_voxels *)step->data)->grid->tiles ? sparse_columns : voxel_columns)(step->data,
-                                                                                        columns);
-    else if (step->code == TY_DO_PROCEDURE && step->procedure->is_voronoi &&
-             ((const ty_voronoi *)step->data)->metric == 2)
-        TY_KERNEL(ty_columns_voronoi)(step, columns);
+        any_voxel_columns(step->data, columns);
+    else if (step->code == TY_DO_PROCEDURE)
+        procedure_columns(step, columns);
     else
         point_by_point(step, columns);
 }

@@ -44,6 +44,19 @@ static void add_octave(float *values, float *squares, int period, float weight)
         values[i] -= weight * squares[i];
 }
 
+static const uint8_t *periodic_copy(ty_arena *arena, const float *values)
+{
+    uint8_t *bytes = TY_NEW_ARRAY(arena, uint8_t, (size_t)(SIDE + 1) * (SIDE + 1) * (SIDE + 1)),
+            *next = bytes;
+    for (int z = 0; z <= SIDE; z++)
+        for (int y = 0; y <= SIDE; y++)
+            for (int x = 0; x <= SIDE; x++)
+                *next++ =
+                    (uint8_t)(values[(z % SIDE * SIDE + y % SIDE) * SIDE + x % SIDE] * UINT8_MAX +
+                              0.5f);
+    return bytes;
+}
+
 const ty_grid *ty_billows_create(ty_arena *arena)
 {
     float *values = TY_NEW_ARRAY(arena, float, VOXELS);
@@ -57,9 +70,11 @@ const ty_grid *ty_billows_create(ty_arena *arena)
     for (int i = 0; i < VOXELS; i++)
         all = ty_range_join(all, (ty_range){values[i], values[i]});
     for (int i = 0; i < VOXELS; i++)
-        values[i] = (float)((values[i] - all.low) / ty_range_width(all));
+        values[i] =
+            (float)(int)((values[i] - all.low) / ty_range_width(all) * UINT8_MAX + 0.5) / UINT8_MAX;
     ty_grid grid = {.size = {SIDE, SIDE, SIDE},
                     .values = values,
-                    .noise_cell = (float)SIDE / TY_BILLOWS_PERIOD};
+                    .noise_cell = (float)SIDE / TY_BILLOWS_PERIOD,
+                    periodic_copy(arena, values)};
     return TY_CLONE(arena, &grid);
 }

@@ -3,6 +3,8 @@
 #ifndef TY_FIELD_NOISE_VORONOI_H
 #define TY_FIELD_NOISE_VORONOI_H
 
+#include <math.h>
+#include <stdbool.h>
 #include <stddef.h>
 
 #include "field/noise/lattice.h"
@@ -12,5 +14,23 @@ typedef struct ty_voronoi {
     double metric, offset;
     size_t wanted; /* How many of the nearest points matter: 1 to 3. */
 } ty_voronoi;
+
+/* Whether its powers are found by multiplying. */
+static inline bool ty_has_whole_metric(const ty_voronoi *kind)
+{
+    const double largest = 64;
+    return kind->metric >= 1 && kind->metric <= largest && kind->metric == (int)kind->metric;
+}
+
+/* A distance to the power of the metric. */
+static inline double ty_voronoi_raised(const ty_voronoi *kind, double distance)
+{
+    if (!ty_has_whole_metric(kind))
+        return pow(fabs(distance), kind->metric);
+    double power = 1;
+    for (int bits = (int)kind->metric; bits > 0; bits /= 2, distance *= distance)
+        power *= bits % 2 ? fabs(distance) : 1;
+    return power;
+}
 
 #endif

@@ -51,20 +51,13 @@ typedef struct search {
     ty_vec3 nearest; /* From the point. */
 } search;
 
-static double raised(double distance, double metric)
-{
-    return metric == 2   ? distance * distance
-           : metric == 1 ? fabs(distance)
-                         : pow(fabs(distance), metric);
-}
-
 static void try_cell(search *s, int x, int y, int z)
 {
     ty_vec3 random = ty_lattice_random(s->kind->lattice, s->cell[0] + (unsigned)x,
                                        s->cell[1] + (unsigned)y, s->cell[2] + (unsigned)z);
     ty_vec3 to = ty_sub(ty_add(ty_vec(x, y, z), random), s->offset);
-    double metric = s->kind->metric;
-    double distance = raised(to.x, metric) + raised(to.y, metric) + raised(to.z, metric);
+    double distance = ty_voronoi_raised(s->kind, to.x) + ty_voronoi_raised(s->kind, to.y) +
+                      ty_voronoi_raised(s->kind, to.z);
     if (distance < s->least[0])
         s->nearest = to;
     for (int i = 0; i < 3; i++) {
@@ -132,24 +125,21 @@ static search search_from(const ty_voronoi *kind, ty_vec3 point, bool wants_poin
         s.least[i] = INFINITY;
         for (int step = -2; step <= 2; step++)
             s.gaps[i][step + 2] =
-                kind->metric > 0 ? raised(ty_max(0, ty_max(step - t, t - step - 1)), kind->metric)
-                                 : 0;
+                kind->metric > 0
+                    ? ty_voronoi_raised(kind, ty_max(0, ty_max(step - t, t - step - 1)))
+                    : 0;
     }
     try_cells(&s);
     return s;
 }
 
-static void distances_value(const void *data, ty_vec3 point, double *results)
+static void raised_value(const void *data, ty_vec3 point, double *results)
 {
     const ty_voronoi *kind = data;
     search s = search_from(kind, point, false);
-    double offset = kind->offset != 0 ? raised(kind->offset, kind->metric) : 0;
-    for (size_t i = 0; i < 3; i++) {
-        double sum = s.least[i] + offset;
-        results[i] = i >= kind->wanted   ? 0
-                     : kind->metric == 2 ? sqrt(sum)
-                                         : pow(sum, 1 / kind->metric);
-    }
+    double offset = kind->offset != 0 ? ty_voronoi_raised(kind, kind->offset) : 0;
+    for (size_t i = 0; i < 3; i++)
+        results[i] = i < kind->wanted ? s.least[i] + offset : 0;
 }
 
 /* No distance changes faster than the point moves, by the same metric. */
@@ -162,14 +152,20 @@ static double reach_of(const ty_voronoi *kind, ty_box box)
     return reach + TY_BOUND_ROUNDING * (ty_magnitude(box.high) + 8);
 }
 
-static void distances_bound(const void *data, ty_box box, ty_range *results)
+static void raised_bound(const void *data, ty_box box, ty_range *results)
 {
-    double reach = reach_of(data, box), centre[3] = {0};
-    if (reach < 1)
-        distances_value(data, ty_box_centre(box), centre);
+    const ty_voronoi *kind = data;
+    double reach = reach_of(kind, box), centre[3] = {0};
     for (int i = 0; i < 3; i++)
-        results[i] = reach < 1 ? (ty_range){ty_max(centre[i] - reach, 0), centre[i] + reach}
-                               : (ty_range){0, INFINITY};
+        results[i] = (ty_range){0, INFINITY};
+    if (!(reach < 1))
+        return;
+    raised_value(kind, ty_box_centre(box), centre);
+    for (size_t i = 0; i < kind->wanted; i++) {
+        double distance = kind->metric == 2 ? sqrt(centre[i]) : pow(centre[i], 1 / kind->metric);
+        results[i] = (ty_range){ty_voronoi_raised(kind, ty_max(distance - reach, 0)),
+                                ty_voronoi_raised(kind, distance + reach)};
+    }
 }
 
 static void nearest_value(const void *data, ty_vec3 point, double *results)
@@ -184,7 +180,7 @@ static void nearest_bound(const void *data, ty_box box, ty_range *results)
     ty_voronoi two = *(const ty_voronoi *)data;
     two.wanted = 2;
     ty_range distances[3];
-    distances_bound(&two, box, distances);
+    raised_bound(&two, box, distances);
     ty_vec3 nearest = {0};
     bool same = distances[0].high < distances[1].low;
     if (same)
@@ -205,8 +201,8 @@ ty_triple ty_emit_nearest_point(ty_compiler *c, double metric, ty_triple p)
 
 ty_ssa_value ty_emit_crackle(ty_compiler *c, const ty_pattern *pattern, ty_triple p)
 {
-    static const ty_procedure distances = {.evaluate = distances_value,
-                                           .bound = distances_bound,
+    static const ty_procedure distances = {.evaluate = raised_value,
+                                           .bound = raised_bound,
                                            .results = 3,
                                            .cost = 150,
                                            .has_cells = true,
@@ -218,5 +214,9 @@ ty_ssa_value ty_emit_crackle(ty_compiler *c, const ty_pattern *pattern, ty_tripl
     size_t wanted = crackle->form.z != 0 ? 3 : crackle->form.y != 0 ? 2 : 1;
     ty_voronoi kind = {ty_lattice_get(), crackle->metric, crackle->offset, wanted};
     call(c, &distances, ty_builder_memo(c, &kind, sizeof kind)->bytes, p, p.at);
+    for (size_t i = 0; i < 3; i++)
+        p.at[i] = i >= wanted            ? number(c, 0)
+                  : crackle->metric == 2 ? unary(c, TY_OP_SQRT, p.at[i])
+                                         : power(c, p.at[i], 1 / crackle->metric);
     return ty_emit_saturate(c, dot(c, p, crackle->form));
 }

@@ -24,6 +24,10 @@ ty_triple ty_emit_turbulence(ty_compiler *c, const ty_turbulence *octaves, ty_tr
 /* Applies the pattern's transforms, warps and bare turbulence. */
 ty_triple ty_emit_warps(ty_compiler *c, const ty_pattern *pattern, ty_triple p);
 
+/* If a long run of black holes starts at `first`, it applies them. Returns the first warp that is
+ * left, which may be NULL. */
+const ty_warp *ty_emit_black_holes(ty_compiler *c, const ty_warp *first, ty_triple *p);
+
 /* A point's (u, v) on a plane, sphere, cylinder or torus, and its distance t from their core. */
 ty_triple ty_emit_projection(ty_compiler *c, ty_projection projection, double major_radius,
                              ty_triple p);

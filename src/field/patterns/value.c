@@ -217,11 +217,10 @@ static ty_ssa_value density_file(ty_compiler *c, const ty_pattern *pattern, ty_t
     return (centred ? centred_grid : ty_emit_grid)(c, pattern->density_file.grid, order, p);
 }
 
-/* The fraction of a tiny negative number rounds to 1, which is outside the grid. */
 static ty_ssa_value billows(ty_compiler *c, const ty_pattern *pattern, ty_triple p)
 {
     for (int i = 0; i < 3; i++)
-        p.at[i] = line(c, fraction(c, line(c, p.at[i], 1.0 / TY_BILLOWS_PERIOD, 0)), 1 - 1e-12, 0);
+        p.at[i] = line(c, p.at[i], 1.0 / TY_BILLOWS_PERIOD, 0);
     return ty_emit_grid(c, pattern->billows, 1, p);
 }
 

@@ -172,7 +172,8 @@ static ty_triple apply(ty_compiler *c, const ty_warp *warp, ty_triple p)
 
 ty_triple ty_emit_warps(ty_compiler *c, const ty_pattern *pattern, ty_triple p)
 {
-    for (const ty_warp *warp = pattern->warps; warp; warp = warp->earlier)
+    for (const ty_warp *warp = ty_emit_black_holes(c, pattern->warps, &p); warp;
+         warp = ty_emit_black_holes(c, warp->earlier, &p))
         p = apply(c, warp, p);
     bool in_formula = pattern->kind == TY_PATTERN_MARBLE || pattern->kind == TY_PATTERN_WOOD;
     return in_formula ? p : displace(c, &pattern->turbulence, p);

@@ -228,11 +228,20 @@ static double cells_per_unit(const ty_instruction *step, int operand)
     return most;
 }
 
+/* The size of a cell of noise, in the instruction's own cells; 0 if it gives no noise. A fractal is
+ * as irregular as noise. */
+static double noise_cell_of(const ty_instruction *step)
+{
+    const double fractal_cell = 0.25;
+    if (step->code == TY_DO_VOXELS)
+        return ((const ty_voxels *)step->data)->grid->noise_cell;
+    return step->code == TY_DO_PROCEDURE && step->procedure->is_fractal ? fractal_cell
+                                                                        : reads_a_table(step);
+}
+
 static void add_grain(ty_analysis *analysis, const ty_instruction *step, const fact *in)
 {
-    double noise_cell = step->code == TY_DO_VOXELS
-                            ? ((const ty_voxels *)step->data)->grid->noise_cell
-                            : reads_a_table(step);
+    double noise_cell = noise_cell_of(step);
     for (int j = 0; j < step->operands; j++) {
         double cell = 1 / (cells_per_unit(step, j) * ty_length(in[j].gradient));
         analysis->grain = ty_min(cell, analysis->grain);

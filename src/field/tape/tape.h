@@ -54,7 +54,8 @@ typedef struct ty_procedure {
     int results;
     double cost;
     bool has_cells;  /* Whether it has detail at the size of one unit. */
-    bool is_voronoi; /* Its data is a ty_voronoi, and its results are the distances. */
+    bool is_voronoi; /* Its data is a ty_voronoi, and its results are the raised distances. */
+    bool is_fractal; /* Its data is the ty_pattern of an escape-time fractal. */
     bool opens_loop; /* Its point is the first and last counter, and whether the loop is needed. */
 } ty_procedure;
 

@@ -1,5 +1,7 @@
 #include "field/tape/voxels.h"
 
+#include <float.h>
+
 #include "base/monitor.h"
 
 #include "field/bounds.h"
@@ -143,11 +145,19 @@ static size_t clamped(size_t index, size_t size)
     return index < size ? index : index == SIZE_MAX ? 0 : size - 1;
 }
 
+/* The fraction of a tiny negative number rounds to 1, which is outside the grid. */
+static double within_period(double coordinate)
+{
+    return ty_min(coordinate - floor(coordinate), 1 - DBL_EPSILON);
+}
+
 double ty_voxels_value(const ty_voxels *voxels, ty_vec3 point)
 {
     size_t taps = (size_t)1 << voxels->order, indices[3][4];
     double weights[3][4];
     for (int i = 0; i < 3; i++) {
+        if (voxels->grid->periodic)
+            point.at[i] = within_period(point.at[i]);
         if (!(point.at[i] >= 0 && point.at[i] < 1))
             return 0;
         size_t size = voxels->grid->size[i], first = voxel_at(point.at[i], size);
@@ -219,8 +229,19 @@ static ty_range narrowed(const ty_voxels *voxels, ty_box box, ty_range range, do
     return ty_range_overlap(range, ty_range_around(centre, reach * spread));
 }
 
+static ty_box box_within_period(ty_box box)
+{
+    for (int i = 0; i < 3; i++) {
+        bool wraps = !(box.high.at[i] - floor(box.low.at[i]) < 1);
+        box.low.at[i] = wraps ? 0 : within_period(box.low.at[i]);
+        box.high.at[i] = wraps ? 1 - DBL_EPSILON : within_period(box.high.at[i]);
+    }
+    return box;
+}
+
 ty_range ty_voxels_bound(const ty_voxels *voxels, ty_box box)
 {
+    box = voxels->grid->periodic ? box_within_period(box) : box;
     bool inside = true;
     for (int i = 0; i < 3; i++) {
         if (box.high.at[i] < 0 || box.low.at[i] >= 1)

@@ -1,4 +1,5 @@
-/* A grid as a function of a point: it fills the unit cube, and is zero outside. */
+/* A grid as a function of a point: it fills the unit cube, and is zero outside unless it is
+ * periodic. */
 #ifndef TY_FIELD_TAPE_VOXELS_H
 #define TY_FIELD_TAPE_VOXELS_H
 

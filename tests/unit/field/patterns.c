@@ -4,6 +4,8 @@
 #include "field/noise.h"
 #include "field/noise/billows.h"
 #include "field/noise/octaves.h"
+#include "field/noise/orbit.h"
+#include "field/noise/voronoi.h"
 #include "image/grid.h"
 #include "image/image.h"
 
@@ -150,6 +152,8 @@ static void fast_noise_is_right_far_from_the_origin(void **state)
         check_pigment(pigment, cube_at(ty_vec(6.4e6, -1.5e7, -10000), 3), 1e-5);
         check_pigment(pigment, cube_at(ty_vec(-1808, 2288, 384), 1), 1e-5); /* The tables wrap. */
     }
+    check_pigment(example(TY_PATTERN_BILLOWS, NULL), cube_at(ty_vec(6.4e6, -1.5e9, -10000), 9),
+                  1e-5);
 }
 
 static void every_evaluator_agrees_on_every_warp(void **state)
@@ -220,6 +224,78 @@ static void every_evaluator_agrees_on_crackle(void **state)
         ty_pigment *pigment = pigment_of(TY_PATTERN_CRACKLE);
         pigment->pattern.crackle = (ty_crackle){ty_vec(-1, 0.5, 0.5), 1 + i % 3, 0.1 * i, i >= 3};
         check_pigment(pigment, NEAR_ORIGIN, 1e-5);
+    }
+}
+
+static void every_evaluator_agrees_on_crackle_of_high_metrics(void **state)
+{
+    (void)state;
+    const double metrics[] = {4, 7, 2.5};
+    for (size_t i = 0; i < TY_COUNT(metrics); i++) {
+        ty_pigment *pigment = pigment_of(TY_PATTERN_CRACKLE);
+        pigment->pattern.crackle = (ty_crackle){ty_vec(-1, 1, 0), .metric = metrics[i]};
+        check_pigment(pigment, NEAR_ORIGIN, 1e-5);
+        ty_voronoi kind = {.metric = metrics[i]};
+        assert_near(ty_voronoi_raised(&kind, -0.7), pow(0.7, metrics[i]), 1e-15);
+    }
+}
+
+/* The parameter has a cycle of three points, which most of the filled Julia set falls into. */
+static void an_orbit_that_skips_its_cycles_ends_where_a_plain_one_does(void **state)
+{
+    (void)state;
+    ty_pattern *julia = &pigment_of(TY_PATTERN_JULIA)->pattern;
+    julia->fractal.seed[0] = -0.12, julia->fractal.seed[1] = 0.7;
+    ty_rng rng = ty_rng_seed(3);
+    int inside = 0;
+    for (int trial = 0; trial < 300; trial++) {
+        julia->fractal.iterations = 2000 + trial;
+        ty_complex z = {.re = ty_rng_between(&rng, -1, 1)};
+        z.im = ty_rng_between(&rng, -1, 1);
+        ty_orbit found = ty_orbit_of(julia, z);
+        int steps = 0;
+        for (; steps < julia->fractal.iterations; steps++) {
+            z = (ty_complex){z.re * z.re - z.im * z.im - 0.12, 2 * z.re * z.im + 0.7};
+            if (z.re * z.re + z.im * z.im > 4)
+                break;
+        }
+        assert_int_equal(found.steps, steps);
+        assert_near(hypot(found.last.re - z.re, found.last.im - z.im), 0, 1e-9);
+        inside += steps == julia->fractal.iterations;
+    }
+    assert_true(inside > 30);
+}
+
+/* Holes are written out one by one if another warp stands between them. */
+static const ty_pigment *pitted(bool are_apart)
+{
+    ty_pigment *pigment = pigment_of(TY_PATTERN_SPOTTED);
+    ty_rng rng = ty_rng_seed(9);
+    for (int i = 0; i < 20; i++) {
+        ty_warp hole = ty_warp_default(TY_WARP_BLACK_HOLE);
+        hole.hole.centre = ty_rng_point(&rng, NEAR_ORIGIN);
+        hole.hole.radius = ty_rng_between(&rng, 0.5, 2);
+        hole.hole.strength = ty_rng_between(&rng, -1, 3);
+        hole.hole.falloff = 1 + i % 3 * 0.75;
+        hole.hole.inverse = i % 2;
+        pigment->pattern.warps = ty_warps_add(&arena, pigment->pattern.warps, &hole);
+        if (are_apart)
+            transformed(pigment, ty_transform_scale(ty_vec(1, 1, 1)));
+    }
+    return pigment;
+}
+
+static void a_run_of_black_holes_warps_as_single_ones_do(void **state)
+{
+    (void)state;
+    const ty_pigment *together = pitted(false), *apart = pitted(true);
+    const ty_field *fast = field_of_densities(&together, 1), *plain = field_of_densities(&apart, 1);
+    assert_true(10 * fast->count < plain->count);
+    check_pigment(together, NEAR_ORIGIN, 1e-5);
+    ty_rng rng = ty_rng_seed(10);
+    for (int trial = 0; trial < 1000; trial++) {
+        ty_vec3 point = ty_rng_point(&rng, NEAR_ORIGIN);
+        assert_near(ty_field_value(fast, point), ty_field_value(plain, point), 1e-9);
     }
 }
 
@@ -340,6 +416,9 @@ int main(void)
         FIELD_TEST(every_evaluator_agrees_on_grids_and_pictures),
         FIELD_TEST(every_evaluator_agrees_on_premultiplied_pictures),
         FIELD_TEST(every_evaluator_agrees_on_crackle),
+        FIELD_TEST(every_evaluator_agrees_on_crackle_of_high_metrics),
+        FIELD_TEST(an_orbit_that_skips_its_cycles_ends_where_a_plain_one_does),
+        FIELD_TEST(a_run_of_black_holes_warps_as_single_ones_do),
         FIELD_TEST(compiled_maps_blend_as_a_plain_search_does),
         FIELD_TEST(billows_tile_space_without_a_seam),
         FIELD_TEST(values_outside_the_unit_range_wrap),
