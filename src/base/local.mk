@@ -18,7 +18,7 @@ core_sources += \
 	src/base/random.h \
 	src/base/receipts.c src/base/receipts.h \
 	src/base/frame_cache.c src/base/frame_cache.h \
-	src/base/rgba.h \
+	src/base/rgba.h src/base/rgba_pair.h \
 	src/base/signatures.c src/base/signatures.h \
 	src/base/simd.c src/base/simd.h \
 	src/base/spelling.h \

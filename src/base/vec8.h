@@ -20,6 +20,16 @@ TY_INLINE ty_vec8 ty_vec8_color(ty_rgba color)
     return (ty_vec8){{ty_float8_all(color[0]), ty_float8_all(color[1]), ty_float8_all(color[2])}};
 }
 
+TY_INLINE ty_vec8 ty_vec8_of_colors(const ty_rgba colors[TY_LANES])
+{
+    ty_vec8 all;
+#pragma GCC unroll 3
+    for (int c = 0; c < 3; c++)
+        all.at[c] = (ty_float8){colors[0][c], colors[1][c], colors[2][c], colors[3][c],
+                                colors[4][c], colors[5][c], colors[6][c], colors[7][c]};
+    return all;
+}
+
 TY_INLINE ty_vec8 ty_vec8_vector(ty_vec3 vector)
 {
     return (ty_vec8){{ty_float8_all((float)vector.at[0]), ty_float8_all((float)vector.at[1]),

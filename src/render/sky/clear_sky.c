@@ -76,7 +76,7 @@ static ty_sky_problem problem_for(ty_arena *arena, const ty_volumes *volumes,
                                   const ty_volume *volume, ty_vec3 sun)
 {
     const ty_sampling_context *sampling = &volumes->media->sampling;
-    double fineness = ty_clamp(pow(TY_DEFAULT_TOLERANCE / sampling->tolerance, 0.25), 0.7, 2);
+    double fineness = ty_clamp(pow(TY_DEFAULT_TOLERANCE / sampling->walk_tolerance, 0.25), 0.7, 2);
     ty_range radii = volume->air->layers.radii;
     double dip = acos(radii.low / radii.high);
     ty_sky_layout layout = {
@@ -86,9 +86,9 @@ static ty_sky_problem problem_for(ty_arena *arena, const ty_volumes *volumes,
         ty_sky_axis_over((ty_range){-1, 1}, elevation_bend,
                          4 * (int)round(usual_elevations * fineness / 4)),
         ty_sky_axis_over((ty_range){0, 1}, azimuth_bend, (int)(usual_azimuths * fineness))};
-    return (ty_sky_problem){volume->air, layout,
-                            ground_albedo(arena, volumes->scene, volume->atmosphere),
-                            last_order * ty_clamp(sampling->tolerance, 1e-4, 0.01)};
+    return (ty_sky_problem){
+        volume->air, layout, ground_albedo(arena, volumes->scene, volume->atmosphere),
+        last_order * ty_clamp(sampling->walk_tolerance, 1e-4, 0.01), volumes->scene->options.simd};
 }
 
 const ty_clear_sky *ty_clear_sky_solve(ty_arena *arena, const ty_volumes *volumes,

@@ -4,14 +4,7 @@
 #define TY_RENDER_SKY_SKY_SOLVER_H
 
 #include "base/pool.h"
-#include "render/sky/sky_table.h"
-
-typedef struct ty_sky_problem {
-    const ty_air *air;
-    ty_sky_layout layout;
-    ty_rgba albedo;   /* Of the ground. */
-    double precision; /* Orders are added until one adds less than this part. */
-} ty_sky_problem;
+#include "render/sky/sky_ray.h"
 
 /* For a white light. */
 typedef struct ty_sky_solution {

@@ -3,6 +3,7 @@
 #ifndef TY_RENDER_SKY_SKY_TABLE_H
 #define TY_RENDER_SKY_SKY_TABLE_H
 
+#include "base/rgba_pair.h"
 #include "render/volumes/air.h"
 
 /* The nodes are evenly spaced in x / (|x| + bend), so they are closest about x = 0. */
@@ -78,23 +79,14 @@ static inline float ty_sky_elevation(const ty_sky_layout *layout, float mu)
     return ty_sky_axis_node(&layout->elevations, mu / (1 + sqrtf((float)ty_max(1 - mu * mu, 0))));
 }
 
-/* Sets the place's sun and azimuth from the sun's direction: its part that is upwards, and its
- * level part along the view. */
-static inline void ty_sky_place_sun(const ty_sky_layout *layout, ty_sky_place *place, float up,
-                                    float ahead)
+/* Blends two colours that follow each other with the two that are `stride` farther on. */
+TY_INLINE ty_float8 ty_sky_blend(const ty_rgba *at, size_t stride, float part)
 {
-    float cosine = ahead / sqrtf((float)ty_max(1 - up * up, 1e-12));
-    place->sun = ty_sky_axis_node(&layout->suns, up - layout->dusk);
-    place->azimuth = ty_sky_axis_node(&layout->azimuths, sqrtf((float)ty_max(1 - cosine, 0) / 2));
+    ty_float8 first = ty_rgba_pair_load(at);
+    return first + (ty_rgba_pair_load(at + stride) - first) * part;
 }
 
-static inline ty_rgba ty_sky_bilinear(const ty_rgba *at, size_t stride, float down, float across)
-{
-    return ty_rgba_lerp(ty_rgba_lerp(at[0], at[1], across),
-                        ty_rgba_lerp(at[stride], at[stride + 1], across), down);
-}
-
-static inline ty_rgba ty_sky_table_at(const ty_sky_table *table, ty_sky_place place)
+TY_INLINE ty_rgba ty_sky_table_at(const ty_sky_table *table, ty_sky_place place)
 {
     const ty_sky_layout *layout = &table->layout;
     size_t level = (size_t)(int)place.level, sun = (size_t)(int)place.sun;
@@ -105,12 +97,15 @@ static inline ty_rgba ty_sky_table_at(const ty_sky_table *table, ty_sky_place pl
     size_t suns = (size_t)layout->suns.count, row = (size_t)layout->azimuths.count;
     size_t site = level * suns + sun, directions = ty_sky_directions(layout);
     const ty_rgba *first = table->values + site * directions + elevation * row + azimuth;
-    ty_rgba corners[4];
-    for (size_t i = 0; i < 4; i++)
-        corners[i] =
-            ty_sky_bilinear(first + (i / 2 * suns + i % 2) * directions, row, down, across);
-    ty_rgba root = ty_sky_bilinear(table->roots + site, suns, up, later);
-    return ty_sky_bilinear(corners, 2, up, later) * (root * root) * (root * root);
+    ty_float8 levels[2];
+#pragma GCC unroll 2
+    for (size_t i = 0; i < 2; i++, first += suns * directions) {
+        ty_float8 earlier = ty_sky_blend(first, row, down);
+        levels[i] = earlier + (ty_sky_blend(first + directions, row, down) - earlier) * later;
+    }
+    ty_rgba root = ty_rgba_pair_lerp(ty_sky_blend(table->roots + site, suns, up), later);
+    return ty_rgba_pair_lerp(levels[0] + (levels[1] - levels[0]) * up, across) * (root * root) *
+           (root * root);
 }
 
 #endif

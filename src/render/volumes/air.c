@@ -6,8 +6,6 @@ enum { SAMPLES = 2048 };
 /* The layers that walks cross, and those from which the table of optical depths is summed. */
 enum { WALK_LAYERS = 20, TABLE_LAYERS = 128 };
 
-enum { TABLE_ROWS = TY_AIR_ROWS, TABLE_COLUMNS = TY_AIR_COLUMNS };
-
 typedef struct profile {
     ty_range radii;
     ty_walk_media shells;
@@ -146,7 +144,7 @@ ty_rgba ty_air_depth_along(const ty_air_layers *layers, const ty_ray *ray, ty_ra
 const ty_air *ty_air_make(ty_arena *arena, const ty_atmosphere *atmosphere, ty_walk_media shells)
 {
     ty_air *air = TY_NEW(arena, ty_air);
-    ty_rgba *depths = TY_NEW_ARRAY(arena, ty_rgba, (size_t)TABLE_ROWS * TABLE_COLUMNS);
+    ty_rgba *depths = TY_NEW_ARRAY(arena, ty_rgba, (size_t)TY_AIR_ROWS * TY_AIR_COLUMNS);
     *air = (ty_air){ty_air_layers_make(arena, atmosphere, shells, WALK_LAYERS), .depths = depths};
     for (const ty_air_layer *own = air->layers.items; own < air->layers.items + air->layers.count;
          own++) {
@@ -154,11 +152,11 @@ const ty_air *ty_air_make(ty_arena *arena, const ty_atmosphere *atmosphere, ty_w
         air->zenith_depth += own->rate * (float)(own->top - own->bottom);
     }
     ty_air_layers fine = ty_air_layers_make(arena, atmosphere, shells, TABLE_LAYERS);
-    for (int row = 0; row < TABLE_ROWS; row++) {
-        double radius = radius_of(fine.radii, row / (TABLE_ROWS - 1.0));
-        for (int column = 0; column < TABLE_COLUMNS; column++) {
+    for (int row = 0; row < TY_AIR_ROWS; row++) {
+        double radius = radius_of(fine.radii, row / (TY_AIR_ROWS - 1.0));
+        for (int column = 0; column < TY_AIR_COLUMNS; column++) {
             double mu =
-                ty_lerp(ty_air_horizon(air, radius), 1, pow(column / (TABLE_COLUMNS - 1.0), 2));
+                ty_lerp(ty_air_horizon(air, radius), 1, pow(column / (TY_AIR_COLUMNS - 1.0), 2));
             ty_ray ray = {ty_add(fine.centre, ty_vec(0, radius, 0)),
                           ty_vec(sqrt(1 - mu * mu), mu, 0)};
             *depths++ = ty_air_depth_along(&fine, &ray, (ty_range){0, INFINITY});
@@ -167,17 +165,9 @@ const ty_air *ty_air_make(ty_arena *arena, const ty_atmosphere *atmosphere, ty_w
     return air;
 }
 
-/* The place among `count` entries that are even in the square root of a fraction. */
-static float place_of(double fraction, int count)
-{
-    return sqrtf((float)ty_clamp(fraction, 0, 0.99999)) * (float)(count - 1);
-}
-
 ty_rgba ty_air_depth_to_space(const ty_air *air, double radius, double mu)
 {
-    ty_range radii = air->layers.radii;
-    double horizon = ty_air_horizon(air, radius);
-    float row = place_of((radius - radii.low) / ty_range_width(radii), TABLE_ROWS);
-    float column = place_of((mu - horizon) / (1 - horizon), TABLE_COLUMNS);
-    return ty_air_depth_at(air, row, column);
+    ty_float8 horizon = ty_float8_all((float)ty_air_horizon(air, radius));
+    return ty_air_depth_at(air, ty_air_row(air, radius),
+                           ty_air_columns(ty_float8_all((float)mu), horizon)[0]);
 }

@@ -80,8 +80,26 @@ static inline double ty_air_horizon(const ty_air *air, double radius)
     return -sqrt(ty_max(1 - ratio * ratio, 0));
 }
 
-/* Interpolates in the depths. Rows are even in the square root of the height, and columns in that
- * of the cosine above the horizon's. */
+/* The depths' rows are even in the square root of the height. */
+TY_INLINE ty_float8 ty_air_rows(const ty_air *air, ty_float8 height)
+{
+    ty_float8 part = height * (float)(1 / ty_range_width(air->layers.radii));
+    return ty_float8_sqrt(ty_float8_clamp(part, 0, 0.99999f)) * (TY_AIR_ROWS - 1);
+}
+
+static inline float ty_air_row(const ty_air *air, double radius)
+{
+    return ty_air_rows(air, ty_float8_all((float)(radius - air->layers.radii.low)))[0];
+}
+
+/* Their columns are even in the square root of the zenith cosine above the horizon's. */
+TY_INLINE ty_float8 ty_air_columns(ty_float8 mu, ty_float8 horizon)
+{
+    return ty_float8_sqrt(ty_float8_clamp((mu - horizon) / (1 - horizon), 0, 0.99999f)) *
+           (TY_AIR_COLUMNS - 1);
+}
+
+/* Interpolates in the depths. */
 static inline ty_rgba ty_air_depth_at(const ty_air *air, float row, float column)
 {
     const ty_rgba *at = air->depths + (int)row * TY_AIR_COLUMNS + (int)column;

@@ -1,0 +1,35 @@
+/* One order of scattering at one level of a sky table: the radiance that comes along its rays, and
+ * what the air scatters of that. */
+#ifndef TY_RENDER_SKY_SKY_ORDER_H
+#define TY_RENDER_SKY_SKY_ORDER_H
+
+#include "render/sky/sky_ray.h"
+
+/* Arrays of values are by sun and direction. */
+typedef struct ty_sky_order {
+    const ty_sky_problem *problem;
+    const ty_rgba *matrices;  /* By shell, and the directions of the source and of the radiance. */
+    const ty_rgba *sun_phase; /* By sun, direction and shell. */
+
+    /* Of the last order; NULL for the first. */
+    const ty_sky_table *sources;
+    const ty_rgba *ground; /* By sun: the fourth root of what it reflects. */
+} ty_sky_order;
+
+static inline float ty_sky_sun_cosine(const ty_sky_layout *layout, size_t sun)
+{
+    return (float)ty_clamp(ty_sky_axis_value(&layout->suns, (float)sun) + layout->dusk, -1, 1);
+}
+
+/* Built for each instruction set. */
+typedef struct ty_sky_order_kernels {
+    /* `rays` are the level's, by elevation. */
+    void (*gather)(const ty_sky_order *order, const ty_sky_ray *rays, ty_rgba *radiance,
+                   ty_arena *scratch);
+    void (*scatter)(const ty_sky_order *order, size_t level, const ty_rgba *radiance,
+                    ty_rgba *source, ty_arena *scratch);
+} ty_sky_order_kernels;
+
+TY_DECLARE_KERNELS(ty_sky_order_kernels, ty_sky_order_kernels);
+
+#endif
