@@ -4,6 +4,8 @@
 #include <math.h>
 #include <strings.h>
 
+#include "base/vector.h"
+
 /* Every curve is level long before this much light. */
 static const float brightest = 1e9f;
 
@@ -47,7 +49,7 @@ static float reinhard(float light)
 /* A logistic curve over the stops, which leaves a middle grey about where it was. */
 static float landscape(float light)
 {
-    float x = powf(light, 1.25f);
+    float x = light * sqrtf(sqrtf(light));
     return x / (x + 0.45f);
 }
 
@@ -104,12 +106,13 @@ ty_rgb ty_tone_map_apply(ty_tone_map map, ty_transfer curve, ty_rgb color)
     const tone_operator *own = &tone_operators[map];
     ty_rgb bent;
     for (int i = 0; i < 3; i++)
-        color.at[i] = fminf(fmaxf((float)ty_transfer_decode(curve, color.at[i]), 0), brightest);
+        color.at[i] = (float)ty_clamp(ty_transfer_decode(curve, color.at[i]), 0, brightest);
     for (int i = 0; i < 3; i++)
         bent.at[i] = own->curve(mix(own->inward[i], color));
     for (int i = 0; i < 3; i++) {
-        float shown = fminf(fmaxf(mix(own->outward[i], bent), 0), 1);
-        color.at[i] = (float)ty_transfer_encode(curve, powf(shown, own->power));
+        float shown = (float)ty_clamp(mix(own->outward[i], bent), 0, 1);
+        color.at[i] =
+            (float)ty_transfer_encode(curve, own->power == 1 ? shown : powf(shown, own->power));
     }
     return color;
 }

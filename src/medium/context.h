@@ -14,6 +14,7 @@ typedef struct ty_sampling_context {
     double finest_detail;             /* The smallest thing that must be resolved, in pixels. */
     double max_distance;              /* A finite stand-in for infinity. */
     double tolerance;                 /* The error to aim for, in stored pixel values. */
+    double walk_tolerance;            /* The same, for multiple scattering. */
     float
         inverse_knee; /* The tone map shrinks an error by radiance times this, if that is over 1. */
     float darkest;    /* About the darkest backdrop that media are likely to stand before. */

@@ -18,6 +18,10 @@ static const double dark_gain = 2;
 /* Deep in a medium, forward scattering has spread a phase function's peak to at most this. */
 static const float blurred_peak = 30;
 
+/* A physical medium that would be far brighter than white under the brightest light is either
+ * burnt out or in shadow, as at dusk. So its light counts as no more than this over its opacity. */
+static const double burnt_out = 1;
+
 /* A density is negligible if a container full of it makes this part of the tolerance. */
 static const double negligible_part = 0.02;
 
@@ -127,9 +131,11 @@ static void find_multiple_scattering(ty_medium *medium)
                             medium->orders == TY_ORDERS_ALL && ty_rgb_peak(medium->multiple) > 0);
 }
 
-/* Estimates how much the medium shows, under lights and ambient light of this brightness. */
-static void estimate_visibility(ty_medium *medium, float brightness, float ambient)
+/* Estimates how much the medium shows, under lights of this brightness. */
+static void estimate_visibility(const builder *b, ty_medium *medium, float brightness)
 {
+    float ambient =
+        medium->orders == TY_ORDERS_ONE ? 0 : fmaxf(brightness / 2, b->media->sampling.darkest);
     ty_rgb wide = ty_rgb_sub(medium->sigma_s, medium->delta.forward_peak);
     medium->typical_source = ty_rgb_step(medium->emission, wide, brightness / 2 + ambient);
     float emitted = ty_rgb_peak(medium->emission) + ty_rgb_peak(wide) * ambient;
@@ -139,7 +145,8 @@ static void estimate_visibility(ty_medium *medium, float brightness, float ambie
         sharpest = fminf(sharpest, blurred_peak);
     medium->error_scale = ty_max(sigma, dark_gain * (emitted + scattered));
     if (emitted + scattered > 0)
-        medium->max_radiance = (emitted + scattered * sharpest) / sigma;
+        medium->max_radiance =
+            fmaxf((emitted + scattered * sharpest) / sigma, medium->max_radiance);
 }
 
 static ty_medium make_medium(const builder *b, const ty_container *container,
@@ -169,8 +176,7 @@ static ty_medium make_medium(const builder *b, const ty_container *container,
     medium.scatters =
         ty_rgb_peak(medium.sigma_s) > 0 && (brightness > 0 || orders == TY_ORDERS_ALL);
     find_multiple_scattering(&medium);
-    float ambient = orders == TY_ORDERS_ONE ? 0 : fmaxf(brightness / 2, b->media->sampling.darkest);
-    estimate_visibility(&medium, brightness, ambient);
+    estimate_visibility(b, &medium, brightness);
     return medium;
 }
 
@@ -253,6 +259,29 @@ static double find_max_distance(const builder *b)
     return distance;
 }
 
+static void find_negligible(ty_medium *medium, const ty_sampling_context *sampling, ty_box bounds)
+{
+    medium->negligible = (float)(negligible_part * sampling->tolerance /
+                                 (medium->error_scale * ty_length(ty_box_size(bounds))));
+}
+
+/* The steps are measured again if they show that the medium would be burnt out. */
+static void measure_steps(const builder *b, ty_medium *medium, ty_box bounds, ty_worker *worker)
+{
+    const ty_sampling_context *sampling = &b->media->sampling;
+    int probes = (int)ty_clamp(ALL_PROBES / (double)b->all.count, FEWEST_PROBES, TY_MOST_PROBES);
+    medium->step = ty_step_size_estimate(worker, medium, sampling, probes);
+    double depth = ty_rgb_peak(medium->delta.sigma_t) * medium->peak_density *
+                   ty_min(medium->step.filled_chord, medium->step.thickness);
+    double brightness = burnt_out / ty_min(depth, 1);
+    if (!medium->container->physical ||
+        !(brightness < b->media->brightest_light * medium->light_gain))
+        return;
+    estimate_visibility(b, medium, (float)brightness);
+    find_negligible(medium, sampling, bounds);
+    medium->step = ty_step_size_estimate(worker, medium, sampling, probes);
+}
+
 /* Chooses how a density is to be sampled: by a profile, or else by steps through a grid of bounds.
  */
 static void analyse_density(void *context, size_t number, ty_worker *worker)
@@ -261,8 +290,7 @@ static void analyse_density(void *context, size_t number, ty_worker *worker)
     const ty_sampling_context *sampling = &b->media->sampling;
     ty_medium *medium = b->all.items[number];
     ty_box bounds = ty_box_overlap(medium->container->bounds, ty_sampling_bounds(sampling));
-    medium->negligible = (float)(negligible_part * sampling->tolerance /
-                                 (medium->error_scale * ty_length(ty_box_size(bounds))));
+    find_negligible(medium, sampling, bounds);
     medium->peak_density = 1;
     if (!medium->field || medium->container->aggregated)
         return;
@@ -271,8 +299,7 @@ static void analyse_density(void *context, size_t number, ty_worker *worker)
     medium->profile = ty_density_profile_make(worker, medium, sampling);
     if (medium->profile)
         return;
-    double probes = ty_clamp(ALL_PROBES / (double)b->all.count, FEWEST_PROBES, TY_MOST_PROBES);
-    medium->step = ty_step_size_estimate(worker, medium, sampling, (int)probes);
+    measure_steps(b, medium, bounds, worker);
     ty_bounds_grid grid = ty_bounds_grid_make(medium, sampling, ty_empty_space_splits);
     medium->grid = TY_CLONE(&worker->persistent, &grid);
     medium->density_cache = ty_density_cache_create(&worker->persistent, b->media, medium);

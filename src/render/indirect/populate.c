@@ -4,6 +4,10 @@
 
 enum { MOST_STRETCH = 12 };
 
+/* The first wave of a round takes one in so many of the requests, and each later one this many
+ * times more. */
+enum { FIRST_STRIDE = 16, WAVE_GROWTH = 4 };
+
 /* The requests of one row of pixels. */
 typedef struct ty_record_requests {
     const struct solver *solver;
@@ -19,7 +23,8 @@ typedef struct solver {
     /* The current round. */
     double spacing, offset;
     ty_record_requests *rows;
-    TY_LIST(ty_record_request *) requests;
+    TY_LIST(ty_record_request *) requests; /* Of the current wave. */
+    bool is_first_wave;
 } solver;
 
 double ty_irradiance_cache_fineness(const ty_render_scene *scene)
@@ -34,6 +39,13 @@ ty_record_request ty_record_request_for(const ty_surface_interaction *interactio
         .leaving = leaving,
         .beneath = ty_step(ty_negate(leaving.origin), interaction->contact->point, 2),
         .surface = interaction->surface};
+}
+
+static bool is_covered(const solver *s, const ty_record_request *request)
+{
+    return ty_irradiance_cache_covers(s->cache, &(ty_cache_query){request->leaving.origin,
+                                                                  request->leaving.direction,
+                                                                  request->record.owner});
 }
 
 /* Adds a request to a row, unless a record covers the point already. */
@@ -51,9 +63,7 @@ static void request_record(void *context, ty_tracer *tracer, const ty_ray_state 
         ty_min(1 / fabs(ty_dot(interaction->normal, interaction->direction)), MOST_STRETCH);
     request.record = (ty_cache_record){leaving.origin, interaction->direction,
                                        .least = s->kind->least * pixel, .stretch = stretch};
-    if ((!s->kind->wants || s->kind->wants(tracer, &request)) &&
-        !ty_irradiance_cache_covers(
-            s->cache, &(ty_cache_query){leaving.origin, leaving.direction, request.record.owner}))
+    if ((!s->kind->wants || s->kind->wants(tracer, &request)) && !is_covered(s, &request))
         TY_PUSH(tracer->arena, row->list) = request;
 }
 
@@ -72,31 +82,49 @@ static void search_row(void *context, size_t row, ty_worker *worker)
         ty_trace_pinhole(*tracer, ty_min((column + s->offset) * s->spacing, options->width), y);
 }
 
+/* The radius stays 0 if the request is dropped. */
 static void fill_request(void *context, size_t number, ty_worker *worker)
 {
     const solver *s = context;
     ty_cache_record *record = &s->requests.items[number]->record;
+    if (!s->is_first_wave && is_covered(s, s->requests.items[number]))
+        return;
     double radius = s->kind->fill(s->given.context, s->requests.items[number], worker);
     record->radius =
         ty_clamp(radius, record->least, record->least * s->kind->most / s->kind->least);
 }
 
-static void run_round(solver *s)
+/* Takes every `stride`th request of the round, but for those that earlier waves have taken. */
+static void run_wave(solver *s, size_t rows, size_t stride)
 {
     ty_arena *arena = s->given.arena;
-    size_t rows = (size_t)ceil(s->given.scene->options.height / s->spacing),
-           first = s->cache->list.count;
-    s->rows = TY_NEW_ARRAY(arena, ty_record_requests, rows);
-    ty_pool_run(s->given.pool, rows, search_row, s);
+    size_t first = s->cache->list.count;
     s->requests.count = 0;
-    for (size_t row = 0; row < rows; row++)
-        for (size_t i = 0; i < s->rows[row].list.count; i++)
-            TY_PUSH(arena, s->requests) = &s->rows[row].list.items[i];
+    for (size_t row = 0, number = 0; row < rows; row++)
+        for (size_t i = 0; i < s->rows[row].list.count; i++, number++)
+            if (number % stride == 0 && (s->is_first_wave || number % (stride * WAVE_GROWTH) != 0))
+                TY_PUSH(arena, s->requests) = &s->rows[row].list.items[i];
     ty_pool_run(s->given.pool, s->requests.count, fill_request, s);
     for (size_t i = 0; i < s->requests.count; i++)
-        TY_PUSH(arena, s->cache->list) = s->requests.items[i]->record;
+        if (s->requests.items[i]->record.radius > 0)
+            TY_PUSH(arena, s->cache->list) = s->requests.items[i]->record;
+    if (s->cache->list.count == first)
+        return;
     ty_irradiance_cache_clamp_neighbours(s->cache, first);
     ty_irradiance_cache_index(arena, s->cache);
+}
+
+static void run_round(solver *s)
+{
+    size_t rows = (size_t)ceil(s->given.scene->options.height / s->spacing);
+    s->rows = TY_NEW_ARRAY(s->given.arena, ty_record_requests, rows);
+    ty_pool_run(s->given.pool, rows, search_row, s);
+    s->is_first_wave = true;
+    for (size_t stride = s->kind->is_noise_free ? FIRST_STRIDE : 1; stride > 0;
+         stride /= WAVE_GROWTH) {
+        run_wave(s, rows, stride);
+        s->is_first_wave = false;
+    }
 }
 
 /* The last round is offset by half a step, and fills the gaps that neighbour clamping has left. */

@@ -32,6 +32,10 @@ typedef struct ty_cache_record_kind {
     double (*fill)(void *context, ty_record_request *request, ty_worker *worker);
 
     float least_weight; /* A hit with less weight in its pixel requests no record. */
+
+    /* Records that overlap would average out no noise. So each round is filled in waves, and a
+     * request is dropped if an earlier wave covers it. */
+    bool is_noise_free;
 } ty_cache_record_kind;
 
 typedef struct ty_population {

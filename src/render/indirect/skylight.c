@@ -56,8 +56,16 @@ static double fill_record(void *context, ty_record_request *request, ty_worker *
     return found.distance * record_reach / skylight->fineness;
 }
 
-static const ty_cache_record_kind records = {"skylight", "cache records", 32, 4, 7, 64,
-                                             NULL,       fill_record,     0};
+static const ty_cache_record_kind records = {
+    .pass = "skylight",
+    .name = "cache records",
+    .first_spacing = 32,
+    .last_spacing = 4,
+    .least = 7,
+    .most = 64,
+    .fill = fill_record,
+    .is_noise_free = true,
+};
 
 /* The rays of a packet lie close together. */
 static ray_set ray_set_of(ty_arena *arena, const ty_environment *environment, double count)

@@ -67,7 +67,11 @@ TY_INLINE void ty_mixture_read_cache(const ty_march_state *march, ty_active_medi
     if (!source->find_diffuse)
         return;
     ty_mixture_ratios(&own->ratios->parts[TY_DIFFUSE], knots, ratios);
-    source->find_diffuse(source, nodes, own->scattering, segment->ray.direction, model);
+    ty_radiance_query query = {
+        &segment->ray, ty_max(ty_min(own->iterator.along.high, segment->length), along.high),
+        along,         march->rule,
+        nodes,         own->scattering};
+    source->find_diffuse(source, &query, own->ratios, model);
     for (int c = 0; c < 3; c++)
         light[c] += ratios[c] * model[c];
 }

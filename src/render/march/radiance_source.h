@@ -3,6 +3,7 @@
 #ifndef TY_RENDER_MARCH_RADIANCE_SOURCE_H
 #define TY_RENDER_MARCH_RADIANCE_SOURCE_H
 
+#include "base/rgba.h"
 #include "medium/medium.h"
 #include "render/scene/segment.h"
 
@@ -41,7 +42,21 @@ enum { TY_FORWARD, TY_DIFFUSE, TY_AMBIENT, TY_PARTS };
 typedef struct ty_ray_ratios {
     ty_depth_knots knots;
     ty_depth_profile parts[TY_PARTS];
+
+    /* A smooth diffuse model may keep its values at the ends of a part of the ray. */
+    ty_range known;
+    ty_rgba ends[2];
 } ty_ray_ratios;
+
+/* The nodes of a panel. Those without their bit in `wanted` may be given any finite value. */
+typedef struct ty_radiance_query {
+    const ty_ray *ray;
+    double end; /* Of the medium on it. */
+    ty_range along;
+    const ty_rule *rule;
+    const ty_nodes *nodes;
+    unsigned wanted;
+} ty_radiance_query;
 
 /* The model of the forward part, for each unit of scattering and of the light that gets through
  * when forward peaks count as unscattered. `peak` is their optical depth towards the light.
@@ -72,10 +87,9 @@ struct ty_radiance_source {
     void (*find_ratios)(const ty_radiance_source *self, const ty_segment *segment,
                         ty_ray_ratios *ratios);
 
-    /* The model of the diffuse part, or NULL if there is none. `direction` is the ray's. Nodes
-     * without their bit in `wanted` may be given any finite value. */
-    void (*find_diffuse)(const ty_radiance_source *self, const ty_nodes *nodes, unsigned wanted,
-                         ty_vec3 direction, ty_float8 model[3]);
+    /* The model of the diffuse part, or NULL if there is none. */
+    void (*find_diffuse)(const ty_radiance_source *self, const ty_radiance_query *query,
+                         ty_ray_ratios *ratios, ty_float8 model[3]);
 
     bool has_forward;
 };

@@ -33,7 +33,7 @@ static void start_rays(cell_stream *self, size_t packet)
 {
     self->rays[packet] = (ty_ray_packet){
         self->centres[packet], .footprint = ty_float8_all(self->slice->level->voxels->width),
-        ty_int32x8_all(TY_OBJECT_NO_RADIOSITY)};
+        .hidden = ty_int32x8_all(TY_OBJECT_NO_RADIOSITY)};
 }
 
 /* The mean over each cell of one light's mean radiance, if nothing were in its way. It is found

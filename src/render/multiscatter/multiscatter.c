@@ -80,7 +80,7 @@ const ty_radiance_cache *ty_multiscatter_solve(ty_arena *arena, ty_marcher *marc
     cache->readers = TY_PICK_KERNELS(ty_radiance_cache_kernels, scene->options.simd);
     cache->kernels = TY_PICK_KERNELS(ty_ratio_kernels, scene->options.simd);
     cache->walkers = TY_NEW_ARRAY(arena, ty_walker *, pool->size);
-    lay_out_cells(cache, &scene->options, marcher->media->sampling.tolerance);
+    lay_out_cells(cache, &scene->options, marcher->media->sampling.walk_tolerance);
     create_fields(arena, cache);
     create_sources(arena, cache, pool);
     ty_radiance_cache_fill(arena, cache, pool);

@@ -2,9 +2,9 @@
 
 #include "render/sky/sky_lookup.h"
 
-/* The clear sky is read once for a panel that rises by less than the first of these parts of the
- * air's height, and is shorter than the second. */
-static const float low_panel = 0.01f, short_panel = 0.25f;
+/* The clear sky is interpolated along a part of a ray that rises by no more than the first of these
+ * parts of the air's height, and is no longer than the second. */
+static const double most_rise = 0.02, most_length = 0.25;
 
 static const ty_ratio_group *group_of(const ty_radiance_cache *cache, ty_receiver receiver,
                                       const ty_segment *segment)
@@ -32,32 +32,63 @@ static void find_ratios(const ty_radiance_source *self, const ty_segment *segmen
         diffuse->knots[c] = ty_float8_max(diffuse->knots[c] + deep.knots[c] - 1, ty_float8_all(0));
 }
 
-static void read_diffuse_grid(const ty_radiance_source *self, const ty_nodes *nodes,
-                              unsigned wanted, ty_vec3 direction, ty_float8 model[3])
+static void read_diffuse_grid(const ty_radiance_source *self, const ty_radiance_query *query,
+                              ty_ray_ratios *ratios, ty_float8 model[3])
 {
-    (void)direction;
-    model[0] = model[1] = model[2] = ty_diffuse_grid_read(((const ty_volume_source *)self)->diffuse,
-                                                          TY_DIFFUSE_TO_EYE, nodes, wanted);
+    (void)ratios;
+    model[0] = model[1] = model[2] = ty_diffuse_grid_read(
+        ((const ty_volume_source *)self)->diffuse, TY_DIFFUSE_TO_EYE, query->nodes, query->wanted);
 }
 
-static void read_clear_sky(const ty_radiance_source *self, const ty_nodes *nodes, unsigned wanted,
-                           ty_vec3 direction, ty_float8 model[3])
+static void add_sky_sources(const ty_clear_sky *sky, const ty_nodes *points, ty_vec3 direction,
+                            unsigned lanes, ty_rgba sums[TY_LANES])
+{
+    ty_sky_rays rays = ty_sky_rays_of(&sky->volume->air->layers, points, ty_vec8_vector(direction));
+    ty_clear_sky_add_source(sky, &rays, lanes, sums);
+}
+
+/* Finds the ends of a part of the ray that begins with the panel. Returns false if the panel is too
+ * long for that. */
+static bool look_ahead(const ty_clear_sky *sky, const ty_radiance_query *query,
+                       ty_ray_ratios *ratios)
+{
+    const ty_air_layers *layers = &sky->volume->air->layers;
+    ty_vec3 start = ty_ray_at(query->ray, query->along.low);
+    double rise = fabs(ty_dot(ty_unit(ty_sub(start, layers->centre)), query->ray->direction));
+    double length = ty_range_width(layers->radii) * ty_min(most_rise / rise, most_length);
+    if (length < ty_range_width(query->along))
+        return false;
+
+    length = ty_min(length, query->end - query->along.low);
+
+    ty_nodes ends = *query->nodes;
+    ty_nodes_set(&ends, 0, start);
+    ty_nodes_set(&ends, 1, ty_step(start, query->ray->direction, length));
+    ty_rgba values[TY_LANES] = {0};
+    add_sky_sources(sky, &ends, query->ray->direction, 3, values);
+    ratios->known = (ty_range){query->along.low, query->along.low + length};
+    ratios->ends[0] = values[0], ratios->ends[1] = values[1];
+    return true;
+}
+
+static void read_clear_sky(const ty_radiance_source *self, const ty_radiance_query *query,
+                           ty_ray_ratios *ratios, ty_float8 model[3])
 {
     const ty_clear_sky *sky =
         ((const ty_volume_source *)self)->cache->walk_scene.streams->clear_sky;
-    const ty_air_layers *layers = &sky->volume->air->layers;
-    ty_sky_rays rays = ty_sky_rays_of(layers, nodes, ty_vec8_vector(direction));
-    float height = (float)ty_range_width(layers->radii);
-    bool is_even = fabsf(rays.height[TY_LANES - 1] - rays.height[0]) < low_panel * height &&
-                   ty_magnitude(ty_sub(ty_nodes_get(nodes, TY_LANES - 1), ty_nodes_get(nodes, 0))) <
-                       short_panel * height;
-    ty_rgba values[TY_LANES] = {0};
-    ty_clear_sky_add_source(sky, &rays, is_even ? 1u << TY_LANES / 2 : wanted, values);
-    for (int c = 0; c < 3; c++) {
-        model[c] = ty_float8_all(values[TY_LANES / 2][c]);
-        for (int i = 0; i < TY_LANES && !is_even; i++)
-            model[c][i] = values[i][c];
+    if (query->along.high <= ratios->known.high || look_ahead(sky, query, ratios)) {
+        double scale = 1 / ty_range_width(ratios->known);
+        ty_float8 parts = (float)((query->along.low - ratios->known.low) * scale) +
+                          query->rule->places * (float)(ty_range_width(query->along) * scale);
+        for (int c = 0; c < 3; c++)
+            model[c] = ratios->ends[0][c] + (ratios->ends[1][c] - ratios->ends[0][c]) * parts;
+        return;
     }
+    ty_rgba values[TY_LANES] = {0};
+    add_sky_sources(sky, query->nodes, query->ray->direction, query->wanted, values);
+    ty_vec8 all = ty_vec8_of_colors(values);
+    for (int c = 0; c < 3; c++)
+        model[c] = all.at[c];
 }
 
 static ty_volume_source source_for(const ty_radiance_cache *cache, const ty_volume *volume)

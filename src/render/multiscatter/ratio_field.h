@@ -65,8 +65,9 @@ typedef struct ty_ratio_misfit {
 
 /* Built for each instruction set. */
 typedef struct ty_ratio_kernels {
-    /* Replaces the `ratios`, for which there must be room. */
-    void (*fit)(const ty_ratio_field *field, ty_arena *scratch);
+    /* Replaces the `ratios`, for which there must be room. A rough fit leaves out the finest
+     * scales, which take most of the time. */
+    void (*fit)(const ty_ratio_field *field, bool is_rough, ty_arena *scratch);
 
     ty_ratio_misfit (*misfit)(const ty_ratio_field *field, int x, int y);
 

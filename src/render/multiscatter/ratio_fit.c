@@ -378,7 +378,7 @@ static void leave_unresolved(const scale *cells, float signal)
         cells->ratios[i].variance += signal;
 }
 
-static void fit(const ty_ratio_field *field, ty_arena *scratch)
+static void fit(const ty_ratio_field *field, bool is_rough, ty_arena *scratch)
 {
     size_t count = (size_t)field->width * (size_t)field->height;
     scale scales[MOST_SCALES] = {
@@ -400,12 +400,12 @@ static void fit(const ty_ratio_field *field, ty_arena *scratch)
                 cells->ratios[y * cells->width + x] =
                     prolonged(own->ratios, own->width, parents_of(x, cells->width, own->width),
                               parents_of(y, cells->height, own->height));
-        if (quiet < 2 || own->width * own->height <= few_nodes)
+        if (!(is_rough && cells == scales) && (quiet < 2 || own->width * own->height <= few_nodes))
             quiet = correct(cells, n = nodes_for(scratch, own, least_signal, n)) ? 0 : quiet + 1;
         else
             leave_unresolved(cells, least_signal);
     }
-    if (quiet == 0)
+    if (quiet == 0 && !is_rough)
         correct(scales, nodes_for(scratch, scales, least_signal, n));
     else
         leave_unresolved(scales, least_signal);

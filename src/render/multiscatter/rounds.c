@@ -21,14 +21,15 @@ static const double thumbnail_pixels = 240 * 135, least_size = 0.05;
 
 /* More walks resolve finer detail as well as lessening the noise, so the error falls only as their
  * number to about this power. A round aims a little under the tolerance. One that would multiply
- * the walks by far more than `most_growth` stops there, and the error is estimated again. */
-static const double convergence = -0.35, aim = 0.9, least_growth = 1.25, most_growth = 12;
+ * the walks by far more than `most_growth` goes half of the way, and the error is estimated again.
+ */
+static const double convergence = -0.35, aim = 0.9, least_growth = 1.25, most_growth = 3;
 
 /* An error of more than this many tolerances has missed. It gets this many times the work of a
  * picture that is no thumbnail, and if that does not mend it, the user is told. */
 static const double missed = 3, overtime = 8;
 
-enum { MOST_ROUNDS = 8, SMOOTHING_PASSES = 6 };
+enum { MOST_ROUNDS = 16, SMOOTHING_PASSES = 6 };
 
 typedef struct solver {
     ty_arena *arena;
@@ -42,6 +43,9 @@ typedef struct solver {
     double *variances; /* By cell: that of one walk, in stored pixel values. */
     double *errors;    /* By cell: the squared error in such values. */
     double tolerance;
+    double surveyed; /* The work that the survey took. */
+    int rounds;
+    bool is_rough; /* For the next fit. */
 
     /* By row, from the survey. */
     ty_depth_moments (*depths)[TY_RATIO_GROUPS];
@@ -104,7 +108,7 @@ static void fit_field(void *context, size_t number, ty_worker *worker)
         return;
     if (!field->ratios)
         field->ratios = TY_NEW_ARRAY(&worker->persistent, ty_ratio, s->count);
-    s->cache->kernels->fit(field, &worker->scratch);
+    s->cache->kernels->fit(field, s->is_rough, &worker->scratch);
 }
 
 /* The light of such a field is counted in the diffuse part as well. */
@@ -238,15 +242,49 @@ static void calibrate(const solver *s)
     s->cache->deep_gain[3] = 1;
 }
 
-static double run_round(solver *s)
+static void run_round(solver *s)
 {
     calibrate(s);
     ty_pool_run(s->pool, (size_t)s->cache->height, trace_row, s);
+    s->rounds++;
+}
+
+/* Returns the estimated error. */
+static double fit(solver *s, bool is_rough)
+{
+    s->is_rough = is_rough;
     ty_pool_run(s->pool, (size_t)TY_RATIO_GROUPS * TY_NORMALS, fit_field, s);
     ty_pool_run(s->pool, (size_t)s->cache->height, find_variances, s);
-    ty_stats_add(s->cache->walk_scene.streams->scene->stats,
-                 (ty_stat){s->pool->pass, "rounds", TY_STAT_COUNT, 1});
     return estimated_error(s);
+}
+
+/* What the next round is to multiply the walks by; 0 if there is to be none. */
+static double growth_for(const solver *s, double error)
+{
+    double done = work_done(s) - s->surveyed, allowed = work_allowed(s, least_size);
+    bool is_spent = done * least_growth > allowed;
+    double goal = s->tolerance * (is_spent ? missed : 1);
+    double growth = ty_min(pow(aim * goal / error, 1 / convergence),
+                           (is_spent ? overtime * work_allowed(s, 1) : allowed) / done);
+    if (error <= goal || growth < least_growth || s->rounds == MOST_ROUNDS)
+        return 0;
+    return growth > 2 * most_growth ? ty_max(sqrt(growth), most_growth) : growth;
+}
+
+/* A rough fit is enough to show that more walks are needed. Returns the estimated error. */
+static double converge(solver *s)
+{
+    for (;;) {
+        run_round(s);
+        double growth = growth_for(s, fit(s, true));
+        if (growth == 0) {
+            double error = fit(s, false);
+            growth = growth_for(s, error);
+            if (growth == 0)
+                return error;
+        }
+        plan_round(s, growth);
+    }
 }
 
 static void report(const solver *s, double error)
@@ -254,6 +292,7 @@ static void report(const solver *s, double error)
     const ty_render_scene *scene = s->cache->walk_scene.streams->scene;
     const char *pass = s->pool->pass;
     counts all = counts_of(s);
+    ty_stats_add(scene->stats, (ty_stat){pass, "rounds", TY_STAT_COUNT, s->rounds});
     ty_stats_add(scene->stats, (ty_stat){pass, "walks", TY_STAT_COUNT, all.walks});
     ty_stats_add(scene->stats, (ty_stat){pass, "flights", TY_STAT_COUNT, all.flights});
     ty_stats_add(scene->stats, (ty_stat){pass, "single rays", TY_STAT_COUNT, all.casts});
@@ -281,24 +320,12 @@ void ty_radiance_cache_fill(ty_arena *arena, ty_radiance_cache *cache, ty_pool *
                 TY_NEW_ARRAY(work, double, count),
                 TY_NEW_ARRAY(work, double, count),
                 TY_NEW_ARRAY(work, double, count),
-                .tolerance = cache->walk_scene.streams->volumes->media->sampling.tolerance};
+                .tolerance = cache->walk_scene.streams->volumes->media->sampling.walk_tolerance};
     survey(&s);
     for (size_t i = 0; i < count; i++)
         s.wanted[i] = first_walks / (double)count;
-    double surveyed = work_done(&s), error = run_round(&s), allowed = work_allowed(&s, least_size);
-    for (int round = 1; round < MOST_ROUNDS; round++) {
-        double done = work_done(&s) - surveyed;
-        bool is_spent = done * least_growth > allowed;
-        double goal = s.tolerance * (is_spent ? missed : 1);
-        if (error <= goal)
-            break;
-        double growth = ty_min(pow(aim * goal / error, 1 / convergence),
-                               (is_spent ? overtime * work_allowed(&s, 1) : allowed) / done);
-        if (growth < least_growth)
-            break;
-        plan_round(&s, growth > 2 * most_growth ? most_growth : growth);
-        error = run_round(&s);
-    }
-    report(&s, error);
+    s.surveyed = work_done(&s);
+    report(&s, converge(&s));
+
     ty_arena_free(work);
 }

@@ -156,6 +156,8 @@ static void comb_volume(void *context, const ty_volume *volume, const ty_packet_
 {
     work *self = context;
     ty_float8 rate = ty_volume_rate(volume, ty_float8_all(0));
+    if (rate[0] == 0)
+        return;
     for (size_t i = 0; i < packets->count; i++) {
         self->tracks[packets->items[i]].reach = self->rays[packets->items[i]].length;
         self->tracks[packets->items[i]].limit = deepest / rate;

@@ -16,6 +16,9 @@ static const double narrowest_peak = 0.02;
  */
 static const double columns_across = 320, widest_column = 4, laxity = 1.6;
 
+/* Their multiple scattering has this many times the tolerance: its error is smooth. */
+static const double walk_laxity = 4;
+
 /* Under a bright sky few things are black. */
 static float darkest_backdrop(const ty_render_scene *scene)
 {
@@ -38,6 +41,7 @@ static ty_sampling_context sampling_for(const ty_render_scene *scene)
         .pixel_spread = scene->camera.pixel_spread,
         .finest_detail = detail * sqrt(options->tolerance / TY_DEFAULT_TOLERANCE),
         .tolerance = options->tolerance * (froxels ? laxity : 1),
+        .walk_tolerance = options->tolerance * (froxels ? walk_laxity : 1),
         .inverse_knee = 1 / ty_tone_map_knee(scene->graph->settings.display.tone_map),
         .darkest = darkest_backdrop(scene)};
 }

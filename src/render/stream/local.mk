@@ -15,3 +15,8 @@ kernel_sources += \
 	src/render/stream/surface_hits.c \
 	src/render/stream/volume_tracking.c \
 	src/render/stream/voxel_tracking.c
+
+stream_rig = tests/unit/render/stream/stream_rig.h $(media_rig)
+check_PROGRAMS += tests/unit/render/stream/packets
+tests_unit_render_stream_packets_SOURCES = tests/unit/render/stream/packets.c $(stream_rig)
+tests_unit_render_stream_packets_LDADD = $(test_ldadd)

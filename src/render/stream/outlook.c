@@ -32,6 +32,8 @@ static void add_volume(void *context, const ty_volume *volume, const ty_packet_l
 {
     search *s = context;
     ty_float8 rate = ty_volume_rate(volume, ty_float8_all(0));
+    if (rate[0] == 0)
+        return;
     for (size_t i = 0; i < packets->count; i++) {
         s->tracks[packets->items[i]].reach = s->rays[packets->items[i]].length;
         s->tracks[packets->items[i]].limit = opaque / rate;

@@ -18,6 +18,7 @@ typedef struct ty_ray_packet {
     ty_vec8 direction;
     ty_float8 length;    /* 0 in a lane that holds no ray. */
     ty_float8 footprint; /* It reads no level of voxels that is finer than this. */
+    ty_float8 width;     /* If above 0, it reads voxels as coarse as a flight of this width may. */
     ty_int32x8 hidden;   /* The flags of objects that it does not see. */
 } ty_ray_packet;
 

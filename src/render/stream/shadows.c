@@ -60,12 +60,9 @@ static void add_air(search *s, const ty_volume *volume, size_t packet)
                                          from.mu * (from.height + ground));
     wanted &= (within.high > 0) & (within.low < rays->length) &
               dims(s, volume->container, packet, within.high);
-    ty_float8 horizon = ty_sky_rays_horizon(&air->layers, &from);
-    ty_float8 rows =
-        ty_float8_sqrt(ty_float8_clamp(from.height / top, 0, 0.99999f)) * (TY_AIR_ROWS - 1);
-    ty_float8 columns =
-        ty_float8_sqrt(ty_float8_clamp((from.mu - horizon) / (1 - horizon), 0, 0.99999f)) *
-        (TY_AIR_COLUMNS - 1);
+    ty_float8 rows = ty_air_rows(air, from.height),
+              columns = ty_air_columns(from.mu, ty_sky_rays_horizon(&air->layers, &from));
+
     unsigned in_table = ty_mask_bits(wanted & (within.low <= 0) & (within.high < rays->length));
     ty_vec8 depths = {0};
     TY_EACH_LANE (lane, in_table)

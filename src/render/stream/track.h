@@ -12,7 +12,7 @@ typedef struct ty_track {
     /* Found. Only `column` and `exit` are set in a lane whose `cell` is negative. */
     ty_int32x8 cell; /* The voxel or layer in which the limit was reached; 0 in a uniform volume. */
     ty_float8 distance;  /* At which it was. */
-    ty_float8 footprint; /* The ray's, or the width of that voxel if that is more. */
+    ty_float8 footprint; /* The width of that voxel, or else 0. */
     ty_float8 column;    /* Up to the reach or the limit. */
     ty_float8 exit;      /* Where the whole ray last leaves the volume; 0 if it misses it. */
 } ty_track;
@@ -25,11 +25,10 @@ typedef struct ty_tracking {
 } ty_tracking;
 
 /* Sets what is found for a packet that meets nothing. */
-TY_INLINE void ty_track_clear(ty_track *track, const ty_ray_packet *rays)
+TY_INLINE void ty_track_clear(ty_track *track)
 {
     track->cell = ty_int32x8_all(-1);
-    track->footprint = rays->footprint;
-    track->distance = track->column = track->exit = ty_float8_all(0);
+    track->distance = track->footprint = track->column = track->exit = ty_float8_all(0);
 }
 
 /* Where rays are inside a ball. `excess` is the square of their origins' distance from its centre,

@@ -137,7 +137,7 @@ void ty_volume_track(ty_stream *stream, const ty_volume *volume, const ty_tracki
     for (size_t i = 0; i < tracking->packets->count; i++) {
         const ty_ray_packet *rays = &tracking->rays[tracking->packets->items[i]];
         ty_track *track = &tracking->tracks[tracking->packets->items[i]];
-        ty_track_clear(track, rays);
+        ty_track_clear(track);
         if (!volume->air) {
             track_uniform(stream, volume->container, rays, track);
             continue;

@@ -59,6 +59,7 @@ enum { STEPS = 3 };
 static const float overshoot = 1e-3f;
 
 typedef struct tracker {
+    const ty_volume *volume;
     const ty_voxel_grid *grid;
     const ty_voxel *voxels;
     const ty_tracking *tracking;
@@ -156,6 +157,18 @@ TY_INLINE ty_range8 clip(const ty_voxel_grid *grid, ty_vec8 origin, ty_vec8 dire
     return (ty_range8){second.low, ty_float8_keep(has_first, second.high)};
 }
 
+/* A ray's own footprint may come from another medium, so it asks for no more than the first level
+ * that holds all of this one. */
+TY_INLINE ty_float8 footprints_of(const ty_volume *volume, const ty_ray_packet *rays)
+{
+    ty_float8 own = ty_float8_min(rays->footprint, ty_float8_all(volume->grid->whole_width));
+    if (!ty_mask_bits(rays->width > 0))
+        return own;
+    return ty_float8_max(
+        ty_float8_keep(rays->width > 0, volume->coarseness / ty_volume_rate(volume, rays->width)),
+        own);
+}
+
 TY_INLINE void enqueue(tracker *self, size_t packet, ty_vec8 origin, ty_vec8 direction,
                        ty_range8 along)
 {
@@ -173,7 +186,7 @@ TY_INLINE void enqueue(tracker *self, size_t packet, ty_vec8 origin, ty_vec8 dir
     *floats(rays, END, at) = end;
     *floats(rays, COLUMN, at) = track->column;
     *floats(rays, LIMIT, at) = track->limit;
-    *floats(rays, FOOTPRINT, at) = track->footprint;
+    *floats(rays, FOOTPRINT, at) = footprints_of(self->volume, &self->tracking->rays[packet]);
     *floats(rays, NUMBER, at) = (ty_float8)(lane_numbers + (int32_t)(packet * TY_LANES));
     self->count = keep_lanes(rays, RAY_ROWS, at, at, lanes);
 }
@@ -188,7 +201,7 @@ static bool enqueue_first_part(tracker *self, size_t packet, unsigned flags)
     ty_range8 along = {ty_float8_all(0), ty_float8_keep(ty_packet_sees(rays, flags), rays->length)};
     ty_range8 second = self->queues->second_parts[packet] =
         clip(self->grid, origin, direction, &along);
-    ty_track_clear(track, rays);
+    ty_track_clear(track);
     track->exit = ty_float8_pick(second.low < second.high, second.high,
                                  ty_float8_keep(along.low < along.high, along.high));
     enqueue(self, packet, origin, direction, along);
@@ -456,7 +469,7 @@ void ty_voxels_track(ty_stream *stream, const ty_volume *volume, const ty_voxel 
 {
     if (!stream->queues)
         stream->queues = TY_NEW(stream->tracer->arena, queues);
-    tracker self = {volume->grid, voxels, tracking, stream->queues, 0};
+    tracker self = {volume, volume->grid, voxels, tracking, stream->queues, 0};
     const ty_packet_list *packets = tracking->packets;
     ty_packet_list dipping = {0};
     for (size_t i = 0; i < packets->count; i++)

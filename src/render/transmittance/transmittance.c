@@ -9,6 +9,17 @@ enum { PAGE_BUDGET = 320 << 20 };
 /* Where containers are aggregated, the finest cells of shadow maps are this much wider. */
 static const double aggregate_softening = 1.4;
 
+/* Multiple scattering softens shadows. So even in a small picture, whose rays would each need pages
+ * of their own, its cells are at least this many pixels wide at the default tolerance. */
+static const double softened_pixels = 0.4;
+
+static double finest_cell_for(const ty_media *media)
+{
+    const ty_sampling_context *sampling = &media->sampling;
+    double softened = softened_pixels * sqrt(sampling->tolerance / TY_DEFAULT_TOLERANCE);
+    return ty_max(sampling->finest_detail, media->multiple_scattering ? softened : 0);
+}
+
 static ty_box caster_box(const void *casters, size_t item)
 {
     return ((const ty_container *const *)casters)[item]->bounds;
@@ -42,7 +53,7 @@ const ty_transmittance *ty_transmittance_prepare(ty_arena *arena, const ty_rende
         .media = media,
         .media_lights = lights,
         .pages = ty_page_table_create(arena, PAGE_BUDGET),
-        .finest_cell = media->sampling.finest_detail,
+        .finest_cell = finest_cell_for(media),
         .kernels = TY_PICK_KERNELS(ty_transmittance_kernels, scene->options.simd),
         .page_kernels = TY_PICK_KERNELS(ty_shadow_page_kernels, scene->options.simd)};
     find_casters(arena, self);

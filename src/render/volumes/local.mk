@@ -8,3 +8,9 @@ core_sources += \
 	src/render/volumes/voxel_layout.c src/render/volumes/voxel_layout.h \
 	src/render/volumes/walk_medium.h \
 	src/render/volumes/wide_lobe.h
+
+check_PROGRAMS += tests/unit/render/volumes/phase_quantiles
+tests_unit_render_volumes_phase_quantiles_SOURCES = tests/unit/render/volumes/phase_quantiles.c $(stream_rig)
+tests_unit_render_volumes_phase_quantiles_LDADD = $(test_ldadd)
+check_PROGRAMS += tests/unit/render/volumes/wide_lobe
+tests_unit_render_volumes_wide_lobe_LDADD = $(test_ldadd)

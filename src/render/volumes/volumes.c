@@ -3,12 +3,16 @@
 #include "medium/density_profile.h"
 #include "render/volumes/voxel_bake.h"
 
-/* A walk that crosses a medium finds its emission and single scattering at about this many
+/* A walk that crosses a medium finds its single scattering, or the glow of air, at about this many
  * collisions. */
 static const double collisions_across = 6;
 
 /* A glow's radius, in units of the root mean square distance of its emission from its centre. */
 static const double glow_radius = 1.6;
+
+/* At the default tolerance, a walk that has been scattered needs no voxels that are thinner than
+ * this optical depth. */
+static const double coarse_depth = 0.4;
 
 typedef struct builder {
     ty_arena *arena;
@@ -49,10 +53,10 @@ static ty_walk_medium walk_medium_of(const builder *b, const ty_medium *medium,
 }
 
 /* `column` is about the most density that a ray can cross. */
-static void set_least_rate(ty_walk_medium *own, double column)
+static void set_least_rate(ty_walk_medium *own, double column, bool in_air)
 {
-    float unfound = fmaxf(ty_rgba_peak(own->emission), ty_rgba_peak(own->single));
-    own->least_rate = unfound > 0 ? (float)(collisions_across / column) : 0;
+    bool is_needed = !ty_rgba_is_black(own->single) || (in_air && !ty_rgba_is_black(own->emission));
+    own->least_rate = is_needed ? (float)(collisions_across / column) : 0;
 }
 
 static bool is_air(const ty_medium *shell)
@@ -72,7 +76,7 @@ static void add_air(builder *b, const ty_atmosphere *atmosphere)
             shell->medium->container->physical != atmosphere->shells.items[0]->container->physical)
             continue;
         shell->g = 0;
-        set_least_rate(shell, ty_range_width(atmosphere->radii));
+        set_least_rate(shell, ty_range_width(atmosphere->radii), true);
         TY_PUSH(b->arena, shells) = shell;
     }
     if (shells.count == 0)
@@ -84,12 +88,13 @@ static void add_air(builder *b, const ty_atmosphere *atmosphere)
         b->volumes->by_medium[shells.items[i]->medium->number] = own;
 }
 
-static void add_volume(builder *b, ty_walk_medium *medium, const ty_voxel_grid *grid)
+static ty_volume *add_volume(builder *b, ty_walk_medium *medium, const ty_voxel_grid *grid)
 {
     ty_volume *own = &b->volumes->list.items[b->volumes->list.count++];
     *own = (ty_volume){grid ? TY_VOLUME_VOXELS : TY_VOLUME_UNIFORM, medium->medium->container,
                        medium, .grid = grid};
     b->volumes->by_medium[medium->medium->number] = own;
+    return own;
 }
 
 /* `mass` is the integral of the density. */
@@ -107,7 +112,7 @@ static void add_uniform(builder *b, ty_walk_medium *own)
     ty_box bounds = ty_box_overlap(own->medium->container->bounds,
                                    ty_sampling_bounds(&b->volumes->media->sampling));
     ty_vec3 size = ty_box_size(bounds);
-    set_least_rate(own, ty_min(size.x, ty_min(size.y, size.z)));
+    set_least_rate(own, ty_min(size.x, ty_min(size.y, size.z)), false);
     add_volume(b, own, NULL);
     add_glow(b, own, ty_box_centre(bounds), ty_magnitude(size) / 2 * 1.1,
              size.x * size.y * size.z * TY_PI / 6);
@@ -115,9 +120,9 @@ static void add_uniform(builder *b, ty_walk_medium *own)
 
 /* Sums over the voxels of the last level, each weighted by its density. */
 typedef struct moments {
-    double mass, square; /* The second is of the distance from the box's centre, */
-    ty_vec3 offset;      /* as this is of the offset. */
-    double densest;
+    double mass, square;     /* The second is of the distance from the box's centre, */
+    ty_vec3 offset;          /* as this is of the offset. */
+    double densest, density; /* The second is of the density itself. */
 } moments;
 
 static moments moments_of(const ty_voxel_grid *grid, const ty_voxel_level *level)
@@ -133,6 +138,7 @@ static moments moments_of(const ty_voxel_grid *grid, const ty_voxel_level *level
                 ty_vec3 offset = ty_step(ty_mul(ty_vec(x + 0.5, y + 0.5, z + 0.5), level->cell),
                                          ty_box_size(level->box), -0.5);
                 sum.mass += value;
+                sum.density += value * value;
                 sum.square += value * ty_dot(offset, offset);
                 sum.offset = ty_step(sum.offset, offset, value);
                 sum.densest = ty_max(sum.densest, value);
@@ -143,13 +149,18 @@ static moments moments_of(const ty_voxel_grid *grid, const ty_voxel_level *level
 static void add_baked(builder *b, const ty_voxel_grid *grid)
 {
     ty_walk_medium *own = &b->media[grid->medium->number];
-    add_volume(b, own, grid);
-    if (ty_rgba_is_black(own->emission) && ty_rgba_is_black(own->single))
-        return;
+    ty_volume *volume = add_volume(b, own, grid);
     const ty_voxel_level *level = &grid->levels.items[grid->levels.count - 1];
     moments sum = moments_of(grid, level);
+    if (grid->may_coarsen) {
+        double depth =
+            coarse_depth * sqrt(b->volumes->media->sampling.walk_tolerance / TY_DEFAULT_TOLERANCE);
+        volume->coarseness = sum.density > 0 ? (float)(depth * sum.mass / sum.density) : 0;
+    }
+
     ty_vec3 size = ty_box_size(level->box);
-    set_least_rate(own, ty_min(size.x, ty_min(size.y, size.z)) * (sum.mass > 0 ? sum.densest : 1));
+    set_least_rate(own, ty_min(size.x, ty_min(size.y, size.z)) * (sum.mass > 0 ? sum.densest : 1),
+                   false);
     ty_vec3 mean = ty_scale(sum.offset, 1 / sum.mass);
     double spread = sqrt(ty_max(sum.square / sum.mass - ty_dot(mean, mean), 0));
     add_glow(b, own, ty_voxel_frame_world(&grid->frame, ty_add(ty_box_centre(level->box), mean)),

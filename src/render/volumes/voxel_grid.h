@@ -146,7 +146,12 @@ static inline size_t ty_voxel_index(const int size[3], int x, int y, int z)
 typedef struct ty_voxel_grid {
     const ty_medium *medium;
     ty_voxel_frame frame;
-    ty_box extent; /* The last level's box, which holds all of the density. */
+    ty_box extent;     /* The last level's box, which holds all of the density. */
+    float whole_width; /* That of the first level which has this box. */
+
+    /* Walks may read it coarsely. That holds only for noise, in which the errors of coarse voxels
+     * cancel, and only if it gives no light of its own. */
+    bool may_coarsen;
 
     /* The finest first. Each box holds those before it. */
     TY_LIST(ty_voxel_level) levels;

@@ -14,6 +14,9 @@ static const double finest_pixels = 5, widening = 1.122462048309373;
 /* At the default tolerance, voxels thinner than this optical depth show nothing more. */
 static const double thinnest_voxel = 0.25;
 
+/* The coarsest level has voxels of at most this optical depth, and at least so many across. */
+static const double thickest_voxel = 4, coarse_voxels = 12;
+
 /* A level reaches this many voxels past what the camera sees of it, since walks wander so far. */
 static const double margin = 8;
 
@@ -110,12 +113,12 @@ static plan plan_for(ty_arena *arena, ty_voxel_grid *grid, const ty_sampling_con
     double free_path = 1 / (ty_rgb_peak(medium->sigma_t) * (double)medium->peak_density);
     double widest = ty_magnitude(ty_box_size(grid->extent));
     own.finest = ty_clamp(thinnest_voxel * free_path, 1e-7 * widest, widest / (2 * layer_voxels)) *
-                 sqrt(sampling->tolerance / TY_DEFAULT_TOLERANCE);
+                 sqrt(sampling->walk_tolerance / TY_DEFAULT_TOLERANCE);
     ty_analysis analysis = ty_field_analyse(medium->field);
     if (isinf(analysis.noise_grain) && isfinite(analysis.grain))
         own.finest =
             ty_max(own.finest, ty_min(analysis.grain, widest / (2 * layer_voxels)) *
-                                   sqrt(sampling->tolerance / TY_DEFAULT_TOLERANCE) * 0.75);
+                                   sqrt(sampling->walk_tolerance / TY_DEFAULT_TOLERANCE) * 0.75);
     return own;
 }
 
@@ -208,12 +211,37 @@ static double lay_out(ty_arena *arena, const plan *own, double pixels)
     return count;
 }
 
+/* Whether it emits nothing, and light may go on from all that it scatters. */
+static bool only_scatters(const ty_medium *medium)
+{
+    return ty_rgb_peak(medium->emission) == 0 &&
+           (!medium->scatters || ty_rgb_peak(ty_rgb_sub(medium->sigma_s, medium->multiple)) == 0);
+}
+
+/* Adds levels over the whole extent, for walks that have been scattered too often to need more. */
+static void add_coarse_levels(ty_arena *arena, ty_voxel_grid *grid)
+{
+    const ty_medium *medium = grid->medium;
+    ty_voxel_level last = grid->levels.items[grid->levels.count - 1];
+    double free_path = 1 / (ty_rgb_peak(medium->sigma_t) * (double)medium->peak_density);
+    double widest =
+        ty_min(thickest_voxel * free_path, ty_magnitude(ty_box_size(grid->extent)) / coarse_voxels);
+    grid->whole_width = last.width;
+    grid->may_coarsen =
+        only_scatters(medium) && isfinite(ty_field_analyse(medium->field).noise_grain);
+    while (2 * last.width <= widest && grid->may_coarsen) {
+        double fewest = ty_min(last.size[0], ty_min(last.size[1], last.size[2])) / 2;
+        last = TY_PUSH(arena, grid->levels) =
+            level_over(grid, grid->extent, 2 * last.width, ty_max(fewest, fewest_voxels));
+    }
+}
+
 static double budget_for(const ty_render_scene *scene, const ty_sampling_context *sampling)
 {
     double size =
         ty_min(pow((double)scene->options.width * scene->options.height / usual_pixels, 0.75), 1.5);
-    return ty_clamp(usual_budget * size * TY_DEFAULT_TOLERANCE / sampling->tolerance, least_budget,
-                    most_budget);
+    return ty_clamp(usual_budget * size * TY_DEFAULT_TOLERANCE / sampling->walk_tolerance,
+                    least_budget, most_budget);
 }
 
 void ty_voxel_grids_lay_out(ty_arena *arena, const ty_render_scene *scene, const ty_media *media,
@@ -236,10 +264,12 @@ void ty_voxel_grids_lay_out(ty_arena *arena, const ty_render_scene *scene, const
     double across = ty_max(scene->options.width, scene->options.height);
     double count = INFINITY;
     for (double pixels = finest_pixels * ty_min(across / 960, 2) *
-                         sqrt(media->sampling.tolerance / TY_DEFAULT_TOLERANCE);
+                         sqrt(media->sampling.walk_tolerance / TY_DEFAULT_TOLERANCE);
          count > budget && pixels < 1e6 * across; pixels *= widening) {
         count = 0;
         for (size_t i = 0; i < plans.count; i++)
             count += lay_out(arena, &plans.items[i], pixels);
     }
+    for (size_t i = 0; i < plans.count; i++)
+        add_coarse_levels(arena, plans.items[i].grid);
 }

@@ -25,8 +25,8 @@ typedef struct ty_walk_medium {
     float g;     /* The mean cosine that may be scaled; 0 if none may. */
     float ratio; /* See wide_lobe.h. */
 
-    /* Emission and single scattering are found at collisions, which must be at least this
-     * frequent. */
+    /* Single scattering and the emission of air are found at collisions, which must be at least
+     * this frequent. */
     float least_rate;
 } ty_walk_medium;
 

@@ -2,6 +2,7 @@
 
 #include "render/sampling/sampling.h"
 #include "render/walk/diffusion.h"
+#include "render/walk/emission.h"
 #include "render/walk/turn.h"
 
 /* What the media at eight collisions do to the walks' weights. */
@@ -14,30 +15,12 @@ typedef struct outcomes {
     ty_float8 norm, total; /* Of its `lit`, and of those of all. */
 } outcomes;
 
-static void add_emission(const ty_wavefront *front, const ty_walk_packet *walks, ty_vec8 light,
-                         ty_int32x8 lanes)
-{
-    ty_int32x8 parts = ty_int32x8_pick(walks->home >= 0, ty_walks_home_part(walks),
-                                       ty_int32x8_all(TY_SCORE_OTHER));
-    lanes &= ty_vec8_norm(light) > 0;
-    TY_EACH_LANE (lane, ty_mask_bits(lanes))
-        ty_walk_add(front, walks, lane, parts[lane], ty_vec8_color_at(&light, lane));
-    TY_EACH_LANE (
-        lane, ty_mask_bits(lanes & ty_walks_have(walks, TY_WALK_MEDIA_ONLY) & (walks->memory == 1)))
-        front->scores[walks->number[lane]].first.emitted += ty_vec8_color_at(&light, lane);
-}
-
 /* `weight` is the walks', times the medium's density over the rate of collisions. */
-TY_INLINE void add_medium(const ty_wavefront *front, const ty_walk_packet *walks,
-                          const ty_walk_medium *medium, ty_vec8 weight, ty_int32x8 lanes,
-                          outcomes *sum)
+TY_INLINE void add_medium(const ty_walk_packet *walks, const ty_walk_medium *medium, ty_vec8 weight,
+                          ty_int32x8 lanes, outcomes *sum)
 {
-    ty_int32x8 gives_light = medium->medium->orders == TY_ORDERS_ONE
-                                 ? lanes & ~ty_walks_have(walks, TY_WALK_MEDIA_ONLY)
-                                 : lanes;
-    if (!ty_rgba_is_black(medium->emission))
-        add_emission(front, walks, ty_vec8_mul(weight, ty_vec8_color(medium->emission)),
-                     gives_light);
+    ty_int32x8 gives_light = lanes & ty_walks_lit_by(walks, medium);
+
     ty_vec8 multiple = ty_vec8_mul(weight, ty_vec8_color(medium->multiple));
     ty_vec8 unturned = ty_vec8_scale(multiple, ty_walk_medium_unturned(medium, walks->width));
     ty_vec8 turned = ty_vec8_sub(multiple, unturned);
@@ -68,7 +51,7 @@ TY_INLINE outcomes find_outcomes(const ty_wavefront *front, size_t packet, const
     ty_vec8 weight = ty_vec8_scale(walks->weight, 1 / ty_volume_rate(volume, walks->width));
     outcomes sum = {.passed = walks->weight};
     if (!volume->air && volume->medium->medium->channels == 1) {
-        add_medium(front, walks, volume->medium, weight, ty_mask_of(lanes), &sum);
+        add_medium(walks, volume->medium, weight, ty_mask_of(lanes), &sum);
         return sum;
     }
     for (size_t i = 0; i < ty_volume_constituent_count(volume); i++) {
@@ -77,8 +60,11 @@ TY_INLINE outcomes find_outcomes(const ty_wavefront *front, size_t packet, const
             ty_vec8_set_color(
                 &densities, lane,
                 ty_volume_constituent(volume, front->flights[packet].cell[lane], i).density);
-        add_medium(front, walks, volume->air ? volume->shells.items[i] : volume->medium,
-                   ty_vec8_mul(weight, densities), ty_mask_of(lanes), &sum);
+        const ty_walk_medium *medium = volume->air ? volume->shells.items[i] : volume->medium;
+        if (volume->air && !ty_rgba_is_black(medium->emission))
+            ty_emission_add(front, walks, medium, ty_vec8_mul(weight, densities),
+                            ty_mask_of(lanes));
+        add_medium(walks, medium, ty_vec8_mul(weight, densities), ty_mask_of(lanes), &sum);
     }
     sum.turned = ty_vec8_scale(sum.turned, sum.total / sum.norm);
     sum.lit = ty_vec8_scale(sum.lit, sum.total / sum.norm);

@@ -24,7 +24,7 @@ static void take_collisions(ty_wavefront *front, const ty_volume *volume,
         flight->distance = ty_float8_pick(collides, track->distance, flight->distance);
         flight->end = ty_int32x8_pick(collides, number, flight->end);
         flight->cell = ty_int32x8_pick(collides, track->cell, flight->cell);
-        flight->footprint = ty_float8_pick(collides, track->footprint, flight->footprint);
+
         flight->exit = ty_float8_max(track->exit, flight->exit);
     }
 }
@@ -32,6 +32,8 @@ static void take_collisions(ty_wavefront *front, const ty_volume *volume,
 static void cross_volume(void *context, const ty_volume *volume, const ty_packet_list *packets)
 {
     ty_wavefront *front = context;
+    if (ty_volume_rate(volume, ty_float8_all(0))[0] == 0)
+        return;
     for (size_t i = 0; i < packets->count; i++) {
         size_t packet = packets->items[i];
         front->tracks[packet].reach = front->flights[packet].distance;
@@ -103,7 +105,7 @@ void ty_flights_find(ty_wavefront *front)
         front->rays[i].length = ty_float8_keep(in_media, ty_float8_all(INFINITY));
         flight->distance = flight->open = ty_float8_all(INFINITY);
         flight->end = ty_int32x8_all(TY_FLIGHT_ESCAPES);
-        flight->footprint = front->rays[i].footprint;
+        front->rays[i].width = ty_walks_ray_width(&front->walks[i]);
         flight->exit = ty_float8_all(0);
     }
     ty_packet_list packets = ty_packets_in_use(front->rays, front->count);

@@ -4,6 +4,7 @@
 #include "render/scene/sky.h"
 #include "render/sky/sky_lookup.h"
 #include "render/walk/collision.h"
+#include "render/walk/emission.h"
 #include "render/walk/flight.h"
 #include "render/walk/walk_start.h"
 #include "render/walk/walk_surface.h"
@@ -107,8 +108,6 @@ static void end_flights(ty_wavefront *front, size_t packet)
 
     ty_nodes_move(&rays->origin,
                   ty_vec8_scale(rays->direction, ty_float8_keep(collides, flight->distance)));
-    rays->footprint = ty_float8_pick(collides, ty_float8_max(flight->footprint, rays->footprint),
-                                     rays->footprint);
     front->shadow_rays[packet] = *rays;
     front->shadow_rays[packet].length = front->shadows[packet].width = ty_float8_all(0);
     front->shadows[packet].light = ty_int32x8_all(0);
@@ -120,6 +119,7 @@ static void end_flights(ty_wavefront *front, size_t packet)
         ty_walk_meet_surface(front, packet, lane);
 
     ty_shadow_packet *shadow = &front->shadows[packet];
+    front->shadow_rays[packet].width = ty_float8_max(shadow->width, rays->width);
     shadow->limit = sure_shadow - ty_float8_log(ty_walks_random(walks, TY_DRAW_SHADOW));
     shadow->wants_air = ty_mask_bits(ty_walks_have(walks, TY_WALK_RELATIVE) &
                                      ty_lights_have(front->scene, shadow->light, TY_LIGHT_IS_SUN) &
@@ -177,6 +177,7 @@ static void advance(ty_wavefront *front)
     for (size_t i = 0; i < front->count; i++)
         count_event(&front->walks[i]);
     ty_flights_find(front);
+    ty_emission_collect(front);
     for (size_t i = 0; i < front->count; i++)
         end_flights(front, i);
     ty_shadows_find(front->walker->stream, front->shadow_rays, front->shadows, front->count);

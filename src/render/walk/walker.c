@@ -7,7 +7,7 @@ static const double usual_scaling = 0.4, widest_per_scaling = 1.25;
 
 ty_walk_scene ty_walk_scene_prepare(ty_arena *arena, const ty_stream_scene *streams)
 {
-    double tolerance = streams->volumes->media->sampling.tolerance;
+    double tolerance = streams->volumes->media->sampling.walk_tolerance;
     double scaling =
         ty_min(usual_scaling * sqrt(tolerance / TY_DEFAULT_TOLERANCE), 1 / widest_per_scaling);
     ty_sphere_steps_prepare(arena, streams->volumes);

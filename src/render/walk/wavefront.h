@@ -3,6 +3,8 @@
 #ifndef TY_RENDER_WALK_WAVEFRONT_H
 #define TY_RENDER_WALK_WAVEFRONT_H
 
+#include <float.h>
+
 #include "render/stream/shadows.h"
 #include "render/stream/surface_hits.h"
 #include "render/stream/track.h"
@@ -48,7 +50,7 @@ typedef struct ty_flight_packet {
     ty_int32x8 end; /* A volume's index in their list, or one of the above. */
     /* As in ty_track. `exit` is from all the volumes but the eye's own air. */
     ty_int32x8 cell;
-    ty_float8 footprint, exit;
+    ty_float8 exit;
     ty_float8 open; /* From where the clear sky holds along the ray; INFINITY if it never does. */
     ty_simple_hits simple;
     ty_hit hits[TY_LANES]; /* In the lanes for which those are unsure. */
@@ -93,6 +95,20 @@ TY_INLINE ty_int32x8 ty_walks_live(const ty_walk_packet *walks)
 {
     ty_float8 norm = ty_vec8_norm(walks->weight);
     return (norm > 0) & (norm < INFINITY);
+}
+
+/* The walks that take a medium's emission and single scattering. A surface gets none from one that
+ * scatters only once. */
+TY_INLINE ty_int32x8 ty_walks_lit_by(const ty_walk_packet *walks, const ty_walk_medium *medium)
+{
+    return medium->medium->orders == TY_ORDERS_ONE ? ~ty_walks_have(walks, TY_WALK_MEDIA_ONLY)
+                                                   : ty_int32x8_all(-1);
+}
+
+/* The `width` of their rays. Only a walk that has just left its own voxels needs the finest. */
+TY_INLINE ty_float8 ty_walks_ray_width(const ty_walk_packet *walks)
+{
+    return walks->width + ty_float8_keep(walks->home < 0, ty_float8_all(FLT_MIN));
 }
 
 /* What the random numbers of one step are for. Each volume has one of its own after these, as has

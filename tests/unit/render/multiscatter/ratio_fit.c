@@ -51,7 +51,7 @@ static const ty_ratio_kernels *fit(ty_arena *arena, ty_ratio_field *field, ty_si
 {
     const ty_ratio_kernels *kernels = TY_PICK_KERNELS(ty_ratio_kernels, simd);
     field->ratios = TY_NEW_ARRAY(arena, ty_ratio, CELLS);
-    kernels->fit(field, arena);
+    kernels->fit(field, false, arena);
     return kernels;
 }
 

@@ -1,5 +1,5 @@
 /* Sphere steps against solutions of the diffusion equation. */
-#include "walk_rig.h"
+#include "../stream/stream_rig.h"
 
 #include "render/walk/sphere_step.h"
 
@@ -32,12 +32,18 @@ static void assert_mean(tally own, double expected)
     assert_within(mean, expected, limit);
 }
 
-static ty_sphere_step step_from(const ty_walker *walker, ty_vec3 point, ty_rng *rng)
+static const ty_stream_scene *prepare(rig *r)
 {
-    const ty_volume *tank = walker->shared->volumes->list.items;
+    const ty_stream_scene *scene = rig_stream(r)->shared;
+    ty_sphere_steps_prepare(&r->arena, scene->volumes);
+    return scene;
+}
+
+static ty_sphere_step step_from(const ty_stream_scene *scene, ty_vec3 point, ty_rng *rng)
+{
+    const ty_volume *tank = scene->volumes->list.items;
     assert_non_null(tank->obstacles);
-    ty_walk_vertex vertex = {{point, ty_vec(0, 0, 1)}, .medium = tank->medium->medium};
-    return ty_sphere_step_from(walker->shared, tank, &vertex, rng);
+    return ty_sphere_step_from(scene, tank, point, 0, rng);
 }
 
 static void a_sphere_holds_no_wall_or_surface(void **state)
@@ -45,12 +51,12 @@ static void a_sphere_holds_no_wall_or_surface(void **state)
     (void)state;
     rig *r = rig_open(CAMERA TANK("") "sphere { x/2, 0.25 pigment { rgb 1 } }", ty_simd_best(),
                       TY_DEFAULT_TOLERANCE);
-    ty_walker *walker = rig_walker(r);
+    const ty_stream_scene *scene = prepare(r);
     ty_rng rng = ty_rng_seed(1);
     int steps = 0;
     for (int trial = 0; trial < TRIALS; trial++) {
         ty_vec3 point = ty_rng_point(&rng, (ty_box){ty_vec(-1, -1, -1), ty_vec(1, 1, 1)});
-        ty_sphere_step step = step_from(walker, point, &rng);
+        ty_sphere_step step = step_from(scene, point, &rng);
         if (step.radius == 0)
             continue;
         double radius = ty_length(ty_sub(step.end, point));
@@ -69,14 +75,14 @@ static void steps_keep_light_that_falls_with_depth(void **state)
 {
     (void)state;
     rig *r = rig_open(CAMERA TANK(ABSORPTION), ty_simd_best(), TY_DEFAULT_TOLERANCE);
-    ty_walker *walker = rig_walker(r);
+    const ty_stream_scene *scene = prepare(r);
     ty_rng rng = ty_rng_seed(2);
     ty_vec3 start = ty_vec(0.1, -0.2, 0), normal = ty_unit(ty_vec(1, 2, 3));
     for (int c = 0; c < 3; c++) {
         double k = sqrt(3 * absorption[c] * (absorption[c] + reduced_scattering));
         tally found = {0};
         for (int trial = 0; trial < TRIALS; trial++) {
-            ty_sphere_step step = step_from(walker, start, &rng);
+            ty_sphere_step step = step_from(scene, start, &rng);
             add(&found, step.weight[c] * exp(k * ty_dot(ty_sub(step.end, start), normal)));
         }
         assert_mean(found, 1);
@@ -91,7 +97,7 @@ static void steps_keep_a_glow_in_equilibrium(void **state)
     rig *r =
         rig_open(CAMERA TANK(ABSORPTION " emission rgb 0.5"), ty_simd_best(), TY_DEFAULT_TOLERANCE);
     ty_rng rng = ty_rng_seed(3);
-    ty_sphere_step step = step_from(rig_walker(r), ty_vec(0.1, -0.2, 0), &rng);
+    ty_sphere_step step = step_from(prepare(r), ty_vec(0.1, -0.2, 0), &rng);
     for (int c = 0; c < 3; c++) {
         assert_true(step.weight[c] > 0 && step.weight[c] < 1);
         assert_within(step.light[c] / (1 - step.weight[c]) * absorption[c] / 0.5, 1,
@@ -108,14 +114,14 @@ static void a_lamp_in_the_sphere_gives_the_light_of_a_point_source(void **state)
     rig *r = rig_open(CAMERA TANK("") "light_source { 0.3*y rgb 1e8 fade_distance 1e-6 "
                                       "fade_power 2 }",
                       ty_simd_best(), TY_DEFAULT_TOLERANCE);
-    ty_walker *walker = rig_walker(r);
+    const ty_stream_scene *scene = prepare(r);
     ty_rng rng = ty_rng_seed(4);
     ty_vec3 centre = ty_vec(0, 0, 0);
-    double radius = ty_length(step_from(walker, centre, &rng).end);
+    double radius = ty_length(step_from(scene, centre, &rng).end);
     double intensity = TY_PI * 1e8 * 2 * 1e-6 * 1e-6;
     tally found = {0};
     for (int trial = 0; trial < TRIALS; trial++)
-        add(&found, step_from(walker, centre, &rng).light[1]);
+        add(&found, step_from(scene, centre, &rng).light[1]);
     assert_mean(found, 3 * reduced_scattering * intensity * (1 / 0.3 - 1 / radius) / (4 * TY_PI));
     rig_close(r);
 }

@@ -3,7 +3,7 @@
 
 #include <math.h>
 
-#include "render/walk/wide_lobe.h"
+#include "render/volumes/wide_lobe.h"
 
 enum { STEPS = 100000, WIDTHS = 8 };
 
@@ -25,13 +25,18 @@ static void add_cosine(moments *sum, double mu, double weight)
     sum->second += weight * 1.5 * (1 - mu * mu);
 }
 
+static ty_wide_lobe lobe_of(float width, float ratio)
+{
+    return ty_wide_lobe_of(ty_float8_all(width), ratio);
+}
+
 /* The cosines are dense towards the front. */
 static moments moments_of_values(ty_wide_lobe lobe)
 {
     moments sum = {0};
     for (int i = 0; i < STEPS; i++) {
         double root = (i + 0.5) / STEPS, mu = 1 - 2 * root * root;
-        float value = ty_wide_lobe_at(lobe, mu);
+        float value = ty_wide_lobe_at(lobe, ty_float8_all((float)mu))[0];
         assert_true(value >= -1e-6f);
         add_cosine(&sum, mu, value * 2 * root / STEPS);
     }
@@ -43,7 +48,7 @@ static moments moments_of_samples(ty_wide_lobe lobe)
     moments sum = {0};
     float last = 1;
     for (int i = 0; i < STEPS; i++) {
-        float mu = ty_wide_lobe_cosine(lobe, ((float)i + 0.5f) / STEPS);
+        float mu = ty_wide_lobe_cosine(lobe, ty_float8_all(((float)i + 0.5f) / STEPS))[0];
         assert_true(mu >= -1 && mu <= last);
         add_cosine(&sum, mu, 1.0 / STEPS);
         last = mu;
@@ -56,7 +61,7 @@ static void assert_keeps_moments(moments (*moments_of)(ty_wide_lobe))
     for (size_t i = 0; i < TY_COUNT(ratios); i++)
         for (int k = 1; k <= WIDTHS; k++) {
             float width = ty_wide_lobe_widest(ratios[i]) * (float)k / WIDTHS;
-            moments found = moments_of(ty_wide_lobe_of(width, ratios[i]));
+            moments found = moments_of(lobe_of(width, ratios[i]));
             if (!(fabs(found.mean - 1) < quadrature_error &&
                   fabs(found.first / width - 1) < quadrature_error &&
                   fabs(found.second / (width * ratios[i]) - 1) < quadrature_error))
@@ -81,8 +86,8 @@ static void a_lobe_beyond_the_widest_would_be_negative(void **state)
 {
     (void)state;
     for (size_t i = 0; i < TY_COUNT(ratios); i++) {
-        ty_wide_lobe lobe = ty_wide_lobe_of(1.01f * ty_wide_lobe_widest(ratios[i]), ratios[i]);
-        assert_true(lobe.even < 0);
+        ty_wide_lobe lobe = lobe_of(1.01f * ty_wide_lobe_widest(ratios[i]), ratios[i]);
+        assert_true(lobe.even[0] < 0);
     }
 }
 
