@@ -14,12 +14,6 @@ typedef struct light_space_point {
     int finest;
 } light_space_point;
 
-/* A point in a page, in cells. */
-typedef struct page_point {
-    const ty_shadow_page *page;
-    double u, v;
-} page_point;
-
 /* These two are frexp() and ldexp() without the cost of a library call. */
 static int octave_of(double value)
 {
@@ -40,20 +34,6 @@ static bool is_leaf_for(const ty_shadow_page *page, const light_space_point *at)
 {
     int level = page->key.level;
     return level == at->finest || (level >= 0 && level < at->finest && !page->coarse);
-}
-
-static page_point to_page(const ty_shadow_page *page, const light_space_point *at)
-{
-    double scale = power_of_two(page->key.level);
-    return (page_point){page, at->u * scale - (double)(page->key.u * TY_PAGE_CELLS),
-                        at->v * scale - (double)(page->key.v * TY_PAGE_CELLS)};
-}
-
-static bool page_covers(const page_point *local, const light_space_point *at)
-{
-    return ty_min(local->u, local->v) >= 0 && ty_max(local->u, local->v) < TY_PAGE_CELLS &&
-           local->page->key.face == at->face && local->page->key.octave == at->octave &&
-           is_leaf_for(local->page, at);
 }
 
 TY_INLINE ty_shadow_page_key key_at(const ty_medium *medium, const ty_light_point *light_point,
@@ -107,7 +87,7 @@ TY_INLINE float bilinear(corners values, corners weights)
 /* Where eight points lie in their pages. */
 typedef struct lookups {
     const float *near[TY_LANES], *far[TY_LANES]; /* The first corner of a cell, in two slices. */
-    float across[TY_LANES], down[TY_LANES], deeper[TY_LANES];
+    ty_float8 across, down, deeper;
 } lookups;
 
 TY_INLINE corners corner_weights(float across, float down)
@@ -116,26 +96,63 @@ TY_INLINE corners corner_weights(float across, float down)
            (corners){1 - down, 1 - down, down, down};
 }
 
-TY_INLINE void locate(lookups *found, int lane, const page_point *local, double depth, int channels)
-{
-    const ty_shadow_page *page = local->page;
-    int column = (int)ty_min(local->u, TY_PAGE_CELLS - 1),
-        row = (int)ty_min(local->v, TY_PAGE_CELLS - 1);
-    int ray = row * TY_PAGE_NODES + column;
-    float across = found->across[lane] = (float)(local->u - column);
-    float down = found->down[lane] = (float)(local->v - row);
-    if (page->entries)
-        depth -=
-            page->base + bilinear(corners_at(page->entries + ray, 1), corner_weights(across, down));
+/* Eight points in light space, as in a light_space_point. */
+typedef struct light_space_points {
+    ty_double8 u, v, depth;
+    ty_int32x8 face, octave, finest;
+} light_space_points;
 
-    double w = ty_clamp((ty_shadow_page_warp(page, depth) - page->start) * page->slice_rate, 0,
-                        page->last_slice - 1e-7);
-    int slice = (int)w;
-    found->deeper[lane] = (float)(w - slice);
-    found->near[lane] = page->values + page->starts[slice] + ray * channels;
-    found->far[lane] = page->values + page->starts[slice + 1] + ray * channels;
-    __builtin_prefetch(found->near[lane]);
-    __builtin_prefetch(found->far[lane]);
+static light_space_point point_at(const light_space_points *points, unsigned lane)
+{
+    return (light_space_point){points->u[lane],    points->v[lane],      points->depth[lane],
+                               points->face[lane], points->octave[lane], points->finest[lane]};
+}
+
+/* The lanes for which a page is the leaf, and their places in it. */
+typedef struct page_points {
+    ty_float8 u, v;
+    unsigned lanes;
+} page_points;
+
+TY_INLINE page_points points_in(const ty_shadow_page *page, const light_space_points *points)
+{
+    const ty_shadow_page_key *key = &page->key;
+    double scale = power_of_two(key->level);
+    ty_float8 u = TY_NARROW(points->u * scale - (double)(key->u * TY_PAGE_CELLS)),
+              v = TY_NARROW(points->v * scale - (double)(key->v * TY_PAGE_CELLS));
+    ty_int32x8 is_leaf = key->level >= 0 && !page->coarse ? points->finest >= key->level
+                                                          : points->finest == key->level;
+    return (page_points){u, v,
+                         ty_mask_bits(is_leaf & (points->face == key->face) &
+                                      (points->octave == key->octave) & (ty_float8_min(u, v) >= 0) &
+                                      (ty_float8_max(u, v) < TY_PAGE_CELLS))};
+}
+
+TY_INLINE void locate(lookups *found, const ty_shadow_page *page, const page_points *local,
+                      const light_space_points *points, int channels)
+{
+    const float last_cell = TY_PAGE_CELLS * 0.999999f;
+    ty_int32x8 own = ty_mask_of(local->lanes);
+    ty_float8 across = ty_float8_clamp(local->u, 0, last_cell),
+              down = ty_float8_clamp(local->v, 0, last_cell);
+    ty_int32x8 rays = ty_float8_split(&down) * TY_PAGE_NODES + ty_float8_split(&across);
+    ty_float8 offsets = TY_NARROW(points->depth - (page->base + page->centre));
+    if (page->entries)
+        TY_EACH_LANE (lane, local->lanes)
+            offsets[lane] -= bilinear(corners_at(page->entries + rays[lane], 1),
+                                      corner_weights(across[lane], down[lane]));
+    ty_float8 warped = offsets / (1 + ty_float8_abs(offsets) * (float)page->warp_rate);
+    ty_float8 deeper = ty_float8_clamp((warped - (float)page->start) * (float)page->slice_rate, 0,
+                                       (float)page->last_slice * 0.9999998f);
+    ty_int32x8 slices = ty_float8_split(&deeper);
+    found->across = ty_float8_pick(own, across, found->across);
+    found->down = ty_float8_pick(own, down, found->down);
+    found->deeper = ty_float8_pick(own, deeper, found->deeper);
+    TY_EACH_LANE (lane, local->lanes) {
+        const float *first = page->values + rays[lane] * channels;
+        __builtin_prefetch(found->near[lane] = first + page->starts[slices[lane]]);
+        __builtin_prefetch(found->far[lane] = first + page->starts[slices[lane] + 1]);
+    }
 }
 
 /* The values are read after all the points are located, so that their cache misses overlap. */
@@ -174,77 +191,71 @@ static double project_to_cube_face(const ty_medium *medium, const ty_light_point
     return ty_min(scale, 2);
 }
 
-/* The points in the light space of a directional light, and the smallest cell that each may
- * read. */
-typedef struct projected_points {
-    double u[TY_LANES], v[TY_LANES], depth[TY_LANES], min_cell[TY_LANES];
-} projected_points;
-
-TY_INLINE void project_points(projected_points *restrict projected,
-                              const ty_transmittance_thread *thread,
-                              const ty_light_point *light_point, const ty_nodes *points,
-                              const ty_footprint *footprint, int count)
+/* Returns the lanes of `wanted` that are not too far out for a double to tell cells apart. */
+TY_INLINE unsigned project(light_space_points *projected, const ty_transmittance *shared,
+                           const ty_medium *medium, const ty_light_point *light_point,
+                           const ty_shadow_samples *samples)
 {
-    const ty_sampling_context *sampling = &thread->shared->media->sampling;
-    double pixels = thread->shared->finest_cell * footprint->scale;
-    const ty_vec3 *eye = &sampling->eye;
-    TY_EACH_RAY (i, count) {
-        double x = points->x[i] - eye->x, y = points->y[i] - eye->y, z = points->z[i] - eye->z;
-        projected->u[i] = TY_DOT(light_point->across[0], x, y, z);
-        projected->v[i] = TY_DOT(light_point->across[1], x, y, z);
-        projected->depth[i] = TY_DOT(light_point->axis, x, y, z);
-        projected->min_cell[i] =
-            pixels * (sampling->pixel_width + sampling->pixel_spread * sqrt(x * x + y * y + z * z));
+    const ty_sampling_context *sampling = &shared->media->sampling;
+    ty_double8 x = *(const ty_double8 *)samples->nodes->x - sampling->eye.x,
+               y = *(const ty_double8 *)samples->nodes->y - sampling->eye.y,
+               z = *(const ty_double8 *)samples->nodes->z - sampling->eye.z;
+    double per_cell = 1 / ty_shadow_page_root_cell(medium),
+           pixels = shared->finest_cell * samples->footprint->scale * per_cell;
+    double spread = pixels * sampling->pixel_spread;
+    ty_float8 least_cell = (float)(pixels * sampling->pixel_width) +
+                           ty_float8_sqrt(TY_NARROW((x * x + y * y + z * z) * (spread * spread)));
+    *projected = (light_space_points){TY_DOT(light_point->across[0], x, y, z),
+                                      TY_DOT(light_point->across[1], x, y, z),
+                                      .depth = TY_DOT(light_point->axis, x, y, z)};
+    TY_EACH_LANE (lane, light_point->light->directional ? 0 : samples->wanted) {
+        light_space_point at;
+        least_cell[lane] *= (float)project_to_cube_face(
+            medium, light_point, ty_nodes_get(samples->nodes, (int)lane), &at);
+        projected->u[lane] = at.u, projected->v[lane] = at.v, projected->depth[lane] = at.depth;
+        projected->face[lane] = at.face, projected->octave[lane] = at.octave;
     }
+    projected->u *= per_cell;
+    projected->v *= per_cell;
+    least_cell = ty_float8_clamp(least_cell, (float)power_of_two(-FINEST_LEVEL - 1),
+                                 (float)power_of_two(-COARSEST_LEVEL - 1));
+    projected->finest = 126 - ((ty_int32x8)least_cell >> 23);
+    return samples->wanted & ty_mask_bits(ty_float8_abs(TY_NARROW(projected->u)) +
+                                              ty_float8_abs(TY_NARROW(projected->v)) <
+                                          0x1p51f * least_cell);
 }
 
+/* The points mostly share their page with each other, and with those of the last call. */
 void TY_KERNEL(ty_deep_shadow_map_add)(ty_transmittance_thread *thread, const ty_medium *medium,
-                                       const ty_light_point *light_point, const ty_nodes *points,
-                                       unsigned wanted, const ty_footprint *footprint,
-                                       ty_float8 columns[3])
+                                       const ty_light_point *light_point,
+                                       const ty_shadow_samples *samples, ty_float8 columns[3])
 {
-    projected_points projected;
-    if (wanted == 1)
-        project_points(&projected, thread, light_point, points, footprint, 1);
-    else
-        project_points(&projected, thread, light_point, points, footprint, TY_LANES);
+    light_space_points points;
+    unsigned wanted = project(&points, thread->shared, medium, light_point, samples), located = 0;
     ty_page_table_trim(thread->pages);
     thread->counts.lookups += (size_t)__builtin_popcount(wanted);
-    const ty_shadow_page **recent =
-        &thread->pages->recent[(medium->number * 7 + light_point->number) % TY_RECENT_PAGES];
-    if (*recent && ((*recent)->key.medium != medium->number ||
-                    (*recent)->key.light_point != light_point->number))
-        *recent = NULL;
-
+    const ty_shadow_page *
+        *recent =
+           &thread->pages->recent[(medium->number * 7 + light_point->number) % TY_RECENT_PAGES],
+       *page = *recent;
+    bool is_own =
+        page && page->key.medium == medium->number && page->key.light_point == light_point->number;
     lookups found;
-    unsigned located = 0;
-    double per_cell = 1 / ty_shadow_page_root_cell(medium);
-    for (; wanted != 0; wanted &= wanted - 1) {
-        int lane = __builtin_ctz(wanted);
-        light_space_point at = {
-            .u = projected.u[lane], .v = projected.v[lane], .depth = projected.depth[lane]};
-        if (!light_point->light->directional)
-            projected.min_cell[lane] *=
-                project_to_cube_face(medium, light_point, ty_nodes_get(points, lane), &at);
-        at.u *= per_cell;
-        at.v *= per_cell;
-        at.finest = -octave_of(projected.min_cell[lane] * per_cell);
-        at.finest = at.finest < COARSEST_LEVEL ? COARSEST_LEVEL
-                    : at.finest > FINEST_LEVEL ? FINEST_LEVEL
-                                               : at.finest;
-
-        page_point local = *recent ? to_page(*recent, &at) : (page_point){0};
-        if (!local.page || !page_covers(&local, &at)) {
-            if (!((fabs(at.u) + fabs(at.v)) * power_of_two(at.finest) < 0x1p52))
-                continue; /* Too far out for a double to tell cells apart. */
-            local = to_page(
-                descend(thread, medium, light_point, &at, local.page ? local.page->key.level : 0),
-                &at);
-            *recent = local.page;
+    found.across = found.down = found.deeper = ty_float8_all(0);
+    for (bool is_known = is_own; wanted != 0; is_known = false) {
+        unsigned first = (unsigned)__builtin_ctz(wanted);
+        if (!is_known) {
+            light_space_point at = point_at(&points, first);
+            page = *recent =
+                descend(thread, medium, light_point, &at, is_own ? page->key.level : 0);
+            is_own = true;
         }
-        if (local.page->values) {
-            locate(&found, lane, &local, at.depth, medium->channels);
-            located |= 1u << lane;
+        page_points local = points_in(page, &points);
+        local.lanes = (local.lanes | (unsigned)!is_known << first) & wanted;
+        wanted &= ~local.lanes;
+        if (page->values && local.lanes != 0) {
+            locate(&found, page, &local, &points, medium->channels);
+            located |= local.lanes;
         }
     }
     if (medium->channels == 1)

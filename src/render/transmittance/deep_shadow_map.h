@@ -10,10 +10,17 @@
 #include "base/simd.h"
 #include "render/transmittance/state.h"
 
+/* The points at which a light's optical depth is wanted. */
+typedef struct ty_shadow_samples {
+    const ty_nodes *nodes;
+    unsigned wanted; /* A bit for each node. The others may get any finite value. */
+    ty_range along;  /* The part of the view ray that the nodes sample. */
+    const ty_footprint *footprint;
+} ty_shadow_samples;
+
 /* Adds each channel's column density, for the points whose bit is set in `wanted`. */
 void TY_KERNEL(ty_deep_shadow_map_add)(ty_transmittance_thread *thread, const ty_medium *medium,
-                                       const ty_light_point *light_point, const ty_nodes *points,
-                                       unsigned wanted, const ty_footprint *footprint,
-                                       ty_float8 columns[3]);
+                                       const ty_light_point *light_point,
+                                       const ty_shadow_samples *samples, ty_float8 columns[3]);
 
 #endif

@@ -9,8 +9,7 @@
 typedef struct shadow_rays {
     ty_transmittance_thread *thread;
     const ty_occluding_media *occluders;
-    unsigned wanted;
-    const ty_footprint *footprint;
+    const ty_shadow_samples *samples;
     ty_rays rays;
     ty_ray_intervals to_light;    /* Each whole ray. */
     ty_ray_intervals to_boundary; /* Up to ty_attenuation_start(); set if `has_boundaries`. */
@@ -60,7 +59,7 @@ static const ty_ray_intervals *intervals_to_boundary(shadow_rays *batch, int cou
         ty_ray back = {ty_ray_at(&ray, distance), ty_negate(ray.direction)};
         batch->to_boundary.enter[i] = 0;
         batch->to_boundary.exit[i] =
-            batch->wanted >> i & 1
+            batch->samples->wanted >> i & 1
                 ? distance - ty_attenuation_start(batch->thread->shared->scene,
                                                   batch->thread->media_thread, &back, distance)
                 : 0;
@@ -85,8 +84,7 @@ TY_INLINE void start_batch(shadow_rays *batch, ty_transmittance_thread *thread,
 {
     batch->thread = thread;
     batch->occluders = occluders;
-    batch->wanted = samples->wanted;
-    batch->footprint = samples->footprint;
+    batch->samples = samples;
     batch->has_boundaries = false;
     batch->depths = depths;
 }
@@ -221,7 +219,7 @@ TY_INLINE void add_solid(shadow_rays *batch, const ty_container *container,
     ty_arena_mark mark = scratch->top;
     TY_LIST(ty_ray_intervals) rounds = {0};
     for (int i = 0; i < count; i++) {
-        if (!(batch->wanted >> i & 1) || reach->exit[i] <= 0)
+        if (!(batch->samples->wanted >> i & 1) || reach->exit[i] <= 0)
             continue;
         ty_ray ray = ray_of(batch, i);
         const ty_spans *spans = ty_container_spans(container, &batch->thread->media_thread->probe,
@@ -257,8 +255,7 @@ TY_INLINE void add_occluder(shadow_rays *batch, const ty_occluding_medium *occlu
             add_radial(batch, medium->profile->table, reach, columns, count);
         else
             TY_KERNEL(ty_deep_shadow_map_add)
-        (batch->thread, medium, batch->occluders->light_point, &batch->rays.origin, batch->wanted,
-         batch->footprint, columns);
+        (batch->thread, medium, batch->occluders->light_point, batch->samples, columns);
         add_columns(batch, medium, columns);
     }
     if (has_interval_media && container->convex)
@@ -295,9 +292,11 @@ static ty_rgb transmittance_at_point(ty_transmittance_thread *thread,
 {
     ty_optical_depths depths = {0};
     shadow_rays batch;
-    start_batch(&batch, thread, occluders,
-                &(ty_shadow_samples){.wanted = 1, .footprint = footprint}, &depths);
-    ty_nodes_set(&batch.rays.origin, 0, point);
+    ty_shadow_samples samples = {&batch.rays.origin, 1, .footprint = footprint};
+    start_batch(&batch, thread, occluders, &samples, &depths);
+    for (int i = 0; i < TY_LANES; i++)
+        ty_nodes_set(&batch.rays.origin, i, point);
+
     aim_at_light(&batch, 1);
     for (size_t i = 0; i < occluders->list.count; i++)
         add_occluder(&batch, &occluders->list.items[i], 1);

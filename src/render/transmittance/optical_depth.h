@@ -5,6 +5,7 @@
 
 #include "base/simd.h"
 #include "render/scene/segment.h"
+#include "render/transmittance/deep_shadow_map.h"
 #include "render/transmittance/occluding_media.h"
 
 /* For each channel: the optical depth, and the part of it that is in forward peaks; see
@@ -12,14 +13,6 @@
 typedef struct ty_optical_depths {
     ty_float8 tau[3], forward_peak[3];
 } ty_optical_depths;
-
-/* The points at which a light's optical depth is wanted. */
-typedef struct ty_shadow_samples {
-    const ty_nodes *nodes;
-    unsigned wanted; /* A bit for each node. The others may get any finite value. */
-    ty_range along;  /* The part of the view ray that the nodes sample. */
-    const ty_footprint *footprint;
-} ty_shadow_samples;
 
 /* Adds the depths at the samples. Returns false if nothing was in the way. */
 bool TY_KERNEL(ty_optical_depth)(ty_transmittance_thread *thread,

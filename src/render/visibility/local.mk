@@ -7,6 +7,7 @@ core_sources += \
 	src/render/visibility/polygon.c src/render/visibility/polygon.h \
 	src/render/visibility/quadric_solid.c src/render/visibility/quadric_solid.h \
 	src/render/visibility/sampled_visibility.c src/render/visibility/sampled_visibility.h \
+	src/render/visibility/shadow_map.c src/render/visibility/shadow_map.h \
 	src/render/visibility/solver.c src/render/visibility/solver.h \
 	src/render/visibility/visibility.c src/render/visibility/visibility.h \
 	src/render/visibility/visibility_function.c src/render/visibility/visibility_function.h

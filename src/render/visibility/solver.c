@@ -121,7 +121,8 @@ static bool is_sum_of_children(const ty_epipolar_slice *slice, const ty_solid *p
 static bool add_shadow(void *context, const ty_solid *part)
 {
     ty_visibility_solver *solver = context;
-    if (part->label.flags & TY_OBJECT_NO_SHADOW)
+    if ((part->label.flags & TY_OBJECT_NO_SHADOW) ||
+        (solver->shadow_map && ty_shadow_map_holds(solver->shadow_map, part)))
         return true;
     if (solver->lit.intervals.count > 1 && ty_box_is_finite(part->bounds) &&
         !ty_visibility_any_lit(&solver->lit,
@@ -179,6 +180,9 @@ void ty_visibility_solve(ty_visibility_solver *solver, ty_range along)
     ty_visibility_events_clear(deferred);
     solver->complexity = 0;
     solver->start = along.low;
+    if (solver->shadow_map && ty_shadow_map_add(solver->shadow_map, &solver->slice.ray, along,
+                                                solver->precision, &solver->lit))
+        solver->complexity += 2;
     if (solver->light->projector)
         defer_projected(solver, along);
     else if (ty_epipolar_slice_build(&solver->slice, along))

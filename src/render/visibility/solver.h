@@ -4,6 +4,7 @@
 
 #include "render/surface/shadow_ray.h"
 #include "render/visibility/sampled_visibility.h"
+#include "render/visibility/shadow_map.h"
 
 /* One thread's working state. */
 typedef struct ty_visibility_solver {
@@ -15,6 +16,7 @@ typedef struct ty_visibility_solver {
 
     /* The input. The caller sets only the ray and the light of the slice. */
     const ty_light *light;
+    const ty_shadow_map *shadow_map; /* NULL unless the light has one that resolves the ray. */
     ty_epipolar_slice slice;
     double precision, min_sigma_t, start; /* For a ty_visibility_sampler. */
 

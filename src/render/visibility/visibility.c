@@ -7,6 +7,9 @@
  * so a penumbra has as many steps as there are points. */
 enum { LATTICE_POINTS = 34, LATTICE_STRIDE = 21 };
 
+/* Only so many lights get shadow maps, which are large. */
+enum { MOST_SHADOW_MAPS = 3 };
+
 /* A point of an area light, by its fractional indices in the grid. */
 typedef struct area_point {
     double i, j;
@@ -17,7 +20,9 @@ typedef TY_LIST(area_point) area_points;
 
 struct ty_visibility {
     const ty_render_scene *scene;
-    area_points *areas; /* One for each light. */
+    /* For each light. A shadow map may be NULL. */
+    area_points *areas;
+    const ty_shadow_map **shadow_maps;
 };
 
 struct ty_visibility_thread {
@@ -55,10 +60,21 @@ static void add_lattice(ty_arena *arena, const int size[2], area_points *points)
     }
 }
 
+static const ty_shadow_map **make_shadow_maps(ty_arena *arena, const ty_render_scene *scene)
+{
+    const ty_shadow_map **maps = TY_NEW_ARRAY(arena, const ty_shadow_map *, scene->light_count);
+    for (size_t i = 0, tried = 0; i < scene->light_count && tried < MOST_SHADOW_MAPS; i++) {
+        maps[i] = ty_shadow_map_make(arena, scene->world, &scene->lights[i]);
+        tried += scene->lights[i].directional;
+    }
+    return maps;
+}
+
 ty_visibility *ty_visibility_prepare(ty_arena *arena, const ty_render_scene *scene)
 {
     ty_visibility *visibility = TY_NEW(arena, ty_visibility);
-    *visibility = (ty_visibility){scene, TY_NEW_ARRAY(arena, area_points, scene->light_count)};
+    *visibility = (ty_visibility){scene, TY_NEW_ARRAY(arena, area_points, scene->light_count),
+                                  make_shadow_maps(arena, scene)};
     for (size_t i = 0; i < scene->light_count; i++) {
         const ty_light_area *area = &scene->lights[i].source.area;
         if (!scene->lights[i].is_area)
@@ -134,7 +150,10 @@ const ty_lit_intervals *ty_visibility_along(ty_visibility_thread *thread,
 {
     ty_visibility_solver *solver = &thread->solver;
     const ty_light *light = &solver->scene->lights[query->light];
+    const ty_shadow_map *map = thread->visibility->shadow_maps[query->light];
     solver->light = light;
+    solver->shadow_map =
+        map && ty_shadow_map_resolves(map, &query->ray, query->precision) ? map : NULL;
     solver->precision = query->precision;
     solver->min_sigma_t = query->min_sigma_t;
     solver->slice.ray = query->ray;
