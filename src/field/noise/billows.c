@@ -1,5 +1,6 @@
 #include "field/noise/billows.h"
 
+#include "base/float8.h"
 #include "base/random.h"
 
 enum { SIDE = TY_BILLOWS_SIDE, VOXELS = SIDE * SIDE * SIDE, FINE_PERIOD = 13 };
@@ -12,19 +13,21 @@ static const double reach = 1.1;
 /* Lowers each voxel about a centre to the square of its distance, in cells. */
 static void press(float *squares, ty_vec3 centre, double cell)
 {
-    int half = (int)ceil(reach * cell), x0 = (int)centre.x, y0 = (int)centre.y, z0 = (int)centre.z;
-    double across[SIDE], per_cell = 1 / cell;
-    for (int i = 0; i <= 2 * half; i++)
-        across[i] = pow((x0 - half + i - centre.x) * per_cell, 2);
+    int half = (int)ceil(reach * cell), y0 = (int)centre.y, z0 = (int)centre.z;
+    double per_cell = 1 / cell;
+    float across[SIDE];
+    for (int x = 0; x < SIDE; x++)
+        across[x] = (float)pow(ty_min(fabs(x - centre.x), SIDE - fabs(x - centre.x)) * per_cell, 2);
     for (int z = z0 - half; z <= z0 + half; z++)
         for (int y = y0 - half; y <= y0 + half; y++) {
-            double up = pow((y - centre.y) * per_cell, 2),
-                   ahead = pow((z - centre.z) * per_cell, 2);
+            float aside =
+                (float)(pow((y - centre.y) * per_cell, 2) + pow((z - centre.z) * per_cell, 2));
             float *row = squares + ((z + SIDE) % SIDE * SIDE + (y + SIDE) % SIDE) * SIDE;
-            for (int i = 0; i <= 2 * half && up + ahead < reach * reach; i++) {
-                float *own = &row[(unsigned)(x0 - half + i + SIDE) % SIDE];
-                *own = (float)ty_min(*own, across[i] + up + ahead);
-            }
+            if (aside >= reach * reach)
+                continue;
+            TY_VECTORISE
+            for (int x = 0; x < SIDE; x++)
+                row[x] = row[x] < across[x] + aside ? row[x] : across[x] + aside;
         }
 }
 

@@ -25,7 +25,8 @@ static const double thumbnail_pixels = 240 * 135, least_size = 0.05;
  */
 static const double convergence = -0.35, aim = 0.9, least_growth = 1.25, most_growth = 3;
 
-/* An error of more than this many tolerances has missed. It gets this many times the work of a
+/* An error of more than this many tolerances has missed. A smaller one has less to gain, and is
+ * allowed less work in proportion. One that has missed gets this many times the work of a
  * picture that is no thumbnail, and if that does not mend it, the user is told. */
 static const double missed = 3, overtime = 8;
 
@@ -261,7 +262,8 @@ static double fit(solver *s, bool is_rough)
 /* What the next round is to multiply the walks by; 0 if there is to be none. */
 static double growth_for(const solver *s, double error)
 {
-    double done = work_done(s) - s->surveyed, allowed = work_allowed(s, least_size);
+    double done = work_done(s) - s->surveyed;
+    double allowed = work_allowed(s, least_size) * ty_min(error / (missed * s->tolerance), 1);
     bool is_spent = done * least_growth > allowed;
     double goal = s->tolerance * (is_spent ? missed : 1);
     double growth = ty_min(pow(aim * goal / error, 1 / convergence),
