@@ -8,6 +8,9 @@ NAME.ref.png, whose centres are those of every 15th pixel.
 POV-Ray runs twice: as the scene is written, and tuned, with the cheapest sampling found that brings
 its sampling error under 0.01 (the scene's `povray-tuned` line). It shares no work between pixels,
 so on media scenes it renders 192x108 and its time beyond start-up is scaled by the pixel count.
+
+POV-Ray cannot render the physical scenes of skies/. They are timed at 976x549, beside another build
+if --baseline names one, and scored at every 61st pixel against two path-traced estimates.
 """
 
 from __future__ import annotations
@@ -19,7 +22,7 @@ import shutil
 import statistics
 import sys
 import tempfile
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from harness import (ROOT, Run, difference, header, instruction_sets, print_head, print_row,
@@ -27,6 +30,9 @@ from harness import (ROOT, Run, difference, header, instruction_sets, print_head
 
 WIDTH, HEIGHT = 64, 36
 FULL, SMALL = 15, 3  # Multiples of that size.
+
+# The skies' references are 16 by 9 pixels. So many of those may graze an edge.
+SKY_STEP, SKY_OUTLIERS = 61, 3
 
 # By the name of each scene in scaling/: its sizes, and its switches.
 SCALING: dict[str, tuple[list[int], list[str]]] = {
@@ -101,6 +107,38 @@ def compare_instruction_sets(tyndall: Renderer, scenes: list[Path]) -> None:
         print_row(scene.stem, *(f"{cpu:.3f} ({times[0] / cpu:.2f}x)" for cpu in times))
 
 
+def time_sky(tyndall: Renderer, scene: Path) -> tuple[Run, float]:
+    """The cheapest run, and its error. The two estimates' noise cancels in their product."""
+    runs = [tyndall.once(scene, 16 * SKY_STEP, 9 * SKY_STEP, ["--cache", "none", "+L.."])
+            for _ in range(tyndall.runs)]
+    first, second = (read_png(scene.with_suffix(f".{name}.png")).pixels for name in "ab")
+    pixels = zip(read_png(tyndall.picture, SKY_STEP).pixels, first, second)
+    products = sorted(statistics.fmean((own[c] - a[c]) * (own[c] - b[c]) for c in range(3))
+                      for own, a, b in pixels)
+    square = statistics.fmean(products[SKY_OUTLIERS:-SKY_OUTLIERS])
+    return min(runs, key=lambda result: result.cpu), math.sqrt(max(square, 0))
+
+
+def measure_skies(tyndall: Renderer, baseline: Renderer | None, scenes: list[Path]) -> float:
+    """Prints the cost of the physical scenes, and returns Tyndall's largest error."""
+    print()
+    print_head("scene", "CPU s", "cores busy", "peak MiB", "error", "froxel s", "error",
+               *(["baseline s", "error", "speed-up"] if baseline else []))
+    draft = replace(tyndall, switches=[*tyndall.switches, "--integrator", "froxel"])
+    errors = []
+    for scene in scenes:
+        ours, error = time_sky(tyndall, scene)
+        drafted, draft_error = time_sky(draft, scene)
+        errors.append(error)
+        cells = [f"{ours.cpu:.2f}", f"{ours.cpu / ours.wall:.1f}", f"{ours.peak_mib:.0f}",
+                 f"{error:.4f}", f"{drafted.cpu:.2f}", f"{draft_error:.4f}"]
+        if baseline:
+            theirs, error = time_sky(baseline, scene)
+            cells += [f"{theirs.cpu:.2f}", f"{error:.4f}", f"{theirs.cpu / ours.cpu:.2f}x"]
+        print_row(f"skies/{scene.stem}", *cells)
+    return max(errors)
+
+
 def measure_scaling(tyndall: Renderer, folder: Path) -> None:
     print()
     print_head("scene", "count", "CPU s", "peak MiB")
@@ -116,33 +154,44 @@ def parse_arguments() -> argparse.Namespace:
     parser = argparse.ArgumentParser(description=__doc__,
                                      formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("tyndall", type=program)
-    parser.add_argument("names", nargs="*", help="scenes to run (default: all)")
+    parser.add_argument("names", nargs="*", help="such as fire or skies/hall (default: all)")
     parser.add_argument("--scenes", type=Path, default=ROOT / "scenes/bench")
     parser.add_argument("--povray", type=program, default="povray")
+    parser.add_argument("--baseline", type=program, help="another build, to time on the skies")
     parser.add_argument("--runs", type=int, default=3, help="the cheapest of Tyndall's counts")
     parser.add_argument("--pass", dest="switches", type=shlex.split, default=[],
                         help="for Tyndall, as in --pass='--tolerance 0.0004'")
     parser.add_argument("--full", action="store_true", help="POV-Ray renders every pixel too")
     parser.add_argument("--max-error", type=float, default=0.01, help="fail above this error")
+    parser.add_argument("--max-sky-error", type=float, default=0.015, help="or this, on the skies")
     return parser.parse_intermixed_args()
+
+
+def exceeds(error: float, limit: float) -> bool:
+    if error > limit:
+        print(f"\nAn error of {error:.4f} is above the limit of {limit}.")
+    return error > limit
 
 
 def main() -> int:
     options = parse_arguments()
-    names = options.names or [path.stem for path in options.scenes.glob("*.pov")]
+    failed = False
     with tempfile.TemporaryDirectory() as scratch:
         # POV-Ray's default policy lets it read and write only near the current folder.
         folder = Path(shutil.copytree(options.scenes, Path(scratch) / "bench"))
-        scenes = [folder / f"{name}.pov" for name in sorted(names)]
+        chosen = sorted([folder / f"{name}.pov" for name in options.names]
+                        or [*folder.glob("*.pov"), *folder.glob("skies/*.pov")])
         tyndall = Renderer(options.tyndall, folder / "out.png", options.switches, options.runs)
-        povray = Renderer(options.povray, folder / "out.png", [], 1)
-        worst = compare(tyndall, povray, scenes, options.full)
-        compare_instruction_sets(tyndall, scenes)
+        if scenes := [scene for scene in chosen if scene.parent == folder]:
+            povray = Renderer(options.povray, folder / "out.png", [], 1)
+            failed |= exceeds(compare(tyndall, povray, scenes, options.full), options.max_error)
+            compare_instruction_sets(tyndall, scenes)
+        if skies := [scene for scene in chosen if scene.parent != folder]:
+            baseline = replace(tyndall, program=options.baseline) if options.baseline else None
+            failed |= exceeds(measure_skies(tyndall, baseline, skies), options.max_sky_error)
         if not options.names:
             measure_scaling(tyndall, folder / "scaling")
-    if worst > options.max_error:
-        print(f"\nAn error of {worst:.4f} is above the limit of {options.max_error}.")
-    return int(worst > options.max_error)
+    return int(failed)
 
 
 if __name__ == "__main__":
