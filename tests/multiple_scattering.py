@@ -35,6 +35,16 @@ SUNLIT_PUFF = PUFF + "light_source { <1, 1, -1>*1e4 rgb 1 parallel point_at 0 }"
 STARLIT_PUFF = PUFF + """
     sky_sphere { pigment { cells scale 0.01 color_map { [0.9999 rgb 0] [0.9999 rgb 5000] } } }"""
 
+# As at dusk, the light is exposed for a sky that it does not shine on directly.
+SHADED_CLOUD = HEAD + """
+camera { location -3*z angle 45 }
+light_source { 1e4*y rgb Sun parallel point_at 0 }
+box { <-9, 2, -9>, <9, 3, 9> }
+box { -1, 1 hollow pigment { rgbt 1 } interior { media {
+  physical scattering { 5, rgb 20 eccentricity 0.8 }
+  density { granite scale 2 color_map { [0.4 rgb 0] [0.5 rgb 1] } }
+} } }"""
+
 
 class Walls(CommandTest):
     def brightness(self, *switches):
@@ -73,6 +83,16 @@ class EstimatedError(CommandTest):
         error, warnings = self.estimate(STARLIT_PUFF, "--threads=3", "--tolerance", tolerance)
         self.assertGreater(error, 3 * tolerance)
         self.assertEqual(warnings, 1)
+
+
+class Work(CommandTest):
+    def samples(self, sun):
+        said = self.tyndall(self.write("cloud.pov", SHADED_CLOUD), "--size=32x24", "--stats",
+                            f"Declare=Sun={sun}")
+        return sum(map(int, re.findall(r" density samples +(\d+)$", said, re.M)))
+
+    def test_a_blinding_light_does_not_shorten_the_steps_in_a_cloud(self):
+        self.assertLess(self.samples(1e4), 2 * self.samples(4))
 
 
 class SameBytes(CommandTest):

@@ -152,7 +152,7 @@ static double most_paths(const ty_render_scene *scene, const ty_indirect_method 
     double size = ty_max((double)scene->options.width * scene->options.height / draft_pixels, 1);
     double hint = ty_max(scene->graph->settings.radiosity.count, 50);
     return ty_min(method->uses_count ? 2 * hint * size : MOST_PATHS, MOST_PATHS) *
-           pow(ty_irradiance_cache_fineness(scene), 3);
+           pow(ty_irradiance_cache_fineness(scene->options.tolerance), 3);
 }
 
 const ty_indirect *ty_indirect_solve(ty_arena *arena, const ty_render_scene *scene,
@@ -164,7 +164,7 @@ const ty_indirect *ty_indirect_solve(ty_arena *arena, const ty_render_scene *sce
                           marcher,
                           skylight,
                           method,
-                          .fineness = ty_irradiance_cache_fineness(scene),
+                          .fineness = ty_irradiance_cache_fineness(scene->options.tolerance),
                           .most_paths = most_paths(scene, method),
                           .tracers = TY_NEW_ARRAY(arena, ty_tracer *, pool->size)};
     double even =

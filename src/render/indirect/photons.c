@@ -143,7 +143,8 @@ static void collect(ty_arena *arena, const solver *s, size_t batches, ty_pool *p
 const ty_photons *ty_photons_solve(ty_arena *arena, const ty_render_scene *scene,
                                    const ty_marcher *marcher, ty_pool *pool)
 {
-    double start = ty_stats_clock(), fineness = ty_irradiance_cache_fineness(scene);
+    double start = ty_stats_clock(),
+           fineness = ty_irradiance_cache_fineness(scene->options.tolerance);
     const ty_photon_settings *asked = &scene->graph->settings.photons;
     ty_photons *photons = TY_NEW(arena, ty_photons);
     ty_box *boxes = TY_NEW_ARRAY(arena, ty_box, scene->targets.count);

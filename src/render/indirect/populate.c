@@ -27,9 +27,9 @@ typedef struct solver {
     bool is_first_wave;
 } solver;
 
-double ty_irradiance_cache_fineness(const ty_render_scene *scene)
+double ty_irradiance_cache_fineness(double tolerance)
 {
-    return ty_clamp(cbrt(TY_DEFAULT_TOLERANCE / scene->options.tolerance), 0.5, 2);
+    return ty_clamp(cbrt(TY_DEFAULT_TOLERANCE / tolerance), 0.5, 2);
 }
 
 ty_record_request ty_record_request_for(const ty_surface_interaction *interaction)

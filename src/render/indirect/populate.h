@@ -53,6 +53,6 @@ void ty_irradiance_cache_populate(const ty_population *population, const ty_cach
 ty_record_request ty_record_request_for(const ty_surface_interaction *interaction);
 
 /* 1 at the default tolerance, and more where records are to be denser and have more rays. */
-double ty_irradiance_cache_fineness(const ty_render_scene *scene);
+double ty_irradiance_cache_fineness(double tolerance);
 
 #endif

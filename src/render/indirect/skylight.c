@@ -100,7 +100,8 @@ const ty_skylight *ty_skylight_solve(ty_arena *arena, const ty_radiance_cache *c
         (is_dark(&cache->environment) && cache->walk_scene.streams->volumes->glows.count == 0))
         return NULL;
     const ty_render_scene *scene = cache->walk_scene.streams->scene;
-    double fineness = ty_irradiance_cache_fineness(scene);
+    double fineness = ty_irradiance_cache_fineness(
+        cache->walk_scene.streams->volumes->media->sampling.walk_tolerance);
     ty_skylight *skylight = TY_NEW(arena, ty_skylight);
     *skylight = (ty_skylight){
         cache,

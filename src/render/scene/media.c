@@ -11,13 +11,31 @@ static const double finest_pixels = 1.2, least_pixels = 960;
 /* At the default tolerance, the radiance cache resolves no forward peak with a smaller 1 - g. */
 static const double narrowest_peak = 0.02;
 
-/* For froxels, it is a column. At the default tolerance there are so many across the picture, but
- * none is wider than `widest_column` pixels. Their tolerance is `laxity` times the one asked for.
- */
-static const double columns_across = 320, widest_column = 4, laxity = 1.6;
+/* For froxels, it is a column. At the default tolerance there are so many across the picture, or
+ * fewer where multiple scattering softens it, but none is wider than `widest_column` pixels. */
+static const double columns_across = 320, soft_columns_across = 240, widest_column = 4;
 
-/* Their multiple scattering has this many times the tolerance: its error is smooth. */
-static const double walk_laxity = 4;
+/* Their tolerance is so many times the one asked for. Walks have far more, since their error is
+ * smooth. */
+static const double laxity = 1.6, walk_laxity = 4;
+
+static bool scatter_many_times(const ty_medium_description *media, size_t count)
+{
+    for (size_t i = 0; i < count; i++)
+        if (media[i].orders == TY_ORDERS_ALL)
+            return true;
+    return false;
+}
+
+static double columns_for(const ty_render_scene *scene)
+{
+    bool is_soft = scatter_many_times(scene->graph->media.items, scene->graph->media.count);
+    for (size_t i = 0; i < scene->containers.count; i++) {
+        const ty_interior *interior = scene->containers.items[i].object->interior;
+        is_soft |= scatter_many_times(interior->media, interior->media_count);
+    }
+    return is_soft ? soft_columns_across : columns_across;
+}
 
 /* Under a bright sky few things are black. */
 static float darkest_backdrop(const ty_render_scene *scene)
@@ -30,7 +48,7 @@ static ty_sampling_context sampling_for(const ty_render_scene *scene)
     const ty_render_options *options = &scene->options;
     bool froxels = options->integrator == TY_INTEGRATOR_FROXEL;
     double across = ty_max(options->width, options->height);
-    double detail = froxels ? ty_min(across / columns_across, widest_column)
+    double detail = froxels ? ty_min(across / columns_for(scene), widest_column)
                             : finest_pixels * ty_min(across / least_pixels, 1);
     return (ty_sampling_context){
         .gauss = ty_rule_gauss(),

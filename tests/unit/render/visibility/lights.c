@@ -166,6 +166,48 @@ static void area_lights_give_the_mean_of_their_points(void **state)
     assert_near(mean_error(LIGHT("area_light x, z, 3, 3 jitter") BARS, from_grid, 50), 0, 0.03);
 }
 
+#define CROWNS                                                                               \
+    "#declare R = seed(1); #declare Crown = mesh { #for (I, 1, 1000) "                       \
+    "#local P = <rand(R), rand(R), rand(R)>;"                                                \
+    "triangle { P, P + 0.1*<rand(R), 0, 0.3>, P + 0.1*<0, rand(R), rand(R)> } #end }"        \
+    "#for (I, 1, 60) object { Crown scale 2 rotate 360*rand(R)*y translate <6*rand(R) - 3, " \
+    "4*rand(R), 10*rand(R) - 5> } #end"
+
+static double lit_length(const ty_lit_intervals *intervals, ty_range along)
+{
+    double sum = 0;
+    for (const ty_lit_interval *own = intervals->items; own < TY_END(*intervals); own++)
+        sum +=
+            own->transmittance.g * ty_max(ty_range_width(ty_range_overlap(own->along, along)), 0);
+    return sum;
+}
+
+/* At the finer precision every triangle is solved for. Some of the rays pass through the crowns. */
+static void a_shadow_map_lights_as_much_of_a_ray_as_the_triangles_do(void **state)
+{
+    (void)state;
+    const double coarse = 0.25;
+    trial s;
+    begin(&s, "light_source { <3, 20, 2> rgb 1 parallel point_at 0 } sphere { 7*y, 1 }" CROWNS);
+    ty_rng rng = ty_rng_seed(2);
+    int partly_lit = 0;
+    for (int i = 0; i < RAYS; i++) {
+        ty_vec3 origin = ty_rng_point(&rng, (ty_box){ty_vec(-2, -1, -5), ty_vec(2, 3, -5)});
+        ty_range first_part = {0, ty_rng_between(&rng, 1, LENGTH)};
+        ty_visibility_query query = {{origin, ty_vec(0, 0, 1)}, {0, LENGTH}, 0, PRECISION, 0};
+        const ty_lit_intervals *intervals = ty_visibility_along(s.thread, &query);
+        double expected = lit_length(intervals, first_part);
+
+        query.precision = coarse;
+        intervals = ty_visibility_along(s.thread, &query);
+        for (const ty_lit_interval *own = intervals->items; own < TY_END(*intervals); own++)
+            partly_lit += own->transmittance.g < 1;
+        assert_near(lit_length(intervals, first_part), expected, coarse);
+    }
+    assert_true(partly_lit > RAYS);
+    end(&s);
+}
+
 static bool is_simple(const char *text)
 {
     trial s;
@@ -196,6 +238,7 @@ int main(void)
         cmocka_unit_test(a_projector_admits_light_and_hides_what_is_behind_it),
         cmocka_unit_test(a_light_may_lie_on_a_surface),
         cmocka_unit_test(area_lights_give_the_mean_of_their_points),
+        cmocka_unit_test(a_shadow_map_lights_as_much_of_a_ray_as_the_triangles_do),
         cmocka_unit_test(one_convex_caster_is_simple),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
