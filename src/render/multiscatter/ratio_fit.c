@@ -400,7 +400,8 @@ static void fit(const ty_ratio_field *field, bool is_rough, ty_arena *scratch)
                 cells->ratios[y * cells->width + x] =
                     prolonged(own->ratios, own->width, parents_of(x, cells->width, own->width),
                               parents_of(y, cells->height, own->height));
-        if (!(is_rough && cells == scales) && (quiet < 2 || own->width * own->height <= few_nodes))
+        if (!(is_rough && cells <= scales + 1) &&
+            (quiet < 2 || own->width * own->height <= few_nodes))
             quiet = correct(cells, n = nodes_for(scratch, own, least_signal, n)) ? 0 : quiet + 1;
         else
             leave_unresolved(cells, least_signal);

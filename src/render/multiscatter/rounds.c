@@ -273,12 +273,14 @@ static double growth_for(const solver *s, double error)
     return growth > 2 * most_growth ? ty_max(sqrt(growth), most_growth) : growth;
 }
 
-/* A rough fit is enough to show that more walks are needed. Returns the estimated error. */
+/* While most of the budget is left, a rough fit is enough to show that more walks are needed.
+ * Returns the estimated error. */
 static double converge(solver *s)
 {
     for (;;) {
         run_round(s);
-        double growth = growth_for(s, fit(s, true));
+        bool is_early = 2 * (work_done(s) - s->surveyed) < work_allowed(s, least_size);
+        double growth = is_early ? growth_for(s, fit(s, true)) : 0;
         if (growth == 0) {
             double error = fit(s, false);
             growth = growth_for(s, error);

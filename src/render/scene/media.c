@@ -17,7 +17,7 @@ static const double columns_across = 320, soft_columns_across = 240, widest_colu
 
 /* Their tolerance is so many times the one asked for. Walks have far more, since their error is
  * smooth. */
-static const double laxity = 1.6, walk_laxity = 4;
+static const double laxity = 1.6, walk_laxity = 3;
 
 static bool scatter_many_times(const ty_medium_description *media, size_t count)
 {
