@@ -30,12 +30,6 @@ static inline ty_rgba ty_rgba_with_transparency(ty_rgba rgba, float transparency
     return rgba;
 }
 
-/* A colour with its grey value in the fourth lane. */
-static inline ty_rgba ty_rgba_with_grey(ty_rgb color)
-{
-    return ty_rgba_with_transparency(ty_rgba_of(&color), ty_rgb_grey(color));
-}
-
 static inline ty_rgb ty_rgba_rgb(ty_rgba rgba)
 {
     return ty_rgb_of(rgba[0], rgba[1], rgba[2]);

@@ -65,7 +65,7 @@ ty_orbit ty_orbit_of(const ty_pattern *pattern, ty_complex point)
     ty_orbit path = {.last = magnet && !julia ? (ty_complex){0, 0} : point};
     path.least_square = magnet && !julia ? 1e4 : square_size(point);
     ty_complex mark = {NAN, NAN};
-    for (int marked = 0; path.steps < fractal->iterations; path.steps++) {
+    for (int marked = -1; path.steps < fractal->iterations; path.steps++) {
         if (path.steps % 4096 == 4095)
             ty_check_cancel_here();
         path.last = step_from(pattern, path.last, seed);

@@ -170,15 +170,17 @@ const ty_indirect *ty_indirect_solve(ty_arena *arena, const ty_render_scene *sce
     double even =
         ty_max(scene->options.width, scene->options.height) / usual_pixels / self->fineness;
     double pixel = ty_max(even, 0.75), widest = ty_max(64 * even / pixel, 8);
-    ty_cache_record_kind kind = {method->pass,
-                                 "cache records",
-                                 32,
-                                 2,
-                                 6,
-                                 widest,
-                                 method->wants,
-                                 fill,
-                                 .least_weight = least_weight};
+    ty_cache_record_kind kind = {
+        .pass = method->pass,
+        .name = "cache records",
+        .first_spacing = 32,
+        .last_spacing = 2,
+        .least = 6,
+        .most = widest,
+        .wants = method->wants,
+        .fill = fill,
+        .least_weight = least_weight,
+    };
     if (scene->options.integrator == TY_INTEGRATOR_PATH)
         ty_irradiance_cache_index(arena, &self->cache);
     else

@@ -148,8 +148,11 @@ static void start_walks(const ty_cell_row *row, const cell_ray *ray, const ty_vi
     ray->cell->shows_any = true;
     for (const ty_view_sample *own = samples + view->first; own < samples + view->end; own++) {
         float norm = ty_rgba_norm(own->weight);
-        for (target -= norm * per_weight; target < 0; target += 1)
+        target -= norm * per_weight;
+        while (target < 0) {
             add_walk(row, own, ray->cell, number++, view->total / norm);
+            target += 1;
+        }
     }
 }
 

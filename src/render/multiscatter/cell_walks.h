@@ -3,23 +3,13 @@
 #ifndef TY_RENDER_MULTISCATTER_CELL_WALKS_H
 #define TY_RENDER_MULTISCATTER_CELL_WALKS_H
 
+#include "render/multiscatter/cell.h"
 #include "render/multiscatter/radiance_cache.h"
 
 /* A cell's first ray only has to find how noisy its walks are. */
 enum { TY_FIRST_WALKS = 4, TY_WALKS_PER_RAY = 16 };
 
 typedef struct ty_cell_tracer ty_cell_tracer;
-
-typedef struct ty_cell {
-    int x, y;
-    uint64_t seed;
-    size_t rays, walks; /* So far. A ray that shows nothing counts as walks that found nothing. */
-    double wanted;      /* The walks that it is to have. */
-    bool shows_any;     /* Some ray has found a medium or a surface. */
-
-    /* Sums over its walks: their deep light, and the diffuse grids' where they went deep. */
-    ty_rgba deep, expected;
-} ty_cell;
 
 /* The weighted moments of the logarithm of the depth. */
 typedef struct ty_depth_moments {

@@ -30,15 +30,6 @@ typedef struct ty_diffuse_grid {
     ty_diffuse_level *levels;
 } ty_diffuse_grid;
 
-/* Built for each instruction set. */
-typedef struct ty_diffuse_kernels {
-    /* Solves grids whose `volume` is set. `walkers` has a slot for each worker, NULL until used. */
-    void (*solve)(ty_arena *arena, ty_pool *pool, const ty_walk_scene *shared, ty_walker **walkers,
-                  ty_diffuse_grid *grids, size_t count);
-} ty_diffuse_kernels;
-
-TY_DECLARE_KERNELS(ty_diffuse_kernels, ty_diffuse_kernels);
-
 /* Where eight places lie among a level's cells. */
 typedef struct ty_lattice_places {
     ty_int32x8 first;

@@ -101,11 +101,11 @@ static void add_emission(void *context, const ty_volume *volume, const ty_packet
     cell_stream *self = context;
     if (!volume->glow)
         return;
-    ty_track tracks[TY_STREAM_PACKETS];
+    ty_packet_track tracks[TY_STREAM_PACKETS];
     ty_vec8 columns[TY_STREAM_PACKETS];
     for (size_t i = 0; i < packets->count; i++)
-        tracks[packets->items[i]] =
-            (ty_track){self->rays[packets->items[i]].length, .limit = ty_float8_all(INFINITY)};
+        tracks[packets->items[i]] = (ty_packet_track){self->rays[packets->items[i]].length,
+                                                      .limit = ty_float8_all(INFINITY)};
     ty_volume_columns(self->stream, volume, &(ty_tracking){self->rays, tracks, packets}, columns);
     for (size_t i = 0; i < packets->count; i++) {
         size_t packet = packets->items[i];

@@ -12,7 +12,7 @@ typedef struct search {
     const ty_ray_packet *rays;
     const ty_glow_packet *aimed;
     ty_vec8 *radiances;
-    ty_track tracks[TY_STREAM_PACKETS];
+    ty_packet_track tracks[TY_STREAM_PACKETS];
     ty_vec8 columns[TY_STREAM_PACKETS];
 } search;
 

@@ -1,6 +1,8 @@
 core_sources += \
+	src/render/multiscatter/cell.h \
 	src/render/multiscatter/cell_walks.h \
 	src/render/multiscatter/diffuse_grid.h \
+	src/render/multiscatter/diffuse_solver.h \
 	src/render/multiscatter/diffuse_sources.h \
 	src/render/multiscatter/environment.c src/render/multiscatter/environment.h \
 	src/render/multiscatter/glow_light.h \
@@ -15,7 +17,7 @@ core_sources += \
 
 kernel_sources += \
 	src/render/multiscatter/cell_walks.c \
-	src/render/multiscatter/diffuse_grid.c \
+	src/render/multiscatter/diffuse_solver.c \
 	src/render/multiscatter/diffuse_sources.c \
 	src/render/multiscatter/glow_light.c \
 	src/render/multiscatter/lattice_solver.c \

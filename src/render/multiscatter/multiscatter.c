@@ -1,5 +1,6 @@
 #include "render/multiscatter/multiscatter.h"
 
+#include "render/multiscatter/diffuse_solver.h"
 #include "render/multiscatter/rounds.h"
 
 /* At the default tolerance a cell is this many pixels wide, but a picture has between these many

@@ -58,9 +58,7 @@ static bool look_ahead(const ty_clear_sky *sky, const ty_radiance_query *query,
     double length = ty_range_width(layers->radii) * ty_min(most_rise / rise, most_length);
     if (length < ty_range_width(query->along))
         return false;
-
     length = ty_min(length, query->end - query->along.low);
-
     ty_nodes ends = *query->nodes;
     ty_nodes_set(&ends, 0, start);
     ty_nodes_set(&ends, 1, ty_step(start, query->ray->direction, length));

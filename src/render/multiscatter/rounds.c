@@ -21,8 +21,7 @@ static const double thumbnail_pixels = 240 * 135, least_size = 0.05;
 
 /* More walks resolve finer detail as well as lessening the noise, so the error falls only as their
  * number to about this power. A round aims a little under the tolerance. One that would multiply
- * the walks by far more than `most_growth` goes half of the way, and the error is estimated again.
- */
+ * the walks by far more than `most_growth` takes the square root of that factor instead. */
 static const double convergence = -0.35, aim = 0.9, least_growth = 1.25, most_growth = 3;
 
 /* An error of more than this many tolerances has missed. A smaller one has less to gain, and is

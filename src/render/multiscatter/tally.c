@@ -46,10 +46,9 @@ TY_INLINE bool select_next(selection *own, walk_filter *wants)
 {
     const ty_walk_batch *batch = own->batch;
     for (own->count = 0; own->next < batch->starts.count && own->count < TY_STREAM_RAYS;
-         own->next++) {
-        own->numbers[own->count] = (uint32_t)own->next;
-        own->count += wants(batch, own->next);
-    }
+         own->next++)
+        if (wants(batch, own->next))
+            own->numbers[own->count++] = (uint32_t)own->next;
     own->packets = ty_packets_for(own->count);
     for (size_t i = 0; i < own->packets; i++)
         own->rays[i] = (ty_ray_packet){.hidden = ty_int32x8_all(TY_HIDDEN_FROM_INDIRECT)};

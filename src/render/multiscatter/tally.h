@@ -2,7 +2,8 @@
 #ifndef TY_RENDER_MULTISCATTER_TALLY_H
 #define TY_RENDER_MULTISCATTER_TALLY_H
 
-#include "render/multiscatter/cell_walks.h"
+#include "render/multiscatter/cell.h"
+#include "render/multiscatter/radiance_cache.h"
 
 #define ty_tally_environment TY_KERNEL(ty_tally_environment)
 #define ty_tally_ratios TY_KERNEL(ty_tally_ratios)

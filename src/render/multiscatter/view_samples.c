@@ -20,7 +20,7 @@ static const float faintest = 1e-4f;
 
 typedef struct comb {
     const ty_volume *volume;
-    ty_track track;
+    ty_packet_track track;
     ty_float8 depths; /* The optical depth that each point stands for. */
     int next;         /* On the same segment; -1 for none. */
 } comb;
@@ -44,7 +44,7 @@ typedef struct ty_view_work {
     /* A stream of segments, and one that has a comb in each packet. */
     size_t numbers[TY_STREAM_RAYS];
     ty_ray_packet rays[TY_STREAM_PACKETS], comb_rays[TY_STREAM_PACKETS];
-    ty_track tracks[TY_STREAM_PACKETS], comb_tracks[TY_STREAM_PACKETS];
+    ty_packet_track tracks[TY_STREAM_PACKETS], comb_tracks[TY_STREAM_PACKETS];
     ty_packet_list comb_packets;
 } work;
 

@@ -42,13 +42,6 @@ TY_INLINE ty_int32x8 ty_sky_rays_clear_ground(const ty_air_layers *layers, const
     return rays->mu >= ty_sky_rays_horizon(layers, rays);
 }
 
-/* ty_sky_axis_node() in each lane. */
-TY_INLINE ty_float8 ty_sky_axis_nodes(const ty_sky_axis *axis, ty_float8 x)
-{
-    return ty_float8_clamp((x / (ty_float8_abs(x) + axis->bend) - axis->first) * axis->per_node, 0,
-                           (float)axis->count - 1.0001f);
-}
-
 /* Adds the table's values for a sun, in the lanes whose bits are set. */
 TY_INLINE void ty_sky_table_add(const ty_sky_table *table, const ty_sun *sun,
                                 const ty_sky_rays *rays, unsigned lanes, ty_rgba sums[TY_LANES])

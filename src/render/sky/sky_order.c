@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "render/sky/sky_lookup.h"
+#include "base/vec8.h"
 
 /* Light that has crossed more optical depth than this counts as none. Smaller floats are slow. */
 static const float opaque = 50;
@@ -226,11 +226,12 @@ static void multiply(const ty_float8 *rows, size_t count, const size_t starts[2]
                      const ty_rgba *radiance, ty_rgba *source)
 {
     ty_float8 sums[2 * ROWS_AT_ONCE] = {0};
-    for (size_t i = 0; i < count; i += 2)
+    for (size_t i = 0; i < count; i += 2) {
 #pragma GCC unroll 8
         for (size_t k = 0; k < TY_COUNT(sums); k++)
             sums[k] +=
                 rows[k / 2 * (count / 2) + i / 2] * ty_rgba_pair_load(radiance + starts[k % 2] + i);
+    }
 #pragma GCC unroll 8
     for (size_t k = 0; k < TY_COUNT(sums); k++)
         source[starts[k % 2] + k / 2] = ty_rgba_pair_at(sums[k], 0) + ty_rgba_pair_at(sums[k], 1);

@@ -25,6 +25,13 @@ static inline float ty_sky_axis_node(const ty_sky_axis *axis, float x)
     return (float)ty_clamp(node, 0, axis->count - 1.0001);
 }
 
+/* ty_sky_axis_node() in each lane. */
+TY_INLINE ty_float8 ty_sky_axis_nodes(const ty_sky_axis *axis, ty_float8 x)
+{
+    return ty_float8_clamp((x / (ty_float8_abs(x) + axis->bend) - axis->first) * axis->per_node, 0,
+                           (float)axis->count - 1.0001f);
+}
+
 /* Levels are the boundaries of the layers, from the ground up. Along the other axes, x is: the
  * sun's zenith cosine less `dusk`; the tangent of half the elevation; the sine of half the azimuth.
  */

@@ -25,7 +25,7 @@ typedef struct search {
     ty_stream *stream;
     const ty_ray_packet *rays;
     ty_outlook *outlooks;
-    ty_track tracks[TY_STREAM_PACKETS];
+    ty_packet_track tracks[TY_STREAM_PACKETS];
 } search;
 
 static void add_volume(void *context, const ty_volume *volume, const ty_packet_list *packets)

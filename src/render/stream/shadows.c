@@ -12,7 +12,7 @@ typedef struct search {
     ty_shadow_packet *shadows;
     /* By packet: the lanes that are not yet blocked, and those that may meet other surfaces. */
     unsigned open[TY_STREAM_PACKETS], unsure[TY_STREAM_PACKETS];
-    ty_track tracks[TY_STREAM_PACKETS];
+    ty_packet_track tracks[TY_STREAM_PACKETS];
     ty_vec8 columns[TY_STREAM_PACKETS];
 } search;
 

@@ -6,7 +6,7 @@
 #include "render/stream/ray_packet.h"
 
 /* In air, the rate of collisions stands for the density. */
-typedef struct ty_track {
+typedef struct ty_packet_track {
     /* Given: how far to follow each ray, and the column density at which to stop. */
     ty_float8 reach, limit;
     /* Found. Only `column` and `exit` are set in a lane whose `cell` is negative. */
@@ -15,17 +15,17 @@ typedef struct ty_track {
     ty_float8 footprint; /* The width of that voxel, or else 0. */
     ty_float8 column;    /* Up to the reach or the limit. */
     ty_float8 exit;      /* Where the whole ray last leaves the volume; 0 if it misses it. */
-} ty_track;
+} ty_packet_track;
 
 /* Some packets of a stream. Each has the track with its own number. */
 typedef struct ty_tracking {
     const ty_ray_packet *rays;
-    ty_track *tracks;
+    ty_packet_track *tracks;
     const ty_packet_list *packets;
 } ty_tracking;
 
 /* Sets what is found for a packet that meets nothing. */
-TY_INLINE void ty_track_clear(ty_track *track)
+TY_INLINE void ty_packet_track_clear(ty_packet_track *track)
 {
     track->cell = ty_int32x8_all(-1);
     track->distance = track->footprint = track->column = track->exit = ty_float8_all(0);

@@ -52,7 +52,7 @@ void ty_volumes_visit(const ty_volumes *volumes, const ty_ray_packet *rays,
 }
 
 /* Adds the next part of the rays that is in a uniform volume. */
-TY_INLINE void add_part(ty_track *track, ty_range8 part)
+TY_INLINE void add_part(ty_packet_track *track, ty_range8 part)
 {
     ty_float8 length =
         ty_float8_max(ty_float8_min(part.high, track->reach) - part.low, ty_float8_all(0));
@@ -65,7 +65,7 @@ TY_INLINE void add_part(ty_track *track, ty_range8 part)
 }
 
 static void track_convex(const ty_convex_bound *convex, const ty_ray8 *rays, ty_float8 length,
-                         ty_track *track)
+                         ty_packet_track *track)
 {
     ty_range8 whole = {ty_float8_all(0), length}, body = ty_ray8_clip(rays, &convex->body, whole);
     if (convex->hole) {
@@ -79,7 +79,7 @@ static void track_convex(const ty_convex_bound *convex, const ty_ray8 *rays, ty_
 }
 
 static void track_uniform(ty_stream *stream, const ty_container *container,
-                          const ty_ray_packet *rays, ty_track *track)
+                          const ty_ray_packet *rays, ty_packet_track *track)
 {
     ty_float8 length =
         ty_float8_keep(ty_packet_sees(rays, container->flags),
@@ -103,7 +103,7 @@ static void track_uniform(ty_stream *stream, const ty_container *container,
 }
 
 static void track_in_layers(const ty_air_layers *layers, const ty_ray_packet *rays, unsigned lane,
-                            ty_track *track)
+                            ty_packet_track *track)
 {
     ty_ray ray = ty_packet_ray(rays, lane);
     ty_range along = ty_range_overlap(ty_ball_clip(layers->centre, layers->radii.high, &ray),
@@ -136,8 +136,8 @@ void ty_volume_track(ty_stream *stream, const ty_volume *volume, const ty_tracki
     }
     for (size_t i = 0; i < tracking->packets->count; i++) {
         const ty_ray_packet *rays = &tracking->rays[tracking->packets->items[i]];
-        ty_track *track = &tracking->tracks[tracking->packets->items[i]];
-        ty_track_clear(track);
+        ty_packet_track *track = &tracking->tracks[tracking->packets->items[i]];
+        ty_packet_track_clear(track);
         if (!volume->air) {
             track_uniform(stream, volume->container, rays, track);
             continue;

@@ -172,7 +172,7 @@ TY_INLINE ty_float8 footprints_of(const ty_volume *volume, const ty_ray_packet *
 TY_INLINE void enqueue(tracker *self, size_t packet, ty_vec8 origin, ty_vec8 direction,
                        ty_range8 along)
 {
-    const ty_track *track = &self->tracking->tracks[packet];
+    const ty_packet_track *track = &self->tracking->tracks[packet];
     ty_float8 end = ty_float8_min(along.high, track->reach) - along.low;
     unsigned lanes = ty_mask_bits((end > 0) & (track->cell < 0));
     if (lanes == 0)
@@ -195,13 +195,13 @@ TY_INLINE void enqueue(tracker *self, size_t packet, ty_vec8 origin, ty_vec8 dir
 static bool enqueue_first_part(tracker *self, size_t packet, unsigned flags)
 {
     const ty_ray_packet *rays = &self->tracking->rays[packet];
-    ty_track *track = &self->tracking->tracks[packet];
+    ty_packet_track *track = &self->tracking->tracks[packet];
     ty_vec8 origin = ty_voxel_frame_offsets(&self->grid->frame, &rays->origin);
     ty_vec8 direction = ty_voxel_frame_turn(&self->grid->frame, rays->direction);
     ty_range8 along = {ty_float8_all(0), ty_float8_keep(ty_packet_sees(rays, flags), rays->length)};
     ty_range8 second = self->queues->second_parts[packet] =
         clip(self->grid, origin, direction, &along);
-    ty_track_clear(track);
+    ty_packet_track_clear(track);
     track->exit = ty_float8_pick(second.low < second.high, second.high,
                                  ty_float8_keep(along.low < along.high, along.high));
     enqueue(self, packet, origin, direction, along);
@@ -437,7 +437,7 @@ static unsigned end_runs(const tracker *self, size_t at)
     column = ty_float8_pick(stopped, limit, column);
     TY_EACH_LANE (i, ty_mask_bits(all) & ~open) {
         unsigned number = (unsigned)int_at(rays, NUMBER, at + i), lane = number % TY_LANES;
-        ty_track *track = &self->tracking->tracks[number / TY_LANES];
+        ty_packet_track *track = &self->tracking->tracks[number / TY_LANES];
         track->cell[lane] = voxel[i];
         track->distance[lane] = distance[i];
         track->column[lane] = column[i];

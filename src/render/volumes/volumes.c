@@ -120,9 +120,10 @@ static void add_uniform(builder *b, ty_walk_medium *own)
 
 /* Sums over the voxels of the last level, each weighted by its density. */
 typedef struct moments {
-    double mass, square;     /* The second is of the distance from the box's centre, */
-    ty_vec3 offset;          /* as this is of the offset. */
-    double densest, density; /* The second is of the density itself. */
+    double mass, density;
+    double square;  /* Of the distance from the box's centre. */
+    ty_vec3 offset; /* From that centre. */
+    double densest; /* This is no sum. */
 } moments;
 
 static moments moments_of(const ty_voxel_grid *grid, const ty_voxel_level *level)
@@ -200,6 +201,7 @@ static void prepare_media(builder *b)
     ty_known_quantiles known = {0};
     for (size_t i = 0; i < volumes->media->all.count; i++) {
         b->media[i] = walk_medium_of(b, volumes->media->all.items[i], &known);
+        volumes->emits |= !ty_rgba_is_black(b->media[i].emission);
         if (b->media[i].phase.peak > (volumes->sharpest ? volumes->sharpest->peak : 0))
             volumes->sharpest = &b->media[i].phase;
     }

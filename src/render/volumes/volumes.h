@@ -18,8 +18,7 @@ typedef struct ty_volume {
     const ty_container *container; /* For air, that of its first shell. */
     const ty_walk_medium *medium;  /* NULL for air. */
     const ty_voxel_grid *grid;
-    float
-        coarseness; /* Over a flight's rate of collisions, it is the width of voxel that will do. */
+    float coarseness; /* Over a flight's rate, it is the width of voxel that will do. */
     const ty_air *air;
     const ty_atmosphere *atmosphere;
     ty_walk_media shells;
@@ -96,6 +95,7 @@ typedef struct ty_volumes {
     const ty_volume *own_air;         /* That which the eye is in, or nearest to; or NULL. */
     ty_bvh bvh;                       /* Over all the others. */
     size_t voxels;
+    bool emits;
     TY_LIST(ty_glow) glows;
     const ty_phase_quantiles *sharpest; /* Of the media that scatter more than once; or NULL. */
 } ty_volumes;

@@ -155,8 +155,8 @@ typedef struct ty_voxel_grid {
 
     /* The finest first. Each box holds those before it. */
     TY_LIST(ty_voxel_level) levels;
-    /* The density's greatest channel in all levels. If the density is not
-     * grey, its three channels follow. */
+    /* The density's greatest channel in all levels. If it is not grey, its three channels follow.
+     */
     ty_voxel *voxels;
     size_t count; /* In one channel. */
 } ty_voxel_grid;

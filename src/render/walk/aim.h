@@ -55,7 +55,7 @@ TY_INLINE void ty_aim_sample(const ty_aim *aim, ty_float8 unit, ty_vec8 *axis, t
     ty_int32x8 at_glow = past < aim->glow_probability;
     *axis = ty_vec8_pick(at_light, aim->light, ty_vec8_pick(at_glow, aim->glow.axis, *axis));
     *mu = ty_float8_pick(at_glow, 1 - aim->glow.width * past / aim->glow_probability, *mu);
-    if (ty_mask_bits(at_light))
+    if (aim->lobe && ty_mask_bits(at_light))
         *mu = ty_float8_pick(
             at_light,
             ty_phase_quantile(aim->lobe, ty_float8_keep(at_light, unit / aim->light_probability)),
@@ -74,7 +74,7 @@ TY_INLINE ty_aim_density ty_aim_density_of(const ty_aim *aim, ty_vec8 directions
                          (1 - ty_vec8_dot(directions, aim->glow.axis) <= aim->glow.width + 2e-7f);
     ty_aim_density density = {ty_float8_keep(in_cone, 2 * aim->glow_probability / aim->glow.width),
                               1 - aim->light_probability - aim->glow_probability};
-    if (ty_float8_nonzero(aim->light_probability))
+    if (aim->lobe && ty_float8_nonzero(aim->light_probability))
         density.aimed +=
             ty_float8_keep(aim->light_probability > 0,
                            aim->light_probability *

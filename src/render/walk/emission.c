@@ -20,7 +20,7 @@ void ty_emission_add(const ty_wavefront *front, const ty_walk_packet *walks,
 /* The fog counts up to where each flight last is in the volume. */
 static void dim_by_fog(const ty_wavefront *front, size_t packet, ty_vec8 *weights)
 {
-    const ty_track *track = &front->tracks[packet];
+    const ty_packet_track *track = &front->tracks[packet];
     TY_EACH_LANE (lane, ty_mask_bits(ty_vec8_norm(*weights) > 0)) {
         ty_ray ray = ty_packet_ray(&front->rays[packet], lane);
         ty_rgba weight = ty_vec8_color_at(weights, lane);
@@ -34,7 +34,7 @@ static void dim_by_fog(const ty_wavefront *front, size_t packet, ty_vec8 *weight
 static void collect_from(void *context, const ty_volume *volume, const ty_packet_list *packets)
 {
     ty_wavefront *front = context;
-    if (!volume->glow)
+    if (volume->air || ty_rgba_is_black(volume->medium->emission))
         return;
     ty_vec8 columns[TY_STREAM_PACKETS];
     for (size_t i = 0; i < packets->count; i++) {
@@ -58,7 +58,7 @@ static void collect_from(void *context, const ty_volume *volume, const ty_packet
 
 void ty_emission_collect(ty_wavefront *front)
 {
-    if (front->scene->volumes->glows.count == 0)
+    if (!front->scene->volumes->emits)
         return;
     ty_packet_list packets = ty_packets_in_use(front->rays, front->count);
     ty_volumes_visit(front->scene->volumes, front->rays, &packets, collect_from, front);

@@ -18,7 +18,7 @@ static void take_collisions(ty_wavefront *front, const ty_volume *volume,
                     &(ty_tracking){front->rays, front->tracks, packets});
     ty_int32x8 number = ty_int32x8_all((int32_t)(volume - front->scene->volumes->list.items));
     for (size_t i = 0; i < packets->count; i++) {
-        const ty_track *track = &front->tracks[packets->items[i]];
+        const ty_packet_track *track = &front->tracks[packets->items[i]];
         ty_flight_packet *flight = &front->flights[packets->items[i]];
         ty_int32x8 collides = track->cell >= 0;
         flight->distance = ty_float8_pick(collides, track->distance, flight->distance);
@@ -83,7 +83,7 @@ static void find_open_sky(ty_wavefront *front, size_t packet)
 static bool may_collide_in_air(ty_wavefront *front, const ty_volume *volume, size_t packet)
 {
     const ty_ray_packet *rays = &front->rays[packet];
-    ty_track *track = &front->tracks[packet];
+    ty_packet_track *track = &front->tracks[packet];
     ty_float8 distance = front->flights[packet].distance;
     track->limit = free_paths(front, volume, packet);
     ty_int32x8 may = (rays->length > 0) & (track->limit < distance * volume->air->most_rate);

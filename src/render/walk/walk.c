@@ -278,6 +278,8 @@ static ty_wavefront *wavefront_of(ty_walker *walker)
 void ty_walks_run(ty_walker *walker, const ty_walk_start *starts, size_t count,
                   ty_walk_score *scores)
 {
+    if (count == 0)
+        return;
     ty_tracer *tracer = walker->stream->tracer;
     ty_interior_stack **spare = tracer->interior_pool.spare;
     ty_wavefront *front = wavefront_of(walker);

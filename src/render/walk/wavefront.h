@@ -48,7 +48,7 @@ enum { TY_FLIGHT_ESCAPES = -1, TY_FLIGHT_HITS = -2 };
 typedef struct ty_flight_packet {
     ty_float8 distance;
     ty_int32x8 end; /* A volume's index in their list, or one of the above. */
-    /* As in ty_track. `exit` is from all the volumes but the eye's own air. */
+    /* As in ty_packet_track. `exit` is from all the volumes but the eye's own air. */
     ty_int32x8 cell;
     ty_float8 exit;
     ty_float8 open; /* From where the clear sky holds along the ray; INFINITY if it never does. */
@@ -73,7 +73,7 @@ typedef struct ty_wavefront {
     ty_ray_packet rays[TY_STREAM_PACKETS];
     ty_walk_packet walks[TY_STREAM_PACKETS];
     ty_flight_packet flights[TY_STREAM_PACKETS];
-    ty_track tracks[TY_STREAM_PACKETS];
+    ty_packet_track tracks[TY_STREAM_PACKETS];
     ty_ray_packet shadow_rays[TY_STREAM_PACKETS];
     ty_shadow_packet shadows[TY_STREAM_PACKETS];
     ty_pending_light pending[TY_STREAM_PACKETS];

@@ -23,7 +23,7 @@ typedef struct trial {
     rig *r;
     ty_stream *stream;
     ty_ray_packet rays[TY_STREAM_PACKETS];
-    ty_track tracks[TY_STREAM_PACKETS];
+    ty_packet_track tracks[TY_STREAM_PACKETS];
 } trial;
 
 #define LANE(array, member, number) ((array)[(number) / TY_LANES].member[(number) % TY_LANES])
@@ -59,7 +59,7 @@ static const ty_volume *volume_of(const trial *t)
 static double track(trial *t, float limit)
 {
     for (size_t i = 0; i < TY_STREAM_PACKETS; i++)
-        t->tracks[i] = (ty_track){t->rays[i].length, .limit = ty_float8_all(limit)};
+        t->tracks[i] = (ty_packet_track){t->rays[i].length, .limit = ty_float8_all(limit)};
     ty_packet_list packets = ty_packets_in_use(t->rays, TY_STREAM_PACKETS);
     ty_volume_track(t->stream, volume_of(t), &(ty_tracking){t->rays, t->tracks, &packets});
     double sum = 0;

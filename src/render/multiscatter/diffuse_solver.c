@@ -1,4 +1,4 @@
-#include "render/multiscatter/diffuse_grid.h"
+#include "render/multiscatter/diffuse_solver.h"
 
 #include "render/multiscatter/diffuse_sources.h"
 
