@@ -11,9 +11,8 @@ enum { RECORD_RAYS = 384, MISS_RAYS = 64 };
  * again with this many times as many. */
 static const double sheltered = 0.1, sheltered_rays = 12;
 
-/* Record spacings are stated for a picture this wide. They grow with it, so that larger pictures
- * need no more records. They shrink only with its square root, or a small picture of leaves would
- * have a record at nearly every pixel. */
+/* Record spacings are stated for a picture this wide. They scale with it, so that larger pictures
+ * need no more records. */
 static const double usual_pixels = 1280;
 
 /* A record's radius, as a multiple of the harmonic mean distance to what hides its light. */
@@ -110,9 +109,9 @@ const ty_skylight *ty_skylight_solve(ty_arena *arena, const ty_radiance_cache *c
         ray_set_of(arena, &cache->environment, RECORD_RAYS * fineness * fineness),
         ray_set_of(arena, &cache->environment, RECORD_RAYS * sheltered_rays * fineness * fineness),
         ray_set_of(arena, &cache->environment, MISS_RAYS * fineness)};
-    double size = ty_max(scene->options.width, scene->options.height) / usual_pixels;
-    double pixel = ty_max(ty_max(size, sqrt(size)) / fineness, 1 / records.last_spacing);
-    ty_population population = {arena, scene, pool, pixel, skylight};
+    double pixel = ty_max(scene->options.width, scene->options.height) / usual_pixels / fineness;
+    ty_population population = {arena, scene, pool, ty_max(pixel, 1 / records.last_spacing),
+                                skylight};
     ty_irradiance_cache_populate(&population, &records, &skylight->records);
     return skylight;
 }

@@ -198,12 +198,14 @@ static void packets_meet_the_surfaces_that_single_rays_do(void **state)
         "difference { box { -5, 5 } box { -4, 4 } box { <-2, 3, -2>, <2, 6, 2> } hollow }",
         about_origin, INFINITY);
     assert_true(t->stream->shared->occluders.simple.count >= 3);
+    ty_outlook outlooks[TY_STREAM_PACKETS];
+    ty_outlooks_find(t->stream, t->rays, TY_STREAM_PACKETS, outlooks);
     int open = 0;
     for (unsigned i = 0; i < RAYS; i++) {
         ty_ray ray = ray_of(t, i);
         double expected =
             ty_opaque_distance(t->r->scene->world, &t->r->tracer->probe, &ray, INFINITY);
-        float found = ty_opaque_distances(t->stream, &t->rays[i / TY_LANES])[i % TY_LANES];
+        float found = LANE(outlooks, distance, i);
         assert_within(fminf(found, 99), fmin(expected, 99), 1e-4);
         open += isinf(found);
     }
