@@ -213,8 +213,8 @@ TY_INLINE unsigned ty_float8_nonzero(ty_float8 a)
 /* Of numbers that are not negative: returns the whole parts, and leaves the fractions. */
 TY_INLINE ty_int32x8 ty_float8_split(ty_float8 *a)
 {
-    ty_int32x8 whole = __builtin_convertvector(*a, ty_int32x8);
-    *a -= __builtin_convertvector(whole, ty_float8);
+    ty_int32x8 whole = ty_float8_truncate(*a);
+    *a -= ty_float8_of_ints(whole);
     return whole;
 }
 

@@ -138,6 +138,12 @@ typedef struct ty_contact {
 
 ty_contact ty_hit_contact(const ty_hit *hit, const ty_ray *ray);
 
+/* Whether a part is one of the solid's own children, and not further down. */
+static inline bool ty_solid_has_child(const ty_solid *solid, const ty_solid *part)
+{
+    return (uintptr_t)part - (uintptr_t)solid->children < solid->child_count * sizeof *part;
+}
+
 /* A ray that starts just clear of the surface, on the side that it heads for. Cast it from 0. */
 static inline ty_ray ty_contact_leave(const ty_contact *contact, ty_vec3 direction)
 {

@@ -1,5 +1,7 @@
 #include "render/stream/voxel_tracking.h"
 
+#include "medium/convex_clip.h"
+
 /* A ray is cut into runs, each straight and in one level. Rays and runs wait in two queues, which
  * are tables with a row for each quantity. Those that have ended are dropped, so the lanes stay
  * full. */
@@ -119,7 +121,7 @@ TY_INLINE ty_range8 between_sides(const ty_box *box, int axis, ty_vec8 origin, t
 {
     return ty_range8_between((float)box->low.at[axis] - origin.at[axis],
                              (float)box->high.at[axis] - origin.at[axis],
-                             1 / (direction.at[axis] + 1e-30f));
+                             ty_inverse_directions(direction).at[axis]);
 }
 
 /* Where rays are below a height in a curved frame. */

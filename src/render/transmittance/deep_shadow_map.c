@@ -234,10 +234,9 @@ void TY_KERNEL(ty_deep_shadow_map_add)(ty_transmittance_thread *thread, const ty
     unsigned wanted = project(&points, thread->shared, medium, light_point, samples), located = 0;
     ty_page_table_trim(thread->pages);
     thread->counts.lookups += (size_t)__builtin_popcount(wanted);
-    const ty_shadow_page *
-        *recent =
-           &thread->pages->recent[(medium->number * 7 + light_point->number) % TY_RECENT_PAGES],
-       *page = *recent;
+    const ty_shadow_page **recent =
+        &thread->pages->recent[(medium->number * 7 + light_point->number) % TY_RECENT_PAGES];
+    const ty_shadow_page *page = *recent;
     bool is_own =
         page && page->key.medium == medium->number && page->key.light_point == light_point->number;
     lookups found;

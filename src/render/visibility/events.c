@@ -124,18 +124,13 @@ static void drop_hidden_vertices(ty_slice_vertices *vertices, const ty_cross_sec
     vertices->list.count = kept;
 }
 
-static bool is_child(const ty_solid *solid, const ty_solid *leaf)
-{
-    return (uintptr_t)leaf - (uintptr_t)solid->children < solid->child_count * sizeof *leaf;
-}
-
 static void add_vertex_events(ty_visibility_events *events, const ty_epipolar_slice *slice,
                               const ty_solid *solid)
 {
     bool hides = solid->kind == TY_SOLID_MERGE || solid->kind == TY_SOLID_INTERSECTION;
     for (size_t i = 0; hides && i < events->sections.count; i++) {
         const ty_solid *leaf = events->leaves.items[i];
-        if (is_child(solid, leaf) && !leaf->clip)
+        if (ty_solid_has_child(solid, leaf) && !leaf->clip)
             drop_hidden_vertices(&events->vertices, &events->sections.items[i], slice,
                                  (solid->kind == TY_SOLID_MERGE) != leaf->inverse);
     }

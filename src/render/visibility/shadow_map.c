@@ -23,8 +23,7 @@ struct ty_shadow_map {
 
 bool ty_shadow_map_holds(const ty_shadow_map *map, const ty_solid *part)
 {
-    const ty_solid *world = map->world;
-    if ((uintptr_t)part - (uintptr_t)world->children >= world->child_count * sizeof *part)
+    if (!ty_solid_has_child(map->world, part))
         return false;
     return part->kind == TY_SOLID_LEAF && !part->clip && part->label.opaque &&
            !(part->label.flags & TY_OBJECT_NO_SHADOW) && part->primitive.type->facets &&
