@@ -75,6 +75,7 @@ include src/render/stream/local.mk
 include src/render/walk/local.mk
 include src/render/multiscatter/local.mk
 include src/render/indirect/local.mk
+include src/render/coherent/local.mk
 include src/render/path/local.mk
 include src/render/povray/local.mk
 include src/api/local.mk

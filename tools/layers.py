@@ -22,7 +22,7 @@ ROWS = {
     "parser": [[TOP], ["build"], ["grammar"]],
     "render": [["scene"], ["surface"], ["pixel"], ["visibility"], ["transmittance"], ["march"],
                ["sampling"], ["volumes"], ["sky"], ["stream"], ["walk"], ["multiscatter"],
-               ["indirect"], ["path", "povray"], ["renderer"], ["render"]],
+               ["indirect"], ["coherent", "path", "povray"], ["renderer"], ["render"]],
 }
 
 # Includes that the rows would allow: the renderer never sees a token, and surfaces know no media.

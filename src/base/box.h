@@ -44,6 +44,12 @@ static inline ty_box ty_box_around(ty_vec3 a, ty_vec3 b)
     return ty_box_join((ty_box){a, a}, (ty_box){b, b});
 }
 
+static inline bool ty_boxes_meet(const ty_box *a, const ty_box *b)
+{
+    return a->low.x <= b->high.x && a->low.y <= b->high.y && a->low.z <= b->high.z &&
+           a->high.x >= b->low.x && a->high.y >= b->low.y && a->high.z >= b->low.z;
+}
+
 static inline ty_vec3 ty_box_size(ty_box box)
 {
     return ty_sub(box.high, box.low);

@@ -186,6 +186,14 @@ TY_INLINE float ty_float8_sum(ty_float8 a)
     return half[0] + half[1];
 }
 
+/* No lane may be NaN. */
+TY_INLINE float ty_float8_least(ty_float8 a)
+{
+    a = ty_float8_min(a, (ty_float8){a[4], a[5], a[6], a[7], a[0], a[1], a[2], a[3]});
+    a = ty_float8_min(a, (ty_float8){a[2], a[3], a[0], a[1], a[6], a[7], a[4], a[5]});
+    return a[0] < a[1] ? a[0] : a[1];
+}
+
 /* The sums of four vectors in the first four lanes, and 0 in the rest. */
 TY_INLINE ty_float8 ty_float8_sums(ty_float8 a, ty_float8 b, ty_float8 c, ty_float8 d)
 {

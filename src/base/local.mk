@@ -12,6 +12,7 @@ core_sources += \
 	src/base/files.c src/base/files.h \
 	src/base/heap.c src/base/heap.h \
 	src/base/monitor.c src/base/monitor.h \
+	src/base/nodes.h \
 	src/base/paths.c src/base/paths.h \
 	src/base/pointer_map.c src/base/pointer_map.h \
 	src/base/pool.c src/base/pool.h \

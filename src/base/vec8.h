@@ -30,6 +30,25 @@ TY_INLINE ty_vec8 ty_vec8_of_colors(const ty_rgba colors[TY_LANES])
     return all;
 }
 
+/* The inverse of that, with a fourth lane for each colour. */
+TY_INLINE void ty_vec8_store_colors(ty_vec8 a, ty_float8 fourth, ty_rgba colors[TY_LANES])
+{
+#ifdef __AVX2__
+    __m256 low[] = {_mm256_unpacklo_ps(a.at[0], a.at[1]), _mm256_unpacklo_ps(a.at[2], fourth)};
+    __m256 high[] = {_mm256_unpackhi_ps(a.at[0], a.at[1]), _mm256_unpackhi_ps(a.at[2], fourth)};
+    __m256 pairs[] = {
+        _mm256_shuffle_ps(low[0], low[1], 0x44), _mm256_shuffle_ps(low[0], low[1], 0xee),
+        _mm256_shuffle_ps(high[0], high[1], 0x44), _mm256_shuffle_ps(high[0], high[1], 0xee)};
+#pragma GCC unroll 4
+    for (int i = 0; i < 4; i++)
+        colors[i] = _mm256_castps256_ps128(pairs[i]),
+        colors[i + 4] = _mm256_extractf128_ps(pairs[i], 1);
+#else
+    for (int i = 0; i < TY_LANES; i++)
+        colors[i] = (ty_rgba){a.at[0][i], a.at[1][i], a.at[2][i], fourth[i]};
+#endif
+}
+
 TY_INLINE ty_vec8 ty_vec8_vector(ty_vec3 vector)
 {
     return (ty_vec8){{ty_float8_all((float)vector.at[0]), ty_float8_all((float)vector.at[1]),

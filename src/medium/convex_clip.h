@@ -51,6 +51,13 @@ TY_INLINE ty_range8 ty_ray8_clip_box(const ty_ray8 *rays, const ty_box *box, ty_
     return along;
 }
 
+/* The lanes that meet a box within `reach`, or come as near to it as rounding could explain. */
+TY_INLINE ty_int32x8 ty_ray8_meets_box(const ty_ray8 *rays, const ty_box *box, ty_float8 reach)
+{
+    ty_range8 along = ty_ray8_clip_box(rays, box, (ty_range8){ty_float8_all(0), reach});
+    return (reach > 0) & (along.low <= along.high * 1.000001f);
+}
+
 TY_INLINE ty_range8 ty_ray8_clip_side(const ty_ray8 *rays, const ty_halfspace *side,
                                       ty_range8 along)
 {

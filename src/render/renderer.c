@@ -1,5 +1,6 @@
 #include "render/renderer.h"
 
+#include "render/coherent/block_tracer.h"
 #include "render/march/layer_media.h"
 #include "render/multiscatter/multiscatter.h"
 #include "render/path/pixel.h"
@@ -68,6 +69,9 @@ static void create_thread_state(const ty_renderer *self, ty_renderer_thread *own
     own->tracer->mirrored_sky = ty_mirrored_sky_create(&worker->persistent);
     own->tracer->indirect =
         ty_indirect_for_tracer(&self->indirect, worker, self->path_scene ? NULL : thread);
+    if (!self->path_scene)
+        own->tracer->blocks =
+            TY_PICK_KERNELS(ty_block_kernels, self->scene->options.simd)->hook_for(own->tracer);
     if (has_layers)
         own->layers = ty_layer_media_create(worker, self->scene, thread, memo);
 }

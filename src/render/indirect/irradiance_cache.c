@@ -3,19 +3,10 @@
 /* A record covers the points within this normalised distance. */
 static const float covered = 0.6f;
 
-/* The squared normalised distance grows by this much for each unit of 1 - cos between the
- * normals. */
-static const double normal_penalty = 3;
-
-static double length_of(const ty_cache_record *record)
-{
-    return ty_max(record->radius, record->least * record->stretch);
-}
-
 static ty_box box_of(const void *context, size_t item)
 {
     const ty_cache_record *record = (const ty_cache_record *)context + item;
-    double width = record->radius, length = length_of(record);
+    double width = record->radius, length = ty_cache_record_length(record);
     ty_vec3 reach;
     for (int i = 0; i < 3; i++)
         reach.at[i] =
@@ -33,7 +24,7 @@ void ty_irradiance_cache_index(ty_arena *arena, ty_irradiance_cache *cache)
 static double separation(const ty_cache_record *record, ty_vec3 point)
 {
     ty_vec3 offset = ty_sub(point, record->point);
-    double along = ty_dot(offset, record->view), length = length_of(record);
+    double along = ty_dot(offset, record->view), length = ty_cache_record_length(record);
     return ty_max(ty_dot(offset, offset) - along * along, 0) / (record->radius * record->radius) +
            along * along / (length * length);
 }
@@ -50,7 +41,7 @@ static void try_record(void *context, uint32_t item)
     const search *s = context;
     ty_cache_record *record = &s->cache->list.items[item];
     double turn = ty_dot(record->normal, ty_sub(record->normal, s->query.normal));
-    double square = separation(record, s->query.point) + normal_penalty * ty_max(turn, 0);
+    double square = separation(record, s->query.point) + TY_NORMAL_PENALTY * ty_max(turn, 0);
     double off =
         record->flatness *
         ty_dot(ty_sub(s->query.point, record->point), ty_add(record->normal, s->query.normal)) /
@@ -65,6 +56,36 @@ void ty_irradiance_cache_visit(const ty_irradiance_cache *cache, const ty_cache_
 {
     search s = {cache, *query, visit, context};
     ty_bvh_search_point(&cache->bvh, s.query.point, try_record, &s);
+}
+
+typedef struct box_search {
+    const ty_irradiance_cache *cache;
+    ty_box box;
+    void (*visit)(void *context, const ty_cache_record *record);
+    void *context;
+} box_search;
+
+static bool meets_box(void *context, const ty_box *box)
+{
+    return ty_boxes_meet(box, &((const box_search *)context)->box);
+}
+
+static bool try_record_in_box(void *context, uint32_t item)
+{
+    const box_search *s = context;
+    const ty_cache_record *record = &s->cache->list.items[item];
+    ty_box own = box_of(record, 0);
+    if (ty_boxes_meet(&own, &s->box))
+        s->visit(s->context, record);
+    return true;
+}
+
+void ty_irradiance_cache_visit_box(const ty_irradiance_cache *cache, ty_box box,
+                                   void (*visit)(void *context, const ty_cache_record *record),
+                                   void *context)
+{
+    box_search s = {cache, box, visit, context};
+    ty_bvh_search(&cache->bvh, &(ty_bvh_query){meets_box, try_record_in_box, &s});
 }
 
 static void note_cover(void *context, ty_cache_record *record, float distance)

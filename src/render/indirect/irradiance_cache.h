@@ -38,6 +38,11 @@ typedef struct ty_cache_query {
 void ty_irradiance_cache_visit(const ty_irradiance_cache *cache, const ty_cache_query *query,
                                ty_cache_record_visitor *visit, void *context);
 
+/* The same for all records that may be valid somewhere in a box. */
+void ty_irradiance_cache_visit_box(const ty_irradiance_cache *cache, ty_box box,
+                                   void (*visit)(void *context, const ty_cache_record *record),
+                                   void *context);
+
 /* Whether a record is so near to the point that another there would add little. */
 bool ty_irradiance_cache_covers(const ty_irradiance_cache *cache, const ty_cache_query *query);
 
@@ -45,6 +50,16 @@ bool ty_irradiance_cache_covers(const ty_irradiance_cache *cache, const ty_cache
  * has found, so its radius is limited by its neighbours' radii and distances. The records from
  * `first` on are new, and the others must be indexed. */
 void ty_irradiance_cache_clamp_neighbours(ty_irradiance_cache *cache, size_t first);
+
+/* The squared normalised distance grows by this much for each unit of 1 - cos between the
+ * normals. */
+#define TY_NORMAL_PENALTY 3
+
+/* The reach of a record along its view direction. */
+static inline double ty_cache_record_length(const ty_cache_record *record)
+{
+    return ty_max(record->radius, record->least * record->stretch);
+}
 
 static inline float ty_cache_record_weight(float distance)
 {

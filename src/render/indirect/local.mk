@@ -1,5 +1,6 @@
 core_sources += \
 	src/render/indirect/beam_grid.c src/render/indirect/beam_grid.h \
+	src/render/indirect/block_skylight.h \
 	src/render/indirect/indirect.c src/render/indirect/indirect.h \
 	src/render/indirect/irradiance_cache.c src/render/indirect/irradiance_cache.h \
 	src/render/indirect/photon_map.c src/render/indirect/photon_map.h \
@@ -12,3 +13,6 @@ core_sources += \
 	src/render/indirect/skylight.c src/render/indirect/skylight.h \
 	src/render/indirect/subsurface.c \
 	src/render/indirect/tracer_indirect.c src/render/indirect/tracer_indirect.h
+
+kernel_sources += \
+	src/render/indirect/block_skylight.c

@@ -1,5 +1,6 @@
 #include "render/indirect/skylight.h"
 
+#include "render/indirect/block_skylight.h"
 #include "render/indirect/populate.h"
 #include "render/multiscatter/surface_model.h"
 
@@ -26,6 +27,7 @@ typedef struct ray_set {
 struct ty_skylight {
     const ty_radiance_cache *cache;
     const ty_surface_model_kernels *kernels;
+    const ty_block_skylight_kernels *block_kernels;
     ty_irradiance_cache records;
     double fineness;
     ray_set for_records, for_sheltered, for_misses;
@@ -105,6 +107,7 @@ const ty_skylight *ty_skylight_solve(ty_arena *arena, const ty_radiance_cache *c
     *skylight = (ty_skylight){
         cache,
         TY_PICK_KERNELS(ty_surface_model_kernels, scene->options.simd),
+        TY_PICK_KERNELS(ty_block_skylight_kernels, scene->options.simd),
         .fineness = fineness,
         ray_set_of(arena, &cache->environment, RECORD_RAYS * fineness * fineness),
         ray_set_of(arena, &cache->environment, RECORD_RAYS * sheltered_rays * fineness * fineness),
@@ -148,7 +151,7 @@ static ty_irradiance irradiance_at(void *context, ty_tracer *tracer, const ty_ra
     ty_irradiance_cache_visit(&skylight->records,
                               &(ty_cache_query){leaving.origin, leaving.direction, NULL}, blend_in,
                               &b);
-    if (b.weight < 1e-6f) {
+    if (b.weight < TY_LEAST_BLEND_WEIGHT) {
         ray_set set = skylight->for_misses;
         ty_surface_query query = {leaving, set.packets, set.count, 0, 1};
         if (is_indirect) {
@@ -167,10 +170,28 @@ static ty_irradiance irradiance_at(void *context, ty_tracer *tracer, const ty_ra
     return b.sum;
 }
 
+static void add_to_block(void *context, const ty_pixel_block *block, ty_block_mask pixels,
+                         ty_block_colors *sums)
+{
+    const lookup *self = context;
+    const ty_skylight *skylight = self->skylight;
+    ty_block_colors model;
+    ty_block_mask missed =
+        skylight->block_kernels->blend(&skylight->records, block, pixels, &model);
+    TY_EACH_PIXEL (row, lane, missed) {
+        ty_ray leaving = {ty_nodes_get(&block->points[row], (int)lane),
+                          ty_unit(ty_vec8_vector_at(&block->normals[row], lane))};
+        ty_irradiance light =
+            estimate_with(skylight, self->stream, &leaving, skylight->for_misses).light;
+        ty_vec8_set_color(&model.rows[row], lane, ty_irradiance_on(&light, leaving.direction));
+    }
+    skylight->cache->readers->add_to_block(skylight->cache, block, pixels, &model, sums);
+}
+
 ty_tracer_skylight ty_skylight_for_tracer(const ty_skylight *skylight, ty_worker *worker)
 {
     if (!skylight)
         return (ty_tracer_skylight){0};
     lookup self = {skylight, stream_of(skylight, worker)};
-    return (ty_tracer_skylight){TY_CLONE(&worker->persistent, &self), irradiance_at};
+    return (ty_tracer_skylight){TY_CLONE(&worker->persistent, &self), irradiance_at, add_to_block};
 }

@@ -106,10 +106,47 @@ static ty_rgb transmittance(void *context, ty_tracer *tracer, size_t light, ty_v
     return light_at(self, light, point);
 }
 
+static void integrate_block(void *context, const ty_pixel_block *block, ty_block_mask pixels,
+                            ty_block_radiance *integrals)
+{
+    ty_camera_media *self = context;
+    self->segments += (size_t)__builtin_popcountll(pixels);
+    *integrals = (ty_block_radiance){0};
+    if (self->screen_cache)
+        pixels = ty_screen_cache_integrate_block(self->screen_cache, block, pixels, integrals);
+    TY_EACH_PIXEL (row, lane, pixels) {
+        ty_segment segment =
+            ty_block_segment(block, &self->thread->marcher->scene->camera, row, lane);
+        ty_block_radiance_set(integrals, row, lane, march_miss(self, &segment));
+    }
+}
+
+static void block_transmittance(void *context, size_t light, const ty_pixel_block *block,
+                                ty_block_mask pixels, ty_block_colors *passed)
+{
+    ty_camera_media *self = context;
+    ty_block_radiance found;
+    for (int row = 0; row < TY_BLOCK_ROWS; row++)
+        found.radiance.rows[row] = found.transmittance.rows[row] = ty_vec8_grey(ty_float8_all(1));
+    if (!self->thread->marcher->transmittance->media_lights[light].has_occluders)
+        pixels = 0;
+    else if (self->screen_cache)
+        pixels =
+            ty_screen_cache_block_transmittance(self->screen_cache, light, block, pixels, &found);
+    TY_EACH_PIXEL (row, lane, pixels) {
+        ty_rgb own = light_at(self, light, ty_nodes_get(&block->points[row], (int)lane));
+        ty_vec8_set_color(&found.transmittance.rows[row], lane, ty_rgba_of(&own));
+    }
+    *passed = found.transmittance;
+}
+
 ty_tracer_media ty_camera_media_hooks(ty_camera_media *self)
 {
-    return (ty_tracer_media){
-        .context = self, .integrate = integrate, .transmittance = transmittance};
+    return (ty_tracer_media){.context = self,
+                             .integrate = integrate,
+                             .transmittance = transmittance,
+                             .integrate_block = integrate_block,
+                             .block_transmittance = block_transmittance};
 }
 
 void ty_camera_media_report(const ty_camera_media *self, ty_stats *stats)

@@ -1,9 +1,6 @@
-kernel_sources += \
-	src/render/march/halo_source.c \
-	src/render/march/panel.c
-
 core_sources += \
 	src/render/march/active_medium.c src/render/march/active_medium.h \
+	src/render/march/block_interpolation.h \
 	src/render/march/camera_media.c src/render/march/camera_media.h \
 	src/render/march/froxel_column.c src/render/march/froxel_column.h \
 	src/render/march/froxel_grid.c src/render/march/froxel_grid.h \
@@ -30,6 +27,11 @@ core_sources += \
 	src/render/march/state.h \
 	src/render/march/step_limits.c src/render/march/step_limits.h \
 	src/render/march/sunlight.c src/render/march/sunlight.h
+
+kernel_sources += \
+	src/render/march/block_interpolation.c \
+	src/render/march/halo_source.c \
+	src/render/march/panel.c
 
 media_rig = tests/unit/render/media/direct.c tests/unit/render/media/direct.h
 check_PROGRAMS += tests/unit/render/media/arithmetic tests/unit/render/media/passes \

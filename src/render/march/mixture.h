@@ -39,17 +39,6 @@ TY_INLINE void ty_mixture_scatter(const ty_march_state *march, ty_source_functio
         sum[c] *= color[c];
 }
 
-/* Interpolates one part of the ratios at fractional knots. */
-TY_INLINE void ty_mixture_ratios(const ty_depth_profile *profile, ty_float8 knots,
-                                 ty_float8 ratios[3])
-{
-    ty_int32x8 first = ty_float8_split(&knots);
-    for (int c = 0; c < 3; c++) {
-        ty_float8 low = ty_float8_permute(profile->knots[c], first);
-        ratios[c] = low + (ty_float8_permute(profile->knots[c], first + 1) - low) * knots;
-    }
-}
-
 /* Stores the diffuse and ambient light for a unit of scattering. */
 TY_INLINE void ty_mixture_read_cache(const ty_march_state *march, ty_active_medium *own,
                                      const ty_nodes *nodes, ty_range along, ty_float8 light[3])
@@ -63,10 +52,10 @@ TY_INLINE void ty_mixture_read_cache(const ty_march_state *march, ty_active_medi
     ty_float8 depths = (float)(segment->travelled + along.low) +
                        march->rule->places * (float)ty_range_width(along);
     ty_float8 knots = ty_depth_knots_at(&own->ratios->knots, depths), ratios[3], model[3];
-    ty_mixture_ratios(&own->ratios->parts[TY_AMBIENT], knots, light);
+    ty_depth_profile_at(&own->ratios->parts[TY_AMBIENT], knots, light);
     if (!source->find_diffuse)
         return;
-    ty_mixture_ratios(&own->ratios->parts[TY_DIFFUSE], knots, ratios);
+    ty_depth_profile_at(&own->ratios->parts[TY_DIFFUSE], knots, ratios);
     ty_radiance_query query = {
         &segment->ray, ty_max(ty_min(own->iterator.along.high, segment->length), along.high),
         along,         march->rule,
@@ -107,8 +96,8 @@ TY_INLINE void ty_mixture_add_forward(const ty_march_state *march, ty_range alon
             !ty_mixture_is_lit(march, own, incident->light))
             continue;
         ty_float8 source[3], ratios[3];
-        ty_mixture_ratios(&own->ratios->parts[TY_FORWARD],
-                          ty_forward_knots(incident->depths->forward_peak[1]), ratios);
+        ty_depth_profile_at(&own->ratios->parts[TY_FORWARD],
+                            ty_forward_knots(incident->depths->forward_peak[1]), ratios);
         ty_float8 depths = (float)(march->query->segment->travelled + along.low) +
                            march->rule->places * (float)ty_range_width(along);
         ty_source_of_forward(own->iterator.medium, incident,

@@ -11,6 +11,9 @@ enum { TY_NODE_BUFFER_SIZE = 2 * TY_TILE_SIZE };
 /* The lane of a node's values that holds the inverse of its length. */
 enum { TY_INVERSE_LENGTH = 7 };
 
+/* The kind of a node that shows the sky, or a surface in no light group. */
+enum { TY_GLOBALLY_LIT = 1 };
+
 typedef struct ty_screen_node {
     ty_float8 values;    /* Radiance, transmittance, an unused lane, and 1 / length. */
     ty_range lengths;    /* The values hold for a segment of any of these lengths. */

@@ -35,6 +35,17 @@ typedef struct ty_depth_profile {
     ty_float8 knots[3];
 } ty_depth_profile;
 
+/* Interpolates at fractional knots. */
+TY_INLINE void ty_depth_profile_at(const ty_depth_profile *profile, ty_float8 knots,
+                                   ty_float8 ratios[3])
+{
+    ty_int32x8 first = ty_float8_split(&knots);
+    for (int c = 0; c < 3; c++) {
+        ty_float8 low = ty_float8_permute(profile->knots[c], first);
+        ratios[c] = low + (ty_float8_permute(profile->knots[c], first + 1) - low) * knots;
+    }
+}
+
 /* The parts of the light that reaches a medium by way of other scattering. Each is a model times a
  * ratio; see multiscatter/radiance_cache.h. */
 enum { TY_FORWARD, TY_DIFFUSE, TY_AMBIENT, TY_PARTS };

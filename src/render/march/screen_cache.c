@@ -1,5 +1,6 @@
 #include "render/march/screen_cache.h"
 
+#include "render/march/block_interpolation.h"
 #include "render/surface/ray_state.h"
 
 /* Only this many ray paths and lights get a node buffer. */
@@ -58,7 +59,7 @@ static ty_node_buffer *buffer_for(ty_screen_cache *cache, ty_node_buffer **slot,
 
 static uint32_t kind_of(const ty_segment *segment)
 {
-    return 1 + segment->lights;
+    return TY_GLOBALLY_LIT + segment->lights;
 }
 
 static void set_values(ty_screen_node *node, ty_segment_radiance integral)
@@ -288,4 +289,52 @@ ty_rgb ty_screen_cache_transmittance(ty_screen_cache *cache, size_t light, ty_ve
                     plan->coarsest_high_frequency, &integral))
         return integral.transmittance;
     return cache->source.transmittance(cache->source.context, light, point);
+}
+
+/* Returns the pixels that are left. Those at the finest nodes take the nodes' own values. */
+static ty_block_mask interpolate_block(ty_node_buffer *buffer, int coarsest,
+                                       const ty_pixel_block *block, ty_block_mask pixels,
+                                       ty_block_radiance *found)
+{
+    const ty_block_mask at_nodes = 0x0055005500550055;
+    const float same_length = 1e-4f;
+    pixels = TY_PICK_KERNELS(ty_interpolation_kernels, buffer->marcher->scene->options.simd)
+                 ->interpolate(buffer, coarsest, block, pixels, found);
+    ty_block_mask left = pixels;
+    TY_EACH_PIXEL (row, lane, buffer->marcher->spacing == 1 ? pixels & at_nodes : 0) {
+        const ty_screen_node *node =
+            ty_node_buffer_node(buffer, block->x + (int)lane + TY_NODE_BUFFER_SIZE,
+                                block->y + (int)row + TY_NODE_BUFFER_SIZE);
+        double length = block->lengths[row][lane];
+        if (node->kind != TY_GLOBALLY_LIT ||
+            !(node->length == length ||
+              fabs(node->length - length) < same_length * ty_min(length, node->length)))
+            continue;
+        ty_block_radiance_set(found, row, lane, ty_node_integral(&node->values));
+        left &= ~ty_block_mask_of(1u << lane, row);
+    }
+    return left;
+}
+
+ty_block_mask ty_screen_cache_integrate_block(ty_screen_cache *cache, const ty_pixel_block *block,
+                                              ty_block_mask pixels, ty_block_radiance *found)
+{
+    ty_block_mask unserved = 0;
+    TY_EACH_PIXEL (row, lane, cache->plan->has_small_containers ? pixels : 0) {
+        ty_segment segment = ty_block_segment(block, &cache->marcher->scene->camera, row, lane);
+        unserved |= ty_block_mask_of(
+            (unsigned)ty_screen_plan_meets_small_container(cache->plan, &segment) << lane, row);
+    }
+    return unserved | interpolate_block(buffer_for(cache, &cache->integrals[1], fill_integral, 1),
+                                        cache->plan->coarsest, block, pixels & ~unserved, found);
+}
+
+ty_block_mask ty_screen_cache_block_transmittance(ty_screen_cache *cache, size_t light,
+                                                  const ty_pixel_block *block, ty_block_mask pixels,
+                                                  ty_block_radiance *found)
+{
+    if (light >= MAX_LIGHTS || cache->plan->has_small_containers)
+        return pixels;
+    return interpolate_block(buffer_for(cache, &cache->lights[light], fill_light, light),
+                             cache->plan->coarsest_high_frequency, block, pixels, found);
 }

@@ -10,6 +10,7 @@
 
 #include "render/march/march.h"
 #include "render/march/node_buffer.h"
+#include "render/surface/pixel_block.h"
 
 typedef struct ty_screen_cache ty_screen_cache;
 
@@ -48,5 +49,13 @@ ty_segment_radiance ty_screen_cache_integral(ty_screen_cache *cache, const ty_se
 /* The transmittance from a light to a surface point. It can be interpolated only if the point ends
  * the camera segment that was last given to ty_screen_cache_integral(). */
 ty_rgb ty_screen_cache_transmittance(ty_screen_cache *cache, size_t light, ty_vec3 point);
+
+/* The same two for some pixels of a block. They march no ray
+ * but the nodes', and return the pixels that they have not set. */
+ty_block_mask ty_screen_cache_integrate_block(ty_screen_cache *cache, const ty_pixel_block *block,
+                                              ty_block_mask pixels, ty_block_radiance *found);
+ty_block_mask ty_screen_cache_block_transmittance(ty_screen_cache *cache, size_t light,
+                                                  const ty_pixel_block *block, ty_block_mask pixels,
+                                                  ty_block_radiance *found);
 
 #endif

@@ -46,7 +46,7 @@ static ty_vec8 aim_at_light(cell_stream *self, size_t packet, size_t light,
     ty_ray_packet *rays = &self->rays[packet];
     ty_chosen_lights way;
     start_rays(self, packet);
-    ty_light_at_points(self->stream->shared, light, &rays->origin, &way);
+    ty_light_at_points(self->stream->shared->scene, light, &rays->origin, &way);
     ty_vec8 direction = ty_voxel_frame_tangent(frame, ty_voxel_frame_offsets(frame, &rays->origin),
                                                ty_voxel_frame_turn(frame, way.direction));
     ty_float8 half =
@@ -59,7 +59,7 @@ static ty_vec8 aim_at_light(cell_stream *self, size_t packet, size_t light,
         ty_nodes edge = self->centres[packet];
         ty_nodes_move(
             &edge, ty_vec8_scale(way.direction, ty_float8_min(distance - half, ty_float8_all(0))));
-        ty_light_at_points(self->stream->shared, light, &edge, &way);
+        ty_light_at_points(self->stream->shared->scene, light, &edge, &way);
     }
     ty_int32x8 lanes = (tau > 0) & (ty_vec8_norm(way.color) > 0);
     rays->length = ty_float8_keep(lanes, ty_float8_max(distance - half, ty_float8_all(0)));

@@ -6,6 +6,9 @@
  * parts of the air's height, and is no longer than the second. */
 static const double most_rise = 0.02, most_length = 0.25;
 
+/* A normal whose part along a direction is less than this has no share in it worth reading. */
+static const float least_facing = 0.01f;
+
 static const ty_ratio_group *group_of(const ty_radiance_cache *cache, ty_receiver receiver,
                                       const ty_segment *segment)
 {
@@ -129,7 +132,7 @@ static ty_rgba surface_ratio(const ty_radiance_cache *cache, const ty_segment *s
     ty_rgba sum = {0};
     for (int i = 0; i < TY_NORMALS; i++) {
         float share = ty_normal_share(normal, i);
-        if (share == 0)
+        if (share <= least_facing * least_facing)
             continue;
         ty_depth_profile own;
         cache->kernels->at(&group->fields[i], segment->x * cache->per_column,
@@ -141,4 +144,46 @@ static ty_rgba surface_ratio(const ty_radiance_cache *cache, const ty_segment *s
     return sum;
 }
 
-const ty_radiance_cache_kernels TY_KERNEL(ty_radiance_cache_kernels) = {source_for, surface_ratio};
+/* The ratios along a row of pixels, each of which lies between two columns of cells. */
+TY_INLINE ty_vec8 row_ratios(const ty_radiance_cache *cache, const ty_ratio_field *field, int x,
+                             double y, ty_float8 knots)
+{
+    ty_float8 places =
+        ((ty_float8){0, 1, 2, 3, 4, 5, 6, 7} + ((float)x + 0.5f)) * (float)cache->per_column - 0.5f;
+    places = ty_float8_clamp(places, 0, (float)cache->width - 1);
+    ty_vec8 sum = {0};
+    for (int column = (int)places[0]; (float)column < places[TY_LANES - 1] + 1; column++) {
+        ty_depth_profile profile;
+        ty_vec8 own;
+        cache->kernels->at(field, column + 0.5, y * cache->per_row, &profile);
+        ty_depth_profile_at(&profile, knots, own.at);
+        sum = ty_vec8_step(
+            sum, own, ty_float8_max(1 - ty_float8_abs(places - (float)column), ty_float8_all(0)));
+    }
+    return sum;
+}
+
+static void add_to_block(const ty_radiance_cache *cache, const ty_pixel_block *block,
+                         ty_block_mask pixels, const ty_block_colors *model, ty_block_colors *sums)
+{
+    const ty_ratio_group *group = &cache->groups[ty_ratio_group_number(TY_RECEIVER_SURFACE, false)];
+    TY_EACH_ROW (row, pixels) {
+        ty_int32x8 lanes = ty_mask_of(ty_block_row(pixels, row));
+        ty_float8 knots = ty_depth_knots_at(&group->knots, block->lengths[row]);
+        ty_vec8 ratio = {0};
+        for (int i = 0; i < TY_NORMALS; i++) {
+            ty_float8 part = block->normals[row].at[i / 2] * (i % 2 ? -1.f : 1.f);
+            ty_float8 share = ty_float8_keep(lanes & (part > least_facing), part * part);
+            if (ty_float8_nonzero(share))
+                ratio = ty_vec8_step(
+                    ratio,
+                    row_ratios(cache, &group->fields[i], block->x, block->y + 0.5 + row, knots),
+                    share);
+        }
+        sums->rows[row] =
+            ty_vec8_add(sums->rows[row], ty_vec8_keep(lanes, ty_vec8_mul(ratio, model->rows[row])));
+    }
+}
+
+const ty_radiance_cache_kernels TY_KERNEL(ty_radiance_cache_kernels) = {source_for, surface_ratio,
+                                                                        add_to_block};

@@ -21,6 +21,7 @@
 #include "render/multiscatter/diffuse_grid.h"
 #include "render/multiscatter/environment.h"
 #include "render/multiscatter/ratio_field.h"
+#include "render/surface/pixel_block.h"
 
 typedef enum ty_receiver {
     TY_RECEIVER_VOXELS,
@@ -91,6 +92,9 @@ typedef struct ty_radiance_cache_kernels {
     /* The ratio for the surface that ends a segment. */
     ty_rgba (*surface_ratio)(const ty_radiance_cache *cache, const ty_segment *segment,
                              ty_vec3 normal);
+    /* Adds that ratio times a model, for some pixels of a block. */
+    void (*add_to_block)(const ty_radiance_cache *cache, const ty_pixel_block *block,
+                         ty_block_mask pixels, const ty_block_colors *model, ty_block_colors *sums);
 } ty_radiance_cache_kernels;
 
 TY_DECLARE_KERNELS(ty_radiance_cache_kernels, ty_radiance_cache_kernels);

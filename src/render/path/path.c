@@ -80,8 +80,9 @@ static void begin_aov(void *context, ty_tracer *tracer, double x, double y)
 
 ty_tracer_media ty_paths_tracer_media(ty_paths *paths)
 {
-    return (ty_tracer_media){paths,           integrate, transmittance,        reflected,
-                             integrate_layer, begin_aov, .is_stochastic = true};
+    return (ty_tracer_media){
+        paths,           integrate, transmittance,        .reflected = reflected,
+        integrate_layer, begin_aov, .is_stochastic = true};
 }
 
 ty_paths *ty_paths_create(const ty_path_scene *shared, ty_worker *worker)

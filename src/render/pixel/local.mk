@@ -6,6 +6,7 @@ core_sources += \
 	src/render/pixel/disc_overlap.c src/render/pixel/disc_overlap.h \
 	src/render/pixel/emitter_coverage.c src/render/pixel/emitter_coverage.h \
 	src/render/pixel/emitter_sampler.c src/render/pixel/emitter_sampler.h \
+	src/render/pixel/frustum.c src/render/pixel/frustum.h \
 	src/render/pixel/layers.c src/render/pixel/layers.h \
 	src/render/pixel/lens.c src/render/pixel/lens.h \
 	src/render/pixel/sampler.c src/render/pixel/sampler.h

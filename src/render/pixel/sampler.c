@@ -23,14 +23,18 @@ static ty_rgba radiance_at(ty_tracer *tracer, double x, double y)
                                          : ty_trace_pinhole(tracer, x, y);
 }
 
-static sample sample_at(const sampler *self, double x, double y)
+static sample sample_of(const sampler *self, ty_rgba radiance)
 {
-    ty_rgba radiance = radiance_at(self->tracer, x, y);
     const ty_settings *settings = self->tracer->settings;
     ty_rgb shown = ty_tone_map_apply(settings->display.tone_map, settings->working_gamma,
                                      (ty_rgb){.at = {radiance[0], radiance[1], radiance[2]}});
     ty_rgba displayed = ty_rgba_with_transparency(ty_rgba_of(&shown), radiance[TY_TRANSPARENCY]);
     return (sample){radiance, ty_rgba_power(displayed, (float)(1 / self->options->gamma))};
+}
+
+static sample sample_at(const sampler *self, double x, double y)
+{
+    return sample_of(self, radiance_at(self->tracer, x, y));
 }
 
 static bool differ(const sampler *self, const sample *a, const sample *b)
@@ -49,44 +53,61 @@ static ty_uv jittered(const sampler *self, double x, double y, double cell)
     return (ty_uv){x, y};
 }
 
-/* All of a row's rays are made first, so that their square roots overlap in the processor. */
-static void sample_pinhole_row(const sampler *self, double y, ty_pixel *pixels)
+/* Stores the pixels of the block at (x, y) that are in the area. */
+static void trace_block(ty_tracer *tracer, int x, int y, ty_rect area, ty_rgba *centres)
 {
-    ty_tracer *tracer = self->tracer;
-    ty_ray rays[TY_TILE_SIZE];
-    bool exists[TY_TILE_SIZE];
-    int count = self->area.right - self->area.left;
-    double left = self->area.left + 0.5;
-    for (int i = 0; i < count; i++)
-        exists[i] = ty_camera_ray(&tracer->scene->camera, left + i, y, &rays[i]);
-    for (int i = 0; i < count; i++) {
-        ty_trace_begin(tracer, left + i, y);
-        ty_pixel_store(&pixels[i], exists[i] ? ty_trace_camera_ray(tracer, &rays[i], 1)
-                                             : ty_trace_no_ray(tracer));
-    }
+    ty_rect part = {(int)ty_max(area.left - x, 0), (int)ty_max(area.top - y, 0),
+                    (int)ty_min(area.right - x, TY_LANES),
+                    (int)ty_min(area.bottom - y, TY_BLOCK_ROWS)};
+    ty_block_mask wanted = 0;
+    for (int row = part.top; row < part.bottom; row++)
+        wanted |= ty_block_mask_of((1u << part.right) - (1u << part.left), (unsigned)row);
+    ty_rgba found[TY_BLOCK_PIXELS];
+    if (tracer->blocks.context && !tracer->layer.context && tracer->mode == TY_TRACE_SHADED)
+        wanted &= ~tracer->blocks.trace(tracer->blocks.context, x, y, wanted, found);
+    TY_EACH_PIXEL (row, lane, wanted)
+        found[row * TY_LANES + lane] = radiance_at(tracer, x + 0.5 + lane, y + 0.5 + row);
+    ptrdiff_t width = area.right - area.left;
+    for (int row = part.top; row < part.bottom; row++)
+        for (int lane = part.left; lane < part.right; lane++)
+            centres[(y + row - area.top) * width + (x + lane - area.left)] =
+                found[row * TY_LANES + lane];
+}
+
+/* Stores the radiance at the centres of an area's pixels, row after row. */
+static void trace_centres(ty_tracer *tracer, ty_rect area, ty_rgba *centres)
+{
+    for (int y = area.top & -TY_BLOCK_ROWS; y < area.bottom; y += TY_BLOCK_ROWS)
+        for (int x = area.left & -TY_LANES; x < area.right; x += TY_LANES)
+            trace_block(tracer, x, y, area, centres);
 }
 
 static void sample_centres(const sampler *self)
 {
-    int width = self->area.right - self->area.left;
-    ty_pixel *row = self->pixels;
-    for (int y = self->area.top; y < self->area.bottom; y++, row += width)
-        if (!self->tracer->scene->camera.blurred)
-            sample_pinhole_row(self, y + 0.5, row);
-        else
-            for (int i = 0; i < width; i++)
-                ty_pixel_store(&row[i],
-                               radiance_at(self->tracer, self->area.left + i + 0.5, y + 0.5));
+    ty_rgba centres[TY_TILE_SIZE * TY_TILE_SIZE];
+    trace_centres(self->tracer, self->area, centres);
+    for (size_t i = 0, count = ty_rect_pixels(self->area); i < count; i++)
+        ty_pixel_store(&self->pixels[i], centres[i]);
 }
 
-/* Samples at whole steps from (left + offset, top + offset), row after row. */
-static const sample *sample_grid(const sampler *self, ty_rect grid, double offset)
+static const sample *sample_pixels(const sampler *self, ty_rect area)
 {
-    size_t count = (size_t)(grid.right - grid.left) * (size_t)(grid.bottom - grid.top);
-    sample *samples = TY_NEW_ARRAY(self->scratch, sample, count), *next = samples;
-    for (int y = grid.top; y < grid.bottom; y++)
-        for (int x = grid.left; x < grid.right; x++)
-            *next++ = sample_at(self, x + offset, y + offset);
+    size_t count = ty_rect_pixels(area);
+    ty_rgba *centres = TY_NEW_ARRAY(self->scratch, ty_rgba, count);
+    sample *samples = TY_NEW_ARRAY(self->scratch, sample, count);
+    trace_centres(self->tracer, area, centres);
+    for (size_t i = 0; i < count; i++)
+        samples[i] = sample_of(self, centres[i]);
+    return samples;
+}
+
+/* Samples the top left corners of an area's pixels, row after row. */
+static const sample *sample_corners(const sampler *self, ty_rect area)
+{
+    sample *samples = TY_NEW_ARRAY(self->scratch, sample, ty_rect_pixels(area)), *next = samples;
+    for (int y = area.top; y < area.bottom; y++)
+        for (int x = area.left; x < area.right; x++)
+            *next++ = sample_at(self, x, y);
     return samples;
 }
 
@@ -110,7 +131,7 @@ static void sample_by_grid(const sampler *self)
 {
     ty_rect area = self->area;
     ty_rect padded = {area.left - 1, area.top - 1, area.right + 1, area.bottom + 1};
-    const sample *centres = sample_grid(self, padded, 0.5);
+    const sample *centres = sample_pixels(self, padded);
     ptrdiff_t row = padded.right - padded.left;
     ty_pixel *pixel = self->pixels;
     for (int y = area.top; y < area.bottom; y++)
@@ -177,7 +198,7 @@ static void sample_recursively(const sampler *self)
 {
     ty_rect area = self->area;
     const sample *corners =
-        sample_grid(self, (ty_rect){area.left, area.top, area.right + 1, area.bottom + 1}, 0);
+        sample_corners(self, (ty_rect){area.left, area.top, area.right + 1, area.bottom + 1});
     int row = area.right + 1 - area.left, cells = 1 << (self->options->depth - 1);
     subdivision pixel = {.sampler = self, .cells = cells};
     pixel.nodes =

@@ -1,10 +1,5 @@
 #include "render/scene/camera.h"
 
-static ty_vec3 perspective(const ty_camera_settings *settings, double u, double v)
-{
-    return ty_step(ty_step(settings->direction, settings->right, u), settings->up, v);
-}
-
 /* cos(polar) ahead + sin(polar) (x right + y up), for a point of the unit disc. */
 static ty_vec3 from_disc(const ty_camera *camera, double x, double y, double polar)
 {
@@ -90,7 +85,7 @@ static bool project(const ty_camera *camera, double u, double v, ty_ray *ray)
     const ty_camera_settings *settings = &camera->settings;
     double angle = ty_radians(settings->angle);
     switch (settings->projection) {
-    case TY_PROJECTION_PERSPECTIVE: ray->direction = perspective(settings, u, v); break;
+    case TY_PROJECTION_PERSPECTIVE: ray->direction = ty_camera_perspective(settings, u, v); break;
     case TY_PROJECTION_ORTHOGRAPHIC:
         ray->origin = ty_step(ty_step(ray->origin, settings->right, u), settings->up, v);
         ray->direction = settings->direction;
@@ -128,7 +123,7 @@ bool ty_camera_ray(const ty_camera *camera, double x, double y, ty_ray *ray)
     double u = x * camera->per_column - 0.5, v = 0.5 - y * camera->per_row;
     ray->origin = camera->settings.location;
     if (camera->settings.projection == TY_PROJECTION_PERSPECTIVE) /* The common case is inlined. */
-        ray->direction = ty_unit(perspective(&camera->settings, u, v));
+        ray->direction = ty_unit(ty_camera_perspective(&camera->settings, u, v));
     else if (camera->mesh)
         return ty_mesh_camera_ray(camera->mesh, x, y, 0, ray);
     else if (project(camera, u, v, ray))

@@ -25,6 +25,13 @@ typedef struct ty_camera {
 ty_camera ty_camera_prepare(ty_arena *arena, ty_compiler *compiler,
                             const ty_camera_settings *settings, int width, int height);
 
+/* A direction in perspective, of any length. Each of u and v runs from -1/2 to 1/2 across the
+ * picture. */
+static inline ty_vec3 ty_camera_perspective(const ty_camera_settings *settings, double u, double v)
+{
+    return ty_step(ty_step(settings->direction, settings->right, u), settings->up, v);
+}
+
 /* The pinhole ray. Returns false where the projection has none. */
 bool ty_camera_ray(const ty_camera *camera, double x, double y, ty_ray *ray);
 

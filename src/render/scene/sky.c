@@ -96,3 +96,10 @@ ty_rgba ty_sky_with_alpha(const ty_sky *sky, const ty_vec3 *direction)
     composite all = put_under(sphere_at(sky, direction), &sky->background);
     return ty_rgba_with_transparency(all.light, fminf(1, fabsf(ty_rgba_grey(all.transmittance))));
 }
+
+bool ty_sky_is_plain(const ty_sky *sky, ty_plain_sky *plain)
+{
+    *plain = (ty_plain_sky){sky->count > 0 ? sky->layers[0] : NULL, sky->emission,
+                            sky->opaque_background};
+    return sky->count <= 1;
+}

@@ -23,4 +23,14 @@ static inline ty_rgb ty_sky_color(const ty_sky *sky, ty_vec3 direction)
 /* The same for a picture with alpha, in which the background is one more transparent layer. */
 ty_rgba ty_sky_with_alpha(const ty_sky *sky, const ty_vec3 *direction);
 
+/* A sky of one layer at most. Its radiance is the layer's own light times `emission`, plus the
+ * layer's transmittance times `background`. */
+typedef struct ty_plain_sky {
+    const ty_field *pigment; /* NULL for none. */
+    ty_rgba emission, background;
+} ty_plain_sky;
+
+/* Returns false if there are more layers. */
+bool ty_sky_is_plain(const ty_sky *sky, ty_plain_sky *plain);
+
 #endif

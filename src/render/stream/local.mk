@@ -3,6 +3,7 @@ core_sources += \
 	src/render/stream/outlook.h \
 	src/render/stream/ray_packet.h \
 	src/render/stream/shadows.h \
+	src/render/stream/simple_solid.c src/render/stream/simple_solid.h \
 	src/render/stream/stream.c src/render/stream/stream.h \
 	src/render/stream/surface_hits.h \
 	src/render/stream/track.h \

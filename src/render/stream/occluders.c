@@ -3,35 +3,6 @@
 /* This many of the largest parts are tested by themselves. The rest share one box. */
 enum { LARGE_PARTS = 16 };
 
-static bool add_leaf(ty_arena *arena, ty_simple_solid *own, const ty_solid *leaf)
-{
-    ty_outline outline;
-    if (leaf->clip || !ty_solid_outline(leaf, &outline) || outline.open || !leaf->label.opaque ||
-        leaf->label.flags != own->flags || (own->flags & TY_LABEL_ABSENT))
-        return false;
-    const ty_convex_bound *bound = ty_convex_bound_of(arena, leaf);
-    if (bound && bound->hole)
-        TY_PUSH(arena, own->holes) = bound->hole;
-    else if (bound)
-        TY_PUSH(arena, own->bodies) = &bound->body;
-    return bound != NULL;
-}
-
-/* Returns false if the part is not simple. */
-static bool simplify(ty_arena *arena, const ty_solid *part, ty_simple_solid *own)
-{
-    *own = (ty_simple_solid){part, .flags = part->label.flags};
-    if (part->kind == TY_SOLID_LEAF)
-        return add_leaf(arena, own, part);
-    if (part->kind != TY_SOLID_INTERSECTION || part->clip || part->inverse ||
-        part->child_count > TY_MOST_HOLES)
-        return false;
-    for (size_t i = 0; i < part->child_count; i++)
-        if (!add_leaf(arena, own, &part->children[i]))
-            return false;
-    return true;
-}
-
 static double size_of(const ty_solid *part)
 {
     return ty_magnitude(ty_box_size(part->bounds));
@@ -66,7 +37,7 @@ ty_occluders ty_occluders_of(ty_arena *arena, const ty_solid *world)
         ty_simple_solid own;
         if (ty_box_contains(rest, bounds.low) && ty_box_contains(rest, bounds.high))
             continue;
-        if (simplify(arena, largest[i], &own))
+        if (ty_simple_solid_of(arena, largest[i], &own))
             TY_PUSH(arena, found.simple) = own;
         else
             TY_PUSH(arena, found.boxes) = bounds;

@@ -5,15 +5,7 @@
 
 #include "render/scene/render_scene.h"
 #include "render/stream/ray_packet.h"
-
-/* What is inside all of some convex bodies, and in none of some convex holes. */
-typedef struct ty_simple_solid {
-    const ty_solid *part;
-    unsigned flags;
-    TY_LIST(const ty_convex *) bodies, holes;
-} ty_simple_solid;
-
-enum { TY_MOST_HOLES = 15 };
+#include "render/stream/simple_solid.h"
 
 typedef struct ty_occluders {
     TY_LIST(ty_simple_solid) simple;

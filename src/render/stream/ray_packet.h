@@ -45,13 +45,6 @@ TY_INLINE ty_ray8 ty_packet_rays(const ty_ray_packet *packet)
     return ty_ray8_of(&packet->origin, packet->direction);
 }
 
-/* The lanes that meet a box within `reach`, or come as near to it as rounding could explain. */
-TY_INLINE ty_int32x8 ty_ray8_meets_box(const ty_ray8 *rays, const ty_box *box, ty_float8 reach)
-{
-    ty_range8 along = ty_ray8_clip_box(rays, box, (ty_range8){ty_float8_all(0), reach});
-    return (reach > 0) & (along.low <= along.high * 1.000001f);
-}
-
 /* Some of a stream's packets, by their numbers. */
 typedef struct ty_packet_list {
     size_t count;

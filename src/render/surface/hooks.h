@@ -5,6 +5,7 @@
 #define TY_RENDER_SURFACE_HOOKS_H
 
 #include "render/scene/segment.h"
+#include "render/surface/pixel_block.h"
 #include "render/surface/ray_state.h"
 
 typedef struct ty_tracer ty_tracer;
@@ -19,6 +20,12 @@ typedef struct ty_tracer_media {
 
     /* The transmittance from a light, given by its index in the scene, to a point on a surface. */
     ty_rgb (*transmittance)(void *context, ty_tracer *tracer, size_t light, ty_vec3 point);
+
+    /* The same two for some pixels of a block. Both may be NULL. */
+    void (*integrate_block)(void *context, const ty_pixel_block *block, ty_block_mask pixels,
+                            ty_block_radiance *integrals);
+    void (*block_transmittance)(void *context, size_t light, const ty_pixel_block *block,
+                                ty_block_mask pixels, ty_block_colors *found);
 
     /* The light from multiply scattering media that the surface just shaded reflects. It is NULL if
      * that light comes from ty_tracer_skylight. */
@@ -67,6 +74,10 @@ typedef struct ty_tracer_skylight {
     void *context;
     ty_irradiance (*irradiance)(void *context, ty_tracer *tracer, const ty_ray_state *state,
                                 const ty_surface_interaction *interaction);
+    /* Adds the radiance that white Lambertian surfaces reflect of it, for some pixels of a block.
+     */
+    void (*add_to_block)(void *context, const ty_pixel_block *block, ty_block_mask pixels,
+                         ty_block_colors *sums);
 } ty_tracer_skylight;
 
 /* The light of media, fog and sky that a layer with waves mirrors to a camera ray. */
@@ -99,6 +110,16 @@ typedef struct ty_tracer_deferred_lights {
     void *context;
     void (*take)(void *context, const ty_contact *contact, size_t light, ty_rgba reflected);
 } ty_tracer_deferred_lights;
+
+/* Traces whole blocks of pinhole rays, where that is faster. */
+typedef struct ty_tracer_blocks {
+    void *context;
+
+    /* Stores the radiance of some of the wanted pixels of the block that starts at (x, y), and
+     * returns those. Which they are does not depend on the others that are wanted. */
+    ty_block_mask (*trace)(void *context, int x, int y, ty_block_mask wanted,
+                           ty_rgba radiance[TY_BLOCK_PIXELS]);
+} ty_tracer_blocks;
 
 /* Is told of each diffuse surface that a tracer meets in the mode TY_TRACE_UNLIT. */
 typedef struct ty_tracer_observer {

@@ -7,6 +7,7 @@ core_sources += \
 	src/render/surface/interior_stack.c src/render/surface/interior_stack.h \
 	src/render/surface/lighting.c src/render/surface/lighting.h \
 	src/render/surface/mirrored_sky.c src/render/surface/mirrored_sky.h \
+	src/render/surface/pixel_block.h \
 	src/render/surface/ray_state.h \
 	src/render/surface/secondary_ray.c src/render/surface/secondary_ray.h \
 	src/render/surface/shade.c src/render/surface/shade.h \

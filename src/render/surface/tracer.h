@@ -70,6 +70,7 @@ struct ty_tracer {
     ty_tracer_skylight skylight;
     ty_tracer_mirrored_sky mirrored_sky;
     ty_tracer_indirect indirect;
+    ty_tracer_blocks blocks;
     ty_tracer_observer observer;
     ty_tracer_deferred_lights deferred_lights;
 

@@ -53,12 +53,6 @@ static inline void ty_slice_vertex_widen(const ty_slice_vertex *vertex, ty_range
     *range = (ty_range){ty_min(distance, range->low), ty_max(distance, range->high)};
 }
 
-static inline bool ty_boxes_meet(const ty_box *a, const ty_box *b)
-{
-    return a->low.x <= b->high.x && a->low.y <= b->high.y && a->low.z <= b->high.z &&
-           a->high.x >= b->low.x && a->high.y >= b->low.y && a->high.z >= b->low.z;
-}
-
 static inline double ty_height_over(const ty_halfspace *side, ty_vec3 point)
 {
     return ty_dot(side->normal, point) - side->offset;

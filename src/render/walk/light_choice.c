@@ -19,10 +19,10 @@ static ty_float8 cone_of(const ty_light *light, const ty_nodes *points, const ty
     return strength;
 }
 
-void ty_light_at_points(const ty_stream_scene *scene, size_t index, const ty_nodes *points,
+void ty_light_at_points(const ty_render_scene *scene, size_t index, const ty_nodes *points,
                         ty_chosen_lights *found)
 {
-    const ty_light *light = &scene->scene->lights[index];
+    const ty_light *light = &scene->lights[index];
     const ty_light_source *source = &light->source;
     ty_vec8 away = ty_nodes_from(points, source->position);
     found->light = ty_int32x8_all((int32_t)index);
@@ -89,7 +89,7 @@ static void choose_among(const ty_stream_scene *scene, const ty_vertices *vertic
         weights[i] = ty_float8_all(0);
         if (!shines_on(scene, lights.lights[i], vertices))
             continue;
-        ty_light_at_points(scene, lights.lights[i], &vertices->rays->origin, &own);
+        ty_light_at_points(scene->scene, lights.lights[i], &vertices->rays->origin, &own);
         total += weights[i] = ty_vec8_norm(ty_unshadowed_source(vertices, &own)) *
                               horizon_weights(scene, lights.lights[i], vertices, &own);
     }
@@ -98,7 +98,7 @@ static void choose_among(const ty_stream_scene *scene, const ty_vertices *vertic
     for (size_t i = 0; i < lights.count && open != 0; i++) {
         unsigned lanes = open & ty_mask_bits(target < weights[i]);
         if (lanes != 0) {
-            ty_light_at_points(scene, lights.lights[i], &vertices->rays->origin, &own);
+            ty_light_at_points(scene->scene, lights.lights[i], &vertices->rays->origin, &own);
             own.color = ty_vec8_scale(own.color, total / weights[i]);
             take_lanes(chosen, &own, ty_mask_of(lanes));
             *unit = ty_float8_pick(ty_mask_of(lanes), target / weights[i], *unit);
@@ -124,7 +124,7 @@ void ty_lights_choose(const ty_stream_scene *scene, const ty_vertices *vertices,
     unsigned own = vertices->medium->container->light_group;
     ty_light_set lights = scene->scene->light_sets[own != 0 ? own : vertices->surface_group];
     if (lights.count == 1 && shines_on(scene, lights.lights[0], vertices)) {
-        ty_light_at_points(scene, lights.lights[0], &vertices->rays->origin, chosen);
+        ty_light_at_points(scene->scene, lights.lights[0], &vertices->rays->origin, chosen);
     } else {
         *chosen = (ty_chosen_lights){0};
         choose_among(scene, vertices, lights, &unit, weights, chosen);

@@ -54,7 +54,7 @@ TY_INLINE void ty_shadow_rays_aim(ty_ray_packet *rays, ty_shadow_packet *shadow,
 
 /* The way from eight points to the centre of one light, and its colour there. */
 #define ty_light_at_points TY_KERNEL(ty_light_at_points)
-void ty_light_at_points(const ty_stream_scene *scene, size_t index, const ty_nodes *points,
+void ty_light_at_points(const ty_render_scene *scene, size_t index, const ty_nodes *points,
                         ty_chosen_lights *found);
 
 #endif

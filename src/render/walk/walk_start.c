@@ -56,7 +56,7 @@ static void aim_from_surfaces(const ty_wavefront *front, const starting *own, ty
     ty_vec8 towards = {0};
     TY_EACH_KEY (light, numbers, ty_mask_bits(lanes)) {
         ty_chosen_lights way;
-        ty_light_at_points(front->scene, (size_t)light.key, &own->rays->origin, &way);
+        ty_light_at_points(front->scene->scene, (size_t)light.key, &own->rays->origin, &way);
         towards = ty_vec8_pick(ty_mask_of(light.lanes), way.direction, towards);
     }
     ty_aim_at_lights(aim, towards, volumes->sharpest,
