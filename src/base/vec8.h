@@ -30,7 +30,22 @@ TY_INLINE ty_vec8 ty_vec8_of_colors(const ty_rgba colors[TY_LANES])
     return all;
 }
 
-/* The inverse of that, with a fourth lane for each colour. */
+/* The sum of the four lanes of each. */
+TY_INLINE ty_float8 ty_rgba_totals(const ty_rgba quads[TY_LANES])
+{
+#ifdef __AVX2__
+    return _mm256_hadd_ps(
+        _mm256_hadd_ps(_mm256_set_m128(quads[4], quads[0]), _mm256_set_m128(quads[5], quads[1])),
+        _mm256_hadd_ps(_mm256_set_m128(quads[6], quads[2]), _mm256_set_m128(quads[7], quads[3])));
+#else
+    ty_float8 totals;
+    for (int i = 0; i < TY_LANES; i++)
+        totals[i] = (quads[i][0] + quads[i][1]) + (quads[i][2] + quads[i][3]);
+    return totals;
+#endif
+}
+
+/* The inverse of ty_vec8_of_colors(), with a fourth lane for each colour. */
 TY_INLINE void ty_vec8_store_colors(ty_vec8 a, ty_float8 fourth, ty_rgba colors[TY_LANES])
 {
 #ifdef __AVX2__

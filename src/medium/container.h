@@ -26,6 +26,7 @@ typedef struct ty_container {
     bool attenuates;
     bool high_frequency;  /* Some medium that attenuates is; see ty_step_size. */
     bool has_closed_form; /* Some medium that attenuates is constant, or has a profile. */
+    bool is_tinted;       /* Some medium attenuates the channels unequally. */
     float opacity;        /* About the most light that it stops, from 0 to 1. */
 } ty_container;
 

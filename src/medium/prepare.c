@@ -348,6 +348,8 @@ static void summarise_shadow(ty_container *container)
             continue;
         container->attenuates = !(container->flags & TY_OBJECT_NO_SHADOW);
         container->high_frequency |= medium->step.high_frequency;
+        container->is_tinted |= medium->channels > 1 || medium->sigma_t.r != medium->sigma_t.g ||
+                                medium->sigma_t.g != medium->sigma_t.b;
         container->has_closed_form |= !medium->field || medium->profile;
         container->opacity =
             (float)ty_min(container->opacity + ty_rgb_peak(medium->delta.sigma_t) * size, 1);

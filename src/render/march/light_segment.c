@@ -61,6 +61,7 @@ ty_light_segments ty_light_segments_find(ty_march_thread *thread, ty_light_set l
             continue;
         ty_light_segment segment = make_segment(thread, media_light, &query.ray, intervals);
         segments.high_frequency_shadow |= segment.occluders->high_frequency;
+        segments.has_area |= media_light->point_count > 1;
         segments.items[segments.count++] = segment;
     }
     return segments;

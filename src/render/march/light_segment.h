@@ -23,6 +23,7 @@ typedef struct ty_light_segments {
     size_t count;
     bool high_frequency;        /* Surfaces may cast shadows narrow enough to fall between rays. */
     bool high_frequency_shadow; /* A high-frequency medium stands before a light. */
+    bool has_area;              /* Some light has several points. */
 } ty_light_segments;
 
 /* A segment for each light of the set that reaches any of the query's range. They live in the

@@ -2,6 +2,7 @@ core_sources += \
 	src/render/march/active_medium.c src/render/march/active_medium.h \
 	src/render/march/block_interpolation.h \
 	src/render/march/camera_media.c src/render/march/camera_media.h \
+	src/render/march/fine_shadow.h \
 	src/render/march/froxel_column.c src/render/march/froxel_column.h \
 	src/render/march/froxel_grid.c src/render/march/froxel_grid.h \
 	src/render/march/halo_source.h \
@@ -30,6 +31,7 @@ core_sources += \
 
 kernel_sources += \
 	src/render/march/block_interpolation.c \
+	src/render/march/fine_shadow.c \
 	src/render/march/halo_source.c \
 	src/render/march/panel.c
 

@@ -118,12 +118,22 @@ static double choose_length(const stepper *s, const ty_step_limits *limits, doub
     return ty_min(ty_max(length, limits->shortest), room);
 }
 
+/* That takes smooth media, whose light follows from the shadow's transmittance alone. */
+static bool integrates_shadows_apart(const stepper *s, const ty_step_limits *limits)
+{
+    const ty_march_state *march = &s->march;
+    return march->lights.high_frequency_shadow && !march->lights.has_area &&
+           !march->rule->midpoint && !limits->has_grid &&
+           march->thread->marcher->media->faintest_octave == 1;
+}
+
 static float choose_budget(const stepper *s, const ty_step_limits *limits, double length)
 {
     double late = (double)s->panels / many_panels;
-    double budget = s->march.rule->midpoint                 ? midpoint_budget
-                    : s->march.lights.high_frequency_shadow ? shadowed_budget
-                                                            : smooth_budget;
+    double budget = s->march.rule->midpoint ? midpoint_budget
+                    : s->march.lights.high_frequency_shadow && s->march.shadow_budget == 0
+                        ? shadowed_budget
+                        : smooth_budget;
     return (float)(budget * s->query->tolerance * (1 + late * late) /
                    ty_clamp(limits->visible_length / length / few_panels, 1, most_sharing));
 }
@@ -142,6 +152,8 @@ static ty_range plan_panel(stepper *s, const ty_step_limits *limits)
     march->shadow_footprint = s->query->shadow_footprint;
     if (!march->rule->midpoint && march->lights.high_frequency_shadow)
         march->shadow_footprint.scale = ty_max(march->shadow_footprint.scale, summed_shadow_blur);
+    march->shadow_budget =
+        integrates_shadows_apart(s, limits) ? (float)(shadowed_budget * s->query->tolerance) : 0;
     bool may_split = length > ty_max(2 * tiny, limits->shortest);
     march->budget = may_split ? choose_budget(s, limits, length) : INFINITY;
     return (ty_range){s->t, length == room ? stop : s->t + length};

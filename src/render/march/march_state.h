@@ -22,6 +22,10 @@ typedef struct ty_march_state {
     const ty_rule *rule;
     ty_footprint shadow_footprint;
     float budget;
+
+    /* If above 0, high-frequency shadows are integrated apart from the nodes, each stretch of them
+     * to this error; see fine_shadow.h. */
+    float shadow_budget;
 } ty_march_state;
 
 #endif

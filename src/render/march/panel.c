@@ -1,5 +1,6 @@
 #include "render/march/panel.h"
 
+#include "render/march/fine_shadow.h"
 #include "render/march/halo_source.h"
 #include "render/march/light_falloff.h"
 #include "render/march/mixture.h"
@@ -12,18 +13,6 @@ static const float blind_depth = 0.25f;
 
 /* The part of its light that a midpoint step gets wrong, for each square of its optical depth. */
 static const float thick_step_error = 0.02f;
-
-/* A panel resolves so many features of a high-frequency shadow, and its own error estimate then
- * judges them. */
-static const double shadow_details_seen = 6;
-
-/* A high-frequency shadow that covers all of a panel is made of whole clouds, and only this part of
- * the gaps between them are as narrow as its finest feature. */
-static const double overcast_risk = 0.1;
-
-/* A gap between clouds may be of any width, and shows where the sun is nearly in line. So where
- * every node is deeper in their shadow than `dark_depth`, this part of the light may be missed. */
-static const float shadow_gap = 0.004f, dark_depth = 2;
 
 /* All that is per unit of length is multiplied by the panel's length here. A ty_float8 that is
  * called a colour holds red, green and blue in its first three lanes. */
@@ -67,25 +56,6 @@ TY_INLINE ty_float8 color_at(const ty_float8 samples[3], int node)
     return (ty_float8){samples[0][node], samples[1][node], samples[2][node]};
 }
 
-/* The part of the panel that one shadow could take up between the nodes: a feature of it, or all of
- * one that is too short for them to sample. */
-static float unresolved_part(const work *w, const ty_occluding_media *occluders)
-{
-    double length = ty_range_width(w->media.along), hidden = 0;
-    for (const ty_occluding_medium *own = occluders->list.items; own < TY_END(occluders->list);
-         own++) {
-        bool high_frequency = own->container->high_frequency;
-        if ((high_frequency ? shadow_details_seen : 2) * own->feature_size >= length)
-            continue;
-        double shaded = ty_range_width(ty_range_overlap(own->along, w->media.along));
-        double missed = 2 * shaded < length ? ty_max(own->feature_size, shaded) : own->feature_size;
-        if (high_frequency && shaded == length)
-            missed *= overcast_risk;
-        hidden = ty_max(hidden, ty_min(shaded, missed / 2) * own->container->opacity);
-    }
-    return (float)(hidden / length);
-}
-
 /* Where the optical depth falls steeply towards an end of the panel, light may reach a boundary
  * layer that is thinner than the gap to the outermost node. Returns a colour: how much more gets
  * there than to that node. */
@@ -104,10 +74,16 @@ static ty_float8 boundary_layer_light(const work *w, const ty_float8 tau[3])
     return (more + (ty_float8){more[4], more[5], more[6]}) * places[0];
 }
 
-static float gap_part(const work *w, const ty_optical_depths *depths)
+/* The part of the light that shadows could change between the nodes. */
+static float unresolved_part(const work *w, const ty_occluding_media *occluders,
+                             const ty_optical_depths *depths)
 {
-    bool dark = !ty_mask_bits(depths->tau[0] < dark_depth);
-    return dark && !w->rule->midpoint && w->march->lights.high_frequency_shadow ? shadow_gap : 0;
+    float part = ty_unresolved_part(occluders, w->media.along, false);
+    if (w->march->shadow_budget > 0 || !w->march->lights.high_frequency_shadow)
+        return part;
+    bool is_dark = !w->rule->midpoint && !ty_mask_bits(depths->tau[0] < TY_DARK_DEPTH);
+    return fmaxf(part, ty_unresolved_part(occluders, w->media.along, true)) +
+           (is_dark ? TY_SHADOW_GAP : 0);
 }
 
 TY_INLINE void clear_depths(const work *w, ty_optical_depths *depths)
@@ -128,7 +104,7 @@ typedef struct shadow {
 static void find_shadow(const work *w, const ty_light_segment *light, shadow *found)
 {
     ty_shadow_samples samples = {&w->media.nodes, w->media.scattering, w->media.along,
-                                 &w->march->shadow_footprint};
+                                 &w->march->shadow_footprint, w->march->shadow_budget > 0};
     size_t count = light->media_light->point_count;
     float share = 1 / (float)count;
     for (size_t i = 0; i < count; i++) {
@@ -140,9 +116,8 @@ static void find_shadow(const work *w, const ty_light_segment *light, shadow *fo
             found->transmittance[c] +=
                 share * (occluded ? ty_float8_exp(-depths.tau[c]) : ty_float8_all(1));
         if (occluded)
-            found->unresolved +=
-                share * (unresolved_part(w, &light->occluders[i]) + gap_part(w, &depths) +
-                         boundary_layer_light(w, depths.tau));
+            found->unresolved += share * (unresolved_part(w, &light->occluders[i], &depths) +
+                                          boundary_layer_light(w, depths.tau));
         for (int c = 0; c < 3 && w->multiple_scattering; c++) {
             found->depths.tau[c] += share * depths.tau[c];
             found->depths.forward_peak[c] += share * depths.forward_peak[c];
@@ -158,6 +133,21 @@ TY_INLINE void add_lit(work *w, const ty_float8 source[3], const ty_float8 weigh
         w->added[c] += seen * weights[c];
         w->integrand[c] += seen * sqrtf(lit);
     }
+}
+
+/* Folds the fine shadows into the weights. Returns the part of the panel that is then lit. */
+static float weigh_fine_shadows(const work *w, const ty_light_segment *light,
+                                const ty_float8 source[3], ty_float8 weights[3])
+{
+    const ty_segment_radiance *sum = &w->march->integral;
+    ty_float8 radiance =
+        color_of(sum->radiance) + color_of(sum->transmittance) * sums(w->added, ty_float8_all(1));
+    ty_fine_shadow_query query = {w->march, light, w->media.along,
+                                  .radiance = {radiance[0], radiance[1], radiance[2]}};
+    for (int c = 0; c < 3; c++)
+        query.unshaded.at[c] = source[c] * w->transmittance[c] * sum->transmittance.at[c];
+    ty_fine_shadow_weigh(&query, weights);
+    return ty_float8_sum(ty_float8_abs(weights[1]));
 }
 
 static void add_light(work *w, const ty_light_segment *light)
@@ -193,7 +183,9 @@ static void add_light(work *w, const ty_light_segment *light)
     }
     for (int c = 0; c < 3; c++)
         source[c] *= cast.transmittance[c];
-    if (w->multiple_scattering)
+    if (march->shadow_budget > 0 && light->occluders->high_frequency)
+        lit = weigh_fine_shadows(w, light, source, weights);
+    else if (w->multiple_scattering)
         ty_mixture_add_forward(march, along, &incident, color, source);
     add_lit(w, source, weights, lit);
     if (marcher->media->faintest_octave < 1) {
@@ -345,8 +337,9 @@ static ty_panel integrate(const ty_march_state *march, ty_range along, ty_panel_
         ty_float8_pick(thick, sums(w.integrand, w.rule->weights) / taken, ty_float8_all(0));
     ty_float8 added_weight = shown * ty_sensitivity(radiance + 2 * before * added) / 3;
     ty_float8 rest = blend(w.integrand, added_weight) - blend(taking, added_weight * follows);
-    float rest_error = march->lights.high_frequency_shadow ? ty_rule_cautious_error(w.rule, rest)
-                                                           : ty_rule_error(w.rule, rest);
+    float rest_error = march->lights.high_frequency_shadow && march->shadow_budget == 0
+                           ? ty_rule_cautious_error(w.rule, rest)
+                           : ty_rule_error(w.rule, rest);
     ty_float8 either_weight = ty_float8_max(tau_weight, added_weight * ty_float8_abs(follows));
     float tau_error = ty_rule_error(w.rule, blend(sigma_t, either_weight * halfway));
     error = sqrtf(rest_error * rest_error + tau_error * tau_error) +

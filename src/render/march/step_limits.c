@@ -59,6 +59,7 @@ static void add_medium(ty_step_limits *limits, const ty_march_state *march,
     }
     limits->covered = ty_max(limits->covered, own->iterator.along.high);
     limits->varies |= medium->field || own->radiance_source || own->is_projected;
+    limits->has_grid |= medium->field && !medium->profile;
     limits->scatters |= medium->scatters && own->gives_light;
 }
 

@@ -13,6 +13,7 @@ typedef struct ty_step_limits {
     double visible_length; /* About how far the ray sees into a general density. */
     bool varies;           /* Something needs sampling even where no light shines. */
     bool scatters;
+    bool has_grid; /* Some density is neither constant nor a profile. */
 } ty_step_limits;
 
 /* Brings the march's active media up to the start of `rest`, which is what is left of the segment.

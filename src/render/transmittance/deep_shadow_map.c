@@ -33,7 +33,7 @@ static double power_of_two(int exponent)
 static bool is_leaf_for(const ty_shadow_page *page, const light_space_point *at)
 {
     int level = page->key.level;
-    return level == at->finest || (level >= 0 && level < at->finest && !page->coarse);
+    return (level == at->finest) | ((level >= 0) & (level < at->finest) & !page->coarse);
 }
 
 TY_INLINE ty_shadow_page_key key_at(const ty_medium *medium, const ty_light_point *light_point,
@@ -51,10 +51,12 @@ TY_INLINE ty_shadow_page_key key_at(const ty_medium *medium, const ty_light_poin
 
 /* Finds the leaf page for a point. A page exists only if its ancestors are too coarse, so finding
  * one at a guessed level saves the descent from the root. */
-static const ty_shadow_page *descend(ty_transmittance_thread *thread, const ty_medium *medium,
-                                     const ty_light_point *light_point, const light_space_point *at,
-                                     int guess)
+__attribute__((noinline)) static const ty_shadow_page *descend(ty_transmittance_thread *thread,
+                                                               const ty_medium *medium,
+                                                               const ty_light_point *light_point,
+                                                               light_space_point point, int guess)
 {
+    const light_space_point *at = &point;
     int level = at->finest < 0 ? at->finest : 0;
     const ty_shadow_page *page = NULL;
     for (guess = guess < at->finest ? guess : at->finest; guess > level && !page; guess--) {
@@ -84,11 +86,11 @@ TY_INLINE float bilinear(corners values, corners weights)
     return (values[0] + values[2]) + (values[1] + values[3]);
 }
 
-/* Where eight points lie in their pages. */
-typedef struct lookups {
-    const float *near[TY_LANES], *far[TY_LANES]; /* The first corner of a cell, in two slices. */
-    ty_float8 across, down, deeper;
-} lookups;
+/* Where a point lies in its page. */
+typedef struct lookup {
+    const float *near, *far; /* The first corner of a cell, in two slices. */
+    float across, down, deeper;
+} lookup;
 
 TY_INLINE corners corner_weights(float across, float down)
 {
@@ -108,64 +110,56 @@ static light_space_point point_at(const light_space_points *points, unsigned lan
                                points->face[lane], points->octave[lane], points->finest[lane]};
 }
 
-/* The lanes for which a page is the leaf, and their places in it. */
-typedef struct page_points {
-    ty_float8 u, v;
-    unsigned lanes;
-} page_points;
-
-TY_INLINE page_points points_in(const ty_shadow_page *page, const light_space_points *points)
+/* The point's place in a page, in cells. Returns whether the page is its leaf. */
+TY_INLINE bool place_in(const ty_shadow_page *page, const light_space_point *at, float *u, float *v)
 {
     const ty_shadow_page_key *key = &page->key;
     double scale = power_of_two(key->level);
-    ty_float8 u = TY_NARROW(points->u * scale - (double)(key->u * TY_PAGE_CELLS)),
-              v = TY_NARROW(points->v * scale - (double)(key->v * TY_PAGE_CELLS));
-    ty_int32x8 is_leaf = key->level >= 0 && !page->coarse ? points->finest >= key->level
-                                                          : points->finest == key->level;
-    return (page_points){u, v,
-                         ty_mask_bits(is_leaf & (points->face == key->face) &
-                                      (points->octave == key->octave) & (ty_float8_min(u, v) >= 0) &
-                                      (ty_float8_max(u, v) < TY_PAGE_CELLS))};
+    double across = at->u * scale - (double)(key->u * TY_PAGE_CELLS),
+           down = at->v * scale - (double)(key->v * TY_PAGE_CELLS);
+    *u = (float)across, *v = (float)down;
+    return is_leaf_for(page, at) & (key->face == at->face) & (key->octave == at->octave) &
+           (ty_min(across, down) >= 0) & (ty_max(across, down) < TY_PAGE_CELLS);
 }
 
-TY_INLINE void locate(lookups *found, const ty_shadow_page *page, const page_points *local,
-                      const light_space_points *points, int channels)
+TY_INLINE int split(float *value, float most)
+{
+    *value = *value > 0 ? *value : 0;
+    *value = *value < most ? *value : most;
+    int whole = (int)*value;
+    *value -= (float)whole;
+    return whole;
+}
+
+/* `found` holds the place in cells at first. */
+TY_INLINE void locate(lookup *found, const ty_shadow_page *page, double depth, int channels)
 {
     const float last_cell = TY_PAGE_CELLS * 0.999999f;
-    ty_int32x8 own = ty_mask_of(local->lanes);
-    ty_float8 across = ty_float8_clamp(local->u, 0, last_cell),
-              down = ty_float8_clamp(local->v, 0, last_cell);
-    ty_int32x8 rays = ty_float8_split(&down) * TY_PAGE_NODES + ty_float8_split(&across);
-    ty_float8 offsets = TY_NARROW(points->depth - (page->base + page->centre));
+    int ray = split(&found->down, last_cell) * TY_PAGE_NODES + split(&found->across, last_cell);
     if (page->entries)
-        TY_EACH_LANE (lane, local->lanes)
-            offsets[lane] -= bilinear(corners_at(page->entries + rays[lane], 1),
-                                      corner_weights(across[lane], down[lane]));
-    ty_float8 warped = offsets / (1 + ty_float8_abs(offsets) * (float)page->warp_rate);
-    ty_float8 deeper = ty_float8_clamp((warped - (float)page->start) * (float)page->slice_rate, 0,
-                                       (float)page->last_slice * 0.9999998f);
-    ty_int32x8 slices = ty_float8_split(&deeper);
-    found->across = ty_float8_pick(own, across, found->across);
-    found->down = ty_float8_pick(own, down, found->down);
-    found->deeper = ty_float8_pick(own, deeper, found->deeper);
-    TY_EACH_LANE (lane, local->lanes) {
-        const float *first = page->values + rays[lane] * channels;
-        __builtin_prefetch(found->near[lane] = first + page->starts[slices[lane]]);
-        __builtin_prefetch(found->far[lane] = first + page->starts[slices[lane] + 1]);
-    }
+        depth -= bilinear(corners_at(page->entries + ray, 1),
+                          corner_weights(found->across, found->down));
+    found->deeper =
+        (float)((ty_shadow_page_warp(page, depth - page->base) - page->start) * page->slice_rate);
+    const uint32_t *starts =
+        page->starts + split(&found->deeper, (float)page->last_slice * 0.9999998f);
+    const float *first = page->values + ray * channels;
+    __builtin_prefetch(found->near = first + starts[0]);
+    __builtin_prefetch(found->far = first + starts[1]);
 }
 
 /* The values are read after all the points are located, so that their cache misses overlap. */
-TY_INLINE void interpolate(const lookups *found, unsigned lanes, int channels, float *columns)
+TY_INLINE void interpolate(const lookup found[TY_LANES], unsigned lanes, int channels,
+                           ty_float8 *columns)
 {
-    for (; lanes != 0; lanes &= lanes - 1) {
-        int lane = __builtin_ctz(lanes);
-        corners weights = corner_weights(found->across[lane], found->down[lane]);
-        for (int c = 0; c < channels; c++) {
-            corners a = corners_at(found->near[lane] + c, channels),
-                    b = corners_at(found->far[lane] + c, channels);
-            columns[c * TY_LANES + lane] += bilinear(a + (b - a) * found->deeper[lane], weights);
+    for (int c = 0; c < channels; c++) {
+        ty_rgba parts[TY_LANES] = {0};
+        TY_EACH_LANE (lane, lanes) {
+            const lookup *own = &found[lane];
+            corners a = corners_at(own->near + c, channels), b = corners_at(own->far + c, channels);
+            parts[lane] = (a + (b - a) * own->deeper) * corner_weights(own->across, own->down);
         }
+        columns[c] += ty_rgba_totals(parts);
     }
 }
 
@@ -225,7 +219,25 @@ TY_INLINE unsigned project(light_space_points *projected, const ty_transmittance
                                           0x1p51f * least_cell);
 }
 
-/* The points mostly share their page with each other, and with those of the last call. */
+/* Hashes the pages of a level that the points are about in. */
+TY_INLINE ty_int32x8 memo_slots(const light_space_points *points, int level, uint32_t map)
+{
+    typedef int64_t longs __attribute__((vector_size(sizeof(ty_double8))));
+    const double to_whole = 0x1.8p52;
+    ty_int32x8 levels =
+        ty_int32x8_pick(points->finest < level, points->finest, ty_int32x8_all(level));
+    ty_double8 scale = TY_WIDEN((ty_float8)((levels + 127) << 23) / TY_PAGE_CELLS);
+    ty_int32x8 u =
+        __builtin_convertvector((longs)(points->u * scale - 0.5 + to_whole), ty_int32x8) & 0xffff;
+    ty_int32x8 v =
+        __builtin_convertvector((longs)(points->v * scale - 0.5 + to_whole), ty_int32x8) & 0xffff;
+    return (u + v * 83 + levels * 1097 + (points->face + 6 * points->octave) * 499 +
+            (int32_t)(map % TY_PAGE_MEMO_SIZE * 617)) &
+           (TY_PAGE_MEMO_SIZE - 1);
+}
+
+/* The thread remembers the pages that it has read, by their places at the level that it last found.
+ */
 void TY_KERNEL(ty_deep_shadow_map_add)(ty_transmittance_thread *thread, const ty_medium *medium,
                                        const ty_light_point *light_point,
                                        const ty_shadow_samples *samples, ty_float8 columns[3])
@@ -234,31 +246,30 @@ void TY_KERNEL(ty_deep_shadow_map_add)(ty_transmittance_thread *thread, const ty
     unsigned wanted = project(&points, thread->shared, medium, light_point, samples), located = 0;
     ty_page_table_trim(thread->pages);
     thread->counts.lookups += (size_t)__builtin_popcount(wanted);
-    const ty_shadow_page **recent =
-        &thread->pages->recent[(medium->number * 7 + light_point->number) % TY_RECENT_PAGES];
-    const ty_shadow_page *page = *recent;
-    bool is_own =
-        page && page->key.medium == medium->number && page->key.light_point == light_point->number;
-    lookups found;
-    found.across = found.down = found.deeper = ty_float8_all(0);
-    for (bool is_known = is_own; wanted != 0; is_known = false) {
-        unsigned first = (unsigned)__builtin_ctz(wanted);
-        if (!is_known) {
-            light_space_point at = point_at(&points, first);
-            page = *recent =
-                descend(thread, medium, light_point, &at, is_own ? page->key.level : 0);
-            is_own = true;
+    uint32_t map = medium->number * 7 + light_point->number;
+    int *level = &thread->pages->recent_levels[map % TY_RECENT_MAPS];
+    ty_int32x8 slots = memo_slots(&points, *level, map);
+    lookup found[TY_LANES];
+    const ty_shadow_page *pages[TY_LANES];
+    TY_EACH_LANE (lane, wanted) {
+        light_space_point at = point_at(&points, lane);
+        const ty_shadow_page **memo = &thread->pages->memo[slots[lane]], *page = *memo;
+        if (!page || !(place_in(page, &at, &found[lane].across, &found[lane].down) &
+                       (page->key.medium == medium->number) &
+                       (page->key.light_point == light_point->number))) {
+            page = *memo = descend(thread, medium, light_point, point_at(&points, lane), *level);
+            place_in(page, &at, &found[lane].across, &found[lane].down);
+            *level = page->key.level > *level
+                         ? page->key.level
+                         : *level - (page->key.level < *level - 2 && at.finest >= *level);
         }
-        page_points local = points_in(page, &points);
-        local.lanes = (local.lanes | (unsigned)!is_known << first) & wanted;
-        wanted &= ~local.lanes;
-        if (page->values && local.lanes != 0) {
-            locate(&found, page, &local, &points, medium->channels);
-            located |= local.lanes;
-        }
+        pages[lane] = page;
+        located |= (unsigned)(page->values != NULL) << lane;
     }
+    TY_EACH_LANE (lane, located)
+        locate(&found[lane], pages[lane], points.depth[lane], medium->channels);
     if (medium->channels == 1)
-        interpolate(&found, located, 1, (float *)columns);
+        interpolate(found, located, 1, columns);
     else
-        interpolate(&found, located, 3, (float *)columns);
+        interpolate(found, located, 3, columns);
 }

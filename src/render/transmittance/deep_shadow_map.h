@@ -16,6 +16,7 @@ typedef struct ty_shadow_samples {
     unsigned wanted; /* A bit for each node. The others may get any finite value. */
     ty_range along;  /* The part of the view ray that the nodes sample. */
     const ty_footprint *footprint;
+    bool skips_fine_shadows; /* Those of ty_fine_optical_depth() are left out. */
 } ty_shadow_samples;
 
 /* Adds each channel's column density, for the points whose bit is set in `wanted`. */

@@ -52,6 +52,7 @@ static void add_occluder(ty_transmittance_thread *thread, ty_occluding_media *oc
     occluder.holds_light_point = !ty_light_point_is_attenuated(occluders->light_point, container) &&
                                  ty_light_point_is_within(occluders->light_point, container);
     occluders->high_frequency |= container->high_frequency;
+    occluders->is_fine_shadow_tinted |= container->high_frequency && container->is_tinted;
     TY_PUSH(thread->scratch, occluders->list) = occluder;
 }
 

@@ -15,7 +15,8 @@ typedef struct ty_occluding_media {
     const ty_light_point *light_point;
     TY_LIST(ty_occluding_medium) list;
 
-    bool high_frequency; /* Some container in the list holds a high-frequency medium. */
+    bool high_frequency;        /* Some container in the list holds a high-frequency medium. */
+    bool is_fine_shadow_tinted; /* Some such container dims the channels unequally. */
 } ty_occluding_media;
 
 /* Returns false if the lists below would always be empty. */

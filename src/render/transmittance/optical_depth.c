@@ -160,6 +160,11 @@ TY_INLINE void add_planar(const shadow_rays *batch, const ty_medium *medium,
     ty_density_profile_add_columns(medium->profile, medium->channels, &spans, columns, count);
 }
 
+static bool has_shadow_map(const ty_medium *medium)
+{
+    return medium->attenuates && medium->field && !medium->profile;
+}
+
 static bool needs_intervals(const ty_medium *medium)
 {
     return medium->attenuates && medium->container->has_closed_form &&
@@ -248,7 +253,9 @@ TY_INLINE void add_occluder(shadow_rays *batch, const ty_occluding_medium *occlu
     for (const ty_medium *medium = container->media;
          medium < container->media + container->medium_count; medium++) {
         has_interval_media |= needs_intervals(medium);
-        if (!medium->attenuates || needs_intervals(medium) || medium->in_atmosphere_table)
+        if (!medium->attenuates || needs_intervals(medium) || medium->in_atmosphere_table ||
+            (batch->samples->skips_fine_shadows && container->high_frequency &&
+             has_shadow_map(medium)))
             continue;
         ty_float8 columns[3] = {{0}};
         if (medium->profile)
@@ -284,6 +291,31 @@ bool TY_KERNEL(ty_optical_depth)(ty_transmittance_thread *thread,
         add_occluder(&batch, occluder, TY_LANES);
     }
     return occluded;
+}
+
+void TY_KERNEL(ty_fine_optical_depth)(ty_transmittance_thread *thread,
+                                      const ty_occluding_media *occluders,
+                                      const ty_shadow_samples *samples, ty_vec8 *tau)
+{
+    *tau = (ty_vec8){0};
+    for (const ty_occluding_medium *own = occluders->list.items; own < TY_END(occluders->list);
+         own++) {
+        const ty_container *container = own->container;
+        if (!container->high_frequency || own->along.high <= samples->along.low ||
+            own->along.low >= samples->along.high)
+            continue;
+        for (const ty_medium *medium = container->media;
+             medium < container->media + container->medium_count; medium++) {
+            if (!has_shadow_map(medium))
+                continue;
+            ty_float8 columns[3] = {{0}};
+            TY_KERNEL(ty_deep_shadow_map_add)
+            (thread, medium, occluders->light_point, samples, columns);
+#pragma GCC unroll 3
+            for (int c = 0; c < 3; c++)
+                tau->at[c] += medium->sigma_t.at[c] * columns[medium->channels == 1 ? 0 : c];
+        }
+    }
 }
 
 static ty_rgb transmittance_at_point(ty_transmittance_thread *thread,

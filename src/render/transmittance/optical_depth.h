@@ -19,6 +19,11 @@ bool TY_KERNEL(ty_optical_depth)(ty_transmittance_thread *thread,
                                  const ty_occluding_media *occluders,
                                  const ty_shadow_samples *samples, ty_optical_depths *depths);
 
+/* Stores the part of `tau` that is read from the shadow maps of high-frequency containers. */
+void TY_KERNEL(ty_fine_optical_depth)(ty_transmittance_thread *thread,
+                                      const ty_occluding_media *occluders,
+                                      const ty_shadow_samples *samples, ty_vec8 *tau);
+
 /* Built for each instruction set. */
 typedef struct ty_transmittance_kernels {
     __typeof__(TY_KERNEL(ty_optical_depth)) *at_nodes;

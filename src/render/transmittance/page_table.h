@@ -7,10 +7,12 @@
 
 typedef struct ty_page_table ty_page_table;
 
-enum { TY_RECENT_PAGES = 64, TY_OWN_BUCKETS = 1 << 12 };
+enum { TY_RECENT_MAPS = 64, TY_PAGE_MEMO_SIZE = 1 << 13, TY_OWN_BUCKETS = 1 << 12 };
 
 typedef struct ty_page_table_thread {
-    const ty_shadow_page *recent[TY_RECENT_PAGES]; /* The last read, by medium and light. */
+    /* For deep_shadow_map.c: the pages that were last read, and about their level in each map. */
+    const ty_shadow_page *memo[TY_PAGE_MEMO_SIZE];
+    int recent_levels[TY_RECENT_MAPS];
     const ty_shadow_page *buckets[TY_OWN_BUCKETS];
     ty_arena *arena; /* Holds the pages in those buckets. */
     size_t bytes;
@@ -25,7 +27,7 @@ ty_page_table_thread *ty_page_table_thread_create(ty_worker *worker);
 const ty_shadow_page *ty_shadow_page_find(const ty_transmittance_thread *thread,
                                           const ty_shadow_page_key *key);
 
-/* Forgets the thread's own pages, and its `recent` ones, if they have outgrown their budget. */
+/* Forgets the thread's own pages, and its `memo`, if they have outgrown their budget. */
 void ty_page_table_trim(ty_page_table_thread *own);
 
 /* Finds or builds the page, which is valid until the thread's next trim. */
