@@ -6,9 +6,9 @@
 /* A stretch has seven steps between eight samples, so that halving it needs one more vector. */
 enum { STEPS = TY_LANES - 1, MOST_STRETCHES = 128, MOST_HALVINGS = 12 };
 
-/* The trapezoid rule misses an edge within a step by this part of the step, in the RMS, for each
- * unit of the norm of the second differences. */
-static const float edge_error = 0.2f;
+/* The samples are taken to be independent. Each then has this deviation for a unit of the second
+ * differences about it, which is 1 / sqrt(6). */
+static const float deviation_per_bend = 0.41f;
 
 static const ty_float8 lane_numbers = {0, 1, 2, 3, 4, 5, 6, 7};
 
@@ -73,7 +73,7 @@ static bool needs_halving(const integration *all, const stretch *own)
     ty_float8 sums = ty_float8_sums(bends * bends, overlaps * all->importance, ty_float8_all(0),
                                     ty_float8_all(0));
     float error =
-        edge_error / STEPS * sqrtf(sums[0]) +
+        deviation_per_bend / STEPS * sqrtf(sums[0]) +
         ty_unresolved_part(all->query->light->occluders, range_of(all, own->from, to), true);
     error += ty_mask_bits(passed > expf(-TY_DARK_DEPTH)) ? 0 : TY_SHADOW_GAP;
     return error * sums[1] > 1;
