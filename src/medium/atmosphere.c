@@ -2,6 +2,7 @@
 
 #include "base/random.h"
 #include "medium/density_profile.h"
+#include "medium/profile_fit.h"
 #include "medium/transmittance_lut.h"
 #include "scene/object.h"
 
@@ -115,8 +116,10 @@ static void combine_tables(ty_arena *arena, ty_atmosphere *atmosphere,
     if (combined.count > 1)
         atmosphere->table =
             ty_transmittance_lut_combine(arena, combined.items, combined.count, sampling);
-    if (atmosphere->table)
-        atmosphere->in_table = combined;
+    if (!atmosphere->table)
+        return;
+    atmosphere->in_table = combined;
+    ty_density_profiles_share_layers(arena, combined.items, combined.count, sampling);
 }
 
 ty_atmospheres ty_atmospheres_find(ty_arena *arena, ty_medium_list media,

@@ -38,7 +38,7 @@ typedef struct ty_density_profile {
     bool radial;
     ty_ray line;        /* Its parameter is the coordinate; if planar, its direction is the axis. */
     ty_transform frame; /* If radial, the coordinate is the length of frame.inverse(p). */
-    TY_LIST(ty_profile_cell) cells; /* Kept only if planar. */
+    TY_LIST(ty_profile_cell) cells;
     TY_LIST(ty_profile_layer) layers;
 
     /* The rest is for radial profiles. */

@@ -59,7 +59,7 @@ typedef struct ty_medium {
      * in a grid, and has its step size measured. */
     const ty_field *field; /* NULL if it is constant. */
     int channels;
-    const struct ty_density_profile *profile;
+    struct ty_density_profile *profile;
     bool in_atmosphere_table;  /* See ty_container. */
     const float *altitude_lut; /* Only if it is in that table, and may be NULL even then. */
     const struct ty_bounds_grid *grid;

@@ -111,9 +111,10 @@ static void sum_cells(ty_density_profile *profile)
     }
 }
 
-static bool is_smooth(const builder *b, const ty_profile_cell *first, const ty_profile_cell *last)
+/* Whether one Gauss panel over a span follows those of some cells that lie in it. */
+static bool is_smooth(const builder *b, ty_range span, const ty_profile_cell *first,
+                      const ty_profile_cell *last)
 {
-    ty_range span = {first->span.low, last->span.high};
     ty_float8 values[3];
     sample(b, span, values);
     for (int c = 0; c < b->medium->channels; c++) {
@@ -123,6 +124,8 @@ static bool is_smooth(const builder *b, const ty_profile_cell *first, const ty_p
         for (const ty_profile_cell *cell = first; cell <= last; cell++) {
             double middle = ty_range_middle(cell->span),
                    x = (middle - span.low) / ty_range_width(span);
+            if (x < 0 || x > 1)
+                continue;
             double error = fabs(ty_rule_interpolate(&b->sampling->gauss, &values[c], x) -
                                 ty_profile_cell_density(cell, c, middle));
             if (error > layer_tolerance * peak && !negligible(b, error, ty_range_width(cell->span)))
@@ -134,7 +137,8 @@ static bool is_smooth(const builder *b, const ty_profile_cell *first, const ty_p
 
 static void add_layers(const builder *b, const ty_profile_cell *first, const ty_profile_cell *last)
 {
-    if (first == last || first->empty || is_smooth(b, first, last)) {
+    if (first == last || first->empty ||
+        is_smooth(b, (ty_range){first->span.low, last->span.high}, first, last)) {
         TY_PUSH(b->arena, b->profile->layers) = (ty_profile_layer){last->span.high, first->empty};
         return;
     }
@@ -175,8 +179,13 @@ static double soft_width(const ty_density_profile *profile)
     return 2 * last->span.high / largest_scale;
 }
 
-const ty_density_profile *ty_density_profile_make(ty_worker *worker, const ty_medium *medium,
-                                                  const ty_sampling_context *sampling)
+static double longest_path_in(const ty_medium *medium, const ty_sampling_context *sampling)
+{
+    return ty_min(ty_length(ty_box_size(medium->container->bounds)), sampling->max_distance);
+}
+
+ty_density_profile *ty_density_profile_make(ty_worker *worker, const ty_medium *medium,
+                                            const ty_sampling_context *sampling)
 {
     ty_analysis analysis = ty_field_analyse(medium->field);
     if (analysis.symmetry != TY_FIELD_PLANAR && analysis.symmetry != TY_FIELD_RADIAL)
@@ -193,13 +202,13 @@ const ty_density_profile *ty_density_profile_make(ty_worker *worker, const ty_me
         return NULL;
 
     double eye = profile.radial ? 0 : ty_dot(sampling->eye, analysis.axis);
-    double size = ty_length(ty_box_size(medium->container->bounds));
+
     builder b = {&worker->scratch,
                  medium,
                  sampling,
                  &profile,
                  ty_clamp(eye, extent.low, extent.high),
-                 ty_min(size, sampling->max_distance)};
+                 longest_path_in(medium, sampling)};
     if ((extent.low < b.anchor && !add_cells(&b, (ty_range){extent.low, b.anchor}, 0)) ||
         (b.anchor < extent.high && !add_cells(&b, (ty_range){b.anchor, extent.high}, 0)))
         return NULL;
@@ -210,11 +219,68 @@ const ty_density_profile *ty_density_profile_make(ty_worker *worker, const ty_me
         profile.table = ty_transmittance_lut_make(worker, medium, &profile, sampling);
         if (!profile.table)
             return NULL;
-        profile.cells.count = 0;
     }
     profile.cells.items = ty_arena_copy(&worker->persistent, profile.cells.items,
                                         profile.cells.count, sizeof(ty_profile_cell));
     profile.layers.items = ty_arena_copy(&worker->persistent, profile.layers.items,
                                          profile.layers.count, sizeof(ty_profile_layer));
     return TY_CLONE(&worker->persistent, &profile);
+}
+
+static bool are_all_smooth(const ty_medium *const *shells, size_t count,
+                           const ty_sampling_context *sampling, ty_range span)
+{
+    for (size_t i = 0; i < count; i++) {
+        ty_density_profile *profile = shells[i]->profile;
+        builder b = {NULL, shells[i], sampling, profile,
+                     .longest_path = longest_path_in(shells[i], sampling)};
+        if (!is_smooth(&b, span, profile->cells.items, TY_END(profile->cells) - 1))
+            return false;
+    }
+    return true;
+}
+
+/* The lowest top of any of their layers that is above a radius. */
+static double next_top(const ty_medium *const *shells, size_t count, double radius)
+{
+    double top = INFINITY;
+    for (size_t i = 0; i < count; i++)
+        top = ty_min(
+            top, shells[i]
+                     ->profile->layers.items[ty_density_profile_layer(shells[i]->profile, radius)]
+                     .top);
+    return top;
+}
+
+static bool is_empty_over(const ty_density_profile *profile, ty_range span)
+{
+    const ty_profile_layer *layer =
+        &profile->layers.items[ty_density_profile_layer(profile, span.low)];
+    return layer->empty && layer->top >= span.high;
+}
+
+void ty_density_profiles_share_layers(ty_arena *arena, const ty_medium *const *shells, size_t count,
+                                      const ty_sampling_context *sampling)
+{
+    ty_range extent = {INFINITY, 0};
+    for (size_t i = 0; i < count; i++)
+        extent = ty_range_join(extent, (ty_range){shells[i]->profile->cells.items->span.low,
+                                                  TY_END(shells[i]->profile->cells)[-1].span.high});
+    TY_LIST(ty_range) spans = {0};
+    for (double low = extent.low, high = low; low < INFINITY; low = high) {
+        high = next_top(shells, count, low);
+        while (high < INFINITY &&
+               are_all_smooth(shells, count, sampling,
+                              (ty_range){low, ty_min(next_top(shells, count, high), extent.high)}))
+            high = next_top(shells, count, high);
+        TY_PUSH(arena, spans) = (ty_range){low, high};
+    }
+    for (size_t i = 0; i < count; i++) {
+        ty_profile_layer *layers = TY_NEW_ARRAY(arena, ty_profile_layer, spans.count);
+        for (size_t k = 0; k < spans.count; k++)
+            layers[k] = (ty_profile_layer){spans.items[k].high,
+                                           is_empty_over(shells[i]->profile, spans.items[k])};
+        shells[i]->profile->layers.items = layers;
+        shells[i]->profile->layers.count = spans.count;
+    }
 }
