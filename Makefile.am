@@ -31,9 +31,10 @@ if X86_64
 EXTRA_LIBRARIES += libavx2.a libavx512.a
 libtyndall_a_LIBADD += $(libavx2_a_OBJECTS) $(libavx512_a_OBJECTS)
 libavx2_a_SOURCES = $(kernel_sources)
-libavx2_a_CFLAGS = $(kernel_cflags) -DTY_TARGET_AVX2 -mavx2 -mfma
+libavx2_a_CFLAGS = $(kernel_cflags) -DTY_TARGET_AVX2 -mavx2 -mfma $(PEEL_LOOPS)
 libavx512_a_SOURCES = $(kernel_sources)
-libavx512_a_CFLAGS = $(kernel_cflags) -DTY_TARGET_AVX512 -mavx512f -mavx512dq -mavx512vl -mfma
+libavx512_a_CFLAGS = $(kernel_cflags) -DTY_TARGET_AVX512 -mavx512f -mavx512dq -mavx512vl -mfma \
+	$(PEEL_LOOPS)
 endif
 if AARCH64
 EXTRA_LIBRARIES += libneon.a

@@ -9,6 +9,9 @@ AM_SILENT_RULES([yes])
 : "${CFLAGS=-O2 -g1}"
 AC_SUBST([ARFLAGS], [cr])
 AC_PROG_CC
+# GCC leaves the kernels' loops over three channels rolled up, unless it is told otherwise.
+AS_IF([$CC -Werror -fpeel-loops -E - </dev/null >/dev/null 2>&1], [PEEL_LOOPS=-fpeel-loops])
+AC_SUBST([PEEL_LOOPS])
 AM_PROG_AR
 AC_PROG_RANLIB
 AC_CANONICAL_HOST

@@ -97,8 +97,14 @@ TY_INLINE ty_int32x8 ty_float8_truncate(ty_float8 a)
 /* Arithmetic on these is fast with any instruction set, but comparisons are not. */
 typedef double ty_double8 __attribute__((vector_size(64), aligned(8)));
 
+/* Left to itself, GCC converts each half apart. */
+#ifdef __AVX512F__
+#define TY_WIDEN(floats) ((ty_double8)_mm512_cvtps_pd(floats))
+#define TY_NARROW(doubles) ((ty_float8)_mm512_cvtpd_ps(doubles))
+#else
 #define TY_WIDEN(floats) __builtin_convertvector(floats, ty_double8)
 #define TY_NARROW(doubles) __builtin_convertvector(doubles, ty_float8)
+#endif
 
 /* Eight doubles less another, rounded after the subtraction. */
 TY_INLINE ty_float8 ty_float8_offsets(const double *values, double origin)

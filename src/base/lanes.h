@@ -176,7 +176,9 @@ TY_INLINE ty_doubles ty_doubles_truncate(ty_doubles a)
 /* These three convert TY_FLOATS lanes, which fill one or two vectors of doubles. */
 TY_INLINE ty_floats ty_floats_narrow(const ty_doubles *from)
 {
-#if TY_DOUBLES == 4 && defined(TY_X86)
+#if TY_DOUBLES == 8 && defined(TY_X86)
+    return _mm512_cvtpd_ps(*from);
+#elif TY_DOUBLES == 4 && defined(TY_X86)
     return _mm256_set_m128(_mm256_cvtpd_ps(from[1]), _mm256_cvtpd_ps(from[0]));
 #else
     TY_VECTOR(double, TY_FLOATS) wide;
@@ -187,7 +189,9 @@ TY_INLINE ty_floats ty_floats_narrow(const ty_doubles *from)
 
 TY_INLINE void ty_floats_widen(ty_floats from, ty_doubles *to)
 {
-#if TY_DOUBLES == 4 && defined(TY_X86)
+#if TY_DOUBLES == 8 && defined(TY_X86)
+    *to = _mm512_cvtps_pd(from);
+#elif TY_DOUBLES == 4 && defined(TY_X86)
     to[0] = _mm256_cvtps_pd(_mm256_castps256_ps128(from));
     to[1] = _mm256_cvtps_pd(_mm256_extractf128_ps(from, 1));
 #else
@@ -212,7 +216,9 @@ TY_INLINE void ty_floats_widen(ty_floats from, ty_doubles *to)
 /* The lowest 32 bits of each double. */
 TY_INLINE ty_ints ty_ints_low_bits(const ty_doubles *from)
 {
-#if TY_DOUBLES == TY_FLOATS
+#if TY_DOUBLES == 8 && defined(TY_X86)
+    return (ty_ints)_mm512_cvtepi64_epi32((__m512i)*from);
+#elif TY_DOUBLES == TY_FLOATS
     return __builtin_convertvector((ty_longs)*from, ty_ints);
 #elif __BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__
     return (ty_ints)TY_SHUFFLE((ty_floats)from[0], (ty_floats)from[1], TY_EVEN_LANES);

@@ -56,6 +56,21 @@ static inline ty_rgba ty_rgba_abs(ty_rgba rgba)
     return (ty_rgba)((bits)rgba & 0x7fffffff);
 }
 
+/* NaN counts as `low`. */
+static inline ty_rgba ty_rgba_clamp(ty_rgba rgba, float low, float high)
+{
+    typedef int bits __attribute__((vector_size(sizeof(ty_rgba))));
+    bits over = rgba > high, within = (rgba >= low) & ~over;
+    return (ty_rgba)((within & (bits)rgba) | (over & (bits)(high - (ty_rgba){0})) |
+                     (~(within | over) & (bits)(low - (ty_rgba){0})));
+}
+
+static inline ty_rgba ty_rgba_sqrt(ty_rgba rgba)
+{
+    return (ty_rgba){__builtin_sqrtf(rgba[0]), __builtin_sqrtf(rgba[1]), __builtin_sqrtf(rgba[2]),
+                     __builtin_sqrtf(rgba[3])};
+}
+
 static inline ty_rgba ty_rgba_lerp(ty_rgba a, ty_rgba b, float part)
 {
     return a + (b - a) * part;

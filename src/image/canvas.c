@@ -154,14 +154,24 @@ static void store_layers(const ty_canvas *canvas, const ty_film_tile *film_tile)
         }
 }
 
-static ty_pixel developed(const ty_layout *layout, ty_pixel pixel)
+static void tone_map_opaque(const ty_layout *layout, ty_pixel *pixels, int count)
 {
-    if (layout->bits != TY_FLOAT_BITS) {
-        pixel.alpha = layout->alpha ? pixel.alpha : 1;
-        pixel = separate_alpha(ty_tone_map_pixel(layout->display, layout->working, pixel));
-    }
-    pixel.rgb.r = layout->grey ? ty_rgb_grey(pixel.rgb) : pixel.rgb.r;
-    return pixel;
+    ty_rgba colors[TY_TILE_SIZE];
+    for (int i = 0; i < count; i++)
+        colors[i] = ty_rgba_of(&pixels[i].rgb);
+    ty_tone_map_colors(layout->display.tone_map, layout->working, colors, (size_t)count);
+    for (int i = 0; i < count; i++)
+        pixels[i].rgb = ty_rgba_rgb(colors[i]);
+}
+
+static void develop(const ty_layout *layout, ty_pixel *pixels, int count)
+{
+    if (layout->bits != TY_FLOAT_BITS && !layout->alpha)
+        tone_map_opaque(layout, pixels, count);
+    for (int i = 0; i < count && layout->bits != TY_FLOAT_BITS && layout->alpha; i++)
+        pixels[i] = separate_alpha(ty_tone_map_pixel(layout->display, layout->working, pixels[i]));
+    for (int i = 0; i < count && layout->grey; i++)
+        pixels[i].rgb.r = ty_rgb_grey(pixels[i].rgb);
 }
 
 static void store_row(const ty_canvas *canvas, const ty_film_tile *film_tile, int y)
@@ -172,8 +182,7 @@ static void store_row(const ty_canvas *canvas, const ty_film_tile *film_tile, in
     const ty_pixel *pixels = film_tile->pixels + first;
     ty_pixel changed[TY_TILE_SIZE];
     if (layout->alpha || layout->grey || layout->display.tone_map != TY_TONE_MAP_NONE) {
-        for (int i = 0; i < count; i++)
-            changed[i] = developed(layout, pixels[i]);
+        develop(layout, memcpy(changed, pixels, (size_t)count * sizeof *pixels), count);
         pixels = changed;
     }
     if (layout->bits == TY_FLOAT_BITS)

@@ -4,6 +4,7 @@
 #include <math.h>
 #include <strings.h>
 
+#include "base/rgba.h"
 #include "base/vector.h"
 
 /* Every curve is level long before this much light. */
@@ -17,39 +18,40 @@ static const float glow_with_emission = 4, glow_without_emission = 256;
 typedef struct tone_operator {
     const char *name;
     float inward[3][3];
-    float (*curve)(float light);
+    ty_rgba (*curve)(ty_rgba light);
     float outward[3][3];
     float power; /* From the result to light. */
 } tone_operator;
 
 /* Troy Sobotka's AgX, as Benjamin Wrensch fitted it ("Minimal AgX implementation", 2023). */
-static float agx(float light)
+static ty_rgba agx(ty_rgba light)
 {
     const float darkest_stop = -12.47393f, brightest_stop = 4.026069f;
-    float x = (log2f(light) - darkest_stop) / (brightest_stop - darkest_stop);
-    x = fminf(fmaxf(x, 0), 1);
+    ty_rgba stops = {log2f(light[0]), log2f(light[1]), log2f(light[2])};
+    ty_rgba x = ty_rgba_clamp((stops - darkest_stop) / (brightest_stop - darkest_stop), 0, 1);
+
     return (((((15.5f * x - 40.14f) * x + 31.96f) * x - 6.868f) * x + 0.4298f) * x + 0.1191f) * x -
            0.00232f;
 }
 
 /* Stephen Hill's fit of the ACES 1 transform for sRGB displays, brightened so that a middle grey
  * stays about where it was. */
-static float aces(float light)
+static ty_rgba aces(ty_rgba light)
 {
-    float x = light / 0.6f;
+    ty_rgba x = light / 0.6f;
     return (x * (x + 0.0245786f) - 0.000090537f) / (x * (0.983729f * x + 0.432951f) + 0.238081f);
 }
 
 /* Reinhard and others, "Photographic tone reproduction for digital images", 2002, equation 3. */
-static float reinhard(float light)
+static ty_rgba reinhard(ty_rgba light)
 {
     return light / (1 + light);
 }
 
 /* A logistic curve over the stops, which leaves a middle grey about where it was. */
-static float landscape(float light)
+static ty_rgba landscape(ty_rgba light)
 {
-    float x = light * sqrtf(sqrtf(light));
+    ty_rgba x = light * ty_rgba_sqrt(ty_rgba_sqrt(light));
     return x / (x + 0.45f);
 }
 
@@ -94,27 +96,51 @@ bool ty_tone_map_find(const char *name, ty_tone_map *map)
     return false;
 }
 
-static float mix(const float weights[3], ty_rgb color)
+/* The columns of a change of primaries. */
+typedef struct primaries {
+    ty_rgba red, green, blue;
+} primaries;
+
+static primaries primaries_of(const float rows[3][3])
 {
-    return weights[0] * color.r + weights[1] * color.g + weights[2] * color.b;
+    return (primaries){{rows[0][0], rows[1][0], rows[2][0]},
+                       {rows[0][1], rows[1][1], rows[2][1]},
+                       {rows[0][2], rows[1][2], rows[2][2]}};
+}
+
+static ty_rgba mix(const primaries *own, ty_rgba color)
+{
+    return own->red * color[0] + own->green * color[1] + own->blue * color[2];
+}
+
+static void convert(double (*change)(ty_transfer, double), ty_transfer curve, ty_rgba *colors,
+                    size_t count)
+{
+    for (size_t i = 0; i < count && !ty_transfer_is_linear(curve); i++)
+        for (int c = 0; c < 3; c++)
+            colors[i][c] = (float)change(curve, colors[i][c]);
+}
+
+void ty_tone_map_colors(ty_tone_map map, ty_transfer curve, ty_rgba *colors, size_t count)
+{
+    if (map == TY_TONE_MAP_NONE)
+        return;
+    const tone_operator *own = &tone_operators[map];
+    primaries inward = primaries_of(own->inward), outward = primaries_of(own->outward);
+    convert(ty_transfer_decode, curve, colors, count);
+    for (size_t i = 0; i < count; i++)
+        colors[i] = own->curve(mix(&inward, ty_rgba_clamp(colors[i], 0, brightest)));
+    for (size_t i = 0; i < count; i++)
+        colors[i] = ty_rgba_clamp(mix(&outward, colors[i]), 0, 1);
+    convert(ty_transfer_decode, ty_transfer_power(own->power), colors, count);
+    convert(ty_transfer_encode, curve, colors, count);
 }
 
 ty_rgb ty_tone_map_apply(ty_tone_map map, ty_transfer curve, ty_rgb color)
 {
-    if (map == TY_TONE_MAP_NONE)
-        return color;
-    const tone_operator *own = &tone_operators[map];
-    ty_rgb bent;
-    for (int i = 0; i < 3; i++)
-        color.at[i] = (float)ty_clamp(ty_transfer_decode(curve, color.at[i]), 0, brightest);
-    for (int i = 0; i < 3; i++)
-        bent.at[i] = own->curve(mix(own->inward[i], color));
-    for (int i = 0; i < 3; i++) {
-        float shown = (float)ty_clamp(mix(own->outward[i], bent), 0, 1);
-        color.at[i] =
-            (float)ty_transfer_encode(curve, own->power == 1 ? shown : powf(shown, own->power));
-    }
-    return color;
+    ty_rgba own = ty_rgba_of(&color);
+    ty_tone_map_colors(map, curve, &own, 1);
+    return ty_rgba_rgb(own);
 }
 
 static float brightest_channel(ty_rgb color)

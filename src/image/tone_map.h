@@ -3,7 +3,9 @@
 #define TY_IMAGE_TONE_MAP_H
 
 #include <math.h>
+#include <stddef.h>
 
+#include "base/rgba.h"
 #include "image/pixel.h"
 #include "image/transfer.h"
 
@@ -30,6 +32,9 @@ bool ty_tone_map_find(const char *name, ty_tone_map *map);
 /* Both the colour and the result are encoded by `curve`, with the primaries of sRGB. Every map but
  * the first gives values from 0 to 1. */
 ty_rgb ty_tone_map_apply(ty_tone_map map, ty_transfer curve, ty_rgb color);
+
+/* The same for many colours, in place. Their fourth lanes are lost. */
+void ty_tone_map_colors(ty_tone_map map, ty_transfer curve, ty_rgba *colors, size_t count);
 
 /* The same for a pixel, whose colour is weighted by alpha before and after. The map sees the colour
  * with alpha divided out. A glow, which has light without cover, is mapped as if over black. */

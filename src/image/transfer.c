@@ -2,11 +2,6 @@
 
 #include <math.h>
 
-static bool is_linear(ty_transfer curve)
-{
-    return curve.kind == TY_TRANSFER_NONE || (curve.kind == TY_TRANSFER_POWER && curve.gamma == 1);
-}
-
 /* A line of that slope up to the knee, in light, and then a power that is scaled to pass through 1.
  */
 typedef struct piecewise {
@@ -21,7 +16,7 @@ static const piecewise piecewise_curves[] = {
 
 double ty_transfer_decode(ty_transfer curve, double number)
 {
-    if (is_linear(curve))
+    if (ty_transfer_is_linear(curve))
         return number;
     if (number <= 0)
         return 0;
@@ -35,7 +30,7 @@ double ty_transfer_decode(ty_transfer curve, double number)
 
 double ty_transfer_encode(ty_transfer curve, double light)
 {
-    if (is_linear(curve))
+    if (ty_transfer_is_linear(curve))
         return light;
     if (light <= 0)
         return 0;

@@ -28,6 +28,11 @@ static inline ty_transfer ty_transfer_srgb(void)
     return (ty_transfer){.kind = TY_TRANSFER_SRGB};
 }
 
+static inline bool ty_transfer_is_linear(ty_transfer curve)
+{
+    return curve.kind == TY_TRANSFER_NONE || (curve.kind == TY_TRANSFER_POWER && curve.gamma == 1);
+}
+
 /* From a number to light, and back. A curve that is not linear takes a negative value to 0. */
 double ty_transfer_decode(ty_transfer curve, double number);
 double ty_transfer_encode(ty_transfer curve, double light);

@@ -9,7 +9,7 @@ core_sources += \
 	src/medium/container.c src/medium/container.h \
 	src/medium/container_solid.c src/medium/container_solid.h \
 	src/medium/context.h \
-	src/medium/convex_bound.c src/medium/convex_bound.h src/medium/convex_clip.h \
+	src/medium/convex_bound.c src/medium/convex_bound.h src/medium/convex_clip.h src/medium/convex_faces.h \
 	src/medium/delta_scaling.c src/medium/delta_scaling.h \
 	src/medium/density_cache.c src/medium/density_cache.h \
 	src/medium/density_profile.c src/medium/density_profile.h \

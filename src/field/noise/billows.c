@@ -10,24 +10,28 @@ static const float fine_weight = 0.45f;
 /* In cells. Hardly any place is this far from every centre. */
 static const double reach = 1.1;
 
-/* Lowers each voxel about a centre to the square of its distance, in cells. */
+/* Lowers each voxel about a centre to the square of its distance, in cells. Rows are lowered in
+ * whole runs of 4 voxels, which never wrap round. */
 static void press(float *squares, ty_vec3 centre, double cell)
 {
-    int half = (int)ceil(reach * cell), y0 = (int)centre.y, z0 = (int)centre.z;
+    enum { RUN = 4 };
+    int half = (int)ceil(reach * cell), x0 = (int)centre.x, y0 = (int)centre.y, z0 = (int)centre.z;
+    int first = (x0 - half + SIDE) / RUN * RUN, last = x0 + half + SIDE;
     double per_cell = 1 / cell;
-    float across[SIDE];
-    for (int x = 0; x < SIDE; x++)
-        across[x] = (float)pow(ty_min(fabs(x - centre.x), SIDE - fabs(x - centre.x)) * per_cell, 2);
+    float across[3 * SIDE];
+    for (int x = first; x < last + RUN; x++)
+        across[x] = (float)pow((x - SIDE - centre.x) * per_cell, 2);
     for (int z = z0 - half; z <= z0 + half; z++)
         for (int y = y0 - half; y <= y0 + half; y++) {
             float aside =
                 (float)(pow((y - centre.y) * per_cell, 2) + pow((z - centre.z) * per_cell, 2));
-            float *row = squares + ((z + SIDE) % SIDE * SIDE + (y + SIDE) % SIDE) * SIDE;
-            if (aside >= reach * reach)
-                continue;
-            TY_VECTORISE
-            for (int x = 0; x < SIDE; x++)
-                row[x] = row[x] < across[x] + aside ? row[x] : across[x] + aside;
+            float *row = squares + ((z & (SIDE - 1)) * SIDE + (y & (SIDE - 1))) * SIDE;
+            for (int x = first; x <= last && aside < reach * reach; x += RUN) {
+                float *run = row + (x & (SIDE - 1));
+                TY_VECTORISE
+                for (int i = 0; i < RUN; i++)
+                    run[i] = run[i] < across[x + i] + aside ? run[i] : across[x + i] + aside;
+            }
         }
 }
 
@@ -47,16 +51,38 @@ static void add_octave(float *values, float *squares, int period, float weight)
         values[i] -= weight * squares[i];
 }
 
-static const uint8_t *periodic_copy(ty_arena *arena, const float *values)
+static const uint32_t *periodic_copy(ty_arena *arena, const uint8_t *bytes)
 {
-    uint8_t *bytes = TY_NEW_ARRAY(arena, uint8_t, (size_t)(SIDE + 1) * (SIDE + 1) * (SIDE + 1)),
-            *next = bytes;
-    for (int z = 0; z <= SIDE; z++)
-        for (int y = 0; y <= SIDE; y++)
-            for (int x = 0; x <= SIDE; x++)
-                *next++ =
-                    (uint8_t)(values[(z % SIDE * SIDE + y % SIDE) * SIDE + x % SIDE] * UINT8_MAX +
-                              0.5f);
+    uint32_t *words = TY_NEW_ARRAY(arena, uint32_t, (size_t)SIDE * SIDE * (SIDE + 1)),
+             *next = words;
+    for (int y = 0; y < SIDE; y++)
+        for (int x = 0; x < SIDE; x++) {
+            int right = (x + 1) % SIDE, above = (y + 1) % SIDE;
+            for (size_t z = 0; z <= SIDE; z++) {
+                const uint8_t(*plane)[SIDE] = (const uint8_t(*)[SIDE])bytes + z % SIDE * SIDE;
+                *next++ = plane[y][x] | (uint32_t)plane[y][right] << 8 |
+                          (uint32_t)plane[above][x] << 16 | (uint32_t)plane[above][right] << 24;
+            }
+        }
+    return words;
+}
+
+/* Stretches the values over 0 to 1, and rounds them to the bytes that it returns. */
+static const uint8_t *normalise(ty_arena *arena, float *values)
+{
+    float low = INFINITY, high = -INFINITY;
+#pragma omp simd reduction(min : low) reduction(max : high)
+    for (int i = 0; i < VOXELS; i++) {
+        low = values[i] < low ? values[i] : low;
+        high = values[i] > high ? values[i] : high;
+    }
+    uint8_t *bytes = TY_NEW_ARRAY(arena, uint8_t, VOXELS);
+    TY_VECTORISE
+    for (int i = 0; i < VOXELS; i++) {
+        int byte = (int)(((double)values[i] - low) / ((double)high - low) * UINT8_MAX + 0.5);
+        bytes[i] = (uint8_t)byte;
+        values[i] = (float)byte / UINT8_MAX;
+    }
     return bytes;
 }
 
@@ -69,15 +95,9 @@ const ty_grid *ty_billows_create(ty_arena *arena)
     add_octave(values, squares, FINE_PERIOD, fine_weight);
     ty_arena_rewind(arena, mark);
 
-    ty_range all = {INFINITY, -INFINITY};
-    for (int i = 0; i < VOXELS; i++)
-        all = ty_range_join(all, (ty_range){values[i], values[i]});
-    for (int i = 0; i < VOXELS; i++)
-        values[i] =
-            (float)(int)((values[i] - all.low) / ty_range_width(all) * UINT8_MAX + 0.5) / UINT8_MAX;
     ty_grid grid = {.size = {SIDE, SIDE, SIDE},
                     .values = values,
                     .noise_cell = (float)SIDE / TY_BILLOWS_PERIOD,
-                    periodic_copy(arena, values)};
+                    periodic_copy(arena, normalise(arena, values))};
     return TY_CLONE(arena, &grid);
 }

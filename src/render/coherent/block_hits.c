@@ -1,6 +1,7 @@
 #include "render/coherent/block_hits.h"
 
 #include "geometry/tolerance.h"
+#include "medium/convex_faces.h"
 #include "render/surface/shadow_ray.h"
 
 static void aim(const ty_camera *camera, ty_block_hits *hits)
@@ -63,58 +64,7 @@ void ty_block_hits_find(ty_part_cache *parts, const ty_camera *camera, ty_block_
                 row);
 }
 
-/* The face of a convex body that is nearest to each of eight points. */
-typedef struct faces {
-    ty_vec8 normal;
-    ty_float8 height; /* Of the point over it. */
-} faces;
-
-TY_INLINE void offer_face(faces *nearest, ty_vec8 normal, ty_float8 height)
-{
-    ty_int32x8 is_nearer = ty_float8_abs(height) < ty_float8_abs(nearest->height);
-    *nearest = (faces){ty_vec8_pick(is_nearer, normal, nearest->normal),
-                       ty_float8_pick(is_nearer, height, nearest->height)};
-}
-
-TY_INLINE void offer_quadric(faces *nearest, const ty_quadric_form *quadric, const ty_nodes *points)
-{
-    const ty_vec3 *row = quadric->square.row, *linear = &quadric->square.offset;
-    ty_double8 x = *(const ty_double8 *)points->x - quadric->centre.x,
-               y = *(const ty_double8 *)points->y - quadric->centre.y,
-               z = *(const ty_double8 *)points->z - quadric->centre.z;
-    ty_double8 gx = TY_DOT(row[0], x, y, z) + linear->x, gy = TY_DOT(row[1], x, y, z) + linear->y,
-               gz = TY_DOT(row[2], x, y, z) + linear->z;
-    ty_float8 value =
-        TY_NARROW(gx * x + gy * y + gz * z + TY_DOT(*linear, x, y, z) + quadric->constant);
-    ty_vec8 half_gradient = {{TY_NARROW(gx), TY_NARROW(gy), TY_NARROW(gz)}};
-    ty_float8 scale = 1 / ty_float8_sqrt(ty_vec8_dot(half_gradient, half_gradient));
-    offer_face(nearest, ty_vec8_scale(half_gradient, scale), value * scale / 2);
-}
-
-static void find_faces(const ty_convex *convex, const ty_nodes points[TY_BLOCK_ROWS],
-                       ty_block_mask pixels, faces found[TY_BLOCK_ROWS])
-{
-    TY_EACH_ROW (row, pixels)
-        found[row] = (faces){.height = ty_float8_all(INFINITY)};
-    for (const ty_halfspace *side = convex->sides; side < convex->sides + convex->side_count;
-         side++) {
-        double scale = 1 / ty_length(side->normal);
-        ty_vec8 normal = ty_vec8_vector(ty_scale(side->normal, scale));
-        TY_EACH_ROW (row, pixels)
-            offer_face(&found[row], normal,
-                       TY_NARROW((TY_DOT(side->normal, *(const ty_double8 *)points[row].x,
-                                         *(const ty_double8 *)points[row].y,
-                                         *(const ty_double8 *)points[row].z) -
-                                  side->offset) *
-                                 scale));
-    }
-    for (size_t i = 0; i < convex->quadric_count; i++)
-        TY_EACH_ROW (row, pixels)
-            offer_quadric(&found[row], &convex->quadrics[i], &points[row]);
-}
-
-/* A float's distance leaves a point a little off the surface, so it is moved onto that and then
- * just clear of it. The lanes of other leaves are spoilt. */
+/* The lanes of other leaves are spoilt. */
 void ty_block_hits_touch(ty_block_hits *hits, ty_block_leaf *own)
 {
     const float rounding = 0x1p-24f;
@@ -138,16 +88,11 @@ void ty_block_hits_touch(ty_block_hits *hits, ty_block_leaf *own)
                 ty_float8_pick(lanes, ty_float8_max(offsets.at[i], high.at[i]), high.at[i]);
         }
     }
-    faces found[TY_BLOCK_ROWS];
-    find_faces(convex, block->points, own->pixels, found);
-    TY_EACH_ROW (row, own->pixels) {
-        ty_float8 side = ty_float8_pick(ty_vec8_dot(found[row].normal, hits->directions[row]) > 0,
-                                        ty_float8_all(-1), ty_float8_all(1));
-        ty_float8 lift = rounding * block->lengths[row] + margin - side * found[row].height;
-        block->normals[row] = ty_vec8_scale(found[row].normal, side);
-        ty_nodes_move(&block->points[row], ty_vec8_keep(ty_mask_of(ty_block_row(own->pixels, row)),
-                                                        ty_vec8_scale(block->normals[row], lift)));
-    }
+    TY_EACH_ROW (row, own->pixels)
+        block->normals[row] = ty_convex_touch(convex, &block->points[row], hits->directions[row],
+                                              rounding * block->lengths[row] + margin,
+                                              ty_mask_of(ty_block_row(own->pixels, row)));
+
     for (int i = 0; i < 3; i++) {
         own->bounds.low.at[i] = ty_float8_least(low.at[i]);
         own->bounds.high.at[i] = -ty_float8_least(-high.at[i]);

@@ -17,23 +17,6 @@ typedef struct block_tracer {
     ty_float8 transparency[TY_BLOCK_ROWS];
 } block_tracer;
 
-static bool is_matt(const ty_solid *leaf)
-{
-    const ty_surface *surface = ty_surface_of(leaf);
-    const ty_material *material = surface->outer.material;
-    if (material->kind != TY_TEXTURE_PLAIN || material->below || surface->inner.material ||
-        surface->faces || surface->cut || surface->lights != 0 ||
-        (surface->flags & (TY_MATERIAL_BUMPED | TY_MATERIAL_READS_UV | TY_MATERIAL_REFLECTS |
-                           TY_MATERIAL_TRANSMITS)) ||
-        (leaf->label.flags &
-         (TY_OBJECT_HOLDOUT | TY_OBJECT_DOUBLE_ILLUMINATE | TY_OBJECT_UV_MAPPING)))
-        return false;
-    const ty_finish *finish = material->finish;
-    return finish->phong <= 0 && finish->specular <= 0 && finish->brilliance == 1 &&
-           finish->diffuse_back == 0 && finish->crand <= 0 && finish->fresnel == 0 &&
-           finish->iridescence.amount <= 0;
-}
-
 /* A pattern may change exactly at the surface, so it is read at the exact hit. */
 static void read_pigment(block_tracer *self, const ty_block_leaf *own, ty_block_mask pixels,
                          ty_block_colors *colors)
@@ -224,7 +207,7 @@ static ty_block_mask trace(void *context, int x, int y, ty_block_mask wanted,
     show_sky(self, sky);
     for (left &= ~sky; left;) {
         ty_block_leaf own = ty_block_leaf_of(hits, left);
-        if (is_matt(own.leaf->solid))
+        if (own.leaf->is_matt)
             shade(self, &own, own.pixels & left);
         else
             hits->unsure |= own.pixels;

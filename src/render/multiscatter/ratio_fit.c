@@ -2,7 +2,9 @@
 #include "render/multiscatter/ratio_field.h"
 
 #include <stdlib.h>
+#include <string.h>
 
+#include "base/vec8.h"
 #include "base/vector.h"
 
 /* Corrections count as signal where their mean square is above the noise's by this many standard
@@ -36,7 +38,7 @@ enum { MOST_SCALES = 32 };
 /* Cells of the picture at one scale. */
 typedef struct scale {
     int width, height;
-    ty_ratio_sums *sums;
+    ty_ratio_sums **rows; /* NULL where no walk has been. */
     ty_ratio *ratios;
 } scale;
 
@@ -45,11 +47,6 @@ typedef struct residual {
     ty_float8 error[3], light[3];
     ty_float8 error_squares, light_squares;
 } residual;
-
-/* Quantities that are smoothed together. */
-typedef struct trio {
-    ty_float8 at[3];
-} trio;
 
 /* Variances of the relative change at a node: of its noise, and of the signal that it had at first.
  */
@@ -61,7 +58,7 @@ typedef struct variances {
 typedef struct nodes {
     int width, height;
     residual *residuals;
-    trio *trios, *spare;
+    ty_vec8 *trios, *spare; /* Three quantities that are smoothed together. */
     ty_float8 *noise;
     variances *first;
     ty_ratio *changes;
@@ -69,7 +66,7 @@ typedef struct nodes {
     const struct nodes *coarser; /* NULL for the first. */
 } nodes;
 
-static void add_sums(ty_ratio_sums *sums, const ty_ratio_sums *more)
+TY_INLINE void add_sums(ty_ratio_sums *sums, const ty_ratio_sums *more)
 {
     for (int c = 0; c < 3; c++) {
         sums->found[c] += more->found[c];
@@ -80,7 +77,7 @@ static void add_sums(ty_ratio_sums *sums, const ty_ratio_sums *more)
     }
 }
 
-static residual residual_of(const ty_ratio_sums *sums, const ty_ratio *ratio)
+TY_INLINE residual residual_of(const ty_ratio_sums *sums, const ty_ratio *ratio)
 {
     residual own = {0};
     for (int c = 0; c < 3; c++) {
@@ -100,7 +97,7 @@ typedef struct parents {
     float weights[2];
 } parents;
 
-static parents parents_of(int cell, int cells, int node_count)
+TY_INLINE parents parents_of(int cell, int cells, int node_count)
 {
     if (cells == node_count)
         return (parents){{cell, cell}, {1, 0}};
@@ -111,7 +108,7 @@ static parents parents_of(int cell, int cells, int node_count)
 }
 
 /* Interpolates from a grid that is as fine as another, or half as fine, at a cell of that other. */
-static ty_ratio prolonged(const ty_ratio *coarse, int width, parents across, parents down)
+TY_INLINE ty_ratio prolonged(const ty_ratio *coarse, int width, parents across, parents down)
 {
     ty_ratio sum = {0};
     for (int i = 0; i < 4; i++) {
@@ -124,7 +121,7 @@ static ty_ratio prolonged(const ty_ratio *coarse, int width, parents across, par
     return sum;
 }
 
-static void add_residual(residual *sum, const residual *own, float weight)
+TY_INLINE void add_residual(residual *sum, const residual *own, float weight)
 {
     for (int c = 0; c < 3; c++) {
         sum->error[c] += own->error[c] * weight;
@@ -136,24 +133,23 @@ static void add_residual(residual *sum, const residual *own, float weight)
 
 static void restrict_residuals(const scale *cells, const nodes *n)
 {
-    for (int i = 0; i < n->width * n->height; i++)
-        n->residuals[i] = (residual){0};
-    for (int y = 0; y < cells->height; y++)
-        for (int x = 0; x < cells->width; x++) {
-            int cell = y * cells->width + x;
-            residual own = residual_of(&cells->sums[cell], &cells->ratios[cell]);
+    memset(n->residuals, 0, (size_t)n->width * (size_t)n->height * sizeof *n->residuals);
+    for (int y = 0; y < cells->height; y++) {
+        parents down = parents_of(y, cells->height, n->height);
+        for (int x = 0; x < cells->width && cells->rows[y]; x++) {
+            residual own = residual_of(&cells->rows[y][x], &cells->ratios[y * cells->width + x]);
             if (!ty_float8_nonzero(own.error_squares + own.light_squares))
                 continue;
-            parents across = parents_of(x, cells->width, n->width),
-                    down = parents_of(y, cells->height, n->height);
+            parents across = parents_of(x, cells->width, n->width);
             for (int i = 0; i < 4; i++)
                 add_residual(&n->residuals[down.nodes[i / 2] * n->width + across.nodes[i % 2]],
                              &own, down.weights[i / 2] * across.weights[i % 2]);
         }
+    }
 }
 
 /* Gives every lane the sum over all depths. */
-static void pool_depths(residual *own)
+TY_INLINE void pool_depths(residual *own)
 {
     for (int c = 0; c < 3; c++) {
         own->error[c] = ty_float8_all(ty_float8_sum(own->error[c]));
@@ -163,31 +159,34 @@ static void pool_depths(residual *own)
     own->light_squares = ty_float8_all(ty_float8_sum(own->light_squares));
 }
 
+/* The tent's mean about the trio at `from`, which is number `own` of `count` on its line. */
+TY_INLINE ty_vec8 tent_mean(const ty_vec8 *from, int stride, int own, int count)
+{
+    ty_vec8 sum = {0};
+    for (int k = -2; k <= 2; k++)
+        if (own + k >= 0 && own + k < count)
+            sum = ty_vec8_step(sum, from[k * stride], ty_float8_all((float)(3 - abs(k)) / 9));
+    return sum;
+}
+
 /* Takes the mean of the trios over 5 by 5 nodes, weighted by a tent. */
 static void smooth_trios(const nodes *n)
 {
-    for (int axis = 0; axis < 2; axis++) {
-        const trio *from = axis ? n->spare : n->trios;
-        trio *to = axis ? n->trios : n->spare;
-        int count = axis ? n->height : n->width, stride = axis ? n->width : 1;
-        for (int i = 0; i < n->width * n->height; i++) {
-            int own = axis ? i / n->width : i % n->width;
-            trio sum = {0};
-            for (int k = own < 2 ? -own : -2; k <= 2 && own + k < count; k++)
-                for (int j = 0; j < 3; j++)
-                    sum.at[j] += from[i + k * stride].at[j] * ((float)(3 - abs(k)) / 9);
-            to[i] = sum;
-        }
-    }
+    for (int y = 0, i = 0; y < n->height; y++)
+        for (int x = 0; x < n->width; x++, i++)
+            n->spare[i] = tent_mean(n->trios + i, 1, x, n->width);
+    for (int y = 0, i = 0; y < n->height; y++)
+        for (int x = 0; x < n->width; x++, i++)
+            n->trios[i] = tent_mean(n->spare + i, n->width, y, n->height);
 }
 
-static ty_float8 quotient(ty_float8 above, ty_float8 below)
+TY_INLINE ty_float8 quotient(ty_float8 above, ty_float8 below)
 {
     return ty_float8_pick(below > 1e-30f, ty_float8_clamp(above / below, -1e12f, 1e12f),
                           ty_float8_all(0));
 }
 
-static ty_float8 square_norm(const ty_float8 channels[3])
+TY_INLINE ty_float8 square_norm(const ty_float8 channels[3])
 {
     return channels[0] * channels[0] + channels[1] * channels[1] + channels[2] * channels[2];
 }
@@ -199,7 +198,7 @@ static void find_noise(const nodes *n)
     int count = n->width * n->height;
     for (int i = 0; i < count; i++) {
         const residual *own = &n->residuals[i];
-        n->trios[i] = (trio){
+        n->trios[i] = (ty_vec8){
             {own->error_squares, own->light_squares, ty_float8_sqrt(square_norm(own->light))}};
     }
     smooth_trios(n);
@@ -227,7 +226,7 @@ static void find_signal(const nodes *n)
         ty_float8 light = square_norm(n->residuals[i].light), noise = n->noise[i] + precise;
         ty_float8 weight = ty_float8_pick(light > 1e-30f, precise / noise, ty_float8_all(0));
         ty_float8 square = quotient(square_norm(n->residuals[i].error), light);
-        n->trios[i] = (trio){{weight * square / noise, weight, weight / noise}};
+        n->trios[i] = (ty_vec8){{weight * square / noise, weight, weight / noise}};
     }
     smooth_trios(n);
     for (int i = 0; i < count; i++) {
@@ -240,7 +239,7 @@ static void find_signal(const nodes *n)
     }
 }
 
-static variances of_parent(const nodes *n, int node)
+TY_INLINE variances of_parent(const nodes *n, int node)
 {
     const nodes *coarser = n->coarser;
     if (!coarser)
@@ -330,27 +329,31 @@ static bool correct(const scale *cells, const nodes *n)
 static scale coarser_scale(ty_arena *scratch, const scale *fine)
 {
     scale coarse = {(fine->width + 1) / 2, .height = (fine->height + 1) / 2};
-    size_t count = (size_t)coarse.width * (size_t)coarse.height;
-    coarse.sums = TY_NEW_ARRAY(scratch, ty_ratio_sums, count);
-    coarse.ratios = TY_NEW_ARRAY(scratch, ty_ratio, count);
-    for (int y = 0; y < fine->height; y++)
-        for (int x = 0; x < fine->width; x++)
-            add_sums(&coarse.sums[y / 2 * coarse.width + x / 2], &fine->sums[y * fine->width + x]);
+    coarse.rows = TY_NEW_ARRAY(scratch, ty_ratio_sums *, (size_t)coarse.height);
+    coarse.ratios = TY_NEW_ARRAY(scratch, ty_ratio, (size_t)coarse.width * (size_t)coarse.height);
+    for (int y = 0; y < fine->height; y++) {
+        ty_ratio_sums **row = &coarse.rows[y / 2];
+        if (fine->rows[y] && !*row)
+            *row = TY_NEW_ARRAY(scratch, ty_ratio_sums, (size_t)coarse.width);
+        for (int x = 0; x < fine->width && fine->rows[y]; x++)
+            add_sums(*row + x / 2, &fine->rows[y][x]);
+    }
     return coarse;
 }
 
 static void fit_mean(const scale *whole, float prior)
 {
+    const ty_ratio_sums *sums = whole->rows[0];
     for (int c = 0; c < 3; c++) {
-        float model = ty_float8_sum(whole->sums->model[c]);
+        float model = ty_float8_sum(sums->model[c]);
         float more = prior > 0 && model > 0
-                         ? prior_walks * ty_float8_sum(whole->sums->model_squares[c]) / model
+                         ? prior_walks * ty_float8_sum(sums->model_squares[c]) / model
                          : 0;
-        float found = ty_float8_sum(whole->sums->found[c]) + more * prior;
+        float found = ty_float8_sum(sums->found[c]) + more * prior;
         whole->ratios->value.knots[c] =
             ty_float8_all(model > 1e-30f ? fmaxf(found, 0) / (model + more) : prior);
     }
-    residual own = residual_of(whole->sums, whole->ratios);
+    residual own = residual_of(sums, whole->ratios);
     pool_depths(&own);
     whole->ratios->variance = quotient(own.error_squares, square_norm(own.light));
 }
@@ -362,8 +365,8 @@ static const nodes *nodes_for(ty_arena *scratch, const ty_ratio_field *field, co
     nodes n = {spacing->width,
                spacing->height,
                TY_NEW_ARRAY(scratch, residual, count),
-               TY_NEW_ARRAY(scratch, trio, count),
-               TY_NEW_ARRAY(scratch, trio, count),
+               TY_NEW_ARRAY(scratch, ty_vec8, count),
+               TY_NEW_ARRAY(scratch, ty_vec8, count),
                TY_NEW_ARRAY(scratch, ty_float8, count),
                TY_NEW_ARRAY(scratch, variances, count),
                TY_NEW_ARRAY(scratch, ty_ratio, count),
@@ -381,12 +384,8 @@ static void leave_unresolved(const scale *cells, float signal)
 
 static void fit(const ty_ratio_field *field, bool is_rough, ty_arena *scratch)
 {
-    size_t count = (size_t)field->width * (size_t)field->height;
-    scale scales[MOST_SCALES] = {
-        {field->width, field->height, TY_NEW_ARRAY(scratch, ty_ratio_sums, count), field->ratios}};
-    for (int y = 0; y < field->height; y++)
-        for (int x = 0; x < field->width && field->rows[y]; x++)
-            scales->sums[y * field->width + x] = field->rows[y][x];
+    scale scales[MOST_SCALES] = {{field->width, field->height, field->rows, field->ratios}};
+
     scale *own = scales;
     for (; own->width * own->height > 1; own++)
         own[1] = coarser_scale(scratch, own);

@@ -42,6 +42,16 @@ TY_INLINE ty_int32x8 ty_sky_rays_clear_ground(const ty_air_layers *layers, const
     return rays->mu >= ty_sky_rays_horizon(layers, rays);
 }
 
+/* ty_sky_level() in each lane. */
+TY_INLINE ty_float8 ty_sky_levels(const ty_sky_layout *layout, ty_float8 height)
+{
+    ty_float8 level = {0};
+    for (const ty_air_layer *own = layout->layers.items;
+         own < layout->layers.items + layout->layers.count; own++)
+        level += ty_float8_clamp((height - own->base) * own->per_height, 0, 1);
+    return ty_float8_min(level, ty_float8_all((float)layout->layers.count - 1e-4f));
+}
+
 /* Adds the table's values for a sun, in the lanes whose bits are set. */
 TY_INLINE void ty_sky_table_add(const ty_sky_table *table, const ty_sun *sun,
                                 const ty_sky_rays *rays, unsigned lanes, ty_rgba sums[TY_LANES])
@@ -57,11 +67,14 @@ TY_INLINE void ty_sky_table_add(const ty_sky_table *table, const ty_sun *sun,
     ty_float8 elevations = ty_sky_axis_nodes(&layout->elevations, mu / (1 + sine));
     ty_float8 azimuths = ty_sky_axis_nodes(&layout->azimuths,
                                            ty_float8_sqrt(ty_float8_clamp((1 - cosine) / 2, 0, 1)));
-    TY_EACH_LANE (i, lanes) {
-        float level = ty_sky_level(layout, layout->layers.radii.low + rays->height[i]);
-        sums[i] += sun->color * ty_sky_table_at(table, (ty_sky_place){level, suns[i], elevations[i],
-                                                                      azimuths[i]});
-    }
+    ty_float8 levels = ty_sky_levels(layout, rays->height);
+    ty_int32x8 sites = ty_float8_split(&levels) * layout->suns.count + ty_float8_split(&suns);
+    ty_int32x8 ways =
+        ty_float8_split(&elevations) * layout->azimuths.count + ty_float8_split(&azimuths);
+    TY_EACH_LANE (i, lanes)
+        sums[i] += sun->color *
+                   ty_sky_table_at(table, (size_t)sites[i], (size_t)ways[i],
+                                   (ty_sky_place){levels[i], suns[i], elevations[i], azimuths[i]});
 }
 
 /* Adds the radiance that the rays see, but for the suns' own beams. */

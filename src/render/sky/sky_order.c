@@ -2,10 +2,14 @@
 
 #include <string.h>
 
+#include "base/lanes.h"
 #include "base/vec8.h"
 
 /* Light that has crossed more optical depth than this counts as none. Smaller floats are slow. */
 static const float opaque = 50;
+
+/* A shell with no more than this share of the scattering is left out, for the same reason. */
+static const float negligible = 1e-6f;
 
 /* The pairs of a sun and an azimuth, along one ray. They are padded to whole packets. */
 typedef struct gathering {
@@ -197,59 +201,81 @@ static void gather(const ty_sky_order *order, const ty_sky_ray *rays, ty_rgba *r
     }
 }
 
-/* One row of the matrix at a level, where the shells mix as they do in the layers on both sides. */
-static void mix_row(const ty_sky_order *order, size_t level, size_t direction, ty_float8 *row)
+/* As much of a block of sources as a register holds. */
+typedef TY_VECTOR(float, 2 * TY_DOUBLES) block_part;
+enum { BLOCK_PARTS = TY_SKY_BLOCK * sizeof(float) / sizeof(block_part), SUNS_AT_ONCE = 4 };
+
+/* A block's matrix at a level, where the shells mix as they do in the layers on both sides. */
+static void mix_matrices(const ty_sky_order *order, size_t block, size_t level, size_t channel,
+                         block_part *mixed)
 {
-    const ty_air_layers *layers = &order->problem->layout.layers;
+    const ty_sky_layout *layout = &order->problem->layout;
+    const ty_air_layers *layers = &layout->layers;
     const ty_air_layer *below = &layers->items[level > 0 ? level - 1 : 0];
     const ty_air_layer *above = &layers->items[level < (size_t)layers->count ? level : level - 1];
     ty_rgba total =
         ty_layer_scattering(layers, below) + ty_layer_scattering(layers, above) + 1e-30f;
-    size_t count = ty_sky_directions(&order->problem->layout);
-    memset(row, 0, count * sizeof(ty_rgba));
+    size_t count = ty_sky_directions(layout) * BLOCK_PARTS;
+    memset(mixed, 0, count * sizeof *mixed);
     for (size_t k = 0; k < layers->shell_count; k++) {
-        ty_rgba share =
-            (ty_shell_scattering(&below->shells[k]) + ty_shell_scattering(&above->shells[k])) /
-            total;
-        const ty_rgba *own = order->matrices + (k * count + direction) * count;
-        ty_float8 shares = ty_rgba_twice(share);
-        for (size_t i = 0, end = ty_rgba_is_black(share) ? 0 : count; i < end; i += 2)
-            row[i / 2] += shares * ty_rgba_pair_load(own + i);
+        float share =
+            ((ty_shell_scattering(&below->shells[k]) + ty_shell_scattering(&above->shells[k])) /
+             total)[channel];
+        const block_part *own =
+            (const block_part *)(order->matrices + ty_sky_matrix_start(layout, block, k, channel));
+        for (size_t i = 0; i < count && share > negligible; i++)
+            mixed[i] += share * own[i];
     }
 }
 
-/* Multiplies several rows at once by the radiance of two suns, which may be the same. The
- * directions are a multiple of this. */
-enum { ROWS_AT_ONCE = 4 };
-
-static void multiply(const ty_float8 *rows, size_t count, const size_t starts[2],
-                     const ty_rgba *radiance, ty_rgba *source)
+/* Multiplies a block's matrix by one channel of the radiance of a few suns. */
+TY_INLINE void multiply(const block_part *matrix, size_t count,
+                        const float *const radiance[SUNS_AT_ONCE],
+                        float products[SUNS_AT_ONCE][TY_SKY_BLOCK])
 {
-    ty_float8 sums[2 * ROWS_AT_ONCE] = {0};
-    for (size_t i = 0; i < count; i += 2) {
-#pragma GCC unroll 8
-        for (size_t k = 0; k < TY_COUNT(sums); k++)
-            sums[k] +=
-                rows[k / 2 * (count / 2) + i / 2] * ty_rgba_pair_load(radiance + starts[k % 2] + i);
+    for (size_t part = 0; part < BLOCK_PARTS; part++) {
+        block_part sums[SUNS_AT_ONCE] = {0};
+        for (size_t i = 0; i < count; i++) {
+            TY_UNROLLED
+            for (size_t k = 0; k < SUNS_AT_ONCE; k++)
+                sums[k] += matrix[i * BLOCK_PARTS + part] * radiance[k][4 * i];
+        }
+        TY_UNROLLED
+        for (size_t k = 0; k < SUNS_AT_ONCE; k++)
+            memcpy(&products[k][part * TY_SKY_BLOCK / BLOCK_PARTS], &sums[k], sizeof *sums);
     }
-#pragma GCC unroll 8
-    for (size_t k = 0; k < TY_COUNT(sums); k++)
-        source[starts[k % 2] + k / 2] = ty_rgba_pair_at(sums[k], 0) + ty_rgba_pair_at(sums[k], 1);
 }
 
-static void scatter(const ty_sky_order *order, size_t level, const ty_rgba *radiance,
+/* `radiance` and `source` are a level's. */
+static void scatter_channel(const ty_sky_layout *layout, const block_part *matrix, size_t block,
+                            size_t channel, const ty_rgba *radiance, ty_rgba *source)
+{
+    size_t count = ty_sky_directions(layout), suns = (size_t)layout->suns.count,
+           first = block * TY_SKY_BLOCK;
+    for (size_t sun = 0; sun < suns; sun += SUNS_AT_ONCE) {
+        const float *own[SUNS_AT_ONCE];
+        float products[SUNS_AT_ONCE][TY_SKY_BLOCK];
+        for (size_t k = 0; k < SUNS_AT_ONCE; k++)
+            own[k] = (const float *)(radiance + (sun + k < suns ? sun + k : sun) * count) + channel;
+        multiply(matrix, count, own, products);
+        for (size_t k = 0; k < SUNS_AT_ONCE && sun + k < suns; k++)
+            for (size_t i = 0; i < TY_SKY_BLOCK && first + i < count; i++)
+                source[(sun + k) * count + first + i][channel] = products[k][i];
+    }
+}
+
+static void scatter(const ty_sky_order *order, size_t block, const ty_rgba *radiance,
                     ty_rgba *source, ty_arena *scratch)
 {
-    size_t count = ty_sky_directions(&order->problem->layout),
-           suns = (size_t)order->problem->layout.suns.count;
-    ty_float8 *rows = TY_NEW_ARRAY(scratch, ty_float8, ROWS_AT_ONCE * count / 2);
-    for (size_t direction = 0; direction < count; direction += ROWS_AT_ONCE) {
-        for (size_t k = 0; k < ROWS_AT_ONCE; k++)
-            mix_row(order, level, direction + k, rows + k * count / 2);
-        for (size_t sun = 0; sun < suns; sun += 2)
-            multiply(rows, count, (size_t[]){sun * count, (sun + (sun + 1 < suns)) * count},
-                     radiance, source + direction);
-    }
+    const ty_sky_layout *layout = &order->problem->layout;
+    size_t count = ty_sky_directions(layout), stride = count * (size_t)layout->suns.count;
+    block_part *matrix = TY_NEW_ARRAY(scratch, block_part, count * BLOCK_PARTS);
+    for (size_t level = 0; level <= (size_t)layout->layers.count; level++)
+        for (size_t channel = 0; channel < 3; channel++) {
+            mix_matrices(order, block, level, channel, matrix);
+            scatter_channel(layout, matrix, block, channel, radiance + level * stride,
+                            source + level * stride);
+        }
 }
 
 const ty_sky_order_kernels TY_KERNEL(ty_sky_order_kernels) = {gather, scatter};

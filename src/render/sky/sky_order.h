@@ -1,14 +1,32 @@
-/* One order of scattering at one level of a sky table: the radiance that comes along its rays, and
+/* One order of scattering in a sky table: the radiance that comes along its rays, and
  * what the air scatters of that. */
 #ifndef TY_RENDER_SKY_SKY_ORDER_H
 #define TY_RENDER_SKY_SKY_ORDER_H
 
 #include "render/sky/sky_ray.h"
 
+/* The sources of this many directions are found together. */
+enum { TY_SKY_BLOCK = 16 };
+
+static inline size_t ty_sky_blocks(const ty_sky_layout *layout)
+{
+    return (ty_sky_directions(layout) + TY_SKY_BLOCK - 1) / TY_SKY_BLOCK;
+}
+
+/* Where a block's part of the phase matrices begins. That is by the direction of the radiance, and
+ * then of the source. */
+static inline size_t ty_sky_matrix_start(const ty_sky_layout *layout, size_t block, size_t shell,
+                                         size_t channel)
+{
+    return ((block * layout->layers.shell_count + shell) * 3 + channel) *
+           ty_sky_directions(layout) * TY_SKY_BLOCK;
+}
+
 /* Arrays of values are by sun and direction. */
 typedef struct ty_sky_order {
     const ty_sky_problem *problem;
-    const ty_rgba *matrices;  /* By shell, and the directions of the source and of the radiance. */
+    const float *matrices;
+
     const ty_rgba *sun_phase; /* By sun, direction and shell. */
 
     /* Of the last order; NULL for the first. */
@@ -26,7 +44,8 @@ typedef struct ty_sky_order_kernels {
     /* `rays` are the level's, by elevation. */
     void (*gather)(const ty_sky_order *order, const ty_sky_ray *rays, ty_rgba *radiance,
                    ty_arena *scratch);
-    void (*scatter)(const ty_sky_order *order, size_t level, const ty_rgba *radiance,
+    /* One block of the sources at all levels, from their radiance. */
+    void (*scatter)(const ty_sky_order *order, size_t block, const ty_rgba *radiance,
                     ty_rgba *source, ty_arena *scratch);
 } ty_sky_order_kernels;
 

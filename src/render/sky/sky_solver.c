@@ -13,9 +13,10 @@ typedef struct solver {
     const ty_sky_problem *problem;
     const ty_sky_layout *layout;
     const ty_sky_direction *directions;
-    size_t count;       /* Of the directions. */
-    ty_sky_ray *rays;   /* By level and elevation. */
-    ty_rgba *matrices;  /* By shell, and the directions of the source and of the radiance. */
+    size_t count;     /* Of the directions. */
+    ty_sky_ray *rays; /* By level and elevation. */
+    float *matrices;  /* See ty_sky_matrix_start(). */
+
     ty_rgba *sun_phase; /* By sun, direction and shell. */
     int order;
 
@@ -23,6 +24,7 @@ typedef struct solver {
     ty_rgba *radiance, *source, *last_radiance, *last_source;
     ty_sky_table previous, current; /* The sources of the last order, and of this one. */
     ty_rgba *ground;                /* By sun: the fourth root of what it reflects of the last. */
+    ty_rgba *means;                 /* By site: the latest order's mean source. */
     ty_rgba *decay;                 /* By site: this order's mean source over the last's. */
     float *added;                   /* By site: this order's part of the sum. */
 } solver;
@@ -40,8 +42,8 @@ static ty_rgba mean_of(const solver *s, const ty_rgba *values)
     return sum;
 }
 
-/* `before` is the mean of the site's source in the last order. */
-static void add_order(const solver *s, size_t site, ty_rgba before)
+static void add_order(const solver *s, size_t site)
+
 {
     size_t first = site * s->count;
     for (size_t i = first; i < first + s->count; i++) {
@@ -50,27 +52,41 @@ static void add_order(const solver *s, size_t site, ty_rgba before)
     }
     ty_sky_table_store(&s->current, site, s->last_source + first);
     ty_rgba mean = mean_of(s, s->last_source + first);
-    s->decay[site] = mean / (before + 1e-30f);
+    s->decay[site] = mean / (s->means[site] + 1e-30f);
+    s->means[site] = mean;
     s->added[site] = ty_rgba_peak(mean / (mean_of(s, s->source + first) + 1e-30f));
 }
 
-static void solve_level(void *context, size_t level, ty_worker *worker)
+static ty_sky_order order_of(const solver *s)
+{
+    return (ty_sky_order){s->problem, s->matrices, s->sun_phase, s->order > 0 ? &s->previous : NULL,
+                          s->ground};
+}
+
+static void gather_level(void *context, size_t level, ty_worker *worker)
 {
     const solver *s = context;
-    const ty_sky_order_kernels *kernels = TY_PICK_KERNELS(ty_sky_order_kernels, s->problem->simd);
-    ty_sky_order order = {s->problem, s->matrices, s->sun_phase, s->order > 0 ? &s->previous : NULL,
-                          s->ground};
-    size_t suns = (size_t)s->layout->suns.count, first = level * suns;
-    ty_rgba *radiance = s->last_radiance + first * s->count,
-            *source = s->last_source + first * s->count;
-    ty_rgba *before = TY_NEW_ARRAY(&worker->scratch, ty_rgba, suns);
-    for (size_t sun = 0; sun < suns; sun++)
-        before[sun] = mean_of(s, source + sun * s->count);
-    kernels->gather(&order, s->rays + level * (size_t)s->layout->elevations.count, radiance,
-                    &worker->scratch);
-    kernels->scatter(&order, level, radiance, source, &worker->scratch);
-    for (size_t sun = 0; sun < suns; sun++)
-        add_order(s, first + sun, before[sun]);
+    ty_sky_order order = order_of(s);
+    TY_PICK_KERNELS(ty_sky_order_kernels, s->problem->simd)
+        ->gather(&order, s->rays + level * (size_t)s->layout->elevations.count,
+                 s->last_radiance + level * (size_t)s->layout->suns.count * s->count,
+                 &worker->scratch);
+}
+
+static void scatter_block(void *context, size_t block, ty_worker *worker)
+{
+    const solver *s = context;
+    ty_sky_order order = order_of(s);
+    TY_PICK_KERNELS(ty_sky_order_kernels, s->problem->simd)
+        ->scatter(&order, block, s->last_radiance, s->last_source, &worker->scratch);
+}
+
+static void add_level(void *context, size_t level, ty_worker *worker)
+{
+    (void)worker;
+    const solver *s = context;
+    for (size_t sun = 0, suns = (size_t)s->layout->suns.count; sun < suns; sun++)
+        add_order(s, level * suns + sun);
 }
 
 static void light_ground(const solver *s)
@@ -105,13 +121,19 @@ static void prepare_shell(void *context, size_t shell, ty_worker *worker)
         return;
     const ty_phase *phase = &medium->medium->phase;
     size_t row = (size_t)layout->azimuths.count, shells = layout->layers.shell_count;
+    ty_rgba *parts = TY_NEW_ARRAY(&worker->scratch, ty_rgba, s->count);
     for (size_t i = 0; i < s->count; i++) {
         size_t elevation = i / row;
         ty_sky_phase_row(layout, s->directions, phase, &s->directions[i],
                          (ty_sky_place){.elevation = (float)elevation, .azimuth = (float)(i % row)},
-                         s->matrices + (shell * s->count + i) * s->count);
+                         parts);
+        for (size_t c = 0; c < 3; c++) {
+            float *own = s->matrices + ty_sky_matrix_start(layout, i / TY_SKY_BLOCK, shell, c) +
+                         i % TY_SKY_BLOCK;
+            for (size_t k = 0; k < s->count; k++)
+                own[k * TY_SKY_BLOCK] = parts[k][c];
+        }
     }
-    ty_rgba *parts = TY_NEW_ARRAY(&worker->scratch, ty_rgba, s->count);
     for (size_t sun = 0; sun < (size_t)layout->suns.count; sun++) {
         float up = ty_sky_sun_cosine(layout, sun);
         ty_sky_phase_row(layout, s->directions, phase,
@@ -163,7 +185,8 @@ static solver solver_for(ty_arena *work, const ty_sky_problem *problem)
         ty_sky_directions_make(work, layout),
         count,
         .rays = TY_NEW_ARRAY(work, ty_sky_ray, sites / suns * (size_t)layout->elevations.count),
-        .matrices = TY_NEW_ARRAY(work, ty_rgba, shells * count * count),
+        .matrices = ty_arena_alloc(work, ty_sky_blocks(layout) * shells * 3 * count,
+                                   sizeof(float[TY_SKY_BLOCK])),
         .sun_phase = TY_NEW_ARRAY(work, ty_rgba, suns * count * shells),
         .radiance = TY_NEW_ARRAY(work, ty_rgba, sites * count),
         .source = TY_NEW_ARRAY(work, ty_rgba, sites * count),
@@ -172,6 +195,7 @@ static solver solver_for(ty_arena *work, const ty_sky_problem *problem)
         .previous = ty_sky_table_create(work, layout),
         .current = ty_sky_table_create(work, layout),
         .ground = TY_NEW_ARRAY(work, ty_rgba, suns),
+        .means = TY_NEW_ARRAY(work, ty_rgba, sites),
         .decay = TY_NEW_ARRAY(work, ty_rgba, sites),
         .added = TY_NEW_ARRAY(work, float, sites)};
 }
@@ -184,7 +208,9 @@ ty_sky_solution ty_sky_solve(ty_arena *arena, ty_pool *pool, const ty_sky_proble
     ty_pool_run(pool, levels, prepare_level, &s);
     ty_pool_run(pool, s.layout->layers.shell_count, prepare_shell, &s);
     do {
-        ty_pool_run(pool, levels, solve_level, &s);
+        ty_pool_run(pool, levels, gather_level, &s);
+        ty_pool_run(pool, ty_sky_blocks(s.layout), scatter_block, &s);
+        ty_pool_run(pool, levels, add_level, &s);
         light_ground(&s);
         ty_sky_table spare = s.previous;
         s.previous = s.current;

@@ -93,17 +93,16 @@ TY_INLINE ty_float8 ty_sky_blend(const ty_rgba *at, size_t stride, float part)
     return first + (ty_rgba_pair_load(at + stride) - first) * part;
 }
 
-TY_INLINE ty_rgba ty_sky_table_at(const ty_sky_table *table, ty_sky_place place)
+/* Interpolates from a site and a direction, by a part of the way to the next along each axis. */
+TY_INLINE ty_rgba ty_sky_table_at(const ty_sky_table *table, size_t site, size_t direction,
+                                  ty_sky_place parts)
 {
     const ty_sky_layout *layout = &table->layout;
-    size_t level = (size_t)(int)place.level, sun = (size_t)(int)place.sun;
-    size_t elevation = (size_t)(int)place.elevation, azimuth = (size_t)(int)place.azimuth;
-    float up = place.level - (float)(int)level, later = place.sun - (float)(int)sun;
-    float down = place.elevation - (float)(int)elevation,
-          across = place.azimuth - (float)(int)azimuth;
-    size_t suns = (size_t)layout->suns.count, row = (size_t)layout->azimuths.count;
-    size_t site = level * suns + sun, directions = ty_sky_directions(layout);
-    const ty_rgba *first = table->values + site * directions + elevation * row + azimuth;
+    float up = parts.level, later = parts.sun, down = parts.elevation, across = parts.azimuth;
+    size_t suns = (size_t)layout->suns.count, row = (size_t)layout->azimuths.count,
+           directions = ty_sky_directions(layout);
+
+    const ty_rgba *first = table->values + site * directions + direction;
     ty_float8 levels[2];
 #pragma GCC unroll 2
     for (size_t i = 0; i < 2; i++, first += suns * directions) {

@@ -11,6 +11,7 @@ enum { TY_MOST_SIMPLE_LEAVES = 15 };
 typedef struct ty_simple_leaf {
     const ty_solid *solid;
     const ty_convex *convex;
+    bool is_matt; /* It has one Lambertian layer, and no light group. */
 } ty_simple_leaf;
 
 typedef struct ty_simple_solid {

@@ -12,6 +12,14 @@ static int32_t flags_of(const ty_stream_scene *shared, const ty_media_light *own
            (own->light->fades && !own->light->directional ? TY_LIGHT_IS_LAMP : 0);
 }
 
+static bool is_plain(const ty_light *light)
+{
+    const ty_light_source *source = &light->source;
+    bool has_cone = source->kind == TY_LIGHT_SPOT || source->kind == TY_LIGHT_CYLINDER;
+    return source->kind != TY_LIGHT_SHADOWLESS && !(light->is_area && source->area.illumination) &&
+           (!has_cone || (source->kind == TY_LIGHT_SPOT && source->falloff <= source->radius));
+}
+
 const ty_stream_scene *ty_stream_scene_prepare(ty_arena *arena, const ty_render_scene *scene,
                                                const ty_media *media, const ty_media_light *lights,
                                                ty_pool *pool)
@@ -25,8 +33,11 @@ const ty_stream_scene *ty_stream_scene_prepare(ty_arena *arena, const ty_render_
                               .occluders = ty_occluders_of(arena, scene->world),
                               (float)ty_min(media->sampling.max_distance, largest)};
     shared.clear_sky = ty_clear_sky_solve(arena, shared.volumes, lights, pool);
-    for (size_t i = 0; i < scene->light_count; i++)
+    shared.has_plain_lights = scene->options.quality >= TY_QUALITY_FULL;
+    for (size_t i = 0; i < scene->light_count; i++) {
         flags[i] = flags_of(&shared, &lights[i]);
+        shared.has_plain_lights &= is_plain(&scene->lights[i]);
+    }
     return TY_CLONE(arena, &shared);
 }
 

@@ -25,7 +25,9 @@ typedef struct ty_stream_scene {
     const int32_t *light_flags;
     const ty_clear_sky *clear_sky; /* May be NULL. */
     ty_occluders occluders;
-    float farthest; /* A finite stand-in for infinity. */
+    float farthest;        /* A finite stand-in for infinity. */
+    bool has_plain_lights; /* Every light casts shadows, and shines on surfaces as it does on media.
+                            */
 } ty_stream_scene;
 
 /* Bakes the media, and solves the clear sky. */

@@ -11,10 +11,12 @@ ty_simple_hits ty_simple_hits_find(const ty_occluders *occluders, const ty_ray_p
             ty_float8_keep((packet->hidden & (int32_t)own->part->label.flags) == 0, reach);
         if (i > 0 && !ty_mask_bits(ty_ray8_meets_box(&rays, &own->part->bounds, seen)))
             continue;
-        ty_float8 entry = ty_simple_solid_enter(own, &rays, seen).distance;
+        ty_simple_entry found = ty_simple_solid_enter(own, &rays, seen);
+        ty_float8 entry = found.distance;
         ty_int32x8 nearer = (entry > 0) & (entry < reach);
         hits.unsure |= ty_mask_bits(entry == 0);
         hits.solid = ty_int32x8_pick(nearer, ty_int32x8_all((int32_t)i), hits.solid);
+        hits.leaf = ty_int32x8_pick(nearer, found.leaf, hits.leaf);
         hits.distance = ty_float8_pick(nearer, entry, hits.distance);
         reach = ty_float8_min(hits.distance, reach);
     }

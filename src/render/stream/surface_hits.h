@@ -10,6 +10,7 @@
 typedef struct ty_simple_hits {
     ty_float8 distance; /* To the nearest of them; INFINITY for none. */
     ty_int32x8 solid;   /* Its number. */
+    ty_int32x8 leaf;    /* That of its leaf. */
     unsigned unsure;    /* A bit for each ray that may meet something else first. */
 } ty_simple_hits;
 

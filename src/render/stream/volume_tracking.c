@@ -1,5 +1,7 @@
 #include "render/stream/volume_tracking.h"
 
+#include <stdlib.h>
+
 #include "render/stream/voxel_tracking.h"
 
 /* Up to this many volumes are tried one by one, and more through their BVH. */
@@ -102,30 +104,76 @@ static void track_uniform(ty_stream *stream, const ty_container *container,
     }
 }
 
-static void track_in_layers(const ty_air_layers *layers, const ty_ray_packet *rays, unsigned lane,
+/* Rays as the centre of a planet sees them. */
+typedef struct passing {
+    ty_float8 closest; /* The distance at which each is nearest to it. */
+    ty_float8 depth;   /* The square of the ground's radius, less that of the ray's there. */
+    ty_float8 square;  /* Of the origin's radius. */
+} passing;
+
+TY_INLINE passing passing_of(const ty_air_layers *layers, const ty_ray_packet *rays)
+{
+    ty_double8 x = layers->centre.x - *(const ty_double8 *)rays->origin.x,
+               dx = TY_WIDEN(rays->direction.at[0]);
+    ty_double8 y = layers->centre.y - *(const ty_double8 *)rays->origin.y,
+               dy = TY_WIDEN(rays->direction.at[1]);
+    ty_double8 z = layers->centre.z - *(const ty_double8 *)rays->origin.z,
+               dz = TY_WIDEN(rays->direction.at[2]);
+    ty_double8 closest = x * dx + y * dy + z * dz, square = x * x + y * y + z * z;
+    /* A direction in floats is not quite a unit, and this makes up for it. */
+    closest *= 1.5 - 0.5 * (dx * dx + dy * dy + dz * dz);
+    return (passing){
+        TY_NARROW(closest),
+        TY_NARROW(layers->radii.low * layers->radii.low - (square - closest * closest)),
+        TY_NARROW(square)};
+}
+
+/* Half of the rays' chords in a sphere about the centre, or 0 where they miss it. */
+TY_INLINE ty_float8 half_chords(const ty_air_layers *layers, const passing *own, double radius)
+{
+    double ground = layers->radii.low;
+    return ty_float8_sqrt(ty_float8_max(own->depth + (float)((radius - ground) * (radius + ground)),
+                                        ty_float8_all(0)));
+}
+
+/* All rays cross the layers together, down to the lowest and then up again. Those that a ray does
+ * not reach have no length. A negative number stands for a layer on the way down. */
+static void track_in_layers(const ty_air_layers *layers, const ty_ray_packet *rays,
                             ty_packet_track *track)
 {
-    ty_ray ray = ty_packet_ray(rays, lane);
-    ty_range along = ty_range_overlap(ty_ball_clip(layers->centre, layers->radii.high, &ray),
-                                      (ty_range){0, rays->length[lane]});
-    if (!(along.low < along.high))
+    ty_int32x8 open = (rays->length > 0) & (track->reach > 0);
+    if (!ty_mask_bits(open))
         return;
-    track->exit[lane] = (float)along.high;
-    double t = along.low, end = ty_min(along.high, track->reach[lane]), column = 0,
-           limit = track->limit[lane];
-    for (ty_air_ray own = ty_air_ray_start(layers, &ray, t); own.layer < layers->count && t < end;
-         ty_air_ray_next(layers, &own)) {
-        double until = ty_clamp(own.until, t, end), rate = layers->items[own.layer].rate;
-        if (column + rate * (until - t) > limit) {
-            track->cell[lane] = own.layer;
-            track->distance[lane] = (float)(t + (limit - column) / rate);
-            column = limit;
-            break;
+    passing own = passing_of(layers, rays);
+    ty_float8 half = half_chords(layers, &own, layers->radii.high);
+    ty_float8 t = ty_float8_max(own.closest - half, ty_float8_all(0)),
+              exit = ty_float8_min(own.closest + half, rays->length);
+    open &= t < exit;
+    track->exit = ty_float8_keep(open, exit);
+    ty_float8 end = ty_float8_min(exit, track->reach), column = {0};
+    ty_int32x8 descends = open & (own.closest > 0);
+    int number = ty_mask_bits(descends)
+                     ? -ty_air_layer_at(
+                           layers, sqrtf(-ty_float8_least(ty_float8_keep(descends, -own.square))))
+                     : ty_air_layer_at(layers, sqrtf(ty_float8_least(ty_float8_pick(
+                                                   open, own.square, ty_float8_all(INFINITY)))));
+    for (open &= t < end; number < layers->count && ty_mask_bits(open); number++) {
+        const ty_air_layer *layer = &layers->items[abs(number)];
+        half = half_chords(layers, &own, number < 0 ? layer->bottom : layer->top);
+        ty_float8 until = ty_float8_max(
+            ty_float8_min(number < 0 ? own.closest - half : own.closest + half, end), t);
+        ty_float8 more = column + ty_float8_keep(open, layer->rate * (until - t));
+        ty_int32x8 stops = open & (more > track->limit);
+        if (ty_mask_bits(stops)) {
+            track->cell = ty_int32x8_pick(stops, ty_int32x8_all(abs(number)), track->cell);
+            track->distance =
+                ty_float8_pick(stops, t + (track->limit - column) / layer->rate, track->distance);
         }
-        column += rate * (until - t);
+        column = ty_float8_pick(stops, track->limit, more);
+        open &= ~stops & (until < end);
         t = until;
     }
-    track->column[lane] = (float)column;
+    track->column = column;
 }
 
 void ty_volume_track(ty_stream *stream, const ty_volume *volume, const ty_tracking *tracking)
@@ -138,12 +186,10 @@ void ty_volume_track(ty_stream *stream, const ty_volume *volume, const ty_tracki
         const ty_ray_packet *rays = &tracking->rays[tracking->packets->items[i]];
         ty_packet_track *track = &tracking->tracks[tracking->packets->items[i]];
         ty_packet_track_clear(track);
-        if (!volume->air) {
+        if (volume->air)
+            track_in_layers(&volume->air->layers, rays, track);
+        else
             track_uniform(stream, volume->container, rays, track);
-            continue;
-        }
-        TY_EACH_LANE (lane, ty_mask_bits((rays->length > 0) & (track->reach > 0)))
-            track_in_layers(&volume->air->layers, rays, lane, track);
     }
 }
 

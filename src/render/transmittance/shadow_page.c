@@ -9,7 +9,9 @@
 enum {
     PACKETS = (TY_PAGE_RAYS + TY_LANES - 1) / TY_LANES,
     PADDED_RAYS = PACKETS * TY_LANES,
-    MOST_SUBSTEPS = 8
+    MOST_SUBSTEPS = 8,
+    PROBED_STEPS =
+        4, /* In empty space, each ray of a square of four reads one of this many steps. */
 };
 
 /* Each time a ray is this much deeper, it reads the density half as often. */
@@ -42,6 +44,11 @@ typedef struct builder {
     TY_LIST(uint32_t) starts;
 } builder;
 
+typedef struct step {
+    ty_range depths;
+    bool ends_slice;
+} step;
+
 /* Some of the rays, each with the point at which it is to be read. */
 typedef struct batch {
     size_t count;
@@ -50,17 +57,17 @@ typedef struct batch {
 } batch;
 
 /* The length of a step that is inside the container, and the middle of its longest piece. */
-static double length_inside(ty_page_ray *own, ty_range step, double *middle)
+static double length_inside(ty_page_ray *own, ty_range depths, double *middle)
 {
     double total = 0, longest = 0;
-    for (; own->span != own->end && own->span->low < step.high; own->span++) {
-        ty_range piece = ty_range_overlap(*own->span, step);
+    for (; own->span != own->end && own->span->low < depths.high; own->span++) {
+        ty_range piece = ty_range_overlap(*own->span, depths);
         total += ty_max(ty_range_width(piece), 0);
         if (ty_range_width(piece) > longest) {
             longest = ty_range_width(piece);
             *middle = ty_range_middle(piece);
         }
-        if (own->span->high > step.high)
+        if (own->span->high > depths.high)
             break;
     }
     return total * own->length_per_depth;
@@ -112,10 +119,10 @@ static void add_to_batch(const builder *b, batch *r, size_t ray, double depth)
 
 /* Sets the lengths of a step for the packet whose first ray is given, and adds its moving rays to
  * the batch. Those beyond the optical depth `deepest` keep their last density instead. */
-static void plan_step(builder *b, size_t first, ty_range step, float deepest, batch *sampled)
+static void plan_step(builder *b, size_t first, ty_range depths, float deepest, batch *sampled)
 {
     packet *p = &b->packets[first / TY_LANES];
-    float low = (float)(step.low - b->centre), high = (float)(step.high - b->centre);
+    float low = (float)(depths.low - b->centre), high = (float)(depths.high - b->centre);
     float middle = (low + high) / 2;
     ty_float8 tau = least_tau(b, p);
     p->clear_until = ty_float8_pick(tau < TY_OPAQUE_DEPTH, p->clear_until, ty_float8_all(INFINITY));
@@ -128,60 +135,126 @@ static void plan_step(builder *b, size_t first, ty_range step, float deepest, ba
     ty_int32x8 empty = ty_float8_abs(p->densities[0]) <= b->rays.medium->negligible;
     unsigned lanes = ty_mask_bits(moving & ~at_wall & empty & (p->cell_end <= middle));
     for (; lanes; lanes &= lanes - 1)
-        enter_cell(b, first + (size_t)__builtin_ctz(lanes), ty_range_middle(step));
+        enter_cell(b, first + (size_t)__builtin_ctz(lanes), ty_range_middle(depths));
     moving &= p->clear_until <= middle;
     p->lengths =
-        ty_float8_pick(moving, p->length_per_depth * (float)ty_range_width(step), p->lengths);
+        ty_float8_pick(moving, p->length_per_depth * (float)ty_range_width(depths), p->lengths);
 
     unsigned walls = ty_mask_bits(at_wall);
     for (lanes = ty_mask_bits(moving & (at_wall | (tau < deepest))); lanes; lanes &= lanes - 1) {
         size_t lane = (size_t)__builtin_ctz(lanes), ray = first + lane;
-        double depth = ty_range_middle(step);
+        double depth = ty_range_middle(depths);
         if (walls >> lane & 1) {
-            p->lengths[lane] = (float)length_inside(&b->rays.rays[ray], step, &depth);
+            p->lengths[lane] = (float)length_inside(&b->rays.rays[ray], depths, &depth);
             follow_spans(b, ray);
         }
         add_to_batch(b, sampled, ray, depth);
     }
 }
 
-static void sample_densities(builder *b, batch *r)
+static void read_densities(const builder *b, batch *r, float values[3][PADDED_RAYS])
 {
-    float values[3][PADDED_RAYS];
+    if (r->count == 0)
+        return;
     ty_points points = ty_points_padded(r->x, r->y, r->z, r->count);
     ty_field_batch(b->rays.medium->field, &points, (float *[]){values[0], values[1], values[2]});
     b->rays.thread->counts.page_samples += points.count;
+}
+
+static void sample_densities(builder *b, batch *r)
+{
+    float values[3][PADDED_RAYS];
+    read_densities(b, r, values);
     for (int c = 0; c < b->rays.medium->channels; c++)
         for (size_t k = 0; k < r->count; k++)
             b->packets[r->rays[k] / TY_LANES].densities[c][r->rays[k] % TY_LANES] = values[c][k];
 }
 
+static void find_next_entry(builder *b)
+{
+    ty_float8 next = ty_float8_all(INFINITY);
+    for (const packet *p = b->packets; p < b->packets + PACKETS; p++)
+        next = ty_float8_min(next, ty_float8_max(p->clear_until, p->enter));
+    b->next_entry = b->centre + ty_float8_least(next);
+}
+
 /* Adds one step of the midpoint rule to every ray. Returns whether any sum changed. */
-static bool advance(builder *b, ty_range step)
+static bool advance(builder *b, ty_range depths)
 {
     float deepest = coarsening_depth * (float)(1 + __builtin_ctz(b->steps | 1u << 8));
     batch sampled;
     sampled.count = 0;
     for (size_t first = 0; first < TY_PAGE_RAYS; first += TY_LANES)
-        plan_step(b, first, step, b->steps % 4 == 0 ? INFINITY : deepest, &sampled);
-    if (sampled.count > 0)
-        sample_densities(b, &sampled);
+        plan_step(b, first, depths, b->steps % 4 == 0 ? INFINITY : deepest, &sampled);
+    sample_densities(b, &sampled);
     b->steps++;
 
     unsigned changed = 0;
-    ty_float8 next = ty_float8_all(INFINITY);
     for (packet *p = b->packets; p < b->packets + PACKETS; p++) {
         for (int c = 0; c < b->rays.medium->channels; c++) {
             ty_float8 added = p->densities[c] * p->lengths;
             p->sums[c] += added;
             changed |= ty_float8_nonzero(added);
         }
-        next = ty_float8_min(next, ty_float8_max(p->clear_until, p->enter));
     }
-    b->next_entry = INFINITY;
-    for (int i = 0; i < TY_LANES; i++)
-        b->next_entry = ty_min(b->next_entry, b->centre + next[i]);
+    find_next_entry(b);
+
     return changed;
+}
+
+/* Adds to the batch each ray of a packet that may meet density in some steps, at the middle of one
+ * of them. Returns false if a ray passes through more than one part of the container there. */
+static bool plan_probe(builder *b, size_t first, const step *steps, batch *sampled)
+{
+    packet *p = &b->packets[first / TY_LANES];
+    ty_range all = {steps->depths.low, steps[PROBED_STEPS - 1].depths.high};
+    float low = (float)(all.low - b->centre), high = (float)(all.high - b->centre);
+    ty_int32x8 moving = (p->clear_until < high) & (p->enter < high),
+               at_wall = (p->enter > low) | (p->exit < high);
+    TY_EACH_LANE (lane, ty_mask_bits(moving & ~at_wall & (p->cell_end <= low)))
+        enter_cell(b, first + lane, all.low);
+    unsigned walls = ty_mask_bits(at_wall);
+    TY_EACH_LANE (lane, ty_mask_bits(moving & (p->clear_until < high))) {
+        size_t ray = first + lane;
+        double depth = ty_range_middle(steps[ray % 2 + ray / TY_PAGE_NODES % 2 * 2].depths);
+        if (walls >> lane & 1) {
+            ty_page_ray own = b->rays.rays[ray];
+            length_inside(&own, all, &depth);
+            if (own.span > b->rays.rays[ray].span && own.span != own.end &&
+                own.span->low < all.high)
+                return false;
+        }
+        add_to_batch(b, sampled, ray, depth);
+    }
+    return true;
+}
+
+/* Passes over some steps at the cost of one, if no ray finds any density in them. */
+static bool probe(builder *b, const step *steps)
+{
+    batch sampled;
+    sampled.count = 0;
+    for (size_t first = 0; first < TY_PAGE_RAYS; first += TY_LANES)
+        if (!plan_probe(b, first, steps, &sampled))
+            return false;
+    float values[3][PADDED_RAYS];
+    read_densities(b, &sampled, values);
+    for (int c = 0; c < b->rays.medium->channels; c++)
+        for (size_t k = 0; k < sampled.count; k++)
+            if (values[c][k] != 0)
+                return false;
+    double end = steps[PROBED_STEPS - 1].depths.high, middle;
+    for (size_t first = 0; first < TY_PAGE_RAYS; first += TY_LANES) {
+        const packet *p = &b->packets[first / TY_LANES];
+        TY_EACH_LANE (lane, ty_mask_bits((p->exit < (float)(end - b->centre)) &
+                                         (p->clear_until < INFINITY))) {
+            length_inside(&b->rays.rays[first + lane], (ty_range){end, end}, &middle);
+            follow_spans(b, first + lane);
+        }
+    }
+    b->steps += PROBED_STEPS;
+    find_next_entry(b);
+    return true;
 }
 
 /* A page keeps the channels of each ray together. */
@@ -231,28 +304,49 @@ static double slice_depth(const ty_shadow_page *page, int slice)
     return page->centre + warped / ty_max(1 - fabs(warped) * page->warp_rate, 1e-30);
 }
 
+/* Cuts each slice into steps of about a length. Returns their end. */
+static step *list_steps(const ty_shadow_page *page, double length, step *next)
+{
+    double low = slice_depth(page, 0);
+    for (int slice = 1; slice <= page->last_slice; slice++) {
+        double high = slice_depth(page, slice);
+        int count = (int)(ty_clamp((high - low) / length, 1, MOST_SUBSTEPS) + 0.5);
+        double each = (high - low) / count;
+        for (int i = 0; i < count; i++)
+            *next++ = (step){{low + i * each, low + (i + 1) * each}, i + 1 == count};
+        low = high;
+    }
+    return next;
+}
+
 static void integrate_slices(builder *b, const ty_shadow_page *page)
 {
     double root = ty_shadow_page_root_cell(b->rays.medium);
-    double step = root * ty_clamp(2 * sqrt(b->rays.cell / root), 1, most_lengthening);
+    double length = root * ty_clamp(2 * sqrt(b->rays.cell / root), 1, most_lengthening);
     b->grid_level = ty_empty_space_level(b->rays.medium, b->rays.cell / 2,
-                                         ty_min(b->rays.spacing, MOST_SUBSTEPS * step));
+                                         ty_min(b->rays.spacing, MOST_SUBSTEPS * length));
     store_slice(b, true);
     b->centre = page->centre;
     b->next_entry = -INFINITY;
     start_rays(b);
-    for (int slice = 0; slice < page->last_slice; slice++) {
-        double low = slice_depth(page, slice), high = slice_depth(page, slice + 1);
-        if (high <= b->next_entry) {
-            store_slice(b, false);
-            continue;
+    step steps[2 * TY_PAGE_SLICES_PER_SIDE * MOST_SUBSTEPS];
+    const step *end = list_steps(page, length, steps), *clear = steps,
+               *next_probe = steps + PROBED_STEPS;
+    bool changed = false;
+    for (const step *own = steps; own < end; own++) {
+        bool is_open = own >= clear && own->depths.high > b->next_entry;
+        if (is_open && own >= next_probe && end - own >= PROBED_STEPS) {
+            next_probe = own + PROBED_STEPS;
+            is_open = !probe(b, own);
+            clear = is_open ? clear : next_probe;
         }
-        int steps = (int)ty_clamp(round((high - low) / step), 1, MOST_SUBSTEPS);
-        bool changed = false;
-        for (int i = 0; i < steps; i++)
-            changed |= advance(b, (ty_range){ty_lerp(low, high, (double)i / steps),
-                                             ty_lerp(low, high, (i + 1.0) / steps)});
-        store_slice(b, changed);
+        if (is_open && advance(b, own->depths)) {
+            changed = true;
+            next_probe = own + 1 + PROBED_STEPS;
+        }
+        if (own->ends_slice)
+            store_slice(b, changed);
+        changed &= !own->ends_slice;
     }
 }
 

@@ -70,6 +70,8 @@ static ty_air_layer layer_of(ty_arena *arena, const profile *air, int first, int
     ty_constituent *shells = TY_NEW_ARRAY(arena, ty_constituent, air->shells.count);
     ty_air_layer layer = {radius_of(air->radii, (double)first / SAMPLES),
                           radius_of(air->radii, (double)end / SAMPLES), .shells = shells};
+    layer.base = (float)(layer.bottom - air->radii.low);
+    layer.per_height = (float)(1 / (layer.top - layer.bottom));
     for (size_t k = 0; k < air->shells.count; k++) {
         shells[k].medium = air->shells.items[k];
         for (int i = first; i < end; i++)

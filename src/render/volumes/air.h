@@ -6,7 +6,8 @@
 #include "render/volumes/walk_medium.h"
 
 typedef struct ty_air_layer {
-    double bottom, top; /* Radii. The lowest layer goes on down to the centre. */
+    double bottom, top;     /* Radii. The lowest layer goes on down to the centre. */
+    float base, per_height; /* The bottom's height over the ground, and one over the thickness. */
     const ty_constituent *shells;
     ty_rgba sigma_t;
     float rate; /* Of tentative collisions. */

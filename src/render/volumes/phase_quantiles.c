@@ -24,6 +24,11 @@ static const ty_phase_histogram *histogram_of(ty_arena *arena, const ty_phase *p
         own->pdf[i] /= (float)total;
         own->cdf[i + 1] /= (float)total;
     }
+    for (int i = 0, step = 0; i < TY_PHASE_GUIDES; i++) {
+        while (own->cdf[step + 1] <= (float)i / TY_PHASE_GUIDES)
+            step++;
+        own->guides[i] = (uint16_t)step;
+    }
     own->scale = (ty_rgba){(float)(1 / means[0]), (float)(1 / means[1]), (float)(1 / means[2])};
     return own;
 }

@@ -6,11 +6,15 @@
 #include "base/vec8.h"
 #include "optics/phase.h"
 
+enum { TY_PHASE_GUIDES = 4 * TY_PHASE_STEPS };
+
 /* A piecewise-constant density for all channels, over even steps of ty_phase_place(). */
 typedef struct ty_phase_histogram {
     float cdf[TY_PHASE_STEPS + 1];
     float pdf[TY_PHASE_STEPS]; /* Over a uniform one. */
     ty_rgba scale;             /* One over the phase function's mean. */
+    /* A guide table (Chen and Asau 1974): the step that holds each of some even quantiles. */
+    uint16_t guides[TY_PHASE_GUIDES];
 } ty_phase_histogram;
 
 /* The Henyey-Greenstein and isotropic functions are inverted exactly. */
@@ -42,11 +46,20 @@ TY_INLINE ty_float8 ty_phase_quantile(const ty_phase_quantiles *own, ty_float8 u
         return ty_float8_clamp(1 - (1 - g) * (1 - g) * unit * (base + (1 + g)) / (base * base), -1,
                                1);
     }
-    const float *cdf = own->histogram->cdf;
-    ty_int32x8 step = {0};
-    for (int stride = TY_PHASE_STEPS / 2; stride > 0; stride /= 2)
-        step += (ty_float8_gather(cdf + stride, step) <= unit) & stride;
-    ty_float8 low = ty_float8_gather(cdf, step), high = ty_float8_gather(cdf + 1, step);
+    const ty_phase_histogram *table = own->histogram;
+    unit = ty_float8_clamp(unit, 0, 1 - 0x1p-24f);
+    ty_int32x8 guide = ty_float8_truncate(unit * TY_PHASE_GUIDES), step = {0};
+#pragma GCC unroll 8
+    for (int i = 0; i < TY_LANES; i++) {
+        int found = table->guides[guide[i]];
+        found += table->cdf[found + 1] <= unit[i];
+        while (table->cdf[found + 1] <= unit[i])
+            found++;
+        step[i] = found;
+    }
+    ty_float8 low = ty_float8_gather(table->cdf, step),
+              high = ty_float8_gather(table->cdf + 1, step);
+
     ty_float8 first = ty_phase_step_cosine(ty_float8_of_ints(step)),
               last = ty_phase_step_cosine(ty_float8_of_ints(step + 1));
     return first + (last - first) * ty_float8_clamp((unit - low) / (high - low), 0, 1);

@@ -49,9 +49,9 @@ void ty_light_at_points(const ty_render_scene *scene, size_t index, const ty_nod
 
 static bool shines_on(const ty_stream_scene *scene, size_t index, const ty_vertices *vertices)
 {
-    return scene->lights[index].lights_media &&
-           ty_light_shines_on(scene->scene, scene->lights[index].light, vertices->medium,
-                              vertices->surface_group);
+    return !vertices->medium || (scene->lights[index].lights_media &&
+                                 ty_light_shines_on(scene->scene, scene->lights[index].light,
+                                                    vertices->medium, vertices->surface_group));
 }
 
 static void take_lanes(ty_chosen_lights *chosen, const ty_chosen_lights *own, ty_int32x8 lanes)
@@ -121,7 +121,7 @@ static void pick_point(const ty_light *light, const ty_nodes *points, unsigned l
 void ty_lights_choose(const ty_stream_scene *scene, const ty_vertices *vertices, ty_float8 unit,
                       ty_float8 *weights, ty_chosen_lights *chosen)
 {
-    unsigned own = vertices->medium->container->light_group;
+    unsigned own = vertices->medium ? vertices->medium->container->light_group : 0;
     ty_light_set lights = scene->scene->light_sets[own != 0 ? own : vertices->surface_group];
     if (lights.count == 1 && shines_on(scene, lights.lights[0], vertices)) {
         ty_light_at_points(scene->scene, lights.lights[0], &vertices->rays->origin, chosen);

@@ -6,10 +6,11 @@
 
 #define ty_lights_choose TY_KERNEL(ty_lights_choose)
 
-/* Points at which one medium scatters, and for which the same lights shine. */
+/* Points at which one medium or a white Lambertian surface scatters, and for which the same lights
+ * shine. */
 typedef struct ty_vertices {
     const ty_ray_packet *rays; /* The points, and the directions in which the walks arrived. */
-    const ty_medium *medium;
+    const ty_medium *medium;   /* NULL on a surface, whose normals then stand for the directions. */
     unsigned surface_group, lanes;
     ty_wide_lobe lobe; /* It replaces the medium's phase function where its `cone` is above 0. */
 } ty_vertices;
@@ -31,6 +32,8 @@ TY_INLINE ty_vec8 ty_unshadowed_source(const ty_vertices *vertices, const ty_cho
 {
     const ty_medium *medium = vertices->medium;
     ty_float8 mu = ty_vec8_dot(vertices->rays->direction, chosen->direction);
+    if (!medium)
+        return ty_vec8_scale(chosen->color, ty_float8_max(mu, ty_float8_all(0)));
     ty_int32x8 is_wide = vertices->lobe.cone > 0;
     ty_vec8 phase = {0};
     if (vertices->lanes & ~ty_mask_bits(is_wide))

@@ -8,6 +8,7 @@ core_sources += \
 	src/render/walk/sphere_step.c src/render/walk/sphere_step.h \
 	src/render/walk/turn.h \
 	src/render/walk/walk.h \
+	src/render/walk/walk_matt.h \
 	src/render/walk/walk_start.h \
 	src/render/walk/walk_surface.c src/render/walk/walk_surface.h \
 	src/render/walk/walker.c src/render/walk/walker.h \
@@ -21,6 +22,7 @@ kernel_sources += \
 	src/render/walk/light_choice.c \
 	src/render/walk/turn.c \
 	src/render/walk/walk.c \
+	src/render/walk/walk_matt.c \
 	src/render/walk/walk_start.c
 
 check_PROGRAMS += tests/unit/render/walk/sphere_step

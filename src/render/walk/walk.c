@@ -6,6 +6,7 @@
 #include "render/walk/collision.h"
 #include "render/walk/emission.h"
 #include "render/walk/flight.h"
+#include "render/walk/walk_matt.h"
 #include "render/walk/walk_start.h"
 #include "render/walk/walk_surface.h"
 
@@ -115,6 +116,7 @@ static void end_flights(ty_wavefront *front, size_t packet)
     TY_EACH_KEY (volumes, flight->end, ty_mask_bits(collides))
         ty_walks_collide(front, packet, &front->scene->volumes->list.items[volumes.key],
                          volumes.lanes);
+    hits &= ~ty_walks_meet_matt(front, packet, hits);
     TY_EACH_LANE (lane, hits)
         ty_walk_meet_surface(front, packet, lane);
 

@@ -111,10 +111,6 @@ void ty_walk_meet_surface(ty_wavefront *front, size_t packet, unsigned lane)
     ty_packet_set_ray(rays, lane, &bounce.state.ray);
     rays->hidden[lane] = (int32_t)bounce.state.hidden | TY_HIDDEN_FROM_INDIRECT;
     ty_walk_set_inside(front, walks, lane, bounce.state.inside);
-    if (bounce.is_diffuse) {
-        walks->flags[lane] |= TY_WALK_MEDIA_ONLY;
-        walks->home[lane] = -1;
-        walks->memory[lane] = 0.5f;
-        walks->width[lane] = 0;
-    }
+    if (bounce.is_diffuse)
+        ty_walks_leave_diffusely(walks, ty_mask_of(1u << lane));
 }

@@ -171,6 +171,15 @@ TY_INLINE void ty_walks_roulette(ty_walk_packet *walks, ty_int32x8 lanes, ty_flo
     walks->weight = ty_vec8_pick(lanes, ty_vec8_scale(walks->weight, gain), walks->weight);
 }
 
+/* Sets the state of walks that a surface has scattered diffusely. */
+TY_INLINE void ty_walks_leave_diffusely(ty_walk_packet *walks, ty_int32x8 lanes)
+{
+    walks->flags |= lanes & TY_WALK_MEDIA_ONLY;
+    walks->home |= lanes;
+    walks->memory = ty_float8_pick(lanes, ty_float8_all(0.5f), walks->memory);
+    walks->width = ty_float8_keep(~lanes, walks->width);
+}
+
 /* Adds light to one part of a walk's score. */
 TY_INLINE void ty_walk_add(const ty_wavefront *front, const ty_walk_packet *walks, unsigned lane,
                            int part, ty_rgba light)
