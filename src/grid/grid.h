@@ -28,9 +28,9 @@ typedef struct ty_grid {
     float noise_cell; /* In a table of noise, the voxels across one cell of it; else 0. */
 
     /* Only for a cube of TY_PERIODIC_SIDE voxels that repeats through all space, and else NULL: the
-     * values in steps of 1 / 255. Each word holds the four about a square in x and y, and z varies
-     * fastest and ends with its first word again, so that one load reads a whole cell. */
-    const uint32_t *periodic;
+     * values in steps of 1 / 255, which stay in a processor's cache. Each stands beside the next
+     * along y, so that one load reads a square. Rows and planes end with their first again. */
+    const uint8_t (*periodic)[2];
 
     const ty_grid_placement *placement; /* NULL if the grid fills the unit cube. */
 } ty_grid;

@@ -91,30 +91,19 @@ TY_INLINE grid_points locate(const ty_grid *grid, const ty_columns *columns, siz
     return at;
 }
 
-typedef struct word_pairs {
-    ty_ints first, second;
-} word_pairs;
-
-/* The 32-bit word at each index and the one after it, with one load for both. */
-TY_INLINE word_pairs read_pairs(const void *words, ty_ints index)
+/* Blends along x from the voxel at each index to its neighbour, with one load for both. */
+TY_INLINE ty_floats read_edge(const float *values, ty_ints index, ty_floats t)
 {
     TY_VECTOR(int64_t, TY_FLOATS / 2) halves[2];
     TY_UNROLLED
     for (int lane = 0; lane < TY_FLOATS; lane++) {
         int64_t pair = 0;
-        memcpy(&pair, (const uint32_t *)words + (uint32_t)index[lane], sizeof pair);
+        memcpy(&pair, values + index[lane], sizeof pair);
         halves[lane / (TY_FLOATS / 2)][lane % (TY_FLOATS / 2)] = pair;
     }
-    return (word_pairs){
-        (ty_ints)TY_SHUFFLE((ty_floats)halves[0], (ty_floats)halves[1], TY_EVEN_LANES),
-        (ty_ints)TY_SHUFFLE((ty_floats)halves[0], (ty_floats)halves[1], TY_ODD_LANES)};
-}
-
-/* Blends along x from the voxel at each index to its neighbour. */
-TY_INLINE ty_floats read_edge(const float *values, ty_ints index, ty_floats t)
-{
-    word_pairs both = read_pairs(values, index);
-    return (ty_floats)both.first + ((ty_floats)both.second - (ty_floats)both.first) * t;
+    ty_floats near = TY_SHUFFLE((ty_floats)halves[0], (ty_floats)halves[1], TY_EVEN_LANES);
+    ty_floats far = TY_SHUFFLE((ty_floats)halves[0], (ty_floats)halves[1], TY_ODD_LANES);
+    return near + (far - near) * t;
 }
 
 /* The same where some voxel is the last of its row, so that its neighbour is the first. */
@@ -243,28 +232,42 @@ TY_INLINE grid_points locate_periodic(const ty_columns *columns, size_t first)
     return at;
 }
 
-/* Blends along x between two bytes of each lane. */
+/* Blends between two bytes of each lane. */
 TY_INLINE ty_floats blend_bytes(ty_ints bytes, ty_floats t)
 {
     ty_floats low = __builtin_convertvector(bytes & UINT8_MAX, ty_floats);
     return low + (__builtin_convertvector(bytes >> 8 & UINT8_MAX, ty_floats) - low) * t;
 }
 
-/* Blends along x and y between four bytes of each lane. */
+/* Blends along y and x between four bytes of each lane. */
 TY_INLINE ty_floats blend_square(ty_ints corners, const grid_points *at)
 {
-    ty_floats low = blend_bytes(corners, at->offset[0]);
-    return low + (blend_bytes(corners >> 16, at->offset[0]) - low) * at->offset[1];
+    ty_floats low = blend_bytes(corners, at->offset[1]);
+    return low + (blend_bytes(corners >> 16, at->offset[1]) - low) * at->offset[0];
 }
 
-static void periodic_columns(const uint32_t *squares, const ty_columns *columns)
+/* The four bytes of a square at each index. */
+TY_INLINE ty_ints read_squares(const uint8_t (*pairs)[2], const int32_t *index)
 {
+    ty_ints squares;
+    TY_UNROLLED
+    for (int lane = 0; lane < TY_FLOATS; lane++) {
+        const uint8_t *own = pairs[(uint32_t)index[lane]];
+        squares[lane] = (int32_t)(own[0] | (uint32_t)own[1] << 8 | (uint32_t)own[2] << 16 |
+                                  (uint32_t)own[3] << 24);
+    }
+    return squares;
+}
+
+static void periodic_columns(const uint8_t (*pairs)[2], const ty_columns *columns)
+{
+    enum { ROW = TY_PERIODIC_SIDE + 1, PLANE = TY_PERIODIC_SIDE * ROW };
     for (size_t first = 0; first < columns->length; first += TY_GROUP) {
         grid_points at = locate_periodic(columns, first);
-        ty_ints index =
-            (at.voxel[1] * TY_PERIODIC_SIDE + at.voxel[0]) * (TY_PERIODIC_SIDE + 1) + at.voxel[2];
-        word_pairs both = read_pairs(squares, index);
-        ty_floats near = blend_square(both.first, &at), far = blend_square(both.second, &at);
+        ty_ints indices = at.voxel[2] * PLANE + at.voxel[1] * ROW + at.voxel[0];
+        const int32_t *index = (const int32_t *)&indices;
+        ty_floats near = blend_square(read_squares(pairs, index), &at),
+                  far = blend_square(read_squares(pairs + PLANE, index), &at);
         ty_floats_widen((near + (far - near) * at.offset[2]) * (1.f / UINT8_MAX),
                         columns->out[0] + first);
     }

@@ -51,20 +51,20 @@ static void add_octave(float *values, float *squares, int period, float weight)
         values[i] -= weight * squares[i];
 }
 
-static const uint32_t *periodic_copy(ty_arena *arena, const uint8_t *bytes)
+static const void *periodic_copy(ty_arena *arena, const uint8_t *bytes)
 {
-    uint32_t *words = TY_NEW_ARRAY(arena, uint32_t, (size_t)SIDE * SIDE * (SIDE + 1)),
-             *next = words;
-    for (int y = 0; y < SIDE; y++)
-        for (int x = 0; x < SIDE; x++) {
-            int right = (x + 1) % SIDE, above = (y + 1) % SIDE;
-            for (size_t z = 0; z <= SIDE; z++) {
-                const uint8_t(*plane)[SIDE] = (const uint8_t(*)[SIDE])bytes + z % SIDE * SIDE;
-                *next++ = plane[y][x] | (uint32_t)plane[y][right] << 8 |
-                          (uint32_t)plane[above][x] << 16 | (uint32_t)plane[above][right] << 24;
+    uint8_t *pairs = ty_arena_alloc(arena, (size_t)SIDE * (SIDE + 1) * (SIDE + 1), 2),
+            *next = pairs;
+    for (size_t z = 0; z <= SIDE; z++)
+        for (size_t y = 0; y < SIDE; y++) {
+            const uint8_t *row = bytes + (z % SIDE * SIDE + y) * SIDE,
+                          *above = bytes + (z % SIDE * SIDE + (y + 1) % SIDE) * SIDE;
+            for (size_t x = 0; x <= SIDE; x++) {
+                *next++ = row[x % SIDE];
+                *next++ = above[x % SIDE];
             }
         }
-    return words;
+    return pairs;
 }
 
 /* Stretches the values over 0 to 1, and rounds them to the bytes that it returns. */

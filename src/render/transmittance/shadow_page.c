@@ -304,19 +304,22 @@ static double slice_depth(const ty_shadow_page *page, int slice)
     return page->centre + warped / ty_max(1 - fabs(warped) * page->warp_rate, 1e-30);
 }
 
-/* Cuts each slice into steps of about a length. Returns their end. */
-static step *list_steps(const ty_shadow_page *page, double length, step *next)
+typedef TY_LIST(step) step_list;
+
+/* Cuts each slice into steps of about a length. */
+static step_list list_steps(ty_arena *arena, const ty_shadow_page *page, double length)
 {
+    step_list steps = {0};
     double low = slice_depth(page, 0);
     for (int slice = 1; slice <= page->last_slice; slice++) {
         double high = slice_depth(page, slice);
         int count = (int)(ty_clamp((high - low) / length, 1, MOST_SUBSTEPS) + 0.5);
         double each = (high - low) / count;
         for (int i = 0; i < count; i++)
-            *next++ = (step){{low + i * each, low + (i + 1) * each}, i + 1 == count};
+            TY_PUSH(arena, steps) = (step){{low + i * each, low + (i + 1) * each}, i + 1 == count};
         low = high;
     }
-    return next;
+    return steps;
 }
 
 static void integrate_slices(builder *b, const ty_shadow_page *page)
@@ -329,11 +332,11 @@ static void integrate_slices(builder *b, const ty_shadow_page *page)
     b->centre = page->centre;
     b->next_entry = -INFINITY;
     start_rays(b);
-    step steps[2 * TY_PAGE_SLICES_PER_SIDE * MOST_SUBSTEPS];
-    const step *end = list_steps(page, length, steps), *clear = steps,
-               *next_probe = steps + PROBED_STEPS;
+    step_list steps = list_steps(b->rays.thread->scratch, page, length);
+    const step *end = TY_END(steps), *clear = steps.items, *next_probe = clear + 1;
+
     bool changed = false;
-    for (const step *own = steps; own < end; own++) {
+    for (const step *own = steps.items; own < end; own++) {
         bool is_open = own >= clear && own->depths.high > b->next_entry;
         if (is_open && own >= next_probe && end - own >= PROBED_STEPS) {
             next_probe = own + PROBED_STEPS;
