@@ -170,17 +170,18 @@ static void trace_batch(const ty_cell_row *row, ty_cell_tracer *self)
     ty_tally_ratios(row->cache, row->walker, &self->batch);
 }
 
-static void trace(const ty_cell_row *row)
+static void trace(const ty_cell_row *row, size_t rows)
 {
     ty_cell_tracer *self = tracer_of(row);
-    for (ty_cell *cell = row->cells; cell < row->cells + row->count; cell++)
-        while (cell->rays == 0 || (double)cell->walks < cell->wanted) {
-            size_t walks = cell->rays == 0 ? TY_FIRST_WALKS : TY_WALKS_PER_RAY;
-            add_ray(row->cache, self, (cell_ray){cell, cell->rays++, cell->walks, walks});
-            cell->walks += walks;
-            if (self->count == BATCH_RAYS)
-                trace_batch(row, self);
-        }
+    for (ty_cell *top = row->cells; top < row->cells + row->count; top++)
+        for (ty_cell *cell = top; cell < top + rows * row->count; cell += row->count)
+            while (cell->rays == 0 || (double)cell->walks < cell->wanted) {
+                size_t walks = cell->rays == 0 ? TY_FIRST_WALKS : TY_WALKS_PER_RAY;
+                add_ray(row->cache, self, (cell_ray){cell, cell->rays++, cell->walks, walks});
+                cell->walks += walks;
+                if (self->count == BATCH_RAYS)
+                    trace_batch(row, self);
+            }
     trace_batch(row, self);
 }
 

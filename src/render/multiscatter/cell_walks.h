@@ -31,8 +31,9 @@ typedef struct ty_cell_kernels {
     /* A first look, which adds to the depths of each ratio group, and to the environment's sums. */
     void (*survey)(const ty_cell_row *row, ty_depth_moments depths[TY_RATIO_GROUPS],
                    ty_environment *sums);
-    /* Traces rays until each cell has one, and the walks that it is wanted to have. */
-    void (*trace)(const ty_cell_row *row);
+    /* Traces rays until each cell has one, and the walks that it is wanted to have. The cells are
+     * those of some rows, from this one down. */
+    void (*trace)(const ty_cell_row *row, size_t rows);
 } ty_cell_kernels;
 
 TY_DECLARE_KERNELS(ty_cell_kernels, ty_cell_kernels);

@@ -161,9 +161,7 @@ static void view_slice(void *context, size_t number, ty_worker *worker)
     cell_packet packet = {0};
     for (int x = 1; x < size[0] - 1; x++)
         for (int y = 1; y < size[1] - 1; y++) {
-            if (ty_voxel_value(
-                    grid->voxels[voxels->first + ty_voxel_index(voxels->size, 2 * x - 1, 2 * y - 1,
-                                                                2 * own->z - 1)]) <= -far_voxels)
+            if (ty_voxel_at(grid, voxels, 2 * x - 1, 2 * y - 1, 2 * own->z - 1) <= -far_voxels)
                 continue;
             ty_vec3 place = ty_diffuse_cell_centre(own->level, x, y, own->z);
             ty_vec8_set_vector(&packet.places, (unsigned)packet.count, place);

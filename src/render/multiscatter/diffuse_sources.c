@@ -20,12 +20,13 @@ static float mean_density(const ty_voxel_grid *grid, const ty_voxel_level *level
                           int z)
 {
     const ty_voxel *first =
-        grid->voxels + level->first + ty_voxel_index(level->size, 2 * x - 2, 2 * y - 2, 2 * z - 2);
+        grid->voxels + ty_voxel_column(level, 2 * x - 2, 2 * z - 2) + ty_voxel_in_column(2 * y - 2);
+    const int brick[] = {TY_VOXEL_BRICK, TY_VOXEL_BRICK, TY_VOXEL_BRICK};
     if (ty_voxel_value(*first) < 0)
         return 0;
     float sum = 0;
     for (int i = 0; i < 8; i++)
-        sum += ty_voxel_value(first[ty_voxel_index(level->size, i / 2 % 2, i % 2, i / 4)]);
+        sum += ty_voxel_value(first[ty_voxel_index(brick, i / 2 % 2, i % 2, i / 4)]);
     return sum / 8;
 }
 

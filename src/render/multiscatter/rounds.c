@@ -31,6 +31,9 @@ static const double missed = 3, overtime = 8;
 
 enum { MOST_ROUNDS = 16, SMOOTHING_PASSES = 6 };
 
+/* Rows of cells are traced in bands of so many, column by column. Walks then find in the
+ * processor's cache the voxels that their neighbours have read. */
+enum { BAND_ROWS = 3 };
 typedef struct solver {
     ty_arena *arena;
     ty_radiance_cache *cache;
@@ -90,14 +93,16 @@ static void survey(solver *s)
 }
 
 /* Each cell rounds its rays up or down by a number of its own. */
-static void trace_row(void *context, size_t number, ty_worker *worker)
+static void trace_band(void *context, size_t number, ty_worker *worker)
 {
     const solver *s = context;
-    ty_cell_row row = row_of(s, number, worker);
-    for (ty_cell *cell = row.cells; cell < row.cells + row.count; cell++)
+    size_t first = number * BAND_ROWS, rows = (size_t)s->cache->height - first;
+    rows = rows < BAND_ROWS ? rows : BAND_ROWS;
+    ty_cell_row row = row_of(s, first, worker);
+    for (ty_cell *cell = row.cells; cell < row.cells + rows * row.count; cell++)
         cell->wanted =
             s->wanted[cell - s->cells] - TY_WALKS_PER_RAY * ty_rng_unit(&(ty_rng){cell->seed});
-    s->kernels->trace(&row);
+    s->kernels->trace(&row, rows);
 }
 
 static void fit_field(void *context, size_t number, ty_worker *worker)
@@ -247,7 +252,7 @@ static void calibrate(const solver *s)
 static void run_round(solver *s)
 {
     calibrate(s);
-    ty_pool_run(s->pool, (size_t)s->cache->height, trace_row, s);
+    ty_pool_run(s->pool, ((size_t)s->cache->height + BAND_ROWS - 1) / BAND_ROWS, trace_band, s);
     s->rounds++;
 }
 

@@ -20,23 +20,26 @@ enum {
     RUN = RAY_ROWS,
     WIDTH,
     NEXT_FOOTPRINT,
+    /* The run's results, in their order. */
     REACHED,
     FOUND_COLUMN,
     FOUND_VOXEL,
     ALL_RAY_ROWS
 };
 
-/* Places are in voxels, and mirrored so that all directions are positive. */
+/* Places are in voxels, and mirrored so that all directions are positive. Strides are
+ * from brick to brick. The low bits of FIRST mirror a place within its brick. */
 enum {
     PLACE,
     VELOCITY = PLACE + 3,
     INVERSE = VELOCITY + 3,
     STRIDE = INVERSE + 3,
     FIRST = STRIDE + 3,
-    LENGTH,
     STOP,
-    SUM,
     MOST,
+    /* These are its results. */
+    LENGTH,
+    SUM,
     VOXEL,
     RAY,
     RUN_ROWS
@@ -50,12 +53,20 @@ typedef float row[ROW_LENGTH];
 
 typedef struct ty_voxel_queues {
     _Alignas(64) row rays[ALL_RAY_ROWS];
-    row runs[RUN_ROWS];
+    row runs[RUN_ROWS], ended[RUN_ROWS - LENGTH];
     ty_range8 second_parts[TY_STREAM_PACKETS]; /* Of rays that dip under a curved grid. */
 } queues;
 
 /* Runs take this many steps before those that have ended are dropped. */
-enum { STEPS = 3 };
+enum { STEPS = 4 };
+
+/* A grid of up to this many voxels stays in the cache. */
+enum { CACHED_VOXELS = 1 << 19 };
+
+/* Where each axis has its bits, in the index of a voxel within its brick. */
+enum { BRICK_BITS = 2 };
+static const int brick_shifts[] = {BRICK_BITS, 0, 2 * BRICK_BITS};
+_Static_assert(1 << BRICK_BITS == TY_VOXEL_BRICK, "a brick's side has these bits");
 
 /* A step goes this part of a voxel too far, so that the next surely starts in the next voxel. */
 static const float overshoot = 1e-3f;
@@ -107,13 +118,14 @@ TY_INLINE ty_int32x8 within(size_t at, size_t count)
     return lane_numbers < (int32_t)(count - at);
 }
 
-/* Moves some of the eight entries at `from` to `to`, and returns the place after them. */
-TY_INLINE size_t keep_lanes(row *table, int rows, size_t from, size_t to, unsigned lanes)
+/* Copies some of the eight entries at `from` to `to`, and returns the place after them. */
+TY_INLINE size_t copy_lanes(row *target, size_t to, row *source, size_t from, int rows,
+                            unsigned lanes)
 {
     ty_int32x8 order = ty_lanes_to_front(lanes);
 #pragma GCC unroll 20
     for (int i = 0; i < rows; i++)
-        *floats(table, i, to) = ty_float8_permute(*floats(table, i, from), order);
+        *floats(target, i, to) = ty_float8_permute(*floats(source, i, from), order);
     return to + (size_t)__builtin_popcount(lanes);
 }
 
@@ -190,7 +202,7 @@ TY_INLINE void enqueue(tracker *self, size_t packet, ty_vec8 origin, ty_vec8 dir
     *floats(rays, LIMIT, at) = track->limit;
     *floats(rays, FOOTPRINT, at) = footprints_of(self->volume, &self->tracking->rays[packet]);
     *floats(rays, NUMBER, at) = (ty_float8)(lane_numbers + (int32_t)(packet * TY_LANES));
-    self->count = keep_lanes(rays, RAY_ROWS, at, at, lanes);
+    self->count = copy_lanes(rays, at, rays, at, RAY_ROWS, lanes);
 }
 
 /* Returns whether any of its rays has a second part. */
@@ -273,9 +285,13 @@ static void start_runs(const tracker *self, size_t at)
     ty_vec8 places, direction;
     find_tangents(grid, rays, at, &places, &direction);
     levels level = levels_at(grid, places, *floats(rays, FOOTPRINT, at), within(at, self->count));
-    ty_int32x8 strides[] = {ty_float8_truncate(level.size.at[1]), ty_int32x8_all(1),
-                            ty_float8_truncate(level.size.at[0]) *
-                                ty_float8_truncate(level.size.at[1])};
+    ty_int32x8 bricks[3];
+#pragma GCC unroll 3
+    for (int i = 0; i < 3; i++)
+        bricks[i] = (ty_float8_truncate(level.size.at[i]) + (TY_VOXEL_BRICK - 1)) >> BRICK_BITS;
+    ty_int32x8 strides[] = {bricks[1] * TY_BRICK_VOXELS, ty_int32x8_all(TY_BRICK_VOXELS),
+                            bricks[0] * bricks[1] * TY_BRICK_VOXELS};
+
     ty_float8 in_level = ty_float8_all(INFINITY), in_grid = in_level;
 #pragma GCC unroll 3
     for (int i = 0; i < 3; i++) {
@@ -285,15 +301,17 @@ static void start_runs(const tracker *self, size_t at)
                   inverse = 1 / velocity;
         ty_float8 room = ty_float8_pick(back, places.at[i] - (float)grid->extent.low.at[i],
                                         (float)grid->extent.high.at[i] - places.at[i]);
-        place = ty_float8_pick(back, level.size.at[i] - place, place);
-        in_level = ty_float8_min(in_level, (level.size.at[i] - place) * inverse);
+        ty_float8 end =
+            ty_float8_pick(back, ty_float8_of_ints(bricks[i] << BRICK_BITS), level.size.at[i]);
+        place = ty_float8_pick(back, end - place, place);
+        in_level = ty_float8_min(in_level, (end - place) * inverse);
         in_grid = ty_float8_min(in_grid, (room * level.per_cell.at[i] - overshoot) * inverse);
-        *floats(runs, PLACE + i, at) =
-            ty_float8_min(place + overshoot, level.size.at[i] - overshoot);
+        *floats(runs, PLACE + i, at) = ty_float8_min(place + overshoot, end - overshoot);
         *floats(runs, VELOCITY + i, at) = velocity;
         *floats(runs, INVERSE + i, at) = inverse;
         *floats(runs, STRIDE + i, at) = (ty_float8)((strides[i] ^ back) - back);
-        level.first += back & (ty_float8_truncate(level.size.at[i]) - 1) * strides[i];
+        level.first +=
+            back & ((bricks[i] - 1) * strides[i] + ((TY_VOXEL_BRICK - 1) << brick_shifts[i]));
     }
     ty_float8 rest = *floats(rays, END, at) - *floats(rays, TRAVELLED, at);
     ty_float8 run = ty_float8_max(ty_float8_min(ty_float8_min(in_level, level.straight), rest),
@@ -314,7 +332,7 @@ static void start_runs(const tracker *self, size_t at)
 
 /* Some runs, and the voxels that they are in. Each part of a step is a short loop over them all,
  * since a processor overlaps the passes of such a loop far better than those of a long one. */
-enum { BLOCK = 128, VECTOR = 16 };
+enum { BLOCK = 96, VECTOR = 16 };
 
 typedef struct block {
     size_t first, count; /* The second is rounded up to whole vectors of any width. */
@@ -332,14 +350,24 @@ TY_INLINE void locate(const row *runs, block *own, uint32_t voxel_count)
         size_t at = own->first + i;
         float length = runs[LENGTH][at];
         uint32_t index = (uint32_t)numbers[FIRST][at];
-        index += (uint32_t)(int32_t)(runs[PLACE][at] + runs[VELOCITY][at] * length) *
-                 (uint32_t)numbers[STRIDE][at];
-        index += (uint32_t)(int32_t)(runs[PLACE + 1][at] + runs[VELOCITY + 1][at] * length) *
-                 (uint32_t)numbers[STRIDE + 1][at];
-        index += (uint32_t)(int32_t)(runs[PLACE + 2][at] + runs[VELOCITY + 2][at] * length) *
-                 (uint32_t)numbers[STRIDE + 2][at];
+#pragma GCC unroll 3
+        for (int axis = 0; axis < 3; axis++) {
+            uint32_t cell =
+                (uint32_t)(int32_t)(runs[PLACE + axis][at] + runs[VELOCITY + axis][at] * length);
+            index += (cell >> BRICK_BITS) * (uint32_t)numbers[STRIDE + axis][at];
+            index ^= cell % TY_VOXEL_BRICK << brick_shifts[axis];
+        }
+
         own->indices[i] = index < voxel_count ? (int32_t)index : 0;
     }
+}
+
+/* A processor has more prefetches in flight than loads. */
+TY_INLINE void prefetch(const block *own, const ty_voxel *voxels)
+{
+#pragma GCC unroll 8
+    for (size_t i = 0; i < own->count; i++)
+        __builtin_prefetch(voxels + own->indices[i]);
 }
 
 TY_INLINE void look_up(block *own, const ty_voxel *restrict voxels)
@@ -386,21 +414,32 @@ TY_INLINE void cross(row *runs, const block *own)
         runs[LENGTH][at] = passes ? length : end;
         runs[STOP][at] = passes ? length : stop;
         runs[SUM][at] = passes ? sum : more;
-        stopped_in[at] = passes ? index : before;
+        stopped_in[at] = before + (-(int32_t)passes & (index - before));
     }
 }
 
+/* Blocks take turns in pairs, so that one's voxels are on their way while the other is crossed. */
 static void step_runs(const tracker *self, size_t count)
 {
     row *runs = self->queues->runs;
-    block own;
-    for (own.first = 0; own.first < count; own.first += BLOCK) {
-        own.count =
-            count - own.first < BLOCK ? (count - own.first + VECTOR - 1) / VECTOR * VECTOR : BLOCK;
-        for (int i = 0; i < STEPS; i++) {
-            locate(runs, &own, (uint32_t)self->grid->count);
-            look_up(&own, self->voxels);
-            cross(runs, &own);
+    count = (count + VECTOR - 1) / VECTOR * VECTOR;
+    for (size_t first = 0; first < count; first += 2 * BLOCK) {
+        size_t both = count - first < 2 * BLOCK ? count - first : 2 * BLOCK,
+               half = both / (2 * VECTOR) * VECTOR;
+        block pair[2];
+        pair[0].first = first, pair[0].count = half;
+        pair[1].first = first + half, pair[1].count = both - half;
+        for (int i = 0; i < 2 * (STEPS + 1); i++) {
+            block *own = &pair[i % 2];
+            if (i >= 2) {
+                look_up(own, self->voxels);
+                cross(runs, own);
+            }
+            if (i < 2 * STEPS) {
+                locate(runs, own, (uint32_t)self->grid->count);
+                if (self->grid->count > CACHED_VOXELS)
+                    prefetch(own, self->voxels);
+            }
         }
     }
 }
@@ -409,17 +448,17 @@ static void step_runs(const tracker *self, size_t count)
 static size_t drop_ended_runs(queues *own, size_t count)
 {
     row *runs = own->runs;
-    size_t kept = 0;
+    size_t kept = 0, ended = 0;
     for (size_t at = 0; at < count; at += TY_LANES) {
         unsigned all = ty_mask_bits(within(at, count)),
                  open = all & ty_mask_bits(*floats(runs, LENGTH, at) < *floats(runs, STOP, at));
-        TY_EACH_LANE (lane, all & ~open) {
-            int32_t ray = int_at(runs, RAY, at + lane);
-            own->rays[REACHED][ray] = runs[LENGTH][at + lane];
-            own->rays[FOUND_COLUMN][ray] = runs[SUM][at + lane];
-            memcpy(&own->rays[FOUND_VOXEL][ray], &runs[VOXEL][at + lane], sizeof(float));
-        }
-        kept = keep_lanes(runs, RUN_ROWS, at, kept, open);
+        ended = copy_lanes(own->ended, ended, runs + LENGTH, at, RUN_ROWS - LENGTH, all & ~open);
+        kept = copy_lanes(runs, kept, runs, at, RUN_ROWS, open);
+    }
+    for (size_t i = 0; i < ended; i++) {
+        int32_t ray = int_at(own->ended, RAY - LENGTH, i);
+        for (int k = 0; k < RAY - LENGTH; k++)
+            memcpy(&own->rays[REACHED + k][ray], &own->ended[k][i], sizeof(float));
     }
     return kept;
 }
@@ -461,7 +500,7 @@ static void track_queue(tracker *self)
             step_runs(self, count);
         size_t kept = 0;
         for (size_t at = 0; at < self->count; at += TY_LANES)
-            kept = keep_lanes(own->rays, RAY_ROWS, at, kept, end_runs(self, at));
+            kept = copy_lanes(own->rays, kept, own->rays, at, RAY_ROWS, end_runs(self, at));
         self->count = kept;
     }
 }

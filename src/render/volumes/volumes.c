@@ -129,11 +129,10 @@ typedef struct moments {
 static moments moments_of(const ty_voxel_grid *grid, const ty_voxel_level *level)
 {
     moments sum = {0};
-    const ty_voxel *voxel = grid->voxels + level->first;
     for (int z = 0; z < level->size[2]; z++)
         for (int x = 0; x < level->size[0]; x++)
             for (int y = 0; y < level->size[1]; y++) {
-                double value = ty_voxel_value(*voxel++);
+                double value = ty_voxel_at(grid, level, x, y, z);
                 if (value <= 0)
                     continue;
                 ty_vec3 offset = ty_step(ty_mul(ty_vec(x + 0.5, y + 0.5, z + 0.5), level->cell),

@@ -48,9 +48,10 @@ static void store_column(const slice *own, column *room, const ty_spans *spans, 
         if (!(peak > medium->negligible))
             continue;
         float inside = part_inside(spans, (ty_range){room->faces[y], room->faces[y + 1]});
-        voxels[y] = ty_voxel_of((float)ty_min(peak, densest) * inside);
+        ty_voxel *voxel = voxels + ty_voxel_in_column(y);
+        *voxel = ty_voxel_of((float)ty_min(peak, densest) * inside);
         for (int c = 0; c < channels && channels > 1; c++)
-            voxels[(size_t)(c + 1) * own->grid->count + (size_t)y] =
+            voxel[(size_t)(c + 1) * own->grid->count] =
                 ty_voxel_of((float)ty_clamp(room->channels[c][y], 0, densest) * inside);
     }
 }
@@ -98,8 +99,7 @@ static void bake_column(const slice *own, column *room, int x)
     const ty_spans *spans = ty_container_spans(medium->container, &room->probe, &line,
                                                (ty_range){0, room->faces[count]});
     if (spans->count > 0)
-        store_column(own, room, spans,
-                     own->grid->voxels + level->first + ty_voxel_index(level->size, x, 0, own->z));
+        store_column(own, room, spans, own->grid->voxels + ty_voxel_column(level, x, own->z));
 }
 
 static void bake_slice(void *context, size_t number, ty_worker *worker)
@@ -154,26 +154,30 @@ static void spread_distances(uint8_t *blocks, const int size[3], int sign)
 static uint8_t *find_filled_blocks(ty_arena *scratch, const slice *own, const int padded[3])
 {
     const int *size = own->level->size;
-    const ty_voxel *voxel = own->grid->voxels + own->level->first;
     uint8_t *blocks = TY_NEW_ARRAY(scratch, uint8_t, ty_voxel_count(padded));
     memset(blocks, FARTHEST_BLOCK, ty_voxel_count(padded));
     for (int z = 0; z < size[2]; z++)
         for (int x = 0; x < size[0]; x++) {
             uint8_t *row = blocks + ty_voxel_index(padded, x / 2 + 1, 1, z / 2 + 1);
-            for (int y = 0; y < size[1] / 2; y++, voxel += 2)
+            const ty_voxel *stack = own->grid->voxels + ty_voxel_column(own->level, x, z);
+            for (int y = 0; y < size[1] / 2; y++) {
+                const ty_voxel *voxel = stack + ty_voxel_in_column(2 * y);
                 row[y] &= (uint8_t) - ((voxel[0] | voxel[1]) == 0);
+            }
         }
     return blocks;
 }
 
-static void store_distances(const slice *own, ty_voxel *voxel, const uint8_t *blocks,
+static void store_distances(const slice *own, ty_voxel *voxels, const uint8_t *blocks,
                             const int padded[3])
 {
     const int *size = own->level->size;
     for (int z = 0; z < size[2]; z++)
         for (int x = 0; x < size[0]; x++) {
             const uint8_t *row = blocks + ty_voxel_index(padded, x / 2 + 1, 1, z / 2 + 1);
-            for (int y = 0; y < size[1] / 2; y++, voxel += 2) {
+            ty_voxel *stack = voxels + ty_voxel_column(own->level, x, z);
+            for (int y = 0; y < size[1] / 2; y++) {
+                ty_voxel *voxel = stack + ty_voxel_in_column(2 * y);
                 ty_voxel empty = row[y] > 1 ? ty_voxel_of((float)(2 - 2 * row[y])) : 0;
                 voxel[0] |= empty, voxel[1] |= empty;
             }
@@ -191,7 +195,7 @@ static void mark_empty_space(void *context, size_t number, ty_worker *worker)
     spread_distances(blocks, padded, 1);
     spread_distances(blocks, padded, -1);
     for (size_t i = 0; i < arrays_of(grid); i++)
-        store_distances(own, grid->voxels + i * grid->count + own->level->first, blocks, padded);
+        store_distances(own, grid->voxels + i * grid->count, blocks, padded);
 }
 
 size_t ty_voxel_grids_bake(ty_arena *arena, ty_pool *pool, ty_voxel_grids grids)
@@ -202,13 +206,14 @@ size_t ty_voxel_grids_bake(ty_arena *arena, ty_pool *pool, ty_voxel_grids grids)
         ty_voxel_grid *grid = grids.items[i];
         for (ty_voxel_level *level = grid->levels.items; level < TY_END(grid->levels); level++) {
             level->first = grid->count;
-            grid->count += ty_voxel_count(level->size);
+            grid->count += ty_voxel_count(level->bricks) * TY_BRICK_VOXELS;
+            voxels += ty_voxel_count(level->size);
             for (int z = 0; z < level->size[2]; z++)
                 TY_PUSH(arena, all) = (slice){grid, level, z};
             TY_PUSH(arena, levels) = (slice){grid, level, 0};
         }
-        grid->voxels = TY_NEW_ARRAY(arena, ty_voxel, arrays_of(grid) * grid->count);
-        voxels += grid->count;
+        grid->voxels = ty_arena_alloc(arena, arrays_of(grid) * grid->count / TY_BRICK_VOXELS,
+                                      sizeof(ty_voxel[TY_BRICK_VOXELS]));
     }
     ty_pool_run(pool, all.count, bake_slice, all.items);
     ty_pool_run(pool, levels.count, mark_empty_space, levels.items);

@@ -123,10 +123,13 @@ TY_INLINE ty_float8 ty_voxels_gather(const ty_voxel *voxels, ty_int32x8 at)
     return (ty_float8)(__builtin_convertvector(found, ty_int32x8) << 16);
 }
 
-/* Voxels are stored with y varying fastest, then x, then z. */
+/* Voxels are stored in cubic bricks, so that a ray in any direction reads few cache lines. Among
+ * the bricks, and within each, y varies fastest, then x, then z. */
+enum { TY_VOXEL_BRICK = 4, TY_BRICK_VOXELS = TY_VOXEL_BRICK * TY_VOXEL_BRICK * TY_VOXEL_BRICK };
 typedef struct ty_voxel_level {
     ty_box box;
-    int size[3]; /* Each is even. */
+    int size[3];   /* Each is even. */
+    int bricks[3]; /* The last along an axis may be half used. */
     ty_vec3 cell, per_cell;
     float width;    /* The size that its voxels were meant to have. */
     float straight; /* A ray is as good as straight in the frame over this length. */
@@ -138,9 +141,25 @@ static inline size_t ty_voxel_count(const int size[3])
     return (size_t)size[0] * (size_t)size[1] * (size_t)size[2];
 }
 
+/* In a plain array of that order. */
 static inline size_t ty_voxel_index(const int size[3], int x, int y, int z)
 {
     return ((size_t)z * (size_t)size[0] + (size_t)x) * (size_t)size[1] + (size_t)y;
+}
+
+/* A voxel's index in the grid is that of its column plus that of its y. */
+static inline size_t ty_voxel_column(const ty_voxel_level *level, int x, int z)
+{
+    size_t across = (size_t)x, deep = (size_t)z;
+    size_t brick = ty_voxel_index(level->bricks, (int)(across / TY_VOXEL_BRICK), 0,
+                                  (int)(deep / TY_VOXEL_BRICK));
+    return level->first + brick * TY_BRICK_VOXELS +
+           (deep % TY_VOXEL_BRICK * TY_VOXEL_BRICK + across % TY_VOXEL_BRICK) * TY_VOXEL_BRICK;
+}
+
+static inline size_t ty_voxel_in_column(int y)
+{
+    return (size_t)y / TY_VOXEL_BRICK * TY_BRICK_VOXELS + (size_t)y % TY_VOXEL_BRICK;
 }
 
 typedef struct ty_voxel_grid {
@@ -161,6 +180,12 @@ typedef struct ty_voxel_grid {
     ty_voxel *voxels;
     size_t count; /* In one channel. */
 } ty_voxel_grid;
+
+static inline float ty_voxel_at(const ty_voxel_grid *grid, const ty_voxel_level *level, int x,
+                                int y, int z)
+{
+    return ty_voxel_value(grid->voxels[ty_voxel_column(level, x, z) + ty_voxel_in_column(y)]);
+}
 
 static inline const ty_voxel *ty_voxel_channel(const ty_voxel_grid *grid, int channel)
 {

@@ -160,6 +160,7 @@ static ty_voxel_level level_over(const ty_voxel_grid *grid, ty_box wanted, doubl
         level.box.low.at[i] = low + first * pair;
         level.box.high.at[i] = end < pairs ? low + end * pair : high;
         level.size[i] = 2 * (int)ty_min(end - first, 1 << 19);
+        level.bricks[i] = (level.size[i] + TY_VOXEL_BRICK - 1) / TY_VOXEL_BRICK;
         level.cell.at[i] = pair / 2;
         level.per_cell.at[i] = 2 / pair;
     }

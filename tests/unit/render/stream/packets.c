@@ -76,10 +76,7 @@ static double finest_voxel_at(const ty_voxel_grid *grid, ty_vec3 point)
     for (int i = 0; i < 3; i++)
         if (!(place.at[i] >= 0 && place.at[i] < level->size[i]))
             return 0;
-    return fmaxf(
-        ty_voxel_value(
-            grid->voxels[ty_voxel_index(level->size, (int)place.x, (int)place.y, (int)place.z)]),
-        0);
+    return fmaxf(ty_voxel_at(grid, level, (int)place.x, (int)place.y, (int)place.z), 0);
 }
 
 static double plain_column(const ty_voxel_grid *grid, ty_ray ray, double length)
