@@ -30,6 +30,13 @@ TY_INLINE ty_vec8 ty_nodes_from(const ty_nodes *nodes, ty_vec3 origin)
                       ty_float8_offsets(nodes->z, origin.z)}};
 }
 
+TY_INLINE void ty_nodes_along(ty_nodes *nodes, const ty_ray *ray, ty_double8 distances)
+{
+    *(ty_double8 *)nodes->x = ray->origin.x + ray->direction.x * distances;
+    *(ty_double8 *)nodes->y = ray->origin.y + ray->direction.y * distances;
+    *(ty_double8 *)nodes->z = ray->origin.z + ray->direction.z * distances;
+}
+
 TY_INLINE void ty_nodes_move(ty_nodes *nodes, ty_vec8 offsets)
 {
     ty_float8_add_to(nodes->x, offsets.at[0]);

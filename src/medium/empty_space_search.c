@@ -4,7 +4,10 @@
 #include "medium/step_length.h"
 
 /* The search stops after this many batches, in case something else ends the ray first. */
-enum { MOST_BATCHES = 128 };
+enum { MOST_BATCHES = 64 };
+
+/* A density takes hardly longer for this many points than for eight. */
+enum { MOST_PLACES = 2 * TY_LANES };
 
 typedef struct search {
     const ty_medium_ray *ray;
@@ -32,21 +35,21 @@ static void choose_step(search *s)
     s->level = ty_empty_space_level(s->medium, width, ty_max(s->step, least));
 }
 
-/* Takes up to eight steps through cells that may hold something, and stores their midpoints. */
-static int take_steps(search *s, double places[TY_LANES])
+/* Takes up to `most` steps through cells that may hold something, and stores their midpoints. */
+static int take_steps(search *s, double *places, int most)
 {
     int count = 0;
     if (s->t >= s->chosen_until)
         choose_step(s);
     double t = s->t, step = s->step;
-    while (count < TY_LANES && t < s->end) {
+    while (count < most && t < s->end) {
         if (t >= s->cell_end) {
             ty_majorant_segment cell = ty_bounds_segment(&s->ray->thread->bounds, s->medium->grid,
                                                          s->in_grid, t, s->level);
             s->cell_end = ty_min(cell.until, s->end);
             t = ty_majorant_segment_peak(&cell) <= s->medium->negligible ? s->cell_end : t;
         }
-        for (; count < TY_LANES && t < s->cell_end; t += step)
+        for (; count < most && t < s->cell_end; t += step)
             places[count++] = t + ty_min(step, s->end - t) / 2;
     }
     s->t = t;
@@ -59,33 +62,48 @@ static bool is_soft(const search *s)
     return ty_has_soft_edge(&s->medium->step) && s->step <= s->medium->step.edge_step;
 }
 
-/* The index of the first of the places that may be in the density, or else their count. */
-static int first_filled(const search *s, double places[TY_LANES], int count)
+/* The index of the first of the places that is in the density, or else their count. */
+static int first_in_field(const search *s, const double *places, int count)
 {
     const ty_ray *ray = &s->ray->ray;
-    ty_nodes nodes;
-    ty_float8 values[3];
-    for (int i = count; i < TY_LANES; i++)
-        places[i] = places[count - 1];
-    TY_VECTORISE
-    for (int i = 0; i < TY_LANES; i++) {
-        nodes.x[i] = ray->origin.x + ray->direction.x * places[i];
-        nodes.y[i] = ray->origin.y + ray->direction.y * places[i];
-        nodes.z[i] = ray->origin.z + ray->direction.z * places[i];
+    double x[MOST_PLACES], y[MOST_PLACES], z[MOST_PLACES];
+    ty_float8 values[3][MOST_PLACES / TY_LANES];
+    size_t padded = ((size_t)count + TY_LANES - 1) / TY_LANES * TY_LANES;
+    for (size_t i = 0; i < padded; i += TY_LANES) {
+        ty_double8 t = *(const ty_double8 *)&places[i];
+        *(ty_double8 *)&x[i] = ray->origin.x + ray->direction.x * t;
+        *(ty_double8 *)&y[i] = ray->origin.y + ray->direction.y * t;
+        *(ty_double8 *)&z[i] = ray->origin.z + ray->direction.z * t;
     }
+    ty_field_batch(s->medium->field, &(ty_points){x, y, z, padded},
+                   (float *[]){(float *)values[0], (float *)values[1], (float *)values[2]});
+    s->ray->thread->counts.densities += padded;
+    uint64_t filled = (uint64_t)1 << count;
+    size_t next = s->medium->channels > 1;
+    for (size_t i = 0; i < padded / TY_LANES; i++)
+        filled |= (uint64_t)ty_medium_filled(
+                      s->medium, (ty_float8[]){values[0][i], values[next][i], values[2 * next][i]})
+                  << i * TY_LANES;
 
-    /* The cache is not valid at the edge of the density. A soft edge is left to the next panel. */
-    ty_media_thread *thread = s->ray->thread;
-    int fewest = is_soft(s) ? 1 : TY_LANES;
-    int known = s->medium->density_cache
-                    ? ty_density_cache_read(thread, s->medium, &nodes, fewest, values)
-                    : 0;
-    if (known == 0) {
-        ty_medium_density(s->medium, &nodes, values);
-        thread->counts.densities += TY_LANES;
-        known = TY_LANES;
-    }
-    return __builtin_ctz(ty_medium_filled(s->medium, values) | 1u << known | 1u << count);
+    return __builtin_ctzll(filled);
+}
+
+/* The same for those that may be in it. With a cache, there are eight at most. That is not valid at
+ * the edge of the density, and a soft edge is left to the next panel. */
+static int first_filled(const search *s, double *places, int count)
+{
+    for (int i = count; i % TY_LANES != 0; i++)
+        places[i] = places[count - 1];
+    if (!s->medium->density_cache)
+        return first_in_field(s, places, count);
+    ty_nodes nodes;
+    ty_float8 values[3] = {0};
+    ty_nodes_along(&nodes, &s->ray->ray, *(const ty_double8 *)places);
+    int known =
+        ty_density_cache_read(s->ray->thread, s->medium, &nodes, is_soft(s) ? 1 : TY_LANES, values);
+    return known == 0
+               ? first_in_field(s, places, count)
+               : __builtin_ctz(ty_medium_filled(s->medium, values) | 1u << known | 1u << count);
 }
 
 /* The density begins within a step before `filled`. Where it has a sharp edge, starting each ray's
@@ -111,8 +129,10 @@ static ty_empty_space find_empty_space(const ty_medium_ray *ray, const ty_medium
                 .cell_end = along.low,
                 .chosen_until = along.low};
     for (int batch = 0; batch < MOST_BATCHES && s.t < s.end; batch++) {
-        double places[TY_LANES];
-        int count = take_steps(&s, places), first = count > 0 ? first_filled(&s, places, count) : 0;
+        double places[MOST_PLACES];
+        int count = take_steps(&s, places, medium->density_cache ? TY_LANES : MOST_PLACES);
+        int first = count > 0 ? first_filled(&s, places, count) : 0;
+
         if (first < count)
             return (ty_empty_space){ty_max(find_boundary(&s, places[first]), along.low), true};
     }

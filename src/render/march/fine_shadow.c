@@ -41,11 +41,9 @@ TY_INLINE ty_vec8 sample(const integration *all, ty_float8 places, unsigned want
     const ty_march_state *march = all->query->march;
     ty_range along = all->query->along;
     ty_double8 distances = along.low + TY_WIDEN(places) * ty_range_width(along);
-    const ty_ray *ray = &march->ray.ray;
     ty_nodes nodes;
-    *(ty_double8 *)nodes.x = ray->origin.x + ray->direction.x * distances;
-    *(ty_double8 *)nodes.y = ray->origin.y + ray->direction.y * distances;
-    *(ty_double8 *)nodes.z = ray->origin.z + ray->direction.z * distances;
+    ty_nodes_along(&nodes, &march->ray.ray, distances);
+
     ty_vec8 tau;
     TY_KERNEL(ty_fine_optical_depth)
     (march->thread->transmittance, all->query->light->occluders,

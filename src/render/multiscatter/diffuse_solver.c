@@ -3,9 +3,9 @@
 #include "render/multiscatter/diffuse_sources.h"
 
 /* A line of sight is followed in steps of a cell, up to so many in each level, or until it is this
- * faint. */
+ * faint. The cell that it ends in stands for all that lies behind. */
 enum { MOST_SIGHT_STEPS = 24 };
-static const float faintest_sight = 0.02f;
+static const float faintest_sight = 0.08f;
 
 /* A cell that is this many voxels from any density is never read. */
 static const float far_voxels = 4;
@@ -111,6 +111,8 @@ static void follow_in_level(const ty_diffuse_level *level, sight_lines *lines, b
             continue;
         ty_float8 seen = ty_float8_keep(going, lines->transmittance * length *
                                                    ty_mean_transmittance(sigma_t * length));
+        ty_int32x8 ends = (sigma_t > 0) & (lines->transmittance - seen * sigma_t < faintest_sight);
+        seen = ty_float8_pick(ends, lines->transmittance / sigma_t, seen);
         lines->radiance += seen * ty_lattice_interpolate(lattice->size, lattice->source, &at);
         lines->transmittance -= seen * sigma_t;
     }

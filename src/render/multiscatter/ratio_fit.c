@@ -419,8 +419,9 @@ static ty_ratio_misfit misfit_of(const ty_ratio_field *field, int x, int y)
     const ty_ratio *ratio = &field->ratios[y * field->width + x];
     residual own = residual_of(&field->rows[y][x], ratio);
     ty_float8 light = (own.light[0] + own.light[1] + own.light[2]) / 3;
-    return (ty_ratio_misfit){ty_float8_sum(light), ty_float8_sum(own.error_squares) / 3,
-                             ty_float8_sum(light * ty_float8_sqrt(ratio->variance))};
+    ty_float8 sums = ty_float8_sums(light, own.error_squares / 3,
+                                    light * ty_float8_sqrt(ratio->variance), ty_float8_all(0));
+    return (ty_ratio_misfit){sums[0], sums[1], sums[2]};
 }
 
 static parents neighbours_of(double place, int count)

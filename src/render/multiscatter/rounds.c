@@ -12,7 +12,7 @@ static const double walk_work = 4, cast_work = 2;
 
 /* The work allowed for a picture of `usual_pixels` at the default tolerance: from the least, for
  * even media, up to the most, since more voxels have more detail to resolve. */
-static const double least_work = 5e6, work_per_voxel = 8, most_work = 1.25e7;
+static const double least_work = 5e6, work_per_voxel = 8, most_work = 1.05e7;
 static const double usual_pixels = 960 * 540, work_limit = 2e10;
 
 /* A smaller picture shows the same clouds, and needs as many walks. Only thumbnails get fewer, in
@@ -105,10 +105,15 @@ static void trace_band(void *context, size_t number, ty_worker *worker)
     s->kernels->trace(&row, rows);
 }
 
+static ty_ratio_field *field_of(const solver *s, int number)
+{
+    return &s->cache->groups[number / TY_NORMALS].fields[number % TY_NORMALS];
+}
+
 static void fit_field(void *context, size_t number, ty_worker *worker)
 {
     const solver *s = context;
-    ty_ratio_field *field = &s->cache->groups[number / TY_NORMALS].fields[number % TY_NORMALS];
+    ty_ratio_field *field = field_of(s, (int)number);
     if (ty_ratio_field_is_empty(field))
         return;
     if (!field->ratios)
@@ -128,13 +133,17 @@ static void find_variances(void *context, size_t row, ty_worker *worker)
     const solver *s = context;
     const ty_sampling_context *sampling = &s->cache->walk_scene.streams->volumes->media->sampling;
     size_t width = (size_t)s->cache->width;
+    int used[TY_RATIO_GROUPS * TY_NORMALS], *end = used;
+    for (int k = 0; k < TY_RATIO_GROUPS * TY_NORMALS; k++)
+        if (field_of(s, k)->rows[row])
+            *end++ = k;
     for (size_t i = row * width; i < (row + 1) * width; i++) {
         const ty_cell *cell = &s->cells[i];
         double light = 0, deviation = 0, error = 0;
-        for (int k = 0; k < TY_RATIO_GROUPS * TY_NORMALS; k++) {
-            ty_ratio_misfit own = s->cache->kernels->misfit(
-                &s->cache->groups[k / TY_NORMALS].fields[k % TY_NORMALS], cell->x, cell->y);
-            light += is_deep(k) ? 0 : own.light;
+        for (const int *k = used; k < end; k++) {
+            ty_ratio_misfit own = s->cache->kernels->misfit(field_of(s, *k), cell->x, cell->y);
+            light += is_deep(*k) ? 0 : own.light;
+
             deviation += own.squares;
             error += own.error * own.error;
         }

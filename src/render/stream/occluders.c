@@ -31,7 +31,7 @@ ty_occluders ty_occluders_of(ty_arena *arena, const ty_solid *world)
     const ty_solid *largest[LARGE_PARTS] = {0};
     ty_box rest = find_largest(world, largest);
     if (!ty_box_is_empty(rest))
-        TY_PUSH(arena, found.boxes) = rest;
+        TY_PUSH(arena, found.boxes) = (ty_occluder_box){rest, 0};
     for (size_t i = 0; i < LARGE_PARTS && largest[i]; i++) {
         ty_box bounds = largest[i]->bounds;
         ty_simple_solid own;
@@ -40,7 +40,7 @@ ty_occluders ty_occluders_of(ty_arena *arena, const ty_solid *world)
         if (ty_simple_solid_of(arena, largest[i], &own))
             TY_PUSH(arena, found.simple) = own;
         else
-            TY_PUSH(arena, found.boxes) = bounds;
+            TY_PUSH(arena, found.boxes) = (ty_occluder_box){bounds, largest[i]->label.flags};
     }
     return found;
 }

@@ -7,9 +7,14 @@
 #include "render/stream/ray_packet.h"
 #include "render/stream/simple_solid.h"
 
+typedef struct ty_occluder_box {
+    ty_box bounds;
+    unsigned flags; /* Those that everything in it has. */
+} ty_occluder_box;
+
 typedef struct ty_occluders {
     TY_LIST(ty_simple_solid) simple;
-    TY_LIST(ty_box) boxes;
+    TY_LIST(ty_occluder_box) boxes;
 } ty_occluders;
 
 ty_occluders ty_occluders_of(ty_arena *arena, const ty_solid *world);

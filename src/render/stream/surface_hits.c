@@ -20,7 +20,12 @@ ty_simple_hits ty_simple_hits_find(const ty_occluders *occluders, const ty_ray_p
         hits.distance = ty_float8_pick(nearer, entry, hits.distance);
         reach = ty_float8_min(hits.distance, reach);
     }
-    for (const ty_box *box = occluders->boxes.items; box < TY_END(occluders->boxes); box++)
-        hits.unsure |= ty_mask_bits(ty_ray8_meets_box(&rays, box, reach));
+    for (const ty_occluder_box *box = occluders->boxes.items; box < TY_END(occluders->boxes);
+         box++) {
+        ty_float8 seen = ty_float8_keep((packet->hidden & (int32_t)box->flags) == 0, reach);
+        if (ty_float8_nonzero(seen))
+            hits.unsure |= ty_mask_bits(ty_ray8_meets_box(&rays, &box->bounds, seen));
+    }
+
     return hits;
 }

@@ -106,21 +106,24 @@ bool ty_shadow_page_is_coarse(const ty_shadow_page *page, const ty_medium *mediu
 
 /* Straight lines between the nodes of a curve all miss it on the same side, by a twelfth of the
  * second difference on average. Moving the nodes by that much leaves no bias and half the error. */
-static void prefilter_lines(float *slice, size_t channels, size_t along)
+TY_INLINE void prefilter_lines(float *slice, size_t channels, size_t along)
 {
-    size_t step = along * channels, next = TY_PAGE_NODES / along * channels;
-    for (size_t c = 0; c < channels; c++)
-        for (float *line = slice + c; line < slice + c + TY_PAGE_NODES * next; line += next) {
-            float curvatures[TY_PAGE_NODES];
-            for (size_t i = 1; i < TY_PAGE_CELLS; i++)
-                curvatures[i] = line[(i - 1) * step] - 2 * line[i * step] + line[(i + 1) * step];
-            curvatures[0] = curvatures[1];
-            curvatures[TY_PAGE_CELLS] = curvatures[TY_PAGE_CELLS - 1];
-            for (size_t i = 0; i < TY_PAGE_NODES; i++) {
-                float limit = fabsf(line[i * step]), shift = curvatures[i] / 12;
-                line[i * step] -= shift > limit ? limit : shift < -limit ? -limit : shift;
-            }
+    size_t step = along * channels, size = TY_PAGE_RAYS * channels, line = TY_PAGE_NODES * step;
+    float curvatures[TY_PAGE_RAYS * 3];
+    TY_VECTORISE
+    for (size_t i = step; i < size - step; i++)
+        curvatures[i] = slice[i - step] - 2 * slice[i] + slice[i + step];
+    for (float *own = curvatures; own < curvatures + size; own += line)
+        for (size_t i = 0; i < step; i++) {
+            own[i] = own[i + step];
+            own[line - step + i] = own[line - 2 * step + i];
         }
+    TY_VECTORISE
+    for (size_t i = 0; i < size; i++) {
+        float limit = fabsf(slice[i]), shift = curvatures[i] * (1.f / 12);
+        shift = shift < limit ? shift : limit;
+        slice[i] -= shift > -limit ? shift : -limit;
+    }
 }
 
 void ty_shadow_page_prefilter(float *slice, size_t channels)
