@@ -6,31 +6,103 @@
  * between all nine has a quarter of that error. High-frequency detail masks a larger one. */
 static const double allowed_error = 3, allowed_high_frequency_error = 4;
 
-const ty_screen_node *ty_node_buffer_node(ty_node_buffer *buffer, int x, int y)
+/* A cell that is not smooth may still have rows or columns that are. They get the first of these
+ * parts of its error, over the distance between their nodes. The second part of the change along
+ * them counts as error too, since an edge through the middle node does not bend them. */
+static const float line_share = 1.5f, change_share = 0.06f;
+
+static float error_limit(const ty_node_buffer *buffer, bool high_frequency)
 {
-    ty_screen_node *node =
-        &buffer->nodes[(unsigned)y % TY_NODE_BUFFER_SIZE][(unsigned)x % TY_NODE_BUFFER_SIZE];
-    if (node->x != x || node->y != y) {
-        *node = (ty_screen_node){.x = x, .y = y};
-        buffer->fill(buffer, node, ty_node_buffer_place(buffer, x),
-                     ty_node_buffer_place(buffer, y));
-    }
-    return node;
+    return (float)((high_frequency ? allowed_high_frequency_error : allowed_error) *
+                   buffer->marcher->media->sampling.tolerance);
 }
 
-static bool predicts(const ty_screen_node *a, const ty_screen_node *middle, const ty_screen_node *b,
-                     float limit, float inverse_knee)
+/* Whether errors in the values of the middle of three nodes would go unnoticed. */
+static bool is_unnoticed(const ty_node_buffer *buffer, const ty_screen_node *const line[3],
+                         ty_float8 error, float limit)
 {
-    ty_float8 error = (a->values + b->values) / 2 - middle->values;
     for (int c = 0; c < 3; c++) {
-        float radiance = middle->values[c], transmittance = middle->values[3 + c];
-        float least = fminf(radiance, fminf(a->values[c], b->values[c])),
-              allowed = limit * fmaxf(least * inverse_knee, 1);
+        float radiance = line[1]->values[c], transmittance = line[1]->values[3 + c];
+        double least = ty_min(radiance, ty_min(line[0]->values[c], line[2]->values[c]));
+        float allowed =
+            limit * (float)ty_max(least * buffer->marcher->media->sampling.inverse_knee, 1);
         if (!ty_is_unnoticed(error[c], radiance, allowed) ||
             !ty_is_unnoticed(error[c] + error[3 + c], radiance + transmittance, allowed))
             return false;
     }
     return true;
+}
+
+static bool predicts(const ty_node_buffer *buffer, const ty_screen_node *const line[3], float limit)
+{
+    return is_unnoticed(buffer, line, (line[0]->values + line[2]->values) / 2 - line[1]->values,
+                        limit);
+}
+
+static bool are_alike(const ty_screen_node *a, const ty_screen_node *b)
+{
+    return a->kind != 0 && a->kind == b->kind && a->beam_sides == b->beam_sides;
+}
+
+/* The three nodes of a cell's row (axis 0) or column that lie `step` apart and pass a place. */
+static bool is_line_smooth(ty_node_buffer *buffer, int x, int y, int axis, int step)
+{
+    const ty_screen_node *line[3];
+    for (int i = 0; i < 3; i++)
+        line[i] = axis == 0 ? ty_node_buffer_node(buffer, (x & -2 * step) + i * step, y)
+                            : ty_node_buffer_node(buffer, x, (y & -2 * step) + i * step);
+    float limit = line_share / (float)step * error_limit(buffer, line[1]->high_frequency);
+    return are_alike(line[0], line[1]) && are_alike(line[1], line[2]) &&
+           predicts(buffer, line, limit) &&
+           is_unnoticed(buffer, line, (line[2]->values - line[0]->values) * change_share, limit);
+}
+
+/* The axis along which a node may be interpolated from those `gap` to its sides, or else -1. */
+static int smooth_axis(ty_node_buffer *buffer, int x, int y, int gap)
+{
+    int step = 2 * gap;
+    if (!(x & y & gap))
+        return is_line_smooth(buffer, x, y, !(x & gap), step) ? !(x & gap) : -1;
+    for (int axis = 0; axis < 2; axis++) {
+        int across = axis ? gap : 0, down = axis ? 0 : gap;
+        if (is_line_smooth(buffer, x - across, y - down, axis, step) &&
+            is_line_smooth(buffer, x + across, y + down, axis, step) &&
+            is_line_smooth(buffer, x, y, axis, step))
+            return axis;
+    }
+    return -1;
+}
+
+static ty_screen_node halfway(const ty_screen_node *a, const ty_screen_node *b)
+{
+    ty_screen_node own = *a;
+    own.values = (a->values + b->values) / 2;
+    own.lengths = ty_range_overlap(a->lengths, b->lengths);
+    own.length_margin = (float)ty_min(a->length_margin, b->length_margin);
+    own.length = NAN;
+    own.high_frequency |= b->high_frequency;
+    return own;
+}
+
+const ty_screen_node *ty_node_buffer_node(ty_node_buffer *buffer, int x, int y)
+{
+    ty_screen_node *node =
+        &buffer->nodes[(unsigned)y % TY_NODE_BUFFER_SIZE][(unsigned)x % TY_NODE_BUFFER_SIZE];
+    if (node->x == x && node->y == y)
+        return node;
+    int gap = (x | y) & -(x | y),
+        axis = gap <= buffer->widest_gap ? smooth_axis(buffer, x, y, gap) : -1;
+    if (axis < 0) {
+        *node = (ty_screen_node){.x = x, .y = y};
+        buffer->fill(buffer, node, ty_node_buffer_place(buffer, x),
+                     ty_node_buffer_place(buffer, y));
+        return node;
+    }
+    int across = axis ? 0 : gap, down = axis ? gap : 0;
+    *node = halfway(ty_node_buffer_node(buffer, x - across, y - down),
+                    ty_node_buffer_node(buffer, x + across, y + down));
+    node->x = x, node->y = y;
+    return node;
 }
 
 static bool test_smoothness(ty_node_buffer *buffer, int level, int x, int y)
@@ -40,18 +112,16 @@ static bool test_smoothness(ty_node_buffer *buffer, int level, int x, int y)
     for (int i = 0; i < 9; i++) {
         n[i] = ty_node_buffer_node(buffer, x + (i % 3 << level), y + (i / 3 << level));
         high_frequency |= n[i]->high_frequency;
-        if (n[i]->kind == 0 || n[i]->kind != n[0]->kind || n[i]->beam_sides != n[0]->beam_sides ||
+        if (!are_alike(n[i], n[0]) ||
             (high_frequency && level > buffer->marcher->plan->coarsest_high_frequency))
             return false;
     }
     if (high_frequency && level == 0 && buffer->drops_fine_detail)
         return true;
-    const ty_sampling_context *sampling = &buffer->marcher->media->sampling;
-    float limit = (float)((high_frequency ? allowed_high_frequency_error : allowed_error) *
-                          sampling->tolerance);
+    float limit = error_limit(buffer, high_frequency);
     for (size_t i = 0; i < 3; i++)
-        if (!predicts(n[3 * i], n[3 * i + 1], n[3 * i + 2], limit, sampling->inverse_knee) ||
-            !predicts(n[i], n[i + 3], n[i + 6], limit, sampling->inverse_knee))
+        if (!predicts(buffer, &n[3 * i], limit) ||
+            !predicts(buffer, (const ty_screen_node *[]){n[i], n[i + 3], n[i + 6]}, limit))
             return false;
     return true;
 }

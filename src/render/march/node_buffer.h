@@ -21,7 +21,7 @@ typedef struct ty_screen_node {
     int x, y;
     uint32_t kind; /* Only nodes of one kind are interpolated. 0 if there is no ray here. */
     ty_ray ray;
-    double length;
+    double length;       /* NaN if the node was interpolated. */
     uint32_t beam_sides; /* From ty_screen_plan_beam_sides(). */
     bool high_frequency;
 } ty_screen_node;
@@ -63,6 +63,7 @@ struct ty_node_buffer {
     size_t number; /* For `fill`: a ray path or a light. */
     const ty_marcher *marcher;
     bool drops_fine_detail; /* High-frequency detail between the finest nodes is not resolved. */
+    int widest_gap; /* Nodes on a smooth line are interpolated from others up to this far off. */
     ty_bilinear_patch last[TY_COARSEST_LEVEL + 1];
     ty_smoothness smoothness[TY_COARSEST_LEVEL + 1][TY_NODE_BUFFER_SIZE / 2]
                             [TY_NODE_BUFFER_SIZE / 2];

@@ -53,6 +53,8 @@ static ty_node_buffer *buffer_for(ty_screen_cache *cache, ty_node_buffer **slot,
         buffer->drops_fine_detail =
             cache->per_pixel < 1 && (fill == fill_integral || cache->plan->has_aggregate);
         buffer->marcher = cache->marcher;
+        if (fill == fill_integral && number == 1 && !cache->marcher->uses_froxels)
+            buffer->widest_gap = (1 << cache->plan->coarsest_high_frequency) / 2;
     }
     return *slot;
 }
@@ -162,6 +164,17 @@ static bool length_matches(const ty_bilinear_patch *patch, double length, float 
            fabs(length * inverse_length - 1) <= patch->length_margin * inverse_length;
 }
 
+/* Whether a node holds for the segment of its own pixel, whose length may have been rounded. */
+static bool node_matches(const ty_screen_node *node, uint32_t kind, double length)
+{
+    const double rounding = 1e-4;
+    float inverse = node->values[TY_INVERSE_LENGTH];
+    return node->kind == kind &&
+           (node->length == length ||
+            (length >= node->lengths.low && length <= node->lengths.high) ||
+            fabs(length * inverse - 1) <= ty_max(node->length_margin * inverse, rounding));
+}
+
 static double to_node_coordinate(const ty_node_buffer *buffer, double place)
 {
     const ty_screen_cache *cache = buffer->context;
@@ -194,11 +207,11 @@ TY_INLINE bool interpolate(ty_node_buffer *buffer, const ty_segment *segment, in
             (segment->path == 1 || ray_matches(buffer, patch, &segment->ray, across, down)))
             return true;
     }
-    if (!centred || (column | row) % 2 != 0)
+    if (!centred || ((column | row) % 2 != 0 && buffer->widest_gap == 0))
         return false;
     const ty_screen_node *node = ty_node_buffer_node(buffer, column, row);
     *integral = ty_node_integral(&node->values);
-    return node->kind == kind_of(segment) && node->length == segment->length;
+    return node_matches(node, kind_of(segment), segment->length);
 }
 
 /* NULL if no nodes can serve the segment. */
@@ -296,8 +309,7 @@ static ty_block_mask interpolate_block(ty_node_buffer *buffer, int coarsest,
                                        const ty_pixel_block *block, ty_block_mask pixels,
                                        ty_block_radiance *found)
 {
-    const ty_block_mask at_nodes = 0x0055005500550055;
-    const float same_length = 1e-4f;
+    const ty_block_mask at_nodes = buffer->widest_gap > 0 ? UINT64_MAX : 0x0055005500550055;
     pixels = TY_PICK_KERNELS(ty_interpolation_kernels, buffer->marcher->scene->options.simd)
                  ->interpolate(buffer, coarsest, block, pixels, found);
     ty_block_mask left = pixels;
@@ -305,10 +317,7 @@ static ty_block_mask interpolate_block(ty_node_buffer *buffer, int coarsest,
         const ty_screen_node *node =
             ty_node_buffer_node(buffer, block->x + (int)lane + TY_NODE_BUFFER_SIZE,
                                 block->y + (int)row + TY_NODE_BUFFER_SIZE);
-        double length = block->lengths[row][lane];
-        if (node->kind != TY_GLOBALLY_LIT ||
-            !(node->length == length ||
-              fabs(node->length - length) < same_length * ty_min(length, node->length)))
+        if (!node_matches(node, TY_GLOBALLY_LIT, block->lengths[row][lane]))
             continue;
         ty_block_radiance_set(found, row, lane, ty_node_integral(&node->values));
         left &= ~ty_block_mask_of(1u << lane, row);
