@@ -84,12 +84,24 @@ static ty_screen_node halfway(const ty_screen_node *a, const ty_screen_node *b)
     return own;
 }
 
+/* Nodes with the same place in the coarsest cells lie together, so a smooth picture touches little
+ * of the buffer. */
+static size_t slot_of(unsigned x, unsigned y)
+{
+    enum { SIDE = 8, ACROSS = TY_NODE_BUFFER_SIZE / SIDE };
+    return ((y % SIDE * SIDE + x % SIDE) * ACROSS + y / SIDE % ACROSS) * ACROSS + x / SIDE % ACROSS;
+}
+
 const ty_screen_node *ty_node_buffer_node(ty_node_buffer *buffer, int x, int y)
 {
-    ty_screen_node *node =
-        &buffer->nodes[(unsigned)y % TY_NODE_BUFFER_SIZE][(unsigned)x % TY_NODE_BUFFER_SIZE];
-    if (node->x == x && node->y == y)
+    size_t slot = slot_of((unsigned)x, (unsigned)y);
+    uint32_t name =
+        (unsigned)y / TY_NODE_BUFFER_SIZE << 16 | (unsigned)x / TY_NODE_BUFFER_SIZE | 1u << 31;
+    ty_screen_node *node = &buffer->nodes[slot];
+    if (buffer->held[slot] == name)
         return node;
+    buffer->held[slot] = name;
+
     int gap = (x | y) & -(x | y),
         axis = gap <= buffer->widest_gap ? smooth_axis(buffer, x, y, gap) : -1;
     if (axis < 0) {

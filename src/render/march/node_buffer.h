@@ -67,7 +67,8 @@ struct ty_node_buffer {
     ty_bilinear_patch last[TY_COARSEST_LEVEL + 1];
     ty_smoothness smoothness[TY_COARSEST_LEVEL + 1][TY_NODE_BUFFER_SIZE / 2]
                             [TY_NODE_BUFFER_SIZE / 2];
-    ty_screen_node nodes[TY_NODE_BUFFER_SIZE][TY_NODE_BUFFER_SIZE];
+    uint32_t held[TY_NODE_BUFFER_SIZE * TY_NODE_BUFFER_SIZE]; /* Which node each slot has. */
+    ty_screen_node nodes[TY_NODE_BUFFER_SIZE * TY_NODE_BUFFER_SIZE];
 };
 
 /* Coordinates here and below count the finest nodes, and have TY_NODE_BUFFER_SIZE added. This
