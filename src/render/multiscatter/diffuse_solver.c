@@ -5,7 +5,7 @@
 /* A line of sight is followed in steps of a cell, up to so many in each level, or until it is this
  * faint. The cell that it ends in stands for all that lies behind. */
 enum { MOST_SIGHT_STEPS = 24 };
-static const float faintest_sight = 0.08f;
+static const float faintest_sight = 0.02f;
 
 /* A cell that is this many voxels from any density is never read. */
 static const float far_voxels = 4;

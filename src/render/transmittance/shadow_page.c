@@ -204,17 +204,15 @@ static bool advance(builder *b, ty_range depths)
 
 /* Adds to the batch each ray of a packet that may meet density in some steps, at the middle of one
  * of them. Returns false if a ray passes through more than one part of the container there. */
-static bool plan_probe(builder *b, size_t first, const step *steps, batch *sampled)
+static bool plan_probe(const builder *b, size_t first, const step *steps, batch *sampled)
 {
-    packet *p = &b->packets[first / TY_LANES];
+    const packet *p = &b->packets[first / TY_LANES];
     ty_range all = {steps->depths.low, steps[PROBED_STEPS - 1].depths.high};
     float low = (float)(all.low - b->centre), high = (float)(all.high - b->centre);
     ty_int32x8 moving = (p->clear_until < high) & (p->enter < high),
                at_wall = (p->enter > low) | (p->exit < high);
-    TY_EACH_LANE (lane, ty_mask_bits(moving & ~at_wall & (p->cell_end <= low)))
-        enter_cell(b, first + lane, all.low);
     unsigned walls = ty_mask_bits(at_wall);
-    TY_EACH_LANE (lane, ty_mask_bits(moving & (p->clear_until < high))) {
+    TY_EACH_LANE (lane, ty_mask_bits(moving)) {
         size_t ray = first + lane;
         double depth = ty_range_middle(steps[ray % 2 + ray / TY_PAGE_NODES % 2 * 2].depths);
         if (walls >> lane & 1) {
@@ -229,8 +227,8 @@ static bool plan_probe(builder *b, size_t first, const step *steps, batch *sampl
     return true;
 }
 
-/* Passes over some steps at the cost of one, if no ray finds any density in them. */
-static bool probe(builder *b, const step *steps)
+/* Whether no ray finds any density in some steps, at the cost of one. */
+static bool seems_empty(const builder *b, const step *steps)
 {
     batch sampled;
     sampled.count = 0;
@@ -243,18 +241,51 @@ static bool probe(builder *b, const step *steps)
         for (size_t k = 0; k < sampled.count; k++)
             if (values[c][k] != 0)
                 return false;
-    double end = steps[PROBED_STEPS - 1].depths.high, middle;
+    return true;
+}
+
+/* Moves the rays on to a depth, with nothing added. */
+static void pass_to(builder *b, double depth)
+{
+    float end = (float)(depth - b->centre);
     for (size_t first = 0; first < TY_PAGE_RAYS; first += TY_LANES) {
         const packet *p = &b->packets[first / TY_LANES];
-        TY_EACH_LANE (lane, ty_mask_bits((p->exit < (float)(end - b->centre)) &
-                                         (p->clear_until < INFINITY))) {
-            length_inside(&b->rays.rays[first + lane], (ty_range){end, end}, &middle);
+        TY_EACH_LANE (lane, ty_mask_bits((p->exit < end) & (p->clear_until < INFINITY))) {
+            length_inside(&b->rays.rays[first + lane], (ty_range){depth, depth}, &(double){0});
             follow_spans(b, first + lane);
         }
+        TY_EACH_LANE (
+            lane, ty_mask_bits((p->enter <= end) & (p->clear_until <= end) & (p->cell_end <= end)))
+            enter_cell(b, first + lane, depth);
     }
     b->steps += PROBED_STEPS;
     find_next_entry(b);
-    return true;
+}
+
+/* Where the bundle has got to in its search for empty steps. */
+typedef struct search {
+    const step *end;
+    const step *passed, *probed; /* The steps before these have been passed over, and seem empty. */
+    const step *next;            /* The first at which to try again. */
+} search;
+
+/* Steps are passed over only if those after them seem empty too, since a probe may miss the first
+ * tip of a cloud. */
+static void skip_empty_steps(builder *b, search *s, const step *own)
+{
+    if (own < s->next || s->end - own < 2 * PROBED_STEPS)
+        return;
+    const step *later = own + PROBED_STEPS;
+    s->next = later;
+    if (s->probed < later && !seems_empty(b, own))
+        return;
+    if (!seems_empty(b, later)) {
+        s->next += PROBED_STEPS;
+        return;
+    }
+    pass_to(b, later->depths.low);
+    s->passed = later;
+    s->probed = later + PROBED_STEPS;
 }
 
 /* A page keeps the channels of each ray together. */
@@ -333,20 +364,16 @@ static void integrate_slices(builder *b, const ty_shadow_page *page)
     b->next_entry = -INFINITY;
     start_rays(b);
     step_list steps = list_steps(b->rays.thread->scratch, page, length);
-    const step *end = TY_END(steps), *clear = steps.items, *next_probe = clear + 1;
-
+    search empty = {TY_END(steps), steps.items, steps.items, steps.items + 1};
     bool changed = false;
-    for (const step *own = steps.items; own < end; own++) {
-        bool is_open = own >= clear && own->depths.high > b->next_entry;
-        if (is_open && own >= next_probe && end - own >= PROBED_STEPS) {
-            next_probe = own + PROBED_STEPS;
-            is_open = !probe(b, own);
-            clear = is_open ? clear : next_probe;
-        }
-        if (is_open && advance(b, own->depths)) {
+    for (const step *own = steps.items; own < empty.end; own++) {
+        if (own->depths.high > b->next_entry)
+            skip_empty_steps(b, &empty, own);
+        if (own >= empty.passed && own->depths.high > b->next_entry && advance(b, own->depths)) {
             changed = true;
-            next_probe = own + 1 + PROBED_STEPS;
+            empty.next = own + 1 + PROBED_STEPS;
         }
+
         if (own->ends_slice)
             store_slice(b, changed);
         changed &= !own->ends_slice;
