@@ -9,9 +9,7 @@
 enum {
     PACKETS = (TY_PAGE_RAYS + TY_LANES - 1) / TY_LANES,
     PADDED_RAYS = PACKETS * TY_LANES,
-    MOST_SUBSTEPS = 8,
-    PROBED_STEPS =
-        4, /* In empty space, each ray of a square of four reads one of this many steps. */
+    MOST_SUBSTEPS = 8
 };
 
 /* Each time a ray is this much deeper, it reads the density half as often. */
@@ -44,11 +42,6 @@ typedef struct builder {
     TY_LIST(uint32_t) starts;
 } builder;
 
-typedef struct step {
-    ty_range depths;
-    bool ends_slice;
-} step;
-
 /* Some of the rays, each with the point at which it is to be read. */
 typedef struct batch {
     size_t count;
@@ -57,17 +50,17 @@ typedef struct batch {
 } batch;
 
 /* The length of a step that is inside the container, and the middle of its longest piece. */
-static double length_inside(ty_page_ray *own, ty_range depths, double *middle)
+static double length_inside(ty_page_ray *own, ty_range step, double *middle)
 {
     double total = 0, longest = 0;
-    for (; own->span != own->end && own->span->low < depths.high; own->span++) {
-        ty_range piece = ty_range_overlap(*own->span, depths);
+    for (; own->span != own->end && own->span->low < step.high; own->span++) {
+        ty_range piece = ty_range_overlap(*own->span, step);
         total += ty_max(ty_range_width(piece), 0);
         if (ty_range_width(piece) > longest) {
             longest = ty_range_width(piece);
             *middle = ty_range_middle(piece);
         }
-        if (own->span->high > depths.high)
+        if (own->span->high > step.high)
             break;
     }
     return total * own->length_per_depth;
@@ -119,10 +112,10 @@ static void add_to_batch(const builder *b, batch *r, size_t ray, double depth)
 
 /* Sets the lengths of a step for the packet whose first ray is given, and adds its moving rays to
  * the batch. Those beyond the optical depth `deepest` keep their last density instead. */
-static void plan_step(builder *b, size_t first, ty_range depths, float deepest, batch *sampled)
+static void plan_step(builder *b, size_t first, ty_range step, float deepest, batch *sampled)
 {
     packet *p = &b->packets[first / TY_LANES];
-    float low = (float)(depths.low - b->centre), high = (float)(depths.high - b->centre);
+    float low = (float)(step.low - b->centre), high = (float)(step.high - b->centre);
     float middle = (low + high) / 2;
     ty_float8 tau = least_tau(b, p);
     p->clear_until = ty_float8_pick(tau < TY_OPAQUE_DEPTH, p->clear_until, ty_float8_all(INFINITY));
@@ -135,157 +128,60 @@ static void plan_step(builder *b, size_t first, ty_range depths, float deepest, 
     ty_int32x8 empty = ty_float8_abs(p->densities[0]) <= b->rays.medium->negligible;
     unsigned lanes = ty_mask_bits(moving & ~at_wall & empty & (p->cell_end <= middle));
     for (; lanes; lanes &= lanes - 1)
-        enter_cell(b, first + (size_t)__builtin_ctz(lanes), ty_range_middle(depths));
+        enter_cell(b, first + (size_t)__builtin_ctz(lanes), ty_range_middle(step));
     moving &= p->clear_until <= middle;
     p->lengths =
-        ty_float8_pick(moving, p->length_per_depth * (float)ty_range_width(depths), p->lengths);
+        ty_float8_pick(moving, p->length_per_depth * (float)ty_range_width(step), p->lengths);
 
     unsigned walls = ty_mask_bits(at_wall);
     for (lanes = ty_mask_bits(moving & (at_wall | (tau < deepest))); lanes; lanes &= lanes - 1) {
         size_t lane = (size_t)__builtin_ctz(lanes), ray = first + lane;
-        double depth = ty_range_middle(depths);
+        double depth = ty_range_middle(step);
         if (walls >> lane & 1) {
-            p->lengths[lane] = (float)length_inside(&b->rays.rays[ray], depths, &depth);
+            p->lengths[lane] = (float)length_inside(&b->rays.rays[ray], step, &depth);
             follow_spans(b, ray);
         }
         add_to_batch(b, sampled, ray, depth);
     }
 }
 
-static void read_densities(const builder *b, batch *r, float values[3][PADDED_RAYS])
-{
-    if (r->count == 0)
-        return;
-    ty_points points = ty_points_padded(r->x, r->y, r->z, r->count);
-    ty_field_batch(b->rays.medium->field, &points, (float *[]){values[0], values[1], values[2]});
-    b->rays.thread->counts.page_samples += points.count;
-}
-
 static void sample_densities(builder *b, batch *r)
 {
     float values[3][PADDED_RAYS];
-    read_densities(b, r, values);
+    ty_points points = ty_points_padded(r->x, r->y, r->z, r->count);
+    ty_field_batch(b->rays.medium->field, &points, (float *[]){values[0], values[1], values[2]});
+    b->rays.thread->counts.page_samples += points.count;
     for (int c = 0; c < b->rays.medium->channels; c++)
         for (size_t k = 0; k < r->count; k++)
             b->packets[r->rays[k] / TY_LANES].densities[c][r->rays[k] % TY_LANES] = values[c][k];
 }
 
-static void find_next_entry(builder *b)
-{
-    ty_float8 next = ty_float8_all(INFINITY);
-    for (const packet *p = b->packets; p < b->packets + PACKETS; p++)
-        next = ty_float8_min(next, ty_float8_max(p->clear_until, p->enter));
-    b->next_entry = b->centre + ty_float8_least(next);
-}
-
 /* Adds one step of the midpoint rule to every ray. Returns whether any sum changed. */
-static bool advance(builder *b, ty_range depths)
+static bool advance(builder *b, ty_range step)
 {
     float deepest = coarsening_depth * (float)(1 + __builtin_ctz(b->steps | 1u << 8));
     batch sampled;
     sampled.count = 0;
     for (size_t first = 0; first < TY_PAGE_RAYS; first += TY_LANES)
-        plan_step(b, first, depths, b->steps % 4 == 0 ? INFINITY : deepest, &sampled);
-    sample_densities(b, &sampled);
+        plan_step(b, first, step, b->steps % 4 == 0 ? INFINITY : deepest, &sampled);
+    if (sampled.count > 0)
+        sample_densities(b, &sampled);
     b->steps++;
 
     unsigned changed = 0;
+    ty_float8 next = ty_float8_all(INFINITY);
     for (packet *p = b->packets; p < b->packets + PACKETS; p++) {
         for (int c = 0; c < b->rays.medium->channels; c++) {
             ty_float8 added = p->densities[c] * p->lengths;
             p->sums[c] += added;
             changed |= ty_float8_nonzero(added);
         }
+        next = ty_float8_min(next, ty_float8_max(p->clear_until, p->enter));
     }
-    find_next_entry(b);
-
+    b->next_entry = INFINITY;
+    for (int i = 0; i < TY_LANES; i++)
+        b->next_entry = ty_min(b->next_entry, b->centre + next[i]);
     return changed;
-}
-
-/* Adds to the batch each ray of a packet that may meet density in some steps, at the middle of one
- * of them. Returns false if a ray passes through more than one part of the container there. */
-static bool plan_probe(const builder *b, size_t first, const step *steps, batch *sampled)
-{
-    const packet *p = &b->packets[first / TY_LANES];
-    ty_range all = {steps->depths.low, steps[PROBED_STEPS - 1].depths.high};
-    float low = (float)(all.low - b->centre), high = (float)(all.high - b->centre);
-    ty_int32x8 moving = (p->clear_until < high) & (p->enter < high),
-               at_wall = (p->enter > low) | (p->exit < high);
-    unsigned walls = ty_mask_bits(at_wall);
-    TY_EACH_LANE (lane, ty_mask_bits(moving)) {
-        size_t ray = first + lane;
-        double depth = ty_range_middle(steps[ray % 2 + ray / TY_PAGE_NODES % 2 * 2].depths);
-        if (walls >> lane & 1) {
-            ty_page_ray own = b->rays.rays[ray];
-            length_inside(&own, all, &depth);
-            if (own.span > b->rays.rays[ray].span && own.span != own.end &&
-                own.span->low < all.high)
-                return false;
-        }
-        add_to_batch(b, sampled, ray, depth);
-    }
-    return true;
-}
-
-/* Whether no ray finds any density in some steps, at the cost of one. */
-static bool seems_empty(const builder *b, const step *steps)
-{
-    batch sampled;
-    sampled.count = 0;
-    for (size_t first = 0; first < TY_PAGE_RAYS; first += TY_LANES)
-        if (!plan_probe(b, first, steps, &sampled))
-            return false;
-    float values[3][PADDED_RAYS];
-    read_densities(b, &sampled, values);
-    for (int c = 0; c < b->rays.medium->channels; c++)
-        for (size_t k = 0; k < sampled.count; k++)
-            if (values[c][k] != 0)
-                return false;
-    return true;
-}
-
-/* Moves the rays on to a depth, with nothing added. */
-static void pass_to(builder *b, double depth)
-{
-    float end = (float)(depth - b->centre);
-    for (size_t first = 0; first < TY_PAGE_RAYS; first += TY_LANES) {
-        const packet *p = &b->packets[first / TY_LANES];
-        TY_EACH_LANE (lane, ty_mask_bits((p->exit < end) & (p->clear_until < INFINITY))) {
-            length_inside(&b->rays.rays[first + lane], (ty_range){depth, depth}, &(double){0});
-            follow_spans(b, first + lane);
-        }
-        TY_EACH_LANE (
-            lane, ty_mask_bits((p->enter <= end) & (p->clear_until <= end) & (p->cell_end <= end)))
-            enter_cell(b, first + lane, depth);
-    }
-    b->steps += PROBED_STEPS;
-    find_next_entry(b);
-}
-
-/* Where the bundle has got to in its search for empty steps. */
-typedef struct search {
-    const step *end;
-    const step *passed, *probed; /* The steps before these have been passed over, and seem empty. */
-    const step *next;            /* The first at which to try again. */
-} search;
-
-/* Steps are passed over only if those after them seem empty too, since a probe may miss the first
- * tip of a cloud. */
-static void skip_empty_steps(builder *b, search *s, const step *own)
-{
-    if (own < s->next || s->end - own < 2 * PROBED_STEPS)
-        return;
-    const step *later = own + PROBED_STEPS;
-    s->next = later;
-    if (s->probed < later && !seems_empty(b, own))
-        return;
-    if (!seems_empty(b, later)) {
-        s->next += PROBED_STEPS;
-        return;
-    }
-    pass_to(b, later->depths.low);
-    s->passed = later;
-    s->probed = later + PROBED_STEPS;
 }
 
 /* A page keeps the channels of each ray together. */
@@ -335,48 +231,28 @@ static double slice_depth(const ty_shadow_page *page, int slice)
     return page->centre + warped / ty_max(1 - fabs(warped) * page->warp_rate, 1e-30);
 }
 
-typedef TY_LIST(step) step_list;
-
-/* Cuts each slice into steps of about a length. */
-static step_list list_steps(ty_arena *arena, const ty_shadow_page *page, double length)
-{
-    step_list steps = {0};
-    double low = slice_depth(page, 0);
-    for (int slice = 1; slice <= page->last_slice; slice++) {
-        double high = slice_depth(page, slice);
-        int count = (int)(ty_clamp((high - low) / length, 1, MOST_SUBSTEPS) + 0.5);
-        double each = (high - low) / count;
-        for (int i = 0; i < count; i++)
-            TY_PUSH(arena, steps) = (step){{low + i * each, low + (i + 1) * each}, i + 1 == count};
-        low = high;
-    }
-    return steps;
-}
-
 static void integrate_slices(builder *b, const ty_shadow_page *page)
 {
     double root = ty_shadow_page_root_cell(b->rays.medium);
-    double length = root * ty_clamp(2 * sqrt(b->rays.cell / root), 1, most_lengthening);
+    double step = root * ty_clamp(2 * sqrt(b->rays.cell / root), 1, most_lengthening);
     b->grid_level = ty_empty_space_level(b->rays.medium, b->rays.cell / 2,
-                                         ty_min(b->rays.spacing, MOST_SUBSTEPS * length));
+                                         ty_min(b->rays.spacing, MOST_SUBSTEPS * step));
     store_slice(b, true);
     b->centre = page->centre;
     b->next_entry = -INFINITY;
     start_rays(b);
-    step_list steps = list_steps(b->rays.thread->scratch, page, length);
-    search empty = {TY_END(steps), steps.items, steps.items, steps.items + 1};
-    bool changed = false;
-    for (const step *own = steps.items; own < empty.end; own++) {
-        if (own->depths.high > b->next_entry)
-            skip_empty_steps(b, &empty, own);
-        if (own >= empty.passed && own->depths.high > b->next_entry && advance(b, own->depths)) {
-            changed = true;
-            empty.next = own + 1 + PROBED_STEPS;
+    for (int slice = 0; slice < page->last_slice; slice++) {
+        double low = slice_depth(page, slice), high = slice_depth(page, slice + 1);
+        if (high <= b->next_entry) {
+            store_slice(b, false);
+            continue;
         }
-
-        if (own->ends_slice)
-            store_slice(b, changed);
-        changed &= !own->ends_slice;
+        int steps = (int)ty_clamp(round((high - low) / step), 1, MOST_SUBSTEPS);
+        bool changed = false;
+        for (int i = 0; i < steps; i++)
+            changed |= advance(b, (ty_range){ty_lerp(low, high, (double)i / steps),
+                                             ty_lerp(low, high, (i + 1.0) / steps)});
+        store_slice(b, changed);
     }
 }
 
