@@ -275,8 +275,11 @@ TY_INLINE ty_float8 ty_float8_exp(ty_float8 x)
 {
     const float rounder = 0x1.8p23f; /* Adding it leaves the nearest integer in the low bits. */
     ty_float8 power = ty_float8_clamp(x, -60, 40) * 1.44269504f;
-    ty_float8 whole = power + rounder, f = (power - (whole - rounder)) * 0.693147181f;
-    ty_float8 series = 1 + f * (1 + f * (0.5f + f * (1 / 6.f + f * (1 / 24.f + f * (1 / 120.f)))));
+    ty_float8 whole = power + rounder, f = power - (whole - rounder), square = f * f;
+    ty_float8 series =
+        (1 + f * 0.693147181f) + square * ((0.240226507f + f * 0.0555041087f) +
+                                           square * (0.00961812911f + f * 0.00133335581f));
+
     return series * (ty_float8)((((ty_int32x8)whole + 127) & 0xff) << 23);
 }
 
@@ -288,7 +291,8 @@ TY_INLINE ty_float8 ty_float8_log(ty_float8 x)
     ty_float8 near_one = (ty_float8)((shifted & mantissa) + root_half);
     ty_float8 s = (near_one - 1) / (near_one + 1), s2 = s * s;
     ty_float8 exponent = __builtin_convertvector(shifted >> 23, ty_float8);
-    return exponent * 0.693147181f + s * (2 + s2 * (2 / 3.f + s2 * (2 / 5.f + s2 * (2 / 7.f))));
+    return exponent * 0.693147181f +
+           s * ((2 + s2 * (2 / 3.f)) + s2 * s2 * (2 / 5.f + s2 * (2 / 7.f)));
 }
 
 /* A base below 1e-30 counts as that. */

@@ -83,6 +83,12 @@ typedef struct sight_lines {
     ty_float8 radiance, transmittance;
 } sight_lines;
 
+/* ty_mean_transmittance() to 3%, from the first terms of the exponential's series. */
+TY_INLINE ty_float8 rough_mean_transmittance(ty_float8 depth)
+{
+    return 1 / (depth + 1 / (1 + depth * (0.5f + depth * (1 / 6.f))));
+}
+
 /* Those that are still in the medium when they leave the level, or have taken its steps, keep their
  * transmittance for the next. */
 static void follow_in_level(const ty_diffuse_level *level, sight_lines *lines, bool is_first)
@@ -109,8 +115,8 @@ static void follow_in_level(const ty_diffuse_level *level, sight_lines *lines, b
                 ty_float8_keep((last > 0) | (lines->transmittance < 1), lines->transmittance);
         if (!ty_float8_nonzero(sigma_t))
             continue;
-        ty_float8 seen = ty_float8_keep(going, lines->transmittance * length *
-                                                   ty_mean_transmittance(sigma_t * length));
+        ty_float8 seen = ty_float8_keep(
+            going, lines->transmittance * (length * rough_mean_transmittance(sigma_t * length)));
         ty_int32x8 ends = (sigma_t > 0) & (lines->transmittance - seen * sigma_t < faintest_sight);
         seen = ty_float8_pick(ends, lines->transmittance / sigma_t, seen);
         lines->radiance += seen * ty_lattice_interpolate(lattice->size, lattice->source, &at);

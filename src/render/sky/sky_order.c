@@ -152,7 +152,8 @@ static void gather_last_order(const gathering *own, const ty_sky_ray *ray)
     for (size_t i = 0; i < own->count; i++)
         own->sums[i] = ray->ground.length *
                        fourth_power_at(own->order->ground, own->suns[i / TY_LANES][i % TY_LANES]);
-    for (const ty_sky_step *step = ray->steps.items; step < TY_END(ray->steps); step++) {
+    ty_sky_steps steps = own->order->takes_long_steps ? ray->long_steps : ray->steps;
+    for (const ty_sky_step *step = steps.items; step < TY_END(steps); step++) {
         cut_slice(own, step);
         place_suns(own, step);
         add_step(*own);

@@ -32,6 +32,7 @@ typedef struct ty_sky_order {
     /* Of the last order; NULL for the first. */
     const ty_sky_table *sources;
     const ty_rgba *ground; /* By sun: the fourth root of what it reflects. */
+    bool takes_long_steps;
 } ty_sky_order;
 
 static inline float ty_sky_sun_cosine(const ty_sky_layout *layout, size_t sun)

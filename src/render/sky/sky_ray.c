@@ -12,7 +12,7 @@ static ty_sky_step step_at(const ty_sky_problem *problem, const ty_ray *ray, dou
     ty_vec3 offset = ty_sub(ty_ray_at(ray, t), problem->layout.layers.centre);
     double radius = ty_length(offset);
     float mu = (float)(ty_dot(offset, ray->direction) / radius);
-    return (ty_sky_step){radius, (float)(offset.y / radius), (float)(offset.x / radius),
+    return (ty_sky_step){t, radius, (float)(offset.y / radius), (float)(offset.x / radius),
                          .place = {ty_sky_level(&problem->layout, radius),
                                    .elevation = ty_sky_elevation(&problem->layout, mu)}};
 }
@@ -42,6 +42,24 @@ static void add_steps(const ty_sky_problem *problem, ty_arena *arena, ty_sky_ray
     }
 }
 
+/* Each pair of steps becomes one, at the mean of their places weighted by what they scatter. */
+static void join_steps(const ty_sky_problem *problem, ty_arena *arena, ty_sky_ray *own,
+                       const ty_ray *ray)
+{
+    for (size_t i = 0; i < own->steps.count; i += 2) {
+        const ty_sky_step *first = &own->steps.items[i];
+        ty_sky_step joined = *first;
+        if (i + 1 < own->steps.count) {
+            ty_rgba scattered = first->scattered + first[1].scattered;
+            joined = step_at(problem, ray,
+                             ty_lerp(first->distance, first[1].distance,
+                                     first[1].scattered[1] / (scattered[1] + 1e-30f)));
+            joined.scattered = scattered;
+        }
+        TY_PUSH(arena, own->long_steps) = joined;
+    }
+}
+
 ty_sky_ray ty_sky_ray_trace(ty_arena *arena, const ty_sky_problem *problem, double radius,
                             double mu)
 {
@@ -61,6 +79,7 @@ ty_sky_ray ty_sky_ray_trace(ty_arena *arena, const ty_sky_problem *problem, doub
                   &transmittance);
         t = until;
     }
+    join_steps(problem, arena, &own, &ray);
     own.ground = step_at(problem, &ray, t);
     own.ground.length = isfinite(end) ? transmittance : ty_rgba_all(0);
     return own;

@@ -15,7 +15,7 @@ typedef struct ty_sky_problem {
 
 /* A point on a ray. The zenith there has turned by an angle with this cosine and sine. */
 typedef struct ty_sky_step {
-    double radius;
+    double distance, radius;
     float cosine, sine;
     ty_sky_place place; /* Its level and elevation. */
     const ty_air_layer *layer;
@@ -23,8 +23,11 @@ typedef struct ty_sky_step {
     ty_rgba scattered; /* That times the layer's scattering. */
 } ty_sky_step;
 
+typedef TY_LIST(ty_sky_step) ty_sky_steps;
+
 typedef struct ty_sky_ray {
-    TY_LIST(ty_sky_step) steps;
+    ty_sky_steps steps;
+    ty_sky_steps long_steps; /* Half as many, for light that has been scattered often. */
     ty_sky_step ground; /* Its `length` is the transmittance, or 0 if the ray meets no ground. */
 } ty_sky_ray;
 

@@ -4,7 +4,7 @@
 #include "render/sky/sky_order.h"
 #include "render/sky/sky_phase.h"
 
-enum { FEWEST_ORDERS = 3, MOST_ORDERS = 60 };
+enum { FINE_ORDERS = 2, FEWEST_ORDERS = 3, MOST_ORDERS = 60 };
 
 /* The orders that are left out form a geometric series, whose ratio is taken to be at most this. */
 static const float slowest_decay = 0.97f;
@@ -59,8 +59,9 @@ static void add_order(const solver *s, size_t site)
 
 static ty_sky_order order_of(const solver *s)
 {
-    return (ty_sky_order){s->problem, s->matrices, s->sun_phase, s->order > 0 ? &s->previous : NULL,
-                          s->ground};
+    return (ty_sky_order){s->problem,   s->matrices,
+                          s->sun_phase, s->order > 0 ? &s->previous : NULL,
+                          s->ground,    s->order >= FINE_ORDERS};
 }
 
 static void gather_level(void *context, size_t level, ty_worker *worker)

@@ -203,9 +203,18 @@ void ty_volume_columns(ty_stream *stream, const ty_volume *volume, const ty_trac
             columns[packets->items[i]] = ty_vec8_grey(tracking->tracks[packets->items[i]].column);
         return;
     }
+    ty_float8 reaches[TY_STREAM_PACKETS];
     for (int c = 0; c < 3; c++) {
         ty_voxels_track(stream, volume, ty_voxel_channel(volume->grid, c), tracking);
-        for (size_t i = 0; i < packets->count; i++)
-            columns[packets->items[i]].at[c] = tracking->tracks[packets->items[i]].column;
+        for (size_t i = 0; i < packets->count; i++) {
+            ty_packet_track *track = &tracking->tracks[packets->items[i]];
+            columns[packets->items[i]].at[c] = track->column;
+            if (c == 0)
+                reaches[i] = track->reach;
+            /* A ray that meets none of the first channel meets nothing. */
+            track->reach = c == 2
+                               ? reaches[i]
+                               : ty_float8_keep(columns[packets->items[i]].at[0] > 0, reaches[i]);
+        }
     }
 }

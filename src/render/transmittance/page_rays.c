@@ -67,10 +67,30 @@ ty_range ty_page_rays_generate(ty_page_rays *rays, const ty_shadow_page_key *key
         sampling->max_distance};
 }
 
+/* The depth of the middle of a planet that stops all the rays, or else INFINITY. What lies behind
+ * that is in the night. */
+static double night_depth(const ty_page_rays *rays)
+{
+    const ty_atmospheres *planets = &rays->thread->shared->media->atmospheres;
+    const ty_ray *middle = &rays->rays[TY_PAGE_RAYS / 2].ray;
+    for (size_t i = 0; i < planets->count && rays->light_point->light->directional; i++) {
+        const ty_atmosphere *planet = &planets->items[i];
+        ty_vec3 inwards = ty_sub(planet->centre, middle->origin);
+        double depth = ty_dot(inwards, middle->direction),
+               miss = ty_length(ty_step(inwards, middle->direction, -depth));
+        if (planet->ground.count > 0 && miss + TY_PAGE_CELLS * rays->cell < planet->radii.low &&
+            ty_dot(ty_sub(planet->centre, rays->light_point->position), middle->direction) >
+                planet->radii.high)
+            return depth;
+    }
+    return INFINITY;
+}
+
 /* Returns the depths at which any ray is in the container. */
 static ty_range intersect_rays(ty_page_rays *rays, const ty_shadow_page_key *key)
 {
     ty_range depths = ty_page_rays_generate(rays, key), inside = {INFINITY, -INFINITY};
+    depths.high = ty_min(depths.high, night_depth(rays));
     for (ty_page_ray *own = rays->rays; own < rays->rays + TY_PAGE_RAYS; own++) {
         ty_page_rays_find_spans(rays, rays->medium->container, own, depths);
         if (own->span != own->end)

@@ -133,7 +133,10 @@ typedef struct ty_voxel_level {
     ty_vec3 cell, per_cell;
     float width;    /* The size that its voxels were meant to have. */
     float straight; /* A ray is as good as straight in the frame over this length. */
-    size_t first;   /* The index of its first voxel in the grid. */
+    /* Its voxels are means of the level's before it. Samples of the density do only for noise, in
+     * which their errors cancel. */
+    bool is_averaged;
+    size_t first; /* The index of its first voxel in the grid. */
 } ty_voxel_level;
 
 static inline size_t ty_voxel_count(const int size[3])
@@ -169,14 +172,13 @@ typedef struct ty_voxel_grid {
     double pixels;     /* About a voxel's width in pixels, where the levels follow the distance. */
     float whole_width; /* That of the first level which has this box. */
 
-    /* Walks may read it coarsely. That holds only for noise, in which the errors of coarse voxels
-     * cancel, and only if it gives no light of its own. */
-    bool may_coarsen;
+    bool may_coarsen; /* Walks may read it coarsely. That holds only if it gives no light of its
+                         own. */
 
     /* The finest first. Each box holds those before it. */
     TY_LIST(ty_voxel_level) levels;
     /* The density's greatest channel in all levels. If it is not grey, its three channels follow.
-     */
+     * The first of those is above 0 wherever any is. */
     ty_voxel *voxels;
     size_t count; /* In one channel. */
 } ty_voxel_grid;
