@@ -6,13 +6,13 @@
 /* The first round has at least this many walks. */
 static const double first_walks = 16384;
 
-/* Work is counted in flights, of which starting a walk, or casting a ray by itself, is worth so
- * many. */
-static const double walk_work = 4, cast_work = 2;
+/* Work is counted in flights, of which starting a walk, casting a ray by itself, and a shadow ray
+ * are worth so many. */
+static const double walk_work = 4, cast_work = 2, shadow_work = 0.4;
 
 /* The work allowed for a picture of `usual_pixels` at the default tolerance: from the least, for
  * even media, up to the most, since more voxels have more detail to resolve. */
-static const double least_work = 5e6, work_per_voxel = 8, most_work = 1.05e7;
+static const double least_work = 5e6, work_per_voxel = 8, most_work = 1.25e7;
 static const double usual_pixels = 960 * 540, work_limit = 2e10;
 
 /* A smaller picture shows the same clouds, and needs as many walks. Only thumbnails get fewer, in
@@ -25,8 +25,8 @@ static const double thumbnail_pixels = 240 * 135, least_size = 0.05;
 static const double convergence = -0.35, aim = 0.9, least_growth = 1.25, most_growth = 3;
 
 /* An error of more than this many tolerances has missed. A smaller one has less to gain, and is
- * allowed less work in proportion. One that has missed gets this many times the work of a
- * picture that is no thumbnail, and if that does not mend it, the user is told. */
+ * allowed less work, in proportion to its square. One that has missed gets this many times the work
+ * of a picture that is no thumbnail, and if that does not mend it, the user is told. */
 static const double missed = 3, overtime = 8;
 
 enum { MOST_ROUNDS = 16, SMOOTHING_PASSES = 6 };
@@ -210,7 +210,7 @@ static void plan_round(const solver *s, double growth)
 }
 
 typedef struct counts {
-    double walks, flights, casts;
+    double walks, flights, casts, shadows;
 } counts;
 
 static counts counts_of(const solver *s)
@@ -221,7 +221,8 @@ static counts counts_of(const solver *s)
         if (own)
             sum = (counts){sum.walks + (double)own->counts.walks,
                            sum.flights + (double)own->counts.flights,
-                           sum.casts + (double)own->stream->casts};
+                           sum.casts + (double)own->stream->casts,
+                           sum.shadows + (double)own->counts.shadow_rays};
     }
     return sum;
 }
@@ -229,7 +230,7 @@ static counts counts_of(const solver *s)
 static double work_done(const solver *s)
 {
     counts all = counts_of(s);
-    return all.flights + walk_work * all.walks + cast_work * all.casts;
+    return all.flights + walk_work * all.walks + cast_work * all.casts + shadow_work * all.shadows;
 }
 
 static double work_allowed(const solver *s, double smallest)
@@ -278,7 +279,8 @@ static double fit(solver *s, bool is_rough)
 static double growth_for(const solver *s, double error)
 {
     double done = work_done(s) - s->surveyed;
-    double allowed = work_allowed(s, least_size) * ty_min(error / (missed * s->tolerance), 1);
+    double allowed =
+        work_allowed(s, least_size) * ty_min(pow(error / (aim * missed * s->tolerance), 2), 1);
     bool is_spent = done * least_growth > allowed;
     double goal = s->tolerance * (is_spent ? missed : 1);
     double growth = ty_min(pow(aim * goal / error, 1 / convergence),

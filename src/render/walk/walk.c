@@ -120,6 +120,8 @@ static void end_flights(ty_wavefront *front, size_t packet)
     TY_EACH_LANE (lane, hits)
         ty_walk_meet_surface(front, packet, lane);
 
+    front->walker->counts.shadow_rays +=
+        (size_t)__builtin_popcount(ty_float8_nonzero(front->shadow_rays[packet].length));
     ty_shadow_packet *shadow = &front->shadows[packet];
     front->shadow_rays[packet].width = ty_float8_max(shadow->width, rays->width);
     shadow->limit = sure_shadow - ty_float8_log(ty_walks_random(walks, TY_DRAW_SHADOW));

@@ -53,7 +53,7 @@ typedef struct ty_walk_scene {
 ty_walk_scene ty_walk_scene_prepare(ty_arena *arena, const ty_stream_scene *streams);
 
 typedef struct ty_walk_counts {
-    size_t walks, flights;
+    size_t walks, flights, shadow_rays;
 } ty_walk_counts;
 
 typedef struct ty_walker {
