@@ -118,7 +118,7 @@ static void add_uniform(builder *b, ty_walk_medium *own)
              size.x * size.y * size.z * TY_PI / 6);
 }
 
-/* Sums over the voxels of a level, each weighted by its density. */
+/* Sums over the voxels of the last level, each weighted by its density. */
 typedef struct moments {
     double mass, density;
     double square;  /* Of the distance from the box's centre. */
@@ -151,8 +151,6 @@ static void add_baked(builder *b, const ty_voxel_grid *grid)
     ty_walk_medium *own = &b->media[grid->medium->number];
     ty_volume *volume = add_volume(b, own, grid);
     const ty_voxel_level *level = &grid->levels.items[grid->levels.count - 1];
-    while (level->is_averaged)
-        level--;
     moments sum = moments_of(grid, level);
     volume->mean_density = sum.mass > 0 ? (float)(sum.density / sum.mass) : 0;
     if (grid->may_coarsen) {

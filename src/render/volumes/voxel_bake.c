@@ -118,49 +118,6 @@ static void bake_slice(void *context, size_t number, ty_worker *worker)
     }
 }
 
-/* The voxels of a finer level that one voxel covers along an axis, in fractions of those. */
-static ty_range covered_by(const ty_voxel_level *level, int axis, int voxel)
-{
-    double ratio = (double)level[-1].size[axis] / level->size[axis];
-    return (ty_range){voxel * ratio, ty_min((voxel + 1) * ratio, level[-1].size[axis])};
-}
-
-static double part_of(ty_range covered, int voxel)
-{
-    return ty_range_width(ty_range_overlap(covered, (ty_range){voxel, voxel + 1})) /
-           ty_range_width(covered);
-}
-
-static ty_voxel mean_voxel(const ty_voxel *voxels, const ty_voxel_level *level, int x, int y, int z)
-{
-    ty_range across = covered_by(level, 0, x), up = covered_by(level, 1, y),
-             deep = covered_by(level, 2, z);
-    double sum = 0;
-    for (int k = (int)deep.low; k < deep.high; k++)
-        for (int i = (int)across.low; i < across.high; i++) {
-            const ty_voxel *stack = voxels + ty_voxel_column(level - 1, i, k);
-            double part = part_of(deep, k) * part_of(across, i);
-            for (int j = (int)up.low; j < up.high; j++)
-                sum += part * part_of(up, j) * ty_voxel_value(stack[ty_voxel_in_column(j)]);
-        }
-    return ty_voxel_of((float)sum);
-}
-
-static void average_levels(void *context, size_t number, ty_worker *worker)
-{
-    const ty_voxel_grid *grid = ((ty_voxel_grid **)context)[number];
-    for (const ty_voxel_level *level = grid->levels.items; level < TY_END(grid->levels); level++)
-        for (size_t i = 0; i < arrays_of(grid) && level->is_averaged; i++) {
-            ty_voxel *voxels = grid->voxels + i * grid->count;
-            ty_check_cancel(&worker->errors);
-            for (int z = 0; z < level->size[2]; z++)
-                for (int x = 0; x < level->size[0]; x++)
-                    for (int y = 0; y < level->size[1]; y++)
-                        voxels[ty_voxel_column(level, x, z) + ty_voxel_in_column(y)] =
-                            mean_voxel(voxels, level, x, y, z);
-        }
-}
-
 /* Lowers each block to one more than its neighbour at an offset. */
 static void reach_from(uint8_t *restrict blocks, const uint8_t *restrict neighbours, size_t count)
 {
@@ -251,7 +208,7 @@ size_t ty_voxel_grids_bake(ty_arena *arena, ty_pool *pool, ty_voxel_grids grids)
             level->first = grid->count;
             grid->count += ty_voxel_count(level->bricks) * TY_BRICK_VOXELS;
             voxels += ty_voxel_count(level->size);
-            for (int z = 0; z < level->size[2] && !level->is_averaged; z++)
+            for (int z = 0; z < level->size[2]; z++)
                 TY_PUSH(arena, all) = (slice){grid, level, z};
             TY_PUSH(arena, levels) = (slice){grid, level, 0};
         }
@@ -259,7 +216,6 @@ size_t ty_voxel_grids_bake(ty_arena *arena, ty_pool *pool, ty_voxel_grids grids)
                                       sizeof(ty_voxel[TY_BRICK_VOXELS]));
     }
     ty_pool_run(pool, all.count, bake_slice, all.items);
-    ty_pool_run(pool, grids.count, average_levels, grids.items);
     ty_pool_run(pool, levels.count, mark_empty_space, levels.items);
     return voxels;
 }

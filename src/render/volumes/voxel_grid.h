@@ -133,10 +133,7 @@ typedef struct ty_voxel_level {
     ty_vec3 cell, per_cell;
     float width;    /* The size that its voxels were meant to have. */
     float straight; /* A ray is as good as straight in the frame over this length. */
-    /* Its voxels are means of the level's before it. Samples of the density do only for noise, in
-     * which their errors cancel. */
-    bool is_averaged;
-    size_t first; /* The index of its first voxel in the grid. */
+    size_t first;   /* The index of its first voxel in the grid. */
 } ty_voxel_level;
 
 static inline size_t ty_voxel_count(const int size[3])
@@ -172,8 +169,9 @@ typedef struct ty_voxel_grid {
     double pixels;     /* About a voxel's width in pixels, where the levels follow the distance. */
     float whole_width; /* That of the first level which has this box. */
 
-    bool may_coarsen; /* Walks may read it coarsely. That holds only if it gives no light of its
-                         own. */
+    /* Walks may read it coarsely. That holds only for noise, in which the errors of coarse voxels
+     * cancel, and only if it gives no light of its own. */
+    bool may_coarsen;
 
     /* The finest first. Each box holds those before it. */
     TY_LIST(ty_voxel_level) levels;

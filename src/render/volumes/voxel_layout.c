@@ -229,12 +229,12 @@ static void add_coarse_levels(ty_arena *arena, ty_voxel_grid *grid)
     double widest =
         ty_min(thickest_voxel * free_path, ty_magnitude(ty_box_size(grid->extent)) / coarse_voxels);
     grid->whole_width = last.width;
-    grid->may_coarsen = only_scatters(medium);
+    grid->may_coarsen =
+        only_scatters(medium) && isfinite(ty_field_analyse(medium->field).noise_grain);
     while (2 * last.width <= widest && grid->may_coarsen) {
         double fewest = ty_min(last.size[0], ty_min(last.size[1], last.size[2])) / 2;
-        last = level_over(grid, grid->extent, 2 * last.width, ty_max(fewest, fewest_voxels));
-        last.is_averaged = isinf(ty_field_analyse(medium->field).noise_grain);
-        TY_PUSH(arena, grid->levels) = last;
+        last = TY_PUSH(arena, grid->levels) =
+            level_over(grid, grid->extent, 2 * last.width, ty_max(fewest, fewest_voxels));
     }
 }
 
