@@ -1,15 +1,16 @@
 #include "render/march/node_buffer.h"
 
+#include <string.h>
+
 #include "render/march/pixel_error.h"
 
 /* The error, in tolerances, with which a cell's corners may predict its other nodes. Interpolating
  * between all nine has a quarter of that error. High-frequency detail masks a larger one. */
 static const double allowed_error = 3, allowed_high_frequency_error = 4;
 
-/* A cell that is not smooth may still have rows or columns that are. They get the first of these
- * parts of its error, over the distance between their nodes. The second part of the change along
- * them counts as error too, since an edge through the middle node does not bend them. */
-static const float line_share = 1.5f, change_share = 0.06f;
+/* A cell that is not smooth may still have rows or columns that are. This part of the change along
+ * one counts as error too, since an edge through its middle node does not bend it. */
+static const float change_share = 0.06f;
 
 static float error_limit(const ty_node_buffer *buffer, bool high_frequency)
 {
@@ -17,20 +18,28 @@ static float error_limit(const ty_node_buffer *buffer, bool high_frequency)
                    buffer->marcher->media->sampling.tolerance);
 }
 
-/* Whether errors in the values of the middle of three nodes would go unnoticed. */
-static bool is_unnoticed(const ty_node_buffer *buffer, const ty_screen_node *const line[3],
-                         ty_float8 error, float limit)
+/* The radiance in the first three lanes of a node's values, or the transmittance in the next. */
+static inline ty_rgba color_of(const ty_float8 *values, int first)
 {
-    for (int c = 0; c < 3; c++) {
-        float radiance = line[1]->values[c], transmittance = line[1]->values[3 + c];
-        double least = ty_min(radiance, ty_min(line[0]->values[c], line[2]->values[c]));
-        float allowed =
-            limit * (float)ty_max(least * buffer->marcher->media->sampling.inverse_knee, 1);
-        if (!ty_is_unnoticed(error[c], radiance, allowed) ||
-            !ty_is_unnoticed(error[c] + error[3 + c], radiance + transmittance, allowed))
-            return false;
-    }
-    return true;
+    ty_rgba color;
+    memcpy(&color, (const float *)values + first, sizeof color);
+    return color;
+}
+
+/* Whether errors in the values of the middle of three nodes would go unnoticed, over black and over
+ * white. */
+static inline bool is_unnoticed(const ty_node_buffer *buffer, const ty_screen_node *const line[3],
+                                ty_float8 error, float limit)
+{
+    ty_float8 least =
+        ty_float8_min(line[1]->values, ty_float8_min(line[0]->values, line[2]->values));
+    ty_rgba allowed =
+        limit * ty_rgba_clamp(color_of(&least, 0) * buffer->marcher->media->sampling.inverse_knee,
+                              1, INFINITY);
+    ty_rgba radiance = color_of(&line[1]->values, 0), wrong = color_of(&error, 0);
+    return ty_color_is_unnoticed(wrong, radiance, allowed) &
+           ty_color_is_unnoticed(wrong + color_of(&error, 3),
+                                 radiance + color_of(&line[1]->values, 3), allowed);
 }
 
 static bool predicts(const ty_node_buffer *buffer, const ty_screen_node *const line[3], float limit)
@@ -44,14 +53,15 @@ static bool are_alike(const ty_screen_node *a, const ty_screen_node *b)
     return a->kind != 0 && a->kind == b->kind && a->beam_sides == b->beam_sides;
 }
 
-/* The three nodes of a cell's row (axis 0) or column that lie `step` apart and pass a place. */
+/* Judges the three nodes, `step` apart, of the row (axis 0) or column of a cell that passes a
+ * place. A longer line could hide more, and is allowed less error. */
 static bool is_line_smooth(ty_node_buffer *buffer, int x, int y, int axis, int step)
 {
     const ty_screen_node *line[3];
     for (int i = 0; i < 3; i++)
         line[i] = axis == 0 ? ty_node_buffer_node(buffer, (x & -2 * step) + i * step, y)
                             : ty_node_buffer_node(buffer, x, (y & -2 * step) + i * step);
-    float limit = line_share / (float)step * error_limit(buffer, line[1]->high_frequency);
+    float limit = error_limit(buffer, line[1]->high_frequency) * 2 / (float)step;
     return are_alike(line[0], line[1]) && are_alike(line[1], line[2]) &&
            predicts(buffer, line, limit) &&
            is_unnoticed(buffer, line, (line[2]->values - line[0]->values) * change_share, limit);

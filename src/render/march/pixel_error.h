@@ -3,6 +3,7 @@
 #define TY_RENDER_MARCH_PIXEL_ERROR_H
 
 #include "base/float8.h"
+#include "base/rgba.h"
 #include "render/scene/segment.h"
 
 /* The curve is taken to be the square root of the value plus this, which gives it sRGB's toe. */
@@ -18,6 +19,13 @@ TY_INLINE ty_float8 ty_sensitivity(ty_float8 value)
 static inline bool ty_is_unnoticed(float error, float value, float limit)
 {
     return error * error <= 4 * limit * limit * (fabsf(value) + TY_CURVE_TOE);
+}
+
+/* The same for all three channels. */
+static inline bool ty_color_is_unnoticed(ty_rgba error, ty_rgba value, ty_rgba limit)
+{
+    ty_rgba spare = 4 * limit * limit * (ty_rgba_abs(value) + TY_CURVE_TOE) - error * error;
+    return (spare[0] >= 0) & (spare[1] >= 0) & (spare[2] >= 0);
 }
 
 /* About the most that a stored pixel would differ between the two. */
