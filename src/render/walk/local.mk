@@ -28,3 +28,7 @@ kernel_sources += \
 check_PROGRAMS += tests/unit/render/walk/sphere_step
 tests_unit_render_walk_sphere_step_SOURCES = tests/unit/render/walk/sphere_step.c $(stream_rig)
 tests_unit_render_walk_sphere_step_LDADD = $(test_ldadd)
+
+check_PROGRAMS += tests/unit/render/walk/matt
+tests_unit_render_walk_matt_SOURCES = tests/unit/render/walk/matt.c $(stream_rig)
+tests_unit_render_walk_matt_LDADD = $(test_ldadd)

@@ -187,7 +187,7 @@ static void integrals_match_the_direct_march(void **state)
 
 static void the_screen_cache_matches_marching_every_ray(void **state)
 {
-    (void)state;
+    bool at_centres = *(const bool *)*state;
     for (size_t i = 0; i < TY_COUNT(examples); i++) {
         rig *r = rig_open(examples[i].scene, ty_simd_best(), TY_DEFAULT_TOLERANCE);
         assert_non_null(r->marcher->plan);
@@ -195,6 +195,8 @@ static void the_screen_cache_matches_marching_every_ray(void **state)
         double sum = 0;
         for (int trial = 0; trial < 8 * POINTS; trial++) {
             ty_segment segment = rig_random_segment(r, &rng);
+            if (at_centres)
+                segment = rig_segment(r, floor(segment.x) + 0.5, floor(segment.y) + 0.5);
             sum +=
                 pow(integral_distance(rig_cached_integral(r, &segment), rig_march(r, &segment)), 2);
         }
@@ -357,12 +359,14 @@ static void shells_share_tables_that_match_their_fields(void **state)
 int main(void)
 {
     static double usual = TY_DEFAULT_TOLERANCE, fine = TY_DEFAULT_TOLERANCE / 8;
+    static bool anywhere = false, at_centres = true;
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(each_density_takes_its_cheapest_way),
         cmocka_unit_test_prestate(light_matches_the_direct_march, &usual),
         cmocka_unit_test_prestate(light_matches_the_direct_march, &fine),
         cmocka_unit_test(integrals_match_the_direct_march),
-        cmocka_unit_test(the_screen_cache_matches_marching_every_ray),
+        cmocka_unit_test_prestate(the_screen_cache_matches_marching_every_ray, &anywhere),
+        cmocka_unit_test_prestate(the_screen_cache_matches_marching_every_ray, &at_centres),
         cmocka_unit_test(a_full_page_table_changes_no_lookup),
         cmocka_unit_test(valid_cells_of_the_density_cache_match_the_field),
         cmocka_unit_test(skipped_space_is_empty_and_ends_at_a_cloud),

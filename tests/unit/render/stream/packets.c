@@ -4,6 +4,7 @@
 #include "render/stream/outlook.h"
 #include "render/stream/shadows.h"
 #include "render/stream/volume_tracking.h"
+#include "render/stream/voxel_tracking.h"
 
 #define CAMERA "camera { location -300*z look_at 0 angle 2 }"
 #define MEDIUM(density) \
@@ -240,6 +241,89 @@ static void shadows_are_those_of_single_rays(void **state)
     rig_close(t->r);
 }
 
+/* Its voxels have no red in places, and no blue in others. */
+static void each_channel_has_its_own_column(void **state)
+{
+    (void)state;
+    trial *t =
+        open_trial(CAMERA "box { -2, 2 " MEDIUM("density { bozo color_map { [0.4 rgb 0] [0.5 rgb "
+                                                "z] [0.6 rgb z] [0.7 rgb x + y] } }") " }",
+                   about_origin, 2);
+    static ty_vec8 columns[TY_STREAM_PACKETS];
+    ty_packet_list packets = ty_packets_in_use(t->rays, TY_STREAM_PACKETS);
+    ty_tracking tracking = {t->rays, t->tracks, &packets};
+    track(t, INFINITY);
+    ty_volume_columns(t->stream, volume_of(t), &tracking, columns);
+    int only_blue = 0;
+    for (int c = 0; c < 3; c++) {
+        ty_voxels_track(t->stream, volume_of(t), ty_voxel_channel(volume_of(t)->grid, c),
+                        &tracking);
+        for (unsigned i = 0; i < RAYS; i++) {
+            assert_within(LANE(columns, at[c], i), LANE(t->tracks, column, i), 0);
+            only_blue +=
+                c == 2 && LANE(t->tracks, column, i) > 0.1f && LANE(columns, at[0], i) < 1e-9f;
+        }
+    }
+    assert_true(only_blue > 0);
+    rig_close(t->r);
+}
+
+static double column_of_air(const ty_air_layers *layers, ty_ray ray, double length)
+{
+    double sum = 0;
+    for (int i = 0; i < STEPS; i++) {
+        double radius =
+            ty_length(ty_sub(ty_ray_at(&ray, (i + 0.5) / STEPS * length), layers->centre));
+        sum +=
+            radius < layers->radii.high ? layers->items[ty_air_layer_at(layers, radius)].rate : 0;
+    }
+    return sum * length / STEPS;
+}
+
+/* The rays start in the ground, in the air and above it. */
+static void layers_of_air_are_crossed_exactly(void **state)
+{
+    (void)state;
+    const float length = 400, limit = 1;
+    trial *t = open_trial(
+        "camera { location <0, 0.1, 0> look_at <0, 0.3, 1> } sphere { -600*y, 600 pigment { rgb 1 "
+        "} }"
+        "sphere { -600*y, 660 Clear() interior { media { physical scattering { 1, rgb 0.05 } "
+        "density { function { exp(min(600 - sqrt(x*x + pow(y + 600, 2) + z*z), 0)/8) } } } } }",
+        (ty_box){ty_vec(-99, -10, -99), ty_vec(99, 90, 99)}, length);
+    const ty_air *air = volume_of(t)->air;
+    track(t, limit);
+    int stopped = 0, passed = 0;
+    for (unsigned i = 0; i < RAYS; i += 3) {
+        int cell = LANE(t->tracks, cell, i);
+        double distance = cell >= 0 ? LANE(t->tracks, distance, i) : length,
+               column = LANE(t->tracks, column, i);
+        ty_ray ray = ray_of(t, i);
+        assert_within(column, column_of_air(&air->layers, ray, distance),
+                      2 * air->most_rate * distance / STEPS);
+        if (cell >= 0)
+            assert_int_equal(
+                cell, ty_air_layer_at(&air->layers, ty_length(ty_sub(ty_ray_at(&ray, distance),
+                                                                     air->layers.centre))));
+        stopped += cell >= 0, passed += cell < 0 && column > 0;
+    }
+    assert_true(stopped > RAYS / 50 && passed > RAYS / 50);
+    rig_close(t->r);
+}
+
+static void no_ray_is_cast_at_an_object_that_it_does_not_see(void **state)
+{
+    (void)state;
+    trial *t = open_trial(CAMERA CLOUD "torus { 2, 1 pigment { rgb 1 } no_shadow }", about_origin,
+                          INFINITY);
+    ty_outlook outlooks[TY_STREAM_PACKETS];
+    for (size_t i = 0; i < TY_STREAM_PACKETS; i++)
+        t->rays[i].hidden = ty_int32x8_all(i == 0 ? 0 : TY_OBJECT_NO_SHADOW);
+    ty_outlooks_find(t->stream, t->rays, TY_STREAM_PACKETS, outlooks);
+    assert_in_range(t->stream->casts, 1, TY_LANES);
+    rig_close(t->r);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -249,6 +333,9 @@ int main(void)
         cmocka_unit_test(a_curved_layer_is_crossed_twice),
         cmocka_unit_test(packets_meet_the_surfaces_that_single_rays_do),
         cmocka_unit_test(shadows_are_those_of_single_rays),
+        cmocka_unit_test(each_channel_has_its_own_column),
+        cmocka_unit_test(layers_of_air_are_crossed_exactly),
+        cmocka_unit_test(no_ray_is_cast_at_an_object_that_it_does_not_see),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
