@@ -67,7 +67,13 @@ static bool is_line_smooth(ty_node_buffer *buffer, int x, int y, int axis, int s
            is_unnoticed(buffer, line, (line[2]->values - line[0]->values) * change_share, limit);
 }
 
-/* The axis along which a node may be interpolated from those `gap` to its sides, or else -1. */
+static bool is_interpolated(ty_node_buffer *buffer, int x, int y)
+{
+    return isnan(ty_node_buffer_node(buffer, x, y)->length);
+}
+
+/* The axis along which a node may be interpolated from those `gap` to its sides, or else -1.
+ * In the middle of four others, the lines on both sides must be smooth as well. */
 static int smooth_axis(ty_node_buffer *buffer, int x, int y, int gap)
 {
     int step = 2 * gap;
@@ -75,8 +81,8 @@ static int smooth_axis(ty_node_buffer *buffer, int x, int y, int gap)
         return is_line_smooth(buffer, x, y, !(x & gap), step) ? !(x & gap) : -1;
     for (int axis = 0; axis < 2; axis++) {
         int across = axis ? gap : 0, down = axis ? 0 : gap;
-        if (is_line_smooth(buffer, x - across, y - down, axis, step) &&
-            is_line_smooth(buffer, x + across, y + down, axis, step) &&
+        if (is_interpolated(buffer, x - across, y - down) &&
+            is_interpolated(buffer, x + across, y + down) &&
             is_line_smooth(buffer, x, y, axis, step))
             return axis;
     }

@@ -40,7 +40,7 @@ ty_screen_cache *ty_screen_cache_create(ty_arena *arena, const ty_marcher *march
     return TY_CLONE(arena, &cache);
 }
 
-static ty_node_filler fill_integral;
+static ty_node_filler fill_integral, fill_light;
 
 static ty_node_buffer *buffer_for(ty_screen_cache *cache, ty_node_buffer **slot,
                                   ty_node_filler *fill, size_t number)
@@ -53,7 +53,8 @@ static ty_node_buffer *buffer_for(ty_screen_cache *cache, ty_node_buffer **slot,
         buffer->drops_fine_detail =
             cache->per_pixel < 1 && (fill == fill_integral || cache->plan->has_aggregate);
         buffer->marcher = cache->marcher;
-        if (fill == fill_integral && number == 1 && !cache->marcher->uses_froxels)
+        bool is_seen_directly = fill == fill_integral ? number == 1 : fill == fill_light;
+        if (is_seen_directly && !cache->marcher->uses_froxels)
             buffer->widest_gap = (1 << cache->plan->coarsest_high_frequency) / 2;
     }
     return *slot;
