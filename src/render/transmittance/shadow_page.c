@@ -20,6 +20,7 @@ static const double most_lengthening = 3;
 
 /* Eight rays that step together. Depths are measured from the page's centre. */
 typedef struct packet {
+    ty_nodes origins, directions;
     ty_float8 sums[3], densities[3]; /* The densities are the last ones read. */
     ty_float8 length_per_depth;
     ty_float8 enter, exit; /* Of the container, where the ray is now or comes next. */
@@ -42,10 +43,11 @@ typedef struct builder {
     TY_LIST(uint32_t) starts;
 } builder;
 
-/* Some of the rays, each with the point at which it is to be read. */
+/* Some of the rays, each with the point at which it is to be read. Whole packets come first. */
 typedef struct batch {
     size_t count;
-    uint8_t rays[PADDED_RAYS];
+    unsigned whole;            /* A bit for each of those. */
+    uint8_t rays[PADDED_RAYS]; /* Set only for the others. */
     double x[PADDED_RAYS], y[PADDED_RAYS], z[PADDED_RAYS];
 } batch;
 
@@ -110,9 +112,27 @@ static void add_to_batch(const builder *b, batch *r, size_t ray, double depth)
     r->rays[r->count++] = (uint8_t)ray;
 }
 
-/* Sets the lengths of a step for the packet whose first ray is given, and adds its moving rays to
- * the batch. Those beyond the optical depth `deepest` keep their last density instead. */
-static void plan_step(builder *b, size_t first, ty_range step, float deepest, batch *sampled)
+static void add_packet_to_batch(const builder *b, batch *r, size_t number, double depth)
+{
+    const packet *p = &b->packets[number];
+    *(ty_double8 *)&r->x[r->count] =
+        *(const ty_double8 *)p->origins.x + *(const ty_double8 *)p->directions.x * depth;
+    *(ty_double8 *)&r->y[r->count] =
+        *(const ty_double8 *)p->origins.y + *(const ty_double8 *)p->directions.y * depth;
+    *(ty_double8 *)&r->z[r->count] =
+        *(const ty_double8 *)p->origins.z + *(const ty_double8 *)p->directions.z * depth;
+    r->count += TY_LANES;
+    r->whole |= 1u << number;
+}
+
+/* The lanes of a packet that are to read the density in a step, and those that meet a wall. */
+typedef struct plan {
+    unsigned reading, walls;
+} plan;
+
+/* Sets the lengths of a step for the packet whose first ray is given. Rays beyond the optical depth
+ * `deepest` keep their last density. */
+static plan plan_step(builder *b, size_t first, ty_range step, float deepest)
 {
     packet *p = &b->packets[first / TY_LANES];
     float low = (float)(step.low - b->centre), high = (float)(step.high - b->centre);
@@ -122,7 +142,7 @@ static void plan_step(builder *b, size_t first, ty_range step, float deepest, ba
     p->lengths = ty_float8_all(0);
     ty_int32x8 moving = (p->clear_until <= middle) & (p->enter < high);
     if (!ty_mask_bits(moving))
-        return;
+        return (plan){0};
 
     ty_int32x8 at_wall = (p->enter > low) | (p->exit < high);
     ty_int32x8 empty = ty_float8_abs(p->densities[0]) <= b->rays.medium->negligible;
@@ -133,15 +153,20 @@ static void plan_step(builder *b, size_t first, ty_range step, float deepest, ba
     p->lengths =
         ty_float8_pick(moving, p->length_per_depth * (float)ty_range_width(step), p->lengths);
 
-    unsigned walls = ty_mask_bits(at_wall);
-    for (lanes = ty_mask_bits(moving & (at_wall | (tau < deepest))); lanes; lanes &= lanes - 1) {
-        size_t lane = (size_t)__builtin_ctz(lanes), ray = first + lane;
+    return (plan){ty_mask_bits(moving & (at_wall | (tau < deepest))),
+                  ty_mask_bits(moving & at_wall)};
+}
+
+static void add_lanes_to_batch(builder *b, batch *r, size_t first, plan own, ty_range step)
+{
+    TY_EACH_LANE (lane, own.reading) {
         double depth = ty_range_middle(step);
-        if (walls >> lane & 1) {
-            p->lengths[lane] = (float)length_inside(&b->rays.rays[ray], step, &depth);
-            follow_spans(b, ray);
+        if (own.walls >> lane & 1) {
+            b->packets[first / TY_LANES].lengths[lane] =
+                (float)length_inside(&b->rays.rays[first + lane], step, &depth);
+            follow_spans(b, first + lane);
         }
-        add_to_batch(b, sampled, ray, depth);
+        add_to_batch(b, r, first + lane, depth);
     }
 }
 
@@ -151,9 +176,15 @@ static void sample_densities(builder *b, batch *r)
     ty_points points = ty_points_padded(r->x, r->y, r->z, r->count);
     ty_field_batch(b->rays.medium->field, &points, (float *[]){values[0], values[1], values[2]});
     b->rays.thread->counts.page_samples += points.count;
-    for (int c = 0; c < b->rays.medium->channels; c++)
-        for (size_t k = 0; k < r->count; k++)
+    for (int c = 0; c < b->rays.medium->channels; c++) {
+        size_t k = 0;
+        TY_EACH_LANE (number, r->whole) {
+            memcpy(&b->packets[number].densities[c], &values[c][k], sizeof(ty_float8));
+            k += TY_LANES;
+        }
+        for (; k < r->count; k++)
             b->packets[r->rays[k] / TY_LANES].densities[c][r->rays[k] % TY_LANES] = values[c][k];
+    }
 }
 
 /* Adds one step of the midpoint rule to every ray. Returns whether any sum changed. */
@@ -161,9 +192,16 @@ static bool advance(builder *b, ty_range step)
 {
     float deepest = coarsening_depth * (float)(1 + __builtin_ctz(b->steps | 1u << 8));
     batch sampled;
-    sampled.count = 0;
-    for (size_t first = 0; first < TY_PAGE_RAYS; first += TY_LANES)
-        plan_step(b, first, step, b->steps % 4 == 0 ? INFINITY : deepest, &sampled);
+    sampled.count = sampled.whole = 0;
+    plan plans[PACKETS];
+    for (size_t i = 0; i < PACKETS; i++) {
+        plans[i] = plan_step(b, i * TY_LANES, step, b->steps % 4 == 0 ? INFINITY : deepest);
+        if (plans[i].reading == (1u << TY_LANES) - 1 && plans[i].walls == 0)
+            add_packet_to_batch(b, &sampled, i, ty_range_middle(step));
+    }
+    TY_EACH_LANE (i, ~sampled.whole & ((1u << PACKETS) - 1))
+        add_lanes_to_batch(b, &sampled, i * (size_t)TY_LANES, plans[i], step);
+
     if (sampled.count > 0)
         sample_densities(b, &sampled);
     b->steps++;
@@ -178,9 +216,8 @@ static bool advance(builder *b, ty_range step)
         }
         next = ty_float8_min(next, ty_float8_max(p->clear_until, p->enter));
     }
-    b->next_entry = INFINITY;
-    for (int i = 0; i < TY_LANES; i++)
-        b->next_entry = ty_min(b->next_entry, b->centre + next[i]);
+    b->next_entry = b->centre + ty_float8_least(next);
+
     return changed;
 }
 
@@ -219,6 +256,8 @@ static void start_rays(builder *b)
         if (ray >= TY_PAGE_RAYS)
             continue;
         p->cell_end[ray % TY_LANES] = -INFINITY;
+        ty_nodes_set(&p->origins, (int)(ray % TY_LANES), b->rays.rays[ray].ray.origin);
+        ty_nodes_set(&p->directions, (int)(ray % TY_LANES), b->rays.rays[ray].ray.direction);
         p->length_per_depth[ray % TY_LANES] = (float)b->rays.rays[ray].length_per_depth;
         b->in_grid[ray] = ty_bounds_grid_ray(b->rays.medium->grid, &b->rays.rays[ray].ray);
         follow_spans(b, ray);
@@ -241,8 +280,10 @@ static void integrate_slices(builder *b, const ty_shadow_page *page)
     b->centre = page->centre;
     b->next_entry = -INFINITY;
     start_rays(b);
+    double high = slice_depth(page, 0);
     for (int slice = 0; slice < page->last_slice; slice++) {
-        double low = slice_depth(page, slice), high = slice_depth(page, slice + 1);
+        double low = high;
+        high = slice_depth(page, slice + 1);
         if (high <= b->next_entry) {
             store_slice(b, false);
             continue;
