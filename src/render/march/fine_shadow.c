@@ -43,7 +43,6 @@ TY_INLINE ty_vec8 sample(const integration *all, ty_float8 places, unsigned want
     ty_double8 distances = along.low + TY_WIDEN(places) * ty_range_width(along);
     ty_nodes nodes;
     ty_nodes_along(&nodes, &march->ray.ray, distances);
-
     ty_vec8 tau;
     TY_KERNEL(ty_fine_optical_depth)
     (march->thread->transmittance, all->query->light->occluders,

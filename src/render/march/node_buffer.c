@@ -59,8 +59,8 @@ static bool is_line_smooth(ty_node_buffer *buffer, int x, int y, int axis, int s
 {
     const ty_screen_node *line[3];
     for (int i = 0; i < 3; i++)
-        line[i] = axis == 0 ? ty_node_buffer_node(buffer, (x & -2 * step) + i * step, y)
-                            : ty_node_buffer_node(buffer, x, (y & -2 * step) + i * step);
+        line[i] = axis == 0 ? ty_node_buffer_node(buffer, (x & -(2 * step)) + i * step, y)
+                            : ty_node_buffer_node(buffer, x, (y & -(2 * step)) + i * step);
     float limit = error_limit(buffer, line[1]->high_frequency) * 2 / (float)step;
     return are_alike(line[0], line[1]) && are_alike(line[1], line[2]) &&
            predicts(buffer, line, limit) &&
@@ -118,8 +118,8 @@ const ty_screen_node *ty_node_buffer_node(ty_node_buffer *buffer, int x, int y)
         return node;
     buffer->held[slot] = name;
 
-    int gap = (x | y) & -(x | y),
-        axis = gap <= buffer->widest_gap ? smooth_axis(buffer, x, y, gap) : -1;
+    int gap = (x | y) & -(x | y); /* To the nodes of the next coarser level. */
+    int axis = gap <= buffer->widest_gap ? smooth_axis(buffer, x, y, gap) : -1;
     if (axis < 0) {
         *node = (ty_screen_node){.x = x, .y = y};
         buffer->fill(buffer, node, ty_node_buffer_place(buffer, x),

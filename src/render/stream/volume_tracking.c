@@ -136,8 +136,18 @@ TY_INLINE ty_float8 half_chords(const ty_air_layers *layers, const passing *own,
                                         ty_float8_all(0)));
 }
 
+/* The first layer that any of some rays is in. A negative number stands for one on the way down. */
+TY_INLINE int first_layer(const ty_air_layers *layers, const passing *own, ty_int32x8 lanes)
+{
+    ty_int32x8 descends = lanes & (own->closest > 0);
+    float highest = -ty_float8_least(ty_float8_keep(descends, -own->square));
+    float lowest = ty_float8_least(ty_float8_pick(lanes, own->square, ty_float8_all(INFINITY)));
+    return ty_mask_bits(descends) ? -ty_air_layer_at(layers, sqrtf(highest))
+                                  : ty_air_layer_at(layers, sqrtf(lowest));
+}
+
 /* All rays cross the layers together, down to the lowest and then up again. Those that a ray does
- * not reach have no length. A negative number stands for a layer on the way down. */
+ * not reach have no length. */
 static void track_in_layers(const ty_air_layers *layers, const ty_ray_packet *rays,
                             ty_packet_track *track)
 {
@@ -151,12 +161,7 @@ static void track_in_layers(const ty_air_layers *layers, const ty_ray_packet *ra
     open &= t < exit;
     track->exit = ty_float8_keep(open, exit);
     ty_float8 end = ty_float8_min(exit, track->reach), column = {0};
-    ty_int32x8 descends = open & (own.closest > 0);
-    int number = ty_mask_bits(descends)
-                     ? -ty_air_layer_at(
-                           layers, sqrtf(-ty_float8_least(ty_float8_keep(descends, -own.square))))
-                     : ty_air_layer_at(layers, sqrtf(ty_float8_least(ty_float8_pick(
-                                                   open, own.square, ty_float8_all(INFINITY)))));
+    int number = first_layer(layers, &own, open);
     for (open &= t < end; number < layers->count && ty_mask_bits(open); number++) {
         const ty_air_layer *layer = &layers->items[abs(number)];
         half = half_chords(layers, &own, number < 0 ? layer->bottom : layer->top);
@@ -203,15 +208,15 @@ void ty_volume_columns(ty_stream *stream, const ty_volume *volume, const ty_trac
             columns[packets->items[i]] = ty_vec8_grey(tracking->tracks[packets->items[i]].column);
         return;
     }
+    /* A ray that meets none of the first channel meets nothing, and is not followed again. */
     ty_float8 reaches[TY_STREAM_PACKETS];
+    for (size_t i = 0; i < packets->count; i++)
+        reaches[i] = tracking->tracks[packets->items[i]].reach;
     for (int c = 0; c < 3; c++) {
         ty_voxels_track(stream, volume, ty_voxel_channel(volume->grid, c), tracking);
         for (size_t i = 0; i < packets->count; i++) {
             ty_packet_track *track = &tracking->tracks[packets->items[i]];
             columns[packets->items[i]].at[c] = track->column;
-            if (c == 0)
-                reaches[i] = track->reach;
-            /* A ray that meets none of the first channel meets nothing. */
             track->reach = c == 2
                                ? reaches[i]
                                : ty_float8_keep(columns[packets->items[i]].at[0] > 0, reaches[i]);
