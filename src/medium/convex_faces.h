@@ -15,11 +15,12 @@ TY_INLINE void ty_nearest_faces_offer(ty_nearest_faces *nearest, ty_vec8 normal,
 {
     ty_int32x8 is_nearer = ty_float8_abs(height) < ty_float8_abs(nearest->height);
     *nearest = (ty_nearest_faces){ty_vec8_pick(is_nearer, normal, nearest->normal),
-                          ty_float8_pick(is_nearer, height, nearest->height)};
+                                  ty_float8_pick(is_nearer, height, nearest->height)};
 }
 
-TY_INLINE void ty_nearest_faces_offer_quadric(ty_nearest_faces *nearest, const ty_quadric_form *quadric,
-                                      const ty_nodes *points)
+TY_INLINE void ty_nearest_faces_offer_quadric(ty_nearest_faces *nearest,
+                                              const ty_quadric_form *quadric,
+                                              const ty_nodes *points)
 {
     const ty_vec3 *row = quadric->square.row, *linear = &quadric->square.offset;
     ty_double8 x = *(const ty_double8 *)points->x - quadric->centre.x,
@@ -44,8 +45,9 @@ TY_INLINE ty_nearest_faces ty_convex_faces(const ty_convex *convex, const ty_nod
             TY_NARROW(TY_DOT(side->normal, *(const ty_double8 *)points->x,
                              *(const ty_double8 *)points->y, *(const ty_double8 *)points->z) -
                       side->offset);
-        ty_nearest_faces_offer(&nearest, ty_vec8_scale(ty_vec8_vector(side->normal), ty_float8_all(scale)),
-                       height * scale);
+        ty_nearest_faces_offer(&nearest,
+                               ty_vec8_scale(ty_vec8_vector(side->normal), ty_float8_all(scale)),
+                               height * scale);
     }
     for (size_t i = 0; i < convex->quadric_count; i++)
         ty_nearest_faces_offer_quadric(&nearest, &convex->quadrics[i], points);

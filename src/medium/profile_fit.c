@@ -267,13 +267,15 @@ void ty_density_profiles_share_layers(ty_arena *arena, const ty_medium *const *s
         extent = ty_range_join(extent, (ty_range){shells[i]->profile->cells.items->span.low,
                                                   TY_END(shells[i]->profile->cells)[-1].span.high});
     TY_LIST(ty_range) spans = {0};
-    for (double low = extent.low, high = low; low < INFINITY; low = high) {
-        high = next_top(shells, count, low);
+    double low = extent.low;
+    while (low < INFINITY) {
+        double high = next_top(shells, count, low);
         while (high < INFINITY &&
                are_all_smooth(shells, count, sampling,
                               (ty_range){low, ty_min(next_top(shells, count, high), extent.high)}))
             high = next_top(shells, count, high);
         TY_PUSH(arena, spans) = (ty_range){low, high};
+        low = high;
     }
     for (size_t i = 0; i < count; i++) {
         ty_profile_layer *layers = TY_NEW_ARRAY(arena, ty_profile_layer, spans.count);
