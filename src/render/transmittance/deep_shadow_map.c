@@ -118,8 +118,9 @@ TY_INLINE bool place_in(const ty_shadow_page *page, const light_space_point *at,
     double across = at->u * scale - (double)(key->u * TY_PAGE_CELLS),
            down = at->v * scale - (double)(key->v * TY_PAGE_CELLS);
     *u = (float)across, *v = (float)down;
+    double least = ty_min(across, down), most = ty_max(across, down);
     return is_leaf_for(page, at) & (key->face == at->face) & (key->octave == at->octave) &
-           (ty_min(across, down) >= 0) & (ty_max(across, down) < TY_PAGE_CELLS);
+           (least >= 0) & (most < TY_PAGE_CELLS);
 }
 
 TY_INLINE int split(float *value, float most)
