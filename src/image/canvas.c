@@ -166,12 +166,16 @@ static void tone_map_opaque(const ty_layout *layout, ty_pixel *pixels, int count
 
 static void develop(const ty_layout *layout, ty_pixel *pixels, int count)
 {
-    if (layout->bits != TY_FLOAT_BITS && !layout->alpha)
+    bool is_tone_mapped = layout->bits != TY_FLOAT_BITS;
+    if (is_tone_mapped && layout->alpha)
+        for (int i = 0; i < count; i++)
+            pixels[i] =
+                separate_alpha(ty_tone_map_pixel(layout->display, layout->working, pixels[i]));
+    else if (is_tone_mapped)
         tone_map_opaque(layout, pixels, count);
-    for (int i = 0; i < count && layout->bits != TY_FLOAT_BITS && layout->alpha; i++)
-        pixels[i] = separate_alpha(ty_tone_map_pixel(layout->display, layout->working, pixels[i]));
-    for (int i = 0; i < count && layout->grey; i++)
-        pixels[i].rgb.r = ty_rgb_grey(pixels[i].rgb);
+    if (layout->grey)
+        for (int i = 0; i < count; i++)
+            pixels[i].rgb.r = ty_rgb_grey(pixels[i].rgb);
 }
 
 static void store_row(const ty_canvas *canvas, const ty_film_tile *film_tile, int y)
