@@ -10,6 +10,8 @@
 
 #ifdef __AVX2__
 #include <immintrin.h>
+#elif defined(__SSE2__)
+#include <emmintrin.h>
 #endif
 
 enum { TY_LANES = 8 };
@@ -200,6 +202,21 @@ TY_INLINE float ty_float8_least(ty_float8 a)
     return a[0] < a[1] ? a[0] : a[1];
 }
 
+TY_INLINE int32_t ty_int32x8_least(ty_int32x8 a)
+{
+#ifdef __AVX2__
+    __m128i half =
+        _mm_min_epi32(_mm256_castsi256_si128((__m256i)a), _mm256_extracti128_si256((__m256i)a, 1));
+    half = _mm_min_epi32(half, _mm_shuffle_epi32(half, 0x4e));
+    return _mm_cvtsi128_si32(_mm_min_epi32(half, _mm_shuffle_epi32(half, 0xb1)));
+#else
+    int32_t least = a[0];
+    for (int i = 1; i < TY_LANES; i++)
+        least = a[i] < least ? a[i] : least;
+    return least;
+#endif
+}
+
 /* The sums of four vectors in the first four lanes, and 0 in the rest. */
 TY_INLINE ty_float8 ty_float8_sums(ty_float8 a, ty_float8 b, ty_float8 c, ty_float8 d)
 {
@@ -222,6 +239,18 @@ TY_INLINE ty_float8 ty_float8_sums(ty_float8 a, ty_float8 b, ty_float8 c, ty_flo
 TY_INLINE unsigned ty_float8_nonzero(ty_float8 a)
 {
     return ty_mask_bits(a != 0);
+}
+
+/* A bit for each lane that is below 0. It is quick in code that is no kernel, too. */
+TY_INLINE unsigned ty_float8_negative(ty_float8 a)
+{
+#if defined(__SSE2__) && !defined(__AVX2__)
+    __m128 low = {a[0], a[1], a[2], a[3]}, high = {a[4], a[5], a[6], a[7]};
+    return (unsigned)(_mm_movemask_ps((__m128)(low < 0)) | _mm_movemask_ps((__m128)(high < 0))
+                                                               << 4);
+#else
+    return ty_mask_bits(a < 0);
+#endif
 }
 
 /* Of numbers that are not negative: returns the whole parts, and leaves the fractions. */

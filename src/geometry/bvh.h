@@ -1,21 +1,27 @@
-/* A bounding volume hierarchy over numbered items, four children wide, built by surface area. */
+/* A bounding volume hierarchy over numbered items, eight children wide, built by surface area.
+ *
+ * Its boxes are floats about the middle of the items. Each is padded by a millionth of its distance
+ * from there, so a search may find an item that it just misses, but loses none. */
 #ifndef TY_GEOMETRY_BVH_H
 #define TY_GEOMETRY_BVH_H
 
 #include "base/arena.h"
 #include "base/box.h"
-#include "geometry/pair.h"
+#include "base/float8.h"
+#include "base/simd.h"
 
-enum { TY_BVH_WIDTH = 4, TY_BVH_STACK = 256 /* Enough for a walk of any tree. */ };
+enum { TY_BVH_WIDTH = TY_LANES, TY_BVH_STACK = 512 /* Enough for a walk of any tree. */ };
+
+enum { TY_BVH_LARGEST_LEAF = 7, TY_BVH_MOST_ITEMS = 1 << 28 };
 
 /* A node if `count` is 0; else `count` entries of the tree's `items`. */
 typedef struct ty_bvh_link {
-    uint32_t first, count;
+    uint32_t first : 29, count : 3;
 } ty_bvh_link;
 
-/* The boxes are padded by their rounding error. An unused child has an empty one. */
+/* An unused child has an empty box. */
 typedef struct ty_bvh_node {
-    double sides[2][3][TY_BVH_WIDTH]; /* [low or high][axis][child] */
+    _Alignas(64) ty_float8 sides[2][3]; /* [low or high][axis] */
     ty_bvh_link links[TY_BVH_WIDTH];
 } ty_bvh_node;
 
@@ -23,8 +29,9 @@ typedef struct ty_bvh {
     const ty_bvh_node *nodes; /* The root, which always exists, is first. */
     const uint32_t *items;    /* Those with infinite boxes come first, and are in no node. */
     uint32_t unbounded_count;
-    ty_box bounds; /* Of the finite boxes. */
-
+    ty_box bounds;  /* Of the finite boxes. */
+    ty_vec3 centre; /* The origin of the nodes' boxes. */
+    const struct ty_bvh_kernels *kernels;
 } ty_bvh;
 
 typedef struct ty_bvh_source {
@@ -36,11 +43,11 @@ typedef struct ty_bvh_source {
 
 ty_bvh ty_bvh_build(ty_arena *arena, const ty_bvh_source *source);
 
-static inline ty_box ty_bvh_child_box(const ty_bvh_node *node, int child)
+static inline ty_box ty_bvh_child_box(const ty_bvh *bvh, const ty_bvh_node *node, int child)
 {
-    const double(*low)[TY_BVH_WIDTH] = node->sides[0], (*high)[TY_BVH_WIDTH] = node->sides[1];
-    return (ty_box){ty_vec(low[0][child], low[1][child], low[2][child]),
-                    ty_vec(high[0][child], high[1][child], high[2][child])};
+    const ty_float8 *low = node->sides[0], *high = node->sides[1];
+    return (ty_box){ty_add(bvh->centre, ty_vec(low[0][child], low[1][child], low[2][child])),
+                    ty_add(bvh->centre, ty_vec(high[0][child], high[1][child], high[2][child]))};
 }
 
 /* Any query: `visit` gets the unbounded items, and those under boxes that `meets` accepts. It
@@ -53,10 +60,6 @@ typedef struct ty_bvh_query {
 
 bool ty_bvh_search(const ty_bvh *bvh, const ty_bvh_query *query);
 
-/* The same for the boxes that hold a point, but faster, and to the end. */
-void ty_bvh_search_point(const ty_bvh *bvh, ty_vec3 point,
-                         void (*visit)(void *context, uint32_t item), void *context);
-
 /* The items along a ray, roughly nearest first:
  *
  *     ty_bvh_walk walk;
@@ -66,31 +69,56 @@ void ty_bvh_search_point(const ty_bvh *bvh, ty_vec3 point,
  * The far end may come nearer from one call to the next. */
 typedef struct ty_bvh_walk {
     const ty_bvh *bvh;
+    const uint32_t *item, *end; /* Those of a leaf that are still to be handed out. */
+
+    /* The ray is measured from this distance, where it is nearest to the tree's centre. So floats
+     * hold it as well as they hold the boxes. */
+    double middle;
+    float start;
     struct ty_bvh_axis {
-        ty_pair slope, origins[2]; /* For the near and far sides, moved apart to outdo rounding. */
-        size_t sides[2];           /* The offsets of those sides in a node, in bytes. */
+        float slope, origins[2]; /* For the near and far sides, moved apart to outdo rounding. */
+        uint32_t sides[2];       /* The offsets of those sides in a node, in bytes. */
     } axes[3];
-    double start;
-    ty_bvh_link leaf; /* The items still to be handed out. */
+
+    /* The children that are met and not yet entered. */
     size_t height;
-    struct ty_bvh_pending {
-        ty_bvh_link link;
-        double distance;
-    } stack[TY_BVH_STACK];
+    ty_bvh_link links[TY_BVH_STACK];
+    float distances[TY_BVH_STACK];
 } ty_bvh_walk;
 
-void ty_bvh_walk_start(ty_bvh_walk *walk, const ty_bvh *bvh, const ty_ray *ray, double start);
+/* Built for each instruction set. All find the same items in the same order. */
+typedef struct ty_bvh_kernels {
+    void (*aim)(ty_bvh_walk *walk, const ty_ray *ray, double start);
+    /* Moves on to the next leaf that the ray meets before `end`. */
+    bool (*descend)(ty_bvh_walk *walk, double end);
+    void (*search_point)(const ty_bvh *bvh, ty_vec3 point,
+                         void (*visit)(void *context, uint32_t item), void *context);
+} ty_bvh_kernels;
 
-/* Moves on to the next leaf that the ray meets before `end`. */
-bool ty_bvh_walk_descend(ty_bvh_walk *walk, double end);
+TY_DECLARE_KERNELS(ty_bvh_kernels, ty_bvh_kernels);
+
+static inline void ty_bvh_walk_start(ty_bvh_walk *walk, const ty_bvh *bvh, const ty_ray *ray,
+                                     double start)
+{
+    walk->bvh = bvh;
+    walk->item = bvh->items;
+    walk->end = bvh->items + bvh->unbounded_count;
+    bvh->kernels->aim(walk, ray, start);
+}
 
 static inline bool ty_bvh_walk_next(ty_bvh_walk *walk, double end, uint32_t *item)
 {
-    if (walk->leaf.count == 0 && (walk->height == 0 || !ty_bvh_walk_descend(walk, end)))
+    if (walk->item == walk->end && (walk->height == 0 || !walk->bvh->kernels->descend(walk, end)))
         return false;
-    walk->leaf.count--;
-    *item = walk->bvh->items[walk->leaf.first++];
+    *item = *walk->item++;
     return true;
+}
+
+/* Visits the unbounded items, and those under boxes that hold a point. */
+static inline void ty_bvh_search_point(const ty_bvh *bvh, ty_vec3 point,
+                                       void (*visit)(void *context, uint32_t item), void *context)
+{
+    bvh->kernels->search_point(bvh, point, visit, context);
 }
 
 #endif

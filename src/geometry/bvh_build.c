@@ -1,13 +1,24 @@
 /* Top-down building with binned surface areas (Wald 2007). */
 #include "geometry/bvh.h"
 
+#include <stdlib.h>
+
 #include "geometry/tolerance.h"
 
 enum {
     BINS = 16,
-    THOROUGH_COUNT = 50000, /* Larger trees try only the longest axis. */
-    UNEVEN_DEPTH = 48       /* Below it groups are halved, which keeps within TY_BVH_STACK. */
+    CENTRE_SAMPLES = 31,
+    THOROUGH_COUNT = 50000, /* Larger trees try only the longest axis, */
+    THOROUGH_LEAF = 3,      /* as do those with larger leaves, whose items are cheap. */
+    UNEVEN_DEPTH = 40       /* Below it groups are halved, which keeps within TY_BVH_STACK. */
 };
+
+/* A box is padded by this part of its distance from the tree's centre. That is more than all the
+ * rounding of a ray's test in floats. */
+static const double float_padding = 0x1p-20;
+
+/* Floats can hold all lengths between these, with room to spare. */
+static const double least_length = 1e-30, most_length = 1e30;
 
 typedef struct entry {
     ty_box box;
@@ -25,6 +36,7 @@ typedef struct builder {
     uint32_t node_count;
     size_t leaf_size;
     bool thorough;
+    ty_vec3 centre;
 } builder;
 
 /* Sorts centres into bins along one axis; those below `bin` go to the first half. */
@@ -154,52 +166,89 @@ static group split(builder *b, group *all, int depth)
     return c.halves[1];
 }
 
-/* The group most worth splitting, or NULL if all are leaves. */
-static group *largest(const builder *b, group *groups, int count)
+/* The largest group with more than so many items, or NULL. */
+static group *largest(group *groups, int count, size_t items)
 {
     group *best = NULL;
     for (group *g = groups; g < groups + count; g++)
-        if (g->count > b->leaf_size && (!best || half_area(&g->box) > half_area(&best->box)))
+        if (g->count > items && (!best || half_area(&g->box) > half_area(&best->box)))
             best = g;
     return best;
+}
+
+/* Leaves are split too, while their node has room. */
+static group *next_to_split(const builder *b, group *groups, int count)
+{
+    group *best = largest(groups, count, b->leaf_size);
+    return best ? best : largest(groups, count, 1);
+}
+
+static void set_box(const builder *b, ty_bvh_node *node, int child, const group *own)
+{
+    ty_box box = ty_box_pad(own->box);
+    ty_vec3 low = ty_sub(box.low, b->centre), high = ty_sub(box.high, b->centre);
+    double pad = float_padding * ty_max(ty_magnitude(low), ty_magnitude(high)) + least_length;
+    for (int axis = 0; axis < 3; axis++) {
+        node->sides[0][axis][child] =
+            own->count > 0 ? (float)ty_min(low.at[axis] - pad, most_length) : INFINITY;
+        node->sides[1][axis][child] =
+            own->count > 0 ? (float)ty_max(high.at[axis] + pad, -most_length) : -INFINITY;
+    }
 }
 
 static uint32_t build_node(builder *b, const group *all, int depth)
 {
     group groups[TY_BVH_WIDTH] = {*all};
     int count = 1;
-    for (group *next; count < TY_BVH_WIDTH && (next = largest(b, groups, count)); count++)
+    for (group *next; count < TY_BVH_WIDTH && (next = next_to_split(b, groups, count)); count++)
         groups[count] = split(b, next, depth);
     uint32_t index = b->node_count++;
     ty_bvh_node *node = &b->nodes[index];
     for (int i = 0; i < TY_BVH_WIDTH; i++) {
         const group *g = &groups[i];
-        ty_box box = i < count ? ty_box_pad(g->box) : ty_box_nothing();
-        for (int axis = 0; axis < 3; axis++) {
-            node->sides[0][axis][i] = box.low.at[axis];
-            node->sides[1][axis][i] = box.high.at[axis];
-        }
+        set_box(b, node, i, g);
         node->links[i] = g->count > b->leaf_size ? (ty_bvh_link){build_node(b, g, depth + 1), 0}
                                                  : (ty_bvh_link){g->first, g->count};
     }
     return index;
 }
 
-/* A node that is not full has only leaves, and more items than one leaf may hold. */
+static int by_value(const void *left, const void *right)
+{
+    double a = *(const double *)left, b = *(const double *)right;
+    return (a > b) - (a < b);
+}
+
+/* The median of some of the boxes' centres. A far sun would pull a mean away from the rest. */
+static ty_vec3 median_centre(const builder *b, const group *all)
+{
+    size_t count = all->count < CENTRE_SAMPLES ? all->count : CENTRE_SAMPLES;
+    ty_vec3 median;
+    for (int axis = 0; axis < 3; axis++) {
+        double places[CENTRE_SAMPLES] = {0};
+        for (size_t i = 0; i < count; i++)
+            places[i] = ty_box_centre(b->entries[all->first + i * all->count / count].box).at[axis];
+        qsort(places, count, sizeof *places, by_value);
+        median.at[axis] = ty_clamp(places[count / 2], -most_length, most_length);
+    }
+    return median;
+}
+
+/* Each node has more items than one leaf may hold, and one that has nodes for children is full. */
 static size_t most_nodes(const ty_bvh_source *source)
 {
-    size_t least_items = source->leaf_size < TY_BVH_WIDTH ? source->leaf_size + 1 : TY_BVH_WIDTH;
-    return source->count * TY_BVH_WIDTH / ((TY_BVH_WIDTH - 1) * least_items) + 1;
+    return source->count * TY_BVH_WIDTH / ((TY_BVH_WIDTH - 1) * (source->leaf_size + 1)) + 1;
 }
 
 ty_bvh ty_bvh_build(ty_arena *arena, const ty_bvh_source *source)
 {
-    if (source->count > INT32_MAX)
-        ty_fail(arena->errors, TY_NOWHERE, "more than %d items in one hierarchy", INT32_MAX);
+    if (source->count > TY_BVH_MOST_ITEMS)
+        ty_fail(arena->errors, TY_NOWHERE, "more than %d items in one hierarchy",
+                TY_BVH_MOST_ITEMS);
     uint32_t *items = TY_NEW_ARRAY(arena, uint32_t, source->count);
     builder b = {.nodes = TY_NEW_ARRAY(arena, ty_bvh_node, most_nodes(source)),
                  .leaf_size = source->leaf_size,
-                 .thorough = source->count <= THOROUGH_COUNT};
+                 .thorough = source->count <= THOROUGH_COUNT && source->leaf_size <= THOROUGH_LEAF};
     ty_arena_mark mark = arena->top;
     b.entries = TY_NEW_ARRAY(arena, entry, source->count);
     uint32_t unbounded = 0, end = 0;
@@ -214,9 +263,12 @@ ty_bvh ty_bvh_build(ty_arena *arena, const ty_bvh_source *source)
         }
     }
     group all = gather(&b, unbounded, end - unbounded);
+    b.centre = median_centre(&b, &all);
     build_node(&b, &all, 0);
     for (uint32_t i = 0; i < end; i++)
         items[i] = b.entries[i].item;
     ty_arena_rewind(arena, mark);
-    return (ty_bvh){b.nodes, items, unbounded, all.box};
+    ty_simd simd = ty_simd_best();
+    return (ty_bvh){b.nodes, items,    unbounded,
+                    all.box, b.centre, TY_PICK_KERNELS(ty_bvh_kernels, simd)};
 }

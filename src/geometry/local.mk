@@ -9,7 +9,6 @@ core_sources += \
 	src/geometry/inside.c \
 	src/geometry/leaf.c \
 	src/geometry/outline.h \
-	src/geometry/pair.h \
 	src/geometry/primitive.h \
 	src/geometry/primitives.h \
 	src/geometry/roots.c src/geometry/roots.h \
@@ -51,6 +50,8 @@ core_sources += \
 	src/geometry/shapes/superellipsoid.c \
 	src/geometry/shapes/torus.c \
 	src/geometry/shapes/triangle.c
+
+kernel_sources += src/geometry/bvh_walk.c
 
 check_PROGRAMS += tests/unit/geometry/hierarchy tests/unit/geometry/solids
 geometry_samples = tests/unit/geometry/samples.c tests/unit/geometry/samples.h

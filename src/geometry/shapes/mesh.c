@@ -4,7 +4,7 @@
 #include "base/random.h"
 #include "geometry/shapes/facet.h"
 
-enum { TRIANGLES_PER_LEAF = 4 };
+enum { TRIANGLES_PER_LEAF = 3 };
 
 typedef struct mesh {
     ty_mesh given;

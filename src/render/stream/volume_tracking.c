@@ -14,16 +14,16 @@ typedef struct search {
     void *context;
 } search;
 
-static void visit_leaf(const search *s, ty_bvh_link leaf, const ty_packet_list *packets)
+static void visit_items(const search *s, size_t first, size_t count, const ty_packet_list *packets)
 {
-    for (uint32_t i = leaf.first; i < leaf.first + leaf.count; i++)
+    for (size_t i = first; i < first + count; i++)
         s->visit(s->context, &s->volumes->list.items[s->volumes->bvh.items[i]], packets);
 }
 
 static void visit_node(const search *s, const ty_bvh_node *node, const ty_packet_list *packets)
 {
     for (int child = 0; child < TY_BVH_WIDTH; child++) {
-        ty_box box = ty_bvh_child_box(node, child);
+        ty_box box = ty_bvh_child_box(&s->volumes->bvh, node, child);
         ty_packet_list meeting = {0};
         for (size_t i = 0; i < packets->count && !ty_box_is_empty(box); i++) {
             const ty_ray_packet *own = &s->rays[packets->items[i]];
@@ -33,7 +33,7 @@ static void visit_node(const search *s, const ty_bvh_node *node, const ty_packet
         }
         ty_bvh_link link = node->links[child];
         if (meeting.count > 0 && link.count > 0)
-            visit_leaf(s, link, &meeting);
+            visit_items(s, link.first, link.count, &meeting);
         else if (meeting.count > 0)
             visit_node(s, &s->volumes->bvh.nodes[link.first], &meeting);
     }
@@ -49,7 +49,7 @@ void ty_volumes_visit(const ty_volumes *volumes, const ty_ray_packet *rays,
         return;
     }
     search s = {volumes, rays, visit, context};
-    visit_leaf(&s, (ty_bvh_link){0, volumes->bvh.unbounded_count}, packets);
+    visit_items(&s, 0, volumes->bvh.unbounded_count, packets);
     visit_node(&s, volumes->bvh.nodes, packets);
 }
 

@@ -150,48 +150,42 @@ ty_range ty_epipolar_slice_box_shadow(const ty_epipolar_slice *slice, const ty_b
                       slice->along.high - length * ty_max(most, 0)};
 }
 
-/* Two boxes of a node, by their sides along x, y and z. */
-typedef struct box_pair {
-    ty_pair low[3], high[3];
-} box_pair;
-
-static inline box_pair pair_of(const ty_bvh_node *node, int first)
+/* Returns a bit for each of a node's boxes that one axis separates from the slice. */
+static inline unsigned clear_along(const ty_slice_axis *axis, const ty_bvh *bvh,
+                                   const ty_bvh_node *node)
 {
-    const double(*low)[TY_BVH_WIDTH] = node->sides[0], (*high)[TY_BVH_WIDTH] = node->sides[1];
-    return (box_pair){
-        {ty_pair_load(&low[0][first]), ty_pair_load(&low[1][first]), ty_pair_load(&low[2][first])},
-        {ty_pair_load(&high[0][first]), ty_pair_load(&high[1][first]),
-         ty_pair_load(&high[2][first])}};
+    double scale = 1 / ty_magnitude(axis->direction), centre = ty_dot(axis->direction, bvh->centre);
+    ty_float8 least = {0}, most = {0};
+    for (int i = 0; i < 3; i++) {
+        float part = (float)(axis->direction.at[i] * scale);
+        least += node->sides[part < 0][i] * part;
+        most += node->sides[!(part < 0)][i] * part;
+    }
+    return ty_float8_negative((float)((axis->covered.high - centre) * scale) - least) |
+           ty_float8_negative(most - (float)((axis->covered.low - centre) * scale));
 }
 
-/* Returns a bit for each box that one axis separates from the slice. */
-static inline unsigned clear_along(const ty_slice_axis *axis, const box_pair *b)
+static inline unsigned clear_of_bounds(const ty_box *bounds, const ty_bvh *bvh,
+                                       const ty_bvh_node *node)
 {
-    ty_vec3 n = axis->direction;
-    ty_pair x[] = {b->low[0] * n.x, b->high[0] * n.x}, y[] = {b->low[1] * n.y, b->high[1] * n.y};
-    ty_pair z[] = {b->low[2] * n.z, b->high[2] * n.z};
-    ty_pair least = ty_pair_min(x[0], x[1]) + ty_pair_min(y[0], y[1]) + ty_pair_min(z[0], z[1]);
-    ty_pair most = ty_pair_max(x[0], x[1]) + ty_pair_max(y[0], y[1]) + ty_pair_max(z[0], z[1]);
-    return ty_pair_bits(least > axis->covered.high) | ty_pair_bits(most < axis->covered.low);
-}
-
-static inline unsigned clear_of_bounds(const ty_box *bounds, const box_pair *b)
-{
-    ty_pair x = ty_pair_max(b->low[0] - bounds->high.x, bounds->low.x - b->high[0]);
-    ty_pair y = ty_pair_max(b->low[1] - bounds->high.y, bounds->low.y - b->high[1]);
-    ty_pair z = ty_pair_max(b->low[2] - bounds->high.z, bounds->low.z - b->high[2]);
-    return ty_pair_bits(ty_pair_max(x, ty_pair_max(y, z)) > 0);
+    unsigned clear = 0;
+    for (int i = 0; i < 3; i++)
+        clear |=
+            ty_float8_negative((float)(bounds->high.at[i] - bvh->centre.at[i]) -
+                               node->sides[0][i]) |
+            ty_float8_negative(node->sides[1][i] - (float)(bounds->low.at[i] - bvh->centre.at[i]));
+    return clear;
 }
 
 /* Returns a bit for each child that overlaps the slice. */
-static unsigned children_met(const ty_epipolar_slice *slice, const ty_bvh_node *node)
+static unsigned children_met(const ty_epipolar_slice *slice, const ty_bvh *bvh,
+                             const ty_bvh_node *node)
 {
     const unsigned all = (1u << TY_BVH_WIDTH) - 1;
-    box_pair first = pair_of(node, 0), second = pair_of(node, 2);
-    unsigned clear =
-        clear_of_bounds(&slice->bounds, &first) | clear_of_bounds(&slice->bounds, &second) << 2;
+    unsigned clear = ty_float8_negative(node->sides[1][0] - node->sides[0][0]) |
+                     clear_of_bounds(&slice->bounds, bvh, node);
     for (int i = 0; i < slice->axis_count && clear != all; i++)
-        clear |= clear_along(&slice->axes[i], &first) | clear_along(&slice->axes[i], &second) << 2;
+        clear |= clear_along(&slice->axes[i], bvh, node);
     return clear ^ all;
 }
 
@@ -208,12 +202,12 @@ void ty_epipolar_slice_search(const ty_epipolar_slice *slice, const ty_solid *op
     stack[0] = 0;
     for (size_t height = bvh != NULL; height > 0;) {
         const ty_bvh_node *node = &bvh->nodes[stack[--height]];
-        for (unsigned met = children_met(slice, node); met; met &= met - 1) {
+        for (unsigned met = children_met(slice, bvh, node); met; met &= met - 1) {
             ty_bvh_link link = node->links[__builtin_ctz(met)];
             if (link.count == 0)
                 stack[height++] = link.first;
-            for (uint32_t i = link.first; i < link.first + link.count; i++)
-                if (!visit(context, &operation->children[bvh->items[i]]))
+            for (uint32_t i = 0; i < link.count; i++)
+                if (!visit(context, &operation->children[bvh->items[link.first + i]]))
                     return;
         }
     }
