@@ -5,8 +5,6 @@
 #include <sched.h>
 #include <stdatomic.h>
 
-#include "base/heap.h"
-
 /* As much as the first thread usually has, since both run the same recursions. */
 enum { STACK_SIZE = 8 << 20 };
 
@@ -23,11 +21,25 @@ typedef struct job {
 } job;
 
 /* One worker's part in a job. */
-typedef struct worker_thread {
+typedef struct assignment {
     job *job;
     ty_worker *worker;
-    pthread_t thread;
-} worker_thread;
+} assignment;
+
+/* The threads of all workers but the first. They sleep between jobs, since some last only
+ * microseconds. */
+typedef struct ty_pool_threads {
+    pthread_t *items;
+    size_t count;
+
+    pthread_mutex_t lock; /* Held for all that follows. */
+    pthread_cond_t wanted, finished;
+    size_t named; /* The threads that have taken a worker. */
+    job *job;
+    size_t vacancies; /* So many more may join it. */
+    size_t busy;
+    bool is_closing;
+} threads;
 
 static size_t processor_count(const ty_monitor *monitor)
 {
@@ -43,6 +55,10 @@ ty_pool *ty_pool_create(ty_arena *arena, size_t size)
     pool->errors = arena->errors;
     pool->size = size > 0 ? size : processor_count(arena->errors->monitor);
     pool->workers = TY_NEW_ARRAY(arena, ty_worker, pool->size);
+    pool->threads = TY_NEW(arena, threads);
+    *pool->threads =
+        (threads){TY_NEW_ARRAY(arena, pthread_t, pool->size), .lock = PTHREAD_MUTEX_INITIALIZER,
+                  PTHREAD_COND_INITIALIZER, PTHREAD_COND_INITIALIZER};
     for (size_t i = 0; i < pool->size; i++) {
         ty_worker *worker = &pool->workers[i];
         worker->index = i;
@@ -62,7 +78,7 @@ static void count_task(job *shared, const ty_worker *worker)
 
 static void take_tasks(void *context)
 {
-    const worker_thread *own = context;
+    const assignment *own = context;
     job *shared = own->job;
     for (size_t number = shared->next++; number < shared->count && !shared->failed;
          number = shared->next++) {
@@ -74,22 +90,66 @@ static void take_tasks(void *context)
     }
 }
 
-static void *work(void *context)
+static void work_on(job *shared, ty_worker *worker)
 {
-    worker_thread *own = context;
-    if (!ty_protect(&own->worker->errors, take_tasks, own))
-        own->job->failed = own->worker;
+    if (!ty_protect(&worker->errors, take_tasks, &(assignment){shared, worker}))
+        shared->failed = worker;
+}
+
+static void *serve(void *context)
+{
+    const ty_pool *pool = context;
+    threads *all = pool->threads;
+    pthread_mutex_lock(&all->lock);
+    ty_worker *worker = &pool->workers[++all->named];
+    while (!all->is_closing) {
+        if (all->vacancies == 0) {
+            pthread_cond_wait(&all->wanted, &all->lock);
+            continue;
+        }
+        job *shared = all->job;
+        all->vacancies--, all->busy++;
+        pthread_mutex_unlock(&all->lock);
+        work_on(shared, worker);
+        pthread_mutex_lock(&all->lock);
+        all->vacancies = 0;
+        if (--all->busy == 0)
+            pthread_cond_signal(&all->finished);
+    }
+    pthread_mutex_unlock(&all->lock);
     return NULL;
 }
 
-static bool start_thread(worker_thread *own)
+/* If the system refuses a thread, the others do its share. */
+static void start_threads(ty_pool *pool, size_t count)
 {
+    threads *all = pool->threads;
     pthread_attr_t attributes;
     pthread_attr_init(&attributes);
     pthread_attr_setstacksize(&attributes, STACK_SIZE);
-    bool started = pthread_create(&own->thread, &attributes, work, own) == 0;
+    while (all->count < count &&
+           pthread_create(&all->items[all->count], &attributes, serve, pool) == 0)
+        all->count++;
     pthread_attr_destroy(&attributes);
-    return started;
+}
+
+static void share_out(ty_pool *pool, job *shared)
+{
+    threads *all = pool->threads;
+    size_t helpers = (shared->count < pool->size ? shared->count : pool->size) - 1;
+    pthread_mutex_lock(&all->lock);
+    all->job = shared;
+    all->vacancies = helpers;
+    pthread_mutex_unlock(&all->lock);
+    for (size_t i = 0; i < helpers; i++)
+        pthread_cond_signal(&all->wanted);
+    start_threads(pool, helpers);
+    work_on(shared, pool->workers);
+    pthread_mutex_lock(&all->lock);
+    all->vacancies = 0;
+    while (all->busy > 0)
+        pthread_cond_wait(&all->finished, &all->lock);
+    pthread_mutex_unlock(&all->lock);
 }
 
 void ty_pool_run(ty_pool *pool, size_t count, ty_task *task, void *context)
@@ -99,17 +159,8 @@ void ty_pool_run(ty_pool *pool, size_t count, ty_task *task, void *context)
                   .count = count,
                   .pass = pool->pass,
                   .lock = PTHREAD_MUTEX_INITIALIZER};
-    worker_thread *threads = ty_heap_zeroed(pool->errors, pool->size * sizeof *threads);
-    for (size_t i = 0; i < pool->size; i++)
-        threads[i] = (worker_thread){.job = &shared, .worker = &pool->workers[i]};
-
-    size_t busy = 1; /* If the system refuses a thread, the others do its share. */
-    while (busy < pool->size && busy < count && start_thread(&threads[busy]))
-        busy++;
-    work(&threads[0]);
-    for (size_t i = 1; i < busy; i++)
-        pthread_join(threads[i].thread, NULL);
-    ty_heap_free(threads);
+    if (count > 0)
+        share_out(pool, &shared);
 
     const ty_worker *failed = shared.failed;
     if (failed && pool->pass)
@@ -121,8 +172,23 @@ void ty_pool_run(ty_pool *pool, size_t count, ty_task *task, void *context)
 
 void ty_pool_free(ty_pool *pool)
 {
+    threads *all = pool->threads;
+    pthread_mutex_lock(&all->lock);
+    all->is_closing = true;
+    pthread_cond_broadcast(&all->wanted);
+    pthread_mutex_unlock(&all->lock);
+    for (; all->count > 0; all->count--)
+        pthread_join(all->items[all->count - 1], NULL);
     for (size_t i = 0; i < pool->size; i++) {
         ty_arena_free(&pool->workers[i].persistent);
         ty_arena_free(&pool->workers[i].scratch);
     }
+}
+
+void ty_pool_use(ty_pool *pool, void (*body)(void *context), void *context)
+{
+    bool finished = ty_protect(pool->errors, body, context);
+    ty_pool_free(pool);
+    if (!finished)
+        ty_fail_again(pool->errors);
 }

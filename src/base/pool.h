@@ -17,6 +17,7 @@ typedef struct ty_pool {
     ty_error_context *errors;
     ty_worker *workers;
     size_t size;
+    struct ty_pool_threads *threads;
     const char *pass; /* Unless NULL, each run reports its progress under this name. */
 } ty_pool;
 
@@ -31,7 +32,11 @@ ty_pool *ty_pool_create(ty_arena *arena, size_t size);
  */
 void ty_pool_run(ty_pool *pool, size_t count, ty_task *task, void *context);
 
-/* Frees the workers' arenas. */
+/* Ends the threads, and frees the workers' arenas. It must be called before the pool's arena is
+ * freed. */
 void ty_pool_free(ty_pool *pool);
+
+/* Calls `body`, and then frees the pool, even if that fails. */
+void ty_pool_use(ty_pool *pool, void (*body)(void *context), void *context);
 
 #endif

@@ -203,8 +203,5 @@ void ty_render(ty_arena *arena, const ty_scene *graph, const ty_render_options *
                 .stats = stats,
                 .pool = ty_pool_create(arena, options->threads)};
     arena->errors->undefined = TY_NOWHERE;
-    bool finished = ty_protect(arena->errors, run_passes, &self);
-    ty_pool_free(self.pool);
-    if (!finished)
-        ty_fail_again(arena->errors);
+    ty_pool_use(self.pool, run_passes, &self);
 }

@@ -175,11 +175,6 @@ const ty_grid *ty_extinction_grid(ty_parser *p, const ty_extinction *sum, ty_box
                  {{size[0], size[1], size[2]}, &s, may_hold, fill, .always_sparse = true},
                  p->arena,
                  .pool = ty_pool_create(p->arena, p->options->threads)};
-    bool done = ty_protect(p->errors, sample, &s);
-    ty_pool_free(s.pool);
-    if (!done) {
-        ty_error_context fault = *p->errors;
-        ty_fail(p->errors, fault.place, "%s", fault.reason);
-    }
+    ty_pool_use(s.pool, sample, &s);
     return s.grid;
 }
