@@ -81,7 +81,7 @@ static void solve_particles(void *context)
     else if (ty_preset_optics_of(&task->particles))
         task->optics = *ty_preset_optics_of(&task->particles);
     else
-        ty_particles_solve(task->arena, &task->particles, &task->optics);
+        ty_particles_solve(task->arena, 0, &task->particles, &task->optics);
 }
 
 tyndall_status tyndall_mie_particles(tyndall_job *job, const tyndall_particles *particles,

@@ -4,7 +4,7 @@
  * it; their share of the light has a closed form. */
 #include "optics/particles.h"
 
-#include "base/monitor.h"
+#include "base/pool.h"
 #include "optics/phase_sum.h"
 #include "optics/spectrum.h"
 
@@ -12,7 +12,8 @@
  * many to smooth them out. */
 #define BUDGET 3e8
 
-enum { DISPERSIVE_BANDS = 20, LEAST_SPHERES = 400, MOST_SPHERES = 4000 };
+/* The work is cut into as many parts as there may be bands, whatever the number of threads. */
+enum { PARTS = 20, DISPERSIVE_BANDS = PARTS, LEAST_SPHERES = 400, MOST_SPHERES = 4000 };
 
 const ty_refractive_index ty_water = {TY_WATER};
 
@@ -40,13 +41,20 @@ bool ty_particles_equal(const ty_particles *a, const ty_particles *b)
            s->dispersion == t->dispersion && s->k_slope == t->k_slope && s->k_curve == t->k_curve;
 }
 
+/* Sums over some of the spheres. */
+typedef struct tally {
+    double extinction[3], scattering[3], moment[3]; /* Efficiencies; the last is times g. */
+    ty_phase_power power;
+} tally;
+
 typedef struct solver {
-    ty_arena *scratch;
     const ty_particles *particles;
     ty_spectral_weight weights[TY_WAVELENGTHS];
     double log_x[TY_WAVELENGTHS]; /* Of the radius that halves the particles' area. */
-    ty_phase_sum *phase;
-    double extinction[3], scattering[3], moment[3]; /* Efficiencies; the last is times g. */
+    int bands, cells;             /* The cells are those of each band. */
+    const ty_phase_sum *phase;
+    ty_pool *pool;
+    tally *tallies; /* By part. */
 } solver;
 
 /* The wavelengths from `first` up to `end`. Its cells are even steps of a logistic distribution of
@@ -101,36 +109,53 @@ static ty_mie_series solve_bounded(ty_arena *scratch, double x, double complex m
     return ty_mie_solve(scratch, smaller, creal(m) + I * fmax(k, fmin(k * x / smaller, opaque_k)));
 }
 
-static void add_sphere(solver *s, double x, double complex m, const double light[3])
+static void add_sphere(const solver *s, ty_arena *scratch, double x, double complex m,
+                       const double light[3], tally *sums)
 {
-    ty_check_cancel_here();
-    ty_arena_mark mark = s->scratch->top;
-    ty_mie_series series = solve_bounded(s->scratch, x, m);
+    ty_check_cancel(scratch->errors);
+    ty_arena_mark mark = scratch->top;
+    ty_mie_series series = solve_bounded(scratch, x, m);
     ty_mie_efficiencies q = ty_mie_efficiencies_of(&series);
     double scattered[3];
     for (int c = 0; c < 3; c++) {
         scattered[c] = light[c] * q.scattering;
-        s->extinction[c] += light[c] * q.extinction;
-        s->scattering[c] += scattered[c];
-        s->moment[c] += scattered[c] * q.g;
+        sums->extinction[c] += light[c] * q.extinction;
+        sums->scattering[c] += scattered[c];
+        sums->moment[c] += scattered[c] * q.g;
     }
-    ty_phase_sum_add(s->phase, &series, scattered);
-    ty_arena_rewind(s->scratch, mark);
+    ty_phase_sum_add(s->phase, scratch, &series, scattered, &sums->power);
+    ty_arena_rewind(scratch, mark);
 }
 
-static void add_band(solver *s, const band *b, int cells)
+/* A part is a band, or some of the cells of the only one. */
+static void add_cells(void *context, size_t part, ty_worker *worker)
 {
-    double before[3] = {0};
-    for (int cell = 0; cell < cells; cell++) {
+    const solver *s = context;
+    int pieces = PARTS / s->bands, piece = (int)part % pieces, first = s->cells * piece / pieces;
+    band b = band_of(s, (int)part / pieces, s->bands);
+    double before[3];
+    light_below(s, &b, log_x_at(&b, (double)first / s->cells), before);
+    for (int cell = first; cell < s->cells * (piece + 1) / pieces; cell++) {
         double after[3], light[3];
-        light_below(s, b, log_x_at(b, (cell + 1.0) / cells), after);
+        light_below(s, &b, log_x_at(&b, (cell + 1.0) / s->cells), after);
         for (int c = 0; c < 3; c++) {
             light[c] = after[c] - before[c];
             before[c] = after[c];
         }
         if (light[0] != 0 || light[1] != 0 || light[2] != 0)
-            add_sphere(s, exp(log_x_at(b, (cell + 0.5) / cells)), b->m, light);
+            add_sphere(s, &worker->scratch, exp(log_x_at(&b, (cell + 0.5) / s->cells)), b.m, light,
+                       &s->tallies[part]);
     }
+}
+
+/* For spheres of one size. */
+static void add_wavelengths(void *context, size_t part, ty_worker *worker)
+{
+    const solver *s = context;
+    for (int i = (int)part; i < TY_WAVELENGTHS; i += PARTS)
+        add_sphere(s, &worker->scratch, exp(s->log_x[i]),
+                   index_at(&s->particles->index, TY_SHORTEST_NM + i), s->weights[i].rgb,
+                   &s->tallies[part]);
 }
 
 /* As many spheres as the budget allows. */
@@ -146,47 +171,57 @@ static int count_spheres(const solver *s)
     return (int)fmin(fmax(BUDGET / cost, LEAST_SPHERES), MOST_SPHERES);
 }
 
-static void add_all_sizes(solver *s)
+/* Returns the largest size parameter. */
+static double lay_out_cells(solver *s)
 {
     const ty_refractive_index *index = &s->particles->index;
     bool constant = !index->dispersion && !index->k_slope && !index->k_curve;
-    int bands = constant ? 1 : DISPERSIVE_BANDS, cells = count_spheres(s) / bands;
-    band bluest = band_of(s, 0, bands);
-    s->phase = ty_phase_sum_begin(s->scratch, exp(log_x_at(&bluest, 1 - 0.25 / cells)));
-    for (int i = 0; i < bands; i++) {
-        band b = band_of(s, i, bands);
-        add_band(s, &b, cells);
+    s->bands = constant ? 1 : DISPERSIVE_BANDS;
+    s->cells = count_spheres(s) / s->bands;
+    band bluest = band_of(s, 0, s->bands);
+    return exp(log_x_at(&bluest, 1 - 0.25 / s->cells));
+}
+
+static void add_tally(tally *sums, const tally *more)
+{
+    for (int c = 0; c < 3; c++) {
+        sums->extinction[c] += more->extinction[c];
+        sums->scattering[c] += more->scattering[c];
+        sums->moment[c] += more->moment[c];
+        for (int i = 0; i < TY_PHASE_ENTRIES; i++)
+            sums->power.entries[c][i] += more->power.entries[c][i];
     }
 }
 
-static void add_one_size(solver *s)
+/* Leaves the sums of all parts in the first. */
+static void add_parts(void *context)
 {
-    s->phase = ty_phase_sum_begin(s->scratch, exp(s->log_x[0]));
-    for (int i = 0; i < TY_WAVELENGTHS; i++)
-        add_sphere(s, exp(s->log_x[i]), index_at(&s->particles->index, TY_SHORTEST_NM + i),
-                   s->weights[i].rgb);
+    solver *s = context;
+    ty_pool_run(s->pool, PARTS, s->cells > 0 ? add_cells : add_wavelengths, s);
+    for (int part = 1; part < PARTS; part++)
+        add_tally(s->tallies, &s->tallies[part]);
 }
 
-void ty_particles_solve(ty_arena *scratch, const ty_particles *particles,
+void ty_particles_solve(ty_arena *scratch, size_t threads, const ty_particles *particles,
                         ty_particle_optics *optics)
 {
     ty_arena_mark mark = scratch->top;
-    solver s = {.scratch = scratch, .particles = particles};
+    solver s = {particles, .tallies = TY_NEW_ARRAY(scratch, tally, PARTS)};
     double radius = particles->radius, variance = particles->spread * particles->spread;
     ty_spectrum_weights(s.weights);
     for (int i = 0; i < TY_WAVELENGTHS; i++)
         s.log_x[i] = log(2e9 * M_PI * radius / (TY_SHORTEST_NM + i)) + 2 * variance;
-    if (variance > 0)
-        add_all_sizes(&s);
-    else
-        add_one_size(&s);
+    s.phase = ty_phase_sum_begin(scratch, variance > 0 ? lay_out_cells(&s) : exp(s.log_x[0]));
+    s.pool = ty_pool_create(scratch, threads);
+    ty_pool_use(s.pool, add_parts, &s);
 
+    const tally *sums = s.tallies;
     double mean_area = M_PI * radius * radius * exp(2 * variance);
     for (int c = 0; c < 3; c++) {
-        optics->scattering[c] = mean_area * fmax(s.scattering[c], 0);
-        optics->extinction[c] = fmax(mean_area * s.extinction[c], optics->scattering[c]);
+        optics->scattering[c] = mean_area * fmax(sums->scattering[c], 0);
+        optics->extinction[c] = fmax(mean_area * sums->extinction[c], optics->scattering[c]);
     }
-    optics->g = ty_luminance(s.moment) / ty_luminance(s.scattering);
-    ty_phase_sum_finish(s.phase, &optics->phase);
+    optics->g = ty_luminance(sums->moment) / ty_luminance(sums->scattering);
+    ty_phase_sum_finish(s.phase, &sums->power, &optics->phase);
     ty_arena_rewind(scratch, mark);
 }

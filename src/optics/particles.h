@@ -35,9 +35,10 @@ const char *ty_index_fault(double n, double k);
 
 bool ty_particles_equal(const ty_particles *a, const ty_particles *b);
 
-/* Takes about half a second (raindrops more), and up to 20 MiB of `scratch`, which it gives back.
+/* Takes a few tenths of a CPU second (raindrops more), and up to 20 MiB of `scratch`, which it
+ * gives back. `threads` is the size of a pool, and changes no bit.
  */
-void ty_particles_solve(ty_arena *scratch, const ty_particles *particles,
+void ty_particles_solve(ty_arena *scratch, size_t threads, const ty_particles *particles,
                         ty_particle_optics *optics);
 
 #endif

@@ -19,6 +19,8 @@ enum {
     AXIAL_NODES = AXIAL_STEPS * GAUSS_NODES,
     NODES = AXIAL_NODES + TY_PHASE_STEPS / 2 - AXIAL_STEPS,
 
+    ORDERS_AT_ONCE = 4,
+
     LEAST_TRANSFORM = 8 * TY_PHASE_STEPS,
     MOST_TRANSFORM = 16 * TY_PHASE_STEPS,
 };
@@ -44,10 +46,7 @@ struct ty_phase_sum {
     /* For large spheres. */
     basis axial;
     const double complex *roots;
-    double complex *waves;
     double *positions; /* Of evenly spaced angles, from 0 to pi in MOST_TRANSFORM / 2 steps. */
-
-    ty_phase_power power;
 };
 
 /* Inverts ty_phase_place(), which is (1 + sin(angle / 2) - cos(angle / 2)) / 2. */
@@ -73,8 +72,8 @@ static void place_nodes(node *nodes)
 static basis basis_of(ty_arena *arena, const node *nodes, int count, double most_x)
 {
     int terms = ty_mie_terms(most_x);
-    basis b = {count, TY_NEW_ARRAY(arena, float, (size_t)terms *count),
-               TY_NEW_ARRAY(arena, float, (size_t)terms *count)};
+    size_t size = (size_t)(terms + ORDERS_AT_ONCE) * (size_t)count;
+    basis b = {count, TY_NEW_ARRAY(arena, float, size), TY_NEW_ARRAY(arena, float, size)};
     ty_mie_angular functions[NODES];
     for (int i = 0; i < count; i++)
         functions[i] = ty_mie_angular_begin(nodes[i].mu);
@@ -90,7 +89,6 @@ static basis basis_of(ty_arena *arena, const node *nodes, int count, double most
 static void prepare_transforms(ty_arena *arena, ty_phase_sum *sum)
 {
     sum->roots = ty_fourier_roots(arena, MOST_TRANSFORM);
-    sum->waves = TY_NEW_ARRAY(arena, double complex, MOST_TRANSFORM);
     sum->positions = TY_NEW_ARRAY(arena, double, MOST_TRANSFORM / 2 + 1);
     for (int i = 0; i <= MOST_TRANSFORM / 2; i++) {
         double half_angle = M_PI * i / MOST_TRANSFORM;
@@ -98,7 +96,7 @@ static void prepare_transforms(ty_arena *arena, ty_phase_sum *sum)
     }
 }
 
-ty_phase_sum *ty_phase_sum_begin(ty_arena *arena, double most_x)
+const ty_phase_sum *ty_phase_sum_begin(ty_arena *arena, double most_x)
 {
     ty_phase_sum *sum = TY_NEW(arena, ty_phase_sum);
     place_nodes(sum->nodes);
@@ -110,18 +108,21 @@ ty_phase_sum *ty_phase_sum_begin(ty_arena *arena, double most_x)
     return sum;
 }
 
-/* Adds a row of a basis, times a complex number, to the two parts of an amplitude. The count is a
- * multiple of 4. */
-static void accumulate(float amplitude[restrict 2][NODES], const float *restrict row, int count,
-                       double complex factor)
+/* Adds some rows of a basis, each times a complex number, to the two parts of an amplitude. The
+ * count is a multiple of 4. */
+static void accumulate(float amplitude[restrict 2][NODES], const float *restrict rows, int stride,
+                       int count, const float complex factors[restrict ORDERS_AT_ONCE])
 {
     typedef float quartet __attribute__((vector_size(16), aligned(4), may_alias));
-    float real = (float)creal(factor), imaginary = (float)cimag(factor);
-    quartet *reals = (quartet *)amplitude[0], *imaginaries = (quartet *)amplitude[1];
-    for (const quartet *at = (const quartet *)row, *end = at + count / 4; at < end; at++) {
-        quartet values = *at;
-        *reals++ += real * values;
-        *imaginaries++ += imaginary * values;
+    for (int i = 0; i < count; i += 4) {
+        quartet real = *(quartet *)&amplitude[0][i], imaginary = *(quartet *)&amplitude[1][i];
+#pragma GCC unroll 4
+        for (int k = 0; k < ORDERS_AT_ONCE; k++) {
+            quartet values = *(const quartet *)&rows[k * stride + i];
+            real += crealf(factors[k]) * values;
+            imaginary += cimagf(factors[k]) * values;
+        }
+        *(quartet *)&amplitude[0][i] = real, *(quartet *)&amplitude[1][i] = imaginary;
     }
 }
 
@@ -135,11 +136,17 @@ static void spread_by_sums(const node *nodes, int count, const basis *b, side wh
     const float *plus = where == AHEAD ? b->plus : b->minus;
     const float *minus = where == AHEAD ? b->minus : b->plus;
     float sum[2][NODES] = {0}, difference[2][NODES] = {0};
-    for (int n = 1; n <= series->terms; n++, plus += b->nodes, minus += b->nodes) {
-        double weight = (2 * n + 1) * (where == BEHIND && n % 2 == 0 ? -scale : scale);
-        accumulate(sum, plus, count, (series->a[n] + series->b[n]) * weight);
-        accumulate(difference, minus, count, (series->a[n] - series->b[n]) * weight);
+    for (int first = 1; first <= series->terms; first += ORDERS_AT_ONCE) {
+        float complex sums[ORDERS_AT_ONCE] = {0}, differences[ORDERS_AT_ONCE] = {0};
+        for (int n = first; n < first + ORDERS_AT_ONCE && n <= series->terms; n++) {
+            double weight = (2 * n + 1) * (where == BEHIND && n % 2 == 0 ? -scale : scale);
+            sums[n - first] = (float complex)((series->a[n] + series->b[n]) * weight);
+            differences[n - first] = (float complex)((series->a[n] - series->b[n]) * weight);
+        }
+        accumulate(sum, plus + (first - 1) * b->nodes, b->nodes, count, sums);
+        accumulate(difference, minus + (first - 1) * b->nodes, b->nodes, count, differences);
     }
+
     for (int i = 0; i < count; i++) {
         double intensity = 0;
         for (int part = 0; part < 2; part++)
@@ -161,17 +168,18 @@ static int transform_size(double x)
  * the root of the sine. The power in a cone of directions is then the power spectrum of
  * sqrt(n + 1/2) times the coefficients, at the angle and at its negative. What this leaves out are
  * fringes of about a step or less. */
-static void spread_by_transform(ty_phase_sum *sum, const double complex *coefficients,
-                                const ty_mie_series *series, double entries[ENTRIES])
+static void spread_by_transform(const ty_phase_sum *sum, ty_arena *scratch,
+                                const double complex *coefficients, const ty_mie_series *series,
+                                double entries[ENTRIES])
 {
     int count = transform_size(series->x), stride = MOST_TRANSFORM / count;
-    memset(sum->waves, 0, (size_t)count * sizeof *sum->waves);
+    double complex *waves = TY_NEW_ARRAY(scratch, double complex, (size_t)count);
     for (int n = 1; n <= series->terms; n++)
-        sum->waves[n] = coefficients[n] * sqrt(n + 0.5);
-    ty_fourier_transform(sum->waves, count, sum->roots);
+        waves[n] = coefficients[n] * sqrt(n + 0.5);
+    ty_fourier_transform(waves, count, sum->roots);
     for (int k = 0; k < count; k++)
         ty_phase_deposit(entries, sum->positions[(k <= count / 2 ? k : count - k) * stride],
-                         ty_complex_square(sum->waves[k]) * 4 / count);
+                         ty_complex_square(waves[k]) * 4 / count);
 }
 
 /* Straight behind lies a Fresnel zone, some 1 / sqrt(x) wide, in which the transform fails. */
@@ -180,12 +188,13 @@ static int summed_steps(double x)
     return (int)fmin(AXIAL_STEPS, AXIAL_STEPS * sqrt(MOST_SUMMED_X / x) + 2);
 }
 
-static void spread_large(ty_phase_sum *sum, const ty_mie_series *series, double entries[ENTRIES])
+static void spread_large(const ty_phase_sum *sum, ty_arena *scratch, const ty_mie_series *series,
+                         double entries[ENTRIES])
 {
     int steps = summed_steps(series->x);
     double behind[ENTRIES] = {0};
-    spread_by_transform(sum, series->a, series, entries);
-    spread_by_transform(sum, series->b, series, entries);
+    spread_by_transform(sum, scratch, series->a, series, entries);
+    spread_by_transform(sum, scratch, series->b, series, entries);
     spread_by_sums(sum->nodes, steps * GAUSS_NODES, &sum->axial, BEHIND, series, behind);
     for (int i = ENTRIES - steps; i < ENTRIES; i++)
         entries[i] = behind[i];
@@ -199,21 +208,22 @@ static double total_of(const double entries[ENTRIES])
     return total;
 }
 
-void ty_phase_sum_add(ty_phase_sum *sum, const ty_mie_series *series, const double power[3])
+void ty_phase_sum_add(const ty_phase_sum *sum, ty_arena *scratch, const ty_mie_series *series,
+                      const double power[3], ty_phase_power *tally)
 {
     double entries[ENTRIES] = {0};
     if (series->x <= MOST_SUMMED_X) {
         spread_by_sums(sum->nodes, NODES, &sum->whole, AHEAD, series, entries);
         spread_by_sums(sum->nodes, NODES, &sum->whole, BEHIND, series, entries);
     } else {
-        spread_large(sum, series, entries);
+        spread_large(sum, scratch, series, entries);
     }
     double total = total_of(entries);
     for (int c = 0; c < 3 && total > 0; c++) {
         double scale = power[c] / total;
         TY_VECTORISE
         for (int i = 0; i < ENTRIES; i++)
-            sum->power.entries[c][i] += scale * entries[i];
+            tally->entries[c][i] += scale * entries[i];
     }
 }
 
@@ -223,12 +233,13 @@ double ty_phase_sum_cost(double x)
                               : 50.0 * transform_size(x) + 3 * summed_steps(x) * x;
 }
 
-void ty_phase_sum_finish(const ty_phase_sum *sum, ty_phase_table *table)
+void ty_phase_sum_finish(const ty_phase_sum *sum, const ty_phase_power *tally,
+                         ty_phase_table *table)
 {
     double shares[ENTRIES] = {0};
     for (int i = 0; i < NODES; i++) {
         ty_phase_deposit(shares, sum->nodes[i].position, sum->nodes[i].share);
         ty_phase_deposit(shares, TY_PHASE_STEPS - sum->nodes[i].position, sum->nodes[i].share);
     }
-    ty_phase_table_of_power(&sum->power, shares, table);
+    ty_phase_table_of_power(tally, shares, table);
 }

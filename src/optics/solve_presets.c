@@ -25,7 +25,7 @@ static void print_source(void *scratch)
            "const ty_particle_optics ty_preset_optics[TY_PRESET_COUNT] = {\n");
     for (int i = 0; i < TY_PRESET_COUNT; i++) {
         ty_particle_optics optics;
-        ty_particles_solve(scratch, &ty_presets[i].particles, &optics);
+        ty_particles_solve(scratch, 0, &ty_presets[i].particles, &optics);
         print_optics(&optics);
     }
     printf("};\nconst ty_particle_optics ty_tumbling_optics[TY_HABIT_COUNT] = {\n");

@@ -122,7 +122,7 @@ static const ty_particle_optics *optics_of(ty_parser *p, const ty_particles *par
     ty_frame_cache_entry *solved = ty_frame_cache_find(p->frame_cache, key, p->errors);
     if (!solved->value) {
         ty_particle_optics *optics = TY_NEW(&solved->arena, ty_particle_optics);
-        ty_particles_solve(&solved->arena, particles, optics);
+        ty_particles_solve(&solved->arena, p->options->threads, particles, optics);
         solved->value = optics;
     }
     return solved->value;

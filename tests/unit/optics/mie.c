@@ -240,10 +240,11 @@ static void tables_hold_the_light_of_the_series(void **state)
     for (size_t s = 0; s < TY_COUNT(sizes); s++) {
         double x = sizes[s];
         ty_mie_series series = ty_mie_solve(*state, x, 1.33 + 1e-5 * I);
-        ty_phase_sum *sum = ty_phase_sum_begin(*state, x);
+        const ty_phase_sum *sum = ty_phase_sum_begin(*state, x);
+        ty_phase_power power = {0};
         ty_phase_table table;
-        ty_phase_sum_add(sum, &series, (double[]){1, 2, 3});
-        ty_phase_sum_finish(sum, &table);
+        ty_phase_sum_add(sum, *state, &series, (double[]){1, 2, 3}, &power);
+        ty_phase_sum_finish(sum, &power, &table);
         double total = 2 * x * x * ty_mie_efficiencies_of(&series).scattering;
         for (size_t e = 0; e + 1 < TY_COUNT(edges); e++) {
             int steps = (int)((edges[e + 1] - edges[e]) * (e == 0 ? 100 : 20));
@@ -288,7 +289,7 @@ static void a_spread_is_the_sum_of_its_sizes(void **state)
                 }
             }
         ty_particle_optics optics;
-        ty_particles_solve(arena, p, &optics);
+        ty_particles_solve(arena, 0, p, &optics);
         for (int c = 0; c < 3; c++) {
             assert_ratio(optics.extinction[c], extinction[c], 0.003);
             assert_ratio(optics.scattering[c], scattering[c], 0.003);
@@ -311,7 +312,7 @@ static double brightest_angle(const ty_phase_table *table, int channel, double f
 static void droplets_make_a_fogbow_a_glory_and_a_corona(void **state)
 {
     ty_particle_optics optics;
-    ty_particles_solve(*state, &(ty_particles){1e-5, 0.05, ty_water}, &optics);
+    ty_particles_solve(*state, 0, &(ty_particles){1e-5, 0.05, ty_water}, &optics);
     const ty_phase_table *table = &optics.phase;
     assert_is_phase_function(table);
     assert_within(brightest_angle(table, 1, 110, 170), 142, 1.5);
@@ -328,7 +329,7 @@ static void droplets_make_a_fogbow_a_glory_and_a_corona(void **state)
 static void raindrops_keep_their_energy_and_make_a_rainbow(void **state)
 {
     ty_particle_optics optics;
-    ty_particles_solve(*state, &(ty_particles){1e-3, 0.3, ty_water}, &optics);
+    ty_particles_solve(*state, 0, &(ty_particles){1e-3, 0.3, ty_water}, &optics);
     assert_is_phase_function(&optics.phase);
     assert_ratio(optics.extinction[1], 2 * M_PI * 1e-6 * exp(2 * 0.3 * 0.3), 0.005);
     assert_within(light_between(&optics.phase, 1, 0, 0.5), 0.5, 0.01);
@@ -345,7 +346,7 @@ static void the_corners_of_the_limits_are_solved(void **state)
                                            {1e-7, 1e-9, {.n = 10, .k = 10}}};
     for (size_t i = 0; i < TY_COUNT(corners); i++) {
         ty_particle_optics optics;
-        ty_particles_solve(*state, &corners[i], &optics);
+        ty_particles_solve(*state, 0, &corners[i], &optics);
         assert_is_phase_function(&optics.phase);
         assert_true(fabs(optics.g) < 1 && optics.scattering[1] > 0);
         assert_true(optics.scattering[1] <= optics.extinction[1] && isfinite(optics.extinction[1]));
