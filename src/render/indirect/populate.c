@@ -8,10 +8,16 @@ enum { MOST_STRETCH = 12 };
  * times more. */
 enum { FIRST_STRIDE = 16, WAVE_GROWTH = 4 };
 
+/* Two points lie on one surface if the angle between their normals has at least the first of these
+ * for its cosine, and the line between them rises from it by less than the second for its sine. */
+static const double same_facing = 0.9, same_plane = 0.3;
+
 /* The requests of one row of pixels. */
 typedef struct ty_record_requests {
     const struct solver *solver;
     TY_LIST(ty_record_request) list;
+    ty_ray last;         /* It leaves the last point that the camera saw directly. */
+    size_t last_request; /* That point's place in the list, counted from 1; or 0. */
 } ty_record_requests;
 
 typedef struct solver {
@@ -48,6 +54,23 @@ static bool is_covered(const solver *s, const ty_record_request *request)
                                                                   request->record.owner});
 }
 
+static bool share_surface(const ty_ray *a, const ty_ray *b)
+{
+    ty_vec3 offset = ty_sub(a->origin, b->origin);
+    return ty_dot(a->direction, b->direction) > same_facing &&
+           fabs(ty_dot(offset, a->direction)) < same_plane * ty_length(offset);
+}
+
+/* Compares a point that the camera sees with the one before it in its row. */
+static void find_isolation(ty_record_requests *row, ty_record_request *request)
+{
+    request->is_isolated = !share_surface(&row->last, &request->leaving);
+    if (row->last_request > 0)
+        row->list.items[row->last_request - 1].is_isolated &= request->is_isolated;
+    row->last = request->leaving;
+    row->last_request = 0;
+}
+
 /* Adds a request to a row, unless a record covers the point already. */
 static void request_record(void *context, ty_tracer *tracer, const ty_ray_state *state,
                            const ty_surface_interaction *interaction)
@@ -63,8 +86,14 @@ static void request_record(void *context, ty_tracer *tracer, const ty_ray_state 
         ty_min(1 / fabs(ty_dot(interaction->normal, interaction->direction)), MOST_STRETCH);
     request.record = (ty_cache_record){leaving.origin, interaction->direction,
                                        .least = s->kind->least * pixel, .stretch = stretch};
-    if ((!s->kind->wants || s->kind->wants(tracer, &request)) && !is_covered(s, &request))
-        TY_PUSH(tracer->arena, row->list) = request;
+    bool has_neighbours = state->level == 1 && s->spacing <= s->kind->least * s->given.pixel;
+    if (has_neighbours)
+        find_isolation(row, &request);
+    if ((s->kind->wants && !s->kind->wants(tracer, &request)) || is_covered(s, &request))
+        return;
+    TY_PUSH(tracer->arena, row->list) = request;
+    if (has_neighbours)
+        row->last_request = row->list.count;
 }
 
 static void search_row(void *context, size_t row, ty_worker *worker)

@@ -16,6 +16,10 @@ typedef struct ty_record_request {
     const ty_surface *surface;
     const ty_interior_stack *inside; /* The interiors at `leaving`, while paths are followed. */
     ty_layer layer;                  /* The layer with the most subsurface scattering. */
+
+    /* Its surface is too small to reach the next points of the picture, as a leaf is. The record
+     * then serves few pixels, and its noise looks like detail. */
+    bool is_isolated;
 } ty_record_request;
 
 /* Lengths are in units of the population's `pixel`. */

@@ -5,7 +5,8 @@
 #include "render/multiscatter/surface_model.h"
 
 /* The directions over the whole sphere for a record and for a cache miss, at the default tolerance.
- * A hit of an indirect ray takes one packet of the latter at random. */
+ * An isolated record takes the latter, and a hit of an indirect ray one packet of them at random.
+ */
 enum { RECORD_RAYS = 384, MISS_RAYS = 64 };
 
 /* A record whose light comes along fewer than this part of its rays, as through a window, is found
@@ -50,8 +51,10 @@ static double fill_record(void *context, ty_record_request *request, ty_worker *
     const ty_skylight *skylight = context;
     ty_stream *stream = stream_of(skylight, worker);
     ty_surface_estimate found =
-        estimate_with(skylight, stream, &request->leaving, skylight->for_records);
-    if (found.rays < sheltered * (double)(skylight->for_records.count * TY_LANES) / 2)
+        estimate_with(skylight, stream, &request->leaving,
+                      request->is_isolated ? skylight->for_misses : skylight->for_records);
+    if (!request->is_isolated &&
+        found.rays < sheltered * (double)(skylight->for_records.count * TY_LANES) / 2)
         found = estimate_with(skylight, stream, &request->leaving, skylight->for_sheltered);
     request->record.light = TY_CLONE(&worker->persistent, &found.light);
     request->record.normal = request->leaving.direction;
