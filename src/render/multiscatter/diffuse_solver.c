@@ -15,6 +15,8 @@ typedef struct solver {
     ty_walker **walkers;
     ty_diffuse_grid *grids;
     TY_LIST(ty_diffuse_slice) slices;
+    size_t
+        thread_share; /* Of the voxels. A grid that has more is solved by all threads together. */
 } solver;
 
 static void fill_slice(void *context, size_t number, ty_worker *worker)
@@ -42,17 +44,23 @@ static void start_from(const ty_diffuse_level *level, const ty_diffuse_level *co
             }
 }
 
-static void solve_grid(void *context, size_t number, ty_worker *worker)
+static void solve_grid(const ty_diffuse_grid *grid, ty_arena *scratch, ty_pool *pool)
 {
-    const ty_diffuse_grid *grid = &((const solver *)context)->grids[number];
     const ty_voxel_grid *voxels = grid->volume->grid;
     for (size_t i = voxels->levels.count; i-- > 0;) {
-        ty_arena_mark mark = worker->scratch.top;
+        ty_arena_mark mark = scratch->top;
         if (i + 1 < voxels->levels.count)
             start_from(&grid->levels[i], &grid->levels[i + 1], voxels->extent);
-        ty_lattice_solve(&grid->levels[i].lattice, &worker->scratch);
-        ty_arena_rewind(&worker->scratch, mark);
+        ty_lattice_solve(&grid->levels[i].lattice, scratch, pool);
+        ty_arena_rewind(scratch, mark);
     }
+}
+
+static void solve_small_grid(void *context, size_t number, ty_worker *worker)
+{
+    const solver *s = context;
+    if (s->grids[number].volume->grid->count <= s->thread_share)
+        solve_grid(&s->grids[number], &worker->scratch, NULL);
 }
 
 /* Leaves in `source` all that each cell sends, for each unit of length. */
@@ -228,6 +236,7 @@ static void solve(ty_arena *arena, ty_pool *pool, const ty_walk_scene *shared, t
     solver s = {shared, walkers, .grids = grids};
     for (ty_diffuse_grid *grid = grids; grid < grids + count; grid++) {
         const ty_voxel_grid *voxels = grid->volume->grid;
+        s.thread_share += voxels->count / pool->size + 1;
         grid->levels = TY_NEW_ARRAY(arena, ty_diffuse_level, voxels->levels.count);
         for (size_t i = 0; i < voxels->levels.count; i++) {
             grid->levels[i] = level_for(arena, work, grid->volume, &voxels->levels.items[i]);
@@ -236,7 +245,10 @@ static void solve(ty_arena *arena, ty_pool *pool, const ty_walk_scene *shared, t
         }
     }
     ty_pool_run(pool, s.slices.count, fill_slice, &s);
-    ty_pool_run(pool, count, solve_grid, &s);
+    ty_pool_run(pool, count, solve_small_grid, &s);
+    for (const ty_diffuse_grid *grid = grids; grid < grids + count; grid++)
+        if (grid->volume->grid->count > s.thread_share)
+            solve_grid(grid, work, pool);
     ty_pool_run(pool, s.slices.count, total_slice, &s);
     ty_pool_run(pool, s.slices.count, view_slice, &s);
     for (const ty_diffuse_slice *own = s.slices.items; own < TY_END(s.slices); own++)

@@ -2,9 +2,11 @@
 
 #include <string.h>
 
-#include "base/monitor.h"
-
 enum { ORDINATES = 14, MOST_ITERATIONS = 48 };
+
+/* Sweeps are shared among threads by pairs of ordinates, and all else by chunks of so many cells.
+ * Each has its own sums, so the threads change no bit. */
+enum { PAIRS = ORDINATES / 2, CHUNK = 8192 };
 
 /* Iteration ends when the residual has fallen to this part of the source. */
 static const double precision = 3e-3;
@@ -16,11 +18,22 @@ typedef struct ordinate {
 
 typedef struct solver {
     const ty_transport_lattice *lattice;
-    size_t count;
+    size_t count, chunks;
     ordinate ordinates[ORDINATES];
-    float *leaving;          /* The radiance that leaves each cell along the current ordinate. */
     const int32_t *is_inner; /* By cell of a plane: whether it is within the border. */
+    ty_pool *pool;           /* NULL if all is to be done on this thread. */
     ty_error_context *errors;
+
+    /* Of the sweeps, which take `direction` for their sources. */
+    float *means[PAIRS];
+    /* The radiance that leaves each cell along the current ordinate, and that the border lets in.
+     * One thread needs only one. */
+    float *leaving[PAIRS];
+
+    /* Of the conjugate gradients. */
+    float *residual, *direction, *image;
+    float length, memory;
+    double *products; /* By chunk. */
 } solver;
 
 /* The weights give each axis a mean square cosine of 1/3, which diffusion needs, even in cells that
@@ -98,11 +111,11 @@ static void sweep_along_y(const int size[3], sweep own, int z, int step)
     }
 }
 
-static void sweep_ordinate(const solver *s, const ordinate *way, const float *sources, float *means)
+static void sweep_ordinate(const solver *s, const ordinate *way, float *leaving, float *means)
 {
     const int *size = s->lattice->size, *step = way->step;
     ptrdiff_t stride = ((ptrdiff_t)step[2] * size[0] + step[0]) * size[1] + step[1];
-    sweep own = {s->lattice->sigma_t, sources,    s->leaving - stride, s->leaving, means,
+    sweep own = {s->lattice->sigma_t, s->direction, leaving - stride, leaving, means,
                  way->length,         way->weight};
     for (int k = 1; k < size[2] - 1; k++)
         if (step[2] != 0)
@@ -113,66 +126,175 @@ static void sweep_ordinate(const solver *s, const ordinate *way, const float *so
             sweep_along_y(size, own, k, step[1]);
 }
 
-/* The mean radiance that these sources give, with what the border of `leaving` lets in. */
-static void transport(const solver *s, const float *sources, float *means)
+static void run(solver *s, size_t count, ty_task *task)
 {
     ty_check_cancel(s->errors);
-    memset(means, 0, s->count * sizeof *means);
-    for (int i = 0; i < ORDINATES; i++)
-        sweep_ordinate(s, &s->ordinates[i], sources, means);
+    if (s->pool)
+        ty_pool_run(s->pool, count, task, s);
+    for (size_t i = 0; i < count && !s->pool; i++)
+        task(s, i, NULL);
+}
+
+static void open_border(void *context, size_t pair, ty_worker *worker)
+{
+    (void)worker;
+    const solver *s = context;
+    memcpy(s->leaving[pair], s->lattice->radiance, s->count * sizeof(float));
+}
+
+static void close_border(void *context, size_t pair, ty_worker *worker)
+{
+    (void)worker;
+    const solver *s = context;
+    memset(s->leaving[pair], 0, s->count * sizeof(float));
+}
+
+static void sweep_pair(void *context, size_t pair, ty_worker *worker)
+{
+    (void)worker;
+    const solver *s = context;
+    memset(s->means[pair], 0, s->count * sizeof(float));
+    for (size_t i = 2 * pair; i < 2 * pair + 2; i++)
+        sweep_ordinate(s, &s->ordinates[i], s->leaving[pair], s->means[pair]);
+}
+
+/* The mean radiance that the sweeps have found in a cell. */
+TY_INLINE float swept(const solver *s, size_t cell)
+{
+    float sum = 0;
+#pragma GCC unroll 7
+    for (int pair = 0; pair < PAIRS; pair++)
+        sum += s->means[pair][cell];
+    return sum;
+}
+
+static size_t end_of(const solver *s, size_t chunk)
+{
+    return chunk + 1 < s->chunks ? (chunk + 1) * CHUNK : s->count;
 }
 
 /* Transport is symmetric under this inner product. The cells that fill no whole packet are in the
  * border. */
-static double inner(const solver *s, const float *a, const float *b)
+static void multiply(const solver *s, size_t chunk, const float *a, const float *b)
 {
     ty_double8 sums = {0};
-    for (size_t i = 0; i + TY_LANES <= s->count; i += TY_LANES)
+    for (size_t i = chunk * CHUNK; i + TY_LANES <= end_of(s, chunk); i += TY_LANES)
         sums += TY_WIDEN(*(const ty_float8 *)&s->lattice->sigma_t[i]) *
                 TY_WIDEN(*(const ty_float8 *)&a[i]) * TY_WIDEN(*(const ty_float8 *)&b[i]);
-    double sum = 0;
+    s->products[chunk] = 0;
     for (int lane = 0; lane < TY_LANES; lane++)
-        sum += sums[lane];
+        s->products[chunk] += sums[lane];
+}
+
+/* Runs a task on each chunk, and returns the inner product that it finds. */
+static double product_from(solver *s, ty_task *task)
+{
+    run(s, s->chunks, task);
+    double sum = 0;
+    for (size_t i = 0; i < s->chunks; i++)
+        sum += s->products[i];
     return sum;
 }
 
-/* One source iteration from the lattice's radiance. */
-static void iterate(const solver *s, float *sources, float *means)
+/* Finds the square of the lattice's source too. */
+static void find_sources(void *context, size_t chunk, ty_worker *worker)
 {
-    const ty_transport_lattice *lattice = s->lattice;
-    memcpy(s->leaving, lattice->radiance, s->count * sizeof *s->leaving);
+    (void)worker;
+    const solver s = *(const solver *)context;
+    const ty_transport_lattice lattice = *s.lattice;
     TY_VECTORISE
-    for (size_t i = 0; i < s->count; i++)
-        sources[i] = lattice->albedo * lattice->radiance[i] + lattice->source[i];
-    transport(s, sources, means);
+    for (size_t i = chunk * CHUNK; i < end_of(&s, chunk); i++)
+        s.direction[i] = lattice.albedo * lattice.radiance[i] + lattice.source[i];
+    multiply(&s, chunk, lattice.source, lattice.source);
+}
+
+static void find_residual(void *context, size_t chunk, ty_worker *worker)
+{
+    (void)worker;
+    const solver s = *(const solver *)context;
+    const ty_transport_lattice lattice = *s.lattice;
+    TY_VECTORISE
+    for (size_t i = chunk * CHUNK; i < end_of(&s, chunk); i++) {
+        float change = swept(&s, i) - lattice.radiance[i];
+        s.direction[i] = s.residual[i] = lattice.sigma_t[i] > 0 ? change : 0;
+    }
+    multiply(&s, chunk, s.residual, s.residual);
+}
+
+static void find_image(void *context, size_t chunk, ty_worker *worker)
+{
+    (void)worker;
+    const solver s = *(const solver *)context;
+    const ty_transport_lattice lattice = *s.lattice;
+    TY_VECTORISE
+    for (size_t i = chunk * CHUNK; i < end_of(&s, chunk); i++) {
+        float image = s.direction[i] - lattice.albedo * swept(&s, i);
+        s.image[i] = lattice.sigma_t[i] > 0 ? image : 0;
+    }
+    multiply(&s, chunk, s.direction, s.image);
+}
+
+static void take_step(void *context, size_t chunk, ty_worker *worker)
+{
+    (void)worker;
+    const solver s = *(const solver *)context;
+    float *radiance = s.lattice->radiance;
+    TY_VECTORISE
+    for (size_t i = chunk * CHUNK; i < end_of(&s, chunk); i++) {
+        radiance[i] += s.length * s.direction[i];
+        s.residual[i] -= s.length * s.image[i];
+    }
+    multiply(&s, chunk, s.residual, s.residual);
+}
+
+static void turn(void *context, size_t chunk, ty_worker *worker)
+{
+    (void)worker;
+    const solver s = *(const solver *)context;
+    TY_VECTORISE
+    for (size_t i = chunk * CHUNK; i < end_of(&s, chunk); i++)
+        s.direction[i] = s.residual[i] + s.memory * s.direction[i];
+}
+
+/* One source iteration from the lattice's radiance. Returns the square of its source. */
+static double iterate(solver *s)
+{
+    double square = product_from(s, find_sources);
+    run(s, s->pool ? PAIRS : 1, open_border);
+    run(s, PAIRS, sweep_pair);
+    return square;
 }
 
 /* Conjugate gradients on (1 - albedo transport) radiance = the first order. */
-static void converge(const solver *s, float *residual, float *direction, float *image)
+static void converge(solver *s)
 {
-    const ty_transport_lattice *lattice = s->lattice;
-    memset(s->leaving, 0, s->count * sizeof *s->leaving);
-    memcpy(direction, residual, s->count * sizeof *direction);
-    double square = inner(s, residual, residual);
-    double enough = precision * precision * inner(s, lattice->source, lattice->source);
+    double enough = precision * precision * iterate(s);
+    double square = product_from(s, find_residual);
+    run(s, s->pool ? PAIRS : 1, close_border);
     for (int round = 0; round < MOST_ITERATIONS && square > enough; round++) {
-        transport(s, direction, image);
-        TY_VECTORISE
-        for (size_t i = 0; i < s->count; i++)
-            image[i] = lattice->sigma_t[i] > 0 ? direction[i] - lattice->albedo * image[i] : 0;
-        float length = (float)(square / inner(s, direction, image));
-        if (!(length > 0 && isfinite(length)))
+        run(s, PAIRS, sweep_pair);
+        s->length = (float)(square / product_from(s, find_image));
+        if (!(s->length > 0 && isfinite(s->length)))
             break;
-        TY_VECTORISE
-        for (size_t i = 0; i < s->count; i++) {
-            lattice->radiance[i] += length * direction[i];
-            residual[i] -= length * image[i];
-        }
         double last = square;
-        square = inner(s, residual, residual);
-        TY_VECTORISE
-        for (size_t i = 0; i < s->count; i++)
-            direction[i] = residual[i] + (float)(square / last) * direction[i];
+        square = product_from(s, take_step);
+        s->memory = (float)(square / last);
+        run(s, s->chunks, turn);
+    }
+}
+
+/* The planes are numbered from the first inner one. */
+static void store_plane(void *context, size_t plane, ty_worker *worker)
+{
+    (void)worker;
+    const solver s = *(const solver *)context;
+    size_t count = ty_voxel_index(s.lattice->size, 0, 0, 1), first = (plane + 1) * count;
+    float *radiance = s.lattice->radiance + first;
+    TY_VECTORISE
+    for (size_t i = 0; i < count; i++) {
+        float found = swept(&s, first + i), given = radiance[i];
+        found = found > 0 ? found : 0;
+        radiance[i] = s.is_inner[i] ? found : given;
     }
 }
 
@@ -185,24 +307,25 @@ static const int32_t *find_inner_cells(ty_arena *scratch, const int size[3])
     return is_inner;
 }
 
-void ty_lattice_solve(const ty_transport_lattice *lattice, ty_arena *scratch)
+void ty_lattice_solve(const ty_transport_lattice *lattice, ty_arena *scratch, ty_pool *pool)
 {
-    size_t count = ty_voxel_count(lattice->size);
-    solver s = {lattice, count, .leaving = TY_NEW_ARRAY(scratch, float, count),
-                find_inner_cells(scratch, lattice->size), scratch->errors};
-    float *sources = TY_NEW_ARRAY(scratch, float, count),
-          *means = TY_NEW_ARRAY(scratch, float, count);
-    float *residual = TY_NEW_ARRAY(scratch, float, count);
+    size_t count = ty_voxel_count(lattice->size), chunks = (count + CHUNK - 1) / CHUNK;
+    solver s = {lattice,
+                count,
+                chunks,
+                .is_inner = find_inner_cells(scratch, lattice->size),
+                chunks > 2 ? pool : NULL,
+                scratch->errors,
+                .residual = TY_NEW_ARRAY(scratch, float, count),
+                TY_NEW_ARRAY(scratch, float, count),
+                TY_NEW_ARRAY(scratch, float, count),
+                .products = TY_NEW_ARRAY(scratch, double, chunks)};
+    for (int pair = 0; pair < PAIRS; pair++) {
+        s.means[pair] = TY_NEW_ARRAY(scratch, float, count);
+        s.leaving[pair] = s.pool || pair == 0 ? TY_NEW_ARRAY(scratch, float, count) : s.leaving[0];
+    }
     choose_ordinates(&s);
-    iterate(&s, sources, means);
-    for (size_t i = 0; i < count; i++)
-        residual[i] = lattice->sigma_t[i] > 0 ? means[i] - lattice->radiance[i] : 0;
-    converge(&s, residual, sources, means);
-    iterate(&s, sources, means);
-    for (int z = 1; z < lattice->size[2] - 1; z++)
-        for (int x = 1; x < lattice->size[0] - 1; x++)
-            for (int y = 1; y < lattice->size[1] - 1; y++) {
-                size_t i = ty_voxel_index(lattice->size, x, y, z);
-                lattice->radiance[i] = fmaxf(means[i], 0);
-            }
+    converge(&s);
+    iterate(&s);
+    run(&s, (size_t)lattice->size[2] - 2, store_plane);
 }

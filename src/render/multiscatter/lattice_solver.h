@@ -3,6 +3,7 @@
 #ifndef TY_RENDER_MULTISCATTER_LATTICE_SOLVER_H
 #define TY_RENDER_MULTISCATTER_LATTICE_SOLVER_H
 
+#include "base/pool.h"
 #include "base/simd.h"
 #include "render/volumes/voxel_grid.h"
 
@@ -21,6 +22,7 @@ typedef struct ty_transport_lattice {
 
 #define ty_lattice_solve TY_KERNEL(ty_lattice_solve)
 
-void ty_lattice_solve(const ty_transport_lattice *lattice, ty_arena *scratch);
+/* `pool` is NULL if the caller is itself a task. That changes no bit. */
+void ty_lattice_solve(const ty_transport_lattice *lattice, ty_arena *scratch, ty_pool *pool);
 
 #endif

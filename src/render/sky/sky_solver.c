@@ -27,6 +27,7 @@ typedef struct solver {
     ty_rgba *means;                 /* By site: the latest order's mean source. */
     ty_rgba *decay;                 /* By site: this order's mean source over the last's. */
     float *added;                   /* By site: this order's part of the sum. */
+    ty_sky_solution solution;
 } solver;
 
 static double level_radius(const ty_air_layers *layers, size_t level)
@@ -157,22 +158,30 @@ static bool has_converged(const solver *s)
     return s->order >= MOST_ORDERS || (s->order >= FEWEST_ORDERS && most < s->problem->precision);
 }
 
-static ty_sky_table with_rest_of_series(const solver *s, ty_arena *arena, ty_rgba *sums,
-                                        const ty_rgba *last)
+static void store_series(const solver *s, size_t site, ty_rgba *sums, const ty_rgba *last,
+                         const ty_sky_table *table)
 {
-    ty_sky_table table = ty_sky_table_create(arena, s->layout);
-    for (size_t site = 0; site < ty_sky_sites(s->layout); site++) {
-        ty_rgba rest = {0};
-        for (int c = 0; c < 3; c++) {
-            float ratio = fminf(s->decay[site][c],
-                                s->added[site] < 2 * s->problem->precision ? slowest_decay : 0.5f);
-            rest[c] = ratio / (1 - ratio);
-        }
-        for (size_t i = site * s->count; i < (site + 1) * s->count; i++)
-            sums[i] += last[i] * rest;
-        ty_sky_table_store(&table, site, sums + site * s->count);
+    ty_rgba rest = {0};
+    for (int c = 0; c < 3; c++) {
+        float ratio = fminf(s->decay[site][c],
+                            s->added[site] < 2 * s->problem->precision ? slowest_decay : 0.5f);
+        rest[c] = ratio / (1 - ratio);
     }
-    return table;
+    for (size_t i = site * s->count; i < (site + 1) * s->count; i++)
+        sums[i] += last[i] * rest;
+    ty_sky_table_store(table, site, sums + site * s->count);
+}
+
+static void finish_level(void *context, size_t level, ty_worker *worker)
+{
+    (void)worker;
+    const solver *s = context;
+    size_t suns = (size_t)s->layout->suns.count;
+    for (size_t site = level * suns; site < (level + 1) * suns; site++) {
+        store_series(s, site, s->radiance, s->last_radiance, &s->solution.radiance);
+        store_series(s, site, s->source, s->last_source, &s->current);
+        ty_sky_table_refine(&s->solution.source, &s->current, site);
+    }
 }
 
 static solver solver_for(ty_arena *work, const ty_sky_problem *problem)
@@ -218,9 +227,9 @@ ty_sky_solution ty_sky_solve(ty_arena *arena, ty_pool *pool, const ty_sky_proble
         s.current = spare;
         s.order++;
     } while (!has_converged(&s));
-    ty_sky_table source = with_rest_of_series(&s, arena, s.source, s.last_source);
-    ty_sky_solution solution = {with_rest_of_series(&s, arena, s.radiance, s.last_radiance),
-                                ty_sky_table_refined(arena, &source)};
+    s.solution = (ty_sky_solution){ty_sky_table_create(arena, s.layout),
+                                   ty_sky_table_create_finer(arena, s.layout)};
+    ty_pool_run(pool, levels, finish_level, &s);
     ty_arena_free(work);
-    return solution;
+    return s.solution;
 }

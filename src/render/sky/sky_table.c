@@ -1,5 +1,7 @@
 #include "render/sky/sky_table.h"
 
+#include "base/lanes.h"
+
 ty_sky_axis ty_sky_axis_over(ty_range range, float bend, int count)
 {
     double first = range.low / (fabs(range.low) + bend),
@@ -46,8 +48,7 @@ static void fill_between(ty_rgba *values, size_t stride, int count, bool is_mirr
                                        : 2 * *low - *high;
         ty_rgba after = high < last ? high[2 * stride] : 2 * *high - *low;
         ty_rgba middle = (9 * (*low + *high) - before - after) / 16;
-        for (int c = 0; c < 3; c++)
-            low[stride][c] = fmaxf(middle[c], fminf((*low)[c], (*high)[c]) / 2);
+        low[stride] = ty_quad_max(middle, ty_quad_min(*low, *high) / 2);
     }
 }
 
@@ -56,24 +57,26 @@ static ty_sky_axis doubled(ty_sky_axis axis)
     return (ty_sky_axis){2 * axis.count - 1, axis.bend, axis.first, 2 * axis.per_node};
 }
 
-ty_sky_table ty_sky_table_refined(ty_arena *arena, const ty_sky_table *table)
+ty_sky_table ty_sky_table_create_finer(ty_arena *arena, const ty_sky_layout *layout)
 {
-    ty_sky_layout layout = table->layout;
-    layout.elevations = doubled(layout.elevations);
-    layout.azimuths = doubled(layout.azimuths);
-    ty_sky_table fine = ty_sky_table_create(arena, &layout);
-    fine.roots = table->roots;
-    const ty_rgba *next = table->values;
-    size_t row = (size_t)layout.azimuths.count;
-    for (size_t site = 0; site < ty_sky_sites(&layout); site++) {
-        ty_rgba *own = fine.values + site * ty_sky_directions(&layout);
-        for (size_t elevation = 0; elevation < (size_t)layout.elevations.count; elevation += 2) {
-            for (size_t azimuth = 0; azimuth < row; azimuth += 2)
-                own[elevation * row + azimuth] = *next++;
-            fill_between(own + elevation * row, 1, layout.azimuths.count, true);
-        }
-        for (size_t azimuth = 0; azimuth < row; azimuth++)
-            fill_between(own + azimuth, row, layout.elevations.count, false);
+    ty_sky_layout finer = *layout;
+    finer.elevations = doubled(layout->elevations);
+    finer.azimuths = doubled(layout->azimuths);
+    return ty_sky_table_create(arena, &finer);
+}
+
+void ty_sky_table_refine(const ty_sky_table *fine, const ty_sky_table *table, size_t site)
+{
+    const ty_sky_layout *layout = &fine->layout;
+    const ty_rgba *next = table->values + site * ty_sky_directions(&table->layout);
+    ty_rgba *own = fine->values + site * ty_sky_directions(layout);
+    size_t row = (size_t)layout->azimuths.count;
+    fine->roots[site] = table->roots[site];
+    for (size_t elevation = 0; elevation < (size_t)layout->elevations.count; elevation += 2) {
+        for (size_t azimuth = 0; azimuth < row; azimuth += 2)
+            own[elevation * row + azimuth] = *next++;
+        fill_between(own + elevation * row, 1, layout->azimuths.count, true);
     }
-    return fine;
+    for (size_t azimuth = 0; azimuth < row; azimuth++)
+        fill_between(own + azimuth, row, layout->elevations.count, false);
 }

@@ -64,8 +64,11 @@ ty_sky_table ty_sky_table_create(ty_arena *arena, const ty_sky_layout *layout);
 /* Stores all the directions of one site. */
 void ty_sky_table_store(const ty_sky_table *table, size_t site, const ty_rgba *values);
 
-/* A copy with twice as many directions along each axis, on cubic curves through these. */
-ty_sky_table ty_sky_table_refined(ty_arena *arena, const ty_sky_table *table);
+/* It has twice as many directions along each axis. */
+ty_sky_table ty_sky_table_create_finer(ty_arena *arena, const ty_sky_layout *layout);
+
+/* Fills a site of such a table, on cubic curves through the values of the coarser one. */
+void ty_sky_table_refine(const ty_sky_table *fine, const ty_sky_table *table, size_t site);
 
 /* Fractional nodes. */
 typedef struct ty_sky_place {

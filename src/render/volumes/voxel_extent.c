@@ -51,9 +51,15 @@ static void trim_side(const ty_medium *medium, ty_box *box, int axis, bool high)
 static void add_filled(const ty_medium *medium, const ty_ray *ray, ty_range along, int halvings,
                        ty_range *filled)
 {
-    ty_box box = ty_box_around(ty_ray_at(ray, along.low), ty_ray_at(ray, along.high));
-    if ((along.low >= filled->low && along.high <= filled->high) ||
-        ty_medium_is_empty(medium, ty_medium_envelope(medium, box)))
+    ty_range rest = along;
+    if (filled->low <= along.low && along.low < filled->high)
+        rest.low = filled->high;
+    if (filled->low < along.high && along.high <= filled->high)
+        rest.high = filled->low;
+    if (!(rest.low < rest.high) ||
+        ty_medium_is_empty(medium,
+                           ty_medium_envelope(medium, ty_box_around(ty_ray_at(ray, rest.low),
+                                                                    ty_ray_at(ray, rest.high)))))
         return;
     if (halvings == 0) {
         *filled = ty_range_join(*filled, along);
@@ -64,23 +70,44 @@ static void add_filled(const ty_medium *medium, const ty_ray *ray, ty_range alon
     add_filled(medium, ray, (ty_range){middle, along.high}, halvings - 1, filled);
 }
 
-/* The radii at which verticals meet the density. They stand at all distances from the zenith. */
+/* Verticals stand at all distances from the zenith. */
+static ty_ray next_vertical(const ty_voxel_frame *frame, int number, ty_rng *rng)
+{
+    return (ty_ray){frame->centre, ty_unit(ty_step(frame->axes[1], ty_rng_direction(rng),
+                                                   exp2(-12.0 * number / VERTICALS)))};
+}
+
+/* The radii at which verticals meet the container. */
+static ty_range contained_radii(const ty_medium *medium, const ty_voxel_frame *frame,
+                                ty_range within, ty_probe *probe)
+{
+    ty_range contained = {INFINITY, -INFINITY};
+    ty_rng rng = ty_rng_seed(1);
+    for (int i = 0; i < VERTICALS; i++) {
+        ty_ray ray = next_vertical(frame, i, &rng);
+        const ty_spans *spans = ty_container_spans(medium->container, probe, &ray, within);
+        for (size_t k = 0; k < spans->count; k++)
+            contained = ty_range_join(contained, spans->items[k]);
+    }
+    return contained;
+}
+
+/* The radii at which they meet the density. */
 static ty_range filled_radii(const ty_medium *medium, const ty_voxel_frame *frame, ty_range within,
                              ty_probe *probe)
 {
-    ty_range filled = {INFINITY, -INFINITY}, contained = filled;
+    ty_range filled = {INFINITY, -INFINITY},
+             contained = contained_radii(medium, frame, within, probe);
     ty_rng rng = ty_rng_seed(1);
     for (int i = 0; i < VERTICALS; i++) {
-        ty_vec3 aside = ty_rng_direction(&rng);
-        ty_ray ray = {frame->centre,
-                      ty_unit(ty_step(frame->axes[1], aside, exp2(-12.0 * i / VERTICALS)))};
+        ty_ray ray = next_vertical(frame, i, &rng);
         const ty_spans *spans = ty_container_spans(medium->container, probe, &ray, within);
-        for (size_t k = 0; k < spans->count; k++) {
-            contained = ty_range_join(contained, spans->items[k]);
+        for (size_t k = 0; k < spans->count; k++)
             add_filled(medium, &ray, spans->items[k], VERTICAL_HALVINGS, &filled);
-        }
+        if (ty_range_width(contained) < loosest_shell * ty_range_width(filled))
+            return contained;
     }
-    return ty_range_width(contained) < loosest_shell * ty_range_width(filled) ? contained : filled;
+    return filled;
 }
 
 static ty_voxel_frame frame_about(ty_vec3 centre, ty_vec3 eye)
