@@ -59,6 +59,7 @@ static size_t gather_environment(gathering *own, size_t next)
         from.length = ty_float8_keep(cosines_of(own, from.direction) > 0, ty_float8_all(INFINITY));
         taken[count] = &query->packets[next];
         own->rays[count] = from;
+        outlooks[count] = (ty_outlook){0};
         count += ty_float8_nonzero(from.length) != 0;
     }
     ty_outlooks_find(own->stream, own->rays, count, outlooks);

@@ -1,5 +1,7 @@
 #include "render/multiscatter/tally.h"
 
+#include <string.h>
+
 #include "render/multiscatter/glow_light.h"
 #include "render/sky/sky_lookup.h"
 #include "render/stream/outlook.h"
@@ -65,12 +67,21 @@ TY_INLINE bool select_next(selection *own, walk_filter *wants)
     return own->count > 0;
 }
 
+static void find_outlooks(ty_stream *stream, selection *own, ty_outlook *outlooks)
+{
+    memset(outlooks, 0, own->packets * sizeof *outlooks);
+    for (size_t i = 0; i < own->count; i++)
+        outlooks[i / TY_LANES].distance[i % TY_LANES] =
+            own->batch->scores.items[own->numbers[i]].first.distance;
+    ty_outlooks_find(stream, own->rays, own->packets, outlooks);
+}
+
 void ty_tally_environment(ty_stream *stream, const ty_walk_batch *batch, ty_environment *sums)
 {
     ty_outlook outlooks[TY_STREAM_PACKETS];
     selection own;
     for (own.batch = batch, own.next = 0; select_next(&own, leaves_surface);) {
-        ty_outlooks_find(stream, own.rays, own.packets, outlooks);
+        find_outlooks(stream, &own, outlooks);
         for (size_t i = 0; i < own.count; i++) {
             const ty_walk_score *score = &batch->scores.items[own.numbers[i]];
             const ty_outlook *outlook = &outlooks[i / TY_LANES];
@@ -275,7 +286,7 @@ static void tally_surface_stream(const ty_radiance_cache *cache, const ty_walker
 {
     ty_outlook outlooks[TY_STREAM_PACKETS];
     ty_vec8 glows[TY_STREAM_PACKETS];
-    ty_outlooks_find(walker->stream, all->rays, all->packets, outlooks);
+    find_outlooks(walker->stream, all, outlooks);
     ty_glow_radiances(walker->stream, all->rays, all->packets, NULL, glows);
     for (size_t i = 0; i < all->packets; i++) {
         packet own = packet_of(cache, walker, all, i);

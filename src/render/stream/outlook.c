@@ -50,9 +50,13 @@ void ty_outlooks_find(ty_stream *stream, ty_ray_packet *rays, size_t count, ty_o
     ty_int32x8 in_use[TY_STREAM_PACKETS];
     for (size_t i = 0; i < count; i++) {
         in_use[i] = rays[i].length > 0;
+        ty_int32x8 is_known = in_use[i] & (outlooks[i].distance > 0);
+        rays[i].length = ty_float8_keep(~is_known, rays[i].length);
+        ty_float8 found = ty_mask_bits(in_use[i] & ~is_known)
+                              ? ty_opaque_distances(stream, &rays[i])
+                              : ty_float8_all(INFINITY);
         outlooks[i] =
-            (ty_outlook){.distance = ty_mask_bits(in_use[i]) ? ty_opaque_distances(stream, &rays[i])
-                                                             : ty_float8_all(INFINITY)};
+            (ty_outlook){.distance = ty_float8_pick(is_known, outlooks[i].distance, found)};
         rays[i].length = ty_float8_keep(outlooks[i].distance < INFINITY, outlooks[i].distance);
     }
     ty_volumes_visit_all(stream->shared->volumes, rays, count, add_volume, &s);

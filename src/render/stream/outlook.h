@@ -15,7 +15,8 @@ typedef struct ty_outlook {
     ty_float8 opacity;  /* Of the media up to there; 1 if it is open. */
 } ty_outlook;
 
-/* Leaves the distances as the lengths of the rays. */
+/* A ray is cast unless its outlook has a distance above 0 already. Leaves the distances as the
+ * lengths of the rays. */
 void ty_outlooks_find(ty_stream *stream, ty_ray_packet *rays, size_t count, ty_outlook *outlooks);
 
 #endif

@@ -5,6 +5,10 @@
 #include "render/walk/emission.h"
 #include "render/walk/turn.h"
 
+/* Light that is less than this part of what an isotropic medium would scatter plays Russian
+ * roulette for its shadow ray. Beside a forward peak, that adds little noise. */
+static const float faint_light = 0.7f;
+
 /* What the media at eight collisions do to the walks' weights. */
 typedef struct outcomes {
     ty_vec8 passed;    /* What goes straight on. */
@@ -171,6 +175,18 @@ static void soften_lamps(const ty_wavefront *front, const scattering *own, unsig
     }
 }
 
+/* Returns the lanes that keep their light. */
+TY_INLINE ty_int32x8 spare_faint_light(const ty_walk_packet *walks, const scattering *own,
+                                       ty_vec8 *light)
+{
+    const ty_medium *medium = own->medium->medium;
+    ty_float8 norm = ty_vec8_norm(*light),
+              least = ty_vec8_norm(own->chosen.color) * walks->share *
+                      (faint_light * medium->light_gain * medium->delta.phase_mean);
+    *light = ty_vec8_scale(*light, ty_float8_max(least / norm, ty_float8_all(1)));
+    return ty_walks_random(walks, TY_DRAW_FAINT_LIGHT) * least < norm;
+}
+
 TY_INLINE void sample_lights(ty_wavefront *front, scattering *own, ty_vec8 weight)
 {
     const ty_walk_packet *walks = &front->walks[own->packet];
@@ -183,6 +199,7 @@ TY_INLINE void sample_lights(ty_wavefront *front, scattering *own, ty_vec8 weigh
         ty_mask_bits(lanes & ty_lights_have(front->scene, own->chosen.light, TY_LIGHT_IS_LAMP));
     if (lamps != 0)
         soften_lamps(front, own, lamps, &light);
+    lanes &= spare_faint_light(walks, own, &light);
 
     ty_shadow_packet *shadow = &front->shadows[own->packet];
     ty_pending_light *pending = &front->pending[own->packet];

@@ -43,12 +43,27 @@ static void cross_volume(void *context, const ty_volume *volume, const ty_packet
     take_collisions(front, volume, packets);
 }
 
+/* Saves the tally from casting the first rays from surfaces again. */
+static void note_first_hits(const ty_wavefront *front, size_t packet, unsigned lanes)
+{
+    const ty_flight_packet *flight = &front->flights[packet];
+    unsigned cast_singly = flight->simple.unsure & ty_mask_bits(flight->simple.distance < INFINITY);
+    TY_EACH_LANE (lane, lanes)
+        if (!(cast_singly >> lane & 1) || flight->hits[lane].leaf->label.opaque)
+            front->scores[front->walks[packet].number[lane]].first.distance =
+                flight->simple.distance[lane];
+}
+
 static void meet_surfaces(ty_wavefront *front, size_t packet)
 {
     const ty_ray_packet *rays = &front->rays[packet];
     ty_flight_packet *flight = &front->flights[packet];
     ty_stream *stream = front->walker->stream;
-    ty_float8 reach = ty_float8_keep(ty_walks_live(&front->walks[packet]), flight->distance);
+    const ty_walk_packet *walks = &front->walks[packet];
+    ty_int32x8 live = ty_walks_live(walks),
+               is_first = (walks->events == 1) & ty_walks_have(walks, TY_WALK_MEDIA_ONLY);
+    ty_float8 reach =
+        ty_float8_keep(live, ty_float8_pick(is_first, ty_float8_all(INFINITY), flight->distance));
     flight->simple = ty_simple_hits_find(&front->scene->occluders, rays, reach);
     TY_EACH_LANE (lane, flight->simple.unsure) {
         ty_cast cast = {ty_packet_ray(rays, lane), {0, reach[lane]}, (unsigned)rays->hidden[lane]};
@@ -57,7 +72,9 @@ static void meet_surfaces(ty_wavefront *front, size_t packet)
         flight->simple.distance[lane] = met ? (float)flight->hits[lane].distance : INFINITY;
         stream->casts++;
     }
-    ty_int32x8 hits = flight->simple.distance < INFINITY;
+    note_first_hits(front, packet, ty_mask_bits(live & is_first));
+    ty_int32x8 hits = (flight->simple.distance < INFINITY) &
+                      (~is_first | (flight->simple.distance < flight->distance));
     flight->distance = ty_float8_pick(hits, flight->simple.distance, flight->distance);
     flight->end = ty_int32x8_pick(hits, ty_int32x8_all(TY_FLIGHT_HITS), flight->end);
 }

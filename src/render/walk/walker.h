@@ -40,6 +40,7 @@ typedef struct ty_walk_score {
         struct {
             ty_rgba emitted, direction;
             float weight;
+            float distance; /* To an opaque surface, or INFINITY; 0 if a clear one came first. */
         } first;
     };
 } ty_walk_score;

@@ -123,6 +123,7 @@ typedef enum ty_draw {
     TY_DRAW_SHADOW,
     TY_DRAW_ROULETTE,
     TY_DRAW_LONG_WALK,
+    TY_DRAW_FAINT_LIGHT,
     TY_DRAW_VOLUMES
 } ty_draw;
 

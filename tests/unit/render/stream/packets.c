@@ -196,7 +196,7 @@ static void packets_meet_the_surfaces_that_single_rays_do(void **state)
         "difference { box { -5, 5 } box { -4, 4 } box { <-2, 3, -2>, <2, 6, 2> } hollow }",
         about_origin, INFINITY);
     assert_true(t->stream->shared->occluders.simple.count >= 3);
-    ty_outlook outlooks[TY_STREAM_PACKETS];
+    ty_outlook outlooks[TY_STREAM_PACKETS] = {0};
     ty_outlooks_find(t->stream, t->rays, TY_STREAM_PACKETS, outlooks);
     int open = 0;
     for (unsigned i = 0; i < RAYS; i++) {
@@ -316,7 +316,7 @@ static void no_ray_is_cast_at_an_object_that_it_does_not_see(void **state)
     (void)state;
     trial *t = open_trial(CAMERA CLOUD "torus { 2, 1 pigment { rgb 1 } no_shadow }", about_origin,
                           INFINITY);
-    ty_outlook outlooks[TY_STREAM_PACKETS];
+    ty_outlook outlooks[TY_STREAM_PACKETS] = {0};
     for (size_t i = 0; i < TY_STREAM_PACKETS; i++)
         t->rays[i].hidden = ty_int32x8_all(i == 0 ? 0 : TY_OBJECT_NO_SHADOW);
     ty_outlooks_find(t->stream, t->rays, TY_STREAM_PACKETS, outlooks);
