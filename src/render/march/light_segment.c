@@ -1,5 +1,6 @@
 #include "render/march/light_segment.h"
 
+#include "geometry/tolerance.h"
 #include "medium/ray_interval.h"
 
 /* A panel may be this many times as long as its distance from a light. */
@@ -41,12 +42,44 @@ static ty_light_segment make_segment(ty_march_thread *thread, const ty_media_lig
     return segment;
 }
 
+typedef struct search {
+    ty_march_thread *thread;
+    const ty_ray *ray;
+    ty_lit_interval whole;
+    ty_light_segments segments;
+} search;
+
+static void add_segment(search *s, const ty_media_light *light, const ty_lit_intervals *intervals)
+{
+    ty_light_segment segment = make_segment(s->thread, light, s->ray, intervals);
+    s->segments.high_frequency_shadow |= segment.occluders->high_frequency;
+    s->segments.has_area |= light->point_count > 1;
+    s->segments.items[s->segments.count++] = segment;
+}
+
+static void add_unshaded(void *context, const ty_media_light *light)
+{
+    search *s = context;
+    add_segment(s, light, &(ty_lit_intervals){&s->whole, 1, 1});
+}
+
+static bool is_unshaded(const ty_lit_intervals *intervals, ty_range along)
+{
+    const ty_lit_interval *first = intervals->items;
+    const ty_rgb *passed = &first->transmittance;
+    return intervals->count == 1 && passed->r == 1 && passed->g == 1 && passed->b == 1 &&
+           ty_range_width(first->along) >= (1 - TY_LIGHT_CLEARANCE) * ty_range_width(along);
+}
+
 ty_light_segments ty_light_segments_find(ty_march_thread *thread, ty_light_set lights,
                                          ty_visibility_query query)
 {
     const ty_range along = query.along;
-    ty_light_segments segments = {
-        .items = TY_NEW_ARRAY(thread->scratch, ty_light_segment, lights.count)};
+    search s = {thread,
+                &query.ray,
+                {along, ty_rgb_all(1)},
+                {.items = TY_NEW_ARRAY(thread->scratch, ty_light_segment, lights.count)}};
+    ty_light_cut cut = ty_light_cut_begin(thread->scratch, thread->marcher->light_tree);
     for (size_t i = 0; i < lights.count; i++) {
         const ty_media_light *media_light =
             &thread->marcher->transmittance->media_lights[lights.lights[i]];
@@ -56,15 +89,13 @@ ty_light_segments ty_light_segments_find(ty_march_thread *thread, ty_light_set l
         if (!media_light->lights_media || !(query.along.low < query.along.high))
             continue;
         const ty_lit_intervals *intervals = ty_visibility_along(thread->visibility, &query);
-        segments.high_frequency |= !ty_visibility_was_simple(thread->visibility);
-        if (intervals->count == 0)
-            continue;
-        ty_light_segment segment = make_segment(thread, media_light, &query.ray, intervals);
-        segments.high_frequency_shadow |= segment.occluders->high_frequency;
-        segments.has_area |= media_light->point_count > 1;
-        segments.items[segments.count++] = segment;
+        s.segments.high_frequency |= !ty_visibility_was_simple(thread->visibility);
+        if (intervals->count > 0 &&
+            !(is_unshaded(intervals, along) && ty_light_cut_take(&cut, query.light)))
+            add_segment(&s, media_light, intervals);
     }
-    return segments;
+    ty_light_cut_visit(&cut, &query.ray, add_unshaded, &s);
+    return s.segments;
 }
 
 double ty_light_segment_panel(const ty_light_segment *segment, double t)

@@ -11,6 +11,7 @@ core_sources += \
 	src/render/march/layer_tally.c src/render/march/layer_tally.h \
 	src/render/march/light_falloff.h \
 	src/render/march/light_segment.c src/render/march/light_segment.h \
+	src/render/march/light_tree.c src/render/march/light_tree.h \
 	src/render/march/march.c src/render/march/march.h \
 	src/render/march/march_memo.c src/render/march/march_memo.h \
 	src/render/march/march_state.h \

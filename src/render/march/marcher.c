@@ -27,6 +27,7 @@ ty_marcher *ty_marcher_prepare(ty_arena *arena, const ty_render_scene *scene, co
     }
     marcher->transmittance = ty_transmittance_prepare(arena, scene, media);
     marcher->visibility = media->scatters ? ty_visibility_prepare(arena, scene) : NULL;
+    marcher->light_tree = ty_light_tree_build(arena, marcher->transmittance);
     marcher->plan = ty_screen_plan_make(arena, marcher);
     return marcher;
 }

@@ -2,6 +2,7 @@
 #ifndef TY_RENDER_MARCH_STATE_H
 #define TY_RENDER_MARCH_STATE_H
 
+#include "render/march/light_tree.h"
 #include "render/march/radiance_source.h"
 #include "render/transmittance/transmittance.h"
 #include "render/visibility/visibility.h"
@@ -11,7 +12,8 @@ typedef struct ty_marcher {
     const ty_render_scene *scene;
     const ty_media *media;
     const ty_transmittance *transmittance;
-    ty_visibility *visibility; /* NULL if nothing scatters. */
+    ty_visibility *visibility;       /* NULL if nothing scatters. */
+    const ty_light_tree *light_tree; /* May be NULL. */
     const struct ty_panel_kernels *kernels;
 
     /* By the media's numbers; NULL for those that scatter only once. multiscatter/ fills it in. */
