@@ -8,6 +8,11 @@
 
 #include "base/monitor.h"
 
+/* Linux knows it from 5.14 on, and an older one refuses it. */
+#ifndef MADV_POPULATE_WRITE
+#define MADV_POPULATE_WRITE 23
+#endif
+
 typedef struct label {
     _Alignas(16) ty_monitor *monitor;
     size_t size;
@@ -43,20 +48,22 @@ static void *labelled(ty_error_context *errors, label *block, size_t size, size_
     return block + 1;
 }
 
-/* Large tables are read all over. Huge pages save most of their page faults and TLB misses. */
-static void prefer_huge_pages(char *memory, size_t size)
+/* Large tables are read all over, and huge pages save most of their page faults and TLB misses. The
+ * pages of a smaller one cost less if they are all asked for at once. */
+static void advise(char *memory, size_t size)
 {
-    const size_t huge_page = 2 << 20;
-    size_t before = -(uintptr_t)memory % huge_page;
-    if (size >= before + huge_page)
-        madvise(memory + before, (size - before) / huge_page * huge_page, MADV_HUGEPAGE);
+    const size_t page = 4096, huge_page = 2 << 20, few_pages = 16 * page;
+    size_t unit = size < huge_page ? page : huge_page, before = -(uintptr_t)memory % unit;
+    if (size >= few_pages && size >= before + unit)
+        madvise(memory + before, (size - before) / unit * unit,
+                unit == page ? MADV_POPULATE_WRITE : MADV_HUGEPAGE);
 }
 
 void *ty_heap_zeroed(ty_error_context *errors, size_t size)
 {
     charge(errors, size);
     char *memory = labelled(errors, calloc(1, sizeof(label) + size), size, size);
-    prefer_huge_pages(memory, size);
+    advise(memory, size);
     return memory;
 }
 

@@ -267,7 +267,8 @@ void ty_voxel_grids_lay_out(ty_arena *arena, const ty_render_scene *scene, const
     double count = INFINITY;
     for (double pixels = finest_pixels * ty_min(across / 960, 2) *
                          sqrt(media->sampling.walk_tolerance / TY_DEFAULT_TOLERANCE);
-         count > budget && pixels < 1e6 * across; pixels *= widening) {
+         count > budget && pixels < 1e6 * across;
+         pixels *= pow(widening, count > 8 * budget ? 3 : 1)) {
         count = 0;
         for (size_t i = 0; i < plans.count; i++)
             count += lay_out(arena, &plans.items[i], pixels);
