@@ -16,6 +16,14 @@ core_sources += \
 	src/api/shards.h \
 	src/api/tile_file.c src/api/tile_file.h
 
+# Other sources would solve other light, so the cache must tell them apart.
+nodist_libcore_a_SOURCES += src/api/source_digest.c
+CLEANFILES += src/api/source_digest.c
+
+src/api/source_digest.c: $(core_sources) $(kernel_sources)
+	$(AM_V_GEN)$(MKDIR_P) $(@D) && \
+	echo "const char ty_source_digest[] = \"$$(cat $^ | cksum)\";" > $@
+
 # The shared library is linked from the static one's objects. Releases only add to the header, so
 # its soname never changes.
 soname = libtyndall.so.0

@@ -128,15 +128,34 @@ static void make_canvases(picture *own)
     own->writer.canvas = own->developed ? own->developed : own->canvas;
 }
 
+/* A digest of this library's sources, which the build makes. */
+extern const char ty_source_digest[];
+
+/* The shards of one picture all solve the same light. */
+static ty_prepass *open_prepass(picture *own)
+{
+    tyndall_job *job = own->job;
+    if (!is_shard(own) || !job->cache || job->settings[TYNDALL_SHARD_COUNT] == 1 ||
+        ty_job_is_animated(job))
+        return NULL;
+    ty_digest key = ty_job_picture_digest(job);
+    ty_digest_bytes(&key, ty_source_digest, strlen(ty_source_digest));
+    ty_digest_word(&key, job->simd);
+    ty_digest_word(&key, own->options.layers != NULL);
+    return ty_prepass_open(&own->arena, job->cache, key, ty_job_log(job));
+}
+
 /* A checkpoint does not hold the sun, so that is measured even if all the tiles are there. */
 static void render(picture *own)
 {
     tyndall_job *job = own->job;
     bool tells_of_sun = own->writer.format ? own->writer.format->aovs : is_shard(own);
     ty_sunlight *sun = tells_of_sun && ty_scene_sun(job->parsed.scene) ? &own->canvas->sun : NULL;
-    if (sun || wants_any(own))
-        ty_render(&own->arena, job->parsed.scene, &own->options,
-                  &(ty_film){take_film_tile, wants_area, own, sun}, &job->stats);
+    if (!sun && !wants_any(own))
+        return;
+    own->options.prepass = open_prepass(own);
+    ty_render(&own->arena, job->parsed.scene, &own->options,
+              &(ty_film){take_film_tile, wants_area, own, sun}, &job->stats);
 }
 
 static void paint(void *context)

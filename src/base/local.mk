@@ -2,6 +2,7 @@ core_sources += \
 	src/base/access.c src/base/access.h \
 	src/base/arena.c src/base/arena.h src/base/arena_scan.h \
 	src/base/box.h \
+	src/base/cache_folder.c src/base/cache_folder.h \
 	src/base/cgroup.c src/base/cgroup.h \
 	src/base/color.h \
 	src/base/diagnostics.c src/base/diagnostics.h \
@@ -16,6 +17,7 @@ core_sources += \
 	src/base/paths.c src/base/paths.h \
 	src/base/pointer_map.c src/base/pointer_map.h \
 	src/base/pool.c src/base/pool.h \
+	src/base/prepass.c src/base/prepass.h \
 	src/base/pyramid.c src/base/pyramid.h \
 	src/base/random.h \
 	src/base/receipts.c src/base/receipts.h \

@@ -1,19 +1,11 @@
 #include "fluid/cache.h"
 
-#include <dirent.h>
 #include <errno.h>
-#include <fcntl.h>
-#include <inttypes.h>
-#include <stdlib.h>
-#include <sys/stat.h>
-#include <unistd.h>
 #include <zlib.h>
 
-#define PREFIX "fluid-"
+#include "base/cache_folder.h"
 
 enum { VERSION = 1, MOST_PARTS = 5 + TY_DETAIL_LAYERS, BLOCK_SIZE = 1 << 20 };
-
-static const int64_t most_bytes = INT64_C(2) << 30;
 
 typedef struct header {
     char magic[8];
@@ -88,10 +80,9 @@ static bool make_header(const ty_cache *cache, const ty_flow *flow, int steps, h
     return for_each_block(flow, add_to_checksum, &head->checksum);
 }
 
-static const char *path_of(const ty_cache *cache, int steps)
+static ty_cache_name name_of(const ty_cache *cache, int steps)
 {
-    return ty_arena_format(cache->scratch, "%s/" PREFIX "%016" PRIx64 "%016" PRIx64 "-%d",
-                           cache->folder, cache->key.halves[0], cache->key.halves[1], steps);
+    return (ty_cache_name){cache->folder, TY_CACHE_FLUID, cache->key, steps};
 }
 
 static bool read_state(const ty_cache *cache, ty_flow *flow, int steps, FILE *file)
@@ -106,100 +97,45 @@ bool ty_cache_load(const ty_cache *cache, ty_flow *flow, int earliest, int lates
 {
     for (int steps = latest; steps >= earliest && cache->folder; steps--) {
         ty_check_cancel(flow->pool->errors);
-        const char *path = path_of(cache, steps);
-        FILE *file = fopen(path, "rb");
+        ty_cache_name name = name_of(cache, steps);
+        const char *path = ty_cache_path(cache->scratch, &name);
+        FILE *file = ty_cache_open(path);
         if (!file)
             continue;
         bool sound = read_state(cache, flow, steps, file);
-        futimens(fileno(file), NULL);
         fclose(file);
         flow->steps = sound ? steps : -1;
         if (sound)
             return true;
         ty_check_cancel(flow->pool->errors); /* A file that was not read to its end may be sound. */
-        ty_warn(cache->log, cache->place, "the cache file '%s' is damaged, and is made again",
-                path);
-        unlink(path);
+        ty_cache_discard(path, cache->log, cache->place);
         earliest = 1;
     }
     return false;
 }
 
-static void make_folders(const ty_cache *cache)
-{
-    char *path = ty_arena_format(cache->scratch, "%s/", cache->folder);
-    for (char *slash = strchr(path + 1, '/'); slash; slash = strchr(slash + 1, '/')) {
-        *slash = '\0';
-        mkdir(path, S_IRWXU);
-        *slash = '/';
-    }
-}
+typedef struct state {
+    const ty_cache *cache;
+    const ty_flow *flow;
+} state;
 
-static bool is_ours(const char *name)
+static bool write_state(const void *context, FILE *file)
 {
-    int length = 0;
-    sscanf(name, PREFIX "%*32[0-9a-f]-%*[0-9]%n", &length);
-    return length > 0 && name[sizeof PREFIX - 1 + 32] == '-';
-}
-
-/* Removes the file that has gone unused the longest, if the folder is too full. */
-static bool evict(DIR *folder)
-{
-    char oldest[sizeof((struct dirent *)NULL)->d_name] = "";
-    int64_t bytes = 0, count = 0;
-    double earliest = INFINITY;
-    rewinddir(folder);
-    for (const struct dirent *entry; (entry = readdir(folder)) != NULL;) {
-        struct stat status;
-        if (!is_ours(entry->d_name) ||
-            fstatat(dirfd(folder), entry->d_name, &status, AT_SYMLINK_NOFOLLOW) != 0)
-            continue;
-        bytes += status.st_size, count++;
-        double used = (double)status.st_mtim.tv_sec + (double)status.st_mtim.tv_nsec * 1e-9;
-        if (used < earliest) {
-            earliest = used;
-            snprintf(oldest, sizeof oldest, "%s", entry->d_name);
-        }
-    }
-    return bytes > most_bytes && count > 1 && unlinkat(dirfd(folder), oldest, 0) == 0;
-}
-
-static void trim(const ty_cache *cache)
-{
-    DIR *folder = opendir(cache->folder);
-    while (folder && !ty_must_stop(cache->scratch->errors) && evict(folder))
-        continue;
-    if (folder)
-        closedir(folder);
-}
-
-static bool write_state(const ty_cache *cache, const ty_flow *flow, FILE *file)
-{
+    const state *own = context;
     header head;
-    bool whole = make_header(cache, flow, flow->steps, &head) &&
-                 write_block(&head, sizeof head, file) && for_each_block(flow, write_block, file);
-    return fclose(file) == 0 && whole;
+    return make_header(own->cache, own->flow, own->flow->steps, &head) &&
+           write_block(&head, sizeof head, file) && for_each_block(own->flow, write_block, file);
 }
 
-/* A file is renamed into place when whole, so runs may share a folder. */
 bool ty_cache_store(const ty_cache *cache, const ty_flow *flow)
 {
     if (!cache->folder)
         return false;
-    const char *path = path_of(cache, flow->steps);
-    char *temporary = ty_arena_format(cache->scratch, "%s.XXXXXX", path);
-    make_folders(cache);
-    int descriptor = mkstemp(temporary);
-    FILE *file = descriptor >= 0 ? fdopen(descriptor, "wb") : NULL;
-    if (file && write_state(cache, flow, file) && rename(temporary, path) == 0) {
-        trim(cache);
+    ty_cache_name name = name_of(cache, flow->steps);
+    if (ty_cache_keep(cache->scratch, &name, write_state, &(state){cache, flow}))
         return true;
-    }
-    int fault = errno;
-    if (descriptor >= 0)
-        unlink(temporary);
     ty_check_cancel(flow->pool->errors);
     ty_warn(cache->log, cache->place, "cannot keep the simulation in '%s': %s", cache->folder,
-            strerror(fault));
+            strerror(errno));
     return false;
 }

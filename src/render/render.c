@@ -184,6 +184,7 @@ static void run_passes(void *context)
     ty_renderer_solve(&self->main, self->arena, self->pool);
     if (self->options->layers && ty_has_several_lit_layers(scene))
         solve_light_layers(self);
+    ty_prepass_close(self->options->prepass);
 
     start = ty_stats_clock();
     self->pool->pass = "trace";

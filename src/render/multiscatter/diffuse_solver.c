@@ -229,6 +229,20 @@ static ty_diffuse_level level_for(ty_arena *arena, ty_arena *work, const ty_volu
     return level;
 }
 
+static void find_values(solver *s, size_t count, ty_arena *work, ty_pool *pool)
+{
+    ty_pool_run(pool, s->slices.count, fill_slice, s);
+    ty_pool_run(pool, count, solve_small_grid, s);
+    for (const ty_diffuse_grid *grid = s->grids; grid < s->grids + count; grid++)
+        if (grid->volume->grid->count > s->thread_share)
+            solve_grid(grid, work, pool);
+    ty_pool_run(pool, s->slices.count, total_slice, s);
+    ty_pool_run(pool, s->slices.count, view_slice, s);
+    for (const ty_diffuse_slice *own = s->slices.items; own < TY_END(s->slices); own++)
+        for (int i = 0; i < TY_DIFFUSE_QUANTITIES && own->z == 1; i++)
+            fill_border(own->level, own->level->values[i]);
+}
+
 static void solve(ty_arena *arena, ty_pool *pool, const ty_walk_scene *shared, ty_walker **walkers,
                   ty_diffuse_grid *grids, size_t count)
 {
@@ -244,16 +258,13 @@ static void solve(ty_arena *arena, ty_pool *pool, const ty_walk_scene *shared, t
                 TY_PUSH(work, s.slices) = (ty_diffuse_slice){grid, &grid->levels[i], z};
         }
     }
-    ty_pool_run(pool, s.slices.count, fill_slice, &s);
-    ty_pool_run(pool, count, solve_small_grid, &s);
-    for (const ty_diffuse_grid *grid = grids; grid < grids + count; grid++)
-        if (grid->volume->grid->count > s.thread_share)
-            solve_grid(grid, work, pool);
-    ty_pool_run(pool, s.slices.count, total_slice, &s);
-    ty_pool_run(pool, s.slices.count, view_slice, &s);
+    ty_prepass *prepass = shared->streams->scene->options.prepass;
+    if (!ty_prepass_is_loaded(prepass))
+        find_values(&s, count, work, pool);
     for (const ty_diffuse_slice *own = s.slices.items; own < TY_END(s.slices); own++)
         for (int i = 0; i < TY_DIFFUSE_QUANTITIES && own->z == 1; i++)
-            fill_border(own->level, own->level->values[i]);
+            ty_prepass_exchange(prepass, own->level->values[i],
+                                ty_voxel_count(own->level->lattice.size) * sizeof(float));
     ty_arena_free(work);
 }
 

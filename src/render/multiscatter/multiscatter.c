@@ -68,6 +68,45 @@ static void create_sources(ty_arena *arena, ty_radiance_cache *cache, ty_pool *p
         ->solve(arena, pool, &cache->walk_scene, cache->walkers, grids, count);
 }
 
+static void exchange_ratios(ty_arena *arena, ty_prepass *prepass, ty_ratio_field *field)
+{
+    size_t count = (size_t)field->width * (size_t)field->height;
+    uint8_t is_fitted = field->ratios != NULL;
+    ty_prepass_exchange(prepass, &is_fitted, sizeof is_fitted);
+    if (!is_fitted)
+        return;
+    if (!field->ratios)
+        field->ratios = TY_NEW_ARRAY(arena, ty_ratio, count);
+    ty_prepass_exchange(prepass, field->ratios, count * sizeof(ty_ratio));
+}
+
+/* Runs the walks, unless another shard has. Returns the estimated error. */
+static double fill(ty_arena *arena, ty_radiance_cache *cache, ty_pool *pool)
+{
+    ty_prepass *prepass = cache->walk_scene.streams->scene->options.prepass;
+    double error = ty_prepass_is_loaded(prepass) ? 0 : ty_radiance_cache_fill(arena, cache, pool);
+    ty_prepass_exchange(prepass, &error, sizeof error);
+    ty_prepass_exchange(prepass, &cache->environment, sizeof cache->environment);
+    for (ty_ratio_group *group = cache->groups; group < cache->groups + TY_RATIO_GROUPS; group++) {
+        ty_prepass_exchange(prepass, &group->knots, sizeof group->knots);
+        for (int i = 0; i < TY_NORMALS; i++)
+            exchange_ratios(arena, prepass, &group->fields[i]);
+    }
+    return error;
+}
+
+static void report_error(const ty_marcher *marcher, const char *pass, double error)
+{
+    const ty_render_scene *scene = marcher->scene;
+    ty_stats_add(scene->stats, (ty_stat){pass, "estimated error", TY_STAT_ERROR, error});
+    if (error > TY_MISSED_TOLERANCES * marcher->media->sampling.walk_tolerance)
+        ty_warn(
+            &scene->options.log, TY_NOWHERE,
+            "multiple scattering has an estimated error of %.2g, and missed the tolerance of %.2g; "
+            "a smaller tolerance allows it more work",
+            error, scene->options.tolerance);
+}
+
 static void hand_to_marcher(const ty_radiance_cache *cache, ty_marcher *marcher)
 {
     const ty_volumes *volumes = cache->walk_scene.streams->volumes;
@@ -94,7 +133,7 @@ const ty_radiance_cache *ty_multiscatter_solve(ty_arena *arena, ty_marcher *marc
     lay_out_cells(cache, &scene->options, marcher->media->sampling.walk_tolerance);
     create_fields(arena, cache);
     create_sources(arena, cache, pool);
-    ty_radiance_cache_fill(arena, cache, pool);
+    report_error(marcher, pool->pass, fill(arena, cache, pool));
     hand_to_marcher(cache, marcher);
     ty_stats_add(scene->stats,
                  (ty_stat){pool->pass, "time", TY_STAT_SECONDS, ty_stats_clock() - start});

@@ -27,7 +27,7 @@ static const double convergence = -0.35, aim = 0.9, least_growth = 1.25, most_gr
 /* An error of more than this many tolerances has missed. A smaller one has less to gain, and is
  * allowed less work, in proportion to its square. One that has missed gets this many times the work
  * of a picture that is no thumbnail, and if that does not mend it, the user is told. */
-static const double missed = 3, overtime = 8;
+static const double missed = TY_MISSED_TOLERANCES, overtime = 8;
 
 enum { MOST_ROUNDS = 16, SMOOTHING_PASSES = 6 };
 
@@ -308,26 +308,18 @@ static double converge(solver *s)
     }
 }
 
-static void report(const solver *s, double error)
+static void report(const solver *s)
 {
-    const ty_render_scene *scene = s->cache->walk_scene.streams->scene;
+    ty_stats *stats = s->cache->walk_scene.streams->scene->stats;
     const char *pass = s->pool->pass;
     counts all = counts_of(s);
-    ty_stats_add(scene->stats, (ty_stat){pass, "rounds", TY_STAT_COUNT, s->rounds});
-    ty_stats_add(scene->stats, (ty_stat){pass, "walks", TY_STAT_COUNT, all.walks});
-    ty_stats_add(scene->stats, (ty_stat){pass, "flights", TY_STAT_COUNT, all.flights});
-    ty_stats_add(scene->stats, (ty_stat){pass, "single rays", TY_STAT_COUNT, all.casts});
-
-    ty_stats_add(scene->stats, (ty_stat){pass, "estimated error", TY_STAT_ERROR, error});
-    if (error > missed * s->tolerance)
-        ty_warn(
-            &scene->options.log, TY_NOWHERE,
-            "multiple scattering has an estimated error of %.2g, and missed the tolerance of %.2g; "
-            "a smaller tolerance allows it more work",
-            error, scene->options.tolerance);
+    ty_stats_add(stats, (ty_stat){pass, "rounds", TY_STAT_COUNT, s->rounds});
+    ty_stats_add(stats, (ty_stat){pass, "walks", TY_STAT_COUNT, all.walks});
+    ty_stats_add(stats, (ty_stat){pass, "flights", TY_STAT_COUNT, all.flights});
+    ty_stats_add(stats, (ty_stat){pass, "single rays", TY_STAT_COUNT, all.casts});
 }
 
-void ty_radiance_cache_fill(ty_arena *arena, ty_radiance_cache *cache, ty_pool *pool)
+double ty_radiance_cache_fill(ty_arena *arena, ty_radiance_cache *cache, ty_pool *pool)
 {
     size_t count = (size_t)cache->width * (size_t)cache->height;
     ty_arena *work = ty_arena_nest(arena);
@@ -346,7 +338,8 @@ void ty_radiance_cache_fill(ty_arena *arena, ty_radiance_cache *cache, ty_pool *
     for (size_t i = 0; i < count; i++)
         s.wanted[i] = first_walks * cache->noise_weight / (double)count;
     s.surveyed = work_done(&s);
-    report(&s, converge(&s));
-
+    double error = converge(&s);
+    report(&s);
     ty_arena_free(work);
+    return error;
 }

@@ -4,8 +4,10 @@
 
 #include "render/multiscatter/radiance_cache.h"
 
-/* Fills the cache's environment and ratios. It adds the estimated error to the scene's statistics,
- * and warns if that misses the tolerance. */
-void ty_radiance_cache_fill(ty_arena *arena, ty_radiance_cache *cache, ty_pool *pool);
+/* An error of more than this many tolerances has missed. */
+enum { TY_MISSED_TOLERANCES = 3 };
+
+/* Fills the cache's environment and ratios, and returns the estimated error. */
+double ty_radiance_cache_fill(ty_arena *arena, ty_radiance_cache *cache, ty_pool *pool);
 
 #endif

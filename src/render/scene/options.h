@@ -3,6 +3,7 @@
 #define TY_RENDER_SCENE_OPTIONS_H
 
 #include "base/diagnostics.h"
+#include "base/prepass.h"
 #include "base/simd.h"
 #include "image/layers.h"
 
@@ -62,7 +63,8 @@ typedef struct ty_render_options {
     bool aovs;
     const ty_layer_names *layers;
 
-    unsigned unlit; /* A bit for each ty_light_layer that is left out of the picture. */
+    unsigned unlit;      /* A bit for each ty_light_layer that is left out of the picture. */
+    ty_prepass *prepass; /* May be NULL. It is closed before the first pixel. */
     ty_log log;
 } ty_render_options;
 

@@ -106,7 +106,7 @@ const ty_clear_sky *ty_clear_sky_solve(ty_arena *arena, const ty_volumes *volume
         ty_sky_problem problem = problem_for(arena, volumes, sky.volume, to_light.direction);
         float strength = (float)ty_light_strength(light, layers->centre, &to_light);
         ty_sun sun = {light, to_light.direction, ty_rgba_of(&light->source.color) * strength,
-                      ty_sky_solve(arena, pool, &problem)};
+                      ty_sky_solve(arena, pool, &problem, volumes->scene->options.prepass)};
         TY_PUSH(arena, sky.suns) = sun;
     }
     return sky.suns.count > 0 ? TY_CLONE(arena, &sky) : NULL;

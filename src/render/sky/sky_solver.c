@@ -210,7 +210,8 @@ static solver solver_for(ty_arena *work, const ty_sky_problem *problem)
         .added = TY_NEW_ARRAY(work, float, sites)};
 }
 
-ty_sky_solution ty_sky_solve(ty_arena *arena, ty_pool *pool, const ty_sky_problem *problem)
+static void add_orders(ty_arena *arena, ty_pool *pool, const ty_sky_problem *problem,
+                       ty_sky_solution solution)
 {
     ty_arena *work = ty_arena_nest(arena);
     solver s = solver_for(work, problem);
@@ -227,9 +228,26 @@ ty_sky_solution ty_sky_solve(ty_arena *arena, ty_pool *pool, const ty_sky_proble
         s.current = spare;
         s.order++;
     } while (!has_converged(&s));
-    s.solution = (ty_sky_solution){ty_sky_table_create(arena, s.layout),
-                                   ty_sky_table_create_finer(arena, s.layout)};
+    s.solution = solution;
     ty_pool_run(pool, levels, finish_level, &s);
     ty_arena_free(work);
-    return s.solution;
+}
+
+static void exchange(ty_prepass *prepass, const ty_sky_table *table)
+{
+    size_t size = ty_sky_sites(&table->layout) * sizeof(ty_rgba);
+    ty_prepass_exchange(prepass, table->values, size * ty_sky_directions(&table->layout));
+    ty_prepass_exchange(prepass, table->roots, size);
+}
+
+ty_sky_solution ty_sky_solve(ty_arena *arena, ty_pool *pool, const ty_sky_problem *problem,
+                             ty_prepass *prepass)
+{
+    ty_sky_solution solution = {ty_sky_table_create(arena, &problem->layout),
+                                ty_sky_table_create_finer(arena, &problem->layout)};
+    if (!ty_prepass_is_loaded(prepass))
+        add_orders(arena, pool, problem, solution);
+    exchange(prepass, &solution.radiance);
+    exchange(prepass, &solution.source);
+    return solution;
 }

@@ -4,6 +4,7 @@
 #define TY_RENDER_SKY_SKY_SOLVER_H
 
 #include "base/pool.h"
+#include "base/prepass.h"
 #include "render/sky/sky_ray.h"
 
 /* For a white light. */
@@ -12,6 +13,7 @@ typedef struct ty_sky_solution {
     ty_sky_table source;   /* What the air scatters of that, for each unit of its scattering. */
 } ty_sky_solution;
 
-ty_sky_solution ty_sky_solve(ty_arena *arena, ty_pool *pool, const ty_sky_problem *problem);
+ty_sky_solution ty_sky_solve(ty_arena *arena, ty_pool *pool, const ty_sky_problem *problem,
+                             ty_prepass *prepass);
 
 #endif

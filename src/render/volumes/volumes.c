@@ -242,7 +242,7 @@ const ty_volumes *ty_volumes_bake(ty_arena *arena, const ty_render_scene *scene,
             add_uniform(&b, &b.media[i]);
     }
     ty_voxel_grids_lay_out(arena, scene, media, b.grids);
-    volumes->voxels = ty_voxel_grids_bake(arena, pool, b.grids);
+    volumes->voxels = ty_voxel_grids_bake(arena, pool, b.grids, scene->options.prepass);
     for (size_t i = 0; i < b.grids.count; i++)
         if (b.grids.items[i]->levels.count > 0)
             add_baked(&b, b.grids.items[i]);

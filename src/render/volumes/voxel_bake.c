@@ -198,7 +198,8 @@ static void mark_empty_space(void *context, size_t number, ty_worker *worker)
         store_distances(own, grid->voxels + i * grid->count, blocks, padded);
 }
 
-size_t ty_voxel_grids_bake(ty_arena *arena, ty_pool *pool, ty_voxel_grids grids)
+size_t ty_voxel_grids_bake(ty_arena *arena, ty_pool *pool, ty_voxel_grids grids,
+                           ty_prepass *prepass)
 {
     slices all = {0}, levels = {0};
     size_t voxels = 0;
@@ -215,7 +216,12 @@ size_t ty_voxel_grids_bake(ty_arena *arena, ty_pool *pool, ty_voxel_grids grids)
         grid->voxels = ty_arena_alloc(arena, arrays_of(grid) * grid->count / TY_BRICK_VOXELS,
                                       sizeof(ty_voxel[TY_BRICK_VOXELS]));
     }
-    ty_pool_run(pool, all.count, bake_slice, all.items);
-    ty_pool_run(pool, levels.count, mark_empty_space, levels.items);
+    if (!ty_prepass_is_loaded(prepass)) {
+        ty_pool_run(pool, all.count, bake_slice, all.items);
+        ty_pool_run(pool, levels.count, mark_empty_space, levels.items);
+    }
+    for (size_t i = 0; i < grids.count; i++)
+        ty_prepass_exchange(prepass, grids.items[i]->voxels,
+                            arrays_of(grids.items[i]) * grids.items[i]->count * sizeof(ty_voxel));
     return voxels;
 }

@@ -5,6 +5,7 @@
 #include "render/volumes/voxel_layout.h"
 
 /* Returns the number of voxels. */
-size_t ty_voxel_grids_bake(ty_arena *arena, ty_pool *pool, ty_voxel_grids grids);
+size_t ty_voxel_grids_bake(ty_arena *arena, ty_pool *pool, ty_voxel_grids grids,
+                           ty_prepass *prepass);
 
 #endif

@@ -1,0 +1,31 @@
+/* What is solved for the whole picture before its first pixel, kept in the cache for its other
+ * shards.
+ *
+ * Each solver passes its results through it, in a fixed order:
+ *
+ *     if (!ty_prepass_is_loaded(prepass))
+ *         solve(values);
+ *     ty_prepass_exchange(prepass, values, size);
+ *
+ * So the bytes mean something only to the same program on the same picture, and the key must tell
+ * both. Each function takes NULL for no prepass. */
+#ifndef TY_BASE_PREPASS_H
+#define TY_BASE_PREPASS_H
+
+#include "base/cache_folder.h"
+
+typedef struct ty_prepass ty_prepass;
+
+/* Loads the results if the folder has them. Trouble with the folder is a warning, and never an
+ * error. */
+ty_prepass *ty_prepass_open(ty_arena *arena, const char *folder, ty_digest key, ty_log log);
+
+bool ty_prepass_is_loaded(const ty_prepass *prepass);
+
+/* Overwrites the bytes with the next of those that were loaded, or else takes a copy of them. */
+void ty_prepass_exchange(ty_prepass *prepass, void *bytes, size_t size);
+
+/* Keeps the results unless they were loaded, and frees them. */
+void ty_prepass_close(ty_prepass *prepass);
+
+#endif
