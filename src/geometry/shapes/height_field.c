@@ -1,5 +1,7 @@
 /* Terrain: two triangles to a cell, under a pyramid of least and greatest heights. The inside is
  * all that lies below them. */
+#include <stdlib.h>
+
 #include "base/lanes.h"
 #include "geometry/shapes/facet.h"
 
@@ -30,6 +32,7 @@ typedef struct terrain {
     double step_x, step_z;
     const quarters *levels[MOST_LEVELS]; /* From 1 to one above the top. */
     int top;
+    double steepest_x, steepest_z; /* The greatest slopes of any triangle. */
 } terrain;
 
 static uint32_t blocks_in(uint32_t cells, int level)
@@ -205,13 +208,21 @@ static void cross_block(march *m, uint32_t column, uint32_t row, int level)
     }
 }
 
+/* A ray that is above the triangles and rises faster than any of them meets none. */
+static bool rises_clear(const terrain *t, ty_vec3 point, ty_vec3 direction)
+{
+    return direction.y > t->steepest_x * fabs(direction.x) + t->steepest_z * fabs(direction.z) &&
+           !is_below(t, point);
+}
+
 static void cross_blocks(march *m)
 {
     const terrain *t = m->terrain;
     block whole = {0, 0, t->top};
     ty_box box = block_box(t, whole);
     ty_range in = ty_box_clip(&box, m->ray, m->along);
-    if (!(in.low <= in.high))
+    if (!(in.low <= in.high) || (m->list->mode != TY_ALL_HITS &&
+                                 rises_clear(t, ty_ray_at(m->ray, in.low), m->ray->direction)))
         return;
     m->start = in.low;
     m->rate = ty_magnitude(m->ray->direction);
@@ -356,6 +367,22 @@ static void add_level(ty_arena *arena, terrain *t, int level)
             }
 }
 
+static void find_steepest(terrain *t)
+{
+    int across = 0, along = 0;
+    for (size_t z = 0; z <= t->cells_z; z++) {
+        const uint16_t *row = t->given.heights + z * t->given.columns,
+                       *last = z > 0 ? row - t->given.columns : row;
+        for (size_t x = 0; x <= t->cells_x; x++) {
+            int aside = abs(row[x] - row[x - (x > 0)]), ahead = abs(row[x] - last[x]);
+            across = aside > across ? aside : across;
+            along = ahead > along ? ahead : along;
+        }
+    }
+    t->steepest_x = (across + 1) * UNIT / t->step_x;
+    t->steepest_z = (along + 1) * UNIT / t->step_z;
+}
+
 ty_shape ty_shape_height_field(ty_arena *arena, const ty_height_field *given)
 {
     if (given->columns < 2 || given->rows < 2)
@@ -365,6 +392,7 @@ ty_shape ty_shape_height_field(ty_arena *arena, const ty_height_field *given)
     terrain t = {*given, (uint32_t)given->columns - 1, (uint32_t)given->rows - 1, .top = 0};
     t.step_x = 1.0 / t.cells_x;
     t.step_z = 1.0 / t.cells_z;
+    find_steepest(&t);
     while (blocks_in(t.cells_x, t.top) > 1 || blocks_in(t.cells_z, t.top) > 1)
         add_level(arena, &t, ++t.top);
     add_level(arena, &t, t.top + 1);

@@ -36,18 +36,24 @@ typedef struct search {
     void *context;
 } search;
 
+/* The squared normalised distance; INFINITY if the record has another owner. */
+static inline double square_distance(const ty_cache_record *record, const ty_cache_query *query)
+{
+    double turn = ty_dot(record->normal, ty_sub(record->normal, query->normal));
+    double square = separation(record, query->point) + TY_NORMAL_PENALTY * ty_max(turn, 0);
+    double off =
+        record->flatness *
+        ty_dot(ty_sub(query->point, record->point), ty_add(record->normal, query->normal)) /
+        (2 * record->radius);
+    return !record->owner || record->owner == query->owner ? square + off * off : INFINITY;
+}
+
 static void try_record(void *context, uint32_t item)
 {
     const search *s = context;
     ty_cache_record *record = &s->cache->list.items[item];
-    double turn = ty_dot(record->normal, ty_sub(record->normal, s->query.normal));
-    double square = separation(record, s->query.point) + TY_NORMAL_PENALTY * ty_max(turn, 0);
-    double off =
-        record->flatness *
-        ty_dot(ty_sub(s->query.point, record->point), ty_add(record->normal, s->query.normal)) /
-        (2 * record->radius);
-    square += off * off;
-    if (square < 1 && (!record->owner || record->owner == s->query.owner))
+    double square = square_distance(record, &s->query);
+    if (square < 1)
         s->visit(s->context, record, sqrtf((float)square));
 }
 
@@ -88,17 +94,27 @@ void ty_irradiance_cache_visit_box(const ty_irradiance_cache *cache, ty_box box,
     ty_bvh_search(&cache->bvh, &(ty_bvh_query){meets_box, try_record_in_box, &s});
 }
 
+typedef struct cover {
+    const ty_cache_record *record;
+    float distance;
+} cover;
+
 static void note_cover(void *context, ty_cache_record *record, float distance)
 {
-    (void)record;
-    *(bool *)context |= distance < covered;
+    cover *nearest = context;
+    if (distance < nearest->distance)
+        *nearest = (cover){record, distance};
 }
 
-bool ty_irradiance_cache_covers(const ty_irradiance_cache *cache, const ty_cache_query *query)
+const ty_cache_record *ty_irradiance_cache_cover(const ty_irradiance_cache *cache,
+                                                 const ty_cache_query *query,
+                                                 const ty_cache_record *guess)
 {
-    bool found = false;
-    ty_irradiance_cache_visit(cache, query, note_cover, &found);
-    return found;
+    if (guess && sqrtf((float)square_distance(guess, query)) < covered)
+        return guess;
+    cover nearest = {NULL, covered};
+    ty_irradiance_cache_visit(cache, query, note_cover, &nearest);
+    return nearest.record;
 }
 
 static void limit_by(ty_cache_record *record, const ty_cache_record *other)

@@ -43,8 +43,11 @@ void ty_irradiance_cache_visit_box(const ty_irradiance_cache *cache, ty_box box,
                                    void (*visit)(void *context, const ty_cache_record *record),
                                    void *context);
 
-/* Whether a record is so near to the point that another there would add little. */
-bool ty_irradiance_cache_covers(const ty_irradiance_cache *cache, const ty_cache_query *query);
+/* A record that is so near to the point that another there would add little, or NULL. The guess,
+ * which may be NULL, is tried first. */
+const ty_cache_record *ty_irradiance_cache_cover(const ty_irradiance_cache *cache,
+                                                 const ty_cache_query *query,
+                                                 const ty_cache_record *guess);
 
 /* Neighbour clamping (Krivanek et al. 2006). A record may have missed a small object that another
  * has found, so its radius is limited by its neighbours' radii and distances. The records from

@@ -16,8 +16,9 @@ static const double same_facing = 0.9, same_plane = 0.3;
 typedef struct ty_record_requests {
     const struct solver *solver;
     TY_LIST(ty_record_request) list;
-    ty_ray last;         /* It leaves the last point that the camera saw directly. */
-    size_t last_request; /* That point's place in the list, counted from 1; or 0. */
+    const ty_cache_record *cover; /* That of the last point, or NULL. */
+    ty_ray last;                  /* It leaves the last point that the camera saw directly. */
+    size_t last_request;          /* That point's place in the list, counted from 1; or 0. */
 } ty_record_requests;
 
 typedef struct solver {
@@ -47,11 +48,14 @@ ty_record_request ty_record_request_for(const ty_surface_interaction *interactio
         .surface = interaction->surface};
 }
 
-static bool is_covered(const solver *s, const ty_record_request *request)
+static const ty_cache_record *cover_of(const solver *s, const ty_record_request *request,
+                                       const ty_cache_record *guess)
 {
-    return ty_irradiance_cache_covers(s->cache, &(ty_cache_query){request->leaving.origin,
-                                                                  request->leaving.direction,
-                                                                  request->record.owner});
+    return ty_irradiance_cache_cover(s->cache,
+                                     &(ty_cache_query){request->leaving.origin,
+                                                       request->leaving.direction,
+                                                       request->record.owner},
+                                     guess);
 }
 
 static bool share_surface(const ty_ray *a, const ty_ray *b)
@@ -89,7 +93,10 @@ static void request_record(void *context, ty_tracer *tracer, const ty_ray_state 
     bool has_neighbours = state->level == 1 && s->spacing <= s->kind->least * s->given.pixel;
     if (has_neighbours)
         find_isolation(row, &request);
-    if ((s->kind->wants && !s->kind->wants(tracer, &request)) || is_covered(s, &request))
+    if (s->kind->wants && !s->kind->wants(tracer, &request))
+        return;
+    row->cover = cover_of(s, &request, row->cover);
+    if (row->cover)
         return;
     TY_PUSH(tracer->arena, row->list) = request;
     if (has_neighbours)
@@ -116,7 +123,7 @@ static void fill_request(void *context, size_t number, ty_worker *worker)
 {
     const solver *s = context;
     ty_cache_record *record = &s->requests.items[number]->record;
-    if (!s->is_first_wave && is_covered(s, s->requests.items[number]))
+    if (!s->is_first_wave && cover_of(s, s->requests.items[number], NULL))
         return;
     double radius = s->kind->fill(s->given.context, s->requests.items[number], worker);
     record->radius =

@@ -2,9 +2,10 @@
 
 #include "render/multiscatter/diffuse_sources.h"
 
-/* A line of sight is followed in steps of a cell, up to so many in each level, or until it is this
- * faint. The cell that it ends in stands for all that lies behind. */
-enum { MOST_SIGHT_STEPS = 24 };
+/* A line of sight is followed in a few steps of a cell and then in steps of two, up to so many in
+ * each level, or until it is this faint. The cell that it ends in stands for all that lies behind.
+ */
+enum { SHORT_SIGHT_STEPS = 4, MOST_SIGHT_STEPS = 14 };
 static const float faintest_sight = 0.02f;
 
 /* A cell that is this many voxels from any density is never read. */
@@ -106,6 +107,7 @@ static void follow_in_level(const ty_diffuse_level *level, sight_lines *lines, b
     ty_float8 step = 1 / ty_vec8_peak(ty_vec8_mul(lines->directions, per_cell)),
               last = ty_float8_all(1);
     for (int i = 0; i < MOST_SIGHT_STEPS; i++) {
+        step *= i == SHORT_SIGHT_STEPS ? 2.f : 1.f;
         ty_float8 length = step * (is_first && i == 0 ? 0.75f : 1);
         ty_vec8 middle = ty_vec8_step(lines->places, lines->directions, length - step / 2);
         ty_int32x8 going =

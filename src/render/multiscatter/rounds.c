@@ -12,7 +12,7 @@ static const double walk_work = 4, cast_work = 2, shadow_work = 0.4;
 
 /* The work allowed for a picture of `usual_pixels` at the default tolerance: from the least, for
  * even media, up to the most, since more voxels have more detail to resolve. */
-static const double least_work = 5e6, work_per_voxel = 8, most_work = 1.25e7;
+static const double least_work = 5e6, work_per_voxel = 8, most_work = 1.12e7;
 static const double usual_pixels = 960 * 540, work_limit = 2e10;
 
 /* A smaller picture shows the same clouds, and needs as many walks. Only thumbnails get fewer, in

@@ -42,5 +42,8 @@ ty_occluders ty_occluders_of(ty_arena *arena, const ty_solid *world)
         else
             TY_PUSH(arena, found.boxes) = (ty_occluder_box){bounds, largest[i]->label.flags};
     }
+    found.lesser = ty_box_nothing();
+    for (size_t i = 1; i < found.simple.count; i++)
+        found.lesser = ty_box_join(found.lesser, found.simple.items[i].part->bounds);
     return found;
 }

@@ -14,6 +14,7 @@ typedef struct ty_occluder_box {
 
 typedef struct ty_occluders {
     TY_LIST(ty_simple_solid) simple;
+    ty_box lesser; /* Holds all of those but the first, which is mostly the ground. */
     TY_LIST(ty_occluder_box) boxes;
 } ty_occluders;
 

@@ -6,6 +6,9 @@ ty_simple_hits ty_simple_hits_find(const ty_occluders *occluders, const ty_ray_p
     ty_simple_hits hits = {.distance = ty_float8_all(INFINITY)};
     ty_ray8 rays = ty_packet_rays(packet);
     for (size_t i = 0; i < occluders->simple.count; i++) {
+        if (i == 1 && occluders->simple.count > 2 &&
+            !ty_mask_bits(ty_ray8_meets_box(&rays, &occluders->lesser, reach)))
+            break;
         const ty_simple_solid *own = &occluders->simple.items[i];
         ty_float8 seen =
             ty_float8_keep((packet->hidden & (int32_t)own->part->label.flags) == 0, reach);

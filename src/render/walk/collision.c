@@ -7,7 +7,7 @@
 
 /* Light that is less than this part of what an isotropic medium would scatter plays Russian
  * roulette for its shadow ray. Beside a forward peak, that adds little noise. */
-static const float faint_light = 0.7f;
+static const float faint_light = 0.8f;
 
 /* What the media at eight collisions do to the walks' weights. */
 typedef struct outcomes {

@@ -12,7 +12,7 @@
 
 /* Past this optical depth a shadow ray plays Russian roulette, so that it need not be followed far.
  */
-static const float sure_shadow = 1.5f;
+static const float sure_shadow = 2.5f;
 
 /* Adds the clear sky's radiance along some lanes' rays from these distances on, times a sign. A ray
  * may start outside the air. */

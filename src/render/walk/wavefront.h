@@ -11,7 +11,7 @@
 #include "render/walk/walker.h"
 
 /* Russian roulette applies to a walk below this weight. */
-#define TY_LEAST_WALK_WEIGHT 0.3f
+#define TY_LEAST_WALK_WEIGHT 0.6f
 
 /* Below this mean cosine to its first direction, a walk has nearly forgotten that. */
 #define TY_DEEP_MEMORY 0.5f
