@@ -8,6 +8,10 @@
  * bright rims of clouds. */
 static const double cell_pixels = 8, fewest_cells = 64, most_cells = 160;
 
+/* Cells are this wide in a scene with no medium but the clear sky, whose solution leaves the ratios
+ * smooth. */
+static const double clear_cell_pixels = 16;
+
 /* What the models of baked media miss at each scale, as measured on clouds. */
 static const float voxel_roughness = 0.05f;
 
@@ -21,10 +25,13 @@ static float noise_weight_for(const ty_render_options *options)
 static void lay_out_cells(ty_radiance_cache *cache, const ty_render_options *options,
                           double tolerance)
 {
+    const ty_stream_scene *streams = cache->walk_scene.streams;
+    double pixels =
+        streams->clear_sky && streams->volumes->list.count == 1 ? clear_cell_pixels : cell_pixels;
     double across = ty_max(options->width, options->height);
     double fineness = ty_clamp(pow(TY_DEFAULT_TOLERANCE / tolerance, 0.75), 0.75, 3);
     double per_pixel =
-        ty_min(ty_clamp(across / cell_pixels, fewest_cells, most_cells) * fineness / across, 1);
+        ty_min(ty_clamp(across / pixels, fewest_cells, most_cells) * fineness / across, 1);
     cache->width = (int)ceil(options->width * per_pixel);
     cache->height = (int)ceil(options->height * per_pixel);
     cache->per_column = (double)cache->width / options->width;
