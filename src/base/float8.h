@@ -12,6 +12,7 @@
 #include <immintrin.h>
 #elif defined(__SSE2__)
 #include <emmintrin.h>
+#include <string.h>
 #endif
 
 enum { TY_LANES = 8 };
@@ -271,6 +272,32 @@ TY_INLINE ty_float8 ty_float8_permute(ty_float8 a, ty_int32x8 at)
     for (int i = 0; i < TY_LANES; i++)
         result[i] = a[at[i] & (TY_LANES - 1)];
     return result;
+#endif
+}
+
+/* Stores the lanes whose bits are set, over any eight things of 32 bits. */
+TY_INLINE void ty_float8_store_lanes(void *to, ty_float8 a, unsigned lanes)
+{
+#ifdef __AVX512VL__
+    _mm256_mask_storeu_ps(to, (__mmask8)lanes, a);
+#else
+    ty_float8 old;
+    memcpy(&old, to, sizeof old);
+    old = ty_float8_pick(ty_mask_of(lanes), a, old);
+    memcpy(to, &old, sizeof old);
+#endif
+}
+
+/* In some lanes of eight doubles, lane i becomes from[at[i]]. */
+TY_INLINE void ty_double8_take(double *values, const double *from, ty_int32x8 at, unsigned lanes)
+{
+#ifdef __AVX512F__
+    _mm512_mask_storeu_pd(
+        values, (__mmask8)lanes,
+        _mm512_permutexvar_pd(_mm512_cvtepi32_epi64((__m256i)at), _mm512_loadu_pd(from)));
+#else
+    TY_EACH_LANE (i, lanes)
+        values[i] = from[at[i]];
 #endif
 }
 

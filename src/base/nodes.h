@@ -44,4 +44,13 @@ TY_INLINE void ty_nodes_move(ty_nodes *nodes, ty_vec8 offsets)
     ty_float8_add_to(nodes->z, offsets.at[2]);
 }
 
+/* In some lanes, node i becomes node sources[i] of `from`. */
+TY_INLINE void ty_nodes_take(ty_nodes *nodes, const ty_nodes *from, ty_int32x8 sources,
+                             unsigned lanes)
+{
+    ty_double8_take(nodes->x, from->x, sources, lanes);
+    ty_double8_take(nodes->y, from->y, sources, lanes);
+    ty_double8_take(nodes->z, from->z, sources, lanes);
+}
+
 #endif

@@ -45,18 +45,18 @@ TY_INLINE void ty_simple_solid_pass_holes(const ty_simple_solid *solid, const ty
     for (int i = solid->body_count; i < solid->count; i++)
         holes[i] = ty_ray8_clip(rays, solid->leaves[i].convex,
                                 (ty_range8){ty_float8_all(0), ty_float8_all(INFINITY)});
-    for (unsigned moved = 1; moved != 0;) {
-        moved = 0;
-        for (int i = solid->body_count; i < solid->count; i++) {
-            ty_int32x8 ahead =
-                lanes & (holes[i].low < holes[i].high) & (entry->distance < holes[i].high);
-            ty_int32x8 inside =
-                ahead & (holes[i].low <= entry->distance * (1 + TY_SIMPLE_COINCIDENT));
-            entry->doubtful |= ahead & ty_faces_coincide(entry->distance, holes[i].low);
+    /* It ends when every hole has been tried since the entries last moved. */
+    for (int i = solid->body_count, left = solid->count - i; left > 0; left--) {
+        ty_int32x8 ahead =
+            lanes & (holes[i].low < holes[i].high) & (entry->distance < holes[i].high);
+        ty_int32x8 inside = ahead & (holes[i].low <= entry->distance * (1 + TY_SIMPLE_COINCIDENT));
+        entry->doubtful |= ahead & ty_faces_coincide(entry->distance, holes[i].low);
+        if (ty_mask_bits(inside)) {
             entry->distance = ty_float8_pick(inside, holes[i].high, entry->distance);
             entry->leaf = ty_int32x8_pick(inside, ty_int32x8_all(i), entry->leaf);
-            moved |= ty_mask_bits(inside);
+            left = solid->count - solid->body_count;
         }
+        i = i + 1 < solid->count ? i + 1 : solid->body_count;
     }
 }
 

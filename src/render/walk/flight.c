@@ -49,7 +49,7 @@ static void note_first_hits(const ty_wavefront *front, size_t packet, unsigned l
     const ty_flight_packet *flight = &front->flights[packet];
     unsigned cast_singly = flight->simple.unsure & ty_mask_bits(flight->simple.distance < INFINITY);
     TY_EACH_LANE (lane, lanes)
-        if (!(cast_singly >> lane & 1) || flight->hits[lane].leaf->label.opaque)
+        if (!(cast_singly >> lane & 1) || front->hits[flight->hit[lane]].leaf->label.opaque)
             front->scores[front->walks[packet].number[lane]].first.distance =
                 flight->simple.distance[lane];
 }
@@ -65,11 +65,13 @@ static void meet_surfaces(ty_wavefront *front, size_t packet)
     ty_float8 reach =
         ty_float8_keep(live, ty_float8_pick(is_first, ty_float8_all(INFINITY), flight->distance));
     flight->simple = ty_simple_hits_find(&front->scene->occluders, rays, reach);
+    flight->hit = ty_mask_of(flight->simple.unsure) &
+                  ((ty_int32x8){1, 2, 3, 4, 5, 6, 7, 8} + (int32_t)(packet * TY_LANES));
     TY_EACH_LANE (lane, flight->simple.unsure) {
+        ty_hit *hit = &front->hits[flight->hit[lane]];
         ty_cast cast = {ty_packet_ray(rays, lane), {0, reach[lane]}, (unsigned)rays->hidden[lane]};
-        bool met = ty_solid_nearest(front->scene->scene->world, &stream->tracer->probe, &cast,
-                                    &flight->hits[lane]);
-        flight->simple.distance[lane] = met ? (float)flight->hits[lane].distance : INFINITY;
+        bool met = ty_solid_nearest(front->scene->scene->world, &stream->tracer->probe, &cast, hit);
+        flight->simple.distance[lane] = met ? (float)hit->distance : INFINITY;
         stream->casts++;
     }
     note_first_hits(front, packet, ty_mask_bits(live & is_first));

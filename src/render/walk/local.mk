@@ -5,6 +5,7 @@ core_sources += \
 	src/render/walk/emission.h \
 	src/render/walk/flight.h \
 	src/render/walk/light_choice.h \
+	src/render/walk/sorting.h \
 	src/render/walk/sphere_step.c src/render/walk/sphere_step.h \
 	src/render/walk/turn.h \
 	src/render/walk/walk.h \
@@ -20,6 +21,7 @@ kernel_sources += \
 	src/render/walk/emission.c \
 	src/render/walk/flight.c \
 	src/render/walk/light_choice.c \
+	src/render/walk/sorting.c \
 	src/render/walk/turn.c \
 	src/render/walk/walk.c \
 	src/render/walk/walk_matt.c \

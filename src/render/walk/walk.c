@@ -6,6 +6,7 @@
 #include "render/walk/collision.h"
 #include "render/walk/emission.h"
 #include "render/walk/flight.h"
+#include "render/walk/sorting.h"
 #include "render/walk/walk_matt.h"
 #include "render/walk/walk_start.h"
 #include "render/walk/walk_surface.h"
@@ -182,6 +183,7 @@ static void advance(ty_wavefront *front)
         count_event(&front->walks[i]);
     ty_flights_find(front);
     ty_emission_collect(front);
+    ty_walks_sort(front);
     for (size_t i = 0; i < front->count; i++)
         end_flights(front, i);
     ty_shadows_find(front->walker->stream, front->shadow_rays, front->shadows, front->count);
@@ -189,81 +191,32 @@ static void advance(ty_wavefront *front)
         add_pending_light(front, i);
 }
 
-/* Copies one lane of each of a run of vectors. */
-TY_INLINE void copy_lane(char *to, const char *from, size_t size)
+/* Drops the packets in which every walk has ended. */
+static void drop_ended(ty_wavefront *front)
 {
-#pragma GCC unroll 16
-    for (size_t at = 0; at < size; at += sizeof(ty_float8))
-        memcpy(to + at, from + at, sizeof(float));
-}
-
-/* One walk, in the wavefront or among those that wait. */
-typedef struct slot {
-    ty_ray_packet *rays;
-    ty_walk_packet *walks;
-    unsigned lane;
-} slot;
-
-TY_INLINE void move_walk(slot to, slot from)
-{
-    ty_nodes_set(&to.rays->origin, (int)to.lane, ty_nodes_get(&from.rays->origin, (int)from.lane));
-    copy_lane((char *)&to.rays->direction + to.lane * sizeof(float),
-              (const char *)&from.rays->direction + from.lane * sizeof(float),
-              sizeof(ty_ray_packet) - offsetof(ty_ray_packet, direction));
-    copy_lane((char *)to.walks + to.lane * sizeof(float),
-              (const char *)from.walks + from.lane * sizeof(float), sizeof(ty_walk_packet));
-}
-
-/* The walks that wait, of which the last packet is taken lane by lane. */
-typedef struct supply {
-    size_t started, count;
-    ty_ray_packet rays;
-    ty_walk_packet walks;
-    unsigned lanes;
-} supply;
-
-/* Walks come from those that wait, then from the starts, and at last from the wavefront's own
- * packets after `packet`. Returns false if there are none. */
-static bool restock(ty_wavefront *front, supply *own, size_t packet)
-{
-    if (front->waiting_walks.count == 0 && own->started < own->count) {
-        size_t count =
-            own->count - own->started < TY_STREAM_RAYS ? own->count - own->started : TY_STREAM_RAYS;
-        ty_walks_start(front, own->started, count);
-        own->started += count;
-    }
-    if (front->waiting_walks.count > 0) {
-        own->rays = front->waiting_rays.items[--front->waiting_rays.count];
-        own->walks = front->waiting_walks.items[--front->waiting_walks.count];
-    } else if (front->count > packet + 1) {
-        own->rays = front->rays[--front->count];
-        own->walks = front->walks[front->count];
-    } else {
-        return false;
-    }
-    own->lanes = ty_mask_bits(ty_walks_live(&own->walks));
-    return true;
-}
-
-/* Fills the lanes of the walks that have ended, and adds or drops packets at the end. */
-static void refill(ty_wavefront *front, supply *own)
-{
-    for (size_t i = 0; i < TY_STREAM_PACKETS; i++) {
-        if (i == front->count) {
-            front->rays[i] = (ty_ray_packet){0};
-            front->walks[front->count++] = (ty_walk_packet){0};
+    for (size_t i = front->count; i-- > 0;)
+        if (!ty_mask_bits(ty_walks_live(&front->walks[i])) && i != --front->count) {
+            front->rays[i] = front->rays[front->count];
+            front->walks[i] = front->walks[front->count];
         }
-        TY_EACH_LANE (lane, ty_mask_bits(~ty_walks_live(&front->walks[i]))) {
-            while (own->lanes == 0)
-                if (!restock(front, own, i)) {
-                    front->count -= !ty_mask_bits(ty_walks_live(&front->walks[i]));
-                    return;
-                }
-            move_walk((slot){&front->rays[i], &front->walks[i], lane},
-                      (slot){&own->rays, &own->walks, (unsigned)__builtin_ctz(own->lanes)});
-            own->lanes &= own->lanes - 1;
+}
+
+/* Adds packets of the walks that wait, and then of those that have not started. Returns how many
+ * have started now. */
+static size_t refill(ty_wavefront *front, size_t started, size_t count)
+{
+    drop_ended(front);
+    while (front->count < TY_STREAM_PACKETS &&
+           (front->waiting_walks.count > 0 || started < count)) {
+        if (front->waiting_walks.count == 0) {
+            size_t more = count - started < TY_STREAM_RAYS ? count - started : TY_STREAM_RAYS;
+            ty_walks_start(front, started, more);
+            started += more;
         }
+        front->rays[front->count] = front->waiting_rays.items[--front->waiting_rays.count];
+        front->walks[front->count++] = front->waiting_walks.items[--front->waiting_walks.count];
     }
+    return started;
 }
 
 static ty_wavefront *wavefront_of(ty_walker *walker)
@@ -272,6 +225,7 @@ static ty_wavefront *wavefront_of(ty_walker *walker)
         return walker->wavefront;
     ty_arena *arena = walker->stream->tracer->arena;
     ty_wavefront *front = walker->wavefront = TY_NEW(arena, ty_wavefront);
+    ty_wavefront_use(front, front->sets);
     front->walker = walker;
     front->scene = walker->shared.streams;
     front->light_weights = TY_NEW_ARRAY(arena, ty_float8, front->scene->scene->light_count);
@@ -290,8 +244,8 @@ void ty_walks_run(ty_walker *walker, const ty_walk_start *starts, size_t count,
     front->starts = starts;
     front->scores = scores;
     front->interiors.count = 1;
-    supply rest = {.count = count};
-    for (refill(front, &rest); front->count > 0; refill(front, &rest)) {
+    for (size_t started = refill(front, 0, count); front->count > 0;
+         started = refill(front, started, count)) {
         ty_check_cancel(tracer->arena->errors);
         advance(front);
     }

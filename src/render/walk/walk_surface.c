@@ -78,7 +78,7 @@ static bool find_hit(const ty_wavefront *front, const ty_flight_packet *flight, 
                      const ty_ray_state *state, ty_hit *hit)
 {
     if (flight->simple.unsure >> lane & 1) {
-        *hit = flight->hits[lane];
+        *hit = front->hits[flight->hit[lane]];
         return true;
     }
     const ty_solid *part = front->scene->occluders.simple.items[flight->simple.solid[lane]].part;

@@ -53,8 +53,9 @@ typedef struct ty_flight_packet {
     ty_int32x8 cell;
     ty_float8 exit;
     ty_float8 open; /* From where the clear sky holds along the ray; INFINITY if it never does. */
+    ty_int32x8
+        hit; /* Where the simple solids are unsure, a place in the wavefront's `hits`; else 0. */
     ty_simple_hits simple;
-    ty_hit hits[TY_LANES]; /* In the lanes for which those are unsure. */
 } ty_flight_packet;
 
 /* The light that eight walks are to get, if nothing is in the way. */
@@ -64,28 +65,44 @@ typedef struct ty_pending_light {
     ty_int32x8 part;   /* That of the rest. */
 } ty_pending_light;
 
+typedef struct ty_walk_set {
+    _Alignas(64) ty_ray_packet rays[TY_STREAM_PACKETS];
+    ty_walk_packet walks[TY_STREAM_PACKETS];
+    ty_flight_packet flights[TY_STREAM_PACKETS];
+} ty_walk_set;
+
 typedef struct ty_wavefront {
     ty_walker *walker;
     const ty_stream_scene *scene;
     const ty_walk_start *starts;
     ty_walk_score *scores;
 
+    /* Sorting moves the walks from one of these sets to the other. */
+    ty_walk_set sets[2], *spare;
+
     size_t count; /* Of the packets. */
-    ty_ray_packet rays[TY_STREAM_PACKETS];
-    ty_walk_packet walks[TY_STREAM_PACKETS];
-    ty_flight_packet flights[TY_STREAM_PACKETS];
+    ty_ray_packet *rays;
+    ty_walk_packet *walks;
+    ty_flight_packet *flights;
+    ty_hit hits[TY_STREAM_RAYS + 1]; /* Of the rays that were cast singly. */
     ty_packet_track tracks[TY_STREAM_PACKETS];
     ty_ray_packet shadow_rays[TY_STREAM_PACKETS];
     ty_shadow_packet shadows[TY_STREAM_PACKETS];
     ty_pending_light pending[TY_STREAM_PACKETS];
 
-    /* Walks that wait for a free lane. */
+    /* Walks that wait for room. */
     TY_LIST(ty_ray_packet) waiting_rays;
     TY_LIST(ty_walk_packet) waiting_walks;
 
     TY_LIST(const ty_interior_stack *) interiors; /* The first is NULL. */
     ty_float8 *light_weights;                     /* Room for each light. */
 } ty_wavefront;
+
+static inline void ty_wavefront_use(ty_wavefront *front, ty_walk_set *set)
+{
+    front->rays = set->rays, front->walks = set->walks, front->flights = set->flights;
+    front->spare = &front->sets[set == front->sets];
+}
 
 TY_INLINE ty_int32x8 ty_walks_have(const ty_walk_packet *walks, ty_walk_flag flag)
 {
