@@ -5,6 +5,7 @@
 
 #include <math.h>
 #include <stdint.h>
+#include <string.h>
 
 #include "base/inline.h"
 
@@ -12,7 +13,6 @@
 #include <immintrin.h>
 #elif defined(__SSE2__)
 #include <emmintrin.h>
-#include <string.h>
 #endif
 
 enum { TY_LANES = 8 };

@@ -8,6 +8,10 @@
 /* Path tracing is slow, so its tiles are shared among the threads in strips of this many rows. */
 enum { PATH_STRIP = 4 };
 
+/* A thread takes up to so many neighbouring areas at a time, since they need the same nodes and
+ * shadows; but only if that leaves it this many turns. */
+enum { LONGEST_RUN = 4, FEWEST_TURNS = 16 };
+
 typedef struct job {
     ty_arena *arena;
     const ty_scene *graph;
@@ -19,6 +23,7 @@ typedef struct job {
     ty_renderer lights[TY_LIGHT_LAYER_COUNT]; /* Of the layers that are lit, if several are. */
 
     TY_LIST(ty_rect) areas; /* The tiles or strips to render. */
+    size_t run;
 } job;
 
 /* One area of the picture, in the hands of one worker. */
@@ -41,9 +46,8 @@ static void sample_light(void *context, ty_light_layer layer, ty_pixel *pixels)
     ty_renderer_sample(&at->job->lights[layer], at->worker, at->area, at->decisions, pixels);
 }
 
-static void render_area(void *context, size_t number, ty_worker *worker)
+static void render_area(const job *self, size_t number, ty_worker *worker)
 {
-    const job *self = context;
     ty_renderer_thread *own = ty_renderer_thread_of(&self->main, worker);
     own->decisions.made.count = 0;
     task at = {self, self->areas.items[number], worker,
@@ -56,6 +60,16 @@ static void render_area(void *context, size_t number, ty_worker *worker)
         tile.layers = ty_sample_layers(&sampler, &tile, &worker->scratch);
     }
     self->film->take(self->film->context, &tile, worker);
+}
+
+static void render_run(void *context, size_t run, ty_worker *worker)
+{
+    const job *self = context;
+    for (size_t i = run * self->run; i < (run + 1) * self->run && i < self->areas.count; i++) {
+        ty_check_cancel(&worker->errors);
+        render_area(self, i, worker);
+        ty_arena_rewind(&worker->scratch, (ty_arena_mark){0});
+    }
 }
 
 static int end_of_tile(int start, int limit)
@@ -188,7 +202,9 @@ static void run_passes(void *context)
 
     start = ty_stats_clock();
     self->pool->pass = "trace";
-    ty_pool_run(self->pool, self->areas.count, render_area, self);
+    size_t run = self->areas.count / (FEWEST_TURNS * self->pool->size);
+    self->run = (size_t)ty_clamp((double)run, 1, LONGEST_RUN);
+    ty_pool_run(self->pool, (self->areas.count + self->run - 1) / self->run, render_run, self);
     add_time(self->stats, "trace", &start);
     add_ray_counts(self);
     report_undefined(self);
