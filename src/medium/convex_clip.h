@@ -109,6 +109,8 @@ TY_INLINE ty_range8 ty_ray8_clip_quadric(const ty_ray8 *rays, const ty_quadric_f
                                          ty_range8 along)
 {
     ty_quadratic8 own = ty_ray8_quadratic(rays, quadric);
+    if (!ty_mask_bits(~((own.a > 0) & (own.c > 0) & ((own.b > 0) | (own.discriminant < 0)))))
+        return (ty_range8){along.low, ty_float8_all(-1)};
     ty_float8 root = ty_float8_sqrt(ty_float8_max(own.discriminant, ty_float8_all(0)));
     ty_float8 q = ty_float8_pick(own.b > 0, -root, root) - own.b, near = own.c / q,
               far = q / (own.a + 1e-37f);

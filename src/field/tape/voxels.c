@@ -242,6 +242,16 @@ static ty_box box_within_period(ty_box box)
     return box;
 }
 
+/* A box over this many cells of a noise holds nearly its whole range. */
+static bool spans_many_cells(const ty_grid *grid, ty_box box)
+{
+    const double many = 8;
+    double cells = 1;
+    for (int i = 0; i < 3; i++)
+        cells *= ty_max(ty_box_size(box).at[i] * (double)grid->size[i] / grid->noise_cell, 1);
+    return grid->periodic && cells >= many;
+}
+
 ty_range ty_voxels_bound(const ty_voxels *voxels, ty_box box)
 {
     box = voxels->grid->periodic ? box_within_period(box) : box;
@@ -254,7 +264,9 @@ ty_range ty_voxels_bound(const ty_voxels *voxels, ty_box box)
     double top =
         voxels->grid->excess > 0 ? (1 + (double)voxels->grid->excess) * (1 + BLEND_ERROR) : 1;
     ty_range read =
-        voxels->pyramid || !voxels->grid->values ? voxels_read(voxels, box) : (ty_range){0, top};
+        (voxels->pyramid || !voxels->grid->values) && !spans_many_cells(voxels->grid, box)
+            ? voxels_read(voxels, box)
+            : (ty_range){0, top};
     double spread = read.high - read.low,
            excess = voxels->order == 2 ? CUBIC_OVERSHOOT * spread : 0;
     ty_range range = {read.low - excess, read.high + excess};
