@@ -168,6 +168,31 @@ class Voxels(CommandTest):
         self.assertLess(difference(*pictures), TOLERANCE)
 
 
+class ManyLamps(CommandTest):
+    """Lamps that fade over different distances are never taken as one."""
+
+    SCENE = """camera { location <0, 2, -9> look_at <0, 3, 0> } #declare R = seed(2);
+        plane { y, 0 hollow pigment { rgb 0 } } box { <-1, 0, 18>, <9, 7, 18.2> }
+        #for (I, 1, 60) light_source {
+          <12*rand(R) - 6, 8 + rand(R), 20 + 2*rand(R)> + (mod(I, 10) = 0)*<0, -5, -22>
+          rgb <1 + rand(R)/9, 0.8, 0.5>*(0.1 + rand(R))/(mod(I, 10) = 0 ? 9 : 1)
+          fade_distance 3 + Apart*I*1e-9 fade_power 2 } #end
+        """
+
+    def test_clusters_give_the_light_of_their_lamps(self):
+        for medium in ("1, 0.03", "1, <0.02, 0.04, 0.08>", "2, 0.01", "3, 0.005", "4, 0.03",
+                       "5, 0.02 eccentricity 0.5", "5, 0.01 eccentricity 0.8",
+                       "5, 0.01 eccentricity 0.95"):
+            scene = (self.SCENE + f"box {{ -40, 40 {CLEAR} "
+                     f"interior {{ media {{ scattering {{ {medium} }} }} }} }}")
+            clustered, apart = (self.linear(scene, "--size=32x24", f"Declare=Apart={flag}")
+                                for flag in (0, 1))
+            errors = [abs(a / b - 1) for pair in zip(clustered.pixels, apart.pixels)
+                      for a, b in zip(*pair) if b > 0.02]
+            self.assertGreater(max(errors), 1e-4, medium)
+            self.assertLess(max(errors), 2.5 * TOLERANCE, medium)
+
+
 class OverlappingContainers(CommandTest):
     def test_share_their_panels(self):
         """Together the balls are as thick as three, however many there are."""

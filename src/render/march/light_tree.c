@@ -9,10 +9,6 @@ enum { FEWEST_LAMPS = 16 };
  * pixel values. */
 static const double relative_error = 2.5;
 
-/* The light that a ray gets of a lamp bends by about this much of itself, over its distance from
- * the lamp. */
-static const double curvature = 0.6;
-
 typedef struct cluster {
     ty_media_light light;  /* Stands for all of its lamps. */
     uint32_t first, end;   /* Their places. */
@@ -36,6 +32,7 @@ typedef struct builder {
     TY_LIST(lamp) lamps;
     double error;   /* That which a cluster may have, as a part of its light. */
     double sigma_t; /* The most that any place has. */
+    double peak;    /* That of the sharpest phase function. */
 } builder;
 
 /* Whether a container dims a lamp nearly as it does the lamp's neighbours. */
@@ -133,6 +130,27 @@ static void merge_lamps(const builder *b, cluster *own)
     own->light.points = TY_CLONE(b->arena, &point);
 }
 
+/* From 0 for an even phase function to 1 for a sharp forward peak. A table may hold a rainbow,
+ * which is sharper than any. */
+static double peak_of(const ty_phase *phase)
+{
+    switch (phase->kind) {
+    case TY_PHASE_ISOTROPIC:
+    case TY_PHASE_RAYLEIGH: return 0;
+    case TY_PHASE_MIE_HAZY:
+    case TY_PHASE_MIE_MURKY: return 1;
+    case TY_PHASE_TABULATED: return INFINITY;
+    default: return phase->eccentricity * phase->eccentricity;
+    }
+}
+
+/* The light that a ray gets of a lamp falls as this power of its distance: the first for the
+ * inverse square law, and the third in the skirt of a forward peak. */
+static double falloff_power(const builder *b, const ty_light_source *source)
+{
+    return ty_max(source->fade_power - 1, 1) + 2 * b->peak;
+}
+
 /* Each channel is wrong in the first order by how far its own centre is off, and in the second by
  * the lamps' spread. */
 static double least_distance(const builder *b, const cluster *own)
@@ -150,8 +168,9 @@ static double least_distance(const builder *b, const cluster *own)
     }
     if (own->light.has_occluders && b->sigma_t * b->sigma_t * variance / 2 > b->error)
         return INFINITY;
+    double power = falloff_power(b, sum), curvature = power * (power + 1) / 2;
     for (int c = 0; c < 3; c++)
-        least = ty_max(least, ty_length(centres[c]) / b->error);
+        least = ty_max(least, power * ty_length(centres[c]) / b->error);
     return ty_max(ty_max(least, 4 * radius), sqrt(curvature * variance / b->error));
 }
 
@@ -179,10 +198,13 @@ const ty_light_tree *ty_light_tree_build(ty_arena *arena, const ty_transmittance
     for (size_t i = 0; i < count && count >= FEWEST_LAMPS && media->halo_width == 0; i++)
         if (may_cluster(transmittance, &transmittance->media_lights[i]))
             TY_PUSH(arena, b.lamps) = (lamp){.light = &transmittance->media_lights[i]};
-    if (b.lamps.count < FEWEST_LAMPS)
+    for (size_t i = 0; i < media->all.count; i++) {
+        const ty_medium *medium = media->all.items[i];
+        b.sigma_t += ty_rgb_peak(medium->sigma_t) * medium->peak_density;
+        b.peak = ty_max(b.peak, peak_of(&medium->phase));
+    }
+    if (b.lamps.count < FEWEST_LAMPS || isinf(b.peak))
         return NULL;
-    for (size_t i = 0; i < media->all.count; i++)
-        b.sigma_t += ty_rgb_peak(media->all.items[i]->sigma_t) * media->all.items[i]->peak_density;
     ty_light_tree tree = {b.lamps.count, TY_NEW_ARRAY(arena, uint32_t, count),
                           cluster_of(&b, 0, (uint32_t)b.lamps.count)};
     for (uint32_t i = 0; i < b.lamps.count; i++)
