@@ -47,6 +47,19 @@ box { -1, 1 hollow pigment { rgbt 1 } interior { media {
   density { granite scale 2 color_map { [0.4 rgb 0] [0.5 rgb 1] } }
 } } }"""
 
+# The sun is behind them, so what shows is the light of the sky.
+LEAVES = HEAD + """#include "atmosphere.inc"
+    camera { location <0, 2, -4> angle 40 look_at 2*y }
+    Sun(Elevation = 20, Azimuth = 50) Earth()
+    #declare R = seed(1);
+    #macro Any() (<rand(R), rand(R), rand(R)> - 0.5) #end
+    mesh {
+      #for (I, 1, 20000)
+        #local P = 2*y + Any()*<3, 2, 1>; triangle { P, P + Any()/12, P + Any()/12 }
+      #end
+      pigment { rgb <0.3, 0.5, 0.2> } finish { diffuse 1 ambient 0 }
+    }"""
+
 
 def block_means(image):
     return [statistics.fmean(pixel[1] for pixel in
@@ -104,6 +117,15 @@ class Work(CommandTest):
         self.assertLess(self.samples(1e4), 2 * self.samples(4))
 
 
+class Foliage(CommandTest):
+    @slow
+    def test_leaves_of_a_pixel_get_the_light_that_paths_find(self):
+        self.write("b.pov", LEAVES)
+        found, traced = (block_means(read_png(self.render("b.pov", "--size=96x64", "+FN16", *more)))
+                         for more in ([], ["--integrator=path", "--samples=128"]))
+        self.assertLess(math.dist(found, traced) / math.sqrt(len(found)), 0.015)
+
+
 class Motion(CommandTest):
     @slow
     def test_drifting_clouds_do_not_pulse(self):
@@ -117,7 +139,7 @@ class Motion(CommandTest):
 
 class SameBytes(CommandTest):
     def test_shards_on_other_threads_equal_the_whole_where_a_medium_glows(self):
-        job = [SCENES / "bonfire.pov", STRIP, "+FN16", "--tolerance=0.016"]
+        job = [SCENES / "bonfire.pov", STRIP, "+FN16", "--tolerance=0.016", "--cache=none"]
         whole = self.render(*job, "--threads=1").read_bytes()
         for part in 1, 2:
             self.tyndall(*job, f"--shard={part}/2", f"--threads={part + 1}", f"+O{part}.shard")

@@ -1,7 +1,9 @@
 """Shards and their merging."""
 
+import re
+
 from harness import ROOT, read_png
-from support import CLOUDS, HEAD, STRIP, WIDE, CommandTest, main
+from support import CLOUDS, HEAD, STRIP, WIDE, CommandTest, main, needs_exr, slow
 
 SCENE = HEAD + """#include "tint.inc"
     camera { location <clock, 2, -4> look_at 0 } light_source { <3, 5, -3> Tint }
@@ -40,7 +42,7 @@ class Shards(ShardTest):
     def test_merged_parts_of_clouds_equal_the_whole(self):
         self.write("b.pov", CLOUDS)
         self.tyndall(*JOB, STRIP, "+FN16", "+Owhole")
-        self.tyndall("merge", *self.parts(2, STRIP, "+FN16"), "+Omerged")
+        self.tyndall("merge", *self.parts(2, STRIP, "+FN16", "--cache=none"), "+Omerged")
         self.assert_same("whole.png", "merged.png")
 
     def test_parts_are_balanced_and_the_merge_can_choose_the_bits(self):
@@ -106,6 +108,72 @@ class Shards(ShardTest):
         pixels = read_png(self.folder / "old.png").pixels
         self.assertEqual([[round(255 * v) for v in pixel] for pixel in pixels],
                          66 * [[188, 124, 7]])
+
+
+class SharedLight(ShardTest):
+    """The first shard leaves its multiple scattering in the cache for the others."""
+
+    SKY = HEAD + """#include "atmosphere.inc" #include "tint.inc"
+        camera { location 2*y look_at <0, 2, 9> } Sun(Elevation = 30) Earth()
+        sphere { <0, 1, 5>, 1 pigment { Tint } }"""
+
+    def setUp(self):
+        super().setUp()
+        self.write("b.pov", self.SKY)
+
+    def part(self, number, *arguments):
+        """Returns whether it ran walks of its own. What it said is in self.said."""
+        self.said = self.tyndall(*JOB, STRIP, "--cache=kept", "--stats", *arguments,
+                                 f"--shard={number}/2", f"--output={number}.shard")
+        return bool(re.search(r" walks +[1-9]\d*$", self.said, re.M))
+
+    def assert_whole(self, *arguments, name="png"):
+        self.tyndall(*JOB, STRIP, *arguments, f"--output=whole.{name}")
+        self.tyndall("merge", "1.shard", "2.shard", f"--output=merged.{name}")
+        self.assert_same(f"whole.{name}", f"merged.{name}")
+
+    def test_a_later_part_runs_no_walks_and_gives_the_same_bytes(self):
+        for scene in CLOUDS, self.SKY:
+            self.write("b.pov", scene)
+            self.assertEqual([self.part(k, "+FN16", f"--threads={k}") for k in (2, 1)],
+                             [True, False])
+            self.assert_whole("+FN16")
+
+    @needs_exr
+    @slow
+    def test_each_layer_of_light_is_kept(self):
+        self.write("b.pov", self.SKY + "light_source { <2, 3, 2> rgb 1 }")
+        self.part(1, "+FE")
+        self.assertEqual([self.part(k, "+FE", "--layers") for k in (1, 2)], [True, False])
+        self.assert_whole("+FE", "--layers", name="exr")
+
+    @slow
+    def test_another_picture_has_its_own_light(self):
+        self.part(1)
+        for change in "--tolerance=0.008", "+K1", "--size=200x8", "--cache=none":
+            self.assertTrue(self.part(2, change), change)
+        self.write("tint.inc", "#declare Tint = rgb 0.5;")
+        self.assertTrue(self.part(2))
+
+    def test_a_damaged_file_is_made_again(self):
+        self.part(1, "+FN16")
+        path, = (self.folder / "kept").iterdir()
+        whole = path.read_bytes()
+        for damaged in whole[:-9], whole[:-1] + bytes([whole[-1] ^ 1]), whole[:40] + 99 * b"\xff":
+            path.write_bytes(damaged)
+            self.assertTrue(self.part(2, "+FN16"))
+            self.assertIn("is damaged", self.said)
+        self.assertFalse(self.part(2, "+FN16"))
+        self.assert_whole("+FN16")
+
+    def test_a_cache_that_cannot_be_written_is_only_a_warning(self):
+        self.write("kept", "a file")
+        self.part(1)
+        self.assertIn("cannot keep the light for other shards", self.said)
+
+    def test_a_whole_picture_keeps_nothing(self):
+        self.tyndall(*JOB, STRIP, "--cache=kept")
+        self.assertFalse((self.folder / "kept").exists())
 
 
 if __name__ == "__main__":

@@ -34,3 +34,7 @@ tests_unit_render_walk_sphere_step_LDADD = $(test_ldadd)
 check_PROGRAMS += tests/unit/render/walk/matt
 tests_unit_render_walk_matt_SOURCES = tests/unit/render/walk/matt.c $(stream_rig)
 tests_unit_render_walk_matt_LDADD = $(test_ldadd)
+
+check_PROGRAMS += tests/unit/render/walk/sorting
+tests_unit_render_walk_sorting_SOURCES = tests/unit/render/walk/sorting.c
+tests_unit_render_walk_sorting_LDADD = $(test_ldadd)

@@ -116,11 +116,27 @@ static void a_pool_runs_each_task_once(void **state)
     }
 }
 
-static void a_task_fails_on_the_calling_thread(void **state)
+static void a_task_fails_on_the_calling_thread_and_the_pool_goes_on(void **state)
 {
-    tally own = {.pool = ty_pool_create(*state, 4), .failing = 300};
-    assert_fails(((ty_arena *)*state)->errors, run_tasks, &own, "task 300");
+    ty_pool *pool = ty_pool_create(*state, 4);
+    tally failed = {pool, .failing = 300}, sound = {pool, .failing = TASK_COUNT};
+    assert_fails(((ty_arena *)*state)->errors, run_tasks, &failed, "task 300");
+    run_tasks(&sound);
+    ty_pool_free(pool);
+    for (size_t i = 0; i < TASK_COUNT; i++)
+        assert_int_equal(sound.runs[i], 1);
+}
+
+/* A thread may wake only after the job that called it has ended. */
+static void a_pool_runs_many_short_jobs(void **state)
+{
+    enum { MOST = 8, ROUNDS = 300 };
+    tally own = {ty_pool_create(*state, 5), .failing = TASK_COUNT};
+    for (size_t job = 0; job < (size_t)MOST * ROUNDS; job++)
+        ty_pool_run(own.pool, job % MOST, count_run, &own);
     ty_pool_free(own.pool);
+    for (size_t i = 0; i < MOST; i++)
+        assert_int_equal(own.runs[i], ROUNDS * (MOST - 1 - i));
 }
 
 int main(void)
@@ -133,7 +149,8 @@ int main(void)
         ARENA_TEST(error_contexts_nest),
         cmocka_unit_test(a_place_counts_any_line_end_and_whole_characters),
         ARENA_TEST(a_pool_runs_each_task_once),
-        ARENA_TEST(a_task_fails_on_the_calling_thread),
+        ARENA_TEST(a_task_fails_on_the_calling_thread_and_the_pool_goes_on),
+        ARENA_TEST(a_pool_runs_many_short_jobs),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -1,4 +1,4 @@
-/* The BVH against a plain loop, and the root finder against known roots. */
+/* The BVH and the terrain's search against plain ones, and the root finder against known roots. */
 #include <setjmp.h>
 #include <stdarg.h>
 #include <stddef.h>
@@ -6,6 +6,7 @@
 
 #include <cmocka.h>
 
+#include "geometry/primitive.h"
 #include "geometry/roots.h"
 #include "samples.h"
 
@@ -21,48 +22,93 @@ static void count_visit(void *visits, uint32_t item)
     ((int *)visits)[item]++;
 }
 
-static void check_point(const ty_bvh *bvh, const ty_box *boxes, size_t leaf_size, ty_vec3 point)
+typedef struct box_set {
+    const ty_box *boxes;
+    size_t leaf_size;
+    ty_vec3 middle; /* The searches pass near it. */
+} box_set;
+
+/* A box that shares no leaf may be visited only if this one is met. */
+static ty_box padded(const ty_bvh *bvh, ty_box box)
+{
+    double margin = 1e-5 * (1 + ty_max(ty_length(ty_sub(box.low, bvh->centre)),
+                                       ty_length(ty_sub(box.high, bvh->centre))));
+    ty_vec3 pad = ty_vec(margin, margin, margin);
+    return ty_box_is_empty(box) ? box : (ty_box){ty_sub(box.low, pad), ty_add(box.high, pad)};
+}
+
+static bool holds(ty_box box, ty_vec3 point)
+{
+    return !ty_box_is_empty(ty_box_overlap(box, (ty_box){point, point}));
+}
+
+static bool meets(ty_box box, const ty_ray *ray, ty_range along)
+{
+    ty_range in = ty_box_clip(&box, ray, along);
+    return in.low <= in.high;
+}
+
+static void check_point(const ty_bvh *bvh, const box_set *f, ty_vec3 point)
 {
     int visits[BOXES] = {0};
     ty_bvh_search_point(bvh, point, count_visit, visits);
-    for (size_t i = 0; i < BOXES; i++) {
-        int held = !ty_box_is_empty(ty_box_overlap(boxes[i], (ty_box){point, point}));
-        assert_in_range(visits[i], held, leaf_size == 1 ? held : 1);
-    }
+    for (size_t i = 0; i < BOXES; i++)
+        assert_in_range(visits[i], holds(f->boxes[i], point),
+                        f->leaf_size > 1 || holds(padded(bvh, f->boxes[i]), point));
 }
 
-static void check_walks(sampler *s, const ty_box *boxes, size_t leaf_size)
+/* Returns a hash of the items in the order of their visits. */
+static uint64_t check_ray(const ty_bvh *bvh, const box_set *f, const ty_ray *ray, ty_range along)
 {
-    ty_bvh bvh = ty_bvh_build(s->arena, &(ty_bvh_source){BOXES, box_of, boxes, leaf_size});
+    int visits[BOXES] = {0};
+    uint64_t order = 0;
+    ty_bvh_walk walk;
+    ty_bvh_walk_start(&walk, bvh, ray, along.low);
+    for (uint32_t item; ty_bvh_walk_next(&walk, along.high, &item); order = ty_mix(order + item))
+        visits[item]++;
+    for (size_t i = 0; i < BOXES; i++)
+        assert_in_range(visits[i], meets(f->boxes[i], ray, along),
+                        f->leaf_size > 1 || meets(padded(bvh, f->boxes[i]), ray, along));
+    return order;
+}
+
+/* Some rays run along an axis, some graze a corner, and some come from very far. */
+static void check_walks(sampler *s, box_set f)
+{
+    ty_bvh bvh = ty_bvh_build(s->arena, &(ty_bvh_source){BOXES, box_of, f.boxes, f.leaf_size});
     for (int trial = 0; trial < 300; trial++) {
-        ty_ray ray = {sample_point(s, 3), trial % 3 ? ty_rng_direction(&s->rng) : ty_vec(0, -1, 0)};
-        ty_range along = {-1, trial % 2 ? 2 : INFINITY};
-        check_point(&bvh, boxes, leaf_size, ray.origin);
-        int visits[BOXES] = {0};
-        ty_bvh_walk walk;
-        ty_bvh_walk_start(&walk, &bvh, &ray, along.low);
-        for (uint32_t item; ty_bvh_walk_next(&walk, along.high, &item);)
-            visits[item]++;
-        for (size_t i = 0; i < BOXES; i++) {
-            ty_range in = ty_box_clip(&boxes[i], &ray, along);
-            int met = in.low <= in.high;
-            assert_in_range(visits[i], met, leaf_size == 1 ? met : 1);
+        ty_vec3 point = trial % 5 ? ty_add(f.middle, sample_point(s, 3)) : f.boxes[2 + trial].low;
+        ty_ray ray = {point, trial % 3 ? ty_rng_direction(&s->rng) : ty_vec(0, -1, 0)};
+        double far = trial % 7 ? 0 : 1e7;
+        ray.origin = ty_ray_at(&ray, -far);
+        ty_range along = {far - 1, trial % 2 ? far + 2 : INFINITY};
+        uint64_t orders[TY_SIMD_COUNT];
+        for (ty_simd simd = TY_SIMD_NONE; simd < TY_SIMD_COUNT; simd++) {
+            if (!ty_simd_available(simd))
+                continue;
+            bvh.kernels = TY_PICK_KERNELS(ty_bvh_kernels, simd);
+            check_point(&bvh, &f, point);
+            orders[simd] = check_ray(&bvh, &f, &ray, along);
+            assert_int_equal(orders[simd], orders[TY_SIMD_NONE]);
         }
     }
 }
 
-static void a_walk_visits_what_the_ray_meets(void **state)
+static void a_walk_visits_what_the_ray_meets_however_far_from_the_origin(void **state)
 {
     (void)state;
     ty_arena arena = {.errors = &(ty_error_context){0}};
     sampler s = {.arena = &arena, .rng = ty_rng_seed(1)};
-    ty_box boxes[BOXES] = {ty_box_everything(), ty_box_nothing()};
-    for (size_t i = 2; i < BOXES; i++) {
-        ty_vec3 corner = sample_point(&s, 3);
-        boxes[i] = ty_box_around(corner, ty_add(corner, sample_point(&s, 1)));
+    const ty_vec3 middles[] = {ty_vec(0, 0, 0), ty_vec(1e3, 6.4e6, -3e8)};
+    for (size_t m = 0; m < TY_COUNT(middles); m++) {
+        ty_box boxes[BOXES] = {ty_box_everything(), ty_box_nothing()};
+        for (size_t i = 2; i < BOXES; i++) {
+            ty_vec3 corner = ty_add(middles[m], sample_point(&s, 3));
+            boxes[i] = ty_box_around(corner, ty_add(corner, sample_point(&s, 1)));
+        }
+        check_walks(&s, (box_set){boxes, 1, middles[m]});
+        check_walks(&s, (box_set){boxes, 4, middles[m]});
     }
-    check_walks(&s, boxes, 1);
-    check_walks(&s, boxes, 4);
     ty_arena_free(&arena);
 }
 
@@ -76,7 +122,41 @@ static void lopsided_and_equal_boxes_fit_the_stack(void **state)
         double size = i < BOXES / 2 ? ldexp(1, i) : 1;
         boxes[i] = ty_box_around(ty_vec(-3, -3, -3), ty_vec(size, size, size));
     }
-    check_walks(&s, boxes, 1);
+    check_walks(&s, (box_set){boxes, .leaf_size = 1});
+    ty_arena_free(&arena);
+}
+
+/* Only a search for one hit leaves out the rays that rise more steeply than the terrain. */
+static void terrain_gives_a_steep_ray_the_first_of_all_its_hits(void **state)
+{
+    (void)state;
+    enum { SIDE = 17 };
+    ty_arena arena = {.errors = &(ty_error_context){0}};
+    ty_rng rng = ty_rng_seed(4);
+    uint16_t heights[SIDE][SIDE];
+    for (int z = 0; z < SIDE; z++)
+        for (int x = 0; x < SIDE; x++)
+            heights[z][x] = (uint16_t)(20000 + 9000 * sin(0.5 * x) + 4000 * sin(0.4 * z + x / 9.0));
+    ty_shape shape =
+        ty_shape_height_field(&arena, &(ty_height_field){heights[0], SIDE, SIDE, 0, false});
+    int hits = 0;
+    for (int trial = 0; trial < 20000; trial++) {
+        ty_ray ray = {ty_vec(ty_rng_between(&rng, -0.1, 1.1), ty_rng_between(&rng, 0, 0.6),
+                             ty_rng_between(&rng, -0.1, 1.1)),
+                      ty_rng_direction(&rng)};
+        ty_probe probe = {.arena = &arena};
+        ty_hit_list one = {{0, INFINITY}, TY_CLOSEST_HIT, .probe = &probe}, all = one;
+        all.mode = TY_ALL_HITS;
+        shape.primitive.type->cross(shape.primitive.data, &ray, &all);
+        shape.primitive.type->cross(shape.primitive.data, &ray, &one);
+        double first = INFINITY;
+        for (size_t i = 0; i < probe.hits.count; i++)
+            if (probe.hits.items[i].seen)
+                first = fmin(first, probe.hits.items[i].distance);
+        assert_true(first == (one.found ? one.hit.distance : INFINITY));
+        hits += one.found && ray.direction.y > 0.8;
+    }
+    assert_true(hits > 100);
     ty_arena_free(&arena);
 }
 
@@ -129,8 +209,9 @@ static void a_vanishing_leading_term_is_harmless(void **state)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(a_walk_visits_what_the_ray_meets),
+        cmocka_unit_test(a_walk_visits_what_the_ray_meets_however_far_from_the_origin),
         cmocka_unit_test(lopsided_and_equal_boxes_fit_the_stack),
+        cmocka_unit_test(terrain_gives_a_steep_ray_the_first_of_all_its_hits),
         cmocka_unit_test(roots_are_found_at_any_scale),
         cmocka_unit_test(roots_are_found_at_the_highest_degree),
         cmocka_unit_test(a_vanishing_leading_term_is_harmless),

@@ -353,6 +353,15 @@ static void the_corners_of_the_limits_are_solved(void **state)
     }
 }
 
+static void any_number_of_threads_gives_the_same_bits(void **state)
+{
+    static ty_particle_optics alone, shared;
+    const ty_particles droplets = {3e-6, 0.3, ty_water};
+    ty_particles_solve(*state, 1, &droplets, &alone);
+    ty_particles_solve(*state, 7, &droplets, &shared);
+    assert_memory_equal(&alone, &shared, sizeof alone);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -364,6 +373,7 @@ int main(void)
         ARENA_TEST(droplets_make_a_fogbow_a_glory_and_a_corona),
         ARENA_TEST(raindrops_keep_their_energy_and_make_a_rainbow),
         ARENA_TEST(the_corners_of_the_limits_are_solved),
+        ARENA_TEST(any_number_of_threads_gives_the_same_bits),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
