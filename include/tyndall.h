@@ -148,8 +148,8 @@ tyndall_status tyndall_allow_replacing(tyndall_job *job, const char *path);
 /* Names a file to be included before the scene; NULL for none. */
 tyndall_status tyndall_set_header(tyndall_job *job, const char *path);
 
-/* Names the folder in which simulations are kept between runs; it is made when it is needed. NULL,
- * the default, keeps none. */
+/* Names the folder in which simulations, and the multiple scattering that a picture's shards share,
+ * are kept between runs; it is made when it is needed. NULL, the default, keeps none. */
 tyndall_status tyndall_set_cache(tyndall_job *job, const char *path);
 
 /* Names the file in which tyndall_render_file() saves finished tiles: by time, and when it is

@@ -159,8 +159,9 @@ void ty_pool_run(ty_pool *pool, size_t count, ty_task *task, void *context)
                   .count = count,
                   .pass = pool->pass,
                   .lock = PTHREAD_MUTEX_INITIALIZER};
-    if (count > 0)
-        share_out(pool, &shared);
+    if (count == 0)
+        return;
+    share_out(pool, &shared);
 
     const ty_worker *failed = shared.failed;
     if (failed && pool->pass)
