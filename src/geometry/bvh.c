@@ -27,3 +27,25 @@ bool ty_bvh_search(const ty_bvh *bvh, const ty_bvh_query *query)
     return visit_items(bvh->items, bvh->unbounded_count, query) &&
            search_node(bvh, bvh->nodes, query);
 }
+
+static ty_box moved_node(const ty_bvh *bvh, const ty_bvh_node *node, const ty_matrix *forward,
+                         int levels)
+{
+    ty_box all = ty_box_nothing();
+    for (int i = 0; i < TY_BVH_WIDTH; i++) {
+        ty_box box = ty_bvh_child_box(bvh, node, i);
+        ty_bvh_link link = node->links[i];
+        if (ty_box_is_empty(box))
+            continue;
+        all = ty_box_join(all, link.count == 0 && levels > 1
+                                   ? moved_node(bvh, &bvh->nodes[link.first], forward, levels - 1)
+                                   : ty_matrix_box(forward, box));
+    }
+    return all;
+}
+
+ty_box ty_bvh_moved_bounds(const ty_bvh *bvh, const ty_matrix *forward)
+{
+    return ty_box_overlap(moved_node(bvh, bvh->nodes, forward, 2),
+                          ty_matrix_box(forward, bvh->bounds));
+}

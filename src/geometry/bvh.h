@@ -9,6 +9,7 @@
 #include "base/box.h"
 #include "base/float8.h"
 #include "base/simd.h"
+#include "base/transform.h"
 
 enum { TY_BVH_WIDTH = TY_LANES, TY_BVH_STACK = 512 /* Enough for a walk of any tree. */ };
 
@@ -49,6 +50,10 @@ static inline ty_box ty_bvh_child_box(const ty_bvh *bvh, const ty_bvh_node *node
     return (ty_box){ty_add(bvh->centre, ty_vec(low[0][child], low[1][child], low[2][child])),
                     ty_add(bvh->centre, ty_vec(high[0][child], high[1][child], high[2][child]))};
 }
+
+/* A box round the finite items once they are transformed. It is made of the boxes two levels down,
+ * so it is much tighter than the transformed `bounds`. */
+ty_box ty_bvh_moved_bounds(const ty_bvh *bvh, const ty_matrix *forward);
 
 /* Any query: `visit` gets the unbounded items, and those under boxes that `meets` accepts. It
  * returns false to end the search, and then so does ty_bvh_search(). */

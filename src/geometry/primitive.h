@@ -78,6 +78,7 @@ struct ty_primitive_type {
 
     /* A tight box round the transformed primitive. */
     ty_box (*moved_bounds)(const void *data, const ty_matrix *forward);
+    bool has_loose_extent; /* A scene's min_extent() and max_extent() never see that box. */
 
     /* The transformed primitive's data, or NULL if it would no longer be of this type. */
     const void *(*move)(ty_arena *arena, const void *data, const ty_transform *transform);

@@ -121,7 +121,8 @@ static ty_box unlimited_extent(const ty_shape *shape)
 {
     const ty_matrix *forward = shape->transform ? &shape->transform->forward : NULL;
     const ty_primitive *primitive = shape->kind == TY_SHAPE_PRIMITIVE ? &shape->primitive : NULL;
-    if (primitive && forward && primitive->type->moved_bounds && ty_matrix_similarity(forward) > 0)
+    if (primitive && forward && primitive->type->moved_bounds &&
+        !primitive->type->has_loose_extent && ty_matrix_similarity(forward) > 0)
         return primitive->type->moved_bounds(primitive->data, forward);
     ty_box box = primitive ? primitive->type->bounds(primitive->data) : operation_extent(shape);
     return forward ? ty_matrix_box(forward, box) : box;

@@ -28,6 +28,14 @@ static ty_box mesh_bounds(const void *data)
     return ((const mesh *)data)->bvh.bounds;
 }
 
+/* The inside of an open mesh may reach any corner of its box. */
+static ty_box mesh_moved_bounds(const void *data, const ty_matrix *forward)
+{
+    const mesh *m = data;
+    bool leaks = !m->closed && ty_magnitude(m->given.inside_vector) > 0;
+    return leaks ? ty_matrix_box(forward, m->bvh.bounds) : ty_bvh_moved_bounds(&m->bvh, forward);
+}
+
 static inline double face_distance(const mesh *m, const ty_ray_shear *shear, uint32_t face)
 {
     const uint32_t *at = m->given.faces[face].at;
@@ -149,6 +157,8 @@ static const ty_primitive_type mesh_type = {
     .uv = mesh_uv,
     .textures = mesh_textures,
     .facets = mesh_facets,
+    .moved_bounds = mesh_moved_bounds,
+    .has_loose_extent = true,
 };
 
 static void check_indices(ty_arena *arena, const ty_face *faces, size_t face_count, size_t limit,

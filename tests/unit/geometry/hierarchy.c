@@ -126,6 +126,27 @@ static void lopsided_and_equal_boxes_fit_the_stack(void **state)
     ty_arena_free(&arena);
 }
 
+static void moved_bounds_hold_a_ball_of_boxes_closely(void **state)
+{
+    (void)state;
+    ty_arena arena = {.errors = &(ty_error_context){0}};
+    ty_rng rng = ty_rng_seed(5);
+    const ty_matrix forward = {{ty_vec(0.6, 0, -0.8), ty_vec(0, 1, 0), ty_vec(0.8, 0, 0.6)},
+                               ty_vec(5, 0, -3)};
+    ty_box boxes[BOXES], exact = ty_box_nothing();
+    for (size_t i = 0; i < BOXES; i++) {
+        ty_vec3 corner = ty_rng_direction(&rng);
+        boxes[i] = ty_box_around(corner, ty_scale(corner, 0.99));
+        exact = ty_box_join(exact, ty_matrix_box(&forward, boxes[i]));
+    }
+    ty_bvh bvh = ty_bvh_build(&arena, &(ty_bvh_source){BOXES, box_of, boxes, 3});
+    ty_box moved = ty_bvh_moved_bounds(&bvh, &forward);
+    assert_true(holds(moved, exact.low) && holds(moved, exact.high));
+    double loose = ty_box_size(ty_matrix_box(&forward, bvh.bounds)).x;
+    assert_true(ty_box_size(moved).x < (ty_box_size(exact).x + loose) / 2);
+    ty_arena_free(&arena);
+}
+
 /* Only a search for one hit leaves out the rays that rise more steeply than the terrain. */
 static void terrain_gives_a_steep_ray_the_first_of_all_its_hits(void **state)
 {
@@ -211,6 +232,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_walk_visits_what_the_ray_meets_however_far_from_the_origin),
         cmocka_unit_test(lopsided_and_equal_boxes_fit_the_stack),
+        cmocka_unit_test(moved_bounds_hold_a_ball_of_boxes_closely),
         cmocka_unit_test(terrain_gives_a_steep_ray_the_first_of_all_its_hits),
         cmocka_unit_test(roots_are_found_at_any_scale),
         cmocka_unit_test(roots_are_found_at_the_highest_degree),
