@@ -10,6 +10,10 @@ typedef struct ty_rng {
     uint64_t state;
 } ty_rng;
 
+/* The two steps of the R2 sequence of Roberts (2018). */
+#define TY_R2_U 0.7548776662466927
+#define TY_R2_V 0.5698402909980532
+
 /* Scatters the bits of a key; also a hash function. */
 static inline uint64_t ty_mix(uint64_t key)
 {

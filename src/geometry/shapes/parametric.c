@@ -1,4 +1,5 @@
 /* Three functions of u and v, cut into cells until those are flat. */
+#include "base/random.h"
 #include "field/field.h"
 #include "geometry/shapes/tessellate.h"
 
@@ -24,7 +25,7 @@ static ty_vec3 parametric_at(const void *data, ty_uv place)
 /* The places follow Roberts's R2 sequence, which no period of the surface can match. */
 static ty_uv probe_place(int number)
 {
-    return (ty_uv){fmod(0.5 + number * 0.7548776662, 1), fmod(0.5 + number * 0.5698402910, 1)};
+    return (ty_uv){fmod(0.5 + number * TY_R2_U, 1), fmod(0.5 + number * TY_R2_V, 1)};
 }
 
 /* The share of places at which a cell would bulge too far along one axis. */

@@ -1,5 +1,6 @@
 #include "render/pixel/sampler.h"
 
+#include "base/random.h"
 #include "render/pixel/confidence.h"
 #include "render/pixel/emitter_sampler.h"
 #include "render/pixel/lens.h"
@@ -219,8 +220,8 @@ static void sample_recursively(const sampler *self)
 static sample stochastic_sample(const sampler *self, int x, int y, int number)
 {
     ty_rng rng = ty_rng_seed(ty_mix(ty_mix(self->options->seed) + (uint32_t)x) + (uint32_t)y);
-    double u = ty_rng_unit(&rng) + number * 0.7548776662466927;
-    double v = ty_rng_unit(&rng) + number * 0.5698402909980532;
+    double u = ty_rng_unit(&rng) + number * TY_R2_U;
+    double v = ty_rng_unit(&rng) + number * TY_R2_V;
     return sample_at(self, x + (u - floor(u)), y + (v - floor(v)));
 }
 

@@ -1,5 +1,6 @@
 #include "render/surface/glossy.h"
 
+#include "base/random.h"
 #include "scene/waves.h"
 
 /* Stochastic media get one ray for this many of their paths, up to a limit. */
@@ -88,7 +89,7 @@ typedef struct coverage {
 static void find_coverage(const ty_scatter *scatter, const ty_layer *layer, int rays,
                           coverage *found)
 {
-    const double a = 0.7548776662, b = 0.5698402910, x = scatter->tracer->x, y = scatter->tracer->y;
+    const double a = TY_R2_U, b = TY_R2_V, x = scatter->tracer->x, y = scatter->tracer->y;
     double first = a * x + b * y, second = b * x - a * y;
     int last_part = (int)fmod(fabs(x) + 2 * floor(fabs(y)), rays);
     found->hidden = ty_float8_all(0);
