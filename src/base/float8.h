@@ -242,15 +242,19 @@ TY_INLINE unsigned ty_float8_nonzero(ty_float8 a)
     return ty_mask_bits(a != 0);
 }
 
-/* A bit for each lane that is below 0. It is quick in code that is no kernel, too. */
-TY_INLINE unsigned ty_float8_negative(ty_float8 a)
+/* Code that is no kernel would keep eight lanes in memory, but holds four in a register. */
+typedef float ty_float4 __attribute__((vector_size(16)));
+
+/* A bit for each lane in which `a` is less than `b`. */
+TY_INLINE unsigned ty_float4_less(ty_float4 a, ty_float4 b)
 {
-#if defined(__SSE2__) && !defined(__AVX2__)
-    __m128 low = {a[0], a[1], a[2], a[3]}, high = {a[4], a[5], a[6], a[7]};
-    return (unsigned)(_mm_movemask_ps((__m128)(low < 0)) | _mm_movemask_ps((__m128)(high < 0))
-                                                               << 4);
+#ifdef __SSE2__
+    return (unsigned)_mm_movemask_ps((__m128)(a < b));
 #else
-    return ty_mask_bits(a < 0);
+    unsigned bits = 0;
+    for (int i = 0; i < 4; i++)
+        bits |= (unsigned)(a[i] < b[i]) << i;
+    return bits;
 #endif
 }
 

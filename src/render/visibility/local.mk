@@ -1,6 +1,7 @@
 core_sources += \
 	src/render/visibility/cross_section.c src/render/visibility/cross_section.h \
 	src/render/visibility/csg_shadow.c src/render/visibility/csg_shadow.h \
+	src/render/visibility/epipolar_search.c \
 	src/render/visibility/epipolar_slice.c src/render/visibility/epipolar_slice.h \
 	src/render/visibility/events.c src/render/visibility/events.h \
 	src/render/visibility/mesh_shadow.c src/render/visibility/mesh_shadow.h \
