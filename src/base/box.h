@@ -55,6 +55,12 @@ static inline ty_vec3 ty_box_size(ty_box box)
     return ty_sub(box.high, box.low);
 }
 
+static inline int ty_box_longest_axis(ty_box box)
+{
+    ty_vec3 size = ty_box_size(box);
+    return size.x >= size.y && size.x >= size.z ? 0 : size.y >= size.z ? 1 : 2;
+}
+
 static inline ty_vec3 ty_box_centre(ty_box box)
 {
     return ty_scale(ty_add(box.low, box.high), 0.5);

@@ -11,8 +11,6 @@
 
 #ifdef __AVX2__
 #include <immintrin.h>
-#elif defined(__SSE2__)
-#include <emmintrin.h>
 #endif
 
 enum { TY_LANES = 8 };
@@ -240,22 +238,6 @@ TY_INLINE ty_float8 ty_float8_sums(ty_float8 a, ty_float8 b, ty_float8 c, ty_flo
 TY_INLINE unsigned ty_float8_nonzero(ty_float8 a)
 {
     return ty_mask_bits(a != 0);
-}
-
-/* Code that is no kernel would keep eight lanes in memory, but holds four in a register. */
-typedef float ty_float4 __attribute__((vector_size(16)));
-
-/* A bit for each lane in which `a` is less than `b`. */
-TY_INLINE unsigned ty_float4_less(ty_float4 a, ty_float4 b)
-{
-#ifdef __SSE2__
-    return (unsigned)_mm_movemask_ps((__m128)(a < b));
-#else
-    unsigned bits = 0;
-    for (int i = 0; i < 4; i++)
-        bits |= (unsigned)(a[i] < b[i]) << i;
-    return bits;
-#endif
 }
 
 /* Of numbers that are not negative: returns the whole parts, and leaves the fractions. */

@@ -246,6 +246,19 @@ TY_INLINE ty_floats ty_floats_join(const ty_quad *quads)
 #endif
 }
 
+/* A bit for each lane in which `a` is less than `b`. */
+TY_INLINE unsigned ty_quad_less(ty_quad a, ty_quad b)
+{
+#ifdef TY_X86
+    return (unsigned)_mm_movemask_ps(_mm_cmplt_ps(a, b));
+#else
+    unsigned bits = 0;
+    for (int i = 0; i < 4; i++)
+        bits |= (unsigned)(a[i] < b[i]) << i;
+    return bits;
+#endif
+}
+
 /* Neither may be NaN. */
 TY_INLINE ty_quad ty_quad_min(ty_quad a, ty_quad b)
 {

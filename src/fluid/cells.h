@@ -7,7 +7,6 @@
 
 #include <stddef.h>
 
-#include "base/float8.h"
 #include "base/pool.h"
 
 typedef struct ty_cells {
@@ -63,7 +62,8 @@ typedef struct ty_ghost_condition {
 void ty_cells_set_ghosts(const ty_cells *cells, float *field, ptrdiff_t stride,
                          ty_ghost_condition rule);
 
-/* The whole part of a place, which is a ty_float4 in cells. */
+/* Four floats: a place or a velocity, in cells. */
+typedef float ty_float4 __attribute__((vector_size(16)));
 typedef int ty_int4 __attribute__((vector_size(16)));
 
 /* A place among the cells' values: the first of the eight about it, and how far it is on from that.

@@ -106,12 +106,6 @@ static void try_axis(const builder *b, const group *all, int axis, ty_range rang
     }
 }
 
-static int longest_axis(ty_box box)
-{
-    ty_vec3 size = ty_box_size(box);
-    return size.x >= size.y && size.x >= size.z ? 0 : size.y >= size.z ? 1 : 2;
-}
-
 static ty_range side(const ty_box *box, int axis)
 {
     return (ty_range){box->low.at[axis], box->high.at[axis]};
@@ -121,7 +115,7 @@ static ty_range side(const ty_box *box, int axis)
 static cut find_cut(const builder *b, const group *all)
 {
     cut best = {.cost = INFINITY};
-    int longest = longest_axis(all->box);
+    int longest = ty_box_longest_axis(all->box);
     if (!b->thorough)
         try_axis(b, all, longest, side(&all->box, longest), &best);
     if (best.cost < INFINITY)

@@ -86,7 +86,7 @@ static ty_vec3 find_spot(estimator *p, bool near_eye)
     ty_box box = p->bounds;
     for (int halvings = 0; halvings < 3 * MOST_HALVINGS; halvings++) {
         ty_vec3 size = ty_box_size(box);
-        int axis = size.x >= size.y && size.x >= size.z ? 0 : size.y >= size.z ? 1 : 2;
+        int axis = ty_box_longest_axis(box);
         ty_box low = box, high = box;
         low.high.at[axis] = high.low.at[axis] = ty_box_centre(box).at[axis];
         double below = box_spread(p->medium, low), above = box_spread(p->medium, high);

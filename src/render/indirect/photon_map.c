@@ -31,8 +31,7 @@ static ty_box arrange(ty_photon *photons, size_t count)
         box = ty_box_join(box, (ty_box){photons[i].point, photons[i].point});
     if (count <= LEAF)
         return box;
-    ty_vec3 size = ty_box_size(box);
-    int axis = size.x >= size.y && size.x >= size.z ? 0 : size.y >= size.z ? 1 : 2;
+    int axis = ty_box_longest_axis(box);
     select_middle(photons, (ptrdiff_t)count, axis);
     photons[count / 2].axis = axis;
     arrange(photons, count / 2);

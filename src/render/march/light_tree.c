@@ -103,8 +103,7 @@ static void sort_lamps(const builder *b, const cluster *own)
     ty_box box = ty_box_nothing();
     for (uint32_t i = own->first; i < own->end; i++)
         box = ty_box_join(box, (ty_box){source_at(b, i)->position, source_at(b, i)->position});
-    ty_vec3 size = ty_box_size(box);
-    int axis = size.x >= size.y && size.x >= size.z ? 0 : size.y >= size.z ? 1 : 2;
+    int axis = ty_box_longest_axis(box);
     for (uint32_t i = own->first; i < own->end; i++)
         b->lamps.items[i].key = source_at(b, i)->position.at[axis];
     qsort(b->lamps.items + own->first, own->end - own->first, sizeof(lamp), by_key);

@@ -16,8 +16,7 @@ typedef struct solver {
     ty_walker **walkers;
     ty_diffuse_grid *grids;
     TY_LIST(ty_diffuse_slice) slices;
-    size_t
-        thread_share; /* Of the voxels. A grid that has more is solved by all threads together. */
+    size_t thread_share; /* A grid with more voxels is solved by all threads together. */
 } solver;
 
 static void fill_slice(void *context, size_t number, ty_worker *worker)

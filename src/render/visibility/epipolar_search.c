@@ -2,20 +2,19 @@
 #include "render/visibility/epipolar_slice.h"
 
 #include <float.h>
-#include <string.h>
 
-static inline ty_float4 four_of(double value)
+#include "base/lanes.h"
+
+static inline ty_quad four_of(double value)
 {
     float own = (float)value;
-    return (ty_float4){own, own, own, own};
+    return (ty_quad){own, own, own, own};
 }
 
 /* The low or high sides of one half of a node's children. */
-static inline ty_float4 sides_of(const ty_bvh_node *node, int half, bool high, int axis)
+static inline ty_quad sides_of(const ty_bvh_node *node, int half, bool high, int axis)
 {
-    ty_float4 sides;
-    memcpy(&sides, (const char *)&node->sides[high][axis] + half * sizeof sides, sizeof sides);
-    return sides;
+    return ty_quad_load((const float *)&node->sides[high][axis] + 4 * (size_t)half);
 }
 
 /* Returns a bit for each child that lies outside a box. Its low sides are kept finite, so an unused
@@ -26,12 +25,12 @@ static inline unsigned clear_of_bounds(const ty_box *bounds, ty_vec3 centre,
     unsigned clear = 0;
 #pragma GCC unroll 3
     for (int i = 0; i < 3; i++) {
-        ty_float4 low = four_of(ty_max(bounds->low.at[i] - centre.at[i], -FLT_MAX)),
-                  high = four_of(bounds->high.at[i] - centre.at[i]);
+        ty_quad low = four_of(ty_max(bounds->low.at[i] - centre.at[i], -FLT_MAX)),
+                high = four_of(bounds->high.at[i] - centre.at[i]);
 #pragma GCC unroll 2
         for (int half = 0; half < 2; half++)
-            clear |= (ty_float4_less(high, sides_of(node, half, false, i)) |
-                      ty_float4_less(sides_of(node, half, true, i), low))
+            clear |= (ty_quad_less(high, sides_of(node, half, false, i)) |
+                      ty_quad_less(sides_of(node, half, true, i), low))
                      << 4 * half;
     }
     return clear;
@@ -42,19 +41,19 @@ static inline unsigned clear_along(const ty_slice_axis *axis, ty_vec3 centre,
                                    const ty_bvh_node *node)
 {
     double scale = 1 / ty_magnitude(axis->direction), middle = ty_dot(axis->direction, centre);
-    ty_float4 low = four_of((axis->covered.low - middle) * scale),
-              high = four_of((axis->covered.high - middle) * scale);
+    ty_quad low = four_of((axis->covered.low - middle) * scale),
+            high = four_of((axis->covered.high - middle) * scale);
     unsigned clear = 0;
 #pragma GCC unroll 2
     for (int half = 0; half < 2; half++) {
-        ty_float4 least = {0}, most = {0};
+        ty_quad least = {0}, most = {0};
 #pragma GCC unroll 3
         for (int i = 0; i < 3; i++) {
             double part = axis->direction.at[i] * scale;
             least += sides_of(node, half, part < 0, i) * four_of(part);
             most += sides_of(node, half, !(part < 0), i) * four_of(part);
         }
-        clear |= (ty_float4_less(high, least) | ty_float4_less(most, low)) << 4 * half;
+        clear |= (ty_quad_less(high, least) | ty_quad_less(most, low)) << 4 * half;
     }
     return clear;
 }

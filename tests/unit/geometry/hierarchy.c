@@ -37,11 +37,6 @@ static ty_box padded(const ty_bvh *bvh, ty_box box)
     return ty_box_is_empty(box) ? box : (ty_box){ty_sub(box.low, pad), ty_add(box.high, pad)};
 }
 
-static bool holds(ty_box box, ty_vec3 point)
-{
-    return !ty_box_is_empty(ty_box_overlap(box, (ty_box){point, point}));
-}
-
 static bool meets(ty_box box, const ty_ray *ray, ty_range along)
 {
     ty_range in = ty_box_clip(&box, ray, along);
@@ -53,8 +48,8 @@ static void check_point(const ty_bvh *bvh, const box_set *f, ty_vec3 point)
     int visits[BOXES] = {0};
     ty_bvh_search_point(bvh, point, count_visit, visits);
     for (size_t i = 0; i < BOXES; i++)
-        assert_in_range(visits[i], holds(f->boxes[i], point),
-                        f->leaf_size > 1 || holds(padded(bvh, f->boxes[i]), point));
+        assert_in_range(visits[i], ty_box_contains(f->boxes[i], point),
+                        f->leaf_size > 1 || ty_box_contains(padded(bvh, f->boxes[i]), point));
 }
 
 /* Returns a hash of the items in the order of their visits. */
@@ -141,7 +136,7 @@ static void moved_bounds_hold_a_ball_of_boxes_closely(void **state)
     }
     ty_bvh bvh = ty_bvh_build(&arena, &(ty_bvh_source){BOXES, box_of, boxes, 3});
     ty_box moved = ty_bvh_moved_bounds(&bvh, &forward);
-    assert_true(holds(moved, exact.low) && holds(moved, exact.high));
+    assert_true(ty_box_contains(moved, exact.low) && ty_box_contains(moved, exact.high));
     double loose = ty_box_size(ty_matrix_box(&forward, bvh.bounds)).x;
     assert_true(ty_box_size(moved).x < (ty_box_size(exact).x + loose) / 2);
     ty_arena_free(&arena);
