@@ -18,7 +18,7 @@ ROWS = {
     ".": [["base"], ["image", "optics", "lexer"], ["grid"], ["field"], ["geometry"], ["fluid"],
           ["scene"], ["medium"], ["parser", "render"], ["api"], ["cli"]],
     "field": [[TOP], ["noise"], ["tape"], ["kernels", "patterns"], ["compile"]],
-    "geometry": [[TOP], ["shapes", "distance"]],
+    "geometry": [[TOP], ["shapes", "distance"], ["stream"]],
     "parser": [[TOP], ["build"], ["grammar"]],
     "render": [["scene"], ["surface"], ["pixel"], ["visibility"], ["transmittance"], ["march"],
                ["sampling"], ["volumes"], ["sky"], ["stream"], ["walk"], ["multiscatter"],

@@ -45,6 +45,7 @@ typedef TY_VECTOR(int64_t, TY_DOUBLES) ty_longs;
 typedef TY_VECTOR(float, TY_FLOATS) ty_floats;
 typedef TY_VECTOR(int32_t, TY_FLOATS) ty_ints;
 typedef TY_VECTOR(float, 4) ty_quad;
+typedef TY_VECTOR(int32_t, 4) ty_int_quad;
 
 /* Before a loop of up to eight passes, so that its arrays of vectors stay in registers. */
 #define TY_UNROLLED _Pragma("GCC unroll 8")
@@ -83,16 +84,24 @@ TY_INLINE ty_doubles ty_doubles_keep(ty_longs mask, ty_doubles a)
     return (ty_doubles)(mask & (ty_longs)a);
 }
 
+/* A bit for each lane in which a comparison holds. */
+TY_INLINE unsigned ty_longs_bits(ty_longs mask)
+{
+#if TY_DOUBLES == 8 && defined(TY_X86)
+    return _mm512_movepi64_mask((__m512i)mask);
+#elif defined(TY_X86)
+    return (unsigned)TY_X86(movemask)((ty_doubles)mask);
+#else
+    unsigned bits = 0;
+    for (int i = 0; i < TY_DOUBLES; i++)
+        bits |= (unsigned)(mask[i] != 0) << i;
+    return bits;
+#endif
+}
+
 TY_INLINE bool ty_longs_any(ty_longs mask)
 {
-#if TY_DOUBLES < 8 && defined(TY_X86)
-    return TY_X86(movemask)((ty_doubles)mask) != 0;
-#else
-    int64_t any = 0;
-    for (int i = 0; i < TY_DOUBLES; i++)
-        any |= mask[i];
-    return any != 0;
-#endif
+    return ty_longs_bits(mask) != 0;
 }
 
 TY_INLINE bool ty_ints_any(ty_ints mask)

@@ -20,6 +20,16 @@ static inline double ty_max(double a, double b)
     return a > b ? a : b;
 }
 
+static inline float ty_minf(float a, float b)
+{
+    return a < b ? a : b;
+}
+
+static inline float ty_maxf(float a, float b)
+{
+    return a > b ? a : b;
+}
+
 /* NaN becomes `low`. */
 static inline double ty_clamp(double value, double low, double high)
 {

@@ -101,6 +101,7 @@ enum { TY_BATCH_STEP = 8 };
 typedef struct ty_points {
     const double *x, *y, *z;
     size_t count;
+    bool independent; /* That speed is given up, so that no point changes another's last bit. */
 } ty_points;
 
 /* Repeats the last of `count` points, of which there is at least one, until they make a batch. */
@@ -108,11 +109,15 @@ static inline ty_points ty_points_padded(double *x, double *y, double *z, size_t
 {
     for (; count % TY_BATCH_STEP != 0; count++)
         x[count] = x[count - 1], y[count] = y[count - 1], z[count] = z[count - 1];
-    return (ty_points){x, y, z, count};
+    return (ty_points){x, y, z, .count = count};
 }
 
 /* Writes `count` values to the array of each channel. Every instruction set gives the same bits. */
 void ty_field_batch(const ty_field *field, const ty_points *points, float *const *channels);
+
+/* Whether a batch is a faster way to ty_field_sample() on any surface: the field has noise, reads
+ * nothing but its point, and always gives a number. */
+bool ty_field_suits_batches(const ty_field *field);
 
 /* Bounds each channel over a box, which may be infinite, on no surface. NaN results are left out.
  */

@@ -8,6 +8,7 @@
 #include "base/arena.h"
 #include "base/box.h"
 #include "base/float8.h"
+#include "base/lanes.h"
 #include "base/simd.h"
 #include "base/transform.h"
 
@@ -65,6 +66,19 @@ typedef struct ty_bvh_query {
 
 bool ty_bvh_search(const ty_bvh *bvh, const ty_bvh_query *query);
 
+/* A ray as a tree's boxes need it. */
+typedef struct ty_bvh_ray {
+    /* The ray is measured from this distance, where it is nearest to the tree's centre. So floats
+     * hold it as well as they hold the boxes. */
+    double middle;
+    float start, end;
+
+    /* By axis. The origins are for the near and the far sides, and are moved apart to outdo
+     * rounding. The sides are given by their offsets in a node, in bytes. */
+    ty_quad slopes, origins[2];
+    ty_int_quad sides[2];
+} ty_bvh_ray;
+
 /* The items along a ray, roughly nearest first:
  *
  *     ty_bvh_walk walk;
@@ -75,15 +89,7 @@ bool ty_bvh_search(const ty_bvh *bvh, const ty_bvh_query *query);
 typedef struct ty_bvh_walk {
     const ty_bvh *bvh;
     const uint32_t *item, *end; /* Those of a leaf that are still to be handed out. */
-
-    /* The ray is measured from this distance, where it is nearest to the tree's centre. So floats
-     * hold it as well as they hold the boxes. */
-    double middle;
-    float start;
-    struct ty_bvh_axis {
-        float slope, origins[2]; /* For the near and far sides, moved apart to outdo rounding. */
-        uint32_t sides[2];       /* The offsets of those sides in a node, in bytes. */
-    } axes[3];
+    ty_bvh_ray ray;
 
     /* The children that are met and not yet entered. */
     size_t height;

@@ -1,42 +1,13 @@
 /* The kernels of bvh.h, built once for each instruction set. */
-#include "geometry/bvh.h"
-
 #include <string.h>
 
-#include "geometry/tolerance.h"
+#include "geometry/bvh_ray.h"
 
 static void aim(ty_bvh_walk *walk, const ty_ray *ray, double start)
 {
-    ty_vec3 from_centre = ty_sub(ray->origin, walk->bvh->centre);
-    double square = ty_dot(ray->direction, ray->direction);
-    walk->middle = square > 0 ? -ty_dot(from_centre, ray->direction) / square : 0;
-    walk->start = (float)(start - walk->middle);
-    double spare = TY_ROUNDING * ty_magnitude(ray->origin);
-    float sum = 0;
-#pragma GCC unroll 3
-    for (uint32_t i = 0; i < 3; i++) {
-        double direction = ray->direction.at[i],
-               origin = from_centre.at[i] + direction * walk->middle;
-        uint32_t near = signbit(direction) != 0;
-        walk->axes[i] = (struct ty_bvh_axis){
-            1 / (float)direction,
-            {(float)(origin + copysign(spare, direction)),
-             (float)(origin - copysign(spare, direction))},
-            {(3 * near + i) * sizeof(ty_float8), (3 * (1 - near) + i) * sizeof(ty_float8)}};
-        sum += walk->axes[i].origins[0];
-    }
+    walk->height = ty_bvh_ray_aim(&walk->ray, walk->bvh, ray, start);
     walk->links[0] = (ty_bvh_link){0};
-    walk->distances[0] = walk->start;
-
-    /* A ray that is not finite would meet even the unused children. */
-    walk->height = isfinite(sum) != 0;
-}
-
-/* Where the ray meets the near (0) or far (1) sides of a node's children. */
-TY_INLINE ty_float8 meet_sides(const struct ty_bvh_axis *axis, const ty_bvh_node *node, int side)
-{
-    ty_float8 places = *(const ty_float8 *)((const char *)node + axis->sides[side]);
-    return (places - axis->origins[side]) * axis->slope;
+    walk->distances[0] = walk->ray.start;
 }
 
 /* Stacks some of a node's children, and returns the new height. All eight places above the old one
@@ -53,42 +24,28 @@ TY_INLINE size_t push(ty_bvh_walk *walk, size_t height, const ty_bvh_node *node,
     return height + (size_t)__builtin_popcount(children);
 }
 
-/* The lane with about the least distance, of some. Floats above 0 are in the order of their bits,
- * the lowest of which make room for the lane's number. */
-TY_INLINE int nearest(ty_float8 distances, ty_int32x8 lanes)
-{
-    ty_int32x8 keys = (((ty_int32x8)distances | ~lanes) & (INT32_MAX - (TY_LANES - 1))) |
-                      (ty_int32x8){0, 1, 2, 3, 4, 5, 6, 7};
-    return ty_int32x8_least(keys) & (TY_LANES - 1);
-}
-
-/* It enters the nearest child that is met. Sorting the others would cost more than it saves. A NaN,
- * of a ray in a box's face, limits nothing. */
+/* It enters the nearest child that is met. Sorting the others would cost more than it saves. */
 static bool descend(ty_bvh_walk *walk, double end)
 {
-    const struct ty_bvh_axis x = walk->axes[0], y = walk->axes[1], z = walk->axes[2];
+    const ty_bvh_ray *ray = &walk->ray;
+    ty_bvh_ray_end_at(&walk->ray, end);
     const ty_bvh_node *nodes = walk->bvh->nodes;
-    const float first = walk->start, last = (float)(end - walk->middle);
-    const float base = fmaxf(first, -1e30f);
+    const float base = ty_maxf(ray->start, -1e30f);
     for (size_t height = walk->height; height > 0;) {
-        if (walk->distances[--height] > last)
+        if (walk->distances[--height] > ray->end)
             continue;
         ty_bvh_link link = walk->links[height];
         while (link.count == 0) {
             const ty_bvh_node *node = &nodes[link.first];
-            ty_float8 low = ty_float8_max(meet_sides(&x, node, 0), ty_float8_all(first));
-            ty_float8 high = ty_float8_min(meet_sides(&x, node, 1), ty_float8_all(last));
-            low =
-                ty_float8_max(meet_sides(&z, node, 0), ty_float8_max(meet_sides(&y, node, 0), low));
-            high = ty_float8_min(meet_sides(&z, node, 1),
-                                 ty_float8_min(meet_sides(&y, node, 1), high));
-            unsigned met = ty_mask_bits(low <= high);
+            ty_float8 entries;
+            ty_int32x8 children = ty_bvh_children_met(ray, node, &entries);
+            unsigned met = ty_mask_bits(children);
             if (met == 0)
                 break;
             int child = __builtin_ctz(met);
             if (met & (met - 1)) {
-                child = nearest(low - base, low <= high);
-                height = push(walk, height, node, low, met & ~(1u << child));
+                child = ty_bvh_nearest_child(entries - base, children);
+                height = push(walk, height, node, entries, met & ~(1u << child));
             }
             link = node->links[child];
         }

@@ -56,12 +56,6 @@ static inline bool nearest_of_part(const ty_solid *part, ty_probe *probe, const 
                                          : nearest_crossing(part, probe, cast, hit);
 }
 
-static bool wins_tie(const ty_hit *hit, const ty_hit *rival, bool is_earlier_part)
-{
-    bool opaque = hit->leaf->label.opaque;
-    return opaque != rival->leaf->label.opaque ? opaque : is_earlier_part;
-}
-
 bool ty_solid_nearest(const ty_solid *solid, ty_probe *probe, const ty_cast *cast, ty_hit *hit)
 {
     if (!is_plain(solid, TY_SOLID_UNION))
@@ -75,7 +69,7 @@ bool ty_solid_nearest(const ty_solid *solid, ty_probe *probe, const ty_cast *cas
         ty_hit found;
         if (!nearest_of_part(part, probe, &rest, &found) ||
             (best && found.distance >= hit->distance - slack &&
-             !wins_tie(&found, hit, part < best)))
+             !ty_hit_wins_tie(&found, hit, part < best)))
             continue;
         best = part;
         *hit = found;

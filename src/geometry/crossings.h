@@ -16,6 +16,13 @@ bool ty_misses_bound(const ty_solid *solid, ty_probe *probe, const ty_ray *ray, 
 /* Sorts the hits from `first` on by distance. */
 void ty_hits_sort(ty_hits *hits, size_t first);
 
+/* Which of two parts shows where their faces coincide. */
+static inline bool ty_hit_wins_tie(const ty_hit *hit, const ty_hit *rival, bool is_earlier_part)
+{
+    bool opaque = hit->leaf->label.opaque;
+    return opaque != rival->leaf->label.opaque ? opaque : is_earlier_part;
+}
+
 static inline ty_ray ty_leaf_ray(const ty_solid *leaf, const ty_ray *ray)
 {
     return leaf->to_local ? ty_matrix_ray(leaf->to_local, ray) : *ray;

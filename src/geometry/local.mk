@@ -20,6 +20,7 @@ core_sources += \
 	src/geometry/distance/grid.c \
 	src/geometry/distance/primitive.c \
 	src/geometry/distance/quadric.c \
+	src/geometry/shapes/analytic.h \
 	src/geometry/shapes/axial_uv.h \
 	src/geometry/shapes/bicubic_patch.c \
 	src/geometry/shapes/blob.c \
@@ -51,7 +52,14 @@ core_sources += \
 	src/geometry/shapes/torus.c \
 	src/geometry/shapes/triangle.c
 
-kernel_sources += src/geometry/bvh_walk.c
+kernel_sources += \
+	src/geometry/bvh_ray.h \
+	src/geometry/bvh_walk.c \
+	src/geometry/stream/analytic_part.c src/geometry/stream/analytic_part.h \
+	src/geometry/stream/cast_stream.c src/geometry/stream/cast_stream.h \
+	src/geometry/stream/chords.h \
+	src/geometry/stream/ray_lanes.h \
+	src/geometry/stream/torus_hits.h
 
 check_PROGRAMS += tests/unit/geometry/hierarchy tests/unit/geometry/solids
 geometry_samples = tests/unit/geometry/samples.c tests/unit/geometry/samples.h

@@ -51,8 +51,19 @@ enum { TY_ENTRY, TY_EXIT };
 
 #define TY_NO_CHORD ((ty_range){INFINITY, -INFINITY})
 
+/* The primitives whose data is known outside their own files; see shapes/analytic.h. */
+typedef enum ty_analytic {
+    TY_NOT_ANALYTIC,
+    TY_ANALYTIC_PLANE,
+    TY_ANALYTIC_BOX,
+    TY_ANALYTIC_SPHERE,
+    TY_ANALYTIC_CONE,
+    TY_ANALYTIC_TORUS
+} ty_analytic;
+
 struct ty_primitive_type {
     const char *name;
+    ty_analytic analytic;
     bool closed; /* Its surface is the whole boundary of its inside. `chord` implies it. */
     ty_box (*bounds)(const void *data);
 

@@ -4,12 +4,6 @@
 
 #include <stdbool.h>
 
-enum { MOST_STEPS = 200 };
-
-/* Newton's method doubles the digits, so a step this small beside the root and its bracket is the
- * last. A turning point needs fewer, since the value there is flat. */
-static const double LAST_STEP = 0x1p-28, LAST_STEP_OF_TURN = 0x1p-14;
-
 static inline double evaluate(const double *coefficients, int degree, double t, double *slope)
 {
     double value = coefficients[degree];
@@ -25,7 +19,7 @@ static inline double refine(const double *coefficients, int degree, ty_range bra
                             double last_step)
 {
     double t = (bracket.low + bracket.high) / 2, width = bracket.high - bracket.low;
-    for (int i = 0; i < MOST_STEPS; i++) {
+    for (int i = 0; i < TY_MOST_NEWTON_STEPS; i++) {
         double slope, value = evaluate(coefficients, degree, t, &slope);
         bool short_of = (value < 0) == rises;
         bracket = (ty_range){short_of ? t : bracket.low, short_of ? bracket.high : t};
@@ -64,7 +58,7 @@ static int find(const double *coefficients, int degree, ty_range within, double 
         return quadratic(coefficients, within, roots);
     double derivative[TY_MAX_DEGREE], ends[TY_MAX_DEGREE], slope;
     ty_polynomial_derive(coefficients, degree, derivative);
-    int pieces = find(derivative, degree - 1, within, LAST_STEP_OF_TURN, ends), count = 0;
+    int pieces = find(derivative, degree - 1, within, TY_LAST_STEP_OF_TURN, ends), count = 0;
     ends[pieces++] = within.high;
     double start = within.low;
     bool negative = evaluate(coefficients, degree, start, &slope) < 0;
@@ -81,7 +75,7 @@ static int find(const double *coefficients, int degree, ty_range within, double 
 
 int ty_polynomial_roots(const double *coefficients, int degree, ty_range within, double *roots)
 {
-    return find(coefficients, degree, within, LAST_STEP, roots);
+    return find(coefficients, degree, within, TY_LAST_STEP, roots);
 }
 
 void ty_polynomial_restrict(double *coefficients, int degree, ty_range part)

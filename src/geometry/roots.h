@@ -4,7 +4,12 @@
 
 #include "base/vector.h"
 
-enum { TY_MAX_DEGREE = 35 };
+enum { TY_MAX_DEGREE = 35, TY_MOST_NEWTON_STEPS = 200 };
+
+/* Newton's method doubles the digits, so a step this small beside the root and its bracket is the
+ * last. A turning point needs fewer, since the value there is flat. */
+#define TY_LAST_STEP 0x1p-28
+#define TY_LAST_STEP_OF_TURN 0x1p-14
 
 /* The roots of a t^2 + 2 b t + c, without cancellation, given its discriminant b^2 - a c >= 0.
  * One is infinite if `a` is zero. */

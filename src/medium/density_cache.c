@@ -71,7 +71,7 @@ static void sample(brick_scratch *scratch, const ty_medium *medium, ty_vec3 corn
         }
         float *channels[] = {scratch->samples[0][plane], scratch->samples[1][plane],
                              scratch->samples[2][plane]};
-        ty_field_batch(medium->field, &(ty_points){x, y, z, PADDED_PLANE}, channels);
+        ty_field_batch(medium->field, &(ty_points){x, y, z, .count = PADDED_PLANE}, channels);
     }
 }
 

@@ -75,7 +75,7 @@ static int first_in_field(const search *s, const double *places, int count)
         *(ty_double8 *)&y[i] = ray->origin.y + ray->direction.y * t;
         *(ty_double8 *)&z[i] = ray->origin.z + ray->direction.z * t;
     }
-    ty_field_batch(s->medium->field, &(ty_points){x, y, z, padded},
+    ty_field_batch(s->medium->field, &(ty_points){x, y, z, .count = padded},
                    (float *[]){(float *)values[0], (float *)values[1], (float *)values[2]});
     s->ray->thread->counts.densities += padded;
     uint64_t filled = (uint64_t)1 << count;

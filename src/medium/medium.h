@@ -79,14 +79,14 @@ ty_phase ty_medium_phase(const ty_medium_description *description);
 /* Its max_radiance, but finite for a medium that emits without absorbing. */
 static inline float ty_medium_max_radiance(const ty_medium *medium)
 {
-    return fminf(medium->max_radiance, 1e3f);
+    return ty_minf(medium->max_radiance, 1e3f);
 }
 
 /* Stores all three channels of the density at eight points. */
 TY_INLINE void ty_medium_density(const ty_medium *medium, const ty_nodes *nodes,
                                  ty_float8 values[3])
 {
-    ty_points points = {nodes->x, nodes->y, nodes->z, TY_LANES};
+    ty_points points = {nodes->x, nodes->y, nodes->z, .count = TY_LANES};
     float *channels[] = {(float *)&values[0], (float *)&values[1], (float *)&values[2]};
     if (medium->field)
         ty_field_batch(medium->field, &points, channels);

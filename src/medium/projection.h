@@ -9,7 +9,7 @@
 /* The eight steps of the part are shared out among those of the panel that they overlap. */
 TY_INLINE ty_float8 ty_project_onto_steps(ty_float8 samples, float from, float to)
 {
-    float sums[TY_LANES + 2] = {0}, width = fmaxf(to - from, 1e-7f);
+    float sums[TY_LANES + 2] = {0}, width = ty_maxf(to - from, 1e-7f);
     *(ty_float8 *)&sums[1] = ty_running_sum(samples) * width;
     ty_float8 edges = (ty_float8){0, 1, 2, 3, 4, 5, 6, 7} - from * TY_LANES;
     ty_float8 start = ty_float8_clamp(edges / width, 0, TY_LANES);

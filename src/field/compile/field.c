@@ -171,6 +171,11 @@ bool ty_field_reads_view(const ty_field *field)
     return field->reads_view;
 }
 
+bool ty_field_suits_batches(const ty_field *field)
+{
+    return field->suits_batches;
+}
+
 void ty_field_batch(const ty_field *field, const ty_points *points, float *const *channels)
 {
     field->kernels->batch(field, points, channels);

@@ -106,13 +106,14 @@ TY_INLINE unsigned rows_passing(const ty_instruction *guard, const ty_doubles *c
 
 /* These instructions take each run of neighbouring rows at once. */
 TY_INLINE void run_wide(const ty_instruction *step, ty_doubles *registers, size_t length,
-                        unsigned rows)
+                        unsigned rows, bool independent)
 {
     while (rows) {
         int first = __builtin_ctz(rows), count = __builtin_ctz(~(rows >> first));
         rows &= ~0u << (first + count);
         ty_doubles *start = registers + (size_t)first * ROW_VECTORS;
         ty_columns columns;
+        columns.independent = independent;
         columns.length = (size_t)count * ROW_VECTORS;
         for (int i = 0; i < 3; i++)
             columns.in[i] = start + step->in[i] * length;
@@ -138,7 +139,7 @@ TY_INLINE void run_wide(const ty_instruction *step, ty_doubles *registers, size_
     break
 
 TY_INLINE void run_step(const ty_instruction *step, ty_doubles *registers, size_t length,
-                        unsigned rows)
+                        unsigned rows, bool independent)
 {
     const ty_doubles *as = registers + step->in[0] * length, *bs = registers + step->in[1] * length;
     const ty_doubles *cs = registers + step->in[2] * length;
@@ -207,7 +208,7 @@ TY_INLINE void run_step(const ty_instruction *step, ty_doubles *registers, size_
     case TY_DO_NOISE:
     case TY_DO_TURBULENCE:
     case TY_DO_VOXELS:
-    case TY_DO_PROCEDURE: run_wide(step, registers, length, rows); break;
+    case TY_DO_PROCEDURE: run_wide(step, registers, length, rows, independent); break;
     case TY_DO_GUARD:
     case TY_DO_REPEAT:
     case TY_DO_MARK: break;
@@ -216,7 +217,7 @@ TY_INLINE void run_step(const ty_instruction *step, ty_doubles *registers, size_
 
 /* A guarded block runs for the rows that need it. Each block that has left some out is on a stack.
  */
-TY_INLINE void run(const ty_field *field, ty_doubles *registers, size_t length)
+TY_INLINE void run(const ty_field *field, ty_doubles *registers, size_t length, bool independent)
 {
     const ty_instruction *first = field->instructions, *next = first;
     struct {
@@ -233,7 +234,7 @@ TY_INLINE void run(const ty_field *field, ty_doubles *registers, size_t length)
         const ty_instruction *step = next++;
         unsigned rows = length == ROW_VECTORS ? 1 : block.rows;
         if (step->code < TY_DO_GUARD) {
-            run_step(step, registers, length, rows);
+            run_step(step, registers, length, rows, independent);
         } else if (step->code == TY_DO_REPEAT) {
             ty_check_cancel_here();
             next = first + step->target;
@@ -259,7 +260,7 @@ TY_INLINE void run_part(const ty_field *field, const ty_points *points, size_t s
         memcpy(&registers[length + i], points->y + at, sizeof *registers);
         memcpy(&registers[2 * length + i], points->z + at, sizeof *registers);
     }
-    run(field, registers, length);
+    run(field, registers, length, points->independent);
     for (int channel = 0; channel < field->channels; channel++)
         for (size_t i = 0; i < length; i += TY_GROUP) {
             ty_floats values = ty_floats_narrow(registers + field->outputs[channel] * length + i);

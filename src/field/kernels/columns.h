@@ -14,7 +14,8 @@ enum { TY_GROUP = TY_FLOATS / TY_DOUBLES };
 typedef struct ty_columns {
     const ty_doubles *in[3];
     ty_doubles *out[TY_MOST_CHANNELS];
-    size_t length; /* In vectors; a multiple of TY_GROUP. */
+    size_t length;    /* In vectors; a multiple of TY_GROUP. */
+    bool independent; /* As in ty_points. */
 } ty_columns;
 
 extern const ty_noise_kernels TY_KERNEL(ty_noise_kernels);

@@ -119,7 +119,7 @@ TY_INLINE bool lie_in_first_cell(const lattice_points *at, const lattice_points 
 TY_INLINE bool share_a_cell(const lattice_points *at, const ty_columns *columns, size_t first,
                             double scale, bool perlin)
 {
-    if (!lie_in_first_cell(at, at))
+    if (columns->independent || !lie_in_first_cell(at, at))
         return false;
     if (TY_FLOATS == TY_BATCH_STEP)
         return true;

@@ -124,6 +124,20 @@ static void lay_out(ty_compiler *c, ty_field *field, ty_instruction *steps)
             step->target = nodes[step->target].place;
 }
 
+static bool suits_batches(const ty_field *field)
+{
+    bool has_noise = false;
+    for (size_t i = 0; i < field->count; i++) {
+        const ty_instruction *step = &field->instructions[i];
+        if (step->code == TY_DO_SURFACE || step->code == TY_DO_PROCEDURE ||
+            step->code == TY_DO_DEFINED ||
+            (step->code == TY_DO_WRAP && step->k[2] == TY_WRAP_FUNCTION))
+            return false;
+        has_noise |= step->code == TY_DO_NOISE || step->code == TY_DO_TURBULENCE;
+    }
+    return has_noise && !field->undefined;
+}
+
 const ty_field *ty_builder_link(ty_compiler *c, const ty_ssa_value *outputs, int count)
 {
     for (int i = 0; i < count; i++) {
@@ -142,6 +156,7 @@ const ty_field *ty_builder_link(ty_compiler *c, const ty_ssa_value *outputs, int
                       .kernels = TY_PICK_KERNELS(ty_field_kernels, c->settings.simd)};
     c->free_registers.count = 0;
     lay_out(c, &field, steps);
+    field.suits_batches = suits_batches(&field);
     for (int i = 0; i < count; i++)
         field.outputs[i] = (uint16_t)c->nodes.items[outputs[i]].place;
     return TY_CLONE(c->arena, &field);

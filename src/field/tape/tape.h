@@ -89,7 +89,7 @@ struct ty_field {
     size_t registers; /* At least 3. */
     int channels;
     uint16_t outputs[TY_MOST_CHANNELS];
-    bool reads_uv, reads_view;
+    bool reads_uv, reads_view, suits_batches;
     bool undefined; /* A pattern was folded into no number. */
     int object_depth;
     const struct ty_field_kernels *kernels;

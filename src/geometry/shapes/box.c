@@ -94,7 +94,8 @@ static const void *box_move(ty_arena *arena, const void *data, const ty_transfor
     .name = "box", .bounds = box_bounds, .chord = box_chord, .touch = box_touch, \
     .inside = box_inside, .move = box_move
 
-static const ty_primitive_type box_type = {BOX_MEMBERS, .uv = box_uv, .outline = box_outline};
+static const ty_primitive_type box_type = {BOX_MEMBERS, .analytic = TY_ANALYTIC_BOX, .uv = box_uv,
+                                           .outline = box_outline};
 static const ty_primitive_type endless_type = {BOX_MEMBERS};
 
 ty_shape ty_shape_box(ty_arena *arena, ty_vec3 corner, ty_vec3 opposite)

@@ -1,17 +1,11 @@
 /* Cones, double cones and cylinders, closed and open. */
-#include "geometry/primitive.h"
 #include "geometry/roots.h"
+#include "geometry/shapes/analytic.h"
 #include "geometry/shapes/axial_uv.h"
-
-/* At a height z along the unit axis, from 0 to `length`, the radius is radius + flare z. */
-typedef struct cone {
-    ty_vec3 base, axis;
-    double length, radius, flare;
-} cone;
 
 static ty_box cone_moved_bounds(const void *data, const ty_matrix *forward)
 {
-    const cone *c = data;
+    const ty_cone_data *c = data;
     double cap_radius = ty_max(c->radius + c->flare * c->length, 0);
     return ty_box_join(
         ty_round_bounds(forward, c->base, c->axis, c->radius),
@@ -24,7 +18,7 @@ static ty_box cone_bounds(const void *data)
     return cone_moved_bounds(data, &identity.forward);
 }
 
-static inline ty_range between_ends(const cone *c, const ty_ray *ray)
+static inline ty_range between_ends(const ty_cone_data *c, const ty_ray *ray)
 {
     double height = ty_dot(ty_sub(ray->origin, c->base), c->axis);
     double climb = ty_dot(ray->direction, c->axis);
@@ -36,7 +30,7 @@ static inline ty_range between_ends(const cone *c, const ty_ray *ray)
 
 /* Where a ray is within the endless wall. It may be wrong beyond the apex, which the ends cut off.
  * The discriminant is written by Lagrange's identity, so that a thin, far cone keeps its digits. */
-static inline ty_range within_wall(const cone *c, const ty_ray *ray)
+static inline ty_range within_wall(const ty_cone_data *c, const ty_ray *ray)
 {
     ty_vec3 from_base = ty_sub(ray->origin, c->base);
     double height = ty_dot(from_base, c->axis), climb = ty_dot(ray->direction, c->axis);
@@ -63,7 +57,7 @@ static ty_range cone_chord(const void *data, const ty_ray *ray)
     return wall.low <= wall.high ? ty_range_overlap(wall, between_ends(data, ray)) : TY_NO_CHORD;
 }
 
-static void cross(const cone *c, const ty_ray *ray, ty_crossing end, ty_hit_list *list)
+static void cross(const ty_cone_data *c, const ty_ray *ray, ty_crossing end, ty_hit_list *list)
 {
     ty_range wall = within_wall(c, ray), chord = ty_range_overlap(wall, between_ends(c, ray));
     if (!(chord.low < chord.high))
@@ -79,7 +73,7 @@ static void open_cross(const void *data, const ty_ray *ray, ty_hit_list *list)
 
 static bool cone_inside(const void *data, ty_vec3 point)
 {
-    const cone *c = data;
+    const ty_cone_data *c = data;
     ty_vec3 from_base = ty_sub(point, c->base);
     double height = ty_dot(from_base, c->axis);
     return height >= 0 && height <= c->length &&
@@ -88,7 +82,7 @@ static bool cone_inside(const void *data, ty_vec3 point)
 
 static void cone_touch(const void *data, const ty_ray *ray, uint32_t element, ty_contact *contact)
 {
-    const cone *c = data;
+    const ty_cone_data *c = data;
     ty_range wall = within_wall(c, ray), ends = between_ends(c, ray);
     contact->margin = TY_ROUNDING * (ty_magnitude(c->base) + c->length + c->radius);
     if (element == TY_ENTRY ? ends.low > wall.low : ends.high < wall.high) {
@@ -104,7 +98,7 @@ static void cone_touch(const void *data, const ty_ray *ray, uint32_t element, ty
 static ty_uv cone_uv(const void *data, ty_vec3 point, uint32_t element)
 {
     (void)element;
-    const cone *c = data;
+    const ty_cone_data *c = data;
     ty_vec3 from_base = ty_sub(point, c->base);
     return ty_axial_uv(from_base, c->axis, c->length,
                        fabs(c->radius + c->flare * ty_dot(from_base, c->axis)));
@@ -112,7 +106,7 @@ static ty_uv cone_uv(const void *data, ty_vec3 point, uint32_t element)
 
 static void cone_outline(const void *data, ty_outline *outline)
 {
-    const cone *c = data;
+    const ty_cone_data *c = data;
     double base = ty_dot(c->axis, c->base);
     outline->sides[0] = (ty_halfspace){ty_negate(c->axis), -base};
     outline->sides[1] = (ty_halfspace){c->axis, base + c->length};
@@ -136,18 +130,19 @@ static void open_outline(const void *data, ty_outline *outline)
 
 static const void *cone_move(ty_arena *arena, const void *data, const ty_transform *transform)
 {
-    const cone *c = data;
+    const ty_cone_data *c = data;
     double scale = ty_matrix_similarity(&transform->forward);
-    cone moved = {ty_matrix_point(&transform->forward, c->base),
-                  ty_unit(ty_matrix_direction(&transform->forward, c->axis)), c->length * scale,
-                  c->radius * scale, c->flare};
+    ty_cone_data moved = {ty_matrix_point(&transform->forward, c->base),
+                          ty_unit(ty_matrix_direction(&transform->forward, c->axis)),
+                          c->length * scale, c->radius * scale, c->flare};
     return scale > 0 ? TY_CLONE(arena, &moved) : NULL;
 }
 
 #define CONE_MEMBERS                                                                   \
     .name = "cone", .bounds = cone_bounds, .touch = cone_touch, .inside = cone_inside, \
     .moved_bounds = cone_moved_bounds, .move = cone_move
-#define CLOSED_MEMBERS CONE_MEMBERS, .chord = cone_chord, .outline = cone_outline
+#define CLOSED_MEMBERS \
+    CONE_MEMBERS, .analytic = TY_ANALYTIC_CONE, .chord = cone_chord, .outline = cone_outline
 #define OPEN_MEMBERS CONE_MEMBERS, .cross = open_cross, .outline = open_outline
 
 static const ty_primitive_type mapped_closed_type = {CLOSED_MEMBERS, .uv = cone_uv};
@@ -158,7 +153,7 @@ static const ty_primitive_type open_type = {OPEN_MEMBERS, .in_version_3_8 = &map
 
 /* Radii of opposite signs make two cones that meet at their tips. */
 typedef struct double_cone {
-    cone halves[2];
+    ty_cone_data halves[2];
     ty_crossing end;
 } double_cone;
 
@@ -175,7 +170,7 @@ static void double_cross(const void *data, const ty_ray *ray, ty_hit_list *list)
     cross(&d->halves[1], ray, d->end, list);
 }
 
-static const cone *half_at(const double_cone *d, ty_vec3 point)
+static const ty_cone_data *half_at(const double_cone *d, ty_vec3 point)
 {
     return &d->halves[ty_dot(ty_sub(point, d->halves[1].base), d->halves[1].axis) > 0];
 }
@@ -193,7 +188,7 @@ static bool double_inside(const void *data, ty_vec3 point)
 static ty_uv double_uv(const void *data, ty_vec3 point, uint32_t element)
 {
     const double_cone *d = data;
-    cone whole = d->halves[0];
+    ty_cone_data whole = d->halves[0];
     whole.length += d->halves[1].length;
     return cone_uv(&whole, point, element);
 }
@@ -228,7 +223,7 @@ ty_shape ty_shape_cone(ty_arena *arena, const ty_cone *given)
                 given->base_radius == given->cap_radius ? "cylinder" : "cone");
     if (given->base_radius * given->cap_radius < 0)
         return double_cone_of(arena, given, length);
-    cone c = {given->base, ty_unit(axis), length, radius,
-              (fabs(given->cap_radius) - radius) / length};
+    ty_cone_data c = {given->base, ty_unit(axis), length, radius,
+                      (fabs(given->cap_radius) - radius) / length};
     return ty_shape_of(given->open ? &open_type : &closed_type, TY_CLONE(arena, &c));
 }

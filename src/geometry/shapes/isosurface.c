@@ -73,7 +73,8 @@ static void take_samples(const search *s, ty_range piece, samples *taken)
         ty_vec3 point = ty_ray_at(s->ray, piece.low + i * step);
         x[i] = point.x, y[i] = point.y, z[i] = point.z;
     }
-    ty_field_batch(s->surface->field, &(ty_points){x, y, z, SAMPLES}, (float *[]){taken->values});
+    ty_field_batch(s->surface->field, &(ty_points){x, y, z, .count = SAMPLES},
+                   (float *[]){taken->values});
     taken->steepest = 0;
     for (int i = 1; i < SAMPLES; i++)
         taken->steepest = ty_max(fabsf(taken->values[i] - taken->values[i - 1]), taken->steepest);

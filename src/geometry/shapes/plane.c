@@ -50,6 +50,7 @@ static const void *plane_move(ty_arena *arena, const void *data, const ty_transf
 
 static const ty_primitive_type plane_type = {
     .name = "plane",
+    .analytic = TY_ANALYTIC_PLANE,
     .bounds = plane_bounds,
     .chord = plane_chord,
     .touch = plane_touch,

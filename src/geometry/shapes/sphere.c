@@ -1,27 +1,22 @@
-#include "geometry/primitive.h"
-
-typedef struct sphere {
-    ty_vec3 centre;
-    double radius;
-} sphere;
+#include "geometry/shapes/analytic.h"
 
 static ty_box sphere_bounds(const void *data)
 {
-    const sphere *s = data;
+    const ty_sphere_data *s = data;
     ty_vec3 reach = ty_vec(s->radius, s->radius, s->radius);
     return (ty_box){ty_sub(s->centre, reach), ty_add(s->centre, reach)};
 }
 
 static ty_box sphere_moved_bounds(const void *data, const ty_matrix *forward)
 {
-    const sphere *s = data;
+    const ty_sphere_data *s = data;
     return ty_round_bounds(forward, s->centre, ty_vec(0, 0, 0), s->radius);
 }
 
 /* Measured from the ray's closest approach, so that a small, far sphere keeps its digits. */
 static ty_range sphere_chord(const void *data, const ty_ray *ray)
 {
-    const sphere *s = data;
+    const ty_sphere_data *s = data;
     ty_vec3 from_centre = ty_sub(ray->origin, s->centre);
     double scale = 1 / ty_dot(ray->direction, ray->direction);
     double middle = -ty_dot(from_centre, ray->direction) * scale;
@@ -35,7 +30,7 @@ static ty_range sphere_chord(const void *data, const ty_ray *ray)
 
 static bool sphere_inside(const void *data, ty_vec3 point)
 {
-    const sphere *s = data;
+    const ty_sphere_data *s = data;
     ty_vec3 from_centre = ty_sub(point, s->centre);
     return ty_dot(from_centre, from_centre) < s->radius * s->radius;
 }
@@ -43,7 +38,7 @@ static bool sphere_inside(const void *data, ty_vec3 point)
 static void sphere_touch(const void *data, const ty_ray *ray, uint32_t element, ty_contact *contact)
 {
     (void)ray, (void)element;
-    const sphere *s = data;
+    const ty_sphere_data *s = data;
     contact->true_normal = ty_sub(contact->point, s->centre);
     contact->margin = TY_ROUNDING * (s->radius + ty_magnitude(s->centre));
 }
@@ -51,14 +46,14 @@ static void sphere_touch(const void *data, const ty_ray *ray, uint32_t element, 
 static ty_uv sphere_uv(const void *data, ty_vec3 point, uint32_t element)
 {
     (void)element;
-    ty_vec3 p = ty_unit(ty_sub(point, ((const sphere *)data)->centre));
+    ty_vec3 p = ty_unit(ty_sub(point, ((const ty_sphere_data *)data)->centre));
     double turn = atan2(p.z, p.x) / (2 * TY_PI);
     return (ty_uv){turn < 0 ? turn + 1 : turn, 0.5 + asin(ty_clamp(p.y, -1, 1)) / TY_PI};
 }
 
 static void sphere_outline(const void *data, ty_outline *outline)
 {
-    const sphere *s = data;
+    const ty_sphere_data *s = data;
     outline->curved = true;
     outline->centre = s->centre;
     outline->quadric = (ty_quadric){.square = ty_vec(1, 1, 1), .constant = -s->radius * s->radius};
@@ -66,14 +61,15 @@ static void sphere_outline(const void *data, ty_outline *outline)
 
 static const void *sphere_move(ty_arena *arena, const void *data, const ty_transform *transform)
 {
-    const sphere *s = data;
+    const ty_sphere_data *s = data;
     double scale = ty_matrix_similarity(&transform->forward);
-    sphere moved = {ty_matrix_point(&transform->forward, s->centre), s->radius * scale};
+    ty_sphere_data moved = {ty_matrix_point(&transform->forward, s->centre), s->radius * scale};
     return scale > 0 ? TY_CLONE(arena, &moved) : NULL;
 }
 
 static const ty_primitive_type sphere_type = {
     .name = "sphere",
+    .analytic = TY_ANALYTIC_SPHERE,
     .bounds = sphere_bounds,
     .chord = sphere_chord,
     .touch = sphere_touch,
@@ -88,6 +84,6 @@ ty_shape ty_shape_sphere(ty_arena *arena, ty_vec3 centre, double radius)
 {
     if (isinf(ty_magnitude(centre)) || isinf(radius))
         return ty_shape_empty(TY_FLAW_INFINITE);
-    sphere s = {centre, fabs(radius)};
+    ty_sphere_data s = {centre, fabs(radius)};
     return ty_shape_of(&sphere_type, TY_CLONE(arena, &s));
 }

@@ -1,24 +1,16 @@
 /* A ring about the y axis. */
-#include "geometry/primitive.h"
 #include "geometry/roots.h"
-
-typedef struct torus {
-    double major, minor;
-    ty_shape_kind mode; /* How the sides of the tube join where they overlap, in a spindle. */
-} torus;
-
-/* The search starts this far out, where the quartic is surely positive. */
-static const double CLEARANCE = 1.01;
+#include "geometry/shapes/analytic.h"
 
 /* The height of the spindle's tips. */
-static double tip_of(const torus *t)
+static double tip_of(const ty_torus_data *t)
 {
     return sqrt(t->minor * t->minor - t->major * t->major);
 }
 
 static ty_box torus_bounds(const void *data)
 {
-    const torus *t = data;
+    const ty_torus_data *t = data;
     ty_vec3 reach = t->mode == TY_SHAPE_INTERSECTION
                         ? ty_vec(t->minor - t->major, tip_of(t), t->minor - t->major)
                         : ty_vec(t->major + t->minor, t->minor, t->major + t->minor);
@@ -27,7 +19,7 @@ static ty_box torus_bounds(const void *data)
 
 static ty_box torus_moved_bounds(const void *data, const ty_matrix *forward)
 {
-    const torus *t = data;
+    const ty_torus_data *t = data;
     ty_vec3 zero = ty_vec(0, 0, 0);
     ty_box ring = ty_round_bounds(forward, zero, ty_vec(0, 1, 0), t->major);
     ty_vec3 tube = ty_scale(ty_box_size(ty_round_bounds(forward, zero, zero, t->minor)), 0.5);
@@ -35,9 +27,9 @@ static ty_box torus_moved_bounds(const void *data, const ty_matrix *forward)
 }
 
 /* The interval of a ray from its closest approach that the ring can reach. */
-static ty_range within_reach(const torus *t, const ty_ray *ray)
+static ty_range within_reach(const ty_torus_data *t, const ty_ray *ray)
 {
-    double tube = CLEARANCE * t->minor, outer = t->major + tube;
+    double tube = TY_TORUS_CLEARANCE * t->minor, outer = t->major + tube;
     double room = outer * outer - ty_dot(ray->origin, ray->origin);
     if (!(room > 0))
         return TY_NO_CHORD;
@@ -47,7 +39,7 @@ static ty_range within_reach(const torus *t, const ty_ray *ray)
     return ty_range_overlap(layer, (ty_range){-half, half});
 }
 
-static bool within_hole(const torus *t, ty_vec3 p)
+static bool within_hole(const ty_torus_data *t, ty_vec3 p)
 {
     return t->major > t->minor &&
            p.x * p.x + p.z * p.z < (t->major - t->minor) * (t->major - t->minor);
@@ -55,7 +47,7 @@ static bool within_hole(const torus *t, ty_vec3 p)
 
 /* Both surfaces meet at the tips, so a ray along the axis has only double roots, which the search
  * would miss. Returns false for any other ray. */
-static bool cross_tips(const torus *t, const ty_ray *near, double shift, ty_hit_list *list)
+static bool cross_tips(const ty_torus_data *t, const ty_ray *near, double shift, ty_hit_list *list)
 {
     ty_vec3 p = near->origin, d = near->direction;
     if (t->minor <= t->major || fabs(d.x) + fabs(d.z) > TY_PARALLEL * fabs(d.y) ||
@@ -67,7 +59,7 @@ static bool cross_tips(const torus *t, const ty_ray *near, double shift, ty_hit_
     return true;
 }
 
-static void add_root(const torus *t, double distance, bool spindle, ty_hit_list *list)
+static void add_root(const ty_torus_data *t, double distance, bool spindle, ty_hit_list *list)
 {
     if (t->mode != (spindle ? TY_SHAPE_MERGE : TY_SHAPE_INTERSECTION))
         ty_hit_list_add(list, distance, spindle,
@@ -76,7 +68,7 @@ static void add_root(const torus *t, double distance, bool spindle, ty_hit_list 
 
 static void torus_cross(const void *data, const ty_ray *ray, ty_hit_list *list)
 {
-    const torus *t = data;
+    const ty_torus_data *t = data;
     ty_vec3 d = ray->direction;
     double dd = ty_dot(d, d), shift = -ty_dot(ray->origin, d) / dd;
     ty_ray near = {ty_ray_at(ray, shift), d};
@@ -103,7 +95,7 @@ static void torus_cross(const void *data, const ty_ray *ray, ty_hit_list *list)
 
 static bool torus_inside(const void *data, ty_vec3 p)
 {
-    const torus *t = data;
+    const ty_torus_data *t = data;
     double out = sqrt(p.x * p.x + p.z * p.z), room = t->minor * t->minor - p.y * p.y;
     bool near_side = (out - t->major) * (out - t->major) < room;
     bool far_side = (out + t->major) * (out + t->major) < room;
@@ -117,7 +109,7 @@ static bool torus_inside(const void *data, ty_vec3 p)
 static void torus_touch(const void *data, const ty_ray *ray, uint32_t spindle, ty_contact *contact)
 {
     (void)ray;
-    const torus *t = data;
+    const ty_torus_data *t = data;
     ty_vec3 p = contact->point;
     double outer = t->major + t->minor;
     contact->true_normal = ty_step(p, ty_unit(ty_vec(p.x, 0, p.z)), spindle ? t->major : -t->major);
@@ -127,14 +119,14 @@ static void torus_touch(const void *data, const ty_ray *ray, uint32_t spindle, t
 static ty_uv torus_uv(const void *data, ty_vec3 p, uint32_t element)
 {
     (void)element;
-    double out = sqrt(p.x * p.x + p.z * p.z) - ((const torus *)data)->major;
+    double out = sqrt(p.x * p.x + p.z * p.z) - ((const ty_torus_data *)data)->major;
     return (ty_uv){0.5 - atan2(p.z, p.x) / (2 * TY_PI), 0.5 + atan2(p.y, out) / (2 * TY_PI)};
 }
 
 /* Each piece of a section lies round a place where the tube's core comes nearest to the plane. */
 static void torus_landmarks(const void *data, const ty_landmark_query *query)
 {
-    const torus *t = data;
+    const ty_torus_data *t = data;
     ty_vec3 core[2];
     ty_circle_meets(ty_vec(0, 0, 0), ty_vec(0, 1, 0), t->major, query->plane, core);
     for (int i = 0; i < 2; i++) {
@@ -148,7 +140,8 @@ static void torus_landmarks(const void *data, const ty_landmark_query *query)
     .name = "torus", .closed = true, .bounds = torus_bounds, .cross = torus_cross, \
     .touch = torus_touch, .inside = torus_inside, .uv = torus_uv
 
-static const ty_primitive_type torus_type = {TORUS_MEMBERS, .landmarks = torus_landmarks,
+static const ty_primitive_type torus_type = {TORUS_MEMBERS, .analytic = TY_ANALYTIC_TORUS,
+                                             .landmarks = torus_landmarks,
                                              .moved_bounds = torus_moved_bounds};
 
 /* The spindle alone, or all but the spindle. */
@@ -157,7 +150,7 @@ static const ty_primitive_type part_type = {TORUS_MEMBERS};
 ty_shape ty_shape_spindle_torus(ty_arena *arena, double major_radius, double minor_radius,
                                 ty_shape_kind mode)
 {
-    torus t = {fabs(major_radius), fabs(minor_radius), mode};
+    ty_torus_data t = {fabs(major_radius), fabs(minor_radius), mode};
     if (isinf(t.major + t.minor))
         return ty_shape_empty(TY_FLAW_INFINITE);
     if (minor_radius < 0 && major_radius >= 0)
@@ -180,7 +173,7 @@ bool ty_torus_radii(const ty_primitive *primitive, double *major_radius, double 
 {
     if (primitive->type != &torus_type)
         return false;
-    *major_radius = ((const torus *)primitive->data)->major;
-    *minor_radius = ((const torus *)primitive->data)->minor;
+    *major_radius = ((const ty_torus_data *)primitive->data)->major;
+    *minor_radius = ((const ty_torus_data *)primitive->data)->minor;
     return true;
 }

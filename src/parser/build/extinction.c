@@ -158,7 +158,8 @@ static void fill(void *context, const size_t corner[3], float *tile, ty_arena *s
     memset(tile, 0, TY_GRID_TILE_VOXELS * sizeof *tile);
     for (const ty_extinction_term *term = s->sum->items; term < TY_END(*s->sum); term++)
         if (s->sum->count == 1 || term_may_hold(s, term, corner))
-            add_values(term, &(ty_points){at[0], at[1], at[2], TY_GRID_TILE_VOXELS}, scratch, tile);
+            add_values(term, &(ty_points){at[0], at[1], at[2], .count = TY_GRID_TILE_VOXELS},
+                       scratch, tile);
 }
 
 static void sample(void *context)

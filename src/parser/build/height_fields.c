@@ -65,7 +65,7 @@ static void reshape(ty_parser *p, const ty_function *function, const ty_elevatio
                 z[i] = (double)row / ty_max((double)all->rows - 1, 1);
             }
             ty_check_cancel(p->errors);
-            ty_field_batch(field, &(ty_points){x, y, z, RUN}, (float *const[]){values});
+            ty_field_batch(field, &(ty_points){x, y, z, .count = RUN}, (float *const[]){values});
             for (size_t i = 0; i < count; i++)
                 heights[i] = isfinite(values[i]) ? values[i] : 0;
         }

@@ -82,7 +82,7 @@ static void sample_numbers(ty_parser *p, const ty_function *function, const ty_i
             y[i] = coordinate((first + i) / image->width, image->height);
         }
         ty_check_cancel(p->errors);
-        ty_field_batch(field, &(ty_points){x, y, z, RUN}, (float *const[]){values});
+        ty_field_batch(field, &(ty_points){x, y, z, .count = RUN}, (float *const[]){values});
         for (size_t i = 0; i < RUN && first + i < count; i++)
             level[first + i] = level_of(values[i]);
     }

@@ -119,7 +119,7 @@ static void read_sky_pigment(block_tracer *self, const ty_plain_sky *sky)
     for (size_t row = 0; row < TY_BLOCK_ROWS; row++)
         for (int i = 0; i < 3; i++)
             *(ty_double8 *)&way[i][row * TY_LANES] = TY_WIDEN(self->hits.directions[row].at[i]);
-    ty_field_batch(sky->pigment, &(ty_points){way[0], way[1], way[2], TY_BLOCK_PIXELS},
+    ty_field_batch(sky->pigment, &(ty_points){way[0], way[1], way[2], .count = TY_BLOCK_PIXELS},
                    (float *[]){(float *)channels[0], (float *)channels[1], (float *)channels[2],
                                (float *)channels[3], (float *)channels[4]});
     ty_field_color(sky->pigment,

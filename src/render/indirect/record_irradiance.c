@@ -12,7 +12,8 @@ ty_rgba ty_record_irradiance_tilted(const ty_record_irradiance *irradiance, ty_v
     for (int axis = 0; axis < 3; axis++)
         light += irradiance->rotational_gradient[axis] * (float)tilt.at[axis];
     for (int i = 0; i < 3; i++)
-        light[i] = irradiance->light[i] >= 0 ? fmaxf(light[i], irradiance->light[i] / 4) : light[i];
+        light[i] =
+            irradiance->light[i] >= 0 ? ty_maxf(light[i], irradiance->light[i] / 4) : light[i];
     return light;
 }
 

@@ -237,7 +237,7 @@ static bool is_opaque(const stepper *s)
     const ty_segment_radiance *sum = &s->march.integral;
     for (int c = 0; c < 3; c++)
         if (!ty_is_unnoticed(sum->transmittance.at[c] * s->max_radiance,
-                             fminf(sum->radiance.at[c], 1), (float)s->query->tolerance / 2))
+                             ty_minf(sum->radiance.at[c], 1), (float)s->query->tolerance / 2))
             return false;
     return true;
 }
@@ -306,7 +306,7 @@ static bool survey_media(stepper *s)
         isinf(s->query->segment->length) ? scene->sky_max_radiance : scene->max_radiance;
     for (size_t i = 0; i < s->all.count; i++) {
         const ty_medium_iterator *own = &s->all.items[i]->iterator;
-        s->max_radiance = fmaxf(s->max_radiance, ty_medium_max_radiance(own->medium));
+        s->max_radiance = ty_maxf(ty_medium_max_radiance(own->medium), s->max_radiance);
         high_frequency |= own->medium->container->aggregated ? ty_aggregated_is_fine(&s->march, own)
                                                              : own->medium->grid != NULL;
     }

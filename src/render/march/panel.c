@@ -82,7 +82,7 @@ static float unresolved_part(const work *w, const ty_occluding_media *occluders,
     if (w->march->shadow_budget > 0 || !w->march->lights.high_frequency_shadow)
         return part;
     bool is_dark = !w->rule->midpoint && !ty_mask_bits(depths->tau[0] < TY_DARK_DEPTH);
-    return fmaxf(part, ty_unresolved_part(occluders, w->media.along, true)) +
+    return ty_maxf(part, ty_unresolved_part(occluders, w->media.along, true)) +
            (is_dark ? TY_SHADOW_GAP : 0);
 }
 

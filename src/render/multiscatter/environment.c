@@ -45,7 +45,7 @@ static void find_means(const ty_rgba sums[BINS], ty_rgba means[BINS])
                 sum += sums[row * COLUMNS + column] * neighbour_weight;
         }
         for (int c = 0; c < 3; c++)
-            means[bin][c] = sum[3] > 0 ? fmaxf(sum[c] / sum[3], 0) : 0;
+            means[bin][c] = sum[3] > 0 ? ty_maxf(sum[c] / sum[3], 0) : 0;
     }
 }
 

@@ -62,7 +62,7 @@ static void add_emission(search *s, const ty_volume *volume, const ty_packet_lis
     for (size_t i = 0; i < packets->count; i++)
         for (int c = 0; c < 3; c++) {
             ty_float8 column = s->columns[packets->items[i]].at[c];
-            ty_float8 mean = ty_mean_transmittance(column * fmaxf(medium->sigma_t[c], 0));
+            ty_float8 mean = ty_mean_transmittance(column * ty_maxf(medium->sigma_t[c], 0));
             s->radiances[packets->items[i]].at[c] += part * medium->emission[c] * column * mean;
         }
 }

@@ -289,7 +289,7 @@ static float find_changes(const nodes *n, int pass)
     }
     float most = 0;
     for (int lane = 0; lane < TY_LANES; lane++)
-        most = fmaxf(most, greatest[lane]);
+        most = ty_maxf(greatest[lane], most);
     return most;
 }
 
@@ -317,7 +317,7 @@ static bool correct(const scale *cells, const nodes *n)
             pool_depths(&n->residuals[i]);
         find_noise(n);
         find_signal(n);
-        gain = fmaxf(pass % 2 ? gain : 0, find_changes(n, pass));
+        gain = ty_maxf(pass % 2 ? gain : 0, find_changes(n, pass));
         apply_changes(cells, n);
         first = pass == 1 ? gain : first;
         if (pass % 2 == 1 && gain < repeated_gain)
@@ -351,7 +351,7 @@ static void fit_mean(const scale *whole, float prior)
                          : 0;
         float found = ty_float8_sum(sums->found[c]) + more * prior;
         whole->ratios->value.knots[c] =
-            ty_float8_all(model > 1e-30f ? fmaxf(found, 0) / (model + more) : prior);
+            ty_float8_all(model > 1e-30f ? ty_maxf(found, 0) / (model + more) : prior);
     }
     residual own = residual_of(sums, whole->ratios);
     pool_depths(&own);

@@ -9,4 +9,5 @@ core_sources += \
 	src/render/pixel/frustum.c src/render/pixel/frustum.h \
 	src/render/pixel/layers.c src/render/pixel/layers.h \
 	src/render/pixel/lens.c src/render/pixel/lens.h \
+	src/render/pixel/places.c src/render/pixel/places.h \
 	src/render/pixel/sampler.c src/render/pixel/sampler.h

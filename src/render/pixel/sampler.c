@@ -3,7 +3,10 @@
 #include "base/random.h"
 #include "render/pixel/confidence.h"
 #include "render/pixel/emitter_sampler.h"
-#include "render/pixel/lens.h"
+#include "render/pixel/places.h"
+#include "render/surface/trace.h"
+
+enum { MOST_GRID_PLACES = 1024 };
 
 /* A sample's radiance, and its tone-mapped, gamma-encoded value for contrast tests. */
 typedef struct sample {
@@ -18,12 +21,6 @@ typedef struct sampler {
     ty_arena *scratch;
 } sampler;
 
-static ty_rgba radiance_at(ty_tracer *tracer, double x, double y)
-{
-    return tracer->scene->camera.blurred ? ty_trace_through_lens(tracer, x, y)
-                                         : ty_trace_pinhole(tracer, x, y);
-}
-
 static sample sample_of(const sampler *self, ty_rgba radiance)
 {
     const ty_settings *settings = self->tracer->settings;
@@ -35,7 +32,7 @@ static sample sample_of(const sampler *self, ty_rgba radiance)
 
 static sample sample_at(const sampler *self, double x, double y)
 {
-    return sample_of(self, radiance_at(self->tracer, x, y));
+    return sample_of(self, ty_trace_place(self->tracer, x, y));
 }
 
 static bool differ(const sampler *self, const sample *a, const sample *b)
@@ -54,77 +51,84 @@ static ty_uv jittered(const sampler *self, double x, double y, double cell)
     return (ty_uv){x, y};
 }
 
-/* Stores the pixels of the block at (x, y) that are in the area. */
-static void trace_block(ty_tracer *tracer, int x, int y, ty_rect area, ty_rgba *centres)
-{
-    ty_rect part = {(int)ty_max(area.left - x, 0), (int)ty_max(area.top - y, 0),
-                    (int)ty_min(area.right - x, TY_LANES),
-                    (int)ty_min(area.bottom - y, TY_BLOCK_ROWS)};
-    ty_block_mask wanted = 0;
-    for (int row = part.top; row < part.bottom; row++)
-        wanted |= ty_block_mask_of((1u << part.right) - (1u << part.left), (unsigned)row);
-    ty_rgba found[TY_BLOCK_PIXELS];
-    if (tracer->blocks.context && !tracer->layer.context && tracer->mode == TY_TRACE_SHADED)
-        wanted &= ~tracer->blocks.trace(tracer->blocks.context, x, y, wanted, found);
-    TY_EACH_PIXEL (row, lane, wanted)
-        found[row * TY_LANES + lane] = radiance_at(tracer, x + 0.5 + lane, y + 0.5 + row);
-    ptrdiff_t width = area.right - area.left;
-    for (int row = part.top; row < part.bottom; row++)
-        for (int lane = part.left; lane < part.right; lane++)
-            centres[(y + row - area.top) * width + (x + lane - area.left)] =
-                found[row * TY_LANES + lane];
-}
-
-/* Stores the radiance at the centres of an area's pixels, row after row. */
-static void trace_centres(ty_tracer *tracer, ty_rect area, ty_rgba *centres)
-{
-    for (int y = area.top & -TY_BLOCK_ROWS; y < area.bottom; y += TY_BLOCK_ROWS)
-        for (int x = area.left & -TY_LANES; x < area.right; x += TY_LANES)
-            trace_block(tracer, x, y, area, centres);
-}
-
 static void sample_centres(const sampler *self)
 {
     ty_rgba centres[TY_TILE_SIZE * TY_TILE_SIZE];
-    trace_centres(self->tracer, self->area, centres);
+    ty_trace_centres(self->tracer, self->area, centres);
     for (size_t i = 0, count = ty_rect_pixels(self->area); i < count; i++)
         ty_pixel_store(&self->pixels[i], centres[i]);
+}
+
+static const sample *samples_of(const sampler *self, const ty_rgba *radiance, size_t count)
+{
+    sample *samples = TY_NEW_ARRAY(self->scratch, sample, count);
+    for (size_t i = 0; i < count; i++)
+        samples[i] = sample_of(self, radiance[i]);
+    return samples;
 }
 
 static const sample *sample_pixels(const sampler *self, ty_rect area)
 {
     size_t count = ty_rect_pixels(area);
     ty_rgba *centres = TY_NEW_ARRAY(self->scratch, ty_rgba, count);
-    sample *samples = TY_NEW_ARRAY(self->scratch, sample, count);
-    trace_centres(self->tracer, area, centres);
-    for (size_t i = 0; i < count; i++)
-        samples[i] = sample_of(self, centres[i]);
-    return samples;
+    ty_trace_centres(self->tracer, area, centres);
+    return samples_of(self, centres, count);
 }
 
-/* Samples the top left corners of an area's pixels, row after row. */
-static const sample *sample_corners(const sampler *self, ty_rect area)
+/* Samples one place in each of an area's pixels, row after row. */
+static const sample *sample_places(const sampler *self, ty_rect area,
+                                   ty_uv (*place_in)(const sampler *self, int x, int y))
 {
-    sample *samples = TY_NEW_ARRAY(self->scratch, sample, ty_rect_pixels(area)), *next = samples;
+    size_t count = ty_rect_pixels(area);
+    ty_uv *places = TY_NEW_ARRAY(self->scratch, ty_uv, count), *next = places;
+    ty_rgba *radiance = TY_NEW_ARRAY(self->scratch, ty_rgba, count);
     for (int y = area.top; y < area.bottom; y++)
         for (int x = area.left; x < area.right; x++)
-            *next++ = sample_at(self, x, y);
-    return samples;
+            *next++ = place_in(self, x, y);
+    ty_trace_places(self->tracer, places, count, radiance);
+    return samples_of(self, radiance, count);
 }
 
-static ty_rgba refine_by_grid(const sampler *self, int x, int y, ty_rgba centre)
+/* Pixels that wait for their grids of samples, so that these are traced together. */
+typedef struct grids {
+    size_t count, place_count;
+    struct {
+        ty_pixel *pixel;
+        ty_rgba centre;
+    } pixels[MOST_GRID_PLACES];
+    ty_uv places[MOST_GRID_PLACES];
+} grids;
+
+static void trace_grids(const sampler *self, grids *waiting)
+{
+    int cells = self->options->depth * self->options->depth;
+    ty_rgba found[MOST_GRID_PLACES];
+    const ty_rgba *next = found;
+    self->tracer->share = 1 / (float)(cells + 1);
+    ty_trace_places(self->tracer, waiting->places, waiting->place_count, found);
+    self->tracer->share = 1;
+    for (size_t i = 0; i < waiting->count; i++) {
+        ty_rgba sum = waiting->pixels[i].centre;
+        for (int k = 0; k < cells; k++)
+            sum += *next++;
+        ty_pixel_store(waiting->pixels[i].pixel, sum / (float)(cells + 1));
+    }
+    waiting->count = waiting->place_count = 0;
+}
+
+static void add_grid(const sampler *self, grids *waiting, int x, int y, ty_pixel *pixel,
+                     ty_rgba centre)
 {
     int side = self->options->depth;
     double cell = 1.0 / side;
-    ty_rgba sum = centre;
-    self->tracer->share = 1 / (float)(side * side + 1);
+    if (waiting->place_count + (size_t)(side * side) > MOST_GRID_PLACES)
+        trace_grids(self, waiting);
+    waiting->pixels[waiting->count].pixel = pixel;
+    waiting->pixels[waiting->count++].centre = centre;
     for (int j = 0; j < side; j++)
-        for (int i = 0; i < side; i++) {
-            ty_uv place = jittered(self, x + (i + 0.5) * cell, y + (j + 0.5) * cell, cell);
-            sum += radiance_at(self->tracer, place.u, place.v);
-        }
-    self->tracer->share = 1;
-    return sum / (float)(side * side + 1);
+        for (int i = 0; i < side; i++)
+            waiting->places[waiting->place_count++] =
+                jittered(self, x + (i + 0.5) * cell, y + (j + 0.5) * cell, cell);
 }
 
 /* Method 1: a pixel whose centre differs from that of a neighbour gets a grid of samples. */
@@ -134,15 +138,18 @@ static void sample_by_grid(const sampler *self)
     ty_rect padded = {area.left - 1, area.top - 1, area.right + 1, area.bottom + 1};
     const sample *centres = sample_pixels(self, padded);
     ptrdiff_t row = padded.right - padded.left;
+    grids *waiting = TY_NEW(self->scratch, grids);
     ty_pixel *pixel = self->pixels;
     for (int y = area.top; y < area.bottom; y++)
-        for (int x = area.left; x < area.right; x++) {
+        for (int x = area.left; x < area.right; x++, pixel++) {
             const sample *own = &centres[(y - padded.top) * row + (x - padded.left)];
-            bool edge = differ(self, own, own - 1) || differ(self, own, own + 1) ||
-                        differ(self, own, own - row) || differ(self, own, own + row);
-            ty_pixel_store(pixel++,
-                           edge ? refine_by_grid(self, x, y, own->radiance) : own->radiance);
+            if (differ(self, own, own - 1) || differ(self, own, own + 1) ||
+                differ(self, own, own - row) || differ(self, own, own + row))
+                add_grid(self, waiting, x, y, pixel, own->radiance);
+            else
+                ty_pixel_store(pixel, own->radiance);
         }
+    trace_grids(self, waiting);
 }
 
 /* The finest grid of method 2 within one pixel. A node is valid if it has the pixel's stamp. */
@@ -194,12 +201,18 @@ static ty_rgba square_mean(const subdivision *pixel, int i, int j, int side)
     return sum / 4;
 }
 
+static ty_uv corner_of(const sampler *self, int x, int y)
+{
+    (void)self;
+    return (ty_uv){x, y};
+}
+
 /* Method 2: a square is the mean of its corners or, if they differ, of its quarters. */
 static void sample_recursively(const sampler *self)
 {
     ty_rect area = self->area;
-    const sample *corners =
-        sample_corners(self, (ty_rect){area.left, area.top, area.right + 1, area.bottom + 1});
+    const sample *corners = sample_places(
+        self, (ty_rect){area.left, area.top, area.right + 1, area.bottom + 1}, corner_of);
     int row = area.right + 1 - area.left, cells = 1 << (self->options->depth - 1);
     subdivision pixel = {.sampler = self, .cells = cells};
     pixel.nodes =
@@ -217,12 +230,17 @@ static void sample_recursively(const sampler *self)
 }
 
 /* A pixel's samples follow Roberts's R2 sequence (2018), from a random start. */
-static sample stochastic_sample(const sampler *self, int x, int y, int number)
+static ty_uv stochastic_place(const sampler *self, int x, int y, int number)
 {
     ty_rng rng = ty_rng_seed(ty_mix(ty_mix(self->options->seed) + (uint32_t)x) + (uint32_t)y);
     double u = ty_rng_unit(&rng) + number * TY_R2_U;
     double v = ty_rng_unit(&rng) + number * TY_R2_V;
-    return sample_at(self, x + (u - floor(u)), y + (v - floor(v)));
+    return (ty_uv){x + (u - floor(u)), y + (v - floor(v))};
+}
+
+static ty_uv first_stochastic_place(const sampler *self, int x, int y)
+{
+    return stochastic_place(self, x, y, 0);
 }
 
 /* The spread is that of the pixel's own samples with the first of each neighbour, so that an edge
@@ -246,7 +264,8 @@ static ty_rgba refine_stochastically(const sampler *self, int x, int y, const sa
         double most = fmaxf(ty_rgba_peak(variance), variance[TY_TRANSPARENCY]);
         if (ty_tracer_decide(self->tracer, most < allowed * allowed * count))
             break;
-        sample next = stochastic_sample(self, x, y, count);
+        ty_uv place = stochastic_place(self, x, y, count);
+        sample next = sample_at(self, place.u, place.v);
         ty_rgba difference = next.displayed - first->displayed;
         radiance += next.radiance;
         sum += difference;
@@ -260,12 +279,9 @@ static void sample_stochastically(const sampler *self)
 {
     ty_rect area = self->area;
     ptrdiff_t row = area.right - area.left + 2;
-    sample *firsts = TY_NEW_ARRAY(self->scratch, sample,
-                                  (size_t)row * (size_t)(area.bottom - area.top + 2)),
-           *next = firsts;
-    for (int y = area.top - 1; y <= area.bottom; y++)
-        for (int x = area.left - 1; x <= area.right; x++)
-            *next++ = stochastic_sample(self, x, y, 0);
+    const sample *firsts =
+        sample_places(self, (ty_rect){area.left - 1, area.top - 1, area.right + 1, area.bottom + 1},
+                      first_stochastic_place);
     ty_pixel *pixel = self->pixels;
     for (int y = area.top; y < area.bottom; y++)
         for (int x = area.left; x < area.right; x++)

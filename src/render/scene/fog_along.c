@@ -35,7 +35,7 @@ static void interpolate(const ty_fog_walk *walk, ty_float8 places, ty_fog_nodes 
     for (int c = 0; c < 3; c++) {
         ty_float8 part = places;
         float start = near->transmittance.at[c];
-        float kept = start > 0 ? fmaxf(far->transmittance.at[c] / start, 0) : 1;
+        float kept = start > 0 ? ty_maxf(far->transmittance.at[c] / start, 0) : 1;
         if (fabsf(1 - kept) > gentle_fall)
             part = (1 - ty_float8_exp(ty_float8_all(logf(kept)) * places)) / (1 - kept);
         nodes->radiance[c] =
@@ -63,10 +63,10 @@ static float measure_piece(ty_fog_walk *walk, ty_range along)
     float deviation = 0;
     for (int c = 0; c < 3; c++) {
         float dimming = fabsf(guess.transmittance[c][0] - middle.transmittance.at[c]) /
-                        fmaxf(walk->near.transmittance.at[c], faint);
+                        ty_maxf(walk->near.transmittance.at[c], faint);
         float glow = fabsf(guess.radiance[c][0] - middle.radiance.at[c]) /
-                     fmaxf(fabsf(walk->far.radiance.at[c]), 1);
-        deviation = fmaxf(deviation, fmaxf(dimming, glow));
+                     ty_maxf(fabsf(walk->far.radiance.at[c]), 1);
+        deviation = ty_maxf(ty_maxf(dimming, glow), deviation);
     }
     return deviation;
 }

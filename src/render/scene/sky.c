@@ -103,3 +103,9 @@ bool ty_sky_is_plain(const ty_sky *sky, ty_plain_sky *plain)
                             sky->opaque_background};
     return sky->count <= 1;
 }
+
+ty_rgba ty_plain_sky_radiance(const ty_sky *sky, const ty_color *pigment)
+{
+    return light_of(pigment) * sky->emission +
+           ty_color_transmittance(pigment) * sky->opaque_background;
+}

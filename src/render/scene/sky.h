@@ -33,4 +33,7 @@ typedef struct ty_plain_sky {
 /* Returns false if there are more layers. */
 bool ty_sky_is_plain(const ty_sky *sky, ty_plain_sky *plain);
 
+/* ty_sky_radiance() of such a sky, where its pigment has a colour. */
+ty_rgba ty_plain_sky_radiance(const ty_sky *sky, const ty_color *pigment);
+
 #endif

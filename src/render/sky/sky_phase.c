@@ -3,9 +3,9 @@
 /* The range of the angle about a node. */
 static ty_range cell_of(const ty_sky_axis *axis, int node, float (*half_angle)(float))
 {
-    float low = ty_sky_axis_value(axis, fmaxf((float)node - 0.5f, 0));
-    float high = ty_sky_axis_value(axis, fminf((float)node + 0.5f, (float)axis->count - 1));
-    return (ty_range){2 * half_angle(fmaxf(low, -1)), 2 * half_angle(fminf(high, 1))};
+    float low = ty_sky_axis_value(axis, ty_maxf((float)node - 0.5f, 0));
+    float high = ty_sky_axis_value(axis, ty_minf((float)node + 0.5f, (float)axis->count - 1));
+    return (ty_range){2 * half_angle(ty_maxf(low, -1)), 2 * half_angle(ty_minf(high, 1))};
 }
 
 const ty_sky_direction *ty_sky_directions_make(ty_arena *arena, const ty_sky_layout *layout)
@@ -16,7 +16,7 @@ const ty_sky_direction *ty_sky_directions_make(ty_arena *arena, const ty_sky_lay
         float elevation = 2 * atanf(ty_sky_axis_value(&layout->elevations, (float)i));
         ty_range rise = cell_of(&layout->elevations, i, atanf);
         for (int k = 0; k < layout->azimuths.count; k++) {
-            float azimuth = 2 * asinf(fminf(ty_sky_axis_value(&layout->azimuths, (float)k), 1));
+            float azimuth = 2 * asinf(ty_minf(ty_sky_axis_value(&layout->azimuths, (float)k), 1));
             double turn = ty_range_width(cell_of(&layout->azimuths, k, asinf));
             double height = ty_range_width(rise), width = turn * cos(ty_range_middle(rise));
             *own++ = (ty_sky_direction){
@@ -66,7 +66,7 @@ void ty_sky_phase_row(const ty_sky_layout *layout, const ty_sky_direction *direc
     for (size_t i = 0; i < (above > 0 ? 2u : 1u); i++)
         for (int c = 0; c < 3; c++)
             nearest[i * row][c] =
-                fmaxf(nearest[i * row][c] + missing[c] * (i ? above : 1 - above), 0);
+                ty_maxf(nearest[i * row][c] + missing[c] * (i ? above : 1 - above), 0);
     for (size_t i = 0; i < count; i++)
         sum += parts[i];
     for (size_t i = 0; i < count; i++)

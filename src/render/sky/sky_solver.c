@@ -97,9 +97,9 @@ static void light_ground(const solver *s)
         ty_rgba sum = {0};
         for (size_t i = 0; i < s->count; i++)
             sum += s->last_radiance[sun * s->count + i] *
-                   (4 * s->directions[i].weight * fmaxf(s->directions[i].y, 0));
+                   (4 * s->directions[i].weight * ty_maxf(s->directions[i].y, 0));
         for (int c = 0; c < 3; c++)
-            s->ground[sun][c] = sqrtf(sqrtf(fmaxf(sum[c] * s->problem->albedo[c], 0)));
+            s->ground[sun][c] = sqrtf(sqrtf(ty_maxf(sum[c] * s->problem->albedo[c], 0)));
     }
 }
 
@@ -154,7 +154,7 @@ static bool has_converged(const solver *s)
     size_t suns = (size_t)s->layout->suns.count;
     float most = 0;
     for (size_t site = suns / 2; site < ty_sky_sites(s->layout); site += suns)
-        most = fmaxf(most, s->added[site]);
+        most = ty_maxf(s->added[site], most);
     return s->order >= MOST_ORDERS || (s->order >= FEWEST_ORDERS && most < s->problem->precision);
 }
 
@@ -163,8 +163,8 @@ static void store_series(const solver *s, size_t site, ty_rgba *sums, const ty_r
 {
     ty_rgba rest = {0};
     for (int c = 0; c < 3; c++) {
-        float ratio = fminf(s->decay[site][c],
-                            s->added[site] < 2 * s->problem->precision ? slowest_decay : 0.5f);
+        float ratio = ty_minf(s->decay[site][c],
+                              s->added[site] < 2 * s->problem->precision ? slowest_decay : 0.5f);
         rest[c] = ratio / (1 - ratio);
     }
     for (size_t i = site * s->count; i < (site + 1) * s->count; i++)

@@ -12,7 +12,7 @@ ty_sky_axis ty_sky_axis_over(ty_range range, float bend, int count)
 float ty_sky_axis_value(const ty_sky_axis *axis, float node)
 {
     float warped = axis->first + node / axis->per_node;
-    return axis->bend * warped / fmaxf(1 - fabsf(warped), 1e-3f);
+    return axis->bend * warped / ty_maxf(1 - fabsf(warped), 1e-3f);
 }
 
 ty_sky_table ty_sky_table_create(ty_arena *arena, const ty_sky_layout *layout)

@@ -69,7 +69,8 @@ static void add_air(search *s, const ty_volume *volume, size_t packet)
         ty_vec8_set_color(&depths, lane, ty_air_depth_at(air, rows[lane], columns[lane]));
     TY_EACH_LANE (lane, ty_mask_bits(wanted) & ~in_table) {
         ty_ray ray = ty_packet_ray(rays, lane);
-        ty_range along = {fmaxf(within.low[lane], 0), fminf(within.high[lane], rays->length[lane])};
+        ty_range along = {ty_maxf(within.low[lane], 0),
+                          ty_minf(within.high[lane], rays->length[lane])};
         ty_vec8_set_color(&depths, lane, ty_air_depth_along(&air->layers, &ray, along));
     }
     shadow->air = ty_vec8_add(shadow->air, depths);

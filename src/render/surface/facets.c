@@ -42,7 +42,7 @@ static truncated_normal truncated_at(float limit)
 {
     if (limit > 5)
         return (truncated_normal){limit, 1, 0};
-    limit = fmaxf(limit, -4);
+    limit = ty_maxf(limit, -4);
     return (truncated_normal){limit, 0.5f * erfcf(-limit * (float)sqrt(0.5)),
                               expf(-0.5f * limit * limit) * (float)(1 / sqrt(2 * TY_PI))};
 }
@@ -63,7 +63,7 @@ ty_moments ty_visible_slopes(const ty_facet_frame *frame, ty_moments all)
         truncated_at((frame->cosine + frame->sine * all.mean) / (frame->sine * deviation + 1e-12f));
     float area = cut.limit * cut.probability + cut.density, shift = cut.probability / area;
     return (ty_moments){all.mean + deviation * shift,
-                        all.variance * fmaxf(1 + cut.density / area - shift * shift, 0.01f)};
+                        all.variance * ty_maxf(1 + cut.density / area - shift * shift, 0.01f)};
 }
 
 /* Quantiles of Tukey's lambda distribution, where it is within 1% of the standard normal one, and
@@ -90,7 +90,7 @@ ty_facet_samples ty_facets_sample(const ty_facets *facets, float first_offset, f
      * distribution at the horizon. The weights make up for what is left. */
     const float rayleigh = 0.63f;
     float narrowing = 1 - visible.variance / own.ahead;
-    float skewness = fminf(1.94f * narrowing * narrowing, rayleigh);
+    float skewness = ty_minf(1.94f * narrowing * narrowing, rayleigh);
     derivative *= 1 + skewness / 3 * first;
     first += skewness / 6 * (first * first - 1);
 
@@ -101,7 +101,7 @@ ty_facet_samples ty_facets_sample(const ty_facets *facets, float first_offset, f
     ty_float8 ahead = visible.mean + width * sqrtf(visible.variance) * first;
     ty_float8 offset = ahead - facets->mean[0];
     ty_float8 aside = facets->mean[1] + offset * (own.both / own.ahead) +
-                      second * sqrtf(fmaxf(own.aside - own.both * own.both / own.ahead, 0));
+                      second * sqrtf(ty_maxf(own.aside - own.both * own.both / own.ahead, 0));
     ty_float8 area = ty_float8_max(frame->cosine + frame->sine * ahead, ty_float8_all(1e-9f));
     ty_float8 weight = area * derivative * ty_float8_exp(-0.5f * offset * offset / own.ahead);
     ty_float8 cosine = area / ty_float8_sqrt(1 + ahead * ahead + aside * aside);
@@ -131,9 +131,9 @@ static float lit_part(const ty_facets *facets, float ahead, float aside, float u
  * its mean. It is greatest when every facet glints. */
 static float sparkle(const ty_facets *facets, float chance)
 {
-    chance = fminf(chance, 1);
+    chance = ty_minf(chance, 1);
     float variance = log1pf((1 - chance) / (facets->count * chance));
-    return fminf(expf(sqrtf(variance) * facets->glint_luck - variance / 2), 1 / chance);
+    return ty_minf(expf(sqrtf(variance) * facets->glint_luck - variance / 2), 1 / chance);
 }
 
 float ty_facets_glitter(const ty_facets *facets, ty_vec3 towards)

@@ -13,14 +13,16 @@ static ty_rgba metallic_tint(float metallic, ty_rgba color, float cosine)
     return ty_rgba_all(1) + (color - ty_rgba_all(1)) * (metallic * (1 - grazing));
 }
 
-/* cosine^exponent, or 0 where that is below 1e-10, as most of a sharp highlight is. */
-static float lobe(double cosine, float exponent)
+/* The cosine of the angle between a unit vector and any other, to a power; or 0 where that is below
+ * 1e-10, as most of a sharp highlight is. */
+static float lobe(ty_vec3 unit, ty_vec3 other, float exponent)
 {
-    /* The natural logarithm of 1e-10. The test uses log(c) <= c - 1. */
+    /* The natural logarithm of 1e-10. The test uses log(c^2) <= c^2 - 1. */
     const double negligible = -23;
-    if (cosine <= 0 || (cosine - 1) * exponent < negligible)
+    double product = ty_dot(unit, other), square = ty_dot(other, other);
+    if (product <= 0 || (product * product - square) * exponent < 2 * negligible * square)
         return 0;
-    return expf(exponent * (float)log(cosine));
+    return expf(exponent / 2 * (float)log(product * product / square));
 }
 
 /* Fresnel's reflectance of a dielectric, for unpolarised light. */
@@ -45,13 +47,11 @@ ty_rgba ty_layer_highlight(const ty_surface_interaction *interaction, const ty_l
     const ty_finish *finish = layer->finish;
     float sum = 0;
     if (finish->phong > 0)
-        sum += finish->phong *
-               lobe(ty_dot(ty_mirrored(interaction->direction, layer->normal), *towards),
-                    finish->phong_size);
+        sum += finish->phong * lobe(*towards, ty_mirrored(interaction->direction, layer->normal),
+                                    finish->phong_size);
     if (finish->specular > 0)
-        sum += finish->specular *
-               lobe(ty_dot(ty_unit(ty_sub(*towards, interaction->direction)), layer->normal),
-                    finish->specular_exponent);
+        sum += finish->specular * lobe(layer->normal, ty_sub(*towards, interaction->direction),
+                                       finish->specular_exponent);
     if (sum == 0)
         return ty_rgba_all(0);
     sum *= layer->gloss;

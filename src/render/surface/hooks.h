@@ -66,7 +66,7 @@ static inline ty_rgba ty_irradiance_on(const ty_irradiance *light, ty_vec3 norma
 {
     ty_rgba sum = light->along[0] * (float)normal.x + light->along[1] * (float)normal.y +
                   light->along[2] * (float)normal.z;
-    return (ty_rgba){fmaxf(sum[0], 0), fmaxf(sum[1], 0), fmaxf(sum[2], 0)};
+    return (ty_rgba){ty_maxf(sum[0], 0), ty_maxf(sum[1], 0), ty_maxf(sum[2], 0)};
 }
 
 /* The light that multiply scattering media cast on surfaces. */
@@ -104,11 +104,13 @@ typedef struct ty_tracer_indirect {
     ty_rgb (*in_scattered)(void *context, const ty_segment *segment, uint64_t layers);
 } ty_tracer_indirect;
 
-/* Takes the light that a surface would reflect of each light, by its index in the scene, if nothing
- * were in the way. Shading then leaves it out. */
+struct ty_shadow_query;
+
+/* Takes the light that a surface would reflect of each light if nothing were in the way. Shading
+ * then leaves it out. */
 typedef struct ty_tracer_deferred_lights {
     void *context;
-    void (*take)(void *context, const ty_contact *contact, size_t light, ty_rgba reflected);
+    void (*take)(void *context, const struct ty_shadow_query *query, ty_rgba reflected);
 } ty_tracer_deferred_lights;
 
 /* Traces whole blocks of pinhole rays, where that is faster. */

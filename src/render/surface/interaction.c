@@ -2,17 +2,12 @@
 
 #include "base/monitor.h"
 
-static ty_vec3 point_within(const ty_transform *transform, ty_vec3 point)
-{
-    return transform ? ty_matrix_point(&transform->inverse, point) : point;
-}
-
 /* The point at which a material's own patterns are evaluated. */
 static inline ty_eval_point eval_point_of(const ty_surface_interaction *interaction,
                                           const ty_material *material, ty_vec3 point,
                                           ty_vec3 normal)
 {
-    return (ty_eval_point){.point = point_within(material->transform, point),
+    return (ty_eval_point){.point = ty_point_within(material->transform, point),
                            .normal = normal,
                            .direction = interaction->direction,
                            .world = interaction->contact->point,
@@ -126,7 +121,7 @@ static inline void walk_placed(const walk *self, ty_placed_material placed, floa
     if (interaction->hit->leaf->label.flags & TY_OBJECT_UV_MAPPING) {
         stack.point = ty_vec(interaction->uv.u, interaction->uv.v, 0);
     } else if (placed.material->flags & (TY_MATERIAL_VARIES | TY_MATERIAL_BUMPED)) {
-        stack.point = point_within(placed.placement, stack.point);
+        stack.point = ty_point_within(placed.placement, stack.point);
         stack.frame = placed.placement;
     }
     walk_material(self, &stack);

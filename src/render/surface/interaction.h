@@ -14,6 +14,13 @@ typedef struct ty_surface_interaction {
     ty_uv uv;          /* Zero unless a texture reads it. */
 } ty_surface_interaction;
 
+/* What a segment of a ray ends at, with whatever is known of that before it is shaded. */
+typedef struct ty_segment_end {
+    const ty_hit *hit;         /* NULL for the sky. */
+    const ty_contact *contact; /* May be NULL, as may the next. */
+    const ty_color *pigment;   /* That of the sky's only layer, or the surface's top one. */
+} ty_segment_end;
+
 /* The interaction points to the hit and the contact, which must outlive it. */
 static inline void ty_interaction_init(ty_surface_interaction *interaction, const ty_hit *hit,
                                        const ty_contact *contact, const ty_ray *ray)
@@ -36,6 +43,12 @@ static inline void ty_interaction_init(ty_surface_interaction *interaction, cons
 
 /* The ray along the shading normal, with its origin offset from the surface. */
 ty_ray ty_interaction_leaving(const ty_surface_interaction *interaction);
+
+/* The point in the space that a transform starts from. NULL is the identity. */
+static inline ty_vec3 ty_point_within(const ty_transform *transform, ty_vec3 point)
+{
+    return transform ? ty_matrix_point(&transform->inverse, point) : point;
+}
 
 /* A stack of plain layers. Maps, meshes and cutaways blend the shaded results of several. */
 typedef struct ty_layer_stack {

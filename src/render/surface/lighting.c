@@ -83,18 +83,6 @@ static ty_rgba unshadowed(ty_tracer *tracer, const ty_surface_interaction *inter
     return response_to(tracer, interaction, light, &query->to_light.direction) * query->color;
 }
 
-/* The transmittance of surfaces and media towards a light. */
-static ty_rgba light_transmittance(ty_tracer *tracer, const ty_shadow_query *query, size_t index)
-{
-    ty_rgba visible = ty_light_visibility(tracer, query);
-    if (!tracer->media.context || query->light->source.kind == TY_LIGHT_SHADOWLESS ||
-        ty_rgba_is_black(visible))
-        return visible;
-    ty_rgb media =
-        tracer->media.transmittance(tracer->media.context, tracer, index, query->contact->point);
-    return visible * ty_rgba_of(&media);
-}
-
 static ty_rgba direct_light(ty_tracer *tracer, const ty_surface_interaction *interaction,
                             const ty_interior_stack *inside)
 {
@@ -109,10 +97,9 @@ static ty_rgba direct_light(ty_tracer *tracer, const ty_surface_interaction *int
         if (ty_rgba_is_black(lit))
             continue;
         if (tracer->deferred_lights.context)
-            tracer->deferred_lights.take(tracer->deferred_lights.context, query.contact,
-                                         set->lights[i], lit);
+            tracer->deferred_lights.take(tracer->deferred_lights.context, &query, lit);
         else
-            sum += lit * light_transmittance(tracer, &query, set->lights[i]);
+            sum += lit * ty_light_transmittance(tracer, &query);
     }
     return sum;
 }
@@ -142,7 +129,7 @@ static void bounce_diffusely(ty_tracer *tracer, const ty_ray_state *state,
                              const ty_surface_interaction *interaction, ty_rgba albedo)
 {
     ty_rgba tint = albedo * tracer->settings->radiosity.brightness;
-    float survival = fminf(3 * ty_rgba_peak(tint) * state->weight, 1);
+    float survival = ty_minf(3 * ty_rgba_peak(tint) * state->weight, 1);
     if (state->bounces == 0 || ty_rng_unit(&tracer->rng) >= survival)
         return;
     ty_secondary_ray secondary = {*state, tint / survival, 1, 1};

@@ -1,4 +1,5 @@
 core_sources += \
+	src/render/surface/breadth_first.c src/render/surface/breadth_first.h \
 	src/render/surface/facets.c src/render/surface/facets.h \
 	src/render/surface/finish.c src/render/surface/finish.h \
 	src/render/surface/glossy.c src/render/surface/glossy.h \
@@ -7,9 +8,11 @@ core_sources += \
 	src/render/surface/interior_stack.c src/render/surface/interior_stack.h \
 	src/render/surface/lighting.c src/render/surface/lighting.h \
 	src/render/surface/mirrored_sky.c src/render/surface/mirrored_sky.h \
+	src/render/surface/pigment_batch.c src/render/surface/pigment_batch.h \
 	src/render/surface/pixel_block.h \
 	src/render/surface/ray_state.h \
 	src/render/surface/secondary_ray.c src/render/surface/secondary_ray.h \
+	src/render/surface/segment_shading.c src/render/surface/segment_shading.h \
 	src/render/surface/shade.c src/render/surface/shade.h \
 	src/render/surface/shadow_ray.c src/render/surface/shadow_ray.h \
 	src/render/surface/trace.c src/render/surface/trace.h \

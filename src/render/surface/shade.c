@@ -7,6 +7,7 @@
 
 typedef struct shading {
     ty_scatter scatter;
+    const ty_color *top_pigment; /* NULL if it is not known yet. */
     bool spawns_rays;
     ty_rgba radiance; /* Ambient and emitted light. */
 } shading;
@@ -49,7 +50,8 @@ static ty_rgba add_layer(shading *self, const ty_layer_stack *stack, const ty_ma
     ty_layer *layer = &TY_PUSH(tracer->arena, tracer->layers);
     layer->normal =
         material->bump ? ty_layer_bumped_normal(interaction, stack, material) : interaction->normal;
-    ty_color color = material->field
+    ty_color color = self->top_pigment && material == stack->material ? *self->top_pigment
+                     : material->field
                          ? ty_layer_pattern_color(interaction, stack, material, &layer->normal)
                          : material->color;
     layer->finish = material->finish;
@@ -134,8 +136,9 @@ static ty_rgba reflect_in_waves(const shading *self)
     return sum;
 }
 
-ty_rgba ty_shade(ty_tracer *tracer, const ty_ray_state *state, const ty_hit *hit)
+ty_rgba ty_shade_end(ty_tracer *tracer, const ty_ray_state *state, const ty_segment_end *end)
 {
+    const ty_hit *hit = end->hit;
     if ((hit->leaf->label.flags & TY_OBJECT_HOLDOUT) && ty_is_camera_ray(state)) {
         tracer->layers.count = 0;
         return ty_trace_no_ray(tracer);
@@ -146,10 +149,13 @@ ty_rgba ty_shade(ty_tracer *tracer, const ty_ray_state *state, const ty_hit *hit
     if ((tracer->mode == TY_TRACE_MEDIA || tracer->mode == TY_TRACE_VISIBILITY) && !spawns_rays)
         return ty_rgba_all(0);
 
-    ty_contact contact = ty_hit_contact(hit, &state->ray);
+    ty_contact contact;
+    if (!end->contact)
+        contact = ty_hit_contact(hit, &state->ray);
     ty_surface_interaction interaction;
-    ty_interaction_init(&interaction, hit, &contact, &state->ray);
+    ty_interaction_init(&interaction, hit, end->contact ? end->contact : &contact, &state->ray);
     shading self = {{tracer, state, &interaction, NULL, tracer->secondary_rays.count},
+                    end->pigment,
                     spawns_rays,
                     ty_rgba_all(0)};
     if (surface->flags & TY_MATERIAL_TRANSMITS)

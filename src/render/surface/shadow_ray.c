@@ -1,6 +1,5 @@
 #include "render/surface/shadow_ray.h"
 
-#include "geometry/tolerance.h"
 #include "render/scene/fog.h"
 #include "render/scene/photon_flags.h"
 
@@ -126,21 +125,13 @@ static bool reach_projector(ty_tracer *tracer, const ty_light *light, ty_cast *c
     return true;
 }
 
-static ty_rgba ray_transmittance(ty_tracer *tracer, const ty_shadow_query *query,
-                                 const ty_light_sample *to_light)
+/* `solid` is the world, or its only part in the cast's way. */
+static ty_rgba cast_transmittance(ty_tracer *tracer, const ty_shadow_query *query,
+                                  const ty_cast *cast, const ty_solid *solid)
 {
     const ty_render_scene *scene = tracer->scene;
     const ty_light *light = query->light;
-    ty_cast cast = {ty_contact_leave(query->contact, to_light->direction),
-                    {0, to_light->distance * (1 - TY_LIGHT_CLEARANCE)},
-                    TY_OBJECT_NO_SHADOW};
-    if (light->projector && !reach_projector(tracer, light, &cast))
-        return ty_rgba_all(0);
-    if (light->source.kind == TY_LIGHT_SHADOWLESS || to_light->distance <= 0)
-        return ty_rgba_all(1);
-
-    tracer->counts.shadow_rays++;
-    const ty_hits *hits = ty_solid_crossings(scene->world, &tracer->probe, &cast);
+    const ty_hits *hits = ty_solid_crossings(solid, &tracer->probe, cast);
     if (!hits)
         return ty_rgba_all(0);
     for (size_t i = 0; i < hits->count && tracer->mode != TY_TRACE_INDIRECT; i++)
@@ -148,10 +139,23 @@ static ty_rgba ray_transmittance(ty_tracer *tracer, const ty_shadow_query *query
             return ty_rgba_all(0);
     bool gaps_matter = (scene->has_fading && hits->count > 0) || is_fogged(scene, light);
     ty_rgba transmittance =
-        gaps_matter ? gap_transmittance(tracer, query, &cast, hits) : ty_rgba_all(1);
+        gaps_matter ? gap_transmittance(tracer, query, cast, hits) : ty_rgba_all(1);
     for (size_t i = 0; i < hits->count && !ty_rgba_is_black(transmittance); i++)
-        transmittance *= hit_transmittance(&hits->items[i], &cast.ray);
+        transmittance *= hit_transmittance(&hits->items[i], &cast->ray);
     return transmittance;
+}
+
+static ty_rgba ray_transmittance(ty_tracer *tracer, const ty_shadow_query *query,
+                                 const ty_light_sample *to_light)
+{
+    const ty_light *light = query->light;
+    ty_cast cast = ty_shadow_cast(query->contact, to_light);
+    if (light->projector && !reach_projector(tracer, light, &cast))
+        return ty_rgba_all(0);
+    if (light->source.kind == TY_LIGHT_SHADOWLESS || to_light->distance <= 0)
+        return ty_rgba_all(1);
+    tracer->counts.shadow_rays++;
+    return cast_transmittance(tracer, query, &cast, tracer->scene->world);
 }
 
 ty_rgb ty_tracer_shadow(ty_tracer *tracer, const ty_light *light, ty_vec3 point,
@@ -267,4 +271,32 @@ ty_rgba ty_light_visibility(ty_tracer *tracer, const ty_shadow_query *query)
     }
     return light->is_area ? area_transmittance(tracer, query)
                           : ray_transmittance(tracer, query, &query->to_light);
+}
+
+static inline ty_rgba through_media(ty_tracer *tracer, const ty_light *light, ty_vec3 point,
+                                    ty_rgba visible)
+{
+    if (!tracer->media.context || light->source.kind == TY_LIGHT_SHADOWLESS ||
+        ty_rgba_is_black(visible))
+        return visible;
+    ty_rgb media = tracer->media.transmittance(tracer->media.context, tracer,
+                                               (size_t)(light - tracer->scene->lights), point);
+    return visible * ty_rgba_of(&media);
+}
+
+ty_rgba ty_light_transmittance(ty_tracer *tracer, const ty_shadow_query *query)
+{
+    return through_media(tracer, query->light, query->contact->point,
+                         ty_light_visibility(tracer, query));
+}
+
+ty_rgba ty_light_transmittance_past(ty_tracer *tracer, const ty_shadow_query *query,
+                                    const ty_cast *cast, const ty_solid *obstacle)
+{
+    ty_rgba visible = ty_rgba_all(1);
+    if (obstacle)
+        visible = cast_transmittance(tracer, query, cast, obstacle);
+    else if (is_fogged(tracer->scene, query->light))
+        visible = gap_transmittance(tracer, query, cast, &(ty_hits){0});
+    return through_media(tracer, query->light, query->contact->point, visible);
 }

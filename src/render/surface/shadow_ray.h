@@ -2,6 +2,7 @@
 #ifndef TY_RENDER_SURFACE_SHADOW_RAY_H
 #define TY_RENDER_SURFACE_SHADOW_RAY_H
 
+#include "geometry/tolerance.h"
 #include "render/surface/tracer.h"
 
 /* A query for the visibility of a light from a point. */
@@ -17,6 +18,29 @@ typedef struct ty_shadow_query {
 
 /* The transmittance of surfaces and fog towards the light, averaged over its area. */
 ty_rgba ty_light_visibility(ty_tracer *tracer, const ty_shadow_query *query);
+
+/* That, times the transmittance of media. */
+ty_rgba ty_light_transmittance(ty_tracer *tracer, const ty_shadow_query *query);
+
+/* Whether that takes just one cast, which is the next. */
+static inline bool ty_shadow_is_one_cast(const ty_shadow_query *query)
+{
+    const ty_light *light = query->light;
+    return !light->is_area && !light->projector && light->source.kind != TY_LIGHT_SHADOWLESS &&
+           query->to_light.distance > 0;
+}
+
+static inline ty_cast ty_shadow_cast(const ty_contact *contact, const ty_light_sample *to_light)
+{
+    return (ty_cast){ty_contact_leave(contact, to_light->direction),
+                     {0, to_light->distance * (1 - TY_LIGHT_CLEARANCE)},
+                     TY_OBJECT_NO_SHADOW};
+}
+
+/* ty_light_transmittance() for such a cast, of which the `solid` of its ty_obstacles is known. Of
+ * the query it reads the light, the interiors and the contact's point. */
+ty_rgba ty_light_transmittance_past(ty_tracer *tracer, const ty_shadow_query *query,
+                                    const ty_cast *cast, const ty_solid *obstacle);
 
 /* Samples point (i, j) of an area light's grid, with jitter if the light has it. */
 ty_light_sample ty_light_grid_sample(ty_tracer *tracer, const ty_light *light,

@@ -3,74 +3,18 @@
 #include <string.h>
 
 #include "base/monitor.h"
-#include "render/scene/analytic_fog.h"
-#include "render/scene/fog_along.h"
-#include "render/scene/sky.h"
 #include "render/surface/lighting.h"
+#include "render/surface/segment_shading.h"
 #include "render/surface/shade.h"
 
 enum {
-    LEVEL_LIMIT = 1024,         /* On the recursion of reflected and refracted rays. */
     CROSSING_LIMIT = 1 << 20,   /* On the surfaces along one chain of rays. */
     CROSSINGS_PER_RENEWAL = 32, /* Each crossing may leave a list of interiors as garbage. */
 };
 
-/* Front-to-back compositing: the radiance so far, and the throughput for what lies behind. */
-typedef struct accumulator {
-    ty_rgba radiance, throughput;
-} accumulator;
-
-static inline void composite(accumulator *sum, ty_segment_radiance integral)
-{
-    sum->radiance += sum->throughput * ty_rgba_of(&integral.radiance);
-    sum->throughput *= ty_rgba_with_transparency(ty_rgba_of(&integral.transmittance),
-                                                 ty_rgb_grey(integral.transmittance));
-}
-
-/* Adds the fog, rainbows and media up to the hit, or to infinity if `hit` is NULL. */
-static void cross_media(ty_tracer *tracer, accumulator *sum, ty_ray_state *state, const ty_hit *hit)
-{
-    ty_segment segment = ty_segment_of(tracer, state, hit);
-    ty_segment_radiance integral =
-        tracer->media.integrate(tracer->media.context, tracer, &segment, state->inside);
-    if (tracer->indirect.in_scattered)
-        integral.radiance =
-            ty_rgb_add(integral.radiance, tracer->indirect.in_scattered(tracer->indirect.context,
-                                                                        &segment, UINT64_MAX));
-    composite(sum, integral);
-    if (!tracer->media.is_stochastic)
-        state->throughput *= fminf(ty_rgb_peak(integral.transmittance), 1);
-}
-
-static void cross_layer(ty_tracer *tracer, accumulator *sum, ty_ray_state *state, const ty_hit *hit)
-{
-    ty_segment segment = ty_segment_of(tracer, state, hit);
-    ty_layer_segment found =
-        tracer->layer.integrate(tracer->layer.context, tracer, &segment, state->inside);
-    sum->radiance += sum->throughput * found.light;
-    composite(sum, (ty_segment_radiance){.transmittance = found.transmittance});
-    state->throughput *= fminf(ty_rgb_peak(found.transmittance), 1);
-}
-
-static ty_rgba sky_of(const ty_render_scene *scene, const ty_ray_state *state)
-{
-    bool with_alpha = scene->options.alpha && ty_is_camera_ray(state);
-    return with_alpha ? ty_sky_with_alpha(scene->sky, &state->ray.direction)
-                      : ty_sky_radiance(scene->sky, &state->ray.direction);
-}
-
-static bool is_worth_following(const ty_tracer *tracer, const ty_ray_state *state)
-{
-    float weight = fabsf(state->weight) * fminf(state->throughput * tracer->scene->max_radiance, 1);
-    return weight >= tracer->settings->adc_bailout && state->level < LEVEL_LIMIT &&
-           (tracer->mode != TY_TRACE_VISIBILITY || state->path != 0) &&
-           (tracer->mode != TY_TRACE_MEDIA || ty_is_camera_ray(state));
-}
-
 static ty_rgba follow(ty_tracer *tracer, ty_ray_state *state);
 
-/* The ray is passed by value, since the stack that held it may grow and move. */
-static ty_rgba follow_secondary(ty_tracer *tracer, ty_secondary_ray secondary)
+ty_rgba ty_follow_secondary(ty_tracer *tracer, ty_secondary_ray secondary)
 {
     int path_count = tracer->path_count;
     tracer->path_count = (path_count + secondary.peers - 1) / secondary.peers;
@@ -85,13 +29,13 @@ static ty_rgba follow_secondary(ty_tracer *tracer, ty_secondary_ray secondary)
 /* Follows the secondary rays above `first` by recursion, except for the lowest. That one replaces
  * `state`, so that clear surfaces need no recursion. Returns false if there is none to go on
  * with. */
-static bool follow_secondaries(ty_tracer *tracer, size_t first, accumulator *sum,
+static bool follow_secondaries(ty_tracer *tracer, size_t first, ty_accumulator *sum,
                                ty_ray_state *state)
 {
     while (tracer->secondary_rays.count > first) {
         const ty_secondary_ray *secondary =
             &tracer->secondary_rays.items[--tracer->secondary_rays.count];
-        if (!is_worth_following(tracer, &secondary->state))
+        if (!ty_is_worth_following(tracer, &secondary->state))
             continue;
         if (tracer->secondary_rays.count == first && secondary->exponent == 1 &&
             secondary->peers == 1) {
@@ -99,45 +43,9 @@ static bool follow_secondaries(ty_tracer *tracer, size_t first, accumulator *sum
             *state = secondary->state;
             return true;
         }
-        sum->radiance += sum->throughput * follow_secondary(tracer, *secondary);
+        sum->radiance += sum->throughput * ty_follow_secondary(tracer, *secondary);
     }
     return false;
-}
-
-static inline void cross_segment(ty_tracer *tracer, accumulator *sum, ty_ray_state *state,
-                                 const ty_hit *hit)
-{
-    const ty_scene *graph = tracer->scene->graph;
-    bool is_clear = ty_interior_stack_is_clear(state->inside);
-    if (is_clear && tracer->media.context)
-        cross_media(tracer, sum, state, hit);
-    if (!ty_scene_has_fog(graph))
-        return;
-    ty_segment segment = ty_segment_of(tracer, state, hit);
-    composite(sum, is_clear ? ty_fog_along(graph, &segment, segment.length, &tracer->rng)
-                            : ty_analytic_fog_radiance(graph, &segment, segment.length));
-}
-
-/* Adds one segment, and the surface or sky that ends it. */
-static void shade_segment(ty_tracer *tracer, accumulator *sum, ty_ray_state *state,
-                          const ty_hit *hit)
-{
-    if (tracer->layer.context && ty_is_camera_ray(state))
-        cross_layer(tracer, sum, state, hit);
-    else
-        cross_segment(tracer, sum, state, hit);
-    if (ty_rgba_is_black(sum->throughput))
-        return;
-    if (tracer->mode == TY_TRACE_MEDIA) {
-        if (hit)
-            ty_shade(tracer, state, hit);
-        return;
-    }
-    sum->radiance +=
-        sum->throughput * (hit ? ty_shade(tracer, state, hit) : sky_of(tracer->scene, state));
-    if (hit && tracer->media.reflected)
-        sum->radiance +=
-            sum->throughput * tracer->media.reflected(tracer->media.context, tracer, state, hit);
 }
 
 static void log_segment(ty_tracer *tracer, const ty_ray_state *state, const ty_hit *hit)
@@ -153,12 +61,11 @@ static ty_rgba follow(ty_tracer *tracer, ty_ray_state *state)
 {
     ty_interior_stack **spare = tracer->interior_pool.spare;
     size_t first = tracer->secondary_rays.count;
-    accumulator sum = {.throughput = {1, 1, 1, 1}};
+    ty_accumulator sum = {.throughput = {1, 1, 1, 1}};
     for (int i = 0; i < CROSSING_LIMIT; i++) {
-        ty_cast cast = {state->ray, {0, INFINITY}, state->hidden};
+        ty_cast cast;
+        ty_cast_set(&cast, tracer, state);
         ty_hit hit;
-        cast.along.high =
-            state->level == 1 ? tracer->scene->camera.reach - state->travelled : INFINITY;
         const ty_solid *world = state->level == 1 ? tracer->in_view : tracer->scene->world;
         bool met = world->child_count > 0 && ty_solid_nearest(world, &tracer->probe, &cast, &hit);
         tracer->counts.rays++;
@@ -168,7 +75,7 @@ static ty_rgba follow(ty_tracer *tracer, ty_ray_state *state)
         if (tracer->mode == TY_TRACE_VISIBILITY)
             log_segment(tracer, state, met ? &hit : NULL);
         else
-            shade_segment(tracer, &sum, state, met ? &hit : NULL);
+            ty_shade_segment(tracer, &sum, state, &(ty_segment_end){.hit = met ? &hit : NULL});
         if (!follow_secondaries(tracer, first, &sum, state))
             break;
         if ((i + 1) % CROSSINGS_PER_RENEWAL == 0)
@@ -192,7 +99,7 @@ void ty_trace_begin(ty_tracer *tracer, double x, double y)
     tracer->rng.state = ty_mix(bits_of(x)) + bits_of(y);
 }
 
-static inline ty_ray_state camera_ray_state(ty_tracer *tracer, const ty_ray *ray, uint32_t path)
+ty_ray_state ty_camera_ray_state(ty_tracer *tracer, const ty_ray *ray, uint32_t path)
 {
     const ty_render_scene *scene = tracer->scene;
     return (ty_ray_state){
@@ -207,10 +114,12 @@ static inline ty_ray_state camera_ray_state(ty_tracer *tracer, const ty_ray *ray
         .hidden = TY_OBJECT_NO_IMAGE};
 }
 
-/* Clamps an infinite or NaN sample, so that it does not spoil those that it is averaged with. */
-static ty_rgba clamp_sample(ty_tracer *tracer, ty_rgba sample)
+ty_rgba ty_trace_end(ty_tracer *tracer, ty_rgba sample)
 {
     const float brightest = 1e30f;
+    tracer->counts.samples++;
+    if (isfinite(ty_rgba_norm(sample)))
+        return sample;
     tracer->counts.non_finite++;
     for (int i = 0; i < 4; i++)
         sample[i] = isnan(sample[i]) ? 0 : fminf(fmaxf(sample[i], -brightest), brightest);
@@ -220,11 +129,10 @@ static ty_rgba clamp_sample(ty_tracer *tracer, ty_rgba sample)
 ty_rgba ty_trace_camera_ray(ty_tracer *tracer, const ty_ray *ray, uint32_t path)
 {
     ty_interior_stack **spare = tracer->interior_pool.spare;
-    ty_ray_state state = camera_ray_state(tracer, ray, path);
-    tracer->counts.samples++;
+    ty_ray_state state = ty_camera_ray_state(tracer, ray, path);
     ty_rgba found = follow(tracer, &state);
     tracer->interior_pool.spare = spare;
-    return isfinite(ty_rgba_norm(found)) ? found : clamp_sample(tracer, found);
+    return ty_trace_end(tracer, found);
 }
 
 ty_rgba ty_trace_pinhole(ty_tracer *tracer, double x, double y)
@@ -257,10 +165,10 @@ ty_rgba ty_trace_open_sky(ty_tracer *tracer, ty_ray_state *state, double x, doub
     double own_x = tracer->x, own_y = tracer->y;
     float share = tracer->share;
     ty_rng rng = tracer->rng;
-    accumulator sum = {.throughput = {1, 1, 1, 1}};
+    ty_accumulator sum = {.throughput = {1, 1, 1, 1}};
     ty_trace_begin(tracer, x, y);
     tracer->share = 1;
-    shade_segment(tracer, &sum, state, NULL);
+    ty_shade_segment(tracer, &sum, state, &(ty_segment_end){0});
     tracer->x = own_x, tracer->y = own_y;
     tracer->share = share;
     tracer->rng = rng;
@@ -275,11 +183,11 @@ ty_aov ty_trace_aov(ty_tracer *tracer, double x, double y, ty_vec3 *point)
         return (ty_aov){ty_rgb_all(1), INFINITY};
     ty_trace_begin(tracer, x, y);
     ty_interior_stack **spare = tracer->interior_pool.spare;
-    ty_ray_state state = camera_ray_state(tracer, &cast.ray, 1);
+    ty_ray_state state = ty_camera_ray_state(tracer, &cast.ray, 1);
     ty_hit hit;
     bool met = world->child_count > 0 && ty_solid_nearest(world, &tracer->probe, &cast, &hit);
-    accumulator sum = {.throughput = {1, 1, 1, 1}};
-    cross_segment(tracer, &sum, &state, met ? &hit : NULL);
+    ty_accumulator sum = {.throughput = {1, 1, 1, 1}};
+    ty_cross_segment(tracer, &sum, &state, met ? &hit : NULL);
     tracer->interior_pool.spare = spare;
     if (met)
         *point = ty_hit_contact(&hit, &cast.ray).point;

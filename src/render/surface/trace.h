@@ -7,7 +7,19 @@
 /* Begins the sample at picture coordinates (x, y), which seed its random numbers. */
 void ty_trace_begin(ty_tracer *tracer, double x, double y);
 
-/* The radiance along a camera ray. `path` is 1 for the pinhole ray, and otherwise 0. */
+/* Counts a sample. One that is infinite or NaN is clamped, so that it does not spoil those that it
+ * is averaged with. */
+ty_rgba ty_trace_end(ty_tracer *tracer, ty_rgba sample);
+
+/* `path` is 1 for the pinhole ray, and otherwise 0. The state may use the tracer's interior pool.
+ */
+ty_ray_state ty_camera_ray_state(ty_tracer *tracer, const ty_ray *ray, uint32_t path);
+
+/* What a secondary ray adds to its surface's colour. It is passed by value, since the stack that
+ * held it may grow and move. */
+ty_rgba ty_follow_secondary(ty_tracer *tracer, ty_secondary_ray secondary);
+
+/* The radiance along a camera ray, with `path` as above. */
 ty_rgba ty_trace_camera_ray(ty_tracer *tracer, const ty_ray *ray, uint32_t path);
 
 /* Begins a sample, and returns the radiance along its pinhole ray. */

@@ -74,6 +74,8 @@ struct ty_tracer {
     ty_tracer_observer observer;
     ty_tracer_deferred_lights deferred_lights;
 
+    struct ty_ray_queues *queues; /* Made on first use; see breadth_first.h. */
+
     /* The output of the mode TY_TRACE_VISIBILITY. */
     struct ty_segment_log {
         ty_segment *segments;

@@ -62,7 +62,7 @@ static float gust_at(const ty_waves *waves, const footprint *pixel)
     ty_float8 sum = {0};
     for (int i = 0; i < TY_GUST_BANDS && resolves(pixel, &waves->gusts[i]); i++)
         sum += waves->gusts[i].slope[0] * sample_band(&waves->gusts[i], pixel).sine;
-    return fmaxf(1 + ty_float8_sum(sum), 0.1f);
+    return ty_maxf(1 + ty_float8_sum(sum), 0.1f);
 }
 
 /* The slope of the resolved waves, and its covariance over the whole sea. */

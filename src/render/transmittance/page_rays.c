@@ -165,7 +165,7 @@ static double boundary_layer_depth(const ty_page_rays *rays)
     ty_medium_density(rays->medium, &nodes, densities);
     float densest = 0;
     for (int i = 0; i < TY_LANES; i++)
-        densest = fmaxf(densest, (densities[0][i] + densities[1][i] + densities[2][i]) / 3);
+        densest = ty_maxf((densities[0][i] + densities[1][i] + densities[2][i]) / 3, densest);
     return ty_min(chord / 2, 1 / (densest * ty_rgb_peak(rays->medium->delta.sigma_t)));
 }
 

@@ -304,7 +304,7 @@ static void find_sigmas(builder *b)
         float sigma = b->rays.medium->delta.sigma_t.at[c] *
                       b->rays.thread->shared->media->faintest_octave,
               *least = &b->sigma[b->rays.medium->channels == 1 ? 0 : c];
-        *least = sigma != 0 ? fminf(*least, sigma) : *least;
+        *least = sigma != 0 ? ty_minf(sigma, *least) : *least;
     }
 }
 

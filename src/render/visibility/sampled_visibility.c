@@ -50,7 +50,7 @@ static void bisect(sampling *s, const sample *near, const sample *far, float err
 {
     double length = far->distance - near->distance, middle = near->distance + length / 2;
     ty_rgb mean = mean_of(near->transmittance, far->transmittance);
-    error = fminf(error, ty_rgb_peak(ty_rgb_sub(near->transmittance, mean)));
+    error = ty_minf(error, ty_rgb_peak(ty_rgb_sub(near->transmittance, mean)));
     if (halvings > 0 && error * length > s->precision) {
         sample between = take(s, middle);
         error = ty_rgb_peak(ty_rgb_sub(between.transmittance, mean));

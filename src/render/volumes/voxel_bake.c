@@ -44,7 +44,7 @@ static void store_column(const slice *own, column *room, const ty_spans *spans, 
     for (int y = 0; y < own->level->size[1]; y++) {
         float peak = room->channels[0][y];
         for (int c = 1; c < channels; c++)
-            peak = fmaxf(peak, room->channels[c][y]);
+            peak = ty_maxf(room->channels[c][y], peak);
         if (!(peak > medium->negligible))
             continue;
         float inside = part_inside(spans, (ty_range){room->faces[y], room->faces[y + 1]});

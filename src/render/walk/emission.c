@@ -25,8 +25,8 @@ static void dim_by_fog(const ty_wavefront *front, size_t packet, ty_vec8 *weight
         ty_ray ray = ty_packet_ray(&front->rays[packet], lane);
         ty_rgba weight = ty_vec8_color_at(weights, lane);
         ty_segment_radiance crossed = {.transmittance = ty_rgb_all(1)};
-        ty_cross_fog(front->scene->scene->graph, &ray, fminf(track->reach[lane], track->exit[lane]),
-                     &crossed, &weight);
+        ty_cross_fog(front->scene->scene->graph, &ray,
+                     ty_minf(track->reach[lane], track->exit[lane]), &crossed, &weight);
         ty_vec8_set_color(weights, lane, weight);
     }
 }

@@ -94,7 +94,8 @@ static void leave_medium(const ty_wavefront *front, const starting *own,
     ty_int32x8 lanes = ty_mask_of(vertices->lanes);
     if (volumes->by_medium[medium->number]->grid)
         walks->home = ty_int32x8_pick(lanes, own->medium, walks->home);
-    walks->memory = ty_float8_pick(lanes, ty_float8_all(fmaxf(medium->delta.g, 0)), walks->memory);
+    walks->memory =
+        ty_float8_pick(lanes, ty_float8_all(ty_maxf(medium->delta.g, 0)), walks->memory);
     walks->forward =
         ty_float8_pick(lanes, ty_float8_all(medium->delta.peak_fraction > 0), walks->forward);
     ty_chosen_lights chosen;

@@ -3,6 +3,7 @@
 #include "render/sampling/bounce.h"
 #include "render/sampling/light_sampler.h"
 #include "render/surface/shade.h"
+#include "render/surface/shadow_ray.h"
 
 /* Of the lights that shine on a surface, one is kept, by how much of each it reflects. */
 typedef struct reservoir {
@@ -16,21 +17,21 @@ typedef struct reservoir {
     ty_contact contact;
 } reservoir;
 
-static void offer_light(void *context, const ty_contact *contact, size_t index, ty_rgba reflected)
+static void offer_light(void *context, const ty_shadow_query *query, ty_rgba reflected)
 {
     reservoir *own = context;
-    const ty_light *light = &own->scene->lights[index];
+    const ty_light *light = query->light;
+    const ty_contact *contact = query->contact;
     if (light->source.kind == TY_LIGHT_SHADOWLESS && !light->projector) {
         own->shadowless += reflected;
         return;
     }
-    ty_light_sample to_light = ty_light_sample_at(light, contact->point);
-    float norm =
-        ty_rgba_norm(reflected) * ty_light_horizon_weight(own->planets, contact->point, &to_light);
+    float norm = ty_rgba_norm(reflected) *
+                 ty_light_horizon_weight(own->planets, contact->point, &query->to_light);
     own->total += norm;
     if (own->total > norm && ty_rng_unit(own->rng) * own->total >= norm)
         return;
-    own->light = index;
+    own->light = (size_t)(light - own->scene->lights);
     own->reflected = reflected / norm;
     own->contact = *contact;
 }

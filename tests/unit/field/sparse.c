@@ -50,7 +50,7 @@ static void compare(const ty_field *sparse, const ty_field *dense)
         x[i] = fmod(ty_rng_between(&rng, 0.85, 1.17), 1.04) - 0.02;
         y[i] = ty_rng_between(&rng, -0.02, 1.02), z[i] = ty_rng_between(&rng, -0.02, 1.02);
     }
-    ty_field_batch(sparse, &(ty_points){x, y, z, COUNT}, (float *const[]){batch});
+    ty_field_batch(sparse, &(ty_points){x, y, z, .count = COUNT}, (float *const[]){batch});
     size_t above_one = 0;
     for (size_t i = 0; i < COUNT; i++) {
         ty_vec3 point = ty_vec(x[i], y[i], z[i]),
@@ -125,7 +125,7 @@ static void compare_with_points(const ty_field *field, ty_rng *rng)
         y[i] = 510 + ty_rng_between(rng, -reach, reach);
         z[i] = 510 + ty_rng_between(rng, -reach, reach);
     }
-    ty_field_batch(field, &(ty_points){x, y, z, COUNT}, (float *const[]){batch});
+    ty_field_batch(field, &(ty_points){x, y, z, .count = COUNT}, (float *const[]){batch});
     for (size_t i = 0; i < COUNT; i++) {
         ty_vec3 point = ty_vec(x[i], y[i], z[i]);
         double value = ty_field_value(field, point), reach = pow(2, (double)(i % 13) - 2);

@@ -124,7 +124,8 @@ static inline void run_batch(const ty_field *field, samples *batch)
     float *channels[TY_MOST_CHANNELS];
     for (int i = 0; i < TY_MOST_CHANNELS; i++)
         channels[i] = batch->values[i];
-    ty_field_batch(field, &(ty_points){batch->at[0], batch->at[1], batch->at[2], batch->count},
+    ty_field_batch(field,
+                   &(ty_points){batch->at[0], batch->at[1], batch->at[2], .count = batch->count},
                    channels);
 }
 
