@@ -11,7 +11,7 @@
 enum { MOST_SAMPLES = 1024, MOST_RAYS = TY_MOST_BATCHED_PIGMENTS };
 
 /* Rays of higher trace levels are too scattered to fill a batch of one pigment. */
-enum { LAST_BATCHED_LEVEL = 2 };
+enum { LAST_BATCHED_LEVEL = 4 };
 
 /* A sample queues at most so many secondary rays, and its shadow rays to so many of the lights. The
  * rest are followed at once, which bounds the memory. */
@@ -39,8 +39,7 @@ typedef struct ray_queue {
 enum { FROM_CAMERA, FROM_SURFACES, RAY_KINDS };
 
 typedef struct queued_shadow {
-    ty_rgba light; /* What it adds to the sample if nothing is in the way. */
-    ty_vec3 point;
+    ty_rgba light; /* What it adds to the sample if no surface or fog is in the way. */
     const ty_interior_stack *inside;
     sample *sample;
 } queued_shadow;
@@ -63,12 +62,6 @@ typedef struct ty_ray_queues {
     ty_accumulator sum;
 } queues;
 
-static void resume(ty_tracer *tracer, const sample *own)
-{
-    tracer->x = own->place.u, tracer->y = own->place.v;
-    tracer->rng = own->rng;
-}
-
 static inline void queue_ray(queues *self, const ty_ray_state *state, ty_rgba throughput)
 {
     ty_arena *arena = self->tracer->arena;
@@ -89,9 +82,10 @@ static void queue_shadow(void *context, const ty_shadow_query *query, ty_rgba re
         self->sample->radiance += reflected * ty_light_transmittance(tracer, query);
         return;
     }
+    reflected *= ty_light_through_media(tracer, query);
     shadow_queue *queue = &self->to_lights[light];
     TY_PUSH(tracer->arena, queue->shadows) =
-        (queued_shadow){reflected, query->contact->point, query->inside, self->sample};
+        (queued_shadow){reflected, query->inside, self->sample};
     TY_PUSH(tracer->arena, queue->casts) = ty_shadow_cast(query->contact, &query->to_light);
 }
 
@@ -117,7 +111,8 @@ static void shade(queues *self, queued_ray *ray, const ty_segment_end *end)
     size_t first = tracer->secondary_rays.count;
     self->sample = ray->sample;
     self->sum = (ty_accumulator){.throughput = ray->throughput};
-    resume(tracer, ray->sample);
+    tracer->x = ray->sample->place.u, tracer->y = ray->sample->place.v;
+    tracer->rng = ray->sample->rng;
     ty_check_cancel(tracer->arena->errors);
     tracer->deferred_lights = (ty_tracer_deferred_lights){self, queue_shadow};
     ty_shade_segment(tracer, &self->sum, &ray->state, end);
@@ -165,19 +160,19 @@ static void trace_queue(queues *self, ray_queue *queue, const ty_solid *world)
     queue->rays.count = queue->casts.count = 0;
 }
 
-static void add_light(ty_tracer *tracer, const ty_light *light, const queued_shadow *shadow,
+static void add_light(ty_tracer *tracer, ty_shadow_query *query, const queued_shadow *shadow,
                       const ty_cast *cast, const ty_solid *obstacle)
 {
-    resume(tracer, shadow->sample);
-    ty_shadow_query query = {&(ty_contact){.point = shadow->point}, shadow->inside, .light = light};
+    query->inside = shadow->inside;
     shadow->sample->radiance +=
-        shadow->light * ty_light_transmittance_past(tracer, &query, cast, obstacle);
+        shadow->light * ty_light_visibility_past(tracer, query, cast, obstacle);
 }
 
 static void trace_shadows(queues *self, size_t light)
 {
     ty_tracer *tracer = self->tracer;
     shadow_queue *queue = &self->to_lights[light];
+    ty_shadow_query query = {.light = &tracer->scene->lights[light]};
     for (size_t first = 0; first < queue->casts.count; first += MOST_RAYS) {
         size_t count = at_most(queue->casts.count - first, MOST_RAYS);
         const ty_cast *casts = queue->casts.items + first;
@@ -185,8 +180,8 @@ static void trace_shadows(queues *self, size_t light)
         self->kernels->obstacles(tracer->scene->world, &tracer->probe, casts, count, found);
         for (size_t i = 0; i < count; i++)
             if (!found[i].are_opaque)
-                add_light(tracer, &tracer->scene->lights[light], &queue->shadows.items[first + i],
-                          &casts[i], found[i].solid);
+                add_light(tracer, &query, &queue->shadows.items[first + i], &casts[i],
+                          found[i].solid);
     }
     tracer->counts.shadow_rays += queue->casts.count;
     queue->shadows.count = queue->casts.count = 0;

@@ -273,30 +273,18 @@ ty_rgba ty_light_visibility(ty_tracer *tracer, const ty_shadow_query *query)
                           : ray_transmittance(tracer, query, &query->to_light);
 }
 
-static inline ty_rgba through_media(ty_tracer *tracer, const ty_light *light, ty_vec3 point,
-                                    ty_rgba visible)
+ty_rgba ty_light_visibility_past(ty_tracer *tracer, const ty_shadow_query *query,
+                                 const ty_cast *cast, const ty_solid *obstacle)
 {
-    if (!tracer->media.context || light->source.kind == TY_LIGHT_SHADOWLESS ||
-        ty_rgba_is_black(visible))
-        return visible;
-    ty_rgb media = tracer->media.transmittance(tracer->media.context, tracer,
-                                               (size_t)(light - tracer->scene->lights), point);
-    return visible * ty_rgba_of(&media);
+    if (obstacle)
+        return cast_transmittance(tracer, query, cast, obstacle);
+    return is_fogged(tracer->scene, query->light)
+               ? gap_transmittance(tracer, query, cast, &(ty_hits){0})
+               : ty_rgba_all(1);
 }
 
 ty_rgba ty_light_transmittance(ty_tracer *tracer, const ty_shadow_query *query)
 {
-    return through_media(tracer, query->light, query->contact->point,
-                         ty_light_visibility(tracer, query));
-}
-
-ty_rgba ty_light_transmittance_past(ty_tracer *tracer, const ty_shadow_query *query,
-                                    const ty_cast *cast, const ty_solid *obstacle)
-{
-    ty_rgba visible = ty_rgba_all(1);
-    if (obstacle)
-        visible = cast_transmittance(tracer, query, cast, obstacle);
-    else if (is_fogged(tracer->scene, query->light))
-        visible = gap_transmittance(tracer, query, cast, &(ty_hits){0});
-    return through_media(tracer, query->light, query->contact->point, visible);
+    ty_rgba visible = ty_light_visibility(tracer, query);
+    return ty_rgba_is_black(visible) ? visible : visible * ty_light_through_media(tracer, query);
 }

@@ -19,10 +19,22 @@ typedef struct ty_shadow_query {
 /* The transmittance of surfaces and fog towards the light, averaged over its area. */
 ty_rgba ty_light_visibility(ty_tracer *tracer, const ty_shadow_query *query);
 
-/* That, times the transmittance of media. */
+/* That of media. Ask right after the segment that ends at the point, since it may be interpolated
+ * from the same nodes. */
+static inline ty_rgba ty_light_through_media(ty_tracer *tracer, const ty_shadow_query *query)
+{
+    if (!tracer->media.context || query->light->source.kind == TY_LIGHT_SHADOWLESS)
+        return ty_rgba_all(1);
+    ty_rgb media = tracer->media.transmittance(tracer->media.context, tracer,
+                                               (size_t)(query->light - tracer->scene->lights),
+                                               query->contact->point);
+    return ty_rgba_of(&media);
+}
+
+/* The product of the two. */
 ty_rgba ty_light_transmittance(ty_tracer *tracer, const ty_shadow_query *query);
 
-/* Whether that takes just one cast, which is the next. */
+/* Whether the visibility takes just one cast, which is the next. */
 static inline bool ty_shadow_is_one_cast(const ty_shadow_query *query)
 {
     const ty_light *light = query->light;
@@ -37,10 +49,10 @@ static inline ty_cast ty_shadow_cast(const ty_contact *contact, const ty_light_s
                      TY_OBJECT_NO_SHADOW};
 }
 
-/* ty_light_transmittance() for such a cast, of which the `solid` of its ty_obstacles is known. Of
- * the query it reads the light, the interiors and the contact's point. */
-ty_rgba ty_light_transmittance_past(ty_tracer *tracer, const ty_shadow_query *query,
-                                    const ty_cast *cast, const ty_solid *obstacle);
+/* ty_light_visibility() for such a cast, given the `solid` of its ty_obstacles. Of the query it
+ * reads only the light and the interiors. */
+ty_rgba ty_light_visibility_past(ty_tracer *tracer, const ty_shadow_query *query,
+                                 const ty_cast *cast, const ty_solid *obstacle);
 
 /* Samples point (i, j) of an area light's grid, with jitter if the light has it. */
 ty_light_sample ty_light_grid_sample(ty_tracer *tracer, const ty_light *light,
