@@ -19,11 +19,11 @@ typedef struct stream {
     ty_probe *probe;
     const ty_cast *casts;
     ty_hit *hits; /* One of these two is NULL. */
-    ty_obstacles *obstacles;
+    ty_occlusion *obstacles;
 
     double ends[MOST_RAYS]; /* They come nearer as surfaces are found. */
 
-    /* A search for roots may find other digits in a shorter range. So it gets the ends as they were
+    /* All but triangles may find other digits in a shorter range. So they get the ends as they were
      * before the descent, whose order depends on all the rays. */
     const double *search_ends;
 
@@ -52,16 +52,19 @@ TY_INLINE void note_hit(stream *s, int32_t number, const ty_solid *part, const t
 
 TY_INLINE void note_obstacle(stream *s, int32_t number, const ty_solid *part, bool is_opaque)
 {
-    ty_obstacles *own = &s->obstacles[number];
-    *own = (ty_obstacles){is_opaque, own->solid ? s->world : part};
+    ty_occlusion *own = &s->obstacles[number];
+    *own = (ty_occlusion){is_opaque, own->solid ? s->world : part};
     if (is_opaque)
         end_ray(s, number, -INFINITY);
 }
 
 static void cast_singly(stream *s, int32_t number, const ty_solid *part)
 {
-    ty_cast cast = s->casts[number];
-    cast.along.high = s->search_ends[number];
+    bool has_facets = part->kind == TY_SOLID_LEAF && part->primitive.type->facets && !part->clip;
+    ty_cast cast;
+    cast.ray = s->casts[number].ray, cast.hidden = s->casts[number].hidden;
+    cast.along =
+        (ty_range){s->casts[number].along.low, (has_facets ? s->ends : s->search_ends)[number]};
     if (!(cast.along.low < s->ends[number]))
         return;
     ty_check_cancel(s->probe->arena->errors);
@@ -161,7 +164,7 @@ __attribute__((noinline)) static unsigned meet_children(const stream *s, const r
 }
 
 /* The children are entered in the order in which any ray first reaches them. */
-static void descend(stream *s, const ray_list *list, const ty_bvh_node *node)
+static void enter_node(stream *s, const ray_list *list, const ty_bvh_node *node)
 {
     const ty_bvh *bvh = s->world->bvh;
     int32_t masks[MOST_RAYS + TY_LANES];
@@ -174,7 +177,7 @@ static void descend(stream *s, const ray_list *list, const ty_bvh_node *node)
         ray_list own;
         filter(list, masks, child, &own);
         if (link.count == 0)
-            descend(s, &own, &bvh->nodes[link.first]);
+            enter_node(s, &own, &bvh->nodes[link.first]);
         for (uint32_t i = 0; i < link.count; i++)
             cast_at_part(s, &own, &s->world->children[bvh->items[link.first + i]]);
     }
@@ -201,11 +204,11 @@ static void cast_all(stream *s, size_t count)
         return;
     double ends[MOST_RAYS];
     s->search_ends = memcpy(ends, s->ends, count * sizeof *ends);
-    descend(s, &all, bvh->nodes);
+    enter_node(s, &all, bvh->nodes);
 }
 
 static void cast_in_streams(stream *s, const ty_cast *casts, size_t count, ty_hit *hits,
-                            ty_obstacles *obstacles)
+                            ty_occlusion *obstacles)
 {
     for (size_t first = 0; first < count; first += MOST_RAYS) {
         s->casts = casts + first;
@@ -226,12 +229,12 @@ static void nearest(const ty_solid *world, ty_probe *probe, const ty_cast *casts
 }
 
 static void obstacles(const ty_solid *world, ty_probe *probe, const ty_cast *casts, size_t count,
-                      ty_obstacles *found)
+                      ty_occlusion *found)
 {
     stream s;
     s.world = world, s.probe = probe;
     for (size_t i = 0; i < count; i++)
-        found[i] = (ty_obstacles){0};
+        found[i] = (ty_occlusion){0};
     cast_in_streams(&s, casts, count, NULL, found);
 }
 

@@ -7,13 +7,13 @@
 #include "geometry/solid.h"
 
 /* What stands in the way of a shadow ray. */
-typedef struct ty_obstacles {
+typedef struct ty_occlusion {
     bool are_opaque;
 
     /* Otherwise, the solid for which ty_solid_crossings() would give the rest of the answer: NULL
      * if there is nothing, one part if that is all, or else the world. */
     const ty_solid *solid;
-} ty_obstacles;
+} ty_occlusion;
 
 /* Built for each instruction set. A world is a result of ty_solid_compile(). */
 typedef struct ty_cast_kernels {
@@ -21,7 +21,7 @@ typedef struct ty_cast_kernels {
     void (*nearest)(const ty_solid *world, ty_probe *probe, const ty_cast *casts, size_t count,
                     ty_hit *hits);
     void (*obstacles)(const ty_solid *world, ty_probe *probe, const ty_cast *casts, size_t count,
-                      ty_obstacles *found);
+                      ty_occlusion *found);
 } ty_cast_kernels;
 
 TY_DECLARE_KERNELS(ty_cast_kernels, ty_cast_kernels);

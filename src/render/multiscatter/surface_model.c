@@ -92,11 +92,11 @@ static void gather_glows(gathering *own)
     for (size_t i = 0; i < count; i++)
         rays[i].length = ty_float8_keep(cosines_of(own, rays[i].direction) > 0, rays[i].length);
     ty_glow_radiances(own->stream, rays, count, aimed, open);
-    for (size_t i = 0; i < count; i++) {
+    for (size_t i = 0; i < count; i++)
         rays[i].length = ty_float8_keep(ty_vec8_norm(open[i]) > 0, rays[i].length);
-        distances[i] = ty_opaque_distances(own->stream, &rays[i]);
+    ty_opaque_distances(own->stream, rays, count, distances);
+    for (size_t i = 0; i < count; i++)
         rays[i].length = ty_float8_keep(distances[i] < INFINITY, distances[i]);
-    }
     ty_glow_radiances(own->stream, rays, count, aimed, seen);
     for (size_t i = 0; i < count; i++) {
         ty_float8 share = 4 * aimed[i].share * (float)query->stride;

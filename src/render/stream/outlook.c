@@ -6,18 +6,32 @@
 /* The optical depth beyond which media count as opaque. */
 static const float opaque = 6;
 
-ty_float8 ty_opaque_distances(ty_stream *stream, const ty_ray_packet *rays)
+void ty_opaque_distances(ty_stream *stream, const ty_ray_packet *rays, size_t count,
+                         ty_float8 *distances)
 {
-    const ty_stream_scene *shared = stream->shared;
-    ty_simple_hits hits = ty_simple_hits_find(
-        &shared->occluders, rays, ty_float8_keep(rays->length > 0, ty_float8_all(INFINITY)));
-    TY_EACH_LANE (lane, hits.unsure) {
-        ty_ray ray = ty_packet_ray(rays, lane);
-        hits.distance[lane] =
-            (float)ty_opaque_distance(shared->scene->world, &stream->tracer->probe, &ray, INFINITY);
-        stream->casts++;
+    const ty_solid *world = stream->shared->scene->world;
+    ty_probe *probe = &stream->tracer->probe;
+    ty_cast_list *unsure = &stream->unsure;
+    unsure->count = 0;
+    for (size_t i = 0; i < count; i++) {
+        ty_float8 reach = ty_float8_keep(rays[i].length > 0, ty_float8_all(INFINITY));
+        distances[i] = ty_float8_all(INFINITY);
+        if (!ty_float8_nonzero(reach))
+            continue;
+        ty_simple_hits hits = ty_simple_hits_find(&stream->shared->occluders, &rays[i], reach);
+        distances[i] = hits.distance;
+        TY_EACH_LANE (lane, hits.unsure)
+            ty_cast_list_add(unsure, rays, i, lane, INFINITY);
     }
-    return hits.distance;
+    ty_hit hits[TY_STREAM_RAYS];
+    TY_KERNEL(ty_cast_kernels).nearest(world, probe, unsure->casts, unsure->count, hits);
+    for (size_t i = 0; i < unsure->count; i++)
+        distances[unsure->lanes[i].packet][unsure->lanes[i].lane] =
+            (float)(!hits[i].leaf ? INFINITY
+                    : hits[i].leaf->label.opaque
+                        ? hits[i].distance
+                        : ty_opaque_distance(world, probe, &unsure->casts[i].ray, INFINITY));
+    stream->casts += unsure->count;
 }
 
 /* Until the end, each outlook's `opacity` holds its optical depth. */
@@ -48,15 +62,16 @@ void ty_outlooks_find(ty_stream *stream, ty_ray_packet *rays, size_t count, ty_o
     search s;
     s.stream = stream, s.rays = rays, s.outlooks = outlooks;
     ty_int32x8 in_use[TY_STREAM_PACKETS];
+    ty_float8 found[TY_STREAM_PACKETS];
     for (size_t i = 0; i < count; i++) {
         in_use[i] = rays[i].length > 0;
+        rays[i].length = ty_float8_keep(~(outlooks[i].distance > 0), rays[i].length);
+    }
+    ty_opaque_distances(stream, rays, count, found);
+    for (size_t i = 0; i < count; i++) {
         ty_int32x8 is_known = in_use[i] & (outlooks[i].distance > 0);
-        rays[i].length = ty_float8_keep(~is_known, rays[i].length);
-        ty_float8 found = ty_mask_bits(in_use[i] & ~is_known)
-                              ? ty_opaque_distances(stream, &rays[i])
-                              : ty_float8_all(INFINITY);
         outlooks[i] =
-            (ty_outlook){.distance = ty_float8_pick(is_known, outlooks[i].distance, found)};
+            (ty_outlook){.distance = ty_float8_pick(is_known, outlooks[i].distance, found[i])};
         rays[i].length = ty_float8_keep(outlooks[i].distance < INFINITY, outlooks[i].distance);
     }
     ty_volumes_visit_all(stream->shared->volumes, rays, count, add_volume, &s);

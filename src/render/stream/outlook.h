@@ -7,8 +7,10 @@
 #define ty_opaque_distances TY_KERNEL(ty_opaque_distances)
 #define ty_outlooks_find TY_KERNEL(ty_outlooks_find)
 
-/* ty_opaque_distance() for the packet's rays, whatever their lengths above 0. */
-ty_float8 ty_opaque_distances(ty_stream *stream, const ty_ray_packet *rays);
+/* ty_opaque_distance() for the rays of some packets, whatever their lengths above 0. They must be
+ * hidden as indirect rays are. */
+void ty_opaque_distances(ty_stream *stream, const ty_ray_packet *rays, size_t count,
+                         ty_float8 *distances);
 
 typedef struct ty_outlook {
     ty_float8 distance; /* To an opaque surface; INFINITY if the ray is open. */

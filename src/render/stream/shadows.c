@@ -145,19 +145,42 @@ static void start_packet(search *s, ty_ray_packet *rays, size_t packet)
 
 static void finish_packet(search *s, size_t packet)
 {
-    const ty_ray_packet *rays = &s->rays[packet];
     ty_shadow_packet *shadow = &s->shadows[packet];
-
     shadow->unpeaked = ty_vec8_add(shadow->unpeaked, shadow->air);
     shadow->visible = ty_vec8_grey(ty_float8_keep(ty_mask_of(s->open[packet]), ty_float8_all(1)));
-    TY_EACH_LANE (lane, s->open[packet] & s->unsure[packet]) {
-        ty_ray ray = ty_packet_ray(rays, lane);
-        ty_rgb visible = ty_tracer_shadow(
-            s->stream->tracer, &s->stream->shared->scene->lights[shadow->light[lane]], ray.origin,
-            &(ty_light_sample){ray.direction, rays->length[lane]});
-        ty_vec8_set_color(&shadow->visible, lane, ty_rgba_of(&visible));
-        s->stream->casts++;
-    }
+    TY_EACH_LANE (lane, s->open[packet] & s->unsure[packet])
+        ty_cast_list_add(&s->stream->unsure, s->rays, packet, lane,
+                         s->rays[packet].length[lane] * (1 - TY_LIGHT_CLEARANCE));
+}
+
+static ty_rgba visibility_of(const search *s, size_t number, ty_occlusion obstacles)
+{
+    const ty_stream_scene *shared = s->stream->shared;
+    struct ty_packet_lane at = s->stream->unsure.lanes[number];
+    int32_t index = s->shadows[at.packet].light[at.lane];
+    const ty_light *light = &shared->scene->lights[index];
+    bool is_plain = !(shared->light_flags[index] & TY_LIGHT_IS_FILTERED) &&
+                    light->source.kind != TY_LIGHT_SHADOWLESS;
+    if (is_plain && (obstacles.are_opaque || !obstacles.solid))
+        return ty_rgba_all(!obstacles.are_opaque);
+    const ty_ray *ray = &s->stream->unsure.casts[number].ray;
+    ty_rgb visible =
+        ty_tracer_shadow(s->stream->tracer, light, ray->origin,
+                         &(ty_light_sample){ray->direction, s->rays[at.packet].length[at.lane]});
+    return ty_rgba_of(&visible);
+}
+
+static void cast_unsure(const search *s)
+{
+    const ty_cast_list *unsure = &s->stream->unsure;
+    ty_occlusion found[TY_STREAM_RAYS];
+    TY_KERNEL(ty_cast_kernels)
+        .obstacles(s->stream->shared->scene->world, &s->stream->tracer->probe, unsure->casts,
+                   unsure->count, found);
+    for (size_t i = 0; i < unsure->count; i++)
+        ty_vec8_set_color(&s->shadows[unsure->lanes[i].packet].visible, unsure->lanes[i].lane,
+                          visibility_of(s, i, found[i]));
+    s->stream->casts += unsure->count;
 }
 
 /* The cheapest tests come first, and each leaves fewer rays to the next. */
@@ -169,6 +192,8 @@ void ty_shadows_find(ty_stream *stream, ty_ray_packet *rays, ty_shadow_packet *s
     for (size_t i = 0; i < count; i++)
         start_packet(&s, &rays[i], i);
     ty_volumes_visit_all(stream->shared->volumes, rays, count, add_volume, &s);
+    stream->unsure.count = 0;
     for (size_t i = 0; i < count; i++)
         finish_packet(&s, i);
+    cast_unsure(&s);
 }

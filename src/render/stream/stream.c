@@ -43,6 +43,8 @@ const ty_stream_scene *ty_stream_scene_prepare(ty_arena *arena, const ty_render_
 
 ty_stream *ty_stream_create(ty_arena *arena, const ty_stream_scene *shared)
 {
-    ty_stream stream = {shared, .tracer = ty_tracer_create(arena, shared->scene)};
-    return TY_CLONE(arena, &stream);
+    ty_stream *stream = TY_NEW(arena, ty_stream);
+    stream->shared = shared;
+    stream->tracer = ty_tracer_create(arena, shared->scene);
+    return stream;
 }

@@ -4,8 +4,10 @@
 #define TY_RENDER_STREAM_STREAM_H
 
 #include "base/simd.h"
+#include "geometry/stream/cast_stream.h"
 #include "render/sky/clear_sky.h"
 #include "render/stream/occluders.h"
+#include "render/stream/ray_packet.h"
 #include "render/surface/tracer.h"
 
 typedef enum ty_light_flag {
@@ -35,11 +37,31 @@ const ty_stream_scene *ty_stream_scene_prepare(ty_arena *arena, const ty_render_
                                                const ty_media *media, const ty_media_light *lights,
                                                ty_pool *pool);
 
+/* The rays of a stream that the simple solids leave unsure, to be cast in double precision. */
+typedef struct ty_cast_list {
+    size_t count;
+    ty_cast casts[TY_STREAM_RAYS];
+    struct ty_packet_lane {
+        uint8_t packet, lane;
+    } lanes[TY_STREAM_RAYS];
+} ty_cast_list;
+
+TY_INLINE void ty_cast_list_add(ty_cast_list *list, const ty_ray_packet *rays, size_t packet,
+                                unsigned lane, double reach)
+{
+    ty_cast *cast = &list->casts[list->count];
+    cast->ray = ty_packet_ray(&rays[packet], lane);
+    cast->along = (ty_range){0, reach};
+    cast->hidden = (unsigned)rays[packet].hidden[lane];
+    list->lanes[list->count++] = (struct ty_packet_lane){(uint8_t)packet, (uint8_t)lane};
+}
+
 /* One thread's working state. */
 typedef struct ty_stream {
     const ty_stream_scene *shared;
-    ty_tracer *tracer;              /* For the rays that are cast one by one. */
-    size_t casts;                   /* The number of those. */
+    ty_tracer *tracer;
+    ty_cast_list unsure;            /* Room for one stage at a time. */
+    size_t casts;                   /* The number of such rays so far. */
     struct ty_voxel_queues *queues; /* For voxel_tracking.c; NULL until it is used. */
 } ty_stream;
 

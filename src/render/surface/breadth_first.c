@@ -176,7 +176,7 @@ static void trace_shadows(queues *self, size_t light)
     for (size_t first = 0; first < queue->casts.count; first += MOST_RAYS) {
         size_t count = at_most(queue->casts.count - first, MOST_RAYS);
         const ty_cast *casts = queue->casts.items + first;
-        ty_obstacles found[MOST_RAYS];
+        ty_occlusion found[MOST_RAYS];
         self->kernels->obstacles(tracer->scene->world, &tracer->probe, casts, count, found);
         for (size_t i = 0; i < count; i++)
             if (!found[i].are_opaque)

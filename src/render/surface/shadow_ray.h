@@ -49,7 +49,7 @@ static inline ty_cast ty_shadow_cast(const ty_contact *contact, const ty_light_s
                      TY_OBJECT_NO_SHADOW};
 }
 
-/* ty_light_visibility() for such a cast, given the `solid` of its ty_obstacles. Of the query it
+/* ty_light_visibility() for such a cast, given the `solid` of its ty_occlusion. Of the query it
  * reads only the light and the interiors. */
 ty_rgba ty_light_visibility_past(ty_tracer *tracer, const ty_shadow_query *query,
                                  const ty_cast *cast, const ty_solid *obstacle);

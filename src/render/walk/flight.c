@@ -54,26 +54,44 @@ static void note_first_hits(const ty_wavefront *front, size_t packet, unsigned l
                 flight->simple.distance[lane];
 }
 
+TY_INLINE ty_int32x8 are_first(const ty_walk_packet *walks)
+{
+    return (walks->events == 1) & ty_walks_have(walks, TY_WALK_MEDIA_ONLY);
+}
+
+static void find_hits(ty_wavefront *front)
+{
+    ty_stream *stream = front->walker->stream;
+    ty_cast_list *unsure = &stream->unsure;
+    unsure->count = 0;
+    for (size_t i = 0; i < front->count; i++) {
+        ty_flight_packet *flight = &front->flights[i];
+        ty_float8 reach = ty_float8_keep(
+            ty_walks_live(&front->walks[i]),
+            ty_float8_pick(are_first(&front->walks[i]), ty_float8_all(INFINITY), flight->distance));
+        flight->simple = ty_simple_hits_find(&front->scene->occluders, &front->rays[i], reach);
+        flight->hit = ty_int32x8_all(0);
+        TY_EACH_LANE (lane, flight->simple.unsure)
+            ty_cast_list_add(unsure, front->rays, i, lane, reach[lane]);
+    }
+    TY_KERNEL(ty_cast_kernels)
+        .nearest(front->scene->scene->world, &stream->tracer->probe, unsure->casts, unsure->count,
+                 front->hits + 1);
+    for (size_t i = 0; i < unsure->count; i++) {
+        ty_flight_packet *flight = &front->flights[unsure->lanes[i].packet];
+        const ty_hit *hit = &front->hits[i + 1];
+        flight->hit[unsure->lanes[i].lane] = (int32_t)i + 1;
+        flight->simple.distance[unsure->lanes[i].lane] =
+            hit->leaf ? (float)hit->distance : INFINITY;
+    }
+    stream->casts += unsure->count;
+}
+
 static void meet_surfaces(ty_wavefront *front, size_t packet)
 {
-    const ty_ray_packet *rays = &front->rays[packet];
     ty_flight_packet *flight = &front->flights[packet];
-    ty_stream *stream = front->walker->stream;
-    const ty_walk_packet *walks = &front->walks[packet];
-    ty_int32x8 live = ty_walks_live(walks),
-               is_first = (walks->events == 1) & ty_walks_have(walks, TY_WALK_MEDIA_ONLY);
-    ty_float8 reach =
-        ty_float8_keep(live, ty_float8_pick(is_first, ty_float8_all(INFINITY), flight->distance));
-    flight->simple = ty_simple_hits_find(&front->scene->occluders, rays, reach);
-    flight->hit = ty_mask_of(flight->simple.unsure) &
-                  ((ty_int32x8){1, 2, 3, 4, 5, 6, 7, 8} + (int32_t)(packet * TY_LANES));
-    TY_EACH_LANE (lane, flight->simple.unsure) {
-        ty_hit *hit = &front->hits[flight->hit[lane]];
-        ty_cast cast = {ty_packet_ray(rays, lane), {0, reach[lane]}, (unsigned)rays->hidden[lane]};
-        bool met = ty_solid_nearest(front->scene->scene->world, &stream->tracer->probe, &cast, hit);
-        flight->simple.distance[lane] = met ? (float)hit->distance : INFINITY;
-        stream->casts++;
-    }
+    ty_int32x8 live = ty_walks_live(&front->walks[packet]),
+               is_first = are_first(&front->walks[packet]);
     note_first_hits(front, packet, ty_mask_bits(live & is_first));
     ty_int32x8 hits = (flight->simple.distance < INFINITY) &
                       (~is_first | (flight->simple.distance < flight->distance));
@@ -132,6 +150,7 @@ void ty_flights_find(ty_wavefront *front)
 
     const ty_volume *air = scene->volumes->own_air;
     bool has_sky = scene->clear_sky && !ty_scene_has_fog(scene->scene->graph);
+    find_hits(front);
     packets.count = 0;
     for (size_t i = 0; i < front->count; i++) {
         meet_surfaces(front, i);

@@ -140,14 +140,11 @@ static void drop_covered(void *context, const ty_volume *volume, const ty_packet
 }
 
 /* A walk that has nothing but the clear sky's air above it begins with that sky's light. */
-static void begin_with_clear_sky(const ty_wavefront *front, const starting *own,
-                                 const ty_ray_packet *zeniths)
+static void begin_with_clear_sky(const ty_wavefront *front, const starting *own, ty_int32x8 open)
 {
-    if (!ty_float8_nonzero(zeniths->length))
+    if (!ty_mask_bits(open))
         return;
     const ty_clear_sky *sky = front->scene->clear_sky;
-    ty_int32x8 open =
-        (zeniths->length > 0) & (ty_opaque_distances(front->walker->stream, zeniths) == INFINITY);
     ty_sky_rays rays =
         ty_sky_rays_of(&sky->volume->air->layers, &own->rays->origin, own->rays->direction);
     ty_rgba sources[TY_LANES] = {0};
@@ -192,13 +189,16 @@ void ty_walks_start(ty_wavefront *front, size_t first, size_t count)
         if (has_sky)
             look_up(front, &all[i], lanes, &front->shadow_rays[i]);
     }
+    ty_float8 roofs[TY_STREAM_PACKETS];
     if (has_sky) {
         ty_packet_list in_air = ty_packets_in_use(front->shadow_rays, packets);
         ty_volumes_visit(scene->volumes, front->shadow_rays, &in_air, drop_covered, front);
+        ty_opaque_distances(front->walker->stream, front->shadow_rays, packets, roofs);
     }
     for (size_t i = 0; i < packets; i++) {
         if (has_sky)
-            begin_with_clear_sky(front, &all[i], &front->shadow_rays[i]);
+            begin_with_clear_sky(front, &all[i],
+                                 (front->shadow_rays[i].length > 0) & (roofs[i] == INFINITY));
         leave(front, &all[i]);
     }
 }
