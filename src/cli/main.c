@@ -3,6 +3,7 @@
 #include <string.h>
 #include <strings.h>
 
+#include "cli/allocator.h"
 #include "cli/claims.h"
 #include "cli/commands.h"
 #include "cli/environment.h"
@@ -94,6 +95,7 @@ static tyndall_status obey(cli_request *request, int count, char **arguments)
 
 int main(int argc, char **argv)
 {
+    cli_allocator_tune();
     cli_request request = cli_request_create();
     if (!request.job) {
         cli_console_error(&request.console, "out of memory");
