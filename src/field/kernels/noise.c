@@ -141,22 +141,19 @@ static void turbulence_group(const ty_octaves *octaves, const ty_columns *column
 {
     ty_floats sums[3] = {0};
     row_part site_sums[TY_FLOATS][ROW_PARTS];
-    TY_UNROLLED
-    for (size_t lane = 0; lane < TY_FLOATS; lane++) {
-        TY_UNROLLED
-        for (int i = 0; i < ROW_PARTS; i++)
-            site_sums[lane][i] = (row_part){0};
-    }
+    lattice_point_list lists[TY_MOST_OCTAVES], *end = lists;
     for (size_t k = 0; k < octaves->count; k++) {
         lattice_points at = locate_points(columns, first, octaves->scales[k], false);
-        if (share_a_cell(&at, columns, first, octaves->scales[k], false)) {
+        if (share_a_cell(&at, columns, first, octaves->scales[k], false))
             blend_shared(octaves->lattice, false, &at, (float)octaves->weights[k], 3, sums);
-            continue;
-        }
-        lattice_point_list list;
-        list_points(&list, &at, ty_floats_all((float)octaves->weights[k]));
-        for (size_t lane = 0; lane < TY_FLOATS; lane++)
-            blend_rows(octaves->lattice, &list, lane, site_sums[lane]);
+        else
+            list_points(end++, &at, ty_floats_all((float)octaves->weights[k]));
+    }
+    for (size_t lane = 0; lane < TY_FLOATS; lane++) {
+        row_part sum[ROW_PARTS] = {0};
+        for (const lattice_point_list *list = lists; list < end; list++)
+            blend_rows(octaves->lattice, list, lane, sum);
+        memcpy(site_sums[lane], sum, sizeof sum);
     }
     add_components(site_sums, sums);
     TY_UNROLLED
