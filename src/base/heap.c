@@ -48,15 +48,17 @@ static void *labelled(ty_error_context *errors, label *block, size_t size, size_
     return block + 1;
 }
 
-/* Large tables are read all over, and huge pages save most of their page faults and TLB misses. The
- * pages of a smaller one cost less if they are all asked for at once. */
+/* Large tables are read all over, and huge pages save most of their TLB misses. But a virtual
+ * machine may have to fetch each from its host, which a table of a few would not repay. The pages
+ * of a small table, which is used whole, cost less if they are all asked for at once. */
 static void advise(char *memory, size_t size)
 {
-    const size_t page = 4096, huge_page = 2 << 20, few_pages = 16 * page;
-    size_t unit = size < huge_page ? page : huge_page, before = -(uintptr_t)memory % unit;
-    if (size >= few_pages && size >= before + unit)
+    const size_t page = 4096, huge_page = 2 << 20;
+    bool is_large = size >= 8 * huge_page, is_small = size >= 16 * page && size < huge_page;
+    size_t unit = is_large ? huge_page : page, before = -(uintptr_t)memory % unit;
+    if (is_large || is_small)
         madvise(memory + before, (size - before) / unit * unit,
-                unit == page ? MADV_POPULATE_WRITE : MADV_HUGEPAGE);
+                is_large ? MADV_HUGEPAGE : MADV_POPULATE_WRITE);
 }
 
 void *ty_heap_zeroed(ty_error_context *errors, size_t size)

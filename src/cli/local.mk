@@ -1,7 +1,6 @@
 bin_PROGRAMS += tyndall
 tyndall_SOURCES = src/cli/main.c $(cli_sources)
 cli_sources = \
-	src/cli/allocator.c src/cli/allocator.h \
 	src/cli/arguments.c \
 	src/cli/claims.c src/cli/claims.h \
 	src/cli/commands.h \

@@ -3,7 +3,6 @@
 #include <string.h>
 #include <strings.h>
 
-#include "cli/allocator.h"
 #include "cli/claims.h"
 #include "cli/commands.h"
 #include "cli/environment.h"
@@ -95,7 +94,6 @@ static tyndall_status obey(cli_request *request, int count, char **arguments)
 
 int main(int argc, char **argv)
 {
-    cli_allocator_tune();
     cli_request request = cli_request_create();
     if (!request.job) {
         cli_console_error(&request.console, "out of memory");
