@@ -2,6 +2,7 @@
 #include <errno.h>
 #include <stdlib.h>
 
+#include "api/key_frames.h"
 #include "api/shards.h"
 #include "base/receipts.h"
 
@@ -39,6 +40,7 @@ void ty_job_enter_frame(tyndall_job *job, int frame)
     job->last_frame = frame;
     if (!new_run)
         return;
+    ty_key_frame_forget(job);
     ty_file_uses_free(&job->uses);
     ty_file_uses_set_error_context(&job->uses, &job->errors);
     for (size_t i = 0; i < job->claimed_inputs.count; i++)

@@ -6,6 +6,7 @@
 #include <string.h>
 
 #include "api/checkpoint.h"
+#include "api/key_frames.h"
 #include "base/cgroup.h"
 #include "base/heap.h"
 #include "config.h"
@@ -39,6 +40,7 @@ tyndall_job *tyndall_create(void)
         return NULL;
     job->arena.errors = job->scene_arena.errors = &job->errors;
     job->errors.monitor = &job->monitor;
+    ty_key_frame_forget(job);
     job->monitor.progress = pass_on_progress;
     job->monitor.file = pass_on_file;
     job->monitor.context = job;
@@ -65,6 +67,7 @@ void tyndall_destroy(tyndall_job *job)
     if (!job)
         return;
     ty_job_drop_scene(job);
+    ty_key_frame_forget(job);
     ty_frame_cache_free(&job->frame_cache);
     ty_file_uses_free(&job->uses);
     ty_checkpoint_forget(job);

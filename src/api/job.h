@@ -12,6 +12,18 @@ enum { TY_SETTING_COUNT = TYNDALL_STOCHASTIC_SEED + 1 };
 /* What a setting changes. */
 typedef enum ty_setting_role { TY_OF_PICTURE, TY_OF_FILE, TY_OF_RUN } ty_setting_role;
 
+/* What is known of the latest key frame; see key_frames.h. */
+typedef struct ty_key_frame {
+    ty_digest name, world;
+    ty_vec3 eye;
+    const ty_kept_walks *walks; /* In the arena; NULL until they are solved. */
+    ty_arena arena;
+
+    /* Only while it is solved for another frame. */
+    ty_parsed parsed;
+    ty_arena work;
+} ty_key_frame;
+
 struct tyndall_job {
     ty_error_context errors;
     ty_monitor monitor;
@@ -39,6 +51,8 @@ struct tyndall_job {
     void *message_context, *progress_context, *pass_context, *file_context;
 
     ty_frame_cache frame_cache;
+    ty_key_frame key_frame;
+    ty_parse_options parse_options; /* Those of an animation live as long as the scene. */
     ty_parsed parsed;
     struct ty_shards *shards; /* In place of a scene. */
     const ty_canvas *canvas;  /* While a picture is being made. */
@@ -79,6 +93,7 @@ void ty_job_enter_frame(tyndall_job *job, int frame);
 ty_setting_role ty_setting_role_of(tyndall_setting setting);
 bool ty_job_is_animated(const tyndall_job *job);
 ty_animation ty_job_animation(const tyndall_job *job);
+ty_animation ty_job_animation_at(const tyndall_job *job, double frame);
 ty_render_options ty_job_render_options(tyndall_job *job);
 
 /* What all frames and shards of a job share, and what tells one picture from any other. Files

@@ -5,6 +5,7 @@ core_sources += \
 	src/api/compare.c \
 	src/api/encoding.c src/api/encoding.h \
 	src/api/job.c src/api/job.h \
+	src/api/key_frames.c src/api/key_frames.h \
 	src/api/mie.c \
 	src/api/options.c \
 	src/api/parse.c \

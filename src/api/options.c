@@ -9,14 +9,14 @@ bool ty_job_is_animated(const tyndall_job *job)
 }
 
 /* POV-Ray's clocks have single precision. */
-ty_animation ty_job_animation(const tyndall_job *job)
+ty_animation ty_job_animation_at(const tyndall_job *job, double frame)
 {
     const double *settings = job->settings;
     if (!ty_job_is_animated(job))
         return (ty_animation){.clock_on = job->stated[TYNDALL_CLOCK],
                               .clock = (float)settings[TYNDALL_CLOCK]};
-    double initial = settings[TYNDALL_INITIAL_FRAME],
-           frame = fmax(settings[TYNDALL_FRAME], initial);
+    double initial = settings[TYNDALL_INITIAL_FRAME];
+    frame = fmax(frame, initial);
     double final = fmax(settings[TYNDALL_FINAL_FRAME], initial) + settings[TYNDALL_CYCLIC];
     double from = (float)settings[TYNDALL_INITIAL_CLOCK], to = (float)settings[TYNDALL_FINAL_CLOCK];
     double delta = final > initial ? (to - from) / (final - initial) : 0;
@@ -28,6 +28,11 @@ ty_animation ty_job_animation(const tyndall_job *job)
                           .frame_number = (int)frame,
                           .initial_frame = (int)initial,
                           .final_frame = (int) final};
+}
+
+ty_animation ty_job_animation(const tyndall_job *job)
+{
+    return ty_job_animation_at(job, job->settings[TYNDALL_FRAME]);
 }
 
 /* A value between 0 and 1 is a part of the whole animation. */

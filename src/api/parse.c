@@ -33,6 +33,17 @@ static ty_files files_of(tyndall_job *job, const char *path)
     return files;
 }
 
+/* The scene may have to be read again as its key frame. */
+static void keep_options(tyndall_job *job, ty_parse_options options)
+{
+    ty_arena *arena = &job->scene_arena;
+    if (options.text)
+        options.text = ty_arena_copy(arena, options.text, options.text_size, 1);
+    options.definitions =
+        ty_arena_copy(arena, options.definitions, options.definition_count, sizeof(ty_definition));
+    job->parse_options = options;
+}
+
 static void parse(void *context)
 {
     const request *own = context;
@@ -57,6 +68,8 @@ static void parse(void *context)
         .monitor = &job->monitor,
     };
     job->parsed = ty_parse(&options);
+    if (ty_job_is_animated(job))
+        keep_options(job, options);
     if (job->monitor.stop & TY_STOP_CANCELLED)
         ty_fail_stopped(&job->errors);
     if (job->parsed.scene)

@@ -1,6 +1,7 @@
 /* Makes a picture: from a scene or from shards, into a buffer, a file or a shard. */
 #include "api/checkpoint.h"
 #include "api/encoding.h"
+#include "api/key_frames.h"
 #include "api/shards.h"
 #include "image/glare.h"
 #include "image/image.h"
@@ -154,6 +155,7 @@ static void render(picture *own)
     if (!sun && !wants_any(own))
         return;
     own->options.prepass = open_prepass(own);
+    own->options.key_frame = ty_key_frame_link_of(job);
     ty_render(&own->arena, job->parsed.scene, &own->options,
               &(ty_film){take_film_tile, wants_area, own, sun}, &job->stats);
 }
@@ -211,6 +213,7 @@ static tyndall_status make(picture *own)
     if (status != TYNDALL_OK && own->checkpoint)
         ty_checkpoint_save(own->checkpoint);
     job->canvas = NULL;
+    ty_key_frame_tidy(job);
     ty_writer_close(&own->writer);
     ty_arena_free(&own->arena);
     return status;

@@ -22,6 +22,10 @@ typedef struct ty_files {
     ty_path_list replaceable; /* Files and folders whose contents the user has given up. */
     bool sandbox;
     ty_file_uses *uses;
+
+    /* Unless it is NULL, the scene is read only to be compared with the parse that this records. It
+     * may write nothing, and decode no image, grid or font that the other did not. */
+    const ty_file_uses *compared_with;
 } ty_files;
 
 /* Returns why the file or folder may not be read, or NULL. */

@@ -65,6 +65,14 @@ ty_file_use *ty_file_uses_note_input(ty_file_uses *uses, const char *path, ty_in
     return use;
 }
 
+bool ty_file_uses_has_read(const ty_file_uses *uses, const char *path)
+{
+    for (size_t i = 0; i < uses->read.count; i++)
+        if (strcmp(uses->read.items[i].path, path) == 0)
+            return true;
+    return false;
+}
+
 bool ty_file_uses_is_generated(ty_file_uses *uses, const char *path)
 {
     char real[PATH_MAX];

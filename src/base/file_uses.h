@@ -64,6 +64,9 @@ ty_file_use *ty_file_uses_output(ty_file_uses *uses, const char *real);
 /* Notes that the file at `path` is read. Returns NULL if there is none. */
 ty_file_use *ty_file_uses_note_input(ty_file_uses *uses, const char *path, ty_input_kind kind);
 
+/* Whether the last parse read a file by this path. */
+bool ty_file_uses_has_read(const ty_file_uses *uses, const char *path);
+
 /* Whether the run's scenes have written the file at `path`. */
 bool ty_file_uses_is_generated(ty_file_uses *uses, const char *path);
 

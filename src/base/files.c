@@ -247,7 +247,8 @@ FILE *ty_files_create(const ty_files *files, ty_error_context *errors, const cha
     ty_write_permit permit;
     ty_write_request request = {
         .path = respell(name, spelt) ? spelt : name, .kind = kind, .author = TY_BY_SCENE};
-    const char *denial = ty_access_deny_write(files, &request, &permit);
+    const char *denial = files->compared_with ? "the scene is only being compared"
+                                              : ty_access_deny_write(files, &request, &permit);
     if (denial)
         ty_fail(errors, place, "cannot write '%s': %s", name, denial);
     ty_report_file(errors, permit.real, true);

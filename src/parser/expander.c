@@ -4,6 +4,7 @@
 
 #include "parser/builtins.h"
 #include "parser/containers.h"
+#include "parser/content_digest.h"
 #include "parser/directives.h"
 #include "parser/fast_expression.h"
 #include "parser/functions.h"
@@ -12,6 +13,7 @@
 #include "parser/macro.h"
 #include "parser/messages.h"
 #include "parser/queries.h"
+#include "parser/text.h"
 
 /* A function's parameter hides a macro of its name. */
 static bool names_macro(const ty_parser *p, const ty_token *token)
@@ -83,6 +85,8 @@ static int send_value(ty_parser *p, const ty_value *value, TY_GRAMMAR_STYPE *out
         return TOKEN_NUMBER;
     }
     ty_hold(p->in->memory, value->piece);
+    if (value->type >= TY_VALUE_OBJECT)
+        ty_content_add(p, &((const ty_store *)value->piece)->content, sizeof(ty_digest));
     switch (value->type) {
     case TY_VALUE_STRING:
         out->TOKEN_STRING_ID = (const ty_text *)value->piece;
@@ -255,6 +259,28 @@ static int send_token(ty_parser *p, TY_GRAMMAR_STYPE *out, ty_place *place)
     return TOKEN_END;
 }
 
+static void digest_token(ty_parser *p, int token, const TY_GRAMMAR_STYPE *value, ty_place place)
+{
+    ty_content_add(p, &token, sizeof token);
+    switch (token) {
+    case TOKEN_STRING_ID:
+        ty_content_add(p, value->TOKEN_STRING_ID->bytes, value->TOKEN_STRING_ID->size);
+        break;
+    case TOKEN_LITERAL:
+        ty_content_add(p, place.source->text + place.offset + 1, value->TOKEN_LITERAL);
+        break;
+    case TOKEN_UNARY: ty_content_add(p, &value->TOKEN_UNARY, sizeof value->TOKEN_UNARY); break;
+    case TOKEN_BUILTIN:
+        ty_content_add(p, &value->TOKEN_BUILTIN, sizeof value->TOKEN_BUILTIN);
+        break;
+    case TOKEN_VARIABLE:
+        ty_content_add(p, &value->TOKEN_VARIABLE, sizeof value->TOKEN_VARIABLE);
+        break;
+    case '{': ty_content_add(p, &p->version, sizeof p->version); break;
+    default: break;
+    }
+}
+
 int ty_grammar_lex(TY_GRAMMAR_STYPE *out, ty_place *place, ty_parser *p)
 {
     ty_operand *operand = p->in->operand;
@@ -269,6 +295,8 @@ int ty_grammar_lex(TY_GRAMMAR_STYPE *out, ty_place *place, ty_parser *p)
     } else {
         token = send_token(p, out, place);
     }
+    if (ty_digests_content(p))
+        digest_token(p, token, out, *place);
     return operand->last_token = token;
 }
 

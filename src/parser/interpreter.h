@@ -50,6 +50,8 @@ typedef struct ty_operand {
     bool drops_semicolon;  /* A declaration's optional `;` may come next. */
     size_t first_variable; /* Those of the function being read start here; else SIZE_MAX. */
 
+    ty_digest content, content_before_camera; /* See content_digest.h. */
+
     ty_value result; /* It owns nothing: its piece is held. */
 } ty_operand;
 
@@ -79,6 +81,7 @@ typedef struct ty_interpreter {
     TY_LIST(const ty_name *) variables;
     TY_LIST(ty_place) braces;
 
+    ty_digest content;         /* Of the scene and its defaults. */
     TY_LIST(uint32_t) streams; /* The states of rand(). */
 
     ty_log log;               /* The options' log, less repeated warnings. */

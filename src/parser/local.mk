@@ -2,6 +2,7 @@ core_sources += \
 	src/parser/block_contents.c src/parser/block_contents.h \
 	src/parser/builtins.c src/parser/builtins.h \
 	src/parser/containers.c src/parser/containers.h \
+	src/parser/content_digest.h \
 	src/parser/control.c \
 	src/parser/declarations.c \
 	src/parser/directives.c src/parser/directives.h \

@@ -59,6 +59,7 @@ typedef struct ty_store {
     ty_counted counted;
     ty_arena arena;
     TY_LIST(struct ty_store *) needs; /* The stores that this one points into. */
+    ty_digest content;                /* Of its value; see content_digest.h. */
     bool permanent;                   /* The scene points into it. */
     const struct ty_solid *solid;     /* An object, compiled for its first query. */
 } ty_store;

@@ -37,6 +37,8 @@ static void parse(ty_parser *p, ty_operand *operand, ty_store *store)
 
     ty_grammar_parse(p);
     keep_result(p, &operand->result, store);
+    if (store)
+        store->content = operand->content;
     ty_release_held(memory);
 
     memory->first_held = first_held;
@@ -51,14 +53,21 @@ static ty_value parse_from(ty_parser *p, int entry, ty_stop stop)
     return operand.result;
 }
 
+static void read_content(ty_parser *p, int entry)
+{
+    ty_operand operand = {.entry = entry, .stop = TY_STOP_NEVER, .start = p->in->place};
+    parse(p, &operand, NULL);
+    ty_digest_bytes(&p->in->content, &operand.content, sizeof operand.content);
+}
+
 void ty_read_scene(ty_parser *p)
 {
-    parse_from(p, TOKEN_GO_SCENE, TY_STOP_NEVER);
+    read_content(p, TOKEN_GO_SCENE);
 }
 
 void ty_read_default(ty_parser *p)
 {
-    parse_from(p, TOKEN_GO_DEFAULT, TY_STOP_NEVER);
+    read_content(p, TOKEN_GO_DEFAULT);
 }
 
 double ty_read_condition(ty_parser *p)

@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "parser/content_digest.h"
 #include "parser/directives.h"
 #include "parser/messages.h"
 #include "parser/number.h"
@@ -115,6 +116,16 @@ static const char *failure_text(ty_parser *p)
     return out_of_memory;
 }
 
+static ty_digest world_digest(const ty_parser *p)
+{
+    if (!ty_digests_content(p) || p->simulates || p->options->files.uses->written.count > 0)
+        return (ty_digest){0};
+    ty_digest digest = p->in->content;
+    ty_digest_bytes(&digest, &p->inputs, sizeof p->inputs);
+    ty_digest_number(&digest, p->version);
+    return digest;
+}
+
 static void free_memory(ty_parsed *parsed)
 {
     if (parsed->memory)
@@ -137,6 +148,7 @@ ty_parsed ty_parse(const ty_parse_options *options)
         parsed.error = read ? NULL : failure_text(&r->parser);
         parsed.text = r->text;
         parsed.inputs = r->parser.inputs;
+        parsed.world = read ? world_digest(&r->parser) : (ty_digest){0};
         uselocale(callers);
         if (!read)
             free_memory(&parsed); /* Which closes the files that the scene left open. */

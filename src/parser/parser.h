@@ -41,6 +41,10 @@ typedef struct ty_parsed {
     const struct ty_scene *scene; /* NULL if the text was refused. */
     const char *error;            /* Then the whole message, in lines that are ready to show. */
     ty_digest text, inputs; /* Of the scene's own file, and of that with all else that it read. */
+
+    /* Frames of an animation that have the same one differ only in their cameras. It is all zero
+     * where that cannot be told: in a still, and in a frame that simulates or writes a file. */
+    ty_digest world;
     struct ty_memory *memory;
 } ty_parsed;
 

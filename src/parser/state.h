@@ -28,6 +28,7 @@ typedef struct ty_parser {
     bool version_set; /* Whether a #version or the options have set it. */
     bool utf8;        /* Whether strings may hold more than ASCII. */
     bool has_output;  /* It has printed text or written a file. */
+    bool simulates;   /* It has a fluid. */
     ty_digest inputs; /* Of all that has come from outside. */
     struct ty_scene_builder *builder;
     struct ty_interpreter *in;

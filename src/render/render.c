@@ -1,6 +1,7 @@
 #include "render/render.h"
 
 #include "render/march/sunlight.h"
+#include "render/multiscatter/multiscatter.h"
 #include "render/path/pixel.h"
 #include "render/renderer.h"
 #include "render/scene/prepare.h"
@@ -157,6 +158,7 @@ static void solve_light_layers(job *self)
     ty_render_options options = *self->options;
     options.aovs = false;
     options.layers = NULL;
+    options.key_frame = (ty_key_frame_link){0};
     options.log = (ty_log){0};
     ty_stats *stats = TY_CLONE(self->arena, &(ty_stats){.arena = self->arena});
     for (int layer = 0; layer < TY_LIGHT_LAYER_COUNT; layer++) {
@@ -221,4 +223,25 @@ void ty_render(ty_arena *arena, const ty_scene *graph, const ty_render_options *
                 .pool = ty_pool_create(arena, options->threads)};
     arena->errors->undefined = TY_NOWHERE;
     ty_pool_use(self.pool, run_passes, &self);
+}
+
+static void run_walks(void *context)
+{
+    job *self = context;
+    self->main.scene =
+        ty_render_scene_prepare(self->arena, self->graph, self->options, self->stats);
+    ty_renderer_prepare(&self->main, self->arena, self->pool);
+    self->pool->pass = "multiscatter";
+    if (self->main.marcher)
+        ty_multiscatter_solve(self->arena, self->main.marcher, self->pool);
+}
+
+void ty_render_key_walks(ty_arena *arena, const ty_scene *graph, const ty_render_options *options)
+{
+    job self = {.arena = arena,
+                .graph = graph,
+                .options = options,
+                .stats = &(ty_stats){.arena = arena},
+                .pool = ty_pool_create(arena, options->threads)};
+    ty_pool_use(self.pool, run_walks, &self);
 }

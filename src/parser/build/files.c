@@ -24,6 +24,9 @@ static ty_file_cache *cache_of(ty_parser *p)
 
 ty_frame_cache_entry *ty_file_entry(ty_parser *p, const char *path, const char *part)
 {
+    const ty_file_uses *other = p->options->files.compared_with;
+    if (other && !ty_file_uses_has_read(other, path))
+        ty_fail(p->errors, TY_NOWHERE, "the other frame does not read '%s'", path);
     struct stat status = {0};
     stat(path, &status);
     ty_file_uses_note_input(p->options->files.uses, path, TY_READ_AS_SOURCE); /* Sound or not. */

@@ -16,6 +16,7 @@ typedef struct units {
 
 ty_fluid_builder *ty_fluid_begin(ty_parser *p, ty_box box)
 {
+    p->simulates = true;
     ty_fluid_builder fluid = {
         .box = box, .resolution = 64, .fineness = 3, .time = p->options->animation.clock};
     return TY_CLONE(p->arena, &fluid);

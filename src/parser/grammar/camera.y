@@ -15,10 +15,10 @@ typedef struct ty_function_triple {
 
 %%
 
-camera: camera_items '}' { $$ = ty_camera_end(p, $1); };
+camera: camera_items '}' { $$ = ty_camera_end(p, $1); ty_content_leave_camera(p); };
 
 camera_items
-    : "camera" '{'                           { $$ = ty_camera_begin(p, @1); }
+    : "camera" '{'                           { $$ = ty_camera_begin(p, @1); ty_content_enter_camera(p); }
     | camera_items CAMERA_ID                 { ty_camera_use($$ = $1, $2); }
     | camera_items projection                { ty_camera_project(p, $$ = $1, $2); }
     | camera_items "cylinder" real_or_one    { ty_camera_cylinder(p, $$ = $1, $3, @2); }

@@ -51,8 +51,10 @@ formula_relation
     ;
 
 formula_sum
-    : NUMBER                        { $$ = ty_expression_constant(p->arena, ty_to_float(p, &$1, @1)); }
-    | NUMBER '.' component          { $$ = ty_expression_constant(p->arena, ty_component(p, &$1, $3, @3)); }
+    : NUMBER
+        { $$ = ty_expression_constant(p->arena, ty_to_float(p, ty_content_number(p, &$1), @1)); }
+    | NUMBER '.' component
+        { $$ = ty_expression_constant(p->arena, ty_component(p, ty_content_number(p, &$1), $3, @3)); }
     | VARIABLE                      { $$ = ty_expression_variable(p->arena, $1); }
     | axis                          { $$ = ty_formula_axis(p, $1, @1); }
     | '(' formula ')'               { $$ = $2; }

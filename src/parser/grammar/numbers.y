@@ -5,6 +5,7 @@
 #include <stdlib.h>
 
 #include "parser/builtins.h"
+#include "parser/content_digest.h"
 #include "parser/queries.h"
 
 static ty_number compare_texts(ty_parser *p, const ty_text *a, ty_operator op, const ty_text *b)
@@ -27,9 +28,9 @@ static ty_number compare_texts(ty_parser *p, const ty_text *a, ty_operator op, c
 
 %%
 
-item:    sum %prec ITEM ;
-float:   sum %prec ITEM             { $$ = ty_to_float(p, &$1, @1); } ;
-vector:  sum %prec ITEM             { $$ = ty_to_vector(p, &$1, @1); } ;
+item:    sum %prec ITEM             { $$ = *ty_content_number(p, &$1); } ;
+float:   sum %prec ITEM             { $$ = ty_to_float(p, ty_content_number(p, &$1), @1); } ;
+vector:  sum %prec ITEM             { $$ = ty_to_vector(p, ty_content_number(p, &$1), @1); } ;
 integer: float                      { $$ = ty_to_integer(p, $1, @1); } ;
 boolean: float                      { $$ = ty_is_true($1); } ;
 
@@ -120,8 +121,8 @@ component
     | channel
     ;
 
-color:        shade %prec ITEM      { $$ = ty_to_color(&$1); } ;
-color_number: shade %prec ITEM ;
+color:        shade %prec ITEM      { $$ = ty_to_color(ty_content_number(p, &$1)); } ;
+color_number: shade %prec ITEM      { $$ = *ty_content_number(p, &$1); } ;
 
 shade
     : sum %prec ITEM

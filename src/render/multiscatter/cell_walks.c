@@ -93,12 +93,16 @@ static void add_walk(const ty_cell_row *row, const ty_view_sample *sample, ty_ce
         sample->weight * gain, cell, &row->cache->groups[group_number(row->cache, sample)],
         (float)ty_view_sample_depth(sample)};
     (void)TY_PUSH(arena, batch->scores);
+    cell->nearness += 1 / ty_view_sample_depth(sample);
+    cell->started++;
 }
 
 static void begin_batch(ty_cell_tracer *self)
 {
     self->batch.starts.count = self->batch.tallies.count = self->batch.scores.count = 0;
     ty_view_samples_find(self->sampler, self->views, self->count);
+    for (size_t i = 0; i < self->count; i++)
+        self->rays[i].cell->is_bent |= self->views[i].is_bent;
 }
 
 static void run_batch(const ty_cell_row *row, ty_cell_tracer *self)

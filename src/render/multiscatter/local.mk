@@ -10,6 +10,7 @@ core_sources += \
 	src/render/multiscatter/multiscatter.c src/render/multiscatter/multiscatter.h \
 	src/render/multiscatter/radiance_cache.h \
 	src/render/multiscatter/ratio_field.h \
+	src/render/multiscatter/reprojection.c src/render/multiscatter/reprojection.h \
 	src/render/multiscatter/rounds.c src/render/multiscatter/rounds.h \
 	src/render/multiscatter/surface_model.h \
 	src/render/multiscatter/tally.h \

@@ -17,13 +17,16 @@
 typedef struct ty_ratio_sums {
     ty_float8 found[3], model[3];
     ty_float8 found_squares[3], products[3], model_squares[3];
+    ty_float8 nearness; /* The model of all channels, over the depth from the eye. */
 } ty_ratio_sums;
 
 /* `knot` is fractional. */
-TY_INLINE void ty_ratio_sums_add(ty_ratio_sums *sums, float knot, ty_rgba found, ty_rgba model)
+TY_INLINE void ty_ratio_sums_add(ty_ratio_sums *sums, float knot, float depth, ty_rgba found,
+                                 ty_rgba model)
 {
     ty_float8 weights = ty_float8_max(1 - ty_float8_abs((ty_float8){0, 1, 2, 3, 4, 5, 6, 7} - knot),
                                       ty_float8_all(0));
+    sums->nearness += weights * ((model[0] + model[1] + model[2]) / depth);
 #pragma GCC unroll 3
     for (int c = 0; c < 3; c++) {
         ty_float8 own = weights * found[c], expected = weights * model[c];
@@ -48,6 +51,14 @@ typedef struct ty_ratio_field {
     float noise_weight;   /* The filter takes the noise's variance for this many times itself. */
     ty_ratio *ratios;     /* By cell; NULL until fitted, or if there were no walks. */
 } ty_ratio_field;
+
+/* A row that is still missing is made in the arena. */
+static inline ty_ratio_sums *ty_ratio_sums_at(ty_ratio_field *field, int x, int y, ty_arena *arena)
+{
+    if (!field->rows[y])
+        field->rows[y] = TY_NEW_ARRAY(arena, ty_ratio_sums, (size_t)field->width);
+    return &field->rows[y][x];
+}
 
 static inline bool ty_ratio_field_is_empty(const ty_ratio_field *field)
 {

@@ -2,6 +2,7 @@
 
 #include "render/march/pixel_error.h"
 #include "render/multiscatter/cell_walks.h"
+#include "render/multiscatter/reprojection.h"
 
 /* The first round has at least this many walks. */
 static const double first_walks = 16384;
@@ -29,6 +30,9 @@ static const double convergence = -0.35, aim = 0.9, least_growth = 1.25, most_gr
  * of a picture that is no thumbnail, and if that does not mend it, the user is told. */
 static const double missed = TY_MISSED_TOLERANCES, overtime = 8;
 
+/* A key frame's walks are enough for a cell once they cover this part of it. */
+static const double well_covered = 0.75;
+
 enum { MOST_ROUNDS = 16, SMOOTHING_PASSES = 6 };
 
 /* Rows of cells are traced in bands of so many, column by column. Walks then find in the
@@ -46,7 +50,9 @@ typedef struct solver {
     double *variances; /* By cell: that of one walk, in stored pixel values. */
     double *errors;    /* By cell: the squared error in such values. */
     double tolerance;
-    double surveyed; /* The work that the survey took. */
+    double surveyed;    /* The work that the survey took. */
+    ty_walk_effort key; /* That of the key frame whose walks it has taken over, or else zero. */
+    double credit;      /* The work that those are worth. */
     int rounds;
     bool is_rough; /* For the next fit. */
 
@@ -100,8 +106,8 @@ static void trace_band(void *context, size_t number, ty_worker *worker)
     rows = rows < BAND_ROWS ? rows : BAND_ROWS;
     ty_cell_row row = row_of(s, first, worker);
     for (ty_cell *cell = row.cells; cell < row.cells + rows * row.count; cell++)
-        cell->wanted =
-            s->wanted[cell - s->cells] - TY_WALKS_PER_RAY * ty_rng_unit(&(ty_rng){cell->seed});
+        cell->wanted = s->wanted[cell - s->cells] - cell->borrowed -
+                       TY_WALKS_PER_RAY * ty_rng_unit(&(ty_rng){cell->seed});
     s->kernels->trace(&row, rows);
 }
 
@@ -127,6 +133,19 @@ static bool is_deep(int field)
     return field % TY_NORMALS == TY_DEEP && field / TY_NORMALS % TY_RECEIVERS == TY_RECEIVER_VOXELS;
 }
 
+static double walks_of(const ty_cell *cell)
+{
+    return (double)cell->walks + cell->borrowed;
+}
+
+static double walks_shown(const solver *s)
+{
+    double sum = 0;
+    for (size_t i = 0; i < s->count; i++)
+        sum += s->cells[i].shows_any ? walks_of(&s->cells[i]) : 0;
+    return sum;
+}
+
 static void find_variances(void *context, size_t row, ty_worker *worker)
 {
     (void)worker;
@@ -147,7 +166,7 @@ static void find_variances(void *context, size_t row, ty_worker *worker)
             deviation += own.squares;
             error += own.error * own.error;
         }
-        double walks = (double)cell->walks;
+        double walks = walks_of(cell);
         light /= walks;
         double slope = ty_sensitivity(ty_float8_all((float)light))[0] /
                        ty_max(light * sampling->inverse_knee, 1);
@@ -193,20 +212,18 @@ static void smooth(const solver *s, double *values)
 
 /* The least work gives each cell walks in proportion to their deviation. That is known only
  * roughly, so it is smoothed, and no cell gets much less than the mean. */
-static void plan_round(const solver *s, double growth)
+static void plan_round(const solver *s, double walks)
 {
-    double mean = 0, walks = 0, total = 0;
-    for (size_t i = 0; i < s->count; i++) {
+    double mean = 0, total = 0;
+    for (size_t i = 0; i < s->count; i++)
         mean += (s->wanted[i] = s->variances[i]) / (double)s->count;
-        walks += s->cells[i].shows_any ? (double)s->cells[i].walks : 0;
-    }
     smooth(s, s->wanted);
     for (size_t i = 0; i < s->count; i++) {
         s->wanted[i] = sqrt(s->wanted[i] + mean / 16);
         total += s->cells[i].shows_any ? s->wanted[i] : 0;
     }
     for (size_t i = 0; i < s->count; i++)
-        s->wanted[i] *= growth * walks / total;
+        s->wanted[i] *= walks / total;
 }
 
 typedef struct counts {
@@ -231,6 +248,11 @@ static double work_done(const solver *s)
 {
     counts all = counts_of(s);
     return all.flights + walk_work * all.walks + cast_work * all.casts + shadow_work * all.shadows;
+}
+
+static double walks_work(const solver *s)
+{
+    return work_done(s) - s->surveyed + s->credit;
 }
 
 static double work_allowed(const solver *s, double smallest)
@@ -261,7 +283,8 @@ static void calibrate(const solver *s)
 
 static void run_round(solver *s)
 {
-    calibrate(s);
+    if (s->key.walks == 0)
+        calibrate(s);
     ty_pool_run(s->pool, ((size_t)s->cache->height + BAND_ROWS - 1) / BAND_ROWS, trace_band, s);
     s->rounds++;
 }
@@ -278,7 +301,7 @@ static double fit(solver *s, bool is_rough)
 /* What the next round is to multiply the walks by; 0 if there is to be none. */
 static double growth_for(const solver *s, double error)
 {
-    double done = work_done(s) - s->surveyed;
+    double done = walks_work(s);
     double allowed =
         work_allowed(s, least_size) * ty_min(pow(error / (aim * missed * s->tolerance), 2), 1);
     bool is_spent = done * least_growth > allowed;
@@ -296,7 +319,7 @@ static double converge(solver *s)
 {
     for (;;) {
         run_round(s);
-        bool is_early = 2 * (work_done(s) - s->surveyed) < work_allowed(s, least_size);
+        bool is_early = 2 * walks_work(s) < work_allowed(s, least_size);
         double growth = is_early ? growth_for(s, fit(s, true)) : 0;
         if (growth == 0) {
             double error = fit(s, false);
@@ -304,7 +327,24 @@ static double converge(solver *s)
             if (growth == 0)
                 return error;
         }
-        plan_round(s, growth);
+        plan_round(s, growth * walks_shown(s));
+    }
+}
+
+/* Takes over a key frame's walks, if there are any. A first round then shows the variance of the
+ * cells that they do not cover, and the next is planned to give those their share. */
+static void borrow(solver *s)
+{
+    s->key = ty_walks_reproject(s->cache, s->cells, s->pool);
+    if (s->key.walks == 0)
+        return;
+    run_round(s);
+    fit(s, true);
+    plan_round(s, s->key.walks);
+    for (size_t i = 0; i < s->count; i++) {
+        const ty_cell *cell = &s->cells[i];
+        s->wanted[i] = cell->borrowed + s->wanted[i] * ty_max(1 - cell->covered / well_covered, 0);
+        s->credit += cell->shows_any ? s->key.work * cell->borrowed / s->key.walks : 0;
     }
 }
 
@@ -315,6 +355,9 @@ static void report(const solver *s)
     counts all = counts_of(s);
     ty_stats_add(stats, (ty_stat){pass, "rounds", TY_STAT_COUNT, s->rounds});
     ty_stats_add(stats, (ty_stat){pass, "walks", TY_STAT_COUNT, all.walks});
+    if (s->credit > 0)
+        ty_stats_add(stats, (ty_stat){pass, "walks of the key frame", TY_STAT_COUNT,
+                                      s->credit / s->key.work * s->key.walks});
     ty_stats_add(stats, (ty_stat){pass, "flights", TY_STAT_COUNT, all.flights});
     ty_stats_add(stats, (ty_stat){pass, "single rays", TY_STAT_COUNT, all.casts});
 }
@@ -338,7 +381,9 @@ double ty_radiance_cache_fill(ty_arena *arena, ty_radiance_cache *cache, ty_pool
     for (size_t i = 0; i < count; i++)
         s.wanted[i] = first_walks * cache->noise_weight / (double)count;
     s.surveyed = work_done(&s);
+    borrow(&s);
     double error = converge(&s);
+    ty_walks_keep(cache, s.cells, (ty_walk_effort){walks_work(&s), walks_shown(&s)});
     report(&s);
     ty_arena_free(work);
     return error;

@@ -138,11 +138,9 @@ TY_INLINE void add(const packet *own, unsigned lane, int number, float knot, ty_
                    ty_rgba model)
 {
     const ty_tally *tally = &own->batch->tallies.items[own->numbers[lane]];
-    ty_ratio_field *field = &tally->group->fields[number];
-    ty_ratio_sums **row = &field->rows[tally->cell->y];
-    if (!*row)
-        *row = TY_NEW_ARRAY(own->arena, ty_ratio_sums, (size_t)field->width);
-    ty_ratio_sums_add(*row + tally->cell->x, knot, tally->weight * found, tally->weight * model);
+    ty_ratio_sums *sums =
+        ty_ratio_sums_at(&tally->group->fields[number], tally->cell->x, tally->cell->y, own->arena);
+    ty_ratio_sums_add(sums, knot, tally->depth, tally->weight * found, tally->weight * model);
 }
 
 static void tally_surfaces(const packet *own, const ty_outlook *outlook, const ty_vec8 *glows)

@@ -275,6 +275,22 @@ static void sample_segment(ty_view_sampler *sampler, ty_view_segment *own)
     }
 }
 
+/* Whether any of a ray's segments, from the first on, has left the line of the camera's ray. */
+static bool is_bent(const ty_view_segment *first, size_t count)
+{
+    const double straight = 1e-6;
+    const ty_ray *line = &first->segment.ray;
+    bool bent = first->segment.travelled > 0;
+    for (const ty_view_segment *own = first + 1; own < first + count; own++) {
+        const ty_segment *segment = &own->segment;
+        bent |= ty_magnitude(ty_sub(segment->ray.origin, ty_ray_at(line, segment->travelled))) >
+                    straight * segment->travelled ||
+                (!own->is_surface &&
+                 ty_magnitude(ty_sub(segment->ray.direction, line->direction)) > straight);
+    }
+    return bent;
+}
+
 /* Leaves the range of each ray's segments in its `first` and `end`. */
 static void trace_rays(work *self, ty_view_ray *rays, size_t count)
 {
@@ -284,6 +300,8 @@ static void trace_rays(work *self, ty_view_ray *rays, size_t count)
         ray->first = self->first_segment = self->segments.count;
         ty_trace_pinhole(self->tracer, ray->x, ray->y);
         ray->end = self->segments.count;
+        ray->is_bent = ray->end > ray->first &&
+                       is_bent(&self->segments.items[ray->first], ray->end - ray->first);
         while (self->offsets.count < ray->end)
             TY_PUSH(self->tracer->arena, self->offsets) = ray->offset;
     }

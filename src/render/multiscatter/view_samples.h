@@ -39,6 +39,7 @@ typedef struct ty_view_ray {
     /* Found: its samples in the sampler's list, and the sum of their weights' norms. */
     size_t first, end;
     float total;
+    bool is_bent; /* It has been reflected or refracted. */
 } ty_view_ray;
 
 /* It belongs to one thread. */

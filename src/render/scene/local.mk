@@ -4,6 +4,7 @@ core_sources += \
 	src/render/scene/emitters.c src/render/scene/emitters.h \
 	src/render/scene/fog.c src/render/scene/fog.h \
 	src/render/scene/fog_along.c src/render/scene/fog_along.h \
+	src/render/scene/key_frame.h \
 	src/render/scene/light.c src/render/scene/light.h \
 	src/render/scene/light_layers.c src/render/scene/light_layers.h \
 	src/render/scene/material.c src/render/scene/material.h \

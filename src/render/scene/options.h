@@ -6,6 +6,7 @@
 #include "base/prepass.h"
 #include "base/simd.h"
 #include "image/layers.h"
+#include "render/scene/key_frame.h"
 
 /* The error that media aim for unless the user asks for another. Step sizes and grid resolutions
  * are stated for this tolerance, and scale with the ratio to it. */
@@ -58,6 +59,7 @@ typedef struct ty_render_options {
     int quality;
     bool alpha;
     bool is_frame; /* The picture is one of an animation. */
+    ty_key_frame_link key_frame;
 
     /* As in ty_layout. The names must be those of ty_scene_layers(). */
     bool aovs;

@@ -41,7 +41,7 @@ static ty_ratio_field walked(ty_arena *arena, true_ratio *truth, double noise)
             double luck = 1 + noise * (ty_rng_gap(&rng) - 1);
             for (int c = 0; c < 3; c++)
                 found[c] = (float)(model[c] * truth(i / WALKS, y, knot, c) * luck);
-            ty_ratio_sums_add(&field.rows[y][i / WALKS], knot, found, model);
+            ty_ratio_sums_add(&field.rows[y][i / WALKS], knot, 1, found, model);
         }
     }
     return field;
