@@ -2,7 +2,7 @@
 
 /* Sums count in full while the direction to their point has turned by less than the first of these
  * angles, and not at all from the second on. */
-static const double sure_turn = 0.05, most_turn = 0.1;
+static const double sure_turn = 0.04, most_turn = 0.08;
 
 /* Only the groups that are not seen in reflections. */
 enum { FIELDS = TY_RECEIVERS * TY_NORMALS };
