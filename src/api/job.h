@@ -16,8 +16,7 @@ typedef enum ty_setting_role { TY_OF_PICTURE, TY_OF_FILE, TY_OF_RUN } ty_setting
 typedef struct ty_key_frame {
     ty_digest name, world;
     ty_vec3 eye;
-    const ty_kept_walks *walks; /* In the arena; NULL until they are solved. */
-    ty_arena arena;
+    ty_kept_light light;
 
     /* Only while it is solved for another frame. */
     ty_parsed parsed;

@@ -23,18 +23,22 @@ void ty_key_frame_tidy(tyndall_job *job)
     ty_parsed_free(&job->key_frame.parsed);
 }
 
+static void drop_light(tyndall_job *job)
+{
+    ty_arena_free(&job->key_frame.light.arena);
+    job->key_frame.light = (ty_kept_light){.arena.errors = &job->errors};
+}
+
 void ty_key_frame_forget(tyndall_job *job)
 {
-    ty_key_frame *key = &job->key_frame;
-    ty_arena_free(&key->arena);
-    *key = (ty_key_frame){.arena.errors = &job->errors, .work.errors = &job->errors};
+    drop_light(job);
+    job->key_frame.name = (ty_digest){0};
+    job->key_frame.work.errors = &job->errors;
 }
 
 static void describe(tyndall_job *job, const ty_parsed *parsed)
 {
     ty_key_frame *key = &job->key_frame;
-    ty_arena_free(&key->arena);
-    key->walks = NULL;
     key->name = key_name(job);
     key->world = parsed->world;
     key->eye = parsed->scene->camera.location;
@@ -43,6 +47,7 @@ static void describe(tyndall_job *job, const ty_parsed *parsed)
 /* Returns false if the key frame cannot be read as one of the same world. */
 static bool parse_key(tyndall_job *job)
 {
+    ty_key_frame_tidy(job);
     ty_parse_options options = job->parse_options;
     options.animation = ty_job_animation_at(job, key_number(job));
     options.files.uses = NULL;
@@ -51,46 +56,67 @@ static bool parse_key(tyndall_job *job)
     options.log = (ty_log){0};
     job->key_frame.parsed = ty_parse(&options);
     ty_check_cancel(&job->errors);
-    if (job->key_frame.parsed.scene)
-        describe(job, &job->key_frame.parsed);
     return job->key_frame.parsed.scene != NULL;
 }
 
-static ty_key_frame_link link_to_keep(ty_key_frame *key)
-{
-    return (ty_key_frame_link){&key->arena, .kept = &key->walks};
-}
-
-static void solve_key(tyndall_job *job)
+/* The light of a key frame with another world is of no more use. */
+static bool has_key_world(tyndall_job *job)
 {
     ty_key_frame *key = &job->key_frame;
+    if (!ty_digest_equal(key->name, key_name(job))) {
+        ty_key_frame_forget(job);
+        if (!parse_key(job))
+            return false;
+        describe(job, &key->parsed);
+    }
+    if (ty_digest_equal(key->world, job->parsed.world))
+        return true;
+    drop_light(job);
+    ty_key_frame_tidy(job);
+    return false;
+}
+
+static void make_light(tyndall_job *job,
+                       void (*render)(ty_arena *, const ty_scene *, const ty_render_options *))
+{
+    ty_key_frame *key = &job->key_frame;
+    if (!key->parsed.scene && !parse_key(job))
+        return;
     ty_render_options options = ty_job_render_options(job);
     options.aovs = false;
     options.log = (ty_log){0};
-    options.key_frame = link_to_keep(key);
-    ty_render_key_walks(&key->work, key->parsed.scene, &options);
+    options.key_frame.kept = &key->light;
+    render(&key->work, key->parsed.scene, &options);
+    ty_arena_free(&key->work);
 }
 
-static const ty_kept_walks *find(void *context, ty_vec3 eye, double reach)
+static struct ty_kept_shadows *find_shadows(void *context)
+{
+    tyndall_job *job = context;
+    if (has_key_world(job) && !job->key_frame.light.shadows)
+        make_light(job, ty_render_key_shadows);
+    return job->key_frame.light.shadows;
+}
+
+static const struct ty_kept_walks *find_walks(void *context, ty_vec3 eye, double reach)
 {
     tyndall_job *job = context;
     ty_key_frame *key = &job->key_frame;
-    bool suits = (ty_digest_equal(key->name, key_name(job)) || parse_key(job)) &&
-                 ty_digest_equal(key->world, job->parsed.world) &&
-                 ty_length(ty_sub(key->eye, eye)) <= reach;
-    if (suits && !key->walks && (key->parsed.scene || parse_key(job)))
-        solve_key(job);
+    bool suits = has_key_world(job) && ty_length(ty_sub(key->eye, eye)) <= reach;
+    if (suits && !key->light.walks)
+        make_light(job, ty_render_key_walks);
     ty_key_frame_tidy(job);
-    return suits ? key->walks : NULL;
+    return suits ? key->light.walks : NULL;
 }
 
 ty_key_frame_link ty_key_frame_link_of(tyndall_job *job)
 {
     if (ty_digest_equal(job->parsed.world, (ty_digest){0}) ||
-        job->integrator == TY_INTEGRATOR_FROXEL)
+        job->integrator != TY_INTEGRATOR_ADAPTIVE)
         return (ty_key_frame_link){0};
     if (ty_job_animation(job).frame_number != key_number(job))
-        return (ty_key_frame_link){.find = find, job};
+        return (ty_key_frame_link){.context = job, find_shadows, find_walks};
+    drop_light(job);
     describe(job, &job->parsed);
-    return link_to_keep(&job->key_frame);
+    return (ty_key_frame_link){.kept = &job->key_frame.light};
 }

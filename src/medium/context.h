@@ -10,6 +10,7 @@ typedef struct ty_sampling_context {
     ty_rule gauss, midpoint;
     const ty_solid *world; /* The surfaces. Density under an opaque ground is left out of tables. */
     ty_vec3 eye;
+    ty_vec3 anchor; /* The origin of shadow maps: the eye for which the media were prepared. */
     double pixel_width, pixel_spread; /* A pixel is pixel_width + pixel_spread * distance across. */
     double finest_detail;             /* The smallest thing that must be resolved, in pixels. */
     double max_distance;              /* A finite stand-in for infinity. */

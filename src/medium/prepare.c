@@ -414,7 +414,8 @@ ty_media *ty_media_prepare(ty_arena *arena, const ty_media_request *request, ty_
                                                       media->containers.items, 1});
     if (request->aggregate_fineness > 0)
         ty_aggregate_choose(arena, media, request->aggregate_fineness);
-    media->sampling.max_distance = find_max_distance(&b);
+    if (media->sampling.max_distance == 0)
+        media->sampling.max_distance = find_max_distance(&b);
     ty_pool_run(pool, b.all.count, analyse_density, &b);
     summarise(media, request->stats);
     find_atmospheres(&b);

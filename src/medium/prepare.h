@@ -9,7 +9,7 @@ typedef struct ty_media_request {
     const ty_scene *graph;
     const ty_container_instance *instances;
     size_t instance_count;
-    ty_sampling_context sampling; /* All but its max_distance. */
+    ty_sampling_context sampling; /* A max_distance of 0 is found from the scene. */
     ty_view_width view;
 
     /* If above 0, many small containers are sampled together, as finely as this; see aggregate.h.

@@ -225,23 +225,40 @@ void ty_render(ty_arena *arena, const ty_scene *graph, const ty_render_options *
     ty_pool_use(self.pool, run_passes, &self);
 }
 
-static void run_walks(void *context)
+static void prepare_key(void *context)
 {
     job *self = context;
     self->main.scene =
         ty_render_scene_prepare(self->arena, self->graph, self->options, self->stats);
     ty_renderer_prepare(&self->main, self->arena, self->pool);
+}
+
+static void solve_key(void *context)
+{
+    job *self = context;
+    prepare_key(self);
     self->pool->pass = "multiscatter";
     if (self->main.marcher)
         ty_multiscatter_solve(self->arena, self->main.marcher, self->pool);
 }
 
-void ty_render_key_walks(ty_arena *arena, const ty_scene *graph, const ty_render_options *options)
+static void run_key(ty_arena *arena, const ty_scene *graph, const ty_render_options *options,
+                    void (*body)(void *context))
 {
     job self = {.arena = arena,
                 .graph = graph,
                 .options = options,
                 .stats = &(ty_stats){.arena = arena},
                 .pool = ty_pool_create(arena, options->threads)};
-    ty_pool_use(self.pool, run_walks, &self);
+    ty_pool_use(self.pool, body, &self);
+}
+
+void ty_render_key_shadows(ty_arena *arena, const ty_scene *graph, const ty_render_options *options)
+{
+    run_key(arena, graph, options, prepare_key);
+}
+
+void ty_render_key_walks(ty_arena *arena, const ty_scene *graph, const ty_render_options *options)
+{
+    run_key(arena, graph, options, solve_key);
 }

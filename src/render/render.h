@@ -29,7 +29,10 @@ typedef struct ty_film {
 void ty_render(ty_arena *arena, const struct ty_scene *graph, const ty_render_options *options,
                const ty_film *film, ty_stats *stats);
 
-/* Does only as much of that as a key frame needs to keep its walks. */
+/* These do only as much of that as a key frame needs to keep its shadow maps, which start empty,
+ * and its walks. */
+void ty_render_key_shadows(ty_arena *arena, const struct ty_scene *graph,
+                           const ty_render_options *options);
 void ty_render_key_walks(ty_arena *arena, const struct ty_scene *graph,
                          const ty_render_options *options);
 

@@ -9,6 +9,7 @@
 #include "render/povray/povray.h"
 #include "render/scene/media.h"
 #include "render/surface/mirrored_sky.h"
+#include "render/transmittance/kept_shadows.h"
 
 /* The marcher is prepared for every integrator, since indirect light on surfaces uses it. */
 void ty_renderer_prepare(ty_renderer *self, ty_arena *arena, ty_pool *pool)
@@ -16,10 +17,12 @@ void ty_renderer_prepare(ty_renderer *self, ty_arena *arena, ty_pool *pool)
     ty_render_scene *scene = self->scene;
     self->threads = TY_NEW_ARRAY(arena, ty_renderer_thread, pool->size);
     pool->pass = "media";
-    const ty_media *media = ty_scene_media(arena, scene, pool);
+    ty_kept_shadows *kept = ty_kept_shadows_find(scene);
+    const ty_media *media = ty_scene_media(
+        arena, scene, kept ? kept->viewpoint : ty_viewpoint_of(&scene->camera), pool);
     if (!media)
         return;
-    self->marcher = ty_marcher_prepare(arena, scene, media, pool->size);
+    self->marcher = ty_marcher_prepare(arena, scene, media, kept, pool->size);
     if (scene->options.integrator == TY_INTEGRATOR_PATH)
         self->path_scene =
             ty_paths_prepare(arena, scene, media, self->marcher->transmittance->media_lights);

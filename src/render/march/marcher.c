@@ -7,7 +7,7 @@
 enum { BOUNDS_BUDGET = 16 << 20 };
 
 ty_marcher *ty_marcher_prepare(ty_arena *arena, const ty_render_scene *scene, const ty_media *media,
-                               size_t worker_count)
+                               struct ty_kept_shadows *kept, size_t worker_count)
 {
     ty_marcher *marcher = TY_NEW(arena, ty_marcher);
     bool uses_froxels = scene->options.integrator == TY_INTEGRATOR_FROXEL;
@@ -25,7 +25,7 @@ ty_marcher *ty_marcher_prepare(ty_arena *arena, const ty_render_scene *scene, co
         marcher->tally_count = layers->count + 1;
         marcher->fog_layer = ty_layer_find(layers, TY_FOG_LAYER);
     }
-    marcher->transmittance = ty_transmittance_prepare(arena, scene, media);
+    marcher->transmittance = ty_transmittance_prepare(arena, scene, media, kept, worker_count);
     marcher->visibility = media->scatters ? ty_visibility_prepare(arena, scene) : NULL;
     marcher->light_tree = ty_light_tree_build(arena, marcher->transmittance);
     marcher->plan = ty_screen_plan_make(arena, marcher);

@@ -13,7 +13,7 @@ typedef struct kept_cell {
     bool is_bent;
 } kept_cell;
 
-struct ty_kept_walks {
+typedef struct ty_kept_walks {
     ty_walk_effort effort;
     ty_vec3 eye;
     int width, height;
@@ -23,7 +23,7 @@ struct ty_kept_walks {
     bool has_group[TY_RECEIVERS];
     ty_environment environment;
     ty_rgba deep_gain;
-};
+} ty_kept_walks;
 
 static const ty_render_scene *scene_of(const ty_radiance_cache *cache)
 {
@@ -48,9 +48,10 @@ static kept_cell keep_cell(const ty_radiance_cache *cache, const ty_cell *cell)
 void ty_walks_keep(const ty_radiance_cache *cache, const ty_cell *cells, ty_walk_effort effort)
 {
     const ty_render_scene *scene = scene_of(cache);
-    ty_arena *arena = scene->options.key_frame.arena;
-    if (!arena || !is_perspective(&scene->camera))
+    ty_kept_light *light = scene->options.key_frame.kept;
+    if (!light || light->walks || !is_perspective(&scene->camera))
         return;
+    ty_arena *arena = &light->arena;
     size_t width = (size_t)cache->width, height = (size_t)cache->height;
     ty_kept_walks *kept = TY_NEW(arena, ty_kept_walks);
     *kept = (ty_kept_walks){effort,
@@ -72,7 +73,7 @@ void ty_walks_keep(const ty_radiance_cache *cache, const ty_cell *cells, ty_walk
             if (rows[y])
                 kept->rows[i][y] = ty_arena_copy(arena, rows[y], width, sizeof(ty_ratio_sums));
     }
-    *scene->options.key_frame.kept = kept;
+    light->walks = kept;
 }
 
 typedef struct reprojection {
@@ -190,8 +191,8 @@ ty_walk_effort ty_walks_reproject(ty_radiance_cache *cache, ty_cell *cells, ty_p
     const ty_key_frame_link *link = &scene->options.key_frame;
     const ty_camera_settings *camera = &scene->camera.settings;
     const ty_kept_walks *kept =
-        link->find && is_perspective(&scene->camera)
-            ? link->find(link->context, camera->location, most_turn * usual_depth(cache))
+        link->find_walks && is_perspective(&scene->camera)
+            ? link->find_walks(link->context, camera->location, most_turn * usual_depth(cache))
             : NULL;
     if (!kept)
         return (ty_walk_effort){0};

@@ -27,14 +27,19 @@ static bool scatter_many_times(const ty_medium_description *media, size_t count)
     return false;
 }
 
-static double columns_for(const ty_render_scene *scene)
+bool ty_scene_scatters_many_times(const ty_render_scene *scene)
 {
-    bool is_soft = scatter_many_times(scene->graph->media.items, scene->graph->media.count);
+    bool any = scatter_many_times(scene->graph->media.items, scene->graph->media.count);
     for (size_t i = 0; i < scene->containers.count; i++) {
         const ty_interior *interior = scene->containers.items[i].object->interior;
-        is_soft |= scatter_many_times(interior->media, interior->media_count);
+        any |= scatter_many_times(interior->media, interior->media_count);
     }
-    return is_soft ? soft_columns_across : columns_across;
+    return any;
+}
+
+static double columns_for(const ty_render_scene *scene)
+{
+    return ty_scene_scatters_many_times(scene) ? soft_columns_across : columns_across;
 }
 
 /* Under a bright sky few things are black. */
@@ -43,7 +48,7 @@ static float darkest_backdrop(const ty_render_scene *scene)
     return 0.01f + fminf(ty_rgb_peak(ty_sky_color(scene->sky, ty_unit(ty_vec(1, 1, 1)))) / 2, 0.2f);
 }
 
-static ty_sampling_context sampling_for(const ty_render_scene *scene)
+static ty_sampling_context sampling_for(const ty_render_scene *scene, ty_viewpoint from)
 {
     const ty_render_options *options = &scene->options;
     bool froxels = options->integrator == TY_INTEGRATOR_FROXEL;
@@ -54,9 +59,11 @@ static ty_sampling_context sampling_for(const ty_render_scene *scene)
         .gauss = ty_rule_gauss(),
         .midpoint = ty_rule_midpoint(),
         .world = scene->world,
-        .eye = scene->camera.settings.location,
-        .pixel_width = scene->camera.pixel_width,
-        .pixel_spread = scene->camera.pixel_spread,
+        .eye = from.eye,
+        .anchor = from.eye,
+        .pixel_width = from.pixel_width,
+        .pixel_spread = from.pixel_spread,
+        .max_distance = from.max_distance,
         .finest_detail = detail * sqrt(options->tolerance / TY_DEFAULT_TOLERANCE),
         .tolerance = options->tolerance * (froxels ? laxity : 1),
         .walk_tolerance = options->tolerance * (froxels ? walk_laxity : 1),
@@ -66,15 +73,15 @@ static ty_sampling_context sampling_for(const ty_render_scene *scene)
 
 /* A panorama has many more pixels than other pictures, so a view counts as at most a radian wide.
  */
-static ty_view_width view_of(const ty_render_scene *scene)
+static ty_view_width view_of(const ty_render_scene *scene, ty_viewpoint from)
 {
-    const ty_camera *camera = &scene->camera;
     double pixels = scene->options.width;
-    return (ty_view_width){camera->settings.location, pixels * camera->pixel_width,
-                           ty_min(pixels * camera->pixel_spread, 1)};
+    return (ty_view_width){from.eye, pixels * from.pixel_width,
+                           ty_min(pixels * from.pixel_spread, 1)};
 }
 
-const ty_media *ty_scene_media(ty_arena *arena, const ty_render_scene *scene, ty_pool *pool)
+const ty_media *ty_scene_media(ty_arena *arena, const ty_render_scene *scene, ty_viewpoint from,
+                               ty_pool *pool)
 {
     if (scene->containers.count == 0 && scene->graph->media.count == 0)
         return NULL;
@@ -82,8 +89,8 @@ const ty_media *ty_scene_media(ty_arena *arena, const ty_render_scene *scene, ty
     ty_media_request request = {.graph = scene->graph,
                                 .instances = scene->containers.items,
                                 .instance_count = scene->containers.count,
-                                .sampling = sampling_for(scene),
-                                .view = view_of(scene),
+                                .sampling = sampling_for(scene, from),
+                                .view = view_of(scene, from),
                                 .simd = scene->options.simd,
                                 .compiler = scene->compiler,
                                 .log = &scene->options.log,
@@ -94,7 +101,12 @@ const ty_media *ty_scene_media(ty_arena *arena, const ty_render_scene *scene, ty
     if (scene->options.integrator != TY_INTEGRATOR_PATH)
         request.narrowest_peak = (float)ty_min(
             narrowest_peak * scene->options.tolerance / TY_DEFAULT_TOLERANCE, narrowest_peak);
-    const ty_media *media = ty_media_prepare(arena, &request, pool);
+    ty_media *media = ty_media_prepare(arena, &request, pool);
+
+    /* Footprints follow the camera itself. */
+    media->sampling.eye = scene->camera.settings.location;
+    media->sampling.pixel_width = scene->camera.pixel_width;
+    media->sampling.pixel_spread = scene->camera.pixel_spread;
     ty_media_warn(arena, scene, media);
     if (media->containers.count == 0)
         return NULL;

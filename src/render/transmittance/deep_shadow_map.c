@@ -200,6 +200,8 @@ TY_INLINE unsigned project(light_space_points *projected, const ty_transmittance
     double spread = pixels * sampling->pixel_spread;
     ty_float8 least_cell = (float)(pixels * sampling->pixel_width) +
                            ty_float8_sqrt(TY_NARROW((x * x + y * y + z * z) * (spread * spread)));
+    ty_vec3 shift = ty_sub(sampling->eye, sampling->anchor);
+    x += shift.x, y += shift.y, z += shift.z;
     *projected = (light_space_points){TY_DOT(light_point->across[0], x, y, z),
                                       TY_DOT(light_point->across[1], x, y, z),
                                       .depth = TY_DOT(light_point->axis, x, y, z)};

@@ -3,6 +3,7 @@ core_sources += \
 	src/render/transmittance/aggregate_page.c src/render/transmittance/aggregate_page.h \
 	src/render/transmittance/attenuation_start.c src/render/transmittance/attenuation_start.h \
 	src/render/transmittance/deep_shadow_map.h \
+	src/render/transmittance/kept_shadows.c src/render/transmittance/kept_shadows.h \
 	src/render/transmittance/media_light.c src/render/transmittance/media_light.h \
 	src/render/transmittance/occluding_media.c src/render/transmittance/occluding_media.h \
 	src/render/transmittance/optical_depth.h \

@@ -13,9 +13,10 @@ static ty_ray light_space_ray(const ty_page_rays *rays, const ty_shadow_page_key
 {
     const ty_light_point *light_point = rays->light_point;
     if (light_point->light->directional) {
-        ty_vec3 eye = rays->thread->shared->media->sampling.eye;
-        return (ty_ray){ty_step(ty_step(eye, light_point->across[0], u), light_point->across[1], v),
-                        light_point->axis};
+        ty_vec3 anchor = rays->thread->shared->media->sampling.anchor;
+        return (ty_ray){
+            ty_step(ty_step(anchor, light_point->across[0], u), light_point->across[1], v),
+            light_point->axis};
     }
     ty_ray ray = {.origin = light_point->position};
     int axis = key->face / 2;
@@ -63,7 +64,7 @@ ty_range ty_page_rays_generate(ty_page_rays *rays, const ty_shadow_page_key *key
     if (!rays->light_point->light->directional)
         return (ty_range){0, ldexp(1, key->octave)};
     return (ty_range){
-        ty_dot(ty_sub(rays->light_point->position, sampling->eye), rays->light_point->axis),
+        ty_dot(ty_sub(rays->light_point->position, sampling->anchor), rays->light_point->axis),
         sampling->max_distance};
 }
 

@@ -10,13 +10,38 @@ struct ty_page_table {
     _Atomic(const ty_shadow_page *) buckets[SHARED_BUCKETS];
     atomic_size_t bytes;
     size_t budget;
+    ty_arena *arena;
+    TY_LIST(ty_arena *) stores; /* Of the pages, by the worker that built them. */
 };
 
 ty_page_table *ty_page_table_create(ty_arena *arena, size_t budget)
 {
     ty_page_table *table = TY_NEW(arena, ty_page_table);
     table->budget = budget;
+    table->arena = arena;
     return table;
+}
+
+void ty_page_table_open(ty_page_table *table, size_t worker_count)
+{
+    while (table->stores.count < worker_count) {
+        ty_arena *store = ty_arena_nest(table->arena);
+        TY_PUSH(table->arena, table->stores) = store;
+    }
+    if (table->bytes <= table->budget / 2)
+        return;
+    for (size_t i = 0; i < table->stores.count; i++)
+        ty_arena_free(table->stores.items[i]);
+    for (size_t i = 0; i < SHARED_BUCKETS; i++)
+        table->buckets[i] = NULL;
+    table->bytes = 0;
+}
+
+static ty_arena *store_of(const ty_page_table *table, ty_worker *worker)
+{
+    ty_arena *store = table->stores.items[worker->index];
+    store->errors = &worker->errors;
+    return store;
 }
 
 ty_page_table_thread *ty_page_table_thread_create(ty_worker *worker)
@@ -67,8 +92,9 @@ static const ty_shadow_page *add_page(ty_transmittance_thread *thread, const ty_
     ty_page_builder *build = medium == thread->shared->aggregate
                                  ? ty_aggregate_page_build
                                  : thread->shared->page_kernels->build;
-    ty_shadow_page *page = build(shared ? &thread->media_thread->worker->persistent : own->arena,
-                                 thread, medium, light_point, key);
+    ty_shadow_page *page =
+        build(shared ? store_of(table, thread->media_thread->worker) : own->arena, thread, medium,
+              light_point, key);
     thread->counts.page_seconds += ty_stats_clock() - start;
     thread->counts.pages++;
 

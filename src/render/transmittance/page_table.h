@@ -21,6 +21,10 @@ typedef struct ty_page_table_thread {
 /* Once the table holds `budget` bytes, new pages go to a small cache in each thread instead. */
 ty_page_table *ty_page_table_create(ty_arena *arena, size_t budget);
 
+/* Call it before each picture, all of which must have the same media and lights. A table that is
+ * over half full is emptied, since many of its pages may be out of view by now. */
+void ty_page_table_open(ty_page_table *table, size_t worker_count);
+
 ty_page_table_thread *ty_page_table_thread_create(ty_worker *worker);
 
 /* Returns the page if it has been built and kept, or else NULL. */

@@ -1,7 +1,7 @@
 #include "render/transmittance/transmittance.h"
 
 #include "render/transmittance/aggregate_caster.h"
-#include "render/transmittance/page_table.h"
+#include "render/transmittance/kept_shadows.h"
 #include "render/transmittance/shadow_page.h"
 
 enum { PAGE_BUDGET = 320 << 20 };
@@ -43,7 +43,8 @@ static void find_casters(ty_arena *arena, ty_transmittance *self)
 }
 
 const ty_transmittance *ty_transmittance_prepare(ty_arena *arena, const ty_render_scene *scene,
-                                                 const ty_media *media)
+                                                 const ty_media *media, ty_kept_shadows *kept,
+                                                 size_t worker_count)
 {
     ty_transmittance *self = TY_NEW(arena, ty_transmittance);
     ty_media_light *lights =
@@ -52,10 +53,15 @@ const ty_transmittance *ty_transmittance_prepare(ty_arena *arena, const ty_rende
         .scene = scene,
         .media = media,
         .media_lights = lights,
-        .pages = ty_page_table_create(arena, PAGE_BUDGET),
         .finest_cell = finest_cell_for(media),
         .kernels = TY_PICK_KERNELS(ty_transmittance_kernels, scene->options.simd),
         .page_kernels = TY_PICK_KERNELS(ty_shadow_page_kernels, scene->options.simd)};
+    if (kept)
+        ty_kept_shadows_place_lights(kept, arena, lights, scene->light_count);
+    else
+        kept = ty_kept_shadows_begin(self, PAGE_BUDGET);
+    self->pages = kept ? kept->pages : ty_page_table_create(arena, PAGE_BUDGET);
+    ty_page_table_open(self->pages, worker_count);
     find_casters(arena, self);
     for (ty_media_light *light = lights; light < lights + scene->light_count; light++)
         for (size_t i = 0; i < light->point_count; i++)

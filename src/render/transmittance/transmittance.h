@@ -5,7 +5,8 @@
 #include "render/transmittance/optical_depth.h"
 
 const ty_transmittance *ty_transmittance_prepare(ty_arena *arena, const ty_render_scene *scene,
-                                                 const ty_media *media);
+                                                 const ty_media *media,
+                                                 struct ty_kept_shadows *kept, size_t worker_count);
 
 /* It lives in the persistent arena of the media thread's worker. */
 ty_transmittance_thread *ty_transmittance_thread_create(const ty_transmittance *shared,
