@@ -10,7 +10,7 @@ program_tests = tests/golden.py tests/stdlib.py tests/integrators.py tests/consi
 	tests/image_input.py tests/layers.py tests/limits.py tests/read_data.py tests/shapes.py \
 	tests/multiple_scattering.py tests/shards.py tests/transport.py tests/workflow.py \
 	tests/compatibility.py tests/compositing.py tests/elevation.py tests/emitters.py \
-	tests/glare.py tests/particles.py \
+	tests/flights.py tests/glare.py tests/particles.py \
 	tests/manual.py tests/obj.py tests/sea.py tests/ground.py tests/vdb.py \
 	tests/clouds.py tests/night.py tests/twilight.py
 TESTS += $(program_tests)

@@ -78,3 +78,7 @@ tests_unit_geometry_distances_LDADD = $(test_ldadd)
 
 check_PROGRAMS += tests/unit/geometry/erosion
 tests_unit_geometry_erosion_LDADD = $(test_ldadd)
+
+check_PROGRAMS += tests/unit/geometry/streams
+tests_unit_geometry_streams_SOURCES = tests/unit/geometry/streams.c $(geometry_samples)
+tests_unit_geometry_streams_LDADD = $(test_ldadd)

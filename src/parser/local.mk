@@ -60,5 +60,7 @@ check_PROGRAMS += tests/unit/parser/language tests/unit/parser/messages tests/un
 tests_unit_parser_language_LDADD = $(test_ldadd)
 tests_unit_parser_messages_LDADD = $(test_ldadd)
 tests_unit_parser_resources_LDADD = $(test_ldadd)
+check_PROGRAMS += tests/unit/parser/worlds
+tests_unit_parser_worlds_LDADD = $(test_ldadd)
 EXTRA_DIST += tests/unit/parser/harness.h
 dist_man_MANS += man/tyndall.5

@@ -20,3 +20,8 @@ core_sources += \
 	src/render/surface/wave_filter.h
 
 kernel_sources += src/render/surface/wave_filter.c
+
+check_PROGRAMS += tests/unit/render/surface/breadth_first
+tests_unit_render_surface_breadth_first_SOURCES = \
+	tests/unit/render/surface/breadth_first.c $(media_rig)
+tests_unit_render_surface_breadth_first_LDADD = $(test_ldadd)

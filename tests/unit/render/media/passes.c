@@ -215,8 +215,9 @@ static void a_full_page_table_changes_no_lookup(void **state)
             continue;
         rig *roomy = rig_open(examples[i].scene, ty_simd_best(), TY_DEFAULT_TOLERANCE);
         rig *full = rig_open(examples[i].scene, ty_simd_best(), TY_DEFAULT_TOLERANCE);
-        ((ty_transmittance *)full->marcher->transmittance)->pages =
-            ty_page_table_create(&full->arena, 0);
+        struct ty_page_table *none = ty_page_table_create(&full->arena, 0);
+        ty_page_table_open(none, 1);
+        ((ty_transmittance *)full->marcher->transmittance)->pages = none;
         ty_rng rng = ty_rng_seed(i);
         ty_vec3 points[POINTS];
         ty_rgb lookups[POINTS];
