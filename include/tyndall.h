@@ -63,7 +63,8 @@ typedef enum tyndall_setting {
     TYNDALL_SAMPLES,             /* 256 paths for each pixel, for the path tracer */
 
     /* Setting either of the next two makes an animation, whose clock follows from its frame. Set
-     * the frame, parse and render for each: a job keeps files, tables and simulations between them.
+     * the frame, parse and render for each: a job keeps files, tables and simulations between them,
+     * and the light of a world in which only the camera moves.
      */
     TYNDALL_INITIAL_FRAME, /* 1 */
     TYNDALL_FINAL_FRAME,   /* 0; the initial frame if that is later */

@@ -26,6 +26,7 @@ typedef struct stream {
     /* All but triangles may find other digits in a shorter range. So they get the ends as they were
      * before the descent, whose order depends on all the rays. */
     const double *search_ends;
+    double ends_before_descent[MOST_RAYS];
 
     const ty_solid *parts_hit[MOST_RAYS];
     ty_bvh_ray rays[MOST_RAYS];
@@ -202,8 +203,7 @@ static void cast_all(stream *s, size_t count)
         cast_at_part(s, &all, &world->children[bvh ? bvh->items[i] : i]);
     if (!bvh)
         return;
-    double ends[MOST_RAYS];
-    s->search_ends = memcpy(ends, s->ends, count * sizeof *ends);
+    s->search_ends = memcpy(s->ends_before_descent, s->ends, count * sizeof *s->ends);
     enter_node(s, &all, bvh->nodes);
 }
 

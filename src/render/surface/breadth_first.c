@@ -59,7 +59,7 @@ typedef struct ty_ray_queues {
 
     /* Of the ray that is being shaded. */
     sample *sample;
-    ty_accumulator sum;
+    ty_composite sum;
 } queues;
 
 static inline void queue_ray(queues *self, const ty_ray_state *state, ty_rgba throughput)
@@ -110,7 +110,7 @@ static void shade(queues *self, queued_ray *ray, const ty_segment_end *end)
     ty_tracer *tracer = self->tracer;
     size_t first = tracer->secondary_rays.count;
     self->sample = ray->sample;
-    self->sum = (ty_accumulator){.throughput = ray->throughput};
+    self->sum = (ty_composite){.throughput = ray->throughput};
     tracer->x = ray->sample->place.u, tracer->y = ray->sample->place.v;
     tracer->rng = ray->sample->rng;
     ty_check_cancel(tracer->arena->errors);

@@ -5,14 +5,14 @@
 #include "render/scene/sky.h"
 #include "render/surface/shade.h"
 
-static inline void composite(ty_accumulator *sum, ty_segment_radiance integral)
+static inline void composite(ty_composite *sum, ty_segment_radiance integral)
 {
     sum->radiance += sum->throughput * ty_rgba_of(&integral.radiance);
     sum->throughput *= ty_rgba_with_transparency(ty_rgba_of(&integral.transmittance),
                                                  ty_rgb_grey(integral.transmittance));
 }
 
-static void cross_media(ty_tracer *tracer, ty_accumulator *sum, ty_ray_state *state,
+static void cross_media(ty_tracer *tracer, ty_composite *sum, ty_ray_state *state,
                         const ty_hit *hit)
 {
     ty_segment segment = ty_segment_of(tracer, state, hit);
@@ -27,7 +27,7 @@ static void cross_media(ty_tracer *tracer, ty_accumulator *sum, ty_ray_state *st
         state->throughput *= ty_minf(ty_rgb_peak(integral.transmittance), 1);
 }
 
-static void cross_layer(ty_tracer *tracer, ty_accumulator *sum, ty_ray_state *state,
+static void cross_layer(ty_tracer *tracer, ty_composite *sum, ty_ray_state *state,
                         const ty_hit *hit)
 {
     ty_segment segment = ty_segment_of(tracer, state, hit);
@@ -47,8 +47,7 @@ static ty_rgba sky_of(const ty_render_scene *scene, const ty_ray_state *state,
                    : ty_sky_radiance(scene->sky, &state->ray.direction);
 }
 
-void ty_cross_segment(ty_tracer *tracer, ty_accumulator *sum, ty_ray_state *state,
-                      const ty_hit *hit)
+void ty_cross_segment(ty_tracer *tracer, ty_composite *sum, ty_ray_state *state, const ty_hit *hit)
 {
     const ty_scene *graph = tracer->scene->graph;
     bool is_clear = ty_interior_stack_is_clear(state->inside);
@@ -61,7 +60,7 @@ void ty_cross_segment(ty_tracer *tracer, ty_accumulator *sum, ty_ray_state *stat
                             : ty_analytic_fog_radiance(graph, &segment, segment.length));
 }
 
-void ty_shade_segment(ty_tracer *tracer, ty_accumulator *sum, ty_ray_state *state,
+void ty_shade_segment(ty_tracer *tracer, ty_composite *sum, ty_ray_state *state,
                       const ty_segment_end *end)
 {
     const ty_hit *hit = end->hit;

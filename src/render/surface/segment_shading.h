@@ -8,9 +8,9 @@
 enum { TY_LEVEL_LIMIT = 1024 };
 
 /* Front-to-back compositing: the radiance so far, and the throughput for what lies behind. */
-typedef struct ty_accumulator {
+typedef struct ty_composite {
     ty_rgba radiance, throughput;
-} ty_accumulator;
+} ty_composite;
 
 static inline bool ty_is_worth_following(const ty_tracer *tracer, const ty_ray_state *state)
 {
@@ -30,12 +30,11 @@ static inline void ty_cast_set(ty_cast *cast, const ty_tracer *tracer, const ty_
 }
 
 /* Adds the fog, rainbows and media up to the hit, or to infinity if `hit` is NULL. */
-void ty_cross_segment(ty_tracer *tracer, ty_accumulator *sum, ty_ray_state *state,
-                      const ty_hit *hit);
+void ty_cross_segment(ty_tracer *tracer, ty_composite *sum, ty_ray_state *state, const ty_hit *hit);
 
 /* Adds those, and the surface or sky that ends the segment. The surface leaves its secondary rays
  * on the tracer's stack. */
-void ty_shade_segment(ty_tracer *tracer, ty_accumulator *sum, ty_ray_state *state,
+void ty_shade_segment(ty_tracer *tracer, ty_composite *sum, ty_ray_state *state,
                       const ty_segment_end *end);
 
 #endif

@@ -29,7 +29,7 @@ ty_rgba ty_follow_secondary(ty_tracer *tracer, ty_secondary_ray secondary)
 /* Follows the secondary rays above `first` by recursion, except for the lowest. That one replaces
  * `state`, so that clear surfaces need no recursion. Returns false if there is none to go on
  * with. */
-static bool follow_secondaries(ty_tracer *tracer, size_t first, ty_accumulator *sum,
+static bool follow_secondaries(ty_tracer *tracer, size_t first, ty_composite *sum,
                                ty_ray_state *state)
 {
     while (tracer->secondary_rays.count > first) {
@@ -61,7 +61,7 @@ static ty_rgba follow(ty_tracer *tracer, ty_ray_state *state)
 {
     ty_interior_stack **spare = tracer->interior_pool.spare;
     size_t first = tracer->secondary_rays.count;
-    ty_accumulator sum = {.throughput = {1, 1, 1, 1}};
+    ty_composite sum = {.throughput = {1, 1, 1, 1}};
     for (int i = 0; i < CROSSING_LIMIT; i++) {
         ty_cast cast;
         ty_cast_set(&cast, tracer, state);
@@ -165,7 +165,7 @@ ty_rgba ty_trace_open_sky(ty_tracer *tracer, ty_ray_state *state, double x, doub
     double own_x = tracer->x, own_y = tracer->y;
     float share = tracer->share;
     ty_rng rng = tracer->rng;
-    ty_accumulator sum = {.throughput = {1, 1, 1, 1}};
+    ty_composite sum = {.throughput = {1, 1, 1, 1}};
     ty_trace_begin(tracer, x, y);
     tracer->share = 1;
     ty_shade_segment(tracer, &sum, state, &(ty_segment_end){0});
@@ -186,7 +186,7 @@ ty_aov ty_trace_aov(ty_tracer *tracer, double x, double y, ty_vec3 *point)
     ty_ray_state state = ty_camera_ray_state(tracer, &cast.ray, 1);
     ty_hit hit;
     bool met = world->child_count > 0 && ty_solid_nearest(world, &tracer->probe, &cast, &hit);
-    ty_accumulator sum = {.throughput = {1, 1, 1, 1}};
+    ty_composite sum = {.throughput = {1, 1, 1, 1}};
     ty_cross_segment(tracer, &sum, &state, met ? &hit : NULL);
     tracer->interior_pool.spare = spare;
     if (met)

@@ -48,24 +48,24 @@ static void any_other_change_makes_another_world(void **state)
         "#declare S = sphere { clock*x, 1 } #declare U = union { object { S } box { 0, 1 } } U",
         "#declare T = transform { rotate clock } box { 0, 1 transform T }",
         "#declare M = color_map { [clock/3 rgb 1] } box { 0, 1 pigment { bozo color_map { M } } }",
-        "#declare A = array[2] { finish { phong 1 }, finish { phong 0 } }"
-        "box { 0, 1 finish { A[clock - 1] } }",
+        ("#declare A = array[2] { finish { phong 1 }, finish { phong 0 } }"
+         "box { 0, 1 finish { A[clock - 1] } }"),
         "#declare D = dictionary { .p : pigment { rgb clock } } box { 0, 1 pigment { D.p } }",
         "#declare F = function { x*clock } box { 0, 1 pigment { function { F(x, y, z) } } }",
         "#declare V = clock*x; box { 0, 1 pigment { function { y*V.x } } }",
-        "#declare P = spline { 0, x, 1, clock*y } #declare F = function { spline { P } }"
-        "box { 0, 1 pigment { function { F(x).y } } }",
+        ("#declare P = spline { 0, x, 1, clock*y } #declare F = function { spline { P } }"
+         "box { 0, 1 pigment { function { F(x).y } } }"),
         "box { 0, 1 pigment { function { #if (clock = 1) sin #else cos #end (x) } } }",
-        "#declare F = function(a, b) { #if (clock = 1) a #else b #end }"
-        "box { 0, 1 pigment { function { F(x, y) } } }",
+        ("#declare F = function(a, b) { #if (clock = 1) a #else b #end }"
+         "box { 0, 1 pigment { function { F(x, y) } } }"),
         "box { 0, 1 #if (clock = 1) no_shadow #else no_image #end }",
         "#for (I, 1, clock) box { 0, 1 } #end",
         "#default { finish { diffuse clock } } box { 0, 1 }",
         "#default { pigment { rgb clock } } #declare B = box { 0, 1 } B",
         "#version 3.5 + clock/10; box { 0, 1 } #version 3.7;",
         "#declare R = seed(clock); sphere { 0, rand(R) }",
-        "#declare R = seed(1); camera { #if (clock = 1) rotate rand(R) #end } sphere { 0, rand(R) "
-        "}",
+        ("#declare R = seed(1); camera { #if (clock = 1) rotate rand(R) #end } sphere { 0, rand(R) "
+         "}"),
         "#declare B = box { 0, clock } sphere { max_extent(B), 1 }",
         "global_settings { max_trace_level clock }",
     };
