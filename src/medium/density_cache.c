@@ -17,7 +17,7 @@ static const ty_brick invalid_brick;
 
 typedef struct brick_scratch {
     float samples[3][SIDE][PADDED_PLANE];
-    bool rough[SIDE][SIDE][SIDE];
+    unsigned rough[TY_BRICK_NODES][TY_BRICK_NODES]; /* By z and y; a bit for each x. */
 } brick_scratch;
 
 static bool is_worthwhile_at(const ty_media *media, double cell, ty_vec3 point)
@@ -75,50 +75,68 @@ static void sample(brick_scratch *scratch, const ty_medium *medium, ty_vec3 corn
     }
 }
 
-/* Midway between nodes, the error of linear interpolation is an eighth of the second difference. */
+static const float *row_of(const brick_scratch *scratch, int channel, int y, int z)
+{
+    return &scratch->samples[channel][z + 1][(y + 1) * SIDE + 1];
+}
+
+static ty_float8 eight_from(const float *first)
+{
+    return *(const ty_float8 *)first;
+}
+
+static ty_float8 second_differences(const float *own, ptrdiff_t stride)
+{
+    return ty_float8_abs(eight_from(own - stride) + eight_from(own + stride) - 2 * eight_from(own));
+}
+
+/* A bit for each of eight nodes. Midway between nodes, the error of linear interpolation is an
+ * eighth of the second difference. */
+static unsigned rough_nodes(const float *own, float tolerance)
+{
+    ty_float8 curvature = second_differences(own, 1) + second_differences(own, SIDE) +
+                          second_differences(own, PADDED_PLANE);
+    return ty_mask_bits(~(curvature / 8 <= 4 * tolerance * ty_float8_abs(eight_from(own))));
+}
+
 static void find_rough_nodes(brick_scratch *scratch, int channels, float tolerance)
 {
+    enum { REST = TY_BRICK_NODES - TY_LANES };
     for (int c = 0; c < channels; c++)
-        for (int z = 1; z < SIDE - 1; z++)
-            for (int y = 1; y < SIDE - 1; y++)
-                for (int x = 1; x < SIDE - 1; x++) {
-                    int i = y * SIDE + x;
-                    const float *own = &scratch->samples[c][z][i];
-                    float curvature = fabsf(own[-1] + own[1] - 2 * *own) +
-                                      fabsf(own[-SIDE] + own[SIDE] - 2 * *own) +
-                                      fabsf(scratch->samples[c][z - 1][i] +
-                                            scratch->samples[c][z + 1][i] - 2 * *own);
-                    scratch->rough[z][y][x] |= !(curvature / 8 <= 4 * tolerance * fabsf(*own));
-                }
+        for (int z = 0; z < TY_BRICK_NODES; z++)
+            for (int y = 0; y < TY_BRICK_NODES; y++) {
+                const float *row = row_of(scratch, c, y, z);
+                scratch->rough[z][y] |=
+                    rough_nodes(row, tolerance) | rough_nodes(row + REST, tolerance) << REST;
+            }
 }
 
 /* Returns whether any valid cell has a density other than 0. */
 static bool mark_valid_cells(const brick_scratch *scratch, int channels, ty_brick *brick)
 {
     bool has_density = false;
-    for (int cell = 0; cell < TY_BRICK_CELLS * TY_BRICK_CELLS * TY_BRICK_CELLS; cell++) {
-        int x = cell % TY_BRICK_CELLS, y = cell / TY_BRICK_CELLS % TY_BRICK_CELLS,
-            z = cell / (TY_BRICK_CELLS * TY_BRICK_CELLS);
-        bool rough = false;
-        for (int corner = 0; corner < 8; corner++)
-            rough |= scratch->rough[z + 1 + corner / 4][y + 1 + corner / 2 % 2][x + 1 + corner % 2];
-        brick->valid[z][y] |= (uint16_t)(!rough << x);
-        for (int c = 0; c < channels; c++)
-            has_density |= !rough && scratch->samples[c][z + 1][(y + 1) * SIDE + x + 1] != 0;
-    }
+    for (int z = 0; z < TY_BRICK_CELLS; z++)
+        for (int y = 0; y < TY_BRICK_CELLS; y++) {
+            unsigned rough = scratch->rough[z][y] | scratch->rough[z][y + 1] |
+                             scratch->rough[z + 1][y] | scratch->rough[z + 1][y + 1];
+            unsigned valid = ~(rough | rough >> 1) & ((1u << TY_BRICK_CELLS) - 1);
+            brick->valid[z][y] = (uint16_t)valid;
+            for (int c = 0; c < channels && !has_density; c++)
+                TY_EACH_LANE (x, valid)
+                    has_density |= row_of(scratch, c, y, z)[x] != 0;
+        }
     return has_density;
 }
 
 static const float *copy_values(ty_arena *arena, const brick_scratch *scratch, int channels)
 {
-    float *values = TY_NEW_ARRAY(arena, float,
-                                 (size_t)channels *TY_BRICK_NODES *TY_BRICK_NODES *TY_BRICK_NODES),
-          *next = values;
-    for (int c = 0; c < channels; c++)
-        for (int z = 1; z < SIDE - 1; z++)
-            for (int y = 1; y < SIDE - 1; y++)
-                for (int x = 1; x < SIDE - 1; x++)
-                    *next++ = scratch->samples[c][z][y * SIDE + x];
+    enum { NODES = TY_BRICK_NODES * TY_BRICK_NODES * TY_BRICK_NODES };
+    float *values = TY_NEW_ARRAY(arena, float, (size_t)(NODES * channels + 3)), *next = values;
+    for (int z = 0; z < TY_BRICK_NODES; z++)
+        for (int y = 0; y < TY_BRICK_NODES; y++)
+            for (int x = 0; x < TY_BRICK_NODES; x++)
+                for (int c = 0; c < channels; c++)
+                    *next++ = row_of(scratch, c, y, z)[x];
     return values;
 }
 

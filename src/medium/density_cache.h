@@ -7,13 +7,17 @@
 #ifndef TY_MEDIUM_DENSITY_CACHE_H
 #define TY_MEDIUM_DENSITY_CACHE_H
 
+#include "base/lanes.h"
 #include "medium/media.h"
 
 enum { TY_BRICK_CELLS = 12, TY_BRICK_NODES = TY_BRICK_CELLS + 1 };
 
 typedef struct ty_brick {
     uint16_t valid[TY_BRICK_CELLS][TY_BRICK_CELLS]; /* By z and y; a bit for each x. */
-    const float *values; /* By channel, z, y and x. NULL if every valid cell holds 0. */
+
+    /* By z, y, x and channel, with room to read a quad at the last node. NULL if every valid cell
+     * holds 0. */
+    const float *values;
 } ty_brick;
 
 typedef struct ty_density_cache {
@@ -28,6 +32,26 @@ const ty_density_cache *ty_density_cache_create(ty_arena *arena, const ty_media 
                                                 const ty_medium *medium);
 
 const ty_brick *ty_brick_bake(ty_media_thread *thread, const ty_medium *medium, size_t index);
+
+TY_INLINE ty_quad ty_quad_lerp(ty_quad from, ty_quad to, float part)
+{
+    return from + (to - from) * part;
+}
+
+/* Interpolates all channels at once, in the cell whose first node is at `first`. */
+TY_INLINE ty_quad ty_brick_interpolate(const float *first, ptrdiff_t channels, float x, float y,
+                                       float z)
+{
+    ptrdiff_t row = channels * TY_BRICK_NODES, plane = row * TY_BRICK_NODES;
+    ty_quad edges[4];
+    TY_UNROLLED
+    for (int i = 0; i < 4; i++) {
+        const float *at = first + i % 2 * channels + i / 2 * row;
+        edges[i] = ty_quad_lerp(ty_quad_load(at), ty_quad_load(at + plane), z);
+    }
+    return ty_quad_lerp(ty_quad_lerp(edges[0], edges[2], y), ty_quad_lerp(edges[1], edges[3], y),
+                        x);
+}
 
 /* Counts the nodes up to the first that is not in a valid cell. If they are at least `fewest`, it
  * stores all three channels for them, and 0 for the rest. If not, it returns 0. */
@@ -65,23 +89,17 @@ TY_INLINE int ty_density_cache_read(ty_media_thread *thread, const ty_medium *me
         return 0;
     thread->counts.cached_densities += (size_t)count;
 
-    enum { ROW = TY_BRICK_NODES, PLANE = ROW * ROW, CUBE = PLANE * ROW };
-    typedef float rows __attribute__((vector_size(16)));
-    ty_int32x8 first = cells[2] * PLANE + cells[1] * ROW + cells[0];
-    for (int c = 0; c < medium->channels; c++) {
-        values[c] = ty_float8_all(0);
-        for (int i = 0; i < count; i++) {
-            if (!samples[i])
-                continue;
-            const float *at = samples[i] + c * CUBE + first[i];
-            rows low = {at[0], at[1], at[ROW], at[ROW + 1]},
-                 high = {at[PLANE], at[PLANE + 1], at[PLANE + ROW], at[PLANE + ROW + 1]};
-            low += (high - low) * parts[2][i];
-            float left = low[0] + (low[2] - low[0]) * parts[1][i],
-                  right = low[1] + (low[3] - low[1]) * parts[1][i];
-            values[c][i] = left + (right - left) * parts[0][i];
-        }
-    }
+    ty_int32x8 first =
+        ((cells[2] * TY_BRICK_NODES + cells[1]) * TY_BRICK_NODES + cells[0]) * medium->channels;
+    ty_quad found[TY_LANES] = {0};
+    for (int i = 0; i < count; i++)
+        if (samples[i])
+            found[i] = ty_brick_interpolate(samples[i] + first[i], medium->channels, parts[0][i],
+                                            parts[1][i], parts[2][i]);
+    TY_UNROLLED
+    for (int c = 0; c < 3; c++)
+        values[c] = (ty_float8){found[0][c], found[1][c], found[2][c], found[3][c],
+                                found[4][c], found[5][c], found[6][c], found[7][c]};
     if (medium->channels == 1)
         values[1] = values[2] = values[0];
     return count;
