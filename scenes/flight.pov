@@ -9,6 +9,9 @@ camera {
 }
 Sun(Elevation = 46, Azimuth = 112, Brighten = -0.95, Tone_Map = "aces")
 Earth(Albedo = <0.02, 0.035, 0.05>) // the ocean
-Cumulus(<-3500, 900, 6300>, Width = 4600, Height = 4200, Seed = 1, Extinction = 0.09)
-Cumulus(<4000, 900, 8500>, Width = 5500, Height = 4600, Seed = 2, Extinction = 0.07)
-Cumulus_Layer(Base = 900, Thickness = 1200, Cover = 0.17, Extinction = 0.05, Reach = 60e3, Seed = 4)
+Cumulus(<-3500, 900, 6300>, Width = 4600, Height = 4200, Seed = 1, Extinction = 0.09,
+  Wind = 0, Growth = 0)
+Cumulus(<4000, 900, 8500>, Width = 5500, Height = 4600, Seed = 2, Extinction = 0.07,
+  Wind = 0, Growth = 0)
+Cumulus_Layer(Base = 900, Thickness = 1200, Cover = 0.17, Extinction = 0.05,
+  Wind = 0, Growth = 0, Reach = 60e3, Seed = 4)
