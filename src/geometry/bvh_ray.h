@@ -35,11 +35,18 @@ TY_INLINE void ty_bvh_ray_end_at(ty_bvh_ray *ray, double end)
     ray->end = (float)(end - ray->middle);
 }
 
-/* Where the ray meets the near (0) or far (1) sides of a node's children. */
+/* The near (0) or far (1) sides of a node's children. */
+TY_INLINE const float *ty_bvh_sides(const ty_bvh_ray *ray, const ty_bvh_node *node, int axis,
+                                    int side)
+{
+    return (const float *)((const char *)node + ray->sides[side][axis]);
+}
+
+/* Where the ray meets them. */
 TY_INLINE ty_float8 ty_bvh_sides_met(const ty_bvh_ray *ray, const ty_bvh_node *node, int axis,
                                      int side)
 {
-    ty_float8 places = *(const ty_float8 *)((const char *)node + ray->sides[side][axis]);
+    ty_float8 places = *(const ty_float8 *)ty_bvh_sides(ray, node, axis, side);
     return (places - ray->origins[side][axis]) * ray->slopes[axis];
 }
 
@@ -48,6 +55,7 @@ TY_INLINE ty_float8 ty_bvh_sides_met(const ty_bvh_ray *ray, const ty_bvh_node *n
 TY_INLINE ty_int32x8 ty_bvh_children_met(const ty_bvh_ray *ray, const ty_bvh_node *node,
                                          ty_float8 *entries)
 {
+#ifdef __AVX2__
     ty_float8 low = ty_float8_all(ray->start), high = ty_float8_all(ray->end);
 #pragma GCC unroll 3
     for (int i = 0; i < 3; i++) {
@@ -56,6 +64,26 @@ TY_INLINE ty_int32x8 ty_bvh_children_met(const ty_bvh_ray *ray, const ty_bvh_nod
     }
     *entries = low;
     return low <= high;
+#else
+    /* In narrower registers, GCC makes much better code of a loop than of vectors of eight. */
+    ty_int32x8 met = {0};
+    float *firsts = (float *)entries;
+    int32_t *flags = (int32_t *)&met;
+    TY_VECTORISE
+    for (int lane = 0; lane < TY_LANES; lane++) {
+        float low = ray->start, high = ray->end;
+#pragma GCC unroll 3
+        for (int i = 0; i < 3; i++) {
+            float in = (ty_bvh_sides(ray, node, i, 0)[lane] - ray->origins[0][i]) * ray->slopes[i];
+            float out = (ty_bvh_sides(ray, node, i, 1)[lane] - ray->origins[1][i]) * ray->slopes[i];
+            low = in > low ? in : low;
+            high = out < high ? out : high;
+        }
+        firsts[lane] = low;
+        flags[lane] = -(low <= high);
+    }
+    return met;
+#endif
 }
 
 /* The lane with about the least distance, of some. Floats above 0 are in the order of their bits,
