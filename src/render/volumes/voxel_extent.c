@@ -46,28 +46,25 @@ static void trim_side(const ty_medium *medium, ty_box *box, int axis, bool high)
         *side = empty;
 }
 
-/* Widens `filled` to the pieces of a part of a ray in which there may be density. The envelope
- * finds the tops of clouds that the ray itself misses, and stays as it is while they drift. */
-static void add_filled(const ty_medium *medium, const ty_ray *ray, ty_range along, int halvings,
-                       ty_range *filled)
+/* Widens `filled` at one end, to the outermost piece of a part of a ray in which there may be
+ * density. Returns whether it did. The envelope finds the tops of clouds that the ray itself
+ * misses, and stays as it is while they drift. */
+static bool widen(const ty_medium *medium, const ty_ray *ray, ty_range along, int halvings,
+                  bool upwards, ty_range *filled)
 {
-    ty_range rest = along;
-    if (filled->low <= along.low && along.low < filled->high)
-        rest.low = filled->high;
-    if (filled->low < along.high && along.high <= filled->high)
-        rest.high = filled->low;
-    if (!(rest.low < rest.high) ||
-        ty_medium_is_empty(medium,
-                           ty_medium_envelope(medium, ty_box_around(ty_ray_at(ray, rest.low),
-                                                                    ty_ray_at(ray, rest.high)))))
-        return;
+    ty_range beyond = ty_range_overlap(along, upwards ? (ty_range){filled->high, INFINITY}
+                                                      : (ty_range){-INFINITY, filled->low});
+    ty_box box = ty_box_around(ty_ray_at(ray, beyond.low), ty_ray_at(ray, beyond.high));
+    if (!(beyond.low < beyond.high) || ty_medium_is_empty(medium, ty_medium_envelope(medium, box)))
+        return false;
     if (halvings == 0) {
         *filled = ty_range_join(*filled, along);
-        return;
+        return true;
     }
     double middle = ty_range_middle(along);
-    add_filled(medium, ray, (ty_range){along.low, middle}, halvings - 1, filled);
-    add_filled(medium, ray, (ty_range){middle, along.high}, halvings - 1, filled);
+    ty_range halves[] = {{along.low, middle}, {middle, along.high}};
+    return widen(medium, ray, halves[upwards], halvings - 1, upwards, filled) ||
+           widen(medium, ray, halves[!upwards], halvings - 1, upwards, filled);
 }
 
 /* Verticals stand at all distances from the zenith. */
@@ -102,8 +99,10 @@ static ty_range filled_radii(const ty_medium *medium, const ty_voxel_frame *fram
     for (int i = 0; i < VERTICALS; i++) {
         ty_ray ray = next_vertical(frame, i, &rng);
         const ty_spans *spans = ty_container_spans(medium->container, probe, &ray, within);
-        for (size_t k = 0; k < spans->count; k++)
-            add_filled(medium, &ray, spans->items[k], VERTICAL_HALVINGS, &filled);
+        for (size_t k = 0; k < spans->count; k++) {
+            widen(medium, &ray, spans->items[k], VERTICAL_HALVINGS, false, &filled);
+            widen(medium, &ray, spans->items[k], VERTICAL_HALVINGS, true, &filled);
+        }
         if (ty_range_width(contained) < loosest_shell * ty_range_width(filled))
             return contained;
     }
