@@ -22,6 +22,10 @@ libtyndall_a_LIBADD = $(libcore_a_OBJECTS) $(libbaseline_a_OBJECTS)
 EXTRA_LIBRARIES = libcore.a libbaseline.a
 libcore_a_SOURCES = $(core_sources)
 
+# Some tables are printed by programs that the build runs. To cross-compile, give make a CC_FOR_BUILD.
+CC_FOR_BUILD = $(CC)
+nodist_libcore_a_SOURCES =
+
 # The kernels are built once for each instruction set; see src/base/simd.h.
 # Nothing is fused, so that every set gives the same bits: adaptive steps would amplify the last one.
 kernel_cflags = $(AM_CFLAGS) -ffp-contract=off

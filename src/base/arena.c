@@ -45,9 +45,11 @@ static size_t padding(const char *address, size_t alignment)
     return -(uintptr_t)address & (alignment - 1);
 }
 
-static void *alloc_large(ty_arena *arena, size_t total, size_t alignment)
+typedef void *allocator(ty_error_context *errors, size_t size);
+
+static void *alloc_large(ty_arena *arena, size_t total, size_t alignment, allocator *heap)
 {
-    ty_arena_block *block = ty_heap_zeroed(arena->errors, sizeof *block + total + alignment);
+    ty_arena_block *block = heap(arena->errors, sizeof *block + total + alignment);
     *block = (ty_arena_block){.next = arena->large, .size = total};
     arena->large = block;
     arena->top.large_count++;
@@ -76,7 +78,7 @@ static void add_shared_block(ty_arena *arena, size_t needed)
 static void *take(ty_arena *arena, size_t total, size_t alignment)
 {
     if (total >= LARGE)
-        return alloc_large(arena, total, alignment);
+        return alloc_large(arena, total, alignment, ty_heap_zeroed);
     ty_arena_mark *top = &arena->top;
     if (!top->shared || top->used + total + alignment > top->shared->size)
         add_shared_block(arena, total + alignment);
@@ -91,6 +93,13 @@ void *ty_arena_alloc(ty_arena *arena, size_t count, size_t size)
     size_t total = total_size(arena, count, size);
     void *memory = take(arena, total, alignment_of(size));
     return total < LARGE ? memset(memory, 0, total) : memory;
+}
+
+void *ty_arena_reserve(ty_arena *arena, size_t count, size_t size)
+{
+    size_t total = total_size(arena, count, size), alignment = alignment_of(size);
+    return total >= LARGE ? alloc_large(arena, total, alignment, ty_heap_uncleared)
+                          : take(arena, total, alignment);
 }
 
 void *ty_arena_copy(ty_arena *arena, const void *items, size_t count, size_t size)

@@ -26,6 +26,9 @@ typedef struct ty_arena {
 /* Zeroed memory for `count` items, aligned to the largest power of two, up to 64, in `size`. */
 void *ty_arena_alloc(ty_arena *arena, size_t count, size_t size);
 
+/* The same, but not zeroed. */
+void *ty_arena_reserve(ty_arena *arena, size_t count, size_t size);
+
 void *ty_arena_copy(ty_arena *arena, const void *items, size_t count, size_t size);
 char *ty_arena_format(ty_arena *arena, const char *format, ...) TY_PRINTF(2, 3);
 
@@ -65,5 +68,16 @@ void ty_arena_free(ty_arena *arena);
        &(list).items[(list).count++]))
 
 #define TY_COUNT(array) (sizeof(array) / sizeof *(array))
+
+static inline size_t ty_fewer(size_t a, size_t b)
+{
+    return a < b ? a : b;
+}
+
+/* How many parts of up to `part` items it takes to hold `count`. */
+static inline size_t ty_parts_for(size_t count, size_t part)
+{
+    return (count + part - 1) / part;
+}
 
 #endif

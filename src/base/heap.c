@@ -3,6 +3,7 @@
 #include <math.h>
 #include <stdint.h>
 #include <stdlib.h>
+#include <string.h>
 #include <sys/mman.h>
 #include <unistd.h>
 
@@ -48,25 +49,46 @@ static void *labelled(ty_error_context *errors, label *block, size_t size, size_
     return block + 1;
 }
 
-/* Large tables are read all over, and huge pages save most of their TLB misses. But a virtual
- * machine may have to fetch each from its host, which a table of a few would not repay. The pages
- * of a small table, which is used whole, cost less if they are all asked for at once. */
-static void advise(char *memory, size_t size)
+enum { PAGE = 4096, HUGE_PAGE = 2 << 20 };
+
+/* Gives advice on the whole pages of some size that lie in the memory. */
+static void advise(char *memory, size_t size, size_t page, int advice)
 {
-    const size_t page = 4096, huge_page = 2 << 20;
-    bool is_large = size >= 8 * huge_page, is_small = size >= 16 * page && size < huge_page;
-    size_t unit = is_large ? huge_page : page, before = -(uintptr_t)memory % unit;
-    if (is_large || is_small)
-        madvise(memory + before, (size - before) / unit * unit,
-                is_large ? MADV_HUGEPAGE : MADV_POPULATE_WRITE);
+    size_t before = -(uintptr_t)memory % page;
+    if (size > before)
+        madvise(memory + before, (size - before) / page * page, advice);
 }
 
+/* Large tables are read all over, and huge pages save most of their TLB misses. But a virtual
+ * machine may have to fetch each from its host, which a table of a few would not repay. */
+static void *adopt(ty_error_context *errors, label *block, size_t size)
+{
+    char *memory = labelled(errors, block, size, size);
+    if (size >= (size_t)8 * HUGE_PAGE)
+        advise(memory, size, HUGE_PAGE, MADV_HUGEPAGE);
+    return memory;
+}
+
+/* The pages of a small table, which is used whole, cost less if they are all asked for at once. */
 void *ty_heap_zeroed(ty_error_context *errors, size_t size)
 {
     charge(errors, size);
-    char *memory = labelled(errors, calloc(1, sizeof(label) + size), size, size);
-    advise(memory, size);
+    char *memory = adopt(errors, calloc(1, sizeof(label) + size), size);
+    if (size >= (size_t)16 * PAGE && size < HUGE_PAGE)
+        advise(memory, size, PAGE, MADV_POPULATE_WRITE);
     return memory;
+}
+
+void *ty_heap_uncleared(ty_error_context *errors, size_t size)
+{
+    charge(errors, size);
+    return adopt(errors, malloc(sizeof(label) + size), size);
+}
+
+void ty_heap_clear(void *memory, size_t size)
+{
+    advise(memory, size, PAGE, MADV_POPULATE_WRITE);
+    memset(memory, 0, size);
 }
 
 void *ty_heap_resize(ty_error_context *errors, void *memory, size_t size)

@@ -5,6 +5,8 @@
 #include <sched.h>
 #include <stdatomic.h>
 
+#include "base/heap.h"
+
 /* As much as the first thread usually has, since both run the same recursions. */
 enum { STACK_SIZE = 8 << 20 };
 
@@ -96,6 +98,12 @@ static void work_on(job *shared, ty_worker *worker)
         shared->failed = worker;
 }
 
+static void free_arenas(ty_worker *worker)
+{
+    ty_arena_free(&worker->persistent);
+    ty_arena_free(&worker->scratch);
+}
+
 static void *serve(void *context)
 {
     const ty_pool *pool = context;
@@ -117,6 +125,7 @@ static void *serve(void *context)
             pthread_cond_signal(&all->finished);
     }
     pthread_mutex_unlock(&all->lock);
+    free_arenas(worker);
     return NULL;
 }
 
@@ -136,7 +145,7 @@ static void start_threads(ty_pool *pool, size_t count)
 static void share_out(ty_pool *pool, job *shared)
 {
     threads *all = pool->threads;
-    size_t helpers = (shared->count < pool->size ? shared->count : pool->size) - 1;
+    size_t helpers = ty_fewer(shared->count, pool->size) - 1;
     pthread_mutex_lock(&all->lock);
     all->job = shared;
     all->vacancies = helpers;
@@ -171,6 +180,41 @@ void ty_pool_run(ty_pool *pool, size_t count, ty_task *task, void *context)
         ty_fail(pool->errors, failed->errors.place, "%s", failed->errors.reason);
 }
 
+void ty_pool_run_or_loop(ty_pool *pool, size_t count, ty_task *task, void *context)
+{
+    if (pool) {
+        ty_pool_run(pool, count, task, context);
+        return;
+    }
+    for (size_t i = 0; i < count; i++)
+        task(context, i, NULL);
+}
+
+/* Memory is zeroed in pieces of this many bytes. */
+enum { CLEARED_PIECE = 1 << 18 };
+
+typedef struct clearing {
+    char *bytes;
+    size_t size;
+} clearing;
+
+static void clear_piece(void *context, size_t number, ty_worker *worker)
+{
+    (void)worker;
+    const clearing *all = context;
+    size_t start = number * CLEARED_PIECE;
+    ty_heap_clear(all->bytes + start, ty_fewer(all->size - start, CLEARED_PIECE));
+}
+
+void *ty_pool_alloc(ty_pool *pool, ty_arena *arena, size_t count, size_t size)
+{
+    if (!pool)
+        return ty_arena_alloc(arena, count, size);
+    clearing all = {ty_arena_reserve(arena, count, size), count * size};
+    ty_pool_run(pool, ty_parts_for(all.size, CLEARED_PIECE), clear_piece, &all);
+    return all.bytes;
+}
+
 void ty_pool_free(ty_pool *pool)
 {
     threads *all = pool->threads;
@@ -178,12 +222,11 @@ void ty_pool_free(ty_pool *pool)
     all->is_closing = true;
     pthread_cond_broadcast(&all->wanted);
     pthread_mutex_unlock(&all->lock);
+    free_arenas(pool->workers);
     for (; all->count > 0; all->count--)
         pthread_join(all->items[all->count - 1], NULL);
-    for (size_t i = 0; i < pool->size; i++) {
-        ty_arena_free(&pool->workers[i].persistent);
-        ty_arena_free(&pool->workers[i].scratch);
-    }
+    for (size_t i = 1; i < pool->size; i++)
+        free_arenas(&pool->workers[i]);
 }
 
 void ty_pool_use(ty_pool *pool, void (*body)(void *context), void *context)

@@ -32,6 +32,17 @@ ty_pool *ty_pool_create(ty_arena *arena, size_t size);
  */
 void ty_pool_run(ty_pool *pool, size_t count, ty_task *task, void *context);
 
+/* The same, but if `pool` is NULL the tasks run on this thread, and have no worker. So it serves
+ * work that is sometimes itself a task. */
+void ty_pool_run_or_loop(ty_pool *pool, size_t count, ty_task *task, void *context);
+
+/* As ty_arena_alloc(), for a large table. The workers share the zeroing, in which the system also
+ * finds its pages. `pool` may be NULL, as it must be in a task. */
+void *ty_pool_alloc(ty_pool *pool, ty_arena *arena, size_t count, size_t size);
+
+#define TY_POOL_ARRAY(pool, arena, type, count) \
+    ((type *)ty_pool_alloc(pool, arena, count, sizeof(type)))
+
 /* Ends the threads, and frees the workers' arenas. It must be called before the pool's arena is
  * freed. */
 void ty_pool_free(ty_pool *pool);

@@ -17,7 +17,6 @@ core_sources += \
 	src/field/compile/bump.c \
 	src/field/compile/expression.c \
 	src/field/compile/field.c \
-	src/field/noise/billows.c \
 	src/field/noise/billows.h \
 	src/field/noise/bound.c \
 	src/field/noise/lattice.c \
@@ -72,6 +71,16 @@ kernel_sources += \
 	src/field/kernels/voronoi.c \
 	src/field/kernels/columns.h \
 	src/field/kernels/lattice_points.h
+
+# The table of billows is made here, so that a scene pays nothing for it.
+nodist_libcore_a_SOURCES += src/field/noise/billows.c
+EXTRA_DIST += src/field/noise/tabulate_billows.c
+CLEANFILES += tabulate_billows src/field/noise/billows.c
+
+src/field/noise/billows.c: src/field/noise/tabulate_billows.c src/field/noise/billows.h
+	$(AM_V_GEN)$(MKDIR_P) $(@D) && \
+	$(CC_FOR_BUILD) $(AM_CPPFLAGS) $(AM_CFLAGS) -O2 -o tabulate_billows $< -lm && \
+	./tabulate_billows > $@~ && mv $@~ $@
 
 check_PROGRAMS += tests/unit/field/densities
 tests_unit_field_densities_SOURCES = tests/unit/field/densities.c tests/unit/field/support.h

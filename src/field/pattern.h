@@ -259,7 +259,6 @@ typedef struct ty_pattern {
             const ty_box
                 *box; /* What the grid of a fluid fills; NULL for a file, in the unit cube. */
         } density_file;
-        const struct ty_grid *billows;
         const ty_distance_grid *signed_distance;
         struct {
             double size, coords, metric;

@@ -45,7 +45,7 @@ static noise noise_of(const ty_flow *flow, ty_detail detail, double time, int la
     int64_t birth = llround(time - age);
     ty_rng rng =
         ty_rng_seed(ty_mix((uint64_t)flow->plan->seed) + (uint64_t)(birth * OCTAVES + octave));
-    float side = (float)detail.billows->size[0];
+    float side = TY_BILLOWS_SIDE;
     float width = coarse_width * powf(fine_width / (float)detail.fineness / coarse_width,
                                       (float)octave / (OCTAVES - 1));
     noise made = {.weight = (float)(detail.amount * sin(TY_PI * age / TY_LAYER_STEPS)) *
@@ -91,7 +91,7 @@ static float voxel_at(const baker *b, ty_float4 place)
     for (int k = 0; k < TY_DETAIL_LAYERS; k++) {
         ty_float4 origin = place - ty_stencil_blend(b->cells, b->advected->displacements[k], at);
         for (int octave = 0; octave < OCTAVES; octave++)
-            height += read_noise(&b->noises[k][octave], b->detail.billows->values, origin);
+            height += read_noise(&b->noises[k][octave], ty_billows.values, origin);
     }
     place += ty_stencil_blend(b->cells, b->inwards, at) * (bulge * height);
     float density = ty_stencil_read(b->cells, b->advected->density, ty_stencil_at(b->cells, place));

@@ -6,9 +6,8 @@
 #include "grid/grid.h"
 
 typedef struct ty_detail {
-    double amount;          /* 1 is a cloud's. */
-    int fineness;           /* Voxels along a cell. */
-    const ty_grid *billows; /* From ty_billows_create(). */
+    double amount; /* 1 is a cloud's. */
+    int fineness;  /* Voxels along a cell. */
 } ty_detail;
 
 /* `advected` is the flow's at that time, in steps. Without a detailed plan, a voxel is a cell. Uses

@@ -99,7 +99,7 @@ static bool find_ground(ty_arena *arena, ty_atmosphere *atmosphere,
     return atmosphere->ground.count > GROUND_RAYS / 2;
 }
 
-static void combine_tables(ty_arena *arena, ty_atmosphere *atmosphere,
+static void combine_tables(ty_arena *arena, ty_pool *pool, ty_atmosphere *atmosphere,
                            const ty_sampling_context *sampling)
 {
     ty_medium_list combined = {0};
@@ -115,14 +115,14 @@ static void combine_tables(ty_arena *arena, ty_atmosphere *atmosphere,
     }
     if (combined.count > 1)
         atmosphere->table =
-            ty_transmittance_lut_combine(arena, combined.items, combined.count, sampling);
+            ty_transmittance_lut_combine(arena, pool, combined.items, combined.count, sampling);
     if (!atmosphere->table)
         return;
     atmosphere->in_table = combined;
     ty_density_profiles_share_layers(arena, combined.items, combined.count, sampling);
 }
 
-ty_atmospheres ty_atmospheres_find(ty_arena *arena, ty_medium_list media,
+ty_atmospheres ty_atmospheres_find(ty_arena *arena, ty_pool *pool, ty_medium_list media,
                                    const ty_sampling_context *sampling)
 {
     ty_atmospheres found = {0};
@@ -144,6 +144,6 @@ ty_atmospheres ty_atmospheres_find(ty_arena *arena, ty_medium_list media,
             found.items[kept++] = found.items[i];
     found.count = kept;
     for (size_t i = 0; i < found.count; i++)
-        combine_tables(arena, &found.items[i], sampling);
+        combine_tables(arena, pool, &found.items[i], sampling);
     return found;
 }

@@ -3,6 +3,7 @@
 #ifndef TY_MEDIUM_ATMOSPHERE_H
 #define TY_MEDIUM_ATMOSPHERE_H
 
+#include "base/pool.h"
 #include "medium/medium.h"
 
 typedef TY_LIST(const ty_medium *) ty_medium_list;
@@ -21,7 +22,7 @@ typedef struct ty_atmosphere {
 typedef TY_LIST(ty_atmosphere) ty_atmospheres;
 
 /* The media must have their profiles. */
-ty_atmospheres ty_atmospheres_find(ty_arena *arena, ty_medium_list media,
+ty_atmospheres ty_atmospheres_find(ty_arena *arena, ty_pool *pool, ty_medium_list media,
                                    const ty_sampling_context *sampling);
 
 /* The atmosphere about the centre of a sphere, or NULL. */

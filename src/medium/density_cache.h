@@ -8,6 +8,7 @@
 #define TY_MEDIUM_DENSITY_CACHE_H
 
 #include "base/lanes.h"
+#include "base/rgba.h"
 #include "medium/media.h"
 
 enum { TY_BRICK_CELLS = 12, TY_BRICK_NODES = TY_BRICK_CELLS + 1 };
@@ -33,11 +34,6 @@ const ty_density_cache *ty_density_cache_create(ty_arena *arena, const ty_media 
 
 const ty_brick *ty_brick_bake(ty_media_thread *thread, const ty_medium *medium, size_t index);
 
-TY_INLINE ty_quad ty_quad_lerp(ty_quad from, ty_quad to, float part)
-{
-    return from + (to - from) * part;
-}
-
 /* Interpolates all channels at once, in the cell whose first node is at `first`. */
 TY_INLINE ty_quad ty_brick_interpolate(const float *first, ptrdiff_t channels, float x, float y,
                                        float z)
@@ -47,9 +43,9 @@ TY_INLINE ty_quad ty_brick_interpolate(const float *first, ptrdiff_t channels, f
     TY_UNROLLED
     for (int i = 0; i < 4; i++) {
         const float *at = first + i % 2 * channels + i / 2 * row;
-        edges[i] = ty_quad_lerp(ty_quad_load(at), ty_quad_load(at + plane), z);
+        edges[i] = ty_rgba_lerp(ty_quad_load(at), ty_quad_load(at + plane), z);
     }
-    return ty_quad_lerp(ty_quad_lerp(edges[0], edges[2], y), ty_quad_lerp(edges[1], edges[3], y),
+    return ty_rgba_lerp(ty_rgba_lerp(edges[0], edges[2], y), ty_rgba_lerp(edges[1], edges[3], y),
                         x);
 }
 

@@ -380,10 +380,10 @@ static void summarise(ty_media *media, ty_stats *stats)
     }
 }
 
-static void find_atmospheres(const builder *b)
+static void find_atmospheres(const builder *b, ty_pool *pool)
 {
     ty_media *media = b->media;
-    media->atmospheres = ty_atmospheres_find(b->arena, media->all, &media->sampling);
+    media->atmospheres = ty_atmospheres_find(b->arena, pool, media->all, &media->sampling);
     for (const ty_atmosphere *own = media->atmospheres.items; own < TY_END(media->atmospheres);
          own++)
         for (size_t i = 0; i < own->in_table.count; i++) {
@@ -418,7 +418,7 @@ ty_media *ty_media_prepare(ty_arena *arena, const ty_media_request *request, ty_
         media->sampling.max_distance = find_max_distance(&b);
     ty_pool_run(pool, b.all.count, analyse_density, &b);
     summarise(media, request->stats);
-    find_atmospheres(&b);
+    find_atmospheres(&b, pool);
     ty_halos_prepare(arena,
                      &(ty_halo_request){request->graph, media, b.all.items, request->halo_effort,
                                         request->simd, request->stats},

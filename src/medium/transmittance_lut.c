@@ -2,7 +2,7 @@
 
 #include "base/random.h"
 
-enum { INITIAL_CELLS = 12, MAX_ENTRIES = 1 << 18, TRIALS = 64 };
+enum { INITIAL_CELLS = 12, MAX_ENTRIES = 1 << 18, TRIALS = 64, BATCH_PANELS = 8 };
 
 /* The media of one table share a frame. */
 typedef struct builder {
@@ -14,6 +14,7 @@ typedef struct builder {
     const ty_rule *rule;
     ty_range radii;
     ty_transmittance_lut table;
+    float *values[TY_LUT_CHANNELS]; /* The table's, to be filled. */
 } builder;
 
 /* A ray in the profile's frame. Its parameter is 0 at the closest approach to the centre, and it
@@ -30,6 +31,37 @@ static line line_at(const builder *b, double row, double column)
     return (line){radius * radius * (1 - cosine * cosine), radius * cosine};
 }
 
+/* Gauss panels on one ray, whose densities are read in one batch. */
+typedef struct panels {
+    size_t count;
+    float widths[BATCH_PANELS];
+    double x[BATCH_PANELS * TY_LANES], y[BATCH_PANELS * TY_LANES], z[BATCH_PANELS * TY_LANES];
+} panels;
+
+static void add_panel(panels *all, const ty_rule *rule, const ty_ray *ray, ty_range along)
+{
+    ty_nodes nodes;
+    ty_rule_place(rule, ray, along, &nodes);
+    size_t at = all->count * TY_LANES;
+    memcpy(all->x + at, nodes.x, sizeof nodes.x);
+    memcpy(all->y + at, nodes.y, sizeof nodes.y);
+    memcpy(all->z + at, nodes.z, sizeof nodes.z);
+    all->widths[all->count++] = (float)ty_range_width(along);
+}
+
+/* Adds their column densities to a sum, and leaves none. */
+static void sum_panels(panels *all, const ty_rule *rule, const ty_medium *medium, ty_rgb *sum)
+{
+    ty_float8 values[3][BATCH_PANELS];
+    ty_field_batch(medium->field,
+                   &(ty_points){all->x, all->y, all->z, .count = all->count * TY_LANES},
+                   (float *[]){(float *)values[0], (float *)values[1], (float *)values[2]});
+    for (int c = 0; c < medium->channels; c++)
+        for (size_t i = 0; i < all->count; i++)
+            sum->at[c] += ty_rule_mean(rule, values[c][i]) * all->widths[i];
+    all->count = 0;
+}
+
 /* The column density, by one Gauss panel for each layer that the ray crosses. */
 static ty_rgb integrate(const builder *b, const struct member *own, line path)
 {
@@ -37,21 +69,20 @@ static ty_rgb integrate(const builder *b, const struct member *own, line path)
     ty_ray ray = ty_matrix_ray(&own->profile->frame.forward, &local);
     ty_rgb sum = ty_rgb_all(0);
     ty_range panel = {path.start, path.start};
+    panels waiting;
+    waiting.count = 0;
     size_t first = ty_density_profile_layer(own->profile,
                                             sqrt(path.closest_squared + path.start * path.start));
     for (size_t i = first; i < own->profile->layers.count; i++) {
         const ty_profile_layer *layer = &own->profile->layers.items[i];
         double top = ty_min(layer->top, b->radii.high);
         panel = (ty_range){panel.high, ty_max(sqrt(top * top - path.closest_squared), panel.high)};
-        if (layer->empty || panel.high <= panel.low)
-            continue;
-        ty_nodes nodes;
-        ty_float8 values[3];
-        ty_rule_place(b->rule, &ray, panel, &nodes);
-        ty_medium_density(own->medium, &nodes, values);
-        for (int c = 0; c < own->medium->channels; c++)
-            sum.at[c] += ty_rule_mean(b->rule, values[c]) * (float)ty_range_width(panel);
+        if (!layer->empty && panel.high > panel.low)
+            add_panel(&waiting, b->rule, &ray, panel);
+        if (waiting.count == BATCH_PANELS)
+            sum_panels(&waiting, b->rule, own->medium, &sum);
     }
+    sum_panels(&waiting, b->rule, own->medium, &sum);
     return sum;
 }
 
@@ -136,28 +167,35 @@ static void choose_parameterisation(builder *b, const ty_density_profile *profil
         .cosine = {INITIAL_CELLS, (float)(2 * sqrt(mean_height / centre))}};
 }
 
-static void add_channels(ty_arena *arena, builder *b, const struct member *own)
+static void fill_row(void *context, size_t row, ty_worker *worker)
 {
-    ty_transmittance_lut *table = &b->table;
-    size_t count = entry_count(table), at = 0;
-    float *values = TY_NEW_ARRAY(arena, float, count *(size_t)own->medium->channels);
-    for (int row = 0; row <= table->height.cells; row++)
-        for (int column = 0; column <= table->cosine.cells; column++, at++) {
-            ty_rgb sum = integrate(b, own, line_at(b, row, column));
+    (void)worker;
+    const builder *b = context;
+    size_t columns = (size_t)b->table.cosine.cells + 1;
+    float *const *channels = b->values;
+    for (const struct member *own = b->members; own < b->members + b->member_count; own++) {
+        for (size_t column = 0; column < columns; column++) {
+            ty_rgb sum = integrate(b, own, line_at(b, (double)row, (double)column));
             for (int c = 0; c < own->medium->channels; c++)
-                values[(size_t)c * count + at] = (float)(sum.at[c] / b->radii.high);
+                channels[c][row * columns + column] = (float)(sum.at[c] / b->radii.high);
         }
-    for (int c = 0; c < own->medium->channels; c++)
-        table->values[table->channels++] = values + (size_t)c * count;
+        channels += own->medium->channels;
+    }
 }
 
-static const ty_transmittance_lut *build(ty_arena *arena, builder *b, double tolerance)
+/* `pool` is NULL in a task. */
+static const ty_transmittance_lut *build(ty_arena *arena, ty_pool *pool, builder *b,
+                                         double tolerance)
 {
-    if (!refine(b, &b->table.cosine, tolerance / 8) || !refine(b, &b->table.height, tolerance / 8))
+    ty_transmittance_lut *table = &b->table;
+    if (!refine(b, &table->cosine, tolerance / 8) || !refine(b, &table->height, tolerance / 8))
         return NULL;
     for (size_t i = 0; i < b->member_count; i++)
-        add_channels(arena, b, &b->members[i]);
-    return TY_CLONE(arena, &b->table);
+        table->channels += b->members[i].medium->channels;
+    for (int c = 0; c < table->channels; c++)
+        table->values[c] = b->values[c] = TY_NEW_ARRAY(arena, float, entry_count(table));
+    ty_pool_run_or_loop(pool, (size_t)table->height.cells + 1, fill_row, b);
+    return TY_CLONE(arena, table);
 }
 
 const ty_transmittance_lut *ty_transmittance_lut_make(ty_worker *worker, const ty_medium *medium,
@@ -166,7 +204,7 @@ const ty_transmittance_lut *ty_transmittance_lut_make(ty_worker *worker, const t
 {
     builder b = {{{medium, profile}}, 1, .rule = &sampling->gauss};
     choose_parameterisation(&b, profile);
-    return build(&worker->persistent, &b, sampling->tolerance);
+    return build(&worker->persistent, NULL, &b, sampling->tolerance);
 }
 
 ty_range ty_transmittance_lut_radii(const ty_transmittance_lut *table)
@@ -176,7 +214,7 @@ ty_range ty_transmittance_lut_radii(const ty_transmittance_lut *table)
 }
 
 /* Its axes are crowded as those of the medium that keeps closest to the ground. */
-const ty_transmittance_lut *ty_transmittance_lut_combine(ty_arena *arena,
+const ty_transmittance_lut *ty_transmittance_lut_combine(ty_arena *arena, ty_pool *pool,
                                                          const ty_medium *const *media,
                                                          size_t count,
                                                          const ty_sampling_context *sampling)
@@ -199,5 +237,5 @@ const ty_transmittance_lut *ty_transmittance_lut_combine(ty_arena *arena,
         b.table.height.knee = fminf(b.table.height.knee, (float)(own->height.knee * share));
         b.table.cosine.knee = fminf(b.table.cosine.knee, own->cosine.knee);
     }
-    return build(arena, &b, sampling->tolerance);
+    return build(arena, pool, &b, sampling->tolerance);
 }

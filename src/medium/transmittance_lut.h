@@ -41,7 +41,7 @@ const ty_transmittance_lut *ty_transmittance_lut_make(ty_worker *worker, const t
 
 /* One table for spherical media that fill the same container, and have tables of their own with
  * at most TY_LUT_CHANNELS in all. It finds a ray's place once for all of them. May be NULL. */
-const ty_transmittance_lut *ty_transmittance_lut_combine(ty_arena *arena,
+const ty_transmittance_lut *ty_transmittance_lut_combine(ty_arena *arena, ty_pool *pool,
                                                          const ty_medium *const *media,
                                                          size_t count,
                                                          const ty_sampling_context *sampling);

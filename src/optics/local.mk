@@ -16,13 +16,12 @@ core_sources += $(solver_sources) \
 kernel_sources += src/optics/crystal_trace.c src/optics/halo_tally.c
 
 # The presets and tumbling ice are solved here, so that a scene pays nothing for them. The solver is
-# optimised whatever CFLAGS says. To cross-compile, give make a CC_FOR_BUILD.
-CC_FOR_BUILD = $(CC)
+# optimised whatever CFLAGS says.
 preset_solver_sources = src/optics/solve_presets.c $(solver_sources) \
 	src/optics/crystal_trace.c src/optics/tumbling.c src/optics/tumbling.h \
 	src/base/arena.c src/base/arena.h src/base/diagnostics.c src/base/diagnostics.h \
 	src/base/heap.c src/base/heap.h src/base/monitor.c src/base/monitor.h src/base/pool.c src/base/pool.h
-nodist_libcore_a_SOURCES = src/optics/preset_optics.c
+nodist_libcore_a_SOURCES += src/optics/preset_optics.c
 EXTRA_DIST += src/optics/solve_presets.c src/optics/tumbling.c src/optics/tumbling.h
 CLEANFILES += solve_presets src/optics/preset_optics.c
 

@@ -10,8 +10,8 @@
 enum { PATH_STRIP = 4 };
 
 /* A thread takes up to so many neighbouring areas at a time, since they need the same nodes and
- * shadows; but only if that leaves it this many turns. */
-enum { LONGEST_RUN = 4, FEWEST_TURNS = 16 };
+ * shadows. Runs shorten towards the end, so that each thread has this many turns left. */
+enum { LONGEST_RUN = 4, FEWEST_TURNS = 4 };
 
 typedef struct job {
     ty_arena *arena;
@@ -24,7 +24,7 @@ typedef struct job {
     ty_renderer lights[TY_LIGHT_LAYER_COUNT]; /* Of the layers that are lit, if several are. */
 
     TY_LIST(ty_rect) areas; /* The tiles or strips to render. */
-    size_t run;
+    TY_LIST(size_t) runs;   /* The first area of each, and then their count. */
 } job;
 
 /* One area of the picture, in the hands of one worker. */
@@ -66,7 +66,7 @@ static void render_area(const job *self, size_t number, ty_worker *worker)
 static void render_run(void *context, size_t run, ty_worker *worker)
 {
     const job *self = context;
-    for (size_t i = run * self->run; i < (run + 1) * self->run && i < self->areas.count; i++) {
+    for (size_t i = self->runs.items[run]; i < self->runs.items[run + 1]; i++) {
         ty_check_cancel(&worker->errors);
         render_area(self, i, worker);
         ty_arena_rewind(&worker->scratch, (ty_arena_mark){0});
@@ -100,6 +100,15 @@ static void list_areas(job *self)
                 add_strips(self, tile);
         }
     }
+}
+
+static void list_runs(job *self)
+{
+    size_t count = self->areas.count, turns = FEWEST_TURNS * self->pool->size;
+    for (size_t first = 0; first < count;
+         first += ty_fewer(ty_parts_for(count - first, turns), LONGEST_RUN))
+        TY_PUSH(self->arena, self->runs) = first;
+    TY_PUSH(self->arena, self->runs) = count;
 }
 
 static void add_count(ty_stats *stats, const char *pass, const char *name, uint64_t count)
@@ -204,9 +213,8 @@ static void run_passes(void *context)
 
     start = ty_stats_clock();
     self->pool->pass = "trace";
-    size_t run = self->areas.count / (FEWEST_TURNS * self->pool->size);
-    self->run = (size_t)ty_clamp((double)run, 1, LONGEST_RUN);
-    ty_pool_run(self->pool, (self->areas.count + self->run - 1) / self->run, render_run, self);
+    list_runs(self);
+    ty_pool_run(self->pool, self->runs.count - 1, render_run, self);
     add_time(self->stats, "trace", &start);
     add_ray_counts(self);
     report_undefined(self);

@@ -11,7 +11,8 @@ enum { TY_BILLOWS_PERIOD = 6 };
 /* The voxels across it. */
 enum { TY_BILLOWS_SIDE = TY_PERIODIC_SIDE };
 
-/* Its values span the range from 0, in the deepest crease, to 1. */
-const ty_grid *ty_billows_create(ty_arena *arena);
+/* Its values span the range from 0, in the deepest crease, to 1. The build makes it, with
+ * tabulate_billows.c. */
+extern const ty_grid ty_billows;
 
 #endif

@@ -235,11 +235,11 @@ static ty_ssa_value density_file(ty_compiler *c, const ty_pattern *pattern, ty_t
     return (centred ? centred_grid : ty_emit_grid)(c, pattern->density_file.grid, order, p);
 }
 
-static ty_ssa_value billows(ty_compiler *c, const ty_pattern *pattern, ty_triple p)
+static ty_ssa_value billows(ty_compiler *c, ty_triple p)
 {
     for (int i = 0; i < 3; i++)
         p.at[i] = line(c, p.at[i], 1.0 / TY_BILLOWS_PERIOD, 0);
-    return ty_emit_grid(c, pattern->billows, 1, p);
+    return ty_emit_grid(c, &ty_billows, 1, p);
 }
 
 ty_ssa_value ty_emit_distance(ty_compiler *c, const ty_distance_grid *distances, ty_triple p)
@@ -310,7 +310,7 @@ static ty_ssa_value raw_value(ty_compiler *c, const ty_pattern *pattern, ty_trip
     case TY_PATTERN_AOI: return incidence(c);
     case TY_PATTERN_SLOPE: return slope(c, &pattern->slope, p);
     case TY_PATTERN_DENSITY_FILE: return density_file(c, pattern, p);
-    case TY_PATTERN_BILLOWS: return billows(c, pattern, p);
+    case TY_PATTERN_BILLOWS: return billows(c, p);
     case TY_PATTERN_SIGNED_DISTANCE:
         return line(c, ty_emit_distance(c, pattern->signed_distance, p), -1, 0);
     case TY_PATTERN_VIEW_WIDTH: return view_width(c);

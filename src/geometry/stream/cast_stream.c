@@ -125,8 +125,7 @@ static void cast_at_part(stream *s, const ray_list *list, const ty_solid *part)
         return;
     }
     for (size_t i = 0; i < list->count; i += TY_DOUBLES)
-        cast_vector(s, list->numbers + i,
-                    list->count - i < TY_DOUBLES ? list->count - i : TY_DOUBLES, part, &analytic);
+        cast_vector(s, list->numbers + i, ty_fewer(list->count - i, TY_DOUBLES), part, &analytic);
 }
 
 /* Lists the rays whose masks have a child's bit. */
@@ -214,7 +213,7 @@ static void cast_in_streams(stream *s, const ty_cast *casts, size_t count, ty_hi
         s->casts = casts + first;
         s->hits = hits ? hits + first : NULL;
         s->obstacles = obstacles ? obstacles + first : NULL;
-        cast_all(s, count - first < MOST_RAYS ? count - first : MOST_RAYS);
+        cast_all(s, ty_fewer(count - first, MOST_RAYS));
     }
 }
 

@@ -3,8 +3,6 @@
 #include <string.h>
 #include <sys/stat.h>
 
-#include "field/noise/billows.h"
-
 typedef struct cached_levels {
     unsigned max;
     ty_transfer from, to;
@@ -79,15 +77,6 @@ ty_font_file *ty_file_font(ty_parser *p, const char *name, ty_place place)
     }
     ty_file_value(p, file, path);
     return file->value;
-}
-
-const ty_grid *ty_file_billows(ty_parser *p)
-{
-    ty_frame_cache_entry *table =
-        ty_frame_cache_find(p->frame_cache, ty_digest_of("billows"), p->errors);
-    if (!table->value)
-        table->value = (void *)ty_billows_create(&table->arena);
-    return table->value;
 }
 
 static bool are_equal(ty_transfer a, ty_transfer b)

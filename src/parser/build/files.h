@@ -9,9 +9,6 @@
 /* A name with no ending is also tried with those of `format`, such as "png", which may be NULL. */
 const ty_image *ty_file_image(ty_parser *p, const char *format, const char *name, ty_place place);
 
-/* The table of the pattern `billows`. */
-const ty_grid *ty_file_billows(ty_parser *p);
-
 /* Carries an image's numbers from one curve to another. */
 ty_decoding ty_file_decoding(ty_parser *p, const ty_image *image, ty_transfer from, ty_transfer to);
 

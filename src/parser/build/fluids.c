@@ -165,8 +165,7 @@ static void simulate(void *context)
         p->arena,
         (ty_fluid_request){.plan = &plan,
                            .time = ty_max(fluid->time, 0) / u.time,
-                           .detail = plan.detailed ? (ty_detail){fluid->detail, fluid->fineness,
-                                                                 ty_file_billows(p)}
+                           .detail = plan.detailed ? (ty_detail){fluid->detail, fluid->fineness}
                                                    : (ty_detail){.fineness = 1},
                            .frame_cache = p->frame_cache,
                            .cache = {.folder = p->options->cache,

@@ -91,8 +91,6 @@ pattern_choice
     | pattern_items "spiral2" integer { CHOOSE($$ = $1, SPIRAL2, @2)->arms = $3; }
     | pattern_items "tiling" integer
         { CHOOSE($$ = $1, TILING, @2)->tiling = ty_check_range(p, $3, 1, TY_LAST_TILING, "tiling", @3); }
-    | pattern_items "billows"
-        { CHOOSE($$ = $1, BILLOWS, @2)->billows = ty_file_billows(p); }
     | pattern_items function          { ty_pattern_function(p, $$ = $1, $2, @2); }
     | pattern_items "user_defined" '{' channel_functions '}'
         { CHOOSE($$ = $1, USER_DEFINED, @2)->channels = $4->functions; }
@@ -122,6 +120,7 @@ simple_pattern
     : "agate"       { $$ = TY_PATTERN_AGATE; }
     | "aoi"         { $$ = TY_PATTERN_AOI; }
     | "average"     { $$ = TY_PATTERN_AVERAGE; }
+    | "billows"     { $$ = TY_PATTERN_BILLOWS; }
     | "boxed"       { $$ = TY_PATTERN_BOXED; }
     | "bozo"        { $$ = TY_PATTERN_BOZO; }
     | "brick"       { $$ = TY_PATTERN_BRICK; }

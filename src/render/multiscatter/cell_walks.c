@@ -177,8 +177,9 @@ static void trace_batch(const ty_cell_row *row, ty_cell_tracer *self)
 static void trace(const ty_cell_row *row, size_t rows)
 {
     ty_cell_tracer *self = tracer_of(row);
+    size_t width = (size_t)row->cache->width;
     for (ty_cell *top = row->cells; top < row->cells + row->count; top++)
-        for (ty_cell *cell = top; cell < top + rows * row->count; cell += row->count)
+        for (ty_cell *cell = top; cell < top + rows * width; cell += width)
             while (cell->rays == 0 || (double)cell->walks < cell->wanted) {
                 size_t walks = cell->rays == 0 ? TY_FIRST_WALKS : TY_WALKS_PER_RAY;
                 add_ray(row->cache, self, (cell_ray){cell, cell->rays++, cell->walks, walks});

@@ -16,8 +16,8 @@ typedef struct ty_depth_moments {
     double weight, sum, squares;
 } ty_depth_moments;
 
-/* Some cells of one row. The row of the ratio fields belongs to the calling thread, and grows in
- * the walker's arena. */
+/* Some cells of one row. Their sums belong to the calling thread, and are made in the walker's
+ * arena. */
 typedef struct ty_cell_row {
     ty_radiance_cache *cache;
     ty_cell_tracer **tracer; /* The thread's own; NULL until it is used. */

@@ -26,34 +26,47 @@ static void fill_slice(void *context, size_t number, ty_worker *worker)
                             &s->slices.items[number]);
 }
 
-/* The next coarser level gives the first guess, and the light that flows in. */
-static void start_from(const ty_diffuse_level *level, const ty_diffuse_level *coarser,
-                       ty_box extent)
+/* A level, and the next coarser one, which gives its first guess and the light that flows in. */
+typedef struct refinement {
+    const ty_diffuse_level *level, *coarser;
+    ty_box extent;
+} refinement;
+
+static void start_plane(void *context, size_t plane, ty_worker *worker)
 {
-    const int *size = level->lattice.size;
-    for (int z = 0; z < size[2]; z++)
-        for (int x = 0; x < size[0]; x++)
-            for (int y = 0; y < size[1]; y += TY_LANES) {
-                ty_vec8 places = ty_vec8_vector(ty_diffuse_cell_centre(level, x, y, z));
-                places.at[1] += (ty_float8){0, 1, 2, 3, 4, 5, 6, 7} * (float)level->lattice.cell.y;
-                ty_float8 values = ty_float8_keep(
-                    ty_box_holds(&extent, places),
-                    ty_diffuse_level_read(coarser, coarser->lattice.radiance, places));
-                for (int i = 0; i < TY_LANES && y + i < size[1]; i++)
-                    level->lattice.radiance[ty_voxel_index(size, x, y + i, z)] = values[i];
-            }
+    (void)worker;
+    const refinement *own = context;
+    const ty_diffuse_level *level = own->level, *coarser = own->coarser;
+    const int *size = level->lattice.size, z = (int)plane;
+    for (int x = 0; x < size[0]; x++)
+        for (int y = 0; y < size[1]; y += TY_LANES) {
+            ty_vec8 places = ty_vec8_vector(ty_diffuse_cell_centre(level, x, y, z));
+            places.at[1] += (ty_float8){0, 1, 2, 3, 4, 5, 6, 7} * (float)level->lattice.cell.y;
+            ty_float8 values =
+                ty_float8_keep(ty_box_holds(&own->extent, places),
+                               ty_diffuse_level_read(coarser, coarser->lattice.radiance, places));
+            for (int i = 0; i < TY_LANES && y + i < size[1]; i++)
+                level->lattice.radiance[ty_voxel_index(size, x, y + i, z)] = values[i];
+        }
 }
 
 static void solve_grid(const ty_diffuse_grid *grid, ty_arena *scratch, ty_pool *pool)
 {
     const ty_voxel_grid *voxels = grid->volume->grid;
+    const ty_diffuse_level *end = grid->levels + voxels->levels.count;
+    size_t most = 0;
+    for (const ty_diffuse_level *own = grid->levels; own < end; own++)
+        most = (size_t)ty_max((double)ty_voxel_count(own->lattice.size), (double)most);
+    ty_arena_mark mark = scratch->top;
+    const ty_lattice_room *room = ty_lattice_room_create(scratch, pool, most);
     for (size_t i = voxels->levels.count; i-- > 0;) {
-        ty_arena_mark mark = scratch->top;
-        if (i + 1 < voxels->levels.count)
-            start_from(&grid->levels[i], &grid->levels[i + 1], voxels->extent);
-        ty_lattice_solve(&grid->levels[i].lattice, scratch, pool);
-        ty_arena_rewind(scratch, mark);
+        const ty_diffuse_level *own = &grid->levels[i];
+        if (own + 1 < end)
+            ty_pool_run_or_loop(pool, (size_t)own->lattice.size[2], start_plane,
+                                &(refinement){own, own + 1, voxels->extent});
+        ty_lattice_solve(&own->lattice, room, scratch);
     }
+    ty_arena_rewind(scratch, mark);
 }
 
 static void solve_small_grid(void *context, size_t number, ty_worker *worker)
@@ -206,8 +219,8 @@ static void fill_border(const ty_diffuse_level *level, float *values)
         }
 }
 
-static ty_diffuse_level level_for(ty_arena *arena, ty_arena *work, const ty_volume *volume,
-                                  const ty_voxel_level *voxels)
+static ty_diffuse_level level_for(ty_arena *arena, ty_arena *work, ty_pool *pool,
+                                  const ty_volume *volume, const ty_voxel_level *voxels)
 {
     ty_diffuse_level level = {voxels, .lattice.cell = ty_scale(voxels->cell, 2),
                               .whole = voxels->box};
@@ -222,10 +235,11 @@ static ty_diffuse_level level_for(ty_arena *arena, ty_arena *work, const ty_volu
     size_t count = ty_voxel_count(lattice->size);
     lattice->albedo = ty_rgba_grey(volume->medium->multiple) * (1 - volume->medium->g) /
                       ty_rgba_grey(ty_walk_medium_transport(volume->medium));
-    lattice->sigma_t = TY_NEW_ARRAY(work, float, count);
-    lattice->source = TY_NEW_ARRAY(work, float, count);
-    for (int i = 0; i < TY_DIFFUSE_QUANTITIES; i++)
-        level.values[i] = TY_NEW_ARRAY(arena, float, count);
+    lattice->sigma_t = TY_POOL_ARRAY(pool, work, float, 2 * count);
+    lattice->source = lattice->sigma_t + count;
+    float *values = TY_POOL_ARRAY(pool, arena, float, TY_DIFFUSE_QUANTITIES *count);
+    for (size_t i = 0; i < TY_DIFFUSE_QUANTITIES; i++)
+        level.values[i] = values + i * count;
     lattice->radiance = level.values[TY_DIFFUSE_RADIANCE];
     return level;
 }
@@ -254,7 +268,7 @@ static void solve(ty_arena *arena, ty_pool *pool, const ty_walk_scene *shared, t
         s.thread_share += voxels->count / pool->size + 1;
         grid->levels = TY_NEW_ARRAY(arena, ty_diffuse_level, voxels->levels.count);
         for (size_t i = 0; i < voxels->levels.count; i++) {
-            grid->levels[i] = level_for(arena, work, grid->volume, &voxels->levels.items[i]);
+            grid->levels[i] = level_for(arena, work, pool, grid->volume, &voxels->levels.items[i]);
             for (int z = 1; z < grid->levels[i].lattice.size[2] - 1; z++)
                 TY_PUSH(work, s.slices) = (ty_diffuse_slice){grid, &grid->levels[i], z};
         }

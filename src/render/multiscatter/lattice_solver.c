@@ -16,22 +16,28 @@ typedef struct ordinate {
     float length, weight;
 } ordinate;
 
+struct ty_lattice_room {
+    ty_pool *pool; /* NULL if all is to be done on this thread. */
+
+    /* Of the sweeps, which take `direction` for their sources. */
+    float *means[PAIRS];
+    /* The radiance that leaves each cell along the current ordinate, and that the border lets in.
+     * There is one for each sweep that may run at once. */
+    float *leaving[PAIRS];
+
+    /* Of the conjugate gradients. */
+    float *residual, *direction, *image;
+};
+
 typedef struct solver {
     const ty_transport_lattice *lattice;
     size_t count, chunks;
     ordinate ordinates[ORDINATES];
     const int32_t *is_inner; /* By cell of a plane: whether it is within the border. */
-    ty_pool *pool;           /* NULL if all is to be done on this thread. */
     ty_error_context *errors;
-
-    /* Of the sweeps, which take `direction` for their sources. */
-    float *means[PAIRS];
-    /* The radiance that leaves each cell along the current ordinate, and that the border lets in.
-     * One thread needs only one. */
-    float *leaving[PAIRS];
+    ty_lattice_room room;
 
     /* Of the conjugate gradients. */
-    float *residual, *direction, *image;
     float length, memory;
     double *products; /* By chunk. */
 } solver;
@@ -115,7 +121,7 @@ static void sweep_ordinate(const solver *s, const ordinate *way, float *leaving,
 {
     const int *size = s->lattice->size, *step = way->step;
     ptrdiff_t stride = ((ptrdiff_t)step[2] * size[0] + step[0]) * size[1] + step[1];
-    sweep own = {s->lattice->sigma_t, s->direction, leaving - stride, leaving, means,
+    sweep own = {s->lattice->sigma_t, s->room.direction, leaving - stride, leaving, means,
                  way->length,         way->weight};
     for (int k = 1; k < size[2] - 1; k++)
         if (step[2] != 0)
@@ -126,36 +132,41 @@ static void sweep_ordinate(const solver *s, const ordinate *way, float *leaving,
             sweep_along_y(size, own, k, step[1]);
 }
 
+/* The sweeps that may run at once. */
+static size_t sweepers_of(const ty_pool *pool)
+{
+    return pool ? ty_fewer(pool->size, PAIRS) : 1;
+}
+
 static void run(solver *s, size_t count, ty_task *task)
 {
     ty_check_cancel(s->errors);
-    if (s->pool)
-        ty_pool_run(s->pool, count, task, s);
-    for (size_t i = 0; i < count && !s->pool; i++)
-        task(s, i, NULL);
+    ty_pool_run_or_loop(s->room.pool, count, task, s);
 }
 
-static void open_border(void *context, size_t pair, ty_worker *worker)
+static void open_border(void *context, size_t sweeper, ty_worker *worker)
 {
     (void)worker;
     const solver *s = context;
-    memcpy(s->leaving[pair], s->lattice->radiance, s->count * sizeof(float));
+    memcpy(s->room.leaving[sweeper], s->lattice->radiance, s->count * sizeof(float));
 }
 
-static void close_border(void *context, size_t pair, ty_worker *worker)
+static void close_border(void *context, size_t sweeper, ty_worker *worker)
 {
     (void)worker;
     const solver *s = context;
-    memset(s->leaving[pair], 0, s->count * sizeof(float));
+    memset(s->room.leaving[sweeper], 0, s->count * sizeof(float));
 }
 
 static void sweep_pair(void *context, size_t pair, ty_worker *worker)
 {
-    (void)worker;
     const solver *s = context;
-    memset(s->means[pair], 0, s->count * sizeof(float));
+    float *leaving = s->room.leaving[!s->room.pool                ? 0
+                                     : s->room.pool->size > PAIRS ? pair
+                                                                  : worker->index];
+    memset(s->room.means[pair], 0, s->count * sizeof(float));
     for (size_t i = 2 * pair; i < 2 * pair + 2; i++)
-        sweep_ordinate(s, &s->ordinates[i], s->leaving[pair], s->means[pair]);
+        sweep_ordinate(s, &s->ordinates[i], leaving, s->room.means[pair]);
 }
 
 /* The mean radiance that the sweeps have found in a cell. */
@@ -164,7 +175,7 @@ TY_INLINE float swept(const solver *s, size_t cell)
     float sum = 0;
 #pragma GCC unroll 7
     for (int pair = 0; pair < PAIRS; pair++)
-        sum += s->means[pair][cell];
+        sum += s->room.means[pair][cell];
     return sum;
 }
 
@@ -204,7 +215,7 @@ static void find_sources(void *context, size_t chunk, ty_worker *worker)
     const ty_transport_lattice lattice = *s.lattice;
     TY_VECTORISE
     for (size_t i = chunk * CHUNK; i < end_of(&s, chunk); i++)
-        s.direction[i] = lattice.albedo * lattice.radiance[i] + lattice.source[i];
+        s.room.direction[i] = lattice.albedo * lattice.radiance[i] + lattice.source[i];
     multiply(&s, chunk, lattice.source, lattice.source);
 }
 
@@ -216,9 +227,9 @@ static void find_residual(void *context, size_t chunk, ty_worker *worker)
     TY_VECTORISE
     for (size_t i = chunk * CHUNK; i < end_of(&s, chunk); i++) {
         float change = swept(&s, i) - lattice.radiance[i];
-        s.direction[i] = s.residual[i] = lattice.sigma_t[i] > 0 ? change : 0;
+        s.room.direction[i] = s.room.residual[i] = lattice.sigma_t[i] > 0 ? change : 0;
     }
-    multiply(&s, chunk, s.residual, s.residual);
+    multiply(&s, chunk, s.room.residual, s.room.residual);
 }
 
 static void find_image(void *context, size_t chunk, ty_worker *worker)
@@ -228,10 +239,10 @@ static void find_image(void *context, size_t chunk, ty_worker *worker)
     const ty_transport_lattice lattice = *s.lattice;
     TY_VECTORISE
     for (size_t i = chunk * CHUNK; i < end_of(&s, chunk); i++) {
-        float image = s.direction[i] - lattice.albedo * swept(&s, i);
-        s.image[i] = lattice.sigma_t[i] > 0 ? image : 0;
+        float image = s.room.direction[i] - lattice.albedo * swept(&s, i);
+        s.room.image[i] = lattice.sigma_t[i] > 0 ? image : 0;
     }
-    multiply(&s, chunk, s.direction, s.image);
+    multiply(&s, chunk, s.room.direction, s.room.image);
 }
 
 static void take_step(void *context, size_t chunk, ty_worker *worker)
@@ -241,10 +252,10 @@ static void take_step(void *context, size_t chunk, ty_worker *worker)
     float *radiance = s.lattice->radiance;
     TY_VECTORISE
     for (size_t i = chunk * CHUNK; i < end_of(&s, chunk); i++) {
-        radiance[i] += s.length * s.direction[i];
-        s.residual[i] -= s.length * s.image[i];
+        radiance[i] += s.length * s.room.direction[i];
+        s.room.residual[i] -= s.length * s.room.image[i];
     }
-    multiply(&s, chunk, s.residual, s.residual);
+    multiply(&s, chunk, s.room.residual, s.room.residual);
 }
 
 static void turn(void *context, size_t chunk, ty_worker *worker)
@@ -253,14 +264,14 @@ static void turn(void *context, size_t chunk, ty_worker *worker)
     const solver s = *(const solver *)context;
     TY_VECTORISE
     for (size_t i = chunk * CHUNK; i < end_of(&s, chunk); i++)
-        s.direction[i] = s.residual[i] + s.memory * s.direction[i];
+        s.room.direction[i] = s.room.residual[i] + s.memory * s.room.direction[i];
 }
 
 /* One source iteration from the lattice's radiance. Returns the square of its source. */
 static double iterate(solver *s)
 {
     double square = product_from(s, find_sources);
-    run(s, s->pool ? PAIRS : 1, open_border);
+    run(s, sweepers_of(s->room.pool), open_border);
     run(s, PAIRS, sweep_pair);
     return square;
 }
@@ -270,7 +281,7 @@ static void converge(solver *s)
 {
     double enough = precision * precision * iterate(s);
     double square = product_from(s, find_residual);
-    run(s, s->pool ? PAIRS : 1, close_border);
+    run(s, sweepers_of(s->room.pool), close_border);
     for (int round = 0; round < MOST_ITERATIONS && square > enough; round++) {
         run(s, PAIRS, sweep_pair);
         s->length = (float)(square / product_from(s, find_image));
@@ -307,23 +318,30 @@ static const int32_t *find_inner_cells(ty_arena *scratch, const int size[3])
     return is_inner;
 }
 
-void ty_lattice_solve(const ty_transport_lattice *lattice, ty_arena *scratch, ty_pool *pool)
+ty_lattice_room *ty_lattice_room_create(ty_arena *arena, ty_pool *pool, size_t cells)
 {
-    size_t count = ty_voxel_count(lattice->size), chunks = (count + CHUNK - 1) / CHUNK;
+    ty_lattice_room room = {pool, .residual = TY_POOL_ARRAY(pool, arena, float, cells),
+                            TY_POOL_ARRAY(pool, arena, float, cells),
+                            TY_POOL_ARRAY(pool, arena, float, cells)};
+    for (size_t i = 0; i < PAIRS; i++)
+        room.means[i] = TY_POOL_ARRAY(pool, arena, float, cells);
+    for (size_t i = 0; i < sweepers_of(pool); i++)
+        room.leaving[i] = TY_POOL_ARRAY(pool, arena, float, cells);
+    return TY_CLONE(arena, &room);
+}
+
+void ty_lattice_solve(const ty_transport_lattice *lattice, const ty_lattice_room *room,
+                      ty_arena *scratch)
+{
+    size_t count = ty_voxel_count(lattice->size), chunks = ty_parts_for(count, CHUNK);
     solver s = {lattice,
                 count,
                 chunks,
                 .is_inner = find_inner_cells(scratch, lattice->size),
-                chunks > 2 ? pool : NULL,
                 scratch->errors,
-                .residual = TY_NEW_ARRAY(scratch, float, count),
-                TY_NEW_ARRAY(scratch, float, count),
-                TY_NEW_ARRAY(scratch, float, count),
+                *room,
                 .products = TY_NEW_ARRAY(scratch, double, chunks)};
-    for (int pair = 0; pair < PAIRS; pair++) {
-        s.means[pair] = TY_NEW_ARRAY(scratch, float, count);
-        s.leaving[pair] = s.pool || pair == 0 ? TY_NEW_ARRAY(scratch, float, count) : s.leaving[0];
-    }
+    s.room.pool = chunks > 2 ? room->pool : NULL;
     choose_ordinates(&s);
     converge(&s);
     iterate(&s);

@@ -20,9 +20,17 @@ typedef struct ty_transport_lattice {
     float *radiance;
 } ty_transport_lattice;
 
+/* The solver's working memory, which serves one lattice after another. */
+typedef struct ty_lattice_room ty_lattice_room;
+
+#define ty_lattice_room_create TY_KERNEL(ty_lattice_room_create)
 #define ty_lattice_solve TY_KERNEL(ty_lattice_solve)
 
-/* `pool` is NULL if the caller is itself a task. That changes no bit. */
-void ty_lattice_solve(const ty_transport_lattice *lattice, ty_arena *scratch, ty_pool *pool);
+/* For lattices of up to so many cells. `pool` is NULL if the caller is itself a task. That changes
+ * no bit. */
+ty_lattice_room *ty_lattice_room_create(ty_arena *arena, ty_pool *pool, size_t cells);
+
+void ty_lattice_solve(const ty_transport_lattice *lattice, const ty_lattice_room *room,
+                      ty_arena *scratch);
 
 #endif

@@ -52,12 +52,16 @@ typedef struct ty_ratio_field {
     ty_ratio *ratios;     /* By cell; NULL until fitted, or if there were no walks. */
 } ty_ratio_field;
 
-/* A row that is still missing is made in the arena. */
+/* A row that is still missing is made in the arena. Threads may share a row, but not a cell. */
 static inline ty_ratio_sums *ty_ratio_sums_at(ty_ratio_field *field, int x, int y, ty_arena *arena)
 {
-    if (!field->rows[y])
-        field->rows[y] = TY_NEW_ARRAY(arena, ty_ratio_sums, (size_t)field->width);
-    return &field->rows[y][x];
+    ty_ratio_sums *row = __atomic_load_n(&field->rows[y], __ATOMIC_ACQUIRE);
+    if (row)
+        return row + x;
+    ty_ratio_sums *made = TY_NEW_ARRAY(arena, ty_ratio_sums, (size_t)field->width);
+    bool is_first = __atomic_compare_exchange_n(&field->rows[y], &row, made, false,
+                                                __ATOMIC_ACQ_REL, __ATOMIC_ACQUIRE);
+    return (is_first ? made : row) + x;
 }
 
 static inline bool ty_ratio_field_is_empty(const ty_ratio_field *field)

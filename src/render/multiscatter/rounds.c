@@ -35,9 +35,10 @@ static const double well_covered = 0.75;
 
 enum { MOST_ROUNDS = 16, SMOOTHING_PASSES = 6 };
 
-/* Rows of cells are traced in bands of so many, column by column. Walks then find in the
+/* Cells are traced in bands of up to this size, column by column. Walks then find in the
  * processor's cache the voxels that their neighbours have read. */
-enum { BAND_ROWS = 3 };
+enum { BAND_ROWS = 3, BAND_COLUMNS = 48 };
+
 typedef struct solver {
     ty_arena *arena;
     ty_radiance_cache *cache;
@@ -98,16 +99,26 @@ static void survey(solver *s)
     }
 }
 
+static size_t bands_across(const solver *s)
+{
+    return ty_parts_for((size_t)s->cache->width, BAND_COLUMNS);
+}
+
 /* Each cell rounds its rays up or down by a number of its own. */
 static void trace_band(void *context, size_t number, ty_worker *worker)
 {
     const solver *s = context;
-    size_t first = number * BAND_ROWS, rows = (size_t)s->cache->height - first;
-    rows = rows < BAND_ROWS ? rows : BAND_ROWS;
-    ty_cell_row row = row_of(s, first, worker);
-    for (ty_cell *cell = row.cells; cell < row.cells + rows * row.count; cell++)
+    size_t width = (size_t)s->cache->width, across = bands_across(s), column = number % across;
+    size_t top = number / across * BAND_ROWS, left = column * width / across;
+    size_t rows = ty_fewer((size_t)s->cache->height - top, BAND_ROWS);
+    ty_cell_row row = row_of(s, top, worker);
+    row.cells += left;
+    row.count = (column + 1) * width / across - left;
+    for (size_t i = 0; i < rows * row.count; i++) {
+        ty_cell *cell = &row.cells[i / row.count * width + i % row.count];
         cell->wanted = s->wanted[cell - s->cells] - cell->borrowed -
                        TY_WALKS_PER_RAY * ty_rng_unit(&(ty_rng){cell->seed});
+    }
     s->kernels->trace(&row, rows);
 }
 
@@ -285,7 +296,8 @@ static void run_round(solver *s)
 {
     if (s->key.walks == 0)
         calibrate(s);
-    ty_pool_run(s->pool, ((size_t)s->cache->height + BAND_ROWS - 1) / BAND_ROWS, trace_band, s);
+    ty_pool_run(s->pool, ty_parts_for((size_t)s->cache->height, BAND_ROWS) * bands_across(s),
+                trace_band, s);
     s->rounds++;
 }
 

@@ -44,7 +44,6 @@ static ty_rgba mean_of(const solver *s, const ty_rgba *values)
 }
 
 static void add_order(const solver *s, size_t site)
-
 {
     size_t first = site * s->count;
     for (size_t i = first; i < first + s->count; i++) {
@@ -184,7 +183,7 @@ static void finish_level(void *context, size_t level, ty_worker *worker)
     }
 }
 
-static solver solver_for(ty_arena *work, const ty_sky_problem *problem)
+static solver solver_for(ty_arena *work, ty_pool *pool, const ty_sky_problem *problem)
 {
     const ty_sky_layout *layout = &problem->layout;
     size_t count = ty_sky_directions(layout), sites = ty_sky_sites(layout);
@@ -195,15 +194,15 @@ static solver solver_for(ty_arena *work, const ty_sky_problem *problem)
         ty_sky_directions_make(work, layout),
         count,
         .rays = TY_NEW_ARRAY(work, ty_sky_ray, sites / suns * (size_t)layout->elevations.count),
-        .matrices = ty_arena_alloc(work, ty_sky_blocks(layout) * shells * 3 * count,
-                                   sizeof(float[TY_SKY_BLOCK])),
+        .matrices = ty_pool_alloc(pool, work, ty_sky_blocks(layout) * shells * 3 * count,
+                                  sizeof(float[TY_SKY_BLOCK])),
         .sun_phase = TY_NEW_ARRAY(work, ty_rgba, suns * count * shells),
-        .radiance = TY_NEW_ARRAY(work, ty_rgba, sites * count),
-        .source = TY_NEW_ARRAY(work, ty_rgba, sites * count),
-        .last_radiance = TY_NEW_ARRAY(work, ty_rgba, sites * count),
-        .last_source = TY_NEW_ARRAY(work, ty_rgba, sites * count),
-        .previous = ty_sky_table_create(work, layout),
-        .current = ty_sky_table_create(work, layout),
+        .radiance = TY_POOL_ARRAY(pool, work, ty_rgba, sites * count),
+        .source = TY_POOL_ARRAY(pool, work, ty_rgba, sites * count),
+        .last_radiance = TY_POOL_ARRAY(pool, work, ty_rgba, sites * count),
+        .last_source = TY_POOL_ARRAY(pool, work, ty_rgba, sites * count),
+        .previous = ty_sky_table_create(work, pool, layout),
+        .current = ty_sky_table_create(work, pool, layout),
         .ground = TY_NEW_ARRAY(work, ty_rgba, suns),
         .means = TY_NEW_ARRAY(work, ty_rgba, sites),
         .decay = TY_NEW_ARRAY(work, ty_rgba, sites),
@@ -214,7 +213,7 @@ static void add_orders(ty_arena *arena, ty_pool *pool, const ty_sky_problem *pro
                        ty_sky_solution solution)
 {
     ty_arena *work = ty_arena_nest(arena);
-    solver s = solver_for(work, problem);
+    solver s = solver_for(work, pool, problem);
     size_t levels = (size_t)s.layout->layers.count + 1;
     ty_pool_run(pool, levels, prepare_level, &s);
     ty_pool_run(pool, s.layout->layers.shell_count, prepare_shell, &s);
@@ -243,8 +242,8 @@ static void exchange(ty_prepass *prepass, const ty_sky_table *table)
 ty_sky_solution ty_sky_solve(ty_arena *arena, ty_pool *pool, const ty_sky_problem *problem,
                              ty_prepass *prepass)
 {
-    ty_sky_solution solution = {ty_sky_table_create(arena, &problem->layout),
-                                ty_sky_table_create_finer(arena, &problem->layout)};
+    ty_sky_solution solution = {ty_sky_table_create(arena, pool, &problem->layout),
+                                ty_sky_table_create_finer(arena, pool, &problem->layout)};
     if (!ty_prepass_is_loaded(prepass))
         add_orders(arena, pool, problem, solution);
     exchange(prepass, &solution.radiance);

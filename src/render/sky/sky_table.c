@@ -15,10 +15,11 @@ float ty_sky_axis_value(const ty_sky_axis *axis, float node)
     return axis->bend * warped / ty_maxf(1 - fabsf(warped), 1e-3f);
 }
 
-ty_sky_table ty_sky_table_create(ty_arena *arena, const ty_sky_layout *layout)
+ty_sky_table ty_sky_table_create(ty_arena *arena, ty_pool *pool, const ty_sky_layout *layout)
 {
     size_t sites = ty_sky_sites(layout);
-    return (ty_sky_table){*layout, TY_NEW_ARRAY(arena, ty_rgba, sites * ty_sky_directions(layout)),
+    return (ty_sky_table){*layout,
+                          TY_POOL_ARRAY(pool, arena, ty_rgba, sites * ty_sky_directions(layout)),
                           TY_NEW_ARRAY(arena, ty_rgba, sites)};
 }
 
@@ -57,12 +58,12 @@ static ty_sky_axis doubled(ty_sky_axis axis)
     return (ty_sky_axis){2 * axis.count - 1, axis.bend, axis.first, 2 * axis.per_node};
 }
 
-ty_sky_table ty_sky_table_create_finer(ty_arena *arena, const ty_sky_layout *layout)
+ty_sky_table ty_sky_table_create_finer(ty_arena *arena, ty_pool *pool, const ty_sky_layout *layout)
 {
     ty_sky_layout finer = *layout;
     finer.elevations = doubled(layout->elevations);
     finer.azimuths = doubled(layout->azimuths);
-    return ty_sky_table_create(arena, &finer);
+    return ty_sky_table_create(arena, pool, &finer);
 }
 
 void ty_sky_table_refine(const ty_sky_table *fine, const ty_sky_table *table, size_t site)

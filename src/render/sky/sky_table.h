@@ -3,6 +3,7 @@
 #ifndef TY_RENDER_SKY_SKY_TABLE_H
 #define TY_RENDER_SKY_SKY_TABLE_H
 
+#include "base/pool.h"
 #include "base/rgba_pair.h"
 #include "render/volumes/air.h"
 
@@ -59,13 +60,13 @@ typedef struct ty_sky_table {
     ty_rgba *values, *roots;
 } ty_sky_table;
 
-ty_sky_table ty_sky_table_create(ty_arena *arena, const ty_sky_layout *layout);
+ty_sky_table ty_sky_table_create(ty_arena *arena, ty_pool *pool, const ty_sky_layout *layout);
 
 /* Stores all the directions of one site. */
 void ty_sky_table_store(const ty_sky_table *table, size_t site, const ty_rgba *values);
 
 /* It has twice as many directions along each axis. */
-ty_sky_table ty_sky_table_create_finer(ty_arena *arena, const ty_sky_layout *layout);
+ty_sky_table ty_sky_table_create_finer(ty_arena *arena, ty_pool *pool, const ty_sky_layout *layout);
 
 /* Fills a site of such a table, on cubic curves through the values of the coarser one. */
 void ty_sky_table_refine(const ty_sky_table *fine, const ty_sky_table *table, size_t site);

@@ -424,8 +424,7 @@ static void step_runs(const tracker *self, size_t count)
     row *runs = self->queues->runs;
     count = (count + VECTOR - 1) / VECTOR * VECTOR;
     for (size_t first = 0; first < count; first += 2 * BLOCK) {
-        size_t both = count - first < 2 * BLOCK ? count - first : 2 * BLOCK,
-               half = both / (2 * VECTOR) * VECTOR;
+        size_t both = ty_fewer(count - first, 2 * BLOCK), half = both / (2 * VECTOR) * VECTOR;
         block pair[2];
         pair[0].first = first, pair[0].count = half;
         pair[1].first = first + half, pair[1].count = both - half;

@@ -122,11 +122,6 @@ static void shade(queues *self, queued_ray *ray, const ty_segment_end *end)
     ray->sample->rng = tracer->rng;
 }
 
-static size_t at_most(size_t count, size_t limit)
-{
-    return count < limit ? count : limit;
-}
-
 static void trace_rays(queues *self, queued_ray *rays, const ty_cast *casts, size_t count,
                        const ty_solid *world)
 {
@@ -155,7 +150,7 @@ static void trace_queue(queues *self, ray_queue *queue, const ty_solid *world)
     ty_tracer *tracer = self->tracer;
     for (size_t first = 0; first < queue->rays.count; first += MOST_RAYS)
         trace_rays(self, queue->rays.items + first, queue->casts.items + first,
-                   at_most(queue->rays.count - first, MOST_RAYS), world);
+                   ty_fewer(queue->rays.count - first, MOST_RAYS), world);
     tracer->counts.rays += queue->rays.count;
     queue->rays.count = queue->casts.count = 0;
 }
@@ -174,7 +169,7 @@ static void trace_shadows(queues *self, size_t light)
     shadow_queue *queue = &self->to_lights[light];
     ty_shadow_query query = {.light = &tracer->scene->lights[light]};
     for (size_t first = 0; first < queue->casts.count; first += MOST_RAYS) {
-        size_t count = at_most(queue->casts.count - first, MOST_RAYS);
+        size_t count = ty_fewer(queue->casts.count - first, MOST_RAYS);
         const ty_cast *casts = queue->casts.items + first;
         ty_occlusion found[MOST_RAYS];
         self->kernels->obstacles(tracer->scene->world, &tracer->probe, casts, count, found);
@@ -195,7 +190,7 @@ static void trace_generations(queues *self)
         self->next = self->generations[own == self->generations[0]];
         trace_queue(self, &own[FROM_CAMERA], tracer->in_view);
         trace_queue(self, &own[FROM_SURFACES], tracer->scene->world);
-        for (size_t light = 0; light < at_most(tracer->scene->light_count, QUEUED_LIGHTS); light++)
+        for (size_t light = 0; light < ty_fewer(tracer->scene->light_count, QUEUED_LIGHTS); light++)
             trace_shadows(self, light);
     }
 }
@@ -231,7 +226,7 @@ void ty_trace_pinholes(ty_tracer *tracer, const ty_uv *places, size_t count, ty_
     queues *self = queues_of(tracer);
     ty_interior_stack **spare = tracer->interior_pool.spare;
     for (size_t first = 0; first < count; first += MOST_SAMPLES) {
-        size_t samples = at_most(count - first, MOST_SAMPLES);
+        size_t samples = ty_fewer(count - first, MOST_SAMPLES);
         for (size_t i = 0; i < samples; i++)
             begin_sample(self, &self->samples[i], places[first + i]);
         trace_generations(self);

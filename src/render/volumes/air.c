@@ -143,7 +143,29 @@ ty_rgba ty_air_depth_along(const ty_air_layers *layers, const ty_ray *ray, ty_ra
     return depth;
 }
 
-const ty_air *ty_air_make(ty_arena *arena, const ty_atmosphere *atmosphere, ty_walk_media shells)
+typedef struct depth_table {
+    const ty_air *air;
+    ty_air_layers layers; /* Finer than the air's own. */
+    ty_rgba *depths;
+} depth_table;
+
+static void fill_row(void *context, size_t row, ty_worker *worker)
+{
+    (void)worker;
+    const depth_table *table = context;
+    double radius = radius_of(table->layers.radii, (double)row / (TY_AIR_ROWS - 1));
+    for (size_t column = 0; column < TY_AIR_COLUMNS; column++) {
+        double mu = ty_lerp(ty_air_horizon(table->air, radius), 1,
+                            pow((double)column / (TY_AIR_COLUMNS - 1), 2));
+        ty_ray ray = {ty_add(table->layers.centre, ty_vec(0, radius, 0)),
+                      ty_vec(sqrt(1 - mu * mu), mu, 0)};
+        table->depths[row * TY_AIR_COLUMNS + column] =
+            ty_air_depth_along(&table->layers, &ray, (ty_range){0, INFINITY});
+    }
+}
+
+const ty_air *ty_air_make(ty_arena *arena, ty_pool *pool, const ty_atmosphere *atmosphere,
+                          ty_walk_media shells)
 {
     ty_air *air = TY_NEW(arena, ty_air);
     ty_rgba *depths = TY_NEW_ARRAY(arena, ty_rgba, (size_t)TY_AIR_ROWS * TY_AIR_COLUMNS);
@@ -153,17 +175,8 @@ const ty_air *ty_air_make(ty_arena *arena, const ty_atmosphere *atmosphere, ty_w
         air->most_rate = fmaxf(air->most_rate, own->rate);
         air->zenith_depth += own->rate * (float)(own->top - own->bottom);
     }
-    ty_air_layers fine = ty_air_layers_make(arena, atmosphere, shells, TABLE_LAYERS);
-    for (int row = 0; row < TY_AIR_ROWS; row++) {
-        double radius = radius_of(fine.radii, row / (TY_AIR_ROWS - 1.0));
-        for (int column = 0; column < TY_AIR_COLUMNS; column++) {
-            double mu =
-                ty_lerp(ty_air_horizon(air, radius), 1, pow(column / (TY_AIR_COLUMNS - 1.0), 2));
-            ty_ray ray = {ty_add(fine.centre, ty_vec(0, radius, 0)),
-                          ty_vec(sqrt(1 - mu * mu), mu, 0)};
-            *depths++ = ty_air_depth_along(&fine, &ray, (ty_range){0, INFINITY});
-        }
-    }
+    depth_table table = {air, ty_air_layers_make(arena, atmosphere, shells, TABLE_LAYERS), depths};
+    ty_pool_run(pool, TY_AIR_ROWS, fill_row, &table);
     return air;
 }
 

@@ -2,6 +2,7 @@
 #ifndef TY_RENDER_VOLUMES_AIR_H
 #define TY_RENDER_VOLUMES_AIR_H
 
+#include "base/pool.h"
 #include "medium/atmosphere.h"
 #include "render/volumes/walk_medium.h"
 
@@ -72,7 +73,8 @@ typedef struct ty_air {
     float zenith_depth;    /* The sum of the layers' rates from the ground straight up. */
 } ty_air;
 
-const ty_air *ty_air_make(ty_arena *arena, const ty_atmosphere *atmosphere, ty_walk_media shells);
+const ty_air *ty_air_make(ty_arena *arena, ty_pool *pool, const ty_atmosphere *atmosphere,
+                          ty_walk_media shells);
 
 /* The cosine of the horizon's zenith angle, at a radius. */
 static inline double ty_air_horizon(const ty_air *air, double radius)

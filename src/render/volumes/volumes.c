@@ -16,6 +16,7 @@ static const double coarse_depth = 0.4;
 
 typedef struct builder {
     ty_arena *arena;
+    ty_pool *pool;
     ty_volumes *volumes;
     ty_walk_medium *media; /* By their numbers. */
     ty_voxel_grids grids;
@@ -82,8 +83,9 @@ static void add_air(builder *b, const ty_atmosphere *atmosphere)
     if (shells.count == 0)
         return;
     ty_volume *own = &b->volumes->list.items[b->volumes->list.count++];
-    *own = (ty_volume){TY_VOLUME_AIR, shells.items[0]->medium->container,
-                       .air = ty_air_make(b->arena, atmosphere, shells), atmosphere, shells};
+    *own =
+        (ty_volume){TY_VOLUME_AIR, shells.items[0]->medium->container,
+                    .air = ty_air_make(b->arena, b->pool, atmosphere, shells), atmosphere, shells};
     for (size_t i = 0; i < shells.count; i++)
         b->volumes->by_medium[shells.items[i]->medium->number] = own;
 }
@@ -229,7 +231,7 @@ const ty_volumes *ty_volumes_bake(ty_arena *arena, const ty_render_scene *scene,
     ty_volumes *volumes = TY_NEW(arena, ty_volumes);
     *volumes = (ty_volumes){scene, media, .list.items = TY_NEW_ARRAY(arena, ty_volume, count),
                             .by_medium = TY_NEW_ARRAY(arena, const ty_volume *, count)};
-    builder b = {arena, volumes, .media = TY_NEW_ARRAY(arena, ty_walk_medium, count)};
+    builder b = {arena, pool, volumes, .media = TY_NEW_ARRAY(arena, ty_walk_medium, count)};
     volumes->walk_media = b.media;
     prepare_media(&b);
     for (size_t i = 0; i < media->atmospheres.count; i++)

@@ -213,8 +213,8 @@ size_t ty_voxel_grids_bake(ty_arena *arena, ty_pool *pool, ty_voxel_grids grids,
                 TY_PUSH(arena, all) = (slice){grid, level, z};
             TY_PUSH(arena, levels) = (slice){grid, level, 0};
         }
-        grid->voxels = ty_arena_alloc(arena, arrays_of(grid) * grid->count / TY_BRICK_VOXELS,
-                                      sizeof(ty_voxel[TY_BRICK_VOXELS]));
+        grid->voxels = ty_pool_alloc(pool, arena, arrays_of(grid) * grid->count / TY_BRICK_VOXELS,
+                                     sizeof(ty_voxel[TY_BRICK_VOXELS]));
     }
     if (!ty_prepass_is_loaded(prepass)) {
         ty_pool_run(pool, all.count, bake_slice, all.items);

@@ -2,7 +2,6 @@
 #include "support.h"
 
 #include "field/noise.h"
-#include "field/noise/billows.h"
 #include "field/noise/octaves.h"
 #include "field/noise/orbit.h"
 #include "field/noise/voronoi.h"
@@ -107,7 +106,6 @@ static ty_pigment *example(ty_pattern_kind kind, ty_rng *rng)
     ty_pigment *pigment = pigment_of(kind);
     ty_pattern *pattern = &pigment->pattern;
     switch (kind) {
-    case TY_PATTERN_BILLOWS: pattern->billows = ty_billows_create(&arena); break;
     case TY_PATTERN_DENSITY_FILE: pattern->density_file.grid = random_grid(rng, 5, 4, 3); break;
     case TY_PATTERN_FUNCTION: pattern->function = function_of(OP(X, MULTIPLY, OF(SQRT, Y))); break;
     case TY_PATTERN_GRADIENT: pattern->gradient = ty_vec(1, 2, -1); break;

@@ -1,7 +1,6 @@
 /* The solver against what is known of fluids, and of its methods. */
 #include "../unit.h"
 
-#include "field/noise/billows.h"
 #include "fluid/advect.h"
 #include "fluid/detail.h"
 #include "fluid/diffuse.h"
@@ -368,7 +367,7 @@ static void detail_travels_with_the_flow(void **state)
     plan->wind = ty_vec(1, 0, 0);
     ty_flow *flow = start(*state, plan);
     speckle(flow, 0.5, 0.5);
-    ty_detail detail = {1, 2, ty_billows_create(*state)};
+    ty_detail detail = {1, 2};
     const ty_grid *grids[2];
     for (int i = 0; i < 2; i++) {
         while (flow->steps < 5 + i)
