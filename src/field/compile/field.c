@@ -87,21 +87,44 @@ static ty_triple multiply(ty_compiler *c, ty_triple product, const factor *by, t
     return product;
 }
 
-static ty_triple multiply_unless_zero(ty_compiler *c, ty_triple product, const factor *by,
-                                      ty_triple p)
+/* Opens a block that is skipped where the product is 0, unless it never is. Returns the variables
+ * that hold the product after that block; or NULL. */
+static const ty_triple *skip_zeros(ty_compiler *c, ty_triple product)
 {
     ty_ssa_value size = is_grey(product) ? absolute(c, product.x) : length(c, product);
     if (ty_is_constant(c, size) || ty_known_bounds(c, size).low > 0)
-        return multiply(c, product, by, p);
+        return NULL;
     ty_triple kept;
     for (int i = 0; i < 3; i++)
         kept.at[i] = ty_emit_variable(c, product.at[i]);
     ty_emit_guard(c, size, (ty_range){0, INFINITY});
-    product = multiply(c, product, by, p);
+    return TY_CLONE(c->scratch, &kept);
+}
+
+static ty_triple end_skip(ty_compiler *c, const ty_triple *kept, ty_triple product)
+{
+    if (!kept)
+        return product;
     for (int i = 0; i < 3; i++)
-        ty_emit_assign(c, kept.at[i], product.at[i]);
+        ty_emit_assign(c, kept->at[i], product.at[i]);
     ty_emit_end(c);
-    return is_grey(product) ? triple(kept.x, kept.x, kept.x) : kept;
+    return is_grey(product) ? triple(kept->x, kept->x, kept->x) : *kept;
+}
+
+/* Each dear factor is read only where those before it leave something. Their blocks nest, so that
+ * it finds what they have in common with it already computed. */
+static ty_triple product_of(ty_compiler *c, const factor *factors, size_t count, ty_triple p)
+{
+    const ty_triple **kept = TY_NEW_ARRAY(c->scratch, const ty_triple *, count);
+    ty_ssa_value one = number(c, 1);
+    ty_triple product = triple(one, one, one);
+    for (size_t i = 0; i < count; i++) {
+        kept[i] = factors[i].cost > WORTH_SKIPPING ? skip_zeros(c, product) : NULL;
+        product = multiply(c, product, &factors[i], p);
+    }
+    for (size_t i = count; i-- > 0;)
+        product = end_skip(c, kept[i], product);
+    return product;
 }
 
 static ty_view_width view_in_factors(const ty_density *density)
@@ -119,17 +142,16 @@ const ty_field *ty_field_of_medium(ty_compiler *compiler, const ty_density *dens
     compiler->physical = density->physical;
     compiler->view = view_in_factors(density);
     const factor *factors = cheapest_first(compiler, density->factors, density->count);
-    ty_triple p = ty_emit_start(compiler, density->placement);
-    ty_ssa_value one = number(compiler, 1);
-    ty_triple product = triple(one, one, one);
-    for (size_t i = 0; i < density->count; i++)
-        product = (factors[i].cost > WORTH_SKIPPING ? multiply_unless_zero
-                                                    : multiply)(compiler, product, &factors[i], p);
+    ty_triple product =
+        product_of(compiler, factors, density->count, ty_emit_start(compiler, density->placement));
     compiler->physical = false;
     compiler->view = (ty_view_width){0};
-    if (density->edge_fade)
-        product = multiply_unless_zero(compiler, product,
-                                       &(factor){.edge_fade = density->edge_fade}, triple(0, 1, 2));
+    if (density->edge_fade) {
+        const ty_triple *kept = skip_zeros(compiler, product);
+        product = multiply(compiler, product, &(factor){.edge_fade = density->edge_fade},
+                           triple(0, 1, 2));
+        product = end_skip(compiler, kept, product);
+    }
     return ty_builder_link(compiler, product.at, is_grey(product) ? 1 : 3);
 }
 

@@ -20,7 +20,7 @@
 #endif
 
 /* A longer batch is evaluated in parts, so that the registers stay in the nearest cache. */
-enum { MOST_POINTS = 64, REGISTER_ROOM = 8192 };
+enum { MOST_POINTS = 96, REGISTER_ROOM = 12288 };
 
 /* A row is TY_BATCH_STEP points. A set of rows has a bit for each. */
 enum { ROW_VECTORS = TY_BATCH_STEP / TY_DOUBLES, MOST_ROWS = MOST_POINTS / TY_BATCH_STEP };

@@ -152,6 +152,27 @@ static ty_ssa_value selection(ty_compiler *c, ty_ssa_value test, ty_ssa_value be
     return known.high < 0 && !known.nan ? below : plain(c, TY_OP_SELECT, test, below, above);
 }
 
+/* If one operand is the constant, sets `other` to the other. */
+static bool has_operand(const ty_compiler *c, const ty_ssa_value operands[2], double constant,
+                        ty_ssa_value *other)
+{
+    bool is_first = ty_constant_of(c, operands[0]) == constant;
+    *other = operands[is_first];
+    return is_first || ty_constant_of(c, operands[1]) == constant;
+}
+
+/* A minimum with 1 and a maximum with 0, in either order, are one instruction. */
+static ty_ssa_value extremum(ty_compiler *c, ty_op op, ty_ssa_value a, ty_ssa_value b)
+{
+    bool is_min = op == TY_OP_MIN;
+    ty_ssa_value inner, value;
+    bool saturates = has_operand(c, (ty_ssa_value[]){a, b}, is_min, &inner) &&
+                     ty_step_of(c, inner)->code == (is_min ? TY_DO_MAX : TY_DO_MIN) &&
+                     has_operand(c, ty_step_of(c, inner)->in, !is_min, &value) &&
+                     !ty_known_bounds(c, value).nan;
+    return saturates ? ty_emit_saturate(c, value) : plain(c, op, a, b, 0);
+}
+
 ty_ssa_value ty_emit_op(ty_compiler *c, ty_op op, ty_ssa_value a, ty_ssa_value b,
                         ty_ssa_value third)
 {
@@ -165,6 +186,8 @@ ty_ssa_value ty_emit_op(ty_compiler *c, ty_op op, ty_ssa_value a, ty_ssa_value b
     case TY_OP_NEGATE: return ty_emit_affine(c, &a, (double[]){-1}, 1, 0);
     case TY_OP_MULTIPLY: return product(c, a, b);
     case TY_OP_DIVIDE: return quotient(c, a, b);
+    case TY_OP_MIN:
+    case TY_OP_MAX: return extremum(c, op, a, b);
     case TY_OP_POW: return power(c, a, b);
     case TY_OP_SQRT: return root(c, a);
     case TY_OP_ABS: return is_within(c, a, 0, INFINITY) ? a : plain(c, op, a, 0, 0);
