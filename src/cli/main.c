@@ -1,4 +1,5 @@
 /* The tyndall program. */
+#include <malloc.h>
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
@@ -92,8 +93,19 @@ static tyndall_status obey(cli_request *request, int count, char **arguments)
     return cli_console_flush_result(&request->console) ? TYNDALL_OK : TYNDALL_FAILED;
 }
 
+/* Each pass frees tables and the next asks for others. Memory that has gone back to the system in
+ * between costs a fault for each page, so glibc is told to keep some. */
+static void keep_freed_memory(void)
+{
+#ifdef M_TRIM_THRESHOLD
+    mallopt(M_MMAP_THRESHOLD, 16 << 20);
+    mallopt(M_TRIM_THRESHOLD, 64 << 20);
+#endif
+}
+
 int main(int argc, char **argv)
 {
+    keep_freed_memory();
     cli_request request = cli_request_create();
     if (!request.job) {
         cli_console_error(&request.console, "out of memory");
