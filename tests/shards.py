@@ -1,14 +1,18 @@
 """Shards and their merging."""
 
+import fcntl
 import re
+import subprocess
+from concurrent.futures import ThreadPoolExecutor
 
 from harness import ROOT, read_png
-from support import CLOUDS, HEAD, STRIP, WIDE, CommandTest, main, needs_exr, slow
+from support import CLOUDS, HEAD, PATIENCE, STRIP, WIDE, CommandTest, main, needs_exr, slow
 
 SCENE = HEAD + """#include "tint.inc"
     camera { location <clock, 2, -4> look_at 0 } light_source { <3, 5, -3> Tint }
     disc { -y, y, 4 pigment { granite } }
     sphere { 0, 1 hollow pigment { rgbt 1 } interior { media { scattering { 1, 1 } } } }"""
+WALKS = re.compile(r" walks +[1-9]\d*$", re.M)
 JOB = ["b.pov", WIDE]
 
 
@@ -123,9 +127,9 @@ class SharedLight(ShardTest):
 
     def part(self, number, *arguments):
         """Returns whether it ran walks of its own. What it said is in self.said."""
-        self.said = self.tyndall(*JOB, STRIP, "--cache=kept", "--stats", *arguments,
-                                 f"--shard={number}/2", f"--output={number}.shard")
-        return bool(re.search(r" walks +[1-9]\d*$", self.said, re.M))
+        said = self.said = self.tyndall(*JOB, STRIP, "--cache=kept", "--stats", *arguments,
+                                        f"--shard={number}/2", f"--output={number}.shard")
+        return bool(WALKS.search(said))
 
     def assert_whole(self, *arguments, name="png"):
         self.tyndall(*JOB, STRIP, *arguments, f"--output=whole.{name}")
@@ -138,6 +142,39 @@ class SharedLight(ShardTest):
             self.assertEqual([self.part(k, "+FN16", f"--threads={k}") for k in (2, 1)],
                              [True, False])
             self.assert_whole("+FN16")
+
+    def claim_every_picture(self):
+        """As a shard does that is solving. Closing the file that is returned ends the claim."""
+        (self.folder / "kept").mkdir()
+        locks = open(self.folder / "kept/locks", "w")
+        self.addCleanup(locks.close)
+        fcntl.lockf(locks, fcntl.LOCK_EX)
+        return locks
+
+    def test_parts_that_start_together_solve_it_once(self):
+        self.write("b.pov", CLOUDS)
+        with ThreadPoolExecutor(2) as threads:
+            self.assertEqual(sum(threads.map(self.part, (1, 2))), 1)
+        self.assert_whole()
+
+    def test_a_part_solves_it_if_the_one_that_it_waited_for_has_ended(self):
+        locks = self.claim_every_picture()
+        part = self.start(*JOB, STRIP, "--cache=kept", "--stats", "--shard=1/2", "+O1.shard")
+        self.assertRaises(subprocess.TimeoutExpired, part.wait, 1)
+        locks.close()
+        self.assertEqual(part.wait(60 * PATIENCE), 0)
+        self.assertRegex(self.log.read_text(), WALKS)
+
+    def test_a_waiting_part_keeps_its_time_limit(self):
+        self.claim_every_picture()
+        said = self.tyndall(*JOB, STRIP, "--cache=kept", "--shard=1/2", "--output=1.shard",
+                            "--time-limit=0.5s", status=1)
+        self.assertIn("time limit", said)
+
+    def test_a_part_without_multiple_scattering_waits_for_nothing(self):
+        self.claim_every_picture()
+        self.write("b.pov", HEAD + "sphere { 3*z, 1 pigment { rgb 1 } }")
+        self.assertFalse(self.part(1))
 
     @needs_exr
     @slow
@@ -157,7 +194,7 @@ class SharedLight(ShardTest):
 
     def test_a_damaged_file_is_made_again(self):
         self.part(1, "+FN16")
-        path, = (self.folder / "kept").iterdir()
+        path, = (self.folder / "kept").glob("prepass-*")
         whole = path.read_bytes()
         for damaged in whole[:-9], whole[:-1] + bytes([whole[-1] ^ 1]), whole[:40] + 99 * b"\xff":
             path.write_bytes(damaged)

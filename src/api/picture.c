@@ -213,6 +213,7 @@ static tyndall_status make(picture *own)
     if (status != TYNDALL_OK && own->checkpoint)
         ty_checkpoint_save(own->checkpoint);
     job->canvas = NULL;
+    ty_prepass_release(own->options.prepass);
     ty_key_frame_tidy(job);
     ty_writer_close(&own->writer);
     ty_arena_free(&own->arena);

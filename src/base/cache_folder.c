@@ -7,6 +7,7 @@
 #include <math.h>
 #include <stdlib.h>
 #include <sys/stat.h>
+#include <time.h>
 #include <unistd.h>
 
 #include "base/monitor.h"
@@ -45,6 +46,37 @@ static void make_folders(ty_arena *scratch, const char *folder)
         mkdir(path, S_IRWXU);
         *slash = '/';
     }
+}
+
+/* Each key has a byte of one empty file to lock, so claims leave nothing to clear away. */
+static struct flock lock_for(const ty_cache_name *name)
+{
+    return (struct flock){.l_type = F_WRLCK,
+                          .l_whence = SEEK_SET,
+                          .l_start = (off_t)(name->key.halves[0] % INT32_MAX),
+                          .l_len = 1};
+}
+
+static bool is_claimed(int locks, const ty_cache_name *name)
+{
+    struct flock lock = lock_for(name);
+    return fcntl(locks, F_OFD_GETLK, &lock) == 0 && lock.l_type != F_UNLCK;
+}
+
+int ty_cache_claim(ty_arena *scratch, const ty_cache_name *name)
+{
+    const struct timespec pause = {.tv_nsec = 20000000};
+    make_folders(scratch, name->folder);
+    int locks = open(ty_arena_format(scratch, "%s/locks", name->folder),
+                     O_RDWR | O_CREAT | O_NOFOLLOW | O_NONBLOCK | O_CLOEXEC, S_IRUSR | S_IWUSR);
+    struct flock lock = lock_for(name);
+    if (locks < 0 || fcntl(locks, F_OFD_SETLK, &lock) == 0)
+        return locks;
+    while (is_claimed(locks, name) && !ty_must_stop(scratch->errors))
+        nanosleep(&pause, NULL);
+    close(locks);
+    ty_check_cancel(scratch->errors);
+    return -1;
 }
 
 static bool is_ours(const char *name)

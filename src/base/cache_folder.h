@@ -24,6 +24,11 @@ FILE *ty_cache_open(const char *path);
 /* Removes a file whose contents are wrong, with a warning. */
 void ty_cache_discard(const char *path, const ty_log *log, ty_place place);
 
+/* Tells other runs that this one is making a file, until it closes the descriptor that is returned,
+ * or ends. If another run is making it, this waits for that instead, and returns -1. It does so at
+ * once if the folder has no locks. */
+int ty_cache_claim(ty_arena *scratch, const ty_cache_name *name);
+
 /* Returns whether it has written everything. It may not fail. */
 typedef bool ty_cache_writer(const void *context, FILE *file);
 

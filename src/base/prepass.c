@@ -2,6 +2,7 @@
 
 #include <errno.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
 enum { VERSION = 1 };
 
@@ -21,7 +22,8 @@ struct ty_prepass {
     ty_cache_name name;
     ty_log log;
     TY_LIST(piece) pieces;
-    bool is_loaded;
+    bool has_begun, is_loaded;
+    int claim;   /* From ty_cache_claim(), or -1. */
     size_t next; /* Of the loaded pieces. */
 };
 
@@ -71,10 +73,22 @@ static void load(ty_prepass *self)
 ty_prepass *ty_prepass_open(ty_arena *arena, const char *folder, ty_digest key, ty_log log)
 {
     ty_prepass *self = TY_NEW(arena, ty_prepass);
-    *self =
-        (ty_prepass){ty_arena_nest(arena), {folder, TY_CACHE_PREPASS, key, VERSION}, .log = log};
-    load(self);
+    *self = (ty_prepass){
+        ty_arena_nest(arena), {folder, TY_CACHE_PREPASS, key, VERSION}, .log = log, .claim = -1};
     return self;
+}
+
+/* The second look finds what another shard has kept since the first. */
+void ty_prepass_begin(ty_prepass *prepass)
+{
+    if (!prepass || prepass->has_begun)
+        return;
+    prepass->has_begun = true;
+    load(prepass);
+    if (prepass->is_loaded)
+        return;
+    prepass->claim = ty_cache_claim(prepass->arena, &prepass->name);
+    load(prepass);
 }
 
 bool ty_prepass_is_loaded(const ty_prepass *prepass)
@@ -118,5 +132,15 @@ void ty_prepass_close(ty_prepass *prepass)
         !ty_cache_keep(prepass->arena, &prepass->name, write_pieces, prepass))
         ty_warn(&prepass->log, TY_NOWHERE, "cannot keep the light for other shards in '%s': %s",
                 prepass->name.folder, strerror(errno));
+    ty_prepass_release(prepass);
+}
+
+void ty_prepass_release(ty_prepass *prepass)
+{
+    if (!prepass)
+        return;
+    if (prepass->claim >= 0)
+        close(prepass->claim);
+    prepass->claim = -1;
     ty_arena_free(prepass->arena);
 }

@@ -161,7 +161,7 @@ static void report_undefined(const job *self)
 
 /* Each kind of light gets a scene of its own. Its warnings and statistics are dropped, since they
  * would repeat the picture's. */
-static void solve_light_layers(job *self)
+static void add_light_layers(job *self)
 {
     double start = ty_stats_clock();
     ty_render_options options = *self->options;
@@ -177,9 +177,26 @@ static void solve_light_layers(job *self)
         options.unlit = ~(1u << layer);
         own->scene = ty_render_scene_prepare(self->arena, self->graph, &options, stats);
         ty_renderer_prepare(own, self->arena, self->pool);
-        ty_renderer_solve(own, self->arena, self->pool);
+        ty_renderer_solve_media(own, self->arena, self->pool);
     }
     add_time(self->stats, "layers", &start);
+}
+
+/* All multiple scattering comes first, since other shards may be waiting for it. */
+static void solve(job *self)
+{
+    ty_renderer_solve_media(&self->main, self->arena, self->pool);
+    bool has_layers = self->options->layers && ty_has_several_lit_layers(self->main.scene);
+    if (has_layers)
+        add_light_layers(self);
+    ty_prepass_close(self->options->prepass);
+    ty_renderer_solve_surfaces(&self->main, self->arena, self->pool);
+    double start = ty_stats_clock();
+    for (int layer = 0; layer < TY_LIGHT_LAYER_COUNT; layer++)
+        if (self->lights[layer].scene)
+            ty_renderer_solve_surfaces(&self->lights[layer], self->arena, self->pool);
+    if (has_layers)
+        add_time(self->stats, "layers", &start);
 }
 
 static void measure_sun(void *context, size_t number, ty_worker *worker)
@@ -206,10 +223,7 @@ static void run_passes(void *context)
     list_areas(self);
     if (self->areas.count == 0)
         return;
-    ty_renderer_solve(&self->main, self->arena, self->pool);
-    if (self->options->layers && ty_has_several_lit_layers(scene))
-        solve_light_layers(self);
-    ty_prepass_close(self->options->prepass);
+    solve(self);
 
     start = ty_stats_clock();
     self->pool->pass = "trace";

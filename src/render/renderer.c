@@ -30,14 +30,18 @@ void ty_renderer_prepare(ty_renderer *self, ty_arena *arena, ty_pool *pool)
         scene->options.integrator == TY_INTEGRATOR_POVRAY && ty_povray_knows_media(scene, media);
 }
 
-void ty_renderer_solve(ty_renderer *self, ty_arena *arena, ty_pool *pool)
+void ty_renderer_solve_media(ty_renderer *self, ty_arena *arena, ty_pool *pool)
+{
+    if (!self->marcher || self->path_scene)
+        return;
+    pool->pass = "multiscatter";
+    const ty_radiance_cache *cache = ty_multiscatter_solve(arena, self->marcher, pool);
+    self->skylight = ty_skylight_solve(arena, cache, pool);
+}
+
+void ty_renderer_solve_surfaces(ty_renderer *self, ty_arena *arena, ty_pool *pool)
 {
     ty_render_scene *scene = self->scene;
-    if (self->marcher && !self->path_scene) {
-        pool->pass = "multiscatter";
-        const ty_radiance_cache *cache = ty_multiscatter_solve(arena, self->marcher, pool);
-        self->skylight = ty_skylight_solve(arena, cache, pool);
-    }
     ty_indirect_light *light = &self->indirect;
     if (scene->graph->settings.radiosity.on)
         light->radiosity =

@@ -31,8 +31,10 @@ typedef struct ty_renderer {
 /* Compiles the media of `scene`, which is all that must be set. */
 void ty_renderer_prepare(ty_renderer *self, ty_arena *arena, ty_pool *pool);
 
-/* Then fills the caches of indirect light, which sampling needs. */
-void ty_renderer_solve(ty_renderer *self, ty_arena *arena, ty_pool *pool);
+/* Then these fill, in turn, the caches of indirect light that sampling needs: multiple scattering,
+ * and then radiosity, translucency and photons. */
+void ty_renderer_solve_media(ty_renderer *self, ty_arena *arena, ty_pool *pool);
+void ty_renderer_solve_surfaces(ty_renderer *self, ty_arena *arena, ty_pool *pool);
 
 /* It is made on the worker's first call. */
 ty_renderer_thread *ty_renderer_thread_of(const ty_renderer *self, ty_worker *worker);

@@ -128,6 +128,7 @@ const ty_radiance_cache *ty_multiscatter_solve(ty_arena *arena, ty_marcher *marc
     const ty_render_scene *scene = marcher->scene;
     if (!marcher->media->multiple_scattering)
         return NULL;
+    ty_prepass_begin(scene->options.prepass);
     double start = ty_stats_clock();
     ty_radiance_cache *cache = TY_NEW(arena, ty_radiance_cache);
     cache->walk_scene = ty_walk_scene_prepare(
