@@ -36,9 +36,9 @@ ty_range ty_shell_radii(const ty_medium *medium)
     return radii;
 }
 
-double ty_opaque_distance(const ty_solid *world, ty_probe *probe, const ty_ray *ray, double reach)
+double ty_opaque_distance(const ty_solid *world, ty_probe *probe, const ty_ray *ray, ty_range along)
 {
-    ty_cast cast = {*ray, {0, reach}, TY_OBJECT_NO_RADIOSITY | TY_OBJECT_LOOKS_LIKE};
+    ty_cast cast = {*ray, along, TY_OBJECT_NO_RADIOSITY | TY_OBJECT_LOOKS_LIKE};
     for (ty_hit hit; ty_solid_nearest(world, probe, &cast, &hit); cast.along.low = hit.distance)
         if (hit.leaf->label.opaque)
             return hit.distance;
@@ -89,7 +89,7 @@ static bool find_ground(ty_arena *arena, ty_atmosphere *atmosphere,
         ty_vec3 aside = ty_rng_direction(&rng);
         ty_vec3 zenith = ty_unit(ty_step(up, aside, spread * ty_rng_unit(&rng)));
         ty_ray ray = {ty_step(atmosphere->centre, zenith, top), ty_negate(zenith)};
-        double distance = ty_opaque_distance(sampling->world, &probe, &ray, reach);
+        double distance = ty_opaque_distance(sampling->world, &probe, &ray, (ty_range){0, reach});
         if (isinf(distance))
             continue;
         atmosphere->radii.low = ty_min(atmosphere->radii.low, top - distance);

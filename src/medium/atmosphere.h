@@ -32,8 +32,9 @@ const ty_atmosphere *ty_atmosphere_about(const ty_atmospheres *atmospheres, ty_v
 /* The radii between which one of its shells holds anything. */
 ty_range ty_shell_radii(const ty_medium *medium);
 
-/* The distance to the first opaque surface that scattered light meets within `reach`, or INFINITY.
+/* The distance to the first opaque surface that scattered light meets in a range, or INFINITY.
  */
-double ty_opaque_distance(const ty_solid *world, ty_probe *probe, const ty_ray *ray, double reach);
+double ty_opaque_distance(const ty_solid *world, ty_probe *probe, const ty_ray *ray,
+                          ty_range along);
 
 #endif

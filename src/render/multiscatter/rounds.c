@@ -37,7 +37,7 @@ enum { MOST_ROUNDS = 16, SMOOTHING_PASSES = 6 };
 
 /* Cells are traced in bands of up to this size, column by column. Walks then find in the
  * processor's cache the voxels that their neighbours have read. */
-enum { BAND_ROWS = 3, BAND_COLUMNS = 48 };
+enum { BAND_ROWS = 3, BAND_COLUMNS = 64 };
 
 typedef struct solver {
     ty_arena *arena;

@@ -30,7 +30,8 @@ void ty_opaque_distances(ty_stream *stream, const ty_ray_packet *rays, size_t co
             (float)(!hits[i].leaf ? INFINITY
                     : hits[i].leaf->label.opaque
                         ? hits[i].distance
-                        : ty_opaque_distance(world, probe, &unsure->casts[i].ray, INFINITY));
+                        : ty_opaque_distance(world, probe, &unsure->casts[i].ray,
+                                             (ty_range){hits[i].distance, INFINITY}));
     stream->casts += unsure->count;
 }
 

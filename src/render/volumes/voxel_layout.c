@@ -62,7 +62,7 @@ static sight_lines find_sight_lines(ty_arena *arena, const ty_render_scene *scen
             if (!ty_camera_ray(&scene->camera, scene->options.width * column / (VIEW_COLUMNS - 1.0),
                                scene->options.height * row / (VIEW_ROWS - 1.0), &ray))
                 continue;
-            double length = ty_opaque_distance(scene->world, probe, &ray, reach);
+            double length = ty_opaque_distance(scene->world, probe, &ray, (ty_range){0, reach});
             TY_PUSH(arena, lines) = (sight_line){ray, {0, ty_min(length, reach)}};
         }
     return lines;

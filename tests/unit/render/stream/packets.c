@@ -201,8 +201,8 @@ static void packets_meet_the_surfaces_that_single_rays_do(void **state)
     int open = 0;
     for (unsigned i = 0; i < RAYS; i++) {
         ty_ray ray = ray_of(t, i);
-        double expected =
-            ty_opaque_distance(t->r->scene->world, &t->r->tracer->probe, &ray, INFINITY);
+        double expected = ty_opaque_distance(t->r->scene->world, &t->r->tracer->probe, &ray,
+                                             (ty_range){0, INFINITY});
         float found = LANE(outlooks, distance, i);
         assert_within(fminf(found, 99), fmin(expected, 99), 1e-4);
         open += isinf(found);
