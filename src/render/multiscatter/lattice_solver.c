@@ -6,7 +6,7 @@ enum { ORDINATES = 14, MOST_ITERATIONS = 48 };
 
 /* Sweeps are shared among threads by pairs of ordinates, and all else by chunks of so many cells.
  * Each has its own sums, so the threads change no bit. */
-enum { PAIRS = ORDINATES / 2, CHUNK = 8192 };
+enum { PAIRS = ORDINATES / 2, PAIR_ALONG_Y = 5, CHUNK = 8192 };
 
 /* Iteration ends when the residual has fallen to this part of the source. */
 static const double precision = 3e-3;
@@ -111,9 +111,11 @@ static void sweep_along_x(const int size[3], sweep own, int z, int step)
 static void sweep_along_y(const int size[3], sweep own, int z, int step)
 {
     for (int j = 1; j < size[1] - 1; j++) {
-        size_t i = ty_voxel_index(size, 1, step < 0 ? size[1] - 1 - j : j, z);
-        for (int x = 1; x < size[0] - 1; x++, i += (size_t)size[1])
-            own.leaving[i] = cross_cell(&own, i);
+        size_t first = ty_voxel_index(size, 0, step < 0 ? size[1] - 1 - j : j, z),
+               stride = (size_t)size[1], end = (size_t)size[0] - 1;
+        TY_VECTORISE
+        for (size_t x = 1; x < end; x++)
+            own.leaving[first + x * stride] = cross_cell(&own, first + x * stride);
     }
 }
 
@@ -158,9 +160,11 @@ static void close_border(void *context, size_t sweeper, ty_worker *worker)
     memset(s->room.leaving[sweeper], 0, s->count * sizeof(float));
 }
 
-static void sweep_pair(void *context, size_t pair, ty_worker *worker)
+/* The pair along y takes longest, so it is begun first. */
+static void sweep_pair(void *context, size_t number, ty_worker *worker)
 {
     const solver *s = context;
+    size_t pair = (number + PAIR_ALONG_Y) % PAIRS;
     float *leaving = s->room.leaving[!s->room.pool                ? 0
                                      : s->room.pool->size > PAIRS ? pair
                                                                   : worker->index];
