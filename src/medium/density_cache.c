@@ -15,9 +15,12 @@ static const double min_pixels = 70;
 
 static const ty_brick invalid_brick;
 
+/* By z and y; a bit for each x. */
+typedef unsigned node_bits[TY_BRICK_NODES][TY_BRICK_NODES];
+
 typedef struct brick_scratch {
     float samples[3][SIDE][PADDED_PLANE];
-    unsigned rough[TY_BRICK_NODES][TY_BRICK_NODES]; /* By z and y; a bit for each x. */
+    node_bits rough, filled;
 } brick_scratch;
 
 static bool is_worthwhile_at(const ty_media *media, double cell, ty_vec3 point)
@@ -99,7 +102,7 @@ static unsigned rough_nodes(const float *own, float tolerance)
     return ty_mask_bits(~(curvature / 8 <= 4 * tolerance * ty_float8_abs(eight_from(own))));
 }
 
-static void find_rough_nodes(brick_scratch *scratch, int channels, float tolerance)
+static void classify_nodes(brick_scratch *scratch, int channels, float tolerance)
 {
     enum { REST = TY_BRICK_NODES - TY_LANES };
     for (int c = 0; c < channels; c++)
@@ -108,24 +111,30 @@ static void find_rough_nodes(brick_scratch *scratch, int channels, float toleran
                 const float *row = row_of(scratch, c, y, z);
                 scratch->rough[z][y] |=
                     rough_nodes(row, tolerance) | rough_nodes(row + REST, tolerance) << REST;
+                scratch->filled[z][y] |= ty_float8_nonzero(eight_from(row)) |
+                                         ty_float8_nonzero(eight_from(row + REST)) << REST;
             }
 }
 
-/* Returns whether any valid cell has a density other than 0. */
-static bool mark_valid_cells(const brick_scratch *scratch, int channels, ty_brick *brick)
+/* A bit for each cell of a row that has one of the nodes for a corner. */
+static unsigned cells_with(node_bits nodes, int y, int z)
 {
-    bool has_density = false;
+    unsigned edges = nodes[z][y] | nodes[z][y + 1] | nodes[z + 1][y] | nodes[z + 1][y + 1];
+    return edges | edges >> 1;
+}
+
+/* Returns whether any valid cell has a density other than 0. */
+static bool mark_cells(brick_scratch *scratch, ty_brick *brick)
+{
+    unsigned any = 0;
     for (int z = 0; z < TY_BRICK_CELLS; z++)
         for (int y = 0; y < TY_BRICK_CELLS; y++) {
-            unsigned rough = scratch->rough[z][y] | scratch->rough[z][y + 1] |
-                             scratch->rough[z + 1][y] | scratch->rough[z + 1][y + 1];
-            unsigned valid = ~(rough | rough >> 1) & ((1u << TY_BRICK_CELLS) - 1);
-            brick->valid[z][y] = (uint16_t)valid;
-            for (int c = 0; c < channels && !has_density; c++)
-                TY_EACH_LANE (x, valid)
-                    has_density |= row_of(scratch, c, y, z)[x] != 0;
+            unsigned valid = ~cells_with(scratch->rough, y, z) & ((1u << TY_BRICK_CELLS) - 1);
+            unsigned filled = valid & cells_with(scratch->filled, y, z);
+            brick->rows[z][y] = (ty_brick_row){(uint16_t)valid, (uint16_t)filled};
+            any |= filled;
         }
-    return has_density;
+    return any != 0;
 }
 
 static const float *copy_values(ty_arena *arena, const brick_scratch *scratch, int channels)
@@ -161,8 +170,8 @@ const ty_brick *ty_brick_bake(ty_media_thread *thread, const ty_medium *medium, 
     brick_scratch *scratch = TY_NEW(thread->scratch, brick_scratch);
     ty_brick *brick = TY_NEW(&thread->worker->persistent, ty_brick);
     sample(scratch, medium, corner);
-    find_rough_nodes(scratch, medium->channels, (float)thread->media->sampling.tolerance);
-    if (mark_valid_cells(scratch, medium->channels, brick))
+    classify_nodes(scratch, medium->channels, (float)thread->media->sampling.tolerance);
+    if (mark_cells(scratch, brick))
         brick->values = copy_values(&thread->worker->persistent, scratch, medium->channels);
     ty_arena_rewind(thread->scratch, mark);
     thread->counts.bricks++;

@@ -13,11 +13,17 @@
 
 enum { TY_BRICK_CELLS = 12, TY_BRICK_NODES = TY_BRICK_CELLS + 1 };
 
-typedef struct ty_brick {
-    uint16_t valid[TY_BRICK_CELLS][TY_BRICK_CELLS]; /* By z and y; a bit for each x. */
+/* A bit for each x. */
+typedef struct ty_brick_row {
+    uint16_t valid;
+    uint16_t filled; /* Those of them that hold anything but 0. */
+} ty_brick_row;
 
-    /* By z, y, x and channel, with room to read a quad at the last node. NULL if every valid cell
-     * holds 0. */
+typedef struct ty_brick {
+    ty_brick_row rows[TY_BRICK_CELLS][TY_BRICK_CELLS]; /* By z and y. */
+
+    /* By z, y, x and channel, with room to read a quad at the last node. NULL if no cell is filled.
+     */
     const float *values;
 } ty_brick;
 
@@ -74,24 +80,29 @@ TY_INLINE int ty_density_cache_read(ty_media_thread *thread, const ty_medium *me
 
     const float *samples[TY_LANES];
     int count = 0;
+    unsigned filled = 0;
     for (int i = 0; i < TY_LANES; i = ++count) {
         const ty_brick *brick = cache->bricks[index[i]];
         brick = brick ? brick : ty_brick_bake(thread, medium, (size_t)index[i]);
-        if (!(brick->valid[cells[2][i]][cells[1][i]] >> cells[0][i] & 1))
+        ty_brick_row row = brick->rows[cells[2][i]][cells[1][i]];
+        if (!(row.valid >> cells[0][i] & 1))
             break;
+        filled |= (row.filled >> cells[0][i] & 1u) << i;
         samples[i] = brick->values;
     }
     if (count < fewest)
         return 0;
     thread->counts.cached_densities += (size_t)count;
+    values[0] = values[1] = values[2] = ty_float8_all(0);
+    if (!filled)
+        return count;
 
     ty_int32x8 first =
         ((cells[2] * TY_BRICK_NODES + cells[1]) * TY_BRICK_NODES + cells[0]) * medium->channels;
     ty_quad found[TY_LANES] = {0};
-    for (int i = 0; i < count; i++)
-        if (samples[i])
-            found[i] = ty_brick_interpolate(samples[i] + first[i], medium->channels, parts[0][i],
-                                            parts[1][i], parts[2][i]);
+    TY_EACH_LANE (i, filled)
+        found[i] = ty_brick_interpolate(samples[i] + first[i], medium->channels, parts[0][i],
+                                        parts[1][i], parts[2][i]);
     TY_UNROLLED
     for (int c = 0; c < 3; c++)
         values[c] = (ty_float8){found[0][c], found[1][c], found[2][c], found[3][c],
