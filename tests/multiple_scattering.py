@@ -146,6 +146,13 @@ class SameBytes(CommandTest):
         self.tyndall("merge", "1.shard", "2.shard", "+Omerged.png")
         self.assertTrue((self.folder / "merged.png").read_bytes() == whole)
 
+    @slow
+    def test_many_threads_change_no_byte_of_a_wide_picture(self):
+        """Its rows of cells are shared among threads, and so are the lattice's seven sweeps."""
+        job = [self.write("b.pov", CLOUDS), "--size=1040x24", "+FN16"]
+        one, many = (self.render(*job, f"--threads={count}").read_bytes() for count in (1, 9))
+        self.assertTrue(one == many)
+
 
 if __name__ == "__main__":
     main()

@@ -87,6 +87,9 @@ static ty_triple multiply(ty_compiler *c, ty_triple product, const factor *by, t
     return product;
 }
 
+/* Each open block holds some registers, so no more factors than this nest. */
+enum { MOST_NESTED = 8 };
+
 /* Opens a block that is skipped where the product is 0, unless it never is. Returns the variables
  * that hold the product after that block; or NULL. */
 static const ty_triple *skip_zeros(ty_compiler *c, ty_triple product)
@@ -113,11 +116,10 @@ static ty_triple end_skip(ty_compiler *c, const ty_triple *kept, ty_triple produ
 
 /* Each dear factor is read only where those before it leave something. Their blocks nest, so that
  * it finds what they have in common with it already computed. */
-static ty_triple product_of(ty_compiler *c, const factor *factors, size_t count, ty_triple p)
+static ty_triple multiply_by_all(ty_compiler *c, ty_triple product, const factor *factors,
+                                 size_t count, ty_triple p)
 {
-    const ty_triple **kept = TY_NEW_ARRAY(c->scratch, const ty_triple *, count);
-    ty_ssa_value one = number(c, 1);
-    ty_triple product = triple(one, one, one);
+    const ty_triple *kept[MOST_NESTED];
     for (size_t i = 0; i < count; i++) {
         kept[i] = factors[i].cost > WORTH_SKIPPING ? skip_zeros(c, product) : NULL;
         product = multiply(c, product, &factors[i], p);
@@ -142,8 +144,12 @@ const ty_field *ty_field_of_medium(ty_compiler *compiler, const ty_density *dens
     compiler->physical = density->physical;
     compiler->view = view_in_factors(density);
     const factor *factors = cheapest_first(compiler, density->factors, density->count);
-    ty_triple product =
-        product_of(compiler, factors, density->count, ty_emit_start(compiler, density->placement));
+    ty_triple p = ty_emit_start(compiler, density->placement);
+    ty_ssa_value one = number(compiler, 1);
+    ty_triple product = triple(one, one, one);
+    for (size_t i = 0; i < density->count; i += MOST_NESTED)
+        product = multiply_by_all(compiler, product, factors + i,
+                                  ty_fewer(density->count - i, MOST_NESTED), p);
     compiler->physical = false;
     compiler->view = (ty_view_width){0};
     if (density->edge_fade) {

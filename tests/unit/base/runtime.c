@@ -116,6 +116,22 @@ static void a_pool_runs_each_task_once(void **state)
     }
 }
 
+static void a_pool_zeroes_memory_that_was_used_before(void **state)
+{
+    ty_arena *arena = *state;
+    ty_pool *pool = ty_pool_create(arena, 3);
+    ty_arena_mark mark = arena->top;
+    for (size_t count = 3 << 20; count > 0; count = count * 2 / 3) {
+        unsigned char *bytes = ty_pool_alloc(pool, arena, count, 1), seen = 0;
+        for (size_t i = 0; i < count; i++)
+            seen |= bytes[i];
+        assert_int_equal(seen, 0);
+        memset(bytes, 0xff, count);
+        ty_arena_rewind(arena, mark);
+    }
+    ty_pool_free(pool);
+}
+
 static void a_task_fails_on_the_calling_thread_and_the_pool_goes_on(void **state)
 {
     ty_pool *pool = ty_pool_create(*state, 4);
@@ -149,6 +165,7 @@ int main(void)
         ARENA_TEST(error_contexts_nest),
         cmocka_unit_test(a_place_counts_any_line_end_and_whole_characters),
         ARENA_TEST(a_pool_runs_each_task_once),
+        ARENA_TEST(a_pool_zeroes_memory_that_was_used_before),
         ARENA_TEST(a_task_fails_on_the_calling_thread_and_the_pool_goes_on),
         ARENA_TEST(a_pool_runs_many_short_jobs),
     };

@@ -260,6 +260,45 @@ static void skipping_the_sides_of_a_choice_changes_no_value(void **state)
     }
 }
 
+static void skipped_factors_share_what_they_have_in_common(void **state)
+{
+    (void)state;
+    const ty_field *field = physical(DENSITIES(
+        function_pigment(OP(noise_at(1), SUBTRACT, constant(0.5))),
+        function_pigment(OP(OP(noise_at(1), MULTIPLY, noise_at(2)), SUBTRACT, constant(0.3))),
+        function_pigment(OP(OP(noise_at(1), ADD, noise_at(2)), MULTIPLY, noise_at(3)))));
+    assert_int_equal(count_of(field, TY_DO_GUARD), 2);
+    assert_int_equal(count_of(field, TY_DO_NOISE), 3);
+    check_field("nested", field, cube_at(ty_vec(0, 0, 0), 2), 1e-4);
+}
+
+static void many_skipped_factors_take_few_registers(void **state)
+{
+    (void)state;
+    const ty_pigment *densities[300];
+    for (size_t i = 0; i < TY_COUNT(densities); i++)
+        densities[i] = function_pigment(noise_at((double)i + 1));
+    assert_true(physical(densities, TY_COUNT(densities))->registers < TY_COUNT(densities) / 10);
+}
+
+/* An argument that may be NaN keeps the two steps, which treat that otherwise. */
+static void a_clamp_to_the_unit_range_is_one_step(void **state)
+{
+    (void)state;
+    term zero = constant(0), one = constant(1);
+    term clamps[] = {OP(OP(X, MIN, one), MAX, zero), OP(one, MIN, OP(zero, MAX, X))};
+    for (size_t i = 0; i < TY_COUNT(clamps); i++) {
+        const ty_field *field = physical(DENSITIES(function_pigment(clamps[i])));
+        assert_int_equal(field->count, 1);
+        for (int quarters = -2; quarters < 7; quarters++)
+            assert_near(ty_field_value(field, ty_vec(quarters / 4.0, 0, 0)),
+                        ty_clamp(quarters / 4.0, 0, 1), 0);
+    }
+    const ty_field *of_root =
+        physical(DENSITIES(function_pigment(OP(OP(OF(SQRT, X), MIN, one), MAX, zero))));
+    assert_near(ty_field_value(of_root, ty_vec(-1, 0, 0)), 1, 0);
+}
+
 static void the_view_width_is_in_the_units_of_the_medium(void **state)
 {
     (void)state;
@@ -300,6 +339,9 @@ int main(void)
         FIELD_TEST(a_physical_function_neither_wraps_nor_overflows),
         FIELD_TEST(a_physical_grid_has_its_values_at_the_centres_of_voxels),
         FIELD_TEST(skipping_the_sides_of_a_choice_changes_no_value),
+        FIELD_TEST(skipped_factors_share_what_they_have_in_common),
+        FIELD_TEST(many_skipped_factors_take_few_registers),
+        FIELD_TEST(a_clamp_to_the_unit_range_is_one_step),
         FIELD_TEST(the_view_width_is_in_the_units_of_the_medium),
         FIELD_TEST(an_envelope_holds_the_noise_of_any_place_but_keeps_the_height),
     };

@@ -2,6 +2,7 @@
 #include "support.h"
 
 #include "field/noise.h"
+#include "field/noise/billows.h"
 #include "field/noise/octaves.h"
 #include "field/noise/orbit.h"
 #include "field/noise/voronoi.h"
