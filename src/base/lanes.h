@@ -104,16 +104,23 @@ TY_INLINE bool ty_longs_any(ty_longs mask)
     return ty_longs_bits(mask) != 0;
 }
 
-TY_INLINE bool ty_ints_any(ty_ints mask)
+TY_INLINE unsigned ty_ints_bits(ty_ints mask)
 {
 #if TY_FLOATS == 8 && defined(__AVX2__)
-    return _mm256_movemask_ps((ty_floats)mask) != 0;
+    return (unsigned)_mm256_movemask_ps((ty_floats)mask);
+#elif TY_FLOATS == 4 && defined(TY_X86)
+    return (unsigned)_mm_movemask_ps((ty_floats)mask);
 #else
-    int32_t any = 0;
+    unsigned bits = 0;
     for (int i = 0; i < TY_FLOATS; i++)
-        any |= mask[i];
-    return any != 0;
+        bits |= (unsigned)(mask[i] != 0) << i;
+    return bits;
 #endif
+}
+
+TY_INLINE bool ty_ints_any(ty_ints mask)
+{
+    return ty_ints_bits(mask) != 0;
 }
 
 /* Like ty_min() and ty_max(), they give `b` if either is NaN. */

@@ -28,6 +28,26 @@ bool ty_bvh_search(const ty_bvh *bvh, const ty_bvh_query *query)
            search_node(bvh, bvh->nodes, query);
 }
 
+static bool search_region(const ty_bvh *bvh, const ty_bvh_node *node, const ty_bvh_region *region,
+                          const ty_bvh_query *query)
+{
+    TY_EACH_LANE (child, bvh->kernels->children_in(bvh, node, region)) {
+        ty_bvh_link link = node->links[child];
+        if (link.count ? !visit_items(bvh->items + link.first, link.count, query)
+                       : !search_region(bvh, &bvh->nodes[link.first], region, query))
+            return false;
+    }
+    return true;
+}
+
+bool ty_bvh_search_region(const ty_bvh *bvh, const ty_bvh_region *region,
+                          bool (*visit)(void *context, uint32_t item), void *context)
+{
+    ty_bvh_query query = {.visit = visit, context};
+    return visit_items(bvh->items, bvh->unbounded_count, &query) &&
+           search_region(bvh, bvh->nodes, region, &query);
+}
+
 static ty_box moved_node(const ty_bvh *bvh, const ty_bvh_node *node, const ty_matrix *forward,
                          int levels)
 {

@@ -66,6 +66,23 @@ typedef struct ty_bvh_query {
 
 bool ty_bvh_search(const ty_bvh *bvh, const ty_bvh_query *query);
 
+/* The points whose dot product with a direction is in a range, which may be infinite. */
+typedef struct ty_slab {
+    ty_vec3 direction;
+    ty_range covered;
+} ty_slab;
+
+/* A convex region: what a box and some slabs have in common. */
+typedef struct ty_bvh_region {
+    const ty_box *bounds;
+    const ty_slab *slabs;
+    size_t slab_count;
+} ty_bvh_region;
+
+/* As ty_bvh_search(), for the boxes that no side of a region parts from it, and faster. */
+bool ty_bvh_search_region(const ty_bvh *bvh, const ty_bvh_region *region,
+                          bool (*visit)(void *context, uint32_t item), void *context);
+
 /* A ray as a tree's boxes need it. */
 typedef struct ty_bvh_ray {
     /* The ray is measured from this distance, where it is nearest to the tree's centre. So floats
@@ -104,6 +121,9 @@ typedef struct ty_bvh_kernels {
     bool (*descend)(ty_bvh_walk *walk, double end);
     void (*search_point)(const ty_bvh *bvh, ty_vec3 point,
                          void (*visit)(void *context, uint32_t item), void *context);
+    /* A bit for each child of a node that ty_bvh_search_region() enters. */
+    unsigned (*children_in)(const ty_bvh *bvh, const ty_bvh_node *node,
+                            const ty_bvh_region *region);
 } ty_bvh_kernels;
 
 TY_DECLARE_KERNELS(ty_bvh_kernels, ty_bvh_kernels);

@@ -1,4 +1,6 @@
 /* The kernels of bvh.h, built once for each instruction set. */
+#include <float.h>
+
 #include <string.h>
 
 #include "geometry/bvh_ray.h"
@@ -85,4 +87,58 @@ static void search_point(const ty_bvh *bvh, ty_vec3 point,
     }
 }
 
-const ty_bvh_kernels TY_KERNEL(ty_bvh_kernels) = {aim, descend, search_point};
+/* The low or high sides of a node's children, from the first of some. */
+TY_INLINE ty_floats sides_from(const ty_bvh_node *node, int first, bool high, int axis)
+{
+    ty_floats sides;
+    memcpy(&sides, (const float *)&node->sides[high][axis] + first, sizeof sides);
+    return sides;
+}
+
+/* The box's low sides are kept finite, so an unused child is always outside. */
+TY_INLINE ty_ints outside_box(const ty_box *box, ty_vec3 centre, const ty_bvh_node *node, int first)
+{
+    ty_ints outside = {0};
+    TY_UNROLLED
+    for (int i = 0; i < 3; i++)
+        outside |= (sides_from(node, first, false, i) > (float)(box->high.at[i] - centre.at[i])) |
+                   (sides_from(node, first, true, i) <
+                    (float)ty_max(box->low.at[i] - centre.at[i], -FLT_MAX));
+    return outside;
+}
+
+TY_INLINE ty_ints outside_slab(const ty_slab *slab, ty_vec3 centre, const ty_bvh_node *node,
+                               int first)
+{
+    double scale = 1 / ty_magnitude(slab->direction), middle = ty_dot(slab->direction, centre);
+    ty_floats least = {0}, most = {0};
+    TY_UNROLLED
+    for (int i = 0; i < 3; i++) {
+        bool falls = slab->direction.at[i] < 0;
+        float part = (float)(slab->direction.at[i] * scale);
+        least += sides_from(node, first, falls, i) * part;
+        most += sides_from(node, first, !falls, i) * part;
+    }
+    return (least > (float)((slab->covered.high - middle) * scale)) |
+           (most < (float)((slab->covered.low - middle) * scale));
+}
+
+static unsigned children_in(const ty_bvh *bvh, const ty_bvh_node *node, const ty_bvh_region *region)
+{
+    enum { PARTS = TY_BVH_WIDTH / TY_FLOATS };
+    ty_ints outside[PARTS];
+    TY_UNROLLED
+    for (int part = 0; part < PARTS; part++)
+        outside[part] = outside_box(region->bounds, bvh->centre, node, part * TY_FLOATS);
+    for (size_t i = 0; i < region->slab_count; i++) {
+        TY_UNROLLED
+        for (int part = 0; part < PARTS; part++)
+            outside[part] |= outside_slab(&region->slabs[i], bvh->centre, node, part * TY_FLOATS);
+    }
+    unsigned met = 0;
+    for (int part = 0; part < PARTS; part++)
+        met |= ty_ints_bits(~outside[part]) << part * TY_FLOATS;
+    return met;
+}
+
+const ty_bvh_kernels TY_KERNEL(ty_bvh_kernels) = {aim, descend, search_point, children_in};

@@ -71,11 +71,6 @@ typedef struct box_search {
     void *context;
 } box_search;
 
-static bool meets_box(void *context, const ty_box *box)
-{
-    return ty_boxes_meet(box, &((const box_search *)context)->box);
-}
-
 static bool try_record_in_box(void *context, uint32_t item)
 {
     const box_search *s = context;
@@ -91,7 +86,7 @@ void ty_irradiance_cache_visit_box(const ty_irradiance_cache *cache, ty_box box,
                                    void *context)
 {
     box_search s = {cache, box, visit, context};
-    ty_bvh_search(&cache->bvh, &(ty_bvh_query){meets_box, try_record_in_box, &s});
+    ty_bvh_search_region(&cache->bvh, &(ty_bvh_region){.bounds = &box}, try_record_in_box, &s);
 }
 
 typedef struct cover {

@@ -114,7 +114,8 @@ static void fill_surface(const ty_node_buffer *buffer, ty_screen_node *node, dou
     find_segment(buffer, node, x, y, &segment);
 }
 
-/* Foreshortening can make a shadow arbitrarily thin, so every node counts as high-frequency. */
+/* Foreshortening can make a shadow arbitrarily thin. So if anything but the air casts one, every
+ * node counts as high-frequency. */
 static void fill_light(const ty_node_buffer *buffer, ty_screen_node *node, double x, double y)
 {
     (void)x, (void)y;
@@ -129,7 +130,7 @@ static void fill_light(const ty_node_buffer *buffer, ty_screen_node *node, doubl
     ty_rgb found = cache->source.transmittance(cache->source.context, buffer->number, point);
     set_values(node, (ty_segment_radiance){.transmittance = found});
     node->length_margin = (float)ty_camera_pixel_size(&buffer->marcher->scene->camera, point);
-    node->high_frequency = true;
+    node->high_frequency = !cache->plan->has_smooth_shadows;
 }
 
 static bool is_near_interpolated(ty_vec3 own, const ty_vec3 corners[3], double across, double down)
@@ -291,6 +292,11 @@ bool ty_screen_cache_corners(ty_screen_cache *cache, const ty_segment *segment,
                                              &segment->ray, x - (int)x, y - (int)y);
 }
 
+static int coarsest_for_light(const ty_screen_plan *plan)
+{
+    return plan->has_smooth_shadows ? plan->coarsest : plan->coarsest_high_frequency;
+}
+
 ty_rgb ty_screen_cache_transmittance(ty_screen_cache *cache, size_t light, ty_vec3 point)
 {
     const ty_segment *last = &cache->last;
@@ -300,7 +306,7 @@ ty_rgb ty_screen_cache_transmittance(ty_screen_cache *cache, size_t light, ty_ve
     ty_segment_radiance integral;
     if (is_last_hit && light < MAX_LIGHTS && !plan->has_small_containers &&
         interpolate(buffer_for(cache, &cache->lights[light], fill_light, light), last,
-                    plan->coarsest_high_frequency, &integral))
+                    coarsest_for_light(plan), &integral))
         return integral.transmittance;
     return cache->source.transmittance(cache->source.context, light, point);
 }
@@ -346,5 +352,5 @@ ty_block_mask ty_screen_cache_block_transmittance(ty_screen_cache *cache, size_t
     if (light >= MAX_LIGHTS || cache->plan->has_small_containers)
         return pixels;
     return interpolate_block(buffer_for(cache, &cache->lights[light], fill_light, light),
-                             cache->plan->coarsest_high_frequency, block, pixels, found);
+                             coarsest_for_light(cache->plan), block, pixels, found);
 }

@@ -13,7 +13,7 @@ typedef struct shadow_plane {
     ty_vec3 up, normal;
     double x, y; /* The light's position, or if it is directional, the direction towards it. */
     double foreshortening; /* The least length of ray that an object of unit width shades. */
-    ty_halfspace edges[5];
+    ty_slab edges[4];
     ty_box bounds;
     size_t boundaries;
 } shadow_plane;
@@ -67,15 +67,6 @@ static void drop_lone_container(const ty_transmittance *shared, ty_occluding_med
 static bool has_boundary(const ty_container *container)
 {
     return container->solid && !(container->flags & TY_OBJECT_NO_SHADOW);
-}
-
-static bool plane_meets(void *context, const ty_box *box)
-{
-    const shadow_plane *plane = context;
-    for (size_t i = 0; i < TY_COUNT(plane->edges); i++)
-        if (ty_box_along(box, plane->edges[i].normal).low > plane->edges[i].offset)
-            return false;
-    return !ty_box_is_empty(ty_box_overlap(*box, plane->bounds));
 }
 
 /* An ellipse in the shadow plane. Its centre is (x, y), and its half width along a unit vector (a,
@@ -159,9 +150,10 @@ static bool visit_caster(void *context, uint32_t item)
     return true;
 }
 
-static ty_halfspace side_through(ty_vec3 point, ty_vec3 normal)
+/* All that is not behind a point, for one who looks in a direction. */
+static ty_slab ahead_of(ty_vec3 point, ty_vec3 direction)
 {
-    return (ty_halfspace){normal, ty_dot(normal, point)};
+    return (ty_slab){direction, {ty_dot(direction, point), INFINITY}};
 }
 
 static void set_up_plane(shadow_plane *plane, const ty_light_point *light_point)
@@ -187,11 +179,11 @@ static void set_up_plane(shadow_plane *plane, const ty_light_point *light_point)
 
     ty_light_sample first = ty_light_point_sample(light_point, start),
                     last = ty_light_point_sample(light_point, end);
-    plane->edges[0] = side_through(start, plane->normal);
-    plane->edges[1] = side_through(start, ty_negate(plane->normal));
-    plane->edges[2] = side_through(start, ty_negate(plane->up));
-    plane->edges[3] = side_through(start, ty_cross(plane->normal, first.direction));
-    plane->edges[4] = side_through(end, ty_cross(last.direction, plane->normal));
+    double level = ty_dot(plane->normal, start);
+    plane->edges[0] = (ty_slab){plane->normal, {level, level}};
+    plane->edges[1] = ahead_of(start, plane->up);
+    plane->edges[2] = ahead_of(start, ty_cross(first.direction, plane->normal));
+    plane->edges[3] = ahead_of(end, ty_cross(plane->normal, last.direction));
     ty_box far = ty_box_around(ty_step(start, first.direction, first.distance),
                                ty_step(end, last.direction, last.distance));
     plane->bounds = ty_box_join(ty_box_around(start, end), far);
@@ -206,7 +198,9 @@ ty_occluding_media ty_occluding_media_along(ty_transmittance_thread *thread,
         return occluders;
     shadow_plane plane = {.thread = thread, .occluders = &occluders, .ray = ray, .range = range};
     set_up_plane(&plane, light_point);
-    ty_bvh_search(&thread->shared->caster_bvh, &(ty_bvh_query){plane_meets, visit_caster, &plane});
+    ty_bvh_search_region(&thread->shared->caster_bvh,
+                         &(ty_bvh_region){&plane.bounds, plane.edges, TY_COUNT(plane.edges)},
+                         visit_caster, &plane);
     drop_lone_container(thread->shared, &occluders, plane.boundaries);
     return occluders;
 }

@@ -26,7 +26,7 @@ static void find_axes(ty_epipolar_slice *slice)
     slice->axes[2].direction = ty_cross(normal, first);
     slice->axes[3].direction = ty_cross(normal, towards_light(slice, b));
     slice->axis_count = slice->parallel ? TY_SLICE_AXES - 1 : TY_SLICE_AXES;
-    for (ty_slice_axis *axis = slice->axes; axis < slice->axes + slice->axis_count; axis++) {
+    for (ty_slab *axis = slice->axes; axis < slice->axes + slice->axis_count; axis++) {
         ty_vec3 n = axis->direction;
         axis->covered = range_of(ty_dot(n, a), ty_dot(n, b), ty_dot(n, c), ty_dot(n, d));
     }
@@ -106,7 +106,7 @@ double ty_epipolar_slice_project(const ty_epipolar_slice *slice, ty_vec3 point)
 bool ty_epipolar_slice_overlaps(const ty_epipolar_slice *slice, const ty_box *box)
 {
     ty_vec3 sum = ty_add(box->low, box->high), size = ty_box_size(*box);
-    for (const ty_slice_axis *axis = slice->axes; axis < slice->axes + slice->axis_count; axis++) {
+    for (const ty_slab *axis = slice->axes; axis < slice->axes + slice->axis_count; axis++) {
         ty_vec3 n = axis->direction;
         double centre = ty_dot(n, sum),
                reach = ty_dot(ty_vec(fabs(n.x), fabs(n.y), fabs(n.z)), size);

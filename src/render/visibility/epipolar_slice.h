@@ -3,13 +3,8 @@
 #ifndef TY_RENDER_VISIBILITY_EPIPOLAR_SLICE_H
 #define TY_RENDER_VISIBILITY_EPIPOLAR_SLICE_H
 
+#include "geometry/bvh.h"
 #include "render/visibility/polygon.h"
-
-/* A separating axis, and the slice's extent along it. */
-typedef struct ty_slice_axis {
-    ty_vec3 direction;
-    ty_range covered;
-} ty_slice_axis;
 
 enum { TY_SLICE_AXES = 4 };
 
@@ -24,7 +19,8 @@ typedef struct ty_epipolar_slice {
     ty_range along;
     ty_polygon polygon;
     ty_box bounds;
-    ty_slice_axis axes[TY_SLICE_AXES]; /* The first is the slice's normal. */
+    ty_slab
+        axes[TY_SLICE_AXES]; /* Its extents along separating axes, of which its normal is first. */
     int axis_count;
 } ty_epipolar_slice;
 

@@ -11,7 +11,7 @@ typedef struct search {
 /* The range that a triangle shadows; low > high if there is none. */
 static ty_range shadow_of(const ty_epipolar_slice *slice, const ty_vec3 corners[3])
 {
-    const ty_slice_axis *across = &slice->axes[0];
+    const ty_slab *across = &slice->axes[0];
     double a = ty_dot(across->direction, corners[0]), b = ty_dot(across->direction, corners[1]);
     double c = ty_dot(across->direction, corners[2]);
     ty_range shaded = TY_NO_CHORD;
