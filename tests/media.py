@@ -211,5 +211,21 @@ class OverlappingContainers(CommandTest):
             self.assertLess(panels(count), 2 * few, count)
 
 
+class SunlightThroughAir(CommandTest):
+    def test_is_interpolated_up_to_the_terminator_and_the_limb(self):
+        """At so small a tolerance every pixel finds its own. The screen cache allows three
+        tolerances at any one pixel."""
+        self.write("b.pov", HEAD + f"""camera {{ location -2.6*z right 20*x angle 50 }}
+            light_source {{ <1e6, 0, -1e5> rgb 3 parallel point_at 0 media_attenuation on }}
+            sphere {{ 0, 1 pigment {{ rgb 1 }} finish {{ ambient 0 diffuse 1 }} }}
+            sphere {{ 0, 1.03 {CLEAR} interior {{ media {{ absorption rgb <4, 10, 25> density {{
+              function {{ exp(-max(sqrt(x*x + y*y + z*z) - 1, 0)/0.006) }} }} }} }} }}""")
+        job = "b.pov", "--size=960x48", "+FN16"
+        exact = read_png(self.render(*job, "--tolerance=0.0001"))
+        pairs = zip(read_png(self.render(*job)).pixels, exact.pixels)
+        worst = max(abs(a - b) for got, want in pairs for a, b in zip(got, want))
+        self.assertLess(worst, 3 * TOLERANCE)
+
+
 if __name__ == "__main__":
     main()

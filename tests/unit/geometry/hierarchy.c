@@ -52,6 +52,37 @@ static void check_point(const ty_bvh *bvh, const box_set *f, ty_vec3 point)
                         f->leaf_size > 1 || ty_box_contains(padded(bvh, f->boxes[i]), point));
 }
 
+static bool count_and_go_on(void *visits, uint32_t item)
+{
+    count_visit(visits, item);
+    return true;
+}
+
+static bool no_side_parts(const ty_bvh_region *region, ty_box box)
+{
+    bool meets_all = !ty_box_is_empty(ty_box_overlap(box, *region->bounds));
+    for (const ty_slab *own = region->slabs; own < region->slabs + region->slab_count; own++) {
+        ty_range along = ty_box_along(&box, own->direction);
+        meets_all &= !(along.low > own->covered.high || along.high < own->covered.low);
+    }
+    return meets_all;
+}
+
+/* The region is the half of a plane that is on one side of the ray, near a point on it. */
+static void check_region(const ty_bvh *bvh, const box_set *f, ty_vec3 point, ty_vec3 direction)
+{
+    ty_vec3 normal = ty_perpendicular(direction), up = ty_scale(ty_cross(normal, direction), 1e9);
+    ty_box near = {ty_sub(point, ty_vec(2, 3, INFINITY)), ty_add(point, ty_vec(3, 2, 1))};
+    ty_slab slabs[] = {{normal, {ty_dot(normal, point), ty_dot(normal, point)}},
+                       {up, {ty_dot(up, point), INFINITY}}};
+    ty_bvh_region region = {&near, slabs, TY_COUNT(slabs)};
+    int visits[BOXES] = {0};
+    assert_true(ty_bvh_search_region(bvh, &region, count_and_go_on, visits));
+    for (size_t i = 0; i < BOXES; i++)
+        assert_in_range(visits[i], no_side_parts(&region, f->boxes[i]),
+                        f->leaf_size > 1 || no_side_parts(&region, padded(bvh, f->boxes[i])));
+}
+
 /* Returns a hash of the items in the order of their visits. */
 static uint64_t check_ray(const ty_bvh *bvh, const box_set *f, const ty_ray *ray, ty_range along)
 {
@@ -83,6 +114,7 @@ static void check_walks(sampler *s, box_set f)
                 continue;
             bvh.kernels = TY_PICK_KERNELS(ty_bvh_kernels, simd);
             check_point(&bvh, &f, point);
+            check_region(&bvh, &f, point, ray.direction);
             orders[simd] = check_ray(&bvh, &f, &ray, along);
             assert_int_equal(orders[simd], orders[TY_SIMD_NONE]);
         }
