@@ -52,7 +52,8 @@ static trial open_trial(const char *scene)
     rig *r = rig_open(scene, ty_simd_best(), 4 * TY_DEFAULT_TOLERANCE);
     trial t = {r, .renderer.scene = r->scene};
     ty_renderer_prepare(&t.renderer, &r->arena, r->pool);
-    ty_renderer_solve(&t.renderer, &r->arena, r->pool);
+    ty_renderer_solve_media(&t.renderer, &r->arena, r->pool);
+    ty_renderer_solve_surfaces(&t.renderer, &r->arena, r->pool);
     t.tracer = ty_renderer_thread_of(&t.renderer, r->pool->workers)->tracer;
     t.blocks = t.tracer->blocks;
     assert_non_null(t.blocks.context);

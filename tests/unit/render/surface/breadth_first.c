@@ -54,7 +54,8 @@ static void open_trial(trial *t, const char *scene)
     rig *r = rig_open(scene, ty_simd_best(), 4 * TY_DEFAULT_TOLERANCE);
     *t = (trial){r, .renderer.scene = r->scene};
     ty_renderer_prepare(&t->renderer, &r->arena, r->pool);
-    ty_renderer_solve(&t->renderer, &r->arena, r->pool);
+    ty_renderer_solve_media(&t->renderer, &r->arena, r->pool);
+    ty_renderer_solve_surfaces(&t->renderer, &r->arena, r->pool);
     t->tracer = ty_renderer_thread_of(&t->renderer, r->pool->workers)->tracer;
 }
 
