@@ -11,7 +11,7 @@ enum { PATH_STRIP = 4 };
 
 /* A thread takes up to so many neighbouring areas at a time, since they need the same nodes and
  * shadows. Runs shorten towards the end, so that each thread has this many turns left. */
-enum { LONGEST_RUN = 4, FEWEST_TURNS = 4 };
+enum { LONGEST_RUN = 12, FEWEST_TURNS = 4 };
 
 typedef struct job {
     ty_arena *arena;
@@ -86,19 +86,30 @@ static void add_strips(job *self, ty_rect tile)
             (ty_rect){tile.left, top, tile.right, (int)ty_min(top + height, tile.bottom)};
 }
 
-static void list_areas(job *self)
+/* The tiles of a band are listed column by column. */
+static void add_band(job *self, ty_rect band)
 {
     const ty_film *film = self->film;
-    ty_rect region = self->options->region, tile = {0};
-    if (region.right == 0 && region.bottom == 0)
-        region = (ty_rect){0, 0, self->options->width, self->options->height};
-    for (tile.top = region.top; tile.top < region.bottom; tile.top = tile.bottom) {
-        tile.bottom = end_of_tile(tile.top, region.bottom);
-        for (tile.left = region.left; tile.left < region.right; tile.left = tile.right) {
-            tile.right = end_of_tile(tile.left, region.right);
+    ty_rect tile = {0};
+    for (tile.left = band.left; tile.left < band.right; tile.left = tile.right) {
+        tile.right = end_of_tile(tile.left, band.right);
+        for (tile.top = band.top; tile.top < band.bottom; tile.top = tile.bottom) {
+            tile.bottom = end_of_tile(tile.top, band.bottom);
             if (!film->wants || film->wants(film->context, tile))
                 add_strips(self, tile);
         }
+    }
+}
+
+/* A band is two tiles high, which is as much as a thread's screen cache holds. */
+static void list_areas(job *self)
+{
+    ty_rect region = self->options->region;
+    if (region.right == 0 && region.bottom == 0)
+        region = (ty_rect){0, 0, self->options->width, self->options->height};
+    for (ty_rect band = region; band.top < region.bottom; band.top = band.bottom) {
+        band.bottom = end_of_tile(end_of_tile(band.top, region.bottom), region.bottom);
+        add_band(self, band);
     }
 }
 
