@@ -21,7 +21,7 @@ core_sources += \
 nodist_libcore_a_SOURCES += src/api/source_digest.c
 CLEANFILES += src/api/source_digest.c
 
-src/api/source_digest.c: $(core_sources) $(kernel_sources)
+src/api/source_digest.c: $(core_sources) $(kernel_sources) src/field/noise/tabulate_billows.c
 	$(AM_V_GEN)$(MKDIR_P) $(@D) && \
 	echo "const char ty_source_digest[] = \"$$(cat $^ | cksum)\";" > $@
 

@@ -104,6 +104,7 @@ TY_INLINE bool ty_longs_any(ty_longs mask)
     return ty_longs_bits(mask) != 0;
 }
 
+/* A bit for each lane in which a comparison holds. */
 TY_INLINE unsigned ty_ints_bits(ty_ints mask)
 {
 #if TY_FLOATS == 8 && defined(__AVX2__)

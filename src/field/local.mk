@@ -77,7 +77,8 @@ nodist_libcore_a_SOURCES += src/field/noise/billows.c
 EXTRA_DIST += src/field/noise/tabulate_billows.c
 CLEANFILES += tabulate_billows src/field/noise/billows.c
 
-src/field/noise/billows.c: src/field/noise/tabulate_billows.c src/field/noise/billows.h
+src/field/noise/billows.c: src/field/noise/tabulate_billows.c src/field/noise/billows.h \
+		src/base/random.h
 	$(AM_V_GEN)$(MKDIR_P) $(@D) && \
 	$(CC_FOR_BUILD) $(AM_CPPFLAGS) $(AM_CFLAGS) -O2 -o tabulate_billows $< -lm && \
 	./tabulate_billows > $@~ && mv $@~ $@

@@ -140,6 +140,14 @@ static size_t sweepers_of(const ty_pool *pool)
     return pool ? ty_fewer(pool->size, PAIRS) : 1;
 }
 
+/* Each worker is one sweeper, unless there are more of them than pairs. */
+static size_t sweeper_for(const ty_pool *pool, size_t pair, const ty_worker *worker)
+{
+    if (!pool)
+        return 0;
+    return pool->size > PAIRS ? pair : worker->index;
+}
+
 static void run(solver *s, size_t count, ty_task *task)
 {
     ty_check_cancel(s->errors);
@@ -165,9 +173,7 @@ static void sweep_pair(void *context, size_t number, ty_worker *worker)
 {
     const solver *s = context;
     size_t pair = (number + PAIR_ALONG_Y) % PAIRS;
-    float *leaving = s->room.leaving[!s->room.pool                ? 0
-                                     : s->room.pool->size > PAIRS ? pair
-                                                                  : worker->index];
+    float *leaving = s->room.leaving[sweeper_for(s->room.pool, pair, worker)];
     memset(s->room.means[pair], 0, s->count * sizeof(float));
     for (size_t i = 2 * pair; i < 2 * pair + 2; i++)
         sweep_ordinate(s, &s->ordinates[i], leaving, s->room.means[pair]);

@@ -19,8 +19,7 @@ typedef struct ty_epipolar_slice {
     ty_range along;
     ty_polygon polygon;
     ty_box bounds;
-    ty_slab
-        axes[TY_SLICE_AXES]; /* Its extents along separating axes, of which its normal is first. */
+    ty_slab axes[TY_SLICE_AXES]; /* Separating axes. The first is the slice's normal. */
     int axis_count;
 } ty_epipolar_slice;
 
