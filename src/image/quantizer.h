@@ -25,14 +25,17 @@ typedef struct ty_quantizer {
 const ty_quantizer *ty_quantizer_create(ty_arena *arena, ty_transfer from, ty_transfer to,
                                         unsigned max);
 
-/* Limits a value to 0..1, with NaN as 0, and returns its bits above those of the first bucket. */
+/* Limits a value to 0..1, with NaN as 0, and returns its bits above those of the first bucket. It
+ * compares them as integers, which needs no branches. */
 static inline uint32_t ty_quantizer_locate(float *value)
 {
-    int32_t bits = 0;
-    *value = *value > 0 ? *value : 0;
-    *value = *value < 1 ? *value : 1;
+    const uint32_t one = 0x3f800000, infinity = 0x7f800000;
+    uint32_t bits = 0;
     memcpy(&bits, value, sizeof bits);
-    return (uint32_t)(bits > TY_BUCKET_ORIGIN ? bits - TY_BUCKET_ORIGIN : 0);
+    bits &= -(uint32_t)(bits <= infinity);
+    bits = bits < one ? bits : one;
+    memcpy(value, &bits, sizeof bits);
+    return (bits > TY_BUCKET_ORIGIN ? bits : TY_BUCKET_ORIGIN) - TY_BUCKET_ORIGIN;
 }
 
 /* For 255 codes, where a bucket seldom holds more than one step. */
