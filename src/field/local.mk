@@ -73,11 +73,11 @@ kernel_sources += \
 	src/field/kernels/lattice_points.h
 
 # The table of billows is made here, so that a scene pays nothing for it.
-nodist_libcore_a_SOURCES += src/field/noise/billows.c
+nodist_libcore_a_SOURCES += src/field/noise/billows_table.c
 EXTRA_DIST += src/field/noise/tabulate_billows.c
-CLEANFILES += tabulate_billows src/field/noise/billows.c
+CLEANFILES += tabulate_billows src/field/noise/billows_table.c
 
-src/field/noise/billows.c: src/field/noise/tabulate_billows.c src/field/noise/billows.h \
+src/field/noise/billows_table.c: src/field/noise/tabulate_billows.c src/field/noise/billows.h \
 		src/base/random.h
 	$(AM_V_GEN)$(MKDIR_P) $(@D) && \
 	$(CC_FOR_BUILD) $(AM_CPPFLAGS) $(AM_CFLAGS) -O2 -o tabulate_billows $< -lm && \
