@@ -72,6 +72,12 @@ typedef struct ty_slab {
     ty_range covered;
 } ty_slab;
 
+/* All that is not behind a point, for one who looks in a direction. */
+static inline ty_slab ty_slab_ahead_of(ty_vec3 point, ty_vec3 direction)
+{
+    return (ty_slab){direction, {ty_dot(direction, point), INFINITY}};
+}
+
 /* A convex region: what a box and some slabs have in common. */
 typedef struct ty_bvh_region {
     const ty_box *bounds;

@@ -76,7 +76,7 @@ static size_t count_tiles(grid_builder *m)
     const size_t *size = m->grid.size;
     double count = 1;
     for (int i = 0; i < 3; i++) {
-        m->along[i] = (size[i] + TY_GRID_TILE - 1) / TY_GRID_TILE;
+        m->along[i] = ty_parts_for(size[i], TY_GRID_TILE);
         count *= size[i] <= TY_GRID_MOST_SIDE ? (double)m->along[i] : INFINITY;
     }
     if (count > MOST_TILES)

@@ -21,7 +21,7 @@ ty_sparse ty_sparse_create(ty_arena *arena, const size_t size[3], float value)
 {
     ty_sparse sparse;
     for (int i = 0; i < 3; i++)
-        sparse.across[i] = (size[i] + TY_TOP_CUBE - 1) / TY_TOP_CUBE;
+        sparse.across[i] = ty_parts_for(size[i], TY_TOP_CUBE);
     sparse.top = constant_cubes(arena, top_count(&sparse), value);
     return sparse;
 }

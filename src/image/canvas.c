@@ -6,7 +6,7 @@ enum { PREVIEW_SAMPLES = 4 }; /* Along each side of one of its pixels. */
 
 static size_t tiles_along(int pixels)
 {
-    return ((size_t)pixels + TY_TILE_SIZE - 1) / TY_TILE_SIZE;
+    return ty_parts_for((size_t)pixels, TY_TILE_SIZE);
 }
 
 ty_canvas *ty_canvas_plan(ty_arena *arena, const ty_layout *layout)

@@ -153,10 +153,8 @@ const ty_field *ty_field_of_medium(ty_compiler *compiler, const ty_density *dens
     compiler->physical = false;
     compiler->view = (ty_view_width){0};
     if (density->edge_fade) {
-        const ty_triple *kept = skip_zeros(compiler, product);
-        product = multiply(compiler, product, &(factor){.edge_fade = density->edge_fade},
-                           triple(0, 1, 2));
-        product = end_skip(compiler, kept, product);
+        factor fade = {.edge_fade = density->edge_fade, .cost = INFINITY};
+        product = multiply_by_all(compiler, product, &fade, 1, triple(0, 1, 2));
     }
     return ty_builder_link(compiler, product.at, is_grey(product) ? 1 : 3);
 }

@@ -121,7 +121,7 @@ static bool search_frustum(search *s, const ty_bvh *bvh)
     ty_box everything = ty_box_everything();
     ty_slab sides[TY_COUNT(rays->inward)];
     for (size_t i = 0; i < TY_COUNT(sides); i++)
-        sides[i] = (ty_slab){rays->inward[i], {ty_dot(rays->inward[i], rays->apex), INFINITY}};
+        sides[i] = ty_slab_ahead_of(rays->apex, rays->inward[i]);
     return ty_bvh_search_region(bvh, &(ty_bvh_region){&everything, sides, TY_COUNT(sides)},
                                 consider, s);
 }

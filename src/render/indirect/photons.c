@@ -175,7 +175,7 @@ const ty_photons *ty_photons_solve(ty_arena *arena, const ty_render_scene *scene
     }
     if (s.rays.list.count == 0)
         return NULL;
-    size_t batches = (s.rays.list.count + BATCH_SIZE - 1) / BATCH_SIZE;
+    size_t batches = ty_parts_for(s.rays.list.count, BATCH_SIZE);
     s.batches = TY_NEW_ARRAY(arena, ty_photon_batch, batches);
     pool->pass = "photons";
     ty_pool_run(pool, batches, trace_batch, &s);

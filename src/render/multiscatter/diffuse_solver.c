@@ -235,11 +235,10 @@ static ty_diffuse_level level_for(ty_arena *arena, ty_arena *work, ty_pool *pool
     size_t count = ty_voxel_count(lattice->size);
     lattice->albedo = ty_rgba_grey(volume->medium->multiple) * (1 - volume->medium->g) /
                       ty_rgba_grey(ty_walk_medium_transport(volume->medium));
-    lattice->sigma_t = TY_POOL_ARRAY(pool, work, float, 2 * count);
-    lattice->source = lattice->sigma_t + count;
-    float *values = TY_POOL_ARRAY(pool, arena, float, TY_DIFFUSE_QUANTITIES *count);
-    for (size_t i = 0; i < TY_DIFFUSE_QUANTITIES; i++)
-        level.values[i] = values + i * count;
+    lattice->sigma_t = TY_POOL_ARRAY(pool, work, float, count);
+    lattice->source = TY_POOL_ARRAY(pool, work, float, count);
+    for (int i = 0; i < TY_DIFFUSE_QUANTITIES; i++)
+        level.values[i] = TY_POOL_ARRAY(pool, arena, float, count);
     lattice->radiance = level.values[TY_DIFFUSE_RADIANCE];
     return level;
 }

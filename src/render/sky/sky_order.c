@@ -164,7 +164,7 @@ static gathering gathering_for(const ty_sky_order *order, ty_arena *scratch)
 {
     const ty_sky_layout *layout = &order->problem->layout;
     size_t row = (size_t)layout->azimuths.count, count = (size_t)layout->suns.count * row,
-           packets = (count + TY_LANES - 1) / TY_LANES;
+           packets = ty_parts_for(count, TY_LANES);
     gathering own = {order,
                      layout,
                      count,

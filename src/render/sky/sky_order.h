@@ -10,7 +10,7 @@ enum { TY_SKY_BLOCK = 16 };
 
 static inline size_t ty_sky_blocks(const ty_sky_layout *layout)
 {
-    return (ty_sky_directions(layout) + TY_SKY_BLOCK - 1) / TY_SKY_BLOCK;
+    return ty_parts_for(ty_sky_directions(layout), TY_SKY_BLOCK);
 }
 
 /* Where a block's part of the phase matrices begins. That is by the direction of the radiance, and

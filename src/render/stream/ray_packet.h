@@ -10,7 +10,7 @@ enum { TY_STREAM_PACKETS = 128, TY_STREAM_RAYS = TY_STREAM_PACKETS * TY_LANES };
 
 static inline size_t ty_packets_for(size_t rays)
 {
-    return (rays + TY_LANES - 1) / TY_LANES;
+    return ty_parts_for(rays, TY_LANES);
 }
 
 typedef struct ty_ray_packet {

@@ -150,12 +150,6 @@ static bool visit_caster(void *context, uint32_t item)
     return true;
 }
 
-/* All that is not behind a point, for one who looks in a direction. */
-static ty_slab ahead_of(ty_vec3 point, ty_vec3 direction)
-{
-    return (ty_slab){direction, {ty_dot(direction, point), INFINITY}};
-}
-
 static void set_up_plane(shadow_plane *plane, const ty_light_point *light_point)
 {
     ty_vec3 along = plane->ray->direction;
@@ -181,9 +175,9 @@ static void set_up_plane(shadow_plane *plane, const ty_light_point *light_point)
                     last = ty_light_point_sample(light_point, end);
     double level = ty_dot(plane->normal, start);
     plane->edges[0] = (ty_slab){plane->normal, {level, level}};
-    plane->edges[1] = ahead_of(start, plane->up);
-    plane->edges[2] = ahead_of(start, ty_cross(first.direction, plane->normal));
-    plane->edges[3] = ahead_of(end, ty_cross(plane->normal, last.direction));
+    plane->edges[1] = ty_slab_ahead_of(start, plane->up);
+    plane->edges[2] = ty_slab_ahead_of(start, ty_cross(first.direction, plane->normal));
+    plane->edges[3] = ty_slab_ahead_of(end, ty_cross(plane->normal, last.direction));
     ty_box far = ty_box_around(ty_step(start, first.direction, first.distance),
                                ty_step(end, last.direction, last.distance));
     plane->bounds = ty_box_join(ty_box_around(start, end), far);
