@@ -32,6 +32,20 @@ class ThreadsAndInstructionSets(CommandTest):
                 self.assertLessEqual(worst, 1 / 255)
 
 
+class ShadowMaps(CommandTest):
+    def test_pages_beyond_the_memory_limit_are_built_again(self):
+        job, limit_mib = ["--size=320x180", "--tolerance=0.002"], 48
+        if SANITIZED:
+            job, limit_mib = ["--size=480x270", "+SR120", "+ER135", "--tolerance=0.001"], 32
+        job += [BENCH / "sunset.pov", "--threads=3", "+FN16"]
+        said = self.tyndall(*job, "+Oroomy.png", "--stats")
+        pages_mib = float(re.search(r"^ +memory +(\S+) MiB$", said, re.M)[1])
+        self.assertGreater(pages_mib, limit_mib / 2)
+        self.tyndall(*job, "+Otight.png", f"--max-memory={limit_mib}M")
+        self.assertTrue((self.folder / "tight.png").read_bytes() ==
+                        (self.folder / "roomy.png").read_bytes())
+
+
 class ScreenCache(CommandTest):
     def test_serves_each_size_that_the_tests_rely_on(self):
         fire = BENCH / "fire.pov"

@@ -247,7 +247,7 @@ void TY_KERNEL(ty_deep_shadow_map_add)(ty_transmittance_thread *thread, const ty
 {
     light_space_points points;
     unsigned wanted = project(&points, thread->shared, medium, light_point, samples), located = 0;
-    ty_page_table_trim(thread->pages);
+    ty_page_table_enter(thread);
     thread->counts.lookups += (size_t)__builtin_popcount(wanted);
     uint32_t map = medium->number * 7 + light_point->number;
     int *level = &thread->pages->recent_levels[map % TY_RECENT_MAPS];
@@ -275,4 +275,5 @@ void TY_KERNEL(ty_deep_shadow_map_add)(ty_transmittance_thread *thread, const ty
         interpolate(found, located, 1, columns);
     else
         interpolate(found, located, 3, columns);
+    ty_page_table_leave(thread);
 }

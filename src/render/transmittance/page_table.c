@@ -1,54 +1,118 @@
 #include "render/transmittance/page_table.h"
 
+#include <pthread.h>
+
 #include "base/random.h"
 #include "render/transmittance/aggregate_page.h"
 #include "render/transmittance/shadow_page.h"
 
-enum { SHARED_BUCKETS = 1 << 15, OWN_BUDGET = 24 << 20 };
+enum { BUCKETS = 1 << 15, NOT_READING = 0, FIRST_EPOCH = 1 };
+
+/* The pages of one epoch. */
+typedef struct page_set {
+    _Atomic(const ty_shadow_page *) buckets[BUCKETS];
+    atomic_size_t bytes;
+} page_set;
+
+/* What the table keeps for one worker. Each has a cache line to itself. */
+typedef struct reader {
+    _Alignas(64) atomic_uint epoch; /* Of the pages that it is reading, or NOT_READING. */
+    ty_arena *stores[2];            /* Of the pages that it has built, for each set. */
+} reader;
 
 struct ty_page_table {
-    _Atomic(const ty_shadow_page *) buckets[SHARED_BUCKETS];
-    atomic_size_t bytes;
+    atomic_uint epoch;
     size_t budget;
     ty_arena *arena;
-    TY_LIST(ty_arena *) stores; /* Of the pages, by the worker that built them. */
+    TY_LIST(reader *) readers;
+    pthread_mutex_t lock; /* Held to begin an epoch, or to free one. */
+    page_set sets[2];     /* For even and odd epochs. */
 };
 
 ty_page_table *ty_page_table_create(ty_arena *arena, size_t budget)
 {
     ty_page_table *table = TY_NEW(arena, ty_page_table);
+    table->epoch = FIRST_EPOCH;
     table->budget = budget;
     table->arena = arena;
+    pthread_mutex_init(&table->lock, NULL);
     return table;
 }
 
+/* A picture that failed may have left a reader behind. */
 void ty_page_table_open(ty_page_table *table, size_t worker_count)
 {
-    while (table->stores.count < worker_count) {
-        ty_arena *store = ty_arena_nest(table->arena);
-        TY_PUSH(table->arena, table->stores) = store;
+    while (table->readers.count < worker_count) {
+        reader *own = TY_NEW(table->arena, reader);
+        own->stores[0] = ty_arena_nest(table->arena);
+        own->stores[1] = ty_arena_nest(table->arena);
+        TY_PUSH(table->arena, table->readers) = own;
     }
-    if (table->bytes <= table->budget / 2)
-        return;
-    for (size_t i = 0; i < table->stores.count; i++)
-        ty_arena_free(table->stores.items[i]);
-    for (size_t i = 0; i < SHARED_BUCKETS; i++)
-        table->buckets[i] = NULL;
-    table->bytes = 0;
+    for (size_t i = 0; i < table->readers.count; i++)
+        table->readers.items[i]->epoch = NOT_READING;
 }
 
-static ty_arena *store_of(const ty_page_table *table, ty_worker *worker)
+static reader *reader_of(const ty_transmittance_thread *thread)
 {
-    ty_arena *store = table->stores.items[worker->index];
-    store->errors = &worker->errors;
-    return store;
+    return thread->shared->pages->readers.items[thread->media_thread->worker->index];
 }
 
-ty_page_table_thread *ty_page_table_thread_create(ty_worker *worker)
+static page_set *set_of(const ty_transmittance_thread *thread)
 {
-    ty_page_table_thread *pages = TY_NEW(&worker->persistent, ty_page_table_thread);
-    pages->arena = ty_arena_nest(&worker->persistent);
-    return pages;
+    return &thread->shared->pages->sets[thread->pages->epoch % 2];
+}
+
+/* Frees the pages of the epoch before this one. Returns false if a thread still reads them. */
+static bool free_last_epoch(ty_page_table *table)
+{
+    unsigned last = table->epoch - 1;
+    page_set *set = &table->sets[last % 2];
+    if (set->bytes == 0)
+        return true;
+    for (size_t i = 0; i < table->readers.count; i++)
+        if (table->readers.items[i]->epoch == last)
+            return false;
+    for (size_t i = 0; i < table->readers.count; i++)
+        ty_arena_free(table->readers.items[i]->stores[last % 2]);
+    for (size_t i = 0; i < BUCKETS; i++)
+        atomic_store_explicit(&set->buckets[i], NULL, memory_order_relaxed);
+    set->bytes = 0;
+    return true;
+}
+
+/* Begins a new epoch if one is due, and brings the thread into the newest. */
+static void catch_up(ty_page_table *table, ty_page_table_thread *own)
+{
+    pthread_mutex_lock(&table->lock);
+    if (free_last_epoch(table) && table->sets[table->epoch % 2].bytes > table->budget) {
+        table->epoch++;
+        free_last_epoch(table);
+    }
+    unsigned epoch = table->epoch;
+    pthread_mutex_unlock(&table->lock);
+    own->found_full = false;
+    if (own->epoch != epoch)
+        *own = (ty_page_table_thread){.epoch = epoch};
+}
+
+/* The epoch is checked after the reader is marked. So either the thread that would free its pages
+ * sees the mark, or the reader sees the new epoch. */
+void ty_page_table_enter(const ty_transmittance_thread *thread)
+{
+    ty_page_table *table = thread->shared->pages;
+    ty_page_table_thread *own = thread->pages;
+    for (;;) {
+        reader_of(thread)->epoch = own->epoch;
+        if (table->epoch == own->epoch && !own->found_full)
+            return;
+        ty_page_table_leave(thread);
+        catch_up(table, own);
+    }
+}
+
+void ty_page_table_leave(const ty_transmittance_thread *thread)
+{
+    atomic_store_explicit(&reader_of(thread)->epoch, NOT_READING, memory_order_release);
 }
 
 static bool same_key(const ty_shadow_page_key *a, const ty_shadow_page_key *b)
@@ -64,61 +128,36 @@ static uint64_t hash_key(const ty_shadow_page_key *key)
     return ty_mix(fields * 0x9e3779b97f4a7c15u + ((uint64_t)key->u << 32) + (uint64_t)key->v);
 }
 
-static const ty_shadow_page *search(const ty_shadow_page *page, const ty_shadow_page_key *key)
-{
-    while (page && !same_key(&page->key, key))
-        page = page->next;
-    return page;
-}
-
-void ty_page_table_trim(ty_page_table_thread *own)
-{
-    if (own->bytes <= OWN_BUDGET)
-        return;
-    ty_arena_rewind(own->arena, (ty_arena_mark){0});
-    *own = (ty_page_table_thread){.arena = own->arena};
-}
-
 /* Two threads may build the same page at once. The results are equal, so either will do. */
 static const ty_shadow_page *add_page(ty_transmittance_thread *thread, const ty_medium *medium,
                                       const ty_light_point *light_point,
                                       const ty_shadow_page_key *key)
 {
-    ty_page_table *table = thread->shared->pages;
-    ty_page_table_thread *own = thread->pages;
-    bool shared = table->bytes < table->budget;
-
+    ty_arena *store = reader_of(thread)->stores[thread->pages->epoch % 2];
+    store->errors = &thread->media_thread->worker->errors;
     double start = ty_stats_clock();
     ty_page_builder *build = medium == thread->shared->aggregate
                                  ? ty_aggregate_page_build
                                  : thread->shared->page_kernels->build;
-    ty_shadow_page *page =
-        build(shared ? store_of(table, thread->media_thread->worker) : own->arena, thread, medium,
-              light_point, key);
+    ty_shadow_page *page = build(store, thread, medium, light_point, key);
     thread->counts.page_seconds += ty_stats_clock() - start;
     thread->counts.pages++;
+    thread->counts.page_bytes += page->bytes;
 
-    uint64_t hash = hash_key(key);
-    if (shared) {
-        thread->counts.page_bytes += page->bytes;
-        table->bytes += page->bytes;
-        while (!atomic_compare_exchange_weak(&table->buckets[hash % SHARED_BUCKETS], &page->next,
-                                             page))
-            continue;
-    } else {
-        own->bytes += page->bytes;
-        page->next = own->buckets[hash % TY_OWN_BUCKETS];
-        own->buckets[hash % TY_OWN_BUCKETS] = page;
-    }
+    page_set *set = set_of(thread);
+    thread->pages->found_full = (set->bytes += page->bytes) > thread->shared->pages->budget;
+    while (!atomic_compare_exchange_weak(&set->buckets[hash_key(key) % BUCKETS], &page->next, page))
+        continue;
     return page;
 }
 
 const ty_shadow_page *ty_shadow_page_find(const ty_transmittance_thread *thread,
                                           const ty_shadow_page_key *key)
 {
-    uint64_t hash = hash_key(key);
-    const ty_shadow_page *page = search(thread->shared->pages->buckets[hash % SHARED_BUCKETS], key);
-    return page ? page : search(thread->pages->buckets[hash % TY_OWN_BUCKETS], key);
+    const ty_shadow_page *page = set_of(thread)->buckets[hash_key(key) % BUCKETS];
+    while (page && !same_key(&page->key, key))
+        page = page->next;
+    return page;
 }
 
 const ty_shadow_page *ty_shadow_page_at(ty_transmittance_thread *thread, const ty_medium *medium,

@@ -1,10 +1,12 @@
 #include "render/transmittance/transmittance.h"
 
+#include "base/monitor.h"
 #include "render/transmittance/aggregate_caster.h"
 #include "render/transmittance/kept_shadows.h"
 #include "render/transmittance/shadow_page.h"
 
-enum { PAGE_BUDGET = 320 << 20 };
+/* Pages may take so many bytes in all, or so many for each thread, at the default tolerance. */
+enum { PAGE_BUDGET = 320 << 20, THREAD_PAGE_BUDGET = 32 << 20 };
 
 /* Where containers are aggregated, the finest cells of shadow maps are this much wider. */
 static const double aggregate_softening = 1.4;
@@ -18,6 +20,16 @@ static double finest_cell_for(const ty_media *media)
     const ty_sampling_context *sampling = &media->sampling;
     double softened = softened_pixels * sqrt(sampling->tolerance / TY_DEFAULT_TOLERANCE);
     return ty_max(sampling->finest_detail, media->multiple_scattering ? softened : 0);
+}
+
+/* The bytes of a map grow about inversely with the tolerance. Pages can be built again, so they
+ * take only a quarter of the memory limit, or twice that while an old epoch is still read. */
+static size_t page_budget(const ty_media *media, const ty_monitor *monitor, size_t worker_count)
+{
+    double bytes = ty_max(PAGE_BUDGET, THREAD_PAGE_BUDGET * (double)worker_count) *
+                   ty_max(TY_DEFAULT_TOLERANCE / media->sampling.tolerance, 1);
+    bool is_limited = monitor && monitor->most_bytes > 0;
+    return (size_t)ty_min(bytes, (double)(is_limited ? monitor->most_bytes : SIZE_MAX) / 4);
 }
 
 static ty_box caster_box(const void *casters, size_t item)
@@ -56,11 +68,12 @@ const ty_transmittance *ty_transmittance_prepare(ty_arena *arena, const ty_rende
         .finest_cell = finest_cell_for(media),
         .kernels = TY_PICK_KERNELS(ty_transmittance_kernels, scene->options.simd),
         .page_kernels = TY_PICK_KERNELS(ty_shadow_page_kernels, scene->options.simd)};
+    size_t budget = page_budget(media, arena->errors->monitor, worker_count);
     if (kept)
         ty_kept_shadows_place_lights(kept, arena, lights, scene->light_count);
     else
-        kept = ty_kept_shadows_begin(self, PAGE_BUDGET);
-    self->pages = kept ? kept->pages : ty_page_table_create(arena, PAGE_BUDGET);
+        kept = ty_kept_shadows_begin(self, budget);
+    self->pages = kept ? kept->pages : ty_page_table_create(arena, budget);
     ty_page_table_open(self->pages, worker_count);
     find_casters(arena, self);
     for (ty_media_light *light = lights; light < lights + scene->light_count; light++)
@@ -72,8 +85,9 @@ const ty_transmittance *ty_transmittance_prepare(ty_arena *arena, const ty_rende
 ty_transmittance_thread *ty_transmittance_thread_create(const ty_transmittance *shared,
                                                         ty_media_thread *media_thread)
 {
-    ty_transmittance_thread thread = {shared, media_thread, media_thread->scratch,
-                                      .pages = ty_page_table_thread_create(media_thread->worker)};
+    ty_transmittance_thread thread = {
+        shared, media_thread, media_thread->scratch,
+        .pages = TY_NEW(&media_thread->worker->persistent, ty_page_table_thread)};
     return TY_CLONE(&media_thread->worker->persistent, &thread);
 }
 

@@ -206,7 +206,8 @@ static void the_screen_cache_matches_marching_every_ray(void **state)
     }
 }
 
-/* One rig keeps every page; the other shares none, and reads the points in the opposite order. */
+/* One rig keeps every page; the other forgets each at once, and reads the points in the opposite
+ * order. */
 static void a_full_page_table_changes_no_lookup(void **state)
 {
     (void)state;
@@ -229,8 +230,8 @@ static void a_full_page_table_changes_no_lookup(void **state)
             ty_rgb lookup = rig_transmittance(full, points[k]);
             assert_memory_equal(&lookup, &lookups[k], sizeof lookup);
         }
-        assert_true(roomy->thread->transmittance->counts.page_bytes > 0 &&
-                    full->thread->transmittance->counts.page_bytes == 0);
+        assert_true(full->thread->transmittance->counts.pages >
+                    roomy->thread->transmittance->counts.pages);
         rig_close(roomy);
         rig_close(full);
     }
