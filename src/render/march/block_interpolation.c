@@ -24,7 +24,7 @@ static ty_block_mask apply_patch(const ty_bilinear_patch *patch, int spacing,
         ty_float8 first = patch->first + patch->down * down,
                   slope = patch->across + patch->cross_term * down;
         ty_float8 length = block->lengths[row],
-                  inverse = along_row(first, slope, TY_INVERSE_LENGTH, across);
+                  inverse = along_row(first, slope, TY_INVERSE_LENGTH_LANE, across);
         ty_int32x8 lanes = ty_mask_of(ty_block_row(pixels, row)) &
                            (((length >= low) & (length <= high)) |
                             (ty_float8_abs(length * inverse - 1) <= margin * inverse));
@@ -32,9 +32,10 @@ static ty_block_mask apply_patch(const ty_bilinear_patch *patch, int spacing,
         for (int c = 0; c < 3; c++) {
             ty_float8 *radiance = &found->radiance.rows[row].at[c],
                       *transmittance = &found->transmittance.rows[row].at[c];
-            *radiance = ty_float8_pick(lanes, along_row(first, slope, c, across), *radiance);
-            *transmittance =
-                ty_float8_pick(lanes, along_row(first, slope, 3 + c, across), *transmittance);
+            *radiance = ty_float8_pick(lanes, along_row(first, slope, TY_RADIANCE_LANE + c, across),
+                                       *radiance);
+            *transmittance = ty_float8_pick(
+                lanes, along_row(first, slope, TY_TRANSMITTANCE_LANE + c, across), *transmittance);
         }
         served |= ty_block_mask_of(ty_mask_bits(lanes), row);
         left &= ~ty_block_mask_of(0xff, row);

@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "base/lanes.h"
 #include "render/march/pixel_error.h"
 
 /* The error, in tolerances, with which a cell's corners may predict its other nodes. Interpolating
@@ -18,34 +19,49 @@ static float error_limit(const ty_node_buffer *buffer, bool high_frequency)
                    buffer->marcher->media->sampling.tolerance);
 }
 
-/* The radiance in the first three lanes of a node's values, or the transmittance in the next. */
-static inline ty_rgba color_of(const ty_float8 *values, int first)
+/* Errors in a node's two colours. */
+typedef struct node_error {
+    ty_rgba radiance, transmittance;
+} node_error;
+
+TY_INLINE ty_rgba radiance_of(const ty_screen_node *node)
 {
-    ty_rgba color;
-    memcpy(&color, (const float *)values + first, sizeof color);
-    return color;
+    return ty_node_color(&node->values, TY_RADIANCE_LANE);
 }
 
-/* Whether errors in the values of the middle of three nodes would go unnoticed, over black and over
- * white. */
-static inline bool is_unnoticed(const ty_node_buffer *buffer, const ty_screen_node *const line[3],
-                                ty_float8 error, float limit)
+TY_INLINE ty_rgba transmittance_of(const ty_screen_node *node)
 {
-    ty_float8 least =
-        ty_float8_min(line[1]->values, ty_float8_min(line[0]->values, line[2]->values));
+    return ty_node_color(&node->values, TY_TRANSMITTANCE_LANE);
+}
+
+/* Whether an error in the middle of three nodes would go unnoticed, over black and over white. */
+TY_INLINE bool is_unnoticed(const ty_node_buffer *buffer, const ty_screen_node *const line[3],
+                            node_error error, float limit)
+{
+    ty_rgba radiance = radiance_of(line[1]);
+    ty_rgba least = ty_quad_min(radiance, ty_quad_min(radiance_of(line[0]), radiance_of(line[2])));
     ty_rgba allowed =
-        limit * ty_rgba_clamp(color_of(&least, 0) * buffer->marcher->media->sampling.inverse_knee,
-                              1, INFINITY);
-    ty_rgba radiance = color_of(&line[1]->values, 0), wrong = color_of(&error, 0);
-    return ty_color_is_unnoticed(wrong, radiance, allowed) &
-           ty_color_is_unnoticed(wrong + color_of(&error, 3),
-                                 radiance + color_of(&line[1]->values, 3), allowed);
+        limit * ty_rgba_clamp(least * buffer->marcher->media->sampling.inverse_knee, 1, INFINITY);
+    return ty_color_is_unnoticed(error.radiance, radiance, allowed) &
+           ty_color_is_unnoticed(error.radiance + error.transmittance,
+                                 radiance + transmittance_of(line[1]), allowed);
 }
 
-static bool predicts(const ty_node_buffer *buffer, const ty_screen_node *const line[3], float limit)
+TY_INLINE bool predicts(const ty_node_buffer *buffer, const ty_screen_node *const line[3],
+                        float limit)
 {
-    return is_unnoticed(buffer, line, (line[0]->values + line[2]->values) / 2 - line[1]->values,
-                        limit);
+    node_error error = {(radiance_of(line[0]) + radiance_of(line[2])) / 2 - radiance_of(line[1]),
+                        (transmittance_of(line[0]) + transmittance_of(line[2])) / 2 -
+                            transmittance_of(line[1])};
+    return is_unnoticed(buffer, line, error, limit);
+}
+
+TY_INLINE bool changes_little(const ty_node_buffer *buffer, const ty_screen_node *const line[3],
+                              float limit)
+{
+    node_error error = {(radiance_of(line[2]) - radiance_of(line[0])) * change_share,
+                        (transmittance_of(line[2]) - transmittance_of(line[0])) * change_share};
+    return is_unnoticed(buffer, line, error, limit);
 }
 
 static bool are_alike(const ty_screen_node *a, const ty_screen_node *b)
@@ -63,13 +79,7 @@ static bool is_line_smooth(ty_node_buffer *buffer, int x, int y, int axis, int s
                             : ty_node_buffer_node(buffer, x, (y & -(2 * step)) + i * step);
     float limit = error_limit(buffer, line[1]->high_frequency) * 2 / (float)step;
     return are_alike(line[0], line[1]) && are_alike(line[1], line[2]) &&
-           predicts(buffer, line, limit) &&
-           is_unnoticed(buffer, line, (line[2]->values - line[0]->values) * change_share, limit);
-}
-
-static bool is_interpolated(ty_node_buffer *buffer, int x, int y)
-{
-    return isnan(ty_node_buffer_node(buffer, x, y)->length);
+           (predicts(buffer, line, limit) & changes_little(buffer, line, limit));
 }
 
 /* The axis along which a node may be interpolated from those `gap` to its sides, or else -1.
@@ -81,55 +91,41 @@ static int smooth_axis(ty_node_buffer *buffer, int x, int y, int gap)
         return is_line_smooth(buffer, x, y, !(x & gap), step) ? !(x & gap) : -1;
     for (int axis = 0; axis < 2; axis++) {
         int across = axis ? gap : 0, down = axis ? 0 : gap;
-        if (is_interpolated(buffer, x - across, y - down) &&
-            is_interpolated(buffer, x + across, y + down) &&
+        if (ty_node_buffer_node(buffer, x - across, y - down)->is_interpolated &&
+            ty_node_buffer_node(buffer, x + across, y + down)->is_interpolated &&
             is_line_smooth(buffer, x, y, axis, step))
             return axis;
     }
     return -1;
 }
 
-static ty_screen_node halfway(const ty_screen_node *a, const ty_screen_node *b)
+static void put_halfway(ty_screen_node *own, const ty_screen_node *a, const ty_screen_node *b)
 {
-    ty_screen_node own = *a;
-    own.values = (a->values + b->values) / 2;
-    own.lengths = ty_range_overlap(a->lengths, b->lengths);
-    own.length_margin = (float)ty_min(a->length_margin, b->length_margin);
-    own.length = NAN;
-    own.high_frequency |= b->high_frequency;
-    return own;
+    own->values = (a->values + b->values) / 2;
+    own->lengths = ty_range_overlap(a->lengths, b->lengths);
+    own->length_margin = ty_minf(a->length_margin, b->length_margin);
+    own->kind = a->kind;
+    own->beam_sides = a->beam_sides;
+    own->high_frequency = a->high_frequency | b->high_frequency;
+    own->is_interpolated = true;
 }
 
-/* Nodes with the same place in the coarsest cells lie together, so a smooth picture touches little
- * of the buffer. */
-static size_t slot_of(unsigned x, unsigned y)
+const ty_screen_node *ty_node_buffer_fill(ty_node_buffer *buffer, int x, int y)
 {
-    enum { SIDE = 8, ACROSS = TY_NODE_BUFFER_SIZE / SIDE };
-    return ((y % SIDE * SIDE + x % SIDE) * ACROSS + y / SIDE % ACROSS) * ACROSS + x / SIDE % ACROSS;
-}
-
-const ty_screen_node *ty_node_buffer_node(ty_node_buffer *buffer, int x, int y)
-{
-    size_t slot = slot_of((unsigned)x, (unsigned)y);
-    uint32_t name =
-        (unsigned)y / TY_NODE_BUFFER_SIZE << 16 | (unsigned)x / TY_NODE_BUFFER_SIZE | 1u << 31;
+    size_t slot = ty_node_buffer_slot((unsigned)x, (unsigned)y);
     ty_screen_node *node = &buffer->nodes[slot];
-    if (buffer->held[slot] == name)
-        return node;
-    buffer->held[slot] = name;
+    buffer->tags[slot] = ty_node_buffer_tag((unsigned)x, (unsigned)y);
 
     int gap = (x | y) & -(x | y); /* To the nodes of the next coarser level. */
     int axis = gap <= buffer->widest_gap ? smooth_axis(buffer, x, y, gap) : -1;
     if (axis < 0) {
-        *node = (ty_screen_node){.x = x, .y = y};
-        buffer->fill(buffer, node, ty_node_buffer_place(buffer, x),
-                     ty_node_buffer_place(buffer, y));
+        memset(node, 0, offsetof(ty_screen_node, ray));
+        buffer->fill(buffer, node, x, y);
         return node;
     }
     int across = axis ? 0 : gap, down = axis ? gap : 0;
-    *node = halfway(ty_node_buffer_node(buffer, x - across, y - down),
-                    ty_node_buffer_node(buffer, x + across, y + down));
-    node->x = x, node->y = y;
+    put_halfway(node, ty_node_buffer_node(buffer, x - across, y - down),
+                ty_node_buffer_node(buffer, x + across, y + down));
     return node;
 }
 

@@ -8,34 +8,43 @@
  * that they are positive and a zeroed entry matches none. */
 enum { TY_NODE_BUFFER_SIZE = 2 * TY_TILE_SIZE };
 
-/* The lane of a node's values that holds the inverse of its length. */
-enum { TY_INVERSE_LENGTH = 7 };
+/* The lanes of a node's values. Each colour begins a half of the vector, and so is read at once. */
+enum { TY_RADIANCE_LANE = 0, TY_TRANSMITTANCE_LANE = 4, TY_INVERSE_LENGTH_LANE = 7 };
 
 /* The kind of a node that shows the sky, or a surface in no light group. */
 enum { TY_GLOBALLY_LIT = 1 };
 
+/* What interpolation reads fills one cache line. */
 typedef struct ty_screen_node {
-    ty_float8 values;    /* Radiance, transmittance, an unused lane, and 1 / length. */
+    _Alignas(64) ty_float8 values;
     ty_range lengths;    /* The values hold for a segment of any of these lengths. */
-    float length_margin; /* The distance from `length` to the nearer end of that range. */
-    int x, y;
-    uint32_t kind; /* Only nodes of one kind are interpolated. 0 if there is no ray here. */
-    ty_ray ray;
-    double length;       /* NaN if the node was interpolated. */
+    float length_margin; /* The distance from its own length to the nearer end of that range. */
+    uint32_t kind;       /* Only nodes of one kind are interpolated. 0 if there is no ray here. */
     uint32_t beam_sides; /* From ty_screen_plan_beam_sides(). */
     bool high_frequency;
+    bool is_interpolated; /* If so, nothing below is set. */
+
+    ty_ray ray;
+    double length;
 } ty_screen_node;
+
+static inline ty_rgba ty_node_color(const ty_float8 *values, int first_lane)
+{
+    ty_rgba color;
+    memcpy(&color, (const float *)values + first_lane, sizeof color);
+    return color;
+}
 
 static inline ty_segment_radiance ty_node_integral(const ty_float8 *values)
 {
-    ty_float8 v = *values;
-    return (ty_segment_radiance){ty_rgb_of(v[0], v[1], v[2]), ty_rgb_of(v[3], v[4], v[5])};
+    return (ty_segment_radiance){ty_rgba_rgb(ty_node_color(values, TY_RADIANCE_LANE)),
+                                 ty_rgba_rgb(ty_node_color(values, TY_TRANSMITTANCE_LANE))};
 }
 
 typedef struct ty_node_buffer ty_node_buffer;
 
-/* Fills in a zeroed node for the sample at (x, y) in the picture. */
-typedef void ty_node_filler(const ty_node_buffer *buffer, ty_screen_node *node, double x, double y);
+/* Fills in the node at (x, y), in which all before the ray is 0. */
+typedef void ty_node_filler(const ty_node_buffer *buffer, ty_screen_node *node, int x, int y);
 
 /* The bilinear interpolant of the four nodes around a sample. */
 typedef struct ty_bilinear_patch {
@@ -67,7 +76,7 @@ struct ty_node_buffer {
     ty_bilinear_patch last[TY_COARSEST_LEVEL + 1];
     ty_smoothness smoothness[TY_COARSEST_LEVEL + 1][TY_NODE_BUFFER_SIZE / 2]
                             [TY_NODE_BUFFER_SIZE / 2];
-    uint32_t held[TY_NODE_BUFFER_SIZE * TY_NODE_BUFFER_SIZE]; /* Which node each slot has. */
+    uint32_t tags[TY_NODE_BUFFER_SIZE * TY_NODE_BUFFER_SIZE]; /* Which node each slot has. */
     ty_screen_node nodes[TY_NODE_BUFFER_SIZE * TY_NODE_BUFFER_SIZE];
 };
 
@@ -78,7 +87,30 @@ static inline double ty_node_buffer_place(const ty_node_buffer *buffer, int coor
     return (coordinate - TY_NODE_BUFFER_SIZE) * buffer->marcher->spacing + 0.5;
 }
 
-const ty_screen_node *ty_node_buffer_node(ty_node_buffer *buffer, int x, int y);
+/* Nodes with the same place in the coarsest cells lie together, so a smooth picture touches little
+ * of the buffer. */
+static inline size_t ty_node_buffer_slot(unsigned x, unsigned y)
+{
+    enum { SIDE = 8, ACROSS = TY_NODE_BUFFER_SIZE / SIDE };
+    return ((y % SIDE * SIDE + x % SIDE) * ACROSS + y / SIDE % ACROSS) * ACROSS + x / SIDE % ACROSS;
+}
+
+/* Tells apart the nodes that share a slot. It is never 0. */
+static inline uint32_t ty_node_buffer_tag(unsigned x, unsigned y)
+{
+    return y / TY_NODE_BUFFER_SIZE << 16 | x / TY_NODE_BUFFER_SIZE | 1u << 31;
+}
+
+/* Computes a node that the buffer does not hold. */
+const ty_screen_node *ty_node_buffer_fill(ty_node_buffer *buffer, int x, int y);
+
+TY_INLINE const ty_screen_node *ty_node_buffer_node(ty_node_buffer *buffer, int x, int y)
+{
+    size_t slot = ty_node_buffer_slot((unsigned)x, (unsigned)y);
+    return buffer->tags[slot] == ty_node_buffer_tag((unsigned)x, (unsigned)y)
+               ? &buffer->nodes[slot]
+               : ty_node_buffer_fill(buffer, x, y);
+}
 
 void ty_node_buffer_load(ty_node_buffer *buffer, int level, int x, int y);
 

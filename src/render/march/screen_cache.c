@@ -67,36 +67,45 @@ static uint32_t kind_of(const ty_segment *segment)
 
 static void set_values(ty_screen_node *node, ty_segment_radiance integral)
 {
-    ty_rgb radiance = integral.radiance, transmittance = integral.transmittance;
-    node->values =
-        (ty_float8){radiance.r,      radiance.g,      radiance.b, transmittance.r,
-                    transmittance.g, transmittance.b, 0,          (float)(1 / node->length)};
+    ty_rgba halves[] = {ty_rgba_of(&integral.radiance), ty_rgba_of(&integral.transmittance)};
+    halves[1][TY_INVERSE_LENGTH_LANE - TY_TRANSMITTANCE_LANE] = (float)(1 / node->length);
+    memcpy(&node->values, halves, sizeof halves);
 }
 
 /* Returns false if the sample has no segment on the buffer's ray path. */
-static bool find_segment(const ty_node_buffer *buffer, ty_screen_node *node, double x, double y,
-                         ty_segment *found)
+static bool find_segment(const ty_node_buffer *buffer, double x, double y, ty_segment *found)
 {
-    const ty_screen_cache *cache = buffer->context;
+    const ty_screen_source *source = &((const ty_screen_cache *)buffer->context)->source;
+    if (buffer->number == 1)
+        return source->segments(source->context, x, y, found, 1) > 0 && found->path == 1;
     ty_segment segments[TY_PATH_LIMIT];
-    size_t count = cache->source.segments(cache->source.context, x, y, segments,
-                                          buffer->number == 1 ? 1 : TY_PATH_LIMIT);
+    size_t count = source->segments(source->context, x, y, segments, TY_PATH_LIMIT);
     for (size_t i = 0; i < count; i++)
         if (segments[i].path == buffer->number) {
             *found = segments[i];
-            node->kind = kind_of(found);
-            node->ray = found->ray;
-            node->length = found->length;
             return true;
         }
     return false;
 }
 
-static void fill_integral(const ty_node_buffer *buffer, ty_screen_node *node, double x, double y)
+/* The same for a node, which is given the segment's kind, ray and length. */
+static bool trace_node(const ty_node_buffer *buffer, ty_screen_node *node, int x, int y,
+                       ty_segment *found)
+{
+    if (!find_segment(buffer, ty_node_buffer_place(buffer, x), ty_node_buffer_place(buffer, y),
+                      found))
+        return false;
+    node->kind = kind_of(found);
+    node->ray = found->ray;
+    node->length = found->length;
+    return true;
+}
+
+static void fill_integral(const ty_node_buffer *buffer, ty_screen_node *node, int x, int y)
 {
     const ty_screen_cache *cache = buffer->context;
     ty_segment segment;
-    if (!find_segment(buffer, node, x, y, &segment))
+    if (!trace_node(buffer, node, x, y, &segment))
         return;
     ty_march_result found = cache->source.node(cache->source.context, &segment);
     set_values(node, found.integral);
@@ -108,20 +117,18 @@ static void fill_integral(const ty_node_buffer *buffer, ty_screen_node *node, do
     node->high_frequency = found.high_frequency;
 }
 
-static void fill_surface(const ty_node_buffer *buffer, ty_screen_node *node, double x, double y)
+static void fill_surface(const ty_node_buffer *buffer, ty_screen_node *node, int x, int y)
 {
     ty_segment segment;
-    find_segment(buffer, node, x, y, &segment);
+    trace_node(buffer, node, x, y, &segment);
 }
 
 /* Foreshortening can make a shadow arbitrarily thin. So if anything but the air casts one, every
  * node counts as high-frequency. */
-static void fill_light(const ty_node_buffer *buffer, ty_screen_node *node, double x, double y)
+static void fill_light(const ty_node_buffer *buffer, ty_screen_node *node, int x, int y)
 {
-    (void)x, (void)y;
     ty_screen_cache *cache = buffer->context;
-    *node = *ty_node_buffer_node(buffer_for(cache, &cache->surfaces, fill_surface, 1), node->x,
-                                 node->y);
+    *node = *ty_node_buffer_node(buffer_for(cache, &cache->surfaces, fill_surface, 1), x, y);
     if (node->kind == 0 || isinf(node->length)) {
         node->kind = 0;
         return;
@@ -170,9 +177,9 @@ static bool length_matches(const ty_bilinear_patch *patch, double length, float 
 static bool node_matches(const ty_screen_node *node, uint32_t kind, double length)
 {
     const double rounding = 1e-4;
-    float inverse = node->values[TY_INVERSE_LENGTH];
+    float inverse = node->values[TY_INVERSE_LENGTH_LANE];
     return node->kind == kind &&
-           (node->length == length ||
+           ((!node->is_interpolated && node->length == length) ||
             (length >= node->lengths.low && length <= node->lengths.high) ||
             fabs(length * inverse - 1) <= ty_max(node->length_margin * inverse, rounding));
 }
@@ -205,7 +212,7 @@ TY_INLINE bool interpolate(ty_node_buffer *buffer, const ty_segment *segment, in
         float across = (float)(x - patch->x), down = (float)(y - patch->y);
         ty_float8 values = ty_bilinear_patch_at(patch, ty_float8_all(across), ty_float8_all(down));
         *integral = ty_node_integral(&values);
-        if (length_matches(patch, segment->length, values[TY_INVERSE_LENGTH]) &&
+        if (length_matches(patch, segment->length, values[TY_INVERSE_LENGTH_LANE]) &&
             (segment->path == 1 || ray_matches(buffer, patch, &segment->ray, across, down)))
             return true;
     }
@@ -233,8 +240,8 @@ static supersampled_pixel supersample_2x2(const ty_node_buffer *buffer, double x
     supersampled_pixel pixel = {.x = x, .y = y, .all_sky = true};
     ty_segment rays[4];
     for (int i = 0; i < 4 && pixel.all_sky; i++)
-        pixel.all_sky = find_segment(buffer, &(ty_screen_node){0}, x + (i & 1 ? 0.25 : -0.25),
-                                     y + (i & 2 ? 0.25 : -0.25), &rays[i]) &&
+        pixel.all_sky = find_segment(buffer, x + (i & 1 ? 0.25 : -0.25), y + (i & 2 ? 0.25 : -0.25),
+                                     &rays[i]) &&
                         isinf(rays[i].length);
     for (int i = 0; i < 4 && pixel.all_sky; i++) {
         rays[i].weight = subsample_weight / 2;
