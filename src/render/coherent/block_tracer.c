@@ -74,12 +74,11 @@ static void add_light(block_tracer *self, const ty_block_leaf *own, ty_block_mas
         ty_block_shadows_cast(tracer, self->parts, &self->hits, own, pixels, light);
         pixels = lit_pixels(light, pixels & ~self->hits.unsure);
     }
-    if (pixels && casts_shadows && tracer->media.context) {
-        ty_block_colors passed;
-        tracer->media.block_transmittance(tracer->media.context, number, block, pixels, &passed);
+    ty_block_colors passed;
+    if (pixels && casts_shadows && tracer->media.context &&
+        tracer->media.block_transmittance(tracer->media.context, number, block, pixels, &passed))
         TY_EACH_ROW (row, pixels)
             light[row].color = ty_vec8_mul(light[row].color, passed.rows[row]);
-    }
     TY_EACH_ROW (row, pixels)
         sums->rows[row] = ty_vec8_add(
             sums->rows[row], ty_vec8_keep(ty_mask_of(ty_block_row(pixels, row)), light[row].color));

@@ -121,16 +121,14 @@ static void integrate_block(void *context, const ty_pixel_block *block, ty_block
     }
 }
 
-static void block_transmittance(void *context, size_t light, const ty_pixel_block *block,
+static bool block_transmittance(void *context, size_t light, const ty_pixel_block *block,
                                 ty_block_mask pixels, ty_block_colors *passed)
 {
     ty_camera_media *self = context;
-    ty_block_radiance found;
-    for (int row = 0; row < TY_BLOCK_ROWS; row++)
-        found.radiance.rows[row] = found.transmittance.rows[row] = ty_vec8_grey(ty_float8_all(1));
     if (!self->thread->marcher->transmittance->media_lights[light].has_occluders)
-        pixels = 0;
-    else if (self->screen_cache)
+        return false;
+    ty_block_radiance found = {0};
+    if (self->screen_cache)
         pixels =
             ty_screen_cache_block_transmittance(self->screen_cache, light, block, pixels, &found);
     TY_EACH_PIXEL (row, lane, pixels) {
@@ -138,6 +136,7 @@ static void block_transmittance(void *context, size_t light, const ty_pixel_bloc
         ty_vec8_set_color(&found.transmittance.rows[row], lane, ty_rgba_of(&own));
     }
     *passed = found.transmittance;
+    return true;
 }
 
 ty_tracer_media ty_camera_media_hooks(ty_camera_media *self)

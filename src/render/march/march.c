@@ -319,19 +319,18 @@ ty_march_result ty_march(ty_march_thread *thread, const ty_march_query *query)
     const ty_render_scene *scene = thread->marcher->scene;
     const ty_medium_intervals *intervals = ty_media_along(
         thread->media_thread, &segment->ray, segment->length * look_beyond, segment->hidden);
-    ty_march_result result = {{.transmittance = ty_rgb_all(1)},
-                              .lengths = {0, segment->length * look_beyond}};
+    const ty_segment_radiance clear = {.transmittance = ty_rgb_all(1)};
     if (query->column)
         query->column->count = 0;
     if (intervals->count == 0)
-        return result;
+        return (ty_march_result){clear, .lengths = {0, segment->length * look_beyond}};
 
     ty_arena_mark mark = thread->scratch->top;
     stepper s = {
         .march = {thread,
                   query,
                   {thread->media_thread, segment->ray, query->footprint, query->tolerance},
-                  .integral = result.integral},
+                  .integral = clear},
         .query = query,
         .end = ty_min(segment->length, thread->marcher->media->sampling.max_distance),
         .stride = INFINITY,
@@ -344,12 +343,11 @@ ty_march_result ty_march(ty_march_thread *thread, const ty_march_query *query)
     if (query->tallies)
         s.march.layer_nodes =
             TY_NEW_ARRAY(thread->scratch, ty_panel_nodes, thread->marcher->tally_count);
-    result.high_frequency = survey_media(&s);
-    result.lengths =
+    bool high_frequency = survey_media(&s);
+    ty_range lengths =
         ++thread->counts.marched % TIMED_RAYS == 0 ? step_through_timed(&s) : step_through(&s);
-    result.integral = s.march.integral;
-    result.high_frequency |= s.march.lights.high_frequency;
     thread->counts.panels += s.panels;
     ty_arena_rewind(thread->scratch, mark);
-    return result;
+    return (ty_march_result){s.march.integral, lengths,
+                             high_frequency || s.march.lights.high_frequency};
 }
