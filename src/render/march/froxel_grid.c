@@ -55,18 +55,18 @@ static ty_froxel_reading read_node(ty_froxel_grid *grid, const ty_screen_corner 
 {
     const ty_screen_node *node = corner->node;
     if (segment->length >= node->lengths.low) {
-        double beyond =
-            segment->length <= node->lengths.high
-                ? 0
-                : (segment->length - node->lengths.high) / (node->lengths.high - node->length);
+        double beyond = segment->length <= node->lengths.high
+                            ? 0
+                            : (segment->length - node->lengths.high) /
+                                  (node->lengths.high - corner->ray->length);
         double tolerance = grid->thread->marcher->media->sampling.tolerance;
         return (ty_froxel_reading){ty_node_integral(&node->values), (float)(beyond * tolerance)};
     }
     kept_column *kept = place_for(grid, segment->path, corner->x, corner->y);
     if (kept->path != segment->path || kept->x != corner->x || kept->y != corner->y) {
         ty_segment own = *segment;
-        own.ray = node->ray;
-        own.length = node->length;
+        own.ray = corner->ray->ray;
+        own.length = corner->ray->length;
         own.weight = 1;
         own.x = corner->x;
         own.y = corner->y;

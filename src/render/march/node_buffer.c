@@ -1,7 +1,5 @@
 #include "render/march/node_buffer.h"
 
-#include <string.h>
-
 #include "base/lanes.h"
 #include "render/march/pixel_error.h"
 
@@ -119,7 +117,7 @@ const ty_screen_node *ty_node_buffer_fill(ty_node_buffer *buffer, int x, int y)
     int gap = (x | y) & -(x | y); /* To the nodes of the next coarser level. */
     int axis = gap <= buffer->widest_gap ? smooth_axis(buffer, x, y, gap) : -1;
     if (axis < 0) {
-        memset(node, 0, offsetof(ty_screen_node, ray));
+        *node = (ty_screen_node){0};
         buffer->fill(buffer, node, x, y);
         return node;
     }

@@ -2,11 +2,17 @@
 #ifndef TY_RENDER_MARCH_NODE_BUFFER_H
 #define TY_RENDER_MARCH_NODE_BUFFER_H
 
+#include <string.h>
+
+#include "base/rgba.h"
 #include "render/march/screen_plan.h"
 
 /* A buffer wraps around after this many nodes. The same number is added to node coordinates, so
  * that they are positive and a zeroed entry matches none. */
-enum { TY_NODE_BUFFER_SIZE = 2 * TY_TILE_SIZE };
+enum {
+    TY_NODE_BUFFER_SIZE = 2 * TY_TILE_SIZE,
+    TY_NODE_SLOTS = TY_NODE_BUFFER_SIZE * TY_NODE_BUFFER_SIZE
+};
 
 /* The lanes of a node's values. Each colour begins a half of the vector, and so is read at once. */
 enum { TY_RADIANCE_LANE = 0, TY_TRANSMITTANCE_LANE = 4, TY_INVERSE_LENGTH_LANE = 7 };
@@ -14,7 +20,7 @@ enum { TY_RADIANCE_LANE = 0, TY_TRANSMITTANCE_LANE = 4, TY_INVERSE_LENGTH_LANE =
 /* The kind of a node that shows the sky, or a surface in no light group. */
 enum { TY_GLOBALLY_LIT = 1 };
 
-/* What interpolation reads fills one cache line. */
+/* It fills one cache line. */
 typedef struct ty_screen_node {
     _Alignas(64) ty_float8 values;
     ty_range lengths;    /* The values hold for a segment of any of these lengths. */
@@ -22,11 +28,14 @@ typedef struct ty_screen_node {
     uint32_t kind;       /* Only nodes of one kind are interpolated. 0 if there is no ray here. */
     uint32_t beam_sides; /* From ty_screen_plan_beam_sides(). */
     bool high_frequency;
-    bool is_interpolated; /* If so, nothing below is set. */
+    bool is_interpolated;
+} ty_screen_node;
 
+/* The segment that a node was found for. */
+typedef struct ty_node_ray {
     ty_ray ray;
     double length;
-} ty_screen_node;
+} ty_node_ray;
 
 static inline ty_rgba ty_node_color(const ty_float8 *values, int first_lane)
 {
@@ -43,7 +52,7 @@ static inline ty_segment_radiance ty_node_integral(const ty_float8 *values)
 
 typedef struct ty_node_buffer ty_node_buffer;
 
-/* Fills in the node at (x, y), in which all before the ray is 0. */
+/* Fills in the zeroed node at (x, y). */
 typedef void ty_node_filler(const ty_node_buffer *buffer, ty_screen_node *node, int x, int y);
 
 /* The bilinear interpolant of the four nodes around a sample. */
@@ -76,8 +85,9 @@ struct ty_node_buffer {
     ty_bilinear_patch last[TY_COARSEST_LEVEL + 1];
     ty_smoothness smoothness[TY_COARSEST_LEVEL + 1][TY_NODE_BUFFER_SIZE / 2]
                             [TY_NODE_BUFFER_SIZE / 2];
-    uint32_t tags[TY_NODE_BUFFER_SIZE * TY_NODE_BUFFER_SIZE]; /* Which node each slot has. */
-    ty_screen_node nodes[TY_NODE_BUFFER_SIZE * TY_NODE_BUFFER_SIZE];
+    ty_screen_node *nodes; /* By slot. They need no clearing. */
+    ty_node_ray *rays;     /* Likewise, or NULL. A buffer that keeps them has no `widest_gap`. */
+    uint32_t tags[TY_NODE_SLOTS]; /* Which node each slot has. */
 };
 
 /* Coordinates here and below count the finest nodes, and have TY_NODE_BUFFER_SIZE added. This
@@ -110,6 +120,12 @@ TY_INLINE const ty_screen_node *ty_node_buffer_node(ty_node_buffer *buffer, int 
     return buffer->tags[slot] == ty_node_buffer_tag((unsigned)x, (unsigned)y)
                ? &buffer->nodes[slot]
                : ty_node_buffer_fill(buffer, x, y);
+}
+
+/* For a buffer that keeps rays, and a node whose kind is not 0. */
+static inline const ty_node_ray *ty_node_buffer_ray(ty_node_buffer *buffer, int x, int y)
+{
+    return &buffer->rays[ty_node_buffer_node(buffer, x, y) - buffer->nodes];
 }
 
 void ty_node_buffer_load(ty_node_buffer *buffer, int level, int x, int y);

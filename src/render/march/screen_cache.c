@@ -47,6 +47,7 @@ static ty_node_buffer *buffer_for(ty_screen_cache *cache, ty_node_buffer **slot,
 {
     if (!*slot) {
         ty_node_buffer *buffer = *slot = TY_NEW(cache->arena, ty_node_buffer);
+        buffer->nodes = ty_arena_reserve(cache->arena, TY_NODE_SLOTS, sizeof(ty_screen_node));
         buffer->fill = fill;
         buffer->context = cache;
         buffer->number = number;
@@ -56,6 +57,8 @@ static ty_node_buffer *buffer_for(ty_screen_cache *cache, ty_node_buffer **slot,
         bool is_seen_directly = fill == fill_integral ? number == 1 : fill == fill_light;
         if (is_seen_directly && !cache->marcher->uses_froxels)
             buffer->widest_gap = (1 << cache->plan->coarsest_high_frequency) / 2;
+        else if (fill != fill_light)
+            buffer->rays = ty_arena_reserve(cache->arena, TY_NODE_SLOTS, sizeof(ty_node_ray));
     }
     return *slot;
 }
@@ -65,10 +68,10 @@ static uint32_t kind_of(const ty_segment *segment)
     return TY_GLOBALLY_LIT + segment->lights;
 }
 
-static void set_values(ty_screen_node *node, ty_segment_radiance integral)
+static void set_values(ty_screen_node *node, ty_segment_radiance integral, double length)
 {
     ty_rgba halves[] = {ty_rgba_of(&integral.radiance), ty_rgba_of(&integral.transmittance)};
-    halves[1][TY_INVERSE_LENGTH_LANE - TY_TRANSMITTANCE_LANE] = (float)(1 / node->length);
+    halves[1][TY_INVERSE_LENGTH_LANE - TY_TRANSMITTANCE_LANE] = (float)(1 / length);
     memcpy(&node->values, halves, sizeof halves);
 }
 
@@ -88,7 +91,7 @@ static bool find_segment(const ty_node_buffer *buffer, double x, double y, ty_se
     return false;
 }
 
-/* The same for a node, which is given the segment's kind, ray and length. */
+/* The same for a node, which is given the segment's kind. */
 static bool trace_node(const ty_node_buffer *buffer, ty_screen_node *node, int x, int y,
                        ty_segment *found)
 {
@@ -96,8 +99,8 @@ static bool trace_node(const ty_node_buffer *buffer, ty_screen_node *node, int x
                       found))
         return false;
     node->kind = kind_of(found);
-    node->ray = found->ray;
-    node->length = found->length;
+    if (buffer->rays)
+        buffer->rays[node - buffer->nodes] = (ty_node_ray){found->ray, found->length};
     return true;
 }
 
@@ -108,11 +111,12 @@ static void fill_integral(const ty_node_buffer *buffer, ty_screen_node *node, in
     if (!trace_node(buffer, node, x, y, &segment))
         return;
     ty_march_result found = cache->source.node(cache->source.context, &segment);
-    set_values(node, found.integral);
+    set_values(node, found.integral, segment.length);
     node->lengths = found.lengths;
-    node->length_margin = isinf(node->length) ? -INFINITY
-                                              : (float)ty_min(node->length - found.lengths.low,
-                                                              found.lengths.high - node->length);
+    node->length_margin = isinf(segment.length)
+                              ? -INFINITY
+                              : (float)ty_min(segment.length - found.lengths.low,
+                                              found.lengths.high - segment.length);
     node->beam_sides = ty_screen_plan_beam_sides(cache->plan, &segment.ray);
     node->high_frequency = found.high_frequency;
 }
@@ -128,14 +132,15 @@ static void fill_surface(const ty_node_buffer *buffer, ty_screen_node *node, int
 static void fill_light(const ty_node_buffer *buffer, ty_screen_node *node, int x, int y)
 {
     ty_screen_cache *cache = buffer->context;
-    *node = *ty_node_buffer_node(buffer_for(cache, &cache->surfaces, fill_surface, 1), x, y);
-    if (node->kind == 0 || isinf(node->length)) {
-        node->kind = 0;
+    ty_node_buffer *surfaces = buffer_for(cache, &cache->surfaces, fill_surface, 1);
+    uint32_t kind = ty_node_buffer_node(surfaces, x, y)->kind;
+    const ty_node_ray *seen = ty_node_buffer_ray(surfaces, x, y);
+    if (kind == 0 || isinf(seen->length))
         return;
-    }
-    ty_vec3 point = ty_ray_at(&node->ray, node->length);
+    node->kind = kind;
+    ty_vec3 point = ty_ray_at(&seen->ray, seen->length);
     ty_rgb found = cache->source.transmittance(cache->source.context, buffer->number, point);
-    set_values(node, (ty_segment_radiance){.transmittance = found});
+    set_values(node, (ty_segment_radiance){.transmittance = found}, seen->length);
     node->length_margin = (float)ty_camera_pixel_size(&buffer->marcher->scene->camera, point);
     node->high_frequency = !cache->plan->has_smooth_shadows;
 }
@@ -153,9 +158,9 @@ static bool ray_matches(ty_node_buffer *buffer, const ty_bilinear_patch *patch, 
                         double across, double down)
 {
     int step = 1 << patch->level;
-    const ty_ray *a = &ty_node_buffer_node(buffer, patch->x, patch->y)->ray,
-                 *b = &ty_node_buffer_node(buffer, patch->x + step, patch->y)->ray,
-                 *c = &ty_node_buffer_node(buffer, patch->x, patch->y + step)->ray;
+    const ty_ray *a = &ty_node_buffer_ray(buffer, patch->x, patch->y)->ray,
+                 *b = &ty_node_buffer_ray(buffer, patch->x + step, patch->y)->ray,
+                 *c = &ty_node_buffer_ray(buffer, patch->x, patch->y + step)->ray;
     across /= step;
     down /= step;
     return is_near_interpolated(ray->direction,
@@ -179,7 +184,7 @@ static bool node_matches(const ty_screen_node *node, uint32_t kind, double lengt
     const double rounding = 1e-4;
     float inverse = node->values[TY_INVERSE_LENGTH_LANE];
     return node->kind == kind &&
-           ((!node->is_interpolated && node->length == length) ||
+           ((!node->is_interpolated && isinf(length) && inverse == 0) ||
             (length >= node->lengths.low && length <= node->lengths.high) ||
             fabs(length * inverse - 1) <= ty_max(node->length_margin * inverse, rounding));
 }
@@ -289,7 +294,8 @@ bool ty_screen_cache_corners(ty_screen_cache *cache, const ty_segment *segment,
         const ty_screen_node *node = ty_node_buffer_node(buffer, column, row);
         double weight =
             node->kind == kind_of(segment) ? (1 - fabs(x - column)) * (1 - fabs(y - row)) : 0;
-        corners[i] = (ty_screen_corner){node, ty_node_buffer_place(buffer, column),
+        corners[i] = (ty_screen_corner){node, ty_node_buffer_ray(buffer, column, row),
+                                        ty_node_buffer_place(buffer, column),
                                         ty_node_buffer_place(buffer, row), (float)weight};
         if (node->beam_sides != corners->node->beam_sides ||
             (node->kind == 0 && segment->path != 1))

@@ -35,6 +35,7 @@ ty_screen_cache *ty_screen_cache_create(ty_arena *arena, const ty_marcher *march
  * weight. */
 typedef struct ty_screen_corner {
     const ty_screen_node *node;
+    const ty_node_ray *ray;
     double x, y;
     float weight;
 } ty_screen_corner;
