@@ -100,11 +100,12 @@ static void store_bytes(const ty_canvas *canvas, const ty_pixel *pixels, int cou
     const ty_quantizer *table = canvas->quantizer;
     bool grey = canvas->layout.grey, alpha = canvas->layout.alpha;
     for (const ty_pixel *pixel = pixels; pixel < pixels + count; pixel++) {
-        *at++ = ty_quantize_8(table, pixel->rgb.r);
-        if (!grey) {
-            *at++ = ty_quantize_8(table, pixel->rgb.g);
-            *at++ = ty_quantize_8(table, pixel->rgb.b);
-        }
+        ty_quad values = ty_quad_load((const float *)pixel);
+        if (grey)
+            ty_quantize_8(table, values, 1, at);
+        else
+            ty_quantize_8(table, values, 3, at);
+        at += grey ? 1 : 3;
         if (alpha)
             *at++ = (uint8_t)lround((double)pixel->alpha * UINT8_MAX);
     }

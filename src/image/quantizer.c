@@ -9,12 +9,12 @@ static float round_up(double value)
     return near < value ? nextafterf(near, INFINITY) : near;
 }
 
-static float bucket_start(uint32_t bucket)
+/* How many floats lie from the start of a bucket up to a value. */
+static int64_t floats_past(uint32_t bucket, float value)
 {
-    uint32_t bits = TY_BUCKET_ORIGIN + (bucket << TY_BUCKET_SHIFT);
-    float start = 0;
-    memcpy(&start, &bits, sizeof start);
-    return start;
+    uint32_t bits = 0;
+    memcpy(&bits, &value, sizeof bits);
+    return (int64_t)bits - TY_BUCKET_ORIGIN - (int64_t)bucket * TY_BUCKET_SIZE;
 }
 
 const ty_quantizer *ty_quantizer_create(ty_arena *arena, ty_transfer from, ty_transfer to,
@@ -30,9 +30,13 @@ const ty_quantizer *ty_quantizer_create(ty_arena *arena, ty_transfer from, ty_tr
     table->least = least;
     unsigned code = 0;
     for (uint32_t bucket = 1; bucket <= TY_BUCKET_COUNT; bucket++) {
-        while (bucket_start(bucket) >= least[code + 1])
+        unsigned last = code;
+        while (floats_past(bucket, least[code + 1]) <= 0)
             code++;
-        table->bucket_code[bucket] = (uint16_t)code;
+        int64_t rise = floats_past(bucket, least[code + 1]);
+        table->buckets[bucket] =
+            code * TY_BUCKET_SIZE + (uint32_t)(rise < TY_BUCKET_SIZE ? TY_BUCKET_SIZE - rise : 0);
+        table->is_steep |= code > last + (bucket > 1);
     }
     return table;
 }

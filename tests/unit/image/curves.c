@@ -32,7 +32,10 @@ static void check_value(const ty_quantizer *table, ty_transfer from, ty_transfer
                         float value)
 {
     double scaled = ty_clamp(ty_transfer_convert(from, to, value), 0, 1) * max;
-    unsigned code = max == UINT8_MAX ? ty_quantize_8(table, value) : ty_quantize_16(table, value);
+    uint8_t bytes[3] = {0};
+    if (max == UINT8_MAX)
+        ty_quantize_8(table, (ty_quad){0.5f, 1, value}, 3, bytes);
+    unsigned code = max == UINT8_MAX ? bytes[2] : ty_quantize_16(table, value);
     if (fabs(code - scaled) > 0.5 + 1e-9) /* An exact half may fall either way. */
         fail_msg("%.9g gives %u of %u, not %.9f", value, code, max, scaled);
 }
