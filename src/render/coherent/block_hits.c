@@ -43,8 +43,7 @@ static void meet_simple(ty_block_hits *hits, const ty_ray8 rays[TY_BLOCK_ROWS], 
 
 void ty_block_hits_find(ty_part_cache *parts, const ty_camera *camera, ty_block_hits *hits)
 {
-    int x = hits->block.x, y = hits->block.y;
-    ty_frustum frustum = ty_frustum_of(camera, (ty_rect){x, y, x + TY_LANES, y + TY_BLOCK_ROWS});
+    ty_frustum frustum = ty_frustum_of(camera, ty_block_area(&hits->block));
     const ty_candidates *all = &hits->candidates;
     hits->unsure = ty_candidates_in_view(parts, &frustum, &hits->candidates) ? 0 : UINT64_MAX;
     if (hits->unsure)

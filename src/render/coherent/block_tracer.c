@@ -164,8 +164,9 @@ static void show_sky(block_tracer *self, ty_block_mask pixels)
 static void put_media_in_front(block_tracer *self, ty_block_mask pixels)
 {
     ty_block_radiance media;
-    self->tracer->media.integrate_block(self->tracer->media.context, &self->hits.block, pixels,
-                                        &media);
+    if (!self->tracer->media.integrate_block(self->tracer->media.context, &self->hits.block, pixels,
+                                             &media))
+        return;
     TY_EACH_ROW (row, pixels) {
         self->shown.rows[row] =
             ty_vec8_add(media.radiance.rows[row],

@@ -115,23 +115,12 @@ static bool consider(void *context, uint32_t number)
     return true;
 }
 
-static bool search_frustum(search *s, const ty_bvh *bvh)
-{
-    const ty_frustum *rays = s->frustum;
-    ty_box everything = ty_box_everything();
-    ty_slab sides[TY_COUNT(rays->inward)];
-    for (size_t i = 0; i < TY_COUNT(sides); i++)
-        sides[i] = ty_slab_ahead_of(rays->apex, rays->inward[i]);
-    return ty_bvh_search_region(bvh, &(ty_bvh_region){&everything, sides, TY_COUNT(sides)},
-                                consider, s);
-}
-
 static bool find(search *s)
 {
     const ty_solid *world = s->cache->scene->world;
     s->found->count = 0;
     if (world->bvh)
-        return s->frustum ? search_frustum(s, world->bvh)
+        return s->frustum ? ty_frustum_search(s->frustum, world->bvh, consider, s)
                           : ty_bvh_search(world->bvh, &(ty_bvh_query){meets, consider, s});
     for (uint32_t i = 0; i < world->child_count; i++)
         consider(s, i);

@@ -1,6 +1,7 @@
 #include "render/march/camera_media.h"
 
 #include "render/march/froxel_grid.h"
+#include "render/pixel/frustum.h"
 #include "render/surface/trace.h"
 
 struct ty_camera_media {
@@ -106,11 +107,30 @@ static ty_rgb transmittance(void *context, ty_tracer *tracer, size_t light, ty_v
     return light_at(self, light, point);
 }
 
-static void integrate_block(void *context, const ty_pixel_block *block, ty_block_mask pixels,
+static bool end_search(void *context, uint32_t item)
+{
+    (void)context, (void)item;
+    return false;
+}
+
+static bool may_show_media(const ty_marcher *marcher, const ty_pixel_block *block)
+{
+    const ty_camera *camera = &marcher->scene->camera;
+    const ty_bvh *containers = &marcher->media->bvh;
+    if (containers->unbounded_count > 0 ||
+        ty_box_contains(containers->bounds, camera->settings.location))
+        return true;
+    ty_frustum rays = ty_frustum_of(camera, ty_block_area(block));
+    return !ty_frustum_search(&rays, containers, end_search, NULL);
+}
+
+static bool integrate_block(void *context, const ty_pixel_block *block, ty_block_mask pixels,
                             ty_block_radiance *integrals)
 {
     ty_camera_media *self = context;
     self->segments += (size_t)__builtin_popcountll(pixels);
+    if (!may_show_media(self->thread->marcher, block))
+        return false;
     *integrals = (ty_block_radiance){0};
     if (self->screen_cache)
         pixels = ty_screen_cache_integrate_block(self->screen_cache, block, pixels, integrals);
@@ -119,6 +139,7 @@ static void integrate_block(void *context, const ty_pixel_block *block, ty_block
             ty_block_segment(block, &self->thread->marcher->scene->camera, row, lane);
         ty_block_radiance_set(integrals, row, lane, march_miss(self, &segment));
     }
+    return true;
 }
 
 static bool block_transmittance(void *context, size_t light, const ty_pixel_block *block,

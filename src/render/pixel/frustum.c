@@ -79,3 +79,14 @@ bool ty_frustum_meets_part(const ty_frustum *rays, const ty_solid *part)
 {
     return ty_frustum_meets_box(rays, &part->bounds) && !heads_away(*rays, part);
 }
+
+bool ty_frustum_search(const ty_frustum *rays, const ty_bvh *bvh,
+                       bool (*visit)(void *context, uint32_t item), void *context)
+{
+    ty_box everything = ty_box_everything();
+    ty_slab sides[TY_COUNT(rays->inward)];
+    for (size_t i = 0; i < TY_COUNT(sides); i++)
+        sides[i] = ty_slab_ahead_of(rays->apex, rays->inward[i]);
+    return ty_bvh_search_region(bvh, &(ty_bvh_region){&everything, sides, TY_COUNT(sides)}, visit,
+                                context);
+}

@@ -25,4 +25,8 @@ ty_frustum ty_frustum_of(const ty_camera *camera, ty_rect area);
 bool ty_frustum_meets_box(const ty_frustum *rays, const ty_box *box);
 bool ty_frustum_meets_part(const ty_frustum *rays, const ty_solid *part);
 
+/* As ty_bvh_search(), for the boxes that the rays may meet. */
+bool ty_frustum_search(const ty_frustum *rays, const ty_bvh *bvh,
+                       bool (*visit)(void *context, uint32_t item), void *context);
+
 #endif

@@ -21,9 +21,9 @@ typedef struct ty_tracer_media {
     /* The transmittance from a light, given by its index in the scene, to a point on a surface. */
     ty_rgb (*transmittance)(void *context, ty_tracer *tracer, size_t light, ty_vec3 point);
 
-    /* The same two for some pixels of a block. Both may be NULL. The second returns false, and
-     * stores nothing, if no medium shades the light. */
-    void (*integrate_block)(void *context, const ty_pixel_block *block, ty_block_mask pixels,
+    /* The same two for some pixels of a block. Both may be NULL. They return false, and
+     * store nothing, if no medium could be in the way. */
+    bool (*integrate_block)(void *context, const ty_pixel_block *block, ty_block_mask pixels,
                             ty_block_radiance *integrals);
     bool (*block_transmittance)(void *context, size_t light, const ty_pixel_block *block,
                                 ty_block_mask pixels, ty_block_colors *found);

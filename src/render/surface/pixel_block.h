@@ -4,6 +4,7 @@
 #define TY_RENDER_SURFACE_PIXEL_BLOCK_H
 
 #include "base/nodes.h"
+#include "image/pixel.h"
 #include "render/scene/camera.h"
 #include "render/scene/segment.h"
 #include "scene/scene.h"
@@ -42,6 +43,11 @@ typedef struct ty_pixel_block {
     ty_nodes points[TY_BLOCK_ROWS];
     ty_vec8 normals[TY_BLOCK_ROWS];
 } ty_pixel_block;
+
+static inline ty_rect ty_block_area(const ty_pixel_block *block)
+{
+    return (ty_rect){block->x, block->y, block->x + TY_LANES, block->y + TY_BLOCK_ROWS};
+}
 
 /* A colour for each pixel. */
 typedef struct ty_block_colors {
