@@ -1,9 +1,11 @@
 #include "medium/density_cache.h"
 
 enum {
-    SIDE = TY_BRICK_NODES + 2, /* With an apron, for second differences at the border. */
+    APRON = 1, /* Nodes beyond the border, for the second differences at it. */
+    SIDE = TY_BRICK_NODES + 2 * APRON,
     PADDED_PLANE = (SIDE * SIDE + TY_BATCH_STEP - 1) / TY_BATCH_STEP * TY_BATCH_STEP,
-    MAX_BRICKS = 40, /* Along each axis. */
+    ALL_CELLS = (1 << TY_BRICK_CELLS) - 1, /* Of a row. */
+    MAX_BRICKS = 40,                       /* Along each axis. */
 };
 
 /* A field that takes fewer nanoseconds per point than this is as fast to evaluate as to look up. */
@@ -21,11 +23,17 @@ typedef unsigned node_bits[TY_BRICK_NODES][TY_BRICK_NODES];
 typedef struct brick_scratch {
     float samples[3][SIDE][PADDED_PLANE];
     node_bits rough, filled;
+    int rows, planes; /* Of cells: as many as reach the end of the container's bounds. */
 } brick_scratch;
 
 static bool is_worthwhile_at(const ty_media *media, double cell, ty_vec3 point)
 {
     return TY_BRICK_CELLS * cell >= min_pixels * ty_pixel_size(&media->sampling, point);
+}
+
+bool ty_density_cache_covers(const ty_density_cache *cache, const ty_media *media, ty_vec3 point)
+{
+    return ty_box_contains(cache->box, point) && is_worthwhile_at(media, cache->cell, point);
 }
 
 const ty_density_cache *ty_density_cache_create(ty_arena *arena, const ty_media *media,
@@ -54,8 +62,9 @@ const ty_density_cache *ty_density_cache_create(ty_arena *arena, const ty_media 
 
         /* The origin snaps to whole bricks, so that a moving camera does not shift the samples. */
         double start = width * floor((nearest.at[i] - reach / 2) / width);
-        cache->origin.at[i] =
+        cache->box.low.at[i] =
             ty_max(ty_min(start, bounds->high.at[i] - reach), bounds->low.at[i] - 0.005 * width);
+        cache->box.high.at[i] = cache->box.low.at[i] + reach;
     }
     cache->bricks = ty_arena_alloc(
         arena, (size_t)cache->size[0] * (size_t)cache->size[1] * (size_t)cache->size[2],
@@ -66,21 +75,24 @@ const ty_density_cache *ty_density_cache_create(ty_arena *arena, const ty_media 
 static void sample(brick_scratch *scratch, const ty_medium *medium, ty_vec3 corner)
 {
     double x[PADDED_PLANE], y[PADDED_PLANE], z[PADDED_PLANE], cell = medium->density_cache->cell;
-    for (int plane = 0; plane < SIDE; plane++) {
-        for (int i = 0; i < PADDED_PLANE; i++) {
-            int column = i % SIDE - 1, row = i / SIDE - 1;
-            x[i] = corner.x + column * cell, y[i] = corner.y + row * cell,
-            z[i] = corner.z + (plane - 1) * cell;
-        }
+    size_t count =
+        ty_parts_for((size_t)(scratch->rows + 1 + 2 * APRON) * SIDE, TY_BATCH_STEP) * TY_BATCH_STEP;
+    for (int i = 0; i < (int)count; i++) {
+        int column = i % SIDE - APRON, row = i / SIDE - APRON;
+        x[i] = corner.x + column * cell, y[i] = corner.y + row * cell;
+    }
+    for (int plane = 0; plane <= scratch->planes + 2 * APRON; plane++) {
+        for (size_t i = 0; i < count; i++)
+            z[i] = corner.z + (plane - APRON) * cell;
         float *channels[] = {scratch->samples[0][plane], scratch->samples[1][plane],
                              scratch->samples[2][plane]};
-        ty_field_batch(medium->field, &(ty_points){x, y, z, .count = PADDED_PLANE}, channels);
+        ty_field_batch(medium->field, &(ty_points){x, y, z, .count = count}, channels);
     }
 }
 
 static const float *row_of(const brick_scratch *scratch, int channel, int y, int z)
 {
-    return &scratch->samples[channel][z + 1][(y + 1) * SIDE + 1];
+    return &scratch->samples[channel][z + APRON][(y + APRON) * SIDE + APRON];
 }
 
 static ty_float8 eight_from(const float *first)
@@ -106,8 +118,8 @@ static void classify_nodes(brick_scratch *scratch, int channels, float tolerance
 {
     enum { REST = TY_BRICK_NODES - TY_LANES };
     for (int c = 0; c < channels; c++)
-        for (int z = 0; z < TY_BRICK_NODES; z++)
-            for (int y = 0; y < TY_BRICK_NODES; y++) {
+        for (int z = 0; z <= scratch->planes; z++)
+            for (int y = 0; y <= scratch->rows; y++) {
                 const float *row = row_of(scratch, c, y, z);
                 scratch->rough[z][y] |=
                     rough_nodes(row, tolerance) | rough_nodes(row + REST, tolerance) << REST;
@@ -127,9 +139,9 @@ static unsigned cells_with(node_bits nodes, int y, int z)
 static bool mark_cells(brick_scratch *scratch, ty_brick *brick)
 {
     unsigned any = 0;
-    for (int z = 0; z < TY_BRICK_CELLS; z++)
-        for (int y = 0; y < TY_BRICK_CELLS; y++) {
-            unsigned valid = ~cells_with(scratch->rough, y, z) & ((1u << TY_BRICK_CELLS) - 1);
+    for (int z = 0; z < scratch->planes; z++)
+        for (int y = 0; y < scratch->rows; y++) {
+            unsigned valid = ~cells_with(scratch->rough, y, z) & ALL_CELLS;
             unsigned filled = valid & cells_with(scratch->filled, y, z);
             brick->rows[z][y] = (ty_brick_row){(uint16_t)valid, (uint16_t)filled};
             any |= filled;
@@ -149,6 +161,34 @@ static const float *copy_values(ty_arena *arena, const brick_scratch *scratch, i
     return values;
 }
 
+static int cells_to(double end, double start, double cell)
+{
+    return (int)ty_clamp(ceil((end - start) / cell), 0, TY_BRICK_CELLS);
+}
+
+static void fill_brick(ty_media_thread *thread, const ty_medium *medium, ty_vec3 corner,
+                       ty_brick *brick)
+{
+    ty_arena_mark mark = thread->scratch->top;
+    ty_vec3 end = medium->container->bounds.high;
+    brick_scratch *scratch = TY_NEW(thread->scratch, brick_scratch);
+    scratch->rows = cells_to(end.y, corner.y, medium->density_cache->cell);
+    scratch->planes = cells_to(end.z, corner.z, medium->density_cache->cell);
+    sample(scratch, medium, corner);
+    classify_nodes(scratch, medium->channels, (float)thread->media->sampling.tolerance);
+    if (mark_cells(scratch, brick))
+        brick->values = copy_values(&thread->worker->persistent, scratch, medium->channels);
+    ty_arena_rewind(thread->scratch, mark);
+    thread->counts.bricks++;
+}
+
+static void mark_empty(ty_brick *brick)
+{
+    for (int z = 0; z < TY_BRICK_CELLS; z++)
+        for (int y = 0; y < TY_BRICK_CELLS; y++)
+            brick->rows[z][y].valid = ALL_CELLS;
+}
+
 /* Two threads may bake the same brick at once; the results are equal, and either will do. */
 static const ty_brick *publish(const ty_density_cache *cache, size_t index, const ty_brick *brick)
 {
@@ -162,18 +202,15 @@ const ty_brick *ty_brick_bake(ty_media_thread *thread, const ty_medium *medium, 
     size_t columns = (size_t)cache->size[0], rows = (size_t)cache->size[1];
     size_t x = index % columns, y = index / columns % rows, z = index / columns / rows;
     double width = TY_BRICK_CELLS * cache->cell;
-    ty_vec3 corner = ty_step(cache->origin, ty_vec((double)x, (double)y, (double)z), width);
+    ty_vec3 corner = ty_step(cache->box.low, ty_vec((double)x, (double)y, (double)z), width);
     if (!is_worthwhile_at(thread->media, cache->cell, ty_step(corner, ty_vec(1, 1, 1), width / 2)))
         return publish(cache, index, &invalid_brick);
 
-    ty_arena_mark mark = thread->scratch->top;
-    brick_scratch *scratch = TY_NEW(thread->scratch, brick_scratch);
     ty_brick *brick = TY_NEW(&thread->worker->persistent, ty_brick);
-    sample(scratch, medium, corner);
-    classify_nodes(scratch, medium->channels, (float)thread->media->sampling.tolerance);
-    if (mark_cells(scratch, brick))
-        brick->values = copy_values(&thread->worker->persistent, scratch, medium->channels);
-    ty_arena_rewind(thread->scratch, mark);
-    thread->counts.bricks++;
+    ty_box box = {corner, ty_step(corner, ty_vec(1, 1, 1), width)};
+    if (ty_medium_is_empty(medium, ty_medium_bound_box(medium, box)))
+        mark_empty(brick);
+    else
+        fill_brick(thread, medium, corner, brick);
     return publish(cache, index, brick);
 }

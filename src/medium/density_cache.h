@@ -28,7 +28,7 @@ typedef struct ty_brick {
 } ty_brick;
 
 typedef struct ty_density_cache {
-    ty_vec3 origin;
+    ty_box box; /* Of all the bricks. */
     double cell;
     int size[3];                       /* In bricks. */
     _Atomic(const ty_brick *) *bricks; /* By z, y and x. NULL until baked. */
@@ -37,6 +37,9 @@ typedef struct ty_density_cache {
 /* Returns NULL if caching would save no time anywhere. */
 const ty_density_cache *ty_density_cache_create(ty_arena *arena, const ty_media *media,
                                                 const ty_medium *medium);
+
+/* Whether the bricks about a point get baked. */
+bool ty_density_cache_covers(const ty_density_cache *cache, const ty_media *media, ty_vec3 point);
 
 const ty_brick *ty_brick_bake(ty_media_thread *thread, const ty_medium *medium, size_t index);
 
@@ -66,7 +69,7 @@ TY_INLINE int ty_density_cache_read(ty_media_thread *thread, const ty_medium *me
     ty_int32x8 cells[3], index = {0};
     for (int axis = 2; axis >= 0; axis--) {
         float *part = (float *)&parts[axis];
-        double origin = cache->origin.at[axis], scale = 1 / (cache->cell * TY_BRICK_CELLS);
+        double origin = cache->box.low.at[axis], scale = 1 / (cache->cell * TY_BRICK_CELLS);
         TY_VECTORISE
         for (int i = 0; i < TY_LANES; i++)
             part[i] = (float)((coordinates[axis][i] - origin) * scale);

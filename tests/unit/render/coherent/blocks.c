@@ -26,6 +26,8 @@ static const char *const scenes[] = {
     "sky_sphere { pigment { gradient y color_map { [0 rgb 1] [1 rgb z] } } }",
     CAMERA SPOT SOLIDS HAZE(""),
     CAMERA SUN SOLIDS HAZE("physical"),
+    CAMERA SUN SOLIDS "#for (I, -3, 3) sphere { <I, 1.5 + sin(I), -3>, 0.3 Clear() interior { "
+                      "media { emission 1 } } } #end",
 };
 
 enum { SIDE = 24, PIXELS = SIDE * SIDE, AREAS = 40 };

@@ -267,6 +267,45 @@ static void valid_cells_of_the_density_cache_match_the_field(void **state)
     rig_close(r);
 }
 
+/* The container cuts the cloud off at its far sides, and reaches well beyond it at the others. */
+static void the_density_cache_holds_up_to_the_walls_and_bakes_no_void(void **state)
+{
+    (void)state;
+    const ty_box walls = {ty_vec(-4, -1, -1.5), ty_vec(0.6, 1.4, 0.3)};
+    rig *r = rig_open(
+        CAMERA
+        "box { <-4, -1, -1.5>, <0.6, 1.4, 0.3> Clear() interior { media { emission 1 absorption 1 "
+        "density { spherical color_map { [0.1 rgb 0] [1 rgb 1] } warp { turbulence 0.2 octaves 6 "
+        "omega 0.3 } scale 1.2 translate y } } } }",
+        ty_simd_best(), TY_DEFAULT_TOLERANCE);
+    const ty_medium *medium = r->media->containers.items->media;
+    assert_non_null(medium->density_cache);
+    ty_rng rng = ty_rng_seed(1);
+    int at_walls = 0;
+    for (int trial = 0; trial < 20000; trial++) {
+        ty_vec3 point = ty_rng_point(&rng, walls);
+        if (trial % 2)
+            point.at[trial % 3] = walls.high.at[trial % 3] - 1e-6;
+        ty_nodes nodes;
+        ty_float8 baked[3], plain[3];
+        for (int i = 0; i < TY_LANES; i++)
+            ty_nodes_set(&nodes, i, point);
+        if (!ty_density_cache_read(r->media_thread, medium, &nodes, TY_LANES, baked))
+            continue;
+        ty_medium_density(medium, &nodes, plain);
+        assert_float_equal(baked[0][0], plain[0][0], 0.05 * (1 + plain[0][0]));
+        at_walls += trial % 2 && plain[0][0] > 0;
+    }
+    assert_true(at_walls > 50);
+
+    const ty_density_cache *cache = medium->density_cache;
+    size_t with_cells = 0;
+    for (int i = 0; i < cache->size[0] * cache->size[1] * cache->size[2]; i++)
+        with_cells += cache->bricks[i] && cache->bricks[i]->rows[0][0].valid;
+    assert_true(r->media_thread->counts.bricks < with_cells);
+    rig_close(r);
+}
+
 /* The search may pass over what is thinner than its step, and no more. */
 static void skipped_space_is_empty_and_ends_at_a_cloud(void **state)
 {
@@ -371,6 +410,7 @@ int main(void)
         cmocka_unit_test_prestate(the_screen_cache_matches_marching_every_ray, &at_centres),
         cmocka_unit_test(a_full_page_table_changes_no_lookup),
         cmocka_unit_test(valid_cells_of_the_density_cache_match_the_field),
+        cmocka_unit_test(the_density_cache_holds_up_to_the_walls_and_bakes_no_void),
         cmocka_unit_test(skipped_space_is_empty_and_ends_at_a_cloud),
         cmocka_unit_test(the_bounds_of_cells_contain_every_sample),
         cmocka_unit_test(shells_share_tables_that_match_their_fields),
