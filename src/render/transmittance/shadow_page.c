@@ -15,7 +15,8 @@ enum {
 /* Each time a ray is this much deeper, it reads the density half as often. */
 static const float coarsening_depth = 2.5f;
 
-/* Steps grow with the square root of a page's cells, up to this many root cells. */
+/* Steps grow with the square root of a page's cells, up to this many root cells. A tolerance above
+ * the default allows more in proportion. */
 static const double most_lengthening = 3;
 
 /* Eight rays that step together. Depths are measured from the page's centre. */
@@ -273,7 +274,9 @@ static double slice_depth(const ty_shadow_page *page, int slice)
 static void integrate_slices(builder *b, const ty_shadow_page *page)
 {
     double root = ty_shadow_page_root_cell(b->rays.medium);
-    double step = root * ty_clamp(2 * sqrt(b->rays.cell / root), 1, most_lengthening);
+    double laxity = b->rays.thread->shared->media->sampling.tolerance / TY_DEFAULT_TOLERANCE;
+    double step =
+        root * ty_clamp(2 * sqrt(b->rays.cell / root), 1, most_lengthening * ty_max(laxity, 1));
     b->grid_level = ty_empty_space_level(b->rays.medium, b->rays.cell / 2,
                                          ty_min(b->rays.spacing, MOST_SUBSTEPS * step));
     store_slice(b, true);
