@@ -17,7 +17,7 @@ typedef struct height_range {
 /* The height ranges of a block's quarters. One that lies beyond the edge has its low above its
  * high. */
 typedef struct quarters {
-    TY_VECTOR(uint16_t, 4) low, high;
+    TY_VECTOR(uint32_t, 4) ranges; /* Each has its low in the lower half, and its high above. */
 } quarters;
 
 /* A square of 2^level cells a side. */
@@ -63,8 +63,8 @@ static inline const quarters *quarters_of(const terrain *t, block b)
 static inline height_range height_range_of(const terrain *t, block b)
 {
     const quarters *family = quarters_of(t, (block){b.x / 2, b.z / 2, b.level + 1});
-    unsigned which = b.x % 2 + b.z % 2 * 2;
-    return (height_range){family->low[which], family->high[which]};
+    uint32_t range = family->ranges[b.x % 2 + b.z % 2 * 2];
+    return (height_range){(uint16_t)range, (uint16_t)(range >> 16)};
 }
 
 /* Padded, so that rounding loses no ray between two blocks. */
@@ -127,22 +127,32 @@ static bool terrain_inside(const void *data, ty_vec3 point)
     return ty_box_contains(terrain_body(data), point) && is_below(data, point);
 }
 
+/* One coordinate of a ray, in every lane. It meets the plane at p after (p - origin) * slope, and
+ * `pad` covers rounding. */
+typedef struct ray_axis {
+    ty_quad origin, slope, pad;
+} ray_axis;
+
 typedef struct march {
     const terrain *terrain;
     const ty_ray *ray;
     ty_hit_list *list;
     ty_ray_shear shear;
     ty_range along;
-    unsigned nearest_quarter;
     bool below;
 
-    /* Blocks are found in single precision, by a ray that starts at the terrain's box. In cells and
-     * steps of height, it meets the plane at p after (p - origin) * slope; `pad` covers rounding.
-     */
+    /* Blocks are found in single precision, in cells and steps of height, by a ray that starts at
+     * the terrain's box. It ends at `reach`. */
     double start, rate;
-    float origin[3], slope[3], pad[3];
-    TY_VECTOR(int32_t, 4) turns; /* A bit for each quarter, lowest for the first that it meets. */
+    float reach;
+    ray_axis axes[3];
+    unsigned nearest_quarter;
 } march;
+
+static void find_reach(march *m)
+{
+    m->reach = (float)ty_min((m->along.high - m->start) * m->rate, 4) + SINGLE_ROUNDING;
+}
 
 static void record(march *m, double distance, uint32_t facet)
 {
@@ -152,6 +162,7 @@ static void record(march *m, double distance, uint32_t facet)
     ty_hit_list_add(m->list, distance, facet, dry ? TY_CROSS_BOUNDARY : TY_CROSS_INVISIBLE);
     m->along.high = ty_min(m->along.high, m->list->along.high);
     m->below = !m->below;
+    find_reach(m);
 }
 
 static void cross_cell(march *m, block cell)
@@ -167,44 +178,52 @@ static void cross_cell(march *m, block cell)
 }
 
 /* Narrows four intervals to where they are between two planes each. */
-static inline void clip_slabs(const march *m, int axis, ty_quad low, ty_quad high, ty_quad in[2])
+TY_INLINE void clip_slabs(const ray_axis *axis, ty_quad low, ty_quad high, ty_quad in[2])
 {
-    ty_quad a = (low - m->origin[axis]) * m->slope[axis],
-            b = (high - m->origin[axis]) * m->slope[axis];
-    bool falls = m->slope[axis] < 0;
-    in[0] = ty_quad_max(in[0], (falls ? b : a) - m->pad[axis]);
-    in[1] = ty_quad_min(in[1], (falls ? a : b) + m->pad[axis]);
+    ty_quad a = (low - axis->origin) * axis->slope, b = (high - axis->origin) * axis->slope;
+    in[0] = ty_quad_max(in[0], ty_quad_min(a, b) - axis->pad);
+    in[1] = ty_quad_min(in[1], ty_quad_max(a, b) + axis->pad);
 }
 
-static inline float reach_of(const march *m)
+/* Returns a bit for each quarter of a block that the ray meets, and stores where it enters each. */
+TY_INLINE unsigned meet_quarters(const march *m, block b, ty_quad *entries)
 {
-    return (float)ty_min((m->along.high - m->start) * m->rate, 4) + SINGLE_ROUNDING;
+    TY_VECTOR(uint32_t, 4) ranges = quarters_of(m->terrain, b)->ranges;
+    ty_quad low = __builtin_convertvector((ty_int_quad)(ranges & UINT16_MAX), ty_quad),
+            high = __builtin_convertvector((ty_int_quad)(ranges >> 16), ty_quad);
+    float side = (float)(1u << (b.level - 1));
+    ty_quad x = ((ty_quad){0, 1, 0, 1} + (float)(2 * (int)b.x)) * side;
+    ty_quad z = ((ty_quad){0, 0, 1, 1} + (float)(2 * (int)b.z)) * side;
+    ty_quad in[2] = {{0}, m->reach - (ty_quad){0}};
+    clip_slabs(&m->axes[0], x, x + side, in);
+    clip_slabs(&m->axes[1], low, high, in);
+    clip_slabs(&m->axes[2], z, z + side, in);
+    *entries = in[0];
+    return 0xf & ~(ty_quad_less(in[1], in[0]) | ty_quad_less(high, low));
 }
 
-/* The block is passed as three numbers, since a struct would go through the stack and stall. */
+static void cross_block(march *m, uint32_t column, uint32_t row, int level);
+
+TY_INLINE void cross_block_or_cell(march *m, block b)
+{
+    if (b.level > 0)
+        cross_block(m, b.x, b.z, b.level);
+    else
+        cross_cell(m, b);
+}
+
+/* The block is passed as three numbers, since a struct would go through the stack and stall. Each
+ * quarter has a branch of its own, so the processor can go on down before the test has ended. */
 static void cross_block(march *m, uint32_t column, uint32_t row, int level)
 {
     block b = {column, row, level};
-    if (b.level <= 0) {
-        cross_cell(m, b);
-        return;
-    }
-    const quarters *parts = quarters_of(m->terrain, b);
-    float side = (float)(1u << (b.level - 1));
-    ty_quad x = ((ty_quad){0, 1, 0, 1} + (float)(2 * b.x)) * side;
-    ty_quad z = ((ty_quad){0, 0, 1, 1} + (float)(2 * b.z)) * side;
-    ty_quad low = __builtin_convertvector(parts->low, ty_quad),
-            high = __builtin_convertvector(parts->high, ty_quad);
-    ty_quad in[2] = {{0}, (ty_quad){0} + reach_of(m)};
-    clip_slabs(m, 0, x, x + side, in);
-    clip_slabs(m, 1, low, high, in);
-    clip_slabs(m, 2, z, z + side, in);
-    TY_VECTOR(int32_t, 4) met = (in[0] <= in[1]) & (low <= high) & m->turns;
-    for (int left = met[0] | met[1] | met[2] | met[3]; left != 0; left &= left - 1) {
-        unsigned i = (unsigned)__builtin_ctz((unsigned)left) ^ m->nearest_quarter;
-        block part = quarter(b, i);
-        if (in[0][i] <= reach_of(m))
-            cross_block(m, part.x, part.z, part.level);
+    ty_quad entries;
+    unsigned met = meet_quarters(m, b, &entries);
+    TY_UNROLLED
+    for (unsigned turn = 0; turn < 4; turn++) {
+        unsigned i = turn ^ m->nearest_quarter;
+        if (met >> i & 1 && entries[i] <= m->reach)
+            cross_block_or_cell(m, quarter(b, i));
     }
 }
 
@@ -224,31 +243,28 @@ static void cross_blocks(march *m)
     if (!(in.low <= in.high) || (m->list->mode != TY_ALL_HITS &&
                                  rises_clear(t, ty_ray_at(m->ray, in.low), m->ray->direction)))
         return;
+    m->shear = ty_ray_shear_of(m->ray, m->list->mode == TY_ALL_HITS);
     m->start = in.low;
     m->rate = ty_magnitude(m->ray->direction);
     ty_vec3 entry = ty_ray_at(m->ray, in.low), units = ty_vec(t->step_x, UNIT, t->step_z);
+    ty_vec3 counts = ty_vec(t->cells_x, UINT16_MAX, t->cells_z);
     for (int axis = 0; axis < 3; axis++) {
         double slope = ty_clamp(m->rate / m->ray->direction.at[axis], -1e20, 1e20);
-        m->origin[axis] = (float)(entry.at[axis] / units.at[axis]);
-        m->slope[axis] = (float)(slope * units.at[axis]);
-        m->pad[axis] = (float)(fabs(slope) * SINGLE_ROUNDING);
+        m->axes[axis] = (ray_axis){(float)(entry.at[axis] * counts.at[axis]) - (ty_quad){0},
+                                   (float)(slope * units.at[axis]) - (ty_quad){0},
+                                   (float)(fabs(slope) * SINGLE_ROUNDING) - (ty_quad){0}};
     }
-    m->nearest_quarter = (m->slope[0] < 0) | (m->slope[2] < 0) << 1;
-    for (unsigned i = 0; i < 4; i++)
-        m->turns[i] = 1 << (i ^ m->nearest_quarter);
-    cross_block(m, whole.x, whole.z, whole.level);
+    find_reach(m);
+    m->nearest_quarter = (m->axes[0].slope[0] < 0) | (m->axes[2].slope[0] < 0) << 1;
+    cross_block_or_cell(m, whole);
 }
 
 static void terrain_cross(const void *data, const ty_ray *ray, ty_hit_list *list)
 {
     const terrain *t = data;
-    bool counts = list->mode == TY_ALL_HITS;
-    march m = {.terrain = t,
-               .ray = ray,
-               .list = list,
-               .shear = ty_ray_shear_of(ray, counts),
-               .along = list->along};
-    if (!counts) {
+    march m; /* Clearing it would take as long as many a search. */
+    m.terrain = t, m.ray = ray, m.list = list, m.along = list->along, m.below = false;
+    if (list->mode != TY_ALL_HITS) {
         cross_blocks(&m);
         return;
     }
@@ -362,8 +378,7 @@ static void add_level(ty_arena *arena, terrain *t, int level)
         for (b.x = 0; b.x < columns; b.x++, next++)
             for (unsigned i = 0; i < 4; i++) {
                 height_range own = measure(t, quarter(b, i));
-                next->low[i] = own.low;
-                next->high[i] = own.high;
+                next->ranges[i] = own.low | (uint32_t)own.high << 16;
             }
 }
 
