@@ -25,6 +25,8 @@ typedef struct job {
 
     TY_LIST(ty_rect) areas; /* The tiles or strips to render. */
     TY_LIST(size_t) runs;   /* The first area of each, and then their count. */
+    atomic_bool *taken;     /* By area. */
+    atomic_size_t runs_begun;
 } job;
 
 /* One area of the picture, in the hands of one worker. */
@@ -63,14 +65,26 @@ static void render_area(const job *self, size_t number, ty_worker *worker)
     self->film->take(self->film->context, &tile, worker);
 }
 
+static void render_unless_taken(const job *self, size_t number, ty_worker *worker)
+{
+    if (self->taken[number] || atomic_exchange(&self->taken[number], true))
+        return;
+    ty_check_cancel(&worker->errors);
+    render_area(self, number, worker);
+    ty_arena_rewind(&worker->scratch, (ty_arena_mark){0});
+}
+
+/* A thread that would find no further run helps with those of the others, from their ends. */
 static void render_run(void *context, size_t run, ty_worker *worker)
 {
-    const job *self = context;
-    for (size_t i = self->runs.items[run]; i < self->runs.items[run + 1]; i++) {
-        ty_check_cancel(&worker->errors);
-        render_area(self, i, worker);
-        ty_arena_rewind(&worker->scratch, (ty_arena_mark){0});
-    }
+    job *self = context;
+    self->runs_begun++;
+    for (size_t i = self->runs.items[run]; i < self->runs.items[run + 1]; i++)
+        render_unless_taken(self, i, worker);
+    if (self->runs_begun < self->runs.count - 1)
+        return;
+    for (size_t i = self->areas.count; i > 0; i--)
+        render_unless_taken(self, i - 1, worker);
 }
 
 static int end_of_tile(int start, int limit)
@@ -120,6 +134,7 @@ static void list_runs(job *self)
          first += ty_fewer(ty_parts_for(count - first, turns), LONGEST_RUN))
         TY_PUSH(self->arena, self->runs) = first;
     TY_PUSH(self->arena, self->runs) = count;
+    self->taken = TY_NEW_ARRAY(self->arena, atomic_bool, count);
 }
 
 static void add_count(ty_stats *stats, const char *pass, const char *name, uint64_t count)

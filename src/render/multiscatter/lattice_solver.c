@@ -2,11 +2,13 @@
 
 #include <string.h>
 
+#include "base/schedule.h"
+
 enum { ORDINATES = 14, MOST_ITERATIONS = 48 };
 
 /* Sweeps are shared among threads by pairs of ordinates, and all else by chunks of so many cells.
  * Each has its own sums, so the threads change no bit. */
-enum { PAIRS = ORDINATES / 2, PAIR_ALONG_Y = 5, CHUNK = 8192 };
+enum { PAIRS = ORDINATES / 2, CHUNK = 8192 };
 
 /* Iteration ends when the residual has fallen to this part of the source. */
 static const double precision = 3e-3;
@@ -20,6 +22,7 @@ struct ty_lattice_room {
     ty_pool *pool; /* NULL if all is to be done on this thread. */
 
     /* Of the sweeps, which take `direction` for their sources. */
+    ty_schedule pairs;
     float *means[PAIRS];
     /* The radiance that leaves each cell along the current ordinate, and that the border lets in.
      * There is one for each sweep that may run at once. */
@@ -168,15 +171,18 @@ static void close_border(void *context, size_t sweeper, ty_worker *worker)
     memset(s->room.leaving[sweeper], 0, s->count * sizeof(float));
 }
 
-/* The pair along y takes longest, so it is begun first. */
-static void sweep_pair(void *context, size_t number, ty_worker *worker)
+static void sweep_pair(void *context, size_t pair, ty_worker *worker)
 {
     const solver *s = context;
-    size_t pair = (number + PAIR_ALONG_Y) % PAIRS;
     float *leaving = s->room.leaving[sweeper_for(s->room.pool, pair, worker)];
     memset(s->room.means[pair], 0, s->count * sizeof(float));
     for (size_t i = 2 * pair; i < 2 * pair + 2; i++)
         sweep_ordinate(s, &s->ordinates[i], leaving, s->room.means[pair]);
+}
+
+static void sweep_all(solver *s)
+{
+    ty_schedule_run(&s->room.pairs, s->room.pool, sweep_pair, s);
 }
 
 /* The mean radiance that the sweeps have found in a cell. */
@@ -282,7 +288,7 @@ static double iterate(solver *s)
 {
     double square = product_from(s, find_sources);
     run(s, sweepers_of(s->room.pool), open_border);
-    run(s, PAIRS, sweep_pair);
+    sweep_all(s);
     return square;
 }
 
@@ -293,7 +299,7 @@ static void converge(solver *s)
     double square = product_from(s, find_residual);
     run(s, sweepers_of(s->room.pool), close_border);
     for (int round = 0; round < MOST_ITERATIONS && square > enough; round++) {
-        run(s, PAIRS, sweep_pair);
+        sweep_all(s);
         s->length = (float)(square / product_from(s, find_image));
         if (!(s->length > 0 && isfinite(s->length)))
             break;
@@ -330,7 +336,8 @@ static const int32_t *find_inner_cells(ty_arena *scratch, const int size[3])
 
 ty_lattice_room *ty_lattice_room_create(ty_arena *arena, ty_pool *pool, size_t cells)
 {
-    ty_lattice_room room = {pool, .residual = TY_POOL_ARRAY(pool, arena, float, cells),
+    ty_lattice_room room = {pool, ty_schedule_create(arena, PAIRS),
+                            .residual = TY_POOL_ARRAY(pool, arena, float, cells),
                             TY_POOL_ARRAY(pool, arena, float, cells),
                             TY_POOL_ARRAY(pool, arena, float, cells)};
     for (size_t i = 0; i < PAIRS; i++)

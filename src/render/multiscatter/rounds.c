@@ -1,5 +1,6 @@
 #include "render/multiscatter/rounds.h"
 
+#include "base/schedule.h"
 #include "render/march/pixel_error.h"
 #include "render/multiscatter/cell_walks.h"
 #include "render/multiscatter/reprojection.h"
@@ -56,6 +57,7 @@ typedef struct solver {
     double credit;      /* The work that those are worth. */
     int rounds;
     bool is_rough; /* For the next fit. */
+    ty_schedule bands, fields;
 
     /* By row, from the survey. */
     ty_depth_moments (*depths)[TY_RATIO_GROUPS];
@@ -296,8 +298,7 @@ static void run_round(solver *s)
 {
     if (s->key.walks == 0)
         calibrate(s);
-    ty_pool_run(s->pool, ty_parts_for((size_t)s->cache->height, BAND_ROWS) * bands_across(s),
-                trace_band, s);
+    ty_schedule_run(&s->bands, s->pool, trace_band, s);
     s->rounds++;
 }
 
@@ -305,7 +306,7 @@ static void run_round(solver *s)
 static double fit(solver *s, bool is_rough)
 {
     s->is_rough = is_rough;
-    ty_pool_run(s->pool, (size_t)TY_RATIO_GROUPS * TY_NORMALS, fit_field, s);
+    ty_schedule_run(&s->fields, s->pool, fit_field, s);
     ty_pool_run(s->pool, (size_t)s->cache->height, find_variances, s);
     return estimated_error(s);
 }
@@ -389,6 +390,9 @@ double ty_radiance_cache_fill(ty_arena *arena, ty_radiance_cache *cache, ty_pool
                 TY_NEW_ARRAY(work, double, count),
                 TY_NEW_ARRAY(work, double, count),
                 .tolerance = cache->walk_scene.streams->volumes->media->sampling.walk_tolerance};
+    s.bands =
+        ty_schedule_create(work, ty_parts_for((size_t)cache->height, BAND_ROWS) * bands_across(&s));
+    s.fields = ty_schedule_create(work, (size_t)TY_RATIO_GROUPS * TY_NORMALS);
     survey(&s);
     for (size_t i = 0; i < count; i++)
         s.wanted[i] = first_walks * cache->noise_weight / (double)count;
