@@ -50,15 +50,18 @@ static void list_lamps(ty_arena *arena, const ty_marcher *marcher, ty_screen_pla
     }
 }
 
-static bool is_only_air_attenuating(const ty_media *media)
+/* The shadow of air that is seen from outside may be of any size in the picture. */
+static bool is_only_own_air_attenuating(const ty_media *media)
 {
     size_t others = 0;
     for (size_t i = 0; i < media->all.count; i++)
         others += media->all.items[i]->attenuates;
     for (const ty_atmosphere *own = media->atmospheres.items; own < TY_END(media->atmospheres);
-         own++)
-        for (size_t i = 0; i < own->shells.count; i++)
+         own++) {
+        bool holds_eye = ty_length(ty_sub(media->sampling.eye, own->centre)) < own->radii.high;
+        for (size_t i = 0; i < own->shells.count && holds_eye; i++)
             others -= own->shells.items[i]->attenuates;
+    }
     return others == 0;
 }
 
@@ -80,7 +83,7 @@ const ty_screen_plan *ty_screen_plan_make(ty_arena *arena, const ty_marcher *mar
     double levels = log2(gap / marcher->spacing);
     plan->coarsest = (int)ty_clamp(levels, 0, TY_COARSEST_LEVEL);
     plan->coarsest_high_frequency = (int)ty_min(ty_clamp(levels - 1, 1, 2), plan->coarsest);
-    plan->has_smooth_shadows = is_only_air_attenuating(media);
+    plan->has_smooth_shadows = is_only_own_air_attenuating(media);
 
     size_query query = {media, marcher->spacing << plan->coarsest};
     plan->small_containers = ty_bvh_build(

@@ -13,7 +13,7 @@ typedef struct ty_screen_plan {
     int coarsest_high_frequency; /* The same, for high-frequency nodes. */
     ty_bvh small_containers;     /* Those that look smaller than the gaps between nodes. */
     bool has_small_containers, has_aggregate;
-    bool has_smooth_shadows; /* Only the air about planets dims the light on surfaces. */
+    bool has_smooth_shadows; /* Only the air that the eye is in dims the light on surfaces. */
     TY_LIST(const ty_light_source *) beams; /* Cylinder lights and narrow spotlights. */
 
     /* The lamps that make halos, and the planet that says which way is up; see ty_halos. */

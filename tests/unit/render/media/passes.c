@@ -206,6 +206,36 @@ static void the_screen_cache_matches_marching_every_ray(void **state)
     }
 }
 
+/* The floor is seen at a grazing angle, so the shadow is 70 pixels wide and only 5 or 6 high. */
+static void the_screen_cache_finds_the_thin_shadow_of_distant_air(void **state)
+{
+    (void)state;
+    for (int step = 0; step < 8; step++) {
+        char scene[512];
+        snprintf(scene, sizeof scene,
+                 CAMERA FLOOR
+                 "light_source { 900*y rgb 1 parallel point_at 0 media_attenuation on } "
+                 "union { sphere { 0, 0.52 no_shadow } sphere { 0, 0.55 Clear() interior { media { "
+                 "absorption 1 } } } "
+                 "translate <0, 2, %g> }",
+                 14 + step / 4.0);
+        rig *r = rig_open(scene, ty_simd_best(), TY_DEFAULT_TOLERANCE);
+        assert_int_equal(r->media->atmospheres.count, 1);
+        int shaded = 0;
+        for (int row = 355; row < 390; row++) {
+            ty_segment segment = rig_segment(r, 480.5, row + 0.5);
+            ty_vec3 point = ty_ray_at(&segment.ray, segment.length);
+            rig_cached_integral(r, &segment);
+            ty_rgb cached = r->hooks.transmittance(r->hooks.context, r->tracer, 0, point),
+                   plain = rig_transmittance(r, point);
+            assert_float_equal(cached.g, plain.g, 3 * TY_DEFAULT_TOLERANCE);
+            shaded += plain.g < 0.9f;
+        }
+        assert_in_range(shaded, 4, 7);
+        rig_close(r);
+    }
+}
+
 /* One rig keeps every page; the other forgets each at once, and reads the points in the opposite
  * order. */
 static void a_full_page_table_changes_no_lookup(void **state)
@@ -408,6 +438,7 @@ int main(void)
         cmocka_unit_test(integrals_match_the_direct_march),
         cmocka_unit_test_prestate(the_screen_cache_matches_marching_every_ray, &anywhere),
         cmocka_unit_test_prestate(the_screen_cache_matches_marching_every_ray, &at_centres),
+        cmocka_unit_test(the_screen_cache_finds_the_thin_shadow_of_distant_air),
         cmocka_unit_test(a_full_page_table_changes_no_lookup),
         cmocka_unit_test(valid_cells_of_the_density_cache_match_the_field),
         cmocka_unit_test(the_density_cache_holds_up_to_the_walls_and_bakes_no_void),
