@@ -30,7 +30,7 @@ typedef struct ty_shadow_page_key {
 typedef struct ty_shadow_page {
     ty_shadow_page_key key;
     const struct ty_shadow_page *next; /* In its table's bucket. */
-    bool coarse;                       /* Interpolating in it misses the tolerance. */
+    bool coarse;                       /* It misses the tolerance. Not judged below level 0. */
 
     /* Where the container's boundary is too steep for flat slices, each ray measures depth from
      * where it enters, which is `base` plus its element of this. Otherwise NULL. */

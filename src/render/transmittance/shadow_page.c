@@ -332,8 +332,9 @@ static ty_shadow_page *build(ty_arena *arena, ty_transmittance_thread *thread,
         page->values = values;
         page->starts = ty_arena_copy(arena, b.starts.items, b.starts.count, sizeof(uint32_t));
         page->bytes += b.values.count * sizeof(float) + b.starts.count * sizeof(uint32_t);
-        page->coarse = ty_shadow_page_is_coarse(page, medium, light_point->light,
-                                                thread->shared->media->sampling.tolerance);
+        page->coarse =
+            key->level >= 0 && ty_shadow_page_is_coarse(page, medium, light_point->light,
+                                                        thread->shared->media->sampling.tolerance);
         for (float *slice = values; slice < values + b.values.count; slice += b.slice_size)
             ty_shadow_page_prefilter(slice, (size_t)medium->channels);
     }
