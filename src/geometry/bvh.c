@@ -8,44 +8,33 @@ static bool visit_items(const uint32_t *items, size_t count, const ty_bvh_query 
     return true;
 }
 
-static bool search_node(const ty_bvh *bvh, const ty_bvh_node *node, const ty_bvh_query *query)
+static bool is_wanted(const ty_bvh *bvh, const ty_bvh_node *node, int child,
+                      const ty_bvh_query *query)
 {
-    for (int i = 0; i < TY_BVH_WIDTH; i++) {
-        ty_box box = ty_bvh_child_box(bvh, node, i);
-        ty_bvh_link link = node->links[i];
-        if (box.low.x > box.high.x || !query->meets(query->context, &box))
+    ty_box box = ty_bvh_child_box(bvh, node, child);
+    return box.low.x <= box.high.x && query->meets(query->context, &box);
+}
+
+static bool search_node(const ty_bvh *bvh, const ty_bvh_node *node, const ty_bvh_region *region,
+                        const ty_bvh_query *query)
+{
+    unsigned children =
+        region ? bvh->kernels->children_in(bvh, node, region) : (1u << TY_BVH_WIDTH) - 1;
+    TY_EACH_LANE (child, children) {
+        ty_bvh_link link = node->links[child];
+        if (query->meets && !is_wanted(bvh, node, (int)child, query))
             continue;
         if (link.count ? !visit_items(bvh->items + link.first, link.count, query)
-                       : !search_node(bvh, &bvh->nodes[link.first], query))
+                       : !search_node(bvh, &bvh->nodes[link.first], region, query))
             return false;
     }
     return true;
 }
 
-bool ty_bvh_search(const ty_bvh *bvh, const ty_bvh_query *query)
+bool ty_bvh_search_within(const ty_bvh *bvh, const ty_bvh_region *region, const ty_bvh_query *query)
 {
     return visit_items(bvh->items, bvh->unbounded_count, query) &&
-           search_node(bvh, bvh->nodes, query);
-}
-
-static bool search_region(const ty_bvh *bvh, const ty_bvh_node *node, const ty_bvh_region *region,
-                          const ty_bvh_query *query)
-{
-    TY_EACH_LANE (child, bvh->kernels->children_in(bvh, node, region)) {
-        ty_bvh_link link = node->links[child];
-        if (link.count ? !visit_items(bvh->items + link.first, link.count, query)
-                       : !search_region(bvh, &bvh->nodes[link.first], region, query))
-            return false;
-    }
-    return true;
-}
-
-bool ty_bvh_search_region(const ty_bvh *bvh, const ty_bvh_region *region,
-                          bool (*visit)(void *context, uint32_t item), void *context)
-{
-    ty_bvh_query query = {.visit = visit, context};
-    return visit_items(bvh->items, bvh->unbounded_count, &query) &&
-           search_region(bvh, bvh->nodes, region, &query);
+           search_node(bvh, bvh->nodes, region, query);
 }
 
 static ty_box moved_node(const ty_bvh *bvh, const ty_bvh_node *node, const ty_matrix *forward,

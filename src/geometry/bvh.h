@@ -57,14 +57,12 @@ static inline ty_box ty_bvh_child_box(const ty_bvh *bvh, const ty_bvh_node *node
 ty_box ty_bvh_moved_bounds(const ty_bvh *bvh, const ty_matrix *forward);
 
 /* Any query: `visit` gets the unbounded items, and those under boxes that `meets` accepts. It
- * returns false to end the search, and then so does ty_bvh_search(). */
+ * returns false to end the search, and then so does the search itself. */
 typedef struct ty_bvh_query {
     bool (*meets)(void *context, const ty_box *box);
     bool (*visit)(void *context, uint32_t item);
     void *context;
 } ty_bvh_query;
-
-bool ty_bvh_search(const ty_bvh *bvh, const ty_bvh_query *query);
 
 /* The points whose dot product with a direction is in a range, which may be infinite. */
 typedef struct ty_slab {
@@ -85,9 +83,21 @@ typedef struct ty_bvh_region {
     size_t slab_count;
 } ty_bvh_region;
 
-/* As ty_bvh_search(), for the boxes that no side of a region parts from it, and faster. */
-bool ty_bvh_search_region(const ty_bvh *bvh, const ty_bvh_region *region,
-                          bool (*visit)(void *context, uint32_t item), void *context);
+/* Passes over the boxes that a side of the region parts from it, which is faster than asking
+ * `meets`. One of the two may be NULL. */
+bool ty_bvh_search_within(const ty_bvh *bvh, const ty_bvh_region *region,
+                          const ty_bvh_query *query);
+
+static inline bool ty_bvh_search(const ty_bvh *bvh, const ty_bvh_query *query)
+{
+    return ty_bvh_search_within(bvh, NULL, query);
+}
+
+static inline bool ty_bvh_search_region(const ty_bvh *bvh, const ty_bvh_region *region,
+                                        bool (*visit)(void *context, uint32_t item), void *context)
+{
+    return ty_bvh_search_within(bvh, region, &(ty_bvh_query){NULL, visit, context});
+}
 
 /* A ray as a tree's boxes need it. */
 typedef struct ty_bvh_ray {

@@ -31,6 +31,7 @@ core_sources += \
 	src/geometry/shapes/disc.c \
 	src/geometry/shapes/facet.h \
 	src/geometry/shapes/height_field.c \
+	src/geometry/shapes/terrain.h src/geometry/shapes/terrain_facets.c \
 	src/geometry/shapes/isosurface.c \
 	src/geometry/shapes/julia_fractal.c \
 	src/geometry/shapes/lathe.c \

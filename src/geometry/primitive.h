@@ -32,8 +32,10 @@ void ty_hit_list_add(ty_hit_list *list, double distance, uint32_t element, ty_cr
 /* Sorts the probe's notes by where they start. */
 void ty_notes_sort(ty_probe *probe);
 
-/* The triangles under boxes that `meets` accepts. `visit` returns false to end the search. */
+/* The triangles under boxes that may meet a region, and that `meets` accepts. `visit` returns false
+ * to end the search. */
 typedef struct ty_facet_query {
+    const ty_bvh_region *region; /* NULL for all space. */
     bool (*meets)(void *context, const ty_box *box);
     bool (*visit)(void *context, const ty_vec3 corners[3]);
     void *context;

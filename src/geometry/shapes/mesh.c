@@ -144,8 +144,8 @@ static bool visit_face(void *context, uint32_t face)
 static void mesh_facets(const void *data, const ty_facet_query *query)
 {
     const mesh *m = data;
-    ty_bvh_search(&m->bvh,
-                  &(ty_bvh_query){meets_box, visit_face, &(facet_search){&m->given, query}});
+    ty_bvh_search_within(&m->bvh, query->region,
+                         &(ty_bvh_query){meets_box, visit_face, &(facet_search){&m->given, query}});
 }
 
 static const ty_primitive_type mesh_type = {

@@ -15,7 +15,7 @@ void ty_epipolar_slice_search(const ty_epipolar_slice *slice, const ty_solid *op
     stack[0] = 0;
     for (size_t height = bvh != NULL; height > 0;) {
         const ty_bvh_node *node = &bvh->nodes[stack[--height]];
-        ty_bvh_region region = {&slice->bounds, slice->axes, (size_t)slice->axis_count};
+        ty_bvh_region region = ty_epipolar_slice_region(slice);
         TY_EACH_LANE (child, bvh->kernels->children_in(bvh, node, &region)) {
             ty_bvh_link link = node->links[child];
             if (link.count == 0)

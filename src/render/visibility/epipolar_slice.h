@@ -33,6 +33,11 @@ ty_cast ty_epipolar_slice_cast(const ty_epipolar_slice *slice, double distance);
 /* The distance along the view ray at which a point in the slice's plane casts its shadow. */
 double ty_epipolar_slice_project(const ty_epipolar_slice *slice, ty_vec3 point);
 
+static inline ty_bvh_region ty_epipolar_slice_region(const ty_epipolar_slice *slice)
+{
+    return (ty_bvh_region){&slice->bounds, slice->axes, (size_t)slice->axis_count};
+}
+
 /* A conservative overlap test. The box may be infinite. */
 bool ty_epipolar_slice_overlaps(const ty_epipolar_slice *slice, const ty_box *box);
 

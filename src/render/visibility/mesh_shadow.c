@@ -39,8 +39,7 @@ static ty_range shadow_of(const ty_epipolar_slice *slice, const ty_vec3 corners[
 static bool may_darken(void *context, const ty_box *box)
 {
     const search *s = context;
-    return ty_epipolar_slice_overlaps(&s->slice, box) &&
-           ty_visibility_any_lit(s->lit, ty_epipolar_slice_box_shadow(&s->slice, box));
+    return ty_visibility_any_lit(s->lit, ty_epipolar_slice_box_shadow(&s->slice, box));
 }
 
 static bool darken(void *context, const ty_vec3 corners[3])
@@ -57,14 +56,14 @@ void ty_mesh_shadow_add(const ty_epipolar_slice *slice, const ty_solid *leaf,
 {
     search s = {.lit = lit};
     ty_epipolar_slice_for_leaf(slice, leaf, &s.slice);
-    leaf->primitive.type->facets(leaf->primitive.data, &(ty_facet_query){may_darken, darken, &s});
+    ty_bvh_region region = ty_epipolar_slice_region(&s.slice);
+    leaf->primitive.type->facets(leaf->primitive.data,
+                                 &(ty_facet_query){&region, may_darken, darken, &s});
 }
 
 static bool may_widen(void *context, const ty_box *box)
 {
     const search *s = context;
-    if (!ty_epipolar_slice_overlaps(&s->slice, box))
-        return false;
     ty_range shaded = ty_epipolar_slice_box_shadow(&s->slice, box);
     return shaded.low < s->hull.low || shaded.high > s->hull.high;
 }
@@ -80,6 +79,8 @@ ty_range ty_mesh_shadow_range(const ty_epipolar_slice *slice, const ty_solid *le
 {
     search s = {.hull = TY_NO_CHORD};
     ty_epipolar_slice_for_leaf(slice, leaf, &s.slice);
-    leaf->primitive.type->facets(leaf->primitive.data, &(ty_facet_query){may_widen, widen, &s});
+    ty_bvh_region region = ty_epipolar_slice_region(&s.slice);
+    leaf->primitive.type->facets(leaf->primitive.data,
+                                 &(ty_facet_query){&region, may_widen, widen, &s});
     return s.hull;
 }

@@ -109,7 +109,7 @@ const ty_shadow_map *ty_shadow_map_make(ty_arena *arena, const ty_solid *world,
     for (const ty_solid *part = world->children; part < end && facets <= most_facets; part++)
         if (ty_shadow_map_holds(&map, part)) {
             part->primitive.type->facets(part->primitive.data,
-                                         &(ty_facet_query){meets_any, count_facet, &facets});
+                                         &(ty_facet_query){NULL, meets_any, count_facet, &facets});
             bounds = ty_box_join(bounds, ty_matrix_box(&map.to_map, part->bounds));
         }
     if (facets < fewest_facets || facets > most_facets || !ty_box_is_finite(bounds) ||
@@ -124,7 +124,7 @@ const ty_shadow_map *ty_shadow_map_make(ty_arena *arena, const ty_solid *world,
                                      ? ty_matrix_then(&part->transform->forward, &map.to_map)
                                      : map.to_map};
             part->primitive.type->facets(part->primitive.data,
-                                         &(ty_facet_query){meets_any, draw_facet, &own});
+                                         &(ty_facet_query){NULL, meets_any, draw_facet, &own});
         }
     return TY_CLONE(arena, &map);
 }

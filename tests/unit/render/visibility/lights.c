@@ -128,6 +128,19 @@ static void isosurfaces_and_thin_rings_are_found(void **state)
     assert_matches(LIGHT("") "#for (I, 1, 20) torus { 1 + I/10, 0.004 translate 3*y } #end", 4e-3);
 }
 
+/* Its sides are no power of two, and water leaves holes in it. */
+#define HILLS                                                                                     \
+    "height_field { function 37, 23 { 0.5 + 0.4*sin(17*x)*sin(11*y) } water_level 0.5 translate " \
+    "-0.5 "                                                                                       \
+    "scale <7, 2, 9> rotate <10, 25, 0> translate 3.5*y }"
+
+static void the_shadows_of_terrain_are_exact(void **state)
+{
+    (void)state;
+    assert_matches(LIGHT("") HILLS, 1e-6);
+    assert_matches(LIGHT("parallel point_at 0") HILLS, 1e-6);
+}
+
 static void crowded_csg_is_close(void **state)
 {
     (void)state;
@@ -234,6 +247,7 @@ int main(void)
         cmocka_unit_test(uniform_filters_are_exact),
         cmocka_unit_test(patterned_and_fading_filters_are_close),
         cmocka_unit_test(isosurfaces_and_thin_rings_are_found),
+        cmocka_unit_test(the_shadows_of_terrain_are_exact),
         cmocka_unit_test(crowded_csg_is_close),
         cmocka_unit_test(a_projector_admits_light_and_hides_what_is_behind_it),
         cmocka_unit_test(a_light_may_lie_on_a_surface),
