@@ -244,6 +244,11 @@ TY_INLINE ty_ints ty_ints_low_bits(const ty_doubles *from)
 #endif
 }
 
+TY_INLINE ty_quad ty_quad_all(float value)
+{
+    return value - (ty_quad){0};
+}
+
 TY_INLINE ty_quad ty_quad_load(const float *from)
 {
     ty_quad quad;

@@ -57,7 +57,7 @@ static inline ty_box ty_bvh_child_box(const ty_bvh *bvh, const ty_bvh_node *node
 ty_box ty_bvh_moved_bounds(const ty_bvh *bvh, const ty_matrix *forward);
 
 /* Any query: `visit` gets the unbounded items, and those under boxes that `meets` accepts. It
- * returns false to end the search, and then so does the search itself. */
+ * returns false to end the search, which then returns false too. */
 typedef struct ty_bvh_query {
     bool (*meets)(void *context, const ty_box *box);
     bool (*visit)(void *context, uint32_t item);
@@ -83,8 +83,8 @@ typedef struct ty_bvh_region {
     size_t slab_count;
 } ty_bvh_region;
 
-/* Passes over the boxes that a side of the region parts from it, which is faster than asking
- * `meets`. One of the two may be NULL. */
+/* Skips the boxes that lie outside a side of the region, which is faster than asking `meets`.
+ * Either `region` or `meets` may be NULL, but not both. */
 bool ty_bvh_search_within(const ty_bvh *bvh, const ty_bvh_region *region,
                           const ty_bvh_query *query);
 
@@ -137,7 +137,7 @@ typedef struct ty_bvh_kernels {
     bool (*descend)(ty_bvh_walk *walk, double end);
     void (*search_point)(const ty_bvh *bvh, ty_vec3 point,
                          void (*visit)(void *context, uint32_t item), void *context);
-    /* A bit for each child of a node that ty_bvh_search_region() enters. */
+    /* A bit for each child of a node that ty_bvh_search_within() enters. */
     unsigned (*children_in)(const ty_bvh *bvh, const ty_bvh_node *node,
                             const ty_bvh_region *region);
 } ty_bvh_kernels;

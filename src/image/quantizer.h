@@ -19,11 +19,10 @@ enum {
 typedef struct ty_quantizer {
     const float *least; /* For each code, then an infinity. */
 
-    /* The code at which each bucket starts, shifted up by TY_BUCKET_SHIFT. The bits below are such
-     * that adding a value's place in the bucket carries into the code just where that first rises.
-     */
+    /* The code at the start of each bucket, shifted up by TY_BUCKET_SHIFT. Adding a value's place
+     * in the bucket carries into that code if the value is past the bucket's first step. */
     uint32_t buckets[TY_BUCKET_COUNT + 1];
-    bool is_steep; /* That is not all: the code rises twice in a bucket, or below the first. */
+    bool is_steep; /* Some bucket holds two steps, or a step lies below the first bucket. */
 } ty_quantizer;
 
 /* `max` is 255 or 65535. */
@@ -34,7 +33,7 @@ const ty_quantizer *ty_quantizer_create(ty_arena *arena, ty_transfer from, ty_tr
  * bucket. */
 static inline ty_int_quad ty_quantizer_locate(ty_quad *values)
 {
-    *values = ty_quad_min((ty_quad)((*values > 0) & (ty_int_quad)*values), (ty_quad){1, 1, 1, 1});
+    *values = ty_quad_min((ty_quad)((*values > 0) & (ty_int_quad)*values), ty_quad_all(1));
     ty_int_quad bits = (ty_int_quad)*values - TY_BUCKET_ORIGIN;
     return bits & (bits > 0);
 }

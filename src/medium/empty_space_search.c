@@ -9,8 +9,9 @@ enum { MOST_BATCHES = 64 };
 /* A density takes hardly longer for this many points than for eight. */
 enum { MOST_PLACES = 2 * TY_LANES };
 
-/* A step through the density cache costs so many times less than a sample of the density. */
-static const double cached_lengthening = 6;
+/* A step through the density cache costs about so many times less than a sample of the density. So
+ * where there is a cache, cells must be that much longer to be worth bounding. */
+static const double cache_speedup = 6;
 
 typedef struct search {
     const ty_medium_ray *ray;
@@ -37,7 +38,7 @@ static void choose_step(search *s)
     double least = size->high_frequency ? size->suggested / TY_LANES / 2 : 0;
     const ty_density_cache *cache = s->medium->density_cache;
     if (cache && ty_density_cache_covers(cache, ray->thread->media, ty_ray_at(&ray->ray, s->t)))
-        least = ty_max(least, cached_lengthening * cache->cell);
+        least = ty_max(least, cache_speedup * cache->cell);
     s->level = ty_empty_space_level(s->medium, width, ty_max(s->step, least));
 }
 

@@ -100,7 +100,7 @@ TY_INLINE void clip_slabs(const ray_axis *axis, ty_quad low, ty_quad high, ty_qu
 TY_INLINE unsigned meet_quarters(const march *m, ty_terrain_block b, ty_quad *entries)
 {
     ty_quarter_boxes boxes = ty_quarter_boxes_of(m->terrain, b);
-    ty_quad in[2] = {{0}, m->reach - (ty_quad){0}};
+    ty_quad in[2] = {{0}, ty_quad_all(m->reach)};
     TY_UNROLLED
     for (int axis = 0; axis < 3; axis++)
         clip_slabs(&m->axes[axis], boxes.low[axis], boxes.high[axis], in);
@@ -156,9 +156,9 @@ static void cross_blocks(march *m)
     ty_vec3 counts = ty_vec(t->cells_x, UINT16_MAX, t->cells_z);
     for (int axis = 0; axis < 3; axis++) {
         double slope = ty_clamp(m->rate / m->ray->direction.at[axis], -1e20, 1e20);
-        m->axes[axis] = (ray_axis){(float)(entry.at[axis] * counts.at[axis]) - (ty_quad){0},
-                                   (float)(slope * units.at[axis]) - (ty_quad){0},
-                                   (float)(fabs(slope) * TY_TERRAIN_ROUNDING) - (ty_quad){0}};
+        m->axes[axis] = (ray_axis){ty_quad_all((float)(entry.at[axis] * counts.at[axis])),
+                                   ty_quad_all((float)(slope * units.at[axis])),
+                                   ty_quad_all((float)(fabs(slope) * TY_TERRAIN_ROUNDING))};
     }
     find_reach(m);
     m->nearest_quarter = (m->axes[0].slope[0] < 0) | (m->axes[2].slope[0] < 0) << 1;

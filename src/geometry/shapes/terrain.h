@@ -10,7 +10,7 @@ enum { TY_TERRAIN_LEVELS = 32 };
 
 #define TY_HEIGHT_STEP (1.0 / UINT16_MAX)
 
-/* More than a place in the cube is moved by a test in single precision. */
+/* A bound on the rounding error of a test in single precision, as a length in the cube. */
 #define TY_TERRAIN_ROUNDING 2e-6f
 
 typedef struct ty_height_range {

@@ -30,7 +30,7 @@ enum { MOST_SLABS = 8 };
 typedef struct facet_search {
     const ty_terrain *terrain;
     const ty_facet_query *query;
-    quad_slab slabs[MOST_SLABS]; /* The first so many of the region's. */
+    quad_slab slabs[MOST_SLABS]; /* Any more of the region's are ignored. */
     size_t slab_count;
 } facet_search;
 
@@ -43,12 +43,12 @@ static void add_slab(facet_search *s, ty_slab slab)
     ty_vec3 units = ty_vec(s->terrain->step_x, TY_HEIGHT_STEP, s->terrain->step_z);
     for (int axis = 0; axis < 3; axis++)
         own->direction[axis] =
-            (float)(slab.direction.at[axis] * scale * units.at[axis]) - (ty_quad){0};
-    own->low = (float)(slab.covered.low * scale - TY_TERRAIN_ROUNDING) - (ty_quad){0};
-    own->high = (float)(slab.covered.high * scale + TY_TERRAIN_ROUNDING) - (ty_quad){0};
+            ty_quad_all((float)(slab.direction.at[axis] * scale * units.at[axis]));
+    own->low = ty_quad_all((float)(slab.covered.low * scale - TY_TERRAIN_ROUNDING));
+    own->high = ty_quad_all((float)(slab.covered.high * scale + TY_TERRAIN_ROUNDING));
 }
 
-/* A bit for each quarter that no slab parts from the region. */
+/* A bit for each quarter that reaches into every slab. */
 static unsigned quarters_in_region(const facet_search *s, ty_terrain_block b)
 {
     ty_quarter_boxes boxes = ty_quarter_boxes_of(s->terrain, b);
