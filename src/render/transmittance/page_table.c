@@ -145,7 +145,8 @@ static const ty_shadow_page *add_page(ty_transmittance_thread *thread, const ty_
     thread->counts.page_bytes += page->bytes;
 
     page_set *set = set_of(thread);
-    thread->pages->found_full = (set->bytes += page->bytes) > thread->shared->pages->budget;
+    set->bytes += page->bytes;
+    thread->pages->found_full = set->bytes > thread->shared->pages->budget;
     while (!atomic_compare_exchange_weak(&set->buckets[hash_key(key) % BUCKETS], &page->next, page))
         continue;
     return page;
