@@ -27,7 +27,7 @@ TY_INLINE bool ty_bvh_ray_aim(ty_bvh_ray *own, const ty_bvh *bvh, const ty_ray *
     own->sides[0] = (axes + (backwards & 3)) * (int32_t)sizeof(ty_float8);
     own->sides[1] = (axes + (~backwards & 3)) * (int32_t)sizeof(ty_float8);
     ty_quad sizes = (ty_quad)((ty_int_quad)own->origins[0] & INT32_MAX);
-    return (ty_quad_less(sizes, (ty_quad){0} + INFINITY) & 7) == 7;
+    return (ty_quad_less(sizes, ty_quad_all(INFINITY)) & 7) == 7;
 }
 
 TY_INLINE void ty_bvh_ray_end_at(ty_bvh_ray *ray, double end)

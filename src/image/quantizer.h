@@ -1,6 +1,6 @@
 /* From a scene's numbers to a file's: floor(convert(x) * max + 1/2), limited to 0..max, with no
- * power taken per pixel. A table on the top bits of the float gives a near code, and the least
- * float of each code settles it, so the result is exact. */
+ * power taken per pixel. A table on the top bits of the float gives the code. Where that is only
+ * near, the least float of each code settles it, so the result is exact. */
 #ifndef TY_IMAGE_QUANTIZER_H
 #define TY_IMAGE_QUANTIZER_H
 

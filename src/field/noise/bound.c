@@ -90,7 +90,7 @@ static extent bound_cell(const ty_lattice *lattice, bool perlin, const slab *con
 
 static extent bound_octave(const ty_lattice *lattice, bool perlin, const ty_box *box, double scale)
 {
-    ty_quad reach = (ty_quad){0} + (perlin ? PERLIN_REACH : LATTICE_REACH);
+    ty_quad reach = ty_quad_all(perlin ? PERLIN_REACH : LATTICE_REACH);
     double shift = perlin ? TY_PERLIN_SHIFT : TY_LATTICE_SHIFT;
     slab slabs[3][3];
     int counts[3];

@@ -1,6 +1,5 @@
 #include "render/march/node_buffer.h"
 
-#include "base/lanes.h"
 #include "render/march/pixel_error.h"
 
 /* The error, in tolerances, with which a cell's corners may predict its other nodes. Interpolating
@@ -77,7 +76,7 @@ static bool is_line_smooth(ty_node_buffer *buffer, int x, int y, int axis, int s
                             : ty_node_buffer_node(buffer, x, (y & -(2 * step)) + i * step);
     float limit = error_limit(buffer, line[1]->high_frequency) * 2 / (float)step;
     return are_alike(line[0], line[1]) && are_alike(line[1], line[2]) &&
-           (predicts(buffer, line, limit) & changes_little(buffer, line, limit));
+           predicts(buffer, line, limit) && changes_little(buffer, line, limit);
 }
 
 /* The axis along which a node may be interpolated from those `gap` to its sides, or else -1.

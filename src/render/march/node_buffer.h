@@ -2,8 +2,7 @@
 #ifndef TY_RENDER_MARCH_NODE_BUFFER_H
 #define TY_RENDER_MARCH_NODE_BUFFER_H
 
-#include <string.h>
-
+#include "base/lanes.h"
 #include "base/rgba.h"
 #include "render/march/screen_plan.h"
 
@@ -39,9 +38,7 @@ typedef struct ty_node_ray {
 
 static inline ty_rgba ty_node_color(const ty_float8 *values, int first_lane)
 {
-    ty_rgba color;
-    memcpy(&color, (const float *)values + first_lane, sizeof color);
-    return color;
+    return ty_quad_load((const float *)values + first_lane);
 }
 
 static inline ty_segment_radiance ty_node_integral(const ty_float8 *values)

@@ -1,5 +1,7 @@
 #include "render/march/screen_cache.h"
 
+#include <string.h>
+
 #include "render/march/block_interpolation.h"
 #include "render/surface/ray_state.h"
 
@@ -79,10 +81,9 @@ static void set_values(ty_screen_node *node, ty_segment_radiance integral, doubl
 static bool find_segment(const ty_node_buffer *buffer, double x, double y, ty_segment *found)
 {
     const ty_screen_source *source = &((const ty_screen_cache *)buffer->context)->source;
-    if (buffer->number == 1)
-        return source->segments(source->context, x, y, found, 1) > 0 && found->path == 1;
+    size_t wanted = buffer->number == 1 ? 1 : TY_PATH_LIMIT; /* The camera's ray comes first. */
     ty_segment segments[TY_PATH_LIMIT];
-    size_t count = source->segments(source->context, x, y, segments, TY_PATH_LIMIT);
+    size_t count = source->segments(source->context, x, y, segments, wanted);
     for (size_t i = 0; i < count; i++)
         if (segments[i].path == buffer->number) {
             *found = segments[i];
@@ -127,8 +128,8 @@ static void fill_surface(const ty_node_buffer *buffer, ty_screen_node *node, int
     trace_node(buffer, node, x, y, &segment);
 }
 
-/* Foreshortening can make a shadow arbitrarily thin. So if anything but the air casts one, every
- * node counts as high-frequency. */
+/* Foreshortening can make a shadow arbitrarily thin. So if anything but the air around the eye
+ * casts one, every node counts as high-frequency. */
 static void fill_light(const ty_node_buffer *buffer, ty_screen_node *node, int x, int y)
 {
     ty_screen_cache *cache = buffer->context;

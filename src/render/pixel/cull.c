@@ -9,11 +9,6 @@ typedef struct search {
     size_t count;
 } search;
 
-static bool may_meet_box(void *context, const ty_box *box)
-{
-    return ty_frustum_meets_box(&((const search *)context)->rays, box);
-}
-
 /* Returns false once there are too many parts. */
 static bool consider(void *context, uint32_t index)
 {
@@ -33,7 +28,7 @@ static bool consider(void *context, uint32_t index)
 static bool find_parts(search *self)
 {
     if (self->world->bvh)
-        return ty_bvh_search(self->world->bvh, &(ty_bvh_query){may_meet_box, consider, self});
+        return ty_frustum_search(&self->rays, self->world->bvh, consider, self);
     bool few = true;
     for (uint32_t i = 0; i < self->world->child_count && few; i++)
         few = consider(self, i);
