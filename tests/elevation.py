@@ -1,9 +1,12 @@
 """TIFF files and SRTM tiles, as images and as terrain. They are written here, by TIFF 6.0."""
 
+import os
 import random
+import re
 import struct
 import unittest
 import zlib
+from unittest import mock
 
 from image_input import ImageTest
 from support import BUILT_WITH, HEAD, main
@@ -206,6 +209,13 @@ class Tiff(ElevationTest):
                 (tiff([[1]], tiled=True, tags={322: [2**15], 323: [2**15]}), "damaged")):
             self.assert_refused(content, reason)
             self.assertEqual(len(self.said.splitlines()), 3, self.said)
+
+    def test_libtiff_is_loaded_only_for_a_file_that_needs_it(self):
+        soname = re.search(r'TIFF_SONAME "(.*)"', BUILT_WITH)[1]
+        self.write(soname, "no library")
+        with mock.patch.dict(os.environ, LD_LIBRARY_PATH=str(self.folder)):
+            self.color(b"P2 1 1 255 0")
+            self.assert_refused(tiff([[0]]), f"a library that cannot be loaded.*{soname}")
 
     def test_damage_is_refused_or_harmless(self):
         chance = random.Random(3)

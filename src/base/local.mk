@@ -24,6 +24,7 @@ core_sources += \
 	src/base/receipts.c src/base/receipts.h \
 	src/base/frame_cache.c src/base/frame_cache.h \
 	src/base/rgba.h src/base/rgba_pair.h \
+	src/base/shared_library.c src/base/shared_library.h \
 	src/base/signatures.c src/base/signatures.h \
 	src/base/simd.c src/base/simd.h \
 	src/base/spelling.h \

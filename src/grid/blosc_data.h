@@ -11,10 +11,15 @@ typedef struct ty_blosc_data {
     size_t size; /* Once expanded. */
 } ty_blosc_data;
 
-void ty_blosc_expand(const ty_reader *reader, ty_blosc_data data, void *out);
+/* The library's functions, for one reader. They live in its scratch arena. */
+typedef struct ty_blosc ty_blosc;
+
+const ty_blosc *ty_blosc_load(ty_reader *reader);
+
+void ty_blosc_expand(const ty_blosc *blosc, ty_blosc_data data, void *out);
 
 /* Expands only `count` bytes, from `start` on. Both are multiples of the size of a float. */
-void ty_blosc_expand_part(const ty_reader *reader, ty_blosc_data data, size_t start, size_t count,
+void ty_blosc_expand_part(const ty_blosc *blosc, ty_blosc_data data, size_t start, size_t count,
                           void *out);
 
 #endif

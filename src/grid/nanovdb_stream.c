@@ -23,6 +23,7 @@ struct ty_nanovdb_stream {
 
     uint8_t *stored;
     z_stream zip;
+    const ty_blosc *blosc;
     ty_blosc_data chunk;
 };
 
@@ -71,8 +72,12 @@ ty_nanovdb_stream *ty_nanovdb_stream_open(ty_reader *reader, unsigned codec, uin
     if (codec == PLAIN && size != stored_size)
         ty_reader_fail(reader, "a grid's sizes disagree");
     ty_nanovdb_stream *s = TY_NEW(&reader->scratch, ty_nanovdb_stream);
-    *s = (ty_nanovdb_stream){reader, codec, size, .unread = stored_size,
-                             .window = TY_NEW_ARRAY(&reader->scratch, uint8_t, WINDOW)};
+    *s = (ty_nanovdb_stream){reader,
+                             codec,
+                             size,
+                             .unread = stored_size,
+                             .window = TY_NEW_ARRAY(&reader->scratch, uint8_t, WINDOW),
+                             .blosc = codec == BLOSC ? ty_blosc_load(reader) : NULL};
     if (codec == ZIP) {
         take_count(s);
         s->stored = TY_NEW_ARRAY(&reader->scratch, uint8_t, ZIP_INPUT);
@@ -108,7 +113,7 @@ static void expand_window(ty_nanovdb_stream *s, size_t size)
         s->chunk =
             (ty_blosc_data){s->stored, stored_size, lesser(s->size - s->window_start, BLOSC_CHUNK)};
     }
-    ty_blosc_expand_part(s->reader, s->chunk, start, size, s->window);
+    ty_blosc_expand_part(s->blosc, s->chunk, start, size, s->window);
 }
 
 static void next_window(ty_nanovdb_stream *s)

@@ -14,6 +14,7 @@ enum {
 typedef struct node_reader {
     ty_reader *reader;
     ty_openvdb_encoding encoding;
+    const ty_blosc *blosc; /* NULL unless the values are read, and need it. */
     ty_vdb_tree *tree;
     float background;
     TY_LIST(ty_vdb_index) leaves;
@@ -55,7 +56,7 @@ static void expand(const node_reader *n, size_t stored_size, size_t size)
 {
     uLongf length = size;
     if (n->encoding.compression & TY_OPENVDB_BLOSC)
-        ty_blosc_expand(n->reader, (ty_blosc_data){n->stored, stored_size, size}, n->listed);
+        ty_blosc_expand(n->blosc, (ty_blosc_data){n->stored, stored_size, size}, n->listed);
     else if (uncompress(n->listed, &length, n->stored, stored_size) != Z_OK || length != size)
         ty_reader_fail(n->reader, "its compressed data is damaged");
 }
@@ -166,6 +167,7 @@ void ty_openvdb_read_nodes(ty_reader *reader, ty_openvdb_encoding encoding, ty_v
 {
     node_reader n = {.reader = reader, .encoding = encoding, .tree = tree};
     if (tree) {
+        n.blosc = encoding.compression & TY_OPENVDB_BLOSC ? ty_blosc_load(reader) : NULL;
         n.stored = TY_NEW_ARRAY(&reader->scratch, uint8_t, MOST_STORED);
         n.listed = TY_NEW_ARRAY(&reader->scratch, uint8_t, MOST_LISTED);
         n.values = TY_NEW_ARRAY(&reader->scratch, float, TY_VDB_MOST_PARTS);

@@ -13,7 +13,15 @@
 #ifdef HAVE_OPENEXR
 #include <ImfCRgbaFile.h>
 
+#include "base/shared_library.h"
 #include "image/exr_input.h"
+
+#define FUNCTIONS(X)          \
+    X(ImfCloseInputFile)      \
+    X(ImfHalfToFloat)         \
+    X(ImfInputReadPixels)     \
+    X(ImfInputSetFrameBuffer) \
+    X(ImfOpenInputFile)
 
 typedef struct rgba_input {
     const ty_exr_input *input;
@@ -22,6 +30,9 @@ typedef struct rgba_input {
     int descriptor; /* Of the copy. */
     exr_context_t copy;
     ImfInputFile *file;
+    struct {
+        FUNCTIONS(TY_LIBRARY_MEMBER)
+    } openexr;
 } rgba_input;
 
 static int64_t put_bytes(exr_const_context_t exr, void *context, const void *bytes, uint64_t size,
@@ -147,19 +158,19 @@ static void read_rows(const rgba_input *own, const ty_image *image)
     float *sample = own->samples;
     for (int y = 0; y < (int)image->height; y++) {
         ty_check_cancel(own->arena->errors);
-        if (!own->file || (y == 0 && !ImfInputSetFrameBuffer(own->file, row, 1, 0)) ||
-            !ImfInputReadPixels(own->file, y, y))
+        if (!own->file || (y == 0 && !own->openexr.ImfInputSetFrameBuffer(own->file, row, 1, 0)) ||
+            !own->openexr.ImfInputReadPixels(own->file, y, y))
             ty_reader_fail(reader, "it is damaged, or subsamples channels other than chroma");
         for (size_t x = 0; x < image->width; x++) {
             const ImfHalf colors[] = {row[x].r, row[x].g, row[x].b};
             for (int i = 0; i < (image->channels < 3 ? 1 : 3); i++, sample++) {
-                *sample = ImfHalfToFloat(colors[i]);
+                *sample = own->openexr.ImfHalfToFloat(colors[i]);
                 if (narrowed && isinf(*sample))
                     ty_reader_fail(reader, "values above 65504 cannot be read with DWA compression "
                                            "or subsampling; save it as RGB with ZIP or PIZ");
             }
             if (image->has_alpha)
-                *sample++ = ImfHalfToFloat(row[x].a);
+                *sample++ = own->openexr.ImfHalfToFloat(row[x].a);
         }
     }
 }
@@ -171,21 +182,25 @@ static void copy_and_read(void *context)
     copy_header(own, image);
     copy_chunks(own);
     ty_exr_check(own->arena->errors, exr_finish(&own->copy));
-    own->file = ImfOpenInputFile(ty_arena_format(own->arena, "/proc/self/fd/%d", own->descriptor));
+    own->file = own->openexr.ImfOpenInputFile(
+        ty_arena_format(own->arena, "/proc/self/fd/%d", own->descriptor));
     read_rows(own, image);
 }
 
 void ty_exr_read_rgba(const ty_exr_input *input, float *samples)
 {
+    ty_shared_library library =
+        ty_shared_library_load(input->reader->arena->errors, OPENEXR_SONAME);
     rgba_input own = {.input = input,
                       .arena = &input->reader->scratch,
-                      .descriptor = memfd_create("picture", MFD_CLOEXEC)};
+                      .descriptor = memfd_create("picture", MFD_CLOEXEC),
+                      .openexr = {FUNCTIONS(TY_LIBRARY_FIND)}};
     own.samples = samples;
     if (own.descriptor < 0)
         ty_reader_fail(input->reader, "%s", strerror(errno));
     bool decoded = ty_protect(own.arena->errors, copy_and_read, &own);
     if (own.file)
-        ImfCloseInputFile(own.file);
+        own.openexr.ImfCloseInputFile(own.file);
     if (own.copy)
         exr_finish(&own.copy);
     close(own.descriptor);

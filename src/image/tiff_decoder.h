@@ -4,15 +4,39 @@
 
 #include <tiffio.h>
 
+#include "base/shared_library.h"
 #include "image/reader.h"
 #include "image/tiff_samples.h"
 
 /* Pixels in a byte of the file. */
 enum { TY_TIFF_MOST_PACKING = 1 << 16 };
 
+#define TY_TIFF_FUNCTIONS(X)                \
+    X(TIFFCleanup)                          \
+    X(TIFFComputeStrip)                     \
+    X(TIFFComputeTile)                      \
+    X(TIFFFdOpenExt)                        \
+    X(TIFFFieldPassCount)                   \
+    X(TIFFFindField)                        \
+    X(TIFFGetField)                         \
+    X(TIFFGetFieldDefaulted)                \
+    X(TIFFGetStrileByteCountWithErr)        \
+    X(TIFFIsTiled)                          \
+    X(TIFFOpenOptionsAlloc)                 \
+    X(TIFFOpenOptionsFree)                  \
+    X(TIFFOpenOptionsSetErrorHandlerExtR)   \
+    X(TIFFOpenOptionsSetMaxSingleMemAlloc)  \
+    X(TIFFOpenOptionsSetWarningHandlerExtR) \
+    X(TIFFReadEncodedStrip)                 \
+    X(TIFFReadEncodedTile)                  \
+    X(TIFFReadRGBAImageOriented)
+
 typedef struct ty_tiff_decoder {
     ty_reader *reader;
     ty_image *image;
+    struct {
+        TY_TIFF_FUNCTIONS(TY_LIBRARY_MEMBER)
+    } libtiff;
     TIFF *tiff;
     char reason[256]; /* libtiff's latest error. */
 
@@ -33,14 +57,14 @@ static inline void ty_tiff_check(const ty_tiff_decoder *self, bool succeeded)
 static inline uint16_t ty_tiff_short_tag(const ty_tiff_decoder *self, uint32_t tag)
 {
     uint16_t value = 0;
-    TIFFGetFieldDefaulted(self->tiff, tag, &value);
+    self->libtiff.TIFFGetFieldDefaulted(self->tiff, tag, &value);
     return value;
 }
 
 static inline uint32_t ty_tiff_long_tag(const ty_tiff_decoder *self, uint32_t tag)
 {
     uint32_t value = 0;
-    TIFFGetFieldDefaulted(self->tiff, tag, &value);
+    self->libtiff.TIFFGetFieldDefaulted(self->tiff, tag, &value);
     return value;
 }
 

@@ -20,13 +20,14 @@ static const double largest_value = 1e30;
  * tag, the lowest signed number is taken for a void, as in SRTM. */
 static double no_data_of(const ty_tiff_decoder *self)
 {
-    const TIFFField *field = TIFFFindField(self->tiff, TIFFTAG_GDAL_NODATA, TIFF_ASCII);
+    const TIFFField *field =
+        self->libtiff.TIFFFindField(self->tiff, TIFFTAG_GDAL_NODATA, TIFF_ASCII);
     uint32_t length = 32;
     const char *text = NULL;
-    if (field && TIFFFieldPassCount(field))
-        TIFFGetField(self->tiff, TIFFTAG_GDAL_NODATA, &length, &text);
+    if (field && self->libtiff.TIFFFieldPassCount(field))
+        self->libtiff.TIFFGetField(self->tiff, TIFFTAG_GDAL_NODATA, &length, &text);
     else if (field)
-        TIFFGetField(self->tiff, TIFFTAG_GDAL_NODATA, &text);
+        self->libtiff.TIFFGetField(self->tiff, TIFFTAG_GDAL_NODATA, &text);
     if (!text)
         return self->type.is_signed && self->type.bits >= 16 ? -exp2(self->type.bits - 1) : NAN;
     double value = strtod(ty_arena_format(&self->reader->scratch, "%.*s", (int)length, text), NULL);
@@ -64,7 +65,7 @@ typedef struct block {
 
 static block block_of(const ty_tiff_decoder *self, bool planar)
 {
-    bool tiled = TIFFIsTiled(self->tiff);
+    bool tiled = self->libtiff.TIFFIsTiled(self->tiff);
     block own = {.width = tiled ? ty_tiff_long_tag(self, TIFFTAG_TILEWIDTH) : self->width,
                  .height = tiled ? ty_tiff_long_tag(self, TIFFTAG_TILELENGTH)
                                  : (uint32_t)ty_min(ty_tiff_long_tag(self, TIFFTAG_ROWSPERSTRIP),
@@ -85,12 +86,14 @@ static bool load(const ty_tiff_decoder *self, const block *own)
 {
     TIFF *tiff = self->tiff;
     uint16_t plane = (uint16_t)own->first_channel;
-    uint32_t number = TIFFIsTiled(tiff) ? TIFFComputeTile(tiff, own->left, own->top, 0, plane)
-                                        : TIFFComputeStrip(tiff, own->top, plane);
+    uint32_t number = self->libtiff.TIFFIsTiled(tiff)
+                          ? self->libtiff.TIFFComputeTile(tiff, own->left, own->top, 0, plane)
+                          : self->libtiff.TIFFComputeStrip(tiff, own->top, plane);
     int failed = 0;
-    if (TIFFGetStrileByteCountWithErr(tiff, number, &failed) == 0 && !failed)
+    if (self->libtiff.TIFFGetStrileByteCountWithErr(tiff, number, &failed) == 0 && !failed)
         return false;
-    tmsize_t size = (TIFFIsTiled(tiff) ? TIFFReadEncodedTile : TIFFReadEncodedStrip)(
+    tmsize_t size = (self->libtiff.TIFFIsTiled(tiff) ? self->libtiff.TIFFReadEncodedTile
+                                                     : self->libtiff.TIFFReadEncodedStrip)(
         tiff, number, own->bytes, (tmsize_t)own->size);
     ty_tiff_check(self, (double)size >=
                             (double)own->row_size * ty_min(own->height, self->height - own->top));
@@ -126,7 +129,8 @@ static void read_blocks(const ty_tiff_decoder *self)
 static void read_palette(const ty_tiff_decoder *self)
 {
     const uint16_t *maps[3];
-    ty_tiff_check(self, TIFFGetField(self->tiff, TIFFTAG_COLORMAP, &maps[0], &maps[1], &maps[2]));
+    ty_tiff_check(self, self->libtiff.TIFFGetField(self->tiff, TIFFTAG_COLORMAP, &maps[0], &maps[1],
+                                                   &maps[2]));
     unsigned count = 1u << self->type.bits, any = 0;
     for (unsigned i = 0; i < count; i++)
         any |= maps[0][i] | maps[1][i] | maps[2][i];
@@ -144,7 +148,7 @@ static void choose_channels(const ty_tiff_decoder *self, unsigned colors)
 {
     uint16_t count = 0;
     const uint16_t *meanings = NULL;
-    TIFFGetField(self->tiff, TIFFTAG_EXTRASAMPLES, &count, &meanings);
+    self->libtiff.TIFFGetField(self->tiff, TIFFTAG_EXTRASAMPLES, &count, &meanings);
     unsigned meaning = count > 0 ? meanings[0] : EXTRASAMPLE_UNSPECIFIED;
     ty_image *image = self->image;
     image->has_alpha = self->sample_count > colors && self->photometric != PHOTOMETRIC_PALETTE &&

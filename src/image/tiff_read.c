@@ -36,8 +36,9 @@ static void read_converted(ty_tiff_decoder *self)
     uint8_t *samples = ty_reader_allocate_samples(self->reader, self->image, TY_TIFF_MOST_PACKING);
     uint32_t *packed =
         TY_NEW_ARRAY(&self->reader->scratch, uint32_t, (size_t)self->width * self->height);
-    ty_tiff_check(self, TIFFReadRGBAImageOriented(self->tiff, self->width, self->height, packed,
-                                                  self->orientation, true));
+    ty_tiff_check(self,
+                  self->libtiff.TIFFReadRGBAImageOriented(self->tiff, self->width, self->height,
+                                                          packed, self->orientation, true));
     for (size_t y = 0; y < self->height; y++)
         for (size_t x = 0; x < self->width; x++, packed++)
             for (unsigned c = 0; c < 3; c++)
@@ -78,7 +79,7 @@ static void read_picture(void *context)
     self->orientation = ty_tiff_short_tag(self, TIFFTAG_ORIENTATION);
     self->sample_count = ty_tiff_short_tag(self, TIFFTAG_SAMPLESPERPIXEL);
     self->type = sample_type_of(self);
-    if (!TIFFGetField(self->tiff, TIFFTAG_PHOTOMETRIC, &self->photometric))
+    if (!self->libtiff.TIFFGetField(self->tiff, TIFFTAG_PHOTOMETRIC, &self->photometric))
         self->photometric = PHOTOMETRIC_RGB;
 
     /* As in POV-Ray, whole numbers are in the scene's own curve. */
@@ -95,19 +96,23 @@ static void read_picture(void *context)
 
 void ty_tiff_decode(ty_reader *reader)
 {
-    ty_tiff_decoder self = {reader, .image = reader->result};
-    TIFFOpenOptions *options = TIFFOpenOptionsAlloc();
+    ty_shared_library library = ty_shared_library_load(reader->arena->errors, TIFF_SONAME);
+    ty_tiff_decoder self = {reader, reader->result,
+                            .libtiff = {TY_TIFF_FUNCTIONS(TY_LIBRARY_FIND)}};
+    TIFFOpenOptions *options = self.libtiff.TIFFOpenOptionsAlloc();
     ty_tiff_check(&self, options != NULL);
-    TIFFOpenOptionsSetErrorHandlerExtR(options, note_error, &self);
-    TIFFOpenOptionsSetWarningHandlerExtR(options, ignore, NULL);
-    TIFFOpenOptionsSetMaxSingleMemAlloc(options, (tmsize_t)reader->size * 16 + (1 << 28));
+    self.libtiff.TIFFOpenOptionsSetErrorHandlerExtR(options, note_error, &self);
+    self.libtiff.TIFFOpenOptionsSetWarningHandlerExtR(options, ignore, NULL);
+    self.libtiff.TIFFOpenOptionsSetMaxSingleMemAlloc(options,
+                                                     (tmsize_t)reader->size * 16 + (1 << 28));
     lseek(fileno(reader->file), 0, SEEK_SET);
-    self.tiff = TIFFFdOpenExt(fileno(reader->file), "", "rm", options); /* Not mapped. */
-    TIFFOpenOptionsFree(options);
+    self.tiff =
+        self.libtiff.TIFFFdOpenExt(fileno(reader->file), "", "rm", options); /* Not mapped. */
+    self.libtiff.TIFFOpenOptionsFree(options);
     ty_tiff_check(&self, self.tiff != NULL);
 
     bool decoded = ty_protect(reader->arena->errors, read_picture, &self);
-    TIFFCleanup(self.tiff); /* It leaves the file open. */
+    self.libtiff.TIFFCleanup(self.tiff); /* It leaves the file open. */
     if (!decoded)
         ty_fail_again(reader->arena->errors);
 }
