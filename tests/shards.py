@@ -12,7 +12,8 @@ SCENE = HEAD + """#include "tint.inc"
     camera { location <clock, 2, -4> look_at 0 } light_source { <3, 5, -3> Tint }
     disc { -y, y, 4 pigment { granite } }
     sphere { 0, 1 hollow pigment { rgbt 1 } interior { media { scattering { 1, 1 } } } }"""
-WALKS = re.compile(r" walks +[1-9]\d*$", re.M)
+WALKS = re.compile(r" walks +([1-9]\d*)$", re.M)
+SLOT, SLOTS, USE_LOCK = 32, 8192, 2  # Of a journal.
 JOB = ["b.pov", WIDE]
 
 
@@ -115,7 +116,7 @@ class Shards(ShardTest):
 
 
 class SharedLight(ShardTest):
-    """The first shard leaves its multiple scattering in the cache for the others."""
+    """Shards divide their multiple scattering through the cache, and leave it there for others."""
 
     SKY = HEAD + """#include "atmosphere.inc" #include "tint.inc"
         camera { location 2*y look_at <0, 2, 9> } Sun(Elevation = 30) Earth()
@@ -126,10 +127,10 @@ class SharedLight(ShardTest):
         self.write("b.pov", self.SKY)
 
     def part(self, number, *arguments):
-        """Returns whether it ran walks of its own. What it said is in self.said."""
+        """Returns how many walks it ran itself. What it said is in self.said."""
         said = self.said = self.tyndall(*JOB, STRIP, "--cache=kept", "--stats", *arguments,
                                         f"--shard={number}/2", f"--output={number}.shard")
-        return bool(WALKS.search(said))
+        return sum(map(int, WALKS.findall(said)))
 
     def assert_whole(self, *arguments, name="png"):
         self.tyndall(*JOB, STRIP, *arguments, f"--output=whole.{name}")
@@ -139,49 +140,82 @@ class SharedLight(ShardTest):
     def test_a_later_part_runs_no_walks_and_gives_the_same_bytes(self):
         for scene in CLOUDS, self.SKY:
             self.write("b.pov", scene)
-            self.assertEqual([self.part(k, "+FN16", f"--threads={k}") for k in (2, 1)],
-                             [True, False])
+            self.assertTrue(self.part(2, "+FN16", "--threads=2"))
+            self.assertFalse(self.part(1, "+FN16", "--threads=1"))
             self.assert_whole("+FN16")
 
-    def claim_every_picture(self):
-        """As a shard does that is solving. Closing the file that is returned ends the claim."""
-        (self.folder / "kept").mkdir()
-        locks = open(self.folder / "kept/locks", "w")
-        self.addCleanup(locks.close)
-        fcntl.lockf(locks, fcntl.LOCK_EX)
-        return locks
+    def results(self):
+        path, = (self.folder / "kept").glob("prepass-*-0")
+        return path
 
-    def test_parts_that_start_together_solve_it_once(self):
+    def lock(self, path, kind, start, length):
+        """As another shard would. Closing the file that is returned ends the lock."""
+        file = path.open("a+b")
+        self.addCleanup(file.close)
+        fcntl.lockf(file, kind, length, start)
+        return file
+
+    def claim_the_first_stage(self):
+        self.part(1)
+        self.results().write_bytes(b"")
+        return self.lock(self.results(), fcntl.LOCK_EX, 0, 1)
+
+    def test_parts_that_start_together_divide_the_walks(self):
+        """Each takes its own first look, so together they run some more than one would."""
         self.write("b.pov", CLOUDS)
         with ThreadPoolExecutor(2) as threads:
-            self.assertEqual(sum(threads.map(self.part, (1, 2))), 1)
-        self.assert_whole()
+            together = sum(threads.map(lambda k: self.part(k, "+FN16", f"--threads={k}"), (1, 2)))
+        self.assertEqual(list((self.folder / "kept").iterdir()), [self.results()])
+        self.assertLess(together, 1.5 * self.part(1, "+FN16", "--cache=none"))
+        self.assert_whole("+FN16")
+
+    def test_steps_that_are_read_give_the_same_bytes_as_steps_that_are_run(self):
+        """The steps stay while they seem to be in use. Every third is then made missing."""
+        self.write("b.pov", CLOUDS + "sphere { <0, 2, 9>, 1 pigment { rgb 1 } }")
+        alone = self.part(1, "+FN16")
+        results = self.results()
+        steps = [results.with_name(results.name[:-1] + str(stage)) for stage in range(1, 9)]
+        files = [self.lock(path, fcntl.LOCK_SH, USE_LOCK, 1) for path in steps]
+        results.unlink()
+        self.assertEqual(self.part(1, "+FN16"), alone)
+        for path, file in zip(steps, files):
+            file.close()
+            with path.open("r+b") as journal:
+                for entry in range(0, SLOTS, 3):
+                    journal.seek(entry * SLOT)
+                    journal.write(bytes(SLOT))
+        results.unlink()
+        self.assertTrue(0 < self.part(2, "+FN16") < 0.75 * alone, self.said)
+        self.assertNotIn("damaged", self.said)
+        self.assert_whole("+FN16")
 
     def test_a_part_solves_it_if_the_one_that_it_waited_for_has_ended(self):
-        locks = self.claim_every_picture()
-        part = self.start(*JOB, STRIP, "--cache=kept", "--stats", "--shard=1/2", "+O1.shard")
+        claim = self.claim_the_first_stage()
+        part = self.start(*JOB, STRIP, "--cache=kept", "--stats", "--shard=2/2", "+O2.shard")
         self.assertRaises(subprocess.TimeoutExpired, part.wait, 1)
-        locks.close()
+        claim.close()
         self.assertEqual(part.wait(60 * PATIENCE), 0)
         self.assertRegex(self.log.read_text(), WALKS)
+        self.assert_whole()
 
     def test_a_waiting_part_keeps_its_time_limit(self):
-        self.claim_every_picture()
+        self.claim_the_first_stage()
         said = self.tyndall(*JOB, STRIP, "--cache=kept", "--shard=1/2", "--output=1.shard",
                             "--time-limit=0.5s", status=1)
         self.assertIn("time limit", said)
 
-    def test_a_part_without_multiple_scattering_waits_for_nothing(self):
-        self.claim_every_picture()
+    def test_a_part_without_multiple_scattering_keeps_nothing(self):
         self.write("b.pov", HEAD + "sphere { 3*z, 1 pigment { rgb 1 } }")
-        self.assertFalse(self.part(1))
+        self.part(1)
+        self.assertFalse((self.folder / "kept").exists())
 
     @needs_exr
     @slow
     def test_each_layer_of_light_is_kept(self):
         self.write("b.pov", self.SKY + "light_source { <2, 3, 2> rgb 1 }")
         self.part(1, "+FE")
-        self.assertEqual([self.part(k, "+FE", "--layers") for k in (1, 2)], [True, False])
+        self.assertTrue(self.part(1, "+FE", "--layers"))
+        self.assertFalse(self.part(2, "+FE", "--layers"))
         self.assert_whole("+FE", "--layers", name="exr")
 
     @slow
@@ -194,13 +228,13 @@ class SharedLight(ShardTest):
 
     def test_a_damaged_file_is_made_again(self):
         self.part(1, "+FN16")
-        path, = (self.folder / "kept").glob("prepass-*")
-        whole = path.read_bytes()
-        for damaged in whole[:-9], whole[:-1] + bytes([whole[-1] ^ 1]), whole[:40] + 99 * b"\xff":
-            path.write_bytes(damaged)
-            self.assertTrue(self.part(2, "+FN16"))
+        for damage in (lambda whole: whole[:-9], lambda whole: whole[:-1] + bytes([whole[-1] ^ 1]),
+                       lambda whole: whole[:40] + 99 * b"\xff"):
+            self.results().write_bytes(damage(self.results().read_bytes()))
+            self.part(2, "+FN16")
             self.assertIn("is damaged", self.said)
         self.assertFalse(self.part(2, "+FN16"))
+        self.assertNotIn("damaged", self.said)
         self.assert_whole("+FN16")
 
     def test_a_cache_that_cannot_be_written_is_only_a_warning(self):

@@ -7,12 +7,9 @@
 #include <math.h>
 #include <stdlib.h>
 #include <sys/stat.h>
-#include <time.h>
 #include <unistd.h>
 
 #include "base/monitor.h"
-
-static const int64_t most_bytes = INT64_C(2) << 30;
 
 static const char *const prefixes[TY_CACHE_KINDS] = {
     [TY_CACHE_FLUID] = "fluid-", [TY_CACHE_PREPASS] = "prepass-"};
@@ -48,35 +45,14 @@ static void make_folders(ty_arena *scratch, const char *folder)
     }
 }
 
-/* Each key has a byte of one empty file to lock, so claims leave nothing to clear away. */
-static struct flock lock_for(const ty_cache_name *name)
+int ty_cache_open_shared(ty_arena *scratch, const ty_cache_name *name)
 {
-    return (struct flock){.l_type = F_WRLCK,
-                          .l_whence = SEEK_SET,
-                          .l_start = (off_t)(name->key.halves[0] % INT32_MAX),
-                          .l_len = 1};
-}
-
-static bool is_claimed(int locks, const ty_cache_name *name)
-{
-    struct flock lock = lock_for(name);
-    return fcntl(locks, F_OFD_GETLK, &lock) == 0 && lock.l_type != F_UNLCK;
-}
-
-int ty_cache_claim(ty_arena *scratch, const ty_cache_name *name)
-{
-    const struct timespec pause = {.tv_nsec = 20000000};
     make_folders(scratch, name->folder);
-    int locks = open(ty_arena_format(scratch, "%s/locks", name->folder),
-                     O_RDWR | O_CREAT | O_NOFOLLOW | O_NONBLOCK | O_CLOEXEC, S_IRUSR | S_IWUSR);
-    struct flock lock = lock_for(name);
-    if (locks < 0 || fcntl(locks, F_OFD_SETLK, &lock) == 0)
-        return locks;
-    while (is_claimed(locks, name) && !ty_must_stop(scratch->errors))
-        nanosleep(&pause, NULL);
-    close(locks);
-    ty_check_cancel(scratch->errors);
-    return -1;
+    int file = open(ty_cache_path(scratch, name),
+                    O_RDWR | O_CREAT | O_NOFOLLOW | O_NONBLOCK | O_CLOEXEC, S_IRUSR | S_IWUSR);
+    if (file >= 0)
+        futimens(file, NULL);
+    return file;
 }
 
 static bool is_ours(const char *name)
@@ -111,10 +87,10 @@ static bool evict(DIR *folder)
             snprintf(oldest, sizeof oldest, "%s", entry->d_name);
         }
     }
-    return bytes > most_bytes && count > 1 && unlinkat(dirfd(folder), oldest, 0) == 0;
+    return bytes > TY_CACHE_MOST_BYTES && count > 1 && unlinkat(dirfd(folder), oldest, 0) == 0;
 }
 
-static void trim(const char *path, const ty_error_context *errors)
+void ty_cache_trim(const char *path, const ty_error_context *errors)
 {
     DIR *folder = opendir(path);
     while (folder && !ty_must_stop(errors) && evict(folder))
@@ -133,7 +109,7 @@ bool ty_cache_keep(ty_arena *scratch, const ty_cache_name *name, ty_cache_writer
     FILE *file = descriptor >= 0 ? fdopen(descriptor, "wb") : NULL;
     bool whole = file && write(context, file);
     if (file && fclose(file) == 0 && whole && rename(temporary, path) == 0) {
-        trim(name->folder, scratch->errors);
+        ty_cache_trim(name->folder, scratch->errors);
         return true;
     }
     int fault = errno;

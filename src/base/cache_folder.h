@@ -6,6 +6,8 @@
 #include "base/arena.h"
 #include "base/digest.h"
 
+#define TY_CACHE_MOST_BYTES (INT64_C(2) << 30)
+
 typedef enum ty_cache_kind { TY_CACHE_FLUID, TY_CACHE_PREPASS, TY_CACHE_KINDS } ty_cache_kind;
 
 /* Names one file in it. */
@@ -24,10 +26,12 @@ FILE *ty_cache_open(const char *path);
 /* Removes a file whose contents are wrong, with a warning. */
 void ty_cache_discard(const char *path, const ty_log *log, ty_place place);
 
-/* Tells other runs that this one is making a file, until it closes the descriptor that is returned,
- * or ends. If another run is making it, this waits for that instead, and returns -1. It does so at
- * once if the folder has no locks. */
-int ty_cache_claim(ty_arena *scratch, const ty_cache_name *name);
+/* Opens a file that several runs write in place, makes it if need be, and marks it as just used.
+ * Returns -1 and sets errno if it cannot. */
+int ty_cache_open_shared(ty_arena *scratch, const ty_cache_name *name);
+
+/* Removes the files that have gone unused the longest, until the folder is within its limit. */
+void ty_cache_trim(const char *path, const ty_error_context *errors);
 
 /* Returns whether it has written everything. It may not fail. */
 typedef bool ty_cache_writer(const void *context, FILE *file);

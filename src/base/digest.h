@@ -40,6 +40,7 @@ static inline void ty_digest_bulk(ty_digest *digest, const void *bytes, size_t s
     const char *at = bytes;
     for (; size >= sizeof words; size -= sizeof words, at += sizeof words) {
         memcpy(words, at, sizeof words);
+#pragma GCC unroll 8
         for (int i = 0; i < 8; i++)
             chains[i] = ty_mix(chains[i] + words[i] + 1);
     }

@@ -1,5 +1,6 @@
 core_sources += \
 	src/base/access.c src/base/access.h \
+	src/base/archive.c src/base/archive.h \
 	src/base/arena.c src/base/arena.h src/base/arena_scan.h \
 	src/base/box.h \
 	src/base/cache_folder.c src/base/cache_folder.h \
@@ -12,6 +13,7 @@ core_sources += \
 	src/base/file_uses.c src/base/file_uses.h \
 	src/base/files.c src/base/files.h \
 	src/base/heap.c src/base/heap.h \
+	src/base/journal.c src/base/journal.h \
 	src/base/monitor.c src/base/monitor.h \
 	src/base/nodes.h \
 	src/base/paths.c src/base/paths.h \

@@ -1,146 +1,201 @@
+/* The stages' results are the entries of one journal. A stage that is solved together has another
+ * for its steps, while it lasts. */
 #include "base/prepass.h"
 
-#include <errno.h>
-#include <sys/stat.h>
-#include <unistd.h>
+#include "base/journal.h"
 
-enum { VERSION = 1 };
+/* Tasks are claimed and written in at most this many runs, since each costs a few round trips to a
+ * file server. */
+enum { MOST_RUNS = 128 };
 
-typedef struct header {
-    char magic[8];
-    ty_digest key, checksum;
-} header;
-
-/* In the file, a piece is its size in 64 bits and then its bytes. */
-typedef struct piece {
-    uint64_t size;
-    const char *bytes;
-} piece;
+/* A journal whose entries are used in order. */
+typedef struct sequence {
+    ty_journal *journal; /* NULL unless it is open. */
+    size_t next;
+} sequence;
 
 struct ty_prepass {
     ty_arena *arena;
-    ty_cache_name name;
+    ty_cache_name name; /* That of the results. */
     ty_log log;
-    TY_LIST(piece) pieces;
-    bool has_begun, is_loaded;
-    int claim;   /* From ty_cache_claim(), or -1. */
-    size_t next; /* Of the loaded pieces. */
+    sequence results, steps;
+    ty_journal_history history; /* Of all the journals that it has closed. */
 };
-
-static header header_of(const ty_prepass *self)
-{
-    header head = {"TYPREP", .key = self->name.key};
-    for (const piece *own = self->pieces.items; own < TY_END(self->pieces); own++)
-        ty_digest_bulk(&head.checksum, own->bytes, own->size);
-    return head;
-}
-
-/* Finds the pieces in a file's bytes, and returns whether they are sound. */
-static bool take_apart(ty_prepass *self, const char *bytes, size_t size)
-{
-    size_t at = sizeof(header);
-    for (piece own; at + sizeof own.size <= size; at += own.size) {
-        memcpy(&own.size, bytes + at, sizeof own.size);
-        at += sizeof own.size;
-        if (own.size > size - at)
-            return false;
-        own.bytes = bytes + at;
-        TY_PUSH(self->arena, self->pieces) = own;
-    }
-    header expected = header_of(self);
-    return at == size && memcmp(bytes, &expected, sizeof expected) == 0;
-}
-
-static void load(ty_prepass *self)
-{
-    const char *path = ty_cache_path(self->arena, &self->name);
-    struct stat status;
-    if (stat(path, &status) != 0 || !S_ISREG(status.st_mode))
-        return;
-    char *bytes = ty_arena_alloc(self->arena, (size_t)status.st_size, 1);
-    FILE *file = ty_cache_open(path);
-    if (!file)
-        return;
-    size_t size = fread(bytes, 1, (size_t)status.st_size, file);
-    fclose(file);
-    self->is_loaded = take_apart(self, bytes, size);
-    if (self->is_loaded)
-        return;
-    ty_cache_discard(path, &self->log, TY_NOWHERE);
-    self->pieces.count = 0;
-}
 
 ty_prepass *ty_prepass_open(ty_arena *arena, const char *folder, ty_digest key, ty_log log)
 {
     ty_prepass *self = TY_NEW(arena, ty_prepass);
-    *self = (ty_prepass){
-        ty_arena_nest(arena), {folder, TY_CACHE_PREPASS, key, VERSION}, .log = log, .claim = -1};
+    *self = (ty_prepass){ty_arena_nest(arena), {folder, TY_CACHE_PREPASS, key, 0}, .log = log};
     return self;
 }
 
-/* The second look finds what another shard has kept since the first. */
-void ty_prepass_begin(ty_prepass *prepass)
+static void finish(ty_prepass *self, sequence *own, ty_journal_history (*end)(ty_journal *))
 {
-    if (!prepass || prepass->has_begun)
+    if (!own->journal)
         return;
-    prepass->has_begun = true;
-    load(prepass);
-    if (prepass->is_loaded)
-        return;
-    prepass->claim = ty_cache_claim(prepass->arena, &prepass->name);
-    load(prepass);
+    ty_journal_history history = end(own->journal);
+    self->history.has_grown |= history.has_grown;
+    self->history.was_damaged |= history.was_damaged;
+    self->history.fault = history.fault != 0 ? history.fault : self->history.fault;
+    *own = (sequence){0};
 }
 
-bool ty_prepass_is_loaded(const ty_prepass *prepass)
+/* Stages */
+
+typedef struct entry {
+    ty_journal *journal;
+    size_t number;
+} entry;
+
+static entry next_entry(ty_prepass *self)
 {
-    return prepass && prepass->is_loaded;
+    if (!self->results.journal)
+        self->results.journal = ty_journal_open(self->arena, &self->name);
+    sequence *own = self->steps.journal ? &self->steps : &self->results;
+    return (entry){own->journal, own->next++};
 }
 
-void ty_prepass_exchange(ty_prepass *prepass, void *bytes, size_t size)
+static bool read_stage(const ty_prepass *self, entry at, ty_prepass_stage stage)
 {
-    if (!prepass || size == 0)
+    ty_arena_mark mark = self->arena->top;
+    ty_archive archive = {.arena = self->arena};
+    bool is_read = ty_journal_read(at.journal, at.number, &archive);
+    if (is_read)
+        stage.exchange(stage.context, &archive);
+    ty_arena_rewind(self->arena, mark);
+    return is_read;
+}
+
+static void write_stage(const ty_prepass *self, entry at, ty_prepass_stage stage)
+{
+    ty_arena_mark mark = self->arena->top;
+    ty_archive archive = {.arena = self->arena};
+    stage.exchange(stage.context, &archive);
+    ty_journal_write(at.journal, at.number, &archive);
+    ty_arena_rewind(self->arena, mark);
+}
+
+/* Those that have waited in vain all solve it at once, and not one after another. */
+void ty_prepass_solve_alone(ty_prepass *prepass, ty_prepass_stage stage)
+{
+    if (!prepass) {
+        stage.solve(stage.context);
         return;
-    if (!prepass->is_loaded) {
-        piece own = {size, ty_arena_copy(prepass->arena, bytes, size, 1)};
-        TY_PUSH(prepass->arena, prepass->pieces) = own;
-    } else if (prepass->next < prepass->pieces.count &&
-               prepass->pieces.items[prepass->next].size == size) {
-        memcpy(bytes, prepass->pieces.items[prepass->next++].bytes, size);
-    } else {
-        ty_fail(prepass->arena->errors, TY_NOWHERE,
-                "the cache file '%s' is not of this picture; remove it",
-                ty_cache_path(prepass->arena, &prepass->name));
     }
+    entry at = next_entry(prepass);
+    if (!ty_journal_claim(at.journal, at.number) && read_stage(prepass, at, stage))
+        return;
+    stage.solve(stage.context);
+    write_stage(prepass, at, stage);
 }
 
-static bool write_pieces(const void *context, FILE *file)
+/* The steps are opened before the result is sought. So they are not removed in between. */
+void ty_prepass_solve_together(ty_prepass *prepass, ty_prepass_stage stage)
 {
-    const ty_prepass *self = context;
-    header head = header_of(self);
-    bool written = fwrite(&head, sizeof head, 1, file) == 1;
-    for (const piece *own = self->pieces.items; own < TY_END(self->pieces) && written; own++)
-        written = fwrite(&own->size, sizeof own->size, 1, file) == 1 &&
-                  fwrite(own->bytes, own->size, 1, file) == 1;
-    return written;
+    if (!prepass) {
+        stage.solve(stage.context);
+        return;
+    }
+    entry at = next_entry(prepass);
+    ty_cache_name name = prepass->name;
+    name.number = (int)at.number + 1;
+    prepass->steps.journal = ty_journal_open(prepass->arena, &name);
+    if (!read_stage(prepass, at, stage)) {
+        stage.solve(stage.context);
+        if (ty_journal_claim(at.journal, at.number))
+            write_stage(prepass, at, stage);
+    }
+    finish(prepass, &prepass->steps, ty_journal_remove);
+}
+
+/* Tasks */
+
+typedef struct sharing {
+    ty_prepass_tasks tasks;
+    ty_journal *journal;
+    size_t first_entry, runs;
+    bool is_own[MOST_RUNS]; /* This shard has done the run. */
+} sharing;
+
+static size_t first_task(const sharing *all, size_t run)
+{
+    return run * all->tasks.count / all->runs;
+}
+
+static void exchange_run(const sharing *all, size_t run, ty_worker *worker, ty_archive *archive)
+{
+    for (size_t i = first_task(all, run); i < first_task(all, run + 1); i++)
+        all->tasks.exchange(all->tasks.context, i, worker, archive);
+}
+
+static void do_run(const sharing *all, size_t run, ty_worker *worker)
+{
+    for (size_t i = first_task(all, run); i < first_task(all, run + 1); i++) {
+        all->tasks.run(all->tasks.context, i, worker);
+        ty_arena_rewind(&worker->scratch, (ty_arena_mark){0});
+    }
+    ty_archive archive = {.arena = &worker->scratch};
+    exchange_run(all, run, worker, &archive);
+    ty_journal_write(all->journal, all->first_entry + run, &archive);
+}
+
+static void do_if_unclaimed(void *context, size_t run, ty_worker *worker)
+{
+    sharing *all = context;
+    all->is_own[run] = ty_journal_claim(all->journal, all->first_entry + run);
+    if (all->is_own[run])
+        do_run(all, run, worker);
+}
+
+static void read_or_take_over(void *context, size_t run, ty_worker *worker)
+{
+    const sharing *all = context;
+    ty_archive archive = {.arena = &worker->scratch};
+    if (all->is_own[run])
+        return;
+    if (ty_journal_read(all->journal, all->first_entry + run, &archive))
+        exchange_run(all, run, worker, &archive);
+    else
+        do_run(all, run, worker);
+}
+
+/* A shard waits only once it holds no claim, so no two wait for each other. */
+void ty_prepass_share(ty_prepass *prepass, ty_pool *pool, ty_prepass_tasks tasks)
+{
+    if (prepass) {
+        sharing all = {tasks, prepass->steps.journal, prepass->steps.next,
+                       .runs = ty_fewer(tasks.count, MOST_RUNS)};
+        prepass->steps.next += all.runs;
+        ty_pool_run(pool, all.runs, do_if_unclaimed, &all);
+        ty_pool_run(pool, all.runs, read_or_take_over, &all);
+    } else if (tasks.schedule) {
+        ty_schedule_run(tasks.schedule, pool, tasks.run, tasks.context);
+    } else {
+        ty_pool_run(pool, tasks.count, tasks.run, tasks.context);
+    }
 }
 
 void ty_prepass_close(ty_prepass *prepass)
 {
     if (!prepass)
         return;
-    if (!prepass->is_loaded && prepass->pieces.count > 0 &&
-        !ty_cache_keep(prepass->arena, &prepass->name, write_pieces, prepass))
-        ty_warn(&prepass->log, TY_NOWHERE, "cannot keep the light for other shards in '%s': %s",
-                prepass->name.folder, strerror(errno));
     ty_prepass_release(prepass);
+    if (prepass->history.was_damaged)
+        ty_warn(&prepass->log, TY_NOWHERE,
+                "some of the light that shards keep in '%s' is damaged, and was made again",
+                prepass->name.folder);
+    if (prepass->history.fault != 0)
+        ty_warn(&prepass->log, TY_NOWHERE, "cannot keep the light for other shards in '%s': %s",
+                prepass->name.folder, strerror(prepass->history.fault));
+    if (prepass->history.has_grown)
+        ty_cache_trim(prepass->name.folder, prepass->arena->errors);
 }
 
 void ty_prepass_release(ty_prepass *prepass)
 {
     if (!prepass)
         return;
-    if (prepass->claim >= 0)
-        close(prepass->claim);
-    prepass->claim = -1;
+    finish(prepass, &prepass->steps, ty_journal_remove);
+    finish(prepass, &prepass->results, ty_journal_close);
     ty_arena_free(prepass->arena);
 }

@@ -98,19 +98,29 @@ static bool is_dark(const ty_environment *environment)
     return true;
 }
 
-/* No address is kept, since the records have no owners and their light is passed apart. */
-static void exchange_records(ty_arena *arena, ty_prepass *prepass, ty_irradiance_cache *cache)
+static void place_records(void *context)
 {
+    const ty_population *population = context;
+    ty_skylight *skylight = population->context;
+    ty_irradiance_cache_populate(population, &records, &skylight->records);
+}
+
+/* No address is passed, since the records have no owners and their light is passed apart. */
+static void exchange_records(void *context, ty_archive *archive)
+{
+    const ty_population *population = context;
+    ty_arena *arena = population->arena;
+    ty_irradiance_cache *cache = &((ty_skylight *)population->context)->records;
     size_t count = cache->list.count;
-    ty_prepass_exchange(prepass, &count, sizeof count);
+    ty_archive_exchange(archive, &count, sizeof count);
     for (size_t i = 0; i < count; i++) {
-        if (i == cache->list.count)
+        if (archive->is_reading)
             TY_PUSH(arena, cache->list) = (ty_cache_record){.light = TY_NEW(arena, ty_irradiance)};
         ty_cache_record *record = &cache->list.items[i];
-        ty_prepass_exchange(prepass, record, offsetof(ty_cache_record, owner));
-        ty_prepass_exchange(prepass, record->light, sizeof(ty_irradiance));
+        ty_archive_exchange(archive, record, offsetof(ty_cache_record, owner));
+        ty_archive_exchange(archive, record->light, sizeof(ty_irradiance));
     }
-    if (ty_prepass_is_loaded(prepass))
+    if (archive->is_reading)
         ty_irradiance_cache_index(arena, cache);
 }
 
@@ -134,9 +144,8 @@ const ty_skylight *ty_skylight_solve(ty_arena *arena, const ty_radiance_cache *c
     double pixel = ty_max(scene->options.width, scene->options.height) / usual_pixels / fineness;
     ty_population population = {arena, scene, pool, ty_max(pixel, 1 / records.last_spacing),
                                 skylight};
-    if (!ty_prepass_is_loaded(scene->options.prepass))
-        ty_irradiance_cache_populate(&population, &records, &skylight->records);
-    exchange_records(arena, scene->options.prepass, &skylight->records);
+    ty_prepass_solve_alone(scene->options.prepass,
+                           (ty_prepass_stage){place_records, exchange_records, &population});
     return skylight;
 }
 

@@ -12,9 +12,13 @@ static const float faintest_sight = 0.02f;
 static const float far_voxels = 4;
 
 typedef struct solver {
+    ty_arena *work;
+    ty_pool *pool;
     const ty_walk_scene *shared;
     ty_walker **walkers;
     ty_diffuse_grid *grids;
+    size_t count;                       /* Of the grids. */
+    TY_LIST(ty_diffuse_level *) levels; /* Of all the grids. */
     TY_LIST(ty_diffuse_slice) slices;
     size_t thread_share; /* A grid with more voxels is solved by all threads together. */
 } solver;
@@ -219,8 +223,8 @@ static void fill_border(const ty_diffuse_level *level, float *values)
         }
 }
 
-static ty_diffuse_level level_for(ty_arena *arena, ty_arena *work, ty_pool *pool,
-                                  const ty_volume *volume, const ty_voxel_level *voxels)
+static ty_diffuse_level level_for(ty_arena *arena, ty_pool *pool, const ty_volume *volume,
+                                  const ty_voxel_level *voxels)
 {
     ty_diffuse_level level = {voxels, .lattice.cell = ty_scale(voxels->cell, 2),
                               .whole = voxels->box};
@@ -235,51 +239,100 @@ static ty_diffuse_level level_for(ty_arena *arena, ty_arena *work, ty_pool *pool
     size_t count = ty_voxel_count(lattice->size);
     lattice->albedo = ty_rgba_grey(volume->medium->multiple) * (1 - volume->medium->g) /
                       ty_rgba_grey(ty_walk_medium_transport(volume->medium));
-    lattice->sigma_t = TY_POOL_ARRAY(pool, work, float, count);
-    lattice->source = TY_POOL_ARRAY(pool, work, float, count);
     for (int i = 0; i < TY_DIFFUSE_QUANTITIES; i++)
         level.values[i] = TY_POOL_ARRAY(pool, arena, float, count);
     lattice->radiance = level.values[TY_DIFFUSE_RADIANCE];
     return level;
 }
 
-static void find_values(solver *s, size_t count, ty_arena *work, ty_pool *pool)
+static void exchange_plane(ty_archive *archive, const ty_diffuse_slice *own, float *values)
 {
-    ty_pool_run(pool, s->slices.count, fill_slice, s);
-    ty_pool_run(pool, count, solve_small_grid, s);
-    for (const ty_diffuse_grid *grid = s->grids; grid < s->grids + count; grid++)
+    size_t count = ty_voxel_index(own->level->lattice.size, 0, 0, 1);
+    ty_archive_exchange(archive, values + (size_t)own->z * count, count * sizeof(float));
+}
+
+static void exchange_view(void *context, size_t number, ty_worker *worker, ty_archive *archive)
+{
+    (void)worker;
+    const ty_diffuse_slice *own = &((const solver *)context)->slices.items[number];
+    exchange_plane(archive, own, own->level->values[TY_DIFFUSE_TO_EYE]);
+}
+
+static void exchange_sources(void *context, size_t number, ty_worker *worker, ty_archive *archive)
+{
+    const ty_diffuse_slice *own = &((const solver *)context)->slices.items[number];
+    exchange_plane(archive, own, own->level->lattice.sigma_t);
+    exchange_plane(archive, own, own->level->lattice.source);
+    exchange_view(context, number, worker, archive);
+}
+
+static void exchange_quantity(const solver *s, ty_diffuse_quantity quantity, ty_archive *archive)
+{
+    for (size_t i = 0; i < s->levels.count; i++)
+        ty_archive_exchange(archive, s->levels.items[i]->values[quantity],
+                            ty_voxel_count(s->levels.items[i]->lattice.size) * sizeof(float));
+}
+
+static void exchange_radiance(void *context, ty_archive *archive)
+{
+    exchange_quantity(context, TY_DIFFUSE_RADIANCE, archive);
+}
+
+static void exchange_values(void *context, ty_archive *archive)
+{
+    for (ty_diffuse_quantity quantity = 0; quantity < TY_DIFFUSE_QUANTITIES; quantity++)
+        exchange_quantity(context, quantity, archive);
+}
+
+static void find_radiance(void *context)
+{
+    solver *s = context;
+    ty_pool_run(s->pool, s->count, solve_small_grid, s);
+    for (const ty_diffuse_grid *grid = s->grids; grid < s->grids + s->count; grid++)
         if (grid->volume->grid->count > s->thread_share)
-            solve_grid(grid, work, pool);
-    ty_pool_run(pool, s->slices.count, total_slice, s);
-    ty_pool_run(pool, s->slices.count, view_slice, s);
-    for (const ty_diffuse_slice *own = s->slices.items; own < TY_END(s->slices); own++)
-        for (int i = 0; i < TY_DIFFUSE_QUANTITIES && own->z == 1; i++)
-            fill_border(own->level, own->level->values[i]);
+            solve_grid(grid, s->work, s->pool);
+}
+
+static void find_values(void *context)
+{
+    solver *s = context;
+    ty_prepass *prepass = s->shared->streams->scene->options.prepass;
+    for (size_t i = 0; i < s->levels.count; i++) {
+        ty_transport_lattice *lattice = &s->levels.items[i]->lattice;
+        lattice->sigma_t = TY_POOL_ARRAY(s->pool, s->work, float, ty_voxel_count(lattice->size));
+        lattice->source = TY_POOL_ARRAY(s->pool, s->work, float, ty_voxel_count(lattice->size));
+    }
+    ty_prepass_share(
+        prepass, s->pool,
+        (ty_prepass_tasks){s->slices.count, fill_slice, exchange_sources, .context = s});
+    ty_prepass_solve_alone(prepass, (ty_prepass_stage){find_radiance, exchange_radiance, s});
+    ty_pool_run(s->pool, s->slices.count, total_slice, s);
+    ty_prepass_share(prepass, s->pool,
+                     (ty_prepass_tasks){s->slices.count, view_slice, exchange_view, .context = s});
+    for (size_t level = 0; level < s->levels.count; level++)
+        for (int i = 0; i < TY_DIFFUSE_QUANTITIES; i++)
+            fill_border(s->levels.items[level], s->levels.items[level]->values[i]);
 }
 
 static void solve(ty_arena *arena, ty_pool *pool, const ty_walk_scene *shared, ty_walker **walkers,
                   ty_diffuse_grid *grids, size_t count)
 {
-    ty_arena *work = ty_arena_nest(arena);
-    solver s = {shared, walkers, .grids = grids};
+    solver s = {ty_arena_nest(arena), pool, shared, walkers, grids, .count = count};
     for (ty_diffuse_grid *grid = grids; grid < grids + count; grid++) {
         const ty_voxel_grid *voxels = grid->volume->grid;
         s.thread_share += voxels->count / pool->size + 1;
         grid->levels = TY_NEW_ARRAY(arena, ty_diffuse_level, voxels->levels.count);
         for (size_t i = 0; i < voxels->levels.count; i++) {
-            grid->levels[i] = level_for(arena, work, pool, grid->volume, &voxels->levels.items[i]);
+            grid->levels[i] = level_for(arena, pool, grid->volume, &voxels->levels.items[i]);
+            TY_PUSH(s.work, s.levels) = &grid->levels[i];
             for (int z = 1; z < grid->levels[i].lattice.size[2] - 1; z++)
-                TY_PUSH(work, s.slices) = (ty_diffuse_slice){grid, &grid->levels[i], z};
+                TY_PUSH(s.work, s.slices) = (ty_diffuse_slice){grid, &grid->levels[i], z};
         }
     }
-    ty_prepass *prepass = shared->streams->scene->options.prepass;
-    if (!ty_prepass_is_loaded(prepass))
-        find_values(&s, count, work, pool);
-    for (const ty_diffuse_slice *own = s.slices.items; own < TY_END(s.slices); own++)
-        for (int i = 0; i < TY_DIFFUSE_QUANTITIES && own->z == 1; i++)
-            ty_prepass_exchange(prepass, own->level->values[i],
-                                ty_voxel_count(own->level->lattice.size) * sizeof(float));
-    ty_arena_free(work);
+    if (count > 0)
+        ty_prepass_solve_together(shared->streams->scene->options.prepass,
+                                  (ty_prepass_stage){find_values, exchange_values, &s});
+    ty_arena_free(s.work);
 }
 
 const ty_diffuse_kernels TY_KERNEL(ty_diffuse_kernels) = {solve};

@@ -1,4 +1,5 @@
 core_sources += \
+	src/render/multiscatter/bands.c src/render/multiscatter/bands.h \
 	src/render/multiscatter/cell.h \
 	src/render/multiscatter/cell_walks.h \
 	src/render/multiscatter/diffuse_grid.h \
@@ -9,6 +10,7 @@ core_sources += \
 	src/render/multiscatter/lattice_solver.h \
 	src/render/multiscatter/multiscatter.c src/render/multiscatter/multiscatter.h \
 	src/render/multiscatter/radiance_cache.h \
+	src/render/multiscatter/ratio_exchange.c src/render/multiscatter/ratio_exchange.h \
 	src/render/multiscatter/ratio_field.h \
 	src/render/multiscatter/reprojection.c src/render/multiscatter/reprojection.h \
 	src/render/multiscatter/rounds.c src/render/multiscatter/rounds.h \

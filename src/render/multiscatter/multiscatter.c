@@ -1,6 +1,7 @@
 #include "render/multiscatter/multiscatter.h"
 
 #include "render/multiscatter/diffuse_solver.h"
+#include "render/multiscatter/ratio_exchange.h"
 #include "render/multiscatter/rounds.h"
 
 /* At the default tolerance a cell is this many pixels wide, but a picture has between these many
@@ -75,31 +76,39 @@ static void create_sources(ty_arena *arena, ty_radiance_cache *cache, ty_pool *p
         ->solve(arena, pool, &cache->walk_scene, cache->walkers, grids, count);
 }
 
-static void exchange_ratios(ty_arena *arena, ty_prepass *prepass, ty_ratio_field *field)
+typedef struct filling {
+    ty_arena *arena;
+    ty_radiance_cache *cache;
+    ty_pool *pool;
+    double error;
+} filling;
+
+static void run_walks(void *context)
 {
-    size_t count = (size_t)field->width * (size_t)field->height;
-    uint8_t is_fitted = field->ratios != NULL;
-    ty_prepass_exchange(prepass, &is_fitted, sizeof is_fitted);
-    if (!is_fitted)
-        return;
-    if (!field->ratios)
-        field->ratios = TY_NEW_ARRAY(arena, ty_ratio, count);
-    ty_prepass_exchange(prepass, field->ratios, count * sizeof(ty_ratio));
+    filling *own = context;
+    own->error = ty_radiance_cache_fill(own->arena, own->cache, own->pool);
 }
 
-/* Runs the walks, unless another shard has. Returns the estimated error. */
+static void exchange_cache(void *context, ty_archive *archive)
+{
+    filling *own = context;
+    ty_radiance_cache *cache = own->cache;
+    ty_archive_exchange(archive, &own->error, sizeof own->error);
+    ty_archive_exchange(archive, &cache->environment, sizeof cache->environment);
+    for (ty_ratio_group *group = cache->groups; group < cache->groups + TY_RATIO_GROUPS; group++) {
+        ty_archive_exchange(archive, &group->knots, sizeof group->knots);
+        for (int i = 0; i < TY_NORMALS; i++)
+            ty_ratios_exchange(&group->fields[i], own->arena, archive);
+    }
+}
+
+/* Returns the estimated error. */
 static double fill(ty_arena *arena, ty_radiance_cache *cache, ty_pool *pool)
 {
-    ty_prepass *prepass = cache->walk_scene.streams->scene->options.prepass;
-    double error = ty_prepass_is_loaded(prepass) ? 0 : ty_radiance_cache_fill(arena, cache, pool);
-    ty_prepass_exchange(prepass, &error, sizeof error);
-    ty_prepass_exchange(prepass, &cache->environment, sizeof cache->environment);
-    for (ty_ratio_group *group = cache->groups; group < cache->groups + TY_RATIO_GROUPS; group++) {
-        ty_prepass_exchange(prepass, &group->knots, sizeof group->knots);
-        for (int i = 0; i < TY_NORMALS; i++)
-            exchange_ratios(arena, prepass, &group->fields[i]);
-    }
-    return error;
+    filling own = {arena, cache, .pool = pool};
+    ty_prepass_solve_together(cache->walk_scene.streams->scene->options.prepass,
+                              (ty_prepass_stage){run_walks, exchange_cache, &own});
+    return own.error;
 }
 
 static void report_error(const ty_marcher *marcher, const char *pass, double error)
@@ -128,7 +137,6 @@ const ty_radiance_cache *ty_multiscatter_solve(ty_arena *arena, ty_marcher *marc
     const ty_render_scene *scene = marcher->scene;
     if (!marcher->media->multiple_scattering)
         return NULL;
-    ty_prepass_begin(scene->options.prepass);
     double start = ty_stats_clock();
     ty_radiance_cache *cache = TY_NEW(arena, ty_radiance_cache);
     cache->walk_scene = ty_walk_scene_prepare(

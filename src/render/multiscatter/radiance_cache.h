@@ -41,7 +41,7 @@ typedef struct ty_ratio_group {
 
 /* What is seen directly or through clear surfaces has one group for each receiver, and what is seen
  * in reflections another. */
-enum { TY_RATIO_GROUPS = 2 * TY_RECEIVERS };
+enum { TY_RATIO_GROUPS = 2 * TY_RECEIVERS, TY_RATIO_FIELDS = TY_RATIO_GROUPS * TY_NORMALS };
 
 static inline int ty_ratio_group_number(ty_receiver receiver, bool is_reflected)
 {
@@ -71,6 +71,12 @@ struct ty_radiance_cache {
     ty_rgba deep_gain;         /* What long walks find, over what the diffuse grid expects. */
     ty_volume_source *sources; /* In the order of the volumes. */
 };
+
+/* The fields of all groups are numbered in turn. */
+static inline ty_ratio_field *ty_ratio_field_of(ty_radiance_cache *cache, int number)
+{
+    return &cache->groups[number / TY_NORMALS].fields[number % TY_NORMALS];
+}
 
 static inline const ty_volume_source *ty_volume_source_of(const ty_radiance_cache *cache,
                                                           const ty_medium *medium)

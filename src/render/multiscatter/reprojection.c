@@ -147,7 +147,7 @@ static void move_field(void *context, size_t number, ty_worker *worker)
 {
     const reprojection *r = context;
     const ty_kept_walks *kept = r->kept;
-    ty_ratio_field *field = &r->cache->groups[number / TY_NORMALS].fields[number % TY_NORMALS];
+    ty_ratio_field *field = ty_ratio_field_of(r->cache, (int)number);
     for (int y = 0; y < kept->height; y++)
         for (int x = 0; x < kept->width && kept->rows[number][y]; x++)
             move_sums(r, field, &kept->cells[y * kept->width + x], &kept->rows[number][y][x],

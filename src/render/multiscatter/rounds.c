@@ -2,18 +2,15 @@
 
 #include "base/schedule.h"
 #include "render/march/pixel_error.h"
-#include "render/multiscatter/cell_walks.h"
+#include "render/multiscatter/bands.h"
+#include "render/multiscatter/ratio_exchange.h"
 #include "render/multiscatter/reprojection.h"
 
 /* The first round has at least this many walks. */
 static const double first_walks = 16384;
 
-/* Work is counted in flights, of which starting a walk, casting a ray by itself, and a shadow ray
- * are worth so many. */
-static const double walk_work = 4, cast_work = 2, shadow_work = 0.4;
-
-/* The work allowed for a picture of `usual_pixels` at the default tolerance: from the least, for
- * even media, up to the most, since more voxels have more detail to resolve. */
+/* The work allowed, in flights, for a picture of `usual_pixels` at the default tolerance: from the
+ * least, for even media, up to the most, since more voxels have more detail to resolve. */
 static const double least_work = 5e6, work_per_voxel = 8, most_work = 1.12e7;
 static const double usual_pixels = 960 * 540, work_limit = 2e10;
 
@@ -36,108 +33,38 @@ static const double well_covered = 0.75;
 
 enum { MOST_ROUNDS = 16, SMOOTHING_PASSES = 6 };
 
-/* Cells are traced in bands of up to this size, column by column. Walks then find in the
- * processor's cache the voxels that their neighbours have read. */
-enum { BAND_ROWS = 3, BAND_COLUMNS = 64 };
-
 typedef struct solver {
-    ty_arena *arena;
     ty_radiance_cache *cache;
     ty_pool *pool;
-    const ty_cell_kernels *kernels;
-    ty_cell_tracer **tracers; /* By worker. */
-    size_t count;             /* Of the cells. */
+    size_t count; /* Of the cells. */
     ty_cell *cells;
     double *wanted;    /* By cell: the walks that it is to have after this round. */
     double *variances; /* By cell: that of one walk, in stored pixel values. */
     double *errors;    /* By cell: the squared error in such values. */
     double tolerance;
-    double surveyed;    /* The work that the survey took. */
     ty_walk_effort key; /* That of the key frame whose walks it has taken over, or else zero. */
     double credit;      /* The work that those are worth. */
     int rounds;
     bool is_rough; /* For the next fit. */
-    ty_schedule bands, fields;
-
-    /* By row, from the survey. */
-    ty_depth_moments (*depths)[TY_RATIO_GROUPS];
-    ty_environment *environments;
+    ty_bands *bands;
+    ty_schedule fields;
 } solver;
-
-static ty_cell_row row_of(const solver *s, size_t row, ty_worker *worker)
-{
-    size_t width = (size_t)s->cache->width;
-    return (ty_cell_row){s->cache, &s->tracers[worker->index],
-                         ty_walker_of(s->cache->walkers, &s->cache->walk_scene, worker),
-                         s->cells + row * width, width};
-}
-
-static void survey_row(void *context, size_t number, ty_worker *worker)
-{
-    const solver *s = context;
-    ty_cell_row row = row_of(s, number, worker);
-    for (size_t x = 0; x < row.count; x++)
-        row.cells[x] = (ty_cell){(int)x, (int)number, .seed = ty_mix((uint64_t)number << 32 | x)};
-    s->kernels->survey(&row, s->depths[number], &s->environments[number]);
-}
-
-static void survey(solver *s)
-{
-    size_t rows = (size_t)s->cache->height;
-    s->depths = ty_arena_alloc(s->arena, rows, sizeof *s->depths);
-    s->environments = TY_NEW_ARRAY(s->arena, ty_environment, rows);
-    ty_pool_run(s->pool, rows, survey_row, s);
-    s->cache->environment = ty_environment_of(s->environments, rows);
-    for (int group = 0; group < TY_RATIO_GROUPS; group++) {
-        ty_depth_moments all = {.weight = 1e-30};
-        for (size_t row = 0; row < rows; row++) {
-            const ty_depth_moments *own = &s->depths[row][group];
-            all = (ty_depth_moments){all.weight + own->weight, all.sum + own->sum,
-                                     all.squares + own->squares};
-        }
-        double mean = all.sum / all.weight;
-        s->cache->groups[group].knots =
-            ty_depth_knots_about(mean, sqrt(ty_max(all.squares / all.weight - mean * mean, 0)));
-    }
-}
-
-static size_t bands_across(const solver *s)
-{
-    return ty_parts_for((size_t)s->cache->width, BAND_COLUMNS);
-}
-
-/* Each cell rounds its rays up or down by a number of its own. */
-static void trace_band(void *context, size_t number, ty_worker *worker)
-{
-    const solver *s = context;
-    size_t width = (size_t)s->cache->width, across = bands_across(s), column = number % across;
-    size_t top = number / across * BAND_ROWS, left = column * width / across;
-    size_t rows = ty_fewer((size_t)s->cache->height - top, BAND_ROWS);
-    ty_cell_row row = row_of(s, top, worker);
-    row.cells += left;
-    row.count = (column + 1) * width / across - left;
-    for (size_t i = 0; i < rows * row.count; i++) {
-        ty_cell *cell = &row.cells[i / row.count * width + i % row.count];
-        cell->wanted = s->wanted[cell - s->cells] - cell->borrowed -
-                       TY_WALKS_PER_RAY * ty_rng_unit(&(ty_rng){cell->seed});
-    }
-    s->kernels->trace(&row, rows);
-}
-
-static ty_ratio_field *field_of(const solver *s, int number)
-{
-    return &s->cache->groups[number / TY_NORMALS].fields[number % TY_NORMALS];
-}
 
 static void fit_field(void *context, size_t number, ty_worker *worker)
 {
     const solver *s = context;
-    ty_ratio_field *field = field_of(s, (int)number);
+    ty_ratio_field *field = ty_ratio_field_of(s->cache, (int)number);
     if (ty_ratio_field_is_empty(field))
         return;
     if (!field->ratios)
         field->ratios = TY_NEW_ARRAY(&worker->persistent, ty_ratio, s->count);
     s->cache->kernels->fit(field, s->is_rough, &worker->scratch);
+}
+
+static void exchange_field(void *context, size_t number, ty_worker *worker, ty_archive *archive)
+{
+    const solver *s = context;
+    ty_ratios_exchange(ty_ratio_field_of(s->cache, (int)number), &worker->persistent, archive);
 }
 
 /* The light of such a field is counted in the diffuse part as well. */
@@ -165,15 +92,16 @@ static void find_variances(void *context, size_t row, ty_worker *worker)
     const solver *s = context;
     const ty_sampling_context *sampling = &s->cache->walk_scene.streams->volumes->media->sampling;
     size_t width = (size_t)s->cache->width;
-    int used[TY_RATIO_GROUPS * TY_NORMALS], *end = used;
-    for (int k = 0; k < TY_RATIO_GROUPS * TY_NORMALS; k++)
-        if (field_of(s, k)->rows[row])
+    int used[TY_RATIO_FIELDS], *end = used;
+    for (int k = 0; k < TY_RATIO_FIELDS; k++)
+        if (ty_ratio_field_of(s->cache, k)->rows[row])
             *end++ = k;
     for (size_t i = row * width; i < (row + 1) * width; i++) {
         const ty_cell *cell = &s->cells[i];
         double light = 0, deviation = 0, error = 0;
         for (const int *k = used; k < end; k++) {
-            ty_ratio_misfit own = s->cache->kernels->misfit(field_of(s, *k), cell->x, cell->y);
+            ty_ratio_misfit own =
+                s->cache->kernels->misfit(ty_ratio_field_of(s->cache, *k), cell->x, cell->y);
             light += is_deep(*k) ? 0 : own.light;
 
             deviation += own.squares;
@@ -186,6 +114,15 @@ static void find_variances(void *context, size_t row, ty_worker *worker)
         s->variances[i] = deviation / walks * slope * slope;
         s->errors[i] = error * pow(slope / walks, 2);
     }
+}
+
+static void exchange_variances(void *context, size_t row, ty_worker *worker, ty_archive *archive)
+{
+    (void)worker;
+    const solver *s = context;
+    size_t width = (size_t)s->cache->width;
+    ty_archive_exchange(archive, s->variances + row * width, width * sizeof(double));
+    ty_archive_exchange(archive, s->errors + row * width, width * sizeof(double));
 }
 
 static double estimated_error(const solver *s)
@@ -239,33 +176,9 @@ static void plan_round(const solver *s, double walks)
         s->wanted[i] *= walks / total;
 }
 
-typedef struct counts {
-    double walks, flights, casts, shadows;
-} counts;
-
-static counts counts_of(const solver *s)
-{
-    counts sum = {0};
-    for (size_t i = 0; i < s->pool->size; i++) {
-        const ty_walker *own = s->cache->walkers[i];
-        if (own)
-            sum = (counts){sum.walks + (double)own->counts.walks,
-                           sum.flights + (double)own->counts.flights,
-                           sum.casts + (double)own->stream->casts,
-                           sum.shadows + (double)own->counts.shadow_rays};
-    }
-    return sum;
-}
-
-static double work_done(const solver *s)
-{
-    counts all = counts_of(s);
-    return all.flights + walk_work * all.walks + cast_work * all.casts + shadow_work * all.shadows;
-}
-
 static double walks_work(const solver *s)
 {
-    return work_done(s) - s->surveyed + s->credit;
+    return ty_bands_work(s->bands) + s->credit;
 }
 
 static double work_allowed(const solver *s, double smallest)
@@ -298,7 +211,7 @@ static void run_round(solver *s)
 {
     if (s->key.walks == 0)
         calibrate(s);
-    ty_schedule_run(&s->bands, s->pool, trace_band, s);
+    ty_bands_trace(s->bands, s->wanted);
     s->rounds++;
 }
 
@@ -306,8 +219,12 @@ static void run_round(solver *s)
 static double fit(solver *s, bool is_rough)
 {
     s->is_rough = is_rough;
-    ty_schedule_run(&s->fields, s->pool, fit_field, s);
-    ty_pool_run(s->pool, (size_t)s->cache->height, find_variances, s);
+    ty_prepass *prepass = s->cache->walk_scene.streams->scene->options.prepass;
+    ty_prepass_share(prepass, s->pool,
+                     (ty_prepass_tasks){TY_RATIO_FIELDS, fit_field, exchange_field, s, &s->fields});
+    ty_prepass_share(prepass, s->pool,
+                     (ty_prepass_tasks){(size_t)s->cache->height, find_variances,
+                                        exchange_variances, .context = s});
     return estimated_error(s);
 }
 
@@ -365,38 +282,30 @@ static void report(const solver *s)
 {
     ty_stats *stats = s->cache->walk_scene.streams->scene->stats;
     const char *pass = s->pool->pass;
-    counts all = counts_of(s);
     ty_stats_add(stats, (ty_stat){pass, "rounds", TY_STAT_COUNT, s->rounds});
-    ty_stats_add(stats, (ty_stat){pass, "walks", TY_STAT_COUNT, all.walks});
+    ty_bands_report(s->bands);
     if (s->credit > 0)
         ty_stats_add(stats, (ty_stat){pass, "walks of the key frame", TY_STAT_COUNT,
                                       s->credit / s->key.work * s->key.walks});
-    ty_stats_add(stats, (ty_stat){pass, "flights", TY_STAT_COUNT, all.flights});
-    ty_stats_add(stats, (ty_stat){pass, "single rays", TY_STAT_COUNT, all.casts});
 }
 
 double ty_radiance_cache_fill(ty_arena *arena, ty_radiance_cache *cache, ty_pool *pool)
 {
     size_t count = (size_t)cache->width * (size_t)cache->height;
     ty_arena *work = ty_arena_nest(arena);
-    solver s = {work,
-                cache,
+    solver s = {cache,
                 pool,
-                TY_PICK_KERNELS(ty_cell_kernels, cache->walk_scene.streams->scene->options.simd),
-                TY_NEW_ARRAY(work, ty_cell_tracer *, pool->size),
                 count,
                 TY_NEW_ARRAY(work, ty_cell, count),
                 TY_NEW_ARRAY(work, double, count),
                 TY_NEW_ARRAY(work, double, count),
                 TY_NEW_ARRAY(work, double, count),
                 .tolerance = cache->walk_scene.streams->volumes->media->sampling.walk_tolerance};
-    s.bands =
-        ty_schedule_create(work, ty_parts_for((size_t)cache->height, BAND_ROWS) * bands_across(&s));
-    s.fields = ty_schedule_create(work, (size_t)TY_RATIO_GROUPS * TY_NORMALS);
-    survey(&s);
+    s.bands = ty_bands_create(work, cache, s.cells, pool);
+    s.fields = ty_schedule_create(work, TY_RATIO_FIELDS);
+    ty_bands_survey(s.bands);
     for (size_t i = 0; i < count; i++)
         s.wanted[i] = first_walks * cache->noise_weight / (double)count;
-    s.surveyed = work_done(&s);
     borrow(&s);
     double error = converge(&s);
     ty_walks_keep(cache, s.cells, (ty_walk_effort){walks_work(&s), walks_shown(&s)});

@@ -209,11 +209,19 @@ static solver solver_for(ty_arena *work, ty_pool *pool, const ty_sky_problem *pr
         .added = TY_NEW_ARRAY(work, float, sites)};
 }
 
-static void add_orders(ty_arena *arena, ty_pool *pool, const ty_sky_problem *problem,
-                       ty_sky_solution solution)
+typedef struct stage {
+    ty_arena *arena;
+    ty_pool *pool;
+    const ty_sky_problem *problem;
+    ty_sky_solution solution;
+} stage;
+
+static void add_orders(void *context)
 {
-    ty_arena *work = ty_arena_nest(arena);
-    solver s = solver_for(work, pool, problem);
+    const stage *own = context;
+    ty_pool *pool = own->pool;
+    ty_arena *work = ty_arena_nest(own->arena);
+    solver s = solver_for(work, pool, own->problem);
     size_t levels = (size_t)s.layout->layers.count + 1;
     ty_pool_run(pool, levels, prepare_level, &s);
     ty_pool_run(pool, s.layout->layers.shell_count, prepare_shell, &s);
@@ -227,16 +235,23 @@ static void add_orders(ty_arena *arena, ty_pool *pool, const ty_sky_problem *pro
         s.current = spare;
         s.order++;
     } while (!has_converged(&s));
-    s.solution = solution;
+    s.solution = own->solution;
     ty_pool_run(pool, levels, finish_level, &s);
     ty_arena_free(work);
 }
 
-static void exchange(ty_prepass *prepass, const ty_sky_table *table)
+static void exchange_table(ty_archive *archive, const ty_sky_table *table)
 {
     size_t size = ty_sky_sites(&table->layout) * sizeof(ty_rgba);
-    ty_prepass_exchange(prepass, table->values, size * ty_sky_directions(&table->layout));
-    ty_prepass_exchange(prepass, table->roots, size);
+    ty_archive_exchange(archive, table->values, size * ty_sky_directions(&table->layout));
+    ty_archive_exchange(archive, table->roots, size);
+}
+
+static void exchange_solution(void *context, ty_archive *archive)
+{
+    const stage *own = context;
+    exchange_table(archive, &own->solution.radiance);
+    exchange_table(archive, &own->solution.source);
 }
 
 ty_sky_solution ty_sky_solve(ty_arena *arena, ty_pool *pool, const ty_sky_problem *problem,
@@ -244,9 +259,7 @@ ty_sky_solution ty_sky_solve(ty_arena *arena, ty_pool *pool, const ty_sky_proble
 {
     ty_sky_solution solution = {ty_sky_table_create(arena, pool, &problem->layout),
                                 ty_sky_table_create_finer(arena, pool, &problem->layout)};
-    if (!ty_prepass_is_loaded(prepass))
-        add_orders(arena, pool, problem, solution);
-    exchange(prepass, &solution.radiance);
-    exchange(prepass, &solution.source);
+    stage own = {arena, pool, problem, solution};
+    ty_prepass_solve_alone(prepass, (ty_prepass_stage){add_orders, exchange_solution, &own});
     return solution;
 }

@@ -3,6 +3,7 @@ core_sources += \
 	src/render/volumes/phase_quantiles.c src/render/volumes/phase_quantiles.h \
 	src/render/volumes/volumes.c src/render/volumes/volumes.h \
 	src/render/volumes/voxel_bake.c src/render/volumes/voxel_bake.h \
+	src/render/volumes/voxel_distance.c src/render/volumes/voxel_distance.h \
 	src/render/volumes/voxel_extent.c src/render/volumes/voxel_extent.h \
 	src/render/volumes/voxel_grid.h \
 	src/render/volumes/voxel_layout.c src/render/volumes/voxel_layout.h \

@@ -1,7 +1,6 @@
 #include "render/volumes/voxel_bake.h"
 
-/* The distance to the nearest density is counted in blocks of 2 by 2 by 2 voxels, up to this. */
-enum { FARTHEST_BLOCK = 255 };
+#include "render/volumes/voxel_distance.h"
 
 /* One plane of a level, at a z. */
 typedef struct slice {
@@ -10,7 +9,13 @@ typedef struct slice {
     int z;
 } slice;
 
-typedef TY_LIST(slice) slices;
+typedef struct baker {
+    ty_arena *arena;
+    ty_pool *pool;
+    ty_prepass *prepass;
+    ty_voxel_grids grids;
+    TY_LIST(slice) slabs; /* The first slice of each plane of bricks. */
+} baker;
 
 /* Room for one column of voxels. */
 typedef struct column {
@@ -19,11 +24,6 @@ typedef struct column {
     float *channels[3];
     ty_probe probe;
 } column;
-
-static size_t arrays_of(const ty_voxel_grid *grid)
-{
-    return grid->medium->channels > 1 ? 4 : 1;
-}
 
 /* The part of a voxel's height that is in the container. */
 static float part_inside(const ty_spans *spans, ty_range voxel)
@@ -102,9 +102,8 @@ static void bake_column(const slice *own, column *room, int x)
         store_column(own, room, spans, own->grid->voxels + ty_voxel_column(level, x, own->z));
 }
 
-static void bake_slice(void *context, size_t number, ty_worker *worker)
+static void bake_slice(const slice *own, ty_worker *worker)
 {
-    const slice *own = &((const slice *)context)[number];
     ty_arena *scratch = &worker->scratch;
     size_t count = (size_t)own->level->size[1] + TY_BATCH_STEP;
     column room = {TY_NEW_ARRAY(scratch, double, count), TY_NEW_ARRAY(scratch, double, count),
@@ -118,90 +117,45 @@ static void bake_slice(void *context, size_t number, ty_worker *worker)
     }
 }
 
-/* Lowers each block to one more than its neighbour at an offset. */
-static void reach_from(uint8_t *restrict blocks, const uint8_t *restrict neighbours, size_t count)
+static void bake_slab(void *context, size_t number, ty_worker *worker)
 {
-    TY_VECTORISE
-    for (size_t i = 0; i < count; i++)
-        blocks[i] = neighbours[i] < blocks[i] ? (uint8_t)(neighbours[i] + 1) : blocks[i];
+    slice own = ((const baker *)context)->slabs.items[number];
+    for (int i = 0; i < TY_VOXEL_BRICK && own.z < own.level->size[2]; i++, own.z++)
+        bake_slice(&own, worker);
 }
 
-/* One pass of the chessboard distance transform (Rosenfeld and Pfaltz 1966), forwards or backwards,
- * over blocks that have a border of one all round. */
-static void spread_distances(uint8_t *blocks, const int size[3], int sign)
+static void exchange_slab(void *context, size_t number, ty_worker *worker, ty_archive *archive)
 {
-    ptrdiff_t row = size[1], plane = row * size[0];
-    for (int k = 1; k < size[2] - 1; k++) {
-        uint8_t *first = blocks + (sign > 0 ? k : size[2] - 1 - k) * plane;
-        for (int i = 0; i < 9; i++)
-            reach_from(first + row + 1, first - sign * plane + i / 3 * row + i % 3,
-                       (size_t)(plane - 2 * row - 2));
-        for (int j = 1; j < size[0] - 1; j++) {
-            uint8_t *own =
-                first + (sign > 0 ? j : size[0] - 1 - j) * row + (sign > 0 ? 1 : row - 2);
-            int last = FARTHEST_BLOCK;
-            for (int y = 1; y < row - 1; y++, own += sign) {
-                const uint8_t *beside = own - sign * row;
-                last = beside[-1] < last ? beside[-1] : last;
-                last = beside[0] < last ? beside[0] : last;
-                last = beside[1] < last ? beside[1] : last;
-                last = *own = (uint8_t)(last < *own ? last + 1 : *own);
-            }
-        }
+    (void)worker;
+    const slice *own = &((const baker *)context)->slabs.items[number];
+    ty_voxel *first = own->grid->voxels + ty_voxel_column(own->level, 0, own->z);
+    size_t count = ty_voxel_index(own->level->bricks, 0, 0, 1) * TY_BRICK_VOXELS;
+    for (size_t i = 0; i < ty_voxel_arrays(own->grid); i++)
+        ty_archive_exchange(archive, first + i * own->grid->count, count * sizeof(ty_voxel));
+}
+
+static void bake_grids(void *context)
+{
+    baker *b = context;
+    ty_prepass_share(b->prepass, b->pool,
+                     (ty_prepass_tasks){b->slabs.count, bake_slab, exchange_slab, .context = b});
+    ty_voxel_grids_mark_empty_space(b->arena, b->pool, b->grids);
+}
+
+static void exchange_grids(void *context, ty_archive *archive)
+{
+    const baker *b = context;
+    for (size_t i = 0; i < b->grids.count; i++) {
+        const ty_voxel_grid *grid = b->grids.items[i];
+        ty_archive_exchange(archive, grid->voxels,
+                            ty_voxel_arrays(grid) * grid->count * sizeof(ty_voxel));
     }
-}
-
-static uint8_t *find_filled_blocks(ty_arena *scratch, const slice *own, const int padded[3])
-{
-    const int *size = own->level->size;
-    uint8_t *blocks = TY_NEW_ARRAY(scratch, uint8_t, ty_voxel_count(padded));
-    memset(blocks, FARTHEST_BLOCK, ty_voxel_count(padded));
-    for (int z = 0; z < size[2]; z++)
-        for (int x = 0; x < size[0]; x++) {
-            uint8_t *row = blocks + ty_voxel_index(padded, x / 2 + 1, 1, z / 2 + 1);
-            const ty_voxel *stack = own->grid->voxels + ty_voxel_column(own->level, x, z);
-            for (int y = 0; y < size[1] / 2; y++) {
-                const ty_voxel *voxel = stack + ty_voxel_in_column(2 * y);
-                row[y] &= (uint8_t) - ((voxel[0] | voxel[1]) == 0);
-            }
-        }
-    return blocks;
-}
-
-static void store_distances(const slice *own, ty_voxel *voxels, const uint8_t *blocks,
-                            const int padded[3])
-{
-    const int *size = own->level->size;
-    for (int z = 0; z < size[2]; z++)
-        for (int x = 0; x < size[0]; x++) {
-            const uint8_t *row = blocks + ty_voxel_index(padded, x / 2 + 1, 1, z / 2 + 1);
-            ty_voxel *stack = voxels + ty_voxel_column(own->level, x, z);
-            for (int y = 0; y < size[1] / 2; y++) {
-                ty_voxel *voxel = stack + ty_voxel_in_column(2 * y);
-                ty_voxel empty = row[y] > 1 ? ty_voxel_of((float)(2 - 2 * row[y])) : 0;
-                voxel[0] |= empty, voxel[1] |= empty;
-            }
-        }
-}
-
-/* The slice stands for its whole level. */
-static void mark_empty_space(void *context, size_t number, ty_worker *worker)
-{
-    const slice *own = &((const slice *)context)[number];
-    const ty_voxel_grid *grid = own->grid;
-    const int *size = own->level->size,
-              padded[] = {size[0] / 2 + 2, size[1] / 2 + 2, size[2] / 2 + 2};
-    uint8_t *blocks = find_filled_blocks(&worker->scratch, own, padded);
-    spread_distances(blocks, padded, 1);
-    spread_distances(blocks, padded, -1);
-    for (size_t i = 0; i < arrays_of(grid); i++)
-        store_distances(own, grid->voxels + i * grid->count, blocks, padded);
 }
 
 size_t ty_voxel_grids_bake(ty_arena *arena, ty_pool *pool, ty_voxel_grids grids,
                            ty_prepass *prepass)
 {
-    slices all = {0}, levels = {0};
+    baker b = {arena, pool, prepass, .grids = grids};
     size_t voxels = 0;
     for (size_t i = 0; i < grids.count; i++) {
         ty_voxel_grid *grid = grids.items[i];
@@ -209,19 +163,14 @@ size_t ty_voxel_grids_bake(ty_arena *arena, ty_pool *pool, ty_voxel_grids grids,
             level->first = grid->count;
             grid->count += ty_voxel_count(level->bricks) * TY_BRICK_VOXELS;
             voxels += ty_voxel_count(level->size);
-            for (int z = 0; z < level->size[2]; z++)
-                TY_PUSH(arena, all) = (slice){grid, level, z};
-            TY_PUSH(arena, levels) = (slice){grid, level, 0};
+            for (int z = 0; z < level->size[2]; z += TY_VOXEL_BRICK)
+                TY_PUSH(arena, b.slabs) = (slice){grid, level, z};
         }
-        grid->voxels = ty_pool_alloc(pool, arena, arrays_of(grid) * grid->count / TY_BRICK_VOXELS,
-                                     sizeof(ty_voxel[TY_BRICK_VOXELS]));
+        grid->voxels =
+            ty_pool_alloc(pool, arena, ty_voxel_arrays(grid) * grid->count / TY_BRICK_VOXELS,
+                          sizeof(ty_voxel[TY_BRICK_VOXELS]));
     }
-    if (!ty_prepass_is_loaded(prepass)) {
-        ty_pool_run(pool, all.count, bake_slice, all.items);
-        ty_pool_run(pool, levels.count, mark_empty_space, levels.items);
-    }
-    for (size_t i = 0; i < grids.count; i++)
-        ty_prepass_exchange(prepass, grids.items[i]->voxels,
-                            arrays_of(grids.items[i]) * grids.items[i]->count * sizeof(ty_voxel));
+    if (voxels > 0)
+        ty_prepass_solve_together(prepass, (ty_prepass_stage){bake_grids, exchange_grids, &b});
     return voxels;
 }

@@ -181,6 +181,12 @@ typedef struct ty_voxel_grid {
     size_t count; /* In one channel. */
 } ty_voxel_grid;
 
+/* How many times `count` voxels it holds. */
+static inline size_t ty_voxel_arrays(const ty_voxel_grid *grid)
+{
+    return grid->medium->channels > 1 ? 4 : 1;
+}
+
 static inline float ty_voxel_at(const ty_voxel_grid *grid, const ty_voxel_level *level, int x,
                                 int y, int z)
 {
