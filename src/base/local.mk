@@ -19,7 +19,6 @@ core_sources += \
 	src/base/paths.c src/base/paths.h \
 	src/base/pointer_map.c src/base/pointer_map.h \
 	src/base/pool.c src/base/pool.h \
-	src/base/schedule.c src/base/schedule.h \
 	src/base/prepass.c src/base/prepass.h \
 	src/base/pyramid.c src/base/pyramid.h \
 	src/base/random.h \

@@ -162,17 +162,15 @@ static void read_or_take_over(void *context, size_t run, ty_worker *worker)
 /* A shard waits only once it holds no claim, so no two wait for each other. */
 void ty_prepass_share(ty_prepass *prepass, ty_pool *pool, ty_prepass_tasks tasks)
 {
-    if (prepass) {
-        sharing all = {tasks, prepass->steps.journal, prepass->steps.next,
-                       .runs = ty_fewer(tasks.count, MOST_RUNS)};
-        prepass->steps.next += all.runs;
-        ty_pool_run(pool, all.runs, do_if_unclaimed, &all);
-        ty_pool_run(pool, all.runs, read_or_take_over, &all);
-    } else if (tasks.schedule) {
-        ty_schedule_run(tasks.schedule, pool, tasks.run, tasks.context);
-    } else {
+    if (!prepass) {
         ty_pool_run(pool, tasks.count, tasks.run, tasks.context);
+        return;
     }
+    sharing all = {tasks, prepass->steps.journal, prepass->steps.next,
+                   .runs = ty_fewer(tasks.count, MOST_RUNS)};
+    prepass->steps.next += all.runs;
+    ty_pool_run(pool, all.runs, do_if_unclaimed, &all);
+    ty_pool_run(pool, all.runs, read_or_take_over, &all);
 }
 
 void ty_prepass_close(ty_prepass *prepass)

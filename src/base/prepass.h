@@ -9,7 +9,7 @@
 
 #include "base/archive.h"
 #include "base/digest.h"
-#include "base/schedule.h"
+#include "base/pool.h"
 
 typedef struct ty_prepass ty_prepass;
 
@@ -37,7 +37,6 @@ typedef struct ty_prepass_tasks {
     ty_task *run;
     void (*exchange)(void *context, size_t number, ty_worker *worker, ty_archive *archive);
     void *context;
-    const ty_schedule *schedule; /* Their order if there is no prepass. May be NULL. */
 } ty_prepass_tasks;
 
 /* As ty_pool_run(), but each task is run by the first shard to come to it. */

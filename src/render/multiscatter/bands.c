@@ -1,5 +1,7 @@
 #include "render/multiscatter/bands.h"
 
+#include <stdlib.h>
+
 #include "render/multiscatter/cell_walks.h"
 #include "render/multiscatter/ratio_exchange.h"
 
@@ -10,10 +12,8 @@ static const double walk_work = 4, cast_work = 2, shadow_work = 0.4;
  * processor's cache the voxels that their neighbours have read. */
 enum { BAND_ROWS = 3, BAND_COLUMNS = 64 };
 
-typedef struct band {
-    size_t left, top, columns, rows;
-    double work;
-} band;
+/* A band ends sooner once it has this part of a round's walks, if they fill two batches. */
+static const double largest_share = 1.0 / 128, fewest_walks = 2 * TY_BATCH_RAYS * TY_WALKS_PER_RAY;
 
 struct ty_bands {
     ty_arena *arena;
@@ -22,8 +22,6 @@ struct ty_bands {
     ty_pool *pool;
     const ty_cell_kernels *kernels;
     ty_cell_tracer **tracers; /* By worker. */
-    TY_LIST(band) list;
-    ty_schedule schedule;
 };
 
 static const ty_render_scene *scene_of(const ty_bands *self)
@@ -37,15 +35,6 @@ ty_bands *ty_bands_create(ty_arena *arena, ty_radiance_cache *cache, ty_cell *ce
     *self = (ty_bands){arena, cache, cells, pool,
                        .tracers = TY_NEW_ARRAY(arena, ty_cell_tracer *, pool->size)};
     self->kernels = TY_PICK_KERNELS(ty_cell_kernels, scene_of(self)->options.simd);
-    size_t width = (size_t)cache->width, height = (size_t)cache->height;
-    size_t across = ty_parts_for(width, BAND_COLUMNS);
-    for (size_t top = 0; top < height; top += BAND_ROWS)
-        for (size_t i = 0; i < across; i++) {
-            size_t left = i * width / across, right = (i + 1) * width / across;
-            TY_PUSH(arena, self->list) =
-                (band){left, top, right - left, .rows = ty_fewer(height - top, BAND_ROWS)};
-        }
-    self->schedule = ty_schedule_create(arena, self->list.count);
     return self;
 }
 
@@ -104,10 +93,67 @@ void ty_bands_survey(const ty_bands *bands)
 
 /* Rounds */
 
+typedef struct band {
+    size_t left, top, columns, rows;
+    double walks; /* About as many as it is to start. */
+    double work;  /* Once it has been traced. */
+} band;
+
 typedef struct tracing {
     const ty_bands *bands;
-    const double *wanted;
+    TY_LIST(band) list;
 } tracing;
+
+/* A cell that has shown nothing is likely to cost only its rays. */
+static double walks_due(const ty_cell *cell)
+{
+    return ty_max(cell->wanted - (double)cell->walks, 0) / (cell->shows_any ? 1 : TY_WALKS_PER_RAY);
+}
+
+/* Each cell rounds its rays up or down by a number of its own. Returns the walks that are due. */
+static double set_targets(const ty_bands *self, const double *wanted)
+{
+    double total = 0;
+    for (size_t i = 0; i < (size_t)self->cache->width * (size_t)self->cache->height; i++) {
+        ty_cell *cell = &self->cells[i];
+        cell->wanted =
+            wanted[i] - cell->borrowed - TY_WALKS_PER_RAY * ty_rng_unit(&(ty_rng){cell->seed});
+        total += walks_due(cell);
+    }
+    return total;
+}
+
+static band band_from(const ty_bands *self, size_t left, size_t top, double most_walks)
+{
+    size_t rest = (size_t)self->cache->width - left;
+    size_t most_columns = ty_parts_for(rest, ty_parts_for(rest, BAND_COLUMNS));
+    band own = {left, top, .rows = ty_fewer((size_t)self->cache->height - top, BAND_ROWS)};
+    for (; own.columns < most_columns && own.walks < most_walks; own.columns++)
+        for (size_t y = top; y < top + own.rows; y++)
+            own.walks += walks_due(cell_at(self, left + own.columns, y));
+    return own;
+}
+
+/* So that no thread is left with a long band at the end. Every shard must find the same order. */
+static int longest_first(const void *left, const void *right)
+{
+    const band *a = left, *b = right;
+    if (a->walks != b->walks)
+        return a->walks < b->walks ? 1 : -1;
+    return (a->top != b->top ? a->top > b->top : a->left > b->left) ? 1 : -1;
+}
+
+static void list_bands(tracing *all, double most_walks)
+{
+    const ty_bands *self = all->bands;
+    for (size_t top = 0; top < (size_t)self->cache->height; top += BAND_ROWS)
+        for (size_t left = 0; left < (size_t)self->cache->width;) {
+            band own = band_from(self, left, top, most_walks);
+            TY_PUSH(self->arena, all->list) = own;
+            left += own.columns;
+        }
+    qsort(all->list.items, all->list.count, sizeof(band), longest_first);
+}
 
 /* The differences are whole numbers, so the work does not depend on what the walker did before. */
 static double work_since(const ty_walker *walker, ty_walk_counts before, size_t casts_before)
@@ -118,29 +164,23 @@ static double work_since(const ty_walker *walker, ty_walk_counts before, size_t 
            shadow_work * (double)(walker->counts.shadow_rays - before.shadow_rays);
 }
 
-/* Each cell rounds its rays up or down by a number of its own. */
 static void trace_band(void *context, size_t number, ty_worker *worker)
 {
     const tracing *all = context;
     const ty_bands *self = all->bands;
-    band *own = &self->list.items[number];
-    for (size_t y = own->top; y < own->top + own->rows; y++)
-        for (size_t x = own->left; x < own->left + own->columns; x++) {
-            ty_cell *cell = cell_at(self, x, y);
-            cell->wanted = all->wanted[cell - self->cells] - cell->borrowed -
-                           TY_WALKS_PER_RAY * ty_rng_unit(&(ty_rng){cell->seed});
-        }
+    band *own = &all->list.items[number];
     ty_cell_row row = row_of(self, cell_at(self, own->left, own->top), own->columns, worker);
     ty_walk_counts before = row.walker->counts;
     size_t casts_before = row.walker->stream->casts;
     self->kernels->trace(&row, own->rows);
-    own->work += work_since(row.walker, before, casts_before);
+    own->work = work_since(row.walker, before, casts_before);
 }
 
 static void exchange_band(void *context, size_t number, ty_worker *worker, ty_archive *archive)
 {
-    const ty_bands *self = ((const tracing *)context)->bands;
-    band *own = &self->list.items[number];
+    const tracing *all = context;
+    const ty_bands *self = all->bands;
+    band *own = &all->list.items[number];
     ty_archive_exchange(archive, &own->work, sizeof own->work);
     for (size_t y = own->top; y < own->top + own->rows; y++) {
         ty_archive_exchange(archive, cell_at(self, own->left, y), own->columns * sizeof(ty_cell));
@@ -150,19 +190,16 @@ static void exchange_band(void *context, size_t number, ty_worker *worker, ty_ar
     }
 }
 
-void ty_bands_trace(const ty_bands *bands, const double *wanted)
+double ty_bands_trace(const ty_bands *bands, const double *wanted)
 {
+    tracing all = {.bands = bands};
+    list_bands(&all, ty_max(set_targets(bands, wanted) * largest_share, fewest_walks));
     ty_prepass_share(scene_of(bands)->options.prepass, bands->pool,
-                     (ty_prepass_tasks){bands->list.count, trace_band, exchange_band,
-                                        &(tracing){bands, wanted}, &bands->schedule});
-}
-
-double ty_bands_work(const ty_bands *bands)
-{
-    double sum = 0;
-    for (const band *own = bands->list.items; own < TY_END(bands->list); own++)
-        sum += own->work;
-    return sum;
+                     (ty_prepass_tasks){all.list.count, trace_band, exchange_band, &all});
+    double work = 0;
+    for (const band *own = all.list.items; own < TY_END(all.list); own++)
+        work += own->work;
+    return work;
 }
 
 static void add_count(const ty_bands *self, const char *name, size_t count)

@@ -13,11 +13,9 @@ ty_bands *ty_bands_create(ty_arena *arena, ty_radiance_cache *cache, ty_cell *ce
 /* Sets up the cells, and takes the first look that gives the cache its knots and environment. */
 void ty_bands_survey(const ty_bands *bands);
 
-/* Runs walks until each cell has as many as are wanted of it. */
-void ty_bands_trace(const ty_bands *bands, const double *wanted);
-
-/* What all shards have spent since the survey, counted in flights. */
-double ty_bands_work(const ty_bands *bands);
+/* Runs walks until each cell has as many as are wanted of it. Returns the work that this took in
+ * all shards, counted in flights. */
+double ty_bands_trace(const ty_bands *bands, const double *wanted);
 
 /* Adds what this shard has done to the statistics. */
 void ty_bands_report(const ty_bands *bands);

@@ -302,13 +302,12 @@ static void find_values(void *context)
         lattice->sigma_t = TY_POOL_ARRAY(s->pool, s->work, float, ty_voxel_count(lattice->size));
         lattice->source = TY_POOL_ARRAY(s->pool, s->work, float, ty_voxel_count(lattice->size));
     }
-    ty_prepass_share(
-        prepass, s->pool,
-        (ty_prepass_tasks){s->slices.count, fill_slice, exchange_sources, .context = s});
+    ty_prepass_share(prepass, s->pool,
+                     (ty_prepass_tasks){s->slices.count, fill_slice, exchange_sources, s});
     ty_prepass_solve_alone(prepass, (ty_prepass_stage){find_radiance, exchange_radiance, s});
     ty_pool_run(s->pool, s->slices.count, total_slice, s);
     ty_prepass_share(prepass, s->pool,
-                     (ty_prepass_tasks){s->slices.count, view_slice, exchange_view, .context = s});
+                     (ty_prepass_tasks){s->slices.count, view_slice, exchange_view, s});
     for (size_t level = 0; level < s->levels.count; level++)
         for (int i = 0; i < TY_DIFFUSE_QUANTITIES; i++)
             fill_border(s->levels.items[level], s->levels.items[level]->values[i]);

@@ -2,13 +2,15 @@
 
 #include <string.h>
 
-#include "base/schedule.h"
-
 enum { ORDINATES = 14, MOST_ITERATIONS = 48 };
 
 /* Sweeps are shared among threads by pairs of ordinates, and all else by chunks of so many cells.
  * Each has its own sums, so the threads change no bit. */
 enum { PAIRS = ORDINATES / 2, CHUNK = 8192 };
+
+/* The pairs along x and y take three times as long as the others, but never leave their plane. So
+ * each is cut into slabs of planes, which are the last tasks of a sweep. */
+enum { PAIR_X = 4, PAIR_Y, PAIR_Z, SLABS = 8, SWEEP_TASKS = PAIRS - 2 + 2 * SLABS };
 
 /* Iteration ends when the residual has fallen to this part of the source. */
 static const double precision = 3e-3;
@@ -22,7 +24,6 @@ struct ty_lattice_room {
     ty_pool *pool; /* NULL if all is to be done on this thread. */
 
     /* Of the sweeps, which take `direction` for their sources. */
-    ty_schedule pairs;
     float *means[PAIRS];
     /* The radiance that leaves each cell along the current ordinate, and that the border lets in.
      * There is one for each sweep that may run at once. */
@@ -122,13 +123,28 @@ static void sweep_along_y(const int size[3], sweep own, int z, int step)
     }
 }
 
-static void sweep_ordinate(const solver *s, const ordinate *way, float *leaving, float *means)
+/* One pair of ordinates, in the planes from `first` up to `end`. */
+typedef struct sweep_task {
+    size_t pair;
+    int first, end;
+} sweep_task;
+
+static sweep_task sweep_task_for(const solver *s, size_t number)
+{
+    int planes = s->lattice->size[2], slab = (int)number - (PAIRS - 2);
+    if (slab < 0)
+        return (sweep_task){number < PAIR_X ? number : PAIR_Z, 0, planes};
+    return (sweep_task){slab < SLABS ? PAIR_Y : PAIR_X, slab % SLABS * planes / SLABS,
+                        (slab % SLABS + 1) * planes / SLABS};
+}
+
+static void sweep_ordinate(const solver *s, const ordinate *way, sweep_task task, float *leaving)
 {
     const int *size = s->lattice->size, *step = way->step;
     ptrdiff_t stride = ((ptrdiff_t)step[2] * size[0] + step[0]) * size[1] + step[1];
-    sweep own = {s->lattice->sigma_t, s->room.direction, leaving - stride, leaving, means,
-                 way->length,         way->weight};
-    for (int k = 1; k < size[2] - 1; k++)
+    sweep own = {s->lattice->sigma_t,      s->room.direction, leaving - stride, leaving,
+                 s->room.means[task.pair], way->length,       way->weight};
+    for (int k = task.first > 0 ? task.first : 1; k < task.end && k < size[2] - 1; k++)
         if (step[2] != 0)
             sweep_plane(s, own, step[2] < 0 ? size[2] - 1 - k : k);
         else if (step[0] != 0)
@@ -143,7 +159,8 @@ static size_t sweepers_of(const ty_pool *pool)
     return pool ? ty_fewer(pool->size, PAIRS) : 1;
 }
 
-/* Each worker is one sweeper, unless there are more of them than pairs. */
+/* Each worker is one sweeper, unless there are more of them than pairs. The slabs of one pair
+ * then share an array, in which their planes lie apart. */
 static size_t sweeper_for(const ty_pool *pool, size_t pair, const ty_worker *worker)
 {
     if (!pool)
@@ -171,18 +188,16 @@ static void close_border(void *context, size_t sweeper, ty_worker *worker)
     memset(s->room.leaving[sweeper], 0, s->count * sizeof(float));
 }
 
-static void sweep_pair(void *context, size_t pair, ty_worker *worker)
+static void sweep_pair(void *context, size_t number, ty_worker *worker)
 {
     const solver *s = context;
-    float *leaving = s->room.leaving[sweeper_for(s->room.pool, pair, worker)];
-    memset(s->room.means[pair], 0, s->count * sizeof(float));
-    for (size_t i = 2 * pair; i < 2 * pair + 2; i++)
-        sweep_ordinate(s, &s->ordinates[i], leaving, s->room.means[pair]);
-}
-
-static void sweep_all(solver *s)
-{
-    ty_schedule_run(&s->room.pairs, s->room.pool, sweep_pair, s);
+    const int *size = s->lattice->size;
+    sweep_task own = sweep_task_for(s, number);
+    float *leaving = s->room.leaving[sweeper_for(s->room.pool, own.pair, worker)];
+    memset(s->room.means[own.pair] + ty_voxel_index(size, 0, 0, own.first), 0,
+           ty_voxel_index(size, 0, 0, own.end - own.first) * sizeof(float));
+    for (size_t i = 2 * own.pair; i < 2 * own.pair + 2; i++)
+        sweep_ordinate(s, &s->ordinates[i], own, leaving);
 }
 
 /* The mean radiance that the sweeps have found in a cell. */
@@ -288,7 +303,7 @@ static double iterate(solver *s)
 {
     double square = product_from(s, find_sources);
     run(s, sweepers_of(s->room.pool), open_border);
-    sweep_all(s);
+    run(s, SWEEP_TASKS, sweep_pair);
     return square;
 }
 
@@ -299,7 +314,7 @@ static void converge(solver *s)
     double square = product_from(s, find_residual);
     run(s, sweepers_of(s->room.pool), close_border);
     for (int round = 0; round < MOST_ITERATIONS && square > enough; round++) {
-        sweep_all(s);
+        run(s, SWEEP_TASKS, sweep_pair);
         s->length = (float)(square / product_from(s, find_image));
         if (!(s->length > 0 && isfinite(s->length)))
             break;
@@ -336,8 +351,7 @@ static const int32_t *find_inner_cells(ty_arena *scratch, const int size[3])
 
 ty_lattice_room *ty_lattice_room_create(ty_arena *arena, ty_pool *pool, size_t cells)
 {
-    ty_lattice_room room = {pool, ty_schedule_create(arena, PAIRS),
-                            .residual = TY_POOL_ARRAY(pool, arena, float, cells),
+    ty_lattice_room room = {pool, .residual = TY_POOL_ARRAY(pool, arena, float, cells),
                             TY_POOL_ARRAY(pool, arena, float, cells),
                             TY_POOL_ARRAY(pool, arena, float, cells)};
     for (size_t i = 0; i < PAIRS; i++)

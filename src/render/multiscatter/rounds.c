@@ -1,6 +1,5 @@
 #include "render/multiscatter/rounds.h"
 
-#include "base/schedule.h"
 #include "render/march/pixel_error.h"
 #include "render/multiscatter/bands.h"
 #include "render/multiscatter/ratio_exchange.h"
@@ -42,12 +41,12 @@ typedef struct solver {
     double *variances; /* By cell: that of one walk, in stored pixel values. */
     double *errors;    /* By cell: the squared error in such values. */
     double tolerance;
+    double work;        /* That of its own rounds. */
     ty_walk_effort key; /* That of the key frame whose walks it has taken over, or else zero. */
     double credit;      /* The work that those are worth. */
     int rounds;
     bool is_rough; /* For the next fit. */
     ty_bands *bands;
-    ty_schedule fields;
 } solver;
 
 static void fit_field(void *context, size_t number, ty_worker *worker)
@@ -178,7 +177,7 @@ static void plan_round(const solver *s, double walks)
 
 static double walks_work(const solver *s)
 {
-    return ty_bands_work(s->bands) + s->credit;
+    return s->work + s->credit;
 }
 
 static double work_allowed(const solver *s, double smallest)
@@ -211,7 +210,7 @@ static void run_round(solver *s)
 {
     if (s->key.walks == 0)
         calibrate(s);
-    ty_bands_trace(s->bands, s->wanted);
+    s->work += ty_bands_trace(s->bands, s->wanted);
     s->rounds++;
 }
 
@@ -221,10 +220,10 @@ static double fit(solver *s, bool is_rough)
     s->is_rough = is_rough;
     ty_prepass *prepass = s->cache->walk_scene.streams->scene->options.prepass;
     ty_prepass_share(prepass, s->pool,
-                     (ty_prepass_tasks){TY_RATIO_FIELDS, fit_field, exchange_field, s, &s->fields});
-    ty_prepass_share(prepass, s->pool,
-                     (ty_prepass_tasks){(size_t)s->cache->height, find_variances,
-                                        exchange_variances, .context = s});
+                     (ty_prepass_tasks){TY_RATIO_FIELDS, fit_field, exchange_field, s});
+    ty_prepass_share(
+        prepass, s->pool,
+        (ty_prepass_tasks){(size_t)s->cache->height, find_variances, exchange_variances, s});
     return estimated_error(s);
 }
 
@@ -302,7 +301,6 @@ double ty_radiance_cache_fill(ty_arena *arena, ty_radiance_cache *cache, ty_pool
                 TY_NEW_ARRAY(work, double, count),
                 .tolerance = cache->walk_scene.streams->volumes->media->sampling.walk_tolerance};
     s.bands = ty_bands_create(work, cache, s.cells, pool);
-    s.fields = ty_schedule_create(work, TY_RATIO_FIELDS);
     ty_bands_survey(s.bands);
     for (size_t i = 0; i < count; i++)
         s.wanted[i] = first_walks * cache->noise_weight / (double)count;

@@ -138,7 +138,7 @@ static void bake_grids(void *context)
 {
     baker *b = context;
     ty_prepass_share(b->prepass, b->pool,
-                     (ty_prepass_tasks){b->slabs.count, bake_slab, exchange_slab, .context = b});
+                     (ty_prepass_tasks){b->slabs.count, bake_slab, exchange_slab, b});
     ty_voxel_grids_mark_empty_space(b->arena, b->pool, b->grids);
 }
 

@@ -6,7 +6,6 @@
 
 #include "base/pool.h"
 #include "base/random.h"
-#include "base/schedule.h"
 
 static void memory_is_zeroed_and_aligned_after_every_rewind(void **state)
 {
@@ -117,34 +116,6 @@ static void a_pool_runs_each_task_once(void **state)
     }
 }
 
-typedef struct turns {
-    size_t count, numbers[8];
-} turns;
-
-/* Task 5 sleeps for far longer than the system is likely to hold up any other. */
-static void note_turn(void *context, size_t number, ty_worker *worker)
-{
-    (void)worker;
-    turns *own = context;
-    own->numbers[own->count++] = number;
-    if (number == 5)
-        nanosleep(&(struct timespec){.tv_nsec = 200000000}, NULL);
-}
-
-static void a_schedule_starts_with_the_task_that_took_longest(void **state)
-{
-    ty_schedule schedule = ty_schedule_create(*state, 8);
-    for (int run = 0; run < 2; run++) {
-        turns own = {0};
-        ty_schedule_run(&schedule, NULL, note_turn, &own);
-        unsigned seen = 0;
-        for (size_t i = 0; i < own.count; i++)
-            seen |= 1u << own.numbers[i];
-        assert_true(own.count == 8 && seen == 0xff);
-        assert_int_equal(own.numbers[0], run == 0 ? 0 : 5);
-    }
-}
-
 static void a_pool_zeroes_memory_that_was_used_before(void **state)
 {
     ty_arena *arena = *state;
@@ -194,7 +165,6 @@ int main(void)
         ARENA_TEST(error_contexts_nest),
         cmocka_unit_test(a_place_counts_any_line_end_and_whole_characters),
         ARENA_TEST(a_pool_runs_each_task_once),
-        ARENA_TEST(a_schedule_starts_with_the_task_that_took_longest),
         ARENA_TEST(a_pool_zeroes_memory_that_was_used_before),
         ARENA_TEST(a_task_fails_on_the_calling_thread_and_the_pool_goes_on),
         ARENA_TEST(a_pool_runs_many_short_jobs),
