@@ -90,6 +90,20 @@ class Mountains(GroundTest):
         for other in ("Resolution = 300, Erosion = 0", "Resolution = 100"):
             self.assertTrue(10 < math.dist(eroded, heights(other)) / 20 < 100, other)
 
+    def test_a_frame_takes_over_eroded_land_only_if_it_is_the_same(self):
+        for change in ("", "0.9*", "erosion 2, 3", "erosion 1, 0.1", "water_level 0.3", "smooth"):
+            factor, items = (change, "") if change.endswith("*") else ("", change)
+            self.write("b.pov", HEAD + f"""camera {{ location <0.5, 2, -0.3> look_at 0.5 }}
+                light_source {{ <9, 9, 0> 1 }}
+                height_field {{ function 40, 40 {{ #if (clock) {factor} #end sin(3*x)*sin(3*y) }}
+                  erosion 1, 3 #if (clock) {items} #end pigment {{ rgb 1 }} }}""")
+            self.tyndall("b.pov", "--size=48x32", "+KFF2", "+Orun")
+            self.tyndall("b.pov", "--size=48x32", "+KFF2", "+SF2", "+Oalone")
+            first, second, alone = ((self.folder / f"{name}.png").read_bytes()
+                                    for name in ("run1", "run2", "alone2"))
+            self.assertEqual(second, alone, change)
+            self.assertEqual(first == second, not change, change)
+
     def test_wrong_values(self):
         for item, text in (("erosion 5, 1", "from 0 to 4"), ("erosion 1, 0", "slope of scree")):
             scene = self.write("b.pov", HEAD + f"height_field {{ function 9, 9 {{ x }} {item} }}")

@@ -33,25 +33,6 @@ static void advance(simulation *s, const ty_cache *cache, int steps)
     s->started = true;
 }
 
-typedef struct frame {
-    ty_arena *arena;
-    const ty_fluid_request *request;
-    ty_frame_cache_entry *entry;
-    simulation *simulation;
-    const ty_grid *grid;
-} frame;
-
-static void make_grid(void *context)
-{
-    frame *own = context;
-    const ty_fluid_request *request = own->request;
-    ty_flow *flow = own->simulation->flow;
-    advance(own->simulation, &request->cache, (int)request->time);
-    const ty_advected *advected = ty_flow_look_ahead(flow, request->time - flow->steps);
-    own->entry->value = own->simulation;
-    own->grid = ty_detail_grid(own->arena, flow, advected, request->time, request->detail);
-}
-
 const ty_grid *ty_fluid_grid(ty_arena *arena, ty_fluid_request request)
 {
     request.cache.key = ty_fluid_plan_digest(request.plan);
@@ -66,8 +47,9 @@ const ty_grid *ty_fluid_grid(ty_arena *arena, ty_fluid_request request)
 
     item->value = NULL; /* A failure leaves a state that cannot be trusted. */
     s->flow->plan = request.plan;
-    s->flow->pool = ty_pool_create(request.cache.scratch, request.threads);
-    frame own = {arena, &request, item, .simulation = s};
-    ty_pool_use(s->flow->pool, make_grid, &own);
-    return own.grid;
+    s->flow->pool = request.pool;
+    advance(s, &request.cache, (int)request.time);
+    const ty_advected *advected = ty_flow_look_ahead(s->flow, request.time - s->flow->steps);
+    item->value = s;
+    return ty_detail_grid(arena, s->flow, advected, request.time, request.detail);
 }

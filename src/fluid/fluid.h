@@ -13,7 +13,7 @@ typedef struct ty_fluid_request {
     ty_detail detail;
     ty_frame_cache *frame_cache;
     ty_cache cache; /* Its key is filled in. */
-    size_t threads;
+    ty_pool *pool;
 } ty_fluid_request;
 
 const ty_grid *ty_fluid_grid(ty_arena *arena, ty_fluid_request request);

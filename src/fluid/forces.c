@@ -70,30 +70,35 @@ static void draw_towards(ty_flow *flow, ptrdiff_t face, int axis, double velocit
     *own += (float)(flow->free[axis][face] * part * (ty_clamp(velocity, -fastest, fastest) - *own));
 }
 
-static void stir(ty_flow *flow, ty_vec3 centre, ty_vec3 velocity, double strength)
+/* In a step, it draws the fluid at its centre the part `strength` of the way to its velocity. */
+typedef struct bubble {
+    ty_vec3 centre, velocity;
+    double strength;
+} bubble;
+
+static void stir(ty_flow *flow, const bubble *own, int z)
 {
     double radius = flow->plan->bubbles.radius;
     int low[3], high[3];
     for (int i = 0; i < 3; i++) {
-        low[i] = (int)ty_clamp(centre.at[i] - radius, 1, flow->cells.size[i]);
-        high[i] = (int)ty_clamp(centre.at[i] + radius + 1, 1, flow->cells.size[i]);
+        low[i] = (int)ty_clamp(own->centre.at[i] - radius, 1, flow->cells.size[i]);
+        high[i] = (int)ty_clamp(own->centre.at[i] + radius + 1, 1, flow->cells.size[i]);
     }
-    for (int z = low[2]; z <= high[2]; z++)
-        for (int y = low[1]; y <= high[1]; y++) {
-            ty_check_cancel_here();
-            for (int x = low[0]; x <= high[0]; x++) {
-                ty_vec3 offset = ty_scale(ty_sub(ty_vec(x, y, z), centre), 1 / radius);
-                double depth = 1 - ty_dot(offset, offset);
-                for (int axis = 0; axis < 3 && depth > 0; axis++)
-                    draw_towards(flow, ty_cell_at(&flow->cells, x, y, z), axis, velocity.at[axis],
-                                 strength * depth);
-            }
+    for (int y = low[1]; y <= high[1] && z >= low[2] && z <= high[2]; y++) {
+        ty_check_cancel_here();
+        for (int x = low[0]; x <= high[0]; x++) {
+            ty_vec3 offset = ty_scale(ty_sub(ty_vec(x, y, z), own->centre), 1 / radius);
+            double depth = 1 - ty_dot(offset, offset);
+            for (int axis = 0; axis < 3 && depth > 0; axis++)
+                draw_towards(flow, ty_cell_at(&flow->cells, x, y, z), axis, own->velocity.at[axis],
+                             own->strength * depth);
         }
+    }
 }
 
 /* Each bubble follows from the seed and the time alone. It drifts with the wind, swells and fades,
  * and is then born elsewhere. */
-static void blow_bubble(ty_flow *flow, int number)
+static bubble bubble_of(const ty_flow *flow, int number)
 {
     const ty_fluid_plan *plan = flow->plan;
     const int *size = flow->cells.size;
@@ -106,8 +111,35 @@ static void blow_bubble(ty_flow *flow, int number)
     ty_vec3 middle =
         ty_rng_point(&rng, (ty_box){ty_vec(1, 1, 1), ty_vec(size[0], size[1], size[2])});
     ty_vec3 velocity = ty_step(plan->bubbles.velocity, ty_rng_direction(&rng), 0.7 * speed);
-    stir(flow, ty_step(middle, plan->wind, (age - 0.5) * life), velocity,
-         -expm1(-2 * bubble_life / life) * pow(sin(TY_PI * age), 2));
+    return (bubble){ty_step(middle, plan->wind, (age - 0.5) * life), velocity,
+                    -expm1(-2 * bubble_life / life) * pow(sin(TY_PI * age), 2)};
+}
+
+/* Some bubbles, which each plane of cells takes in their order. */
+typedef struct stirring {
+    ty_flow *flow;
+    int count;
+    bubble bubbles[64];
+} stirring;
+
+static void stir_plane(void *context, size_t plane, ty_worker *worker)
+{
+    (void)worker;
+    const stirring *job = context;
+    for (int i = 0; i < job->count; i++)
+        stir(job->flow, &job->bubbles[i], (int)plane + 1);
+}
+
+static void blow_bubbles(ty_flow *flow)
+{
+    stirring job = {.flow = flow};
+    for (int i = 0; i < flow->plan->bubbles.count; i++) {
+        job.bubbles[job.count++] = bubble_of(flow, i);
+        if (job.count == TY_COUNT(job.bubbles) || i + 1 == flow->plan->bubbles.count) {
+            ty_pool_run(flow->pool, (size_t)flow->cells.size[2], stir_plane, &job);
+            job.count = 0;
+        }
+    }
 }
 
 static void blow_source(ty_flow *flow, const ty_fluid_source *source)
@@ -134,8 +166,7 @@ void ty_apply_forces(ty_flow *flow)
         ty_sides_of_vectors(flow, flow->paths[1], false);
     }
     ty_faces_run(&flow->cells, flow->pool, accelerate_row, flow);
-    for (int i = 0; i < plan->bubbles.count; i++)
-        blow_bubble(flow, i);
+    blow_bubbles(flow);
     for (size_t i = 0; i < plan->sources.count; i++)
         blow_source(flow, &plan->sources.items[i]);
 }

@@ -2,166 +2,151 @@
 
 #include <string.h>
 
+#include "base/float8.h"
 #include "base/random.h"
 
-enum { NEIGHBOURS = 8 };
-static const int across[NEIGHBOURS] = {1, 0, -1, 0, 1, -1, -1, 1};
-static const int down[NEIGHBOURS] = {0, 1, 0, -1, 1, 1, -1, -1};
-static const float lengths[NEIGHBOURS] = {1, 1, 1, 1, 1.4142f, 1.4142f, 1.4142f, 1.4142f};
+/* Ways are chosen for up to so many points of a row at once. */
+enum { RUN = 256 };
 
-ty_drainage ty_drainage_create(ty_arena *arena, const ty_elevations *land)
+ty_drainage ty_drainage_create(ty_arena *arena, ty_pool *pool, const ty_elevations *land)
 {
-    size_t count = land->columns * land->rows;
-    return (ty_drainage){TY_NEW_ARRAY(arena, uint32_t, count), TY_NEW_ARRAY(arena, float, count),
-                         TY_NEW_ARRAY(arena, uint32_t, count), TY_NEW_ARRAY(arena, float, count),
-                         TY_NEW_ARRAY(arena, uint8_t, count)};
+    size_t count = ty_elevations_size(land), strips = ty_strip_count(land);
+    ty_drainage drainage = {TY_POOL_ARRAY(pool, arena, uint8_t, count),
+                            TY_POOL_ARRAY(pool, arena, float, count),
+                            TY_POOL_ARRAY(pool, arena, uint8_t, count),
+                            ty_arena_reserve(arena, count, sizeof(uint32_t)),
+                            .strips = TY_NEW_ARRAY(arena, ty_flow_order, strips)};
+    uint32_t *points = TY_POOL_ARRAY(pool, arena, uint32_t, count);
+    for (size_t i = 0; i < strips; i++)
+        drainage.strips[i].points = points + ty_strip_of(land, i).top * land->columns;
+    return drainage;
 }
 
-static bool is_edge(const ty_elevations *land, size_t x, size_t z)
+typedef struct routing {
+    ty_drainage drainage;
+    ty_elevations land;
+    uint64_t seed;
+} routing;
+
+/* Each way's slope is weighted by one byte of the point's random bits. */
+static void choose_in_run(const routing *r, size_t first, size_t count)
 {
-    return x == 0 || z == 0 || x + 1 == land->columns || z + 1 == land->rows;
-}
-
-static size_t neighbour(const ty_elevations *land, size_t at, int way)
-{
-    return at + (size_t)(down[way] * (ptrdiff_t)land->columns + across[way]);
-}
-
-static void choose_receiver(const ty_drainage *drainage, const ty_elevations *land, size_t at,
-                            uint64_t bits)
-{
-    float steepest = 0;
-    int best = -1;
-    for (int way = 0; way < NEIGHBOURS; way++, bits >>= 8) {
-        float drop = land->heights[at] - land->heights[neighbour(land, at, way)];
-        float slope = drop / lengths[way] * (float)(48 + (bits & 255));
-        best = slope > steepest ? way : best;
-        steepest = slope > steepest ? slope : steepest;
-    }
-    if (best < 0)
-        return;
-    drainage->receivers[at] = (uint32_t)neighbour(land, at, best);
-    drainage->distances[at] = lengths[best];
-    drainage->donors[drainage->receivers[at]]++;
-}
-
-/* Follows the water from each spring, as far as all of a point's donors have been met. */
-static void accumulate(const ty_drainage *drainage, size_t count)
-{
-    const uint8_t done = UINT8_MAX;
-    uint32_t *next = drainage->order;
-    for (size_t i = 0; i < count; i++)
-        for (size_t at = i; drainage->donors[at] == 0; at = drainage->receivers[at]) {
-            drainage->donors[at] = done;
-            *next++ = (uint32_t)at;
-            if (drainage->receivers[at] == at)
-                break;
-            drainage->areas[drainage->receivers[at]] += drainage->areas[at];
-            drainage->donors[drainage->receivers[at]]--;
-        }
-}
-
-void ty_drainage_route(const ty_drainage *drainage, const ty_elevations *land, uint64_t seed)
-{
-    memset(drainage->donors, 0, land->columns * land->rows);
-    for (size_t z = 0, at = 0; z < land->rows; z++)
-        for (size_t x = 0; x < land->columns; x++, at++) {
-            drainage->receivers[at] = (uint32_t)at;
-            drainage->distances[at] = drainage->areas[at] = 1;
-            if (!is_edge(land, x, z))
-                choose_receiver(drainage, land, at, ty_mix(seed << 32 | at));
-        }
-    accumulate(drainage, land->columns * land->rows);
-}
-
-/* The points on a flood's shore, in a queue for each level of height. */
-enum { LEVELS = 1 << 16 };
-
-typedef struct shore {
-    uint32_t *first, *last; /* By level. Points are counted from 1 here, and 0 is none. */
-    uint32_t *next;         /* By point. */
-    float lowest, per_level;
-    size_t level; /* No queue below it holds a point. */
-} shore;
-
-static void enqueue(shore *queue, size_t at, float height)
-{
-    size_t level = (size_t)ty_clamp((height - queue->lowest) * queue->per_level, 0, LEVELS - 1);
-    queue->level = level < queue->level ? level : queue->level;
-    *(queue->first[level] ? &queue->next[queue->last[level] - 1] : &queue->first[level]) =
-        (uint32_t)at + 1;
-    queue->last[level] = (uint32_t)at + 1;
-}
-
-static size_t dequeue(shore *queue)
-{
-    while (!queue->first[queue->level])
-        queue->level++;
-    size_t at = queue->first[queue->level] - 1;
-    queue->first[queue->level] = queue->next[at];
-    return at;
-}
-
-static shore shore_of(ty_arena *arena, const ty_drainage *drainage, const ty_elevations *land)
-{
-    ty_range range = ty_elevations_range(land);
-    shore queue = {TY_NEW_ARRAY(arena, uint32_t, LEVELS), TY_NEW_ARRAY(arena, uint32_t, LEVELS),
-                   TY_NEW_ARRAY(arena, uint32_t, land->columns * land->rows), (float)range.low,
-                   .per_level = (float)((LEVELS - 1) / ty_range_width(range))};
-    for (size_t z = 0, at = 0; z < land->rows; z++)
-        for (size_t x = 0; x < land->columns; x++, at++) {
-            drainage->receivers[at] = (uint32_t)at;
-            drainage->donors[at] = is_edge(land, x, z);
-            if (drainage->donors[at])
-                enqueue(&queue, at, land->heights[at]);
-        }
-    return queue;
-}
-
-/* The land is flooded from its edges (Barnes, Lehman and Mulla 2014), always at the lowest point of
- * the shore, and each point drains to the one from which the flood reached it. Cuts are then made
- * from the last point to the first. */
-void ty_drainage_open_pits(ty_arena *arena, const ty_drainage *drainage, const ty_elevations *land,
-                           float fill)
-{
-    ty_arena *scratch = ty_arena_nest(arena);
-    size_t count = land->columns * land->rows;
-    shore queue = shore_of(scratch, drainage, land);
-    float water = queue.lowest;
-    uint8_t *is_reached = drainage->donors;
+    uint32_t bits[2][RUN];
+    int32_t best[RUN];
+    float steepest[RUN];
     for (size_t i = 0; i < count; i++) {
-        size_t at = drainage->order[i] = (uint32_t)dequeue(&queue);
-        water = fmaxf(water, land->heights[at]);
-        float depth = water - land->heights[at];
-        land->heights[at] += drainage->receivers[at] != at ? fill * depth : 0;
-
-        /* A step that wraps round a row leads to the edge, which is reached already. */
-        for (int way = 0; way < NEIGHBOURS; way++) {
-            size_t other = neighbour(land, at, way);
-            if (other >= count || is_reached[other])
-                continue;
-            is_reached[other] = true;
-            drainage->receivers[other] = (uint32_t)at;
-            enqueue(&queue, other, land->heights[other]);
+        uint64_t own = ty_mix(r->seed << 32 | (first + i));
+        bits[0][i] = (uint32_t)own, bits[1][i] = (uint32_t)(own >> 32);
+        best[i] = TY_NO_WAY, steepest[i] = 0;
+    }
+#pragma GCC unroll 8
+    for (int way = 0; way < TY_NO_WAY; way++) {
+        const float *heights = r->land.heights + first,
+                    *others = r->land.heights + ty_neighbour(&r->land, first, way);
+        TY_VECTORISE
+        for (size_t i = 0; i < count; i++) {
+            int32_t weight = 48 + (int32_t)(bits[way / 4][i] >> way % 4 * 8 & 255);
+            float slope = (heights[i] - others[i]) / ty_way_length(way) * (float)weight;
+            best[i] += (way - best[i]) & -(slope > steepest[i]);
+            steepest[i] = ty_maxf(slope, steepest[i]);
         }
     }
-    for (size_t i = count; i-- > 0;) {
-        uint32_t at = drainage->order[i], receiver = drainage->receivers[at];
-        if (drainage->receivers[receiver] != receiver &&
-            land->heights[receiver] > land->heights[at])
-            land->heights[receiver] = land->heights[at];
-    }
-
-    /* The edge is never cut, so whatever lies below its outlet is filled. */
-    for (const uint32_t *at = drainage->order; at < drainage->order + count; at++)
-        land->heights[*at] = fmaxf(land->heights[*at], land->heights[drainage->receivers[*at]]);
-    ty_arena_free(scratch);
+    for (size_t i = 0; i < count; i++)
+        r->drainage.ways[first + i] = (uint8_t)best[i];
 }
 
-ty_range ty_elevations_range(const ty_elevations *land)
+static void choose_ways(const void *context, ty_strip strip)
 {
-    ty_range range = {INFINITY, -INFINITY};
-    for (size_t i = 0; i < land->columns * land->rows; i++)
-        range = ty_range_join(range, (ty_range){land->heights[i], land->heights[i]});
-    return range;
+    const routing r = *(const routing *)context;
+    size_t columns = r.land.columns;
+    memset(r.drainage.ways + strip.top * columns, TY_NO_WAY, (strip.bottom - strip.top) * columns);
+    for (size_t z = strip.top > 0 ? strip.top : 1; z < strip.bottom && z + 1 < r.land.rows; z++)
+        for (size_t x = 1; x + 1 < columns; x += RUN)
+            choose_in_run(&r, z * columns + x, ty_fewer(columns - 1 - x, RUN));
+}
+
+static size_t receiver_of(const routing *r, size_t at)
+{
+    return ty_neighbour(&r->land, at, r->drainage.ways[at]);
+}
+
+/* The points from `first` up to `end`. */
+typedef struct span {
+    size_t first, end;
+} span;
+
+static bool holds(span points, size_t at)
+{
+    return at >= points.first && at < points.end;
+}
+
+static void count_donors(const routing *r, span own)
+{
+    size_t columns = r->land.columns,
+           end = ty_fewer(own.end + columns, ty_elevations_size(&r->land));
+    memset(r->drainage.donors + own.first, 0, own.end - own.first);
+    for (size_t at = own.first > 0 ? own.first - columns : 0; at < end; at++) {
+        size_t receiver = receiver_of(r, at);
+        if (holds(own, receiver))
+            r->drainage.donors[receiver] += receiver != at;
+    }
+}
+
+/* Returns whether the receiver now has the water of all its donors. */
+static inline bool pass_on(const routing *r, size_t at, size_t receiver)
+{
+    r->drainage.areas[receiver] += r->drainage.areas[at];
+    return --r->drainage.donors[receiver] == 0;
+}
+
+/* Passes on the water of each listed point within a span, and lists those that have all of theirs
+ * (Kahn 1962). Whether a point is listed cannot be predicted, so there is no branch on it. */
+static inline ty_flow_order flow_down(const routing *r, ty_flow_order order, span within)
+{
+    for (size_t i = 0; i < order.count; i++) {
+        size_t at = order.points[i], receiver = receiver_of(r, at);
+        if (receiver == at || !holds(within, receiver))
+            continue;
+        order.points[order.count] = (uint32_t)receiver;
+        order.count += pass_on(r, at, receiver);
+    }
+    return order;
+}
+
+static void accumulate_strip(const void *context, ty_strip strip)
+{
+    const routing r = *(const routing *)context;
+    span own = {strip.top * r.land.columns, strip.bottom * r.land.columns};
+    ty_flow_order springs = {r.drainage.strips[strip.number].points, 0};
+    count_donors(&r, own);
+    for (size_t at = own.first; at < own.end; at++) {
+        r.drainage.areas[at] = 1;
+        springs.points[springs.count] = (uint32_t)at;
+        springs.count += r.drainage.donors[at] == 0;
+    }
+    r.drainage.strips[strip.number] = flow_down(&r, springs, own);
+}
+
+/* Lists the points that have all their water from their own strip, and drain into another. */
+static ty_flow_order find_outflows(const routing *r, uint32_t *points)
+{
+    ty_flow_order outflows = {points, 0};
+    for (size_t i = 1, columns = r->land.columns; i < ty_strip_count(&r->land); i++) {
+        size_t border = ty_strip_of(&r->land, i).top * columns;
+        for (size_t at = border - columns; at < border + columns; at++)
+            if (r->drainage.donors[at] == 0 && (at < border) != (receiver_of(r, at) < border))
+                points[outflows.count++] = (uint32_t)at;
+    }
+    return outflows;
+}
+
+void ty_drainage_route(ty_drainage *drainage, ty_pool *pool, const ty_elevations *land,
+                       uint64_t seed)
+{
+    routing r = {*drainage, *land, seed};
+    ty_strips_run(pool, land, choose_ways, &r);
+    ty_strips_run(pool, land, accumulate_strip, &r);
+    ty_flow_order outflows = find_outflows(&r, drainage->room);
+    ty_flow_order all = flow_down(&r, outflows, (span){0, ty_elevations_size(land)});
+    drainage->rivers = (ty_flow_order){all.points + outflows.count, all.count - outflows.count};
 }

@@ -4,35 +4,48 @@
 
 #include <stdint.h>
 
-#include "base/arena.h"
-#include "base/vector.h"
+#include "geometry/elevations.h"
 
-/* In rows, over the unit square. */
-typedef struct ty_elevations {
-    float *heights;
-    size_t columns, rows;
-} ty_elevations;
+/* Some points, each before its receiver. */
+typedef struct ty_flow_order {
+    uint32_t *points;
+    size_t count;
+} ty_flow_order;
 
-ty_range ty_elevations_range(const ty_elevations *land);
-
-/* Each array has an item for each point. */
 typedef struct ty_drainage {
-    uint32_t *receivers; /* The neighbour that it drains to; itself at the edge and in a pit. */
-    float *distances;    /* To that neighbour, in cells. */
-    uint32_t *order;     /* The points, each before its receiver. */
-    float *areas;        /* The number of points that drain through it. */
-    uint8_t *donors;     /* Room to work in. */
+    /* By point. */
+    uint8_t *ways;   /* To the neighbour that it drains to; TY_NO_WAY at the edge and in a pit. */
+    float *areas;    /* The number of points that drain through it. */
+    uint8_t *donors; /* The neighbours whose water it still awaits, while that is routed. */
+    uint32_t *room;  /* For the list of the rivers. */
+
+    /* A point is listed with its strip if all its water comes from that strip, and else with the
+     * rivers. So strips depend on the rivers, but not on each other. */
+    ty_flow_order *strips, rivers;
 } ty_drainage;
 
-ty_drainage ty_drainage_create(ty_arena *arena, const ty_elevations *land);
+/* The ways to a point's eight neighbours, and then to itself. */
+enum { TY_NO_WAY = 8 };
+
+static inline size_t ty_neighbour(const ty_elevations *land, size_t at, int way)
+{
+    static const int across[] = {1, 0, -1, 0, 1, -1, -1, 1, 0};
+    static const int down[] = {0, 1, 0, -1, 1, 1, -1, -1, 0};
+    return at + (size_t)(down[way] * (ptrdiff_t)land->columns + across[way]);
+}
+
+/* In cells. */
+static inline float ty_way_length(int way)
+{
+    static const float lengths[] = {1, 1, 1, 1, 1.4142f, 1.4142f, 1.4142f, 1.4142f, 1};
+    return lengths[way];
+}
+
+ty_drainage ty_drainage_create(ty_arena *arena, ty_pool *pool, const ty_elevations *land);
 
 /* Sends each point's water down a steep way. The seed varies the choice among nearly equal ones, so
  * that rivers do not follow the grid. */
-void ty_drainage_route(const ty_drainage *drainage, const ty_elevations *land, uint64_t seed);
-
-/* Gives every pit a way out over its lowest pass. The pit is filled by the part `fill` of its
- * depth, and the way is cut for the rest. The drainage is used as room to work in. */
-void ty_drainage_open_pits(ty_arena *arena, const ty_drainage *drainage, const ty_elevations *land,
-                           float fill);
+void ty_drainage_route(ty_drainage *drainage, ty_pool *pool, const ty_elevations *land,
+                       uint64_t seed);
 
 #endif

@@ -5,7 +5,9 @@ core_sources += \
 	src/geometry/compile.c \
 	src/geometry/crossings.c src/geometry/crossings.h \
 	src/geometry/drainage.c src/geometry/drainage.h \
+	src/geometry/elevations.c src/geometry/elevations.h \
 	src/geometry/erosion.c src/geometry/erosion.h \
+	src/geometry/pits.c src/geometry/pits.h \
 	src/geometry/inside.c \
 	src/geometry/leaf.c \
 	src/geometry/outline.h \

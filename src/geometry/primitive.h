@@ -84,6 +84,7 @@ struct ty_primitive_type {
     bool (*textures)(const void *data, ty_vec3 point, uint32_t element, ty_part_textures *out);
     void (*outline)(const void *data, ty_outline *outline);
     void (*facets)(const void *data, const ty_facet_query *query);
+    size_t (*facet_count)(const void *data); /* Given with `facets`. It may count unseen ones. */
 
     /* At least one point of each separate piece of a plane section, however small; of a flat
      * primitive, both ends of each. */

@@ -4,6 +4,7 @@
 #ifndef TY_GEOMETRY_PRIMITIVES_H
 #define TY_GEOMETRY_PRIMITIVES_H
 
+#include "base/pool.h"
 #include "geometry/shape.h"
 
 struct ty_field;
@@ -95,7 +96,8 @@ typedef struct ty_height_field {
     bool smooth;
 } ty_height_field;
 
-ty_shape ty_shape_height_field(ty_arena *arena, const ty_height_field *given);
+/* `pool` may be NULL. */
+ty_shape ty_shape_height_field(ty_arena *arena, ty_pool *pool, const ty_height_field *given);
 
 /* The inside is where the field is below the threshold, within the container. */
 typedef struct ty_isosurface {

@@ -60,6 +60,7 @@ static void read_all(void *context)
 {
     run *r = context;
     ty_parser *p = &r->parser;
+    p->pool = ty_pool_create(p->persistent, p->options->threads);
     ty_names_reserve(&r->in.names);
     ty_open_scene(p);
     r->text = p->inputs;
@@ -144,6 +145,8 @@ ty_parsed ty_parse(const ty_parse_options *options)
         locale_t callers = uselocale(plain);
         set_up(r, parsed.memory, options);
         bool read = ty_protect(&parsed.memory->errors, read_all, r);
+        if (r->parser.pool)
+            ty_pool_free(r->parser.pool);
         parsed.scene = read ? r->scene : NULL;
         parsed.error = read ? NULL : failure_text(&r->parser);
         parsed.text = r->text;

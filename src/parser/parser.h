@@ -31,7 +31,7 @@ typedef struct ty_parse_options {
     ty_animation animation;
     ty_frame_cache *frame_cache; /* Must outlive the scene. May be NULL. */
     const char *cache;           /* The folder for simulations; NULL for none. */
-    size_t threads;              /* For simulations; 0 for all. */
+    size_t threads;              /* For terrain, particles and simulations; 0 for all. */
     ty_log log;                  /* Gets #debug text and warnings, but not the error. */
     ty_monitor *monitor;         /* May be NULL. */
 } ty_parse_options;

@@ -3,6 +3,7 @@
 #define TY_PARSER_STATE_H
 
 #include "base/color.h"
+#include "base/pool.h"
 #include "base/vector.h"
 #include "parser/parser.h"
 #include "parser/value.h"
@@ -21,6 +22,7 @@ typedef struct ty_parser {
     ty_arena *arena;
     ty_arena *persistent;        /* The scene's arena, for what values share, such as images. */
     ty_frame_cache *frame_cache; /* For what later frames can use too. */
+    ty_pool *pool;               /* For work on many points, such as terrain and fluids. */
     ty_error_context *errors;    /* A failure with no place is given that of the last token. */
     const ty_log *log;
     const ty_parse_options *options;

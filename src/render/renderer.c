@@ -22,7 +22,7 @@ void ty_renderer_prepare(ty_renderer *self, ty_arena *arena, ty_pool *pool)
         arena, scene, kept ? kept->viewpoint : ty_viewpoint_of(&scene->camera), pool);
     if (!media)
         return;
-    self->marcher = ty_marcher_prepare(arena, scene, media, kept, pool->size);
+    self->marcher = ty_marcher_prepare(arena, scene, media, kept, pool);
     if (scene->options.integrator == TY_INTEGRATOR_PATH)
         self->path_scene =
             ty_paths_prepare(arena, scene, media, self->marcher->transmittance->media_lights);

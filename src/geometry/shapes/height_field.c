@@ -210,6 +210,12 @@ static void terrain_touch(const void *data, const ty_ray *ray, uint32_t facet, t
                                   (i & 1 ? u : 1 - u) * (i >> 1 ? v : 1 - v));
 }
 
+static size_t terrain_facet_count(const void *data)
+{
+    const ty_terrain *t = data;
+    return (size_t)2 * t->cells_x * t->cells_z;
+}
+
 static const ty_primitive_type terrain_type = {
     .name = "height_field",
     .bounds = terrain_bounds,
@@ -218,6 +224,7 @@ static const ty_primitive_type terrain_type = {
     .inside = terrain_inside,
     .body = terrain_body,
     .facets = ty_terrain_facets,
+    .facet_count = terrain_facet_count,
 };
 
 static inline ty_height_range widen(ty_height_range a, ty_height_range b)
@@ -245,17 +252,34 @@ static ty_height_range measure(const ty_terrain *t, ty_terrain_block b)
     return all;
 }
 
-static void add_level(ty_arena *arena, ty_terrain *t, int level)
+typedef struct level_builder {
+    const ty_terrain *terrain;
+    int level;
+    uint32_t columns;
+    ty_quarters *blocks;
+} level_builder;
+
+static void measure_row(void *context, size_t row, ty_worker *worker)
 {
+    (void)worker;
+    const level_builder *job = context;
+    ty_quarters *next = job->blocks + row * job->columns;
+    for (ty_terrain_block b = {0, (uint32_t)row, job->level}; b.x < job->columns; b.x++, next++)
+        for (unsigned i = 0; i < 4; i++) {
+            ty_height_range own = measure(job->terrain, ty_quarter(b, i));
+            next->ranges[i] = own.low | (uint32_t)own.high << 16;
+        }
+}
+
+/* A small level is not worth waking the threads for. */
+static void add_level(ty_arena *arena, ty_pool *pool, ty_terrain *t, int level)
+{
+    const size_t fewest_shared = 4096;
     uint32_t columns = ty_blocks_in(t->cells_x, level), rows = ty_blocks_in(t->cells_z, level);
-    ty_quarters *next = TY_NEW_ARRAY(arena, ty_quarters, (size_t)columns * rows);
-    t->levels[level] = next;
-    for (ty_terrain_block b = {0, 0, level}; b.z < rows; b.z++)
-        for (b.x = 0; b.x < columns; b.x++, next++)
-            for (unsigned i = 0; i < 4; i++) {
-                ty_height_range own = measure(t, ty_quarter(b, i));
-                next->ranges[i] = own.low | (uint32_t)own.high << 16;
-            }
+    size_t count = (size_t)columns * rows;
+    level_builder job = {t, level, columns, ty_arena_reserve(arena, count, sizeof(ty_quarters))};
+    t->levels[level] = job.blocks;
+    ty_pool_run_or_loop(count >= fewest_shared ? pool : NULL, rows, measure_row, &job);
 }
 
 static void find_steepest(ty_terrain *t)
@@ -274,7 +298,7 @@ static void find_steepest(ty_terrain *t)
     t->steepest_z = (along + 1) * TY_HEIGHT_STEP / t->step_z;
 }
 
-ty_shape ty_shape_height_field(ty_arena *arena, const ty_height_field *given)
+ty_shape ty_shape_height_field(ty_arena *arena, ty_pool *pool, const ty_height_field *given)
 {
     if (given->columns < 2 || given->rows < 2)
         ty_fail(arena->errors, TY_NOWHERE, "a height field needs at least 2 by 2 points");
@@ -285,7 +309,7 @@ ty_shape ty_shape_height_field(ty_arena *arena, const ty_height_field *given)
     t.step_z = 1.0 / t.cells_z;
     find_steepest(&t);
     while (ty_blocks_in(t.cells_x, t.top) > 1 || ty_blocks_in(t.cells_z, t.top) > 1)
-        add_level(arena, &t, ++t.top);
-    add_level(arena, &t, t.top + 1);
+        add_level(arena, pool, &t, ++t.top);
+    add_level(arena, pool, &t, t.top + 1);
     return ty_shape_of(&terrain_type, TY_CLONE(arena, &t));
 }

@@ -148,6 +148,11 @@ static void mesh_facets(const void *data, const ty_facet_query *query)
                          &(ty_bvh_query){meets_box, visit_face, &(facet_search){&m->given, query}});
 }
 
+static size_t mesh_facet_count(const void *data)
+{
+    return ((const mesh *)data)->given.face_count;
+}
+
 static const ty_primitive_type mesh_type = {
     .name = "mesh",
     .bounds = mesh_bounds,
@@ -157,6 +162,7 @@ static const ty_primitive_type mesh_type = {
     .uv = mesh_uv,
     .textures = mesh_textures,
     .facets = mesh_facets,
+    .facet_count = mesh_facet_count,
     .moved_bounds = mesh_moved_bounds,
     .has_loose_extent = true,
 };

@@ -66,12 +66,19 @@ static void triangle_facets(const void *data, const ty_facet_query *query)
     query->visit(query->context, ((const triangle *)data)->corners);
 }
 
+static size_t triangle_facet_count(const void *data)
+{
+    (void)data;
+    return 1;
+}
+
 static const ty_primitive_type triangle_type = {
     .name = "triangle",
     .bounds = triangle_bounds,
     .cross = triangle_cross,
     .touch = triangle_touch,
     .facets = triangle_facets,
+    .facet_count = triangle_facet_count,
     .moved_bounds = triangle_moved_bounds,
 };
 

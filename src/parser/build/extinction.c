@@ -69,9 +69,6 @@ typedef struct sampler {
     const ty_extinction *sum;
     ty_box box;
     ty_grid_source source;
-    ty_arena *arena;
-    ty_pool *pool;
-    const ty_grid *grid;
 } sampler;
 
 static ty_vec3 centre_of(const sampler *s, size_t x, size_t y, size_t z)
@@ -162,20 +159,10 @@ static void fill(void *context, const size_t corner[3], float *tile, ty_arena *s
                        scratch, tile);
 }
 
-static void sample(void *context)
-{
-    sampler *s = context;
-    s->grid = ty_grid_make(s->arena, &s->source, s->pool);
-}
-
 const ty_grid *ty_extinction_grid(ty_parser *p, const ty_extinction *sum, ty_box box,
                                   const size_t size[3])
 {
-    sampler s = {sum,
-                 box,
-                 {{size[0], size[1], size[2]}, &s, may_hold, fill, .always_sparse = true},
-                 p->arena,
-                 .pool = ty_pool_create(p->arena, p->options->threads)};
-    ty_pool_use(s.pool, sample, &s);
-    return s.grid;
+    sampler s = {
+        sum, box, {{size[0], size[1], size[2]}, &s, may_hold, fill, .always_sparse = true}};
+    return ty_grid_make(p->arena, &s.source, p->pool);
 }

@@ -172,7 +172,7 @@ static void simulate(void *context)
                                      .log = p->log,
                                      .place = j->place,
                                      .scratch = &j->scratch},
-                           .threads = p->options->threads});
+                           .pool = p->pool});
 }
 
 void ty_pattern_fluid(ty_parser *p, ty_pattern_builder *builder, const ty_fluid_builder *fluid,

@@ -40,76 +40,146 @@ static ty_elevations in_metres(ty_arena *scratch, const ty_image *image)
     return all;
 }
 
-static ty_elevations from_levels(ty_arena *scratch, const ty_height_field *field)
+/* In a colour image of 8 bits or of floats, red is the high byte of the height and green the low
+ * one. */
+static uint16_t height_at(const ty_image *image, const ty_decoding *decoding, size_t x, size_t y)
 {
-    size_t count = field->columns * field->rows;
-    ty_elevations all = {TY_NEW_ARRAY(scratch, float, count), field->columns, field->rows};
-    for (size_t i = 0; i < count; i++)
-        all.heights[i] = (float)field->heights[i] / UINT16_MAX;
+    if (image->palette)
+        return (uint16_t)(ty_image_sample(image, x, y, 0) << 8);
+    double values[4];
+    ty_image_values(image, decoding, x, y, values);
+    ty_rgb color = ty_rgb_of((float)values[0], (float)values[1], (float)values[2]);
+    if (image->channels >= 3 && image->max <= UINT8_MAX)
+        return (uint16_t)lround(ty_clamp((256.0 * color.r + color.g) * UINT8_MAX, 0, UINT16_MAX));
+    double height = image->channels < 3 ? color.r : ty_rgb_grey(color);
+    return (uint16_t)lround(ty_clamp(height, 0, 1) * UINT16_MAX);
+}
+
+typedef struct leveller {
+    const ty_picture_builder *picture;
+    ty_decoding decoding;
+    size_t columns;
+    uint16_t *heights;
+} leveller;
+
+static void find_levels(void *context, size_t row, ty_worker *worker)
+{
+    (void)worker;
+    const leveller *own = context;
+    const ty_image *image = own->picture->picture.image;
+    for (size_t x = 0, y = image->height - 1 - row; x < own->columns; x++)
+        own->heights[row * own->columns + x] =
+            height_at(image, &own->decoding, x, y) |
+            (own->picture->potential ? height_at(image, &own->decoding, own->columns + x, y) >> 8
+                                     : 0);
+}
+
+static ty_height_field levels_of(ty_parser *p, ty_arena *arena, const ty_picture_builder *picture)
+{
+    const ty_image *image = picture->picture.image;
+    size_t columns = picture->potential ? image->width / 2 : image->width;
+    leveller own = {picture, ty_picture_data_decoding(p, picture), columns,
+                    ty_pool_alloc(p->pool, arena, columns * image->height, sizeof(uint16_t))};
+    ty_pool_run(p->pool, image->height, find_levels, &own);
+    return (ty_height_field){.heights = own.heights, .columns = columns, .rows = image->height};
+}
+
+static ty_elevations from_levels(ty_parser *p, ty_arena *scratch, const ty_picture_builder *picture)
+{
+    ty_height_field field = levels_of(p, scratch, picture);
+    ty_elevations all = ty_elevations_create(scratch, p->pool, field.columns, field.rows);
+    for (size_t i = 0; i < ty_elevations_size(&all); i++)
+        all.heights[i] = (float)field.heights[i] / UINT16_MAX;
     return all;
 }
 
-static void reshape(ty_parser *p, const ty_function *function, const ty_elevations *all)
+typedef struct reshaping {
+    const ty_field *field;
+    const ty_elevations *all;
+} reshaping;
+
+static void reshape_row(void *context, size_t row, ty_worker *worker)
 {
     enum { RUN = 16 * TY_BATCH_STEP };
-    const ty_field *field = ty_field_of_function(ty_build_compiler(p), function, NULL);
+    const reshaping *own = context;
+    const ty_elevations *all = own->all;
     double x[RUN], y[RUN] = {0}, z[RUN];
     float values[RUN];
-    for (size_t row = 0; row < all->rows; row++)
-        for (size_t first = 0; first < all->columns; first += RUN) {
-            float *heights = &all->heights[row * all->columns + first];
-            size_t count = (size_t)ty_min(RUN, (double)(all->columns - first));
-            for (size_t i = 0; i < RUN; i++) {
-                x[i] = (double)(first + i) / ty_max((double)all->columns - 1, 1);
-                y[i] = i < count ? heights[i] : 0;
-                z[i] = (double)row / ty_max((double)all->rows - 1, 1);
-            }
-            ty_check_cancel(p->errors);
-            ty_field_batch(field, &(ty_points){x, y, z, .count = RUN}, (float *const[]){values});
-            for (size_t i = 0; i < count; i++)
-                heights[i] = isfinite(values[i]) ? values[i] : 0;
+    for (size_t first = 0; first < all->columns; first += RUN) {
+        float *heights = ty_elevations_row(all, row) + first;
+        size_t count = ty_fewer(RUN, all->columns - first);
+        for (size_t i = 0; i < RUN; i++) {
+            x[i] = (double)(first + i) / ty_max((double)all->columns - 1, 1);
+            y[i] = i < count ? heights[i] : 0;
+            z[i] = (double)row / ty_max((double)all->rows - 1, 1);
         }
+        ty_check_cancel(&worker->errors);
+        ty_field_batch(own->field, &(ty_points){x, y, z, .count = RUN}, (float *const[]){values});
+        for (size_t i = 0; i < count; i++)
+            heights[i] = isfinite(values[i]) ? values[i] : 0;
+    }
 }
 
 /* The shape has 16 bits over the heights' range. Its step is a power of two, so whole metres stay
  * exact. */
-static ty_shape shape_of(ty_parser *p, const ty_height_field_builder *builder,
+static ty_shape shape_of(ty_parser *p, ty_arena *arena, const ty_height_field_builder *builder,
                          const ty_elevations *all)
 {
     size_t count = all->columns * all->rows;
     ty_range range = ty_elevations_range(all);
     double spread = ty_range_width(range) > 0 ? ty_range_width(range) : 1;
     double step = exp2(ceil(log2(spread / UINT16_MAX))), span = step * UINT16_MAX;
-    uint16_t *levels = TY_NEW_ARRAY(p->arena, uint16_t, count);
+    uint16_t *levels = TY_NEW_ARRAY(arena, uint16_t, count);
     for (size_t i = 0; i < count; i++)
         levels[i] = (uint16_t)ty_min((all->heights[i] - range.low) / step + 0.5, UINT16_MAX);
 
     ty_height_field field = {levels, all->columns, all->rows,
                              (builder->water_level - range.low) / span, builder->smooth};
-    ty_shape shape = ty_shape_height_field(p->arena, &field);
+    ty_shape shape = ty_shape_height_field(arena, p->pool, &field);
     ty_transform stretch = ty_transform_scale(ty_vec(1, span, 1)),
                  lift = ty_transform_translate(ty_vec(0, range.low, 0)),
                  both = ty_transform_then(&stretch, &lift);
-    ty_shape_transform(p->arena, &shape, TY_CLONE(p->arena, &both));
+    ty_shape_transform(arena, &shape, TY_CLONE(arena, &both));
     return shape;
+}
+
+/* Erosion takes far longer than the rest, so later frames take over its result. */
+static ty_shape eroded_shape(ty_parser *p, ty_arena *scratch,
+                             const ty_height_field_builder *builder, const ty_elevations *all)
+{
+    const double settings[] = {(double)all->columns, builder->erosion.amount,
+                               builder->erosion.talus, builder->water_level, builder->smooth};
+    ty_digest key = ty_digest_of("eroded land");
+    ty_digest_bytes(&key, settings, sizeof settings);
+    ty_digest_bulk(&key, all->heights, ty_elevations_size(all) * sizeof(float));
+    ty_frame_cache_entry *made = ty_frame_cache_find(p->frame_cache, key, p->errors);
+    if (!made->value) {
+        ty_erode(scratch, p->pool, all, &builder->erosion);
+        ty_shape shape = shape_of(p, &made->arena, builder, all);
+        made->value = TY_CLONE(&made->arena, &shape);
+    }
+    return *(const ty_shape *)made->value;
 }
 
 ty_shape ty_height_field_end(ty_parser *p, const ty_height_field_builder *builder)
 {
     const ty_image *image = builder->picture->picture.image;
-    ty_height_field *field =
-        image->white_height == 0 ? ty_height_field_begin(p, builder->picture) : NULL;
-    if (field && !builder->reshape && builder->erosion.amount == 0) {
-        field->water_level = isinf(builder->water_level) ? 0 : builder->water_level;
-        field->smooth = builder->smooth;
-        return ty_shape_height_field(p->arena, field);
+    bool has_levels = image->white_height == 0;
+    if (has_levels && !builder->reshape && builder->erosion.amount == 0) {
+        ty_height_field field = levels_of(p, p->arena, builder->picture);
+        field.water_level = isinf(builder->water_level) ? 0 : builder->water_level;
+        field.smooth = builder->smooth;
+        return ty_shape_height_field(p->arena, p->pool, &field);
     }
     ty_arena *scratch = ty_arena_nest(p->arena);
-    ty_elevations all = field ? from_levels(scratch, field) : in_metres(scratch, image);
+    ty_elevations all =
+        has_levels ? from_levels(p, scratch, builder->picture) : in_metres(scratch, image);
     if (builder->reshape)
-        reshape(p, builder->reshape, &all);
-    ty_erode(scratch, &all, &builder->erosion);
-    ty_shape shape = shape_of(p, builder, &all);
+        ty_pool_run(
+            p->pool, all.rows, reshape_row,
+            &(reshaping){ty_field_of_function(ty_build_compiler(p), builder->reshape, NULL), &all});
+    ty_shape shape = builder->erosion.amount > 0 ? eroded_shape(p, scratch, builder, &all)
+                                                 : shape_of(p, p->arena, builder, &all);
     ty_arena_free(scratch);
     return shape;
 }

@@ -54,38 +54,47 @@ static double coordinate(size_t pixel, size_t count)
     return (double)pixel / ty_max((double)count - 1, 1);
 }
 
-static void sample_colors(ty_parser *p, const ty_function *function, const ty_image *image,
-                          uint16_t *level)
+/* A task samples one run of so many pixels, in the order in which they are stored. */
+enum { RUN = 128 * TY_BATCH_STEP };
+
+typedef struct sampler {
+    const ty_image *image;
+    uint16_t *levels;
+    const ty_function *function;
+    int noise_generator;
+    const ty_field *field; /* For a function that gives a number. */
+} sampler;
+
+static void sample_colors(void *context, size_t run, ty_worker *worker)
 {
-    int generator = ty_build_settings(p).noise_generator;
-    for (size_t row = 0; row < image->height; row++)
-        for (size_t column = 0; column < image->width; column++) {
-            double point[3] = {coordinate(column, image->width), coordinate(row, image->height)};
-            double value[TY_COLOR_WIDTH];
-            ty_check_cancel(p->errors);
-            ty_function_call(function, point, generator, value);
-            for (unsigned i = 0; i < image->channels; i++)
-                *level++ = level_of(i < 3 ? value[i] : 1 - value[TY_COLOR_WIDTH - 1]);
-        }
+    const sampler *s = context;
+    size_t width = s->image->width, end = ty_fewer((run + 1) * RUN, width * s->image->height);
+    for (size_t at = run * RUN; at < end; at++) {
+        double point[3] = {coordinate(at % width, width), coordinate(at / width, s->image->height)};
+        double value[TY_COLOR_WIDTH];
+        ty_check_cancel(&worker->errors);
+        ty_function_call(s->function, point, s->noise_generator, value);
+        for (size_t i = 0; i < 4; i++)
+            s->levels[4 * at + i] = level_of(i < 3 ? value[i] : 1 - value[TY_COLOR_WIDTH - 1]);
+    }
 }
 
-static void sample_numbers(ty_parser *p, const ty_function *function, const ty_image *image,
-                           uint16_t *level)
+static void sample_numbers(void *context, size_t run, ty_worker *worker)
 {
-    enum { RUN = 16 * TY_BATCH_STEP };
-    const ty_field *field = ty_field_of_function(ty_build_compiler(p), function, NULL);
+    (void)worker;
+    const sampler *s = context;
+    size_t width = s->image->width, height = s->image->height, first = run * RUN;
+    size_t count = ty_fewer(width * height - first, RUN);
     double x[RUN], y[RUN], z[RUN] = {0};
     float values[RUN];
-    for (size_t first = 0, count = image->width * image->height; first < count; first += RUN) {
-        for (size_t i = 0; i < RUN; i++) {
-            x[i] = coordinate((first + i) % image->width, image->width);
-            y[i] = coordinate((first + i) / image->width, image->height);
-        }
-        ty_check_cancel(p->errors);
-        ty_field_batch(field, &(ty_points){x, y, z, .count = RUN}, (float *const[]){values});
-        for (size_t i = 0; i < RUN && first + i < count; i++)
-            level[first + i] = level_of(values[i]);
+    for (size_t i = 0; i < count; i++) {
+        x[i] = coordinate((first + i) % width, width);
+        y[i] = coordinate((first + i) / width, height);
     }
+    ty_points points = ty_points_padded(x, y, z, count);
+    ty_field_batch(s->field, &points, (float *const[]){values});
+    for (size_t i = 0; i < count; i++)
+        s->levels[first + i] = level_of(values[i]);
 }
 
 ty_picture_builder *ty_picture_compute(ty_parser *p, int width, int height,
@@ -103,10 +112,12 @@ ty_picture_builder *ty_picture_compute(ty_parser *p, int width, int height,
                       .is_raw = true};
     if (image.width * image.height > TY_IMAGE_MAX_PIXELS)
         ty_fail(p->errors, place, "an image may have at most %d pixels", TY_IMAGE_MAX_PIXELS);
-    uint16_t *levels =
-        TY_NEW_ARRAY(p->arena, uint16_t, image.width * image.height * image.channels);
-    (colored ? sample_colors : sample_numbers)(p, function, &image, levels);
-    image.samples = levels;
+    size_t pixels = image.width * image.height;
+    sampler s = {&image, ty_arena_reserve(p->arena, pixels * image.channels, sizeof(uint16_t)),
+                 function, ty_build_settings(p).noise_generator,
+                 colored ? NULL : ty_field_of_function(ty_build_compiler(p), function, NULL)};
+    ty_pool_run(p->pool, ty_parts_for(pixels, RUN), colored ? sample_colors : sample_numbers, &s);
+    image.samples = s.levels;
     return begin(p, TY_CLONE(p->arena, &image));
 }
 

@@ -30,36 +30,6 @@ ty_shape ty_polygon_end(ty_parser *p, int announced, const ty_vectors *points, t
     return ty_shape_polygon(p->arena, points->items, points->count);
 }
 
-/* In a colour image of 8 bits or of floats, red is the high byte of the height and green the low
- * one. */
-static uint16_t height_at(const ty_image *image, const ty_decoding *decoding, size_t x, size_t y)
-{
-    if (image->palette)
-        return (uint16_t)(ty_image_sample(image, x, y, 0) << 8);
-    double values[4];
-    ty_image_values(image, decoding, x, y, values);
-    ty_rgb color = ty_rgb_of((float)values[0], (float)values[1], (float)values[2]);
-    if (image->channels >= 3 && image->max <= UINT8_MAX)
-        return (uint16_t)lround(ty_clamp((256.0 * color.r + color.g) * UINT8_MAX, 0, UINT16_MAX));
-    double height = image->channels < 3 ? color.r : ty_rgb_grey(color);
-    return (uint16_t)lround(ty_clamp(height, 0, 1) * UINT16_MAX);
-}
-
-ty_height_field *ty_height_field_begin(ty_parser *p, const ty_picture_builder *picture)
-{
-    const ty_image *image = picture->picture.image;
-    ty_decoding decoding = ty_picture_data_decoding(p, picture);
-    size_t columns = picture->potential ? image->width / 2 : image->width;
-    uint16_t *heights = TY_NEW_ARRAY(p->arena, uint16_t, columns * image->height);
-    for (size_t row = 0; row < image->height; row++)
-        for (size_t x = 0, y = image->height - 1 - row; x < columns; x++)
-            heights[row * columns + x] =
-                height_at(image, &decoding, x, y) |
-                (picture->potential ? height_at(image, &decoding, columns + x, y) >> 8 : 0);
-    ty_height_field field = {.heights = heights, .columns = columns, .rows = image->height};
-    return TY_CLONE(p->arena, &field);
-}
-
 ty_isosurface *ty_isosurface_begin(ty_parser *p, const ty_function *function, ty_place place)
 {
     ty_function_require_scalar(p, function, place);

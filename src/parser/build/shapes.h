@@ -16,8 +16,6 @@ void ty_check_length(ty_parser *p, size_t count, int announced, const char *what
 
 ty_shape ty_polygon_end(ty_parser *p, int announced, const ty_vectors *points, ty_place place);
 
-ty_height_field *ty_height_field_begin(ty_parser *p, const ty_picture_builder *picture);
-
 ty_isosurface *ty_isosurface_begin(ty_parser *p, const ty_function *function, ty_place place);
 
 ty_ovus *ty_ovus_begin(ty_parser *p, double bottom_radius, double top_radius);

@@ -181,9 +181,7 @@ const ty_indirect *ty_indirect_solve(ty_arena *arena, const ty_render_scene *sce
         .fill = fill,
         .least_weight = least_weight,
     };
-    if (scene->options.integrator == TY_INTEGRATOR_PATH)
-        ty_irradiance_cache_index(arena, &self->cache);
-    else
+    if (scene->options.integrator != TY_INTEGRATOR_PATH)
         ty_irradiance_cache_populate(&(ty_population){arena, scene, pool, pixel, self}, &kind,
                                      &self->cache);
     for (int i = 0; i < FILTER_PASSES; i++)

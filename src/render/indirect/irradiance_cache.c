@@ -14,10 +14,31 @@ static ty_box box_of(const void *context, size_t item)
     return (ty_box){ty_sub(record->point, reach), ty_add(record->point, reach)};
 }
 
+static void add_tree(ty_arena *arena, ty_irradiance_cache *cache, size_t first)
+{
+    size_t count = cache->list.count - first;
+    if (count == 0)
+        return;
+    ty_bvh bvh = ty_bvh_build(arena, &(ty_bvh_source){count, box_of, cache->list.items + first, 4});
+    TY_PUSH(arena, cache->trees) = (ty_record_tree){first, count, bvh};
+}
+
 void ty_irradiance_cache_index(ty_arena *arena, ty_irradiance_cache *cache)
 {
-    cache->bvh =
-        ty_bvh_build(arena, &(ty_bvh_source){cache->list.count, box_of, cache->list.items, 4});
+    cache->trees.count = 0;
+    add_tree(arena, cache, 0);
+}
+
+/* The new records take in the last trees, while those are less than half their size. So there are
+ * few trees, and few records are sorted twice. */
+void ty_irradiance_cache_index_new(ty_arena *arena, ty_irradiance_cache *cache)
+{
+    size_t first = 0;
+    for (const ty_record_tree *tree = cache->trees.items; tree < TY_END(cache->trees); tree++)
+        first += tree->count;
+    while (cache->trees.count > 0 && 2 * TY_END(cache->trees)[-1].count < cache->list.count - first)
+        first = cache->trees.items[--cache->trees.count].first;
+    add_tree(arena, cache, first);
 }
 
 /* The squared normalised distance, without the terms for the normal. */
@@ -30,7 +51,7 @@ static double separation(const ty_cache_record *record, ty_vec3 point)
 }
 
 typedef struct search {
-    const ty_irradiance_cache *cache;
+    ty_cache_record *records; /* Those of the tree that is being searched. */
     ty_cache_query query;
     ty_cache_record_visitor *visit;
     void *context;
@@ -51,21 +72,29 @@ static inline double square_distance(const ty_cache_record *record, const ty_cac
 static void try_record(void *context, uint32_t item)
 {
     const search *s = context;
-    ty_cache_record *record = &s->cache->list.items[item];
+    ty_cache_record *record = &s->records[item];
     double square = square_distance(record, &s->query);
     if (square < 1)
         s->visit(s->context, record, sqrtf((float)square));
 }
 
+static void search_trees(const ty_irradiance_cache *cache, search s,
+                         void (*visit)(void *context, uint32_t item))
+{
+    for (const ty_record_tree *tree = cache->trees.items; tree < TY_END(cache->trees); tree++) {
+        s.records = cache->list.items + tree->first;
+        ty_bvh_search_point(&tree->bvh, s.query.point, visit, &s);
+    }
+}
+
 void ty_irradiance_cache_visit(const ty_irradiance_cache *cache, const ty_cache_query *query,
                                ty_cache_record_visitor *visit, void *context)
 {
-    search s = {cache, *query, visit, context};
-    ty_bvh_search_point(&cache->bvh, s.query.point, try_record, &s);
+    search_trees(cache, (search){NULL, *query, visit, context}, try_record);
 }
 
 typedef struct box_search {
-    const ty_irradiance_cache *cache;
+    const ty_cache_record *records;
     ty_box box;
     void (*visit)(void *context, const ty_cache_record *record);
     void *context;
@@ -74,7 +103,7 @@ typedef struct box_search {
 static bool try_record_in_box(void *context, uint32_t item)
 {
     const box_search *s = context;
-    const ty_cache_record *record = &s->cache->list.items[item];
+    const ty_cache_record *record = &s->records[item];
     ty_box own = box_of(record, 0);
     if (ty_boxes_meet(&own, &s->box))
         s->visit(s->context, record);
@@ -85,8 +114,10 @@ void ty_irradiance_cache_visit_box(const ty_irradiance_cache *cache, ty_box box,
                                    void (*visit)(void *context, const ty_cache_record *record),
                                    void *context)
 {
-    box_search s = {cache, box, visit, context};
-    ty_bvh_search_region(&cache->bvh, &(ty_bvh_region){.bounds = &box}, try_record_in_box, &s);
+    for (const ty_record_tree *tree = cache->trees.items; tree < TY_END(cache->trees); tree++) {
+        box_search s = {cache->list.items + tree->first, box, visit, context};
+        ty_bvh_search_region(&tree->bvh, &(ty_bvh_region){.bounds = &box}, try_record_in_box, &s);
+    }
 }
 
 typedef struct cover {
@@ -121,15 +152,13 @@ static void limit_by(ty_cache_record *record, const ty_cache_record *other)
 static void clamp_pair(void *context, uint32_t item)
 {
     const search *s = context;
-    ty_cache_record *old = &s->cache->list.items[item], *new = s->context;
+    ty_cache_record *old = &s->records[item], *new = s->context;
     limit_by(old, new);
     limit_by(new, old);
 }
 
 void ty_irradiance_cache_clamp_neighbours(ty_irradiance_cache *cache, size_t first)
 {
-    for (size_t i = first; i < cache->list.count; i++) {
-        search s = {cache, {.point = cache->list.items[i].point}, .context = &cache->list.items[i]};
-        ty_bvh_search_point(&cache->bvh, s.query.point, clamp_pair, &s);
-    }
+    for (ty_cache_record *own = cache->list.items + first; own < TY_END(cache->list); own++)
+        search_trees(cache, (search){.query.point = own->point, .context = own}, clamp_pair);
 }

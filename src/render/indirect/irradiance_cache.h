@@ -18,12 +18,23 @@ typedef struct ty_cache_record {
     void *light;
 } ty_cache_record;
 
+/* A tree of `count` records, which it numbers from `first`. */
+typedef struct ty_record_tree {
+    size_t first, count;
+    ty_bvh bvh;
+} ty_record_tree;
+
 typedef struct ty_irradiance_cache {
     TY_LIST(ty_cache_record) list;
-    ty_bvh bvh; /* Valid once indexed. */
+    TY_LIST(ty_record_tree) trees; /* Of the records that have been indexed, in their order. */
 } ty_irradiance_cache;
 
+/* Puts all records in one tree, which is the quickest to search. */
 void ty_irradiance_cache_index(ty_arena *arena, ty_irradiance_cache *cache);
+
+/* Indexes those that have been added since the last time, for a cache that is still growing. The
+ * radii of the others may have shrunk. */
+void ty_irradiance_cache_index_new(ty_arena *arena, ty_irradiance_cache *cache);
 
 /* `distance` is normalised: 0 at the record, and 1 at the edge of its validity. */
 typedef void ty_cache_record_visitor(void *context, ty_cache_record *record, float distance);

@@ -147,7 +147,7 @@ static void run_wave(solver *s, size_t rows, size_t stride)
     if (s->cache->list.count == first)
         return;
     ty_irradiance_cache_clamp_neighbours(s->cache, first);
-    ty_irradiance_cache_index(arena, s->cache);
+    ty_irradiance_cache_index_new(arena, s->cache);
 }
 
 static void run_round(solver *s)
@@ -171,13 +171,13 @@ void ty_irradiance_cache_populate(const ty_population *population, const ty_cach
     solver s = {*population, kind, cache,
                 .tracers = TY_NEW_ARRAY(population->arena, ty_tracer *, population->pool->size)};
     population->pool->pass = kind->pass;
-    ty_irradiance_cache_index(population->arena, cache);
     for (int halvings = ilogb(kind->first_spacing / kind->last_spacing); halvings >= -1;
          halvings--) {
         s.spacing = ldexp(kind->last_spacing * population->pixel, halvings > 0 ? halvings : 0);
         s.offset = halvings >= 0 ? 0.5 : 0;
         run_round(&s);
     }
+    ty_irradiance_cache_index(population->arena, cache);
     ty_stats *stats = population->scene->stats;
     ty_stats_add(stats, (ty_stat){kind->pass, "time", TY_STAT_SECONDS, ty_stats_clock() - start});
     ty_stats_add(stats,

@@ -7,7 +7,7 @@
 enum { BOUNDS_BUDGET = 16 << 20 };
 
 ty_marcher *ty_marcher_prepare(ty_arena *arena, const ty_render_scene *scene, const ty_media *media,
-                               struct ty_kept_shadows *kept, size_t worker_count)
+                               struct ty_kept_shadows *kept, ty_pool *pool)
 {
     ty_marcher *marcher = TY_NEW(arena, ty_marcher);
     bool uses_froxels = scene->options.integrator == TY_INTEGRATOR_FROXEL;
@@ -19,14 +19,14 @@ ty_marcher *ty_marcher_prepare(ty_arena *arena, const ty_render_scene *scene, co
                                 TY_NEW_ARRAY(arena, const ty_radiance_source *, media->all.count),
                             .spacing = uses_froxels ? (int)ty_clamp(column, 1, TY_TILE_SIZE) : 1,
                             .uses_froxels = uses_froxels,
-                            .threads = TY_NEW_ARRAY(arena, ty_march_thread *, worker_count)};
+                            .threads = TY_NEW_ARRAY(arena, ty_march_thread *, pool->size)};
     const ty_layer_names *layers = scene->options.layers;
     if (layers && layers->count > 0) {
         marcher->tally_count = layers->count + 1;
         marcher->fog_layer = ty_layer_find(layers, TY_FOG_LAYER);
     }
-    marcher->transmittance = ty_transmittance_prepare(arena, scene, media, kept, worker_count);
-    marcher->visibility = media->scatters ? ty_visibility_prepare(arena, scene) : NULL;
+    marcher->transmittance = ty_transmittance_prepare(arena, scene, media, kept, pool->size);
+    marcher->visibility = media->scatters ? ty_visibility_prepare(arena, pool, scene) : NULL;
     marcher->light_tree = ty_light_tree_build(arena, marcher->transmittance);
     marcher->plan = ty_screen_plan_make(arena, marcher);
     return marcher;

@@ -6,7 +6,7 @@
 
 /* Multiple scattering is still to be solved. */
 ty_marcher *ty_marcher_prepare(ty_arena *arena, const ty_render_scene *scene, const ty_media *media,
-                               struct ty_kept_shadows *kept, size_t worker_count);
+                               struct ty_kept_shadows *kept, ty_pool *pool);
 
 /* A worker has one for all passes, in its persistent arena, so that they share its caches. */
 ty_march_thread *ty_march_thread_of(const ty_marcher *marcher, ty_worker *worker);

@@ -12,8 +12,9 @@ static const double walk_work = 4, cast_work = 2, shadow_work = 0.4;
  * processor's cache the voxels that their neighbours have read. */
 enum { BAND_ROWS = 3, BAND_COLUMNS = 64 };
 
-/* A band ends sooner once it has this part of a round's walks, if they fill two batches. */
-static const double largest_share = 1.0 / 128, fewest_walks = 2 * TY_BATCH_RAYS * TY_WALKS_PER_RAY;
+/* A band ends sooner once it has this part of a round's work, if that is enough to keep the walks'
+ * vectors full. */
+static const double largest_share = 1.0 / 128, least_work = 5e4;
 
 struct ty_bands {
     ty_arena *arena;
@@ -95,8 +96,7 @@ void ty_bands_survey(const ty_bands *bands)
 
 typedef struct band {
     size_t left, top, columns, rows;
-    double walks; /* About as many as it is to start. */
-    double work;  /* Once it has been traced. */
+    double estimate, work; /* The work that it is expected to take, and that it took. */
 } band;
 
 typedef struct tracing {
@@ -105,12 +105,13 @@ typedef struct tracing {
 } tracing;
 
 /* A cell that has shown nothing is likely to cost only its rays. */
-static double walks_due(const ty_cell *cell)
+static double work_due(const ty_cell *cell)
 {
-    return ty_max(cell->wanted - (double)cell->walks, 0) / (cell->shows_any ? 1 : TY_WALKS_PER_RAY);
+    double walks = ty_max(cell->wanted - (double)cell->walks, 0);
+    return walks * (cell->shows_any ? cell->work_per_walk : walk_work / TY_WALKS_PER_RAY);
 }
 
-/* Each cell rounds its rays up or down by a number of its own. Returns the walks that are due. */
+/* Each cell rounds its rays up or down by a number of its own. Returns the work that is due. */
 static double set_targets(const ty_bands *self, const double *wanted)
 {
     double total = 0;
@@ -118,19 +119,19 @@ static double set_targets(const ty_bands *self, const double *wanted)
         ty_cell *cell = &self->cells[i];
         cell->wanted =
             wanted[i] - cell->borrowed - TY_WALKS_PER_RAY * ty_rng_unit(&(ty_rng){cell->seed});
-        total += walks_due(cell);
+        total += work_due(cell);
     }
     return total;
 }
 
-static band band_from(const ty_bands *self, size_t left, size_t top, double most_walks)
+static band band_from(const ty_bands *self, size_t left, size_t top, double most_work)
 {
     size_t rest = (size_t)self->cache->width - left;
     size_t most_columns = ty_parts_for(rest, ty_parts_for(rest, BAND_COLUMNS));
     band own = {left, top, .rows = ty_fewer((size_t)self->cache->height - top, BAND_ROWS)};
-    for (; own.columns < most_columns && own.walks < most_walks; own.columns++)
+    for (; own.columns < most_columns && own.estimate < most_work; own.columns++)
         for (size_t y = top; y < top + own.rows; y++)
-            own.walks += walks_due(cell_at(self, left + own.columns, y));
+            own.estimate += work_due(cell_at(self, left + own.columns, y));
     return own;
 }
 
@@ -138,17 +139,17 @@ static band band_from(const ty_bands *self, size_t left, size_t top, double most
 static int longest_first(const void *left, const void *right)
 {
     const band *a = left, *b = right;
-    if (a->walks != b->walks)
-        return a->walks < b->walks ? 1 : -1;
+    if (a->estimate != b->estimate)
+        return a->estimate < b->estimate ? 1 : -1;
     return (a->top != b->top ? a->top > b->top : a->left > b->left) ? 1 : -1;
 }
 
-static void list_bands(tracing *all, double most_walks)
+static void list_bands(tracing *all, double most_work)
 {
     const ty_bands *self = all->bands;
     for (size_t top = 0; top < (size_t)self->cache->height; top += BAND_ROWS)
         for (size_t left = 0; left < (size_t)self->cache->width;) {
-            band own = band_from(self, left, top, most_walks);
+            band own = band_from(self, left, top, most_work);
             TY_PUSH(self->arena, all->list) = own;
             left += own.columns;
         }
@@ -174,6 +175,10 @@ static void trace_band(void *context, size_t number, ty_worker *worker)
     size_t casts_before = row.walker->stream->casts;
     self->kernels->trace(&row, own->rows);
     own->work = work_since(row.walker, before, casts_before);
+    size_t walks = row.walker->counts.walks - before.walks;
+    for (size_t y = own->top; y < own->top + own->rows && walks > 0; y++)
+        for (size_t x = own->left; x < own->left + own->columns; x++)
+            cell_at(self, x, y)->work_per_walk = own->work / (double)walks;
 }
 
 static void exchange_band(void *context, size_t number, ty_worker *worker, ty_archive *archive)
@@ -193,7 +198,7 @@ static void exchange_band(void *context, size_t number, ty_worker *worker, ty_ar
 double ty_bands_trace(const ty_bands *bands, const double *wanted)
 {
     tracing all = {.bands = bands};
-    list_bands(&all, ty_max(set_targets(bands, wanted) * largest_share, fewest_walks));
+    list_bands(&all, ty_max(set_targets(bands, wanted) * largest_share, least_work));
     ty_prepass_share(scene_of(bands)->options.prepass, bands->pool,
                      (ty_prepass_tasks){all.list.count, trace_band, exchange_band, &all});
     double work = 0;

@@ -11,12 +11,13 @@
 typedef struct ty_cell {
     int x, y;
     uint64_t seed;
-    size_t rays, walks; /* So far. A ray that shows nothing counts as walks that found nothing. */
-    double wanted;      /* The walks that it is to have. */
-    bool shows_any;     /* Some ray has found a medium or a surface. */
-    bool is_bent;       /* Some ray has found one by reflection or refraction. */
-    double nearness;    /* The sum of the inverse depths of its walks, */
-    double started;     /* and their number. */
+    size_t rays, walks;   /* So far. A ray that shows nothing counts as walks that found nothing. */
+    double wanted;        /* The walks that it is to have. */
+    double work_per_walk; /* In its band, in the last round. */
+    bool shows_any;       /* Some ray has found a medium or a surface. */
+    bool is_bent;         /* Some ray has found one by reflection or refraction. */
+    double nearness;      /* The sum of the inverse depths of its walks, */
+    double started;       /* and their number. */
 
     /* The walks that a key frame lends it, and the part of it that they cover. */
     double borrowed, covered;

@@ -13,6 +13,9 @@ static const double texels_per_facet = 16, most_texels = 1 << 22;
 /* A ray must cross this many texels within its precision. */
 static const double texels_per_precision = 4;
 
+/* Each thread draws about so many strips of rows. */
+enum { STRIPS_PER_THREAD = 3 };
+
 struct ty_shadow_map {
     const ty_solid *world;
     ty_matrix to_map; /* x and y are in texels, and z is a length towards the light. */
@@ -36,12 +39,6 @@ static bool meets_any(void *context, const ty_box *box)
     return true;
 }
 
-static bool count_facet(void *context, const ty_vec3 corners[3])
-{
-    (void)corners;
-    return ++*(size_t *)context <= most_facets;
-}
-
 /* The x at which a line between two corners crosses a y. */
 static double crossing(ty_vec3 from, ty_vec3 to, double y)
 {
@@ -58,6 +55,7 @@ static void order_by_y(ty_vec3 *first, ty_vec3 *second)
 typedef struct drawing {
     const ty_shadow_map *map;
     ty_matrix to_map; /* From the mesh's own space. */
+    int first, end;   /* The rows of the strip. */
 } drawing;
 
 /* Raises the texels whose centres the triangle covers. */
@@ -70,7 +68,8 @@ static bool draw_facet(void *context, const ty_vec3 corners[3])
     order_by_y(&a, &b), order_by_y(&b, &c), order_by_y(&a, &b);
     ty_vec3 normal = ty_cross(ty_sub(b, a), ty_sub(c, a)), slope = ty_scale(normal, -1 / normal.z);
     double top = ty_max(a.z, ty_max(b.z, c.z));
-    for (int y = (int)(a.y + 0.5); y + 0.5 < c.y && normal.z != 0; y++) {
+    for (int y = (int)ty_max(a.y + 0.5, own->first); y + 0.5 < c.y && y < own->end && normal.z != 0;
+         y++) {
         double middle = y + 0.5, first = crossing(a, c, middle),
                second = middle < b.y ? crossing(a, b, middle) : crossing(b, c, middle);
         float *row = own->map->heights + (size_t)y * (size_t)own->map->size[0];
@@ -81,8 +80,48 @@ static bool draw_facet(void *context, const ty_vec3 corners[3])
     return true;
 }
 
-/* Lays the map over a box in the light's frame, with a border of empty texels. */
-static void lay_out(ty_shadow_map *map, ty_box bounds, size_t facets)
+typedef struct caster {
+    const ty_solid *part;
+    ty_range across; /* What it covers of the map's y, before that is laid out. */
+} caster;
+
+typedef struct builder {
+    ty_shadow_map map;
+    TY_LIST(caster) casters;
+    double texel;
+    size_t strips;
+} builder;
+
+static void draw_part(const ty_solid *part, drawing own)
+{
+    ty_box all = ty_box_everything();
+    if (part->to_local)
+        own.to_map = ty_matrix_then(&part->transform->forward, &own.to_map);
+    ty_slab strip = {own.to_map.row[1],
+                     {own.first - own.to_map.offset.y, own.end - own.to_map.offset.y}};
+    part->primitive.type->facets(
+        part->primitive.data,
+        &(ty_facet_query){&(ty_bvh_region){&all, &strip, 1}, meets_any, draw_facet, &own});
+}
+
+static void draw_strip(void *context, size_t strip, ty_worker *worker)
+{
+    const builder *b = context;
+    size_t rows = (size_t)b->map.size[1];
+    drawing own = {&b->map, b->map.to_map, (int)(strip * rows / b->strips),
+                   (int)((strip + 1) * rows / b->strips)};
+    ty_range across = {(own.first - own.to_map.offset.y) * b->texel,
+                       (own.end - own.to_map.offset.y) * b->texel};
+    for (const caster *at = b->casters.items; at < TY_END(b->casters); at++) {
+        ty_check_cancel(&worker->errors);
+        if (at->across.low < across.high && at->across.high > across.low)
+            draw_part(at->part, own);
+    }
+}
+
+/* Lays the map over a box in the light's frame, with a border of empty texels. Returns the
+ * width of one. */
+static double lay_out(ty_shadow_map *map, ty_box bounds, size_t facets)
 {
     ty_vec3 size = ty_box_size(bounds);
     double texels = ty_min(texels_per_facet * (double)facets, most_texels);
@@ -94,39 +133,39 @@ static void lay_out(ty_shadow_map *map, ty_box bounds, size_t facets)
     }
     map->to_map.offset.z = texel - bounds.low.z;
     map->top = size.z + texel;
+    return texel;
 }
 
-const ty_shadow_map *ty_shadow_map_make(ty_arena *arena, const ty_solid *world,
+const ty_shadow_map *ty_shadow_map_make(ty_arena *arena, ty_pool *pool, const ty_solid *world,
                                         const ty_light *light)
 {
     if (!light->directional || light->is_area || light->projector)
         return NULL;
     ty_vec3 up = ty_negate(light->source.axis), across = ty_unit(ty_perpendicular(up));
-    ty_shadow_map map = {world, .to_map.row = {across, ty_cross(up, across), up}};
-    const ty_solid *end = world->children + world->child_count;
+    builder b = {.map = {world, .to_map.row = {across, ty_cross(up, across), up}},
+                 .strips = STRIPS_PER_THREAD * pool->size};
+    ty_arena *scratch = ty_arena_nest(arena);
     ty_box bounds = ty_box_nothing();
     size_t facets = 0;
-    for (const ty_solid *part = world->children; part < end && facets <= most_facets; part++)
-        if (ty_shadow_map_holds(&map, part)) {
-            part->primitive.type->facets(part->primitive.data,
-                                         &(ty_facet_query){NULL, meets_any, count_facet, &facets});
-            bounds = ty_box_join(bounds, ty_matrix_box(&map.to_map, part->bounds));
+    for (const ty_solid *part = world->children; part < world->children + world->child_count;
+         part++)
+        if (ty_shadow_map_holds(&b.map, part)) {
+            ty_box own = ty_matrix_box(&b.map.to_map, part->bounds);
+            TY_PUSH(scratch, b.casters) = (caster){part, {own.low.y, own.high.y}};
+            facets += part->primitive.type->facet_count(part->primitive.data);
+            bounds = ty_box_join(bounds, own);
         }
-    if (facets < fewest_facets || facets > most_facets || !ty_box_is_finite(bounds) ||
-        bounds.high.z > ty_dot(up, light->source.position))
-        return NULL;
-    lay_out(&map, bounds, facets);
-    map.heights = TY_NEW_ARRAY(arena, float, (size_t)map.size[0] * (size_t)map.size[1]);
-    for (const ty_solid *part = world->children; part < end; part++)
-        if (ty_shadow_map_holds(&map, part)) {
-            ty_check_cancel(arena->errors);
-            drawing own = {&map, part->to_local
-                                     ? ty_matrix_then(&part->transform->forward, &map.to_map)
-                                     : map.to_map};
-            part->primitive.type->facets(part->primitive.data,
-                                         &(ty_facet_query){NULL, meets_any, draw_facet, &own});
-        }
-    return TY_CLONE(arena, &map);
+    bool is_worth_it = facets >= fewest_facets && facets <= most_facets &&
+                       ty_box_is_finite(bounds) &&
+                       bounds.high.z <= ty_dot(up, light->source.position);
+    if (is_worth_it) {
+        b.texel = lay_out(&b.map, bounds, facets);
+        b.map.heights =
+            TY_POOL_ARRAY(pool, arena, float, (size_t)b.map.size[0] * (size_t)b.map.size[1]);
+        ty_pool_run(pool, b.strips, draw_strip, &b);
+    }
+    ty_arena_free(scratch);
+    return is_worth_it ? TY_CLONE(arena, &b.map) : NULL;
 }
 
 /* The texels that a ray crosses for each unit of its length. */

@@ -4,13 +4,14 @@
 #ifndef TY_RENDER_VISIBILITY_SHADOW_MAP_H
 #define TY_RENDER_VISIBILITY_SHADOW_MAP_H
 
+#include "base/pool.h"
 #include "render/scene/render_scene.h"
 #include "render/visibility/visibility_function.h"
 
 typedef struct ty_shadow_map ty_shadow_map;
 
 /* Returns NULL if the light is of another kind, or the meshes have too few triangles to gain. */
-const ty_shadow_map *ty_shadow_map_make(ty_arena *arena, const ty_solid *world,
+const ty_shadow_map *ty_shadow_map_make(ty_arena *arena, ty_pool *pool, const ty_solid *world,
                                         const ty_light *light);
 
 /* Whether a part's shadow is in the map. */

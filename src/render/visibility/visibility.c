@@ -60,21 +60,22 @@ static void add_lattice(ty_arena *arena, const int size[2], area_points *points)
     }
 }
 
-static const ty_shadow_map **make_shadow_maps(ty_arena *arena, const ty_render_scene *scene)
+static const ty_shadow_map **make_shadow_maps(ty_arena *arena, ty_pool *pool,
+                                              const ty_render_scene *scene)
 {
     const ty_shadow_map **maps = TY_NEW_ARRAY(arena, const ty_shadow_map *, scene->light_count);
     for (size_t i = 0, tried = 0; i < scene->light_count && tried < MOST_SHADOW_MAPS; i++) {
-        maps[i] = ty_shadow_map_make(arena, scene->world, &scene->lights[i]);
+        maps[i] = ty_shadow_map_make(arena, pool, scene->world, &scene->lights[i]);
         tried += scene->lights[i].directional;
     }
     return maps;
 }
 
-ty_visibility *ty_visibility_prepare(ty_arena *arena, const ty_render_scene *scene)
+ty_visibility *ty_visibility_prepare(ty_arena *arena, ty_pool *pool, const ty_render_scene *scene)
 {
     ty_visibility *visibility = TY_NEW(arena, ty_visibility);
     *visibility = (ty_visibility){scene, TY_NEW_ARRAY(arena, area_points, scene->light_count),
-                                  make_shadow_maps(arena, scene)};
+                                  make_shadow_maps(arena, pool, scene)};
     for (size_t i = 0; i < scene->light_count; i++) {
         const ty_light_area *area = &scene->lights[i].source.area;
         if (!scene->lights[i].is_area)

@@ -23,7 +23,7 @@ typedef struct ty_visibility_query {
     double min_sigma_t;
 } ty_visibility_query;
 
-ty_visibility *ty_visibility_prepare(ty_arena *arena, const ty_render_scene *scene);
+ty_visibility *ty_visibility_prepare(ty_arena *arena, ty_pool *pool, const ty_render_scene *scene);
 
 /* The result lives in the worker's persistent arena. */
 ty_visibility_thread *ty_visibility_thread_create(ty_visibility *visibility, ty_worker *worker);

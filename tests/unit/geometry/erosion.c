@@ -6,6 +6,8 @@
 
 #include <cmocka.h>
 
+#include "base/random.h"
+#include "geometry/drainage.h"
 #include "geometry/erosion.h"
 
 enum { COLUMNS = 131, ROWS = 97, COUNT = COLUMNS * ROWS };
@@ -27,7 +29,9 @@ static ty_elevations hill(double amount)
             double rise = sin(TY_PI * x / (COLUMNS - 1)) * sin(TY_PI * z / (ROWS - 1));
             land.heights[z * COLUMNS + x] = (float)(1 - fabs(rise / 0.9 - 1));
         }
-    ty_erode(&arena, &land, &(ty_erosion){amount, 5});
+    ty_pool *pool = ty_pool_create(&arena, 1);
+    ty_erode(&arena, pool, &land, &(ty_erosion){amount, 5});
+    ty_pool_free(pool);
     return land;
 }
 
@@ -86,12 +90,85 @@ static void valleys_are_cut_into_the_same_shape(void **state)
     assert_true(deepest < -0.05);
 }
 
+/* A rough slope that is large enough for several strips, so that streams cross their borders. */
+static ty_elevations rough_slope(void)
+{
+    ty_elevations land = ty_elevations_create(&arena, NULL, 300, 230);
+    ty_rng rng = ty_rng_seed(1);
+    for (size_t z = 0; z < land.rows; z++)
+        for (size_t x = 0; x < land.columns; x++)
+            ty_elevations_row(&land, z)[x] =
+                (float)(fabs((double)z - 100) + ty_rng_between(&rng, 0, 2));
+    assert_true(ty_strip_count(&land) >= 4);
+    return land;
+}
+
+static size_t receiver_of(const ty_elevations *land, const ty_drainage *drainage, size_t at)
+{
+    return ty_neighbour(land, at, drainage->ways[at]);
+}
+
+static void list_upstream(const ty_elevations *land, const ty_drainage *drainage,
+                          ty_flow_order order, bool *is_listed)
+{
+    for (size_t i = order.count; i-- > 0;) {
+        size_t at = order.points[i];
+        assert_false(is_listed[at]);
+        is_listed[at] = true;
+        assert_true(is_listed[receiver_of(land, drainage, at)]);
+    }
+}
+
+static void strips_gather_the_water_that_each_drop_would_bring(void **state)
+{
+    (void)state;
+    ty_elevations land = rough_slope();
+    ty_pool *pool = ty_pool_create(&arena, 3);
+    ty_drainage drainage = ty_drainage_create(&arena, pool, &land);
+    ty_drainage_route(&drainage, pool, &land, 7);
+    ty_pool_free(pool);
+    size_t count = ty_elevations_size(&land), listed = drainage.rivers.count;
+    float *drops = TY_NEW_ARRAY(&arena, float, count);
+    for (size_t spring = 0; spring < count; spring++) {
+        size_t at = spring;
+        for (drops[at]++; drainage.ways[at] != TY_NO_WAY; drops[at]++) {
+            assert_true(land.heights[receiver_of(&land, &drainage, at)] < land.heights[at]);
+            at = receiver_of(&land, &drainage, at);
+        }
+    }
+    assert_memory_equal(drops, drainage.areas, count * sizeof(float));
+
+    bool *rivers = TY_NEW_ARRAY(&arena, bool, count);
+    list_upstream(&land, &drainage, drainage.rivers, rivers);
+    for (size_t i = 0; i < ty_strip_count(&land); i++) {
+        list_upstream(&land, &drainage, drainage.strips[i],
+                      ty_arena_copy(&arena, rivers, count, sizeof *rivers));
+        listed += drainage.strips[i].count;
+    }
+    assert_true(drainage.rivers.count > 0 && listed == count);
+}
+
+static void threads_change_no_bit(void **state)
+{
+    (void)state;
+    ty_elevations lands[2] = {rough_slope(), rough_slope()};
+    for (size_t i = 0; i < 2; i++) {
+        ty_pool *pool = ty_pool_create(&arena, 1 + 4 * i);
+        ty_erode(&arena, pool, &lands[i], &(ty_erosion){1, 500});
+        ty_pool_free(pool);
+    }
+    assert_memory_equal(lands[0].heights, lands[1].heights,
+                        ty_elevations_size(lands) * sizeof(float));
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_point_drains),
         cmocka_unit_test(the_edge_and_the_range_stay),
         cmocka_unit_test(valleys_are_cut_into_the_same_shape),
+        cmocka_unit_test(strips_gather_the_water_that_each_drop_would_bring),
+        cmocka_unit_test(threads_change_no_bit),
     };
     int failures = cmocka_run_group_tests(tests, NULL, NULL);
     ty_arena_free(&arena);

@@ -186,7 +186,7 @@ static void terrain_gives_a_steep_ray_the_first_of_all_its_hits(void **state)
         for (int x = 0; x < SIDE; x++)
             heights[z][x] = (uint16_t)(20000 + 9000 * sin(0.5 * x) + 4000 * sin(0.4 * z + x / 9.0));
     ty_shape shape =
-        ty_shape_height_field(&arena, &(ty_height_field){heights[0], SIDE, SIDE, 0, false});
+        ty_shape_height_field(&arena, NULL, &(ty_height_field){heights[0], SIDE, SIDE, 0, false});
     int hits = 0;
     for (int trial = 0; trial < 20000; trial++) {
         ty_ray ray = {ty_vec(ty_rng_between(&rng, -0.1, 1.1), ty_rng_between(&rng, 0, 0.6),

@@ -67,7 +67,7 @@ const ty_shape *sample_terrain(sampler *s, double water_level)
     for (size_t i = 0; i < count; i++)
         heights[i] = (uint16_t)pick(s, UINT16_MAX / 2);
     ty_height_field field = {heights, TERRAIN_COLUMNS, TERRAIN_ROWS, water_level, false};
-    return keep_shape(s->arena, ty_shape_height_field(s->arena, &field));
+    return keep_shape(s->arena, ty_shape_height_field(s->arena, NULL, &field));
 }
 
 static ty_shape sample_primitive(sampler *s)

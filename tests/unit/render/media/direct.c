@@ -44,7 +44,7 @@ rig *rig_open(const char *scene, ty_simd simd, double tolerance)
     r->media = ty_scene_media(&r->arena, r->scene, ty_viewpoint_of(&r->scene->camera), r->pool);
     if (!r->media)
         return r;
-    r->marcher = ty_marcher_prepare(&r->arena, r->scene, r->media, NULL, 1);
+    r->marcher = ty_marcher_prepare(&r->arena, r->scene, r->media, NULL, r->pool);
     r->thread = ty_march_thread_of(r->marcher, r->pool->workers);
     r->media_thread = r->thread->media_thread;
     r->hooks = ty_camera_media_hooks(ty_camera_media_create(r->thread, NULL));

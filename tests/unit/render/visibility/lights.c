@@ -58,8 +58,10 @@ static void begin(trial *s, const char *text)
     fixture_open(&s->fixture, text);
     s->worker = (ty_worker){.persistent.errors = &s->fixture.errors};
     s->scene = fixture_prepare(&s->fixture);
-    s->thread =
-        ty_visibility_thread_create(ty_visibility_prepare(&s->fixture.arena, s->scene), &s->worker);
+    ty_pool *pool = ty_pool_create(&s->fixture.arena, 5);
+    s->thread = ty_visibility_thread_create(
+        ty_visibility_prepare(&s->fixture.arena, pool, s->scene), &s->worker);
+    ty_pool_free(pool);
 }
 
 static void end(trial *s)

@@ -58,8 +58,10 @@ static ty_visibility_query sample_query(sampler *s, const sampling *set,
 static void compare(sampler *s, const sampling *set, const ty_render_scene *scene, counts *count)
 {
     ty_worker worker = {.persistent.errors = s->arena->errors};
+    ty_pool *pool = ty_pool_create(s->arena, 1);
     ty_visibility_thread *thread =
-        ty_visibility_thread_create(ty_visibility_prepare(s->arena, scene), &worker);
+        ty_visibility_thread_create(ty_visibility_prepare(s->arena, pool, scene), &worker);
+    ty_pool_free(pool);
     ty_probe probe = {.arena = s->arena};
     for (int i = 0; i < RAYS; i++) {
         ty_visibility_query query = sample_query(s, set, scene, &probe);
