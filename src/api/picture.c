@@ -176,7 +176,7 @@ static void paint(void *context)
         ty_report_progress(&job->errors, "trace", 1);
     ty_check_cancel(&job->errors);
     if (own->developed)
-        ty_glare_develop(&own->arena, own->canvas, own->developed);
+        ty_glare_develop(&own->arena, own->options.threads, own->canvas, own->developed);
     write_what_is_ready(own, &job->errors);
     if (is_shard(own))
         ty_shard_write(job, own->canvas, own->writer.out);

@@ -1,5 +1,7 @@
 #include "base/pyramid.h"
 
+#include <string.h>
+
 #include "base/monitor.h"
 
 /* The coarse cells, along one side, that a fine one is shared among. */
@@ -45,19 +47,24 @@ ty_level ty_level_reduce(ty_arena *arena, const ty_level *fine, int width, int h
     return coarse;
 }
 
+void ty_level_expand_row(const ty_level *coarse, const ty_level *fine, int y)
+{
+    ty_rgba *cell = fine->cells + (size_t)y * (size_t)fine->width;
+    taps down = taps_of(y, fine->height, coarse->height);
+    for (int x = 0; x < fine->width; x++, cell++) {
+        taps across = taps_of(x, fine->width, coarse->width);
+        ty_rgba sum = {0};
+        for (int j = 0; j < down.count; j++)
+            for (int i = 0; i < across.count; i++)
+                sum += coarse->cells[down.at[j] * (size_t)coarse->width + across.at[i]] *
+                       (down.weights[j] * across.weights[i]);
+        *cell += sum;
+    }
+}
+
 void ty_level_expand(const ty_level *coarse, ty_level *fine)
 {
-    ty_rgba *cell = fine->cells;
-    for (int y = 0; y < fine->height; y++) {
-        taps down = taps_of(y, fine->height, coarse->height);
-        for (int x = 0; x < fine->width; x++) {
-            taps across = taps_of(x, fine->width, coarse->width);
-            ty_rgba sum = {0};
-            for (int j = 0; j < down.count; j++)
-                for (int i = 0; i < across.count; i++)
-                    sum += coarse->cells[down.at[j] * (size_t)coarse->width + across.at[i]] *
-                           (down.weights[j] * across.weights[i]);
-            *cell++ = sum;
-        }
-    }
+    memset(fine->cells, 0, ty_level_size(fine) * sizeof *fine->cells);
+    for (int y = 0; y < fine->height; y++)
+        ty_level_expand_row(coarse, fine, y);
 }

@@ -35,4 +35,7 @@ ty_level ty_level_reduce(ty_arena *arena, const ty_level *fine, int width, int h
 /* Fills `fine` with values that are interpolated from such a level. */
 void ty_level_expand(const ty_level *coarse, ty_level *fine);
 
+/* Adds those values to one row. */
+void ty_level_expand_row(const ty_level *coarse, const ty_level *fine, int y);
+
 #endif

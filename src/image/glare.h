@@ -8,6 +8,6 @@
 /* Fills the region of `shown` from `light`, a finished canvas of the renderer's own floats for the
  * whole picture. Only whole numbers get the glare. No light is lost, even at the picture's edges.
  */
-void ty_glare_develop(ty_arena *scratch, const ty_canvas *light, ty_canvas *shown);
+void ty_glare_develop(ty_arena *scratch, size_t threads, const ty_canvas *light, ty_canvas *shown);
 
 #endif

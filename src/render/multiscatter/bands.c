@@ -153,7 +153,8 @@ static void list_bands(tracing *all, double most_work)
             TY_PUSH(self->arena, all->list) = own;
             left += own.columns;
         }
-    qsort(all->list.items, all->list.count, sizeof(band), longest_first);
+    if (all->list.count > 0)
+        qsort(all->list.items, all->list.count, sizeof(band), longest_first);
 }
 
 /* The differences are whole numbers, so the work does not depend on what the walker did before. */

@@ -383,9 +383,28 @@ static void detail_travels_with_the_flow(void **state)
     assert_true(still / (24 * 16) > 0.03 && followed < still / 3);
 }
 
+static ty_reduction number_row(const void *context, ty_row row)
+{
+    (void)context;
+    double number = row.y + 70 * (row.z - 1);
+    return (ty_reduction){number, number};
+}
+
+/* There are more of them than the pool is given at once. */
+static void every_row_is_totalled_once(void **state)
+{
+    ty_cells cells = ty_cells_of((int[]){20, 70, 130});
+    ty_pool *pool = ty_pool_create(*state, 3);
+    ty_reduction total = ty_cells_run(&cells, pool, number_row, NULL);
+    ty_pool_free(pool);
+    assert_within(total.peak, 9100, 0);
+    assert_within(total.sum, 9100.0 * 9101 / 2, 0);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
+        ARENA_TEST(every_row_is_totalled_once),
         ARENA_TEST(projection_leaves_no_divergence),
         ARENA_TEST(projection_removes_a_gradient),
         ARENA_TEST(multigrid_needs_no_more_rounds_on_a_finer_grid),
