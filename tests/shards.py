@@ -160,6 +160,7 @@ class SharedLight(ShardTest):
         self.results().write_bytes(b"")
         return self.lock(self.results(), fcntl.LOCK_EX, 0, 1)
 
+    @slow
     def test_parts_that_start_together_divide_the_walks(self):
         """Each takes its own first look, so together they run some more than one would."""
         self.write("b.pov", CLOUDS)

@@ -2,19 +2,22 @@
 
 #include "render/volumes/voxel_distance.h"
 
-/* One plane of a level, at a z. */
-typedef struct slice {
+/* A task bakes up to so many stacks of bricks, side by side along x. */
+enum { MOST_STACKS = 8 };
+
+/* The columns of those stacks, from (x, z) on. Their voxels lie together in memory. */
+typedef struct patch {
     const ty_voxel_grid *grid;
-    ty_voxel_level *level;
-    int z;
-} slice;
+    const ty_voxel_level *level;
+    int x, z, stacks;
+} patch;
 
 typedef struct baker {
     ty_arena *arena;
     ty_pool *pool;
     ty_prepass *prepass;
     ty_voxel_grids grids;
-    TY_LIST(slice) slabs; /* The first slice of each plane of bricks. */
+    TY_LIST(patch) patches;
 } baker;
 
 /* Room for one column of voxels. */
@@ -36,7 +39,7 @@ static float part_inside(const ty_spans *spans, ty_range voxel)
     return (float)(inside / ty_range_width(voxel));
 }
 
-static void store_column(const slice *own, column *room, const ty_spans *spans, ty_voxel *voxels)
+static void store_column(const patch *own, column *room, const ty_spans *spans, ty_voxel *voxels)
 {
     const float faintest = 1e-20f, densest = 1e20f;
     const ty_medium *medium = own->grid->medium;
@@ -58,11 +61,11 @@ static void store_column(const slice *own, column *room, const ty_spans *spans, 
 
 /* Sets the faces and centres of a column, which is straight in the world even in a curved frame.
  * Returns the ray along it. */
-static ty_ray place_column(const slice *own, column *room, int x)
+static ty_ray place_column(const patch *own, column *room, int x, int z)
 {
     const ty_voxel_level *level = own->level;
     const ty_voxel_frame *frame = &own->grid->frame;
-    ty_vec3 foot = ty_add(level->box.low, ty_mul(level->cell, ty_vec(x + 0.5, 0, own->z + 0.5)));
+    ty_vec3 foot = ty_add(level->box.low, ty_mul(level->cell, ty_vec(x + 0.5, 0, z + 0.5)));
     ty_ray line = {ty_voxel_frame_world(frame, foot),
                    frame->curved ? frame->axes[1] : ty_vec(0, 1, 0)};
     double height = level->cell.y, radius = frame->radius + foot.y,
@@ -86,12 +89,12 @@ static bool any_filled(const ty_medium *medium, const column *room, int count)
     return filled;
 }
 
-static void bake_column(const slice *own, column *room, int x)
+static void bake_column(const patch *own, column *room, int x, int z)
 {
     const ty_voxel_level *level = own->level;
     const ty_medium *medium = own->grid->medium;
     int count = level->size[1];
-    ty_ray line = place_column(own, room, x);
+    ty_ray line = place_column(own, room, x, z);
     ty_points points = ty_points_padded(room->x, room->y, room->z, (size_t)count);
     ty_field_batch(medium->field, &points, room->channels);
     if (!any_filled(medium, room, count))
@@ -99,46 +102,51 @@ static void bake_column(const slice *own, column *room, int x)
     const ty_spans *spans = ty_container_spans(medium->container, &room->probe, &line,
                                                (ty_range){0, room->faces[count]});
     if (spans->count > 0)
-        store_column(own, room, spans, own->grid->voxels + ty_voxel_column(level, x, own->z));
+        store_column(own, room, spans, own->grid->voxels + ty_voxel_column(level, x, z));
 }
 
-static void bake_slice(const slice *own, ty_worker *worker)
+static void bake_patch(void *context, size_t number, ty_worker *worker)
 {
+    const patch *own = &((const baker *)context)->patches.items[number];
+    const int *size = own->level->size;
     ty_arena *scratch = &worker->scratch;
-    size_t count = (size_t)own->level->size[1] + TY_BATCH_STEP;
+    size_t count = (size_t)size[1] + TY_BATCH_STEP;
     column room = {TY_NEW_ARRAY(scratch, double, count), TY_NEW_ARRAY(scratch, double, count),
                    TY_NEW_ARRAY(scratch, double, count), TY_NEW_ARRAY(scratch, double, count),
                    .probe.arena = scratch};
     for (int c = 0; c < 3; c++)
         room.channels[c] = TY_NEW_ARRAY(scratch, float, count);
-    for (int x = 0; x < own->level->size[0]; x++) {
-        ty_check_cancel(&worker->errors);
-        bake_column(own, &room, x);
-    }
+    for (int z = own->z; z < own->z + TY_VOXEL_BRICK && z < size[2]; z++)
+        for (int x = own->x; x < own->x + own->stacks * TY_VOXEL_BRICK && x < size[0]; x++) {
+            ty_check_cancel(&worker->errors);
+            bake_column(own, &room, x, z);
+        }
 }
 
-static void bake_slab(void *context, size_t number, ty_worker *worker)
-{
-    slice own = ((const baker *)context)->slabs.items[number];
-    for (int i = 0; i < TY_VOXEL_BRICK && own.z < own.level->size[2]; i++, own.z++)
-        bake_slice(&own, worker);
-}
-
-static void exchange_slab(void *context, size_t number, ty_worker *worker, ty_archive *archive)
+static void exchange_patch(void *context, size_t number, ty_worker *worker, ty_archive *archive)
 {
     (void)worker;
-    const slice *own = &((const baker *)context)->slabs.items[number];
-    ty_voxel *first = own->grid->voxels + ty_voxel_column(own->level, 0, own->z);
-    size_t count = ty_voxel_index(own->level->bricks, 0, 0, 1) * TY_BRICK_VOXELS;
+    const patch *own = &((const baker *)context)->patches.items[number];
+    ty_voxel *first = own->grid->voxels + ty_voxel_column(own->level, own->x, own->z);
+    size_t count = ty_voxel_index(own->level->bricks, own->stacks, 0, 0) * TY_BRICK_VOXELS;
     for (size_t i = 0; i < ty_voxel_arrays(own->grid); i++)
         ty_archive_exchange(archive, first + i * own->grid->count, count * sizeof(ty_voxel));
+}
+
+static void add_patches(baker *b, const ty_voxel_grid *grid, const ty_voxel_level *level)
+{
+    for (int z = 0; z < level->bricks[2]; z++)
+        for (int x = 0; x < level->bricks[0]; x += MOST_STACKS)
+            TY_PUSH(b->arena, b->patches) =
+                (patch){grid, level, x * TY_VOXEL_BRICK, z * TY_VOXEL_BRICK,
+                        (int)ty_min(level->bricks[0] - x, MOST_STACKS)};
 }
 
 static void bake_grids(void *context)
 {
     baker *b = context;
     ty_prepass_share(b->prepass, b->pool,
-                     (ty_prepass_tasks){b->slabs.count, bake_slab, exchange_slab, b});
+                     (ty_prepass_tasks){b->patches.count, bake_patch, exchange_patch, b});
     ty_voxel_grids_mark_empty_space(b->arena, b->pool, b->grids);
 }
 
@@ -163,8 +171,7 @@ size_t ty_voxel_grids_bake(ty_arena *arena, ty_pool *pool, ty_voxel_grids grids,
             level->first = grid->count;
             grid->count += ty_voxel_count(level->bricks) * TY_BRICK_VOXELS;
             voxels += ty_voxel_count(level->size);
-            for (int z = 0; z < level->size[2]; z += TY_VOXEL_BRICK)
-                TY_PUSH(arena, b.slabs) = (slice){grid, level, z};
+            add_patches(&b, grid, level);
         }
         grid->voxels =
             ty_pool_alloc(pool, arena, ty_voxel_arrays(grid) * grid->count / TY_BRICK_VOXELS,
