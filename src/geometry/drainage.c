@@ -99,8 +99,9 @@ static inline bool pass_on(const routing *r, size_t at, size_t receiver)
     return --r->drainage.donors[receiver] == 0;
 }
 
-/* Passes on the water of each listed point within a span, and lists those that have all of theirs
- * (Kahn 1962). Whether a point is listed cannot be predicted, so there is no branch on it. */
+/* Passes on the water of each listed point within a span, and lists those that have all of theirs:
+ * a topological sort. Whether a point is listed cannot be predicted, so there is no branch on it.
+ */
 static inline ty_flow_order flow_down(const routing *r, ty_flow_order order, span within)
 {
     for (size_t i = 0; i < order.count; i++) {

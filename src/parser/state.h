@@ -26,12 +26,13 @@ typedef struct ty_parser {
     ty_error_context *errors;    /* A failure with no place is given that of the last token. */
     const ty_log *log;
     const ty_parse_options *options;
-    double version;   /* As in 3.7, which it also is until something sets it. */
-    bool version_set; /* Whether a #version or the options have set it. */
-    bool utf8;        /* Whether strings may hold more than ASCII. */
-    bool has_output;  /* It has printed text or written a file. */
-    bool simulates;   /* It has a fluid. */
-    ty_digest inputs; /* Of all that has come from outside. */
+    double version;      /* As in 3.7, which it also is until something sets it. */
+    bool version_set;    /* Whether a #version or the options have set it. */
+    bool utf8;           /* Whether strings may hold more than ASCII. */
+    bool has_output;     /* It has printed text or written a file. */
+    bool simulates;      /* It has a fluid. */
+    size_t eroded_lands; /* So many height fields have been eroded. */
+    ty_digest inputs;    /* Of all that has come from outside. */
     struct ty_scene_builder *builder;
     struct ty_interpreter *in;
 } ty_parser;

@@ -143,9 +143,19 @@ static ty_shape shape_of(ty_parser *p, ty_arena *arena, const ty_height_field_bu
     return shape;
 }
 
-/* Erosion takes far longer than the rest, so later frames take over its result. */
-static ty_shape eroded_shape(ty_parser *p, ty_arena *scratch,
+static ty_shape eroded_shape(ty_parser *p, ty_arena *arena, ty_arena *scratch,
                              const ty_height_field_builder *builder, const ty_elevations *all)
+{
+    ty_erode(scratch, p->pool, all, &builder->erosion);
+    return shape_of(p, arena, builder, all);
+}
+
+/* Erosion takes far longer than the rest, so later frames take over its results. Only the first few
+ * are kept, since a loop may make and drop any number. */
+enum { MOST_KEPT = 8 };
+
+static ty_shape kept_shape(ty_parser *p, ty_arena *scratch, const ty_height_field_builder *builder,
+                           const ty_elevations *all)
 {
     const double settings[] = {(double)all->columns, builder->erosion.amount,
                                builder->erosion.talus, builder->water_level, builder->smooth};
@@ -154,8 +164,7 @@ static ty_shape eroded_shape(ty_parser *p, ty_arena *scratch,
     ty_digest_bulk(&key, all->heights, ty_elevations_size(all) * sizeof(float));
     ty_frame_cache_entry *made = ty_frame_cache_find(p->frame_cache, key, p->errors);
     if (!made->value) {
-        ty_erode(scratch, p->pool, all, &builder->erosion);
-        ty_shape shape = shape_of(p, &made->arena, builder, all);
+        ty_shape shape = eroded_shape(p, &made->arena, scratch, builder, all);
         made->value = TY_CLONE(&made->arena, &shape);
     }
     return *(const ty_shape *)made->value;
@@ -178,8 +187,9 @@ ty_shape ty_height_field_end(ty_parser *p, const ty_height_field_builder *builde
         ty_pool_run(
             p->pool, all.rows, reshape_row,
             &(reshaping){ty_field_of_function(ty_build_compiler(p), builder->reshape, NULL), &all});
-    ty_shape shape = builder->erosion.amount > 0 ? eroded_shape(p, scratch, builder, &all)
-                                                 : shape_of(p, p->arena, builder, &all);
+    bool is_kept = builder->erosion.amount > 0 && p->eroded_lands++ < MOST_KEPT;
+    ty_shape shape = is_kept ? kept_shape(p, scratch, builder, &all)
+                             : eroded_shape(p, p->arena, scratch, builder, &all);
     ty_arena_free(scratch);
     return shape;
 }
