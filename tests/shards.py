@@ -6,7 +6,8 @@ import subprocess
 from concurrent.futures import ThreadPoolExecutor
 
 from harness import ROOT, read_png
-from support import CLOUDS, HEAD, PATIENCE, STRIP, WIDE, CommandTest, main, needs_exr, slow
+from support import (CLOUDS, FLAT, HEAD, PATIENCE, STRIP, WIDE, CommandTest, main, needs_exr,
+                     slow)
 
 SCENE = HEAD + """#include "tint.inc"
     camera { location <clock, 2, -4> look_at 0 } light_source { <3, 5, -3> Tint }
@@ -56,6 +57,14 @@ class Shards(ShardTest):
         self.tyndall("merge", *parts, "+FN16", "+Omerged")
         self.tyndall("b.pov", "--size=256x192", "+FN16")
         self.assert_same("b.png", "merged.png")
+
+    def test_a_part_needs_memory_only_for_its_own_tiles(self):
+        """The whole picture's floats would take 412 MiB."""
+        self.write("b.pov", FLAT)
+        self.tyndall("b.pov", "--size=6000x6000", "--threads=1", "--max-memory=64M",
+                     "--shard=3/200", "--output=3.shard")
+        self.assertAlmostEqual((self.folder / "3.shard").stat().st_size / (12 * 6000**2), 1 / 200,
+                               delta=1 / 2000)
 
     def test_an_animation_is_shared_out_in_frames(self):
         words = ["+KFF10", "+SF2", "+STP4", "--size=20x10"]

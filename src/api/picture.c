@@ -87,6 +87,17 @@ static bool needs_whole_picture(const picture *own, const ty_layout *layout)
            (own->job->shards || is_shard(own) || layout->bits != TY_FLOAT_BITS);
 }
 
+static ty_canvas *create_canvas(picture *own, const ty_layout *layout)
+{
+    if (!is_shard(own))
+        return ty_canvas_create(&own->arena, layout);
+    ty_canvas *canvas = ty_canvas_create_sparse(&own->arena, layout);
+    for (size_t tile = 0; tile < canvas->tile_count; tile++)
+        if (ty_shard_owns(own->job, tile))
+            ty_canvas_make_room(canvas, tile);
+    return canvas;
+}
+
 /* The renderer's own numbers for all of the picture, from which that layout can be developed. */
 static ty_canvas *make_whole_canvas(picture *own, const ty_layout *layout)
 {
@@ -100,13 +111,13 @@ static ty_canvas *make_whole_canvas(picture *own, const ty_layout *layout)
     ty_layout raw = ty_encoding_raw(&own->options);
     raw.working = layout->working;
     raw.display = layout->display;
-    return ty_canvas_create(&own->arena, &raw);
+    return create_canvas(own, &raw);
 }
 
 static ty_canvas *make_final_canvas(picture *own, ty_layout layout)
 {
     if (!own->buffer)
-        return ty_canvas_create(&own->arena, &layout);
+        return create_canvas(own, &layout);
     layout.alpha = true;
     layout = ty_encoding_linear(layout);
     ty_canvas *canvas = ty_canvas_plan(&own->arena, &layout);

@@ -36,6 +36,21 @@ ty_canvas *ty_canvas_create(ty_arena *arena, const ty_layout *layout)
     return canvas;
 }
 
+ty_canvas *ty_canvas_create_sparse(ty_arena *arena, const ty_layout *layout)
+{
+    ty_canvas *canvas = ty_canvas_plan(arena, layout);
+    canvas->tiles = TY_NEW_ARRAY(arena, uint8_t *, canvas->tile_count);
+    canvas->arena = arena;
+    return canvas;
+}
+
+void ty_canvas_make_room(ty_canvas *canvas, size_t tile)
+{
+    if (canvas->tiles && !canvas->tiles[tile] && ty_canvas_tile_size(canvas, tile) > 0)
+        canvas->tiles[tile] = ty_arena_reserve(canvas->arena, (size_t)TY_TILE_SIZE * TY_TILE_SIZE,
+                                               canvas->pixel_size);
+}
+
 ty_rect ty_canvas_tile(const ty_canvas *canvas, size_t tile)
 {
     ty_rect region = canvas->layout.region;
@@ -218,7 +233,8 @@ void ty_canvas_set_tile(ty_canvas *canvas, size_t tile, const uint8_t *bytes)
 {
     ty_rect area = ty_canvas_tile(canvas, tile);
     size_t size = (size_t)(area.right - area.left) * canvas->pixel_size;
-    for (int y = area.top; y < area.bottom; y++, bytes += size)
+    ty_canvas_make_room(canvas, tile);
+    for (int y = area.top; y < area.bottom && area.left < area.right; y++, bytes += size)
         memcpy(ty_canvas_at(canvas, area.left, y), bytes, size);
     canvas->missing[tile] = 0;
 }
@@ -241,7 +257,9 @@ static ty_rgb shown_at(const ty_canvas *canvas, int x, int y)
 {
     const ty_layout *layout = &canvas->layout;
     ty_rgb color = {0};
-    if (!ty_canvas_has(canvas, ty_canvas_tile_at(canvas, (ty_rect){x, y, x, y})))
+    ty_rect region = layout->region;
+    if (x < region.left || x >= region.right || y < region.top || y >= region.bottom ||
+        !ty_canvas_has(canvas, ty_canvas_tile_at(canvas, (ty_rect){x, y, x, y})))
         return color;
     for (int i = 0; i < 3; i++)
         color.at[i] = sample_at(canvas, x, y, layout->grey ? 0 : i);

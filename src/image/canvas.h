@@ -44,7 +44,9 @@ typedef struct ty_canvas {
     ty_layout layout;
     ty_sunlight sun; /* It is set before any tile is written. */
     size_t channels, pixel_size, row_size;
-    uint8_t *bytes;
+    uint8_t *bytes;  /* Row after row. NULL in a sparse canvas, which has the next two instead. */
+    uint8_t **tiles; /* Each is NULL, or has room for a whole tile. */
+    ty_arena *arena;
     size_t columns, tile_count; /* Tiles are numbered row after row. */
     atomic_size_t *missing;     /* Each tile's pixels that are still to come. */
     const ty_quantizer *quantizer;
@@ -54,6 +56,12 @@ ty_canvas *ty_canvas_create(ty_arena *arena, const ty_layout *layout);
 
 /* The same, but `bytes` is left for the caller to provide, zeroed. */
 ty_canvas *ty_canvas_plan(ty_arena *arena, const ty_layout *layout);
+
+/* The same for some tiles alone, as a shard has. It cannot be written as a picture. */
+ty_canvas *ty_canvas_create_sparse(ty_arena *arena, const ty_layout *layout);
+
+/* Makes room for a tile in such a canvas, before any of it is stored. */
+void ty_canvas_make_room(ty_canvas *canvas, size_t tile);
 
 /* The part of the region in a tile, which may be empty. */
 ty_rect ty_canvas_tile(const ty_canvas *canvas, size_t tile);
@@ -68,7 +76,11 @@ static inline bool ty_canvas_has(const ty_canvas *canvas, size_t tile)
 
 static inline uint8_t *ty_canvas_at(const ty_canvas *canvas, int x, int y)
 {
-    return canvas->bytes + (size_t)y * canvas->row_size + (size_t)x * canvas->pixel_size;
+    size_t column = (size_t)x, row = (size_t)y;
+    if (!canvas->tiles)
+        return canvas->bytes + row * canvas->row_size + column * canvas->pixel_size;
+    return canvas->tiles[row / TY_TILE_SIZE * canvas->columns + column / TY_TILE_SIZE] +
+           (row % TY_TILE_SIZE * TY_TILE_SIZE + column % TY_TILE_SIZE) * canvas->pixel_size;
 }
 
 /* Threads may store different pixels at once, and meanwhile read the tiles that are done. */

@@ -255,9 +255,26 @@ static void wrong_files_are_refused_with_a_reason(void **state)
     }
 }
 
+/* The region lies in the second of three tiles, and the preview has a pixel for each half tile. */
+static void a_sparse_canvas_shows_only_its_region(void **state)
+{
+    enum { HALF = TY_TILE_SIZE / 2 };
+    ty_layout layout = {3 * TY_TILE_SIZE, 1, {3 * HALF, 0, 4 * HALF, 1}, .bits = TY_FLOAT_BITS};
+    ty_canvas *canvas = ty_canvas_create_sparse(*state, &layout);
+    float white[3 * HALF];
+    for (size_t i = 0; i < TY_COUNT(white); i++)
+        white[i] = 1;
+    ty_canvas_set_tile(canvas, 1, (const uint8_t *)white);
+    uint8_t shown[6][3];
+    ty_canvas_preview(canvas, 6, 1, shown[0]);
+    for (int x = 0; x < 6; x++)
+        assert_int_equal(shown[x][1], x == 3 ? UINT8_MAX : 0);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
+        ARENA_TEST(a_sparse_canvas_shows_only_its_region),
         ARENA_TEST(a_written_png_reads_back),
         ARENA_TEST(every_lossless_format_reads_back_and_is_refused_when_cut),
         ARENA_TEST(a_palette_keeps_its_indices),
