@@ -55,17 +55,17 @@ static uint16_t height_at(const ty_image *image, const ty_decoding *decoding, si
     return (uint16_t)lround(ty_clamp(height, 0, 1) * UINT16_MAX);
 }
 
-typedef struct leveller {
+typedef struct picture_reader {
     const ty_picture_builder *picture;
     ty_decoding decoding;
     size_t columns;
     uint16_t *heights;
-} leveller;
+} picture_reader;
 
 static void find_levels(void *context, size_t row, ty_worker *worker)
 {
     (void)worker;
-    const leveller *own = context;
+    const picture_reader *own = context;
     const ty_image *image = own->picture->picture.image;
     for (size_t x = 0, y = image->height - 1 - row; x < own->columns; x++)
         own->heights[row * own->columns + x] =
@@ -78,8 +78,8 @@ static ty_height_field levels_of(ty_parser *p, ty_arena *arena, const ty_picture
 {
     const ty_image *image = picture->picture.image;
     size_t columns = picture->potential ? image->width / 2 : image->width;
-    leveller own = {picture, ty_picture_data_decoding(p, picture), columns,
-                    ty_pool_alloc(p->pool, arena, columns * image->height, sizeof(uint16_t))};
+    picture_reader own = {picture, ty_picture_data_decoding(p, picture), columns,
+                          ty_pool_alloc(p->pool, arena, columns * image->height, sizeof(uint16_t))};
     ty_pool_run(p->pool, image->height, find_levels, &own);
     return (ty_height_field){.heights = own.heights, .columns = columns, .rows = image->height};
 }

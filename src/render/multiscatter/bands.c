@@ -141,7 +141,9 @@ static int longest_first(const void *left, const void *right)
     const band *a = left, *b = right;
     if (a->estimate != b->estimate)
         return a->estimate < b->estimate ? 1 : -1;
-    return (a->top != b->top ? a->top > b->top : a->left > b->left) ? 1 : -1;
+    if (a->top != b->top)
+        return a->top > b->top ? 1 : -1;
+    return (a->left > b->left) - (a->left < b->left);
 }
 
 static void list_bands(tracing *all, double most_work)
