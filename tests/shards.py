@@ -241,8 +241,9 @@ class SharedLight(ShardTest):
         for damage in (lambda whole: whole[:-9], lambda whole: whole[:-1] + bytes([whole[-1] ^ 1]),
                        lambda whole: whole[:40] + 99 * b"\xff"):
             self.results().write_bytes(damage(self.results().read_bytes()))
-            self.part(2, "+FN16")
+            walks = self.part(2, "+FN16")
             self.assertIn("is damaged", self.said)
+        self.assertTrue(walks, "the last damage leaves no stage whole")
         self.assertFalse(self.part(2, "+FN16"))
         self.assertNotIn("damaged", self.said)
         self.assert_whole("+FN16")

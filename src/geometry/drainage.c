@@ -60,7 +60,8 @@ static void choose_ways(const void *context, ty_strip strip)
     const routing r = *(const routing *)context;
     size_t columns = r.land.columns;
     memset(r.drainage.ways + strip.top * columns, TY_NO_WAY, (strip.bottom - strip.top) * columns);
-    for (size_t z = strip.top > 0 ? strip.top : 1; z < strip.bottom && z + 1 < r.land.rows; z++)
+    ty_strip inner = ty_strip_interior(&r.land, strip);
+    for (size_t z = inner.top; z < inner.bottom; z++)
         for (size_t x = 1; x + 1 < columns; x += RUN)
             choose_in_run(&r, z * columns + x, ty_fewer(columns - 1 - x, RUN));
 }

@@ -67,10 +67,10 @@ typedef struct addition {
 static void add_strip(const void *context, ty_strip strip)
 {
     const addition *own = context;
-    for (size_t z = strip.top; z < strip.bottom; z++)
-        if (z > 0 && z + 1 < own->land->rows)
-            add_row(ty_elevations_row(own->land, z) + 1, ty_elevations_row(own->other, z) + 1,
-                    own->factor, own->land->columns - 2);
+    ty_strip inner = ty_strip_interior(own->land, strip);
+    for (size_t z = inner.top; z < inner.bottom; z++)
+        add_row(ty_elevations_row(own->land, z) + 1, ty_elevations_row(own->other, z) + 1,
+                own->factor, own->land->columns - 2);
 }
 
 void ty_elevations_add(ty_pool *pool, const ty_elevations *land, const ty_elevations *other,

@@ -35,6 +35,13 @@ typedef struct ty_strip {
 size_t ty_strip_count(const ty_elevations *land);
 ty_strip ty_strip_of(const ty_elevations *land, size_t number);
 
+/* The strip without the grid's first and last rows. */
+static inline ty_strip ty_strip_interior(const ty_elevations *land, ty_strip strip)
+{
+    return (ty_strip){strip.number, strip.top > 0 ? strip.top : 1,
+                      ty_fewer(strip.bottom, land->rows - 1)};
+}
+
 typedef void ty_strip_task(const void *context, ty_strip strip);
 
 void ty_strips_run(ty_pool *pool, const ty_elevations *land, ty_strip_task *task,

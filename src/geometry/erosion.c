@@ -100,7 +100,8 @@ static inline float excess(float drop, float limit)
 static void find_slides(const void *context, ty_strip strip)
 {
     const sliding own = *(const sliding *)context;
-    for (size_t z = strip.top > 0 ? strip.top : 1; z < strip.bottom && z + 1 < own.land.rows; z++) {
+    ty_strip inner = ty_strip_interior(&own.land, strip);
+    for (size_t z = inner.top; z < inner.bottom; z++) {
         const float *row = ty_elevations_row(&own.land, z), *before = row - own.land.columns,
                     *after = row + own.land.columns;
         float *change = ty_elevations_row(&own.change, z);

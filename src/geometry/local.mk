@@ -7,10 +7,10 @@ core_sources += \
 	src/geometry/drainage.c src/geometry/drainage.h \
 	src/geometry/elevations.c src/geometry/elevations.h \
 	src/geometry/erosion.c src/geometry/erosion.h \
-	src/geometry/pits.c src/geometry/pits.h \
 	src/geometry/inside.c \
 	src/geometry/leaf.c \
 	src/geometry/outline.h \
+	src/geometry/pits.c src/geometry/pits.h \
 	src/geometry/primitive.h \
 	src/geometry/primitives.h \
 	src/geometry/roots.c src/geometry/roots.h \

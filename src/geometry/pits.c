@@ -3,6 +3,7 @@
  * from the last point to the first. */
 #include "geometry/pits.h"
 
+#include "base/float8.h"
 #include "geometry/drainage.h"
 
 /* The shore's points wait in a queue for each of so many levels of height. */
@@ -91,9 +92,8 @@ static void rise(flood f, float fill)
         size_t at = f.order[i] = (uint32_t)dequeue(&f);
         water = ty_maxf(water, heights[at]);
         heights[at] += is_outlet(&f, at) ? 0 : fill * (water - heights[at]);
-        for (unsigned ways = ways_to_dry_land(&f, at); ways != 0; ways &= ways - 1) {
-            int way = __builtin_ctz(ways);
-            size_t other = ty_neighbour(&f.land, at, way);
+        TY_EACH_LANE (way, ways_to_dry_land(&f, at)) {
+            size_t other = ty_neighbour(&f.land, at, (int)way);
             f.ways[other] = (uint8_t)(way + 1);
             enqueue(&f, other);
         }

@@ -26,15 +26,14 @@ void ty_height_field_erode(ty_parser *p, ty_height_field_builder *builder, ty_er
     builder->erosion = erosion;
 }
 
-static ty_elevations in_metres(ty_arena *scratch, const ty_image *image)
+static ty_elevations in_metres(ty_parser *p, ty_arena *scratch, const ty_image *image)
 {
-    ty_elevations all = {TY_NEW_ARRAY(scratch, float, image->width * image->height), image->width,
-                         image->height};
+    ty_elevations all = ty_elevations_create(scratch, p->pool, image->width, image->height);
     for (size_t row = 0; row < all.rows; row++) {
         const float *samples = image->samples;
         samples += (all.rows - 1 - row) * all.columns * image->channels;
         for (size_t x = 0; x < all.columns; x++)
-            all.heights[row * all.columns + x] =
+            ty_elevations_row(&all, row)[x] =
                 samples[x * image->channels] * (float)image->white_height;
     }
     return all;
@@ -125,7 +124,7 @@ static void reshape_row(void *context, size_t row, ty_worker *worker)
 static ty_shape shape_of(ty_parser *p, ty_arena *arena, const ty_height_field_builder *builder,
                          const ty_elevations *all)
 {
-    size_t count = all->columns * all->rows;
+    size_t count = ty_elevations_size(all);
     ty_range range = ty_elevations_range(all);
     double spread = ty_range_width(range) > 0 ? ty_range_width(range) : 1;
     double step = exp2(ceil(log2(spread / UINT16_MAX))), span = step * UINT16_MAX;
@@ -182,7 +181,7 @@ ty_shape ty_height_field_end(ty_parser *p, const ty_height_field_builder *builde
     }
     ty_arena *scratch = ty_arena_nest(p->arena);
     ty_elevations all =
-        has_levels ? from_levels(p, scratch, builder->picture) : in_metres(scratch, image);
+        has_levels ? from_levels(p, scratch, builder->picture) : in_metres(p, scratch, image);
     if (builder->reshape)
         ty_pool_run(
             p->pool, all.rows, reshape_row,

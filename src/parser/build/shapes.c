@@ -3,7 +3,6 @@
 #include "field/field.h"
 #include "geometry/roots.h"
 #include "geometry/solid.h"
-#include "image/image.h"
 #include "parser/build/patterns.h"
 
 double ty_check_defined(ty_parser *p, double value, ty_place place)

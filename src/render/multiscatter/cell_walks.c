@@ -7,6 +7,9 @@
 /* The walks that the survey spends on the environment, over the whole picture. */
 static const double environment_walks = 16384;
 
+/* Rays are traced, and their walks run, this many at a time. */
+enum { BATCH_RAYS = 384 };
+
 /* One of a cell's rays. */
 typedef struct cell_ray {
     ty_cell *cell;
@@ -16,8 +19,8 @@ typedef struct cell_ray {
 struct ty_cell_tracer {
     ty_view_sampler *sampler;
     size_t count;
-    cell_ray rays[TY_BATCH_RAYS];
-    ty_view_ray views[TY_BATCH_RAYS];
+    cell_ray rays[BATCH_RAYS];
+    ty_view_ray views[BATCH_RAYS];
     ty_walk_batch batch;
 };
 
@@ -138,7 +141,7 @@ static void survey(const ty_cell_row *row, ty_depth_moments depths[TY_RATIO_GROU
     ty_cell_tracer *self = tracer_of(row);
     for (size_t i = 0; i < row->count; i++) {
         add_ray(row->cache, self, (cell_ray){.cell = &row->cells[i]});
-        if (self->count == TY_BATCH_RAYS || i + 1 == row->count)
+        if (self->count == BATCH_RAYS || i + 1 == row->count)
             survey_batch(row, self, depths, sums);
     }
 }
@@ -181,7 +184,7 @@ static void trace(const ty_cell_row *row, size_t rows)
                 size_t walks = cell->rays == 0 ? TY_FIRST_WALKS : TY_WALKS_PER_RAY;
                 add_ray(row->cache, self, (cell_ray){cell, cell->rays++, cell->walks, walks});
                 cell->walks += walks;
-                if (self->count == TY_BATCH_RAYS)
+                if (self->count == BATCH_RAYS)
                     trace_batch(row, self);
             }
     trace_batch(row, self);

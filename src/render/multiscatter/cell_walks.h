@@ -9,9 +9,6 @@
 /* A cell's first ray only has to find how noisy its walks are. */
 enum { TY_FIRST_WALKS = 4, TY_WALKS_PER_RAY = 16 };
 
-/* Rays are traced, and their walks run, this many at a time. */
-enum { TY_BATCH_RAYS = 384 };
-
 typedef struct ty_cell_tracer ty_cell_tracer;
 
 /* The weighted moments of the logarithm of the depth. */
